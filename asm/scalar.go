@@ -1,0 +1,164 @@
+package main
+
+import (
+	. "github.com/mmcloughlin/avo/build"
+	. "github.com/mmcloughlin/avo/operand"
+	. "github.com/mmcloughlin/avo/reg"
+)
+
+// scalarRounds emits all rounds on the working variables v, and returns where
+// they end up. Given w, the first sixteen words of two blocks, it extends both
+// schedules while it runs the first block's rounds. With nil it runs the
+// second block's, from the schedule that is then on the stack.
+type scalarRounds func(s *scalar, v []Register, w []Op) []Register
+
+// The scalar core hashes one message with rounds in general registers, while
+// the vector unit, which would be idle, makes the message schedule: for one
+// block in the lower halves of the vectors and for the next in the upper.
+type scalar struct {
+	simd
+	emitRounds scalarRounds
+	state      []Register
+	before     Mem   // the state before the block
+	wk         arena // W[t]+K[t]: a row of one block, then that row of the other
+}
+
+func newScalar(a *algorithm, rounds scalarRounds) core {
+	s := &scalar{simd: simd{a}, emitRounds: rounds}
+	s.before = AllocLocal(8 * a.stateWords)
+	s.wk = newArena(2 * a.rounds() * a.wordSize)
+	return s
+}
+
+func (s *scalar) setState(from func(int) Mem) {
+	src := from(0)
+	s.state = nil
+	for i := range s.stateWords {
+		x := s.newWord()
+		s.mov(src.Offset(i*s.wordSize), x)
+		if s.wordSize == 4 {
+			BSWAPL(x)
+		} else {
+			BSWAPQ(x)
+		}
+		s.state = append(s.state, x)
+	}
+}
+
+// getState gathers rows in registers: whoever loads a row that was stored word
+// by word must wait for the stores to retire.
+func (s *scalar) getState(to func(int, int, VecVirtual)) {
+	for i := range s.stateRows() {
+		row := zeroRow()
+		for j, x := range s.state[i*s.rowWords() : min((i+1)*s.rowWords(), s.stateWords)] {
+			insert(s.wordSize, j, x, row)
+		}
+		shuffleRow(byteSwap(s.wordSize), row)
+		to(0, i, row)
+	}
+}
+
+func (s *scalar) compress(block func(int) []Op) {
+	rows := block(0)
+	s.block(s.words(rows, rows))
+}
+
+func (s *scalar) absorb(feeds []feed, blocks Register) {
+	f, count := feeds[0], spill(blocks)
+	f.next, f.left = spill(f.next.(Register)), spill(f.left.(Register))
+	pair, alone, done := here("pair"), newLabel("alone"), newLabel("done")
+
+	// A last block without a partner is scheduled twice.
+	first := spill(f.inMemory())
+	second := fetch(first)
+	CMPQ(count, U8(1))
+	JEQ(alone)
+	MOVQ(f.inMemory(), second)
+	place(alone)
+	s.block(s.words(rowsAt(at(fetch(first)), s.blockRows()), rowsAt(at(second), s.blockRows())))
+	DECQ(count)
+	JZ(done)
+	s.block(nil)
+	DECQ(count)
+	JNZ(pair)
+	place(done)
+}
+
+func (s *scalar) words(first, second []Op) (w []Op) {
+	for i := range first {
+		w = append(w, s.join(first[i], second[i]))
+	}
+	return w
+}
+
+// block runs the rounds and adds the state from before them.
+func (s *scalar) block(w []Op) {
+	for i, x := range s.state {
+		s.mov(x, s.before.Offset(8*i))
+	}
+	after := s.emitRounds(s, s.state, w)
+	for i, x := range after {
+		s.add(s.before.Offset(8*i), x)
+	}
+	// Through new registers, since the rounds may have permuted the old ones.
+	moved := make([]Register, len(after))
+	for i, x := range after {
+		if x != s.state[i] {
+			moved[i] = s.newWord()
+			s.mov(x, moved[i])
+		}
+	}
+	for i, x := range moved {
+		if x != nil {
+			s.mov(x, s.state[i])
+		}
+	}
+}
+
+// schedule returns the address of the first block's schedule, having begun it
+// with w; or, if w is nil, the address of the second block's.
+func (s *scalar) schedule(w []Op) Register {
+	wk := s.wk.base()
+	for i, row := range w {
+		s.storeWK(row, s.constants(), at(wk), i)
+	}
+	if w == nil {
+		ADDQ(U8(rowSize), wk)
+	}
+	return wk
+}
+
+// constants returns K, laid out like the schedule.
+func (s *scalar) constants() Mem { return s.wordTable("rowK", s.k, s.rowWords(), vectorBytes) }
+
+func (s *scalar) storeWK(row Op, k, wk Mem, i int) {
+	VMOVDQA(s.simd.add(row, k.Offset(i*vectorBytes)), wk.Offset(i*vectorBytes))
+}
+
+// word returns W[t]+K[t] in the schedule at wk.
+func (s *scalar) word(wk Mem, t int) Mem {
+	return wk.Offset(t/s.rowWords()*vectorBytes + t%s.rowWords()*s.wordSize)
+}
+
+// The instructions of the rounds, at the algorithm's word size.
+
+func bySize[T func(Op, Op) | func(Op, Op, Op)](s *scalar, of32, of64 T) T {
+	if s.wordSize == 4 {
+		return of32
+	}
+	return of64
+}
+
+func (s *scalar) newWord() Register {
+	if s.wordSize == 4 {
+		return GP32()
+	}
+	return GP64()
+}
+
+func (s *scalar) mov(src, dst Op)          { bySize(s, MOVL, MOVQ)(src, dst) }
+func (s *scalar) add(src, dst Op)          { bySize(s, ADDL, ADDQ)(src, dst) }
+func (s *scalar) and(src, dst Op)          { bySize(s, ANDL, ANDQ)(src, dst) }
+func (s *scalar) xor(src, dst Op)          { bySize(s, XORL, XORQ)(src, dst) }
+func (s *scalar) andn(x, inverted, dst Op) { bySize(s, ANDNL, ANDNQ)(x, inverted, dst) }
+func (s *scalar) rorx(n int, src, dst Op)  { bySize(s, RORXL, RORXQ)(U8(n), src, dst) }

@@ -1,0 +1,207 @@
+package main
+
+import (
+	"slices"
+
+	. "github.com/mmcloughlin/avo/build"
+	. "github.com/mmcloughlin/avo/operand"
+	. "github.com/mmcloughlin/avo/reg"
+)
+
+// SHA-256 and SHA-512 (FIPS 180-4, sections 6.2.2 and 6.4.2), once for each core:
+//
+//	W[t] = σ1(W[t-2]) + W[t-7] + σ0(W[t-15]) + W[t-16]
+//	T1 = h + Σ1(e) + Ch(e, f, g) + K[t] + W[t]
+//	T2 = Σ0(a) + Maj(a, b, c)
+//	a, b, c, d, e, f, g, h = T1 + T2, a, b, c, d + T1, e, f, g
+//
+// Maj is computed as ((a ^ b) & (b ^ c)) ^ b, because one round's a ^ b is the
+// next round's b ^ c.
+
+// sha256NI keeps a, b, e, f in one register and c, d, g, h in the other, from
+// the top word down.
+type sha256NI struct{}
+
+func (sha256NI) order() Mem { return byteSwap(4) }
+
+func (sha256NI) unpack(state Mem) shaniState {
+	return interleave(reversed(copyRow(state)), reversed(copyRow(state.Offset(rowSize))))
+}
+
+func (sha256NI) pack(s shaniState) [2]VecVirtual {
+	rows := interleave(s[0], s[1])
+	return [2]VecVirtual{reversed(rows[0]), reversed(rows[1])}
+}
+
+// interleave returns the top halves of x and y, and their bottom halves, with
+// x's above y's. It takes abcd, efgh to abef, cdgh, and back.
+func interleave(x, y VecVirtual) shaniState {
+	top := copyRow(y)
+	PUNPCKHQDQ(x, top)
+	PUNPCKLQDQ(x, y)
+	return shaniState{top, y}
+}
+
+func (sha256NI) schedule(w VecVirtual, back3, back2, back1 Op) {
+	SHA256MSG1(back3, w)
+	minus7 := copyRow(back1)
+	PALIGNR(U8(4), back2, minus7)
+	PADDD(minus7, w)
+	SHA256MSG2(back1, w)
+}
+
+func (sha256NI) rounds(s *shaniState, g int, w Op) {
+	MOVO(sha256.wordTable("k", sha256.k, 4, rowSize).Offset(g*rowSize), X0)
+	PADDD(w, X0)
+	SHA256RNDS2(X0, s[0], s[1])
+	PSHUFD(U8(0b1110), X0, X0)
+	SHA256RNDS2(X0, s[1], s[0])
+}
+
+func (sha256NI) addBack(s *shaniState, before [2]Op) {
+	PADDD(before[0], s[0])
+	PADDD(before[1], s[1])
+}
+
+// sha2Scalar loops, since unrolled it would overflow the decoded-instruction
+// cache. It takes all thirteen general registers that a kernel may use.
+func sha2Scalar(s *scalar, v []Register, w []Op) []Register {
+	wk := s.schedule(w)
+	bc, x, y := s.newWord(), s.newWord(), s.newWord()
+	s.mov(v[1], bc)
+	s.xor(v[2], bc)
+
+	Σ := func(of Register, by [3]int) Register {
+		s.rorx(by[0], of, x)
+		s.rorx(by[1], of, y)
+		s.xor(y, x)
+		s.rorx(by[2], of, y)
+		s.xor(y, x)
+		return x
+	}
+	round := func(t int) {
+		a, b, c, d, e, f, g, h := v[0], v[1], v[2], v[3], v[4], v[5], v[6], v[7]
+		Commentf("Round %d: h += W + K + Ch(e, f, g) + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)", t)
+		s.add(s.word(at(wk), t), h)
+		s.andn(g, e, x)
+		s.mov(f, y)
+		s.and(e, y)
+		s.add(x, h)
+		s.add(y, h)
+		s.add(Σ(e, s.Σ1), h)
+		s.add(h, d)
+		s.mov(a, y)
+		s.xor(b, y)
+		s.and(y, bc)
+		s.xor(b, bc)
+		s.add(bc, h)
+		bc, y = y, bc
+		s.add(Σ(a, s.Σ0), h)
+		v = []Register{h, a, b, c, d, e, f, g}
+	}
+	// until repeats so many rounds, up to the given one.
+	until := func(last, each int, body func()) {
+		end := spill(address(s.word(at(wk), last)))
+		loop := here("rounds")
+		body()
+		ADDQ(U32(each/s.rowWords()*vectorBytes), wk)
+		CMPQ(wk, end)
+		JNE(loop)
+	}
+
+	plain := s.rounds()
+	if w != nil {
+		plain = 16
+		k := address(s.constants())
+		until(s.rounds()-16, 16, func() {
+			for t := range 16 {
+				if i := t / s.rowWords(); t%s.rowWords() == 0 {
+					sha2Row(s.simd, slices.Concat(w[i:], w[:i]))
+					s.storeWK(w[i], at(k), at(wk), len(w)+i)
+				}
+				round(t)
+			}
+			ADDQ(U32(len(w)*vectorBytes), k)
+		})
+	}
+	until(plain, 8, func() {
+		for t := range 8 {
+			round(t)
+		}
+	})
+	return v
+}
+
+// sha2Row replaces w[0], the oldest row of the last sixteen words, by the next.
+func sha2Row(v simd, w []Op) {
+	from := func(word int) Op {
+		row := word / v.rowWords()
+		return v.window(w[row], w[row+1], word%v.rowWords())
+	}
+	newest := w[len(w)-1]
+	sum := v.add(w[0], from(16-7), v.σ(from(16-15), v.σ0))
+	if v.wordSize == 8 {
+		VPADDQ(v.σ(newest, v.σ1), sum, w[0])
+		return
+	}
+
+	// With four words a row, the upper two need σ1 of the lower two, so σ1 is
+	// taken of two words at a time. Doubled, they rotate in one 64-bit shift.
+	σ1 := func(row Op, spread uint8, name string, to int) Op {
+		doubled, placed := YMM(), YMM()
+		VPSHUFD(U8(spread), row, doubled)
+		wide := simd{sha512}
+		x := v.xor(wide.shr(doubled, v.σ1[0]), wide.shr(doubled, v.σ1[1]), v.shr(doubled, v.σ1[2]))
+		VPSHUFB(shuffleTable(name, func(i int) int {
+			if i/8 != to {
+				return -1
+			}
+			return i%4 + i%8/4*8
+		}), x, placed)
+		return placed
+	}
+	sum = v.add(sum, σ1(newest, 0b11_11_10_10, "evenToLower", 0))
+	VPADDD(σ1(sum, 0b01_01_00_00, "evenToUpper", 1), sum, w[0])
+}
+
+// sha2Vector runs sixteen rounds a pass. Given wk, it has no schedule to make.
+func sha2Vector(v *vector, state []Op, wk []uint64) []Op {
+	name, words := "broadcastK", v.k
+	if wk != nil {
+		name, words = "scheduled", wk
+	}
+	k := address(v.wordTable(name, words, 1, vectorBytes))
+	bc := v.xor(state[1], state[2])
+
+	passes := func(rounds int, schedule bool) {
+		countDown(fetch(U32(rounds/16)), func() {
+			a, b, c, d, e, f, g, h := state[0], state[1], state[2], state[3], state[4], state[5], state[6], state[7]
+			carried := bc
+			for t := range 16 {
+				Commentf("Round %d of 16", t)
+				t1 := v.add(h, at(k).Offset(t*vectorBytes))
+				if wk == nil {
+					t1 = v.add(t1, v.w(t))
+				}
+				t1 = v.add(t1, v.ch(e, f, g), v.Σ(e, v.Σ1))
+				v.addTo(d, d, t1)
+				ab := v.xor(a, b)
+				v.addTo(h, v.add(t1, v.xor(v.and(ab, carried), b)), v.Σ(a, v.Σ0))
+				a, b, c, d, e, f, g, h, carried = h, a, b, c, d, e, f, g, ab
+				if schedule {
+					s0, s1 := v.σ(v.load(v.w(t+1)), v.σ0), v.σ(v.load(v.w(t+14)), v.σ1)
+					VMOVDQA(v.add(s0, v.w(t), v.w(t+9), s1), v.w(t+16))
+				}
+			}
+			VMOVDQA(carried, bc)
+			ADDQ(U32(16*vectorBytes), k)
+		})
+	}
+	if wk != nil {
+		passes(v.rounds(), false)
+	} else {
+		passes(v.rounds()-16, true)
+		passes(16, false)
+	}
+	return state
+}

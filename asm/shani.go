@@ -1,0 +1,153 @@
+package main
+
+import (
+	. "github.com/mmcloughlin/avo/build"
+	. "github.com/mmcloughlin/avo/operand"
+	. "github.com/mmcloughlin/avo/reg"
+)
+
+// shaniOps is how the SHA extensions spell one algorithm. They work on groups
+// of four message words and four rounds, and on a state of two registers.
+type shaniOps interface {
+	unpack(state Mem) shaniState
+	pack(s shaniState) [2]VecVirtual
+	// order is the shuffle from a row of the message to a group.
+	order() Mem
+	// schedule turns w, the group four back, into the next one.
+	schedule(w VecVirtual, back3, back2, back1 Op)
+	// rounds runs rounds 4g to 4g+3.
+	rounds(s *shaniState, g int, w Op)
+	// addBack adds the state from before the block.
+	addBack(s *shaniState, before [2]Op)
+}
+
+type shaniState [2]VecVirtual
+
+// The shani core interleaves its lanes group by group. One lane waits on the
+// latency of each round instruction; the others fill those cycles.
+type shani struct {
+	*algorithm
+	ops   shaniOps
+	state []shaniState
+	stack Mem // aligned: for each lane, four groups and the state before the block
+}
+
+const shaniLaneStack = 6 * rowSize
+
+func newSHANI(a *algorithm, ops shaniOps, lanes int) core {
+	c := &shani{algorithm: a, ops: ops, state: make([]shaniState, lanes)}
+	if lanes > 1 {
+		c.stack = at(newArena(lanes * shaniLaneStack).base())
+	}
+	return c
+}
+
+// park moves a row to one of its lane's stack slots.
+func (c *shani) park(x Op, lane, slot int) Mem {
+	m := c.stack.Offset(lane*shaniLaneStack + slot*rowSize)
+	MOVO(x, m)
+	return m
+}
+
+func (c *shani) setState(from func(int) Mem) {
+	for lane := range c.state {
+		c.state[lane] = c.ops.unpack(from(lane))
+	}
+}
+
+func (c *shani) getState(to func(int, int, VecVirtual)) {
+	for lane, s := range c.state {
+		for i, row := range c.ops.pack(s) {
+			to(lane, i, row)
+		}
+	}
+}
+
+func (c *shani) absorb(feeds []feed, count Register) {
+	countDown(count, func() {
+		c.compress(func(lane int) []Op { return feeds[lane].inRegisters() })
+	})
+}
+
+func (c *shani) compress(block func(int) []Op) {
+	// Two lanes fit the registers whole. Beyond that, a lane keeps only its
+	// newest group there, and the three before it on the stack.
+	crowded := len(c.state) > 2
+	w, newest := make([][]Op, len(c.state)), make([]Op, len(c.state))
+	for lane := range w {
+		for i, row := range block(lane) {
+			if IsMem(row) {
+				row = copyRow(row)
+			}
+			PSHUFB(c.ops.order(), row)
+			if crowded {
+				row = c.park(row, lane, i)
+			}
+			w[lane], newest[lane] = append(w[lane], row), row
+		}
+	}
+
+	c.feedForward(func(state []shaniState) {
+		for g := range c.rounds() / 4 {
+			Commentf("Rounds %d to %d", 4*g, 4*g+3)
+			for lane, w := range w {
+				group := w[g%4]
+				if g >= 4 {
+					next, ok := group.(VecVirtual)
+					if !ok {
+						next = copyRow(group)
+					}
+					c.ops.schedule(next, w[(g+1)%4], w[(g+2)%4], newest[lane])
+					if crowded && g+2 < c.rounds()/4 {
+						c.park(next, lane, g%4)
+					}
+					group, newest[lane] = next, next
+				}
+				c.ops.rounds(&state[lane], g, group)
+			}
+		}
+	})
+}
+
+// compressScheduled needs no schedule, and the lanes share each load.
+func (c *shani) compressScheduled(wk []uint64) {
+	known := c.wordTable("scheduled", wk, 2, rowSize)
+	c.feedForward(func(state []shaniState) {
+		for i := range len(wk) / 2 {
+			MOVO(known.Offset(i*rowSize), X0)
+			for _, s := range state {
+				SHA256RNDS2(X0, s[i%2], s[1-i%2])
+			}
+		}
+	})
+}
+
+// feedForward runs the rounds and adds the state from before them.
+func (c *shani) feedForward(rounds func([]shaniState)) {
+	before := make([][2]Op, len(c.state))
+	for lane, s := range c.state {
+		for i, x := range s {
+			if len(c.state) == 1 {
+				before[lane][i] = copyRow(x)
+			} else {
+				before[lane][i] = c.park(x, lane, 4+i)
+			}
+		}
+	}
+	state := append([]shaniState(nil), c.state...)
+	rounds(state)
+	for lane := range state {
+		c.ops.addBack(&state[lane], before[lane])
+		for i, x := range state[lane] {
+			if home := c.state[lane][i]; x != home {
+				MOVO(x, home)
+			}
+		}
+	}
+}
+
+// reversed reverses the bytes of a row, in place.
+func reversed(x VecVirtual) VecVirtual {
+	PSHUFB(byteSwap(rowSize), x)
+	return x
+}

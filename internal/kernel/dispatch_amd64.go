@@ -1,0 +1,108 @@
+//go:build gc && !purego && !noasm
+
+package kernel
+
+import (
+	"unsafe"
+
+	"github.com/hashcore/hashcore"
+)
+
+// Each function here picks among the kernels for one job; the job is described
+// at its twin in portable.go. unsafe.SliceData serves for &s[0] where the caller
+// has checked the length.
+
+// A route is a family and a kernel in one number, to switch on.
+type route uint8
+
+const (
+	sha1OnSHANI   = route(Family1)<<2 | route(hashcore.SHANI)
+	sha256OnSHANI = route(Family256)<<2 | route(hashcore.SHANI)
+	sha1OnAVX2    = route(Family1)<<2 | route(hashcore.AVX2)
+	sha256OnAVX2  = route(Family256)<<2 | route(hashcore.AVX2)
+	sha512OnAVX2  = route(Family512)<<2 | route(hashcore.AVX2)
+)
+
+func (a Algorithm) on(k hashcore.Kernel) route { return route(a&^3) | route(k) }
+
+//go:noinline
+func compress(a Algorithm, out []byte, in *State, msg []byte, blocks int, bits uint64) {
+	raceCompress(a, out, in, msg)
+	switch dst := unsafe.SliceData(out); a.on(a.single()) {
+	case sha256OnSHANI:
+		sha256SHANI(dst, in, msg, blocks, bits)
+	case sha1OnSHANI:
+		sha1SHANI(dst, in, msg, blocks, bits)
+	case sha512OnAVX2:
+		sha512AVX2(dst, in, msg, blocks, bits)
+	case sha256OnAVX2:
+		sha256AVX2(dst, in, msg, blocks, bits)
+	case sha1OnAVX2:
+		sha1AVX2(dst, in, msg, blocks, bits)
+	default:
+		compressInGo(a, out, in, msg, blocks, bits)
+	}
+}
+
+//go:noinline
+func compressLanes(a Algorithm, lanes *[MaxLanes]Lane, n int, msgs [][]byte, blocks int) {
+	raceLanes(a, lanes[:n], msgs, blocks)
+	switch a.on(a.batch()) {
+	case sha256OnSHANI:
+		sha256LanesSHANI(lanes, n, msgs, blocks)
+	case sha1OnSHANI:
+		sha1LanesSHANI(lanes, n, msgs, blocks)
+	case sha512OnAVX2:
+		sha512LanesAVX2(lanes, n, msgs, blocks)
+	case sha256OnAVX2:
+		sha256LanesAVX2(lanes, n, msgs, blocks)
+	case sha1OnAVX2:
+		sha1LanesAVX2(lanes, n, msgs, blocks)
+	default:
+		portableLanes(a, lanes[:n], msgs, blocks)
+	}
+}
+
+func absorbPads(a Algorithm, p *Pads, key []byte) {
+	raceRead(key)
+	switch a.on(a.batch()) {
+	case sha256OnSHANI:
+		sha256PadsSHANI(p, a.IV(), key)
+	case sha1OnSHANI:
+		sha1PadsSHANI(p, a.IV(), key)
+	default:
+		portablePads(a, p, key)
+	}
+}
+
+//go:noinline
+func iterate(a Algorithm, c *Chains, n, iterations int) {
+	switch steps := 2 * iterations; a.on(a.batch()) {
+	case sha256OnSHANI:
+		sha256ChainsSHANI(c, n, steps)
+	case sha1OnSHANI:
+		sha1ChainsSHANI(c, n, steps)
+	case sha512OnAVX2:
+		sha512ChainsAVX2(c, n, steps)
+	case sha256OnAVX2:
+		sha256ChainsAVX2(c, n, steps)
+	case sha1OnAVX2:
+		sha1ChainsAVX2(c, n, steps)
+	default:
+		portableChains(a, c, n, iterations)
+	}
+}
+
+//go:noinline
+func sumPairs(dst, src []byte, groups int) {
+	raceRead(src)
+	raceWrite(dst)
+	switch SHA256.batch() {
+	case hashcore.SHANI:
+		sha256PairsSHANI(&dst[0], &src[0], SHA256.IV(), groups)
+	case hashcore.AVX2:
+		sha256PairsAVX2(&dst[0], &src[0], SHA256.IV(), groups)
+	default:
+		portablePairs(dst, src)
+	}
+}

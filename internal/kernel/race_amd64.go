@@ -1,0 +1,33 @@
+//go:build race && gc && !purego && !noasm
+
+package kernel
+
+import (
+	"runtime"
+	"unsafe"
+)
+
+// The race detector cannot see into assembly, so the dispatch functions tell it
+// which of the caller's memory a kernel reads and writes. Its interface takes
+// unsafe pointers.
+
+func raceRead(b []byte) {
+	if len(b) > 0 {
+		runtime.RaceReadRange(unsafe.Pointer(&b[0]), len(b))
+	}
+}
+
+func raceWrite(b []byte) { runtime.RaceWriteRange(unsafe.Pointer(&b[0]), len(b)) }
+
+func raceCompress(a Algorithm, out []byte, in *State, msg []byte) {
+	raceRead(msg)
+	raceRead(in[:a.StateSize()])
+	raceWrite(out[:a.StateSize()])
+}
+
+func raceLanes(a Algorithm, lanes []Lane, msgs [][]byte, blocks int) {
+	for i := range lanes {
+		input := lanes[i].input(msgs)
+		raceRead(input[:min(len(input), blocks*a.BlockSize())])
+	}
+}
