@@ -1,0 +1,96 @@
+// Package hkdf is the HMAC-based key derivation function of RFC 5869. It
+// replaces crypto/hkdf. With hashcore's hashes it takes a fast path, and with
+// any other it calls crypto/hkdf.
+package hkdf
+
+import (
+	"bytes"
+	stdhkdf "crypto/hkdf"
+	"errors"
+	"hash"
+
+	"github.com/hashcore/hashcore/internal/digest"
+	"github.com/hashcore/hashcore/internal/kernel"
+	"github.com/hashcore/hashcore/internal/mac"
+)
+
+// Extract returns a pseudorandom key for [Expand], made from a secret and an
+// optional salt. Use [Key] unless one extracted key is to serve several times.
+func Extract[H hash.Hash](h func() H, secret, salt []byte) ([]byte, error) {
+	sample := mac.Draw(h)
+	a, ours := sample.Algorithm()
+	if !ours {
+		// Copies go to the heap, so that the caller's buffers need not.
+		copied := bytes.Clone(secret)
+		defer clear(copied)
+		return stdhkdf.Extract(mac.Replay(sample, h), copied, bytes.Clone(salt))
+	}
+	prk := make([]byte, a.Size())
+	extract(a, prk, secret, salt)
+	return prk, nil
+}
+
+// Expand derives keyLength bytes for the purpose that info names. The
+// pseudorandomKey comes from [Extract], or is uniformly random already.
+// A length that is negative, or more than 255 digests, is an error.
+func Expand[H hash.Hash](h func() H, pseudorandomKey []byte, info string, keyLength int) ([]byte, error) {
+	sample := mac.Draw(h)
+	if err := checkLength(keyLength, sample.Size()); err != nil {
+		return nil, err
+	}
+	a, ours := sample.Algorithm()
+	if !ours {
+		copied := bytes.Clone(pseudorandomKey)
+		defer clear(copied)
+		return stdhkdf.Expand(mac.Replay(sample, h), copied, info, keyLength)
+	}
+	return expand(a, pseudorandomKey, info, keyLength), nil
+}
+
+// Key is [Extract] and then [Expand]. The salt and info may be empty.
+func Key[Hash hash.Hash](h func() Hash, secret, salt []byte, info string, keyLength int) ([]byte, error) {
+	sample := mac.Draw(h)
+	if err := checkLength(keyLength, sample.Size()); err != nil {
+		return nil, err
+	}
+	a, ours := sample.Algorithm()
+	if !ours {
+		copied := bytes.Clone(secret)
+		defer clear(copied)
+		return stdhkdf.Key(mac.Replay(sample, h), copied, bytes.Clone(salt), info, keyLength)
+	}
+	var prk kernel.State
+	extract(a, prk[:a.Size()], secret, salt)
+	return expand(a, prk[:a.Size()], info, keyLength), nil
+}
+
+func checkLength(keyLength, digestSize int) error {
+	switch {
+	case keyLength < 0:
+		return errors.New("hkdf: requested key length is negative")
+	case keyLength > 255*digestSize:
+		return errors.New("hkdf: requested key length too large")
+	}
+	return nil
+}
+
+// extract needs no case for an absent salt: HMAC pads its key with zeros.
+func extract(a kernel.Algorithm, prk, secret, salt []byte) {
+	var key mac.Key
+	key.Set(a, salt)
+	key.Sum(prk, secret)
+}
+
+// expand joins T(1), T(2) and so on, where T(i) = HMAC(prk, T(i-1) | info | i).
+func expand(a kernel.Algorithm, prk []byte, info string, keyLength int) []byte {
+	var key mac.Key
+	key.Set(a, prk)
+	out := make([]byte, keyLength)
+	var buf kernel.State
+	previous, t := buf[:0], buf[:a.Size()]
+	for i, rest := byte(1), out; len(rest) > 0; i++ {
+		key.Sum(t, previous, digest.StringBytes(info), []byte{i})
+		previous, rest = t, rest[copy(rest, t):]
+	}
+	return out
+}

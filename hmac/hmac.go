@@ -1,0 +1,60 @@
+// Package hmac is HMAC (RFC 2104, FIPS 198-1). It replaces crypto/hmac, and
+// adds [Append] and [Key], which do not allocate.
+//
+// Compare MACs with [Equal] or [Key.Verify]: bytes.Equal takes a time that tells
+// a forger how much of a guess was right.
+package hmac
+
+import (
+	"bytes"
+	"crypto"
+	stdhmac "crypto/hmac"
+	"errors"
+	"hash"
+
+	"github.com/hashcore/hashcore/internal/digest"
+	"github.com/hashcore/hashcore/internal/kernel"
+	"github.com/hashcore/hashcore/internal/mac"
+)
+
+// New returns a hash that computes HMAC under key. h must return a new hash on
+// every call. The result implements [hash.Cloner], and cannot be marshalled.
+//
+// With hashcore's hashes New takes a fast path. With any other it is
+// crypto/hmac's New.
+func New(h func() hash.Hash, key []byte) hash.Hash {
+	sample := mac.Draw(h)
+	a, ours := sample.Algorithm()
+	if !ours {
+		// The copy goes to the heap, so that the caller's key need not.
+		copied := bytes.Clone(key)
+		defer clear(copied)
+		return stdhmac.New(mac.Replay(sample, h), copied)
+	}
+	m := new(mac.Hash)
+	m.Key.Set(a, key)
+	m.Reset()
+	return m
+}
+
+// Equal reports whether two MACs are equal, in a time that depends only on
+// their lengths.
+func Equal(mac1, mac2 []byte) bool { return stdhmac.Equal(mac1, mac2) }
+
+// Append appends the MAC of msg under key to dst. The MAC may overwrite key or
+// msg. Append panics unless h is SHA-1 or one of the six SHA-2 hashes.
+func Append(dst []byte, h crypto.Hash, key, msg []byte) []byte {
+	a, ok := kernel.ForHash(h)
+	if !ok {
+		panic(unsupported(h))
+	}
+	var k mac.Key
+	k.Set(a, key)
+	dst, out := digest.Extend(dst, a.Size())
+	k.Sum(out, msg)
+	return dst
+}
+
+func unsupported(h crypto.Hash) error {
+	return errors.New("hashcore/hmac: unsupported hash " + h.String() + ": want SHA-1 or SHA-2")
+}

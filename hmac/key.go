@@ -1,0 +1,127 @@
+package hmac
+
+import (
+	"crypto"
+	"hash"
+
+	"github.com/hashcore/hashcore/internal/digest"
+	"github.com/hashcore/hashcore/internal/kernel"
+	"github.com/hashcore/hashcore/internal/mac"
+)
+
+// A Key is an HMAC key that has been prepared once, which saves two
+// compressions on every use. It is read-only: any number of goroutines may
+// share one. No fmt verb prints its state.
+//
+// The methods of a zero or wiped Key panic, because anyone could forge its MACs.
+type Key struct {
+	// Two pointers deep: where fmt cannot call a method, as in an unexported
+	// field, a wrong verb makes it follow one pointer, but never a second.
+	secret **secret
+}
+
+type secret struct {
+	key  mac.Key
+	live bool
+}
+
+// NewKey prepares key for use with h, which must be SHA-1 or one of the six
+// SHA-2 hashes. It keeps no reference to key.
+func NewKey(h crypto.Hash, key []byte) (*Key, error) {
+	a, ok := kernel.ForHash(h)
+	if !ok {
+		return nil, unsupported(h)
+	}
+	s := &secret{live: true}
+	s.key.Set(a, key)
+	return &Key{&s}, nil
+}
+
+// Append appends to dst the MAC of msg followed by more. The MAC may overwrite
+// them.
+//
+// The parts are joined with nothing between them, so ("ab", "c") and
+// ("a", "bc") have the same MAC. Put its length before a field that may vary.
+func (k *Key) Append(dst, msg []byte, more ...[]byte) []byte {
+	var key mac.Key
+	k.load(&key)
+	dst, out := digest.Extend(dst, key.Alg.Size())
+	key.Sum(out, msg, more...)
+	return dst
+}
+
+// Verify reports, in constant time, whether tag is the MAC of msg followed by
+// more, joined as in [Key.Append]. A tag of any other length is false.
+func (k *Key) Verify(tag, msg []byte, more ...[]byte) bool {
+	var want kernel.State
+	return Equal(tag, k.Append(want[:0], msg, more...))
+}
+
+// AppendBatch appends the MAC of each message to dst, computing several at
+// once. A message may overlap its own MAC. If it overlaps another's, the call
+// panics before it writes anything.
+func (k *Key) AppendBatch(dst []byte, msgs [][]byte) []byte {
+	var key mac.Key
+	k.load(&key)
+	dst, out := digest.Extend(dst, len(msgs)*key.Alg.Size())
+	digest.CheckOverlap("hmac", out, key.Alg.Size(), msgs)
+	key.SumBatch(out, msgs)
+	return dst
+}
+
+// New returns a hash that computes HMAC under the key. It has its own copy of
+// the state, which [Key.Wipe] does not reach and which fmt can print.
+func (k *Key) New() hash.Hash {
+	m := new(mac.Hash)
+	k.start(m)
+	return m
+}
+
+// start stands apart so that New can be inlined, and its result kept on the stack.
+func (k *Key) start(m *mac.Hash) {
+	k.load(&m.Key)
+	m.Reset()
+}
+
+// Size returns the length of a MAC in bytes.
+func (k *Key) Size() int {
+	s := k.state()
+	s.checkLive()
+	return s.key.Alg.Size()
+}
+
+// Wipe clears the key, and every copy of the Key with it. It must not run while
+// the key is in use; to rotate a key, drop the pointer instead. Wiping a zero or
+// wiped Key does nothing.
+func (k *Key) Wipe() {
+	if k == nil || k.secret == nil {
+		return
+	}
+	s := *k.secret
+	s.live = false
+	s.key = mac.Key{}
+}
+
+// load copies the state and only then checks the mark, which Wipe removes
+// first. So a call that races with Wipe panics rather than use a cleared state.
+func (k *Key) load(to *mac.Key) {
+	s := k.state()
+	*to = s.key
+	s.checkLive()
+}
+
+func (k *Key) state() *secret {
+	if k == nil || k.secret == nil {
+		panic("hashcore/hmac: use of a zero Key; make one with NewKey")
+	}
+	return *k.secret
+}
+
+// checkLive is a real call so that the compiler cannot move it before the copy.
+//
+//go:noinline
+func (s *secret) checkLive() {
+	if !s.live {
+		panic("hashcore/hmac: use of a wiped Key")
+	}
+}

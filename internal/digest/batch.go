@@ -1,0 +1,164 @@
+package digest
+
+import (
+	"encoding"
+	"hash"
+	"reflect"
+	"strconv"
+	"strings"
+
+	"github.com/hashcore/hashcore/internal/kernel"
+)
+
+// SumBatch writes the digest of each message to its place in out.
+func SumBatch(a kernel.Algorithm, out []byte, msgs [][]byte) {
+	if len(out) != len(msgs)*a.Size() {
+		panic(mismatch(packageName(a), "dst", len(out)/a.Size(), "msgs", len(msgs)))
+	}
+	CheckOverlap(packageName(a), out, a.Size(), msgs)
+	if !worthLanes(a, msgs) {
+		for i, msg := range msgs {
+			kernel.Sum(a, out[i*a.Size():][:a.Size()], msg)
+		}
+		return
+	}
+	sumInLanes(out, New(a), msgs)
+}
+
+// AppendBatch appends the digest of prefix's input followed by each message.
+// prefix must be of the same family as a.
+func AppendBatch(a kernel.Algorithm, dst []byte, prefix hash.Hash, msgs [][]byte) []byte {
+	d := own(prefix)
+	if d == nil {
+		d = new(Digest)
+		if !adopt(d, a.Family(), prefix) {
+			d = nil
+		}
+	}
+	if d == nil || d.alg.Family() != a.Family() {
+		name := packageName(a)
+		panic("hashcore/" + name + ": prefix is " + describe(prefix) + ", not a digest of this package or of crypto/" + name)
+	}
+	dst, out := Extend(dst, len(msgs)*d.Size())
+	CheckOverlap(packageName(a), out, d.Size(), msgs)
+	SumAfter(out, d, msgs)
+	return dst
+}
+
+// SumAfter writes to out the digest of prefix's input followed by each message.
+func SumAfter(out []byte, prefix *Digest, msgs [][]byte) {
+	if worthLanes(prefix.alg, msgs) {
+		sumInLanes(out, prefix, msgs)
+		return
+	}
+	size := prefix.Size()
+	for i, msg := range msgs {
+		if dst := out[i*size:][:size]; len(prefix.held()) == 0 {
+			kernel.Finish(prefix.alg, dst, &prefix.state, msg, prefix.total+uint64(len(msg)))
+		} else {
+			d := *prefix
+			d.Write(msg)
+			d.Sum(dst[:0])
+		}
+	}
+}
+
+// WriteBatch is hs[i].Write(chunks[i]) for every i. Digests of a's family share
+// lanes. Any other hash ends such a run, since it might wrap one of them.
+func WriteBatch(a kernel.Algorithm, hs []hash.Hash, chunks [][]byte) {
+	if len(hs) != len(chunks) {
+		panic(mismatch(packageName(a), "hs", len(hs), "chunks", len(chunks)))
+	}
+	for i := 0; i < len(hs); i += checkStride {
+		checkNotNil(a, hs, i)
+	}
+	for len(hs) > 0 {
+		n := leadingRun(a.Family(), hs)
+		if worthLanes(a, chunks[:n]) {
+			writeInLanes(a, hs[:n], chunks[:n])
+		} else {
+			n = max(n, 1)
+			for i, h := range hs[:n] {
+				h.Write(chunks[i])
+			}
+		}
+		hs, chunks = hs[n:], chunks[n:]
+	}
+}
+
+// checkStride bounds the loops over a batch that make no call. Each stands in a
+// function of its own, whose stack check lets the collector in.
+const checkStride = 4096
+
+//go:noinline
+func leadingRun(f kernel.Family, hs []hash.Hash) (n int) {
+	for _, h := range hs[:min(len(hs), checkStride)] {
+		if d := own(h); d == nil || d.alg.Family() != f {
+			break
+		}
+		n++
+	}
+	return n
+}
+
+//go:noinline
+func checkNotNil(a kernel.Algorithm, hs []hash.Hash, from int) {
+	for i := from; i < min(len(hs), from+checkStride); i++ {
+		if hs[i] == nil {
+			panic("hashcore/" + packageName(a) + ": hs[" + strconv.Itoa(i) + "] is nil")
+		}
+	}
+}
+
+// CheckOverlap panics if a message overlaps any of out but its own size bytes.
+func CheckOverlap(pkg string, out []byte, size int, msgs [][]byte) {
+	for i := 0; i < len(msgs); i += checkStride {
+		checkOverlap(pkg, out, size, msgs[:min(len(msgs), i+checkStride)], i)
+	}
+}
+
+//go:noinline
+func checkOverlap(pkg string, out []byte, size int, msgs [][]byte, first int) {
+	for i := first; i < len(msgs); i++ {
+		if from, to := Overlap(out, msgs[i]); from < to && (from < i*size || to > (i+1)*size) {
+			panic("hashcore/" + pkg + ": message " + strconv.Itoa(i) + " overlaps the output of another message")
+		}
+	}
+}
+
+// adopt makes d a copy of h, if that is a standard digest of the family. Its
+// type must be the standard one: a wrapper may marshal the same and sum otherwise.
+func adopt(d *Digest, f kernel.Family, h hash.Hash) bool {
+	if t := reflect.TypeOf(h); t == nil || t.Kind() != reflect.Pointer || !strings.HasPrefix(t.Elem().PkgPath(), "crypto/") {
+		return false
+	}
+	marshaler, ok := borrow(h).(encoding.BinaryMarshaler)
+	if !ok {
+		return false
+	}
+	state, err := marshaler.MarshalBinary()
+	if err != nil {
+		return false
+	}
+	for _, d.alg = range kernel.Algorithms {
+		if d.alg.Family() == f && d.UnmarshalBinary(state) == nil {
+			return true
+		}
+	}
+	return false
+}
+
+func describe(h hash.Hash) string {
+	if d := own(h); d != nil {
+		return d.alg.Hash().String()
+	}
+	if h == nil {
+		return "nil"
+	}
+	return reflect.TypeOf(h).String()
+}
+
+func mismatch(pkg, x string, lenX int, y string, lenY int) string {
+	return "hashcore/" + pkg + ": " + x + " and " + y + " have different lengths, " +
+		strconv.Itoa(lenX) + " and " + strconv.Itoa(lenY)
+}

@@ -1,0 +1,118 @@
+// Package digest is the buffering, marshalling and lane scheduling of all seven
+// hashes. A Digest has exactly the methods of a standard one, because programs
+// discover abilities by type assertion; all else here is a function.
+package digest
+
+import (
+	"errors"
+	"hash"
+
+	"github.com/hashcore/hashcore/internal/kernel"
+)
+
+// A Digest is a hash in progress.
+type Digest struct {
+	state kernel.State
+	buf   [kernel.MaxBlockSize]byte // begins with the bytes that fill no block yet
+	total uint64                    // bytes taken in
+	alg   kernel.Algorithm
+}
+
+// New returns a fresh Digest.
+func New(a kernel.Algorithm) *Digest { return &Digest{state: *a.IV(), alg: a} }
+
+// Resume makes d a hash that has reached the state s after one block.
+func Resume(d *Digest, a kernel.Algorithm, s *kernel.State) {
+	d.state, d.total, d.alg = *s, uint64(a.BlockSize()), a
+}
+
+// own returns the Digest behind h, or nil if h is not one of ours.
+func own(h hash.Hash) *Digest {
+	switch d := h.(type) {
+	case *Digest:
+		return d
+	case *SHA1:
+		return &d.Digest
+	}
+	return nil
+}
+
+// FreshPair returns the algorithm of x and y if they are two distinct digests
+// of ours, of one algorithm, that have taken nothing in.
+func FreshPair(x, y hash.Hash) (kernel.Algorithm, bool) {
+	p, q := own(x), own(y)
+	if p == nil || q == nil || p == q || p.alg != q.alg {
+		return 0, false
+	}
+	return p.alg, p.fresh() && q.fresh()
+}
+
+// An unmarshalled state can differ from the initial one with a count of zero.
+func (d *Digest) fresh() bool { return d.total == 0 && d.state == *d.alg.IV() }
+
+func (d *Digest) held() []byte { return d.buf[:d.total&uint64(d.alg.BlockSize()-1)] }
+
+func (d *Digest) Size() int      { return d.alg.Size() }
+func (d *Digest) BlockSize() int { return d.alg.BlockSize() }
+func (d *Digest) Reset()         { d.state, d.total = *d.alg.IV(), 0 }
+
+func (d *Digest) Write(p []byte) (int, error) {
+	n, held, size := len(p), len(d.held()), d.BlockSize()
+	d.total += uint64(n)
+	if n < size-held {
+		copy(d.buf[held:], p)
+		return n, nil
+	}
+	if held > 0 {
+		p = p[copy(d.buf[held:size], p):]
+		kernel.Blocks(d.alg, &d.state, d.buf[:size])
+	}
+	if whole := len(p) &^ (size - 1); whole > 0 {
+		kernel.Blocks(d.alg, &d.state, p[:whole])
+		p = p[whole:]
+	}
+	if len(p) > 0 {
+		copy(d.buf[:], p)
+	}
+	return n, nil
+}
+
+func (d *Digest) Sum(b []byte) []byte {
+	b, out := Extend(b, d.Size())
+	kernel.Finish(d.alg, out, &d.state, d.held(), d.total)
+	return b
+}
+
+func (d *Digest) Clone() (hash.Cloner, error) {
+	clone := *d
+	return &clone, nil
+}
+
+func (d *Digest) MarshalBinary() ([]byte, error) {
+	return d.AppendBinary(make([]byte, 0, kernel.MaxMarshaledSize))
+}
+
+func (d *Digest) AppendBinary(b []byte) ([]byte, error) {
+	b, out := Extend(b, d.alg.MarshaledSize())
+	d.alg.Marshal(out, &d.state, d.held(), d.total)
+	return b, nil
+}
+
+func (d *Digest) UnmarshalBinary(b []byte) error {
+	if magic := d.alg.Magic(); len(b) < len(magic) || string(b[:len(magic)]) != magic {
+		return errors.New("crypto/" + packageName(d.alg) + ": invalid hash state identifier")
+	}
+	if len(b) != d.alg.MarshaledSize() {
+		return errors.New("crypto/" + packageName(d.alg) + ": invalid hash state size")
+	}
+	state, block, total := d.alg.Unmarshal(b)
+	copy(d.state[:], state)
+	copy(d.buf[:], block)
+	d.total = total
+	return nil
+}
+
+// packageName returns the public package that has a.
+func packageName(a kernel.Algorithm) string {
+	return [...]string{kernel.Family1: "sha1", kernel.Family256: "sha256", kernel.Family512: "sha512"}[a.Family()]
+}

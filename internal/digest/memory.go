@@ -1,0 +1,54 @@
+package digest
+
+import (
+	"hash"
+	"unsafe"
+)
+
+// The views and address comparisons in this file are what Go offers only
+// through unsafe. None of them outlives the call that made it.
+
+// Extend returns b with n more bytes, and those bytes. Unlike append it leaves
+// spare capacity as it is, for that may hold the input of the call.
+func Extend(b []byte, n int) (all, added []byte) {
+	if n > cap(b)-len(b) {
+		b = grow(b, n)
+	}
+	all = b[:len(b)+n]
+	return all, all[len(b):]
+}
+
+// grow uses make, which lets the collector in while it clears a large slice;
+// append does not.
+func grow(b []byte, n int) []byte {
+	return append(make([]byte, 0, max(len(b)+n, cap(b)+cap(b)/2)), b...)
+}
+
+// Flatten views an array of digests as bytes.
+func Flatten[D [20]byte | [28]byte | [32]byte | [48]byte | [64]byte](digests []D) []byte {
+	var d D
+	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(digests))), len(digests)*len(d))
+}
+
+// StringBytes views s as bytes, which must not be written to.
+func StringBytes(s string) []byte { return unsafe.Slice(unsafe.StringData(s), len(s)) }
+
+// Overlap returns the part of b, as offsets, that x shares; from >= to if none.
+func Overlap(b, x []byte) (from, to int) {
+	offset := uintptr(unsafe.Pointer(unsafe.SliceData(x))) - uintptr(unsafe.Pointer(unsafe.SliceData(b)))
+	switch {
+	case offset < uintptr(len(b)):
+		return int(offset), int(offset) + min(len(x), len(b)-int(offset))
+	case -offset < uintptr(len(x)):
+		return 0, min(len(b), len(x)-int(-offset))
+	}
+	return 0, 0
+}
+
+// borrow returns h, unknown to escape analysis. One call through the interface
+// would otherwise move every prefix to the heap, ours included. It is sound only
+// for methods that keep no reference to their receiver, as the standard digests'.
+func borrow(h hash.Hash) (same hash.Hash) {
+	*(*[2]uintptr)(unsafe.Pointer(&same)) = *(*[2]uintptr)(unsafe.Pointer(&h))
+	return same
+}

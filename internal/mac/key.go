@@ -1,0 +1,67 @@
+// Package mac is HMAC (RFC 2104) over our hashes, for the packages hmac, hkdf
+// and pbkdf2.
+package mac
+
+import (
+	"github.com/hashcore/hashcore/internal/digest"
+	"github.com/hashcore/hashcore/internal/kernel"
+)
+
+// A Key is an HMAC key whose two blocks have been absorbed.
+type Key struct {
+	Pads kernel.Pads
+	Alg  kernel.Algorithm
+}
+
+// Set makes k the given key.
+func (k *Key) Set(a kernel.Algorithm, key []byte) {
+	k.Alg = a
+	k.Pads.SetKey(a, key)
+}
+
+// Sum writes the MAC of msg and more to out, which is as long as a digest and
+// may overlap them.
+func (k *Key) Sum(out, msg []byte, more ...[]byte) {
+	var buf kernel.State
+	inner := buf[:len(out)]
+	if len(more) == 0 {
+		k.finish(inner, &k.Pads.Inner, msg)
+	} else {
+		var d digest.Digest
+		digest.Resume(&d, k.Alg, &k.Pads.Inner)
+		d.Write(msg)
+		for _, part := range more {
+			d.Write(part)
+		}
+		d.Sum(inner[:0])
+	}
+	k.finish(out, &k.Pads.Outer, inner)
+}
+
+func (k *Key) finish(out []byte, pad *kernel.State, msg []byte) {
+	kernel.Finish(k.Alg, out, pad, msg, uint64(k.Alg.BlockSize())+uint64(len(msg)))
+}
+
+// SumBatch writes the MAC of each message to its place in out. All the inner
+// hashes go there first, and are then hashed again in place.
+func (k *Key) SumBatch(out []byte, msgs [][]byte) {
+	size := k.Alg.Size()
+	if len(msgs) == 1 {
+		k.Sum(out, msgs[0])
+		return
+	}
+	var d digest.Digest
+	digest.Resume(&d, k.Alg, &k.Pads.Inner)
+	digest.SumAfter(out, &d, msgs)
+
+	digest.Resume(&d, k.Alg, &k.Pads.Outer)
+	var inner [64][]byte
+	for len(out) > 0 {
+		n := min(len(inner), len(out)/size)
+		for i := range n {
+			inner[i] = out[i*size:][:size]
+		}
+		digest.SumAfter(out[:n*size], &d, inner[:n])
+		out = out[n*size:]
+	}
+}

@@ -1,0 +1,33 @@
+// Package register makes package crypto hand out hashcore's hashes, so that RSA,
+// ECDSA, X.509 and TLS use them too. Import it for that effect:
+//
+//	import _ "github.com/hashcore/hashcore/register"
+//
+// From the start of main, crypto.SHA256.New and its six siblings return
+// hashcore's digests, whatever the order of imports. In FIPS 140 mode the
+// package does nothing, because hashcore is not a validated module.
+package register
+
+import (
+	"crypto"
+	"crypto/fips140"
+
+	"github.com/hashcore/hashcore/sha1"
+	"github.com/hashcore/hashcore/sha256"
+	"github.com/hashcore/hashcore/sha512"
+)
+
+// The last registration wins. Our packages import their standard twins, so
+// those have registered by now and cannot come later.
+func init() {
+	if fips140.Enabled() {
+		return
+	}
+	crypto.RegisterHash(crypto.SHA1, sha1.New)
+	crypto.RegisterHash(crypto.SHA224, sha256.New224)
+	crypto.RegisterHash(crypto.SHA256, sha256.New)
+	crypto.RegisterHash(crypto.SHA384, sha512.New384)
+	crypto.RegisterHash(crypto.SHA512, sha512.New)
+	crypto.RegisterHash(crypto.SHA512_224, sha512.New512_224)
+	crypto.RegisterHash(crypto.SHA512_256, sha512.New512_256)
+}
