@@ -1,0 +1,156 @@
+package contract
+
+import (
+	"bytes"
+	"crypto"
+	stdhmac "crypto/hmac"
+	"encoding"
+	"fmt"
+	"hash"
+	"math/rand/v2"
+	"strings"
+	"testing"
+	"unsafe"
+
+	"github.com/hashcore/hashcore/internal/digest"
+	"github.com/hashcore/hashcore/internal/hashtest"
+	"github.com/hashcore/hashcore/sha1"
+	"github.com/hashcore/hashcore/sha256"
+	"github.com/hashcore/hashcore/sha512"
+)
+
+func TestOtherKernels(t *testing.T) { hashtest.OnOtherKernels(t) }
+
+// An algorithm is every entry point of one digest. Its Hash makes the standard one.
+type algorithm struct {
+	crypto.Hash
+	ours        func() hash.Hash
+	sum         func(msg []byte) []byte
+	sumBatch    func(out []byte, msgs [][]byte)
+	appendBatch func(dst []byte, prefix hash.Hash, msgs [][]byte) []byte
+	writeBatch  func(hs []hash.Hash, chunks [][]byte)
+}
+
+var algorithms = []algorithm{
+	{crypto.SHA1, sha1.New, untyped(sha1.Sum), untypedBatch(sha1.SumBatch), sha1.AppendBatch, sha1.WriteBatch},
+	{crypto.SHA224, sha256.New224, untyped(sha256.Sum224), untypedBatch(sha256.Sum224Batch), sha256.AppendBatch, sha256.WriteBatch},
+	{crypto.SHA256, sha256.New, untyped(sha256.Sum256), untypedBatch(sha256.Sum256Batch), sha256.AppendBatch, sha256.WriteBatch},
+	{crypto.SHA384, sha512.New384, untyped(sha512.Sum384), untypedBatch(sha512.Sum384Batch), sha512.AppendBatch, sha512.WriteBatch},
+	{crypto.SHA512, sha512.New, untyped(sha512.Sum512), untypedBatch(sha512.Sum512Batch), sha512.AppendBatch, sha512.WriteBatch},
+	{crypto.SHA512_224, sha512.New512_224, untyped(sha512.Sum512_224), untypedBatch(sha512.Sum512_224Batch), sha512.AppendBatch, sha512.WriteBatch},
+	{crypto.SHA512_256, sha512.New512_256, untyped(sha512.Sum512_256), untypedBatch(sha512.Sum512_256Batch), sha512.AppendBatch, sha512.WriteBatch},
+}
+
+type array interface {
+	[20]byte | [28]byte | [32]byte | [48]byte | [64]byte
+}
+
+func untyped[D array](sum func([]byte) D) func([]byte) []byte {
+	return func(msg []byte) []byte { return digest.Flatten([]D{sum(msg)}) }
+}
+
+// untypedBatch views out as digests in place, so that it stays against its
+// guard page, or on top of its messages.
+func untypedBatch[D array](sum func([]D, [][]byte)) func([]byte, [][]byte) {
+	return func(out []byte, msgs [][]byte) {
+		var d D
+		sum(unsafe.Slice((*D)(unsafe.Pointer(unsafe.SliceData(out))), len(out)/len(d)), msgs)
+	}
+}
+
+// forEach runs a subtest for each algorithm, with data from a fixed seed.
+func forEach(t *testing.T, test func(t *testing.T, a algorithm, r random)) {
+	for _, a := range algorithms {
+		t.Run(strings.ReplaceAll(a.String(), "/", "_"), func(t *testing.T) { test(t, a, seeded(uint64(a.Hash))) })
+	}
+}
+
+func (a algorithm) blockSize() int { return a.New().BlockSize() }
+
+// want returns the standard library's digest of the joined parts.
+func (a algorithm) want(parts ...[]byte) []byte { return written(a.New(), parts...).Sum(nil) }
+
+func (a algorithm) wantMAC(key []byte, parts ...[]byte) []byte {
+	return written(stdhmac.New(a.New, key), parts...).Sum(nil)
+}
+
+func written(h hash.Hash, parts ...[]byte) hash.Hash {
+	for _, p := range parts {
+		if n, err := h.Write(p); n != len(p) || err != nil {
+			panic(fmt.Sprintf("Write of %d bytes returned %d, %v", len(p), n, err))
+		}
+	}
+	return h
+}
+
+func marshal(h hash.Hash) []byte {
+	state, err := h.(encoding.BinaryMarshaler).MarshalBinary()
+	if err != nil {
+		panic(err)
+	}
+	return state
+}
+
+func unmarshal(h hash.Hash, state []byte) error {
+	return h.(encoding.BinaryUnmarshaler).UnmarshalBinary(state)
+}
+
+func restored(h hash.Hash, state []byte) hash.Hash {
+	if err := unmarshal(h, state); err != nil {
+		panic(err)
+	}
+	return h
+}
+
+func clone(h hash.Hash) hash.Hash {
+	c, err := h.(hash.Cloner).Clone()
+	if err != nil {
+		panic(err)
+	}
+	return c
+}
+
+type random struct{ *rand.Rand }
+
+func seeded(seed uint64) random { return random{rand.New(rand.NewPCG(seed, 1804))} }
+
+func (r random) bytes(n int) []byte {
+	b := make([]byte, n)
+	for i := range b {
+		b[i] = byte(r.Uint32())
+	}
+	return b
+}
+
+func (r random) coin() bool { return r.IntN(2) == 0 }
+
+// stride is 1, or under -short the given step: the emulators are slow.
+func stride(short int) int {
+	if testing.Short() {
+		return short
+	}
+	return 1
+}
+
+// same stops the test unless got is want. The numbers say which case it was.
+func same(t *testing.T, what string, got, want []byte, numbers ...int) {
+	if !bytes.Equal(got, want) {
+		t.Helper()
+		at := 0
+		for at < min(len(got), len(want)) && got[at] == want[at] {
+			at++
+		}
+		t.Fatalf("%s %v: got %d bytes, want %d; from byte %d,\ngot  %.64x\nwant %.64x", what, numbers, len(got), len(want), at, got[at:], want[at:])
+	}
+}
+
+func panics(t *testing.T, naming string, f func()) {
+	t.Helper()
+	defer func() {
+		t.Helper()
+		if msg := fmt.Sprint(recover()); !strings.Contains(msg, naming) {
+			t.Errorf("recovered %q, want a panic that names %q", msg, naming)
+		}
+	}()
+	f()
+}

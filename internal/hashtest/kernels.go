@@ -1,0 +1,99 @@
+// Package hashtest helps the tests run on every kernel, and against guard pages.
+package hashtest
+
+import (
+	"os"
+	"os/exec"
+	"runtime"
+	"strings"
+	"testing"
+
+	"github.com/hashcore/hashcore"
+)
+
+// expectVar, in the environment, names the SHA-256 kernel that this process must
+// be on. It also says that whoever set it takes care of the other kernels.
+const expectVar = "HASHCORE_TEST_KERNEL"
+
+// OnOtherKernels runs the test binary's other tests again on each kernel below
+// the active one. That takes child processes, since the table never changes.
+func OnOtherKernels(t *testing.T) {
+	active := hashcore.Active().SHA256
+	if want := os.Getenv(expectVar); want != "" {
+		if active.String() != want {
+			t.Fatalf("running on %v, want %s", active, want)
+		}
+		return
+	}
+	if active != hashcore.SHANI && active != hashcore.AVX2 {
+		t.Skipf("there is no kernel below %v", active)
+	}
+	t.Parallel()
+	t.Run("avx2", func(t *testing.T) {
+		if active == hashcore.AVX2 {
+			t.Skip("this process is on it")
+		}
+		if hashcore.Active().SHA512 != hashcore.AVX2 {
+			t.Skip("this CPU has no AVX2")
+		}
+		Rerun(t, ".", "GODEBUG=cpu.sha=off", expectVar+"=avx2")
+	})
+	t.Run("portable", func(t *testing.T) {
+		Rerun(t, ".", "GODEBUG=cpu.sha=off,cpu.avx2=off", expectVar+"=portable")
+	})
+}
+
+// NeedProcesses skips the test where it could start no child.
+func NeedProcesses(t *testing.T) {
+	switch {
+	case hashcore.Enclave:
+		t.Skip("an enclave cannot start processes")
+	case runtime.GOARCH == "wasm":
+		t.Skip("wasm cannot start processes")
+	case os.Getenv("HASHCORE_TEST_EMULATED") != "":
+		t.Skip("a child process would not run under the emulator")
+	}
+}
+
+// Rerun runs the tests that match a pattern in a child process with more in its
+// environment, where a GODEBUG is added to the present one.
+func Rerun(t *testing.T, pattern string, env ...string) {
+	t.Helper()
+	NeedProcesses(t)
+	cmd := exec.Command(os.Args[0], "-test.v", "-test.run="+pattern)
+	if testing.Short() {
+		cmd.Args = append(cmd.Args, "-test.short")
+	}
+	cmd.Env = os.Environ()
+	for _, v := range env {
+		if settings, ok := strings.CutPrefix(v, "GODEBUG="); ok {
+			v = "GODEBUG=" + os.Getenv("GODEBUG") + "," + settings
+		}
+		cmd.Env = append(cmd.Env, v)
+	}
+	out, err := cmd.CombinedOutput()
+	if err != nil || !strings.Contains(string(out), "--- PASS") {
+		t.Fatalf("with %v: %v\n%s", env, err, withoutPasses(string(out)))
+	}
+}
+
+// InChild reports whether this process has a GODEBUG setting. If it has not, the
+// calling test has just been run in one that has.
+func InChild(t *testing.T, setting string) bool {
+	t.Helper()
+	if strings.Contains(os.Getenv("GODEBUG"), setting) {
+		return true
+	}
+	Rerun(t, "^"+strings.ReplaceAll(t.Name(), "/", "$/^")+"$", "GODEBUG="+setting)
+	return false
+}
+
+func withoutPasses(out string) string {
+	var kept strings.Builder
+	for line := range strings.Lines(out) {
+		if !strings.HasPrefix(line, "=== ") && !strings.Contains(line, "--- PASS") {
+			kept.WriteString(line)
+		}
+	}
+	return kept.String()
+}
