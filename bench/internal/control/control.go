@@ -1,0 +1,38 @@
+// Package control has the fault that hashcore exists to prevent, so that the
+// benchmarks can show what it costs. Nothing outside bench/ can import it.
+package control
+
+import (
+	stdsha256 "crypto/sha256"
+
+	"github.com/hashcore/hashcore/sha256"
+)
+
+// method is shared by all threads, and written without a lock as in the
+// original. The race is deliberate; both kernels give the same digest.
+var method struct {
+	sum func([]byte) [sha256.Size]byte
+}
+
+// The setters are real calls so that the compiler keeps both stores.
+
+//go:noinline
+func choosePlain() { method.sum = stdsha256.Sum256 }
+
+//go:noinline
+func chooseFast() { method.sum = sha256.Sum256 }
+
+// Chain is the SHA-256 chain with the kernel chosen anew for every hash: first
+// the plain one, for which the standard library stands in, and then the fast one.
+func Chain(n int) []byte {
+	// The digest must be on the heap. Padding keeps it off other threads' cache
+	// lines, so that method is all that they share.
+	buf := make([]byte, 256)
+	d := (*[sha256.Size]byte)(buf[128:])
+	for range n {
+		choosePlain()
+		chooseFast()
+		*d = method.sum(d[:])
+	}
+	return d[:]
+}

@@ -1,0 +1,216 @@
+package suite
+
+import (
+	"bytes"
+	"crypto"
+	stdhkdf "crypto/hkdf"
+	stdhmac "crypto/hmac"
+	stdpbkdf2 "crypto/pbkdf2"
+	stdsha1 "crypto/sha1"
+	stdsha256 "crypto/sha256"
+	stdsha512 "crypto/sha512"
+	"hash"
+	"slices"
+
+	"github.com/hashcore/hashcore/hkdf"
+	"github.com/hashcore/hashcore/hmac"
+	"github.com/hashcore/hashcore/internal/digest"
+	"github.com/hashcore/hashcore/internal/workload"
+	"github.com/hashcore/hashcore/pbkdf2"
+	"github.com/hashcore/hashcore/sha1"
+	"github.com/hashcore/hashcore/sha256"
+	"github.com/hashcore/hashcore/sha512"
+)
+
+// repeat makes a Side of work that leaves its result in out.
+func repeat(out []byte, work func()) Side {
+	return func(n int) []byte {
+		for range n {
+			work()
+		}
+		return out
+	}
+}
+
+func must[T []byte | *hmac.Key](result T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return result
+}
+
+// perItem reports short messages by the piece, and long ones by throughput.
+func perItem(msgs [][]byte) int {
+	if slices.ContainsFunc(msgs, func(m []byte) bool { return len(m) >= 1<<10 }) {
+		return 0
+	}
+	return len(msgs)
+}
+
+// hashing returns the three ways to hash each message: a loop of the standard
+// one-shot, a loop of ours, and our batch. The loops are written out so that
+// they make direct calls, as a program would.
+func hashing(h crypto.Hash, msgs [][]byte) (std, ours, batch Side) {
+	switch h {
+	case crypto.SHA1:
+		d := make([][sha1.Size]byte, len(msgs))
+		return sides(digest.Flatten(d), func() {
+			for i, m := range msgs {
+				d[i] = stdsha1.Sum(m)
+			}
+		}, func() {
+			for i, m := range msgs {
+				d[i] = sha1.Sum(m)
+			}
+		}, func() { sha1.SumBatch(d, msgs) })
+	case crypto.SHA256:
+		d := make([][sha256.Size]byte, len(msgs))
+		return sides(digest.Flatten(d), func() {
+			for i, m := range msgs {
+				d[i] = stdsha256.Sum256(m)
+			}
+		}, func() {
+			for i, m := range msgs {
+				d[i] = sha256.Sum256(m)
+			}
+		}, func() { sha256.Sum256Batch(d, msgs) })
+	}
+	d := make([][sha512.Size]byte, len(msgs))
+	return sides(digest.Flatten(d), func() {
+		for i, m := range msgs {
+			d[i] = stdsha512.Sum512(m)
+		}
+	}, func() {
+		for i, m := range msgs {
+			d[i] = sha512.Sum512(m)
+		}
+	}, func() { sha512.Sum512Batch(d, msgs) })
+}
+
+func sides(out []byte, x, y, z func()) (_, _, _ Side) {
+	return repeat(out, x), repeat(out, y), repeat(out, z)
+}
+
+// OneShot hashes the same message again and again; h is one of Families.
+func OneShot(h crypto.Hash, size int) Case {
+	msgs := messages(size)
+	std, ours, _ := hashing(h, msgs)
+	return Case{std, ours, Work{Hash: h, Msgs: msgs}, perItem(msgs)}
+}
+
+// Batch hashes the messages in one call; h is one of Families.
+func Batch(h crypto.Hash, msgs [][]byte) Case {
+	std, _, batch := hashing(h, msgs)
+	return Case{std, batch, Work{Hash: h, Msgs: msgs}, perItem(msgs)}
+}
+
+func smallBatches(h crypto.Hash) (cases []Case) {
+	for _, size := range []int{32, 64, 200, 512, 4096} {
+		for count := 1; count <= 9; count++ {
+			msgs := equal(count, size)
+			_, loop, batch := hashing(h, msgs)
+			cases = append(cases, Case{loop, batch, Work{Msgs: msgs}, count})
+		}
+	}
+	return cases
+}
+
+func pairs(count int) Case {
+	msgs := equal(count, 64)
+	c, src, dst := Batch(crypto.SHA256, msgs), bytes.Join(msgs, nil), make([]byte, count*sha256.Size)
+	c.Work.Pairs = src
+	c.Ours = repeat(dst, func() { must(dst, sha256.SumPairs(dst, src)) })
+	return c
+}
+
+func writes(lengths ...int) Case {
+	parts, out := messages(lengths...), make([]byte, sha256.Size)
+	side := func(h hash.Hash) Side {
+		return repeat(out, func() {
+			h.Reset()
+			for _, p := range parts {
+				h.Write(p)
+			}
+			h.Sum(out[:0])
+		})
+	}
+	return Case{Std: side(stdsha256.New()), Ours: side(sha256.New()), Work: Work{Msgs: parts}, Per: min(1, perItem(parts))}
+}
+
+// streams writes a chunk to each of many streams. They are reset and summed
+// once a slice, which both sides pay for.
+func streams(chunks [][]byte) Case {
+	side := func(newHash func() hash.Hash, write func([]hash.Hash, [][]byte)) Side {
+		hs, out := make([]hash.Hash, len(chunks)), make([]byte, 0, len(chunks)*sha256.Size)
+		for i := range hs {
+			hs[i] = newHash()
+		}
+		return func(n int) []byte {
+			for range n {
+				write(hs, chunks)
+			}
+			out = out[:0]
+			for _, h := range hs {
+				out = h.Sum(out)
+				h.Reset()
+			}
+			return out
+		}
+	}
+	loop := func(hs []hash.Hash, chunks [][]byte) {
+		for i, h := range hs {
+			h.Write(chunks[i])
+		}
+	}
+	return Case{Std: side(stdsha256.New, loop), Ours: side(sha256.New, sha256.WriteBatch), Work: Work{Msgs: chunks}}
+}
+
+func hmacNewChain() Case {
+	return Case{Per: 1, Std: workload.HMAC.Std, Ours: func(n int) []byte {
+		var key, d [sha256.Size]byte
+		for range n {
+			m := hmac.New(sha256.New, key[:])
+			m.Write(d[:])
+			m.Sum(d[:0])
+		}
+		return bytes.Clone(d[:])
+	}}
+}
+
+func preparedMAC(msgs [][]byte) Case {
+	secret, out := messages(32)[0], make([]byte, len(msgs)*sha256.Size)
+	std, key := stdhmac.New(stdsha256.New, secret), must(hmac.NewKey(crypto.SHA256, secret))
+	c := Case{Work: Work{Hash: crypto.SHA256, Msgs: msgs, Key: secret}, Per: len(msgs)}
+	c.Std = repeat(out, func() {
+		for i, m := range msgs {
+			std.Reset()
+			std.Write(m)
+			std.Sum(out[:i*sha256.Size])
+		}
+	})
+	c.Ours = repeat(out, func() { key.AppendBatch(out[:0], msgs) })
+	if len(msgs) == 1 {
+		c.Ours = repeat(out, func() { key.Append(out[:0], msgs[0]) })
+	}
+	return c
+}
+
+func hkdfKey() Case {
+	in, out := messages(32, 32), make([]byte, 32)
+	return Case{
+		Std:  repeat(out, func() { copy(out, must(stdhkdf.Key(stdsha256.New, in[0], in[1], "purpose", len(out)))) }),
+		Ours: repeat(out, func() { copy(out, must(hkdf.Key(sha256.New, in[0], in[1], "purpose", len(out)))) }),
+		Per:  1,
+	}
+}
+
+func pbkdf2Key(h crypto.Hash, blocks int) Case {
+	const iter = 1000
+	ours := map[crypto.Hash]func() hash.Hash{crypto.SHA1: sha1.New, crypto.SHA256: sha256.New, crypto.SHA512: sha512.New}[h]
+	salt, out := messages(16)[0], make([]byte, blocks*h.Size())
+	return Case{
+		Std:  repeat(out, func() { copy(out, must(stdpbkdf2.Key(h.New, "password", salt, iter, len(out)))) }),
+		Ours: repeat(out, func() { copy(out, must(pbkdf2.Key(ours, "password", salt, iter, len(out)))) }),
+		Per:  iter,
+	}
+}

@@ -1,0 +1,157 @@
+package suite
+
+import (
+	"cmp"
+	"encoding/json"
+	"flag"
+	"fmt"
+	"os"
+	"os/exec"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+)
+
+// A Peer is another library. Sides returns its ways to do some work, of which
+// the fastest counts; or none, if it cannot. noSHA asks it not to use SHA-NI.
+type Peer struct {
+	Name  string
+	Sides func(w Work, noSHA bool) []Side
+}
+
+// A Result is a Target as measured.
+type Result struct {
+	Section, Name string
+	Bar, Goal     float64
+	Bytes, Per    int
+	Std, Ours     Timing
+	Peers         map[string]Timing
+}
+
+// Ratio is how many times faster than t we were, in the best slices.
+func (r Result) Ratio(t Timing) float64 { return t.Best / r.Ours.Best }
+
+var (
+	pattern = flag.String("run", "", "measure only the rows whose \"section/name\" matches this `regexp`")
+	each    = flag.Duration("time", 4*time.Second, "how long to measure a row")
+	child   = flag.Int("child", -1, "internal: measure the row with this `index`, and print JSON")
+)
+
+// Run parses the command line, measures the targets and prints the tables.
+func Run(peers []Peer) ([]Result, error) {
+	flag.Parse()
+	if *chainChild != "" {
+		return nil, runChainChild()
+	}
+	targets := Targets()
+	if *child >= 0 {
+		result, err := measure(targets[*child], peers)
+		if err != nil {
+			return nil, err
+		}
+		return nil, json.NewEncoder(os.Stdout).Encode(result)
+	}
+
+	wanted, err := regexp.Compile(*pattern)
+	if err != nil {
+		return nil, err
+	}
+	printHead(peers)
+	var results []Result
+	for i, t := range targets {
+		if !wanted.MatchString(t.Section + "/" + t.Name) {
+			continue
+		}
+		var r Result
+		if t.NoSHA {
+			r, err = measureWithoutSHA(i)
+		} else {
+			r, err = measure(t, peers)
+		}
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", t.Name, err)
+		}
+		printRow(r, len(results) == 0 || results[len(results)-1].Section != r.Section, peers)
+		results = append(results, r)
+	}
+	if wanted.MatchString("Threads") {
+		err = printThreads()
+	}
+	return results, err
+}
+
+// measure finds a target's worst case. A brief look at each, which noise makes
+// too gloomy, picks the few that get a long one.
+func measure(t Target, peers []Peer) (Result, error) {
+	type trial struct {
+		Case
+		Result
+	}
+	trials := make([]trial, len(t.Cases))
+	for i, c := range t.Cases {
+		trials[i].Case = c
+	}
+	worstFirst := func(peers []Peer) (err error) {
+		for i := range trials {
+			if trials[i].Result, err = measureCase(t, trials[i].Case, peers, *each/time.Duration(len(trials))); err != nil {
+				return err
+			}
+		}
+		slices.SortFunc(trials, func(a, b trial) int { return cmp.Compare(a.Ratio(a.Result.Std), b.Ratio(b.Result.Std)) })
+		return nil
+	}
+	const suspects = 4
+	if len(trials) > suspects {
+		if err := worstFirst(nil); err != nil {
+			return Result{}, err
+		}
+		trials = trials[:suspects]
+	}
+	err := worstFirst(peers)
+	return trials[0].Result, err
+}
+
+func measureCase(t Target, c Case, peers []Peer, total time.Duration) (Result, error) {
+	sides, owners := []Side{c.Std, c.Ours}, []string{}
+	for _, p := range peers {
+		if c.Work.Hash != 0 {
+			for _, side := range p.Sides(c.Work, t.NoSHA) {
+				sides, owners = append(sides, side), append(owners, p.Name)
+			}
+		}
+	}
+	timings, err := compare(total*time.Duration(len(sides))/2, sides)
+	if err != nil {
+		return Result{}, fmt.Errorf("%w (the peers are %v)", err, owners)
+	}
+	r := Result{Section: t.Section, Name: t.Name, Bar: t.Bar, Goal: t.Goal, Per: c.Per,
+		Std: timings[0], Ours: timings[1], Peers: map[string]Timing{}}
+	for _, msg := range c.Work.Msgs {
+		r.Bytes += len(msg)
+	}
+	if len(t.Cases) > 1 {
+		r.Name += fmt.Sprintf(" (%d x %d)", len(c.Work.Msgs), len(c.Work.Msgs[0]))
+	}
+	for i, name := range owners {
+		if best, ok := r.Peers[name]; !ok || timings[2+i].Best < best.Best {
+			r.Peers[name] = timings[2+i]
+		}
+	}
+	return r, nil
+}
+
+// measureWithoutSHA takes a child process, since the kernels are chosen at start.
+func measureWithoutSHA(index int) (r Result, err error) {
+	cmd := exec.Command(os.Args[0], "-child", strconv.Itoa(index), "-time", each.String())
+	cmd.Env = append(os.Environ(), "GODEBUG="+os.Getenv("GODEBUG")+",cpu.sha=off", "OPENSSL_ia32cap=:~0x20000000")
+	var stderr strings.Builder
+	cmd.Stderr = &stderr
+	out, err := cmd.Output()
+	if err != nil {
+		return r, fmt.Errorf("%w: %s", err, &stderr)
+	}
+	err = json.Unmarshal(out, &r)
+	return r, err
+}
