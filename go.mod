@@ -2,11 +2,13 @@ module github.com/hashcore/hashcore
 
 go 1.25.0
 
-require golang.org/x/sys v0.47.0
+require (
+	github.com/edgelesssys/ego v1.9.0
+	github.com/spf13/pflag v1.0.0
+	golang.org/x/sys v0.47.0
+)
 
 require (
-	github.com/edgelesssys/ego v1.9.0 // indirect
 	github.com/go-jose/go-jose/v4 v4.0.5 // indirect
-	github.com/spf13/pflag v1.0.0 // indirect
 	golang.org/x/crypto v0.33.0 // indirect
 )
