@@ -1,0 +1,168 @@
+package filehash
+
+import (
+	"hash"
+	"io"
+	"os"
+	"syscall"
+
+	"github.com/hashcore/hashcore/cmd/hashcore/internal/algo"
+)
+
+const (
+	lanes     = 8        // of the widest kernel
+	chunkSize = 64 << 10 // read from each file in a round
+	// roundSize lets a round's bytes stay in the core's cache between reading and hashing.
+	roundSize = lanes * chunkSize
+	// roundFiles keeps one worker from taking all of a run of tiny files.
+	roundFiles = 64
+
+	// aloneSize is how much of a lone file is hashed before the queue is asked for company.
+	aloneSize = 64 << 20
+)
+
+// A worker hashes regular files in rounds: it reads a chunk of each, then hashes all side by side.
+type worker struct {
+	*Hasher
+	queue *queue
+	buf   []byte
+
+	// The current round.
+	tasks  []*task
+	chunks [][]byte
+	used   int // bytes of buf
+
+	// One algorithm's part of the round.
+	batchHashes []hash.Hash
+	batchChunks [][]byte
+}
+
+func (w *worker) run() {
+	var share []*task
+	var alone, ok bool
+	for held := 0; ; {
+		if share, alone, ok = w.queue.exchange(share, held); !ok {
+			return
+		}
+		if w.buf == nil {
+			w.buf = make([]byte, bufferSize)
+		}
+		held = len(share)
+		w.tasks, w.chunks, w.used = w.tasks[:0], w.chunks[:0], 0
+		if alone && share[0].size-share[0].read > bufferSize {
+			w.hashAlone(share[0])
+		} else {
+			w.readRound(share)
+			w.hashRound()
+		}
+
+		share = share[:0]
+		for _, t := range w.tasks {
+			if t.file != nil {
+				share = append(share, t)
+			} else {
+				close(t.ready)
+			}
+		}
+	}
+}
+
+// readRound reads on in the long files, and fills the rest of the round with fresh ones.
+func (w *worker) readRound(long []*task) {
+	for _, t := range long {
+		w.readChunk(t)
+	}
+	for w.used+chunkSize <= roundSize && len(w.tasks) < roundFiles {
+		t := w.queue.take()
+		if t == nil {
+			return
+		}
+		if t.err = w.open(t); !t.inTurn {
+			w.total.Add(t.size)
+			w.unsized.Add(-1)
+		}
+		if t.file != nil {
+			t.hash = t.Algorithm.New()
+			w.readChunk(t)
+		} else {
+			w.queue.release()
+			close(t.ready)
+		}
+	}
+}
+
+// open opens t's file if it is a regular one. It looks first, since merely opening a FIFO would
+// block, or release its writer out of turn.
+func (w *worker) open(t *task) error {
+	if t.SeenRegular {
+		if t.file, t.size = openSeen(t.Path, w.Output); t.file != nil {
+			return nil
+		}
+	}
+	info, err := os.Stat(t.Path)
+	switch {
+	case err != nil:
+		return err
+	case info.IsDir():
+		return syscall.EISDIR
+	case !info.Mode().IsRegular():
+		t.inTurn = true
+		return nil
+	case w.Output != nil && os.SameFile(info, w.Output):
+		return ErrIsOutput
+	}
+	f, err := openRegular(t.Path)
+	if err != nil {
+		return err
+	}
+	t.file, t.size = f, info.Size()
+	return nil
+}
+
+func (w *worker) readChunk(t *task) {
+	chunk := w.buf[w.used:][:chunkSize]
+	n, err := t.file.Read(chunk)
+	t.read += int64(n)
+	// A short read that ends at the expected size saves asking again. The size alone proves
+	// nothing: files grow, and those under /proc claim to be empty.
+	if err != nil || n < len(chunk) && t.read == t.size {
+		w.finish(t, err)
+	}
+	w.tasks, w.chunks, w.used = append(w.tasks, t), append(w.chunks, chunk[:n]), w.used+n
+}
+
+func (w *worker) hashRound() {
+	for _, a := range algo.All {
+		hs, chunks := w.batchHashes[:0], w.batchChunks[:0]
+		for i, t := range w.tasks {
+			if t.Algorithm == a {
+				hs, chunks = append(hs, t.hash), append(chunks, w.chunks[i])
+			}
+		}
+		if len(hs) > 0 {
+			a.WriteBatch(hs, chunks)
+		}
+		w.batchHashes, w.batchChunks = hs, chunks
+	}
+	w.bytes.Add(int64(w.used))
+}
+
+// hashAlone is the round for a file that has no company: lanes cannot help it, but another core
+// can do the reading.
+func (w *worker) hashAlone(t *task) {
+	n, err := w.readAhead(t.hash, io.LimitReader(t.file, aloneSize), w.buf)
+	t.read += n
+	if err != nil || n < aloneSize {
+		w.finish(t, err)
+	}
+	w.tasks = append(w.tasks, t)
+}
+
+func (w *worker) finish(t *task, err error) {
+	if err != io.EOF {
+		t.err = err
+	}
+	t.file.Close()
+	t.file = nil
+	w.queue.release()
+}
