@@ -1,0 +1,96 @@
+package main
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"runtime"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/hashcore/hashcore"
+	"github.com/hashcore/hashcore/internal/workload"
+)
+
+const benchHelp = `Usage: hashcore bench [OPTION]...
+Time hashcore and Go's standard library while every thread runs its own chain of hashes,
+in which each digest is the next message.
+`
+
+const (
+	maxThreads = 1024
+	// An enclave has 32 threads in all and aborts if it needs more. The runtime takes a few.
+	maxEnclaveThreads = 24
+)
+
+func runBench(c *console, args []string) {
+	f := newFlagSet("bench", benchHelp)
+	threads := f.IntSliceP("threads", "t", []int{1, 2, 6, 12, 24}, "thread counts, a `LIST` with commas")
+	iterations := f.IntP("iterations", "n", 1_000_000, "run `N` hashes on each thread")
+	if !f.parse(c, args) {
+		return
+	}
+	limit := maxThreads
+	if hashcore.Enclave {
+		limit = maxEnclaveThreads
+	}
+	switch {
+	case *iterations < 1:
+		c.usageError("bench", errors.New("--iterations must be at least 1"))
+	case slices.Min(*threads) < 1 || slices.Max(*threads) > limit:
+		c.usageError("bench", fmt.Errorf("--threads must be from 1 to %d", limit))
+	default:
+		bench(c, workload.Chains, *threads, *iterations)
+	}
+}
+
+// bench prints the table, each chain's rows as soon as they are known.
+func bench(c *console, chains []workload.Chain, threads []int, iterations int) {
+	table := benchTable{c, threads, cores()}
+	table.header(iterations)
+
+	var step atomic.Int64
+	defer c.showProgress(func() string {
+		i := int(step.Load())
+		return fmt.Sprintf("run %d of %d: %s on %s", i+1, len(chains)*len(threads),
+			chains[i/len(threads)].Name, count(int64(threads[i%len(threads)]), "thread", "threads"))
+	})()
+
+	for i, chain := range chains {
+		if c.flush(); c.writeErr != nil {
+			return
+		}
+		var ours, std []time.Duration
+		for j, n := range threads {
+			step.Store(int64(i*len(threads) + j))
+			oursTime, oursEnds := timeChain(chain.Ours, n, iterations)
+			stdTime, stdEnds := timeChain(chain.Std, n, iterations)
+			if !slices.EqualFunc(oursEnds, stdEnds, bytes.Equal) {
+				c.fail(chain.Name + ": hashcore and the standard library ended on different digests")
+				return
+			}
+			ours, std = append(ours, oursTime), append(std, stdTime)
+		}
+		table.rows(chain.Name, ours, std)
+	}
+	table.footer()
+}
+
+// timeChain runs the chain on that many threads at once. It returns the time until the last one
+// is done, and the digest on which each ended.
+func timeChain(chain func(n int) []byte, threads, iterations int) (time.Duration, [][]byte) {
+	// As "go test -cpu" does. Otherwise the goroutines would share as many threads as there are cores.
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(threads))
+	runtime.GC() // so that this run does not pay for the garbage of the last
+
+	ends := make([][]byte, threads)
+	var wg sync.WaitGroup
+	start := time.Now()
+	for i := range ends {
+		wg.Go(func() { ends[i] = chain(iterations) })
+	}
+	wg.Wait()
+	return time.Since(start), ends
+}

@@ -1,0 +1,47 @@
+package main
+
+import (
+	"fmt"
+	"runtime"
+	"runtime/debug"
+
+	"github.com/hashcore/hashcore"
+)
+
+const infoHelp = `Usage: hashcore info
+Show the version, the kernels chosen for this CPU, and whether this is an enclave build.
+`
+
+func runInfo(c *console, args []string) {
+	if !newFlagSet("info", infoHelp).parse(c, args) {
+		return
+	}
+	row := func(label, value string) { fmt.Fprintf(c, "%s: %s\n", label, value) }
+	kernels := func(one, batch hashcore.Kernel) string { return fmt.Sprintf("%v (batches: %v)", one, batch) }
+	table, enclave := hashcore.Active(), "no"
+	if hashcore.Enclave {
+		enclave = "yes"
+	}
+	row("version", version())
+	row("go", runtime.Version())
+	row("platform", runtime.GOOS+"/"+runtime.GOARCH)
+	row("cores", fmt.Sprint(cores()))
+	row("SHA-1", kernels(table.SHA1, table.SHA1Batch))
+	row("SHA-256", kernels(table.SHA256, table.SHA256Batch))
+	row("SHA-512", kernels(table.SHA512, table.SHA512Batch))
+	row("enclave", enclave)
+	printIdentity(c)
+}
+
+// cores returns how many threads can run at once. GOMAXPROCS knows of a container's CPU limit.
+func cores() int { return min(runtime.NumCPU(), runtime.GOMAXPROCS(0)) }
+
+// version returns what the go command stamped into the binary.
+func version() string {
+	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
+		return info.Main.Version
+	}
+	return "(devel)"
+}
+
+func versionLine() string { return "hashcore " + version() + "\n" }

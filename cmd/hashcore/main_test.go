@@ -1,0 +1,136 @@
+package main
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"fmt"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"runtime"
+	"strings"
+	"testing"
+
+	"github.com/hashcore/hashcore"
+)
+
+// A result is all that a user sees of a run.
+type result struct {
+	stdout, stderr string
+	status         int
+}
+
+// command runs hashcore in this process.
+func command(stdin string, args ...string) result {
+	var stdout, stderr bytes.Buffer
+	status := run(&console{stdin: strings.NewReader(stdin), stdout: &stdout, stderr: &stderr}, args)
+	return result{stdout.String(), stderr.String(), status}
+}
+
+func (r result) expect(t *testing.T, want result) {
+	t.Helper()
+	if r != want {
+		t.Errorf("got status %d, output %.2000q, errors %.2000q\nwant status %d, output %.2000q, errors %.2000q",
+			r.status, r.stdout, r.stderr, want.status, want.stdout, want.stderr)
+	}
+}
+
+// inFolder moves the test to a new folder that holds these files.
+func inFolder(t *testing.T, files map[string]string) {
+	t.Helper()
+	// Not t.Chdir: it goes back with fchdir, which an enclave lacks.
+	before, err := os.Getwd()
+	must(t, err)
+	must(t, os.Chdir(t.TempDir()))
+	t.Cleanup(func() { must(t, os.Chdir(before)) })
+	for name, content := range files {
+		must(t, os.MkdirAll(filepath.Dir(name), 0o777))
+		must(t, os.WriteFile(name, []byte(content), 0o666))
+	}
+}
+
+func must(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+// line is sha256sum's line for a file, by the standard library.
+func line(name, content string) string {
+	return fmt.Sprintf("%x  %s\n", sha256.Sum256([]byte(content)), name)
+}
+
+// noise returns n bytes that differ for each n.
+func noise(n int) string {
+	b := make([]byte, n)
+	rand.NewChaCha8(sha256.Sum256(fmt.Append(nil, n))).Read(b)
+	return string(b)
+}
+
+// notFound is this system's reason for a file that does not exist.
+func notFound() string {
+	_, err := os.Stat("no such file")
+	return reason(err)
+}
+
+func TestHelpAndVersion(t *testing.T) {
+	for args, want := range map[string]string{
+		"--help":        "Usage: hashcore COMMAND",
+		"help":          "Usage: hashcore COMMAND",
+		"help sum":      "--ignore-missing",
+		"sum --help":    "--ignore-missing",
+		"sum -h":        "sha512-256",
+		"info --help":   "Usage: hashcore info",
+		"bench --help":  "--threads LIST",
+		"--version":     versionLine(),
+		"sum --version": versionLine(),
+	} {
+		r := command("", strings.Fields(args)...)
+		if r.status != 0 || r.stderr != "" || !strings.Contains(r.stdout, want) {
+			t.Errorf("hashcore %s: %+v, want %q", args, r, want)
+		}
+	}
+}
+
+func TestUsageErrors(t *testing.T) {
+	for args, want := range map[string]string{
+		"":                   "missing command",
+		"summ":               "unknown command summ",
+		"-c list":            "a command must come before -c",
+		"info x":             "extra operand x",
+		"sum --bogus":        "--bogus",
+		"sum -test.txt":      "unknown flag: -test.txt",
+		"sum -a":             "needs an argument",
+		"sum -a md5":         "unknown algorithm md5; choose from sha1, ",
+		"sum --algorithm=":   "unknown algorithm ''",
+		"sum -c --quiet=no":  "takes no value",
+		"sum -c -r":          "--recursive option is meaningless",
+		"sum --strict":       "--strict option is meaningful only",
+		"bench -n 0":         "--iterations must be at least 1",
+		"bench -t 1,0":       "--threads must be from 1 to",
+		"bench -t 1,1000000": "--threads must be from 1 to",
+		"bench -t two":       "--threads",
+	} {
+		r := command("", strings.Fields(args)...)
+		if r.status != 1 || r.stdout != "" || !strings.Contains(r.stderr, want) || !strings.Contains(r.stderr, " --help'") {
+			t.Errorf("hashcore %s: %+v, want %q", args, r, want)
+		}
+	}
+}
+
+func TestInfo(t *testing.T) {
+	r, table := command("", "info"), hashcore.Active()
+	for _, want := range []string{
+		"version: " + version(),
+		"go: " + runtime.Version(),
+		fmt.Sprintf("SHA-1: %v (batches: %v)", table.SHA1, table.SHA1Batch),
+		fmt.Sprintf("SHA-256: %v (batches: %v)", table.SHA256, table.SHA256Batch),
+		fmt.Sprintf("SHA-512: %v (batches: %v)", table.SHA512, table.SHA512Batch),
+		map[bool]string{false: "enclave: no", true: "enclave: yes"}[hashcore.Enclave],
+	} {
+		if r.status != 0 || !strings.Contains(r.stdout, want+"\n") {
+			t.Errorf("no %q in %+v", want, r)
+		}
+	}
+}

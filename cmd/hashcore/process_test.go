@@ -1,0 +1,122 @@
+//go:build unix
+
+package main
+
+import (
+	"errors"
+	"os"
+	"os/exec"
+	"strings"
+	"syscall"
+	"testing"
+	"time"
+
+	"github.com/hashcore/hashcore"
+)
+
+// childEnv makes the test binary act as the command.
+const childEnv = "HASHCORE_TEST_CHILD"
+
+func TestMain(m *testing.M) {
+	if os.Getenv(childEnv) != "" {
+		main()
+	}
+	os.Exit(m.Run())
+}
+
+func needProcesses(t *testing.T) {
+	t.Helper()
+	if hashcore.Enclave {
+		t.Skip("an enclave has no child processes, pipes, FIFOs or devices")
+	}
+}
+
+// child prepares to run hashcore in a process of its own.
+func child(t *testing.T, args ...string) *exec.Cmd {
+	t.Helper()
+	needProcesses(t)
+	self, err := os.Executable()
+	must(t, err)
+	cmd := exec.CommandContext(t.Context(), self, args...)
+	// Under -race a process sleeps for a second as it exits, unless told not to.
+	cmd.Env = append(os.Environ(), childEnv+"=1", "GORACE=atexit_sleep_ms=0")
+	return cmd
+}
+
+func start(t *testing.T, cmd *exec.Cmd) {
+	t.Helper()
+	err := cmd.Start()
+	if errors.Is(err, syscall.ENOEXEC) {
+		t.Skip("an emulated test binary cannot start itself")
+	}
+	must(t, err)
+	hang := time.AfterFunc(time.Minute, func() { cmd.Process.Kill() })
+	t.Cleanup(func() { hang.Stop() })
+}
+
+// finish runs cmd, and collects the streams that do not go elsewhere.
+func finish(t *testing.T, cmd *exec.Cmd) result {
+	t.Helper()
+	var stdout, stderr strings.Builder
+	if cmd.Stdout == nil {
+		cmd.Stdout = &stdout
+	}
+	cmd.Stderr = &stderr
+	start(t, cmd)
+	cmd.Wait() // its error is the status
+	return result{stdout.String(), stderr.String(), cmd.ProcessState.ExitCode()}
+}
+
+func TestPipe(t *testing.T) {
+	content := noise(5_000_000)
+	cmd := child(t, "sum", "-", "-")
+	cmd.Stdin = strings.NewReader(content)
+	finish(t, cmd).expect(t, result{stdout: line("-", content) + line("-", "")})
+}
+
+func TestReaderGone(t *testing.T) {
+	cmd := child(t, "sum")
+	r, w, err := os.Pipe()
+	must(t, err)
+	defer w.Close()
+	r.Close()
+	cmd.Stdout = w
+	if got := finish(t, cmd); got.stderr != "" || cmd.ProcessState.Sys().(syscall.WaitStatus).Signal() != syscall.SIGPIPE {
+		t.Errorf("%v with errors %q, want a silent end by SIGPIPE", cmd.ProcessState, got.stderr)
+	}
+}
+
+func TestOutputNotOpenForWriting(t *testing.T) {
+	cmd := child(t, "sum")
+	readOnly, err := os.Open(os.DevNull)
+	must(t, err)
+	defer readOnly.Close()
+	cmd.Stdout = readOnly
+	finish(t, cmd).expect(t, result{"", "hashcore: write error: Bad file descriptor\n", 1})
+}
+
+func TestFewFileDescriptors(t *testing.T) {
+	content := noise(300_000)
+	cmd := child(t, strings.Fields("sum"+strings.Repeat(" a", 100))...)
+	inFolder(t, map[string]string{"a": content})
+	if r := finish(t, child(t, "--version")); r.status != 0 { // skips if the shell could not start it
+		t.Fatal(r)
+	}
+	cmd.Path, cmd.Args = "/bin/sh", append([]string{"sh", "-c", `ulimit -n 12 && exec "$@"`, "sh"}, cmd.Args...)
+	cmd.Env = append(cmd.Env, "GOMAXPROCS=16")
+	finish(t, cmd).expect(t, result{stdout: strings.Repeat(line("a", content), 100)})
+}
+
+func TestNoPermission(t *testing.T) {
+	if os.Geteuid() == 0 || hashcore.Enclave {
+		t.Skip("permissions stop neither root nor an enclave's own files")
+	}
+	inFolder(t, map[string]string{"a": "1", "b": "2", "c/x": "3", "d": "4"})
+	must(t, errors.Join(os.Chmod("b", 0), os.Chmod("c", 0)))
+	defer os.Chmod("c", 0o777)
+	command("", "sum", "-r").expect(t, result{
+		line("./a", "1") + line("./d", "4"),
+		"hashcore: ./b: Permission denied\nhashcore: ./c: Permission denied\n",
+		1,
+	})
+}
