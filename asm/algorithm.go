@@ -42,6 +42,7 @@ const rowSize = 16
 func (a *algorithm) rounds() int     { return len(a.k) }
 func (a *algorithm) wordBits() int   { return 8 * a.wordSize }
 func (a *algorithm) blockSize() int  { return 16 * a.wordSize }
+func (a *algorithm) blockShift() int { return bits.TrailingZeros(uint(a.blockSize())) }
 func (a *algorithm) lengthSize() int { return 2 * a.wordSize }
 func (a *algorithm) stateSize() int  { return a.stateWords * a.wordSize }
 func (a *algorithm) rowWords() int   { return rowSize / a.wordSize }
@@ -81,21 +82,4 @@ func scaledRoot(n int64, degree, scale int) *big.Int {
 		}
 	}
 	return root
-}
-
-// pairPadding returns W[t]+K[t] for the block that follows every 64-byte
-// SHA-256 message: a one bit, zeros, and the length 512.
-func pairPadding() []uint64 {
-	σ := func(x uint32, by [3]int) uint32 {
-		return bits.RotateLeft32(x, -by[0]) ^ bits.RotateLeft32(x, -by[1]) ^ x>>by[2]
-	}
-	w := [64]uint32{0: 1 << 31, 15: 512}
-	wk := make([]uint64, len(w))
-	for t := range w {
-		if t >= 16 {
-			w[t] = σ(w[t-2], sha256.σ1) + w[t-7] + σ(w[t-15], sha256.σ0) + w[t-16]
-		}
-		wk[t] = uint64(w[t] + uint32(sha256.k[t]))
-	}
-	return wk
 }

@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"encoding/binary"
 	"fmt"
 	"log"
 	"slices"
@@ -25,27 +26,36 @@ type core interface {
 	absorb(feeds []feed, count Register)
 }
 
-// A scheduledCore can also take a block that is the same in all lanes, and
-// whose W[t]+K[t] are known ahead.
+// A scheduledCore can also take a SHA-256 block that is the same in all lanes,
+// as the address of its W[t]+K[t].
 type scheduledCore interface {
 	core
-	compressScheduled(wk []uint64)
+	compressScheduled(wk Register)
 }
 
 // streamKernel is the whole of hashing one message, short or long.
 func streamKernel(a *algorithm, isa string, v variant) {
-	function(a.name+isa, "func(out *byte, in *State, msg []byte, blocks int, bits uint64)",
-		"compresses the first blocks of the padded msg into in, giving out.", func() {
+	function(a.name+isa, "func(out *byte, in *State, msg []byte, before uint64)",
+		"compresses msg into in, giving out. It pads msg unless before is odd.", func() {
 			c := v.core()
-			in := param("in")
-			c.setState(func(int) Mem { return at(in) })
-			msg := Param("msg")
-			f := feed{a, Load(msg.Base(), GP64()), Load(msg.Len(), GP64()), resolve(Param("bits"))}
-			c.absorb([]feed{f}, param("blocks"))
-			out := param("out")
-			c.getState(func(_, i int, row VecVirtual) { a.storeStateRow(row, i, at(out)) })
+			a.absorbMessage(c)
+			a.storeStates(c, param("out"))
 			leave()
 		})
+}
+
+// absorbMessage takes c from the parameter in through the parameter msg.
+func (a *algorithm) absorbMessage(c core) {
+	in, msg := param("in"), Param("msg")
+	c.setState(func(int) Mem { return at(in) })
+	next, left, bits := Load(msg.Base(), GP64()), Load(msg.Len(), GP64()), param("before")
+	blocks := address(at(left).Offset(a.blockSize() + a.lengthSize()))
+	TESTQ(U32(1), bits)
+	CMOVQNE(left, blocks)
+	SHRQ(U8(a.blockShift()), blocks)
+	ADDQ(left, bits)
+	SHLQ(U8(3), bits)
+	c.absorb([]feed{{a, next, left, bits}}, blocks)
 }
 
 // lanesKernel advances several messages by the same number of blocks.
@@ -99,8 +109,13 @@ func laneFeed(a *algorithm, field func(string) Mem, width int) feed {
 	ADDQ(field("Pos"), next)
 	left := fetch(field("End"))
 	SUBQ(field("Pos"), left)
-	f := feed{a, next, left, spill(fetch(field("Bits")))}
-	// Wide kernels have too many of these for the general registers.
+	return feedOf(width, a, next, left, fetch(field("Bits")))
+}
+
+// feedOf returns one of so many feeds, on the stack as far as they would crowd
+// the general registers.
+func feedOf(width int, a *algorithm, next, left, bits Register) feed {
+	f := feed{a, next, left, spill(bits)}
 	if width > 2 {
 		f.left = spill(left)
 	}
@@ -108,6 +123,73 @@ func laneFeed(a *algorithm, field func(string) Mem, width int) feed {
 		f.next = spill(next)
 	}
 	return f
+}
+
+// lockstepKernel hashes whole messages that take the same number of blocks.
+// They end together, so they need no scheduler between one group and the next.
+func lockstepKernel(a *algorithm, isa string, variants []variant) {
+	const sliceSize = 24
+	function(a.name+"Lockstep"+isa, "func(out *byte, in *State, before uint64, msgs [][]byte, n, blocks int, last *Schedule)",
+		"hashes msgs, n at a time: so many blocks of each and then last, if not nil.", func() {
+			out, msgs := spill(param("out")), spill(Load(Param("msgs").Base(), GP64()))
+			count := spill(Load(Param("msgs").Len(), GP64()))
+			byWidth(variants, func(c core, width, _ int) {
+				group := here("group")
+				in := param("in")
+				c.setState(func(int) Mem { return at(in) })
+				feeds, headers := make([]feed, width), at(fetch(msgs))
+				for i := range feeds {
+					next, left, bits := fetch(headers.Offset(i*sliceSize)), fetch(headers.Offset(i*sliceSize+8)), param("before")
+					ADDQ(left, bits)
+					SHLQ(U8(3), bits)
+					feeds[i] = feedOf(width, a, next, left, bits)
+				}
+				c.absorb(feeds, param("blocks"))
+				if a == sha256 {
+					last, none := param("last"), newLabel("none")
+					TESTQ(last, last)
+					JZ(none)
+					c.(scheduledCore).compressScheduled(last)
+					place(none)
+				}
+				a.storeStates(c, fetch(out))
+				ADDQ(U32(width*a.stateSize()), out)
+				ADDQ(U32(width*sliceSize), msgs)
+				SUBQ(U8(width), count)
+				JNZ(group)
+			})
+		})
+}
+
+// storeStates writes the states of all lanes one after another.
+func (a *algorithm) storeStates(c core, out Register) {
+	c.getState(func(lane, i int, row VecVirtual) { a.storeStateRow(row, i, at(out).Offset(lane*a.stateSize())) })
+}
+
+// macKernel is the end of an HMAC whose digest is the whole state: the inner
+// digest goes into the outer hash without leaving the registers.
+func macKernel(a *algorithm, isa string, v variant) {
+	function(a.name+"MAC"+isa, "func(out *byte, in, outer *State, msg []byte, before uint64)",
+		"is "+a.name+isa+", and then hashes the digest from outer.", func() {
+			c := v.core()
+			a.absorbMessage(c)
+
+			padded := make([]byte, a.blockSize())
+			padded[a.stateSize()] = 0x80
+			binary.BigEndian.PutUint64(padded[len(padded)-8:], uint64(8*(a.blockSize()+a.stateSize())))
+			block := rowsAt(table("paddedDigest", padded), a.blockRows())
+			c.getState(func(_, i int, row VecVirtual) {
+				if (i+1)*rowSize > a.stateSize() {
+					orRow(block[i], row)
+				}
+				block[i] = row
+			})
+			outer := param("outer")
+			c.setState(func(int) Mem { return at(outer) })
+			c.compress(func(int) []Op { return block })
+			a.storeStates(c, param("out"))
+			leave()
+		})
 }
 
 // padsKernel absorbs HMAC's two key blocks side by side.
@@ -195,17 +277,15 @@ func chainsKernel(a *algorithm, isa string, variants []variant) {
 
 // pairsKernel hashes 64-byte messages, whose second block is always the same.
 func pairsKernel(a *algorithm, isa string, v variant) {
-	function(a.name+"Pairs"+isa, "func(dst, src *byte, iv *State, groups int)",
+	function(a.name+"Pairs"+isa, "func(dst, src *byte, iv *State, last *Schedule, groups int)",
 		fmt.Sprintf("hashes groups of %d messages of 64 bytes.", v.lanes), func() {
 			c := v.core().(scheduledCore)
 			dst, src, iv := param("dst"), param("src"), param("iv")
 			countDown(param("groups"), func() {
 				c.setState(func(int) Mem { return at(iv) })
 				c.compress(func(lane int) []Op { return rowsAt(at(src).Offset(lane*a.blockSize()), a.blockRows()) })
-				c.compressScheduled(pairPadding())
-				c.getState(func(lane, i int, row VecVirtual) {
-					a.storeStateRow(row, i, at(dst).Offset(lane*a.stateSize()))
-				})
+				c.compressScheduled(param("last"))
+				a.storeStates(c, dst)
 				ADDQ(U32(v.lanes*a.blockSize()), src)
 				ADDQ(U32(v.lanes*a.stateSize()), dst)
 			})

@@ -87,8 +87,11 @@ func fetch(src Op) GPVirtual {
 	return r
 }
 
-// spill copies a register into a new stack slot.
-func spill(r Register) Mem {
+// spill returns a stack slot that holds an integer, unless it is in memory already.
+func spill(r Op) Mem {
+	if m, ok := r.(Mem); ok {
+		return m
+	}
 	slot := AllocLocal(8)
 	MOVQ(r, slot)
 	return slot
@@ -150,3 +153,13 @@ func shuffleTable(name string, from func(i int) int) Mem {
 func byteSwap(size int) Mem {
 	return shuffleTable(fmt.Sprint("byteSwap", 8*size), func(i int) int { return i ^ (size - 1) })
 }
+
+// bySize picks the form of an instruction that suits a's words.
+func bySize[F func(Op) | func(_, _ Op) | func(_, _, _ Op) | func(...Op)](a *algorithm, of32, of64 F) F {
+	if a.wordSize == 4 {
+		return of32
+	}
+	return of64
+}
+
+func note(text string) { issue(func() { Comment(text) }) }

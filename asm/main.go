@@ -26,7 +26,9 @@ func shaniKernels(a *algorithm, ops shaniOps) {
 	}
 	streamKernel(a, "SHANI", widths[0])
 	lanesKernel(a, "SHANI", widths)
+	lockstepKernel(a, "SHANI", widths[1:])
 	padsKernel(a, "SHANI", widths[1])
+	macKernel(a, "SHANI", widths[0])
 	chainsKernel(a, "SHANI", widths)
 	if a == sha256 {
 		pairsKernel(a, "SHANI", widths[3])
@@ -41,6 +43,7 @@ func avx2Kernels(a *algorithm, one scalarRounds, many vectorRounds) {
 	}
 	streamKernel(a, "AVX2", widths[0])
 	lanesKernel(a, "AVX2", widths)
+	lockstepKernel(a, "AVX2", widths[1:])
 	chainsKernel(a, "AVX2", widths)
 	if a == sha256 {
 		pairsKernel(a, "AVX2", widths[1])

@@ -36,11 +36,7 @@ func (s *scalar) setState(from func(int) Mem) {
 	for i := range s.stateWords {
 		x := s.newWord()
 		s.mov(src.Offset(i*s.wordSize), x)
-		if s.wordSize == 4 {
-			BSWAPL(x)
-		} else {
-			BSWAPQ(x)
-		}
+		bySize(s.algorithm, BSWAPL, BSWAPQ)(x)
 		s.state = append(s.state, x)
 	}
 }
@@ -65,7 +61,7 @@ func (s *scalar) compress(block func(int) []Op) {
 
 func (s *scalar) absorb(feeds []feed, blocks Register) {
 	f, count := feeds[0], spill(blocks)
-	f.next, f.left = spill(f.next.(Register)), spill(f.left.(Register))
+	f.next, f.left, f.bits = spill(f.next), spill(f.left), spill(f.bits)
 	pair, alone, done := here("pair"), newLabel("alone"), newLabel("done")
 
 	// A last block without a partner is scheduled twice.
@@ -132,7 +128,7 @@ func (s *scalar) schedule(w []Op) Register {
 func (s *scalar) constants() Mem { return s.wordTable("rowK", s.k, s.rowWords(), vectorBytes) }
 
 func (s *scalar) storeWK(row Op, k, wk Mem, i int) {
-	VMOVDQA(s.simd.add(row, k.Offset(i*vectorBytes)), wk.Offset(i*vectorBytes))
+	s.store(s.simd.add(row, k.Offset(i*vectorBytes)), wk.Offset(i*vectorBytes))
 }
 
 // word returns W[t]+K[t] in the schedule at wk.
@@ -142,13 +138,6 @@ func (s *scalar) word(wk Mem, t int) Mem {
 
 // The instructions of the rounds, at the algorithm's word size.
 
-func bySize[T func(Op, Op) | func(Op, Op, Op)](s *scalar, of32, of64 T) T {
-	if s.wordSize == 4 {
-		return of32
-	}
-	return of64
-}
-
 func (s *scalar) newWord() Register {
 	if s.wordSize == 4 {
 		return GP32()
@@ -156,9 +145,17 @@ func (s *scalar) newWord() Register {
 	return GP64()
 }
 
-func (s *scalar) mov(src, dst Op)          { bySize(s, MOVL, MOVQ)(src, dst) }
-func (s *scalar) add(src, dst Op)          { bySize(s, ADDL, ADDQ)(src, dst) }
-func (s *scalar) and(src, dst Op)          { bySize(s, ANDL, ANDQ)(src, dst) }
-func (s *scalar) xor(src, dst Op)          { bySize(s, XORL, XORQ)(src, dst) }
-func (s *scalar) andn(x, inverted, dst Op) { bySize(s, ANDNL, ANDNQ)(x, inverted, dst) }
-func (s *scalar) rorx(n int, src, dst Op)  { bySize(s, RORXL, RORXQ)(U8(n), src, dst) }
+func (s *scalar) op2(op32, op64 func(_, _ Op), src, dst Op) {
+	issue(func() { bySize(s.algorithm, op32, op64)(src, dst) })
+}
+
+func (s *scalar) op3(op32, op64 func(_, _, _ Op), x, y, dst Op) {
+	issue(func() { bySize(s.algorithm, op32, op64)(x, y, dst) })
+}
+
+func (s *scalar) mov(src, dst Op)          { s.op2(MOVL, MOVQ, src, dst) }
+func (s *scalar) add(src, dst Op)          { s.op2(ADDL, ADDQ, src, dst) }
+func (s *scalar) and(src, dst Op)          { s.op2(ANDL, ANDQ, src, dst) }
+func (s *scalar) xor(src, dst Op)          { s.op2(XORL, XORQ, src, dst) }
+func (s *scalar) andn(x, inverted, dst Op) { s.op3(ANDNL, ANDNQ, x, inverted, dst) }
+func (s *scalar) rorx(n int, src, dst Op)  { s.op3(RORXL, RORXQ, U8(n), src, dst) }

@@ -1,6 +1,8 @@
 package main
 
 import (
+	"fmt"
+
 	. "github.com/mmcloughlin/avo/build"
 	. "github.com/mmcloughlin/avo/operand"
 	. "github.com/mmcloughlin/avo/reg"
@@ -55,39 +57,46 @@ func (sha1NI) addBack(s *shaniState, before [2]Op) {
 // sha1Scalar is unrolled, since f changes as it goes.
 func sha1Scalar(s *scalar, v []Register, w []Op) []Register {
 	wk := at(s.schedule(w))
-	a, b, c, d, e := v[0], v[1], v[2], v[3], v[4]
-	for t := range s.rounds() {
-		Commentf("Round %d", t)
-		if row := t/4 + 4; w != nil && t%4 == 0 && row < s.rounds()/4 {
-			w = append(w, sha1Row(s.simd, w))
-			s.storeWK(w[row], s.constants(), wk, row)
-		}
-		ADDL(s.word(wk, t), e)
-
-		// RORX leaves b behind, free for f to overwrite.
-		rotated, x := GP32(), GP32()
-		RORXL(U8(2), b, rotated)
-		switch t / 20 {
-		case 0: // Ch = (b & c) + (^b & d)
-			ANDNL(d, b, x)
-			ANDL(c, b)
-			ADDL(x, e)
-		case 2: // Maj = (b & (c ^ d)) + (c & d)
-			MOVL(c, x)
-			XORL(d, x)
-			ANDL(x, b)
-			ANDNL(c, x, x)
-			ADDL(x, e)
-		default:
-			XORL(d, b)
-			XORL(c, b)
-		}
-		ADDL(b, e)
-		RORXL(U8(27), a, x)
-		ADDL(x, e)
-		a, b, c, d, e = e, a, rotated, c, d
+	for row := range s.rounds() / 4 {
+		weave(func() {
+			for t := 4 * row; t < 4*row+4; t++ {
+				v = sha1Round(s, v, t, s.word(wk, t))
+			}
+		}, func() {
+			if w != nil && len(w) < s.rounds()/4 {
+				w = append(w, sha1Row(s.simd, w))
+				s.storeWK(w[row+4], s.constants(), wk, row+4)
+			}
+		})
 	}
-	return []Register{a, b, c, d, e}
+	return v
+}
+
+func sha1Round(s *scalar, v []Register, t int, wk Mem) []Register {
+	note(fmt.Sprint("Round ", t))
+	a, b, c, d, e := v[0], v[1], v[2], v[3], v[4]
+	rotated, x := s.newWord(), s.newWord()
+	s.add(wk, e)
+	s.rorx(32-30, b, rotated) // which leaves b free for f to overwrite
+	switch t / 20 {
+	case 0: // Ch = (b & c) + (^b & d)
+		s.andn(d, b, x)
+		s.and(c, b)
+		s.add(x, e)
+	case 2: // Maj = (b & (c ^ d)) + (c & d)
+		s.mov(c, x)
+		s.xor(d, x)
+		s.and(x, b)
+		s.andn(c, x, x)
+		s.add(x, e)
+	default:
+		s.xor(d, b)
+		s.xor(c, b)
+	}
+	s.add(b, e)
+	s.rorx(32-5, a, x)
+	s.add(x, e)
+	return []Register{e, a, rotated, c, d}
 }
 
 // sha1Row returns the four words that follow the rows w.
@@ -99,14 +108,13 @@ func sha1Row(v simd, w []Op) Op {
 		return v.rotl(v.xor(back(8), back(7), back(4), v.window(back(2), back(1), 2)), 2)
 	}
 	// The last word needs the first as its W[t-3]: leave that out, then mend.
-	back3, first := YMM(), YMM()
-	VPSRLDQ(U8(4), back(1), back3)
-	x := v.xor(back(4), v.window(back(4), back(3), 2), back(2), back3)
-	VPSLLDQ(U8(12), x, first)
+	minus3 := result(func(dst Op) { VPSRLDQ(U8(4), back(1), dst) })
+	x := v.xor(back(4), v.window(back(4), back(3), 2), back(2), minus3)
+	first := result(func(dst Op) { VPSLLDQ(U8(12), x, dst) })
 	return v.xor(v.rotl(x, 1), v.rotl(first, 2))
 }
 
-func sha1Vector(v *vector, state []Op, _ []uint64) []Op {
+func sha1Vector(v *vector, state []Op, _ Register) []Op {
 	k := v.wordTable("k", []uint64{v.k[0], v.k[20], v.k[40], v.k[60]}, 1, vectorBytes)
 	a, b, c, d, e := state[0], state[1], state[2], state[3], state[4]
 	for t := range v.rounds() {

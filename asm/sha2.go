@@ -1,6 +1,7 @@
 package main
 
 import (
+	"fmt"
 	"slices"
 
 	. "github.com/mmcloughlin/avo/build"
@@ -67,43 +68,23 @@ func (sha256NI) addBack(s *shaniState, before [2]Op) {
 // cache. It takes all thirteen general registers that a kernel may use.
 func sha2Scalar(s *scalar, v []Register, w []Op) []Register {
 	wk := s.schedule(w)
-	bc, x, y := s.newWord(), s.newWord(), s.newWord()
+	bc := s.newWord()
 	s.mov(v[1], bc)
 	s.xor(v[2], bc)
+	v = append(slices.Clone(v), bc)
 
-	Σ := func(of Register, by [3]int) Register {
-		s.rorx(by[0], of, x)
-		s.rorx(by[1], of, y)
-		s.xor(y, x)
-		s.rorx(by[2], of, y)
-		s.xor(y, x)
-		return x
+	rounds := func(from, n int) {
+		for t := from; t < from+n; t++ {
+			v = sha2Round(s, v, s.word(at(wk), t))
+		}
 	}
-	round := func(t int) {
-		a, b, c, d, e, f, g, h := v[0], v[1], v[2], v[3], v[4], v[5], v[6], v[7]
-		Commentf("Round %d: h += W + K + Ch(e, f, g) + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)", t)
-		s.add(s.word(at(wk), t), h)
-		s.andn(g, e, x)
-		s.mov(f, y)
-		s.and(e, y)
-		s.add(x, h)
-		s.add(y, h)
-		s.add(Σ(e, s.Σ1), h)
-		s.add(h, d)
-		s.mov(a, y)
-		s.xor(b, y)
-		s.and(y, bc)
-		s.xor(b, bc)
-		s.add(bc, h)
-		bc, y = y, bc
-		s.add(Σ(a, s.Σ0), h)
-		v = []Register{h, a, b, c, d, e, f, g}
-	}
-	// until repeats so many rounds, up to the given one.
-	until := func(last, each int, body func()) {
-		end := spill(address(s.word(at(wk), last)))
+	// repeat runs body, which has so many rounds, until it has run the total.
+	repeat := func(total, each int, body func()) {
+		end := spill(address(s.word(at(wk), total)))
 		loop := here("rounds")
 		body()
+		s.mov(v[8], bc)
+		v[8] = bc
 		ADDQ(U32(each/s.rowWords()*vectorBytes), wk)
 		CMPQ(wk, end)
 		JNE(loop)
@@ -113,23 +94,51 @@ func sha2Scalar(s *scalar, v []Register, w []Op) []Register {
 	if w != nil {
 		plain = 16
 		k := address(s.constants())
-		until(s.rounds()-16, 16, func() {
-			for t := range 16 {
-				if i := t / s.rowWords(); t%s.rowWords() == 0 {
+		repeat(s.rounds()-plain, 16, func() {
+			for i := range w {
+				weave(func() { rounds(i*s.rowWords(), s.rowWords()) }, func() {
 					sha2Row(s.simd, slices.Concat(w[i:], w[:i]))
 					s.storeWK(w[i], at(k), at(wk), len(w)+i)
-				}
-				round(t)
+				})
 			}
 			ADDQ(U32(len(w)*vectorBytes), k)
 		})
 	}
-	until(plain, 8, func() {
-		for t := range 8 {
-			round(t)
-		}
-	})
-	return v
+	repeat(plain, 8, func() { rounds(0, 8) })
+	return v[:8]
+}
+
+// sha2Round takes a to h, then b ^ c, in v. The order is the best that a search
+// found on Zen 3, where only two of the four integer units can rotate.
+func sha2Round(s *scalar, v []Register, wk Mem) []Register {
+	a, b, c, d, e, f, g, h, bc := v[0], v[1], v[2], v[3], v[4], v[5], v[6], v[7], v[8]
+	Σ := func(of Register, by [3]int) Register {
+		sum, x := s.newWord(), s.newWord()
+		s.rorx(by[0], of, sum)
+		s.rorx(by[1], of, x)
+		s.xor(x, sum)
+		s.rorx(by[2], of, x)
+		s.xor(x, sum)
+		return sum
+	}
+	note("h += Ch(e, f, g) + W + K + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)")
+	ch, ab := s.newWord(), s.newWord()
+	s.mov(f, ch)
+	s.xor(g, ch)
+	s.and(e, ch)
+	s.xor(g, ch)
+	s.add(wk, h)
+	s.add(ch, h)
+	Σ1 := Σ(e, s.Σ1)
+	s.mov(a, ab)
+	s.xor(b, ab)
+	s.and(ab, bc)
+	s.add(Σ1, h)
+	s.add(h, d)
+	s.xor(b, bc)
+	s.add(bc, h)
+	s.add(Σ(a, s.Σ0), h)
+	return []Register{h, a, b, c, d, e, f, g, ab}
 }
 
 // sha2Row replaces w[0], the oldest row of the last sixteen words, by the next.
@@ -141,36 +150,32 @@ func sha2Row(v simd, w []Op) {
 	newest := w[len(w)-1]
 	sum := v.add(w[0], from(16-7), v.σ(from(16-15), v.σ0))
 	if v.wordSize == 8 {
-		VPADDQ(v.σ(newest, v.σ1), sum, w[0])
+		v.addTo(w[0], sum, v.σ(newest, v.σ1))
 		return
 	}
 
 	// With four words a row, the upper two need σ1 of the lower two, so σ1 is
 	// taken of two words at a time. Doubled, they rotate in one 64-bit shift.
-	σ1 := func(row Op, spread uint8, name string, to int) Op {
-		doubled, placed := YMM(), YMM()
-		VPSHUFD(U8(spread), row, doubled)
-		wide := simd{sha512}
+	σ1 := func(row Op, pick uint8, toHalf int) Op {
+		doubled, wide := result(func(dst Op) { VPSHUFD(U8(pick), row, dst) }), simd{sha512}
 		x := v.xor(wide.shr(doubled, v.σ1[0]), wide.shr(doubled, v.σ1[1]), v.shr(doubled, v.σ1[2]))
-		VPSHUFB(shuffleTable(name, func(i int) int {
-			if i/8 != to {
+		return v.shuffle(x, fmt.Sprint("evenWordsToHalf", toHalf), func(i int) int {
+			if i/8 != toHalf {
 				return -1
 			}
 			return i%4 + i%8/4*8
-		}), x, placed)
-		return placed
+		})
 	}
-	sum = v.add(sum, σ1(newest, 0b11_11_10_10, "evenToLower", 0))
-	VPADDD(σ1(sum, 0b01_01_00_00, "evenToUpper", 1), sum, w[0])
+	sum = v.add(sum, σ1(newest, 0b11_11_10_10, 0))
+	v.addTo(w[0], sum, σ1(sum, 0b01_01_00_00, 1))
 }
 
 // sha2Vector runs sixteen rounds a pass. Given wk, it has no schedule to make.
-func sha2Vector(v *vector, state []Op, wk []uint64) []Op {
-	name, words := "broadcastK", v.k
-	if wk != nil {
-		name, words = "scheduled", wk
+func sha2Vector(v *vector, state []Op, wk Register) []Op {
+	k, step := wk, v.wordSize
+	if wk == nil {
+		k, step = address(v.wordTable("broadcastK", v.k, 1, vectorBytes)), vectorBytes
 	}
-	k := address(v.wordTable(name, words, 1, vectorBytes))
 	bc := v.xor(state[1], state[2])
 
 	passes := func(rounds int, schedule bool) {
@@ -179,9 +184,11 @@ func sha2Vector(v *vector, state []Op, wk []uint64) []Op {
 			carried := bc
 			for t := range 16 {
 				Commentf("Round %d of 16", t)
-				t1 := v.add(h, at(k).Offset(t*vectorBytes))
-				if wk == nil {
-					t1 = v.add(t1, v.w(t))
+				var t1 Op
+				if word := at(k).Offset(t * step); wk == nil {
+					t1 = v.add(h, word, v.w(t))
+				} else {
+					t1 = v.add(h, result(func(dst Op) { VPBROADCASTD(word, dst) }))
 				}
 				t1 = v.add(t1, v.ch(e, f, g), v.Σ(e, v.Σ1))
 				v.addTo(d, d, t1)
@@ -194,7 +201,7 @@ func sha2Vector(v *vector, state []Op, wk []uint64) []Op {
 				}
 			}
 			VMOVDQA(carried, bc)
-			ADDQ(U32(16*vectorBytes), k)
+			ADDQ(U32(16*step), k)
 		})
 	}
 	if wk != nil {

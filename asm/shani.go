@@ -42,11 +42,12 @@ func newSHANI(a *algorithm, ops shaniOps, lanes int) core {
 	return c
 }
 
+func (c *shani) slot(lane, i int) Mem { return c.stack.Offset(lane*shaniLaneStack + i*rowSize) }
+
 // park moves a row to one of its lane's stack slots.
-func (c *shani) park(x Op, lane, slot int) Mem {
-	m := c.stack.Offset(lane*shaniLaneStack + slot*rowSize)
-	MOVO(x, m)
-	return m
+func (c *shani) park(x Op, lane, i int) Mem {
+	MOVO(x, c.slot(lane, i))
+	return c.slot(lane, i)
 }
 
 func (c *shani) setState(from func(int) Mem) {
@@ -80,41 +81,46 @@ func (c *shani) compress(block func(int) []Op) {
 				row = copyRow(row)
 			}
 			PSHUFB(c.ops.order(), row)
-			if crowded {
+			if newest[lane] = row; crowded && i < 3 {
 				row = c.park(row, lane, i)
+			} else if crowded {
+				row = c.slot(lane, i)
 			}
-			w[lane], newest[lane] = append(w[lane], row), row
+			w[lane] = append(w[lane], row)
 		}
 	}
 
+	groups := c.rounds() / 4
 	c.feedForward(func(state []shaniState) {
-		for g := range c.rounds() / 4 {
+		for g := range groups {
 			Commentf("Rounds %d to %d", 4*g, 4*g+3)
 			for lane, w := range w {
-				group := w[g%4]
-				if g >= 4 {
-					next, ok := group.(VecVirtual)
-					if !ok {
-						next = copyRow(group)
-					}
-					c.ops.schedule(next, w[(g+1)%4], w[(g+2)%4], newest[lane])
-					if crowded && g+2 < c.rounds()/4 {
-						c.park(next, lane, g%4)
-					}
-					group, newest[lane] = next, next
+				// The schedule runs a group ahead, so that no round waits for it.
+				now, next := w[g%4], w[(g+1)%4]
+				if g >= 3 {
+					now = newest[lane]
 				}
-				c.ops.rounds(&state[lane], g, group)
+				if g >= 3 && g+1 < groups {
+					if crowded {
+						next = copyRow(next)
+					}
+					c.ops.schedule(next.(VecVirtual), w[(g+2)%4], w[(g+3)%4], now)
+					newest[lane] = next
+				}
+				c.ops.rounds(&state[lane], g, now)
+				if crowded && g >= 3 && g+2 < groups {
+					c.park(now, lane, g%4)
+				}
 			}
 		}
 	})
 }
 
 // compressScheduled needs no schedule, and the lanes share each load.
-func (c *shani) compressScheduled(wk []uint64) {
-	known := c.wordTable("scheduled", wk, 2, rowSize)
+func (c *shani) compressScheduled(wk Register) {
 	c.feedForward(func(state []shaniState) {
-		for i := range len(wk) / 2 {
-			MOVO(known.Offset(i*rowSize), X0)
+		for i := range c.rounds() / 2 {
+			MOVQ(at(wk).Offset(8*i), X0)
 			for _, s := range state {
 				SHA256RNDS2(X0, s[i%2], s[1-i%2])
 			}

@@ -11,11 +11,15 @@ const vectorBytes = 32
 // its operands alone and returns a new register; Avo assigns the real ones.
 type simd struct{ *algorithm }
 
-func (v simd) load(m Op) Op {
-	x := YMM()
-	VMOVDQU(m, x)
-	return x
+// result issues an instruction that writes a new register.
+func result(emit func(dst Op)) Op {
+	dst := YMM()
+	issue(func() { emit(dst) })
+	return dst
 }
+
+func (v simd) load(m Op) Op    { return result(func(dst Op) { VMOVDQA(m, dst) }) }
+func (v simd) store(x, dst Op) { issue(func() { VMOVDQA(x, dst) }) }
 
 // fold combines operands from left to right. Any of them may be in memory.
 func (v simd) fold(op func(a, b, dst Op), x Op, rest []Op) Op {
@@ -23,9 +27,8 @@ func (v simd) fold(op func(a, b, dst Op), x Op, rest []Op) Op {
 		x = v.load(x)
 	}
 	for _, y := range rest {
-		dst := YMM()
-		op(y, x, dst)
-		x = dst
+		a := x
+		x = result(func(dst Op) { op(y, a, dst) })
 	}
 	return x
 }
@@ -34,42 +37,34 @@ func (v simd) xor(x Op, rest ...Op) Op { return v.fold(VPXOR, x, rest) }
 func (v simd) and(x Op, rest ...Op) Op { return v.fold(VPAND, x, rest) }
 
 func (v simd) add(x Op, rest ...Op) Op {
-	return v.fold(func(a, b, dst Op) { v.addTo(dst, b, a) }, x, rest)
+	return v.fold(func(a, b, dst Op) { bySize(v.algorithm, VPADDD, VPADDQ)(a, b, dst) }, x, rest)
 }
 
 // addTo is add for a result that a loop expects in a certain register.
-func (v simd) addTo(dst, x, y Op) { v.sized(VPADDD, VPADDQ)(y, x, dst) }
-
-func (v simd) sized(op32, op64 func(...Op)) func(...Op) {
-	if v.wordSize == 4 {
-		return op32
-	}
-	return op64
-}
+func (v simd) addTo(dst, x, y Op) { issue(func() { bySize(v.algorithm, VPADDD, VPADDQ)(y, x, dst) }) }
 
 func (v simd) shr(x Op, n int) Op {
-	dst := YMM()
-	v.sized(VPSRLD, VPSRLQ)(U8(n), x, dst)
-	return dst
+	return result(func(dst Op) { bySize(v.algorithm, VPSRLD, VPSRLQ)(U8(n), x, dst) })
 }
 
 func (v simd) shl(x Op, n int) Op {
 	if n == 1 {
 		return v.add(x, x) // more ports can add than shift
 	}
-	dst := YMM()
-	v.sized(VPSLLD, VPSLLQ)(U8(n), x, dst)
-	return dst
+	return result(func(dst Op) { bySize(v.algorithm, VPSLLD, VPSLLQ)(U8(n), x, dst) })
+}
+
+// shuffle takes byte i of each row from byte from(i), or zero if that is negative.
+func (v simd) shuffle(x Op, name string, from func(i int) int) Op {
+	return result(func(dst Op) { VPSHUFB(shuffleTable(name, from), x, dst) })
 }
 
 // rotr takes two shifts, since AVX2 cannot rotate, except by whole bytes.
 func (v simd) rotr(x Op, n int) Op {
-	if n != 8 {
-		return v.xor(v.shr(x, n), v.shl(x, v.wordBits()-n))
+	if n == 8 {
+		return v.shuffle(x, "rotr8", func(i int) int { return i - i%v.wordSize + (i+1)%v.wordSize })
 	}
-	dst := YMM()
-	VPSHUFB(shuffleTable("rotr8", func(i int) int { return i - i%v.wordSize + (i+1)%v.wordSize }), x, dst)
-	return dst
+	return v.xor(v.shr(x, n), v.shl(x, v.wordBits()-n))
 }
 
 func (v simd) rotl(x Op, n int) Op { return v.rotr(x, v.wordBits()-n) }
@@ -86,9 +81,7 @@ func (v simd) σ(x Op, by [3]int) Op {
 
 // window returns the row that starts so many words into lo and runs on into hi.
 func (v simd) window(lo, hi Op, words int) Op {
-	dst := YMM()
-	VPALIGNR(U8(words*v.wordSize), lo, hi, dst)
-	return dst
+	return result(func(dst Op) { VPALIGNR(U8(words*v.wordSize), lo, hi, dst) })
 }
 
 // join returns a vector of two rows of big-endian bytes, as words.

@@ -7,8 +7,8 @@ import (
 )
 
 // vectorRounds emits all rounds on the working variables, and returns where
-// they end up. The block is in v.w(0) to v.w(15), unless wk gives W[t]+K[t].
-type vectorRounds func(v *vector, state []Op, wk []uint64) []Op
+// they end up. The block is in v.w(0) to v.w(15), unless wk points to W[t]+K[t].
+type vectorRounds func(v *vector, state []Op, wk Register) []Op
 
 // The vector core is the standard's algorithm with a vector in place of every
 // word: element i of each belongs to lane i.
@@ -71,7 +71,7 @@ func (v *vector) compress(block func(int) []Op) {
 	v.compressScheduled(nil)
 }
 
-func (v *vector) compressScheduled(wk []uint64) {
+func (v *vector) compressScheduled(wk Register) {
 	before := func(i int) Mem { return v.stack.Offset((16 + i) * vectorBytes) }
 	for i, x := range v.state {
 		VMOVDQA(x, before(i))

@@ -43,10 +43,10 @@ func NewKey(h crypto.Hash, key []byte) (*Key, error) {
 // The parts are joined with nothing between them, so ("ab", "c") and
 // ("a", "bc") have the same MAC. Put its length before a field that may vary.
 func (k *Key) Append(dst, msg []byte, more ...[]byte) []byte {
-	var key mac.Key
-	k.load(&key)
-	dst, out := digest.Extend(dst, key.Alg.Size())
-	key.Sum(out, msg, more...)
+	s := k.open()
+	dst, out := digest.Extend(dst, s.key.Alg.Size())
+	s.key.Sum(out, msg, more...)
+	s.checkLive()
 	return dst
 }
 
@@ -61,11 +61,11 @@ func (k *Key) Verify(tag, msg []byte, more ...[]byte) bool {
 // once. A message may overlap its own MAC. If it overlaps another's, the call
 // panics before it writes anything.
 func (k *Key) AppendBatch(dst []byte, msgs [][]byte) []byte {
-	var key mac.Key
-	k.load(&key)
-	dst, out := digest.Extend(dst, len(msgs)*key.Alg.Size())
-	digest.CheckOverlap("hmac", out, key.Alg.Size(), msgs)
-	key.SumBatch(out, msgs)
+	s := k.open()
+	dst, out := digest.Extend(dst, len(msgs)*s.key.Alg.Size())
+	digest.CheckOverlap("hmac", out, s.key.Alg.Size(), msgs)
+	s.key.SumBatch(out, msgs)
+	s.checkLive()
 	return dst
 }
 
@@ -79,16 +79,13 @@ func (k *Key) New() hash.Hash {
 
 // start stands apart so that New can be inlined, and its result kept on the stack.
 func (k *Key) start(m *mac.Hash) {
-	k.load(&m.Key)
-	m.Reset()
+	s := k.open()
+	mac.Start(m, &s.key)
+	s.checkLive()
 }
 
 // Size returns the length of a MAC in bytes.
-func (k *Key) Size() int {
-	s := k.state()
-	s.checkLive()
-	return s.key.Alg.Size()
-}
+func (k *Key) Size() int { return k.open().key.Alg.Size() }
 
 // Wipe clears the key, and every copy of the Key with it. It must not run while
 // the key is in use; to rotate a key, drop the pointer instead. Wiping a zero or
@@ -99,27 +96,20 @@ func (k *Key) Wipe() {
 	}
 	s := *k.secret
 	s.live = false
-	s.key = mac.Key{}
+	s.key.Pads = kernel.Pads{}
 }
 
-// load copies the state and only then checks the mark, which Wipe removes
-// first. So a call that races with Wipe panics rather than use a cleared state.
-func (k *Key) load(to *mac.Key) {
-	s := k.state()
-	*to = s.key
-	s.checkLive()
-}
-
-func (k *Key) state() *secret {
+func (k *Key) open() *secret {
 	if k == nil || k.secret == nil {
 		panic("hashcore/hmac: use of a zero Key; make one with NewKey")
 	}
-	return *k.secret
+	s := *k.secret
+	s.checkLive()
+	return s
 }
 
-// checkLive is a real call so that the compiler cannot move it before the copy.
-//
-//go:noinline
+// checkLive runs again after a call has read the state. Wipe removes the mark
+// first, so a call that races with it panics rather than return a weak MAC.
 func (s *secret) checkLive() {
 	if !s.live {
 		panic("hashcore/hmac: use of a wiped Key")

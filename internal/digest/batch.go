@@ -15,14 +15,20 @@ func SumBatch(a kernel.Algorithm, out []byte, msgs [][]byte) {
 	if len(out) != len(msgs)*a.Size() {
 		panic(mismatch(packageName(a), "dst", len(out)/a.Size(), "msgs", len(msgs)))
 	}
-	CheckOverlap(packageName(a), out, a.Size(), msgs)
-	if !worthLanes(a, msgs) {
-		for i, msg := range msgs {
-			kernel.Sum(a, out[i*a.Size():][:a.Size()], msg)
-		}
+	if len(msgs) == 1 {
+		kernel.Sum(a, out, msgs[0])
 		return
 	}
-	sumInLanes(out, New(a), msgs)
+	CheckOverlap(packageName(a), out, a.Size(), msgs)
+	n := inLockstep(a, out, a.IV(), 0, msgs)
+	out, msgs = out[n*a.Size():], msgs[n:]
+	if worthLanes(a, msgs) {
+		sumInLanes(out, New(a), msgs)
+		return
+	}
+	for i, msg := range msgs {
+		kernel.Sum(a, out[i*a.Size():][:a.Size()], msg)
+	}
 }
 
 // AppendBatch appends the digest of prefix's input followed by each message.
@@ -47,14 +53,18 @@ func AppendBatch(a kernel.Algorithm, dst []byte, prefix hash.Hash, msgs [][]byte
 
 // SumAfter writes to out the digest of prefix's input followed by each message.
 func SumAfter(out []byte, prefix *Digest, msgs [][]byte) {
+	size := prefix.Size()
+	if len(prefix.held()) == 0 {
+		n := inLockstep(prefix.alg, out, &prefix.state, prefix.total, msgs)
+		out, msgs = out[n*size:], msgs[n:]
+	}
 	if worthLanes(prefix.alg, msgs) {
 		sumInLanes(out, prefix, msgs)
 		return
 	}
-	size := prefix.Size()
 	for i, msg := range msgs {
 		if dst := out[i*size:][:size]; len(prefix.held()) == 0 {
-			kernel.Finish(prefix.alg, dst, &prefix.state, msg, prefix.total+uint64(len(msg)))
+			kernel.Finish(prefix.alg, dst, &prefix.state, msg, prefix.total)
 		} else {
 			d := *prefix
 			d.Write(msg)

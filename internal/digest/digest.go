@@ -52,6 +52,8 @@ func (d *Digest) fresh() bool { return d.total == 0 && d.state == *d.alg.IV() }
 
 func (d *Digest) held() []byte { return d.buf[:d.total&uint64(d.alg.BlockSize()-1)] }
 
+func (d *Digest) compressed() uint64 { return d.total &^ uint64(d.alg.BlockSize()-1) }
+
 func (d *Digest) Size() int      { return d.alg.Size() }
 func (d *Digest) BlockSize() int { return d.alg.BlockSize() }
 func (d *Digest) Reset()         { d.state, d.total = *d.alg.IV(), 0 }
@@ -79,8 +81,13 @@ func (d *Digest) Write(p []byte) (int, error) {
 
 func (d *Digest) Sum(b []byte) []byte {
 	b, out := Extend(b, d.Size())
-	kernel.Finish(d.alg, out, &d.state, d.held(), d.total)
+	kernel.Finish(d.alg, out, &d.state, d.held(), d.compressed())
 	return b
+}
+
+// SumMAC writes to out the HMAC whose inner hash is d.
+func SumMAC(out []byte, d *Digest, outer *kernel.State) {
+	kernel.FinishMAC(d.alg, out, &d.state, outer, d.held(), d.compressed())
 }
 
 func (d *Digest) Clone() (hash.Cloner, error) {
@@ -112,7 +119,7 @@ func (d *Digest) UnmarshalBinary(b []byte) error {
 	return nil
 }
 
+var packageNames = [...]string{kernel.Family1: "sha1", kernel.Family256: "sha256", kernel.Family512: "sha512"}
+
 // packageName returns the public package that has a.
-func packageName(a kernel.Algorithm) string {
-	return [...]string{kernel.Family1: "sha1", kernel.Family256: "sha256", kernel.Family512: "sha512"}[a.Family()]
-}
+func packageName(a kernel.Algorithm) string { return packageNames[a.Family()] }

@@ -35,11 +35,35 @@ type job struct {
 	after  int // blocks that follow the stage
 }
 
-// worthLanes reports whether lanes would repay setting them up. A few short
-// messages overlap well enough in the CPU's own pipeline.
+// inLockstep hashes the first messages, for as long as they need no scheduling,
+// and returns how many that was.
+func inLockstep(a kernel.Algorithm, out []byte, in *kernel.State, before uint64, msgs [][]byte) (done int) {
+	for len(msgs)-done > 1 {
+		n := kernel.Lockstep(a, out[done*a.Size():], in, before, msgs[done:])
+		if n == 0 {
+			break
+		}
+		done += n
+	}
+	return done
+}
+
+// worthLanes reports whether a scheduler would repay setting it up.
 func worthLanes(a kernel.Algorithm, msgs [][]byte) bool {
-	fewest, most := kernel.Width(a)
-	return most > 1 && len(msgs) >= fewest
+	if len(msgs) < 2 {
+		return false
+	}
+	if fewest, most := kernel.Width(a); most == 1 || len(msgs) < fewest {
+		return false
+	}
+	// Lanes can hide at most the work beside the longest message.
+	const leastGain = 6 // blocks
+	all, longest := 0, 0
+	for _, msg := range msgs[:min(len(msgs), 2*leastGain)] {
+		blocks := a.WholeBlocks(len(msg)) + 1
+		all, longest = all+blocks, max(longest, blocks)
+	}
+	return all-longest >= leastGain
 }
 
 func sumInLanes(out []byte, prefix *Digest, msgs [][]byte) {

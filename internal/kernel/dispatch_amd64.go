@@ -1,4 +1,4 @@
-//go:build gc && !purego && !noasm
+//go:build gc && !purego && !noasm && !hashcore_stdlib
 
 package kernel
 
@@ -26,21 +26,28 @@ const (
 func (a Algorithm) on(k hashcore.Kernel) route { return route(a&^3) | route(k) }
 
 //go:noinline
-func compress(a Algorithm, out []byte, in *State, msg []byte, blocks int, bits uint64) {
-	raceCompress(a, out, in, msg)
-	switch dst := unsafe.SliceData(out); a.on(a.single()) {
-	case sha256OnSHANI:
-		sha256SHANI(dst, in, msg, blocks, bits)
-	case sha1OnSHANI:
-		sha1SHANI(dst, in, msg, blocks, bits)
-	case sha512OnAVX2:
-		sha512AVX2(dst, in, msg, blocks, bits)
-	case sha256OnAVX2:
-		sha256AVX2(dst, in, msg, blocks, bits)
-	case sha1OnAVX2:
-		sha1AVX2(dst, in, msg, blocks, bits)
+func compress(a Algorithm, out []byte, in *State, msg []byte, before uint64) {
+	if len(msg) > maxRun || len(out) != a.StateSize() {
+		compressInRuns(a, out, in, msg, before)
+		return
+	}
+	if in == nil {
+		in = a.IV()
+	}
+	raceCompress(out, in, msg)
+	switch t, f, dst := hashcore.Active(), a.Family(), unsafe.SliceData(out); {
+	case f == Family256 && t.SHA256 == hashcore.SHANI:
+		sha256SHANI(dst, in, msg, before)
+	case f == Family1 && t.SHA1 == hashcore.SHANI:
+		sha1SHANI(dst, in, msg, before)
+	case f == Family512 && t.SHA512 == hashcore.AVX2:
+		sha512AVX2(dst, in, msg, before)
+	case f == Family256 && t.SHA256 == hashcore.AVX2:
+		sha256AVX2(dst, in, msg, before)
+	case f == Family1 && t.SHA1 == hashcore.AVX2:
+		sha1AVX2(dst, in, msg, before)
 	default:
-		compressInGo(a, out, in, msg, blocks, bits)
+		compressInGo(a, out, in, msg, before)
 	}
 }
 
@@ -60,6 +67,42 @@ func compressLanes(a Algorithm, lanes *[MaxLanes]Lane, n int, msgs [][]byte, blo
 		sha1LanesAVX2(lanes, n, msgs, blocks)
 	default:
 		portableLanes(a, lanes[:n], msgs, blocks)
+	}
+}
+
+//go:noinline
+func lockstep(a Algorithm, out []byte, in *State, before uint64, msgs [][]byte, n, blocks int, last *Schedule) {
+	raceRead(in[:a.StateSize()])
+	raceRead(msgs...)
+	raceWrite(out)
+	switch a.on(a.batch()) {
+	case sha256OnSHANI:
+		sha256LockstepSHANI(&out[0], in, before, msgs, n, blocks, last)
+	case sha1OnSHANI:
+		sha1LockstepSHANI(&out[0], in, before, msgs, n, blocks, last)
+	case sha512OnAVX2:
+		sha512LockstepAVX2(&out[0], in, before, msgs, n, blocks, last)
+	case sha256OnAVX2:
+		sha256LockstepAVX2(&out[0], in, before, msgs, n, blocks, last)
+	case sha1OnAVX2:
+		sha1LockstepAVX2(&out[0], in, before, msgs, n, blocks, last)
+	default:
+		portableLockstep(a, out, in, before, msgs)
+	}
+}
+
+// FinishMAC is [Finish] for HMAC's inner hash, and then the outer hash of that
+// digest from the state outer.
+func FinishMAC(a Algorithm, out []byte, in, outer *State, rest []byte, before uint64) {
+	switch t, short := hashcore.Active(), len(rest) <= maxRun; {
+	case a == SHA256 && t.SHA256 == hashcore.SHANI && short:
+		raceCompress(out, in, rest)
+		sha256MACSHANI(&out[0], in, outer, rest, before)
+	case a == SHA1 && t.SHA1 == hashcore.SHANI && short:
+		raceCompress(out, in, rest)
+		sha1MACSHANI(&out[0], in, outer, rest, before)
+	default:
+		portableMAC(a, out, in, outer, rest, before)
 	}
 }
 
@@ -99,9 +142,9 @@ func sumPairs(dst, src []byte, groups int) {
 	raceWrite(dst)
 	switch SHA256.batch() {
 	case hashcore.SHANI:
-		sha256PairsSHANI(&dst[0], &src[0], SHA256.IV(), groups)
+		sha256PairsSHANI(&dst[0], &src[0], SHA256.IV(), &pairPadding, groups)
 	case hashcore.AVX2:
-		sha256PairsAVX2(&dst[0], &src[0], SHA256.IV(), groups)
+		sha256PairsAVX2(&dst[0], &src[0], SHA256.IV(), &pairPadding, groups)
 	default:
 		portablePairs(dst, src)
 	}

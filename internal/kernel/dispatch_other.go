@@ -1,16 +1,26 @@
-//go:build !amd64 || !gc || purego || noasm
+//go:build !amd64 || !gc || purego || noasm || hashcore_stdlib
 
 package kernel
 
 // Without assembly there is nothing to pick. The twins all call compressInGo,
 // whose stack check is where a long job can be stopped.
 
-func compress(a Algorithm, out []byte, in *State, msg []byte, blocks int, bits uint64) {
-	compressInGo(a, out, in, msg, blocks, bits)
+func compress(a Algorithm, out []byte, in *State, msg []byte, before uint64) {
+	compressInGo(a, out, in, msg, before)
 }
 
 func compressLanes(a Algorithm, lanes *[MaxLanes]Lane, n int, msgs [][]byte, blocks int) {
 	portableLanes(a, lanes[:n], msgs, blocks)
+}
+
+func lockstep(a Algorithm, out []byte, in *State, before uint64, msgs [][]byte, _, _ int, _ *Schedule) {
+	portableLockstep(a, out, in, before, msgs)
+}
+
+// FinishMAC is [Finish] for HMAC's inner hash, and then the outer hash of that
+// digest from the state outer.
+func FinishMAC(a Algorithm, out []byte, in, outer *State, rest []byte, before uint64) {
+	portableMAC(a, out, in, outer, rest, before)
 }
 
 func absorbPads(a Algorithm, p *Pads, key []byte) { portablePads(a, p, key) }

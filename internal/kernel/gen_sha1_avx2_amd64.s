@@ -4,26 +4,33 @@
 
 #include "textflag.h"
 
-// func sha1AVX2(out *byte, in *State, msg []byte, blocks int, bits uint64)
-// Requires: AVX, AVX2, BMI, BMI2
-TEXT ·sha1AVX2(SB), $872-56
-	MOVQ   in+8(FP), AX
-	MOVL   (AX), CX
-	BSWAPL CX
-	MOVL   4(AX), DX
-	BSWAPL DX
-	MOVL   8(AX), BX
-	BSWAPL BX
-	MOVL   12(AX), SI
-	BSWAPL SI
-	MOVL   16(AX), AX
-	BSWAPL AX
-	MOVQ   msg_base+16(FP), DI
-	MOVQ   msg_len+24(FP), R8
-	MOVQ   blocks+40(FP), R9
-	MOVQ   R9, 712(SP)
-	MOVQ   DI, 720(SP)
-	MOVQ   R8, 728(SP)
+// func sha1AVX2(out *byte, in *State, msg []byte, before uint64)
+// Requires: AVX, AVX2, BMI, BMI2, CMOV
+TEXT ·sha1AVX2(SB), $880-48
+	MOVQ    in+8(FP), AX
+	MOVL    (AX), CX
+	BSWAPL  CX
+	MOVL    4(AX), DX
+	BSWAPL  DX
+	MOVL    8(AX), BX
+	BSWAPL  BX
+	MOVL    12(AX), SI
+	BSWAPL  SI
+	MOVL    16(AX), AX
+	BSWAPL  AX
+	MOVQ    msg_base+16(FP), DI
+	MOVQ    msg_len+24(FP), R8
+	MOVQ    before+40(FP), R9
+	LEAQ    72(R8), R10
+	TESTQ   $0x00000001, R9
+	CMOVQNE R8, R10
+	SHRQ    $0x06, R10
+	ADDQ    R8, R9
+	SHLQ    $0x03, R9
+	MOVQ    R10, 712(SP)
+	MOVQ    DI, 720(SP)
+	MOVQ    R8, 728(SP)
+	MOVQ    R9, 736(SP)
 
 pair1:
 	MOVQ 720(SP), DI
@@ -32,8 +39,8 @@ pair1:
 	JLT  short4
 
 resume5:
-	MOVQ DI, 736(SP)
-	MOVQ 736(SP), DI
+	MOVQ DI, 744(SP)
+	MOVQ 744(SP), DI
 	CMPQ 712(SP), $0x01
 	JEQ  alone2
 	MOVQ 720(SP), DI
@@ -43,7 +50,7 @@ resume5:
 
 resume7:
 alone2:
-	MOVQ           736(SP), R8
+	MOVQ           744(SP), R8
 	VBROADCASTI128 (R8), Y0
 	VINSERTI128    $0x01, (DI), Y0, Y0
 	VPSHUFB        byteSwap32<>+0(SB), Y0, Y0
@@ -73,828 +80,828 @@ alone2:
 	VMOVDQA        Y4, 96(DI)
 
 	// Round 0
-	VPSRLDQ  $0x04, Y3, Y4
-	VPALIGNR $0x08, Y0, Y1, Y5
-	VPXOR    Y5, Y0, Y5
-	VPXOR    Y2, Y5, Y5
-	VPXOR    Y4, Y5, Y5
-	VPSLLDQ  $0x0c, Y5, Y4
-	VPSRLD   $0x1f, Y5, Y6
-	VPADDD   Y5, Y5, Y5
-	VPXOR    Y5, Y6, Y5
-	VPSRLD   $0x1e, Y4, Y6
-	VPSLLD   $0x02, Y4, Y4
-	VPXOR    Y4, Y6, Y4
-	VPXOR    Y4, Y5, Y4
-	VPADDD   rowK<>+128(SB), Y4, Y5
-	VMOVDQA  Y5, 128(DI)
 	ADDL     (DI), AX
 	RORXL    $0x02, DX, R8
+	VPSRLDQ  $0x04, Y3, Y4
 	ANDNL    SI, DX, R9
 	ANDL     BX, DX
+	VPALIGNR $0x08, Y0, Y1, Y5
 	ADDL     R9, AX
 	ADDL     DX, AX
 	RORXL    $0x1b, CX, R9
+	VPXOR    Y5, Y0, Y5
 	ADDL     R9, AX
 
 	// Round 1
-	ADDL  4(DI), SI
-	RORXL $0x02, CX, DX
-	ANDNL BX, CX, R9
-	ANDL  R8, CX
-	ADDL  R9, SI
-	ADDL  CX, SI
-	RORXL $0x1b, AX, R9
-	ADDL  R9, SI
+	VPXOR   Y2, Y5, Y5
+	ADDL    4(DI), SI
+	RORXL   $0x02, CX, DX
+	VPXOR   Y4, Y5, Y4
+	ANDNL   BX, CX, R9
+	ANDL    R8, CX
+	ADDL    R9, SI
+	VPSLLDQ $0x0c, Y4, Y5
+	ADDL    CX, SI
+	RORXL   $0x1b, AX, R9
+	VPSRLD  $0x1f, Y4, Y6
+	ADDL    R9, SI
 
 	// Round 2
-	ADDL  8(DI), BX
-	RORXL $0x02, AX, CX
-	ANDNL R8, AX, R9
-	ANDL  DX, AX
-	ADDL  R9, BX
-	ADDL  AX, BX
-	RORXL $0x1b, SI, R9
-	ADDL  R9, BX
+	ADDL   8(DI), BX
+	VPADDD Y4, Y4, Y4
+	RORXL  $0x02, AX, CX
+	ANDNL  R8, AX, R9
+	VPXOR  Y4, Y6, Y4
+	ANDL   DX, AX
+	ADDL   R9, BX
+	VPSRLD $0x1e, Y5, Y6
+	ADDL   AX, BX
+	RORXL  $0x1b, SI, R9
+	ADDL   R9, BX
+	VPSLLD $0x02, Y5, Y5
 
 	// Round 3
-	ADDL  12(DI), R8
-	RORXL $0x02, SI, AX
-	ANDNL DX, SI, R9
-	ANDL  CX, SI
-	ADDL  R9, R8
-	ADDL  SI, R8
-	RORXL $0x1b, BX, R9
-	ADDL  R9, R8
+	ADDL    12(DI), R8
+	VPXOR   Y5, Y6, Y5
+	RORXL   $0x02, SI, AX
+	ANDNL   DX, SI, R9
+	ANDL    CX, SI
+	VPXOR   Y5, Y4, Y4
+	ADDL    R9, R8
+	ADDL    SI, R8
+	VPADDD  rowK<>+128(SB), Y4, Y5
+	RORXL   $0x1b, BX, R9
+	ADDL    R9, R8
+	VMOVDQA Y5, 128(DI)
 
 	// Round 4
-	VPSRLDQ  $0x04, Y4, Y5
-	VPALIGNR $0x08, Y1, Y2, Y6
-	VPXOR    Y6, Y1, Y6
-	VPXOR    Y3, Y6, Y6
-	VPXOR    Y5, Y6, Y6
-	VPSLLDQ  $0x0c, Y6, Y5
-	VPSRLD   $0x1f, Y6, Y7
-	VPADDD   Y6, Y6, Y6
-	VPXOR    Y6, Y7, Y6
-	VPSRLD   $0x1e, Y5, Y7
-	VPSLLD   $0x02, Y5, Y5
-	VPXOR    Y5, Y7, Y5
-	VPXOR    Y5, Y6, Y5
-	VPADDD   rowK<>+160(SB), Y5, Y6
-	VMOVDQA  Y6, 160(DI)
 	ADDL     32(DI), DX
 	RORXL    $0x02, BX, SI
+	VPSRLDQ  $0x04, Y4, Y5
 	ANDNL    CX, BX, R9
 	ANDL     AX, BX
+	VPALIGNR $0x08, Y1, Y2, Y6
 	ADDL     R9, DX
 	ADDL     BX, DX
 	RORXL    $0x1b, R8, R9
+	VPXOR    Y6, Y1, Y6
 	ADDL     R9, DX
 
 	// Round 5
-	ADDL  36(DI), CX
-	RORXL $0x02, R8, BX
-	ANDNL AX, R8, R9
-	ANDL  SI, R8
-	ADDL  R9, CX
-	ADDL  R8, CX
-	RORXL $0x1b, DX, R9
-	ADDL  R9, CX
+	VPXOR   Y3, Y6, Y6
+	ADDL    36(DI), CX
+	RORXL   $0x02, R8, BX
+	VPXOR   Y5, Y6, Y5
+	ANDNL   AX, R8, R9
+	ANDL    SI, R8
+	ADDL    R9, CX
+	VPSLLDQ $0x0c, Y5, Y6
+	ADDL    R8, CX
+	RORXL   $0x1b, DX, R9
+	VPSRLD  $0x1f, Y5, Y7
+	ADDL    R9, CX
 
 	// Round 6
-	ADDL  40(DI), AX
-	RORXL $0x02, DX, R8
-	ANDNL SI, DX, R9
-	ANDL  BX, DX
-	ADDL  R9, AX
-	ADDL  DX, AX
-	RORXL $0x1b, CX, R9
-	ADDL  R9, AX
+	ADDL   40(DI), AX
+	VPADDD Y5, Y5, Y5
+	RORXL  $0x02, DX, R8
+	ANDNL  SI, DX, R9
+	VPXOR  Y5, Y7, Y5
+	ANDL   BX, DX
+	ADDL   R9, AX
+	VPSRLD $0x1e, Y6, Y7
+	ADDL   DX, AX
+	RORXL  $0x1b, CX, R9
+	ADDL   R9, AX
+	VPSLLD $0x02, Y6, Y6
 
 	// Round 7
-	ADDL  44(DI), SI
-	RORXL $0x02, CX, DX
-	ANDNL BX, CX, R9
-	ANDL  R8, CX
-	ADDL  R9, SI
-	ADDL  CX, SI
-	RORXL $0x1b, AX, R9
-	ADDL  R9, SI
+	ADDL    44(DI), SI
+	VPXOR   Y6, Y7, Y6
+	RORXL   $0x02, CX, DX
+	ANDNL   BX, CX, R9
+	ANDL    R8, CX
+	VPXOR   Y6, Y5, Y5
+	ADDL    R9, SI
+	ADDL    CX, SI
+	VPADDD  rowK<>+160(SB), Y5, Y6
+	RORXL   $0x1b, AX, R9
+	ADDL    R9, SI
+	VMOVDQA Y6, 160(DI)
 
 	// Round 8
-	VPSRLDQ  $0x04, Y5, Y6
-	VPALIGNR $0x08, Y2, Y3, Y7
-	VPXOR    Y7, Y2, Y7
-	VPXOR    Y4, Y7, Y7
-	VPXOR    Y6, Y7, Y7
-	VPSLLDQ  $0x0c, Y7, Y6
-	VPSRLD   $0x1f, Y7, Y8
-	VPADDD   Y7, Y7, Y7
-	VPXOR    Y7, Y8, Y7
-	VPSRLD   $0x1e, Y6, Y8
-	VPSLLD   $0x02, Y6, Y6
-	VPXOR    Y6, Y8, Y6
-	VPXOR    Y6, Y7, Y6
-	VPADDD   rowK<>+192(SB), Y6, Y7
-	VMOVDQA  Y7, 192(DI)
 	ADDL     64(DI), BX
 	RORXL    $0x02, AX, CX
+	VPSRLDQ  $0x04, Y5, Y6
 	ANDNL    R8, AX, R9
 	ANDL     DX, AX
+	VPALIGNR $0x08, Y2, Y3, Y7
 	ADDL     R9, BX
 	ADDL     AX, BX
 	RORXL    $0x1b, SI, R9
+	VPXOR    Y7, Y2, Y7
 	ADDL     R9, BX
 
 	// Round 9
-	ADDL  68(DI), R8
-	RORXL $0x02, SI, AX
-	ANDNL DX, SI, R9
-	ANDL  CX, SI
-	ADDL  R9, R8
-	ADDL  SI, R8
-	RORXL $0x1b, BX, R9
-	ADDL  R9, R8
+	VPXOR   Y4, Y7, Y7
+	ADDL    68(DI), R8
+	RORXL   $0x02, SI, AX
+	VPXOR   Y6, Y7, Y6
+	ANDNL   DX, SI, R9
+	ANDL    CX, SI
+	ADDL    R9, R8
+	VPSLLDQ $0x0c, Y6, Y7
+	ADDL    SI, R8
+	RORXL   $0x1b, BX, R9
+	VPSRLD  $0x1f, Y6, Y8
+	ADDL    R9, R8
 
 	// Round 10
-	ADDL  72(DI), DX
-	RORXL $0x02, BX, SI
-	ANDNL CX, BX, R9
-	ANDL  AX, BX
-	ADDL  R9, DX
-	ADDL  BX, DX
-	RORXL $0x1b, R8, R9
-	ADDL  R9, DX
+	ADDL   72(DI), DX
+	VPADDD Y6, Y6, Y6
+	RORXL  $0x02, BX, SI
+	ANDNL  CX, BX, R9
+	VPXOR  Y6, Y8, Y6
+	ANDL   AX, BX
+	ADDL   R9, DX
+	VPSRLD $0x1e, Y7, Y8
+	ADDL   BX, DX
+	RORXL  $0x1b, R8, R9
+	ADDL   R9, DX
+	VPSLLD $0x02, Y7, Y7
 
 	// Round 11
-	ADDL  76(DI), CX
-	RORXL $0x02, R8, BX
-	ANDNL AX, R8, R9
-	ANDL  SI, R8
-	ADDL  R9, CX
-	ADDL  R8, CX
-	RORXL $0x1b, DX, R9
-	ADDL  R9, CX
+	ADDL    76(DI), CX
+	VPXOR   Y7, Y8, Y7
+	RORXL   $0x02, R8, BX
+	ANDNL   AX, R8, R9
+	ANDL    SI, R8
+	VPXOR   Y7, Y6, Y6
+	ADDL    R9, CX
+	ADDL    R8, CX
+	VPADDD  rowK<>+192(SB), Y6, Y7
+	RORXL   $0x1b, DX, R9
+	ADDL    R9, CX
+	VMOVDQA Y7, 192(DI)
 
 	// Round 12
-	VPSRLDQ  $0x04, Y6, Y7
-	VPALIGNR $0x08, Y3, Y4, Y8
-	VPXOR    Y8, Y3, Y8
-	VPXOR    Y5, Y8, Y8
-	VPXOR    Y7, Y8, Y8
-	VPSLLDQ  $0x0c, Y8, Y7
-	VPSRLD   $0x1f, Y8, Y9
-	VPADDD   Y8, Y8, Y8
-	VPXOR    Y8, Y9, Y8
-	VPSRLD   $0x1e, Y7, Y9
-	VPSLLD   $0x02, Y7, Y7
-	VPXOR    Y7, Y9, Y7
-	VPXOR    Y7, Y8, Y7
-	VPADDD   rowK<>+224(SB), Y7, Y8
-	VMOVDQA  Y8, 224(DI)
 	ADDL     96(DI), AX
 	RORXL    $0x02, DX, R8
+	VPSRLDQ  $0x04, Y6, Y7
 	ANDNL    SI, DX, R9
 	ANDL     BX, DX
+	VPALIGNR $0x08, Y3, Y4, Y8
 	ADDL     R9, AX
 	ADDL     DX, AX
 	RORXL    $0x1b, CX, R9
+	VPXOR    Y8, Y3, Y8
 	ADDL     R9, AX
 
 	// Round 13
-	ADDL  100(DI), SI
-	RORXL $0x02, CX, DX
-	ANDNL BX, CX, R9
-	ANDL  R8, CX
-	ADDL  R9, SI
-	ADDL  CX, SI
-	RORXL $0x1b, AX, R9
-	ADDL  R9, SI
+	VPXOR   Y5, Y8, Y8
+	ADDL    100(DI), SI
+	RORXL   $0x02, CX, DX
+	VPXOR   Y7, Y8, Y7
+	ANDNL   BX, CX, R9
+	ANDL    R8, CX
+	ADDL    R9, SI
+	VPSLLDQ $0x0c, Y7, Y8
+	ADDL    CX, SI
+	RORXL   $0x1b, AX, R9
+	VPSRLD  $0x1f, Y7, Y9
+	ADDL    R9, SI
 
 	// Round 14
-	ADDL  104(DI), BX
-	RORXL $0x02, AX, CX
-	ANDNL R8, AX, R9
-	ANDL  DX, AX
-	ADDL  R9, BX
-	ADDL  AX, BX
-	RORXL $0x1b, SI, R9
-	ADDL  R9, BX
+	ADDL   104(DI), BX
+	VPADDD Y7, Y7, Y7
+	RORXL  $0x02, AX, CX
+	ANDNL  R8, AX, R9
+	VPXOR  Y7, Y9, Y7
+	ANDL   DX, AX
+	ADDL   R9, BX
+	VPSRLD $0x1e, Y8, Y9
+	ADDL   AX, BX
+	RORXL  $0x1b, SI, R9
+	ADDL   R9, BX
+	VPSLLD $0x02, Y8, Y8
 
 	// Round 15
-	ADDL  108(DI), R8
-	RORXL $0x02, SI, AX
-	ANDNL DX, SI, R9
-	ANDL  CX, SI
-	ADDL  R9, R8
-	ADDL  SI, R8
-	RORXL $0x1b, BX, R9
-	ADDL  R9, R8
+	ADDL    108(DI), R8
+	VPXOR   Y8, Y9, Y8
+	RORXL   $0x02, SI, AX
+	ANDNL   DX, SI, R9
+	ANDL    CX, SI
+	VPXOR   Y8, Y7, Y7
+	ADDL    R9, R8
+	ADDL    SI, R8
+	VPADDD  rowK<>+224(SB), Y7, Y8
+	RORXL   $0x1b, BX, R9
+	ADDL    R9, R8
+	VMOVDQA Y8, 224(DI)
 
 	// Round 16
-	VPALIGNR $0x08, Y6, Y7, Y8
-	VPXOR    Y1, Y0, Y0
-	VPXOR    Y4, Y0, Y0
-	VPXOR    Y8, Y0, Y0
-	VPSRLD   $0x1e, Y0, Y8
-	VPSLLD   $0x02, Y0, Y0
-	VPXOR    Y0, Y8, Y0
-	VPADDD   rowK<>+256(SB), Y0, Y8
-	VMOVDQA  Y8, 256(DI)
 	ADDL     128(DI), DX
 	RORXL    $0x02, BX, SI
 	ANDNL    CX, BX, R9
+	VPALIGNR $0x08, Y6, Y7, Y8
 	ANDL     AX, BX
 	ADDL     R9, DX
 	ADDL     BX, DX
 	RORXL    $0x1b, R8, R9
+	VPXOR    Y1, Y0, Y0
 	ADDL     R9, DX
 
 	// Round 17
 	ADDL  132(DI), CX
 	RORXL $0x02, R8, BX
+	VPXOR Y4, Y0, Y0
 	ANDNL AX, R8, R9
 	ANDL  SI, R8
 	ADDL  R9, CX
 	ADDL  R8, CX
+	VPXOR Y8, Y0, Y0
 	RORXL $0x1b, DX, R9
 	ADDL  R9, CX
 
 	// Round 18
-	ADDL  136(DI), AX
-	RORXL $0x02, DX, R8
-	ANDNL SI, DX, R9
-	ANDL  BX, DX
-	ADDL  R9, AX
-	ADDL  DX, AX
-	RORXL $0x1b, CX, R9
-	ADDL  R9, AX
+	ADDL   136(DI), AX
+	VPSRLD $0x1e, Y0, Y8
+	RORXL  $0x02, DX, R8
+	ANDNL  SI, DX, R9
+	ANDL   BX, DX
+	ADDL   R9, AX
+	VPSLLD $0x02, Y0, Y0
+	ADDL   DX, AX
+	RORXL  $0x1b, CX, R9
+	ADDL   R9, AX
 
 	// Round 19
-	ADDL  140(DI), SI
-	RORXL $0x02, CX, DX
-	ANDNL BX, CX, R9
-	ANDL  R8, CX
-	ADDL  R9, SI
-	ADDL  CX, SI
-	RORXL $0x1b, AX, R9
-	ADDL  R9, SI
+	VPXOR   Y0, Y8, Y0
+	ADDL    140(DI), SI
+	RORXL   $0x02, CX, DX
+	ANDNL   BX, CX, R9
+	ANDL    R8, CX
+	VPADDD  rowK<>+256(SB), Y0, Y8
+	ADDL    R9, SI
+	ADDL    CX, SI
+	RORXL   $0x1b, AX, R9
+	ADDL    R9, SI
+	VMOVDQA Y8, 256(DI)
 
 	// Round 20
-	VPALIGNR $0x08, Y7, Y0, Y8
-	VPXOR    Y2, Y1, Y1
-	VPXOR    Y5, Y1, Y1
-	VPXOR    Y8, Y1, Y1
-	VPSRLD   $0x1e, Y1, Y8
-	VPSLLD   $0x02, Y1, Y1
-	VPXOR    Y1, Y8, Y1
-	VPADDD   rowK<>+288(SB), Y1, Y8
-	VMOVDQA  Y8, 288(DI)
 	ADDL     160(DI), BX
 	RORXL    $0x02, AX, CX
 	XORL     R8, AX
+	VPALIGNR $0x08, Y7, Y0, Y8
 	XORL     DX, AX
 	ADDL     AX, BX
 	RORXL    $0x1b, SI, AX
 	ADDL     AX, BX
+	VPXOR    Y2, Y1, Y1
 
 	// Round 21
 	ADDL  164(DI), R8
 	RORXL $0x02, SI, AX
+	VPXOR Y5, Y1, Y1
 	XORL  DX, SI
 	XORL  CX, SI
 	ADDL  SI, R8
 	RORXL $0x1b, BX, SI
+	VPXOR Y8, Y1, Y1
 	ADDL  SI, R8
 
 	// Round 22
-	ADDL  168(DI), DX
-	RORXL $0x02, BX, SI
-	XORL  CX, BX
-	XORL  AX, BX
-	ADDL  BX, DX
-	RORXL $0x1b, R8, BX
-	ADDL  BX, DX
+	ADDL   168(DI), DX
+	VPSRLD $0x1e, Y1, Y8
+	RORXL  $0x02, BX, SI
+	XORL   CX, BX
+	XORL   AX, BX
+	ADDL   BX, DX
+	VPSLLD $0x02, Y1, Y1
+	RORXL  $0x1b, R8, BX
+	ADDL   BX, DX
 
 	// Round 23
-	ADDL  172(DI), CX
-	RORXL $0x02, R8, BX
-	XORL  AX, R8
-	XORL  SI, R8
-	ADDL  R8, CX
-	RORXL $0x1b, DX, R8
-	ADDL  R8, CX
+	VPXOR   Y1, Y8, Y1
+	ADDL    172(DI), CX
+	RORXL   $0x02, R8, BX
+	XORL    AX, R8
+	XORL    SI, R8
+	VPADDD  rowK<>+288(SB), Y1, Y8
+	ADDL    R8, CX
+	RORXL   $0x1b, DX, R8
+	ADDL    R8, CX
+	VMOVDQA Y8, 288(DI)
 
 	// Round 24
-	VPALIGNR $0x08, Y0, Y1, Y8
-	VPXOR    Y3, Y2, Y2
-	VPXOR    Y6, Y2, Y2
-	VPXOR    Y8, Y2, Y2
-	VPSRLD   $0x1e, Y2, Y8
-	VPSLLD   $0x02, Y2, Y2
-	VPXOR    Y2, Y8, Y2
-	VPADDD   rowK<>+320(SB), Y2, Y8
-	VMOVDQA  Y8, 320(DI)
 	ADDL     192(DI), AX
 	RORXL    $0x02, DX, R8
 	XORL     SI, DX
+	VPALIGNR $0x08, Y0, Y1, Y8
 	XORL     BX, DX
 	ADDL     DX, AX
 	RORXL    $0x1b, CX, DX
 	ADDL     DX, AX
+	VPXOR    Y3, Y2, Y2
 
 	// Round 25
 	ADDL  196(DI), SI
 	RORXL $0x02, CX, DX
+	VPXOR Y6, Y2, Y2
 	XORL  BX, CX
 	XORL  R8, CX
 	ADDL  CX, SI
 	RORXL $0x1b, AX, CX
+	VPXOR Y8, Y2, Y2
 	ADDL  CX, SI
 
 	// Round 26
-	ADDL  200(DI), BX
-	RORXL $0x02, AX, CX
-	XORL  R8, AX
-	XORL  DX, AX
-	ADDL  AX, BX
-	RORXL $0x1b, SI, AX
-	ADDL  AX, BX
+	ADDL   200(DI), BX
+	VPSRLD $0x1e, Y2, Y8
+	RORXL  $0x02, AX, CX
+	XORL   R8, AX
+	XORL   DX, AX
+	ADDL   AX, BX
+	VPSLLD $0x02, Y2, Y2
+	RORXL  $0x1b, SI, AX
+	ADDL   AX, BX
 
 	// Round 27
-	ADDL  204(DI), R8
-	RORXL $0x02, SI, AX
-	XORL  DX, SI
-	XORL  CX, SI
-	ADDL  SI, R8
-	RORXL $0x1b, BX, SI
-	ADDL  SI, R8
+	VPXOR   Y2, Y8, Y2
+	ADDL    204(DI), R8
+	RORXL   $0x02, SI, AX
+	XORL    DX, SI
+	XORL    CX, SI
+	VPADDD  rowK<>+320(SB), Y2, Y8
+	ADDL    SI, R8
+	RORXL   $0x1b, BX, SI
+	ADDL    SI, R8
+	VMOVDQA Y8, 320(DI)
 
 	// Round 28
-	VPALIGNR $0x08, Y1, Y2, Y8
-	VPXOR    Y4, Y3, Y3
-	VPXOR    Y7, Y3, Y3
-	VPXOR    Y8, Y3, Y3
-	VPSRLD   $0x1e, Y3, Y8
-	VPSLLD   $0x02, Y3, Y3
-	VPXOR    Y3, Y8, Y3
-	VPADDD   rowK<>+352(SB), Y3, Y8
-	VMOVDQA  Y8, 352(DI)
 	ADDL     224(DI), DX
 	RORXL    $0x02, BX, SI
 	XORL     CX, BX
+	VPALIGNR $0x08, Y1, Y2, Y8
 	XORL     AX, BX
 	ADDL     BX, DX
 	RORXL    $0x1b, R8, BX
 	ADDL     BX, DX
+	VPXOR    Y4, Y3, Y3
 
 	// Round 29
 	ADDL  228(DI), CX
 	RORXL $0x02, R8, BX
+	VPXOR Y7, Y3, Y3
 	XORL  AX, R8
 	XORL  SI, R8
 	ADDL  R8, CX
 	RORXL $0x1b, DX, R8
+	VPXOR Y8, Y3, Y3
 	ADDL  R8, CX
 
 	// Round 30
-	ADDL  232(DI), AX
-	RORXL $0x02, DX, R8
-	XORL  SI, DX
-	XORL  BX, DX
-	ADDL  DX, AX
-	RORXL $0x1b, CX, DX
-	ADDL  DX, AX
+	ADDL   232(DI), AX
+	VPSRLD $0x1e, Y3, Y8
+	RORXL  $0x02, DX, R8
+	XORL   SI, DX
+	XORL   BX, DX
+	ADDL   DX, AX
+	VPSLLD $0x02, Y3, Y3
+	RORXL  $0x1b, CX, DX
+	ADDL   DX, AX
 
 	// Round 31
-	ADDL  236(DI), SI
-	RORXL $0x02, CX, DX
-	XORL  BX, CX
-	XORL  R8, CX
-	ADDL  CX, SI
-	RORXL $0x1b, AX, CX
-	ADDL  CX, SI
+	VPXOR   Y3, Y8, Y3
+	ADDL    236(DI), SI
+	RORXL   $0x02, CX, DX
+	XORL    BX, CX
+	XORL    R8, CX
+	VPADDD  rowK<>+352(SB), Y3, Y8
+	ADDL    CX, SI
+	RORXL   $0x1b, AX, CX
+	ADDL    CX, SI
+	VMOVDQA Y8, 352(DI)
 
 	// Round 32
-	VPALIGNR $0x08, Y2, Y3, Y8
-	VPXOR    Y5, Y4, Y4
-	VPXOR    Y0, Y4, Y4
-	VPXOR    Y8, Y4, Y4
-	VPSRLD   $0x1e, Y4, Y8
-	VPSLLD   $0x02, Y4, Y4
-	VPXOR    Y4, Y8, Y4
-	VPADDD   rowK<>+384(SB), Y4, Y8
-	VMOVDQA  Y8, 384(DI)
 	ADDL     256(DI), BX
 	RORXL    $0x02, AX, CX
 	XORL     R8, AX
+	VPALIGNR $0x08, Y2, Y3, Y8
 	XORL     DX, AX
 	ADDL     AX, BX
 	RORXL    $0x1b, SI, AX
 	ADDL     AX, BX
+	VPXOR    Y5, Y4, Y4
 
 	// Round 33
 	ADDL  260(DI), R8
 	RORXL $0x02, SI, AX
+	VPXOR Y0, Y4, Y4
 	XORL  DX, SI
 	XORL  CX, SI
 	ADDL  SI, R8
 	RORXL $0x1b, BX, SI
+	VPXOR Y8, Y4, Y4
 	ADDL  SI, R8
 
 	// Round 34
-	ADDL  264(DI), DX
-	RORXL $0x02, BX, SI
-	XORL  CX, BX
-	XORL  AX, BX
-	ADDL  BX, DX
-	RORXL $0x1b, R8, BX
-	ADDL  BX, DX
+	ADDL   264(DI), DX
+	VPSRLD $0x1e, Y4, Y8
+	RORXL  $0x02, BX, SI
+	XORL   CX, BX
+	XORL   AX, BX
+	ADDL   BX, DX
+	VPSLLD $0x02, Y4, Y4
+	RORXL  $0x1b, R8, BX
+	ADDL   BX, DX
 
 	// Round 35
-	ADDL  268(DI), CX
-	RORXL $0x02, R8, BX
-	XORL  AX, R8
-	XORL  SI, R8
-	ADDL  R8, CX
-	RORXL $0x1b, DX, R8
-	ADDL  R8, CX
+	VPXOR   Y4, Y8, Y4
+	ADDL    268(DI), CX
+	RORXL   $0x02, R8, BX
+	XORL    AX, R8
+	XORL    SI, R8
+	VPADDD  rowK<>+384(SB), Y4, Y8
+	ADDL    R8, CX
+	RORXL   $0x1b, DX, R8
+	ADDL    R8, CX
+	VMOVDQA Y8, 384(DI)
 
 	// Round 36
-	VPALIGNR $0x08, Y3, Y4, Y8
-	VPXOR    Y6, Y5, Y5
-	VPXOR    Y1, Y5, Y5
-	VPXOR    Y8, Y5, Y5
-	VPSRLD   $0x1e, Y5, Y8
-	VPSLLD   $0x02, Y5, Y5
-	VPXOR    Y5, Y8, Y5
-	VPADDD   rowK<>+416(SB), Y5, Y8
-	VMOVDQA  Y8, 416(DI)
 	ADDL     288(DI), AX
 	RORXL    $0x02, DX, R8
 	XORL     SI, DX
+	VPALIGNR $0x08, Y3, Y4, Y8
 	XORL     BX, DX
 	ADDL     DX, AX
 	RORXL    $0x1b, CX, DX
 	ADDL     DX, AX
+	VPXOR    Y6, Y5, Y5
 
 	// Round 37
 	ADDL  292(DI), SI
 	RORXL $0x02, CX, DX
+	VPXOR Y1, Y5, Y5
 	XORL  BX, CX
 	XORL  R8, CX
 	ADDL  CX, SI
 	RORXL $0x1b, AX, CX
+	VPXOR Y8, Y5, Y5
 	ADDL  CX, SI
 
 	// Round 38
-	ADDL  296(DI), BX
-	RORXL $0x02, AX, CX
-	XORL  R8, AX
-	XORL  DX, AX
-	ADDL  AX, BX
-	RORXL $0x1b, SI, AX
-	ADDL  AX, BX
+	ADDL   296(DI), BX
+	VPSRLD $0x1e, Y5, Y8
+	RORXL  $0x02, AX, CX
+	XORL   R8, AX
+	XORL   DX, AX
+	ADDL   AX, BX
+	VPSLLD $0x02, Y5, Y5
+	RORXL  $0x1b, SI, AX
+	ADDL   AX, BX
 
 	// Round 39
-	ADDL  300(DI), R8
-	RORXL $0x02, SI, AX
-	XORL  DX, SI
-	XORL  CX, SI
-	ADDL  SI, R8
-	RORXL $0x1b, BX, SI
-	ADDL  SI, R8
+	VPXOR   Y5, Y8, Y5
+	ADDL    300(DI), R8
+	RORXL   $0x02, SI, AX
+	XORL    DX, SI
+	XORL    CX, SI
+	VPADDD  rowK<>+416(SB), Y5, Y8
+	ADDL    SI, R8
+	RORXL   $0x1b, BX, SI
+	ADDL    SI, R8
+	VMOVDQA Y8, 416(DI)
 
 	// Round 40
-	VPALIGNR $0x08, Y4, Y5, Y8
-	VPXOR    Y7, Y6, Y6
-	VPXOR    Y2, Y6, Y6
-	VPXOR    Y8, Y6, Y6
-	VPSRLD   $0x1e, Y6, Y8
-	VPSLLD   $0x02, Y6, Y6
-	VPXOR    Y6, Y8, Y6
-	VPADDD   rowK<>+448(SB), Y6, Y8
-	VMOVDQA  Y8, 448(DI)
 	ADDL     320(DI), DX
 	RORXL    $0x02, BX, SI
 	MOVL     AX, R9
 	XORL     CX, R9
+	VPALIGNR $0x08, Y4, Y5, Y8
 	ANDL     R9, BX
 	ANDNL    AX, R9, R9
 	ADDL     R9, DX
 	ADDL     BX, DX
 	RORXL    $0x1b, R8, R9
+	VPXOR    Y7, Y6, Y6
 	ADDL     R9, DX
 
 	// Round 41
 	ADDL  324(DI), CX
 	RORXL $0x02, R8, BX
 	MOVL  SI, R9
+	VPXOR Y2, Y6, Y6
 	XORL  AX, R9
 	ANDL  R9, R8
 	ANDNL SI, R9, R9
 	ADDL  R9, CX
 	ADDL  R8, CX
+	VPXOR Y8, Y6, Y6
 	RORXL $0x1b, DX, R9
 	ADDL  R9, CX
 
 	// Round 42
-	ADDL  328(DI), AX
-	RORXL $0x02, DX, R8
-	MOVL  BX, R9
-	XORL  SI, R9
-	ANDL  R9, DX
-	ANDNL BX, R9, R9
-	ADDL  R9, AX
-	ADDL  DX, AX
-	RORXL $0x1b, CX, R9
-	ADDL  R9, AX
+	ADDL   328(DI), AX
+	RORXL  $0x02, DX, R8
+	VPSRLD $0x1e, Y6, Y8
+	MOVL   BX, R9
+	XORL   SI, R9
+	ANDL   R9, DX
+	ANDNL  BX, R9, R9
+	ADDL   R9, AX
+	VPSLLD $0x02, Y6, Y6
+	ADDL   DX, AX
+	RORXL  $0x1b, CX, R9
+	ADDL   R9, AX
 
 	// Round 43
-	ADDL  332(DI), SI
-	RORXL $0x02, CX, DX
-	MOVL  R8, R9
-	XORL  BX, R9
-	ANDL  R9, CX
-	ANDNL R8, R9, R9
-	ADDL  R9, SI
-	ADDL  CX, SI
-	RORXL $0x1b, AX, R9
-	ADDL  R9, SI
+	ADDL    332(DI), SI
+	VPXOR   Y6, Y8, Y6
+	RORXL   $0x02, CX, DX
+	MOVL    R8, R9
+	XORL    BX, R9
+	ANDL    R9, CX
+	ANDNL   R8, R9, R9
+	VPADDD  rowK<>+448(SB), Y6, Y8
+	ADDL    R9, SI
+	ADDL    CX, SI
+	RORXL   $0x1b, AX, R9
+	ADDL    R9, SI
+	VMOVDQA Y8, 448(DI)
 
 	// Round 44
-	VPALIGNR $0x08, Y5, Y6, Y8
-	VPXOR    Y0, Y7, Y7
-	VPXOR    Y3, Y7, Y7
-	VPXOR    Y8, Y7, Y7
-	VPSRLD   $0x1e, Y7, Y8
-	VPSLLD   $0x02, Y7, Y7
-	VPXOR    Y7, Y8, Y7
-	VPADDD   rowK<>+480(SB), Y7, Y8
-	VMOVDQA  Y8, 480(DI)
 	ADDL     352(DI), BX
 	RORXL    $0x02, AX, CX
 	MOVL     DX, R9
 	XORL     R8, R9
+	VPALIGNR $0x08, Y5, Y6, Y8
 	ANDL     R9, AX
 	ANDNL    DX, R9, R9
 	ADDL     R9, BX
 	ADDL     AX, BX
 	RORXL    $0x1b, SI, R9
+	VPXOR    Y0, Y7, Y7
 	ADDL     R9, BX
 
 	// Round 45
 	ADDL  356(DI), R8
 	RORXL $0x02, SI, AX
 	MOVL  CX, R9
+	VPXOR Y3, Y7, Y7
 	XORL  DX, R9
 	ANDL  R9, SI
 	ANDNL CX, R9, R9
 	ADDL  R9, R8
 	ADDL  SI, R8
+	VPXOR Y8, Y7, Y7
 	RORXL $0x1b, BX, R9
 	ADDL  R9, R8
 
 	// Round 46
-	ADDL  360(DI), DX
-	RORXL $0x02, BX, SI
-	MOVL  AX, R9
-	XORL  CX, R9
-	ANDL  R9, BX
-	ANDNL AX, R9, R9
-	ADDL  R9, DX
-	ADDL  BX, DX
-	RORXL $0x1b, R8, R9
-	ADDL  R9, DX
+	ADDL   360(DI), DX
+	RORXL  $0x02, BX, SI
+	VPSRLD $0x1e, Y7, Y8
+	MOVL   AX, R9
+	XORL   CX, R9
+	ANDL   R9, BX
+	ANDNL  AX, R9, R9
+	ADDL   R9, DX
+	VPSLLD $0x02, Y7, Y7
+	ADDL   BX, DX
+	RORXL  $0x1b, R8, R9
+	ADDL   R9, DX
 
 	// Round 47
-	ADDL  364(DI), CX
-	RORXL $0x02, R8, BX
-	MOVL  SI, R9
-	XORL  AX, R9
-	ANDL  R9, R8
-	ANDNL SI, R9, R9
-	ADDL  R9, CX
-	ADDL  R8, CX
-	RORXL $0x1b, DX, R9
-	ADDL  R9, CX
+	ADDL    364(DI), CX
+	VPXOR   Y7, Y8, Y7
+	RORXL   $0x02, R8, BX
+	MOVL    SI, R9
+	XORL    AX, R9
+	ANDL    R9, R8
+	ANDNL   SI, R9, R9
+	VPADDD  rowK<>+480(SB), Y7, Y8
+	ADDL    R9, CX
+	ADDL    R8, CX
+	RORXL   $0x1b, DX, R9
+	ADDL    R9, CX
+	VMOVDQA Y8, 480(DI)
 
 	// Round 48
-	VPALIGNR $0x08, Y6, Y7, Y8
-	VPXOR    Y1, Y0, Y0
-	VPXOR    Y4, Y0, Y0
-	VPXOR    Y8, Y0, Y0
-	VPSRLD   $0x1e, Y0, Y8
-	VPSLLD   $0x02, Y0, Y0
-	VPXOR    Y0, Y8, Y0
-	VPADDD   rowK<>+512(SB), Y0, Y8
-	VMOVDQA  Y8, 512(DI)
 	ADDL     384(DI), AX
 	RORXL    $0x02, DX, R8
 	MOVL     BX, R9
 	XORL     SI, R9
+	VPALIGNR $0x08, Y6, Y7, Y8
 	ANDL     R9, DX
 	ANDNL    BX, R9, R9
 	ADDL     R9, AX
 	ADDL     DX, AX
 	RORXL    $0x1b, CX, R9
+	VPXOR    Y1, Y0, Y0
 	ADDL     R9, AX
 
 	// Round 49
 	ADDL  388(DI), SI
 	RORXL $0x02, CX, DX
 	MOVL  R8, R9
+	VPXOR Y4, Y0, Y0
 	XORL  BX, R9
 	ANDL  R9, CX
 	ANDNL R8, R9, R9
 	ADDL  R9, SI
 	ADDL  CX, SI
+	VPXOR Y8, Y0, Y0
 	RORXL $0x1b, AX, R9
 	ADDL  R9, SI
 
 	// Round 50
-	ADDL  392(DI), BX
-	RORXL $0x02, AX, CX
-	MOVL  DX, R9
-	XORL  R8, R9
-	ANDL  R9, AX
-	ANDNL DX, R9, R9
-	ADDL  R9, BX
-	ADDL  AX, BX
-	RORXL $0x1b, SI, R9
-	ADDL  R9, BX
+	ADDL   392(DI), BX
+	RORXL  $0x02, AX, CX
+	VPSRLD $0x1e, Y0, Y8
+	MOVL   DX, R9
+	XORL   R8, R9
+	ANDL   R9, AX
+	ANDNL  DX, R9, R9
+	ADDL   R9, BX
+	VPSLLD $0x02, Y0, Y0
+	ADDL   AX, BX
+	RORXL  $0x1b, SI, R9
+	ADDL   R9, BX
 
 	// Round 51
-	ADDL  396(DI), R8
-	RORXL $0x02, SI, AX
-	MOVL  CX, R9
-	XORL  DX, R9
-	ANDL  R9, SI
-	ANDNL CX, R9, R9
-	ADDL  R9, R8
-	ADDL  SI, R8
-	RORXL $0x1b, BX, R9
-	ADDL  R9, R8
+	ADDL    396(DI), R8
+	VPXOR   Y0, Y8, Y0
+	RORXL   $0x02, SI, AX
+	MOVL    CX, R9
+	XORL    DX, R9
+	ANDL    R9, SI
+	ANDNL   CX, R9, R9
+	VPADDD  rowK<>+512(SB), Y0, Y8
+	ADDL    R9, R8
+	ADDL    SI, R8
+	RORXL   $0x1b, BX, R9
+	ADDL    R9, R8
+	VMOVDQA Y8, 512(DI)
 
 	// Round 52
-	VPALIGNR $0x08, Y7, Y0, Y8
-	VPXOR    Y2, Y1, Y1
-	VPXOR    Y5, Y1, Y1
-	VPXOR    Y8, Y1, Y1
-	VPSRLD   $0x1e, Y1, Y5
-	VPSLLD   $0x02, Y1, Y1
-	VPXOR    Y1, Y5, Y1
-	VPADDD   rowK<>+544(SB), Y1, Y5
-	VMOVDQA  Y5, 544(DI)
 	ADDL     416(DI), DX
 	RORXL    $0x02, BX, SI
 	MOVL     AX, R9
 	XORL     CX, R9
+	VPALIGNR $0x08, Y7, Y0, Y8
 	ANDL     R9, BX
 	ANDNL    AX, R9, R9
 	ADDL     R9, DX
 	ADDL     BX, DX
 	RORXL    $0x1b, R8, R9
+	VPXOR    Y2, Y1, Y1
 	ADDL     R9, DX
 
 	// Round 53
 	ADDL  420(DI), CX
 	RORXL $0x02, R8, BX
 	MOVL  SI, R9
+	VPXOR Y5, Y1, Y1
 	XORL  AX, R9
 	ANDL  R9, R8
 	ANDNL SI, R9, R9
 	ADDL  R9, CX
 	ADDL  R8, CX
+	VPXOR Y8, Y1, Y1
 	RORXL $0x1b, DX, R9
 	ADDL  R9, CX
 
 	// Round 54
-	ADDL  424(DI), AX
-	RORXL $0x02, DX, R8
-	MOVL  BX, R9
-	XORL  SI, R9
-	ANDL  R9, DX
-	ANDNL BX, R9, R9
-	ADDL  R9, AX
-	ADDL  DX, AX
-	RORXL $0x1b, CX, R9
-	ADDL  R9, AX
+	ADDL   424(DI), AX
+	RORXL  $0x02, DX, R8
+	VPSRLD $0x1e, Y1, Y5
+	MOVL   BX, R9
+	XORL   SI, R9
+	ANDL   R9, DX
+	ANDNL  BX, R9, R9
+	ADDL   R9, AX
+	VPSLLD $0x02, Y1, Y1
+	ADDL   DX, AX
+	RORXL  $0x1b, CX, R9
+	ADDL   R9, AX
 
 	// Round 55
-	ADDL  428(DI), SI
-	RORXL $0x02, CX, DX
-	MOVL  R8, R9
-	XORL  BX, R9
-	ANDL  R9, CX
-	ANDNL R8, R9, R9
-	ADDL  R9, SI
-	ADDL  CX, SI
-	RORXL $0x1b, AX, R9
-	ADDL  R9, SI
+	ADDL    428(DI), SI
+	VPXOR   Y1, Y5, Y1
+	RORXL   $0x02, CX, DX
+	MOVL    R8, R9
+	XORL    BX, R9
+	ANDL    R9, CX
+	ANDNL   R8, R9, R9
+	VPADDD  rowK<>+544(SB), Y1, Y5
+	ADDL    R9, SI
+	ADDL    CX, SI
+	RORXL   $0x1b, AX, R9
+	ADDL    R9, SI
+	VMOVDQA Y5, 544(DI)
 
 	// Round 56
-	VPALIGNR $0x08, Y0, Y1, Y0
-	VPXOR    Y3, Y2, Y2
-	VPXOR    Y6, Y2, Y2
-	VPXOR    Y0, Y2, Y0
-	VPSRLD   $0x1e, Y0, Y2
-	VPSLLD   $0x02, Y0, Y0
-	VPXOR    Y0, Y2, Y0
-	VPADDD   rowK<>+576(SB), Y0, Y2
-	VMOVDQA  Y2, 576(DI)
 	ADDL     448(DI), BX
 	RORXL    $0x02, AX, CX
 	MOVL     DX, R9
 	XORL     R8, R9
+	VPALIGNR $0x08, Y0, Y1, Y0
 	ANDL     R9, AX
 	ANDNL    DX, R9, R9
 	ADDL     R9, BX
 	ADDL     AX, BX
 	RORXL    $0x1b, SI, R9
+	VPXOR    Y3, Y2, Y2
 	ADDL     R9, BX
 
 	// Round 57
 	ADDL  452(DI), R8
 	RORXL $0x02, SI, AX
 	MOVL  CX, R9
+	VPXOR Y6, Y2, Y2
 	XORL  DX, R9
 	ANDL  R9, SI
 	ANDNL CX, R9, R9
 	ADDL  R9, R8
 	ADDL  SI, R8
+	VPXOR Y0, Y2, Y0
 	RORXL $0x1b, BX, R9
 	ADDL  R9, R8
 
 	// Round 58
-	ADDL  456(DI), DX
-	RORXL $0x02, BX, SI
-	MOVL  AX, R9
-	XORL  CX, R9
-	ANDL  R9, BX
-	ANDNL AX, R9, R9
-	ADDL  R9, DX
-	ADDL  BX, DX
-	RORXL $0x1b, R8, R9
-	ADDL  R9, DX
+	ADDL   456(DI), DX
+	RORXL  $0x02, BX, SI
+	VPSRLD $0x1e, Y0, Y2
+	MOVL   AX, R9
+	XORL   CX, R9
+	ANDL   R9, BX
+	ANDNL  AX, R9, R9
+	ADDL   R9, DX
+	VPSLLD $0x02, Y0, Y0
+	ADDL   BX, DX
+	RORXL  $0x1b, R8, R9
+	ADDL   R9, DX
 
 	// Round 59
-	ADDL  460(DI), CX
-	RORXL $0x02, R8, BX
-	MOVL  SI, R9
-	XORL  AX, R9
-	ANDL  R9, R8
-	ANDNL SI, R9, R9
-	ADDL  R9, CX
-	ADDL  R8, CX
-	RORXL $0x1b, DX, R9
-	ADDL  R9, CX
+	ADDL    460(DI), CX
+	VPXOR   Y0, Y2, Y0
+	RORXL   $0x02, R8, BX
+	MOVL    SI, R9
+	XORL    AX, R9
+	ANDL    R9, R8
+	ANDNL   SI, R9, R9
+	VPADDD  rowK<>+576(SB), Y0, Y2
+	ADDL    R9, CX
+	ADDL    R8, CX
+	RORXL   $0x1b, DX, R9
+	ADDL    R9, CX
+	VMOVDQA Y2, 576(DI)
 
 	// Round 60
-	VPALIGNR $0x08, Y1, Y0, Y0
-	VPXOR    Y4, Y3, Y1
-	VPXOR    Y7, Y1, Y1
-	VPXOR    Y0, Y1, Y0
-	VPSRLD   $0x1e, Y0, Y1
-	VPSLLD   $0x02, Y0, Y0
-	VPXOR    Y0, Y1, Y0
-	VPADDD   rowK<>+608(SB), Y0, Y0
-	VMOVDQA  Y0, 608(DI)
 	ADDL     480(DI), AX
 	RORXL    $0x02, DX, R8
 	XORL     SI, DX
+	VPALIGNR $0x08, Y1, Y0, Y0
 	XORL     BX, DX
 	ADDL     DX, AX
 	RORXL    $0x1b, CX, DX
 	ADDL     DX, AX
+	VPXOR    Y4, Y3, Y1
 
 	// Round 61
 	ADDL  484(DI), SI
 	RORXL $0x02, CX, DX
+	VPXOR Y7, Y1, Y1
 	XORL  BX, CX
 	XORL  R8, CX
 	ADDL  CX, SI
 	RORXL $0x1b, AX, CX
+	VPXOR Y0, Y1, Y0
 	ADDL  CX, SI
 
 	// Round 62
-	ADDL  488(DI), BX
-	RORXL $0x02, AX, CX
-	XORL  R8, AX
-	XORL  DX, AX
-	ADDL  AX, BX
-	RORXL $0x1b, SI, AX
-	ADDL  AX, BX
+	ADDL   488(DI), BX
+	VPSRLD $0x1e, Y0, Y1
+	RORXL  $0x02, AX, CX
+	XORL   R8, AX
+	XORL   DX, AX
+	ADDL   AX, BX
+	VPSLLD $0x02, Y0, Y0
+	RORXL  $0x1b, SI, AX
+	ADDL   AX, BX
 
 	// Round 63
-	ADDL  492(DI), R8
-	RORXL $0x02, SI, AX
-	XORL  DX, SI
-	XORL  CX, SI
-	ADDL  SI, R8
-	RORXL $0x1b, BX, SI
-	ADDL  SI, R8
+	VPXOR   Y0, Y1, Y0
+	ADDL    492(DI), R8
+	RORXL   $0x02, SI, AX
+	XORL    DX, SI
+	XORL    CX, SI
+	VPADDD  rowK<>+608(SB), Y0, Y0
+	ADDL    SI, R8
+	RORXL   $0x1b, BX, SI
+	ADDL    SI, R8
+	VMOVDQA Y0, 608(DI)
 
 	// Round 64
 	ADDL  512(DI), DX
@@ -1896,10 +1903,10 @@ done3:
 
 short4:
 	VPXOR   X0, X0, X0
-	VMOVDQU X0, 744(SP)
-	VMOVDQU X0, 760(SP)
-	VMOVDQU X0, 776(SP)
-	VMOVDQU X0, 792(SP)
+	VMOVDQU X0, 752(SP)
+	VMOVDQU X0, 768(SP)
+	VMOVDQU X0, 784(SP)
+	VMOVDQU X0, 800(SP)
 	MOVQ    728(SP), R8
 	ADDQ    $0x00000040, R8
 	JLT     length9
@@ -1937,45 +1944,45 @@ gathered11:
 	LEAQ    lastRow<>+0(SB), R10
 	VPSHUFB (R10)(R9*1), X0, X0
 	VPOR    16(R10)(R9*1), X0, X0
-	VMOVDQU X0, 744(SP)
+	VMOVDQU X0, 752(SP)
 	CMPQ    R8, $0x10
 	JLT     marked8
 	VMOVDQU (DI), X1
-	VMOVDQU X1, 744(SP)
-	VMOVDQU X0, 760(SP)
+	VMOVDQU X1, 752(SP)
+	VMOVDQU X0, 768(SP)
 	CMPQ    R8, $0x20
 	JLT     marked8
 	VMOVDQU 16(DI), X1
-	VMOVDQU X1, 760(SP)
-	VMOVDQU X0, 776(SP)
+	VMOVDQU X1, 768(SP)
+	VMOVDQU X0, 784(SP)
 	CMPQ    R8, $0x30
 	JLT     marked8
 	VMOVDQU 32(DI), X1
-	VMOVDQU X1, 776(SP)
-	VMOVDQU X0, 792(SP)
+	VMOVDQU X1, 784(SP)
+	VMOVDQU X0, 800(SP)
 
 marked8:
 	CMPQ R8, $0x38
 	JGE  padded10
 
 length9:
-	MOVQ    bits+48(FP), DI
+	MOVQ    736(SP), DI
 	BSWAPQ  DI
 	VPXOR   X0, X0, X0
 	VPINSRQ $0x01, DI, X0, X0
-	VPOR    792(SP), X0, X0
-	VMOVDQU X0, 792(SP)
+	VPOR    800(SP), X0, X0
+	VMOVDQU X0, 800(SP)
 
 padded10:
-	LEAQ 744(SP), DI
+	LEAQ 752(SP), DI
 	JMP  resume5
 
 short6:
 	VPXOR   X0, X0, X0
-	VMOVDQU X0, 808(SP)
-	VMOVDQU X0, 824(SP)
-	VMOVDQU X0, 840(SP)
-	VMOVDQU X0, 856(SP)
+	VMOVDQU X0, 816(SP)
+	VMOVDQU X0, 832(SP)
+	VMOVDQU X0, 848(SP)
+	VMOVDQU X0, 864(SP)
 	MOVQ    728(SP), R8
 	ADDQ    $0x00000040, R8
 	JLT     length15
@@ -2013,37 +2020,37 @@ gathered17:
 	LEAQ    lastRow<>+0(SB), R10
 	VPSHUFB (R10)(R9*1), X0, X0
 	VPOR    16(R10)(R9*1), X0, X0
-	VMOVDQU X0, 808(SP)
+	VMOVDQU X0, 816(SP)
 	CMPQ    R8, $0x10
 	JLT     marked14
 	VMOVDQU (DI), X1
-	VMOVDQU X1, 808(SP)
-	VMOVDQU X0, 824(SP)
+	VMOVDQU X1, 816(SP)
+	VMOVDQU X0, 832(SP)
 	CMPQ    R8, $0x20
 	JLT     marked14
 	VMOVDQU 16(DI), X1
-	VMOVDQU X1, 824(SP)
-	VMOVDQU X0, 840(SP)
+	VMOVDQU X1, 832(SP)
+	VMOVDQU X0, 848(SP)
 	CMPQ    R8, $0x30
 	JLT     marked14
 	VMOVDQU 32(DI), X1
-	VMOVDQU X1, 840(SP)
-	VMOVDQU X0, 856(SP)
+	VMOVDQU X1, 848(SP)
+	VMOVDQU X0, 864(SP)
 
 marked14:
 	CMPQ R8, $0x38
 	JGE  padded16
 
 length15:
-	MOVQ    bits+48(FP), DI
+	MOVQ    736(SP), DI
 	BSWAPQ  DI
 	VPXOR   X0, X0, X0
 	VPINSRQ $0x01, DI, X0, X0
-	VPOR    856(SP), X0, X0
-	VMOVDQU X0, 856(SP)
+	VPOR    864(SP), X0, X0
+	VMOVDQU X0, 864(SP)
 
 padded16:
-	LEAQ 808(SP), DI
+	LEAQ 816(SP), DI
 	JMP  resume7
 
 DATA byteSwap32<>+0(SB)/8, $0x0405060700010203
@@ -2286,828 +2293,828 @@ alone4:
 	VMOVDQA        Y4, 96(CX)
 
 	// Round 0
-	VPSRLDQ  $0x04, Y3, Y4
-	VPALIGNR $0x08, Y0, Y1, Y5
-	VPXOR    Y5, Y0, Y5
-	VPXOR    Y2, Y5, Y5
-	VPXOR    Y4, Y5, Y5
-	VPSLLDQ  $0x0c, Y5, Y4
-	VPSRLD   $0x1f, Y5, Y6
-	VPADDD   Y5, Y5, Y5
-	VPXOR    Y5, Y6, Y5
-	VPSRLD   $0x1e, Y4, Y6
-	VPSLLD   $0x02, Y4, Y4
-	VPXOR    Y4, Y6, Y4
-	VPXOR    Y4, Y5, Y4
-	VPADDD   rowK<>+128(SB), Y4, Y5
-	VMOVDQA  Y5, 128(CX)
 	ADDL     (CX), AX
 	RORXL    $0x02, SI, DX
+	VPSRLDQ  $0x04, Y3, Y4
 	ANDNL    R8, SI, R9
 	ANDL     DI, SI
+	VPALIGNR $0x08, Y0, Y1, Y5
 	ADDL     R9, AX
 	ADDL     SI, AX
 	RORXL    $0x1b, BX, R9
+	VPXOR    Y5, Y0, Y5
 	ADDL     R9, AX
 
 	// Round 1
-	ADDL  4(CX), R8
-	RORXL $0x02, BX, SI
-	ANDNL DI, BX, R9
-	ANDL  DX, BX
-	ADDL  R9, R8
-	ADDL  BX, R8
-	RORXL $0x1b, AX, R9
-	ADDL  R9, R8
+	VPXOR   Y2, Y5, Y5
+	ADDL    4(CX), R8
+	RORXL   $0x02, BX, SI
+	VPXOR   Y4, Y5, Y4
+	ANDNL   DI, BX, R9
+	ANDL    DX, BX
+	ADDL    R9, R8
+	VPSLLDQ $0x0c, Y4, Y5
+	ADDL    BX, R8
+	RORXL   $0x1b, AX, R9
+	VPSRLD  $0x1f, Y4, Y6
+	ADDL    R9, R8
 
 	// Round 2
-	ADDL  8(CX), DI
-	RORXL $0x02, AX, BX
-	ANDNL DX, AX, R9
-	ANDL  SI, AX
-	ADDL  R9, DI
-	ADDL  AX, DI
-	RORXL $0x1b, R8, R9
-	ADDL  R9, DI
+	ADDL   8(CX), DI
+	VPADDD Y4, Y4, Y4
+	RORXL  $0x02, AX, BX
+	ANDNL  DX, AX, R9
+	VPXOR  Y4, Y6, Y4
+	ANDL   SI, AX
+	ADDL   R9, DI
+	VPSRLD $0x1e, Y5, Y6
+	ADDL   AX, DI
+	RORXL  $0x1b, R8, R9
+	ADDL   R9, DI
+	VPSLLD $0x02, Y5, Y5
 
 	// Round 3
-	ADDL  12(CX), DX
-	RORXL $0x02, R8, AX
-	ANDNL SI, R8, R9
-	ANDL  BX, R8
-	ADDL  R9, DX
-	ADDL  R8, DX
-	RORXL $0x1b, DI, R9
-	ADDL  R9, DX
+	ADDL    12(CX), DX
+	VPXOR   Y5, Y6, Y5
+	RORXL   $0x02, R8, AX
+	ANDNL   SI, R8, R9
+	ANDL    BX, R8
+	VPXOR   Y5, Y4, Y4
+	ADDL    R9, DX
+	ADDL    R8, DX
+	VPADDD  rowK<>+128(SB), Y4, Y5
+	RORXL   $0x1b, DI, R9
+	ADDL    R9, DX
+	VMOVDQA Y5, 128(CX)
 
 	// Round 4
-	VPSRLDQ  $0x04, Y4, Y5
-	VPALIGNR $0x08, Y1, Y2, Y6
-	VPXOR    Y6, Y1, Y6
-	VPXOR    Y3, Y6, Y6
-	VPXOR    Y5, Y6, Y6
-	VPSLLDQ  $0x0c, Y6, Y5
-	VPSRLD   $0x1f, Y6, Y7
-	VPADDD   Y6, Y6, Y6
-	VPXOR    Y6, Y7, Y6
-	VPSRLD   $0x1e, Y5, Y7
-	VPSLLD   $0x02, Y5, Y5
-	VPXOR    Y5, Y7, Y5
-	VPXOR    Y5, Y6, Y5
-	VPADDD   rowK<>+160(SB), Y5, Y6
-	VMOVDQA  Y6, 160(CX)
 	ADDL     32(CX), SI
 	RORXL    $0x02, DI, R8
+	VPSRLDQ  $0x04, Y4, Y5
 	ANDNL    BX, DI, R9
 	ANDL     AX, DI
+	VPALIGNR $0x08, Y1, Y2, Y6
 	ADDL     R9, SI
 	ADDL     DI, SI
 	RORXL    $0x1b, DX, R9
+	VPXOR    Y6, Y1, Y6
 	ADDL     R9, SI
 
 	// Round 5
-	ADDL  36(CX), BX
-	RORXL $0x02, DX, DI
-	ANDNL AX, DX, R9
-	ANDL  R8, DX
-	ADDL  R9, BX
-	ADDL  DX, BX
-	RORXL $0x1b, SI, R9
-	ADDL  R9, BX
+	VPXOR   Y3, Y6, Y6
+	ADDL    36(CX), BX
+	RORXL   $0x02, DX, DI
+	VPXOR   Y5, Y6, Y5
+	ANDNL   AX, DX, R9
+	ANDL    R8, DX
+	ADDL    R9, BX
+	VPSLLDQ $0x0c, Y5, Y6
+	ADDL    DX, BX
+	RORXL   $0x1b, SI, R9
+	VPSRLD  $0x1f, Y5, Y7
+	ADDL    R9, BX
 
 	// Round 6
-	ADDL  40(CX), AX
-	RORXL $0x02, SI, DX
-	ANDNL R8, SI, R9
-	ANDL  DI, SI
-	ADDL  R9, AX
-	ADDL  SI, AX
-	RORXL $0x1b, BX, R9
-	ADDL  R9, AX
+	ADDL   40(CX), AX
+	VPADDD Y5, Y5, Y5
+	RORXL  $0x02, SI, DX
+	ANDNL  R8, SI, R9
+	VPXOR  Y5, Y7, Y5
+	ANDL   DI, SI
+	ADDL   R9, AX
+	VPSRLD $0x1e, Y6, Y7
+	ADDL   SI, AX
+	RORXL  $0x1b, BX, R9
+	ADDL   R9, AX
+	VPSLLD $0x02, Y6, Y6
 
 	// Round 7
-	ADDL  44(CX), R8
-	RORXL $0x02, BX, SI
-	ANDNL DI, BX, R9
-	ANDL  DX, BX
-	ADDL  R9, R8
-	ADDL  BX, R8
-	RORXL $0x1b, AX, R9
-	ADDL  R9, R8
+	ADDL    44(CX), R8
+	VPXOR   Y6, Y7, Y6
+	RORXL   $0x02, BX, SI
+	ANDNL   DI, BX, R9
+	ANDL    DX, BX
+	VPXOR   Y6, Y5, Y5
+	ADDL    R9, R8
+	ADDL    BX, R8
+	VPADDD  rowK<>+160(SB), Y5, Y6
+	RORXL   $0x1b, AX, R9
+	ADDL    R9, R8
+	VMOVDQA Y6, 160(CX)
 
 	// Round 8
-	VPSRLDQ  $0x04, Y5, Y6
-	VPALIGNR $0x08, Y2, Y3, Y7
-	VPXOR    Y7, Y2, Y7
-	VPXOR    Y4, Y7, Y7
-	VPXOR    Y6, Y7, Y7
-	VPSLLDQ  $0x0c, Y7, Y6
-	VPSRLD   $0x1f, Y7, Y8
-	VPADDD   Y7, Y7, Y7
-	VPXOR    Y7, Y8, Y7
-	VPSRLD   $0x1e, Y6, Y8
-	VPSLLD   $0x02, Y6, Y6
-	VPXOR    Y6, Y8, Y6
-	VPXOR    Y6, Y7, Y6
-	VPADDD   rowK<>+192(SB), Y6, Y7
-	VMOVDQA  Y7, 192(CX)
 	ADDL     64(CX), DI
 	RORXL    $0x02, AX, BX
+	VPSRLDQ  $0x04, Y5, Y6
 	ANDNL    DX, AX, R9
 	ANDL     SI, AX
+	VPALIGNR $0x08, Y2, Y3, Y7
 	ADDL     R9, DI
 	ADDL     AX, DI
 	RORXL    $0x1b, R8, R9
+	VPXOR    Y7, Y2, Y7
 	ADDL     R9, DI
 
 	// Round 9
-	ADDL  68(CX), DX
-	RORXL $0x02, R8, AX
-	ANDNL SI, R8, R9
-	ANDL  BX, R8
-	ADDL  R9, DX
-	ADDL  R8, DX
-	RORXL $0x1b, DI, R9
-	ADDL  R9, DX
+	VPXOR   Y4, Y7, Y7
+	ADDL    68(CX), DX
+	RORXL   $0x02, R8, AX
+	VPXOR   Y6, Y7, Y6
+	ANDNL   SI, R8, R9
+	ANDL    BX, R8
+	ADDL    R9, DX
+	VPSLLDQ $0x0c, Y6, Y7
+	ADDL    R8, DX
+	RORXL   $0x1b, DI, R9
+	VPSRLD  $0x1f, Y6, Y8
+	ADDL    R9, DX
 
 	// Round 10
-	ADDL  72(CX), SI
-	RORXL $0x02, DI, R8
-	ANDNL BX, DI, R9
-	ANDL  AX, DI
-	ADDL  R9, SI
-	ADDL  DI, SI
-	RORXL $0x1b, DX, R9
-	ADDL  R9, SI
+	ADDL   72(CX), SI
+	VPADDD Y6, Y6, Y6
+	RORXL  $0x02, DI, R8
+	ANDNL  BX, DI, R9
+	VPXOR  Y6, Y8, Y6
+	ANDL   AX, DI
+	ADDL   R9, SI
+	VPSRLD $0x1e, Y7, Y8
+	ADDL   DI, SI
+	RORXL  $0x1b, DX, R9
+	ADDL   R9, SI
+	VPSLLD $0x02, Y7, Y7
 
 	// Round 11
-	ADDL  76(CX), BX
-	RORXL $0x02, DX, DI
-	ANDNL AX, DX, R9
-	ANDL  R8, DX
-	ADDL  R9, BX
-	ADDL  DX, BX
-	RORXL $0x1b, SI, R9
-	ADDL  R9, BX
+	ADDL    76(CX), BX
+	VPXOR   Y7, Y8, Y7
+	RORXL   $0x02, DX, DI
+	ANDNL   AX, DX, R9
+	ANDL    R8, DX
+	VPXOR   Y7, Y6, Y6
+	ADDL    R9, BX
+	ADDL    DX, BX
+	VPADDD  rowK<>+192(SB), Y6, Y7
+	RORXL   $0x1b, SI, R9
+	ADDL    R9, BX
+	VMOVDQA Y7, 192(CX)
 
 	// Round 12
-	VPSRLDQ  $0x04, Y6, Y7
-	VPALIGNR $0x08, Y3, Y4, Y8
-	VPXOR    Y8, Y3, Y8
-	VPXOR    Y5, Y8, Y8
-	VPXOR    Y7, Y8, Y8
-	VPSLLDQ  $0x0c, Y8, Y7
-	VPSRLD   $0x1f, Y8, Y9
-	VPADDD   Y8, Y8, Y8
-	VPXOR    Y8, Y9, Y8
-	VPSRLD   $0x1e, Y7, Y9
-	VPSLLD   $0x02, Y7, Y7
-	VPXOR    Y7, Y9, Y7
-	VPXOR    Y7, Y8, Y7
-	VPADDD   rowK<>+224(SB), Y7, Y8
-	VMOVDQA  Y8, 224(CX)
 	ADDL     96(CX), AX
 	RORXL    $0x02, SI, DX
+	VPSRLDQ  $0x04, Y6, Y7
 	ANDNL    R8, SI, R9
 	ANDL     DI, SI
+	VPALIGNR $0x08, Y3, Y4, Y8
 	ADDL     R9, AX
 	ADDL     SI, AX
 	RORXL    $0x1b, BX, R9
+	VPXOR    Y8, Y3, Y8
 	ADDL     R9, AX
 
 	// Round 13
-	ADDL  100(CX), R8
-	RORXL $0x02, BX, SI
-	ANDNL DI, BX, R9
-	ANDL  DX, BX
-	ADDL  R9, R8
-	ADDL  BX, R8
-	RORXL $0x1b, AX, R9
-	ADDL  R9, R8
+	VPXOR   Y5, Y8, Y8
+	ADDL    100(CX), R8
+	RORXL   $0x02, BX, SI
+	VPXOR   Y7, Y8, Y7
+	ANDNL   DI, BX, R9
+	ANDL    DX, BX
+	ADDL    R9, R8
+	VPSLLDQ $0x0c, Y7, Y8
+	ADDL    BX, R8
+	RORXL   $0x1b, AX, R9
+	VPSRLD  $0x1f, Y7, Y9
+	ADDL    R9, R8
 
 	// Round 14
-	ADDL  104(CX), DI
-	RORXL $0x02, AX, BX
-	ANDNL DX, AX, R9
-	ANDL  SI, AX
-	ADDL  R9, DI
-	ADDL  AX, DI
-	RORXL $0x1b, R8, R9
-	ADDL  R9, DI
+	ADDL   104(CX), DI
+	VPADDD Y7, Y7, Y7
+	RORXL  $0x02, AX, BX
+	ANDNL  DX, AX, R9
+	VPXOR  Y7, Y9, Y7
+	ANDL   SI, AX
+	ADDL   R9, DI
+	VPSRLD $0x1e, Y8, Y9
+	ADDL   AX, DI
+	RORXL  $0x1b, R8, R9
+	ADDL   R9, DI
+	VPSLLD $0x02, Y8, Y8
 
 	// Round 15
-	ADDL  108(CX), DX
-	RORXL $0x02, R8, AX
-	ANDNL SI, R8, R9
-	ANDL  BX, R8
-	ADDL  R9, DX
-	ADDL  R8, DX
-	RORXL $0x1b, DI, R9
-	ADDL  R9, DX
+	ADDL    108(CX), DX
+	VPXOR   Y8, Y9, Y8
+	RORXL   $0x02, R8, AX
+	ANDNL   SI, R8, R9
+	ANDL    BX, R8
+	VPXOR   Y8, Y7, Y7
+	ADDL    R9, DX
+	ADDL    R8, DX
+	VPADDD  rowK<>+224(SB), Y7, Y8
+	RORXL   $0x1b, DI, R9
+	ADDL    R9, DX
+	VMOVDQA Y8, 224(CX)
 
 	// Round 16
-	VPALIGNR $0x08, Y6, Y7, Y8
-	VPXOR    Y1, Y0, Y0
-	VPXOR    Y4, Y0, Y0
-	VPXOR    Y8, Y0, Y0
-	VPSRLD   $0x1e, Y0, Y8
-	VPSLLD   $0x02, Y0, Y0
-	VPXOR    Y0, Y8, Y0
-	VPADDD   rowK<>+256(SB), Y0, Y8
-	VMOVDQA  Y8, 256(CX)
 	ADDL     128(CX), SI
 	RORXL    $0x02, DI, R8
 	ANDNL    BX, DI, R9
+	VPALIGNR $0x08, Y6, Y7, Y8
 	ANDL     AX, DI
 	ADDL     R9, SI
 	ADDL     DI, SI
 	RORXL    $0x1b, DX, R9
+	VPXOR    Y1, Y0, Y0
 	ADDL     R9, SI
 
 	// Round 17
 	ADDL  132(CX), BX
 	RORXL $0x02, DX, DI
+	VPXOR Y4, Y0, Y0
 	ANDNL AX, DX, R9
 	ANDL  R8, DX
 	ADDL  R9, BX
 	ADDL  DX, BX
+	VPXOR Y8, Y0, Y0
 	RORXL $0x1b, SI, R9
 	ADDL  R9, BX
 
 	// Round 18
-	ADDL  136(CX), AX
-	RORXL $0x02, SI, DX
-	ANDNL R8, SI, R9
-	ANDL  DI, SI
-	ADDL  R9, AX
-	ADDL  SI, AX
-	RORXL $0x1b, BX, R9
-	ADDL  R9, AX
+	ADDL   136(CX), AX
+	VPSRLD $0x1e, Y0, Y8
+	RORXL  $0x02, SI, DX
+	ANDNL  R8, SI, R9
+	ANDL   DI, SI
+	ADDL   R9, AX
+	VPSLLD $0x02, Y0, Y0
+	ADDL   SI, AX
+	RORXL  $0x1b, BX, R9
+	ADDL   R9, AX
 
 	// Round 19
-	ADDL  140(CX), R8
-	RORXL $0x02, BX, SI
-	ANDNL DI, BX, R9
-	ANDL  DX, BX
-	ADDL  R9, R8
-	ADDL  BX, R8
-	RORXL $0x1b, AX, R9
-	ADDL  R9, R8
+	VPXOR   Y0, Y8, Y0
+	ADDL    140(CX), R8
+	RORXL   $0x02, BX, SI
+	ANDNL   DI, BX, R9
+	ANDL    DX, BX
+	VPADDD  rowK<>+256(SB), Y0, Y8
+	ADDL    R9, R8
+	ADDL    BX, R8
+	RORXL   $0x1b, AX, R9
+	ADDL    R9, R8
+	VMOVDQA Y8, 256(CX)
 
 	// Round 20
-	VPALIGNR $0x08, Y7, Y0, Y8
-	VPXOR    Y2, Y1, Y1
-	VPXOR    Y5, Y1, Y1
-	VPXOR    Y8, Y1, Y1
-	VPSRLD   $0x1e, Y1, Y8
-	VPSLLD   $0x02, Y1, Y1
-	VPXOR    Y1, Y8, Y1
-	VPADDD   rowK<>+288(SB), Y1, Y8
-	VMOVDQA  Y8, 288(CX)
 	ADDL     160(CX), DI
 	RORXL    $0x02, AX, BX
 	XORL     DX, AX
+	VPALIGNR $0x08, Y7, Y0, Y8
 	XORL     SI, AX
 	ADDL     AX, DI
 	RORXL    $0x1b, R8, AX
 	ADDL     AX, DI
+	VPXOR    Y2, Y1, Y1
 
 	// Round 21
 	ADDL  164(CX), DX
 	RORXL $0x02, R8, AX
+	VPXOR Y5, Y1, Y1
 	XORL  SI, R8
 	XORL  BX, R8
 	ADDL  R8, DX
 	RORXL $0x1b, DI, R8
+	VPXOR Y8, Y1, Y1
 	ADDL  R8, DX
 
 	// Round 22
-	ADDL  168(CX), SI
-	RORXL $0x02, DI, R8
-	XORL  BX, DI
-	XORL  AX, DI
-	ADDL  DI, SI
-	RORXL $0x1b, DX, DI
-	ADDL  DI, SI
+	ADDL   168(CX), SI
+	VPSRLD $0x1e, Y1, Y8
+	RORXL  $0x02, DI, R8
+	XORL   BX, DI
+	XORL   AX, DI
+	ADDL   DI, SI
+	VPSLLD $0x02, Y1, Y1
+	RORXL  $0x1b, DX, DI
+	ADDL   DI, SI
 
 	// Round 23
-	ADDL  172(CX), BX
-	RORXL $0x02, DX, DI
-	XORL  AX, DX
-	XORL  R8, DX
-	ADDL  DX, BX
-	RORXL $0x1b, SI, DX
-	ADDL  DX, BX
+	VPXOR   Y1, Y8, Y1
+	ADDL    172(CX), BX
+	RORXL   $0x02, DX, DI
+	XORL    AX, DX
+	XORL    R8, DX
+	VPADDD  rowK<>+288(SB), Y1, Y8
+	ADDL    DX, BX
+	RORXL   $0x1b, SI, DX
+	ADDL    DX, BX
+	VMOVDQA Y8, 288(CX)
 
 	// Round 24
-	VPALIGNR $0x08, Y0, Y1, Y8
-	VPXOR    Y3, Y2, Y2
-	VPXOR    Y6, Y2, Y2
-	VPXOR    Y8, Y2, Y2
-	VPSRLD   $0x1e, Y2, Y8
-	VPSLLD   $0x02, Y2, Y2
-	VPXOR    Y2, Y8, Y2
-	VPADDD   rowK<>+320(SB), Y2, Y8
-	VMOVDQA  Y8, 320(CX)
 	ADDL     192(CX), AX
 	RORXL    $0x02, SI, DX
 	XORL     R8, SI
+	VPALIGNR $0x08, Y0, Y1, Y8
 	XORL     DI, SI
 	ADDL     SI, AX
 	RORXL    $0x1b, BX, SI
 	ADDL     SI, AX
+	VPXOR    Y3, Y2, Y2
 
 	// Round 25
 	ADDL  196(CX), R8
 	RORXL $0x02, BX, SI
+	VPXOR Y6, Y2, Y2
 	XORL  DI, BX
 	XORL  DX, BX
 	ADDL  BX, R8
 	RORXL $0x1b, AX, BX
+	VPXOR Y8, Y2, Y2
 	ADDL  BX, R8
 
 	// Round 26
-	ADDL  200(CX), DI
-	RORXL $0x02, AX, BX
-	XORL  DX, AX
-	XORL  SI, AX
-	ADDL  AX, DI
-	RORXL $0x1b, R8, AX
-	ADDL  AX, DI
+	ADDL   200(CX), DI
+	VPSRLD $0x1e, Y2, Y8
+	RORXL  $0x02, AX, BX
+	XORL   DX, AX
+	XORL   SI, AX
+	ADDL   AX, DI
+	VPSLLD $0x02, Y2, Y2
+	RORXL  $0x1b, R8, AX
+	ADDL   AX, DI
 
 	// Round 27
-	ADDL  204(CX), DX
-	RORXL $0x02, R8, AX
-	XORL  SI, R8
-	XORL  BX, R8
-	ADDL  R8, DX
-	RORXL $0x1b, DI, R8
-	ADDL  R8, DX
+	VPXOR   Y2, Y8, Y2
+	ADDL    204(CX), DX
+	RORXL   $0x02, R8, AX
+	XORL    SI, R8
+	XORL    BX, R8
+	VPADDD  rowK<>+320(SB), Y2, Y8
+	ADDL    R8, DX
+	RORXL   $0x1b, DI, R8
+	ADDL    R8, DX
+	VMOVDQA Y8, 320(CX)
 
 	// Round 28
-	VPALIGNR $0x08, Y1, Y2, Y8
-	VPXOR    Y4, Y3, Y3
-	VPXOR    Y7, Y3, Y3
-	VPXOR    Y8, Y3, Y3
-	VPSRLD   $0x1e, Y3, Y8
-	VPSLLD   $0x02, Y3, Y3
-	VPXOR    Y3, Y8, Y3
-	VPADDD   rowK<>+352(SB), Y3, Y8
-	VMOVDQA  Y8, 352(CX)
 	ADDL     224(CX), SI
 	RORXL    $0x02, DI, R8
 	XORL     BX, DI
+	VPALIGNR $0x08, Y1, Y2, Y8
 	XORL     AX, DI
 	ADDL     DI, SI
 	RORXL    $0x1b, DX, DI
 	ADDL     DI, SI
+	VPXOR    Y4, Y3, Y3
 
 	// Round 29
 	ADDL  228(CX), BX
 	RORXL $0x02, DX, DI
+	VPXOR Y7, Y3, Y3
 	XORL  AX, DX
 	XORL  R8, DX
 	ADDL  DX, BX
 	RORXL $0x1b, SI, DX
+	VPXOR Y8, Y3, Y3
 	ADDL  DX, BX
 
 	// Round 30
-	ADDL  232(CX), AX
-	RORXL $0x02, SI, DX
-	XORL  R8, SI
-	XORL  DI, SI
-	ADDL  SI, AX
-	RORXL $0x1b, BX, SI
-	ADDL  SI, AX
+	ADDL   232(CX), AX
+	VPSRLD $0x1e, Y3, Y8
+	RORXL  $0x02, SI, DX
+	XORL   R8, SI
+	XORL   DI, SI
+	ADDL   SI, AX
+	VPSLLD $0x02, Y3, Y3
+	RORXL  $0x1b, BX, SI
+	ADDL   SI, AX
 
 	// Round 31
-	ADDL  236(CX), R8
-	RORXL $0x02, BX, SI
-	XORL  DI, BX
-	XORL  DX, BX
-	ADDL  BX, R8
-	RORXL $0x1b, AX, BX
-	ADDL  BX, R8
+	VPXOR   Y3, Y8, Y3
+	ADDL    236(CX), R8
+	RORXL   $0x02, BX, SI
+	XORL    DI, BX
+	XORL    DX, BX
+	VPADDD  rowK<>+352(SB), Y3, Y8
+	ADDL    BX, R8
+	RORXL   $0x1b, AX, BX
+	ADDL    BX, R8
+	VMOVDQA Y8, 352(CX)
 
 	// Round 32
-	VPALIGNR $0x08, Y2, Y3, Y8
-	VPXOR    Y5, Y4, Y4
-	VPXOR    Y0, Y4, Y4
-	VPXOR    Y8, Y4, Y4
-	VPSRLD   $0x1e, Y4, Y8
-	VPSLLD   $0x02, Y4, Y4
-	VPXOR    Y4, Y8, Y4
-	VPADDD   rowK<>+384(SB), Y4, Y8
-	VMOVDQA  Y8, 384(CX)
 	ADDL     256(CX), DI
 	RORXL    $0x02, AX, BX
 	XORL     DX, AX
+	VPALIGNR $0x08, Y2, Y3, Y8
 	XORL     SI, AX
 	ADDL     AX, DI
 	RORXL    $0x1b, R8, AX
 	ADDL     AX, DI
+	VPXOR    Y5, Y4, Y4
 
 	// Round 33
 	ADDL  260(CX), DX
 	RORXL $0x02, R8, AX
+	VPXOR Y0, Y4, Y4
 	XORL  SI, R8
 	XORL  BX, R8
 	ADDL  R8, DX
 	RORXL $0x1b, DI, R8
+	VPXOR Y8, Y4, Y4
 	ADDL  R8, DX
 
 	// Round 34
-	ADDL  264(CX), SI
-	RORXL $0x02, DI, R8
-	XORL  BX, DI
-	XORL  AX, DI
-	ADDL  DI, SI
-	RORXL $0x1b, DX, DI
-	ADDL  DI, SI
+	ADDL   264(CX), SI
+	VPSRLD $0x1e, Y4, Y8
+	RORXL  $0x02, DI, R8
+	XORL   BX, DI
+	XORL   AX, DI
+	ADDL   DI, SI
+	VPSLLD $0x02, Y4, Y4
+	RORXL  $0x1b, DX, DI
+	ADDL   DI, SI
 
 	// Round 35
-	ADDL  268(CX), BX
-	RORXL $0x02, DX, DI
-	XORL  AX, DX
-	XORL  R8, DX
-	ADDL  DX, BX
-	RORXL $0x1b, SI, DX
-	ADDL  DX, BX
+	VPXOR   Y4, Y8, Y4
+	ADDL    268(CX), BX
+	RORXL   $0x02, DX, DI
+	XORL    AX, DX
+	XORL    R8, DX
+	VPADDD  rowK<>+384(SB), Y4, Y8
+	ADDL    DX, BX
+	RORXL   $0x1b, SI, DX
+	ADDL    DX, BX
+	VMOVDQA Y8, 384(CX)
 
 	// Round 36
-	VPALIGNR $0x08, Y3, Y4, Y8
-	VPXOR    Y6, Y5, Y5
-	VPXOR    Y1, Y5, Y5
-	VPXOR    Y8, Y5, Y5
-	VPSRLD   $0x1e, Y5, Y8
-	VPSLLD   $0x02, Y5, Y5
-	VPXOR    Y5, Y8, Y5
-	VPADDD   rowK<>+416(SB), Y5, Y8
-	VMOVDQA  Y8, 416(CX)
 	ADDL     288(CX), AX
 	RORXL    $0x02, SI, DX
 	XORL     R8, SI
+	VPALIGNR $0x08, Y3, Y4, Y8
 	XORL     DI, SI
 	ADDL     SI, AX
 	RORXL    $0x1b, BX, SI
 	ADDL     SI, AX
+	VPXOR    Y6, Y5, Y5
 
 	// Round 37
 	ADDL  292(CX), R8
 	RORXL $0x02, BX, SI
+	VPXOR Y1, Y5, Y5
 	XORL  DI, BX
 	XORL  DX, BX
 	ADDL  BX, R8
 	RORXL $0x1b, AX, BX
+	VPXOR Y8, Y5, Y5
 	ADDL  BX, R8
 
 	// Round 38
-	ADDL  296(CX), DI
-	RORXL $0x02, AX, BX
-	XORL  DX, AX
-	XORL  SI, AX
-	ADDL  AX, DI
-	RORXL $0x1b, R8, AX
-	ADDL  AX, DI
+	ADDL   296(CX), DI
+	VPSRLD $0x1e, Y5, Y8
+	RORXL  $0x02, AX, BX
+	XORL   DX, AX
+	XORL   SI, AX
+	ADDL   AX, DI
+	VPSLLD $0x02, Y5, Y5
+	RORXL  $0x1b, R8, AX
+	ADDL   AX, DI
 
 	// Round 39
-	ADDL  300(CX), DX
-	RORXL $0x02, R8, AX
-	XORL  SI, R8
-	XORL  BX, R8
-	ADDL  R8, DX
-	RORXL $0x1b, DI, R8
-	ADDL  R8, DX
+	VPXOR   Y5, Y8, Y5
+	ADDL    300(CX), DX
+	RORXL   $0x02, R8, AX
+	XORL    SI, R8
+	XORL    BX, R8
+	VPADDD  rowK<>+416(SB), Y5, Y8
+	ADDL    R8, DX
+	RORXL   $0x1b, DI, R8
+	ADDL    R8, DX
+	VMOVDQA Y8, 416(CX)
 
 	// Round 40
-	VPALIGNR $0x08, Y4, Y5, Y8
-	VPXOR    Y7, Y6, Y6
-	VPXOR    Y2, Y6, Y6
-	VPXOR    Y8, Y6, Y6
-	VPSRLD   $0x1e, Y6, Y8
-	VPSLLD   $0x02, Y6, Y6
-	VPXOR    Y6, Y8, Y6
-	VPADDD   rowK<>+448(SB), Y6, Y8
-	VMOVDQA  Y8, 448(CX)
 	ADDL     320(CX), SI
 	RORXL    $0x02, DI, R8
 	MOVL     AX, R9
 	XORL     BX, R9
+	VPALIGNR $0x08, Y4, Y5, Y8
 	ANDL     R9, DI
 	ANDNL    AX, R9, R9
 	ADDL     R9, SI
 	ADDL     DI, SI
 	RORXL    $0x1b, DX, R9
+	VPXOR    Y7, Y6, Y6
 	ADDL     R9, SI
 
 	// Round 41
 	ADDL  324(CX), BX
 	RORXL $0x02, DX, DI
 	MOVL  R8, R9
+	VPXOR Y2, Y6, Y6
 	XORL  AX, R9
 	ANDL  R9, DX
 	ANDNL R8, R9, R9
 	ADDL  R9, BX
 	ADDL  DX, BX
+	VPXOR Y8, Y6, Y6
 	RORXL $0x1b, SI, R9
 	ADDL  R9, BX
 
 	// Round 42
-	ADDL  328(CX), AX
-	RORXL $0x02, SI, DX
-	MOVL  DI, R9
-	XORL  R8, R9
-	ANDL  R9, SI
-	ANDNL DI, R9, R9
-	ADDL  R9, AX
-	ADDL  SI, AX
-	RORXL $0x1b, BX, R9
-	ADDL  R9, AX
+	ADDL   328(CX), AX
+	RORXL  $0x02, SI, DX
+	VPSRLD $0x1e, Y6, Y8
+	MOVL   DI, R9
+	XORL   R8, R9
+	ANDL   R9, SI
+	ANDNL  DI, R9, R9
+	ADDL   R9, AX
+	VPSLLD $0x02, Y6, Y6
+	ADDL   SI, AX
+	RORXL  $0x1b, BX, R9
+	ADDL   R9, AX
 
 	// Round 43
-	ADDL  332(CX), R8
-	RORXL $0x02, BX, SI
-	MOVL  DX, R9
-	XORL  DI, R9
-	ANDL  R9, BX
-	ANDNL DX, R9, R9
-	ADDL  R9, R8
-	ADDL  BX, R8
-	RORXL $0x1b, AX, R9
-	ADDL  R9, R8
+	ADDL    332(CX), R8
+	VPXOR   Y6, Y8, Y6
+	RORXL   $0x02, BX, SI
+	MOVL    DX, R9
+	XORL    DI, R9
+	ANDL    R9, BX
+	ANDNL   DX, R9, R9
+	VPADDD  rowK<>+448(SB), Y6, Y8
+	ADDL    R9, R8
+	ADDL    BX, R8
+	RORXL   $0x1b, AX, R9
+	ADDL    R9, R8
+	VMOVDQA Y8, 448(CX)
 
 	// Round 44
-	VPALIGNR $0x08, Y5, Y6, Y8
-	VPXOR    Y0, Y7, Y7
-	VPXOR    Y3, Y7, Y7
-	VPXOR    Y8, Y7, Y7
-	VPSRLD   $0x1e, Y7, Y8
-	VPSLLD   $0x02, Y7, Y7
-	VPXOR    Y7, Y8, Y7
-	VPADDD   rowK<>+480(SB), Y7, Y8
-	VMOVDQA  Y8, 480(CX)
 	ADDL     352(CX), DI
 	RORXL    $0x02, AX, BX
 	MOVL     SI, R9
 	XORL     DX, R9
+	VPALIGNR $0x08, Y5, Y6, Y8
 	ANDL     R9, AX
 	ANDNL    SI, R9, R9
 	ADDL     R9, DI
 	ADDL     AX, DI
 	RORXL    $0x1b, R8, R9
+	VPXOR    Y0, Y7, Y7
 	ADDL     R9, DI
 
 	// Round 45
 	ADDL  356(CX), DX
 	RORXL $0x02, R8, AX
 	MOVL  BX, R9
+	VPXOR Y3, Y7, Y7
 	XORL  SI, R9
 	ANDL  R9, R8
 	ANDNL BX, R9, R9
 	ADDL  R9, DX
 	ADDL  R8, DX
+	VPXOR Y8, Y7, Y7
 	RORXL $0x1b, DI, R9
 	ADDL  R9, DX
 
 	// Round 46
-	ADDL  360(CX), SI
-	RORXL $0x02, DI, R8
-	MOVL  AX, R9
-	XORL  BX, R9
-	ANDL  R9, DI
-	ANDNL AX, R9, R9
-	ADDL  R9, SI
-	ADDL  DI, SI
-	RORXL $0x1b, DX, R9
-	ADDL  R9, SI
+	ADDL   360(CX), SI
+	RORXL  $0x02, DI, R8
+	VPSRLD $0x1e, Y7, Y8
+	MOVL   AX, R9
+	XORL   BX, R9
+	ANDL   R9, DI
+	ANDNL  AX, R9, R9
+	ADDL   R9, SI
+	VPSLLD $0x02, Y7, Y7
+	ADDL   DI, SI
+	RORXL  $0x1b, DX, R9
+	ADDL   R9, SI
 
 	// Round 47
-	ADDL  364(CX), BX
-	RORXL $0x02, DX, DI
-	MOVL  R8, R9
-	XORL  AX, R9
-	ANDL  R9, DX
-	ANDNL R8, R9, R9
-	ADDL  R9, BX
-	ADDL  DX, BX
-	RORXL $0x1b, SI, R9
-	ADDL  R9, BX
+	ADDL    364(CX), BX
+	VPXOR   Y7, Y8, Y7
+	RORXL   $0x02, DX, DI
+	MOVL    R8, R9
+	XORL    AX, R9
+	ANDL    R9, DX
+	ANDNL   R8, R9, R9
+	VPADDD  rowK<>+480(SB), Y7, Y8
+	ADDL    R9, BX
+	ADDL    DX, BX
+	RORXL   $0x1b, SI, R9
+	ADDL    R9, BX
+	VMOVDQA Y8, 480(CX)
 
 	// Round 48
-	VPALIGNR $0x08, Y6, Y7, Y8
-	VPXOR    Y1, Y0, Y0
-	VPXOR    Y4, Y0, Y0
-	VPXOR    Y8, Y0, Y0
-	VPSRLD   $0x1e, Y0, Y8
-	VPSLLD   $0x02, Y0, Y0
-	VPXOR    Y0, Y8, Y0
-	VPADDD   rowK<>+512(SB), Y0, Y8
-	VMOVDQA  Y8, 512(CX)
 	ADDL     384(CX), AX
 	RORXL    $0x02, SI, DX
 	MOVL     DI, R9
 	XORL     R8, R9
+	VPALIGNR $0x08, Y6, Y7, Y8
 	ANDL     R9, SI
 	ANDNL    DI, R9, R9
 	ADDL     R9, AX
 	ADDL     SI, AX
 	RORXL    $0x1b, BX, R9
+	VPXOR    Y1, Y0, Y0
 	ADDL     R9, AX
 
 	// Round 49
 	ADDL  388(CX), R8
 	RORXL $0x02, BX, SI
 	MOVL  DX, R9
+	VPXOR Y4, Y0, Y0
 	XORL  DI, R9
 	ANDL  R9, BX
 	ANDNL DX, R9, R9
 	ADDL  R9, R8
 	ADDL  BX, R8
+	VPXOR Y8, Y0, Y0
 	RORXL $0x1b, AX, R9
 	ADDL  R9, R8
 
 	// Round 50
-	ADDL  392(CX), DI
-	RORXL $0x02, AX, BX
-	MOVL  SI, R9
-	XORL  DX, R9
-	ANDL  R9, AX
-	ANDNL SI, R9, R9
-	ADDL  R9, DI
-	ADDL  AX, DI
-	RORXL $0x1b, R8, R9
-	ADDL  R9, DI
+	ADDL   392(CX), DI
+	RORXL  $0x02, AX, BX
+	VPSRLD $0x1e, Y0, Y8
+	MOVL   SI, R9
+	XORL   DX, R9
+	ANDL   R9, AX
+	ANDNL  SI, R9, R9
+	ADDL   R9, DI
+	VPSLLD $0x02, Y0, Y0
+	ADDL   AX, DI
+	RORXL  $0x1b, R8, R9
+	ADDL   R9, DI
 
 	// Round 51
-	ADDL  396(CX), DX
-	RORXL $0x02, R8, AX
-	MOVL  BX, R9
-	XORL  SI, R9
-	ANDL  R9, R8
-	ANDNL BX, R9, R9
-	ADDL  R9, DX
-	ADDL  R8, DX
-	RORXL $0x1b, DI, R9
-	ADDL  R9, DX
+	ADDL    396(CX), DX
+	VPXOR   Y0, Y8, Y0
+	RORXL   $0x02, R8, AX
+	MOVL    BX, R9
+	XORL    SI, R9
+	ANDL    R9, R8
+	ANDNL   BX, R9, R9
+	VPADDD  rowK<>+512(SB), Y0, Y8
+	ADDL    R9, DX
+	ADDL    R8, DX
+	RORXL   $0x1b, DI, R9
+	ADDL    R9, DX
+	VMOVDQA Y8, 512(CX)
 
 	// Round 52
-	VPALIGNR $0x08, Y7, Y0, Y8
-	VPXOR    Y2, Y1, Y1
-	VPXOR    Y5, Y1, Y1
-	VPXOR    Y8, Y1, Y1
-	VPSRLD   $0x1e, Y1, Y5
-	VPSLLD   $0x02, Y1, Y1
-	VPXOR    Y1, Y5, Y1
-	VPADDD   rowK<>+544(SB), Y1, Y5
-	VMOVDQA  Y5, 544(CX)
 	ADDL     416(CX), SI
 	RORXL    $0x02, DI, R8
 	MOVL     AX, R9
 	XORL     BX, R9
+	VPALIGNR $0x08, Y7, Y0, Y8
 	ANDL     R9, DI
 	ANDNL    AX, R9, R9
 	ADDL     R9, SI
 	ADDL     DI, SI
 	RORXL    $0x1b, DX, R9
+	VPXOR    Y2, Y1, Y1
 	ADDL     R9, SI
 
 	// Round 53
 	ADDL  420(CX), BX
 	RORXL $0x02, DX, DI
 	MOVL  R8, R9
+	VPXOR Y5, Y1, Y1
 	XORL  AX, R9
 	ANDL  R9, DX
 	ANDNL R8, R9, R9
 	ADDL  R9, BX
 	ADDL  DX, BX
+	VPXOR Y8, Y1, Y1
 	RORXL $0x1b, SI, R9
 	ADDL  R9, BX
 
 	// Round 54
-	ADDL  424(CX), AX
-	RORXL $0x02, SI, DX
-	MOVL  DI, R9
-	XORL  R8, R9
-	ANDL  R9, SI
-	ANDNL DI, R9, R9
-	ADDL  R9, AX
-	ADDL  SI, AX
-	RORXL $0x1b, BX, R9
-	ADDL  R9, AX
+	ADDL   424(CX), AX
+	RORXL  $0x02, SI, DX
+	VPSRLD $0x1e, Y1, Y5
+	MOVL   DI, R9
+	XORL   R8, R9
+	ANDL   R9, SI
+	ANDNL  DI, R9, R9
+	ADDL   R9, AX
+	VPSLLD $0x02, Y1, Y1
+	ADDL   SI, AX
+	RORXL  $0x1b, BX, R9
+	ADDL   R9, AX
 
 	// Round 55
-	ADDL  428(CX), R8
-	RORXL $0x02, BX, SI
-	MOVL  DX, R9
-	XORL  DI, R9
-	ANDL  R9, BX
-	ANDNL DX, R9, R9
-	ADDL  R9, R8
-	ADDL  BX, R8
-	RORXL $0x1b, AX, R9
-	ADDL  R9, R8
+	ADDL    428(CX), R8
+	VPXOR   Y1, Y5, Y1
+	RORXL   $0x02, BX, SI
+	MOVL    DX, R9
+	XORL    DI, R9
+	ANDL    R9, BX
+	ANDNL   DX, R9, R9
+	VPADDD  rowK<>+544(SB), Y1, Y5
+	ADDL    R9, R8
+	ADDL    BX, R8
+	RORXL   $0x1b, AX, R9
+	ADDL    R9, R8
+	VMOVDQA Y5, 544(CX)
 
 	// Round 56
-	VPALIGNR $0x08, Y0, Y1, Y0
-	VPXOR    Y3, Y2, Y2
-	VPXOR    Y6, Y2, Y2
-	VPXOR    Y0, Y2, Y0
-	VPSRLD   $0x1e, Y0, Y2
-	VPSLLD   $0x02, Y0, Y0
-	VPXOR    Y0, Y2, Y0
-	VPADDD   rowK<>+576(SB), Y0, Y2
-	VMOVDQA  Y2, 576(CX)
 	ADDL     448(CX), DI
 	RORXL    $0x02, AX, BX
 	MOVL     SI, R9
 	XORL     DX, R9
+	VPALIGNR $0x08, Y0, Y1, Y0
 	ANDL     R9, AX
 	ANDNL    SI, R9, R9
 	ADDL     R9, DI
 	ADDL     AX, DI
 	RORXL    $0x1b, R8, R9
+	VPXOR    Y3, Y2, Y2
 	ADDL     R9, DI
 
 	// Round 57
 	ADDL  452(CX), DX
 	RORXL $0x02, R8, AX
 	MOVL  BX, R9
+	VPXOR Y6, Y2, Y2
 	XORL  SI, R9
 	ANDL  R9, R8
 	ANDNL BX, R9, R9
 	ADDL  R9, DX
 	ADDL  R8, DX
+	VPXOR Y0, Y2, Y0
 	RORXL $0x1b, DI, R9
 	ADDL  R9, DX
 
 	// Round 58
-	ADDL  456(CX), SI
-	RORXL $0x02, DI, R8
-	MOVL  AX, R9
-	XORL  BX, R9
-	ANDL  R9, DI
-	ANDNL AX, R9, R9
-	ADDL  R9, SI
-	ADDL  DI, SI
-	RORXL $0x1b, DX, R9
-	ADDL  R9, SI
+	ADDL   456(CX), SI
+	RORXL  $0x02, DI, R8
+	VPSRLD $0x1e, Y0, Y2
+	MOVL   AX, R9
+	XORL   BX, R9
+	ANDL   R9, DI
+	ANDNL  AX, R9, R9
+	ADDL   R9, SI
+	VPSLLD $0x02, Y0, Y0
+	ADDL   DI, SI
+	RORXL  $0x1b, DX, R9
+	ADDL   R9, SI
 
 	// Round 59
-	ADDL  460(CX), BX
-	RORXL $0x02, DX, DI
-	MOVL  R8, R9
-	XORL  AX, R9
-	ANDL  R9, DX
-	ANDNL R8, R9, R9
-	ADDL  R9, BX
-	ADDL  DX, BX
-	RORXL $0x1b, SI, R9
-	ADDL  R9, BX
+	ADDL    460(CX), BX
+	VPXOR   Y0, Y2, Y0
+	RORXL   $0x02, DX, DI
+	MOVL    R8, R9
+	XORL    AX, R9
+	ANDL    R9, DX
+	ANDNL   R8, R9, R9
+	VPADDD  rowK<>+576(SB), Y0, Y2
+	ADDL    R9, BX
+	ADDL    DX, BX
+	RORXL   $0x1b, SI, R9
+	ADDL    R9, BX
+	VMOVDQA Y2, 576(CX)
 
 	// Round 60
-	VPALIGNR $0x08, Y1, Y0, Y0
-	VPXOR    Y4, Y3, Y1
-	VPXOR    Y7, Y1, Y1
-	VPXOR    Y0, Y1, Y0
-	VPSRLD   $0x1e, Y0, Y1
-	VPSLLD   $0x02, Y0, Y0
-	VPXOR    Y0, Y1, Y0
-	VPADDD   rowK<>+608(SB), Y0, Y0
-	VMOVDQA  Y0, 608(CX)
 	ADDL     480(CX), AX
 	RORXL    $0x02, SI, DX
 	XORL     R8, SI
+	VPALIGNR $0x08, Y1, Y0, Y0
 	XORL     DI, SI
 	ADDL     SI, AX
 	RORXL    $0x1b, BX, SI
 	ADDL     SI, AX
+	VPXOR    Y4, Y3, Y1
 
 	// Round 61
 	ADDL  484(CX), R8
 	RORXL $0x02, BX, SI
+	VPXOR Y7, Y1, Y1
 	XORL  DI, BX
 	XORL  DX, BX
 	ADDL  BX, R8
 	RORXL $0x1b, AX, BX
+	VPXOR Y0, Y1, Y0
 	ADDL  BX, R8
 
 	// Round 62
-	ADDL  488(CX), DI
-	RORXL $0x02, AX, BX
-	XORL  DX, AX
-	XORL  SI, AX
-	ADDL  AX, DI
-	RORXL $0x1b, R8, AX
-	ADDL  AX, DI
+	ADDL   488(CX), DI
+	VPSRLD $0x1e, Y0, Y1
+	RORXL  $0x02, AX, BX
+	XORL   DX, AX
+	XORL   SI, AX
+	ADDL   AX, DI
+	VPSLLD $0x02, Y0, Y0
+	RORXL  $0x1b, R8, AX
+	ADDL   AX, DI
 
 	// Round 63
-	ADDL  492(CX), DX
-	RORXL $0x02, R8, AX
-	XORL  SI, R8
-	XORL  BX, R8
-	ADDL  R8, DX
-	RORXL $0x1b, DI, R8
-	ADDL  R8, DX
+	VPXOR   Y0, Y1, Y0
+	ADDL    492(CX), DX
+	RORXL   $0x02, R8, AX
+	XORL    SI, R8
+	XORL    BX, R8
+	VPADDD  rowK<>+608(SB), Y0, Y0
+	ADDL    R8, DX
+	RORXL   $0x1b, DI, R8
+	ADDL    R8, DX
+	VMOVDQA Y0, 608(CX)
 
 	// Round 64
 	ADDL  512(CX), SI
@@ -4771,7 +4778,7 @@ resume35:
 	VPXOR  Y1, Y5, Y1
 
 	// Round 16
-	VMOVDQU (AX), Y5
+	VMOVDQA (AX), Y5
 	VPXOR   64(AX), Y5, Y5
 	VPXOR   256(AX), Y5, Y5
 	VPXOR   416(AX), Y5, Y5
@@ -4794,7 +4801,7 @@ resume35:
 	VPXOR   Y3, Y5, Y3
 
 	// Round 17
-	VMOVDQU 32(AX), Y5
+	VMOVDQA 32(AX), Y5
 	VPXOR   96(AX), Y5, Y5
 	VPXOR   288(AX), Y5, Y5
 	VPXOR   448(AX), Y5, Y5
@@ -4817,7 +4824,7 @@ resume35:
 	VPXOR   Y2, Y5, Y2
 
 	// Round 18
-	VMOVDQU 64(AX), Y5
+	VMOVDQA 64(AX), Y5
 	VPXOR   128(AX), Y5, Y5
 	VPXOR   320(AX), Y5, Y5
 	VPXOR   480(AX), Y5, Y5
@@ -4840,7 +4847,7 @@ resume35:
 	VPXOR   Y0, Y5, Y0
 
 	// Round 19
-	VMOVDQU 96(AX), Y5
+	VMOVDQA 96(AX), Y5
 	VPXOR   160(AX), Y5, Y5
 	VPXOR   352(AX), Y5, Y5
 	VPXOR   (AX), Y5, Y5
@@ -4863,7 +4870,7 @@ resume35:
 	VPXOR   Y4, Y5, Y4
 
 	// Round 20
-	VMOVDQU 128(AX), Y5
+	VMOVDQA 128(AX), Y5
 	VPXOR   192(AX), Y5, Y5
 	VPXOR   384(AX), Y5, Y5
 	VPXOR   32(AX), Y5, Y5
@@ -4885,7 +4892,7 @@ resume35:
 	VPXOR   Y1, Y5, Y1
 
 	// Round 21
-	VMOVDQU 160(AX), Y5
+	VMOVDQA 160(AX), Y5
 	VPXOR   224(AX), Y5, Y5
 	VPXOR   416(AX), Y5, Y5
 	VPXOR   64(AX), Y5, Y5
@@ -4907,7 +4914,7 @@ resume35:
 	VPXOR   Y3, Y5, Y3
 
 	// Round 22
-	VMOVDQU 192(AX), Y5
+	VMOVDQA 192(AX), Y5
 	VPXOR   256(AX), Y5, Y5
 	VPXOR   448(AX), Y5, Y5
 	VPXOR   96(AX), Y5, Y5
@@ -4929,7 +4936,7 @@ resume35:
 	VPXOR   Y2, Y5, Y2
 
 	// Round 23
-	VMOVDQU 224(AX), Y5
+	VMOVDQA 224(AX), Y5
 	VPXOR   288(AX), Y5, Y5
 	VPXOR   480(AX), Y5, Y5
 	VPXOR   128(AX), Y5, Y5
@@ -4951,7 +4958,7 @@ resume35:
 	VPXOR   Y0, Y5, Y0
 
 	// Round 24
-	VMOVDQU 256(AX), Y5
+	VMOVDQA 256(AX), Y5
 	VPXOR   320(AX), Y5, Y5
 	VPXOR   (AX), Y5, Y5
 	VPXOR   160(AX), Y5, Y5
@@ -4973,7 +4980,7 @@ resume35:
 	VPXOR   Y4, Y5, Y4
 
 	// Round 25
-	VMOVDQU 288(AX), Y5
+	VMOVDQA 288(AX), Y5
 	VPXOR   352(AX), Y5, Y5
 	VPXOR   32(AX), Y5, Y5
 	VPXOR   192(AX), Y5, Y5
@@ -4995,7 +5002,7 @@ resume35:
 	VPXOR   Y1, Y5, Y1
 
 	// Round 26
-	VMOVDQU 320(AX), Y5
+	VMOVDQA 320(AX), Y5
 	VPXOR   384(AX), Y5, Y5
 	VPXOR   64(AX), Y5, Y5
 	VPXOR   224(AX), Y5, Y5
@@ -5017,7 +5024,7 @@ resume35:
 	VPXOR   Y3, Y5, Y3
 
 	// Round 27
-	VMOVDQU 352(AX), Y5
+	VMOVDQA 352(AX), Y5
 	VPXOR   416(AX), Y5, Y5
 	VPXOR   96(AX), Y5, Y5
 	VPXOR   256(AX), Y5, Y5
@@ -5039,7 +5046,7 @@ resume35:
 	VPXOR   Y2, Y5, Y2
 
 	// Round 28
-	VMOVDQU 384(AX), Y5
+	VMOVDQA 384(AX), Y5
 	VPXOR   448(AX), Y5, Y5
 	VPXOR   128(AX), Y5, Y5
 	VPXOR   288(AX), Y5, Y5
@@ -5061,7 +5068,7 @@ resume35:
 	VPXOR   Y0, Y5, Y0
 
 	// Round 29
-	VMOVDQU 416(AX), Y5
+	VMOVDQA 416(AX), Y5
 	VPXOR   480(AX), Y5, Y5
 	VPXOR   160(AX), Y5, Y5
 	VPXOR   320(AX), Y5, Y5
@@ -5083,7 +5090,7 @@ resume35:
 	VPXOR   Y4, Y5, Y4
 
 	// Round 30
-	VMOVDQU 448(AX), Y5
+	VMOVDQA 448(AX), Y5
 	VPXOR   (AX), Y5, Y5
 	VPXOR   192(AX), Y5, Y5
 	VPXOR   352(AX), Y5, Y5
@@ -5105,7 +5112,7 @@ resume35:
 	VPXOR   Y1, Y5, Y1
 
 	// Round 31
-	VMOVDQU 480(AX), Y5
+	VMOVDQA 480(AX), Y5
 	VPXOR   32(AX), Y5, Y5
 	VPXOR   224(AX), Y5, Y5
 	VPXOR   384(AX), Y5, Y5
@@ -5127,7 +5134,7 @@ resume35:
 	VPXOR   Y3, Y5, Y3
 
 	// Round 32
-	VMOVDQU (AX), Y5
+	VMOVDQA (AX), Y5
 	VPXOR   64(AX), Y5, Y5
 	VPXOR   256(AX), Y5, Y5
 	VPXOR   416(AX), Y5, Y5
@@ -5149,7 +5156,7 @@ resume35:
 	VPXOR   Y2, Y5, Y2
 
 	// Round 33
-	VMOVDQU 32(AX), Y5
+	VMOVDQA 32(AX), Y5
 	VPXOR   96(AX), Y5, Y5
 	VPXOR   288(AX), Y5, Y5
 	VPXOR   448(AX), Y5, Y5
@@ -5171,7 +5178,7 @@ resume35:
 	VPXOR   Y0, Y5, Y0
 
 	// Round 34
-	VMOVDQU 64(AX), Y5
+	VMOVDQA 64(AX), Y5
 	VPXOR   128(AX), Y5, Y5
 	VPXOR   320(AX), Y5, Y5
 	VPXOR   480(AX), Y5, Y5
@@ -5193,7 +5200,7 @@ resume35:
 	VPXOR   Y4, Y5, Y4
 
 	// Round 35
-	VMOVDQU 96(AX), Y5
+	VMOVDQA 96(AX), Y5
 	VPXOR   160(AX), Y5, Y5
 	VPXOR   352(AX), Y5, Y5
 	VPXOR   (AX), Y5, Y5
@@ -5215,7 +5222,7 @@ resume35:
 	VPXOR   Y1, Y5, Y1
 
 	// Round 36
-	VMOVDQU 128(AX), Y5
+	VMOVDQA 128(AX), Y5
 	VPXOR   192(AX), Y5, Y5
 	VPXOR   384(AX), Y5, Y5
 	VPXOR   32(AX), Y5, Y5
@@ -5237,7 +5244,7 @@ resume35:
 	VPXOR   Y3, Y5, Y3
 
 	// Round 37
-	VMOVDQU 160(AX), Y5
+	VMOVDQA 160(AX), Y5
 	VPXOR   224(AX), Y5, Y5
 	VPXOR   416(AX), Y5, Y5
 	VPXOR   64(AX), Y5, Y5
@@ -5259,7 +5266,7 @@ resume35:
 	VPXOR   Y2, Y5, Y2
 
 	// Round 38
-	VMOVDQU 192(AX), Y5
+	VMOVDQA 192(AX), Y5
 	VPXOR   256(AX), Y5, Y5
 	VPXOR   448(AX), Y5, Y5
 	VPXOR   96(AX), Y5, Y5
@@ -5281,7 +5288,7 @@ resume35:
 	VPXOR   Y0, Y5, Y0
 
 	// Round 39
-	VMOVDQU 224(AX), Y5
+	VMOVDQA 224(AX), Y5
 	VPXOR   288(AX), Y5, Y5
 	VPXOR   480(AX), Y5, Y5
 	VPXOR   128(AX), Y5, Y5
@@ -5303,7 +5310,7 @@ resume35:
 	VPXOR   Y4, Y5, Y4
 
 	// Round 40
-	VMOVDQU 256(AX), Y5
+	VMOVDQA 256(AX), Y5
 	VPXOR   320(AX), Y5, Y5
 	VPXOR   (AX), Y5, Y5
 	VPXOR   160(AX), Y5, Y5
@@ -5327,7 +5334,7 @@ resume35:
 	VPXOR   Y1, Y5, Y1
 
 	// Round 41
-	VMOVDQU 288(AX), Y5
+	VMOVDQA 288(AX), Y5
 	VPXOR   352(AX), Y5, Y5
 	VPXOR   32(AX), Y5, Y5
 	VPXOR   192(AX), Y5, Y5
@@ -5351,7 +5358,7 @@ resume35:
 	VPXOR   Y3, Y5, Y3
 
 	// Round 42
-	VMOVDQU 320(AX), Y5
+	VMOVDQA 320(AX), Y5
 	VPXOR   384(AX), Y5, Y5
 	VPXOR   64(AX), Y5, Y5
 	VPXOR   224(AX), Y5, Y5
@@ -5375,7 +5382,7 @@ resume35:
 	VPXOR   Y2, Y5, Y2
 
 	// Round 43
-	VMOVDQU 352(AX), Y5
+	VMOVDQA 352(AX), Y5
 	VPXOR   416(AX), Y5, Y5
 	VPXOR   96(AX), Y5, Y5
 	VPXOR   256(AX), Y5, Y5
@@ -5399,7 +5406,7 @@ resume35:
 	VPXOR   Y0, Y5, Y0
 
 	// Round 44
-	VMOVDQU 384(AX), Y5
+	VMOVDQA 384(AX), Y5
 	VPXOR   448(AX), Y5, Y5
 	VPXOR   128(AX), Y5, Y5
 	VPXOR   288(AX), Y5, Y5
@@ -5423,7 +5430,7 @@ resume35:
 	VPXOR   Y4, Y5, Y4
 
 	// Round 45
-	VMOVDQU 416(AX), Y5
+	VMOVDQA 416(AX), Y5
 	VPXOR   480(AX), Y5, Y5
 	VPXOR   160(AX), Y5, Y5
 	VPXOR   320(AX), Y5, Y5
@@ -5447,7 +5454,7 @@ resume35:
 	VPXOR   Y1, Y5, Y1
 
 	// Round 46
-	VMOVDQU 448(AX), Y5
+	VMOVDQA 448(AX), Y5
 	VPXOR   (AX), Y5, Y5
 	VPXOR   192(AX), Y5, Y5
 	VPXOR   352(AX), Y5, Y5
@@ -5471,7 +5478,7 @@ resume35:
 	VPXOR   Y3, Y5, Y3
 
 	// Round 47
-	VMOVDQU 480(AX), Y5
+	VMOVDQA 480(AX), Y5
 	VPXOR   32(AX), Y5, Y5
 	VPXOR   224(AX), Y5, Y5
 	VPXOR   384(AX), Y5, Y5
@@ -5495,7 +5502,7 @@ resume35:
 	VPXOR   Y2, Y5, Y2
 
 	// Round 48
-	VMOVDQU (AX), Y5
+	VMOVDQA (AX), Y5
 	VPXOR   64(AX), Y5, Y5
 	VPXOR   256(AX), Y5, Y5
 	VPXOR   416(AX), Y5, Y5
@@ -5519,7 +5526,7 @@ resume35:
 	VPXOR   Y0, Y5, Y0
 
 	// Round 49
-	VMOVDQU 32(AX), Y5
+	VMOVDQA 32(AX), Y5
 	VPXOR   96(AX), Y5, Y5
 	VPXOR   288(AX), Y5, Y5
 	VPXOR   448(AX), Y5, Y5
@@ -5543,7 +5550,7 @@ resume35:
 	VPXOR   Y4, Y5, Y4
 
 	// Round 50
-	VMOVDQU 64(AX), Y5
+	VMOVDQA 64(AX), Y5
 	VPXOR   128(AX), Y5, Y5
 	VPXOR   320(AX), Y5, Y5
 	VPXOR   480(AX), Y5, Y5
@@ -5567,7 +5574,7 @@ resume35:
 	VPXOR   Y1, Y5, Y1
 
 	// Round 51
-	VMOVDQU 96(AX), Y5
+	VMOVDQA 96(AX), Y5
 	VPXOR   160(AX), Y5, Y5
 	VPXOR   352(AX), Y5, Y5
 	VPXOR   (AX), Y5, Y5
@@ -5591,7 +5598,7 @@ resume35:
 	VPXOR   Y3, Y5, Y3
 
 	// Round 52
-	VMOVDQU 128(AX), Y5
+	VMOVDQA 128(AX), Y5
 	VPXOR   192(AX), Y5, Y5
 	VPXOR   384(AX), Y5, Y5
 	VPXOR   32(AX), Y5, Y5
@@ -5615,7 +5622,7 @@ resume35:
 	VPXOR   Y2, Y5, Y2
 
 	// Round 53
-	VMOVDQU 160(AX), Y5
+	VMOVDQA 160(AX), Y5
 	VPXOR   224(AX), Y5, Y5
 	VPXOR   416(AX), Y5, Y5
 	VPXOR   64(AX), Y5, Y5
@@ -5639,7 +5646,7 @@ resume35:
 	VPXOR   Y0, Y5, Y0
 
 	// Round 54
-	VMOVDQU 192(AX), Y5
+	VMOVDQA 192(AX), Y5
 	VPXOR   256(AX), Y5, Y5
 	VPXOR   448(AX), Y5, Y5
 	VPXOR   96(AX), Y5, Y5
@@ -5663,7 +5670,7 @@ resume35:
 	VPXOR   Y4, Y5, Y4
 
 	// Round 55
-	VMOVDQU 224(AX), Y5
+	VMOVDQA 224(AX), Y5
 	VPXOR   288(AX), Y5, Y5
 	VPXOR   480(AX), Y5, Y5
 	VPXOR   128(AX), Y5, Y5
@@ -5687,7 +5694,7 @@ resume35:
 	VPXOR   Y1, Y5, Y1
 
 	// Round 56
-	VMOVDQU 256(AX), Y5
+	VMOVDQA 256(AX), Y5
 	VPXOR   320(AX), Y5, Y5
 	VPXOR   (AX), Y5, Y5
 	VPXOR   160(AX), Y5, Y5
@@ -5711,7 +5718,7 @@ resume35:
 	VPXOR   Y3, Y5, Y3
 
 	// Round 57
-	VMOVDQU 288(AX), Y5
+	VMOVDQA 288(AX), Y5
 	VPXOR   352(AX), Y5, Y5
 	VPXOR   32(AX), Y5, Y5
 	VPXOR   192(AX), Y5, Y5
@@ -5735,7 +5742,7 @@ resume35:
 	VPXOR   Y2, Y5, Y2
 
 	// Round 58
-	VMOVDQU 320(AX), Y5
+	VMOVDQA 320(AX), Y5
 	VPXOR   384(AX), Y5, Y5
 	VPXOR   64(AX), Y5, Y5
 	VPXOR   224(AX), Y5, Y5
@@ -5759,7 +5766,7 @@ resume35:
 	VPXOR   Y0, Y5, Y0
 
 	// Round 59
-	VMOVDQU 352(AX), Y5
+	VMOVDQA 352(AX), Y5
 	VPXOR   416(AX), Y5, Y5
 	VPXOR   96(AX), Y5, Y5
 	VPXOR   256(AX), Y5, Y5
@@ -5783,7 +5790,7 @@ resume35:
 	VPXOR   Y4, Y5, Y4
 
 	// Round 60
-	VMOVDQU 384(AX), Y5
+	VMOVDQA 384(AX), Y5
 	VPXOR   448(AX), Y5, Y5
 	VPXOR   128(AX), Y5, Y5
 	VPXOR   288(AX), Y5, Y5
@@ -5805,7 +5812,7 @@ resume35:
 	VPXOR   Y1, Y5, Y1
 
 	// Round 61
-	VMOVDQU 416(AX), Y5
+	VMOVDQA 416(AX), Y5
 	VPXOR   480(AX), Y5, Y5
 	VPXOR   160(AX), Y5, Y5
 	VPXOR   320(AX), Y5, Y5
@@ -5827,7 +5834,7 @@ resume35:
 	VPXOR   Y3, Y5, Y3
 
 	// Round 62
-	VMOVDQU 448(AX), Y5
+	VMOVDQA 448(AX), Y5
 	VPXOR   (AX), Y5, Y5
 	VPXOR   192(AX), Y5, Y5
 	VPXOR   352(AX), Y5, Y5
@@ -5849,7 +5856,7 @@ resume35:
 	VPXOR   Y2, Y5, Y2
 
 	// Round 63
-	VMOVDQU 480(AX), Y5
+	VMOVDQA 480(AX), Y5
 	VPXOR   32(AX), Y5, Y5
 	VPXOR   224(AX), Y5, Y5
 	VPXOR   384(AX), Y5, Y5
@@ -5871,7 +5878,7 @@ resume35:
 	VPXOR   Y0, Y5, Y0
 
 	// Round 64
-	VMOVDQU (AX), Y5
+	VMOVDQA (AX), Y5
 	VPXOR   64(AX), Y5, Y5
 	VPXOR   256(AX), Y5, Y5
 	VPXOR   416(AX), Y5, Y5
@@ -5893,7 +5900,7 @@ resume35:
 	VPXOR   Y4, Y5, Y4
 
 	// Round 65
-	VMOVDQU 32(AX), Y5
+	VMOVDQA 32(AX), Y5
 	VPXOR   96(AX), Y5, Y5
 	VPXOR   288(AX), Y5, Y5
 	VPXOR   448(AX), Y5, Y5
@@ -5915,7 +5922,7 @@ resume35:
 	VPXOR   Y1, Y5, Y1
 
 	// Round 66
-	VMOVDQU 64(AX), Y5
+	VMOVDQA 64(AX), Y5
 	VPXOR   128(AX), Y5, Y5
 	VPXOR   320(AX), Y5, Y5
 	VPXOR   480(AX), Y5, Y5
@@ -5937,7 +5944,7 @@ resume35:
 	VPXOR   Y3, Y5, Y3
 
 	// Round 67
-	VMOVDQU 96(AX), Y5
+	VMOVDQA 96(AX), Y5
 	VPXOR   160(AX), Y5, Y5
 	VPXOR   352(AX), Y5, Y5
 	VPXOR   (AX), Y5, Y5
@@ -5959,7 +5966,7 @@ resume35:
 	VPXOR   Y2, Y5, Y2
 
 	// Round 68
-	VMOVDQU 128(AX), Y5
+	VMOVDQA 128(AX), Y5
 	VPXOR   192(AX), Y5, Y5
 	VPXOR   384(AX), Y5, Y5
 	VPXOR   32(AX), Y5, Y5
@@ -5981,7 +5988,7 @@ resume35:
 	VPXOR   Y0, Y5, Y0
 
 	// Round 69
-	VMOVDQU 160(AX), Y5
+	VMOVDQA 160(AX), Y5
 	VPXOR   224(AX), Y5, Y5
 	VPXOR   416(AX), Y5, Y5
 	VPXOR   64(AX), Y5, Y5
@@ -6003,7 +6010,7 @@ resume35:
 	VPXOR   Y4, Y5, Y4
 
 	// Round 70
-	VMOVDQU 192(AX), Y5
+	VMOVDQA 192(AX), Y5
 	VPXOR   256(AX), Y5, Y5
 	VPXOR   448(AX), Y5, Y5
 	VPXOR   96(AX), Y5, Y5
@@ -6025,7 +6032,7 @@ resume35:
 	VPXOR   Y1, Y5, Y1
 
 	// Round 71
-	VMOVDQU 224(AX), Y5
+	VMOVDQA 224(AX), Y5
 	VPXOR   288(AX), Y5, Y5
 	VPXOR   480(AX), Y5, Y5
 	VPXOR   128(AX), Y5, Y5
@@ -6047,7 +6054,7 @@ resume35:
 	VPXOR   Y3, Y5, Y3
 
 	// Round 72
-	VMOVDQU 256(AX), Y5
+	VMOVDQA 256(AX), Y5
 	VPXOR   320(AX), Y5, Y5
 	VPXOR   (AX), Y5, Y5
 	VPXOR   160(AX), Y5, Y5
@@ -6069,7 +6076,7 @@ resume35:
 	VPXOR   Y2, Y5, Y2
 
 	// Round 73
-	VMOVDQU 288(AX), Y5
+	VMOVDQA 288(AX), Y5
 	VPXOR   352(AX), Y5, Y5
 	VPXOR   32(AX), Y5, Y5
 	VPXOR   192(AX), Y5, Y5
@@ -6091,7 +6098,7 @@ resume35:
 	VPXOR   Y0, Y5, Y0
 
 	// Round 74
-	VMOVDQU 320(AX), Y5
+	VMOVDQA 320(AX), Y5
 	VPXOR   384(AX), Y5, Y5
 	VPXOR   64(AX), Y5, Y5
 	VPXOR   224(AX), Y5, Y5
@@ -6113,7 +6120,7 @@ resume35:
 	VPXOR   Y4, Y5, Y4
 
 	// Round 75
-	VMOVDQU 352(AX), Y5
+	VMOVDQA 352(AX), Y5
 	VPXOR   416(AX), Y5, Y5
 	VPXOR   96(AX), Y5, Y5
 	VPXOR   256(AX), Y5, Y5
@@ -6135,7 +6142,7 @@ resume35:
 	VPXOR   Y1, Y5, Y1
 
 	// Round 76
-	VMOVDQU 384(AX), Y5
+	VMOVDQA 384(AX), Y5
 	VPXOR   448(AX), Y5, Y5
 	VPXOR   128(AX), Y5, Y5
 	VPXOR   288(AX), Y5, Y5
@@ -6157,7 +6164,7 @@ resume35:
 	VPXOR   Y3, Y5, Y3
 
 	// Round 77
-	VMOVDQU 416(AX), Y5
+	VMOVDQA 416(AX), Y5
 	VPXOR   480(AX), Y5, Y5
 	VPXOR   160(AX), Y5, Y5
 	VPXOR   320(AX), Y5, Y5
@@ -6178,7 +6185,7 @@ resume35:
 	VPXOR   Y2, Y5, Y2
 
 	// Round 78
-	VMOVDQU 448(AX), Y5
+	VMOVDQA 448(AX), Y5
 	VPXOR   (AX), Y5, Y5
 	VPXOR   192(AX), Y5, Y5
 	VPXOR   352(AX), Y5, Y5
@@ -6199,7 +6206,7 @@ resume35:
 	VPXOR   Y0, Y5, Y0
 
 	// Round 79
-	VMOVDQU      480(AX), Y5
+	VMOVDQA      480(AX), Y5
 	VPXOR        32(AX), Y5, Y5
 	VPXOR        224(AX), Y5, Y5
 	VPXOR        384(AX), Y5, Y5
@@ -7104,6 +7111,2639 @@ DATA k<>+112(SB)/8, $0xca62c1d6ca62c1d6
 DATA k<>+120(SB)/8, $0xca62c1d6ca62c1d6
 GLOBL k<>(SB), RODATA|NOPTR, $128
 
+// func sha1LockstepAVX2(out *byte, in *State, before uint64, msgs [][]byte, n int, blocks int, last *Schedule)
+// Requires: AVX, AVX2
+TEXT ·sha1LockstepAVX2(SB), $1432-72
+	MOVQ out+0(FP), AX
+	MOVQ AX, (SP)
+	MOVQ msgs_base+24(FP), AX
+	MOVQ AX, 8(SP)
+	MOVQ msgs_len+32(FP), AX
+	MOVQ AX, 16(SP)
+
+	// Width 8
+	LEAQ 55(SP), AX
+	ANDQ $-32, AX
+
+group2:
+	MOVQ           in+8(FP), CX
+	VBROADCASTI128 (CX), Y0
+	VINSERTI128    $0x01, (CX), Y0, Y0
+	VPSHUFB        byteSwap32<>+0(SB), Y0, Y0
+	VBROADCASTI128 (CX), Y1
+	VINSERTI128    $0x01, (CX), Y1, Y1
+	VPSHUFB        byteSwap32<>+0(SB), Y1, Y1
+	VBROADCASTI128 (CX), Y2
+	VINSERTI128    $0x01, (CX), Y2, Y2
+	VPSHUFB        byteSwap32<>+0(SB), Y2, Y2
+	VBROADCASTI128 (CX), Y3
+	VINSERTI128    $0x01, (CX), Y3, Y3
+	VPSHUFB        byteSwap32<>+0(SB), Y3, Y3
+	VPUNPCKLDQ     Y1, Y0, Y4
+	VPUNPCKHDQ     Y1, Y0, Y0
+	VPUNPCKLDQ     Y3, Y2, Y1
+	VPUNPCKHDQ     Y3, Y2, Y2
+	VPUNPCKLQDQ    Y1, Y4, Y3
+	VPUNPCKHQDQ    Y1, Y4, Y1
+	VPUNPCKLQDQ    Y2, Y0, Y4
+	VPUNPCKHQDQ    Y2, Y0, Y0
+	VBROADCASTI128 16(CX), Y2
+	VINSERTI128    $0x01, 16(CX), Y2, Y2
+	VPSHUFB        byteSwap32<>+0(SB), Y2, Y2
+	VBROADCASTI128 16(CX), Y5
+	VINSERTI128    $0x01, 16(CX), Y5, Y5
+	VPSHUFB        byteSwap32<>+0(SB), Y5, Y5
+	VBROADCASTI128 16(CX), Y6
+	VINSERTI128    $0x01, 16(CX), Y6, Y6
+	VPSHUFB        byteSwap32<>+0(SB), Y6, Y6
+	VBROADCASTI128 16(CX), Y7
+	VINSERTI128    $0x01, 16(CX), Y7, Y7
+	VPSHUFB        byteSwap32<>+0(SB), Y7, Y7
+	VPUNPCKLDQ     Y5, Y2, Y8
+	VPUNPCKHDQ     Y5, Y2, Y2
+	VPUNPCKLDQ     Y7, Y6, Y5
+	VPUNPCKHDQ     Y7, Y6, Y6
+	VPUNPCKLQDQ    Y5, Y8, Y7
+	VPUNPCKHQDQ    Y5, Y8, Y5
+	VPUNPCKLQDQ    Y6, Y2, Y5
+	VPUNPCKHQDQ    Y6, Y2, Y2
+	MOVQ           8(SP), CX
+	MOVQ           (CX), DX
+	MOVQ           8(CX), BX
+	MOVQ           before+16(FP), SI
+	ADDQ           BX, SI
+	SHLQ           $0x03, SI
+	MOVQ           SI, 728(SP)
+	MOVQ           BX, 736(SP)
+	MOVQ           DX, 744(SP)
+	MOVQ           24(CX), DX
+	MOVQ           32(CX), BX
+	MOVQ           before+16(FP), SI
+	ADDQ           BX, SI
+	SHLQ           $0x03, SI
+	MOVQ           SI, 752(SP)
+	MOVQ           BX, 760(SP)
+	MOVQ           DX, 768(SP)
+	MOVQ           48(CX), DX
+	MOVQ           56(CX), BX
+	MOVQ           before+16(FP), SI
+	ADDQ           BX, SI
+	SHLQ           $0x03, SI
+	MOVQ           SI, 776(SP)
+	MOVQ           BX, 784(SP)
+	MOVQ           DX, 792(SP)
+	MOVQ           72(CX), DX
+	MOVQ           80(CX), BX
+	MOVQ           before+16(FP), SI
+	ADDQ           BX, SI
+	SHLQ           $0x03, SI
+	MOVQ           SI, 800(SP)
+	MOVQ           BX, 808(SP)
+	MOVQ           DX, 816(SP)
+	MOVQ           96(CX), DX
+	MOVQ           104(CX), BX
+	MOVQ           before+16(FP), SI
+	ADDQ           BX, SI
+	SHLQ           $0x03, SI
+	MOVQ           SI, 824(SP)
+	MOVQ           BX, 832(SP)
+	MOVQ           DX, 840(SP)
+	MOVQ           120(CX), DX
+	MOVQ           128(CX), BX
+	MOVQ           before+16(FP), SI
+	ADDQ           BX, SI
+	SHLQ           $0x03, SI
+	MOVQ           SI, 848(SP)
+	MOVQ           BX, 856(SP)
+	MOVQ           DX, 864(SP)
+	MOVQ           144(CX), DX
+	MOVQ           152(CX), BX
+	MOVQ           before+16(FP), SI
+	ADDQ           BX, SI
+	SHLQ           $0x03, SI
+	MOVQ           SI, 872(SP)
+	MOVQ           BX, 880(SP)
+	MOVQ           DX, 888(SP)
+	MOVQ           168(CX), DX
+	MOVQ           176(CX), CX
+	MOVQ           before+16(FP), BX
+	ADDQ           CX, BX
+	SHLQ           $0x03, BX
+	MOVQ           BX, 896(SP)
+	MOVQ           CX, 904(SP)
+	MOVQ           DX, 912(SP)
+	MOVQ           blocks+56(FP), CX
+
+loop3:
+	MOVQ 744(SP), DX
+	ADDQ $0x00000040, 744(SP)
+	SUBQ $0x00000040, 736(SP)
+	JLT  short4
+
+resume5:
+	MOVQ 768(SP), BX
+	ADDQ $0x00000040, 768(SP)
+	SUBQ $0x00000040, 760(SP)
+	JLT  short6
+
+resume7:
+	MOVQ 792(SP), SI
+	ADDQ $0x00000040, 792(SP)
+	SUBQ $0x00000040, 784(SP)
+	JLT  short8
+
+resume9:
+	MOVQ 816(SP), DI
+	ADDQ $0x00000040, 816(SP)
+	SUBQ $0x00000040, 808(SP)
+	JLT  short10
+
+resume11:
+	MOVQ 840(SP), R8
+	ADDQ $0x00000040, 840(SP)
+	SUBQ $0x00000040, 832(SP)
+	JLT  short12
+
+resume13:
+	MOVQ 864(SP), R9
+	ADDQ $0x00000040, 864(SP)
+	SUBQ $0x00000040, 856(SP)
+	JLT  short14
+
+resume15:
+	MOVQ 888(SP), R10
+	ADDQ $0x00000040, 888(SP)
+	SUBQ $0x00000040, 880(SP)
+	JLT  short16
+
+resume17:
+	MOVQ 912(SP), R11
+	ADDQ $0x00000040, 912(SP)
+	SUBQ $0x00000040, 904(SP)
+	JLT  short18
+
+resume19:
+	VBROADCASTI128 (DX), Y2
+	VINSERTI128    $0x01, (R8), Y2, Y2
+	VPSHUFB        byteSwap32<>+0(SB), Y2, Y2
+	VBROADCASTI128 (BX), Y5
+	VINSERTI128    $0x01, (R9), Y5, Y5
+	VPSHUFB        byteSwap32<>+0(SB), Y5, Y5
+	VBROADCASTI128 (SI), Y6
+	VINSERTI128    $0x01, (R10), Y6, Y6
+	VPSHUFB        byteSwap32<>+0(SB), Y6, Y6
+	VBROADCASTI128 (DI), Y8
+	VINSERTI128    $0x01, (R11), Y8, Y8
+	VPSHUFB        byteSwap32<>+0(SB), Y8, Y8
+	VPUNPCKLDQ     Y5, Y2, Y9
+	VPUNPCKHDQ     Y5, Y2, Y2
+	VPUNPCKLDQ     Y8, Y6, Y5
+	VPUNPCKHDQ     Y8, Y6, Y6
+	VPUNPCKLQDQ    Y5, Y9, Y8
+	VPUNPCKHQDQ    Y5, Y9, Y5
+	VPUNPCKLQDQ    Y6, Y2, Y9
+	VPUNPCKHQDQ    Y6, Y2, Y2
+	VMOVDQA        Y8, (AX)
+	VMOVDQA        Y5, 32(AX)
+	VMOVDQA        Y9, 64(AX)
+	VMOVDQA        Y2, 96(AX)
+	VBROADCASTI128 16(DX), Y2
+	VINSERTI128    $0x01, 16(R8), Y2, Y2
+	VPSHUFB        byteSwap32<>+0(SB), Y2, Y2
+	VBROADCASTI128 16(BX), Y5
+	VINSERTI128    $0x01, 16(R9), Y5, Y5
+	VPSHUFB        byteSwap32<>+0(SB), Y5, Y5
+	VBROADCASTI128 16(SI), Y6
+	VINSERTI128    $0x01, 16(R10), Y6, Y6
+	VPSHUFB        byteSwap32<>+0(SB), Y6, Y6
+	VBROADCASTI128 16(DI), Y8
+	VINSERTI128    $0x01, 16(R11), Y8, Y8
+	VPSHUFB        byteSwap32<>+0(SB), Y8, Y8
+	VPUNPCKLDQ     Y5, Y2, Y9
+	VPUNPCKHDQ     Y5, Y2, Y2
+	VPUNPCKLDQ     Y8, Y6, Y5
+	VPUNPCKHDQ     Y8, Y6, Y6
+	VPUNPCKLQDQ    Y5, Y9, Y8
+	VPUNPCKHQDQ    Y5, Y9, Y5
+	VPUNPCKLQDQ    Y6, Y2, Y9
+	VPUNPCKHQDQ    Y6, Y2, Y2
+	VMOVDQA        Y8, 128(AX)
+	VMOVDQA        Y5, 160(AX)
+	VMOVDQA        Y9, 192(AX)
+	VMOVDQA        Y2, 224(AX)
+	VBROADCASTI128 32(DX), Y2
+	VINSERTI128    $0x01, 32(R8), Y2, Y2
+	VPSHUFB        byteSwap32<>+0(SB), Y2, Y2
+	VBROADCASTI128 32(BX), Y5
+	VINSERTI128    $0x01, 32(R9), Y5, Y5
+	VPSHUFB        byteSwap32<>+0(SB), Y5, Y5
+	VBROADCASTI128 32(SI), Y6
+	VINSERTI128    $0x01, 32(R10), Y6, Y6
+	VPSHUFB        byteSwap32<>+0(SB), Y6, Y6
+	VBROADCASTI128 32(DI), Y8
+	VINSERTI128    $0x01, 32(R11), Y8, Y8
+	VPSHUFB        byteSwap32<>+0(SB), Y8, Y8
+	VPUNPCKLDQ     Y5, Y2, Y9
+	VPUNPCKHDQ     Y5, Y2, Y2
+	VPUNPCKLDQ     Y8, Y6, Y5
+	VPUNPCKHDQ     Y8, Y6, Y6
+	VPUNPCKLQDQ    Y5, Y9, Y8
+	VPUNPCKHQDQ    Y5, Y9, Y5
+	VPUNPCKLQDQ    Y6, Y2, Y9
+	VPUNPCKHQDQ    Y6, Y2, Y2
+	VMOVDQA        Y8, 256(AX)
+	VMOVDQA        Y5, 288(AX)
+	VMOVDQA        Y9, 320(AX)
+	VMOVDQA        Y2, 352(AX)
+	VBROADCASTI128 48(DX), Y2
+	VINSERTI128    $0x01, 48(R8), Y2, Y2
+	VPSHUFB        byteSwap32<>+0(SB), Y2, Y2
+	VBROADCASTI128 48(BX), Y5
+	VINSERTI128    $0x01, 48(R9), Y5, Y5
+	VPSHUFB        byteSwap32<>+0(SB), Y5, Y5
+	VBROADCASTI128 48(SI), Y6
+	VINSERTI128    $0x01, 48(R10), Y6, Y6
+	VPSHUFB        byteSwap32<>+0(SB), Y6, Y6
+	VBROADCASTI128 48(DI), Y8
+	VINSERTI128    $0x01, 48(R11), Y8, Y8
+	VPSHUFB        byteSwap32<>+0(SB), Y8, Y8
+	VPUNPCKLDQ     Y5, Y2, Y9
+	VPUNPCKHDQ     Y5, Y2, Y2
+	VPUNPCKLDQ     Y8, Y6, Y5
+	VPUNPCKHDQ     Y8, Y6, Y6
+	VPUNPCKLQDQ    Y5, Y9, Y8
+	VPUNPCKHQDQ    Y5, Y9, Y5
+	VPUNPCKLQDQ    Y6, Y2, Y9
+	VPUNPCKHQDQ    Y6, Y2, Y2
+	VMOVDQA        Y8, 384(AX)
+	VMOVDQA        Y5, 416(AX)
+	VMOVDQA        Y9, 448(AX)
+	VMOVDQA        Y2, 480(AX)
+	VMOVDQA        Y3, 512(AX)
+	VMOVDQA        Y1, 544(AX)
+	VMOVDQA        Y4, 576(AX)
+	VMOVDQA        Y0, 608(AX)
+	VMOVDQA        Y7, 640(AX)
+
+	// Round 0
+	VPXOR  Y0, Y4, Y2
+	VPAND  Y1, Y2, Y2
+	VPXOR  Y0, Y2, Y2
+	VPSRLD $0x1b, Y3, Y5
+	VPSLLD $0x05, Y3, Y6
+	VPXOR  Y6, Y5, Y5
+	VPADDD k<>+0(SB), Y7, Y6
+	VPADDD (AX), Y6, Y6
+	VPADDD Y2, Y6, Y2
+	VPADDD Y5, Y2, Y2
+	VPSRLD $0x02, Y1, Y5
+	VPSLLD $0x1e, Y1, Y1
+	VPXOR  Y1, Y5, Y1
+
+	// Round 1
+	VPXOR  Y4, Y1, Y5
+	VPAND  Y3, Y5, Y5
+	VPXOR  Y4, Y5, Y5
+	VPSRLD $0x1b, Y2, Y6
+	VPSLLD $0x05, Y2, Y7
+	VPXOR  Y7, Y6, Y6
+	VPADDD k<>+0(SB), Y0, Y0
+	VPADDD 32(AX), Y0, Y0
+	VPADDD Y5, Y0, Y0
+	VPADDD Y6, Y0, Y0
+	VPSRLD $0x02, Y3, Y5
+	VPSLLD $0x1e, Y3, Y3
+	VPXOR  Y3, Y5, Y3
+
+	// Round 2
+	VPXOR  Y1, Y3, Y5
+	VPAND  Y2, Y5, Y5
+	VPXOR  Y1, Y5, Y5
+	VPSRLD $0x1b, Y0, Y6
+	VPSLLD $0x05, Y0, Y7
+	VPXOR  Y7, Y6, Y6
+	VPADDD k<>+0(SB), Y4, Y4
+	VPADDD 64(AX), Y4, Y4
+	VPADDD Y5, Y4, Y4
+	VPADDD Y6, Y4, Y4
+	VPSRLD $0x02, Y2, Y5
+	VPSLLD $0x1e, Y2, Y2
+	VPXOR  Y2, Y5, Y2
+
+	// Round 3
+	VPXOR  Y3, Y2, Y5
+	VPAND  Y0, Y5, Y5
+	VPXOR  Y3, Y5, Y5
+	VPSRLD $0x1b, Y4, Y6
+	VPSLLD $0x05, Y4, Y7
+	VPXOR  Y7, Y6, Y6
+	VPADDD k<>+0(SB), Y1, Y1
+	VPADDD 96(AX), Y1, Y1
+	VPADDD Y5, Y1, Y1
+	VPADDD Y6, Y1, Y1
+	VPSRLD $0x02, Y0, Y5
+	VPSLLD $0x1e, Y0, Y0
+	VPXOR  Y0, Y5, Y0
+
+	// Round 4
+	VPXOR  Y2, Y0, Y5
+	VPAND  Y4, Y5, Y5
+	VPXOR  Y2, Y5, Y5
+	VPSRLD $0x1b, Y1, Y6
+	VPSLLD $0x05, Y1, Y7
+	VPXOR  Y7, Y6, Y6
+	VPADDD k<>+0(SB), Y3, Y3
+	VPADDD 128(AX), Y3, Y3
+	VPADDD Y5, Y3, Y3
+	VPADDD Y6, Y3, Y3
+	VPSRLD $0x02, Y4, Y5
+	VPSLLD $0x1e, Y4, Y4
+	VPXOR  Y4, Y5, Y4
+
+	// Round 5
+	VPXOR  Y0, Y4, Y5
+	VPAND  Y1, Y5, Y5
+	VPXOR  Y0, Y5, Y5
+	VPSRLD $0x1b, Y3, Y6
+	VPSLLD $0x05, Y3, Y7
+	VPXOR  Y7, Y6, Y6
+	VPADDD k<>+0(SB), Y2, Y2
+	VPADDD 160(AX), Y2, Y2
+	VPADDD Y5, Y2, Y2
+	VPADDD Y6, Y2, Y2
+	VPSRLD $0x02, Y1, Y5
+	VPSLLD $0x1e, Y1, Y1
+	VPXOR  Y1, Y5, Y1
+
+	// Round 6
+	VPXOR  Y4, Y1, Y5
+	VPAND  Y3, Y5, Y5
+	VPXOR  Y4, Y5, Y5
+	VPSRLD $0x1b, Y2, Y6
+	VPSLLD $0x05, Y2, Y7
+	VPXOR  Y7, Y6, Y6
+	VPADDD k<>+0(SB), Y0, Y0
+	VPADDD 192(AX), Y0, Y0
+	VPADDD Y5, Y0, Y0
+	VPADDD Y6, Y0, Y0
+	VPSRLD $0x02, Y3, Y5
+	VPSLLD $0x1e, Y3, Y3
+	VPXOR  Y3, Y5, Y3
+
+	// Round 7
+	VPXOR  Y1, Y3, Y5
+	VPAND  Y2, Y5, Y5
+	VPXOR  Y1, Y5, Y5
+	VPSRLD $0x1b, Y0, Y6
+	VPSLLD $0x05, Y0, Y7
+	VPXOR  Y7, Y6, Y6
+	VPADDD k<>+0(SB), Y4, Y4
+	VPADDD 224(AX), Y4, Y4
+	VPADDD Y5, Y4, Y4
+	VPADDD Y6, Y4, Y4
+	VPSRLD $0x02, Y2, Y5
+	VPSLLD $0x1e, Y2, Y2
+	VPXOR  Y2, Y5, Y2
+
+	// Round 8
+	VPXOR  Y3, Y2, Y5
+	VPAND  Y0, Y5, Y5
+	VPXOR  Y3, Y5, Y5
+	VPSRLD $0x1b, Y4, Y6
+	VPSLLD $0x05, Y4, Y7
+	VPXOR  Y7, Y6, Y6
+	VPADDD k<>+0(SB), Y1, Y1
+	VPADDD 256(AX), Y1, Y1
+	VPADDD Y5, Y1, Y1
+	VPADDD Y6, Y1, Y1
+	VPSRLD $0x02, Y0, Y5
+	VPSLLD $0x1e, Y0, Y0
+	VPXOR  Y0, Y5, Y0
+
+	// Round 9
+	VPXOR  Y2, Y0, Y5
+	VPAND  Y4, Y5, Y5
+	VPXOR  Y2, Y5, Y5
+	VPSRLD $0x1b, Y1, Y6
+	VPSLLD $0x05, Y1, Y7
+	VPXOR  Y7, Y6, Y6
+	VPADDD k<>+0(SB), Y3, Y3
+	VPADDD 288(AX), Y3, Y3
+	VPADDD Y5, Y3, Y3
+	VPADDD Y6, Y3, Y3
+	VPSRLD $0x02, Y4, Y5
+	VPSLLD $0x1e, Y4, Y4
+	VPXOR  Y4, Y5, Y4
+
+	// Round 10
+	VPXOR  Y0, Y4, Y5
+	VPAND  Y1, Y5, Y5
+	VPXOR  Y0, Y5, Y5
+	VPSRLD $0x1b, Y3, Y6
+	VPSLLD $0x05, Y3, Y7
+	VPXOR  Y7, Y6, Y6
+	VPADDD k<>+0(SB), Y2, Y2
+	VPADDD 320(AX), Y2, Y2
+	VPADDD Y5, Y2, Y2
+	VPADDD Y6, Y2, Y2
+	VPSRLD $0x02, Y1, Y5
+	VPSLLD $0x1e, Y1, Y1
+	VPXOR  Y1, Y5, Y1
+
+	// Round 11
+	VPXOR  Y4, Y1, Y5
+	VPAND  Y3, Y5, Y5
+	VPXOR  Y4, Y5, Y5
+	VPSRLD $0x1b, Y2, Y6
+	VPSLLD $0x05, Y2, Y7
+	VPXOR  Y7, Y6, Y6
+	VPADDD k<>+0(SB), Y0, Y0
+	VPADDD 352(AX), Y0, Y0
+	VPADDD Y5, Y0, Y0
+	VPADDD Y6, Y0, Y0
+	VPSRLD $0x02, Y3, Y5
+	VPSLLD $0x1e, Y3, Y3
+	VPXOR  Y3, Y5, Y3
+
+	// Round 12
+	VPXOR  Y1, Y3, Y5
+	VPAND  Y2, Y5, Y5
+	VPXOR  Y1, Y5, Y5
+	VPSRLD $0x1b, Y0, Y6
+	VPSLLD $0x05, Y0, Y7
+	VPXOR  Y7, Y6, Y6
+	VPADDD k<>+0(SB), Y4, Y4
+	VPADDD 384(AX), Y4, Y4
+	VPADDD Y5, Y4, Y4
+	VPADDD Y6, Y4, Y4
+	VPSRLD $0x02, Y2, Y5
+	VPSLLD $0x1e, Y2, Y2
+	VPXOR  Y2, Y5, Y2
+
+	// Round 13
+	VPXOR  Y3, Y2, Y5
+	VPAND  Y0, Y5, Y5
+	VPXOR  Y3, Y5, Y5
+	VPSRLD $0x1b, Y4, Y6
+	VPSLLD $0x05, Y4, Y7
+	VPXOR  Y7, Y6, Y6
+	VPADDD k<>+0(SB), Y1, Y1
+	VPADDD 416(AX), Y1, Y1
+	VPADDD Y5, Y1, Y1
+	VPADDD Y6, Y1, Y1
+	VPSRLD $0x02, Y0, Y5
+	VPSLLD $0x1e, Y0, Y0
+	VPXOR  Y0, Y5, Y0
+
+	// Round 14
+	VPXOR  Y2, Y0, Y5
+	VPAND  Y4, Y5, Y5
+	VPXOR  Y2, Y5, Y5
+	VPSRLD $0x1b, Y1, Y6
+	VPSLLD $0x05, Y1, Y7
+	VPXOR  Y7, Y6, Y6
+	VPADDD k<>+0(SB), Y3, Y3
+	VPADDD 448(AX), Y3, Y3
+	VPADDD Y5, Y3, Y3
+	VPADDD Y6, Y3, Y3
+	VPSRLD $0x02, Y4, Y5
+	VPSLLD $0x1e, Y4, Y4
+	VPXOR  Y4, Y5, Y4
+
+	// Round 15
+	VPXOR  Y0, Y4, Y5
+	VPAND  Y1, Y5, Y5
+	VPXOR  Y0, Y5, Y5
+	VPSRLD $0x1b, Y3, Y6
+	VPSLLD $0x05, Y3, Y7
+	VPXOR  Y7, Y6, Y6
+	VPADDD k<>+0(SB), Y2, Y2
+	VPADDD 480(AX), Y2, Y2
+	VPADDD Y5, Y2, Y2
+	VPADDD Y6, Y2, Y2
+	VPSRLD $0x02, Y1, Y5
+	VPSLLD $0x1e, Y1, Y1
+	VPXOR  Y1, Y5, Y1
+
+	// Round 16
+	VMOVDQA (AX), Y5
+	VPXOR   64(AX), Y5, Y5
+	VPXOR   256(AX), Y5, Y5
+	VPXOR   416(AX), Y5, Y5
+	VPSRLD  $0x1f, Y5, Y6
+	VPADDD  Y5, Y5, Y5
+	VPXOR   Y5, Y6, Y5
+	VMOVDQA Y5, (AX)
+	VPXOR   Y4, Y1, Y6
+	VPAND   Y3, Y6, Y6
+	VPXOR   Y4, Y6, Y6
+	VPSRLD  $0x1b, Y2, Y7
+	VPSLLD  $0x05, Y2, Y8
+	VPXOR   Y8, Y7, Y7
+	VPADDD  k<>+0(SB), Y0, Y0
+	VPADDD  Y5, Y0, Y0
+	VPADDD  Y6, Y0, Y0
+	VPADDD  Y7, Y0, Y0
+	VPSRLD  $0x02, Y3, Y5
+	VPSLLD  $0x1e, Y3, Y3
+	VPXOR   Y3, Y5, Y3
+
+	// Round 17
+	VMOVDQA 32(AX), Y5
+	VPXOR   96(AX), Y5, Y5
+	VPXOR   288(AX), Y5, Y5
+	VPXOR   448(AX), Y5, Y5
+	VPSRLD  $0x1f, Y5, Y6
+	VPADDD  Y5, Y5, Y5
+	VPXOR   Y5, Y6, Y5
+	VMOVDQA Y5, 32(AX)
+	VPXOR   Y1, Y3, Y6
+	VPAND   Y2, Y6, Y6
+	VPXOR   Y1, Y6, Y6
+	VPSRLD  $0x1b, Y0, Y7
+	VPSLLD  $0x05, Y0, Y8
+	VPXOR   Y8, Y7, Y7
+	VPADDD  k<>+0(SB), Y4, Y4
+	VPADDD  Y5, Y4, Y4
+	VPADDD  Y6, Y4, Y4
+	VPADDD  Y7, Y4, Y4
+	VPSRLD  $0x02, Y2, Y5
+	VPSLLD  $0x1e, Y2, Y2
+	VPXOR   Y2, Y5, Y2
+
+	// Round 18
+	VMOVDQA 64(AX), Y5
+	VPXOR   128(AX), Y5, Y5
+	VPXOR   320(AX), Y5, Y5
+	VPXOR   480(AX), Y5, Y5
+	VPSRLD  $0x1f, Y5, Y6
+	VPADDD  Y5, Y5, Y5
+	VPXOR   Y5, Y6, Y5
+	VMOVDQA Y5, 64(AX)
+	VPXOR   Y3, Y2, Y6
+	VPAND   Y0, Y6, Y6
+	VPXOR   Y3, Y6, Y6
+	VPSRLD  $0x1b, Y4, Y7
+	VPSLLD  $0x05, Y4, Y8
+	VPXOR   Y8, Y7, Y7
+	VPADDD  k<>+0(SB), Y1, Y1
+	VPADDD  Y5, Y1, Y1
+	VPADDD  Y6, Y1, Y1
+	VPADDD  Y7, Y1, Y1
+	VPSRLD  $0x02, Y0, Y5
+	VPSLLD  $0x1e, Y0, Y0
+	VPXOR   Y0, Y5, Y0
+
+	// Round 19
+	VMOVDQA 96(AX), Y5
+	VPXOR   160(AX), Y5, Y5
+	VPXOR   352(AX), Y5, Y5
+	VPXOR   (AX), Y5, Y5
+	VPSRLD  $0x1f, Y5, Y6
+	VPADDD  Y5, Y5, Y5
+	VPXOR   Y5, Y6, Y5
+	VMOVDQA Y5, 96(AX)
+	VPXOR   Y2, Y0, Y6
+	VPAND   Y4, Y6, Y6
+	VPXOR   Y2, Y6, Y6
+	VPSRLD  $0x1b, Y1, Y7
+	VPSLLD  $0x05, Y1, Y8
+	VPXOR   Y8, Y7, Y7
+	VPADDD  k<>+0(SB), Y3, Y3
+	VPADDD  Y5, Y3, Y3
+	VPADDD  Y6, Y3, Y3
+	VPADDD  Y7, Y3, Y3
+	VPSRLD  $0x02, Y4, Y5
+	VPSLLD  $0x1e, Y4, Y4
+	VPXOR   Y4, Y5, Y4
+
+	// Round 20
+	VMOVDQA 128(AX), Y5
+	VPXOR   192(AX), Y5, Y5
+	VPXOR   384(AX), Y5, Y5
+	VPXOR   32(AX), Y5, Y5
+	VPSRLD  $0x1f, Y5, Y6
+	VPADDD  Y5, Y5, Y5
+	VPXOR   Y5, Y6, Y5
+	VMOVDQA Y5, 128(AX)
+	VPXOR   Y0, Y4, Y6
+	VPXOR   Y1, Y6, Y6
+	VPSRLD  $0x1b, Y3, Y7
+	VPSLLD  $0x05, Y3, Y8
+	VPXOR   Y8, Y7, Y7
+	VPADDD  k<>+32(SB), Y2, Y2
+	VPADDD  Y5, Y2, Y2
+	VPADDD  Y6, Y2, Y2
+	VPADDD  Y7, Y2, Y2
+	VPSRLD  $0x02, Y1, Y5
+	VPSLLD  $0x1e, Y1, Y1
+	VPXOR   Y1, Y5, Y1
+
+	// Round 21
+	VMOVDQA 160(AX), Y5
+	VPXOR   224(AX), Y5, Y5
+	VPXOR   416(AX), Y5, Y5
+	VPXOR   64(AX), Y5, Y5
+	VPSRLD  $0x1f, Y5, Y6
+	VPADDD  Y5, Y5, Y5
+	VPXOR   Y5, Y6, Y5
+	VMOVDQA Y5, 160(AX)
+	VPXOR   Y4, Y1, Y6
+	VPXOR   Y3, Y6, Y6
+	VPSRLD  $0x1b, Y2, Y7
+	VPSLLD  $0x05, Y2, Y8
+	VPXOR   Y8, Y7, Y7
+	VPADDD  k<>+32(SB), Y0, Y0
+	VPADDD  Y5, Y0, Y0
+	VPADDD  Y6, Y0, Y0
+	VPADDD  Y7, Y0, Y0
+	VPSRLD  $0x02, Y3, Y5
+	VPSLLD  $0x1e, Y3, Y3
+	VPXOR   Y3, Y5, Y3
+
+	// Round 22
+	VMOVDQA 192(AX), Y5
+	VPXOR   256(AX), Y5, Y5
+	VPXOR   448(AX), Y5, Y5
+	VPXOR   96(AX), Y5, Y5
+	VPSRLD  $0x1f, Y5, Y6
+	VPADDD  Y5, Y5, Y5
+	VPXOR   Y5, Y6, Y5
+	VMOVDQA Y5, 192(AX)
+	VPXOR   Y1, Y3, Y6
+	VPXOR   Y2, Y6, Y6
+	VPSRLD  $0x1b, Y0, Y7
+	VPSLLD  $0x05, Y0, Y8
+	VPXOR   Y8, Y7, Y7
+	VPADDD  k<>+32(SB), Y4, Y4
+	VPADDD  Y5, Y4, Y4
+	VPADDD  Y6, Y4, Y4
+	VPADDD  Y7, Y4, Y4
+	VPSRLD  $0x02, Y2, Y5
+	VPSLLD  $0x1e, Y2, Y2
+	VPXOR   Y2, Y5, Y2
+
+	// Round 23
+	VMOVDQA 224(AX), Y5
+	VPXOR   288(AX), Y5, Y5
+	VPXOR   480(AX), Y5, Y5
+	VPXOR   128(AX), Y5, Y5
+	VPSRLD  $0x1f, Y5, Y6
+	VPADDD  Y5, Y5, Y5
+	VPXOR   Y5, Y6, Y5
+	VMOVDQA Y5, 224(AX)
+	VPXOR   Y3, Y2, Y6
+	VPXOR   Y0, Y6, Y6
+	VPSRLD  $0x1b, Y4, Y7
+	VPSLLD  $0x05, Y4, Y8
+	VPXOR   Y8, Y7, Y7
+	VPADDD  k<>+32(SB), Y1, Y1
+	VPADDD  Y5, Y1, Y1
+	VPADDD  Y6, Y1, Y1
+	VPADDD  Y7, Y1, Y1
+	VPSRLD  $0x02, Y0, Y5
+	VPSLLD  $0x1e, Y0, Y0
+	VPXOR   Y0, Y5, Y0
+
+	// Round 24
+	VMOVDQA 256(AX), Y5
+	VPXOR   320(AX), Y5, Y5
+	VPXOR   (AX), Y5, Y5
+	VPXOR   160(AX), Y5, Y5
+	VPSRLD  $0x1f, Y5, Y6
+	VPADDD  Y5, Y5, Y5
+	VPXOR   Y5, Y6, Y5
+	VMOVDQA Y5, 256(AX)
+	VPXOR   Y2, Y0, Y6
+	VPXOR   Y4, Y6, Y6
+	VPSRLD  $0x1b, Y1, Y7
+	VPSLLD  $0x05, Y1, Y8
+	VPXOR   Y8, Y7, Y7
+	VPADDD  k<>+32(SB), Y3, Y3
+	VPADDD  Y5, Y3, Y3
+	VPADDD  Y6, Y3, Y3
+	VPADDD  Y7, Y3, Y3
+	VPSRLD  $0x02, Y4, Y5
+	VPSLLD  $0x1e, Y4, Y4
+	VPXOR   Y4, Y5, Y4
+
+	// Round 25
+	VMOVDQA 288(AX), Y5
+	VPXOR   352(AX), Y5, Y5
+	VPXOR   32(AX), Y5, Y5
+	VPXOR   192(AX), Y5, Y5
+	VPSRLD  $0x1f, Y5, Y6
+	VPADDD  Y5, Y5, Y5
+	VPXOR   Y5, Y6, Y5
+	VMOVDQA Y5, 288(AX)
+	VPXOR   Y0, Y4, Y6
+	VPXOR   Y1, Y6, Y6
+	VPSRLD  $0x1b, Y3, Y7
+	VPSLLD  $0x05, Y3, Y8
+	VPXOR   Y8, Y7, Y7
+	VPADDD  k<>+32(SB), Y2, Y2
+	VPADDD  Y5, Y2, Y2
+	VPADDD  Y6, Y2, Y2
+	VPADDD  Y7, Y2, Y2
+	VPSRLD  $0x02, Y1, Y5
+	VPSLLD  $0x1e, Y1, Y1
+	VPXOR   Y1, Y5, Y1
+
+	// Round 26
+	VMOVDQA 320(AX), Y5
+	VPXOR   384(AX), Y5, Y5
+	VPXOR   64(AX), Y5, Y5
+	VPXOR   224(AX), Y5, Y5
+	VPSRLD  $0x1f, Y5, Y6
+	VPADDD  Y5, Y5, Y5
+	VPXOR   Y5, Y6, Y5
+	VMOVDQA Y5, 320(AX)
+	VPXOR   Y4, Y1, Y6
+	VPXOR   Y3, Y6, Y6
+	VPSRLD  $0x1b, Y2, Y7
+	VPSLLD  $0x05, Y2, Y8
+	VPXOR   Y8, Y7, Y7
+	VPADDD  k<>+32(SB), Y0, Y0
+	VPADDD  Y5, Y0, Y0
+	VPADDD  Y6, Y0, Y0
+	VPADDD  Y7, Y0, Y0
+	VPSRLD  $0x02, Y3, Y5
+	VPSLLD  $0x1e, Y3, Y3
+	VPXOR   Y3, Y5, Y3
+
+	// Round 27
+	VMOVDQA 352(AX), Y5
+	VPXOR   416(AX), Y5, Y5
+	VPXOR   96(AX), Y5, Y5
+	VPXOR   256(AX), Y5, Y5
+	VPSRLD  $0x1f, Y5, Y6
+	VPADDD  Y5, Y5, Y5
+	VPXOR   Y5, Y6, Y5
+	VMOVDQA Y5, 352(AX)
+	VPXOR   Y1, Y3, Y6
+	VPXOR   Y2, Y6, Y6
+	VPSRLD  $0x1b, Y0, Y7
+	VPSLLD  $0x05, Y0, Y8
+	VPXOR   Y8, Y7, Y7
+	VPADDD  k<>+32(SB), Y4, Y4
+	VPADDD  Y5, Y4, Y4
+	VPADDD  Y6, Y4, Y4
+	VPADDD  Y7, Y4, Y4
+	VPSRLD  $0x02, Y2, Y5
+	VPSLLD  $0x1e, Y2, Y2
+	VPXOR   Y2, Y5, Y2
+
+	// Round 28
+	VMOVDQA 384(AX), Y5
+	VPXOR   448(AX), Y5, Y5
+	VPXOR   128(AX), Y5, Y5
+	VPXOR   288(AX), Y5, Y5
+	VPSRLD  $0x1f, Y5, Y6
+	VPADDD  Y5, Y5, Y5
+	VPXOR   Y5, Y6, Y5
+	VMOVDQA Y5, 384(AX)
+	VPXOR   Y3, Y2, Y6
+	VPXOR   Y0, Y6, Y6
+	VPSRLD  $0x1b, Y4, Y7
+	VPSLLD  $0x05, Y4, Y8
+	VPXOR   Y8, Y7, Y7
+	VPADDD  k<>+32(SB), Y1, Y1
+	VPADDD  Y5, Y1, Y1
+	VPADDD  Y6, Y1, Y1
+	VPADDD  Y7, Y1, Y1
+	VPSRLD  $0x02, Y0, Y5
+	VPSLLD  $0x1e, Y0, Y0
+	VPXOR   Y0, Y5, Y0
+
+	// Round 29
+	VMOVDQA 416(AX), Y5
+	VPXOR   480(AX), Y5, Y5
+	VPXOR   160(AX), Y5, Y5
+	VPXOR   320(AX), Y5, Y5
+	VPSRLD  $0x1f, Y5, Y6
+	VPADDD  Y5, Y5, Y5
+	VPXOR   Y5, Y6, Y5
+	VMOVDQA Y5, 416(AX)
+	VPXOR   Y2, Y0, Y6
+	VPXOR   Y4, Y6, Y6
+	VPSRLD  $0x1b, Y1, Y7
+	VPSLLD  $0x05, Y1, Y8
+	VPXOR   Y8, Y7, Y7
+	VPADDD  k<>+32(SB), Y3, Y3
+	VPADDD  Y5, Y3, Y3
+	VPADDD  Y6, Y3, Y3
+	VPADDD  Y7, Y3, Y3
+	VPSRLD  $0x02, Y4, Y5
+	VPSLLD  $0x1e, Y4, Y4
+	VPXOR   Y4, Y5, Y4
+
+	// Round 30
+	VMOVDQA 448(AX), Y5
+	VPXOR   (AX), Y5, Y5
+	VPXOR   192(AX), Y5, Y5
+	VPXOR   352(AX), Y5, Y5
+	VPSRLD  $0x1f, Y5, Y6
+	VPADDD  Y5, Y5, Y5
+	VPXOR   Y5, Y6, Y5
+	VMOVDQA Y5, 448(AX)
+	VPXOR   Y0, Y4, Y6
+	VPXOR   Y1, Y6, Y6
+	VPSRLD  $0x1b, Y3, Y7
+	VPSLLD  $0x05, Y3, Y8
+	VPXOR   Y8, Y7, Y7
+	VPADDD  k<>+32(SB), Y2, Y2
+	VPADDD  Y5, Y2, Y2
+	VPADDD  Y6, Y2, Y2
+	VPADDD  Y7, Y2, Y2
+	VPSRLD  $0x02, Y1, Y5
+	VPSLLD  $0x1e, Y1, Y1
+	VPXOR   Y1, Y5, Y1
+
+	// Round 31
+	VMOVDQA 480(AX), Y5
+	VPXOR   32(AX), Y5, Y5
+	VPXOR   224(AX), Y5, Y5
+	VPXOR   384(AX), Y5, Y5
+	VPSRLD  $0x1f, Y5, Y6
+	VPADDD  Y5, Y5, Y5
+	VPXOR   Y5, Y6, Y5
+	VMOVDQA Y5, 480(AX)
+	VPXOR   Y4, Y1, Y6
+	VPXOR   Y3, Y6, Y6
+	VPSRLD  $0x1b, Y2, Y7
+	VPSLLD  $0x05, Y2, Y8
+	VPXOR   Y8, Y7, Y7
+	VPADDD  k<>+32(SB), Y0, Y0
+	VPADDD  Y5, Y0, Y0
+	VPADDD  Y6, Y0, Y0
+	VPADDD  Y7, Y0, Y0
+	VPSRLD  $0x02, Y3, Y5
+	VPSLLD  $0x1e, Y3, Y3
+	VPXOR   Y3, Y5, Y3
+
+	// Round 32
+	VMOVDQA (AX), Y5
+	VPXOR   64(AX), Y5, Y5
+	VPXOR   256(AX), Y5, Y5
+	VPXOR   416(AX), Y5, Y5
+	VPSRLD  $0x1f, Y5, Y6
+	VPADDD  Y5, Y5, Y5
+	VPXOR   Y5, Y6, Y5
+	VMOVDQA Y5, (AX)
+	VPXOR   Y1, Y3, Y6
+	VPXOR   Y2, Y6, Y6
+	VPSRLD  $0x1b, Y0, Y7
+	VPSLLD  $0x05, Y0, Y8
+	VPXOR   Y8, Y7, Y7
+	VPADDD  k<>+32(SB), Y4, Y4
+	VPADDD  Y5, Y4, Y4
+	VPADDD  Y6, Y4, Y4
+	VPADDD  Y7, Y4, Y4
+	VPSRLD  $0x02, Y2, Y5
+	VPSLLD  $0x1e, Y2, Y2
+	VPXOR   Y2, Y5, Y2
+
+	// Round 33
+	VMOVDQA 32(AX), Y5
+	VPXOR   96(AX), Y5, Y5
+	VPXOR   288(AX), Y5, Y5
+	VPXOR   448(AX), Y5, Y5
+	VPSRLD  $0x1f, Y5, Y6
+	VPADDD  Y5, Y5, Y5
+	VPXOR   Y5, Y6, Y5
+	VMOVDQA Y5, 32(AX)
+	VPXOR   Y3, Y2, Y6
+	VPXOR   Y0, Y6, Y6
+	VPSRLD  $0x1b, Y4, Y7
+	VPSLLD  $0x05, Y4, Y8
+	VPXOR   Y8, Y7, Y7
+	VPADDD  k<>+32(SB), Y1, Y1
+	VPADDD  Y5, Y1, Y1
+	VPADDD  Y6, Y1, Y1
+	VPADDD  Y7, Y1, Y1
+	VPSRLD  $0x02, Y0, Y5
+	VPSLLD  $0x1e, Y0, Y0
+	VPXOR   Y0, Y5, Y0
+
+	// Round 34
+	VMOVDQA 64(AX), Y5
+	VPXOR   128(AX), Y5, Y5
+	VPXOR   320(AX), Y5, Y5
+	VPXOR   480(AX), Y5, Y5
+	VPSRLD  $0x1f, Y5, Y6
+	VPADDD  Y5, Y5, Y5
+	VPXOR   Y5, Y6, Y5
+	VMOVDQA Y5, 64(AX)
+	VPXOR   Y2, Y0, Y6
+	VPXOR   Y4, Y6, Y6
+	VPSRLD  $0x1b, Y1, Y7
+	VPSLLD  $0x05, Y1, Y8
+	VPXOR   Y8, Y7, Y7
+	VPADDD  k<>+32(SB), Y3, Y3
+	VPADDD  Y5, Y3, Y3
+	VPADDD  Y6, Y3, Y3
+	VPADDD  Y7, Y3, Y3
+	VPSRLD  $0x02, Y4, Y5
+	VPSLLD  $0x1e, Y4, Y4
+	VPXOR   Y4, Y5, Y4
+
+	// Round 35
+	VMOVDQA 96(AX), Y5
+	VPXOR   160(AX), Y5, Y5
+	VPXOR   352(AX), Y5, Y5
+	VPXOR   (AX), Y5, Y5
+	VPSRLD  $0x1f, Y5, Y6
+	VPADDD  Y5, Y5, Y5
+	VPXOR   Y5, Y6, Y5
+	VMOVDQA Y5, 96(AX)
+	VPXOR   Y0, Y4, Y6
+	VPXOR   Y1, Y6, Y6
+	VPSRLD  $0x1b, Y3, Y7
+	VPSLLD  $0x05, Y3, Y8
+	VPXOR   Y8, Y7, Y7
+	VPADDD  k<>+32(SB), Y2, Y2
+	VPADDD  Y5, Y2, Y2
+	VPADDD  Y6, Y2, Y2
+	VPADDD  Y7, Y2, Y2
+	VPSRLD  $0x02, Y1, Y5
+	VPSLLD  $0x1e, Y1, Y1
+	VPXOR   Y1, Y5, Y1
+
+	// Round 36
+	VMOVDQA 128(AX), Y5
+	VPXOR   192(AX), Y5, Y5
+	VPXOR   384(AX), Y5, Y5
+	VPXOR   32(AX), Y5, Y5
+	VPSRLD  $0x1f, Y5, Y6
+	VPADDD  Y5, Y5, Y5
+	VPXOR   Y5, Y6, Y5
+	VMOVDQA Y5, 128(AX)
+	VPXOR   Y4, Y1, Y6
+	VPXOR   Y3, Y6, Y6
+	VPSRLD  $0x1b, Y2, Y7
+	VPSLLD  $0x05, Y2, Y8
+	VPXOR   Y8, Y7, Y7
+	VPADDD  k<>+32(SB), Y0, Y0
+	VPADDD  Y5, Y0, Y0
+	VPADDD  Y6, Y0, Y0
+	VPADDD  Y7, Y0, Y0
+	VPSRLD  $0x02, Y3, Y5
+	VPSLLD  $0x1e, Y3, Y3
+	VPXOR   Y3, Y5, Y3
+
+	// Round 37
+	VMOVDQA 160(AX), Y5
+	VPXOR   224(AX), Y5, Y5
+	VPXOR   416(AX), Y5, Y5
+	VPXOR   64(AX), Y5, Y5
+	VPSRLD  $0x1f, Y5, Y6
+	VPADDD  Y5, Y5, Y5
+	VPXOR   Y5, Y6, Y5
+	VMOVDQA Y5, 160(AX)
+	VPXOR   Y1, Y3, Y6
+	VPXOR   Y2, Y6, Y6
+	VPSRLD  $0x1b, Y0, Y7
+	VPSLLD  $0x05, Y0, Y8
+	VPXOR   Y8, Y7, Y7
+	VPADDD  k<>+32(SB), Y4, Y4
+	VPADDD  Y5, Y4, Y4
+	VPADDD  Y6, Y4, Y4
+	VPADDD  Y7, Y4, Y4
+	VPSRLD  $0x02, Y2, Y5
+	VPSLLD  $0x1e, Y2, Y2
+	VPXOR   Y2, Y5, Y2
+
+	// Round 38
+	VMOVDQA 192(AX), Y5
+	VPXOR   256(AX), Y5, Y5
+	VPXOR   448(AX), Y5, Y5
+	VPXOR   96(AX), Y5, Y5
+	VPSRLD  $0x1f, Y5, Y6
+	VPADDD  Y5, Y5, Y5
+	VPXOR   Y5, Y6, Y5
+	VMOVDQA Y5, 192(AX)
+	VPXOR   Y3, Y2, Y6
+	VPXOR   Y0, Y6, Y6
+	VPSRLD  $0x1b, Y4, Y7
+	VPSLLD  $0x05, Y4, Y8
+	VPXOR   Y8, Y7, Y7
+	VPADDD  k<>+32(SB), Y1, Y1
+	VPADDD  Y5, Y1, Y1
+	VPADDD  Y6, Y1, Y1
+	VPADDD  Y7, Y1, Y1
+	VPSRLD  $0x02, Y0, Y5
+	VPSLLD  $0x1e, Y0, Y0
+	VPXOR   Y0, Y5, Y0
+
+	// Round 39
+	VMOVDQA 224(AX), Y5
+	VPXOR   288(AX), Y5, Y5
+	VPXOR   480(AX), Y5, Y5
+	VPXOR   128(AX), Y5, Y5
+	VPSRLD  $0x1f, Y5, Y6
+	VPADDD  Y5, Y5, Y5
+	VPXOR   Y5, Y6, Y5
+	VMOVDQA Y5, 224(AX)
+	VPXOR   Y2, Y0, Y6
+	VPXOR   Y4, Y6, Y6
+	VPSRLD  $0x1b, Y1, Y7
+	VPSLLD  $0x05, Y1, Y8
+	VPXOR   Y8, Y7, Y7
+	VPADDD  k<>+32(SB), Y3, Y3
+	VPADDD  Y5, Y3, Y3
+	VPADDD  Y6, Y3, Y3
+	VPADDD  Y7, Y3, Y3
+	VPSRLD  $0x02, Y4, Y5
+	VPSLLD  $0x1e, Y4, Y4
+	VPXOR   Y4, Y5, Y4
+
+	// Round 40
+	VMOVDQA 256(AX), Y5
+	VPXOR   320(AX), Y5, Y5
+	VPXOR   (AX), Y5, Y5
+	VPXOR   160(AX), Y5, Y5
+	VPSRLD  $0x1f, Y5, Y6
+	VPADDD  Y5, Y5, Y5
+	VPXOR   Y5, Y6, Y5
+	VMOVDQA Y5, 256(AX)
+	VPXOR   Y0, Y4, Y6
+	VPAND   Y1, Y6, Y6
+	VPAND   Y0, Y4, Y7
+	VPXOR   Y7, Y6, Y6
+	VPSRLD  $0x1b, Y3, Y7
+	VPSLLD  $0x05, Y3, Y8
+	VPXOR   Y8, Y7, Y7
+	VPADDD  k<>+64(SB), Y2, Y2
+	VPADDD  Y5, Y2, Y2
+	VPADDD  Y6, Y2, Y2
+	VPADDD  Y7, Y2, Y2
+	VPSRLD  $0x02, Y1, Y5
+	VPSLLD  $0x1e, Y1, Y1
+	VPXOR   Y1, Y5, Y1
+
+	// Round 41
+	VMOVDQA 288(AX), Y5
+	VPXOR   352(AX), Y5, Y5
+	VPXOR   32(AX), Y5, Y5
+	VPXOR   192(AX), Y5, Y5
+	VPSRLD  $0x1f, Y5, Y6
+	VPADDD  Y5, Y5, Y5
+	VPXOR   Y5, Y6, Y5
+	VMOVDQA Y5, 288(AX)
+	VPXOR   Y4, Y1, Y6
+	VPAND   Y3, Y6, Y6
+	VPAND   Y4, Y1, Y7
+	VPXOR   Y7, Y6, Y6
+	VPSRLD  $0x1b, Y2, Y7
+	VPSLLD  $0x05, Y2, Y8
+	VPXOR   Y8, Y7, Y7
+	VPADDD  k<>+64(SB), Y0, Y0
+	VPADDD  Y5, Y0, Y0
+	VPADDD  Y6, Y0, Y0
+	VPADDD  Y7, Y0, Y0
+	VPSRLD  $0x02, Y3, Y5
+	VPSLLD  $0x1e, Y3, Y3
+	VPXOR   Y3, Y5, Y3
+
+	// Round 42
+	VMOVDQA 320(AX), Y5
+	VPXOR   384(AX), Y5, Y5
+	VPXOR   64(AX), Y5, Y5
+	VPXOR   224(AX), Y5, Y5
+	VPSRLD  $0x1f, Y5, Y6
+	VPADDD  Y5, Y5, Y5
+	VPXOR   Y5, Y6, Y5
+	VMOVDQA Y5, 320(AX)
+	VPXOR   Y1, Y3, Y6
+	VPAND   Y2, Y6, Y6
+	VPAND   Y1, Y3, Y7
+	VPXOR   Y7, Y6, Y6
+	VPSRLD  $0x1b, Y0, Y7
+	VPSLLD  $0x05, Y0, Y8
+	VPXOR   Y8, Y7, Y7
+	VPADDD  k<>+64(SB), Y4, Y4
+	VPADDD  Y5, Y4, Y4
+	VPADDD  Y6, Y4, Y4
+	VPADDD  Y7, Y4, Y4
+	VPSRLD  $0x02, Y2, Y5
+	VPSLLD  $0x1e, Y2, Y2
+	VPXOR   Y2, Y5, Y2
+
+	// Round 43
+	VMOVDQA 352(AX), Y5
+	VPXOR   416(AX), Y5, Y5
+	VPXOR   96(AX), Y5, Y5
+	VPXOR   256(AX), Y5, Y5
+	VPSRLD  $0x1f, Y5, Y6
+	VPADDD  Y5, Y5, Y5
+	VPXOR   Y5, Y6, Y5
+	VMOVDQA Y5, 352(AX)
+	VPXOR   Y3, Y2, Y6
+	VPAND   Y0, Y6, Y6
+	VPAND   Y3, Y2, Y7
+	VPXOR   Y7, Y6, Y6
+	VPSRLD  $0x1b, Y4, Y7
+	VPSLLD  $0x05, Y4, Y8
+	VPXOR   Y8, Y7, Y7
+	VPADDD  k<>+64(SB), Y1, Y1
+	VPADDD  Y5, Y1, Y1
+	VPADDD  Y6, Y1, Y1
+	VPADDD  Y7, Y1, Y1
+	VPSRLD  $0x02, Y0, Y5
+	VPSLLD  $0x1e, Y0, Y0
+	VPXOR   Y0, Y5, Y0
+
+	// Round 44
+	VMOVDQA 384(AX), Y5
+	VPXOR   448(AX), Y5, Y5
+	VPXOR   128(AX), Y5, Y5
+	VPXOR   288(AX), Y5, Y5
+	VPSRLD  $0x1f, Y5, Y6
+	VPADDD  Y5, Y5, Y5
+	VPXOR   Y5, Y6, Y5
+	VMOVDQA Y5, 384(AX)
+	VPXOR   Y2, Y0, Y6
+	VPAND   Y4, Y6, Y6
+	VPAND   Y2, Y0, Y7
+	VPXOR   Y7, Y6, Y6
+	VPSRLD  $0x1b, Y1, Y7
+	VPSLLD  $0x05, Y1, Y8
+	VPXOR   Y8, Y7, Y7
+	VPADDD  k<>+64(SB), Y3, Y3
+	VPADDD  Y5, Y3, Y3
+	VPADDD  Y6, Y3, Y3
+	VPADDD  Y7, Y3, Y3
+	VPSRLD  $0x02, Y4, Y5
+	VPSLLD  $0x1e, Y4, Y4
+	VPXOR   Y4, Y5, Y4
+
+	// Round 45
+	VMOVDQA 416(AX), Y5
+	VPXOR   480(AX), Y5, Y5
+	VPXOR   160(AX), Y5, Y5
+	VPXOR   320(AX), Y5, Y5
+	VPSRLD  $0x1f, Y5, Y6
+	VPADDD  Y5, Y5, Y5
+	VPXOR   Y5, Y6, Y5
+	VMOVDQA Y5, 416(AX)
+	VPXOR   Y0, Y4, Y6
+	VPAND   Y1, Y6, Y6
+	VPAND   Y0, Y4, Y7
+	VPXOR   Y7, Y6, Y6
+	VPSRLD  $0x1b, Y3, Y7
+	VPSLLD  $0x05, Y3, Y8
+	VPXOR   Y8, Y7, Y7
+	VPADDD  k<>+64(SB), Y2, Y2
+	VPADDD  Y5, Y2, Y2
+	VPADDD  Y6, Y2, Y2
+	VPADDD  Y7, Y2, Y2
+	VPSRLD  $0x02, Y1, Y5
+	VPSLLD  $0x1e, Y1, Y1
+	VPXOR   Y1, Y5, Y1
+
+	// Round 46
+	VMOVDQA 448(AX), Y5
+	VPXOR   (AX), Y5, Y5
+	VPXOR   192(AX), Y5, Y5
+	VPXOR   352(AX), Y5, Y5
+	VPSRLD  $0x1f, Y5, Y6
+	VPADDD  Y5, Y5, Y5
+	VPXOR   Y5, Y6, Y5
+	VMOVDQA Y5, 448(AX)
+	VPXOR   Y4, Y1, Y6
+	VPAND   Y3, Y6, Y6
+	VPAND   Y4, Y1, Y7
+	VPXOR   Y7, Y6, Y6
+	VPSRLD  $0x1b, Y2, Y7
+	VPSLLD  $0x05, Y2, Y8
+	VPXOR   Y8, Y7, Y7
+	VPADDD  k<>+64(SB), Y0, Y0
+	VPADDD  Y5, Y0, Y0
+	VPADDD  Y6, Y0, Y0
+	VPADDD  Y7, Y0, Y0
+	VPSRLD  $0x02, Y3, Y5
+	VPSLLD  $0x1e, Y3, Y3
+	VPXOR   Y3, Y5, Y3
+
+	// Round 47
+	VMOVDQA 480(AX), Y5
+	VPXOR   32(AX), Y5, Y5
+	VPXOR   224(AX), Y5, Y5
+	VPXOR   384(AX), Y5, Y5
+	VPSRLD  $0x1f, Y5, Y6
+	VPADDD  Y5, Y5, Y5
+	VPXOR   Y5, Y6, Y5
+	VMOVDQA Y5, 480(AX)
+	VPXOR   Y1, Y3, Y6
+	VPAND   Y2, Y6, Y6
+	VPAND   Y1, Y3, Y7
+	VPXOR   Y7, Y6, Y6
+	VPSRLD  $0x1b, Y0, Y7
+	VPSLLD  $0x05, Y0, Y8
+	VPXOR   Y8, Y7, Y7
+	VPADDD  k<>+64(SB), Y4, Y4
+	VPADDD  Y5, Y4, Y4
+	VPADDD  Y6, Y4, Y4
+	VPADDD  Y7, Y4, Y4
+	VPSRLD  $0x02, Y2, Y5
+	VPSLLD  $0x1e, Y2, Y2
+	VPXOR   Y2, Y5, Y2
+
+	// Round 48
+	VMOVDQA (AX), Y5
+	VPXOR   64(AX), Y5, Y5
+	VPXOR   256(AX), Y5, Y5
+	VPXOR   416(AX), Y5, Y5
+	VPSRLD  $0x1f, Y5, Y6
+	VPADDD  Y5, Y5, Y5
+	VPXOR   Y5, Y6, Y5
+	VMOVDQA Y5, (AX)
+	VPXOR   Y3, Y2, Y6
+	VPAND   Y0, Y6, Y6
+	VPAND   Y3, Y2, Y7
+	VPXOR   Y7, Y6, Y6
+	VPSRLD  $0x1b, Y4, Y7
+	VPSLLD  $0x05, Y4, Y8
+	VPXOR   Y8, Y7, Y7
+	VPADDD  k<>+64(SB), Y1, Y1
+	VPADDD  Y5, Y1, Y1
+	VPADDD  Y6, Y1, Y1
+	VPADDD  Y7, Y1, Y1
+	VPSRLD  $0x02, Y0, Y5
+	VPSLLD  $0x1e, Y0, Y0
+	VPXOR   Y0, Y5, Y0
+
+	// Round 49
+	VMOVDQA 32(AX), Y5
+	VPXOR   96(AX), Y5, Y5
+	VPXOR   288(AX), Y5, Y5
+	VPXOR   448(AX), Y5, Y5
+	VPSRLD  $0x1f, Y5, Y6
+	VPADDD  Y5, Y5, Y5
+	VPXOR   Y5, Y6, Y5
+	VMOVDQA Y5, 32(AX)
+	VPXOR   Y2, Y0, Y6
+	VPAND   Y4, Y6, Y6
+	VPAND   Y2, Y0, Y7
+	VPXOR   Y7, Y6, Y6
+	VPSRLD  $0x1b, Y1, Y7
+	VPSLLD  $0x05, Y1, Y8
+	VPXOR   Y8, Y7, Y7
+	VPADDD  k<>+64(SB), Y3, Y3
+	VPADDD  Y5, Y3, Y3
+	VPADDD  Y6, Y3, Y3
+	VPADDD  Y7, Y3, Y3
+	VPSRLD  $0x02, Y4, Y5
+	VPSLLD  $0x1e, Y4, Y4
+	VPXOR   Y4, Y5, Y4
+
+	// Round 50
+	VMOVDQA 64(AX), Y5
+	VPXOR   128(AX), Y5, Y5
+	VPXOR   320(AX), Y5, Y5
+	VPXOR   480(AX), Y5, Y5
+	VPSRLD  $0x1f, Y5, Y6
+	VPADDD  Y5, Y5, Y5
+	VPXOR   Y5, Y6, Y5
+	VMOVDQA Y5, 64(AX)
+	VPXOR   Y0, Y4, Y6
+	VPAND   Y1, Y6, Y6
+	VPAND   Y0, Y4, Y7
+	VPXOR   Y7, Y6, Y6
+	VPSRLD  $0x1b, Y3, Y7
+	VPSLLD  $0x05, Y3, Y8
+	VPXOR   Y8, Y7, Y7
+	VPADDD  k<>+64(SB), Y2, Y2
+	VPADDD  Y5, Y2, Y2
+	VPADDD  Y6, Y2, Y2
+	VPADDD  Y7, Y2, Y2
+	VPSRLD  $0x02, Y1, Y5
+	VPSLLD  $0x1e, Y1, Y1
+	VPXOR   Y1, Y5, Y1
+
+	// Round 51
+	VMOVDQA 96(AX), Y5
+	VPXOR   160(AX), Y5, Y5
+	VPXOR   352(AX), Y5, Y5
+	VPXOR   (AX), Y5, Y5
+	VPSRLD  $0x1f, Y5, Y6
+	VPADDD  Y5, Y5, Y5
+	VPXOR   Y5, Y6, Y5
+	VMOVDQA Y5, 96(AX)
+	VPXOR   Y4, Y1, Y6
+	VPAND   Y3, Y6, Y6
+	VPAND   Y4, Y1, Y7
+	VPXOR   Y7, Y6, Y6
+	VPSRLD  $0x1b, Y2, Y7
+	VPSLLD  $0x05, Y2, Y8
+	VPXOR   Y8, Y7, Y7
+	VPADDD  k<>+64(SB), Y0, Y0
+	VPADDD  Y5, Y0, Y0
+	VPADDD  Y6, Y0, Y0
+	VPADDD  Y7, Y0, Y0
+	VPSRLD  $0x02, Y3, Y5
+	VPSLLD  $0x1e, Y3, Y3
+	VPXOR   Y3, Y5, Y3
+
+	// Round 52
+	VMOVDQA 128(AX), Y5
+	VPXOR   192(AX), Y5, Y5
+	VPXOR   384(AX), Y5, Y5
+	VPXOR   32(AX), Y5, Y5
+	VPSRLD  $0x1f, Y5, Y6
+	VPADDD  Y5, Y5, Y5
+	VPXOR   Y5, Y6, Y5
+	VMOVDQA Y5, 128(AX)
+	VPXOR   Y1, Y3, Y6
+	VPAND   Y2, Y6, Y6
+	VPAND   Y1, Y3, Y7
+	VPXOR   Y7, Y6, Y6
+	VPSRLD  $0x1b, Y0, Y7
+	VPSLLD  $0x05, Y0, Y8
+	VPXOR   Y8, Y7, Y7
+	VPADDD  k<>+64(SB), Y4, Y4
+	VPADDD  Y5, Y4, Y4
+	VPADDD  Y6, Y4, Y4
+	VPADDD  Y7, Y4, Y4
+	VPSRLD  $0x02, Y2, Y5
+	VPSLLD  $0x1e, Y2, Y2
+	VPXOR   Y2, Y5, Y2
+
+	// Round 53
+	VMOVDQA 160(AX), Y5
+	VPXOR   224(AX), Y5, Y5
+	VPXOR   416(AX), Y5, Y5
+	VPXOR   64(AX), Y5, Y5
+	VPSRLD  $0x1f, Y5, Y6
+	VPADDD  Y5, Y5, Y5
+	VPXOR   Y5, Y6, Y5
+	VMOVDQA Y5, 160(AX)
+	VPXOR   Y3, Y2, Y6
+	VPAND   Y0, Y6, Y6
+	VPAND   Y3, Y2, Y7
+	VPXOR   Y7, Y6, Y6
+	VPSRLD  $0x1b, Y4, Y7
+	VPSLLD  $0x05, Y4, Y8
+	VPXOR   Y8, Y7, Y7
+	VPADDD  k<>+64(SB), Y1, Y1
+	VPADDD  Y5, Y1, Y1
+	VPADDD  Y6, Y1, Y1
+	VPADDD  Y7, Y1, Y1
+	VPSRLD  $0x02, Y0, Y5
+	VPSLLD  $0x1e, Y0, Y0
+	VPXOR   Y0, Y5, Y0
+
+	// Round 54
+	VMOVDQA 192(AX), Y5
+	VPXOR   256(AX), Y5, Y5
+	VPXOR   448(AX), Y5, Y5
+	VPXOR   96(AX), Y5, Y5
+	VPSRLD  $0x1f, Y5, Y6
+	VPADDD  Y5, Y5, Y5
+	VPXOR   Y5, Y6, Y5
+	VMOVDQA Y5, 192(AX)
+	VPXOR   Y2, Y0, Y6
+	VPAND   Y4, Y6, Y6
+	VPAND   Y2, Y0, Y7
+	VPXOR   Y7, Y6, Y6
+	VPSRLD  $0x1b, Y1, Y7
+	VPSLLD  $0x05, Y1, Y8
+	VPXOR   Y8, Y7, Y7
+	VPADDD  k<>+64(SB), Y3, Y3
+	VPADDD  Y5, Y3, Y3
+	VPADDD  Y6, Y3, Y3
+	VPADDD  Y7, Y3, Y3
+	VPSRLD  $0x02, Y4, Y5
+	VPSLLD  $0x1e, Y4, Y4
+	VPXOR   Y4, Y5, Y4
+
+	// Round 55
+	VMOVDQA 224(AX), Y5
+	VPXOR   288(AX), Y5, Y5
+	VPXOR   480(AX), Y5, Y5
+	VPXOR   128(AX), Y5, Y5
+	VPSRLD  $0x1f, Y5, Y6
+	VPADDD  Y5, Y5, Y5
+	VPXOR   Y5, Y6, Y5
+	VMOVDQA Y5, 224(AX)
+	VPXOR   Y0, Y4, Y6
+	VPAND   Y1, Y6, Y6
+	VPAND   Y0, Y4, Y7
+	VPXOR   Y7, Y6, Y6
+	VPSRLD  $0x1b, Y3, Y7
+	VPSLLD  $0x05, Y3, Y8
+	VPXOR   Y8, Y7, Y7
+	VPADDD  k<>+64(SB), Y2, Y2
+	VPADDD  Y5, Y2, Y2
+	VPADDD  Y6, Y2, Y2
+	VPADDD  Y7, Y2, Y2
+	VPSRLD  $0x02, Y1, Y5
+	VPSLLD  $0x1e, Y1, Y1
+	VPXOR   Y1, Y5, Y1
+
+	// Round 56
+	VMOVDQA 256(AX), Y5
+	VPXOR   320(AX), Y5, Y5
+	VPXOR   (AX), Y5, Y5
+	VPXOR   160(AX), Y5, Y5
+	VPSRLD  $0x1f, Y5, Y6
+	VPADDD  Y5, Y5, Y5
+	VPXOR   Y5, Y6, Y5
+	VMOVDQA Y5, 256(AX)
+	VPXOR   Y4, Y1, Y6
+	VPAND   Y3, Y6, Y6
+	VPAND   Y4, Y1, Y7
+	VPXOR   Y7, Y6, Y6
+	VPSRLD  $0x1b, Y2, Y7
+	VPSLLD  $0x05, Y2, Y8
+	VPXOR   Y8, Y7, Y7
+	VPADDD  k<>+64(SB), Y0, Y0
+	VPADDD  Y5, Y0, Y0
+	VPADDD  Y6, Y0, Y0
+	VPADDD  Y7, Y0, Y0
+	VPSRLD  $0x02, Y3, Y5
+	VPSLLD  $0x1e, Y3, Y3
+	VPXOR   Y3, Y5, Y3
+
+	// Round 57
+	VMOVDQA 288(AX), Y5
+	VPXOR   352(AX), Y5, Y5
+	VPXOR   32(AX), Y5, Y5
+	VPXOR   192(AX), Y5, Y5
+	VPSRLD  $0x1f, Y5, Y6
+	VPADDD  Y5, Y5, Y5
+	VPXOR   Y5, Y6, Y5
+	VMOVDQA Y5, 288(AX)
+	VPXOR   Y1, Y3, Y6
+	VPAND   Y2, Y6, Y6
+	VPAND   Y1, Y3, Y7
+	VPXOR   Y7, Y6, Y6
+	VPSRLD  $0x1b, Y0, Y7
+	VPSLLD  $0x05, Y0, Y8
+	VPXOR   Y8, Y7, Y7
+	VPADDD  k<>+64(SB), Y4, Y4
+	VPADDD  Y5, Y4, Y4
+	VPADDD  Y6, Y4, Y4
+	VPADDD  Y7, Y4, Y4
+	VPSRLD  $0x02, Y2, Y5
+	VPSLLD  $0x1e, Y2, Y2
+	VPXOR   Y2, Y5, Y2
+
+	// Round 58
+	VMOVDQA 320(AX), Y5
+	VPXOR   384(AX), Y5, Y5
+	VPXOR   64(AX), Y5, Y5
+	VPXOR   224(AX), Y5, Y5
+	VPSRLD  $0x1f, Y5, Y6
+	VPADDD  Y5, Y5, Y5
+	VPXOR   Y5, Y6, Y5
+	VMOVDQA Y5, 320(AX)
+	VPXOR   Y3, Y2, Y6
+	VPAND   Y0, Y6, Y6
+	VPAND   Y3, Y2, Y7
+	VPXOR   Y7, Y6, Y6
+	VPSRLD  $0x1b, Y4, Y7
+	VPSLLD  $0x05, Y4, Y8
+	VPXOR   Y8, Y7, Y7
+	VPADDD  k<>+64(SB), Y1, Y1
+	VPADDD  Y5, Y1, Y1
+	VPADDD  Y6, Y1, Y1
+	VPADDD  Y7, Y1, Y1
+	VPSRLD  $0x02, Y0, Y5
+	VPSLLD  $0x1e, Y0, Y0
+	VPXOR   Y0, Y5, Y0
+
+	// Round 59
+	VMOVDQA 352(AX), Y5
+	VPXOR   416(AX), Y5, Y5
+	VPXOR   96(AX), Y5, Y5
+	VPXOR   256(AX), Y5, Y5
+	VPSRLD  $0x1f, Y5, Y6
+	VPADDD  Y5, Y5, Y5
+	VPXOR   Y5, Y6, Y5
+	VMOVDQA Y5, 352(AX)
+	VPXOR   Y2, Y0, Y6
+	VPAND   Y4, Y6, Y6
+	VPAND   Y2, Y0, Y7
+	VPXOR   Y7, Y6, Y6
+	VPSRLD  $0x1b, Y1, Y7
+	VPSLLD  $0x05, Y1, Y8
+	VPXOR   Y8, Y7, Y7
+	VPADDD  k<>+64(SB), Y3, Y3
+	VPADDD  Y5, Y3, Y3
+	VPADDD  Y6, Y3, Y3
+	VPADDD  Y7, Y3, Y3
+	VPSRLD  $0x02, Y4, Y5
+	VPSLLD  $0x1e, Y4, Y4
+	VPXOR   Y4, Y5, Y4
+
+	// Round 60
+	VMOVDQA 384(AX), Y5
+	VPXOR   448(AX), Y5, Y5
+	VPXOR   128(AX), Y5, Y5
+	VPXOR   288(AX), Y5, Y5
+	VPSRLD  $0x1f, Y5, Y6
+	VPADDD  Y5, Y5, Y5
+	VPXOR   Y5, Y6, Y5
+	VMOVDQA Y5, 384(AX)
+	VPXOR   Y0, Y4, Y6
+	VPXOR   Y1, Y6, Y6
+	VPSRLD  $0x1b, Y3, Y7
+	VPSLLD  $0x05, Y3, Y8
+	VPXOR   Y8, Y7, Y7
+	VPADDD  k<>+96(SB), Y2, Y2
+	VPADDD  Y5, Y2, Y2
+	VPADDD  Y6, Y2, Y2
+	VPADDD  Y7, Y2, Y2
+	VPSRLD  $0x02, Y1, Y5
+	VPSLLD  $0x1e, Y1, Y1
+	VPXOR   Y1, Y5, Y1
+
+	// Round 61
+	VMOVDQA 416(AX), Y5
+	VPXOR   480(AX), Y5, Y5
+	VPXOR   160(AX), Y5, Y5
+	VPXOR   320(AX), Y5, Y5
+	VPSRLD  $0x1f, Y5, Y6
+	VPADDD  Y5, Y5, Y5
+	VPXOR   Y5, Y6, Y5
+	VMOVDQA Y5, 416(AX)
+	VPXOR   Y4, Y1, Y6
+	VPXOR   Y3, Y6, Y6
+	VPSRLD  $0x1b, Y2, Y7
+	VPSLLD  $0x05, Y2, Y8
+	VPXOR   Y8, Y7, Y7
+	VPADDD  k<>+96(SB), Y0, Y0
+	VPADDD  Y5, Y0, Y0
+	VPADDD  Y6, Y0, Y0
+	VPADDD  Y7, Y0, Y0
+	VPSRLD  $0x02, Y3, Y5
+	VPSLLD  $0x1e, Y3, Y3
+	VPXOR   Y3, Y5, Y3
+
+	// Round 62
+	VMOVDQA 448(AX), Y5
+	VPXOR   (AX), Y5, Y5
+	VPXOR   192(AX), Y5, Y5
+	VPXOR   352(AX), Y5, Y5
+	VPSRLD  $0x1f, Y5, Y6
+	VPADDD  Y5, Y5, Y5
+	VPXOR   Y5, Y6, Y5
+	VMOVDQA Y5, 448(AX)
+	VPXOR   Y1, Y3, Y6
+	VPXOR   Y2, Y6, Y6
+	VPSRLD  $0x1b, Y0, Y7
+	VPSLLD  $0x05, Y0, Y8
+	VPXOR   Y8, Y7, Y7
+	VPADDD  k<>+96(SB), Y4, Y4
+	VPADDD  Y5, Y4, Y4
+	VPADDD  Y6, Y4, Y4
+	VPADDD  Y7, Y4, Y4
+	VPSRLD  $0x02, Y2, Y5
+	VPSLLD  $0x1e, Y2, Y2
+	VPXOR   Y2, Y5, Y2
+
+	// Round 63
+	VMOVDQA 480(AX), Y5
+	VPXOR   32(AX), Y5, Y5
+	VPXOR   224(AX), Y5, Y5
+	VPXOR   384(AX), Y5, Y5
+	VPSRLD  $0x1f, Y5, Y6
+	VPADDD  Y5, Y5, Y5
+	VPXOR   Y5, Y6, Y5
+	VMOVDQA Y5, 480(AX)
+	VPXOR   Y3, Y2, Y6
+	VPXOR   Y0, Y6, Y6
+	VPSRLD  $0x1b, Y4, Y7
+	VPSLLD  $0x05, Y4, Y8
+	VPXOR   Y8, Y7, Y7
+	VPADDD  k<>+96(SB), Y1, Y1
+	VPADDD  Y5, Y1, Y1
+	VPADDD  Y6, Y1, Y1
+	VPADDD  Y7, Y1, Y1
+	VPSRLD  $0x02, Y0, Y5
+	VPSLLD  $0x1e, Y0, Y0
+	VPXOR   Y0, Y5, Y0
+
+	// Round 64
+	VMOVDQA (AX), Y5
+	VPXOR   64(AX), Y5, Y5
+	VPXOR   256(AX), Y5, Y5
+	VPXOR   416(AX), Y5, Y5
+	VPSRLD  $0x1f, Y5, Y6
+	VPADDD  Y5, Y5, Y5
+	VPXOR   Y5, Y6, Y5
+	VMOVDQA Y5, (AX)
+	VPXOR   Y2, Y0, Y6
+	VPXOR   Y4, Y6, Y6
+	VPSRLD  $0x1b, Y1, Y7
+	VPSLLD  $0x05, Y1, Y8
+	VPXOR   Y8, Y7, Y7
+	VPADDD  k<>+96(SB), Y3, Y3
+	VPADDD  Y5, Y3, Y3
+	VPADDD  Y6, Y3, Y3
+	VPADDD  Y7, Y3, Y3
+	VPSRLD  $0x02, Y4, Y5
+	VPSLLD  $0x1e, Y4, Y4
+	VPXOR   Y4, Y5, Y4
+
+	// Round 65
+	VMOVDQA 32(AX), Y5
+	VPXOR   96(AX), Y5, Y5
+	VPXOR   288(AX), Y5, Y5
+	VPXOR   448(AX), Y5, Y5
+	VPSRLD  $0x1f, Y5, Y6
+	VPADDD  Y5, Y5, Y5
+	VPXOR   Y5, Y6, Y5
+	VMOVDQA Y5, 32(AX)
+	VPXOR   Y0, Y4, Y6
+	VPXOR   Y1, Y6, Y6
+	VPSRLD  $0x1b, Y3, Y7
+	VPSLLD  $0x05, Y3, Y8
+	VPXOR   Y8, Y7, Y7
+	VPADDD  k<>+96(SB), Y2, Y2
+	VPADDD  Y5, Y2, Y2
+	VPADDD  Y6, Y2, Y2
+	VPADDD  Y7, Y2, Y2
+	VPSRLD  $0x02, Y1, Y5
+	VPSLLD  $0x1e, Y1, Y1
+	VPXOR   Y1, Y5, Y1
+
+	// Round 66
+	VMOVDQA 64(AX), Y5
+	VPXOR   128(AX), Y5, Y5
+	VPXOR   320(AX), Y5, Y5
+	VPXOR   480(AX), Y5, Y5
+	VPSRLD  $0x1f, Y5, Y6
+	VPADDD  Y5, Y5, Y5
+	VPXOR   Y5, Y6, Y5
+	VMOVDQA Y5, 64(AX)
+	VPXOR   Y4, Y1, Y6
+	VPXOR   Y3, Y6, Y6
+	VPSRLD  $0x1b, Y2, Y7
+	VPSLLD  $0x05, Y2, Y8
+	VPXOR   Y8, Y7, Y7
+	VPADDD  k<>+96(SB), Y0, Y0
+	VPADDD  Y5, Y0, Y0
+	VPADDD  Y6, Y0, Y0
+	VPADDD  Y7, Y0, Y0
+	VPSRLD  $0x02, Y3, Y5
+	VPSLLD  $0x1e, Y3, Y3
+	VPXOR   Y3, Y5, Y3
+
+	// Round 67
+	VMOVDQA 96(AX), Y5
+	VPXOR   160(AX), Y5, Y5
+	VPXOR   352(AX), Y5, Y5
+	VPXOR   (AX), Y5, Y5
+	VPSRLD  $0x1f, Y5, Y6
+	VPADDD  Y5, Y5, Y5
+	VPXOR   Y5, Y6, Y5
+	VMOVDQA Y5, 96(AX)
+	VPXOR   Y1, Y3, Y6
+	VPXOR   Y2, Y6, Y6
+	VPSRLD  $0x1b, Y0, Y7
+	VPSLLD  $0x05, Y0, Y8
+	VPXOR   Y8, Y7, Y7
+	VPADDD  k<>+96(SB), Y4, Y4
+	VPADDD  Y5, Y4, Y4
+	VPADDD  Y6, Y4, Y4
+	VPADDD  Y7, Y4, Y4
+	VPSRLD  $0x02, Y2, Y5
+	VPSLLD  $0x1e, Y2, Y2
+	VPXOR   Y2, Y5, Y2
+
+	// Round 68
+	VMOVDQA 128(AX), Y5
+	VPXOR   192(AX), Y5, Y5
+	VPXOR   384(AX), Y5, Y5
+	VPXOR   32(AX), Y5, Y5
+	VPSRLD  $0x1f, Y5, Y6
+	VPADDD  Y5, Y5, Y5
+	VPXOR   Y5, Y6, Y5
+	VMOVDQA Y5, 128(AX)
+	VPXOR   Y3, Y2, Y6
+	VPXOR   Y0, Y6, Y6
+	VPSRLD  $0x1b, Y4, Y7
+	VPSLLD  $0x05, Y4, Y8
+	VPXOR   Y8, Y7, Y7
+	VPADDD  k<>+96(SB), Y1, Y1
+	VPADDD  Y5, Y1, Y1
+	VPADDD  Y6, Y1, Y1
+	VPADDD  Y7, Y1, Y1
+	VPSRLD  $0x02, Y0, Y5
+	VPSLLD  $0x1e, Y0, Y0
+	VPXOR   Y0, Y5, Y0
+
+	// Round 69
+	VMOVDQA 160(AX), Y5
+	VPXOR   224(AX), Y5, Y5
+	VPXOR   416(AX), Y5, Y5
+	VPXOR   64(AX), Y5, Y5
+	VPSRLD  $0x1f, Y5, Y6
+	VPADDD  Y5, Y5, Y5
+	VPXOR   Y5, Y6, Y5
+	VMOVDQA Y5, 160(AX)
+	VPXOR   Y2, Y0, Y6
+	VPXOR   Y4, Y6, Y6
+	VPSRLD  $0x1b, Y1, Y7
+	VPSLLD  $0x05, Y1, Y8
+	VPXOR   Y8, Y7, Y7
+	VPADDD  k<>+96(SB), Y3, Y3
+	VPADDD  Y5, Y3, Y3
+	VPADDD  Y6, Y3, Y3
+	VPADDD  Y7, Y3, Y3
+	VPSRLD  $0x02, Y4, Y5
+	VPSLLD  $0x1e, Y4, Y4
+	VPXOR   Y4, Y5, Y4
+
+	// Round 70
+	VMOVDQA 192(AX), Y5
+	VPXOR   256(AX), Y5, Y5
+	VPXOR   448(AX), Y5, Y5
+	VPXOR   96(AX), Y5, Y5
+	VPSRLD  $0x1f, Y5, Y6
+	VPADDD  Y5, Y5, Y5
+	VPXOR   Y5, Y6, Y5
+	VMOVDQA Y5, 192(AX)
+	VPXOR   Y0, Y4, Y6
+	VPXOR   Y1, Y6, Y6
+	VPSRLD  $0x1b, Y3, Y7
+	VPSLLD  $0x05, Y3, Y8
+	VPXOR   Y8, Y7, Y7
+	VPADDD  k<>+96(SB), Y2, Y2
+	VPADDD  Y5, Y2, Y2
+	VPADDD  Y6, Y2, Y2
+	VPADDD  Y7, Y2, Y2
+	VPSRLD  $0x02, Y1, Y5
+	VPSLLD  $0x1e, Y1, Y1
+	VPXOR   Y1, Y5, Y1
+
+	// Round 71
+	VMOVDQA 224(AX), Y5
+	VPXOR   288(AX), Y5, Y5
+	VPXOR   480(AX), Y5, Y5
+	VPXOR   128(AX), Y5, Y5
+	VPSRLD  $0x1f, Y5, Y6
+	VPADDD  Y5, Y5, Y5
+	VPXOR   Y5, Y6, Y5
+	VMOVDQA Y5, 224(AX)
+	VPXOR   Y4, Y1, Y6
+	VPXOR   Y3, Y6, Y6
+	VPSRLD  $0x1b, Y2, Y7
+	VPSLLD  $0x05, Y2, Y8
+	VPXOR   Y8, Y7, Y7
+	VPADDD  k<>+96(SB), Y0, Y0
+	VPADDD  Y5, Y0, Y0
+	VPADDD  Y6, Y0, Y0
+	VPADDD  Y7, Y0, Y0
+	VPSRLD  $0x02, Y3, Y5
+	VPSLLD  $0x1e, Y3, Y3
+	VPXOR   Y3, Y5, Y3
+
+	// Round 72
+	VMOVDQA 256(AX), Y5
+	VPXOR   320(AX), Y5, Y5
+	VPXOR   (AX), Y5, Y5
+	VPXOR   160(AX), Y5, Y5
+	VPSRLD  $0x1f, Y5, Y6
+	VPADDD  Y5, Y5, Y5
+	VPXOR   Y5, Y6, Y5
+	VMOVDQA Y5, 256(AX)
+	VPXOR   Y1, Y3, Y6
+	VPXOR   Y2, Y6, Y6
+	VPSRLD  $0x1b, Y0, Y7
+	VPSLLD  $0x05, Y0, Y8
+	VPXOR   Y8, Y7, Y7
+	VPADDD  k<>+96(SB), Y4, Y4
+	VPADDD  Y5, Y4, Y4
+	VPADDD  Y6, Y4, Y4
+	VPADDD  Y7, Y4, Y4
+	VPSRLD  $0x02, Y2, Y5
+	VPSLLD  $0x1e, Y2, Y2
+	VPXOR   Y2, Y5, Y2
+
+	// Round 73
+	VMOVDQA 288(AX), Y5
+	VPXOR   352(AX), Y5, Y5
+	VPXOR   32(AX), Y5, Y5
+	VPXOR   192(AX), Y5, Y5
+	VPSRLD  $0x1f, Y5, Y6
+	VPADDD  Y5, Y5, Y5
+	VPXOR   Y5, Y6, Y5
+	VMOVDQA Y5, 288(AX)
+	VPXOR   Y3, Y2, Y6
+	VPXOR   Y0, Y6, Y6
+	VPSRLD  $0x1b, Y4, Y7
+	VPSLLD  $0x05, Y4, Y8
+	VPXOR   Y8, Y7, Y7
+	VPADDD  k<>+96(SB), Y1, Y1
+	VPADDD  Y5, Y1, Y1
+	VPADDD  Y6, Y1, Y1
+	VPADDD  Y7, Y1, Y1
+	VPSRLD  $0x02, Y0, Y5
+	VPSLLD  $0x1e, Y0, Y0
+	VPXOR   Y0, Y5, Y0
+
+	// Round 74
+	VMOVDQA 320(AX), Y5
+	VPXOR   384(AX), Y5, Y5
+	VPXOR   64(AX), Y5, Y5
+	VPXOR   224(AX), Y5, Y5
+	VPSRLD  $0x1f, Y5, Y6
+	VPADDD  Y5, Y5, Y5
+	VPXOR   Y5, Y6, Y5
+	VMOVDQA Y5, 320(AX)
+	VPXOR   Y2, Y0, Y6
+	VPXOR   Y4, Y6, Y6
+	VPSRLD  $0x1b, Y1, Y7
+	VPSLLD  $0x05, Y1, Y8
+	VPXOR   Y8, Y7, Y7
+	VPADDD  k<>+96(SB), Y3, Y3
+	VPADDD  Y5, Y3, Y3
+	VPADDD  Y6, Y3, Y3
+	VPADDD  Y7, Y3, Y3
+	VPSRLD  $0x02, Y4, Y5
+	VPSLLD  $0x1e, Y4, Y4
+	VPXOR   Y4, Y5, Y4
+
+	// Round 75
+	VMOVDQA 352(AX), Y5
+	VPXOR   416(AX), Y5, Y5
+	VPXOR   96(AX), Y5, Y5
+	VPXOR   256(AX), Y5, Y5
+	VPSRLD  $0x1f, Y5, Y6
+	VPADDD  Y5, Y5, Y5
+	VPXOR   Y5, Y6, Y5
+	VMOVDQA Y5, 352(AX)
+	VPXOR   Y0, Y4, Y6
+	VPXOR   Y1, Y6, Y6
+	VPSRLD  $0x1b, Y3, Y7
+	VPSLLD  $0x05, Y3, Y8
+	VPXOR   Y8, Y7, Y7
+	VPADDD  k<>+96(SB), Y2, Y2
+	VPADDD  Y5, Y2, Y2
+	VPADDD  Y6, Y2, Y2
+	VPADDD  Y7, Y2, Y2
+	VPSRLD  $0x02, Y1, Y5
+	VPSLLD  $0x1e, Y1, Y1
+	VPXOR   Y1, Y5, Y1
+
+	// Round 76
+	VMOVDQA 384(AX), Y5
+	VPXOR   448(AX), Y5, Y5
+	VPXOR   128(AX), Y5, Y5
+	VPXOR   288(AX), Y5, Y5
+	VPSRLD  $0x1f, Y5, Y6
+	VPADDD  Y5, Y5, Y5
+	VPXOR   Y5, Y6, Y5
+	VMOVDQA Y5, 384(AX)
+	VPXOR   Y4, Y1, Y6
+	VPXOR   Y3, Y6, Y6
+	VPSRLD  $0x1b, Y2, Y7
+	VPSLLD  $0x05, Y2, Y8
+	VPXOR   Y8, Y7, Y7
+	VPADDD  k<>+96(SB), Y0, Y0
+	VPADDD  Y5, Y0, Y0
+	VPADDD  Y6, Y0, Y0
+	VPADDD  Y7, Y0, Y0
+	VPSRLD  $0x02, Y3, Y5
+	VPSLLD  $0x1e, Y3, Y3
+	VPXOR   Y3, Y5, Y3
+
+	// Round 77
+	VMOVDQA 416(AX), Y5
+	VPXOR   480(AX), Y5, Y5
+	VPXOR   160(AX), Y5, Y5
+	VPXOR   320(AX), Y5, Y5
+	VPSRLD  $0x1f, Y5, Y6
+	VPADDD  Y5, Y5, Y5
+	VPXOR   Y5, Y6, Y5
+	VPXOR   Y1, Y3, Y6
+	VPXOR   Y2, Y6, Y6
+	VPSRLD  $0x1b, Y0, Y7
+	VPSLLD  $0x05, Y0, Y8
+	VPXOR   Y8, Y7, Y7
+	VPADDD  k<>+96(SB), Y4, Y4
+	VPADDD  Y5, Y4, Y4
+	VPADDD  Y6, Y4, Y4
+	VPADDD  Y7, Y4, Y4
+	VPSRLD  $0x02, Y2, Y5
+	VPSLLD  $0x1e, Y2, Y2
+	VPXOR   Y2, Y5, Y2
+
+	// Round 78
+	VMOVDQA 448(AX), Y5
+	VPXOR   (AX), Y5, Y5
+	VPXOR   192(AX), Y5, Y5
+	VPXOR   352(AX), Y5, Y5
+	VPSRLD  $0x1f, Y5, Y6
+	VPADDD  Y5, Y5, Y5
+	VPXOR   Y5, Y6, Y5
+	VPXOR   Y3, Y2, Y6
+	VPXOR   Y0, Y6, Y6
+	VPSRLD  $0x1b, Y4, Y7
+	VPSLLD  $0x05, Y4, Y8
+	VPXOR   Y8, Y7, Y7
+	VPADDD  k<>+96(SB), Y1, Y1
+	VPADDD  Y5, Y1, Y1
+	VPADDD  Y6, Y1, Y1
+	VPADDD  Y7, Y1, Y1
+	VPSRLD  $0x02, Y0, Y5
+	VPSLLD  $0x1e, Y0, Y0
+	VPXOR   Y0, Y5, Y0
+
+	// Round 79
+	VMOVDQA      480(AX), Y5
+	VPXOR        32(AX), Y5, Y5
+	VPXOR        224(AX), Y5, Y5
+	VPXOR        384(AX), Y5, Y5
+	VPSRLD       $0x1f, Y5, Y6
+	VPADDD       Y5, Y5, Y5
+	VPXOR        Y5, Y6, Y5
+	VPXOR        Y2, Y0, Y6
+	VPXOR        Y4, Y6, Y6
+	VPSRLD       $0x1b, Y1, Y7
+	VPSLLD       $0x05, Y1, Y8
+	VPXOR        Y8, Y7, Y7
+	VPADDD       k<>+96(SB), Y3, Y3
+	VPADDD       Y5, Y3, Y3
+	VPADDD       Y6, Y3, Y3
+	VPADDD       Y7, Y3, Y3
+	VPSRLD       $0x02, Y4, Y5
+	VPSLLD       $0x1e, Y4, Y4
+	VPXOR        Y4, Y5, Y4
+	VPADDD       512(AX), Y3, Y3
+	VPADDD       544(AX), Y1, Y1
+	VPADDD       576(AX), Y4, Y4
+	VPADDD       608(AX), Y0, Y0
+	VPADDD       640(AX), Y2, Y7
+	DECQ         CX
+	JNZ          loop3
+	MOVQ         (SP), CX
+	VPUNPCKLDQ   Y1, Y3, Y2
+	VPUNPCKHDQ   Y1, Y3, Y1
+	VPUNPCKLDQ   Y0, Y4, Y3
+	VPUNPCKHDQ   Y0, Y4, Y0
+	VPUNPCKLQDQ  Y3, Y2, Y4
+	VPUNPCKHQDQ  Y3, Y2, Y2
+	VPUNPCKLQDQ  Y0, Y1, Y3
+	VPUNPCKHQDQ  Y0, Y1, Y0
+	VPSHUFB      byteSwap32<>+0(SB), Y4, Y1
+	VEXTRACTI128 $0x01, Y1, X4
+	VMOVDQU      X1, (CX)
+	VMOVDQU      X4, 80(CX)
+	VPSHUFB      byteSwap32<>+0(SB), Y2, Y1
+	VEXTRACTI128 $0x01, Y1, X2
+	VMOVDQU      X1, 20(CX)
+	VMOVDQU      X2, 100(CX)
+	VPSHUFB      byteSwap32<>+0(SB), Y3, Y1
+	VEXTRACTI128 $0x01, Y1, X2
+	VMOVDQU      X1, 40(CX)
+	VMOVDQU      X2, 120(CX)
+	VPSHUFB      byteSwap32<>+0(SB), Y0, Y0
+	VEXTRACTI128 $0x01, Y0, X1
+	VMOVDQU      X0, 60(CX)
+	VMOVDQU      X1, 140(CX)
+	VPUNPCKLDQ   Y7, Y7, Y0
+	VPUNPCKHDQ   Y7, Y7, Y1
+	VPUNPCKLDQ   Y7, Y7, Y2
+	VPUNPCKHDQ   Y7, Y7, Y3
+	VPUNPCKLQDQ  Y2, Y0, Y4
+	VPUNPCKHQDQ  Y2, Y0, Y0
+	VPUNPCKLQDQ  Y3, Y1, Y2
+	VPUNPCKHQDQ  Y3, Y1, Y1
+	VPSHUFB      byteSwap32<>+0(SB), Y4, Y3
+	VEXTRACTI128 $0x01, Y3, X4
+	VMOVD        X3, 16(CX)
+	VMOVD        X4, 96(CX)
+	VPSHUFB      byteSwap32<>+0(SB), Y0, Y0
+	VEXTRACTI128 $0x01, Y0, X3
+	VMOVD        X0, 36(CX)
+	VMOVD        X3, 116(CX)
+	VPSHUFB      byteSwap32<>+0(SB), Y2, Y0
+	VEXTRACTI128 $0x01, Y0, X2
+	VMOVD        X0, 56(CX)
+	VMOVD        X2, 136(CX)
+	VPSHUFB      byteSwap32<>+0(SB), Y1, Y0
+	VEXTRACTI128 $0x01, Y0, X1
+	VMOVD        X0, 76(CX)
+	VMOVD        X1, 156(CX)
+	ADDQ         $0x000000a0, (SP)
+	ADDQ         $0x000000c0, 8(SP)
+	SUBQ         $0x08, 16(SP)
+	JNZ          group2
+	VZEROUPPER
+	RET
+
+short4:
+	VPXOR   X2, X2, X2
+	VMOVDQU X2, 920(SP)
+	VMOVDQU X2, 936(SP)
+	VMOVDQU X2, 952(SP)
+	VMOVDQU X2, 968(SP)
+	MOVQ    736(SP), BX
+	ADDQ    $0x00000040, BX
+	JLT     length21
+	VPXOR   X2, X2, X2
+	MOVQ    BX, SI
+	ANDQ    $0x0f, SI
+	JZ      gathered23
+	MOVQ    BX, DI
+	SUBQ    SI, DI
+	ADDQ    DX, DI
+	CMPQ    SI, $0x08
+	JLT     smaller24
+	VPINSRQ $0x00, (DI), X2, X2
+	VPINSRQ $0x01, -8(DI)(SI*1), X2, X2
+	JMP     gathered23
+
+smaller24:
+	CMPQ    SI, $0x04
+	JLT     smaller25
+	VPINSRD $0x00, (DI), X2, X2
+	VPINSRD $0x01, -4(DI)(SI*1), X2, X2
+	JMP     gathered23
+
+smaller25:
+	VPINSRB $0x00, (DI), X2, X2
+	CMPQ    SI, $0x01
+	JEQ     gathered23
+	VPINSRB $0x01, 1(DI), X2, X2
+	CMPQ    SI, $0x02
+	JEQ     gathered23
+	VPINSRB $0x02, 2(DI), X2, X2
+
+gathered23:
+	SHLQ    $0x05, SI
+	LEAQ    lastRow<>+0(SB), DI
+	VPSHUFB (DI)(SI*1), X2, X2
+	VPOR    16(DI)(SI*1), X2, X2
+	VMOVDQU X2, 920(SP)
+	CMPQ    BX, $0x10
+	JLT     marked20
+	VMOVDQU (DX), X5
+	VMOVDQU X5, 920(SP)
+	VMOVDQU X2, 936(SP)
+	CMPQ    BX, $0x20
+	JLT     marked20
+	VMOVDQU 16(DX), X5
+	VMOVDQU X5, 936(SP)
+	VMOVDQU X2, 952(SP)
+	CMPQ    BX, $0x30
+	JLT     marked20
+	VMOVDQU 32(DX), X5
+	VMOVDQU X5, 952(SP)
+	VMOVDQU X2, 968(SP)
+
+marked20:
+	CMPQ BX, $0x38
+	JGE  padded22
+
+length21:
+	MOVQ    728(SP), DX
+	BSWAPQ  DX
+	VPXOR   X2, X2, X2
+	VPINSRQ $0x01, DX, X2, X2
+	VPOR    968(SP), X2, X2
+	VMOVDQU X2, 968(SP)
+
+padded22:
+	LEAQ 920(SP), DX
+	JMP  resume5
+
+short6:
+	VPXOR   X2, X2, X2
+	VMOVDQU X2, 984(SP)
+	VMOVDQU X2, 1000(SP)
+	VMOVDQU X2, 1016(SP)
+	VMOVDQU X2, 1032(SP)
+	MOVQ    760(SP), SI
+	ADDQ    $0x00000040, SI
+	JLT     length27
+	VPXOR   X2, X2, X2
+	MOVQ    SI, DI
+	ANDQ    $0x0f, DI
+	JZ      gathered29
+	MOVQ    SI, R8
+	SUBQ    DI, R8
+	ADDQ    BX, R8
+	CMPQ    DI, $0x08
+	JLT     smaller30
+	VPINSRQ $0x00, (R8), X2, X2
+	VPINSRQ $0x01, -8(R8)(DI*1), X2, X2
+	JMP     gathered29
+
+smaller30:
+	CMPQ    DI, $0x04
+	JLT     smaller31
+	VPINSRD $0x00, (R8), X2, X2
+	VPINSRD $0x01, -4(R8)(DI*1), X2, X2
+	JMP     gathered29
+
+smaller31:
+	VPINSRB $0x00, (R8), X2, X2
+	CMPQ    DI, $0x01
+	JEQ     gathered29
+	VPINSRB $0x01, 1(R8), X2, X2
+	CMPQ    DI, $0x02
+	JEQ     gathered29
+	VPINSRB $0x02, 2(R8), X2, X2
+
+gathered29:
+	SHLQ    $0x05, DI
+	LEAQ    lastRow<>+0(SB), R8
+	VPSHUFB (R8)(DI*1), X2, X2
+	VPOR    16(R8)(DI*1), X2, X2
+	VMOVDQU X2, 984(SP)
+	CMPQ    SI, $0x10
+	JLT     marked26
+	VMOVDQU (BX), X5
+	VMOVDQU X5, 984(SP)
+	VMOVDQU X2, 1000(SP)
+	CMPQ    SI, $0x20
+	JLT     marked26
+	VMOVDQU 16(BX), X5
+	VMOVDQU X5, 1000(SP)
+	VMOVDQU X2, 1016(SP)
+	CMPQ    SI, $0x30
+	JLT     marked26
+	VMOVDQU 32(BX), X5
+	VMOVDQU X5, 1016(SP)
+	VMOVDQU X2, 1032(SP)
+
+marked26:
+	CMPQ SI, $0x38
+	JGE  padded28
+
+length27:
+	MOVQ    752(SP), BX
+	BSWAPQ  BX
+	VPXOR   X2, X2, X2
+	VPINSRQ $0x01, BX, X2, X2
+	VPOR    1032(SP), X2, X2
+	VMOVDQU X2, 1032(SP)
+
+padded28:
+	LEAQ 984(SP), BX
+	JMP  resume7
+
+short8:
+	VPXOR   X2, X2, X2
+	VMOVDQU X2, 1048(SP)
+	VMOVDQU X2, 1064(SP)
+	VMOVDQU X2, 1080(SP)
+	VMOVDQU X2, 1096(SP)
+	MOVQ    784(SP), DI
+	ADDQ    $0x00000040, DI
+	JLT     length33
+	VPXOR   X2, X2, X2
+	MOVQ    DI, R8
+	ANDQ    $0x0f, R8
+	JZ      gathered35
+	MOVQ    DI, R9
+	SUBQ    R8, R9
+	ADDQ    SI, R9
+	CMPQ    R8, $0x08
+	JLT     smaller36
+	VPINSRQ $0x00, (R9), X2, X2
+	VPINSRQ $0x01, -8(R9)(R8*1), X2, X2
+	JMP     gathered35
+
+smaller36:
+	CMPQ    R8, $0x04
+	JLT     smaller37
+	VPINSRD $0x00, (R9), X2, X2
+	VPINSRD $0x01, -4(R9)(R8*1), X2, X2
+	JMP     gathered35
+
+smaller37:
+	VPINSRB $0x00, (R9), X2, X2
+	CMPQ    R8, $0x01
+	JEQ     gathered35
+	VPINSRB $0x01, 1(R9), X2, X2
+	CMPQ    R8, $0x02
+	JEQ     gathered35
+	VPINSRB $0x02, 2(R9), X2, X2
+
+gathered35:
+	SHLQ    $0x05, R8
+	LEAQ    lastRow<>+0(SB), R9
+	VPSHUFB (R9)(R8*1), X2, X2
+	VPOR    16(R9)(R8*1), X2, X2
+	VMOVDQU X2, 1048(SP)
+	CMPQ    DI, $0x10
+	JLT     marked32
+	VMOVDQU (SI), X5
+	VMOVDQU X5, 1048(SP)
+	VMOVDQU X2, 1064(SP)
+	CMPQ    DI, $0x20
+	JLT     marked32
+	VMOVDQU 16(SI), X5
+	VMOVDQU X5, 1064(SP)
+	VMOVDQU X2, 1080(SP)
+	CMPQ    DI, $0x30
+	JLT     marked32
+	VMOVDQU 32(SI), X5
+	VMOVDQU X5, 1080(SP)
+	VMOVDQU X2, 1096(SP)
+
+marked32:
+	CMPQ DI, $0x38
+	JGE  padded34
+
+length33:
+	MOVQ    776(SP), SI
+	BSWAPQ  SI
+	VPXOR   X2, X2, X2
+	VPINSRQ $0x01, SI, X2, X2
+	VPOR    1096(SP), X2, X2
+	VMOVDQU X2, 1096(SP)
+
+padded34:
+	LEAQ 1048(SP), SI
+	JMP  resume9
+
+short10:
+	VPXOR   X2, X2, X2
+	VMOVDQU X2, 1112(SP)
+	VMOVDQU X2, 1128(SP)
+	VMOVDQU X2, 1144(SP)
+	VMOVDQU X2, 1160(SP)
+	MOVQ    808(SP), R8
+	ADDQ    $0x00000040, R8
+	JLT     length39
+	VPXOR   X2, X2, X2
+	MOVQ    R8, R9
+	ANDQ    $0x0f, R9
+	JZ      gathered41
+	MOVQ    R8, R10
+	SUBQ    R9, R10
+	ADDQ    DI, R10
+	CMPQ    R9, $0x08
+	JLT     smaller42
+	VPINSRQ $0x00, (R10), X2, X2
+	VPINSRQ $0x01, -8(R10)(R9*1), X2, X2
+	JMP     gathered41
+
+smaller42:
+	CMPQ    R9, $0x04
+	JLT     smaller43
+	VPINSRD $0x00, (R10), X2, X2
+	VPINSRD $0x01, -4(R10)(R9*1), X2, X2
+	JMP     gathered41
+
+smaller43:
+	VPINSRB $0x00, (R10), X2, X2
+	CMPQ    R9, $0x01
+	JEQ     gathered41
+	VPINSRB $0x01, 1(R10), X2, X2
+	CMPQ    R9, $0x02
+	JEQ     gathered41
+	VPINSRB $0x02, 2(R10), X2, X2
+
+gathered41:
+	SHLQ    $0x05, R9
+	LEAQ    lastRow<>+0(SB), R10
+	VPSHUFB (R10)(R9*1), X2, X2
+	VPOR    16(R10)(R9*1), X2, X2
+	VMOVDQU X2, 1112(SP)
+	CMPQ    R8, $0x10
+	JLT     marked38
+	VMOVDQU (DI), X5
+	VMOVDQU X5, 1112(SP)
+	VMOVDQU X2, 1128(SP)
+	CMPQ    R8, $0x20
+	JLT     marked38
+	VMOVDQU 16(DI), X5
+	VMOVDQU X5, 1128(SP)
+	VMOVDQU X2, 1144(SP)
+	CMPQ    R8, $0x30
+	JLT     marked38
+	VMOVDQU 32(DI), X5
+	VMOVDQU X5, 1144(SP)
+	VMOVDQU X2, 1160(SP)
+
+marked38:
+	CMPQ R8, $0x38
+	JGE  padded40
+
+length39:
+	MOVQ    800(SP), DI
+	BSWAPQ  DI
+	VPXOR   X2, X2, X2
+	VPINSRQ $0x01, DI, X2, X2
+	VPOR    1160(SP), X2, X2
+	VMOVDQU X2, 1160(SP)
+
+padded40:
+	LEAQ 1112(SP), DI
+	JMP  resume11
+
+short12:
+	VPXOR   X2, X2, X2
+	VMOVDQU X2, 1176(SP)
+	VMOVDQU X2, 1192(SP)
+	VMOVDQU X2, 1208(SP)
+	VMOVDQU X2, 1224(SP)
+	MOVQ    832(SP), R9
+	ADDQ    $0x00000040, R9
+	JLT     length45
+	VPXOR   X2, X2, X2
+	MOVQ    R9, R10
+	ANDQ    $0x0f, R10
+	JZ      gathered47
+	MOVQ    R9, R11
+	SUBQ    R10, R11
+	ADDQ    R8, R11
+	CMPQ    R10, $0x08
+	JLT     smaller48
+	VPINSRQ $0x00, (R11), X2, X2
+	VPINSRQ $0x01, -8(R11)(R10*1), X2, X2
+	JMP     gathered47
+
+smaller48:
+	CMPQ    R10, $0x04
+	JLT     smaller49
+	VPINSRD $0x00, (R11), X2, X2
+	VPINSRD $0x01, -4(R11)(R10*1), X2, X2
+	JMP     gathered47
+
+smaller49:
+	VPINSRB $0x00, (R11), X2, X2
+	CMPQ    R10, $0x01
+	JEQ     gathered47
+	VPINSRB $0x01, 1(R11), X2, X2
+	CMPQ    R10, $0x02
+	JEQ     gathered47
+	VPINSRB $0x02, 2(R11), X2, X2
+
+gathered47:
+	SHLQ    $0x05, R10
+	LEAQ    lastRow<>+0(SB), R11
+	VPSHUFB (R11)(R10*1), X2, X2
+	VPOR    16(R11)(R10*1), X2, X2
+	VMOVDQU X2, 1176(SP)
+	CMPQ    R9, $0x10
+	JLT     marked44
+	VMOVDQU (R8), X5
+	VMOVDQU X5, 1176(SP)
+	VMOVDQU X2, 1192(SP)
+	CMPQ    R9, $0x20
+	JLT     marked44
+	VMOVDQU 16(R8), X5
+	VMOVDQU X5, 1192(SP)
+	VMOVDQU X2, 1208(SP)
+	CMPQ    R9, $0x30
+	JLT     marked44
+	VMOVDQU 32(R8), X5
+	VMOVDQU X5, 1208(SP)
+	VMOVDQU X2, 1224(SP)
+
+marked44:
+	CMPQ R9, $0x38
+	JGE  padded46
+
+length45:
+	MOVQ    824(SP), R8
+	BSWAPQ  R8
+	VPXOR   X2, X2, X2
+	VPINSRQ $0x01, R8, X2, X2
+	VPOR    1224(SP), X2, X2
+	VMOVDQU X2, 1224(SP)
+
+padded46:
+	LEAQ 1176(SP), R8
+	JMP  resume13
+
+short14:
+	VPXOR   X2, X2, X2
+	VMOVDQU X2, 1240(SP)
+	VMOVDQU X2, 1256(SP)
+	VMOVDQU X2, 1272(SP)
+	VMOVDQU X2, 1288(SP)
+	MOVQ    856(SP), R10
+	ADDQ    $0x00000040, R10
+	JLT     length51
+	VPXOR   X2, X2, X2
+	MOVQ    R10, R11
+	ANDQ    $0x0f, R11
+	JZ      gathered53
+	MOVQ    R10, R12
+	SUBQ    R11, R12
+	ADDQ    R9, R12
+	CMPQ    R11, $0x08
+	JLT     smaller54
+	VPINSRQ $0x00, (R12), X2, X2
+	VPINSRQ $0x01, -8(R12)(R11*1), X2, X2
+	JMP     gathered53
+
+smaller54:
+	CMPQ    R11, $0x04
+	JLT     smaller55
+	VPINSRD $0x00, (R12), X2, X2
+	VPINSRD $0x01, -4(R12)(R11*1), X2, X2
+	JMP     gathered53
+
+smaller55:
+	VPINSRB $0x00, (R12), X2, X2
+	CMPQ    R11, $0x01
+	JEQ     gathered53
+	VPINSRB $0x01, 1(R12), X2, X2
+	CMPQ    R11, $0x02
+	JEQ     gathered53
+	VPINSRB $0x02, 2(R12), X2, X2
+
+gathered53:
+	SHLQ    $0x05, R11
+	LEAQ    lastRow<>+0(SB), R12
+	VPSHUFB (R12)(R11*1), X2, X2
+	VPOR    16(R12)(R11*1), X2, X2
+	VMOVDQU X2, 1240(SP)
+	CMPQ    R10, $0x10
+	JLT     marked50
+	VMOVDQU (R9), X5
+	VMOVDQU X5, 1240(SP)
+	VMOVDQU X2, 1256(SP)
+	CMPQ    R10, $0x20
+	JLT     marked50
+	VMOVDQU 16(R9), X5
+	VMOVDQU X5, 1256(SP)
+	VMOVDQU X2, 1272(SP)
+	CMPQ    R10, $0x30
+	JLT     marked50
+	VMOVDQU 32(R9), X5
+	VMOVDQU X5, 1272(SP)
+	VMOVDQU X2, 1288(SP)
+
+marked50:
+	CMPQ R10, $0x38
+	JGE  padded52
+
+length51:
+	MOVQ    848(SP), R9
+	BSWAPQ  R9
+	VPXOR   X2, X2, X2
+	VPINSRQ $0x01, R9, X2, X2
+	VPOR    1288(SP), X2, X2
+	VMOVDQU X2, 1288(SP)
+
+padded52:
+	LEAQ 1240(SP), R9
+	JMP  resume15
+
+short16:
+	VPXOR   X2, X2, X2
+	VMOVDQU X2, 1304(SP)
+	VMOVDQU X2, 1320(SP)
+	VMOVDQU X2, 1336(SP)
+	VMOVDQU X2, 1352(SP)
+	MOVQ    880(SP), R11
+	ADDQ    $0x00000040, R11
+	JLT     length57
+	VPXOR   X2, X2, X2
+	MOVQ    R11, R12
+	ANDQ    $0x0f, R12
+	JZ      gathered59
+	MOVQ    R11, R13
+	SUBQ    R12, R13
+	ADDQ    R10, R13
+	CMPQ    R12, $0x08
+	JLT     smaller60
+	VPINSRQ $0x00, (R13), X2, X2
+	VPINSRQ $0x01, -8(R13)(R12*1), X2, X2
+	JMP     gathered59
+
+smaller60:
+	CMPQ    R12, $0x04
+	JLT     smaller61
+	VPINSRD $0x00, (R13), X2, X2
+	VPINSRD $0x01, -4(R13)(R12*1), X2, X2
+	JMP     gathered59
+
+smaller61:
+	VPINSRB $0x00, (R13), X2, X2
+	CMPQ    R12, $0x01
+	JEQ     gathered59
+	VPINSRB $0x01, 1(R13), X2, X2
+	CMPQ    R12, $0x02
+	JEQ     gathered59
+	VPINSRB $0x02, 2(R13), X2, X2
+
+gathered59:
+	SHLQ    $0x05, R12
+	LEAQ    lastRow<>+0(SB), R13
+	VPSHUFB (R13)(R12*1), X2, X2
+	VPOR    16(R13)(R12*1), X2, X2
+	VMOVDQU X2, 1304(SP)
+	CMPQ    R11, $0x10
+	JLT     marked56
+	VMOVDQU (R10), X5
+	VMOVDQU X5, 1304(SP)
+	VMOVDQU X2, 1320(SP)
+	CMPQ    R11, $0x20
+	JLT     marked56
+	VMOVDQU 16(R10), X5
+	VMOVDQU X5, 1320(SP)
+	VMOVDQU X2, 1336(SP)
+	CMPQ    R11, $0x30
+	JLT     marked56
+	VMOVDQU 32(R10), X5
+	VMOVDQU X5, 1336(SP)
+	VMOVDQU X2, 1352(SP)
+
+marked56:
+	CMPQ R11, $0x38
+	JGE  padded58
+
+length57:
+	MOVQ    872(SP), R10
+	BSWAPQ  R10
+	VPXOR   X2, X2, X2
+	VPINSRQ $0x01, R10, X2, X2
+	VPOR    1352(SP), X2, X2
+	VMOVDQU X2, 1352(SP)
+
+padded58:
+	LEAQ 1304(SP), R10
+	JMP  resume17
+
+short18:
+	VPXOR   X2, X2, X2
+	VMOVDQU X2, 1368(SP)
+	VMOVDQU X2, 1384(SP)
+	VMOVDQU X2, 1400(SP)
+	VMOVDQU X2, 1416(SP)
+	MOVQ    904(SP), R12
+	ADDQ    $0x00000040, R12
+	JLT     length63
+	VPXOR   X2, X2, X2
+	MOVQ    R12, R13
+	ANDQ    $0x0f, R13
+	JZ      gathered65
+	MOVQ    R12, R14
+	SUBQ    R13, R14
+	ADDQ    R11, R14
+	CMPQ    R13, $0x08
+	JLT     smaller66
+	VPINSRQ $0x00, (R14), X2, X2
+	VPINSRQ $0x01, -8(R14)(R13*1), X2, X2
+	JMP     gathered65
+
+smaller66:
+	CMPQ    R13, $0x04
+	JLT     smaller67
+	VPINSRD $0x00, (R14), X2, X2
+	VPINSRD $0x01, -4(R14)(R13*1), X2, X2
+	JMP     gathered65
+
+smaller67:
+	VPINSRB $0x00, (R14), X2, X2
+	CMPQ    R13, $0x01
+	JEQ     gathered65
+	VPINSRB $0x01, 1(R14), X2, X2
+	CMPQ    R13, $0x02
+	JEQ     gathered65
+	VPINSRB $0x02, 2(R14), X2, X2
+
+gathered65:
+	SHLQ    $0x05, R13
+	LEAQ    lastRow<>+0(SB), R14
+	VPSHUFB (R14)(R13*1), X2, X2
+	VPOR    16(R14)(R13*1), X2, X2
+	VMOVDQU X2, 1368(SP)
+	CMPQ    R12, $0x10
+	JLT     marked62
+	VMOVDQU (R11), X5
+	VMOVDQU X5, 1368(SP)
+	VMOVDQU X2, 1384(SP)
+	CMPQ    R12, $0x20
+	JLT     marked62
+	VMOVDQU 16(R11), X5
+	VMOVDQU X5, 1384(SP)
+	VMOVDQU X2, 1400(SP)
+	CMPQ    R12, $0x30
+	JLT     marked62
+	VMOVDQU 32(R11), X5
+	VMOVDQU X5, 1400(SP)
+	VMOVDQU X2, 1416(SP)
+
+marked62:
+	CMPQ R12, $0x38
+	JGE  padded64
+
+length63:
+	MOVQ    896(SP), R11
+	BSWAPQ  R11
+	VPXOR   X2, X2, X2
+	VPINSRQ $0x01, R11, X2, X2
+	VPOR    1416(SP), X2, X2
+	VMOVDQU X2, 1416(SP)
+
+padded64:
+	LEAQ 1368(SP), R11
+	JMP  resume19
+
 // func sha1ChainsAVX2(c *Chains, n int, steps int)
 // Requires: AVX, AVX2, BMI, BMI2, CMOV
 TEXT ·sha1ChainsAVX2(SB), $1432-24
@@ -7163,828 +9803,828 @@ loop2:
 	VMOVDQA        Y4, 96(AX)
 
 	// Round 0
-	VPSRLDQ  $0x04, Y3, Y4
-	VPALIGNR $0x08, Y2, Y0, Y5
-	VPXOR    Y5, Y2, Y5
-	VPXOR    Y1, Y5, Y5
-	VPXOR    Y4, Y5, Y5
-	VPSLLDQ  $0x0c, Y5, Y4
-	VPSRLD   $0x1f, Y5, Y6
-	VPADDD   Y5, Y5, Y5
-	VPXOR    Y5, Y6, Y5
-	VPSRLD   $0x1e, Y4, Y6
-	VPSLLD   $0x02, Y4, Y4
-	VPXOR    Y4, Y6, Y4
-	VPXOR    Y4, Y5, Y4
-	VPADDD   rowK<>+128(SB), Y4, Y5
-	VMOVDQA  Y5, 128(AX)
 	ADDL     (AX), CX
 	RORXL    $0x02, BX, R8
+	VPSRLDQ  $0x04, Y3, Y4
 	ANDNL    DI, BX, R9
 	ANDL     SI, BX
+	VPALIGNR $0x08, Y2, Y0, Y5
 	ADDL     R9, CX
 	ADDL     BX, CX
 	RORXL    $0x1b, DX, R9
+	VPXOR    Y5, Y2, Y5
 	ADDL     R9, CX
 
 	// Round 1
-	ADDL  4(AX), DI
-	RORXL $0x02, DX, BX
-	ANDNL SI, DX, R9
-	ANDL  R8, DX
-	ADDL  R9, DI
-	ADDL  DX, DI
-	RORXL $0x1b, CX, R9
-	ADDL  R9, DI
+	VPXOR   Y1, Y5, Y5
+	ADDL    4(AX), DI
+	RORXL   $0x02, DX, BX
+	VPXOR   Y4, Y5, Y4
+	ANDNL   SI, DX, R9
+	ANDL    R8, DX
+	ADDL    R9, DI
+	VPSLLDQ $0x0c, Y4, Y5
+	ADDL    DX, DI
+	RORXL   $0x1b, CX, R9
+	VPSRLD  $0x1f, Y4, Y6
+	ADDL    R9, DI
 
 	// Round 2
-	ADDL  8(AX), SI
-	RORXL $0x02, CX, DX
-	ANDNL R8, CX, R9
-	ANDL  BX, CX
-	ADDL  R9, SI
-	ADDL  CX, SI
-	RORXL $0x1b, DI, R9
-	ADDL  R9, SI
+	ADDL   8(AX), SI
+	VPADDD Y4, Y4, Y4
+	RORXL  $0x02, CX, DX
+	ANDNL  R8, CX, R9
+	VPXOR  Y4, Y6, Y4
+	ANDL   BX, CX
+	ADDL   R9, SI
+	VPSRLD $0x1e, Y5, Y6
+	ADDL   CX, SI
+	RORXL  $0x1b, DI, R9
+	ADDL   R9, SI
+	VPSLLD $0x02, Y5, Y5
 
 	// Round 3
-	ADDL  12(AX), R8
-	RORXL $0x02, DI, CX
-	ANDNL BX, DI, R9
-	ANDL  DX, DI
-	ADDL  R9, R8
-	ADDL  DI, R8
-	RORXL $0x1b, SI, R9
-	ADDL  R9, R8
+	ADDL    12(AX), R8
+	VPXOR   Y5, Y6, Y5
+	RORXL   $0x02, DI, CX
+	ANDNL   BX, DI, R9
+	ANDL    DX, DI
+	VPXOR   Y5, Y4, Y4
+	ADDL    R9, R8
+	ADDL    DI, R8
+	VPADDD  rowK<>+128(SB), Y4, Y5
+	RORXL   $0x1b, SI, R9
+	ADDL    R9, R8
+	VMOVDQA Y5, 128(AX)
 
 	// Round 4
-	VPSRLDQ  $0x04, Y4, Y5
-	VPALIGNR $0x08, Y0, Y1, Y6
-	VPXOR    Y6, Y0, Y6
-	VPXOR    Y3, Y6, Y6
-	VPXOR    Y5, Y6, Y6
-	VPSLLDQ  $0x0c, Y6, Y5
-	VPSRLD   $0x1f, Y6, Y7
-	VPADDD   Y6, Y6, Y6
-	VPXOR    Y6, Y7, Y6
-	VPSRLD   $0x1e, Y5, Y7
-	VPSLLD   $0x02, Y5, Y5
-	VPXOR    Y5, Y7, Y5
-	VPXOR    Y5, Y6, Y5
-	VPADDD   rowK<>+160(SB), Y5, Y6
-	VMOVDQA  Y6, 160(AX)
 	ADDL     32(AX), BX
 	RORXL    $0x02, SI, DI
+	VPSRLDQ  $0x04, Y4, Y5
 	ANDNL    DX, SI, R9
 	ANDL     CX, SI
+	VPALIGNR $0x08, Y0, Y1, Y6
 	ADDL     R9, BX
 	ADDL     SI, BX
 	RORXL    $0x1b, R8, R9
+	VPXOR    Y6, Y0, Y6
 	ADDL     R9, BX
 
 	// Round 5
-	ADDL  36(AX), DX
-	RORXL $0x02, R8, SI
-	ANDNL CX, R8, R9
-	ANDL  DI, R8
-	ADDL  R9, DX
-	ADDL  R8, DX
-	RORXL $0x1b, BX, R9
-	ADDL  R9, DX
+	VPXOR   Y3, Y6, Y6
+	ADDL    36(AX), DX
+	RORXL   $0x02, R8, SI
+	VPXOR   Y5, Y6, Y5
+	ANDNL   CX, R8, R9
+	ANDL    DI, R8
+	ADDL    R9, DX
+	VPSLLDQ $0x0c, Y5, Y6
+	ADDL    R8, DX
+	RORXL   $0x1b, BX, R9
+	VPSRLD  $0x1f, Y5, Y7
+	ADDL    R9, DX
 
 	// Round 6
-	ADDL  40(AX), CX
-	RORXL $0x02, BX, R8
-	ANDNL DI, BX, R9
-	ANDL  SI, BX
-	ADDL  R9, CX
-	ADDL  BX, CX
-	RORXL $0x1b, DX, R9
-	ADDL  R9, CX
+	ADDL   40(AX), CX
+	VPADDD Y5, Y5, Y5
+	RORXL  $0x02, BX, R8
+	ANDNL  DI, BX, R9
+	VPXOR  Y5, Y7, Y5
+	ANDL   SI, BX
+	ADDL   R9, CX
+	VPSRLD $0x1e, Y6, Y7
+	ADDL   BX, CX
+	RORXL  $0x1b, DX, R9
+	ADDL   R9, CX
+	VPSLLD $0x02, Y6, Y6
 
 	// Round 7
-	ADDL  44(AX), DI
-	RORXL $0x02, DX, BX
-	ANDNL SI, DX, R9
-	ANDL  R8, DX
-	ADDL  R9, DI
-	ADDL  DX, DI
-	RORXL $0x1b, CX, R9
-	ADDL  R9, DI
+	ADDL    44(AX), DI
+	VPXOR   Y6, Y7, Y6
+	RORXL   $0x02, DX, BX
+	ANDNL   SI, DX, R9
+	ANDL    R8, DX
+	VPXOR   Y6, Y5, Y5
+	ADDL    R9, DI
+	ADDL    DX, DI
+	VPADDD  rowK<>+160(SB), Y5, Y6
+	RORXL   $0x1b, CX, R9
+	ADDL    R9, DI
+	VMOVDQA Y6, 160(AX)
 
 	// Round 8
-	VPSRLDQ  $0x04, Y5, Y6
-	VPALIGNR $0x08, Y1, Y3, Y7
-	VPXOR    Y7, Y1, Y7
-	VPXOR    Y4, Y7, Y7
-	VPXOR    Y6, Y7, Y7
-	VPSLLDQ  $0x0c, Y7, Y6
-	VPSRLD   $0x1f, Y7, Y8
-	VPADDD   Y7, Y7, Y7
-	VPXOR    Y7, Y8, Y7
-	VPSRLD   $0x1e, Y6, Y8
-	VPSLLD   $0x02, Y6, Y6
-	VPXOR    Y6, Y8, Y6
-	VPXOR    Y6, Y7, Y6
-	VPADDD   rowK<>+192(SB), Y6, Y7
-	VMOVDQA  Y7, 192(AX)
 	ADDL     64(AX), SI
 	RORXL    $0x02, CX, DX
+	VPSRLDQ  $0x04, Y5, Y6
 	ANDNL    R8, CX, R9
 	ANDL     BX, CX
+	VPALIGNR $0x08, Y1, Y3, Y7
 	ADDL     R9, SI
 	ADDL     CX, SI
 	RORXL    $0x1b, DI, R9
+	VPXOR    Y7, Y1, Y7
 	ADDL     R9, SI
 
 	// Round 9
-	ADDL  68(AX), R8
-	RORXL $0x02, DI, CX
-	ANDNL BX, DI, R9
-	ANDL  DX, DI
-	ADDL  R9, R8
-	ADDL  DI, R8
-	RORXL $0x1b, SI, R9
-	ADDL  R9, R8
+	VPXOR   Y4, Y7, Y7
+	ADDL    68(AX), R8
+	RORXL   $0x02, DI, CX
+	VPXOR   Y6, Y7, Y6
+	ANDNL   BX, DI, R9
+	ANDL    DX, DI
+	ADDL    R9, R8
+	VPSLLDQ $0x0c, Y6, Y7
+	ADDL    DI, R8
+	RORXL   $0x1b, SI, R9
+	VPSRLD  $0x1f, Y6, Y8
+	ADDL    R9, R8
 
 	// Round 10
-	ADDL  72(AX), BX
-	RORXL $0x02, SI, DI
-	ANDNL DX, SI, R9
-	ANDL  CX, SI
-	ADDL  R9, BX
-	ADDL  SI, BX
-	RORXL $0x1b, R8, R9
-	ADDL  R9, BX
+	ADDL   72(AX), BX
+	VPADDD Y6, Y6, Y6
+	RORXL  $0x02, SI, DI
+	ANDNL  DX, SI, R9
+	VPXOR  Y6, Y8, Y6
+	ANDL   CX, SI
+	ADDL   R9, BX
+	VPSRLD $0x1e, Y7, Y8
+	ADDL   SI, BX
+	RORXL  $0x1b, R8, R9
+	ADDL   R9, BX
+	VPSLLD $0x02, Y7, Y7
 
 	// Round 11
-	ADDL  76(AX), DX
-	RORXL $0x02, R8, SI
-	ANDNL CX, R8, R9
-	ANDL  DI, R8
-	ADDL  R9, DX
-	ADDL  R8, DX
-	RORXL $0x1b, BX, R9
-	ADDL  R9, DX
+	ADDL    76(AX), DX
+	VPXOR   Y7, Y8, Y7
+	RORXL   $0x02, R8, SI
+	ANDNL   CX, R8, R9
+	ANDL    DI, R8
+	VPXOR   Y7, Y6, Y6
+	ADDL    R9, DX
+	ADDL    R8, DX
+	VPADDD  rowK<>+192(SB), Y6, Y7
+	RORXL   $0x1b, BX, R9
+	ADDL    R9, DX
+	VMOVDQA Y7, 192(AX)
 
 	// Round 12
-	VPSRLDQ  $0x04, Y6, Y7
-	VPALIGNR $0x08, Y3, Y4, Y8
-	VPXOR    Y8, Y3, Y8
-	VPXOR    Y5, Y8, Y8
-	VPXOR    Y7, Y8, Y8
-	VPSLLDQ  $0x0c, Y8, Y7
-	VPSRLD   $0x1f, Y8, Y9
-	VPADDD   Y8, Y8, Y8
-	VPXOR    Y8, Y9, Y8
-	VPSRLD   $0x1e, Y7, Y9
-	VPSLLD   $0x02, Y7, Y7
-	VPXOR    Y7, Y9, Y7
-	VPXOR    Y7, Y8, Y7
-	VPADDD   rowK<>+224(SB), Y7, Y8
-	VMOVDQA  Y8, 224(AX)
 	ADDL     96(AX), CX
 	RORXL    $0x02, BX, R8
+	VPSRLDQ  $0x04, Y6, Y7
 	ANDNL    DI, BX, R9
 	ANDL     SI, BX
+	VPALIGNR $0x08, Y3, Y4, Y8
 	ADDL     R9, CX
 	ADDL     BX, CX
 	RORXL    $0x1b, DX, R9
+	VPXOR    Y8, Y3, Y8
 	ADDL     R9, CX
 
 	// Round 13
-	ADDL  100(AX), DI
-	RORXL $0x02, DX, BX
-	ANDNL SI, DX, R9
-	ANDL  R8, DX
-	ADDL  R9, DI
-	ADDL  DX, DI
-	RORXL $0x1b, CX, R9
-	ADDL  R9, DI
+	VPXOR   Y5, Y8, Y8
+	ADDL    100(AX), DI
+	RORXL   $0x02, DX, BX
+	VPXOR   Y7, Y8, Y7
+	ANDNL   SI, DX, R9
+	ANDL    R8, DX
+	ADDL    R9, DI
+	VPSLLDQ $0x0c, Y7, Y8
+	ADDL    DX, DI
+	RORXL   $0x1b, CX, R9
+	VPSRLD  $0x1f, Y7, Y9
+	ADDL    R9, DI
 
 	// Round 14
-	ADDL  104(AX), SI
-	RORXL $0x02, CX, DX
-	ANDNL R8, CX, R9
-	ANDL  BX, CX
-	ADDL  R9, SI
-	ADDL  CX, SI
-	RORXL $0x1b, DI, R9
-	ADDL  R9, SI
+	ADDL   104(AX), SI
+	VPADDD Y7, Y7, Y7
+	RORXL  $0x02, CX, DX
+	ANDNL  R8, CX, R9
+	VPXOR  Y7, Y9, Y7
+	ANDL   BX, CX
+	ADDL   R9, SI
+	VPSRLD $0x1e, Y8, Y9
+	ADDL   CX, SI
+	RORXL  $0x1b, DI, R9
+	ADDL   R9, SI
+	VPSLLD $0x02, Y8, Y8
 
 	// Round 15
-	ADDL  108(AX), R8
-	RORXL $0x02, DI, CX
-	ANDNL BX, DI, R9
-	ANDL  DX, DI
-	ADDL  R9, R8
-	ADDL  DI, R8
-	RORXL $0x1b, SI, R9
-	ADDL  R9, R8
+	ADDL    108(AX), R8
+	VPXOR   Y8, Y9, Y8
+	RORXL   $0x02, DI, CX
+	ANDNL   BX, DI, R9
+	ANDL    DX, DI
+	VPXOR   Y8, Y7, Y7
+	ADDL    R9, R8
+	ADDL    DI, R8
+	VPADDD  rowK<>+224(SB), Y7, Y8
+	RORXL   $0x1b, SI, R9
+	ADDL    R9, R8
+	VMOVDQA Y8, 224(AX)
 
 	// Round 16
-	VPALIGNR $0x08, Y6, Y7, Y8
-	VPXOR    Y0, Y2, Y2
-	VPXOR    Y4, Y2, Y2
-	VPXOR    Y8, Y2, Y2
-	VPSRLD   $0x1e, Y2, Y8
-	VPSLLD   $0x02, Y2, Y2
-	VPXOR    Y2, Y8, Y2
-	VPADDD   rowK<>+256(SB), Y2, Y8
-	VMOVDQA  Y8, 256(AX)
 	ADDL     128(AX), BX
 	RORXL    $0x02, SI, DI
 	ANDNL    DX, SI, R9
+	VPALIGNR $0x08, Y6, Y7, Y8
 	ANDL     CX, SI
 	ADDL     R9, BX
 	ADDL     SI, BX
 	RORXL    $0x1b, R8, R9
+	VPXOR    Y0, Y2, Y2
 	ADDL     R9, BX
 
 	// Round 17
 	ADDL  132(AX), DX
 	RORXL $0x02, R8, SI
+	VPXOR Y4, Y2, Y2
 	ANDNL CX, R8, R9
 	ANDL  DI, R8
 	ADDL  R9, DX
 	ADDL  R8, DX
+	VPXOR Y8, Y2, Y2
 	RORXL $0x1b, BX, R9
 	ADDL  R9, DX
 
 	// Round 18
-	ADDL  136(AX), CX
-	RORXL $0x02, BX, R8
-	ANDNL DI, BX, R9
-	ANDL  SI, BX
-	ADDL  R9, CX
-	ADDL  BX, CX
-	RORXL $0x1b, DX, R9
-	ADDL  R9, CX
+	ADDL   136(AX), CX
+	VPSRLD $0x1e, Y2, Y8
+	RORXL  $0x02, BX, R8
+	ANDNL  DI, BX, R9
+	ANDL   SI, BX
+	ADDL   R9, CX
+	VPSLLD $0x02, Y2, Y2
+	ADDL   BX, CX
+	RORXL  $0x1b, DX, R9
+	ADDL   R9, CX
 
 	// Round 19
-	ADDL  140(AX), DI
-	RORXL $0x02, DX, BX
-	ANDNL SI, DX, R9
-	ANDL  R8, DX
-	ADDL  R9, DI
-	ADDL  DX, DI
-	RORXL $0x1b, CX, R9
-	ADDL  R9, DI
+	VPXOR   Y2, Y8, Y2
+	ADDL    140(AX), DI
+	RORXL   $0x02, DX, BX
+	ANDNL   SI, DX, R9
+	ANDL    R8, DX
+	VPADDD  rowK<>+256(SB), Y2, Y8
+	ADDL    R9, DI
+	ADDL    DX, DI
+	RORXL   $0x1b, CX, R9
+	ADDL    R9, DI
+	VMOVDQA Y8, 256(AX)
 
 	// Round 20
-	VPALIGNR $0x08, Y7, Y2, Y8
-	VPXOR    Y1, Y0, Y0
-	VPXOR    Y5, Y0, Y0
-	VPXOR    Y8, Y0, Y0
-	VPSRLD   $0x1e, Y0, Y8
-	VPSLLD   $0x02, Y0, Y0
-	VPXOR    Y0, Y8, Y0
-	VPADDD   rowK<>+288(SB), Y0, Y8
-	VMOVDQA  Y8, 288(AX)
 	ADDL     160(AX), SI
 	RORXL    $0x02, CX, DX
 	XORL     R8, CX
+	VPALIGNR $0x08, Y7, Y2, Y8
 	XORL     BX, CX
 	ADDL     CX, SI
 	RORXL    $0x1b, DI, CX
 	ADDL     CX, SI
+	VPXOR    Y1, Y0, Y0
 
 	// Round 21
 	ADDL  164(AX), R8
 	RORXL $0x02, DI, CX
+	VPXOR Y5, Y0, Y0
 	XORL  BX, DI
 	XORL  DX, DI
 	ADDL  DI, R8
 	RORXL $0x1b, SI, DI
+	VPXOR Y8, Y0, Y0
 	ADDL  DI, R8
 
 	// Round 22
-	ADDL  168(AX), BX
-	RORXL $0x02, SI, DI
-	XORL  DX, SI
-	XORL  CX, SI
-	ADDL  SI, BX
-	RORXL $0x1b, R8, SI
-	ADDL  SI, BX
+	ADDL   168(AX), BX
+	VPSRLD $0x1e, Y0, Y8
+	RORXL  $0x02, SI, DI
+	XORL   DX, SI
+	XORL   CX, SI
+	ADDL   SI, BX
+	VPSLLD $0x02, Y0, Y0
+	RORXL  $0x1b, R8, SI
+	ADDL   SI, BX
 
 	// Round 23
-	ADDL  172(AX), DX
-	RORXL $0x02, R8, SI
-	XORL  CX, R8
-	XORL  DI, R8
-	ADDL  R8, DX
-	RORXL $0x1b, BX, R8
-	ADDL  R8, DX
+	VPXOR   Y0, Y8, Y0
+	ADDL    172(AX), DX
+	RORXL   $0x02, R8, SI
+	XORL    CX, R8
+	XORL    DI, R8
+	VPADDD  rowK<>+288(SB), Y0, Y8
+	ADDL    R8, DX
+	RORXL   $0x1b, BX, R8
+	ADDL    R8, DX
+	VMOVDQA Y8, 288(AX)
 
 	// Round 24
-	VPALIGNR $0x08, Y2, Y0, Y8
-	VPXOR    Y3, Y1, Y1
-	VPXOR    Y6, Y1, Y1
-	VPXOR    Y8, Y1, Y1
-	VPSRLD   $0x1e, Y1, Y8
-	VPSLLD   $0x02, Y1, Y1
-	VPXOR    Y1, Y8, Y1
-	VPADDD   rowK<>+320(SB), Y1, Y8
-	VMOVDQA  Y8, 320(AX)
 	ADDL     192(AX), CX
 	RORXL    $0x02, BX, R8
 	XORL     DI, BX
+	VPALIGNR $0x08, Y2, Y0, Y8
 	XORL     SI, BX
 	ADDL     BX, CX
 	RORXL    $0x1b, DX, BX
 	ADDL     BX, CX
+	VPXOR    Y3, Y1, Y1
 
 	// Round 25
 	ADDL  196(AX), DI
 	RORXL $0x02, DX, BX
+	VPXOR Y6, Y1, Y1
 	XORL  SI, DX
 	XORL  R8, DX
 	ADDL  DX, DI
 	RORXL $0x1b, CX, DX
+	VPXOR Y8, Y1, Y1
 	ADDL  DX, DI
 
 	// Round 26
-	ADDL  200(AX), SI
-	RORXL $0x02, CX, DX
-	XORL  R8, CX
-	XORL  BX, CX
-	ADDL  CX, SI
-	RORXL $0x1b, DI, CX
-	ADDL  CX, SI
+	ADDL   200(AX), SI
+	VPSRLD $0x1e, Y1, Y8
+	RORXL  $0x02, CX, DX
+	XORL   R8, CX
+	XORL   BX, CX
+	ADDL   CX, SI
+	VPSLLD $0x02, Y1, Y1
+	RORXL  $0x1b, DI, CX
+	ADDL   CX, SI
 
 	// Round 27
-	ADDL  204(AX), R8
-	RORXL $0x02, DI, CX
-	XORL  BX, DI
-	XORL  DX, DI
-	ADDL  DI, R8
-	RORXL $0x1b, SI, DI
-	ADDL  DI, R8
+	VPXOR   Y1, Y8, Y1
+	ADDL    204(AX), R8
+	RORXL   $0x02, DI, CX
+	XORL    BX, DI
+	XORL    DX, DI
+	VPADDD  rowK<>+320(SB), Y1, Y8
+	ADDL    DI, R8
+	RORXL   $0x1b, SI, DI
+	ADDL    DI, R8
+	VMOVDQA Y8, 320(AX)
 
 	// Round 28
-	VPALIGNR $0x08, Y0, Y1, Y8
-	VPXOR    Y4, Y3, Y3
-	VPXOR    Y7, Y3, Y3
-	VPXOR    Y8, Y3, Y3
-	VPSRLD   $0x1e, Y3, Y8
-	VPSLLD   $0x02, Y3, Y3
-	VPXOR    Y3, Y8, Y3
-	VPADDD   rowK<>+352(SB), Y3, Y8
-	VMOVDQA  Y8, 352(AX)
 	ADDL     224(AX), BX
 	RORXL    $0x02, SI, DI
 	XORL     DX, SI
+	VPALIGNR $0x08, Y0, Y1, Y8
 	XORL     CX, SI
 	ADDL     SI, BX
 	RORXL    $0x1b, R8, SI
 	ADDL     SI, BX
+	VPXOR    Y4, Y3, Y3
 
 	// Round 29
 	ADDL  228(AX), DX
 	RORXL $0x02, R8, SI
+	VPXOR Y7, Y3, Y3
 	XORL  CX, R8
 	XORL  DI, R8
 	ADDL  R8, DX
 	RORXL $0x1b, BX, R8
+	VPXOR Y8, Y3, Y3
 	ADDL  R8, DX
 
 	// Round 30
-	ADDL  232(AX), CX
-	RORXL $0x02, BX, R8
-	XORL  DI, BX
-	XORL  SI, BX
-	ADDL  BX, CX
-	RORXL $0x1b, DX, BX
-	ADDL  BX, CX
+	ADDL   232(AX), CX
+	VPSRLD $0x1e, Y3, Y8
+	RORXL  $0x02, BX, R8
+	XORL   DI, BX
+	XORL   SI, BX
+	ADDL   BX, CX
+	VPSLLD $0x02, Y3, Y3
+	RORXL  $0x1b, DX, BX
+	ADDL   BX, CX
 
 	// Round 31
-	ADDL  236(AX), DI
-	RORXL $0x02, DX, BX
-	XORL  SI, DX
-	XORL  R8, DX
-	ADDL  DX, DI
-	RORXL $0x1b, CX, DX
-	ADDL  DX, DI
+	VPXOR   Y3, Y8, Y3
+	ADDL    236(AX), DI
+	RORXL   $0x02, DX, BX
+	XORL    SI, DX
+	XORL    R8, DX
+	VPADDD  rowK<>+352(SB), Y3, Y8
+	ADDL    DX, DI
+	RORXL   $0x1b, CX, DX
+	ADDL    DX, DI
+	VMOVDQA Y8, 352(AX)
 
 	// Round 32
-	VPALIGNR $0x08, Y1, Y3, Y8
-	VPXOR    Y5, Y4, Y4
-	VPXOR    Y2, Y4, Y4
-	VPXOR    Y8, Y4, Y4
-	VPSRLD   $0x1e, Y4, Y8
-	VPSLLD   $0x02, Y4, Y4
-	VPXOR    Y4, Y8, Y4
-	VPADDD   rowK<>+384(SB), Y4, Y8
-	VMOVDQA  Y8, 384(AX)
 	ADDL     256(AX), SI
 	RORXL    $0x02, CX, DX
 	XORL     R8, CX
+	VPALIGNR $0x08, Y1, Y3, Y8
 	XORL     BX, CX
 	ADDL     CX, SI
 	RORXL    $0x1b, DI, CX
 	ADDL     CX, SI
+	VPXOR    Y5, Y4, Y4
 
 	// Round 33
 	ADDL  260(AX), R8
 	RORXL $0x02, DI, CX
+	VPXOR Y2, Y4, Y4
 	XORL  BX, DI
 	XORL  DX, DI
 	ADDL  DI, R8
 	RORXL $0x1b, SI, DI
+	VPXOR Y8, Y4, Y4
 	ADDL  DI, R8
 
 	// Round 34
-	ADDL  264(AX), BX
-	RORXL $0x02, SI, DI
-	XORL  DX, SI
-	XORL  CX, SI
-	ADDL  SI, BX
-	RORXL $0x1b, R8, SI
-	ADDL  SI, BX
+	ADDL   264(AX), BX
+	VPSRLD $0x1e, Y4, Y8
+	RORXL  $0x02, SI, DI
+	XORL   DX, SI
+	XORL   CX, SI
+	ADDL   SI, BX
+	VPSLLD $0x02, Y4, Y4
+	RORXL  $0x1b, R8, SI
+	ADDL   SI, BX
 
 	// Round 35
-	ADDL  268(AX), DX
-	RORXL $0x02, R8, SI
-	XORL  CX, R8
-	XORL  DI, R8
-	ADDL  R8, DX
-	RORXL $0x1b, BX, R8
-	ADDL  R8, DX
+	VPXOR   Y4, Y8, Y4
+	ADDL    268(AX), DX
+	RORXL   $0x02, R8, SI
+	XORL    CX, R8
+	XORL    DI, R8
+	VPADDD  rowK<>+384(SB), Y4, Y8
+	ADDL    R8, DX
+	RORXL   $0x1b, BX, R8
+	ADDL    R8, DX
+	VMOVDQA Y8, 384(AX)
 
 	// Round 36
-	VPALIGNR $0x08, Y3, Y4, Y8
-	VPXOR    Y6, Y5, Y5
-	VPXOR    Y0, Y5, Y5
-	VPXOR    Y8, Y5, Y5
-	VPSRLD   $0x1e, Y5, Y8
-	VPSLLD   $0x02, Y5, Y5
-	VPXOR    Y5, Y8, Y5
-	VPADDD   rowK<>+416(SB), Y5, Y8
-	VMOVDQA  Y8, 416(AX)
 	ADDL     288(AX), CX
 	RORXL    $0x02, BX, R8
 	XORL     DI, BX
+	VPALIGNR $0x08, Y3, Y4, Y8
 	XORL     SI, BX
 	ADDL     BX, CX
 	RORXL    $0x1b, DX, BX
 	ADDL     BX, CX
+	VPXOR    Y6, Y5, Y5
 
 	// Round 37
 	ADDL  292(AX), DI
 	RORXL $0x02, DX, BX
+	VPXOR Y0, Y5, Y5
 	XORL  SI, DX
 	XORL  R8, DX
 	ADDL  DX, DI
 	RORXL $0x1b, CX, DX
+	VPXOR Y8, Y5, Y5
 	ADDL  DX, DI
 
 	// Round 38
-	ADDL  296(AX), SI
-	RORXL $0x02, CX, DX
-	XORL  R8, CX
-	XORL  BX, CX
-	ADDL  CX, SI
-	RORXL $0x1b, DI, CX
-	ADDL  CX, SI
+	ADDL   296(AX), SI
+	VPSRLD $0x1e, Y5, Y8
+	RORXL  $0x02, CX, DX
+	XORL   R8, CX
+	XORL   BX, CX
+	ADDL   CX, SI
+	VPSLLD $0x02, Y5, Y5
+	RORXL  $0x1b, DI, CX
+	ADDL   CX, SI
 
 	// Round 39
-	ADDL  300(AX), R8
-	RORXL $0x02, DI, CX
-	XORL  BX, DI
-	XORL  DX, DI
-	ADDL  DI, R8
-	RORXL $0x1b, SI, DI
-	ADDL  DI, R8
+	VPXOR   Y5, Y8, Y5
+	ADDL    300(AX), R8
+	RORXL   $0x02, DI, CX
+	XORL    BX, DI
+	XORL    DX, DI
+	VPADDD  rowK<>+416(SB), Y5, Y8
+	ADDL    DI, R8
+	RORXL   $0x1b, SI, DI
+	ADDL    DI, R8
+	VMOVDQA Y8, 416(AX)
 
 	// Round 40
-	VPALIGNR $0x08, Y4, Y5, Y8
-	VPXOR    Y7, Y6, Y6
-	VPXOR    Y1, Y6, Y6
-	VPXOR    Y8, Y6, Y6
-	VPSRLD   $0x1e, Y6, Y8
-	VPSLLD   $0x02, Y6, Y6
-	VPXOR    Y6, Y8, Y6
-	VPADDD   rowK<>+448(SB), Y6, Y8
-	VMOVDQA  Y8, 448(AX)
 	ADDL     320(AX), BX
 	RORXL    $0x02, SI, DI
 	MOVL     CX, R9
 	XORL     DX, R9
+	VPALIGNR $0x08, Y4, Y5, Y8
 	ANDL     R9, SI
 	ANDNL    CX, R9, R9
 	ADDL     R9, BX
 	ADDL     SI, BX
 	RORXL    $0x1b, R8, R9
+	VPXOR    Y7, Y6, Y6
 	ADDL     R9, BX
 
 	// Round 41
 	ADDL  324(AX), DX
 	RORXL $0x02, R8, SI
 	MOVL  DI, R9
+	VPXOR Y1, Y6, Y6
 	XORL  CX, R9
 	ANDL  R9, R8
 	ANDNL DI, R9, R9
 	ADDL  R9, DX
 	ADDL  R8, DX
+	VPXOR Y8, Y6, Y6
 	RORXL $0x1b, BX, R9
 	ADDL  R9, DX
 
 	// Round 42
-	ADDL  328(AX), CX
-	RORXL $0x02, BX, R8
-	MOVL  SI, R9
-	XORL  DI, R9
-	ANDL  R9, BX
-	ANDNL SI, R9, R9
-	ADDL  R9, CX
-	ADDL  BX, CX
-	RORXL $0x1b, DX, R9
-	ADDL  R9, CX
+	ADDL   328(AX), CX
+	RORXL  $0x02, BX, R8
+	VPSRLD $0x1e, Y6, Y8
+	MOVL   SI, R9
+	XORL   DI, R9
+	ANDL   R9, BX
+	ANDNL  SI, R9, R9
+	ADDL   R9, CX
+	VPSLLD $0x02, Y6, Y6
+	ADDL   BX, CX
+	RORXL  $0x1b, DX, R9
+	ADDL   R9, CX
 
 	// Round 43
-	ADDL  332(AX), DI
-	RORXL $0x02, DX, BX
-	MOVL  R8, R9
-	XORL  SI, R9
-	ANDL  R9, DX
-	ANDNL R8, R9, R9
-	ADDL  R9, DI
-	ADDL  DX, DI
-	RORXL $0x1b, CX, R9
-	ADDL  R9, DI
+	ADDL    332(AX), DI
+	VPXOR   Y6, Y8, Y6
+	RORXL   $0x02, DX, BX
+	MOVL    R8, R9
+	XORL    SI, R9
+	ANDL    R9, DX
+	ANDNL   R8, R9, R9
+	VPADDD  rowK<>+448(SB), Y6, Y8
+	ADDL    R9, DI
+	ADDL    DX, DI
+	RORXL   $0x1b, CX, R9
+	ADDL    R9, DI
+	VMOVDQA Y8, 448(AX)
 
 	// Round 44
-	VPALIGNR $0x08, Y5, Y6, Y8
-	VPXOR    Y2, Y7, Y7
-	VPXOR    Y3, Y7, Y7
-	VPXOR    Y8, Y7, Y7
-	VPSRLD   $0x1e, Y7, Y8
-	VPSLLD   $0x02, Y7, Y7
-	VPXOR    Y7, Y8, Y7
-	VPADDD   rowK<>+480(SB), Y7, Y8
-	VMOVDQA  Y8, 480(AX)
 	ADDL     352(AX), SI
 	RORXL    $0x02, CX, DX
 	MOVL     BX, R9
 	XORL     R8, R9
+	VPALIGNR $0x08, Y5, Y6, Y8
 	ANDL     R9, CX
 	ANDNL    BX, R9, R9
 	ADDL     R9, SI
 	ADDL     CX, SI
 	RORXL    $0x1b, DI, R9
+	VPXOR    Y2, Y7, Y7
 	ADDL     R9, SI
 
 	// Round 45
 	ADDL  356(AX), R8
 	RORXL $0x02, DI, CX
 	MOVL  DX, R9
+	VPXOR Y3, Y7, Y7
 	XORL  BX, R9
 	ANDL  R9, DI
 	ANDNL DX, R9, R9
 	ADDL  R9, R8
 	ADDL  DI, R8
+	VPXOR Y8, Y7, Y7
 	RORXL $0x1b, SI, R9
 	ADDL  R9, R8
 
 	// Round 46
-	ADDL  360(AX), BX
-	RORXL $0x02, SI, DI
-	MOVL  CX, R9
-	XORL  DX, R9
-	ANDL  R9, SI
-	ANDNL CX, R9, R9
-	ADDL  R9, BX
-	ADDL  SI, BX
-	RORXL $0x1b, R8, R9
-	ADDL  R9, BX
+	ADDL   360(AX), BX
+	RORXL  $0x02, SI, DI
+	VPSRLD $0x1e, Y7, Y8
+	MOVL   CX, R9
+	XORL   DX, R9
+	ANDL   R9, SI
+	ANDNL  CX, R9, R9
+	ADDL   R9, BX
+	VPSLLD $0x02, Y7, Y7
+	ADDL   SI, BX
+	RORXL  $0x1b, R8, R9
+	ADDL   R9, BX
 
 	// Round 47
-	ADDL  364(AX), DX
-	RORXL $0x02, R8, SI
-	MOVL  DI, R9
-	XORL  CX, R9
-	ANDL  R9, R8
-	ANDNL DI, R9, R9
-	ADDL  R9, DX
-	ADDL  R8, DX
-	RORXL $0x1b, BX, R9
-	ADDL  R9, DX
+	ADDL    364(AX), DX
+	VPXOR   Y7, Y8, Y7
+	RORXL   $0x02, R8, SI
+	MOVL    DI, R9
+	XORL    CX, R9
+	ANDL    R9, R8
+	ANDNL   DI, R9, R9
+	VPADDD  rowK<>+480(SB), Y7, Y8
+	ADDL    R9, DX
+	ADDL    R8, DX
+	RORXL   $0x1b, BX, R9
+	ADDL    R9, DX
+	VMOVDQA Y8, 480(AX)
 
 	// Round 48
-	VPALIGNR $0x08, Y6, Y7, Y8
-	VPXOR    Y0, Y2, Y2
-	VPXOR    Y4, Y2, Y2
-	VPXOR    Y8, Y2, Y2
-	VPSRLD   $0x1e, Y2, Y8
-	VPSLLD   $0x02, Y2, Y2
-	VPXOR    Y2, Y8, Y2
-	VPADDD   rowK<>+512(SB), Y2, Y8
-	VMOVDQA  Y8, 512(AX)
 	ADDL     384(AX), CX
 	RORXL    $0x02, BX, R8
 	MOVL     SI, R9
 	XORL     DI, R9
+	VPALIGNR $0x08, Y6, Y7, Y8
 	ANDL     R9, BX
 	ANDNL    SI, R9, R9
 	ADDL     R9, CX
 	ADDL     BX, CX
 	RORXL    $0x1b, DX, R9
+	VPXOR    Y0, Y2, Y2
 	ADDL     R9, CX
 
 	// Round 49
 	ADDL  388(AX), DI
 	RORXL $0x02, DX, BX
 	MOVL  R8, R9
+	VPXOR Y4, Y2, Y2
 	XORL  SI, R9
 	ANDL  R9, DX
 	ANDNL R8, R9, R9
 	ADDL  R9, DI
 	ADDL  DX, DI
+	VPXOR Y8, Y2, Y2
 	RORXL $0x1b, CX, R9
 	ADDL  R9, DI
 
 	// Round 50
-	ADDL  392(AX), SI
-	RORXL $0x02, CX, DX
-	MOVL  BX, R9
-	XORL  R8, R9
-	ANDL  R9, CX
-	ANDNL BX, R9, R9
-	ADDL  R9, SI
-	ADDL  CX, SI
-	RORXL $0x1b, DI, R9
-	ADDL  R9, SI
+	ADDL   392(AX), SI
+	RORXL  $0x02, CX, DX
+	VPSRLD $0x1e, Y2, Y8
+	MOVL   BX, R9
+	XORL   R8, R9
+	ANDL   R9, CX
+	ANDNL  BX, R9, R9
+	ADDL   R9, SI
+	VPSLLD $0x02, Y2, Y2
+	ADDL   CX, SI
+	RORXL  $0x1b, DI, R9
+	ADDL   R9, SI
 
 	// Round 51
-	ADDL  396(AX), R8
-	RORXL $0x02, DI, CX
-	MOVL  DX, R9
-	XORL  BX, R9
-	ANDL  R9, DI
-	ANDNL DX, R9, R9
-	ADDL  R9, R8
-	ADDL  DI, R8
-	RORXL $0x1b, SI, R9
-	ADDL  R9, R8
+	ADDL    396(AX), R8
+	VPXOR   Y2, Y8, Y2
+	RORXL   $0x02, DI, CX
+	MOVL    DX, R9
+	XORL    BX, R9
+	ANDL    R9, DI
+	ANDNL   DX, R9, R9
+	VPADDD  rowK<>+512(SB), Y2, Y8
+	ADDL    R9, R8
+	ADDL    DI, R8
+	RORXL   $0x1b, SI, R9
+	ADDL    R9, R8
+	VMOVDQA Y8, 512(AX)
 
 	// Round 52
-	VPALIGNR $0x08, Y7, Y2, Y8
-	VPXOR    Y1, Y0, Y0
-	VPXOR    Y5, Y0, Y0
-	VPXOR    Y8, Y0, Y0
-	VPSRLD   $0x1e, Y0, Y5
-	VPSLLD   $0x02, Y0, Y0
-	VPXOR    Y0, Y5, Y0
-	VPADDD   rowK<>+544(SB), Y0, Y5
-	VMOVDQA  Y5, 544(AX)
 	ADDL     416(AX), BX
 	RORXL    $0x02, SI, DI
 	MOVL     CX, R9
 	XORL     DX, R9
+	VPALIGNR $0x08, Y7, Y2, Y8
 	ANDL     R9, SI
 	ANDNL    CX, R9, R9
 	ADDL     R9, BX
 	ADDL     SI, BX
 	RORXL    $0x1b, R8, R9
+	VPXOR    Y1, Y0, Y0
 	ADDL     R9, BX
 
 	// Round 53
 	ADDL  420(AX), DX
 	RORXL $0x02, R8, SI
 	MOVL  DI, R9
+	VPXOR Y5, Y0, Y0
 	XORL  CX, R9
 	ANDL  R9, R8
 	ANDNL DI, R9, R9
 	ADDL  R9, DX
 	ADDL  R8, DX
+	VPXOR Y8, Y0, Y0
 	RORXL $0x1b, BX, R9
 	ADDL  R9, DX
 
 	// Round 54
-	ADDL  424(AX), CX
-	RORXL $0x02, BX, R8
-	MOVL  SI, R9
-	XORL  DI, R9
-	ANDL  R9, BX
-	ANDNL SI, R9, R9
-	ADDL  R9, CX
-	ADDL  BX, CX
-	RORXL $0x1b, DX, R9
-	ADDL  R9, CX
+	ADDL   424(AX), CX
+	RORXL  $0x02, BX, R8
+	VPSRLD $0x1e, Y0, Y5
+	MOVL   SI, R9
+	XORL   DI, R9
+	ANDL   R9, BX
+	ANDNL  SI, R9, R9
+	ADDL   R9, CX
+	VPSLLD $0x02, Y0, Y0
+	ADDL   BX, CX
+	RORXL  $0x1b, DX, R9
+	ADDL   R9, CX
 
 	// Round 55
-	ADDL  428(AX), DI
-	RORXL $0x02, DX, BX
-	MOVL  R8, R9
-	XORL  SI, R9
-	ANDL  R9, DX
-	ANDNL R8, R9, R9
-	ADDL  R9, DI
-	ADDL  DX, DI
-	RORXL $0x1b, CX, R9
-	ADDL  R9, DI
+	ADDL    428(AX), DI
+	VPXOR   Y0, Y5, Y0
+	RORXL   $0x02, DX, BX
+	MOVL    R8, R9
+	XORL    SI, R9
+	ANDL    R9, DX
+	ANDNL   R8, R9, R9
+	VPADDD  rowK<>+544(SB), Y0, Y5
+	ADDL    R9, DI
+	ADDL    DX, DI
+	RORXL   $0x1b, CX, R9
+	ADDL    R9, DI
+	VMOVDQA Y5, 544(AX)
 
 	// Round 56
-	VPALIGNR $0x08, Y2, Y0, Y2
-	VPXOR    Y3, Y1, Y1
-	VPXOR    Y6, Y1, Y1
-	VPXOR    Y2, Y1, Y1
-	VPSRLD   $0x1e, Y1, Y2
-	VPSLLD   $0x02, Y1, Y1
-	VPXOR    Y1, Y2, Y1
-	VPADDD   rowK<>+576(SB), Y1, Y2
-	VMOVDQA  Y2, 576(AX)
 	ADDL     448(AX), SI
 	RORXL    $0x02, CX, DX
 	MOVL     BX, R9
 	XORL     R8, R9
+	VPALIGNR $0x08, Y2, Y0, Y2
 	ANDL     R9, CX
 	ANDNL    BX, R9, R9
 	ADDL     R9, SI
 	ADDL     CX, SI
 	RORXL    $0x1b, DI, R9
+	VPXOR    Y3, Y1, Y1
 	ADDL     R9, SI
 
 	// Round 57
 	ADDL  452(AX), R8
 	RORXL $0x02, DI, CX
 	MOVL  DX, R9
+	VPXOR Y6, Y1, Y1
 	XORL  BX, R9
 	ANDL  R9, DI
 	ANDNL DX, R9, R9
 	ADDL  R9, R8
 	ADDL  DI, R8
+	VPXOR Y2, Y1, Y1
 	RORXL $0x1b, SI, R9
 	ADDL  R9, R8
 
 	// Round 58
-	ADDL  456(AX), BX
-	RORXL $0x02, SI, DI
-	MOVL  CX, R9
-	XORL  DX, R9
-	ANDL  R9, SI
-	ANDNL CX, R9, R9
-	ADDL  R9, BX
-	ADDL  SI, BX
-	RORXL $0x1b, R8, R9
-	ADDL  R9, BX
+	ADDL   456(AX), BX
+	RORXL  $0x02, SI, DI
+	VPSRLD $0x1e, Y1, Y2
+	MOVL   CX, R9
+	XORL   DX, R9
+	ANDL   R9, SI
+	ANDNL  CX, R9, R9
+	ADDL   R9, BX
+	VPSLLD $0x02, Y1, Y1
+	ADDL   SI, BX
+	RORXL  $0x1b, R8, R9
+	ADDL   R9, BX
 
 	// Round 59
-	ADDL  460(AX), DX
-	RORXL $0x02, R8, SI
-	MOVL  DI, R9
-	XORL  CX, R9
-	ANDL  R9, R8
-	ANDNL DI, R9, R9
-	ADDL  R9, DX
-	ADDL  R8, DX
-	RORXL $0x1b, BX, R9
-	ADDL  R9, DX
+	ADDL    460(AX), DX
+	VPXOR   Y1, Y2, Y1
+	RORXL   $0x02, R8, SI
+	MOVL    DI, R9
+	XORL    CX, R9
+	ANDL    R9, R8
+	ANDNL   DI, R9, R9
+	VPADDD  rowK<>+576(SB), Y1, Y2
+	ADDL    R9, DX
+	ADDL    R8, DX
+	RORXL   $0x1b, BX, R9
+	ADDL    R9, DX
+	VMOVDQA Y2, 576(AX)
 
 	// Round 60
-	VPALIGNR $0x08, Y0, Y1, Y0
-	VPXOR    Y4, Y3, Y1
-	VPXOR    Y7, Y1, Y1
-	VPXOR    Y0, Y1, Y0
-	VPSRLD   $0x1e, Y0, Y1
-	VPSLLD   $0x02, Y0, Y0
-	VPXOR    Y0, Y1, Y0
-	VPADDD   rowK<>+608(SB), Y0, Y0
-	VMOVDQA  Y0, 608(AX)
 	ADDL     480(AX), CX
 	RORXL    $0x02, BX, R8
 	XORL     DI, BX
+	VPALIGNR $0x08, Y0, Y1, Y0
 	XORL     SI, BX
 	ADDL     BX, CX
 	RORXL    $0x1b, DX, BX
 	ADDL     BX, CX
+	VPXOR    Y4, Y3, Y1
 
 	// Round 61
 	ADDL  484(AX), DI
 	RORXL $0x02, DX, BX
+	VPXOR Y7, Y1, Y1
 	XORL  SI, DX
 	XORL  R8, DX
 	ADDL  DX, DI
 	RORXL $0x1b, CX, DX
+	VPXOR Y0, Y1, Y0
 	ADDL  DX, DI
 
 	// Round 62
-	ADDL  488(AX), SI
-	RORXL $0x02, CX, DX
-	XORL  R8, CX
-	XORL  BX, CX
-	ADDL  CX, SI
-	RORXL $0x1b, DI, CX
-	ADDL  CX, SI
+	ADDL   488(AX), SI
+	VPSRLD $0x1e, Y0, Y1
+	RORXL  $0x02, CX, DX
+	XORL   R8, CX
+	XORL   BX, CX
+	ADDL   CX, SI
+	VPSLLD $0x02, Y0, Y0
+	RORXL  $0x1b, DI, CX
+	ADDL   CX, SI
 
 	// Round 63
-	ADDL  492(AX), R8
-	RORXL $0x02, DI, CX
-	XORL  BX, DI
-	XORL  DX, DI
-	ADDL  DI, R8
-	RORXL $0x1b, SI, DI
-	ADDL  DI, R8
+	VPXOR   Y0, Y1, Y0
+	ADDL    492(AX), R8
+	RORXL   $0x02, DI, CX
+	XORL    BX, DI
+	XORL    DX, DI
+	VPADDD  rowK<>+608(SB), Y0, Y0
+	ADDL    DI, R8
+	RORXL   $0x1b, SI, DI
+	ADDL    DI, R8
+	VMOVDQA Y0, 608(AX)
 
 	// Round 64
 	ADDL  512(AX), BX
@@ -8572,7 +11212,7 @@ loop5:
 	VPXOR  Y1, Y5, Y1
 
 	// Round 16
-	VMOVDQU (AX), Y5
+	VMOVDQA (AX), Y5
 	VPXOR   64(AX), Y5, Y5
 	VPXOR   256(AX), Y5, Y5
 	VPXOR   416(AX), Y5, Y5
@@ -8595,7 +11235,7 @@ loop5:
 	VPXOR   Y3, Y5, Y3
 
 	// Round 17
-	VMOVDQU 32(AX), Y5
+	VMOVDQA 32(AX), Y5
 	VPXOR   96(AX), Y5, Y5
 	VPXOR   288(AX), Y5, Y5
 	VPXOR   448(AX), Y5, Y5
@@ -8618,7 +11258,7 @@ loop5:
 	VPXOR   Y2, Y5, Y2
 
 	// Round 18
-	VMOVDQU 64(AX), Y5
+	VMOVDQA 64(AX), Y5
 	VPXOR   128(AX), Y5, Y5
 	VPXOR   320(AX), Y5, Y5
 	VPXOR   480(AX), Y5, Y5
@@ -8641,7 +11281,7 @@ loop5:
 	VPXOR   Y0, Y5, Y0
 
 	// Round 19
-	VMOVDQU 96(AX), Y5
+	VMOVDQA 96(AX), Y5
 	VPXOR   160(AX), Y5, Y5
 	VPXOR   352(AX), Y5, Y5
 	VPXOR   (AX), Y5, Y5
@@ -8664,7 +11304,7 @@ loop5:
 	VPXOR   Y4, Y5, Y4
 
 	// Round 20
-	VMOVDQU 128(AX), Y5
+	VMOVDQA 128(AX), Y5
 	VPXOR   192(AX), Y5, Y5
 	VPXOR   384(AX), Y5, Y5
 	VPXOR   32(AX), Y5, Y5
@@ -8686,7 +11326,7 @@ loop5:
 	VPXOR   Y1, Y5, Y1
 
 	// Round 21
-	VMOVDQU 160(AX), Y5
+	VMOVDQA 160(AX), Y5
 	VPXOR   224(AX), Y5, Y5
 	VPXOR   416(AX), Y5, Y5
 	VPXOR   64(AX), Y5, Y5
@@ -8708,7 +11348,7 @@ loop5:
 	VPXOR   Y3, Y5, Y3
 
 	// Round 22
-	VMOVDQU 192(AX), Y5
+	VMOVDQA 192(AX), Y5
 	VPXOR   256(AX), Y5, Y5
 	VPXOR   448(AX), Y5, Y5
 	VPXOR   96(AX), Y5, Y5
@@ -8730,7 +11370,7 @@ loop5:
 	VPXOR   Y2, Y5, Y2
 
 	// Round 23
-	VMOVDQU 224(AX), Y5
+	VMOVDQA 224(AX), Y5
 	VPXOR   288(AX), Y5, Y5
 	VPXOR   480(AX), Y5, Y5
 	VPXOR   128(AX), Y5, Y5
@@ -8752,7 +11392,7 @@ loop5:
 	VPXOR   Y0, Y5, Y0
 
 	// Round 24
-	VMOVDQU 256(AX), Y5
+	VMOVDQA 256(AX), Y5
 	VPXOR   320(AX), Y5, Y5
 	VPXOR   (AX), Y5, Y5
 	VPXOR   160(AX), Y5, Y5
@@ -8774,7 +11414,7 @@ loop5:
 	VPXOR   Y4, Y5, Y4
 
 	// Round 25
-	VMOVDQU 288(AX), Y5
+	VMOVDQA 288(AX), Y5
 	VPXOR   352(AX), Y5, Y5
 	VPXOR   32(AX), Y5, Y5
 	VPXOR   192(AX), Y5, Y5
@@ -8796,7 +11436,7 @@ loop5:
 	VPXOR   Y1, Y5, Y1
 
 	// Round 26
-	VMOVDQU 320(AX), Y5
+	VMOVDQA 320(AX), Y5
 	VPXOR   384(AX), Y5, Y5
 	VPXOR   64(AX), Y5, Y5
 	VPXOR   224(AX), Y5, Y5
@@ -8818,7 +11458,7 @@ loop5:
 	VPXOR   Y3, Y5, Y3
 
 	// Round 27
-	VMOVDQU 352(AX), Y5
+	VMOVDQA 352(AX), Y5
 	VPXOR   416(AX), Y5, Y5
 	VPXOR   96(AX), Y5, Y5
 	VPXOR   256(AX), Y5, Y5
@@ -8840,7 +11480,7 @@ loop5:
 	VPXOR   Y2, Y5, Y2
 
 	// Round 28
-	VMOVDQU 384(AX), Y5
+	VMOVDQA 384(AX), Y5
 	VPXOR   448(AX), Y5, Y5
 	VPXOR   128(AX), Y5, Y5
 	VPXOR   288(AX), Y5, Y5
@@ -8862,7 +11502,7 @@ loop5:
 	VPXOR   Y0, Y5, Y0
 
 	// Round 29
-	VMOVDQU 416(AX), Y5
+	VMOVDQA 416(AX), Y5
 	VPXOR   480(AX), Y5, Y5
 	VPXOR   160(AX), Y5, Y5
 	VPXOR   320(AX), Y5, Y5
@@ -8884,7 +11524,7 @@ loop5:
 	VPXOR   Y4, Y5, Y4
 
 	// Round 30
-	VMOVDQU 448(AX), Y5
+	VMOVDQA 448(AX), Y5
 	VPXOR   (AX), Y5, Y5
 	VPXOR   192(AX), Y5, Y5
 	VPXOR   352(AX), Y5, Y5
@@ -8906,7 +11546,7 @@ loop5:
 	VPXOR   Y1, Y5, Y1
 
 	// Round 31
-	VMOVDQU 480(AX), Y5
+	VMOVDQA 480(AX), Y5
 	VPXOR   32(AX), Y5, Y5
 	VPXOR   224(AX), Y5, Y5
 	VPXOR   384(AX), Y5, Y5
@@ -8928,7 +11568,7 @@ loop5:
 	VPXOR   Y3, Y5, Y3
 
 	// Round 32
-	VMOVDQU (AX), Y5
+	VMOVDQA (AX), Y5
 	VPXOR   64(AX), Y5, Y5
 	VPXOR   256(AX), Y5, Y5
 	VPXOR   416(AX), Y5, Y5
@@ -8950,7 +11590,7 @@ loop5:
 	VPXOR   Y2, Y5, Y2
 
 	// Round 33
-	VMOVDQU 32(AX), Y5
+	VMOVDQA 32(AX), Y5
 	VPXOR   96(AX), Y5, Y5
 	VPXOR   288(AX), Y5, Y5
 	VPXOR   448(AX), Y5, Y5
@@ -8972,7 +11612,7 @@ loop5:
 	VPXOR   Y0, Y5, Y0
 
 	// Round 34
-	VMOVDQU 64(AX), Y5
+	VMOVDQA 64(AX), Y5
 	VPXOR   128(AX), Y5, Y5
 	VPXOR   320(AX), Y5, Y5
 	VPXOR   480(AX), Y5, Y5
@@ -8994,7 +11634,7 @@ loop5:
 	VPXOR   Y4, Y5, Y4
 
 	// Round 35
-	VMOVDQU 96(AX), Y5
+	VMOVDQA 96(AX), Y5
 	VPXOR   160(AX), Y5, Y5
 	VPXOR   352(AX), Y5, Y5
 	VPXOR   (AX), Y5, Y5
@@ -9016,7 +11656,7 @@ loop5:
 	VPXOR   Y1, Y5, Y1
 
 	// Round 36
-	VMOVDQU 128(AX), Y5
+	VMOVDQA 128(AX), Y5
 	VPXOR   192(AX), Y5, Y5
 	VPXOR   384(AX), Y5, Y5
 	VPXOR   32(AX), Y5, Y5
@@ -9038,7 +11678,7 @@ loop5:
 	VPXOR   Y3, Y5, Y3
 
 	// Round 37
-	VMOVDQU 160(AX), Y5
+	VMOVDQA 160(AX), Y5
 	VPXOR   224(AX), Y5, Y5
 	VPXOR   416(AX), Y5, Y5
 	VPXOR   64(AX), Y5, Y5
@@ -9060,7 +11700,7 @@ loop5:
 	VPXOR   Y2, Y5, Y2
 
 	// Round 38
-	VMOVDQU 192(AX), Y5
+	VMOVDQA 192(AX), Y5
 	VPXOR   256(AX), Y5, Y5
 	VPXOR   448(AX), Y5, Y5
 	VPXOR   96(AX), Y5, Y5
@@ -9082,7 +11722,7 @@ loop5:
 	VPXOR   Y0, Y5, Y0
 
 	// Round 39
-	VMOVDQU 224(AX), Y5
+	VMOVDQA 224(AX), Y5
 	VPXOR   288(AX), Y5, Y5
 	VPXOR   480(AX), Y5, Y5
 	VPXOR   128(AX), Y5, Y5
@@ -9104,7 +11744,7 @@ loop5:
 	VPXOR   Y4, Y5, Y4
 
 	// Round 40
-	VMOVDQU 256(AX), Y5
+	VMOVDQA 256(AX), Y5
 	VPXOR   320(AX), Y5, Y5
 	VPXOR   (AX), Y5, Y5
 	VPXOR   160(AX), Y5, Y5
@@ -9128,7 +11768,7 @@ loop5:
 	VPXOR   Y1, Y5, Y1
 
 	// Round 41
-	VMOVDQU 288(AX), Y5
+	VMOVDQA 288(AX), Y5
 	VPXOR   352(AX), Y5, Y5
 	VPXOR   32(AX), Y5, Y5
 	VPXOR   192(AX), Y5, Y5
@@ -9152,7 +11792,7 @@ loop5:
 	VPXOR   Y3, Y5, Y3
 
 	// Round 42
-	VMOVDQU 320(AX), Y5
+	VMOVDQA 320(AX), Y5
 	VPXOR   384(AX), Y5, Y5
 	VPXOR   64(AX), Y5, Y5
 	VPXOR   224(AX), Y5, Y5
@@ -9176,7 +11816,7 @@ loop5:
 	VPXOR   Y2, Y5, Y2
 
 	// Round 43
-	VMOVDQU 352(AX), Y5
+	VMOVDQA 352(AX), Y5
 	VPXOR   416(AX), Y5, Y5
 	VPXOR   96(AX), Y5, Y5
 	VPXOR   256(AX), Y5, Y5
@@ -9200,7 +11840,7 @@ loop5:
 	VPXOR   Y0, Y5, Y0
 
 	// Round 44
-	VMOVDQU 384(AX), Y5
+	VMOVDQA 384(AX), Y5
 	VPXOR   448(AX), Y5, Y5
 	VPXOR   128(AX), Y5, Y5
 	VPXOR   288(AX), Y5, Y5
@@ -9224,7 +11864,7 @@ loop5:
 	VPXOR   Y4, Y5, Y4
 
 	// Round 45
-	VMOVDQU 416(AX), Y5
+	VMOVDQA 416(AX), Y5
 	VPXOR   480(AX), Y5, Y5
 	VPXOR   160(AX), Y5, Y5
 	VPXOR   320(AX), Y5, Y5
@@ -9248,7 +11888,7 @@ loop5:
 	VPXOR   Y1, Y5, Y1
 
 	// Round 46
-	VMOVDQU 448(AX), Y5
+	VMOVDQA 448(AX), Y5
 	VPXOR   (AX), Y5, Y5
 	VPXOR   192(AX), Y5, Y5
 	VPXOR   352(AX), Y5, Y5
@@ -9272,7 +11912,7 @@ loop5:
 	VPXOR   Y3, Y5, Y3
 
 	// Round 47
-	VMOVDQU 480(AX), Y5
+	VMOVDQA 480(AX), Y5
 	VPXOR   32(AX), Y5, Y5
 	VPXOR   224(AX), Y5, Y5
 	VPXOR   384(AX), Y5, Y5
@@ -9296,7 +11936,7 @@ loop5:
 	VPXOR   Y2, Y5, Y2
 
 	// Round 48
-	VMOVDQU (AX), Y5
+	VMOVDQA (AX), Y5
 	VPXOR   64(AX), Y5, Y5
 	VPXOR   256(AX), Y5, Y5
 	VPXOR   416(AX), Y5, Y5
@@ -9320,7 +11960,7 @@ loop5:
 	VPXOR   Y0, Y5, Y0
 
 	// Round 49
-	VMOVDQU 32(AX), Y5
+	VMOVDQA 32(AX), Y5
 	VPXOR   96(AX), Y5, Y5
 	VPXOR   288(AX), Y5, Y5
 	VPXOR   448(AX), Y5, Y5
@@ -9344,7 +11984,7 @@ loop5:
 	VPXOR   Y4, Y5, Y4
 
 	// Round 50
-	VMOVDQU 64(AX), Y5
+	VMOVDQA 64(AX), Y5
 	VPXOR   128(AX), Y5, Y5
 	VPXOR   320(AX), Y5, Y5
 	VPXOR   480(AX), Y5, Y5
@@ -9368,7 +12008,7 @@ loop5:
 	VPXOR   Y1, Y5, Y1
 
 	// Round 51
-	VMOVDQU 96(AX), Y5
+	VMOVDQA 96(AX), Y5
 	VPXOR   160(AX), Y5, Y5
 	VPXOR   352(AX), Y5, Y5
 	VPXOR   (AX), Y5, Y5
@@ -9392,7 +12032,7 @@ loop5:
 	VPXOR   Y3, Y5, Y3
 
 	// Round 52
-	VMOVDQU 128(AX), Y5
+	VMOVDQA 128(AX), Y5
 	VPXOR   192(AX), Y5, Y5
 	VPXOR   384(AX), Y5, Y5
 	VPXOR   32(AX), Y5, Y5
@@ -9416,7 +12056,7 @@ loop5:
 	VPXOR   Y2, Y5, Y2
 
 	// Round 53
-	VMOVDQU 160(AX), Y5
+	VMOVDQA 160(AX), Y5
 	VPXOR   224(AX), Y5, Y5
 	VPXOR   416(AX), Y5, Y5
 	VPXOR   64(AX), Y5, Y5
@@ -9440,7 +12080,7 @@ loop5:
 	VPXOR   Y0, Y5, Y0
 
 	// Round 54
-	VMOVDQU 192(AX), Y5
+	VMOVDQA 192(AX), Y5
 	VPXOR   256(AX), Y5, Y5
 	VPXOR   448(AX), Y5, Y5
 	VPXOR   96(AX), Y5, Y5
@@ -9464,7 +12104,7 @@ loop5:
 	VPXOR   Y4, Y5, Y4
 
 	// Round 55
-	VMOVDQU 224(AX), Y5
+	VMOVDQA 224(AX), Y5
 	VPXOR   288(AX), Y5, Y5
 	VPXOR   480(AX), Y5, Y5
 	VPXOR   128(AX), Y5, Y5
@@ -9488,7 +12128,7 @@ loop5:
 	VPXOR   Y1, Y5, Y1
 
 	// Round 56
-	VMOVDQU 256(AX), Y5
+	VMOVDQA 256(AX), Y5
 	VPXOR   320(AX), Y5, Y5
 	VPXOR   (AX), Y5, Y5
 	VPXOR   160(AX), Y5, Y5
@@ -9512,7 +12152,7 @@ loop5:
 	VPXOR   Y3, Y5, Y3
 
 	// Round 57
-	VMOVDQU 288(AX), Y5
+	VMOVDQA 288(AX), Y5
 	VPXOR   352(AX), Y5, Y5
 	VPXOR   32(AX), Y5, Y5
 	VPXOR   192(AX), Y5, Y5
@@ -9536,7 +12176,7 @@ loop5:
 	VPXOR   Y2, Y5, Y2
 
 	// Round 58
-	VMOVDQU 320(AX), Y5
+	VMOVDQA 320(AX), Y5
 	VPXOR   384(AX), Y5, Y5
 	VPXOR   64(AX), Y5, Y5
 	VPXOR   224(AX), Y5, Y5
@@ -9560,7 +12200,7 @@ loop5:
 	VPXOR   Y0, Y5, Y0
 
 	// Round 59
-	VMOVDQU 352(AX), Y5
+	VMOVDQA 352(AX), Y5
 	VPXOR   416(AX), Y5, Y5
 	VPXOR   96(AX), Y5, Y5
 	VPXOR   256(AX), Y5, Y5
@@ -9584,7 +12224,7 @@ loop5:
 	VPXOR   Y4, Y5, Y4
 
 	// Round 60
-	VMOVDQU 384(AX), Y5
+	VMOVDQA 384(AX), Y5
 	VPXOR   448(AX), Y5, Y5
 	VPXOR   128(AX), Y5, Y5
 	VPXOR   288(AX), Y5, Y5
@@ -9606,7 +12246,7 @@ loop5:
 	VPXOR   Y1, Y5, Y1
 
 	// Round 61
-	VMOVDQU 416(AX), Y5
+	VMOVDQA 416(AX), Y5
 	VPXOR   480(AX), Y5, Y5
 	VPXOR   160(AX), Y5, Y5
 	VPXOR   320(AX), Y5, Y5
@@ -9628,7 +12268,7 @@ loop5:
 	VPXOR   Y3, Y5, Y3
 
 	// Round 62
-	VMOVDQU 448(AX), Y5
+	VMOVDQA 448(AX), Y5
 	VPXOR   (AX), Y5, Y5
 	VPXOR   192(AX), Y5, Y5
 	VPXOR   352(AX), Y5, Y5
@@ -9650,7 +12290,7 @@ loop5:
 	VPXOR   Y2, Y5, Y2
 
 	// Round 63
-	VMOVDQU 480(AX), Y5
+	VMOVDQA 480(AX), Y5
 	VPXOR   32(AX), Y5, Y5
 	VPXOR   224(AX), Y5, Y5
 	VPXOR   384(AX), Y5, Y5
@@ -9672,7 +12312,7 @@ loop5:
 	VPXOR   Y0, Y5, Y0
 
 	// Round 64
-	VMOVDQU (AX), Y5
+	VMOVDQA (AX), Y5
 	VPXOR   64(AX), Y5, Y5
 	VPXOR   256(AX), Y5, Y5
 	VPXOR   416(AX), Y5, Y5
@@ -9694,7 +12334,7 @@ loop5:
 	VPXOR   Y4, Y5, Y4
 
 	// Round 65
-	VMOVDQU 32(AX), Y5
+	VMOVDQA 32(AX), Y5
 	VPXOR   96(AX), Y5, Y5
 	VPXOR   288(AX), Y5, Y5
 	VPXOR   448(AX), Y5, Y5
@@ -9716,7 +12356,7 @@ loop5:
 	VPXOR   Y1, Y5, Y1
 
 	// Round 66
-	VMOVDQU 64(AX), Y5
+	VMOVDQA 64(AX), Y5
 	VPXOR   128(AX), Y5, Y5
 	VPXOR   320(AX), Y5, Y5
 	VPXOR   480(AX), Y5, Y5
@@ -9738,7 +12378,7 @@ loop5:
 	VPXOR   Y3, Y5, Y3
 
 	// Round 67
-	VMOVDQU 96(AX), Y5
+	VMOVDQA 96(AX), Y5
 	VPXOR   160(AX), Y5, Y5
 	VPXOR   352(AX), Y5, Y5
 	VPXOR   (AX), Y5, Y5
@@ -9760,7 +12400,7 @@ loop5:
 	VPXOR   Y2, Y5, Y2
 
 	// Round 68
-	VMOVDQU 128(AX), Y5
+	VMOVDQA 128(AX), Y5
 	VPXOR   192(AX), Y5, Y5
 	VPXOR   384(AX), Y5, Y5
 	VPXOR   32(AX), Y5, Y5
@@ -9782,7 +12422,7 @@ loop5:
 	VPXOR   Y0, Y5, Y0
 
 	// Round 69
-	VMOVDQU 160(AX), Y5
+	VMOVDQA 160(AX), Y5
 	VPXOR   224(AX), Y5, Y5
 	VPXOR   416(AX), Y5, Y5
 	VPXOR   64(AX), Y5, Y5
@@ -9804,7 +12444,7 @@ loop5:
 	VPXOR   Y4, Y5, Y4
 
 	// Round 70
-	VMOVDQU 192(AX), Y5
+	VMOVDQA 192(AX), Y5
 	VPXOR   256(AX), Y5, Y5
 	VPXOR   448(AX), Y5, Y5
 	VPXOR   96(AX), Y5, Y5
@@ -9826,7 +12466,7 @@ loop5:
 	VPXOR   Y1, Y5, Y1
 
 	// Round 71
-	VMOVDQU 224(AX), Y5
+	VMOVDQA 224(AX), Y5
 	VPXOR   288(AX), Y5, Y5
 	VPXOR   480(AX), Y5, Y5
 	VPXOR   128(AX), Y5, Y5
@@ -9848,7 +12488,7 @@ loop5:
 	VPXOR   Y3, Y5, Y3
 
 	// Round 72
-	VMOVDQU 256(AX), Y5
+	VMOVDQA 256(AX), Y5
 	VPXOR   320(AX), Y5, Y5
 	VPXOR   (AX), Y5, Y5
 	VPXOR   160(AX), Y5, Y5
@@ -9870,7 +12510,7 @@ loop5:
 	VPXOR   Y2, Y5, Y2
 
 	// Round 73
-	VMOVDQU 288(AX), Y5
+	VMOVDQA 288(AX), Y5
 	VPXOR   352(AX), Y5, Y5
 	VPXOR   32(AX), Y5, Y5
 	VPXOR   192(AX), Y5, Y5
@@ -9892,7 +12532,7 @@ loop5:
 	VPXOR   Y0, Y5, Y0
 
 	// Round 74
-	VMOVDQU 320(AX), Y5
+	VMOVDQA 320(AX), Y5
 	VPXOR   384(AX), Y5, Y5
 	VPXOR   64(AX), Y5, Y5
 	VPXOR   224(AX), Y5, Y5
@@ -9914,7 +12554,7 @@ loop5:
 	VPXOR   Y4, Y5, Y4
 
 	// Round 75
-	VMOVDQU 352(AX), Y5
+	VMOVDQA 352(AX), Y5
 	VPXOR   416(AX), Y5, Y5
 	VPXOR   96(AX), Y5, Y5
 	VPXOR   256(AX), Y5, Y5
@@ -9936,7 +12576,7 @@ loop5:
 	VPXOR   Y1, Y5, Y1
 
 	// Round 76
-	VMOVDQU 384(AX), Y5
+	VMOVDQA 384(AX), Y5
 	VPXOR   448(AX), Y5, Y5
 	VPXOR   128(AX), Y5, Y5
 	VPXOR   288(AX), Y5, Y5
@@ -9958,7 +12598,7 @@ loop5:
 	VPXOR   Y3, Y5, Y3
 
 	// Round 77
-	VMOVDQU 416(AX), Y5
+	VMOVDQA 416(AX), Y5
 	VPXOR   480(AX), Y5, Y5
 	VPXOR   160(AX), Y5, Y5
 	VPXOR   320(AX), Y5, Y5
@@ -9979,7 +12619,7 @@ loop5:
 	VPXOR   Y2, Y5, Y2
 
 	// Round 78
-	VMOVDQU 448(AX), Y5
+	VMOVDQA 448(AX), Y5
 	VPXOR   (AX), Y5, Y5
 	VPXOR   192(AX), Y5, Y5
 	VPXOR   352(AX), Y5, Y5
@@ -10000,7 +12640,7 @@ loop5:
 	VPXOR   Y0, Y5, Y0
 
 	// Round 79
-	VMOVDQU      480(AX), Y5
+	VMOVDQA      480(AX), Y5
 	VPXOR        32(AX), Y5, Y5
 	VPXOR        224(AX), Y5, Y5
 	VPXOR        384(AX), Y5, Y5

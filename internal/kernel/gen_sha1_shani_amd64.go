@@ -4,20 +4,30 @@
 
 package kernel
 
-// sha1SHANI compresses the first blocks of the padded msg into in, giving out.
+// sha1SHANI compresses msg into in, giving out. It pads msg unless before is odd.
 //
 //go:noescape
-func sha1SHANI(out *byte, in *State, msg []byte, blocks int, bits uint64)
+func sha1SHANI(out *byte, in *State, msg []byte, before uint64)
 
 // sha1LanesSHANI compresses the next blocks of each of the first n lanes.
 //
 //go:noescape
 func sha1LanesSHANI(lanes *[8]Lane, n int, msgs [][]byte, blocks int)
 
+// sha1LockstepSHANI hashes msgs, n at a time: so many blocks of each and then last, if not nil.
+//
+//go:noescape
+func sha1LockstepSHANI(out *byte, in *State, before uint64, msgs [][]byte, n int, blocks int, last *Schedule)
+
 // sha1PadsSHANI absorbs HMAC's two blocks for a key of at most one block.
 //
 //go:noescape
 func sha1PadsSHANI(out *Pads, iv *State, key []byte)
+
+// sha1MACSHANI is sha1SHANI, and then hashes the digest from outer.
+//
+//go:noescape
+func sha1MACSHANI(out *byte, in *State, outer *State, msg []byte, before uint64)
 
 // sha1ChainsSHANI advances the first n chains by steps hashes, two an iteration.
 //

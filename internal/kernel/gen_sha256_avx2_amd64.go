@@ -4,15 +4,20 @@
 
 package kernel
 
-// sha256AVX2 compresses the first blocks of the padded msg into in, giving out.
+// sha256AVX2 compresses msg into in, giving out. It pads msg unless before is odd.
 //
 //go:noescape
-func sha256AVX2(out *byte, in *State, msg []byte, blocks int, bits uint64)
+func sha256AVX2(out *byte, in *State, msg []byte, before uint64)
 
 // sha256LanesAVX2 compresses the next blocks of each of the first n lanes.
 //
 //go:noescape
 func sha256LanesAVX2(lanes *[8]Lane, n int, msgs [][]byte, blocks int)
+
+// sha256LockstepAVX2 hashes msgs, n at a time: so many blocks of each and then last, if not nil.
+//
+//go:noescape
+func sha256LockstepAVX2(out *byte, in *State, before uint64, msgs [][]byte, n int, blocks int, last *Schedule)
 
 // sha256ChainsAVX2 advances the first n chains by steps hashes, two an iteration.
 //
@@ -22,4 +27,4 @@ func sha256ChainsAVX2(c *Chains, n int, steps int)
 // sha256PairsAVX2 hashes groups of 8 messages of 64 bytes.
 //
 //go:noescape
-func sha256PairsAVX2(dst *byte, src *byte, iv *State, groups int)
+func sha256PairsAVX2(dst *byte, src *byte, iv *State, last *Schedule, groups int)

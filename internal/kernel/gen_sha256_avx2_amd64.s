@@ -4,32 +4,39 @@
 
 #include "textflag.h"
 
-// func sha256AVX2(out *byte, in *State, msg []byte, blocks int, bits uint64)
-// Requires: AVX, AVX2, BMI, BMI2
-TEXT ·sha256AVX2(SB), $792-56
-	MOVQ   in+8(FP), AX
-	MOVL   (AX), CX
-	BSWAPL CX
-	MOVL   4(AX), DX
-	BSWAPL DX
-	MOVL   8(AX), BX
-	BSWAPL BX
-	MOVL   12(AX), SI
-	BSWAPL SI
-	MOVL   16(AX), DI
-	BSWAPL DI
-	MOVL   20(AX), R8
-	BSWAPL R8
-	MOVL   24(AX), R9
-	BSWAPL R9
-	MOVL   28(AX), AX
-	BSWAPL AX
-	MOVQ   msg_base+16(FP), R10
-	MOVQ   msg_len+24(FP), R11
-	MOVQ   blocks+40(FP), R12
-	MOVQ   R12, 608(SP)
-	MOVQ   R10, 616(SP)
-	MOVQ   R11, 624(SP)
+// func sha256AVX2(out *byte, in *State, msg []byte, before uint64)
+// Requires: AVX, AVX2, BMI2, CMOV
+TEXT ·sha256AVX2(SB), $800-48
+	MOVQ    in+8(FP), AX
+	MOVL    (AX), CX
+	BSWAPL  CX
+	MOVL    4(AX), DX
+	BSWAPL  DX
+	MOVL    8(AX), BX
+	BSWAPL  BX
+	MOVL    12(AX), SI
+	BSWAPL  SI
+	MOVL    16(AX), DI
+	BSWAPL  DI
+	MOVL    20(AX), R8
+	BSWAPL  R8
+	MOVL    24(AX), R9
+	BSWAPL  R9
+	MOVL    28(AX), AX
+	BSWAPL  AX
+	MOVQ    msg_base+16(FP), R10
+	MOVQ    msg_len+24(FP), R11
+	MOVQ    before+40(FP), R12
+	LEAQ    72(R11), R13
+	TESTQ   $0x00000001, R12
+	CMOVQNE R11, R13
+	SHRQ    $0x06, R13
+	ADDQ    R11, R12
+	SHLQ    $0x03, R12
+	MOVQ    R13, 608(SP)
+	MOVQ    R10, 616(SP)
+	MOVQ    R11, 624(SP)
+	MOVQ    R12, 632(SP)
 
 pair1:
 	MOVQ 616(SP), R10
@@ -38,8 +45,8 @@ pair1:
 	JLT  short4
 
 resume5:
-	MOVQ R10, 632(SP)
-	MOVQ 632(SP), R10
+	MOVQ R10, 640(SP)
+	MOVQ 640(SP), R10
 	CMPQ 608(SP), $0x01
 	JEQ  alone2
 	MOVQ 616(SP), R10
@@ -49,7 +56,7 @@ resume5:
 
 resume7:
 alone2:
-	MOVQ           632(SP), R11
+	MOVQ           640(SP), R11
 	VBROADCASTI128 (R11), Y0
 	VINSERTI128    $0x01, (R10), Y0, Y0
 	VPSHUFB        byteSwap32<>+0(SB), Y0, Y0
@@ -82,604 +89,603 @@ alone2:
 	VMOVDQA        Y4, 96(R10)
 	MOVL           DX, R11
 	XORL           BX, R11
-	LEAQ           rowK<>+0(SB), R14
-	LEAQ           384(R10), R12
-	MOVQ           R12, 640(SP)
+	LEAQ           rowK<>+0(SB), R12
+	LEAQ           384(R10), R13
+	MOVQ           R13, 648(SP)
 
 rounds8:
+	// h += Ch(e, f, g) + W + K + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
+	MOVL     R8, R13
+	XORL     R9, R13
+	ANDL     DI, R13
 	VPALIGNR $0x04, Y2, Y3, Y4
+	XORL     R9, R13
+	ADDL     (R10), AX
+	ADDL     R13, AX
 	VPALIGNR $0x04, Y0, Y1, Y5
+	RORXL    $0x06, DI, R14
+	RORXL    $0x0b, DI, R13
+	XORL     R13, R14
 	VPSRLD   $0x03, Y5, Y6
+	RORXL    $0x19, DI, R13
+	XORL     R13, R14
+	MOVL     CX, R13
 	VPSRLD   $0x07, Y5, Y7
+	XORL     DX, R13
+	ANDL     R13, R11
+	ADDL     R14, AX
+	ADDL     AX, SI
 	VPSLLD   $0x19, Y5, Y8
+	XORL     DX, R11
+	ADDL     R11, AX
+	RORXL    $0x02, CX, R11
 	VPXOR    Y8, Y7, Y7
+	RORXL    $0x0d, CX, R14
+	XORL     R14, R11
+	RORXL    $0x16, CX, R14
 	VPXOR    Y7, Y6, Y6
-	VPSRLD   $0x12, Y5, Y7
-	VPSLLD   $0x0e, Y5, Y5
-	VPXOR    Y5, Y7, Y5
-	VPXOR    Y5, Y6, Y5
-	VPADDD   Y4, Y0, Y0
-	VPADDD   Y5, Y0, Y0
-	VPSHUFD  $0xfa, Y3, Y4
-	VPSRLQ   $0x11, Y4, Y5
-	VPSRLQ   $0x13, Y4, Y6
-	VPSRLD   $0x0a, Y4, Y4
-	VPXOR    Y6, Y5, Y5
-	VPXOR    Y4, Y5, Y4
-	VPSHUFB  evenToLower<>+0(SB), Y4, Y4
-	VPADDD   Y4, Y0, Y0
-	VPSHUFD  $0x50, Y0, Y4
-	VPSRLQ   $0x11, Y4, Y5
-	VPSRLQ   $0x13, Y4, Y6
-	VPSRLD   $0x0a, Y4, Y4
-	VPXOR    Y6, Y5, Y5
-	VPXOR    Y4, Y5, Y4
-	VPSHUFB  evenToUpper<>+0(SB), Y4, Y4
-	VPADDD   Y4, Y0, Y0
-	VPADDD   128(R14), Y0, Y4
-	VMOVDQA  Y4, 128(R10)
+	XORL     R14, R11
+	ADDL     R11, AX
 
-	// Round 0: h += W + K + Ch(e, f, g) + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
-	ADDL  (R10), AX
-	ANDNL R9, DI, R12
-	MOVL  R8, R13
-	ANDL  DI, R13
-	ADDL  R12, AX
-	ADDL  R13, AX
-	RORXL $0x06, DI, R12
-	RORXL $0x0b, DI, R13
-	XORL  R13, R12
-	RORXL $0x19, DI, R13
-	XORL  R13, R12
-	ADDL  R12, AX
-	ADDL  AX, SI
-	MOVL  CX, R13
-	XORL  DX, R13
-	ANDL  R13, R11
-	XORL  DX, R11
-	ADDL  R11, AX
-	RORXL $0x02, CX, R12
-	RORXL $0x0d, CX, R11
-	XORL  R11, R12
-	RORXL $0x16, CX, R11
-	XORL  R11, R12
-	ADDL  R12, AX
+	// h += Ch(e, f, g) + W + K + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
+	VPSRLD  $0x12, Y5, Y7
+	MOVL    DI, R11
+	XORL    R8, R11
+	ANDL    SI, R11
+	XORL    R8, R11
+	VPSLLD  $0x0e, Y5, Y5
+	ADDL    4(R10), R9
+	ADDL    R11, R9
+	RORXL   $0x06, SI, R14
+	VPXOR   Y5, Y7, Y5
+	RORXL   $0x0b, SI, R11
+	XORL    R11, R14
+	RORXL   $0x19, SI, R11
+	VPXOR   Y5, Y6, Y5
+	XORL    R11, R14
+	MOVL    AX, R11
+	XORL    CX, R11
+	VPADDD  Y4, Y0, Y0
+	ANDL    R11, R13
+	ADDL    R14, R9
+	ADDL    R9, BX
+	VPADDD  Y5, Y0, Y0
+	XORL    CX, R13
+	ADDL    R13, R9
+	RORXL   $0x02, AX, R13
+	RORXL   $0x0d, AX, R14
+	VPSHUFD $0xfa, Y3, Y4
+	XORL    R14, R13
+	RORXL   $0x16, AX, R14
+	XORL    R14, R13
+	VPSRLQ  $0x11, Y4, Y5
+	ADDL    R13, R9
 
-	// Round 1: h += W + K + Ch(e, f, g) + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
-	ADDL  4(R10), R9
-	ANDNL R8, SI, R12
-	MOVL  DI, R11
-	ANDL  SI, R11
-	ADDL  R12, R9
-	ADDL  R11, R9
-	RORXL $0x06, SI, R12
-	RORXL $0x0b, SI, R11
-	XORL  R11, R12
-	RORXL $0x19, SI, R11
-	XORL  R11, R12
-	ADDL  R12, R9
-	ADDL  R9, BX
-	MOVL  AX, R11
-	XORL  CX, R11
-	ANDL  R11, R13
-	XORL  CX, R13
-	ADDL  R13, R9
-	RORXL $0x02, AX, R12
-	RORXL $0x0d, AX, R13
-	XORL  R13, R12
-	RORXL $0x16, AX, R13
-	XORL  R13, R12
-	ADDL  R12, R9
+	// h += Ch(e, f, g) + W + K + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
+	MOVL    SI, R13
+	VPSRLQ  $0x13, Y4, Y6
+	XORL    DI, R13
+	ANDL    BX, R13
+	XORL    DI, R13
+	VPSRLD  $0x0a, Y4, Y4
+	ADDL    8(R10), R8
+	ADDL    R13, R8
+	RORXL   $0x06, BX, R14
+	RORXL   $0x0b, BX, R13
+	VPXOR   Y6, Y5, Y5
+	XORL    R13, R14
+	RORXL   $0x19, BX, R13
+	XORL    R13, R14
+	VPXOR   Y4, Y5, Y4
+	MOVL    R9, R13
+	XORL    AX, R13
+	ANDL    R13, R11
+	VPSHUFB evenWordsToHalf0<>+0(SB), Y4, Y4
+	ADDL    R14, R8
+	ADDL    R8, DX
+	XORL    AX, R11
+	VPADDD  Y4, Y0, Y0
+	ADDL    R11, R8
+	RORXL   $0x02, R9, R11
+	RORXL   $0x0d, R9, R14
+	VPSHUFD $0x50, Y0, Y4
+	XORL    R14, R11
+	RORXL   $0x16, R9, R14
+	XORL    R14, R11
+	ADDL    R11, R8
+	VPSRLQ  $0x11, Y4, Y5
 
-	// Round 2: h += W + K + Ch(e, f, g) + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
-	ADDL  8(R10), R8
-	ANDNL DI, BX, R12
-	MOVL  SI, R13
-	ANDL  BX, R13
-	ADDL  R12, R8
-	ADDL  R13, R8
-	RORXL $0x06, BX, R12
-	RORXL $0x0b, BX, R13
-	XORL  R13, R12
-	RORXL $0x19, BX, R13
-	XORL  R13, R12
-	ADDL  R12, R8
-	ADDL  R8, DX
-	MOVL  R9, R13
-	XORL  AX, R13
-	ANDL  R13, R11
-	XORL  AX, R11
-	ADDL  R11, R8
-	RORXL $0x02, R9, R12
-	RORXL $0x0d, R9, R11
-	XORL  R11, R12
-	RORXL $0x16, R9, R11
-	XORL  R11, R12
-	ADDL  R12, R8
+	// h += Ch(e, f, g) + W + K + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
+	MOVL    BX, R11
+	XORL    SI, R11
+	VPSRLQ  $0x13, Y4, Y6
+	ANDL    DX, R11
+	XORL    SI, R11
+	ADDL    12(R10), DI
+	VPSRLD  $0x0a, Y4, Y4
+	ADDL    R11, DI
+	RORXL   $0x06, DX, R14
+	RORXL   $0x0b, DX, R11
+	VPXOR   Y6, Y5, Y5
+	XORL    R11, R14
+	RORXL   $0x19, DX, R11
+	XORL    R11, R14
+	MOVL    R8, R11
+	VPXOR   Y4, Y5, Y4
+	XORL    R9, R11
+	ANDL    R11, R13
+	ADDL    R14, DI
+	VPSHUFB evenWordsToHalf1<>+0(SB), Y4, Y4
+	ADDL    DI, CX
+	XORL    R9, R13
+	ADDL    R13, DI
+	VPADDD  Y4, Y0, Y0
+	RORXL   $0x02, R8, R13
+	RORXL   $0x0d, R8, R14
+	XORL    R14, R13
+	VPADDD  128(R12), Y0, Y4
+	RORXL   $0x16, R8, R14
+	XORL    R14, R13
+	ADDL    R13, DI
+	VMOVDQA Y4, 128(R10)
 
-	// Round 3: h += W + K + Ch(e, f, g) + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
-	ADDL     12(R10), DI
-	ANDNL    SI, DX, R12
-	MOVL     BX, R11
-	ANDL     DX, R11
-	ADDL     R12, DI
-	ADDL     R11, DI
-	RORXL    $0x06, DX, R12
-	RORXL    $0x0b, DX, R11
-	XORL     R11, R12
-	RORXL    $0x19, DX, R11
-	XORL     R11, R12
-	ADDL     R12, DI
-	ADDL     DI, CX
-	MOVL     R8, R11
-	XORL     R9, R11
-	ANDL     R11, R13
-	XORL     R9, R13
-	ADDL     R13, DI
-	RORXL    $0x02, R8, R12
-	RORXL    $0x0d, R8, R13
-	XORL     R13, R12
-	RORXL    $0x16, R8, R13
-	XORL     R13, R12
-	ADDL     R12, DI
-	VPALIGNR $0x04, Y3, Y0, Y4
-	VPALIGNR $0x04, Y1, Y2, Y5
-	VPSRLD   $0x03, Y5, Y6
-	VPSRLD   $0x07, Y5, Y7
-	VPSLLD   $0x19, Y5, Y8
-	VPXOR    Y8, Y7, Y7
-	VPXOR    Y7, Y6, Y6
-	VPSRLD   $0x12, Y5, Y7
-	VPSLLD   $0x0e, Y5, Y5
-	VPXOR    Y5, Y7, Y5
-	VPXOR    Y5, Y6, Y5
-	VPADDD   Y4, Y1, Y1
-	VPADDD   Y5, Y1, Y1
-	VPSHUFD  $0xfa, Y0, Y4
-	VPSRLQ   $0x11, Y4, Y5
-	VPSRLQ   $0x13, Y4, Y6
-	VPSRLD   $0x0a, Y4, Y4
-	VPXOR    Y6, Y5, Y5
-	VPXOR    Y4, Y5, Y4
-	VPSHUFB  evenToLower<>+0(SB), Y4, Y4
-	VPADDD   Y4, Y1, Y1
-	VPSHUFD  $0x50, Y1, Y4
-	VPSRLQ   $0x11, Y4, Y5
-	VPSRLQ   $0x13, Y4, Y6
-	VPSRLD   $0x0a, Y4, Y4
-	VPXOR    Y6, Y5, Y5
-	VPXOR    Y4, Y5, Y4
-	VPSHUFB  evenToUpper<>+0(SB), Y4, Y4
-	VPADDD   Y4, Y1, Y1
-	VPADDD   160(R14), Y1, Y4
-	VMOVDQA  Y4, 160(R10)
-
-	// Round 4: h += W + K + Ch(e, f, g) + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
-	ADDL  32(R10), SI
-	ANDNL BX, CX, R12
-	MOVL  DX, R13
-	ANDL  CX, R13
-	ADDL  R12, SI
-	ADDL  R13, SI
-	RORXL $0x06, CX, R12
-	RORXL $0x0b, CX, R13
-	XORL  R13, R12
-	RORXL $0x19, CX, R13
-	XORL  R13, R12
-	ADDL  R12, SI
-	ADDL  SI, AX
-	MOVL  DI, R13
-	XORL  R8, R13
-	ANDL  R13, R11
-	XORL  R8, R11
-	ADDL  R11, SI
-	RORXL $0x02, DI, R12
-	RORXL $0x0d, DI, R11
-	XORL  R11, R12
-	RORXL $0x16, DI, R11
-	XORL  R11, R12
-	ADDL  R12, SI
-
-	// Round 5: h += W + K + Ch(e, f, g) + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
-	ADDL  36(R10), BX
-	ANDNL DX, AX, R12
-	MOVL  CX, R11
-	ANDL  AX, R11
-	ADDL  R12, BX
-	ADDL  R11, BX
-	RORXL $0x06, AX, R12
-	RORXL $0x0b, AX, R11
-	XORL  R11, R12
-	RORXL $0x19, AX, R11
-	XORL  R11, R12
-	ADDL  R12, BX
-	ADDL  BX, R9
-	MOVL  SI, R11
-	XORL  DI, R11
-	ANDL  R11, R13
-	XORL  DI, R13
-	ADDL  R13, BX
-	RORXL $0x02, SI, R12
-	RORXL $0x0d, SI, R13
-	XORL  R13, R12
-	RORXL $0x16, SI, R13
-	XORL  R13, R12
-	ADDL  R12, BX
-
-	// Round 6: h += W + K + Ch(e, f, g) + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
-	ADDL  40(R10), DX
-	ANDNL CX, R9, R12
-	MOVL  AX, R13
-	ANDL  R9, R13
-	ADDL  R12, DX
-	ADDL  R13, DX
-	RORXL $0x06, R9, R12
-	RORXL $0x0b, R9, R13
-	XORL  R13, R12
-	RORXL $0x19, R9, R13
-	XORL  R13, R12
-	ADDL  R12, DX
-	ADDL  DX, R8
-	MOVL  BX, R13
-	XORL  SI, R13
-	ANDL  R13, R11
-	XORL  SI, R11
-	ADDL  R11, DX
-	RORXL $0x02, BX, R12
-	RORXL $0x0d, BX, R11
-	XORL  R11, R12
-	RORXL $0x16, BX, R11
-	XORL  R11, R12
-	ADDL  R12, DX
-
-	// Round 7: h += W + K + Ch(e, f, g) + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
-	ADDL     44(R10), CX
-	ANDNL    AX, R8, R12
-	MOVL     R9, R11
-	ANDL     R8, R11
-	ADDL     R12, CX
-	ADDL     R11, CX
-	RORXL    $0x06, R8, R12
-	RORXL    $0x0b, R8, R11
-	XORL     R11, R12
-	RORXL    $0x19, R8, R11
-	XORL     R11, R12
-	ADDL     R12, CX
-	ADDL     CX, DI
-	MOVL     DX, R11
-	XORL     BX, R11
-	ANDL     R11, R13
+	// h += Ch(e, f, g) + W + K + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
+	MOVL     DX, R13
 	XORL     BX, R13
-	ADDL     R13, CX
-	RORXL    $0x02, DX, R12
-	RORXL    $0x0d, DX, R13
-	XORL     R13, R12
-	RORXL    $0x16, DX, R13
-	XORL     R13, R12
-	ADDL     R12, CX
-	VPALIGNR $0x04, Y0, Y1, Y4
-	VPALIGNR $0x04, Y2, Y3, Y5
+	ANDL     CX, R13
+	VPALIGNR $0x04, Y3, Y0, Y4
+	XORL     BX, R13
+	ADDL     32(R10), SI
+	ADDL     R13, SI
+	VPALIGNR $0x04, Y1, Y2, Y5
+	RORXL    $0x06, CX, R14
+	RORXL    $0x0b, CX, R13
+	XORL     R13, R14
 	VPSRLD   $0x03, Y5, Y6
+	RORXL    $0x19, CX, R13
+	XORL     R13, R14
+	MOVL     DI, R13
 	VPSRLD   $0x07, Y5, Y7
+	XORL     R8, R13
+	ANDL     R13, R11
+	ADDL     R14, SI
+	ADDL     SI, AX
 	VPSLLD   $0x19, Y5, Y8
+	XORL     R8, R11
+	ADDL     R11, SI
+	RORXL    $0x02, DI, R11
 	VPXOR    Y8, Y7, Y7
+	RORXL    $0x0d, DI, R14
+	XORL     R14, R11
+	RORXL    $0x16, DI, R14
 	VPXOR    Y7, Y6, Y6
-	VPSRLD   $0x12, Y5, Y7
-	VPSLLD   $0x0e, Y5, Y5
-	VPXOR    Y5, Y7, Y5
-	VPXOR    Y5, Y6, Y5
-	VPADDD   Y4, Y2, Y2
-	VPADDD   Y5, Y2, Y2
-	VPSHUFD  $0xfa, Y1, Y4
-	VPSRLQ   $0x11, Y4, Y5
-	VPSRLQ   $0x13, Y4, Y6
-	VPSRLD   $0x0a, Y4, Y4
-	VPXOR    Y6, Y5, Y5
-	VPXOR    Y4, Y5, Y4
-	VPSHUFB  evenToLower<>+0(SB), Y4, Y4
-	VPADDD   Y4, Y2, Y2
-	VPSHUFD  $0x50, Y2, Y4
-	VPSRLQ   $0x11, Y4, Y5
-	VPSRLQ   $0x13, Y4, Y6
-	VPSRLD   $0x0a, Y4, Y4
-	VPXOR    Y6, Y5, Y5
-	VPXOR    Y4, Y5, Y4
-	VPSHUFB  evenToUpper<>+0(SB), Y4, Y4
-	VPADDD   Y4, Y2, Y2
-	VPADDD   192(R14), Y2, Y4
-	VMOVDQA  Y4, 192(R10)
+	XORL     R14, R11
+	ADDL     R11, SI
 
-	// Round 8: h += W + K + Ch(e, f, g) + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
-	ADDL  64(R10), AX
-	ANDNL R9, DI, R12
-	MOVL  R8, R13
-	ANDL  DI, R13
-	ADDL  R12, AX
-	ADDL  R13, AX
-	RORXL $0x06, DI, R12
-	RORXL $0x0b, DI, R13
-	XORL  R13, R12
-	RORXL $0x19, DI, R13
-	XORL  R13, R12
-	ADDL  R12, AX
-	ADDL  AX, SI
-	MOVL  CX, R13
-	XORL  DX, R13
-	ANDL  R13, R11
-	XORL  DX, R11
-	ADDL  R11, AX
-	RORXL $0x02, CX, R12
-	RORXL $0x0d, CX, R11
-	XORL  R11, R12
-	RORXL $0x16, CX, R11
-	XORL  R11, R12
-	ADDL  R12, AX
+	// h += Ch(e, f, g) + W + K + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
+	VPSRLD  $0x12, Y5, Y7
+	MOVL    CX, R11
+	XORL    DX, R11
+	ANDL    AX, R11
+	XORL    DX, R11
+	VPSLLD  $0x0e, Y5, Y5
+	ADDL    36(R10), BX
+	ADDL    R11, BX
+	RORXL   $0x06, AX, R14
+	VPXOR   Y5, Y7, Y5
+	RORXL   $0x0b, AX, R11
+	XORL    R11, R14
+	RORXL   $0x19, AX, R11
+	VPXOR   Y5, Y6, Y5
+	XORL    R11, R14
+	MOVL    SI, R11
+	XORL    DI, R11
+	VPADDD  Y4, Y1, Y1
+	ANDL    R11, R13
+	ADDL    R14, BX
+	ADDL    BX, R9
+	VPADDD  Y5, Y1, Y1
+	XORL    DI, R13
+	ADDL    R13, BX
+	RORXL   $0x02, SI, R13
+	RORXL   $0x0d, SI, R14
+	VPSHUFD $0xfa, Y0, Y4
+	XORL    R14, R13
+	RORXL   $0x16, SI, R14
+	XORL    R14, R13
+	VPSRLQ  $0x11, Y4, Y5
+	ADDL    R13, BX
 
-	// Round 9: h += W + K + Ch(e, f, g) + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
-	ADDL  68(R10), R9
-	ANDNL R8, SI, R12
-	MOVL  DI, R11
-	ANDL  SI, R11
-	ADDL  R12, R9
-	ADDL  R11, R9
-	RORXL $0x06, SI, R12
-	RORXL $0x0b, SI, R11
-	XORL  R11, R12
-	RORXL $0x19, SI, R11
-	XORL  R11, R12
-	ADDL  R12, R9
-	ADDL  R9, BX
-	MOVL  AX, R11
-	XORL  CX, R11
-	ANDL  R11, R13
-	XORL  CX, R13
-	ADDL  R13, R9
-	RORXL $0x02, AX, R12
-	RORXL $0x0d, AX, R13
-	XORL  R13, R12
-	RORXL $0x16, AX, R13
-	XORL  R13, R12
-	ADDL  R12, R9
+	// h += Ch(e, f, g) + W + K + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
+	MOVL    AX, R13
+	VPSRLQ  $0x13, Y4, Y6
+	XORL    CX, R13
+	ANDL    R9, R13
+	XORL    CX, R13
+	VPSRLD  $0x0a, Y4, Y4
+	ADDL    40(R10), DX
+	ADDL    R13, DX
+	RORXL   $0x06, R9, R14
+	RORXL   $0x0b, R9, R13
+	VPXOR   Y6, Y5, Y5
+	XORL    R13, R14
+	RORXL   $0x19, R9, R13
+	XORL    R13, R14
+	VPXOR   Y4, Y5, Y4
+	MOVL    BX, R13
+	XORL    SI, R13
+	ANDL    R13, R11
+	VPSHUFB evenWordsToHalf0<>+0(SB), Y4, Y4
+	ADDL    R14, DX
+	ADDL    DX, R8
+	XORL    SI, R11
+	VPADDD  Y4, Y1, Y1
+	ADDL    R11, DX
+	RORXL   $0x02, BX, R11
+	RORXL   $0x0d, BX, R14
+	VPSHUFD $0x50, Y1, Y4
+	XORL    R14, R11
+	RORXL   $0x16, BX, R14
+	XORL    R14, R11
+	ADDL    R11, DX
+	VPSRLQ  $0x11, Y4, Y5
 
-	// Round 10: h += W + K + Ch(e, f, g) + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
-	ADDL  72(R10), R8
-	ANDNL DI, BX, R12
-	MOVL  SI, R13
-	ANDL  BX, R13
-	ADDL  R12, R8
-	ADDL  R13, R8
-	RORXL $0x06, BX, R12
-	RORXL $0x0b, BX, R13
-	XORL  R13, R12
-	RORXL $0x19, BX, R13
-	XORL  R13, R12
-	ADDL  R12, R8
-	ADDL  R8, DX
-	MOVL  R9, R13
-	XORL  AX, R13
-	ANDL  R13, R11
-	XORL  AX, R11
-	ADDL  R11, R8
-	RORXL $0x02, R9, R12
-	RORXL $0x0d, R9, R11
-	XORL  R11, R12
-	RORXL $0x16, R9, R11
-	XORL  R11, R12
-	ADDL  R12, R8
+	// h += Ch(e, f, g) + W + K + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
+	MOVL    R9, R11
+	XORL    AX, R11
+	VPSRLQ  $0x13, Y4, Y6
+	ANDL    R8, R11
+	XORL    AX, R11
+	ADDL    44(R10), CX
+	VPSRLD  $0x0a, Y4, Y4
+	ADDL    R11, CX
+	RORXL   $0x06, R8, R14
+	RORXL   $0x0b, R8, R11
+	VPXOR   Y6, Y5, Y5
+	XORL    R11, R14
+	RORXL   $0x19, R8, R11
+	XORL    R11, R14
+	MOVL    DX, R11
+	VPXOR   Y4, Y5, Y4
+	XORL    BX, R11
+	ANDL    R11, R13
+	ADDL    R14, CX
+	VPSHUFB evenWordsToHalf1<>+0(SB), Y4, Y4
+	ADDL    CX, DI
+	XORL    BX, R13
+	ADDL    R13, CX
+	VPADDD  Y4, Y1, Y1
+	RORXL   $0x02, DX, R13
+	RORXL   $0x0d, DX, R14
+	XORL    R14, R13
+	VPADDD  160(R12), Y1, Y4
+	RORXL   $0x16, DX, R14
+	XORL    R14, R13
+	ADDL    R13, CX
+	VMOVDQA Y4, 160(R10)
 
-	// Round 11: h += W + K + Ch(e, f, g) + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
-	ADDL     76(R10), DI
-	ANDNL    SI, DX, R12
-	MOVL     BX, R11
-	ANDL     DX, R11
-	ADDL     R12, DI
-	ADDL     R11, DI
-	RORXL    $0x06, DX, R12
-	RORXL    $0x0b, DX, R11
-	XORL     R11, R12
-	RORXL    $0x19, DX, R11
-	XORL     R11, R12
-	ADDL     R12, DI
-	ADDL     DI, CX
-	MOVL     R8, R11
-	XORL     R9, R11
-	ANDL     R11, R13
+	// h += Ch(e, f, g) + W + K + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
+	MOVL     R8, R13
 	XORL     R9, R13
-	ADDL     R13, DI
-	RORXL    $0x02, R8, R12
-	RORXL    $0x0d, R8, R13
-	XORL     R13, R12
-	RORXL    $0x16, R8, R13
-	XORL     R13, R12
-	ADDL     R12, DI
-	VPALIGNR $0x04, Y1, Y2, Y4
-	VPALIGNR $0x04, Y3, Y0, Y5
+	ANDL     DI, R13
+	VPALIGNR $0x04, Y0, Y1, Y4
+	XORL     R9, R13
+	ADDL     64(R10), AX
+	ADDL     R13, AX
+	VPALIGNR $0x04, Y2, Y3, Y5
+	RORXL    $0x06, DI, R14
+	RORXL    $0x0b, DI, R13
+	XORL     R13, R14
 	VPSRLD   $0x03, Y5, Y6
+	RORXL    $0x19, DI, R13
+	XORL     R13, R14
+	MOVL     CX, R13
 	VPSRLD   $0x07, Y5, Y7
+	XORL     DX, R13
+	ANDL     R13, R11
+	ADDL     R14, AX
+	ADDL     AX, SI
 	VPSLLD   $0x19, Y5, Y8
+	XORL     DX, R11
+	ADDL     R11, AX
+	RORXL    $0x02, CX, R11
 	VPXOR    Y8, Y7, Y7
+	RORXL    $0x0d, CX, R14
+	XORL     R14, R11
+	RORXL    $0x16, CX, R14
 	VPXOR    Y7, Y6, Y6
-	VPSRLD   $0x12, Y5, Y7
-	VPSLLD   $0x0e, Y5, Y5
-	VPXOR    Y5, Y7, Y5
-	VPXOR    Y5, Y6, Y5
-	VPADDD   Y4, Y3, Y3
-	VPADDD   Y5, Y3, Y3
-	VPSHUFD  $0xfa, Y2, Y4
-	VPSRLQ   $0x11, Y4, Y5
-	VPSRLQ   $0x13, Y4, Y6
-	VPSRLD   $0x0a, Y4, Y4
-	VPXOR    Y6, Y5, Y5
-	VPXOR    Y4, Y5, Y4
-	VPSHUFB  evenToLower<>+0(SB), Y4, Y4
-	VPADDD   Y4, Y3, Y3
-	VPSHUFD  $0x50, Y3, Y4
-	VPSRLQ   $0x11, Y4, Y5
-	VPSRLQ   $0x13, Y4, Y6
-	VPSRLD   $0x0a, Y4, Y4
-	VPXOR    Y6, Y5, Y5
-	VPXOR    Y4, Y5, Y4
-	VPSHUFB  evenToUpper<>+0(SB), Y4, Y4
-	VPADDD   Y4, Y3, Y3
-	VPADDD   224(R14), Y3, Y4
-	VMOVDQA  Y4, 224(R10)
+	XORL     R14, R11
+	ADDL     R11, AX
 
-	// Round 12: h += W + K + Ch(e, f, g) + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
-	ADDL  96(R10), SI
-	ANDNL BX, CX, R12
-	MOVL  DX, R13
-	ANDL  CX, R13
-	ADDL  R12, SI
-	ADDL  R13, SI
-	RORXL $0x06, CX, R12
-	RORXL $0x0b, CX, R13
-	XORL  R13, R12
-	RORXL $0x19, CX, R13
-	XORL  R13, R12
-	ADDL  R12, SI
-	ADDL  SI, AX
-	MOVL  DI, R13
-	XORL  R8, R13
-	ANDL  R13, R11
-	XORL  R8, R11
-	ADDL  R11, SI
-	RORXL $0x02, DI, R12
-	RORXL $0x0d, DI, R11
-	XORL  R11, R12
-	RORXL $0x16, DI, R11
-	XORL  R11, R12
-	ADDL  R12, SI
+	// h += Ch(e, f, g) + W + K + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
+	VPSRLD  $0x12, Y5, Y7
+	MOVL    DI, R11
+	XORL    R8, R11
+	ANDL    SI, R11
+	XORL    R8, R11
+	VPSLLD  $0x0e, Y5, Y5
+	ADDL    68(R10), R9
+	ADDL    R11, R9
+	RORXL   $0x06, SI, R14
+	VPXOR   Y5, Y7, Y5
+	RORXL   $0x0b, SI, R11
+	XORL    R11, R14
+	RORXL   $0x19, SI, R11
+	VPXOR   Y5, Y6, Y5
+	XORL    R11, R14
+	MOVL    AX, R11
+	XORL    CX, R11
+	VPADDD  Y4, Y2, Y2
+	ANDL    R11, R13
+	ADDL    R14, R9
+	ADDL    R9, BX
+	VPADDD  Y5, Y2, Y2
+	XORL    CX, R13
+	ADDL    R13, R9
+	RORXL   $0x02, AX, R13
+	RORXL   $0x0d, AX, R14
+	VPSHUFD $0xfa, Y1, Y4
+	XORL    R14, R13
+	RORXL   $0x16, AX, R14
+	XORL    R14, R13
+	VPSRLQ  $0x11, Y4, Y5
+	ADDL    R13, R9
 
-	// Round 13: h += W + K + Ch(e, f, g) + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
-	ADDL  100(R10), BX
-	ANDNL DX, AX, R12
-	MOVL  CX, R11
-	ANDL  AX, R11
-	ADDL  R12, BX
-	ADDL  R11, BX
-	RORXL $0x06, AX, R12
-	RORXL $0x0b, AX, R11
-	XORL  R11, R12
-	RORXL $0x19, AX, R11
-	XORL  R11, R12
-	ADDL  R12, BX
-	ADDL  BX, R9
-	MOVL  SI, R11
-	XORL  DI, R11
-	ANDL  R11, R13
-	XORL  DI, R13
-	ADDL  R13, BX
-	RORXL $0x02, SI, R12
-	RORXL $0x0d, SI, R13
-	XORL  R13, R12
-	RORXL $0x16, SI, R13
-	XORL  R13, R12
-	ADDL  R12, BX
+	// h += Ch(e, f, g) + W + K + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
+	MOVL    SI, R13
+	VPSRLQ  $0x13, Y4, Y6
+	XORL    DI, R13
+	ANDL    BX, R13
+	XORL    DI, R13
+	VPSRLD  $0x0a, Y4, Y4
+	ADDL    72(R10), R8
+	ADDL    R13, R8
+	RORXL   $0x06, BX, R14
+	RORXL   $0x0b, BX, R13
+	VPXOR   Y6, Y5, Y5
+	XORL    R13, R14
+	RORXL   $0x19, BX, R13
+	XORL    R13, R14
+	VPXOR   Y4, Y5, Y4
+	MOVL    R9, R13
+	XORL    AX, R13
+	ANDL    R13, R11
+	VPSHUFB evenWordsToHalf0<>+0(SB), Y4, Y4
+	ADDL    R14, R8
+	ADDL    R8, DX
+	XORL    AX, R11
+	VPADDD  Y4, Y2, Y2
+	ADDL    R11, R8
+	RORXL   $0x02, R9, R11
+	RORXL   $0x0d, R9, R14
+	VPSHUFD $0x50, Y2, Y4
+	XORL    R14, R11
+	RORXL   $0x16, R9, R14
+	XORL    R14, R11
+	ADDL    R11, R8
+	VPSRLQ  $0x11, Y4, Y5
 
-	// Round 14: h += W + K + Ch(e, f, g) + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
-	ADDL  104(R10), DX
-	ANDNL CX, R9, R12
-	MOVL  AX, R13
-	ANDL  R9, R13
-	ADDL  R12, DX
-	ADDL  R13, DX
-	RORXL $0x06, R9, R12
-	RORXL $0x0b, R9, R13
-	XORL  R13, R12
-	RORXL $0x19, R9, R13
-	XORL  R13, R12
-	ADDL  R12, DX
-	ADDL  DX, R8
-	MOVL  BX, R13
-	XORL  SI, R13
-	ANDL  R13, R11
-	XORL  SI, R11
-	ADDL  R11, DX
-	RORXL $0x02, BX, R12
-	RORXL $0x0d, BX, R11
-	XORL  R11, R12
-	RORXL $0x16, BX, R11
-	XORL  R11, R12
-	ADDL  R12, DX
+	// h += Ch(e, f, g) + W + K + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
+	MOVL    BX, R11
+	XORL    SI, R11
+	VPSRLQ  $0x13, Y4, Y6
+	ANDL    DX, R11
+	XORL    SI, R11
+	ADDL    76(R10), DI
+	VPSRLD  $0x0a, Y4, Y4
+	ADDL    R11, DI
+	RORXL   $0x06, DX, R14
+	RORXL   $0x0b, DX, R11
+	VPXOR   Y6, Y5, Y5
+	XORL    R11, R14
+	RORXL   $0x19, DX, R11
+	XORL    R11, R14
+	MOVL    R8, R11
+	VPXOR   Y4, Y5, Y4
+	XORL    R9, R11
+	ANDL    R11, R13
+	ADDL    R14, DI
+	VPSHUFB evenWordsToHalf1<>+0(SB), Y4, Y4
+	ADDL    DI, CX
+	XORL    R9, R13
+	ADDL    R13, DI
+	VPADDD  Y4, Y2, Y2
+	RORXL   $0x02, R8, R13
+	RORXL   $0x0d, R8, R14
+	XORL    R14, R13
+	VPADDD  192(R12), Y2, Y4
+	RORXL   $0x16, R8, R14
+	XORL    R14, R13
+	ADDL    R13, DI
+	VMOVDQA Y4, 192(R10)
 
-	// Round 15: h += W + K + Ch(e, f, g) + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
-	ADDL  108(R10), CX
-	ANDNL AX, R8, R12
-	MOVL  R9, R11
-	ANDL  R8, R11
-	ADDL  R12, CX
-	ADDL  R11, CX
-	RORXL $0x06, R8, R12
-	RORXL $0x0b, R8, R11
-	XORL  R11, R12
-	RORXL $0x19, R8, R11
-	XORL  R11, R12
-	ADDL  R12, CX
-	ADDL  CX, DI
-	MOVL  DX, R11
-	XORL  BX, R11
-	ANDL  R11, R13
-	XORL  BX, R13
-	ADDL  R13, CX
-	RORXL $0x02, DX, R12
-	RORXL $0x0d, DX, R13
-	XORL  R13, R12
-	RORXL $0x16, DX, R13
-	XORL  R13, R12
-	ADDL  R12, CX
-	ADDQ  $0x00000080, R14
-	ADDQ  $0x00000080, R10
-	CMPQ  R10, 640(SP)
-	JNE   rounds8
-	LEAQ  128(R10), R12
-	MOVQ  R12, 648(SP)
+	// h += Ch(e, f, g) + W + K + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
+	MOVL     DX, R13
+	XORL     BX, R13
+	ANDL     CX, R13
+	VPALIGNR $0x04, Y1, Y2, Y4
+	XORL     BX, R13
+	ADDL     96(R10), SI
+	ADDL     R13, SI
+	VPALIGNR $0x04, Y3, Y0, Y5
+	RORXL    $0x06, CX, R14
+	RORXL    $0x0b, CX, R13
+	XORL     R13, R14
+	VPSRLD   $0x03, Y5, Y6
+	RORXL    $0x19, CX, R13
+	XORL     R13, R14
+	MOVL     DI, R13
+	VPSRLD   $0x07, Y5, Y7
+	XORL     R8, R13
+	ANDL     R13, R11
+	ADDL     R14, SI
+	ADDL     SI, AX
+	VPSLLD   $0x19, Y5, Y8
+	XORL     R8, R11
+	ADDL     R11, SI
+	RORXL    $0x02, DI, R11
+	VPXOR    Y8, Y7, Y7
+	RORXL    $0x0d, DI, R14
+	XORL     R14, R11
+	RORXL    $0x16, DI, R14
+	VPXOR    Y7, Y6, Y6
+	XORL     R14, R11
+	ADDL     R11, SI
+
+	// h += Ch(e, f, g) + W + K + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
+	VPSRLD  $0x12, Y5, Y7
+	MOVL    CX, R11
+	XORL    DX, R11
+	ANDL    AX, R11
+	XORL    DX, R11
+	VPSLLD  $0x0e, Y5, Y5
+	ADDL    100(R10), BX
+	ADDL    R11, BX
+	RORXL   $0x06, AX, R14
+	VPXOR   Y5, Y7, Y5
+	RORXL   $0x0b, AX, R11
+	XORL    R11, R14
+	RORXL   $0x19, AX, R11
+	VPXOR   Y5, Y6, Y5
+	XORL    R11, R14
+	MOVL    SI, R11
+	XORL    DI, R11
+	VPADDD  Y4, Y3, Y3
+	ANDL    R11, R13
+	ADDL    R14, BX
+	ADDL    BX, R9
+	VPADDD  Y5, Y3, Y3
+	XORL    DI, R13
+	ADDL    R13, BX
+	RORXL   $0x02, SI, R13
+	RORXL   $0x0d, SI, R14
+	VPSHUFD $0xfa, Y2, Y4
+	XORL    R14, R13
+	RORXL   $0x16, SI, R14
+	XORL    R14, R13
+	VPSRLQ  $0x11, Y4, Y5
+	ADDL    R13, BX
+
+	// h += Ch(e, f, g) + W + K + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
+	MOVL    AX, R13
+	VPSRLQ  $0x13, Y4, Y6
+	XORL    CX, R13
+	ANDL    R9, R13
+	XORL    CX, R13
+	VPSRLD  $0x0a, Y4, Y4
+	ADDL    104(R10), DX
+	ADDL    R13, DX
+	RORXL   $0x06, R9, R14
+	RORXL   $0x0b, R9, R13
+	VPXOR   Y6, Y5, Y5
+	XORL    R13, R14
+	RORXL   $0x19, R9, R13
+	XORL    R13, R14
+	VPXOR   Y4, Y5, Y4
+	MOVL    BX, R13
+	XORL    SI, R13
+	ANDL    R13, R11
+	VPSHUFB evenWordsToHalf0<>+0(SB), Y4, Y4
+	ADDL    R14, DX
+	ADDL    DX, R8
+	XORL    SI, R11
+	VPADDD  Y4, Y3, Y3
+	ADDL    R11, DX
+	RORXL   $0x02, BX, R11
+	RORXL   $0x0d, BX, R14
+	VPSHUFD $0x50, Y3, Y4
+	XORL    R14, R11
+	RORXL   $0x16, BX, R14
+	XORL    R14, R11
+	ADDL    R11, DX
+	VPSRLQ  $0x11, Y4, Y5
+
+	// h += Ch(e, f, g) + W + K + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
+	MOVL    R9, R11
+	XORL    AX, R11
+	VPSRLQ  $0x13, Y4, Y6
+	ANDL    R8, R11
+	XORL    AX, R11
+	ADDL    108(R10), CX
+	VPSRLD  $0x0a, Y4, Y4
+	ADDL    R11, CX
+	RORXL   $0x06, R8, R14
+	RORXL   $0x0b, R8, R11
+	VPXOR   Y6, Y5, Y5
+	XORL    R11, R14
+	RORXL   $0x19, R8, R11
+	XORL    R11, R14
+	MOVL    DX, R11
+	VPXOR   Y4, Y5, Y4
+	XORL    BX, R11
+	ANDL    R11, R13
+	ADDL    R14, CX
+	VPSHUFB evenWordsToHalf1<>+0(SB), Y4, Y4
+	ADDL    CX, DI
+	XORL    BX, R13
+	ADDL    R13, CX
+	VPADDD  Y4, Y3, Y3
+	RORXL   $0x02, DX, R13
+	RORXL   $0x0d, DX, R14
+	XORL    R14, R13
+	VPADDD  224(R12), Y3, Y4
+	RORXL   $0x16, DX, R14
+	XORL    R14, R13
+	ADDL    R13, CX
+	VMOVDQA Y4, 224(R10)
+	ADDQ    $0x00000080, R12
+	ADDQ    $0x00000080, R10
+	CMPQ    R10, 648(SP)
+	JNE     rounds8
+	LEAQ    128(R10), R12
+	MOVQ    R12, 656(SP)
 
 rounds9:
-	// Round 0: h += W + K + Ch(e, f, g) + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
+	// h += Ch(e, f, g) + W + K + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
+	MOVL  R8, R12
+	XORL  R9, R12
+	ANDL  DI, R12
+	XORL  R9, R12
 	ADDL  (R10), AX
-	ANDNL R9, DI, R12
-	MOVL  R8, R13
-	ANDL  DI, R13
 	ADDL  R12, AX
+	RORXL $0x06, DI, R13
+	RORXL $0x0b, DI, R12
+	XORL  R12, R13
+	RORXL $0x19, DI, R12
+	XORL  R12, R13
+	MOVL  CX, R12
+	XORL  DX, R12
+	ANDL  R12, R11
 	ADDL  R13, AX
-	RORXL $0x06, DI, R12
-	RORXL $0x0b, DI, R13
-	XORL  R13, R12
-	RORXL $0x19, DI, R13
-	XORL  R13, R12
-	ADDL  R12, AX
 	ADDL  AX, SI
-	MOVL  CX, R13
-	XORL  DX, R13
-	ANDL  R13, R11
 	XORL  DX, R11
 	ADDL  R11, AX
-	RORXL $0x02, CX, R12
-	RORXL $0x0d, CX, R11
-	XORL  R11, R12
-	RORXL $0x16, CX, R11
-	XORL  R11, R12
-	ADDL  R12, AX
+	RORXL $0x02, CX, R11
+	RORXL $0x0d, CX, R13
+	XORL  R13, R11
+	RORXL $0x16, CX, R13
+	XORL  R13, R11
+	ADDL  R11, AX
 
-	// Round 1: h += W + K + Ch(e, f, g) + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
-	ADDL  4(R10), R9
-	ANDNL R8, SI, R12
+	// h += Ch(e, f, g) + W + K + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
 	MOVL  DI, R11
+	XORL  R8, R11
 	ANDL  SI, R11
-	ADDL  R12, R9
+	XORL  R8, R11
+	ADDL  4(R10), R9
 	ADDL  R11, R9
-	RORXL $0x06, SI, R12
+	RORXL $0x06, SI, R13
 	RORXL $0x0b, SI, R11
-	XORL  R11, R12
+	XORL  R11, R13
 	RORXL $0x19, SI, R11
-	XORL  R11, R12
-	ADDL  R12, R9
-	ADDL  R9, BX
+	XORL  R11, R13
 	MOVL  AX, R11
 	XORL  CX, R11
-	ANDL  R11, R13
-	XORL  CX, R13
+	ANDL  R11, R12
 	ADDL  R13, R9
+	ADDL  R9, BX
+	XORL  CX, R12
+	ADDL  R12, R9
 	RORXL $0x02, AX, R12
 	RORXL $0x0d, AX, R13
 	XORL  R13, R12
@@ -687,51 +693,51 @@ rounds9:
 	XORL  R13, R12
 	ADDL  R12, R9
 
-	// Round 2: h += W + K + Ch(e, f, g) + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
+	// h += Ch(e, f, g) + W + K + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
+	MOVL  SI, R12
+	XORL  DI, R12
+	ANDL  BX, R12
+	XORL  DI, R12
 	ADDL  8(R10), R8
-	ANDNL DI, BX, R12
-	MOVL  SI, R13
-	ANDL  BX, R13
 	ADDL  R12, R8
+	RORXL $0x06, BX, R13
+	RORXL $0x0b, BX, R12
+	XORL  R12, R13
+	RORXL $0x19, BX, R12
+	XORL  R12, R13
+	MOVL  R9, R12
+	XORL  AX, R12
+	ANDL  R12, R11
 	ADDL  R13, R8
-	RORXL $0x06, BX, R12
-	RORXL $0x0b, BX, R13
-	XORL  R13, R12
-	RORXL $0x19, BX, R13
-	XORL  R13, R12
-	ADDL  R12, R8
 	ADDL  R8, DX
-	MOVL  R9, R13
-	XORL  AX, R13
-	ANDL  R13, R11
 	XORL  AX, R11
 	ADDL  R11, R8
-	RORXL $0x02, R9, R12
-	RORXL $0x0d, R9, R11
-	XORL  R11, R12
-	RORXL $0x16, R9, R11
-	XORL  R11, R12
-	ADDL  R12, R8
+	RORXL $0x02, R9, R11
+	RORXL $0x0d, R9, R13
+	XORL  R13, R11
+	RORXL $0x16, R9, R13
+	XORL  R13, R11
+	ADDL  R11, R8
 
-	// Round 3: h += W + K + Ch(e, f, g) + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
-	ADDL  12(R10), DI
-	ANDNL SI, DX, R12
+	// h += Ch(e, f, g) + W + K + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
 	MOVL  BX, R11
+	XORL  SI, R11
 	ANDL  DX, R11
-	ADDL  R12, DI
+	XORL  SI, R11
+	ADDL  12(R10), DI
 	ADDL  R11, DI
-	RORXL $0x06, DX, R12
+	RORXL $0x06, DX, R13
 	RORXL $0x0b, DX, R11
-	XORL  R11, R12
+	XORL  R11, R13
 	RORXL $0x19, DX, R11
-	XORL  R11, R12
-	ADDL  R12, DI
-	ADDL  DI, CX
+	XORL  R11, R13
 	MOVL  R8, R11
 	XORL  R9, R11
-	ANDL  R11, R13
-	XORL  R9, R13
+	ANDL  R11, R12
 	ADDL  R13, DI
+	ADDL  DI, CX
+	XORL  R9, R12
+	ADDL  R12, DI
 	RORXL $0x02, R8, R12
 	RORXL $0x0d, R8, R13
 	XORL  R13, R12
@@ -739,51 +745,51 @@ rounds9:
 	XORL  R13, R12
 	ADDL  R12, DI
 
-	// Round 4: h += W + K + Ch(e, f, g) + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
+	// h += Ch(e, f, g) + W + K + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
+	MOVL  DX, R12
+	XORL  BX, R12
+	ANDL  CX, R12
+	XORL  BX, R12
 	ADDL  32(R10), SI
-	ANDNL BX, CX, R12
-	MOVL  DX, R13
-	ANDL  CX, R13
 	ADDL  R12, SI
+	RORXL $0x06, CX, R13
+	RORXL $0x0b, CX, R12
+	XORL  R12, R13
+	RORXL $0x19, CX, R12
+	XORL  R12, R13
+	MOVL  DI, R12
+	XORL  R8, R12
+	ANDL  R12, R11
 	ADDL  R13, SI
-	RORXL $0x06, CX, R12
-	RORXL $0x0b, CX, R13
-	XORL  R13, R12
-	RORXL $0x19, CX, R13
-	XORL  R13, R12
-	ADDL  R12, SI
 	ADDL  SI, AX
-	MOVL  DI, R13
-	XORL  R8, R13
-	ANDL  R13, R11
 	XORL  R8, R11
 	ADDL  R11, SI
-	RORXL $0x02, DI, R12
-	RORXL $0x0d, DI, R11
-	XORL  R11, R12
-	RORXL $0x16, DI, R11
-	XORL  R11, R12
-	ADDL  R12, SI
+	RORXL $0x02, DI, R11
+	RORXL $0x0d, DI, R13
+	XORL  R13, R11
+	RORXL $0x16, DI, R13
+	XORL  R13, R11
+	ADDL  R11, SI
 
-	// Round 5: h += W + K + Ch(e, f, g) + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
-	ADDL  36(R10), BX
-	ANDNL DX, AX, R12
+	// h += Ch(e, f, g) + W + K + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
 	MOVL  CX, R11
+	XORL  DX, R11
 	ANDL  AX, R11
-	ADDL  R12, BX
+	XORL  DX, R11
+	ADDL  36(R10), BX
 	ADDL  R11, BX
-	RORXL $0x06, AX, R12
+	RORXL $0x06, AX, R13
 	RORXL $0x0b, AX, R11
-	XORL  R11, R12
+	XORL  R11, R13
 	RORXL $0x19, AX, R11
-	XORL  R11, R12
-	ADDL  R12, BX
-	ADDL  BX, R9
+	XORL  R11, R13
 	MOVL  SI, R11
 	XORL  DI, R11
-	ANDL  R11, R13
-	XORL  DI, R13
+	ANDL  R11, R12
 	ADDL  R13, BX
+	ADDL  BX, R9
+	XORL  DI, R12
+	ADDL  R12, BX
 	RORXL $0x02, SI, R12
 	RORXL $0x0d, SI, R13
 	XORL  R13, R12
@@ -791,51 +797,51 @@ rounds9:
 	XORL  R13, R12
 	ADDL  R12, BX
 
-	// Round 6: h += W + K + Ch(e, f, g) + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
+	// h += Ch(e, f, g) + W + K + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
+	MOVL  AX, R12
+	XORL  CX, R12
+	ANDL  R9, R12
+	XORL  CX, R12
 	ADDL  40(R10), DX
-	ANDNL CX, R9, R12
-	MOVL  AX, R13
-	ANDL  R9, R13
 	ADDL  R12, DX
+	RORXL $0x06, R9, R13
+	RORXL $0x0b, R9, R12
+	XORL  R12, R13
+	RORXL $0x19, R9, R12
+	XORL  R12, R13
+	MOVL  BX, R12
+	XORL  SI, R12
+	ANDL  R12, R11
 	ADDL  R13, DX
-	RORXL $0x06, R9, R12
-	RORXL $0x0b, R9, R13
-	XORL  R13, R12
-	RORXL $0x19, R9, R13
-	XORL  R13, R12
-	ADDL  R12, DX
 	ADDL  DX, R8
-	MOVL  BX, R13
-	XORL  SI, R13
-	ANDL  R13, R11
 	XORL  SI, R11
 	ADDL  R11, DX
-	RORXL $0x02, BX, R12
-	RORXL $0x0d, BX, R11
-	XORL  R11, R12
-	RORXL $0x16, BX, R11
-	XORL  R11, R12
-	ADDL  R12, DX
+	RORXL $0x02, BX, R11
+	RORXL $0x0d, BX, R13
+	XORL  R13, R11
+	RORXL $0x16, BX, R13
+	XORL  R13, R11
+	ADDL  R11, DX
 
-	// Round 7: h += W + K + Ch(e, f, g) + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
-	ADDL  44(R10), CX
-	ANDNL AX, R8, R12
+	// h += Ch(e, f, g) + W + K + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
 	MOVL  R9, R11
+	XORL  AX, R11
 	ANDL  R8, R11
-	ADDL  R12, CX
+	XORL  AX, R11
+	ADDL  44(R10), CX
 	ADDL  R11, CX
-	RORXL $0x06, R8, R12
+	RORXL $0x06, R8, R13
 	RORXL $0x0b, R8, R11
-	XORL  R11, R12
+	XORL  R11, R13
 	RORXL $0x19, R8, R11
-	XORL  R11, R12
-	ADDL  R12, CX
-	ADDL  CX, DI
+	XORL  R11, R13
 	MOVL  DX, R11
 	XORL  BX, R11
-	ANDL  R11, R13
-	XORL  BX, R13
+	ANDL  R11, R12
 	ADDL  R13, CX
+	ADDL  CX, DI
+	XORL  BX, R12
+	ADDL  R12, CX
 	RORXL $0x02, DX, R12
 	RORXL $0x0d, DX, R13
 	XORL  R13, R12
@@ -843,7 +849,7 @@ rounds9:
 	XORL  R13, R12
 	ADDL  R12, CX
 	ADDQ  $0x00000040, R10
-	CMPQ  R10, 648(SP)
+	CMPQ  R10, 656(SP)
 	JNE   rounds9
 	ADDL  (SP), CX
 	ADDL  8(SP), DX
@@ -869,54 +875,54 @@ rounds9:
 	MOVL  DX, R11
 	XORL  BX, R11
 	LEAQ  512(R10), R12
-	MOVQ  R12, 656(SP)
+	MOVQ  R12, 664(SP)
 
 rounds10:
-	// Round 0: h += W + K + Ch(e, f, g) + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
+	// h += Ch(e, f, g) + W + K + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
+	MOVL  R8, R12
+	XORL  R9, R12
+	ANDL  DI, R12
+	XORL  R9, R12
 	ADDL  (R10), AX
-	ANDNL R9, DI, R12
-	MOVL  R8, R13
-	ANDL  DI, R13
 	ADDL  R12, AX
+	RORXL $0x06, DI, R13
+	RORXL $0x0b, DI, R12
+	XORL  R12, R13
+	RORXL $0x19, DI, R12
+	XORL  R12, R13
+	MOVL  CX, R12
+	XORL  DX, R12
+	ANDL  R12, R11
 	ADDL  R13, AX
-	RORXL $0x06, DI, R12
-	RORXL $0x0b, DI, R13
-	XORL  R13, R12
-	RORXL $0x19, DI, R13
-	XORL  R13, R12
-	ADDL  R12, AX
 	ADDL  AX, SI
-	MOVL  CX, R13
-	XORL  DX, R13
-	ANDL  R13, R11
 	XORL  DX, R11
 	ADDL  R11, AX
-	RORXL $0x02, CX, R12
-	RORXL $0x0d, CX, R11
-	XORL  R11, R12
-	RORXL $0x16, CX, R11
-	XORL  R11, R12
-	ADDL  R12, AX
+	RORXL $0x02, CX, R11
+	RORXL $0x0d, CX, R13
+	XORL  R13, R11
+	RORXL $0x16, CX, R13
+	XORL  R13, R11
+	ADDL  R11, AX
 
-	// Round 1: h += W + K + Ch(e, f, g) + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
-	ADDL  4(R10), R9
-	ANDNL R8, SI, R12
+	// h += Ch(e, f, g) + W + K + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
 	MOVL  DI, R11
+	XORL  R8, R11
 	ANDL  SI, R11
-	ADDL  R12, R9
+	XORL  R8, R11
+	ADDL  4(R10), R9
 	ADDL  R11, R9
-	RORXL $0x06, SI, R12
+	RORXL $0x06, SI, R13
 	RORXL $0x0b, SI, R11
-	XORL  R11, R12
+	XORL  R11, R13
 	RORXL $0x19, SI, R11
-	XORL  R11, R12
-	ADDL  R12, R9
-	ADDL  R9, BX
+	XORL  R11, R13
 	MOVL  AX, R11
 	XORL  CX, R11
-	ANDL  R11, R13
-	XORL  CX, R13
+	ANDL  R11, R12
 	ADDL  R13, R9
+	ADDL  R9, BX
+	XORL  CX, R12
+	ADDL  R12, R9
 	RORXL $0x02, AX, R12
 	RORXL $0x0d, AX, R13
 	XORL  R13, R12
@@ -924,51 +930,51 @@ rounds10:
 	XORL  R13, R12
 	ADDL  R12, R9
 
-	// Round 2: h += W + K + Ch(e, f, g) + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
+	// h += Ch(e, f, g) + W + K + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
+	MOVL  SI, R12
+	XORL  DI, R12
+	ANDL  BX, R12
+	XORL  DI, R12
 	ADDL  8(R10), R8
-	ANDNL DI, BX, R12
-	MOVL  SI, R13
-	ANDL  BX, R13
 	ADDL  R12, R8
+	RORXL $0x06, BX, R13
+	RORXL $0x0b, BX, R12
+	XORL  R12, R13
+	RORXL $0x19, BX, R12
+	XORL  R12, R13
+	MOVL  R9, R12
+	XORL  AX, R12
+	ANDL  R12, R11
 	ADDL  R13, R8
-	RORXL $0x06, BX, R12
-	RORXL $0x0b, BX, R13
-	XORL  R13, R12
-	RORXL $0x19, BX, R13
-	XORL  R13, R12
-	ADDL  R12, R8
 	ADDL  R8, DX
-	MOVL  R9, R13
-	XORL  AX, R13
-	ANDL  R13, R11
 	XORL  AX, R11
 	ADDL  R11, R8
-	RORXL $0x02, R9, R12
-	RORXL $0x0d, R9, R11
-	XORL  R11, R12
-	RORXL $0x16, R9, R11
-	XORL  R11, R12
-	ADDL  R12, R8
+	RORXL $0x02, R9, R11
+	RORXL $0x0d, R9, R13
+	XORL  R13, R11
+	RORXL $0x16, R9, R13
+	XORL  R13, R11
+	ADDL  R11, R8
 
-	// Round 3: h += W + K + Ch(e, f, g) + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
-	ADDL  12(R10), DI
-	ANDNL SI, DX, R12
+	// h += Ch(e, f, g) + W + K + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
 	MOVL  BX, R11
+	XORL  SI, R11
 	ANDL  DX, R11
-	ADDL  R12, DI
+	XORL  SI, R11
+	ADDL  12(R10), DI
 	ADDL  R11, DI
-	RORXL $0x06, DX, R12
+	RORXL $0x06, DX, R13
 	RORXL $0x0b, DX, R11
-	XORL  R11, R12
+	XORL  R11, R13
 	RORXL $0x19, DX, R11
-	XORL  R11, R12
-	ADDL  R12, DI
-	ADDL  DI, CX
+	XORL  R11, R13
 	MOVL  R8, R11
 	XORL  R9, R11
-	ANDL  R11, R13
-	XORL  R9, R13
+	ANDL  R11, R12
 	ADDL  R13, DI
+	ADDL  DI, CX
+	XORL  R9, R12
+	ADDL  R12, DI
 	RORXL $0x02, R8, R12
 	RORXL $0x0d, R8, R13
 	XORL  R13, R12
@@ -976,51 +982,51 @@ rounds10:
 	XORL  R13, R12
 	ADDL  R12, DI
 
-	// Round 4: h += W + K + Ch(e, f, g) + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
+	// h += Ch(e, f, g) + W + K + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
+	MOVL  DX, R12
+	XORL  BX, R12
+	ANDL  CX, R12
+	XORL  BX, R12
 	ADDL  32(R10), SI
-	ANDNL BX, CX, R12
-	MOVL  DX, R13
-	ANDL  CX, R13
 	ADDL  R12, SI
+	RORXL $0x06, CX, R13
+	RORXL $0x0b, CX, R12
+	XORL  R12, R13
+	RORXL $0x19, CX, R12
+	XORL  R12, R13
+	MOVL  DI, R12
+	XORL  R8, R12
+	ANDL  R12, R11
 	ADDL  R13, SI
-	RORXL $0x06, CX, R12
-	RORXL $0x0b, CX, R13
-	XORL  R13, R12
-	RORXL $0x19, CX, R13
-	XORL  R13, R12
-	ADDL  R12, SI
 	ADDL  SI, AX
-	MOVL  DI, R13
-	XORL  R8, R13
-	ANDL  R13, R11
 	XORL  R8, R11
 	ADDL  R11, SI
-	RORXL $0x02, DI, R12
-	RORXL $0x0d, DI, R11
-	XORL  R11, R12
-	RORXL $0x16, DI, R11
-	XORL  R11, R12
-	ADDL  R12, SI
+	RORXL $0x02, DI, R11
+	RORXL $0x0d, DI, R13
+	XORL  R13, R11
+	RORXL $0x16, DI, R13
+	XORL  R13, R11
+	ADDL  R11, SI
 
-	// Round 5: h += W + K + Ch(e, f, g) + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
-	ADDL  36(R10), BX
-	ANDNL DX, AX, R12
+	// h += Ch(e, f, g) + W + K + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
 	MOVL  CX, R11
+	XORL  DX, R11
 	ANDL  AX, R11
-	ADDL  R12, BX
+	XORL  DX, R11
+	ADDL  36(R10), BX
 	ADDL  R11, BX
-	RORXL $0x06, AX, R12
+	RORXL $0x06, AX, R13
 	RORXL $0x0b, AX, R11
-	XORL  R11, R12
+	XORL  R11, R13
 	RORXL $0x19, AX, R11
-	XORL  R11, R12
-	ADDL  R12, BX
-	ADDL  BX, R9
+	XORL  R11, R13
 	MOVL  SI, R11
 	XORL  DI, R11
-	ANDL  R11, R13
-	XORL  DI, R13
+	ANDL  R11, R12
 	ADDL  R13, BX
+	ADDL  BX, R9
+	XORL  DI, R12
+	ADDL  R12, BX
 	RORXL $0x02, SI, R12
 	RORXL $0x0d, SI, R13
 	XORL  R13, R12
@@ -1028,51 +1034,51 @@ rounds10:
 	XORL  R13, R12
 	ADDL  R12, BX
 
-	// Round 6: h += W + K + Ch(e, f, g) + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
+	// h += Ch(e, f, g) + W + K + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
+	MOVL  AX, R12
+	XORL  CX, R12
+	ANDL  R9, R12
+	XORL  CX, R12
 	ADDL  40(R10), DX
-	ANDNL CX, R9, R12
-	MOVL  AX, R13
-	ANDL  R9, R13
 	ADDL  R12, DX
+	RORXL $0x06, R9, R13
+	RORXL $0x0b, R9, R12
+	XORL  R12, R13
+	RORXL $0x19, R9, R12
+	XORL  R12, R13
+	MOVL  BX, R12
+	XORL  SI, R12
+	ANDL  R12, R11
 	ADDL  R13, DX
-	RORXL $0x06, R9, R12
-	RORXL $0x0b, R9, R13
-	XORL  R13, R12
-	RORXL $0x19, R9, R13
-	XORL  R13, R12
-	ADDL  R12, DX
 	ADDL  DX, R8
-	MOVL  BX, R13
-	XORL  SI, R13
-	ANDL  R13, R11
 	XORL  SI, R11
 	ADDL  R11, DX
-	RORXL $0x02, BX, R12
-	RORXL $0x0d, BX, R11
-	XORL  R11, R12
-	RORXL $0x16, BX, R11
-	XORL  R11, R12
-	ADDL  R12, DX
+	RORXL $0x02, BX, R11
+	RORXL $0x0d, BX, R13
+	XORL  R13, R11
+	RORXL $0x16, BX, R13
+	XORL  R13, R11
+	ADDL  R11, DX
 
-	// Round 7: h += W + K + Ch(e, f, g) + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
-	ADDL  44(R10), CX
-	ANDNL AX, R8, R12
+	// h += Ch(e, f, g) + W + K + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
 	MOVL  R9, R11
+	XORL  AX, R11
 	ANDL  R8, R11
-	ADDL  R12, CX
+	XORL  AX, R11
+	ADDL  44(R10), CX
 	ADDL  R11, CX
-	RORXL $0x06, R8, R12
+	RORXL $0x06, R8, R13
 	RORXL $0x0b, R8, R11
-	XORL  R11, R12
+	XORL  R11, R13
 	RORXL $0x19, R8, R11
-	XORL  R11, R12
-	ADDL  R12, CX
-	ADDL  CX, DI
+	XORL  R11, R13
 	MOVL  DX, R11
 	XORL  BX, R11
-	ANDL  R11, R13
-	XORL  BX, R13
+	ANDL  R11, R12
 	ADDL  R13, CX
+	ADDL  CX, DI
+	XORL  BX, R12
+	ADDL  R12, CX
 	RORXL $0x02, DX, R12
 	RORXL $0x0d, DX, R13
 	XORL  R13, R12
@@ -1080,7 +1086,7 @@ rounds10:
 	XORL  R13, R12
 	ADDL  R12, CX
 	ADDQ  $0x00000040, R10
-	CMPQ  R10, 656(SP)
+	CMPQ  R10, 664(SP)
 	JNE   rounds10
 	ADDL  (SP), CX
 	ADDL  8(SP), DX
@@ -1114,10 +1120,10 @@ done3:
 
 short4:
 	VPXOR   X0, X0, X0
-	VMOVDQU X0, 664(SP)
-	VMOVDQU X0, 680(SP)
-	VMOVDQU X0, 696(SP)
-	VMOVDQU X0, 712(SP)
+	VMOVDQU X0, 672(SP)
+	VMOVDQU X0, 688(SP)
+	VMOVDQU X0, 704(SP)
+	VMOVDQU X0, 720(SP)
 	MOVQ    624(SP), R11
 	ADDQ    $0x00000040, R11
 	JLT     length12
@@ -1155,45 +1161,45 @@ gathered14:
 	LEAQ    lastRow<>+0(SB), R13
 	VPSHUFB (R13)(R12*1), X0, X0
 	VPOR    16(R13)(R12*1), X0, X0
-	VMOVDQU X0, 664(SP)
+	VMOVDQU X0, 672(SP)
 	CMPQ    R11, $0x10
 	JLT     marked11
 	VMOVDQU (R10), X1
-	VMOVDQU X1, 664(SP)
-	VMOVDQU X0, 680(SP)
+	VMOVDQU X1, 672(SP)
+	VMOVDQU X0, 688(SP)
 	CMPQ    R11, $0x20
 	JLT     marked11
 	VMOVDQU 16(R10), X1
-	VMOVDQU X1, 680(SP)
-	VMOVDQU X0, 696(SP)
+	VMOVDQU X1, 688(SP)
+	VMOVDQU X0, 704(SP)
 	CMPQ    R11, $0x30
 	JLT     marked11
 	VMOVDQU 32(R10), X1
-	VMOVDQU X1, 696(SP)
-	VMOVDQU X0, 712(SP)
+	VMOVDQU X1, 704(SP)
+	VMOVDQU X0, 720(SP)
 
 marked11:
 	CMPQ R11, $0x38
 	JGE  padded13
 
 length12:
-	MOVQ    bits+48(FP), R10
+	MOVQ    632(SP), R10
 	BSWAPQ  R10
 	VPXOR   X0, X0, X0
 	VPINSRQ $0x01, R10, X0, X0
-	VPOR    712(SP), X0, X0
-	VMOVDQU X0, 712(SP)
+	VPOR    720(SP), X0, X0
+	VMOVDQU X0, 720(SP)
 
 padded13:
-	LEAQ 664(SP), R10
+	LEAQ 672(SP), R10
 	JMP  resume5
 
 short6:
 	VPXOR   X0, X0, X0
-	VMOVDQU X0, 728(SP)
-	VMOVDQU X0, 744(SP)
-	VMOVDQU X0, 760(SP)
-	VMOVDQU X0, 776(SP)
+	VMOVDQU X0, 736(SP)
+	VMOVDQU X0, 752(SP)
+	VMOVDQU X0, 768(SP)
+	VMOVDQU X0, 784(SP)
 	MOVQ    624(SP), R11
 	ADDQ    $0x00000040, R11
 	JLT     length18
@@ -1231,37 +1237,37 @@ gathered20:
 	LEAQ    lastRow<>+0(SB), R13
 	VPSHUFB (R13)(R12*1), X0, X0
 	VPOR    16(R13)(R12*1), X0, X0
-	VMOVDQU X0, 728(SP)
+	VMOVDQU X0, 736(SP)
 	CMPQ    R11, $0x10
 	JLT     marked17
 	VMOVDQU (R10), X1
-	VMOVDQU X1, 728(SP)
-	VMOVDQU X0, 744(SP)
+	VMOVDQU X1, 736(SP)
+	VMOVDQU X0, 752(SP)
 	CMPQ    R11, $0x20
 	JLT     marked17
 	VMOVDQU 16(R10), X1
-	VMOVDQU X1, 744(SP)
-	VMOVDQU X0, 760(SP)
+	VMOVDQU X1, 752(SP)
+	VMOVDQU X0, 768(SP)
 	CMPQ    R11, $0x30
 	JLT     marked17
 	VMOVDQU 32(R10), X1
-	VMOVDQU X1, 760(SP)
-	VMOVDQU X0, 776(SP)
+	VMOVDQU X1, 768(SP)
+	VMOVDQU X0, 784(SP)
 
 marked17:
 	CMPQ R11, $0x38
 	JGE  padded19
 
 length18:
-	MOVQ    bits+48(FP), R10
+	MOVQ    632(SP), R10
 	BSWAPQ  R10
 	VPXOR   X0, X0, X0
 	VPINSRQ $0x01, R10, X0, X0
-	VPOR    776(SP), X0, X0
-	VMOVDQU X0, 776(SP)
+	VPOR    784(SP), X0, X0
+	VMOVDQU X0, 784(SP)
 
 padded19:
-	LEAQ 728(SP), R10
+	LEAQ 736(SP), R10
 	JMP  resume7
 
 DATA byteSwap32<>+0(SB)/8, $0x0405060700010203
@@ -1336,17 +1342,17 @@ DATA rowK<>+496(SB)/8, $0xa4506ceb90befffa
 DATA rowK<>+504(SB)/8, $0xc67178f2bef9a3f7
 GLOBL rowK<>(SB), RODATA|NOPTR, $512
 
-DATA evenToLower<>+0(SB)/8, $0x0b0a090803020100
-DATA evenToLower<>+8(SB)/8, $0xffffffffffffffff
-DATA evenToLower<>+16(SB)/8, $0x0b0a090803020100
-DATA evenToLower<>+24(SB)/8, $0xffffffffffffffff
-GLOBL evenToLower<>(SB), RODATA|NOPTR, $32
+DATA evenWordsToHalf0<>+0(SB)/8, $0x0b0a090803020100
+DATA evenWordsToHalf0<>+8(SB)/8, $0xffffffffffffffff
+DATA evenWordsToHalf0<>+16(SB)/8, $0x0b0a090803020100
+DATA evenWordsToHalf0<>+24(SB)/8, $0xffffffffffffffff
+GLOBL evenWordsToHalf0<>(SB), RODATA|NOPTR, $32
 
-DATA evenToUpper<>+0(SB)/8, $0xffffffffffffffff
-DATA evenToUpper<>+8(SB)/8, $0x0b0a090803020100
-DATA evenToUpper<>+16(SB)/8, $0xffffffffffffffff
-DATA evenToUpper<>+24(SB)/8, $0x0b0a090803020100
-GLOBL evenToUpper<>(SB), RODATA|NOPTR, $32
+DATA evenWordsToHalf1<>+0(SB)/8, $0xffffffffffffffff
+DATA evenWordsToHalf1<>+8(SB)/8, $0x0b0a090803020100
+DATA evenWordsToHalf1<>+16(SB)/8, $0xffffffffffffffff
+DATA evenWordsToHalf1<>+24(SB)/8, $0x0b0a090803020100
+GLOBL evenWordsToHalf1<>(SB), RODATA|NOPTR, $32
 
 DATA lastRow<>+0(SB)/8, $0x8080808080808080
 DATA lastRow<>+8(SB)/8, $0x8080808080808080
@@ -1415,7 +1421,7 @@ DATA lastRow<>+504(SB)/8, $0x8000000000000000
 GLOBL lastRow<>(SB), RODATA|NOPTR, $512
 
 // func sha256LanesAVX2(lanes *[8]Lane, n int, msgs [][]byte, blocks int)
-// Requires: AVX, AVX2, BMI, BMI2, CMOV
+// Requires: AVX, AVX2, BMI2, CMOV
 TEXT ·sha256LanesAVX2(SB), $2304-48
 	CMPQ n+8(FP), $0x01
 	JGT  wider1
@@ -1509,604 +1515,603 @@ alone4:
 	VMOVDQA        Y4, 96(CX)
 	MOVL           SI, DX
 	XORL           DI, DX
-	LEAQ           rowK<>+0(SB), R14
-	LEAQ           384(CX), R12
-	MOVQ           R12, 648(SP)
+	LEAQ           rowK<>+0(SB), R12
+	LEAQ           384(CX), R13
+	MOVQ           R13, 648(SP)
 
 rounds10:
+	// h += Ch(e, f, g) + W + K + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
+	MOVL     R10, R13
+	XORL     R11, R13
+	ANDL     R9, R13
 	VPALIGNR $0x04, Y2, Y3, Y4
+	XORL     R11, R13
+	ADDL     (CX), AX
+	ADDL     R13, AX
 	VPALIGNR $0x04, Y0, Y1, Y5
+	RORXL    $0x06, R9, R14
+	RORXL    $0x0b, R9, R13
+	XORL     R13, R14
 	VPSRLD   $0x03, Y5, Y6
+	RORXL    $0x19, R9, R13
+	XORL     R13, R14
+	MOVL     BX, R13
 	VPSRLD   $0x07, Y5, Y7
+	XORL     SI, R13
+	ANDL     R13, DX
+	ADDL     R14, AX
+	ADDL     AX, R8
 	VPSLLD   $0x19, Y5, Y8
+	XORL     SI, DX
+	ADDL     DX, AX
+	RORXL    $0x02, BX, DX
 	VPXOR    Y8, Y7, Y7
+	RORXL    $0x0d, BX, R14
+	XORL     R14, DX
+	RORXL    $0x16, BX, R14
 	VPXOR    Y7, Y6, Y6
-	VPSRLD   $0x12, Y5, Y7
-	VPSLLD   $0x0e, Y5, Y5
-	VPXOR    Y5, Y7, Y5
-	VPXOR    Y5, Y6, Y5
-	VPADDD   Y4, Y0, Y0
-	VPADDD   Y5, Y0, Y0
-	VPSHUFD  $0xfa, Y3, Y4
-	VPSRLQ   $0x11, Y4, Y5
-	VPSRLQ   $0x13, Y4, Y6
-	VPSRLD   $0x0a, Y4, Y4
-	VPXOR    Y6, Y5, Y5
-	VPXOR    Y4, Y5, Y4
-	VPSHUFB  evenToLower<>+0(SB), Y4, Y4
-	VPADDD   Y4, Y0, Y0
-	VPSHUFD  $0x50, Y0, Y4
-	VPSRLQ   $0x11, Y4, Y5
-	VPSRLQ   $0x13, Y4, Y6
-	VPSRLD   $0x0a, Y4, Y4
-	VPXOR    Y6, Y5, Y5
-	VPXOR    Y4, Y5, Y4
-	VPSHUFB  evenToUpper<>+0(SB), Y4, Y4
-	VPADDD   Y4, Y0, Y0
-	VPADDD   128(R14), Y0, Y4
-	VMOVDQA  Y4, 128(CX)
+	XORL     R14, DX
+	ADDL     DX, AX
 
-	// Round 0: h += W + K + Ch(e, f, g) + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
-	ADDL  (CX), AX
-	ANDNL R11, R9, R12
-	MOVL  R10, R13
-	ANDL  R9, R13
-	ADDL  R12, AX
-	ADDL  R13, AX
-	RORXL $0x06, R9, R12
-	RORXL $0x0b, R9, R13
-	XORL  R13, R12
-	RORXL $0x19, R9, R13
-	XORL  R13, R12
-	ADDL  R12, AX
-	ADDL  AX, R8
-	MOVL  BX, R13
-	XORL  SI, R13
-	ANDL  R13, DX
-	XORL  SI, DX
-	ADDL  DX, AX
-	RORXL $0x02, BX, R12
-	RORXL $0x0d, BX, DX
-	XORL  DX, R12
-	RORXL $0x16, BX, DX
-	XORL  DX, R12
-	ADDL  R12, AX
+	// h += Ch(e, f, g) + W + K + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
+	VPSRLD  $0x12, Y5, Y7
+	MOVL    R9, DX
+	XORL    R10, DX
+	ANDL    R8, DX
+	XORL    R10, DX
+	VPSLLD  $0x0e, Y5, Y5
+	ADDL    4(CX), R11
+	ADDL    DX, R11
+	RORXL   $0x06, R8, R14
+	VPXOR   Y5, Y7, Y5
+	RORXL   $0x0b, R8, DX
+	XORL    DX, R14
+	RORXL   $0x19, R8, DX
+	VPXOR   Y5, Y6, Y5
+	XORL    DX, R14
+	MOVL    AX, DX
+	XORL    BX, DX
+	VPADDD  Y4, Y0, Y0
+	ANDL    DX, R13
+	ADDL    R14, R11
+	ADDL    R11, DI
+	VPADDD  Y5, Y0, Y0
+	XORL    BX, R13
+	ADDL    R13, R11
+	RORXL   $0x02, AX, R13
+	RORXL   $0x0d, AX, R14
+	VPSHUFD $0xfa, Y3, Y4
+	XORL    R14, R13
+	RORXL   $0x16, AX, R14
+	XORL    R14, R13
+	VPSRLQ  $0x11, Y4, Y5
+	ADDL    R13, R11
 
-	// Round 1: h += W + K + Ch(e, f, g) + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
-	ADDL  4(CX), R11
-	ANDNL R10, R8, R12
-	MOVL  R9, DX
-	ANDL  R8, DX
-	ADDL  R12, R11
-	ADDL  DX, R11
-	RORXL $0x06, R8, R12
-	RORXL $0x0b, R8, DX
-	XORL  DX, R12
-	RORXL $0x19, R8, DX
-	XORL  DX, R12
-	ADDL  R12, R11
-	ADDL  R11, DI
-	MOVL  AX, DX
-	XORL  BX, DX
-	ANDL  DX, R13
-	XORL  BX, R13
-	ADDL  R13, R11
-	RORXL $0x02, AX, R12
-	RORXL $0x0d, AX, R13
-	XORL  R13, R12
-	RORXL $0x16, AX, R13
-	XORL  R13, R12
-	ADDL  R12, R11
+	// h += Ch(e, f, g) + W + K + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
+	MOVL    R8, R13
+	VPSRLQ  $0x13, Y4, Y6
+	XORL    R9, R13
+	ANDL    DI, R13
+	XORL    R9, R13
+	VPSRLD  $0x0a, Y4, Y4
+	ADDL    8(CX), R10
+	ADDL    R13, R10
+	RORXL   $0x06, DI, R14
+	RORXL   $0x0b, DI, R13
+	VPXOR   Y6, Y5, Y5
+	XORL    R13, R14
+	RORXL   $0x19, DI, R13
+	XORL    R13, R14
+	VPXOR   Y4, Y5, Y4
+	MOVL    R11, R13
+	XORL    AX, R13
+	ANDL    R13, DX
+	VPSHUFB evenWordsToHalf0<>+0(SB), Y4, Y4
+	ADDL    R14, R10
+	ADDL    R10, SI
+	XORL    AX, DX
+	VPADDD  Y4, Y0, Y0
+	ADDL    DX, R10
+	RORXL   $0x02, R11, DX
+	RORXL   $0x0d, R11, R14
+	VPSHUFD $0x50, Y0, Y4
+	XORL    R14, DX
+	RORXL   $0x16, R11, R14
+	XORL    R14, DX
+	ADDL    DX, R10
+	VPSRLQ  $0x11, Y4, Y5
 
-	// Round 2: h += W + K + Ch(e, f, g) + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
-	ADDL  8(CX), R10
-	ANDNL R9, DI, R12
-	MOVL  R8, R13
-	ANDL  DI, R13
-	ADDL  R12, R10
-	ADDL  R13, R10
-	RORXL $0x06, DI, R12
-	RORXL $0x0b, DI, R13
-	XORL  R13, R12
-	RORXL $0x19, DI, R13
-	XORL  R13, R12
-	ADDL  R12, R10
-	ADDL  R10, SI
-	MOVL  R11, R13
-	XORL  AX, R13
-	ANDL  R13, DX
-	XORL  AX, DX
-	ADDL  DX, R10
-	RORXL $0x02, R11, R12
-	RORXL $0x0d, R11, DX
-	XORL  DX, R12
-	RORXL $0x16, R11, DX
-	XORL  DX, R12
-	ADDL  R12, R10
+	// h += Ch(e, f, g) + W + K + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
+	MOVL    DI, DX
+	XORL    R8, DX
+	VPSRLQ  $0x13, Y4, Y6
+	ANDL    SI, DX
+	XORL    R8, DX
+	ADDL    12(CX), R9
+	VPSRLD  $0x0a, Y4, Y4
+	ADDL    DX, R9
+	RORXL   $0x06, SI, R14
+	RORXL   $0x0b, SI, DX
+	VPXOR   Y6, Y5, Y5
+	XORL    DX, R14
+	RORXL   $0x19, SI, DX
+	XORL    DX, R14
+	MOVL    R10, DX
+	VPXOR   Y4, Y5, Y4
+	XORL    R11, DX
+	ANDL    DX, R13
+	ADDL    R14, R9
+	VPSHUFB evenWordsToHalf1<>+0(SB), Y4, Y4
+	ADDL    R9, BX
+	XORL    R11, R13
+	ADDL    R13, R9
+	VPADDD  Y4, Y0, Y0
+	RORXL   $0x02, R10, R13
+	RORXL   $0x0d, R10, R14
+	XORL    R14, R13
+	VPADDD  128(R12), Y0, Y4
+	RORXL   $0x16, R10, R14
+	XORL    R14, R13
+	ADDL    R13, R9
+	VMOVDQA Y4, 128(CX)
 
-	// Round 3: h += W + K + Ch(e, f, g) + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
-	ADDL     12(CX), R9
-	ANDNL    R8, SI, R12
-	MOVL     DI, DX
-	ANDL     SI, DX
-	ADDL     R12, R9
-	ADDL     DX, R9
-	RORXL    $0x06, SI, R12
-	RORXL    $0x0b, SI, DX
-	XORL     DX, R12
-	RORXL    $0x19, SI, DX
-	XORL     DX, R12
-	ADDL     R12, R9
-	ADDL     R9, BX
-	MOVL     R10, DX
-	XORL     R11, DX
-	ANDL     DX, R13
-	XORL     R11, R13
-	ADDL     R13, R9
-	RORXL    $0x02, R10, R12
-	RORXL    $0x0d, R10, R13
-	XORL     R13, R12
-	RORXL    $0x16, R10, R13
-	XORL     R13, R12
-	ADDL     R12, R9
-	VPALIGNR $0x04, Y3, Y0, Y4
-	VPALIGNR $0x04, Y1, Y2, Y5
-	VPSRLD   $0x03, Y5, Y6
-	VPSRLD   $0x07, Y5, Y7
-	VPSLLD   $0x19, Y5, Y8
-	VPXOR    Y8, Y7, Y7
-	VPXOR    Y7, Y6, Y6
-	VPSRLD   $0x12, Y5, Y7
-	VPSLLD   $0x0e, Y5, Y5
-	VPXOR    Y5, Y7, Y5
-	VPXOR    Y5, Y6, Y5
-	VPADDD   Y4, Y1, Y1
-	VPADDD   Y5, Y1, Y1
-	VPSHUFD  $0xfa, Y0, Y4
-	VPSRLQ   $0x11, Y4, Y5
-	VPSRLQ   $0x13, Y4, Y6
-	VPSRLD   $0x0a, Y4, Y4
-	VPXOR    Y6, Y5, Y5
-	VPXOR    Y4, Y5, Y4
-	VPSHUFB  evenToLower<>+0(SB), Y4, Y4
-	VPADDD   Y4, Y1, Y1
-	VPSHUFD  $0x50, Y1, Y4
-	VPSRLQ   $0x11, Y4, Y5
-	VPSRLQ   $0x13, Y4, Y6
-	VPSRLD   $0x0a, Y4, Y4
-	VPXOR    Y6, Y5, Y5
-	VPXOR    Y4, Y5, Y4
-	VPSHUFB  evenToUpper<>+0(SB), Y4, Y4
-	VPADDD   Y4, Y1, Y1
-	VPADDD   160(R14), Y1, Y4
-	VMOVDQA  Y4, 160(CX)
-
-	// Round 4: h += W + K + Ch(e, f, g) + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
-	ADDL  32(CX), R8
-	ANDNL DI, BX, R12
-	MOVL  SI, R13
-	ANDL  BX, R13
-	ADDL  R12, R8
-	ADDL  R13, R8
-	RORXL $0x06, BX, R12
-	RORXL $0x0b, BX, R13
-	XORL  R13, R12
-	RORXL $0x19, BX, R13
-	XORL  R13, R12
-	ADDL  R12, R8
-	ADDL  R8, AX
-	MOVL  R9, R13
-	XORL  R10, R13
-	ANDL  R13, DX
-	XORL  R10, DX
-	ADDL  DX, R8
-	RORXL $0x02, R9, R12
-	RORXL $0x0d, R9, DX
-	XORL  DX, R12
-	RORXL $0x16, R9, DX
-	XORL  DX, R12
-	ADDL  R12, R8
-
-	// Round 5: h += W + K + Ch(e, f, g) + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
-	ADDL  36(CX), DI
-	ANDNL SI, AX, R12
-	MOVL  BX, DX
-	ANDL  AX, DX
-	ADDL  R12, DI
-	ADDL  DX, DI
-	RORXL $0x06, AX, R12
-	RORXL $0x0b, AX, DX
-	XORL  DX, R12
-	RORXL $0x19, AX, DX
-	XORL  DX, R12
-	ADDL  R12, DI
-	ADDL  DI, R11
-	MOVL  R8, DX
-	XORL  R9, DX
-	ANDL  DX, R13
-	XORL  R9, R13
-	ADDL  R13, DI
-	RORXL $0x02, R8, R12
-	RORXL $0x0d, R8, R13
-	XORL  R13, R12
-	RORXL $0x16, R8, R13
-	XORL  R13, R12
-	ADDL  R12, DI
-
-	// Round 6: h += W + K + Ch(e, f, g) + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
-	ADDL  40(CX), SI
-	ANDNL BX, R11, R12
-	MOVL  AX, R13
-	ANDL  R11, R13
-	ADDL  R12, SI
-	ADDL  R13, SI
-	RORXL $0x06, R11, R12
-	RORXL $0x0b, R11, R13
-	XORL  R13, R12
-	RORXL $0x19, R11, R13
-	XORL  R13, R12
-	ADDL  R12, SI
-	ADDL  SI, R10
-	MOVL  DI, R13
-	XORL  R8, R13
-	ANDL  R13, DX
-	XORL  R8, DX
-	ADDL  DX, SI
-	RORXL $0x02, DI, R12
-	RORXL $0x0d, DI, DX
-	XORL  DX, R12
-	RORXL $0x16, DI, DX
-	XORL  DX, R12
-	ADDL  R12, SI
-
-	// Round 7: h += W + K + Ch(e, f, g) + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
-	ADDL     44(CX), BX
-	ANDNL    AX, R10, R12
-	MOVL     R11, DX
-	ANDL     R10, DX
-	ADDL     R12, BX
-	ADDL     DX, BX
-	RORXL    $0x06, R10, R12
-	RORXL    $0x0b, R10, DX
-	XORL     DX, R12
-	RORXL    $0x19, R10, DX
-	XORL     DX, R12
-	ADDL     R12, BX
-	ADDL     BX, R9
-	MOVL     SI, DX
-	XORL     DI, DX
-	ANDL     DX, R13
+	// h += Ch(e, f, g) + W + K + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
+	MOVL     SI, R13
 	XORL     DI, R13
-	ADDL     R13, BX
-	RORXL    $0x02, SI, R12
-	RORXL    $0x0d, SI, R13
-	XORL     R13, R12
-	RORXL    $0x16, SI, R13
-	XORL     R13, R12
-	ADDL     R12, BX
-	VPALIGNR $0x04, Y0, Y1, Y4
-	VPALIGNR $0x04, Y2, Y3, Y5
+	ANDL     BX, R13
+	VPALIGNR $0x04, Y3, Y0, Y4
+	XORL     DI, R13
+	ADDL     32(CX), R8
+	ADDL     R13, R8
+	VPALIGNR $0x04, Y1, Y2, Y5
+	RORXL    $0x06, BX, R14
+	RORXL    $0x0b, BX, R13
+	XORL     R13, R14
 	VPSRLD   $0x03, Y5, Y6
+	RORXL    $0x19, BX, R13
+	XORL     R13, R14
+	MOVL     R9, R13
 	VPSRLD   $0x07, Y5, Y7
+	XORL     R10, R13
+	ANDL     R13, DX
+	ADDL     R14, R8
+	ADDL     R8, AX
 	VPSLLD   $0x19, Y5, Y8
+	XORL     R10, DX
+	ADDL     DX, R8
+	RORXL    $0x02, R9, DX
 	VPXOR    Y8, Y7, Y7
+	RORXL    $0x0d, R9, R14
+	XORL     R14, DX
+	RORXL    $0x16, R9, R14
 	VPXOR    Y7, Y6, Y6
-	VPSRLD   $0x12, Y5, Y7
-	VPSLLD   $0x0e, Y5, Y5
-	VPXOR    Y5, Y7, Y5
-	VPXOR    Y5, Y6, Y5
-	VPADDD   Y4, Y2, Y2
-	VPADDD   Y5, Y2, Y2
-	VPSHUFD  $0xfa, Y1, Y4
-	VPSRLQ   $0x11, Y4, Y5
-	VPSRLQ   $0x13, Y4, Y6
-	VPSRLD   $0x0a, Y4, Y4
-	VPXOR    Y6, Y5, Y5
-	VPXOR    Y4, Y5, Y4
-	VPSHUFB  evenToLower<>+0(SB), Y4, Y4
-	VPADDD   Y4, Y2, Y2
-	VPSHUFD  $0x50, Y2, Y4
-	VPSRLQ   $0x11, Y4, Y5
-	VPSRLQ   $0x13, Y4, Y6
-	VPSRLD   $0x0a, Y4, Y4
-	VPXOR    Y6, Y5, Y5
-	VPXOR    Y4, Y5, Y4
-	VPSHUFB  evenToUpper<>+0(SB), Y4, Y4
-	VPADDD   Y4, Y2, Y2
-	VPADDD   192(R14), Y2, Y4
-	VMOVDQA  Y4, 192(CX)
+	XORL     R14, DX
+	ADDL     DX, R8
 
-	// Round 8: h += W + K + Ch(e, f, g) + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
-	ADDL  64(CX), AX
-	ANDNL R11, R9, R12
-	MOVL  R10, R13
-	ANDL  R9, R13
-	ADDL  R12, AX
-	ADDL  R13, AX
-	RORXL $0x06, R9, R12
-	RORXL $0x0b, R9, R13
-	XORL  R13, R12
-	RORXL $0x19, R9, R13
-	XORL  R13, R12
-	ADDL  R12, AX
-	ADDL  AX, R8
-	MOVL  BX, R13
-	XORL  SI, R13
-	ANDL  R13, DX
-	XORL  SI, DX
-	ADDL  DX, AX
-	RORXL $0x02, BX, R12
-	RORXL $0x0d, BX, DX
-	XORL  DX, R12
-	RORXL $0x16, BX, DX
-	XORL  DX, R12
-	ADDL  R12, AX
+	// h += Ch(e, f, g) + W + K + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
+	VPSRLD  $0x12, Y5, Y7
+	MOVL    BX, DX
+	XORL    SI, DX
+	ANDL    AX, DX
+	XORL    SI, DX
+	VPSLLD  $0x0e, Y5, Y5
+	ADDL    36(CX), DI
+	ADDL    DX, DI
+	RORXL   $0x06, AX, R14
+	VPXOR   Y5, Y7, Y5
+	RORXL   $0x0b, AX, DX
+	XORL    DX, R14
+	RORXL   $0x19, AX, DX
+	VPXOR   Y5, Y6, Y5
+	XORL    DX, R14
+	MOVL    R8, DX
+	XORL    R9, DX
+	VPADDD  Y4, Y1, Y1
+	ANDL    DX, R13
+	ADDL    R14, DI
+	ADDL    DI, R11
+	VPADDD  Y5, Y1, Y1
+	XORL    R9, R13
+	ADDL    R13, DI
+	RORXL   $0x02, R8, R13
+	RORXL   $0x0d, R8, R14
+	VPSHUFD $0xfa, Y0, Y4
+	XORL    R14, R13
+	RORXL   $0x16, R8, R14
+	XORL    R14, R13
+	VPSRLQ  $0x11, Y4, Y5
+	ADDL    R13, DI
 
-	// Round 9: h += W + K + Ch(e, f, g) + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
-	ADDL  68(CX), R11
-	ANDNL R10, R8, R12
-	MOVL  R9, DX
-	ANDL  R8, DX
-	ADDL  R12, R11
-	ADDL  DX, R11
-	RORXL $0x06, R8, R12
-	RORXL $0x0b, R8, DX
-	XORL  DX, R12
-	RORXL $0x19, R8, DX
-	XORL  DX, R12
-	ADDL  R12, R11
-	ADDL  R11, DI
-	MOVL  AX, DX
-	XORL  BX, DX
-	ANDL  DX, R13
-	XORL  BX, R13
-	ADDL  R13, R11
-	RORXL $0x02, AX, R12
-	RORXL $0x0d, AX, R13
-	XORL  R13, R12
-	RORXL $0x16, AX, R13
-	XORL  R13, R12
-	ADDL  R12, R11
+	// h += Ch(e, f, g) + W + K + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
+	MOVL    AX, R13
+	VPSRLQ  $0x13, Y4, Y6
+	XORL    BX, R13
+	ANDL    R11, R13
+	XORL    BX, R13
+	VPSRLD  $0x0a, Y4, Y4
+	ADDL    40(CX), SI
+	ADDL    R13, SI
+	RORXL   $0x06, R11, R14
+	RORXL   $0x0b, R11, R13
+	VPXOR   Y6, Y5, Y5
+	XORL    R13, R14
+	RORXL   $0x19, R11, R13
+	XORL    R13, R14
+	VPXOR   Y4, Y5, Y4
+	MOVL    DI, R13
+	XORL    R8, R13
+	ANDL    R13, DX
+	VPSHUFB evenWordsToHalf0<>+0(SB), Y4, Y4
+	ADDL    R14, SI
+	ADDL    SI, R10
+	XORL    R8, DX
+	VPADDD  Y4, Y1, Y1
+	ADDL    DX, SI
+	RORXL   $0x02, DI, DX
+	RORXL   $0x0d, DI, R14
+	VPSHUFD $0x50, Y1, Y4
+	XORL    R14, DX
+	RORXL   $0x16, DI, R14
+	XORL    R14, DX
+	ADDL    DX, SI
+	VPSRLQ  $0x11, Y4, Y5
 
-	// Round 10: h += W + K + Ch(e, f, g) + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
-	ADDL  72(CX), R10
-	ANDNL R9, DI, R12
-	MOVL  R8, R13
-	ANDL  DI, R13
-	ADDL  R12, R10
-	ADDL  R13, R10
-	RORXL $0x06, DI, R12
-	RORXL $0x0b, DI, R13
-	XORL  R13, R12
-	RORXL $0x19, DI, R13
-	XORL  R13, R12
-	ADDL  R12, R10
-	ADDL  R10, SI
-	MOVL  R11, R13
-	XORL  AX, R13
-	ANDL  R13, DX
-	XORL  AX, DX
-	ADDL  DX, R10
-	RORXL $0x02, R11, R12
-	RORXL $0x0d, R11, DX
-	XORL  DX, R12
-	RORXL $0x16, R11, DX
-	XORL  DX, R12
-	ADDL  R12, R10
+	// h += Ch(e, f, g) + W + K + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
+	MOVL    R11, DX
+	XORL    AX, DX
+	VPSRLQ  $0x13, Y4, Y6
+	ANDL    R10, DX
+	XORL    AX, DX
+	ADDL    44(CX), BX
+	VPSRLD  $0x0a, Y4, Y4
+	ADDL    DX, BX
+	RORXL   $0x06, R10, R14
+	RORXL   $0x0b, R10, DX
+	VPXOR   Y6, Y5, Y5
+	XORL    DX, R14
+	RORXL   $0x19, R10, DX
+	XORL    DX, R14
+	MOVL    SI, DX
+	VPXOR   Y4, Y5, Y4
+	XORL    DI, DX
+	ANDL    DX, R13
+	ADDL    R14, BX
+	VPSHUFB evenWordsToHalf1<>+0(SB), Y4, Y4
+	ADDL    BX, R9
+	XORL    DI, R13
+	ADDL    R13, BX
+	VPADDD  Y4, Y1, Y1
+	RORXL   $0x02, SI, R13
+	RORXL   $0x0d, SI, R14
+	XORL    R14, R13
+	VPADDD  160(R12), Y1, Y4
+	RORXL   $0x16, SI, R14
+	XORL    R14, R13
+	ADDL    R13, BX
+	VMOVDQA Y4, 160(CX)
 
-	// Round 11: h += W + K + Ch(e, f, g) + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
-	ADDL     76(CX), R9
-	ANDNL    R8, SI, R12
-	MOVL     DI, DX
-	ANDL     SI, DX
-	ADDL     R12, R9
-	ADDL     DX, R9
-	RORXL    $0x06, SI, R12
-	RORXL    $0x0b, SI, DX
-	XORL     DX, R12
-	RORXL    $0x19, SI, DX
-	XORL     DX, R12
-	ADDL     R12, R9
-	ADDL     R9, BX
-	MOVL     R10, DX
-	XORL     R11, DX
-	ANDL     DX, R13
+	// h += Ch(e, f, g) + W + K + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
+	MOVL     R10, R13
 	XORL     R11, R13
-	ADDL     R13, R9
-	RORXL    $0x02, R10, R12
-	RORXL    $0x0d, R10, R13
-	XORL     R13, R12
-	RORXL    $0x16, R10, R13
-	XORL     R13, R12
-	ADDL     R12, R9
-	VPALIGNR $0x04, Y1, Y2, Y4
-	VPALIGNR $0x04, Y3, Y0, Y5
+	ANDL     R9, R13
+	VPALIGNR $0x04, Y0, Y1, Y4
+	XORL     R11, R13
+	ADDL     64(CX), AX
+	ADDL     R13, AX
+	VPALIGNR $0x04, Y2, Y3, Y5
+	RORXL    $0x06, R9, R14
+	RORXL    $0x0b, R9, R13
+	XORL     R13, R14
 	VPSRLD   $0x03, Y5, Y6
+	RORXL    $0x19, R9, R13
+	XORL     R13, R14
+	MOVL     BX, R13
 	VPSRLD   $0x07, Y5, Y7
+	XORL     SI, R13
+	ANDL     R13, DX
+	ADDL     R14, AX
+	ADDL     AX, R8
 	VPSLLD   $0x19, Y5, Y8
+	XORL     SI, DX
+	ADDL     DX, AX
+	RORXL    $0x02, BX, DX
 	VPXOR    Y8, Y7, Y7
+	RORXL    $0x0d, BX, R14
+	XORL     R14, DX
+	RORXL    $0x16, BX, R14
 	VPXOR    Y7, Y6, Y6
-	VPSRLD   $0x12, Y5, Y7
-	VPSLLD   $0x0e, Y5, Y5
-	VPXOR    Y5, Y7, Y5
-	VPXOR    Y5, Y6, Y5
-	VPADDD   Y4, Y3, Y3
-	VPADDD   Y5, Y3, Y3
-	VPSHUFD  $0xfa, Y2, Y4
-	VPSRLQ   $0x11, Y4, Y5
-	VPSRLQ   $0x13, Y4, Y6
-	VPSRLD   $0x0a, Y4, Y4
-	VPXOR    Y6, Y5, Y5
-	VPXOR    Y4, Y5, Y4
-	VPSHUFB  evenToLower<>+0(SB), Y4, Y4
-	VPADDD   Y4, Y3, Y3
-	VPSHUFD  $0x50, Y3, Y4
-	VPSRLQ   $0x11, Y4, Y5
-	VPSRLQ   $0x13, Y4, Y6
-	VPSRLD   $0x0a, Y4, Y4
-	VPXOR    Y6, Y5, Y5
-	VPXOR    Y4, Y5, Y4
-	VPSHUFB  evenToUpper<>+0(SB), Y4, Y4
-	VPADDD   Y4, Y3, Y3
-	VPADDD   224(R14), Y3, Y4
-	VMOVDQA  Y4, 224(CX)
+	XORL     R14, DX
+	ADDL     DX, AX
 
-	// Round 12: h += W + K + Ch(e, f, g) + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
-	ADDL  96(CX), R8
-	ANDNL DI, BX, R12
-	MOVL  SI, R13
-	ANDL  BX, R13
-	ADDL  R12, R8
-	ADDL  R13, R8
-	RORXL $0x06, BX, R12
-	RORXL $0x0b, BX, R13
-	XORL  R13, R12
-	RORXL $0x19, BX, R13
-	XORL  R13, R12
-	ADDL  R12, R8
-	ADDL  R8, AX
-	MOVL  R9, R13
-	XORL  R10, R13
-	ANDL  R13, DX
-	XORL  R10, DX
-	ADDL  DX, R8
-	RORXL $0x02, R9, R12
-	RORXL $0x0d, R9, DX
-	XORL  DX, R12
-	RORXL $0x16, R9, DX
-	XORL  DX, R12
-	ADDL  R12, R8
+	// h += Ch(e, f, g) + W + K + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
+	VPSRLD  $0x12, Y5, Y7
+	MOVL    R9, DX
+	XORL    R10, DX
+	ANDL    R8, DX
+	XORL    R10, DX
+	VPSLLD  $0x0e, Y5, Y5
+	ADDL    68(CX), R11
+	ADDL    DX, R11
+	RORXL   $0x06, R8, R14
+	VPXOR   Y5, Y7, Y5
+	RORXL   $0x0b, R8, DX
+	XORL    DX, R14
+	RORXL   $0x19, R8, DX
+	VPXOR   Y5, Y6, Y5
+	XORL    DX, R14
+	MOVL    AX, DX
+	XORL    BX, DX
+	VPADDD  Y4, Y2, Y2
+	ANDL    DX, R13
+	ADDL    R14, R11
+	ADDL    R11, DI
+	VPADDD  Y5, Y2, Y2
+	XORL    BX, R13
+	ADDL    R13, R11
+	RORXL   $0x02, AX, R13
+	RORXL   $0x0d, AX, R14
+	VPSHUFD $0xfa, Y1, Y4
+	XORL    R14, R13
+	RORXL   $0x16, AX, R14
+	XORL    R14, R13
+	VPSRLQ  $0x11, Y4, Y5
+	ADDL    R13, R11
 
-	// Round 13: h += W + K + Ch(e, f, g) + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
-	ADDL  100(CX), DI
-	ANDNL SI, AX, R12
-	MOVL  BX, DX
-	ANDL  AX, DX
-	ADDL  R12, DI
-	ADDL  DX, DI
-	RORXL $0x06, AX, R12
-	RORXL $0x0b, AX, DX
-	XORL  DX, R12
-	RORXL $0x19, AX, DX
-	XORL  DX, R12
-	ADDL  R12, DI
-	ADDL  DI, R11
-	MOVL  R8, DX
-	XORL  R9, DX
-	ANDL  DX, R13
-	XORL  R9, R13
-	ADDL  R13, DI
-	RORXL $0x02, R8, R12
-	RORXL $0x0d, R8, R13
-	XORL  R13, R12
-	RORXL $0x16, R8, R13
-	XORL  R13, R12
-	ADDL  R12, DI
+	// h += Ch(e, f, g) + W + K + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
+	MOVL    R8, R13
+	VPSRLQ  $0x13, Y4, Y6
+	XORL    R9, R13
+	ANDL    DI, R13
+	XORL    R9, R13
+	VPSRLD  $0x0a, Y4, Y4
+	ADDL    72(CX), R10
+	ADDL    R13, R10
+	RORXL   $0x06, DI, R14
+	RORXL   $0x0b, DI, R13
+	VPXOR   Y6, Y5, Y5
+	XORL    R13, R14
+	RORXL   $0x19, DI, R13
+	XORL    R13, R14
+	VPXOR   Y4, Y5, Y4
+	MOVL    R11, R13
+	XORL    AX, R13
+	ANDL    R13, DX
+	VPSHUFB evenWordsToHalf0<>+0(SB), Y4, Y4
+	ADDL    R14, R10
+	ADDL    R10, SI
+	XORL    AX, DX
+	VPADDD  Y4, Y2, Y2
+	ADDL    DX, R10
+	RORXL   $0x02, R11, DX
+	RORXL   $0x0d, R11, R14
+	VPSHUFD $0x50, Y2, Y4
+	XORL    R14, DX
+	RORXL   $0x16, R11, R14
+	XORL    R14, DX
+	ADDL    DX, R10
+	VPSRLQ  $0x11, Y4, Y5
 
-	// Round 14: h += W + K + Ch(e, f, g) + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
-	ADDL  104(CX), SI
-	ANDNL BX, R11, R12
-	MOVL  AX, R13
-	ANDL  R11, R13
-	ADDL  R12, SI
-	ADDL  R13, SI
-	RORXL $0x06, R11, R12
-	RORXL $0x0b, R11, R13
-	XORL  R13, R12
-	RORXL $0x19, R11, R13
-	XORL  R13, R12
-	ADDL  R12, SI
-	ADDL  SI, R10
-	MOVL  DI, R13
-	XORL  R8, R13
-	ANDL  R13, DX
-	XORL  R8, DX
-	ADDL  DX, SI
-	RORXL $0x02, DI, R12
-	RORXL $0x0d, DI, DX
-	XORL  DX, R12
-	RORXL $0x16, DI, DX
-	XORL  DX, R12
-	ADDL  R12, SI
+	// h += Ch(e, f, g) + W + K + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
+	MOVL    DI, DX
+	XORL    R8, DX
+	VPSRLQ  $0x13, Y4, Y6
+	ANDL    SI, DX
+	XORL    R8, DX
+	ADDL    76(CX), R9
+	VPSRLD  $0x0a, Y4, Y4
+	ADDL    DX, R9
+	RORXL   $0x06, SI, R14
+	RORXL   $0x0b, SI, DX
+	VPXOR   Y6, Y5, Y5
+	XORL    DX, R14
+	RORXL   $0x19, SI, DX
+	XORL    DX, R14
+	MOVL    R10, DX
+	VPXOR   Y4, Y5, Y4
+	XORL    R11, DX
+	ANDL    DX, R13
+	ADDL    R14, R9
+	VPSHUFB evenWordsToHalf1<>+0(SB), Y4, Y4
+	ADDL    R9, BX
+	XORL    R11, R13
+	ADDL    R13, R9
+	VPADDD  Y4, Y2, Y2
+	RORXL   $0x02, R10, R13
+	RORXL   $0x0d, R10, R14
+	XORL    R14, R13
+	VPADDD  192(R12), Y2, Y4
+	RORXL   $0x16, R10, R14
+	XORL    R14, R13
+	ADDL    R13, R9
+	VMOVDQA Y4, 192(CX)
 
-	// Round 15: h += W + K + Ch(e, f, g) + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
-	ADDL  108(CX), BX
-	ANDNL AX, R10, R12
-	MOVL  R11, DX
-	ANDL  R10, DX
-	ADDL  R12, BX
-	ADDL  DX, BX
-	RORXL $0x06, R10, R12
-	RORXL $0x0b, R10, DX
-	XORL  DX, R12
-	RORXL $0x19, R10, DX
-	XORL  DX, R12
-	ADDL  R12, BX
-	ADDL  BX, R9
-	MOVL  SI, DX
-	XORL  DI, DX
-	ANDL  DX, R13
-	XORL  DI, R13
-	ADDL  R13, BX
-	RORXL $0x02, SI, R12
-	RORXL $0x0d, SI, R13
-	XORL  R13, R12
-	RORXL $0x16, SI, R13
-	XORL  R13, R12
-	ADDL  R12, BX
-	ADDQ  $0x00000080, R14
-	ADDQ  $0x00000080, CX
-	CMPQ  CX, 648(SP)
-	JNE   rounds10
-	LEAQ  128(CX), R12
-	MOVQ  R12, 656(SP)
+	// h += Ch(e, f, g) + W + K + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
+	MOVL     SI, R13
+	XORL     DI, R13
+	ANDL     BX, R13
+	VPALIGNR $0x04, Y1, Y2, Y4
+	XORL     DI, R13
+	ADDL     96(CX), R8
+	ADDL     R13, R8
+	VPALIGNR $0x04, Y3, Y0, Y5
+	RORXL    $0x06, BX, R14
+	RORXL    $0x0b, BX, R13
+	XORL     R13, R14
+	VPSRLD   $0x03, Y5, Y6
+	RORXL    $0x19, BX, R13
+	XORL     R13, R14
+	MOVL     R9, R13
+	VPSRLD   $0x07, Y5, Y7
+	XORL     R10, R13
+	ANDL     R13, DX
+	ADDL     R14, R8
+	ADDL     R8, AX
+	VPSLLD   $0x19, Y5, Y8
+	XORL     R10, DX
+	ADDL     DX, R8
+	RORXL    $0x02, R9, DX
+	VPXOR    Y8, Y7, Y7
+	RORXL    $0x0d, R9, R14
+	XORL     R14, DX
+	RORXL    $0x16, R9, R14
+	VPXOR    Y7, Y6, Y6
+	XORL     R14, DX
+	ADDL     DX, R8
+
+	// h += Ch(e, f, g) + W + K + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
+	VPSRLD  $0x12, Y5, Y7
+	MOVL    BX, DX
+	XORL    SI, DX
+	ANDL    AX, DX
+	XORL    SI, DX
+	VPSLLD  $0x0e, Y5, Y5
+	ADDL    100(CX), DI
+	ADDL    DX, DI
+	RORXL   $0x06, AX, R14
+	VPXOR   Y5, Y7, Y5
+	RORXL   $0x0b, AX, DX
+	XORL    DX, R14
+	RORXL   $0x19, AX, DX
+	VPXOR   Y5, Y6, Y5
+	XORL    DX, R14
+	MOVL    R8, DX
+	XORL    R9, DX
+	VPADDD  Y4, Y3, Y3
+	ANDL    DX, R13
+	ADDL    R14, DI
+	ADDL    DI, R11
+	VPADDD  Y5, Y3, Y3
+	XORL    R9, R13
+	ADDL    R13, DI
+	RORXL   $0x02, R8, R13
+	RORXL   $0x0d, R8, R14
+	VPSHUFD $0xfa, Y2, Y4
+	XORL    R14, R13
+	RORXL   $0x16, R8, R14
+	XORL    R14, R13
+	VPSRLQ  $0x11, Y4, Y5
+	ADDL    R13, DI
+
+	// h += Ch(e, f, g) + W + K + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
+	MOVL    AX, R13
+	VPSRLQ  $0x13, Y4, Y6
+	XORL    BX, R13
+	ANDL    R11, R13
+	XORL    BX, R13
+	VPSRLD  $0x0a, Y4, Y4
+	ADDL    104(CX), SI
+	ADDL    R13, SI
+	RORXL   $0x06, R11, R14
+	RORXL   $0x0b, R11, R13
+	VPXOR   Y6, Y5, Y5
+	XORL    R13, R14
+	RORXL   $0x19, R11, R13
+	XORL    R13, R14
+	VPXOR   Y4, Y5, Y4
+	MOVL    DI, R13
+	XORL    R8, R13
+	ANDL    R13, DX
+	VPSHUFB evenWordsToHalf0<>+0(SB), Y4, Y4
+	ADDL    R14, SI
+	ADDL    SI, R10
+	XORL    R8, DX
+	VPADDD  Y4, Y3, Y3
+	ADDL    DX, SI
+	RORXL   $0x02, DI, DX
+	RORXL   $0x0d, DI, R14
+	VPSHUFD $0x50, Y3, Y4
+	XORL    R14, DX
+	RORXL   $0x16, DI, R14
+	XORL    R14, DX
+	ADDL    DX, SI
+	VPSRLQ  $0x11, Y4, Y5
+
+	// h += Ch(e, f, g) + W + K + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
+	MOVL    R11, DX
+	XORL    AX, DX
+	VPSRLQ  $0x13, Y4, Y6
+	ANDL    R10, DX
+	XORL    AX, DX
+	ADDL    108(CX), BX
+	VPSRLD  $0x0a, Y4, Y4
+	ADDL    DX, BX
+	RORXL   $0x06, R10, R14
+	RORXL   $0x0b, R10, DX
+	VPXOR   Y6, Y5, Y5
+	XORL    DX, R14
+	RORXL   $0x19, R10, DX
+	XORL    DX, R14
+	MOVL    SI, DX
+	VPXOR   Y4, Y5, Y4
+	XORL    DI, DX
+	ANDL    DX, R13
+	ADDL    R14, BX
+	VPSHUFB evenWordsToHalf1<>+0(SB), Y4, Y4
+	ADDL    BX, R9
+	XORL    DI, R13
+	ADDL    R13, BX
+	VPADDD  Y4, Y3, Y3
+	RORXL   $0x02, SI, R13
+	RORXL   $0x0d, SI, R14
+	XORL    R14, R13
+	VPADDD  224(R12), Y3, Y4
+	RORXL   $0x16, SI, R14
+	XORL    R14, R13
+	ADDL    R13, BX
+	VMOVDQA Y4, 224(CX)
+	ADDQ    $0x00000080, R12
+	ADDQ    $0x00000080, CX
+	CMPQ    CX, 648(SP)
+	JNE     rounds10
+	LEAQ    128(CX), R12
+	MOVQ    R12, 656(SP)
 
 rounds11:
-	// Round 0: h += W + K + Ch(e, f, g) + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
+	// h += Ch(e, f, g) + W + K + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
+	MOVL  R10, R12
+	XORL  R11, R12
+	ANDL  R9, R12
+	XORL  R11, R12
 	ADDL  (CX), AX
-	ANDNL R11, R9, R12
-	MOVL  R10, R13
-	ANDL  R9, R13
 	ADDL  R12, AX
+	RORXL $0x06, R9, R13
+	RORXL $0x0b, R9, R12
+	XORL  R12, R13
+	RORXL $0x19, R9, R12
+	XORL  R12, R13
+	MOVL  BX, R12
+	XORL  SI, R12
+	ANDL  R12, DX
 	ADDL  R13, AX
-	RORXL $0x06, R9, R12
-	RORXL $0x0b, R9, R13
-	XORL  R13, R12
-	RORXL $0x19, R9, R13
-	XORL  R13, R12
-	ADDL  R12, AX
 	ADDL  AX, R8
-	MOVL  BX, R13
-	XORL  SI, R13
-	ANDL  R13, DX
 	XORL  SI, DX
 	ADDL  DX, AX
-	RORXL $0x02, BX, R12
-	RORXL $0x0d, BX, DX
-	XORL  DX, R12
-	RORXL $0x16, BX, DX
-	XORL  DX, R12
-	ADDL  R12, AX
+	RORXL $0x02, BX, DX
+	RORXL $0x0d, BX, R13
+	XORL  R13, DX
+	RORXL $0x16, BX, R13
+	XORL  R13, DX
+	ADDL  DX, AX
 
-	// Round 1: h += W + K + Ch(e, f, g) + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
-	ADDL  4(CX), R11
-	ANDNL R10, R8, R12
+	// h += Ch(e, f, g) + W + K + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
 	MOVL  R9, DX
+	XORL  R10, DX
 	ANDL  R8, DX
-	ADDL  R12, R11
+	XORL  R10, DX
+	ADDL  4(CX), R11
 	ADDL  DX, R11
-	RORXL $0x06, R8, R12
+	RORXL $0x06, R8, R13
 	RORXL $0x0b, R8, DX
-	XORL  DX, R12
+	XORL  DX, R13
 	RORXL $0x19, R8, DX
-	XORL  DX, R12
-	ADDL  R12, R11
-	ADDL  R11, DI
+	XORL  DX, R13
 	MOVL  AX, DX
 	XORL  BX, DX
-	ANDL  DX, R13
-	XORL  BX, R13
+	ANDL  DX, R12
 	ADDL  R13, R11
+	ADDL  R11, DI
+	XORL  BX, R12
+	ADDL  R12, R11
 	RORXL $0x02, AX, R12
 	RORXL $0x0d, AX, R13
 	XORL  R13, R12
@@ -2114,51 +2119,51 @@ rounds11:
 	XORL  R13, R12
 	ADDL  R12, R11
 
-	// Round 2: h += W + K + Ch(e, f, g) + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
+	// h += Ch(e, f, g) + W + K + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
+	MOVL  R8, R12
+	XORL  R9, R12
+	ANDL  DI, R12
+	XORL  R9, R12
 	ADDL  8(CX), R10
-	ANDNL R9, DI, R12
-	MOVL  R8, R13
-	ANDL  DI, R13
 	ADDL  R12, R10
+	RORXL $0x06, DI, R13
+	RORXL $0x0b, DI, R12
+	XORL  R12, R13
+	RORXL $0x19, DI, R12
+	XORL  R12, R13
+	MOVL  R11, R12
+	XORL  AX, R12
+	ANDL  R12, DX
 	ADDL  R13, R10
-	RORXL $0x06, DI, R12
-	RORXL $0x0b, DI, R13
-	XORL  R13, R12
-	RORXL $0x19, DI, R13
-	XORL  R13, R12
-	ADDL  R12, R10
 	ADDL  R10, SI
-	MOVL  R11, R13
-	XORL  AX, R13
-	ANDL  R13, DX
 	XORL  AX, DX
 	ADDL  DX, R10
-	RORXL $0x02, R11, R12
-	RORXL $0x0d, R11, DX
-	XORL  DX, R12
-	RORXL $0x16, R11, DX
-	XORL  DX, R12
-	ADDL  R12, R10
+	RORXL $0x02, R11, DX
+	RORXL $0x0d, R11, R13
+	XORL  R13, DX
+	RORXL $0x16, R11, R13
+	XORL  R13, DX
+	ADDL  DX, R10
 
-	// Round 3: h += W + K + Ch(e, f, g) + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
-	ADDL  12(CX), R9
-	ANDNL R8, SI, R12
+	// h += Ch(e, f, g) + W + K + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
 	MOVL  DI, DX
+	XORL  R8, DX
 	ANDL  SI, DX
-	ADDL  R12, R9
+	XORL  R8, DX
+	ADDL  12(CX), R9
 	ADDL  DX, R9
-	RORXL $0x06, SI, R12
+	RORXL $0x06, SI, R13
 	RORXL $0x0b, SI, DX
-	XORL  DX, R12
+	XORL  DX, R13
 	RORXL $0x19, SI, DX
-	XORL  DX, R12
-	ADDL  R12, R9
-	ADDL  R9, BX
+	XORL  DX, R13
 	MOVL  R10, DX
 	XORL  R11, DX
-	ANDL  DX, R13
-	XORL  R11, R13
+	ANDL  DX, R12
 	ADDL  R13, R9
+	ADDL  R9, BX
+	XORL  R11, R12
+	ADDL  R12, R9
 	RORXL $0x02, R10, R12
 	RORXL $0x0d, R10, R13
 	XORL  R13, R12
@@ -2166,51 +2171,51 @@ rounds11:
 	XORL  R13, R12
 	ADDL  R12, R9
 
-	// Round 4: h += W + K + Ch(e, f, g) + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
+	// h += Ch(e, f, g) + W + K + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
+	MOVL  SI, R12
+	XORL  DI, R12
+	ANDL  BX, R12
+	XORL  DI, R12
 	ADDL  32(CX), R8
-	ANDNL DI, BX, R12
-	MOVL  SI, R13
-	ANDL  BX, R13
 	ADDL  R12, R8
+	RORXL $0x06, BX, R13
+	RORXL $0x0b, BX, R12
+	XORL  R12, R13
+	RORXL $0x19, BX, R12
+	XORL  R12, R13
+	MOVL  R9, R12
+	XORL  R10, R12
+	ANDL  R12, DX
 	ADDL  R13, R8
-	RORXL $0x06, BX, R12
-	RORXL $0x0b, BX, R13
-	XORL  R13, R12
-	RORXL $0x19, BX, R13
-	XORL  R13, R12
-	ADDL  R12, R8
 	ADDL  R8, AX
-	MOVL  R9, R13
-	XORL  R10, R13
-	ANDL  R13, DX
 	XORL  R10, DX
 	ADDL  DX, R8
-	RORXL $0x02, R9, R12
-	RORXL $0x0d, R9, DX
-	XORL  DX, R12
-	RORXL $0x16, R9, DX
-	XORL  DX, R12
-	ADDL  R12, R8
+	RORXL $0x02, R9, DX
+	RORXL $0x0d, R9, R13
+	XORL  R13, DX
+	RORXL $0x16, R9, R13
+	XORL  R13, DX
+	ADDL  DX, R8
 
-	// Round 5: h += W + K + Ch(e, f, g) + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
-	ADDL  36(CX), DI
-	ANDNL SI, AX, R12
+	// h += Ch(e, f, g) + W + K + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
 	MOVL  BX, DX
+	XORL  SI, DX
 	ANDL  AX, DX
-	ADDL  R12, DI
+	XORL  SI, DX
+	ADDL  36(CX), DI
 	ADDL  DX, DI
-	RORXL $0x06, AX, R12
+	RORXL $0x06, AX, R13
 	RORXL $0x0b, AX, DX
-	XORL  DX, R12
+	XORL  DX, R13
 	RORXL $0x19, AX, DX
-	XORL  DX, R12
-	ADDL  R12, DI
-	ADDL  DI, R11
+	XORL  DX, R13
 	MOVL  R8, DX
 	XORL  R9, DX
-	ANDL  DX, R13
-	XORL  R9, R13
+	ANDL  DX, R12
 	ADDL  R13, DI
+	ADDL  DI, R11
+	XORL  R9, R12
+	ADDL  R12, DI
 	RORXL $0x02, R8, R12
 	RORXL $0x0d, R8, R13
 	XORL  R13, R12
@@ -2218,51 +2223,51 @@ rounds11:
 	XORL  R13, R12
 	ADDL  R12, DI
 
-	// Round 6: h += W + K + Ch(e, f, g) + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
+	// h += Ch(e, f, g) + W + K + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
+	MOVL  AX, R12
+	XORL  BX, R12
+	ANDL  R11, R12
+	XORL  BX, R12
 	ADDL  40(CX), SI
-	ANDNL BX, R11, R12
-	MOVL  AX, R13
-	ANDL  R11, R13
 	ADDL  R12, SI
+	RORXL $0x06, R11, R13
+	RORXL $0x0b, R11, R12
+	XORL  R12, R13
+	RORXL $0x19, R11, R12
+	XORL  R12, R13
+	MOVL  DI, R12
+	XORL  R8, R12
+	ANDL  R12, DX
 	ADDL  R13, SI
-	RORXL $0x06, R11, R12
-	RORXL $0x0b, R11, R13
-	XORL  R13, R12
-	RORXL $0x19, R11, R13
-	XORL  R13, R12
-	ADDL  R12, SI
 	ADDL  SI, R10
-	MOVL  DI, R13
-	XORL  R8, R13
-	ANDL  R13, DX
 	XORL  R8, DX
 	ADDL  DX, SI
-	RORXL $0x02, DI, R12
-	RORXL $0x0d, DI, DX
-	XORL  DX, R12
-	RORXL $0x16, DI, DX
-	XORL  DX, R12
-	ADDL  R12, SI
+	RORXL $0x02, DI, DX
+	RORXL $0x0d, DI, R13
+	XORL  R13, DX
+	RORXL $0x16, DI, R13
+	XORL  R13, DX
+	ADDL  DX, SI
 
-	// Round 7: h += W + K + Ch(e, f, g) + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
-	ADDL  44(CX), BX
-	ANDNL AX, R10, R12
+	// h += Ch(e, f, g) + W + K + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
 	MOVL  R11, DX
+	XORL  AX, DX
 	ANDL  R10, DX
-	ADDL  R12, BX
+	XORL  AX, DX
+	ADDL  44(CX), BX
 	ADDL  DX, BX
-	RORXL $0x06, R10, R12
+	RORXL $0x06, R10, R13
 	RORXL $0x0b, R10, DX
-	XORL  DX, R12
+	XORL  DX, R13
 	RORXL $0x19, R10, DX
-	XORL  DX, R12
-	ADDL  R12, BX
-	ADDL  BX, R9
+	XORL  DX, R13
 	MOVL  SI, DX
 	XORL  DI, DX
-	ANDL  DX, R13
-	XORL  DI, R13
+	ANDL  DX, R12
 	ADDL  R13, BX
+	ADDL  BX, R9
+	XORL  DI, R12
+	ADDL  R12, BX
 	RORXL $0x02, SI, R12
 	RORXL $0x0d, SI, R13
 	XORL  R13, R12
@@ -2299,51 +2304,51 @@ rounds11:
 	MOVQ  R12, 664(SP)
 
 rounds12:
-	// Round 0: h += W + K + Ch(e, f, g) + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
+	// h += Ch(e, f, g) + W + K + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
+	MOVL  R10, R12
+	XORL  R11, R12
+	ANDL  R9, R12
+	XORL  R11, R12
 	ADDL  (CX), AX
-	ANDNL R11, R9, R12
-	MOVL  R10, R13
-	ANDL  R9, R13
 	ADDL  R12, AX
+	RORXL $0x06, R9, R13
+	RORXL $0x0b, R9, R12
+	XORL  R12, R13
+	RORXL $0x19, R9, R12
+	XORL  R12, R13
+	MOVL  BX, R12
+	XORL  SI, R12
+	ANDL  R12, DX
 	ADDL  R13, AX
-	RORXL $0x06, R9, R12
-	RORXL $0x0b, R9, R13
-	XORL  R13, R12
-	RORXL $0x19, R9, R13
-	XORL  R13, R12
-	ADDL  R12, AX
 	ADDL  AX, R8
-	MOVL  BX, R13
-	XORL  SI, R13
-	ANDL  R13, DX
 	XORL  SI, DX
 	ADDL  DX, AX
-	RORXL $0x02, BX, R12
-	RORXL $0x0d, BX, DX
-	XORL  DX, R12
-	RORXL $0x16, BX, DX
-	XORL  DX, R12
-	ADDL  R12, AX
+	RORXL $0x02, BX, DX
+	RORXL $0x0d, BX, R13
+	XORL  R13, DX
+	RORXL $0x16, BX, R13
+	XORL  R13, DX
+	ADDL  DX, AX
 
-	// Round 1: h += W + K + Ch(e, f, g) + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
-	ADDL  4(CX), R11
-	ANDNL R10, R8, R12
+	// h += Ch(e, f, g) + W + K + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
 	MOVL  R9, DX
+	XORL  R10, DX
 	ANDL  R8, DX
-	ADDL  R12, R11
+	XORL  R10, DX
+	ADDL  4(CX), R11
 	ADDL  DX, R11
-	RORXL $0x06, R8, R12
+	RORXL $0x06, R8, R13
 	RORXL $0x0b, R8, DX
-	XORL  DX, R12
+	XORL  DX, R13
 	RORXL $0x19, R8, DX
-	XORL  DX, R12
-	ADDL  R12, R11
-	ADDL  R11, DI
+	XORL  DX, R13
 	MOVL  AX, DX
 	XORL  BX, DX
-	ANDL  DX, R13
-	XORL  BX, R13
+	ANDL  DX, R12
 	ADDL  R13, R11
+	ADDL  R11, DI
+	XORL  BX, R12
+	ADDL  R12, R11
 	RORXL $0x02, AX, R12
 	RORXL $0x0d, AX, R13
 	XORL  R13, R12
@@ -2351,51 +2356,51 @@ rounds12:
 	XORL  R13, R12
 	ADDL  R12, R11
 
-	// Round 2: h += W + K + Ch(e, f, g) + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
+	// h += Ch(e, f, g) + W + K + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
+	MOVL  R8, R12
+	XORL  R9, R12
+	ANDL  DI, R12
+	XORL  R9, R12
 	ADDL  8(CX), R10
-	ANDNL R9, DI, R12
-	MOVL  R8, R13
-	ANDL  DI, R13
 	ADDL  R12, R10
+	RORXL $0x06, DI, R13
+	RORXL $0x0b, DI, R12
+	XORL  R12, R13
+	RORXL $0x19, DI, R12
+	XORL  R12, R13
+	MOVL  R11, R12
+	XORL  AX, R12
+	ANDL  R12, DX
 	ADDL  R13, R10
-	RORXL $0x06, DI, R12
-	RORXL $0x0b, DI, R13
-	XORL  R13, R12
-	RORXL $0x19, DI, R13
-	XORL  R13, R12
-	ADDL  R12, R10
 	ADDL  R10, SI
-	MOVL  R11, R13
-	XORL  AX, R13
-	ANDL  R13, DX
 	XORL  AX, DX
 	ADDL  DX, R10
-	RORXL $0x02, R11, R12
-	RORXL $0x0d, R11, DX
-	XORL  DX, R12
-	RORXL $0x16, R11, DX
-	XORL  DX, R12
-	ADDL  R12, R10
+	RORXL $0x02, R11, DX
+	RORXL $0x0d, R11, R13
+	XORL  R13, DX
+	RORXL $0x16, R11, R13
+	XORL  R13, DX
+	ADDL  DX, R10
 
-	// Round 3: h += W + K + Ch(e, f, g) + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
-	ADDL  12(CX), R9
-	ANDNL R8, SI, R12
+	// h += Ch(e, f, g) + W + K + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
 	MOVL  DI, DX
+	XORL  R8, DX
 	ANDL  SI, DX
-	ADDL  R12, R9
+	XORL  R8, DX
+	ADDL  12(CX), R9
 	ADDL  DX, R9
-	RORXL $0x06, SI, R12
+	RORXL $0x06, SI, R13
 	RORXL $0x0b, SI, DX
-	XORL  DX, R12
+	XORL  DX, R13
 	RORXL $0x19, SI, DX
-	XORL  DX, R12
-	ADDL  R12, R9
-	ADDL  R9, BX
+	XORL  DX, R13
 	MOVL  R10, DX
 	XORL  R11, DX
-	ANDL  DX, R13
-	XORL  R11, R13
+	ANDL  DX, R12
 	ADDL  R13, R9
+	ADDL  R9, BX
+	XORL  R11, R12
+	ADDL  R12, R9
 	RORXL $0x02, R10, R12
 	RORXL $0x0d, R10, R13
 	XORL  R13, R12
@@ -2403,51 +2408,51 @@ rounds12:
 	XORL  R13, R12
 	ADDL  R12, R9
 
-	// Round 4: h += W + K + Ch(e, f, g) + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
+	// h += Ch(e, f, g) + W + K + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
+	MOVL  SI, R12
+	XORL  DI, R12
+	ANDL  BX, R12
+	XORL  DI, R12
 	ADDL  32(CX), R8
-	ANDNL DI, BX, R12
-	MOVL  SI, R13
-	ANDL  BX, R13
 	ADDL  R12, R8
+	RORXL $0x06, BX, R13
+	RORXL $0x0b, BX, R12
+	XORL  R12, R13
+	RORXL $0x19, BX, R12
+	XORL  R12, R13
+	MOVL  R9, R12
+	XORL  R10, R12
+	ANDL  R12, DX
 	ADDL  R13, R8
-	RORXL $0x06, BX, R12
-	RORXL $0x0b, BX, R13
-	XORL  R13, R12
-	RORXL $0x19, BX, R13
-	XORL  R13, R12
-	ADDL  R12, R8
 	ADDL  R8, AX
-	MOVL  R9, R13
-	XORL  R10, R13
-	ANDL  R13, DX
 	XORL  R10, DX
 	ADDL  DX, R8
-	RORXL $0x02, R9, R12
-	RORXL $0x0d, R9, DX
-	XORL  DX, R12
-	RORXL $0x16, R9, DX
-	XORL  DX, R12
-	ADDL  R12, R8
+	RORXL $0x02, R9, DX
+	RORXL $0x0d, R9, R13
+	XORL  R13, DX
+	RORXL $0x16, R9, R13
+	XORL  R13, DX
+	ADDL  DX, R8
 
-	// Round 5: h += W + K + Ch(e, f, g) + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
-	ADDL  36(CX), DI
-	ANDNL SI, AX, R12
+	// h += Ch(e, f, g) + W + K + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
 	MOVL  BX, DX
+	XORL  SI, DX
 	ANDL  AX, DX
-	ADDL  R12, DI
+	XORL  SI, DX
+	ADDL  36(CX), DI
 	ADDL  DX, DI
-	RORXL $0x06, AX, R12
+	RORXL $0x06, AX, R13
 	RORXL $0x0b, AX, DX
-	XORL  DX, R12
+	XORL  DX, R13
 	RORXL $0x19, AX, DX
-	XORL  DX, R12
-	ADDL  R12, DI
-	ADDL  DI, R11
+	XORL  DX, R13
 	MOVL  R8, DX
 	XORL  R9, DX
-	ANDL  DX, R13
-	XORL  R9, R13
+	ANDL  DX, R12
 	ADDL  R13, DI
+	ADDL  DI, R11
+	XORL  R9, R12
+	ADDL  R12, DI
 	RORXL $0x02, R8, R12
 	RORXL $0x0d, R8, R13
 	XORL  R13, R12
@@ -2455,51 +2460,51 @@ rounds12:
 	XORL  R13, R12
 	ADDL  R12, DI
 
-	// Round 6: h += W + K + Ch(e, f, g) + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
+	// h += Ch(e, f, g) + W + K + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
+	MOVL  AX, R12
+	XORL  BX, R12
+	ANDL  R11, R12
+	XORL  BX, R12
 	ADDL  40(CX), SI
-	ANDNL BX, R11, R12
-	MOVL  AX, R13
-	ANDL  R11, R13
 	ADDL  R12, SI
+	RORXL $0x06, R11, R13
+	RORXL $0x0b, R11, R12
+	XORL  R12, R13
+	RORXL $0x19, R11, R12
+	XORL  R12, R13
+	MOVL  DI, R12
+	XORL  R8, R12
+	ANDL  R12, DX
 	ADDL  R13, SI
-	RORXL $0x06, R11, R12
-	RORXL $0x0b, R11, R13
-	XORL  R13, R12
-	RORXL $0x19, R11, R13
-	XORL  R13, R12
-	ADDL  R12, SI
 	ADDL  SI, R10
-	MOVL  DI, R13
-	XORL  R8, R13
-	ANDL  R13, DX
 	XORL  R8, DX
 	ADDL  DX, SI
-	RORXL $0x02, DI, R12
-	RORXL $0x0d, DI, DX
-	XORL  DX, R12
-	RORXL $0x16, DI, DX
-	XORL  DX, R12
-	ADDL  R12, SI
+	RORXL $0x02, DI, DX
+	RORXL $0x0d, DI, R13
+	XORL  R13, DX
+	RORXL $0x16, DI, R13
+	XORL  R13, DX
+	ADDL  DX, SI
 
-	// Round 7: h += W + K + Ch(e, f, g) + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
-	ADDL  44(CX), BX
-	ANDNL AX, R10, R12
+	// h += Ch(e, f, g) + W + K + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
 	MOVL  R11, DX
+	XORL  AX, DX
 	ANDL  R10, DX
-	ADDL  R12, BX
+	XORL  AX, DX
+	ADDL  44(CX), BX
 	ADDL  DX, BX
-	RORXL $0x06, R10, R12
+	RORXL $0x06, R10, R13
 	RORXL $0x0b, R10, DX
-	XORL  DX, R12
+	XORL  DX, R13
 	RORXL $0x19, R10, DX
-	XORL  DX, R12
-	ADDL  R12, BX
-	ADDL  BX, R9
+	XORL  DX, R13
 	MOVL  SI, DX
 	XORL  DI, DX
-	ANDL  DX, R13
-	XORL  DI, R13
+	ANDL  DX, R12
 	ADDL  R13, BX
+	ADDL  BX, R9
+	XORL  DI, R12
+	ADDL  R12, BX
 	RORXL $0x02, SI, R12
 	RORXL $0x0d, SI, R13
 	XORL  R13, R12
@@ -3007,7 +3012,7 @@ loop39:
 	VPXOR   Y11, Y10, Y10
 	VPXOR   Y10, Y6, Y6
 	VPADDD  Y6, Y2, Y2
-	VMOVDQU 32(AX), Y6
+	VMOVDQA 32(AX), Y6
 	VPSRLD  $0x03, Y6, Y10
 	VPSRLD  $0x07, Y6, Y11
 	VPSLLD  $0x19, Y6, Y12
@@ -3017,7 +3022,7 @@ loop39:
 	VPSLLD  $0x0e, Y6, Y6
 	VPXOR   Y6, Y11, Y6
 	VPXOR   Y6, Y10, Y6
-	VMOVDQU 448(AX), Y10
+	VMOVDQA 448(AX), Y10
 	VPSRLD  $0x0a, Y10, Y11
 	VPSRLD  $0x11, Y10, Y12
 	VPSLLD  $0x0f, Y10, Y13
@@ -3068,7 +3073,7 @@ loop39:
 	VPXOR   Y11, Y10, Y10
 	VPXOR   Y10, Y9, Y9
 	VPADDD  Y9, Y8, Y8
-	VMOVDQU 64(AX), Y9
+	VMOVDQA 64(AX), Y9
 	VPSRLD  $0x03, Y9, Y10
 	VPSRLD  $0x07, Y9, Y11
 	VPSLLD  $0x19, Y9, Y12
@@ -3078,7 +3083,7 @@ loop39:
 	VPSLLD  $0x0e, Y9, Y9
 	VPXOR   Y9, Y11, Y9
 	VPXOR   Y9, Y10, Y9
-	VMOVDQU 480(AX), Y10
+	VMOVDQA 480(AX), Y10
 	VPSRLD  $0x0a, Y10, Y11
 	VPSRLD  $0x11, Y10, Y12
 	VPSLLD  $0x0f, Y10, Y13
@@ -3129,7 +3134,7 @@ loop39:
 	VPXOR   Y11, Y10, Y10
 	VPXOR   Y10, Y6, Y6
 	VPADDD  Y6, Y5, Y5
-	VMOVDQU 96(AX), Y6
+	VMOVDQA 96(AX), Y6
 	VPSRLD  $0x03, Y6, Y10
 	VPSRLD  $0x07, Y6, Y11
 	VPSLLD  $0x19, Y6, Y12
@@ -3139,7 +3144,7 @@ loop39:
 	VPSLLD  $0x0e, Y6, Y6
 	VPXOR   Y6, Y11, Y6
 	VPXOR   Y6, Y10, Y6
-	VMOVDQU (AX), Y10
+	VMOVDQA (AX), Y10
 	VPSRLD  $0x0a, Y10, Y11
 	VPSRLD  $0x11, Y10, Y12
 	VPSLLD  $0x0f, Y10, Y13
@@ -3190,7 +3195,7 @@ loop39:
 	VPXOR   Y11, Y10, Y10
 	VPXOR   Y10, Y9, Y9
 	VPADDD  Y9, Y7, Y7
-	VMOVDQU 128(AX), Y9
+	VMOVDQA 128(AX), Y9
 	VPSRLD  $0x03, Y9, Y10
 	VPSRLD  $0x07, Y9, Y11
 	VPSLLD  $0x19, Y9, Y12
@@ -3200,7 +3205,7 @@ loop39:
 	VPSLLD  $0x0e, Y9, Y9
 	VPXOR   Y9, Y11, Y9
 	VPXOR   Y9, Y10, Y9
-	VMOVDQU 32(AX), Y10
+	VMOVDQA 32(AX), Y10
 	VPSRLD  $0x0a, Y10, Y11
 	VPSRLD  $0x11, Y10, Y12
 	VPSLLD  $0x0f, Y10, Y13
@@ -3251,7 +3256,7 @@ loop39:
 	VPXOR   Y11, Y10, Y10
 	VPXOR   Y10, Y6, Y6
 	VPADDD  Y6, Y0, Y0
-	VMOVDQU 160(AX), Y6
+	VMOVDQA 160(AX), Y6
 	VPSRLD  $0x03, Y6, Y10
 	VPSRLD  $0x07, Y6, Y11
 	VPSLLD  $0x19, Y6, Y12
@@ -3261,7 +3266,7 @@ loop39:
 	VPSLLD  $0x0e, Y6, Y6
 	VPXOR   Y6, Y11, Y6
 	VPXOR   Y6, Y10, Y6
-	VMOVDQU 64(AX), Y10
+	VMOVDQA 64(AX), Y10
 	VPSRLD  $0x0a, Y10, Y11
 	VPSRLD  $0x11, Y10, Y12
 	VPSLLD  $0x0f, Y10, Y13
@@ -3312,7 +3317,7 @@ loop39:
 	VPXOR   Y11, Y10, Y10
 	VPXOR   Y10, Y9, Y9
 	VPADDD  Y9, Y4, Y4
-	VMOVDQU 192(AX), Y9
+	VMOVDQA 192(AX), Y9
 	VPSRLD  $0x03, Y9, Y10
 	VPSRLD  $0x07, Y9, Y11
 	VPSLLD  $0x19, Y9, Y12
@@ -3322,7 +3327,7 @@ loop39:
 	VPSLLD  $0x0e, Y9, Y9
 	VPXOR   Y9, Y11, Y9
 	VPXOR   Y9, Y10, Y9
-	VMOVDQU 96(AX), Y10
+	VMOVDQA 96(AX), Y10
 	VPSRLD  $0x0a, Y10, Y11
 	VPSRLD  $0x11, Y10, Y12
 	VPSLLD  $0x0f, Y10, Y13
@@ -3373,7 +3378,7 @@ loop39:
 	VPXOR   Y11, Y10, Y10
 	VPXOR   Y10, Y6, Y6
 	VPADDD  Y6, Y1, Y1
-	VMOVDQU 224(AX), Y6
+	VMOVDQA 224(AX), Y6
 	VPSRLD  $0x03, Y6, Y10
 	VPSRLD  $0x07, Y6, Y11
 	VPSLLD  $0x19, Y6, Y12
@@ -3383,7 +3388,7 @@ loop39:
 	VPSLLD  $0x0e, Y6, Y6
 	VPXOR   Y6, Y11, Y6
 	VPXOR   Y6, Y10, Y6
-	VMOVDQU 128(AX), Y10
+	VMOVDQA 128(AX), Y10
 	VPSRLD  $0x0a, Y10, Y11
 	VPSRLD  $0x11, Y10, Y12
 	VPSLLD  $0x0f, Y10, Y13
@@ -3434,7 +3439,7 @@ loop39:
 	VPXOR   Y11, Y10, Y10
 	VPXOR   Y10, Y9, Y9
 	VPADDD  Y9, Y3, Y3
-	VMOVDQU 256(AX), Y9
+	VMOVDQA 256(AX), Y9
 	VPSRLD  $0x03, Y9, Y10
 	VPSRLD  $0x07, Y9, Y11
 	VPSLLD  $0x19, Y9, Y12
@@ -3444,7 +3449,7 @@ loop39:
 	VPSLLD  $0x0e, Y9, Y9
 	VPXOR   Y9, Y11, Y9
 	VPXOR   Y9, Y10, Y9
-	VMOVDQU 160(AX), Y10
+	VMOVDQA 160(AX), Y10
 	VPSRLD  $0x0a, Y10, Y11
 	VPSRLD  $0x11, Y10, Y12
 	VPSLLD  $0x0f, Y10, Y13
@@ -3495,7 +3500,7 @@ loop39:
 	VPXOR   Y11, Y10, Y10
 	VPXOR   Y10, Y6, Y6
 	VPADDD  Y6, Y2, Y2
-	VMOVDQU 288(AX), Y6
+	VMOVDQA 288(AX), Y6
 	VPSRLD  $0x03, Y6, Y10
 	VPSRLD  $0x07, Y6, Y11
 	VPSLLD  $0x19, Y6, Y12
@@ -3505,7 +3510,7 @@ loop39:
 	VPSLLD  $0x0e, Y6, Y6
 	VPXOR   Y6, Y11, Y6
 	VPXOR   Y6, Y10, Y6
-	VMOVDQU 192(AX), Y10
+	VMOVDQA 192(AX), Y10
 	VPSRLD  $0x0a, Y10, Y11
 	VPSRLD  $0x11, Y10, Y12
 	VPSLLD  $0x0f, Y10, Y13
@@ -3556,7 +3561,7 @@ loop39:
 	VPXOR   Y11, Y10, Y10
 	VPXOR   Y10, Y9, Y9
 	VPADDD  Y9, Y8, Y8
-	VMOVDQU 320(AX), Y9
+	VMOVDQA 320(AX), Y9
 	VPSRLD  $0x03, Y9, Y10
 	VPSRLD  $0x07, Y9, Y11
 	VPSLLD  $0x19, Y9, Y12
@@ -3566,7 +3571,7 @@ loop39:
 	VPSLLD  $0x0e, Y9, Y9
 	VPXOR   Y9, Y11, Y9
 	VPXOR   Y9, Y10, Y9
-	VMOVDQU 224(AX), Y10
+	VMOVDQA 224(AX), Y10
 	VPSRLD  $0x0a, Y10, Y11
 	VPSRLD  $0x11, Y10, Y12
 	VPSLLD  $0x0f, Y10, Y13
@@ -3617,7 +3622,7 @@ loop39:
 	VPXOR   Y11, Y10, Y10
 	VPXOR   Y10, Y6, Y6
 	VPADDD  Y6, Y5, Y5
-	VMOVDQU 352(AX), Y6
+	VMOVDQA 352(AX), Y6
 	VPSRLD  $0x03, Y6, Y10
 	VPSRLD  $0x07, Y6, Y11
 	VPSLLD  $0x19, Y6, Y12
@@ -3627,7 +3632,7 @@ loop39:
 	VPSLLD  $0x0e, Y6, Y6
 	VPXOR   Y6, Y11, Y6
 	VPXOR   Y6, Y10, Y6
-	VMOVDQU 256(AX), Y10
+	VMOVDQA 256(AX), Y10
 	VPSRLD  $0x0a, Y10, Y11
 	VPSRLD  $0x11, Y10, Y12
 	VPSLLD  $0x0f, Y10, Y13
@@ -3678,7 +3683,7 @@ loop39:
 	VPXOR   Y11, Y10, Y10
 	VPXOR   Y10, Y9, Y9
 	VPADDD  Y9, Y7, Y7
-	VMOVDQU 384(AX), Y9
+	VMOVDQA 384(AX), Y9
 	VPSRLD  $0x03, Y9, Y10
 	VPSRLD  $0x07, Y9, Y11
 	VPSLLD  $0x19, Y9, Y12
@@ -3688,7 +3693,7 @@ loop39:
 	VPSLLD  $0x0e, Y9, Y9
 	VPXOR   Y9, Y11, Y9
 	VPXOR   Y9, Y10, Y9
-	VMOVDQU 288(AX), Y10
+	VMOVDQA 288(AX), Y10
 	VPSRLD  $0x0a, Y10, Y11
 	VPSRLD  $0x11, Y10, Y12
 	VPSLLD  $0x0f, Y10, Y13
@@ -3739,7 +3744,7 @@ loop39:
 	VPXOR   Y11, Y10, Y10
 	VPXOR   Y10, Y6, Y6
 	VPADDD  Y6, Y0, Y0
-	VMOVDQU 416(AX), Y6
+	VMOVDQA 416(AX), Y6
 	VPSRLD  $0x03, Y6, Y10
 	VPSRLD  $0x07, Y6, Y11
 	VPSLLD  $0x19, Y6, Y12
@@ -3749,7 +3754,7 @@ loop39:
 	VPSLLD  $0x0e, Y6, Y6
 	VPXOR   Y6, Y11, Y6
 	VPXOR   Y6, Y10, Y6
-	VMOVDQU 320(AX), Y10
+	VMOVDQA 320(AX), Y10
 	VPSRLD  $0x0a, Y10, Y11
 	VPSRLD  $0x11, Y10, Y12
 	VPSLLD  $0x0f, Y10, Y13
@@ -3800,7 +3805,7 @@ loop39:
 	VPXOR   Y11, Y10, Y10
 	VPXOR   Y10, Y9, Y9
 	VPADDD  Y9, Y4, Y4
-	VMOVDQU 448(AX), Y9
+	VMOVDQA 448(AX), Y9
 	VPSRLD  $0x03, Y9, Y10
 	VPSRLD  $0x07, Y9, Y11
 	VPSLLD  $0x19, Y9, Y12
@@ -3810,7 +3815,7 @@ loop39:
 	VPSLLD  $0x0e, Y9, Y9
 	VPXOR   Y9, Y11, Y9
 	VPXOR   Y9, Y10, Y9
-	VMOVDQU 352(AX), Y10
+	VMOVDQA 352(AX), Y10
 	VPSRLD  $0x0a, Y10, Y11
 	VPSRLD  $0x11, Y10, Y12
 	VPSLLD  $0x0f, Y10, Y13
@@ -3861,7 +3866,7 @@ loop39:
 	VPXOR   Y11, Y10, Y10
 	VPXOR   Y10, Y6, Y6
 	VPADDD  Y6, Y1, Y1
-	VMOVDQU 480(AX), Y6
+	VMOVDQA 480(AX), Y6
 	VPSRLD  $0x03, Y6, Y10
 	VPSRLD  $0x07, Y6, Y11
 	VPSLLD  $0x19, Y6, Y12
@@ -3871,7 +3876,7 @@ loop39:
 	VPSLLD  $0x0e, Y6, Y6
 	VPXOR   Y6, Y11, Y6
 	VPXOR   Y6, Y10, Y6
-	VMOVDQU 384(AX), Y10
+	VMOVDQA 384(AX), Y10
 	VPSRLD  $0x0a, Y10, Y11
 	VPSRLD  $0x11, Y10, Y12
 	VPSLLD  $0x0f, Y10, Y13
@@ -3922,7 +3927,7 @@ loop39:
 	VPXOR   Y11, Y10, Y10
 	VPXOR   Y10, Y9, Y9
 	VPADDD  Y9, Y3, Y3
-	VMOVDQU (AX), Y9
+	VMOVDQA (AX), Y9
 	VPSRLD  $0x03, Y9, Y10
 	VPSRLD  $0x07, Y9, Y11
 	VPSLLD  $0x19, Y9, Y12
@@ -3932,7 +3937,7 @@ loop39:
 	VPSLLD  $0x0e, Y9, Y9
 	VPXOR   Y9, Y11, Y9
 	VPXOR   Y9, Y10, Y9
-	VMOVDQU 416(AX), Y10
+	VMOVDQA 416(AX), Y10
 	VPSRLD  $0x0a, Y10, Y11
 	VPSRLD  $0x11, Y10, Y12
 	VPSLLD  $0x0f, Y10, Y13
@@ -5677,8 +5682,3160 @@ DATA broadcastK<>+2032(SB)/8, $0xc67178f2c67178f2
 DATA broadcastK<>+2040(SB)/8, $0xc67178f2c67178f2
 GLOBL broadcastK<>(SB), RODATA|NOPTR, $2048
 
+// func sha256LockstepAVX2(out *byte, in *State, before uint64, msgs [][]byte, n int, blocks int, last *Schedule)
+// Requires: AVX, AVX2
+TEXT ·sha256LockstepAVX2(SB), $1528-72
+	MOVQ out+0(FP), AX
+	MOVQ AX, (SP)
+	MOVQ msgs_base+24(FP), AX
+	MOVQ AX, 8(SP)
+	MOVQ msgs_len+32(FP), AX
+	MOVQ AX, 16(SP)
+
+	// Width 8
+	LEAQ 55(SP), AX
+	ANDQ $-32, AX
+
+group2:
+	MOVQ           in+8(FP), CX
+	VBROADCASTI128 (CX), Y0
+	VINSERTI128    $0x01, (CX), Y0, Y0
+	VPSHUFB        byteSwap32<>+0(SB), Y0, Y0
+	VBROADCASTI128 (CX), Y1
+	VINSERTI128    $0x01, (CX), Y1, Y1
+	VPSHUFB        byteSwap32<>+0(SB), Y1, Y1
+	VBROADCASTI128 (CX), Y2
+	VINSERTI128    $0x01, (CX), Y2, Y2
+	VPSHUFB        byteSwap32<>+0(SB), Y2, Y2
+	VBROADCASTI128 (CX), Y3
+	VINSERTI128    $0x01, (CX), Y3, Y3
+	VPSHUFB        byteSwap32<>+0(SB), Y3, Y3
+	VPUNPCKLDQ     Y1, Y0, Y4
+	VPUNPCKHDQ     Y1, Y0, Y0
+	VPUNPCKLDQ     Y3, Y2, Y1
+	VPUNPCKHDQ     Y3, Y2, Y2
+	VPUNPCKLQDQ    Y1, Y4, Y3
+	VPUNPCKHQDQ    Y1, Y4, Y1
+	VPUNPCKLQDQ    Y2, Y0, Y4
+	VPUNPCKHQDQ    Y2, Y0, Y0
+	VBROADCASTI128 16(CX), Y2
+	VINSERTI128    $0x01, 16(CX), Y2, Y2
+	VPSHUFB        byteSwap32<>+0(SB), Y2, Y2
+	VBROADCASTI128 16(CX), Y5
+	VINSERTI128    $0x01, 16(CX), Y5, Y5
+	VPSHUFB        byteSwap32<>+0(SB), Y5, Y5
+	VBROADCASTI128 16(CX), Y6
+	VINSERTI128    $0x01, 16(CX), Y6, Y6
+	VPSHUFB        byteSwap32<>+0(SB), Y6, Y6
+	VBROADCASTI128 16(CX), Y7
+	VINSERTI128    $0x01, 16(CX), Y7, Y7
+	VPSHUFB        byteSwap32<>+0(SB), Y7, Y7
+	VPUNPCKLDQ     Y5, Y2, Y8
+	VPUNPCKHDQ     Y5, Y2, Y2
+	VPUNPCKLDQ     Y7, Y6, Y5
+	VPUNPCKHDQ     Y7, Y6, Y6
+	VPUNPCKLQDQ    Y5, Y8, Y7
+	VPUNPCKHQDQ    Y5, Y8, Y5
+	VPUNPCKLQDQ    Y6, Y2, Y8
+	VPUNPCKHQDQ    Y6, Y2, Y2
+	MOVQ           8(SP), CX
+	MOVQ           (CX), DX
+	MOVQ           8(CX), BX
+	MOVQ           before+16(FP), SI
+	ADDQ           BX, SI
+	SHLQ           $0x03, SI
+	MOVQ           SI, 824(SP)
+	MOVQ           BX, 832(SP)
+	MOVQ           DX, 840(SP)
+	MOVQ           24(CX), DX
+	MOVQ           32(CX), BX
+	MOVQ           before+16(FP), SI
+	ADDQ           BX, SI
+	SHLQ           $0x03, SI
+	MOVQ           SI, 848(SP)
+	MOVQ           BX, 856(SP)
+	MOVQ           DX, 864(SP)
+	MOVQ           48(CX), DX
+	MOVQ           56(CX), BX
+	MOVQ           before+16(FP), SI
+	ADDQ           BX, SI
+	SHLQ           $0x03, SI
+	MOVQ           SI, 872(SP)
+	MOVQ           BX, 880(SP)
+	MOVQ           DX, 888(SP)
+	MOVQ           72(CX), DX
+	MOVQ           80(CX), BX
+	MOVQ           before+16(FP), SI
+	ADDQ           BX, SI
+	SHLQ           $0x03, SI
+	MOVQ           SI, 896(SP)
+	MOVQ           BX, 904(SP)
+	MOVQ           DX, 912(SP)
+	MOVQ           96(CX), DX
+	MOVQ           104(CX), BX
+	MOVQ           before+16(FP), SI
+	ADDQ           BX, SI
+	SHLQ           $0x03, SI
+	MOVQ           SI, 920(SP)
+	MOVQ           BX, 928(SP)
+	MOVQ           DX, 936(SP)
+	MOVQ           120(CX), DX
+	MOVQ           128(CX), BX
+	MOVQ           before+16(FP), SI
+	ADDQ           BX, SI
+	SHLQ           $0x03, SI
+	MOVQ           SI, 944(SP)
+	MOVQ           BX, 952(SP)
+	MOVQ           DX, 960(SP)
+	MOVQ           144(CX), DX
+	MOVQ           152(CX), BX
+	MOVQ           before+16(FP), SI
+	ADDQ           BX, SI
+	SHLQ           $0x03, SI
+	MOVQ           SI, 968(SP)
+	MOVQ           BX, 976(SP)
+	MOVQ           DX, 984(SP)
+	MOVQ           168(CX), DX
+	MOVQ           176(CX), CX
+	MOVQ           before+16(FP), BX
+	ADDQ           CX, BX
+	SHLQ           $0x03, BX
+	MOVQ           BX, 992(SP)
+	MOVQ           CX, 1000(SP)
+	MOVQ           DX, 1008(SP)
+	MOVQ           blocks+56(FP), CX
+
+loop3:
+	MOVQ 840(SP), DX
+	ADDQ $0x00000040, 840(SP)
+	SUBQ $0x00000040, 832(SP)
+	JLT  short4
+
+resume5:
+	MOVQ 864(SP), BX
+	ADDQ $0x00000040, 864(SP)
+	SUBQ $0x00000040, 856(SP)
+	JLT  short6
+
+resume7:
+	MOVQ 888(SP), SI
+	ADDQ $0x00000040, 888(SP)
+	SUBQ $0x00000040, 880(SP)
+	JLT  short8
+
+resume9:
+	MOVQ 912(SP), DI
+	ADDQ $0x00000040, 912(SP)
+	SUBQ $0x00000040, 904(SP)
+	JLT  short10
+
+resume11:
+	MOVQ 936(SP), R8
+	ADDQ $0x00000040, 936(SP)
+	SUBQ $0x00000040, 928(SP)
+	JLT  short12
+
+resume13:
+	MOVQ 960(SP), R9
+	ADDQ $0x00000040, 960(SP)
+	SUBQ $0x00000040, 952(SP)
+	JLT  short14
+
+resume15:
+	MOVQ 984(SP), R10
+	ADDQ $0x00000040, 984(SP)
+	SUBQ $0x00000040, 976(SP)
+	JLT  short16
+
+resume17:
+	MOVQ 1008(SP), R11
+	ADDQ $0x00000040, 1008(SP)
+	SUBQ $0x00000040, 1000(SP)
+	JLT  short18
+
+resume19:
+	VBROADCASTI128 (DX), Y6
+	VINSERTI128    $0x01, (R8), Y6, Y6
+	VPSHUFB        byteSwap32<>+0(SB), Y6, Y6
+	VBROADCASTI128 (BX), Y9
+	VINSERTI128    $0x01, (R9), Y9, Y9
+	VPSHUFB        byteSwap32<>+0(SB), Y9, Y9
+	VBROADCASTI128 (SI), Y10
+	VINSERTI128    $0x01, (R10), Y10, Y10
+	VPSHUFB        byteSwap32<>+0(SB), Y10, Y10
+	VBROADCASTI128 (DI), Y11
+	VINSERTI128    $0x01, (R11), Y11, Y11
+	VPSHUFB        byteSwap32<>+0(SB), Y11, Y11
+	VPUNPCKLDQ     Y9, Y6, Y12
+	VPUNPCKHDQ     Y9, Y6, Y6
+	VPUNPCKLDQ     Y11, Y10, Y9
+	VPUNPCKHDQ     Y11, Y10, Y10
+	VPUNPCKLQDQ    Y9, Y12, Y11
+	VPUNPCKHQDQ    Y9, Y12, Y9
+	VPUNPCKLQDQ    Y10, Y6, Y12
+	VPUNPCKHQDQ    Y10, Y6, Y6
+	VMOVDQA        Y11, (AX)
+	VMOVDQA        Y9, 32(AX)
+	VMOVDQA        Y12, 64(AX)
+	VMOVDQA        Y6, 96(AX)
+	VBROADCASTI128 16(DX), Y6
+	VINSERTI128    $0x01, 16(R8), Y6, Y6
+	VPSHUFB        byteSwap32<>+0(SB), Y6, Y6
+	VBROADCASTI128 16(BX), Y9
+	VINSERTI128    $0x01, 16(R9), Y9, Y9
+	VPSHUFB        byteSwap32<>+0(SB), Y9, Y9
+	VBROADCASTI128 16(SI), Y10
+	VINSERTI128    $0x01, 16(R10), Y10, Y10
+	VPSHUFB        byteSwap32<>+0(SB), Y10, Y10
+	VBROADCASTI128 16(DI), Y11
+	VINSERTI128    $0x01, 16(R11), Y11, Y11
+	VPSHUFB        byteSwap32<>+0(SB), Y11, Y11
+	VPUNPCKLDQ     Y9, Y6, Y12
+	VPUNPCKHDQ     Y9, Y6, Y6
+	VPUNPCKLDQ     Y11, Y10, Y9
+	VPUNPCKHDQ     Y11, Y10, Y10
+	VPUNPCKLQDQ    Y9, Y12, Y11
+	VPUNPCKHQDQ    Y9, Y12, Y9
+	VPUNPCKLQDQ    Y10, Y6, Y12
+	VPUNPCKHQDQ    Y10, Y6, Y6
+	VMOVDQA        Y11, 128(AX)
+	VMOVDQA        Y9, 160(AX)
+	VMOVDQA        Y12, 192(AX)
+	VMOVDQA        Y6, 224(AX)
+	VBROADCASTI128 32(DX), Y6
+	VINSERTI128    $0x01, 32(R8), Y6, Y6
+	VPSHUFB        byteSwap32<>+0(SB), Y6, Y6
+	VBROADCASTI128 32(BX), Y9
+	VINSERTI128    $0x01, 32(R9), Y9, Y9
+	VPSHUFB        byteSwap32<>+0(SB), Y9, Y9
+	VBROADCASTI128 32(SI), Y10
+	VINSERTI128    $0x01, 32(R10), Y10, Y10
+	VPSHUFB        byteSwap32<>+0(SB), Y10, Y10
+	VBROADCASTI128 32(DI), Y11
+	VINSERTI128    $0x01, 32(R11), Y11, Y11
+	VPSHUFB        byteSwap32<>+0(SB), Y11, Y11
+	VPUNPCKLDQ     Y9, Y6, Y12
+	VPUNPCKHDQ     Y9, Y6, Y6
+	VPUNPCKLDQ     Y11, Y10, Y9
+	VPUNPCKHDQ     Y11, Y10, Y10
+	VPUNPCKLQDQ    Y9, Y12, Y11
+	VPUNPCKHQDQ    Y9, Y12, Y9
+	VPUNPCKLQDQ    Y10, Y6, Y12
+	VPUNPCKHQDQ    Y10, Y6, Y6
+	VMOVDQA        Y11, 256(AX)
+	VMOVDQA        Y9, 288(AX)
+	VMOVDQA        Y12, 320(AX)
+	VMOVDQA        Y6, 352(AX)
+	VBROADCASTI128 48(DX), Y6
+	VINSERTI128    $0x01, 48(R8), Y6, Y6
+	VPSHUFB        byteSwap32<>+0(SB), Y6, Y6
+	VBROADCASTI128 48(BX), Y9
+	VINSERTI128    $0x01, 48(R9), Y9, Y9
+	VPSHUFB        byteSwap32<>+0(SB), Y9, Y9
+	VBROADCASTI128 48(SI), Y10
+	VINSERTI128    $0x01, 48(R10), Y10, Y10
+	VPSHUFB        byteSwap32<>+0(SB), Y10, Y10
+	VBROADCASTI128 48(DI), Y11
+	VINSERTI128    $0x01, 48(R11), Y11, Y11
+	VPSHUFB        byteSwap32<>+0(SB), Y11, Y11
+	VPUNPCKLDQ     Y9, Y6, Y12
+	VPUNPCKHDQ     Y9, Y6, Y6
+	VPUNPCKLDQ     Y11, Y10, Y9
+	VPUNPCKHDQ     Y11, Y10, Y10
+	VPUNPCKLQDQ    Y9, Y12, Y11
+	VPUNPCKHQDQ    Y9, Y12, Y9
+	VPUNPCKLQDQ    Y10, Y6, Y12
+	VPUNPCKHQDQ    Y10, Y6, Y6
+	VMOVDQA        Y11, 384(AX)
+	VMOVDQA        Y9, 416(AX)
+	VMOVDQA        Y12, 448(AX)
+	VMOVDQA        Y6, 480(AX)
+	VMOVDQA        Y3, 512(AX)
+	VMOVDQA        Y1, 544(AX)
+	VMOVDQA        Y4, 576(AX)
+	VMOVDQA        Y0, 608(AX)
+	VMOVDQA        Y7, 640(AX)
+	VMOVDQA        Y5, 672(AX)
+	VMOVDQA        Y8, 704(AX)
+	VMOVDQA        Y2, 736(AX)
+	LEAQ           broadcastK<>+0(SB), DX
+	VPXOR          Y4, Y1, Y6
+	MOVQ           $0x00000003, BX
+
+loop20:
+	// Round 0 of 16
+	VPADDD  (DX), Y2, Y2
+	VPADDD  (AX), Y2, Y2
+	VPXOR   Y8, Y5, Y9
+	VPAND   Y7, Y9, Y9
+	VPXOR   Y8, Y9, Y9
+	VPSRLD  $0x06, Y7, Y10
+	VPSLLD  $0x1a, Y7, Y11
+	VPXOR   Y11, Y10, Y10
+	VPSRLD  $0x0b, Y7, Y11
+	VPSLLD  $0x15, Y7, Y12
+	VPXOR   Y12, Y11, Y11
+	VPXOR   Y11, Y10, Y10
+	VPSRLD  $0x19, Y7, Y11
+	VPSLLD  $0x07, Y7, Y12
+	VPXOR   Y12, Y11, Y11
+	VPXOR   Y11, Y10, Y10
+	VPADDD  Y9, Y2, Y2
+	VPADDD  Y10, Y2, Y2
+	VPADDD  Y2, Y0, Y0
+	VPXOR   Y1, Y3, Y9
+	VPAND   Y6, Y9, Y6
+	VPXOR   Y1, Y6, Y6
+	VPADDD  Y6, Y2, Y2
+	VPSRLD  $0x02, Y3, Y6
+	VPSLLD  $0x1e, Y3, Y10
+	VPXOR   Y10, Y6, Y6
+	VPSRLD  $0x0d, Y3, Y10
+	VPSLLD  $0x13, Y3, Y11
+	VPXOR   Y11, Y10, Y10
+	VPXOR   Y10, Y6, Y6
+	VPSRLD  $0x16, Y3, Y10
+	VPSLLD  $0x0a, Y3, Y11
+	VPXOR   Y11, Y10, Y10
+	VPXOR   Y10, Y6, Y6
+	VPADDD  Y6, Y2, Y2
+	VMOVDQA 32(AX), Y6
+	VPSRLD  $0x03, Y6, Y10
+	VPSRLD  $0x07, Y6, Y11
+	VPSLLD  $0x19, Y6, Y12
+	VPXOR   Y12, Y11, Y11
+	VPXOR   Y11, Y10, Y10
+	VPSRLD  $0x12, Y6, Y11
+	VPSLLD  $0x0e, Y6, Y6
+	VPXOR   Y6, Y11, Y6
+	VPXOR   Y6, Y10, Y6
+	VMOVDQA 448(AX), Y10
+	VPSRLD  $0x0a, Y10, Y11
+	VPSRLD  $0x11, Y10, Y12
+	VPSLLD  $0x0f, Y10, Y13
+	VPXOR   Y13, Y12, Y12
+	VPXOR   Y12, Y11, Y11
+	VPSRLD  $0x13, Y10, Y12
+	VPSLLD  $0x0d, Y10, Y10
+	VPXOR   Y10, Y12, Y10
+	VPXOR   Y10, Y11, Y10
+	VPADDD  (AX), Y6, Y6
+	VPADDD  288(AX), Y6, Y6
+	VPADDD  Y10, Y6, Y6
+	VMOVDQA Y6, (AX)
+
+	// Round 1 of 16
+	VPADDD  32(DX), Y8, Y6
+	VPADDD  32(AX), Y6, Y6
+	VPXOR   Y5, Y7, Y8
+	VPAND   Y0, Y8, Y8
+	VPXOR   Y5, Y8, Y8
+	VPSRLD  $0x06, Y0, Y10
+	VPSLLD  $0x1a, Y0, Y11
+	VPXOR   Y11, Y10, Y10
+	VPSRLD  $0x0b, Y0, Y11
+	VPSLLD  $0x15, Y0, Y12
+	VPXOR   Y12, Y11, Y11
+	VPXOR   Y11, Y10, Y10
+	VPSRLD  $0x19, Y0, Y11
+	VPSLLD  $0x07, Y0, Y12
+	VPXOR   Y12, Y11, Y11
+	VPXOR   Y11, Y10, Y10
+	VPADDD  Y8, Y6, Y6
+	VPADDD  Y10, Y6, Y8
+	VPADDD  Y8, Y4, Y4
+	VPXOR   Y3, Y2, Y6
+	VPAND   Y9, Y6, Y9
+	VPXOR   Y3, Y9, Y9
+	VPADDD  Y9, Y8, Y8
+	VPSRLD  $0x02, Y2, Y9
+	VPSLLD  $0x1e, Y2, Y10
+	VPXOR   Y10, Y9, Y9
+	VPSRLD  $0x0d, Y2, Y10
+	VPSLLD  $0x13, Y2, Y11
+	VPXOR   Y11, Y10, Y10
+	VPXOR   Y10, Y9, Y9
+	VPSRLD  $0x16, Y2, Y10
+	VPSLLD  $0x0a, Y2, Y11
+	VPXOR   Y11, Y10, Y10
+	VPXOR   Y10, Y9, Y9
+	VPADDD  Y9, Y8, Y8
+	VMOVDQA 64(AX), Y9
+	VPSRLD  $0x03, Y9, Y10
+	VPSRLD  $0x07, Y9, Y11
+	VPSLLD  $0x19, Y9, Y12
+	VPXOR   Y12, Y11, Y11
+	VPXOR   Y11, Y10, Y10
+	VPSRLD  $0x12, Y9, Y11
+	VPSLLD  $0x0e, Y9, Y9
+	VPXOR   Y9, Y11, Y9
+	VPXOR   Y9, Y10, Y9
+	VMOVDQA 480(AX), Y10
+	VPSRLD  $0x0a, Y10, Y11
+	VPSRLD  $0x11, Y10, Y12
+	VPSLLD  $0x0f, Y10, Y13
+	VPXOR   Y13, Y12, Y12
+	VPXOR   Y12, Y11, Y11
+	VPSRLD  $0x13, Y10, Y12
+	VPSLLD  $0x0d, Y10, Y10
+	VPXOR   Y10, Y12, Y10
+	VPXOR   Y10, Y11, Y10
+	VPADDD  32(AX), Y9, Y9
+	VPADDD  320(AX), Y9, Y9
+	VPADDD  Y10, Y9, Y9
+	VMOVDQA Y9, 32(AX)
+
+	// Round 2 of 16
+	VPADDD  64(DX), Y5, Y5
+	VPADDD  64(AX), Y5, Y5
+	VPXOR   Y7, Y0, Y9
+	VPAND   Y4, Y9, Y9
+	VPXOR   Y7, Y9, Y9
+	VPSRLD  $0x06, Y4, Y10
+	VPSLLD  $0x1a, Y4, Y11
+	VPXOR   Y11, Y10, Y10
+	VPSRLD  $0x0b, Y4, Y11
+	VPSLLD  $0x15, Y4, Y12
+	VPXOR   Y12, Y11, Y11
+	VPXOR   Y11, Y10, Y10
+	VPSRLD  $0x19, Y4, Y11
+	VPSLLD  $0x07, Y4, Y12
+	VPXOR   Y12, Y11, Y11
+	VPXOR   Y11, Y10, Y10
+	VPADDD  Y9, Y5, Y5
+	VPADDD  Y10, Y5, Y5
+	VPADDD  Y5, Y1, Y1
+	VPXOR   Y2, Y8, Y9
+	VPAND   Y6, Y9, Y6
+	VPXOR   Y2, Y6, Y6
+	VPADDD  Y6, Y5, Y5
+	VPSRLD  $0x02, Y8, Y6
+	VPSLLD  $0x1e, Y8, Y10
+	VPXOR   Y10, Y6, Y6
+	VPSRLD  $0x0d, Y8, Y10
+	VPSLLD  $0x13, Y8, Y11
+	VPXOR   Y11, Y10, Y10
+	VPXOR   Y10, Y6, Y6
+	VPSRLD  $0x16, Y8, Y10
+	VPSLLD  $0x0a, Y8, Y11
+	VPXOR   Y11, Y10, Y10
+	VPXOR   Y10, Y6, Y6
+	VPADDD  Y6, Y5, Y5
+	VMOVDQA 96(AX), Y6
+	VPSRLD  $0x03, Y6, Y10
+	VPSRLD  $0x07, Y6, Y11
+	VPSLLD  $0x19, Y6, Y12
+	VPXOR   Y12, Y11, Y11
+	VPXOR   Y11, Y10, Y10
+	VPSRLD  $0x12, Y6, Y11
+	VPSLLD  $0x0e, Y6, Y6
+	VPXOR   Y6, Y11, Y6
+	VPXOR   Y6, Y10, Y6
+	VMOVDQA (AX), Y10
+	VPSRLD  $0x0a, Y10, Y11
+	VPSRLD  $0x11, Y10, Y12
+	VPSLLD  $0x0f, Y10, Y13
+	VPXOR   Y13, Y12, Y12
+	VPXOR   Y12, Y11, Y11
+	VPSRLD  $0x13, Y10, Y12
+	VPSLLD  $0x0d, Y10, Y10
+	VPXOR   Y10, Y12, Y10
+	VPXOR   Y10, Y11, Y10
+	VPADDD  64(AX), Y6, Y6
+	VPADDD  352(AX), Y6, Y6
+	VPADDD  Y10, Y6, Y6
+	VMOVDQA Y6, 64(AX)
+
+	// Round 3 of 16
+	VPADDD  96(DX), Y7, Y6
+	VPADDD  96(AX), Y6, Y6
+	VPXOR   Y0, Y4, Y7
+	VPAND   Y1, Y7, Y7
+	VPXOR   Y0, Y7, Y7
+	VPSRLD  $0x06, Y1, Y10
+	VPSLLD  $0x1a, Y1, Y11
+	VPXOR   Y11, Y10, Y10
+	VPSRLD  $0x0b, Y1, Y11
+	VPSLLD  $0x15, Y1, Y12
+	VPXOR   Y12, Y11, Y11
+	VPXOR   Y11, Y10, Y10
+	VPSRLD  $0x19, Y1, Y11
+	VPSLLD  $0x07, Y1, Y12
+	VPXOR   Y12, Y11, Y11
+	VPXOR   Y11, Y10, Y10
+	VPADDD  Y7, Y6, Y6
+	VPADDD  Y10, Y6, Y7
+	VPADDD  Y7, Y3, Y3
+	VPXOR   Y8, Y5, Y6
+	VPAND   Y9, Y6, Y9
+	VPXOR   Y8, Y9, Y9
+	VPADDD  Y9, Y7, Y7
+	VPSRLD  $0x02, Y5, Y9
+	VPSLLD  $0x1e, Y5, Y10
+	VPXOR   Y10, Y9, Y9
+	VPSRLD  $0x0d, Y5, Y10
+	VPSLLD  $0x13, Y5, Y11
+	VPXOR   Y11, Y10, Y10
+	VPXOR   Y10, Y9, Y9
+	VPSRLD  $0x16, Y5, Y10
+	VPSLLD  $0x0a, Y5, Y11
+	VPXOR   Y11, Y10, Y10
+	VPXOR   Y10, Y9, Y9
+	VPADDD  Y9, Y7, Y7
+	VMOVDQA 128(AX), Y9
+	VPSRLD  $0x03, Y9, Y10
+	VPSRLD  $0x07, Y9, Y11
+	VPSLLD  $0x19, Y9, Y12
+	VPXOR   Y12, Y11, Y11
+	VPXOR   Y11, Y10, Y10
+	VPSRLD  $0x12, Y9, Y11
+	VPSLLD  $0x0e, Y9, Y9
+	VPXOR   Y9, Y11, Y9
+	VPXOR   Y9, Y10, Y9
+	VMOVDQA 32(AX), Y10
+	VPSRLD  $0x0a, Y10, Y11
+	VPSRLD  $0x11, Y10, Y12
+	VPSLLD  $0x0f, Y10, Y13
+	VPXOR   Y13, Y12, Y12
+	VPXOR   Y12, Y11, Y11
+	VPSRLD  $0x13, Y10, Y12
+	VPSLLD  $0x0d, Y10, Y10
+	VPXOR   Y10, Y12, Y10
+	VPXOR   Y10, Y11, Y10
+	VPADDD  96(AX), Y9, Y9
+	VPADDD  384(AX), Y9, Y9
+	VPADDD  Y10, Y9, Y9
+	VMOVDQA Y9, 96(AX)
+
+	// Round 4 of 16
+	VPADDD  128(DX), Y0, Y0
+	VPADDD  128(AX), Y0, Y0
+	VPXOR   Y4, Y1, Y9
+	VPAND   Y3, Y9, Y9
+	VPXOR   Y4, Y9, Y9
+	VPSRLD  $0x06, Y3, Y10
+	VPSLLD  $0x1a, Y3, Y11
+	VPXOR   Y11, Y10, Y10
+	VPSRLD  $0x0b, Y3, Y11
+	VPSLLD  $0x15, Y3, Y12
+	VPXOR   Y12, Y11, Y11
+	VPXOR   Y11, Y10, Y10
+	VPSRLD  $0x19, Y3, Y11
+	VPSLLD  $0x07, Y3, Y12
+	VPXOR   Y12, Y11, Y11
+	VPXOR   Y11, Y10, Y10
+	VPADDD  Y9, Y0, Y0
+	VPADDD  Y10, Y0, Y0
+	VPADDD  Y0, Y2, Y2
+	VPXOR   Y5, Y7, Y9
+	VPAND   Y6, Y9, Y6
+	VPXOR   Y5, Y6, Y6
+	VPADDD  Y6, Y0, Y0
+	VPSRLD  $0x02, Y7, Y6
+	VPSLLD  $0x1e, Y7, Y10
+	VPXOR   Y10, Y6, Y6
+	VPSRLD  $0x0d, Y7, Y10
+	VPSLLD  $0x13, Y7, Y11
+	VPXOR   Y11, Y10, Y10
+	VPXOR   Y10, Y6, Y6
+	VPSRLD  $0x16, Y7, Y10
+	VPSLLD  $0x0a, Y7, Y11
+	VPXOR   Y11, Y10, Y10
+	VPXOR   Y10, Y6, Y6
+	VPADDD  Y6, Y0, Y0
+	VMOVDQA 160(AX), Y6
+	VPSRLD  $0x03, Y6, Y10
+	VPSRLD  $0x07, Y6, Y11
+	VPSLLD  $0x19, Y6, Y12
+	VPXOR   Y12, Y11, Y11
+	VPXOR   Y11, Y10, Y10
+	VPSRLD  $0x12, Y6, Y11
+	VPSLLD  $0x0e, Y6, Y6
+	VPXOR   Y6, Y11, Y6
+	VPXOR   Y6, Y10, Y6
+	VMOVDQA 64(AX), Y10
+	VPSRLD  $0x0a, Y10, Y11
+	VPSRLD  $0x11, Y10, Y12
+	VPSLLD  $0x0f, Y10, Y13
+	VPXOR   Y13, Y12, Y12
+	VPXOR   Y12, Y11, Y11
+	VPSRLD  $0x13, Y10, Y12
+	VPSLLD  $0x0d, Y10, Y10
+	VPXOR   Y10, Y12, Y10
+	VPXOR   Y10, Y11, Y10
+	VPADDD  128(AX), Y6, Y6
+	VPADDD  416(AX), Y6, Y6
+	VPADDD  Y10, Y6, Y6
+	VMOVDQA Y6, 128(AX)
+
+	// Round 5 of 16
+	VPADDD  160(DX), Y4, Y4
+	VPADDD  160(AX), Y4, Y4
+	VPXOR   Y1, Y3, Y6
+	VPAND   Y2, Y6, Y6
+	VPXOR   Y1, Y6, Y6
+	VPSRLD  $0x06, Y2, Y10
+	VPSLLD  $0x1a, Y2, Y11
+	VPXOR   Y11, Y10, Y10
+	VPSRLD  $0x0b, Y2, Y11
+	VPSLLD  $0x15, Y2, Y12
+	VPXOR   Y12, Y11, Y11
+	VPXOR   Y11, Y10, Y10
+	VPSRLD  $0x19, Y2, Y11
+	VPSLLD  $0x07, Y2, Y12
+	VPXOR   Y12, Y11, Y11
+	VPXOR   Y11, Y10, Y10
+	VPADDD  Y6, Y4, Y4
+	VPADDD  Y10, Y4, Y4
+	VPADDD  Y4, Y8, Y8
+	VPXOR   Y7, Y0, Y6
+	VPAND   Y9, Y6, Y9
+	VPXOR   Y7, Y9, Y9
+	VPADDD  Y9, Y4, Y4
+	VPSRLD  $0x02, Y0, Y9
+	VPSLLD  $0x1e, Y0, Y10
+	VPXOR   Y10, Y9, Y9
+	VPSRLD  $0x0d, Y0, Y10
+	VPSLLD  $0x13, Y0, Y11
+	VPXOR   Y11, Y10, Y10
+	VPXOR   Y10, Y9, Y9
+	VPSRLD  $0x16, Y0, Y10
+	VPSLLD  $0x0a, Y0, Y11
+	VPXOR   Y11, Y10, Y10
+	VPXOR   Y10, Y9, Y9
+	VPADDD  Y9, Y4, Y4
+	VMOVDQA 192(AX), Y9
+	VPSRLD  $0x03, Y9, Y10
+	VPSRLD  $0x07, Y9, Y11
+	VPSLLD  $0x19, Y9, Y12
+	VPXOR   Y12, Y11, Y11
+	VPXOR   Y11, Y10, Y10
+	VPSRLD  $0x12, Y9, Y11
+	VPSLLD  $0x0e, Y9, Y9
+	VPXOR   Y9, Y11, Y9
+	VPXOR   Y9, Y10, Y9
+	VMOVDQA 96(AX), Y10
+	VPSRLD  $0x0a, Y10, Y11
+	VPSRLD  $0x11, Y10, Y12
+	VPSLLD  $0x0f, Y10, Y13
+	VPXOR   Y13, Y12, Y12
+	VPXOR   Y12, Y11, Y11
+	VPSRLD  $0x13, Y10, Y12
+	VPSLLD  $0x0d, Y10, Y10
+	VPXOR   Y10, Y12, Y10
+	VPXOR   Y10, Y11, Y10
+	VPADDD  160(AX), Y9, Y9
+	VPADDD  448(AX), Y9, Y9
+	VPADDD  Y10, Y9, Y9
+	VMOVDQA Y9, 160(AX)
+
+	// Round 6 of 16
+	VPADDD  192(DX), Y1, Y1
+	VPADDD  192(AX), Y1, Y1
+	VPXOR   Y3, Y2, Y9
+	VPAND   Y8, Y9, Y9
+	VPXOR   Y3, Y9, Y9
+	VPSRLD  $0x06, Y8, Y10
+	VPSLLD  $0x1a, Y8, Y11
+	VPXOR   Y11, Y10, Y10
+	VPSRLD  $0x0b, Y8, Y11
+	VPSLLD  $0x15, Y8, Y12
+	VPXOR   Y12, Y11, Y11
+	VPXOR   Y11, Y10, Y10
+	VPSRLD  $0x19, Y8, Y11
+	VPSLLD  $0x07, Y8, Y12
+	VPXOR   Y12, Y11, Y11
+	VPXOR   Y11, Y10, Y10
+	VPADDD  Y9, Y1, Y1
+	VPADDD  Y10, Y1, Y1
+	VPADDD  Y1, Y5, Y5
+	VPXOR   Y0, Y4, Y9
+	VPAND   Y6, Y9, Y6
+	VPXOR   Y0, Y6, Y6
+	VPADDD  Y6, Y1, Y1
+	VPSRLD  $0x02, Y4, Y6
+	VPSLLD  $0x1e, Y4, Y10
+	VPXOR   Y10, Y6, Y6
+	VPSRLD  $0x0d, Y4, Y10
+	VPSLLD  $0x13, Y4, Y11
+	VPXOR   Y11, Y10, Y10
+	VPXOR   Y10, Y6, Y6
+	VPSRLD  $0x16, Y4, Y10
+	VPSLLD  $0x0a, Y4, Y11
+	VPXOR   Y11, Y10, Y10
+	VPXOR   Y10, Y6, Y6
+	VPADDD  Y6, Y1, Y1
+	VMOVDQA 224(AX), Y6
+	VPSRLD  $0x03, Y6, Y10
+	VPSRLD  $0x07, Y6, Y11
+	VPSLLD  $0x19, Y6, Y12
+	VPXOR   Y12, Y11, Y11
+	VPXOR   Y11, Y10, Y10
+	VPSRLD  $0x12, Y6, Y11
+	VPSLLD  $0x0e, Y6, Y6
+	VPXOR   Y6, Y11, Y6
+	VPXOR   Y6, Y10, Y6
+	VMOVDQA 128(AX), Y10
+	VPSRLD  $0x0a, Y10, Y11
+	VPSRLD  $0x11, Y10, Y12
+	VPSLLD  $0x0f, Y10, Y13
+	VPXOR   Y13, Y12, Y12
+	VPXOR   Y12, Y11, Y11
+	VPSRLD  $0x13, Y10, Y12
+	VPSLLD  $0x0d, Y10, Y10
+	VPXOR   Y10, Y12, Y10
+	VPXOR   Y10, Y11, Y10
+	VPADDD  192(AX), Y6, Y6
+	VPADDD  480(AX), Y6, Y6
+	VPADDD  Y10, Y6, Y6
+	VMOVDQA Y6, 192(AX)
+
+	// Round 7 of 16
+	VPADDD  224(DX), Y3, Y3
+	VPADDD  224(AX), Y3, Y3
+	VPXOR   Y2, Y8, Y6
+	VPAND   Y5, Y6, Y6
+	VPXOR   Y2, Y6, Y6
+	VPSRLD  $0x06, Y5, Y10
+	VPSLLD  $0x1a, Y5, Y11
+	VPXOR   Y11, Y10, Y10
+	VPSRLD  $0x0b, Y5, Y11
+	VPSLLD  $0x15, Y5, Y12
+	VPXOR   Y12, Y11, Y11
+	VPXOR   Y11, Y10, Y10
+	VPSRLD  $0x19, Y5, Y11
+	VPSLLD  $0x07, Y5, Y12
+	VPXOR   Y12, Y11, Y11
+	VPXOR   Y11, Y10, Y10
+	VPADDD  Y6, Y3, Y3
+	VPADDD  Y10, Y3, Y3
+	VPADDD  Y3, Y7, Y7
+	VPXOR   Y4, Y1, Y6
+	VPAND   Y9, Y6, Y9
+	VPXOR   Y4, Y9, Y9
+	VPADDD  Y9, Y3, Y3
+	VPSRLD  $0x02, Y1, Y9
+	VPSLLD  $0x1e, Y1, Y10
+	VPXOR   Y10, Y9, Y9
+	VPSRLD  $0x0d, Y1, Y10
+	VPSLLD  $0x13, Y1, Y11
+	VPXOR   Y11, Y10, Y10
+	VPXOR   Y10, Y9, Y9
+	VPSRLD  $0x16, Y1, Y10
+	VPSLLD  $0x0a, Y1, Y11
+	VPXOR   Y11, Y10, Y10
+	VPXOR   Y10, Y9, Y9
+	VPADDD  Y9, Y3, Y3
+	VMOVDQA 256(AX), Y9
+	VPSRLD  $0x03, Y9, Y10
+	VPSRLD  $0x07, Y9, Y11
+	VPSLLD  $0x19, Y9, Y12
+	VPXOR   Y12, Y11, Y11
+	VPXOR   Y11, Y10, Y10
+	VPSRLD  $0x12, Y9, Y11
+	VPSLLD  $0x0e, Y9, Y9
+	VPXOR   Y9, Y11, Y9
+	VPXOR   Y9, Y10, Y9
+	VMOVDQA 160(AX), Y10
+	VPSRLD  $0x0a, Y10, Y11
+	VPSRLD  $0x11, Y10, Y12
+	VPSLLD  $0x0f, Y10, Y13
+	VPXOR   Y13, Y12, Y12
+	VPXOR   Y12, Y11, Y11
+	VPSRLD  $0x13, Y10, Y12
+	VPSLLD  $0x0d, Y10, Y10
+	VPXOR   Y10, Y12, Y10
+	VPXOR   Y10, Y11, Y10
+	VPADDD  224(AX), Y9, Y9
+	VPADDD  (AX), Y9, Y9
+	VPADDD  Y10, Y9, Y9
+	VMOVDQA Y9, 224(AX)
+
+	// Round 8 of 16
+	VPADDD  256(DX), Y2, Y2
+	VPADDD  256(AX), Y2, Y2
+	VPXOR   Y8, Y5, Y9
+	VPAND   Y7, Y9, Y9
+	VPXOR   Y8, Y9, Y9
+	VPSRLD  $0x06, Y7, Y10
+	VPSLLD  $0x1a, Y7, Y11
+	VPXOR   Y11, Y10, Y10
+	VPSRLD  $0x0b, Y7, Y11
+	VPSLLD  $0x15, Y7, Y12
+	VPXOR   Y12, Y11, Y11
+	VPXOR   Y11, Y10, Y10
+	VPSRLD  $0x19, Y7, Y11
+	VPSLLD  $0x07, Y7, Y12
+	VPXOR   Y12, Y11, Y11
+	VPXOR   Y11, Y10, Y10
+	VPADDD  Y9, Y2, Y2
+	VPADDD  Y10, Y2, Y2
+	VPADDD  Y2, Y0, Y0
+	VPXOR   Y1, Y3, Y9
+	VPAND   Y6, Y9, Y6
+	VPXOR   Y1, Y6, Y6
+	VPADDD  Y6, Y2, Y2
+	VPSRLD  $0x02, Y3, Y6
+	VPSLLD  $0x1e, Y3, Y10
+	VPXOR   Y10, Y6, Y6
+	VPSRLD  $0x0d, Y3, Y10
+	VPSLLD  $0x13, Y3, Y11
+	VPXOR   Y11, Y10, Y10
+	VPXOR   Y10, Y6, Y6
+	VPSRLD  $0x16, Y3, Y10
+	VPSLLD  $0x0a, Y3, Y11
+	VPXOR   Y11, Y10, Y10
+	VPXOR   Y10, Y6, Y6
+	VPADDD  Y6, Y2, Y2
+	VMOVDQA 288(AX), Y6
+	VPSRLD  $0x03, Y6, Y10
+	VPSRLD  $0x07, Y6, Y11
+	VPSLLD  $0x19, Y6, Y12
+	VPXOR   Y12, Y11, Y11
+	VPXOR   Y11, Y10, Y10
+	VPSRLD  $0x12, Y6, Y11
+	VPSLLD  $0x0e, Y6, Y6
+	VPXOR   Y6, Y11, Y6
+	VPXOR   Y6, Y10, Y6
+	VMOVDQA 192(AX), Y10
+	VPSRLD  $0x0a, Y10, Y11
+	VPSRLD  $0x11, Y10, Y12
+	VPSLLD  $0x0f, Y10, Y13
+	VPXOR   Y13, Y12, Y12
+	VPXOR   Y12, Y11, Y11
+	VPSRLD  $0x13, Y10, Y12
+	VPSLLD  $0x0d, Y10, Y10
+	VPXOR   Y10, Y12, Y10
+	VPXOR   Y10, Y11, Y10
+	VPADDD  256(AX), Y6, Y6
+	VPADDD  32(AX), Y6, Y6
+	VPADDD  Y10, Y6, Y6
+	VMOVDQA Y6, 256(AX)
+
+	// Round 9 of 16
+	VPADDD  288(DX), Y8, Y6
+	VPADDD  288(AX), Y6, Y6
+	VPXOR   Y5, Y7, Y8
+	VPAND   Y0, Y8, Y8
+	VPXOR   Y5, Y8, Y8
+	VPSRLD  $0x06, Y0, Y10
+	VPSLLD  $0x1a, Y0, Y11
+	VPXOR   Y11, Y10, Y10
+	VPSRLD  $0x0b, Y0, Y11
+	VPSLLD  $0x15, Y0, Y12
+	VPXOR   Y12, Y11, Y11
+	VPXOR   Y11, Y10, Y10
+	VPSRLD  $0x19, Y0, Y11
+	VPSLLD  $0x07, Y0, Y12
+	VPXOR   Y12, Y11, Y11
+	VPXOR   Y11, Y10, Y10
+	VPADDD  Y8, Y6, Y6
+	VPADDD  Y10, Y6, Y8
+	VPADDD  Y8, Y4, Y4
+	VPXOR   Y3, Y2, Y6
+	VPAND   Y9, Y6, Y9
+	VPXOR   Y3, Y9, Y9
+	VPADDD  Y9, Y8, Y8
+	VPSRLD  $0x02, Y2, Y9
+	VPSLLD  $0x1e, Y2, Y10
+	VPXOR   Y10, Y9, Y9
+	VPSRLD  $0x0d, Y2, Y10
+	VPSLLD  $0x13, Y2, Y11
+	VPXOR   Y11, Y10, Y10
+	VPXOR   Y10, Y9, Y9
+	VPSRLD  $0x16, Y2, Y10
+	VPSLLD  $0x0a, Y2, Y11
+	VPXOR   Y11, Y10, Y10
+	VPXOR   Y10, Y9, Y9
+	VPADDD  Y9, Y8, Y8
+	VMOVDQA 320(AX), Y9
+	VPSRLD  $0x03, Y9, Y10
+	VPSRLD  $0x07, Y9, Y11
+	VPSLLD  $0x19, Y9, Y12
+	VPXOR   Y12, Y11, Y11
+	VPXOR   Y11, Y10, Y10
+	VPSRLD  $0x12, Y9, Y11
+	VPSLLD  $0x0e, Y9, Y9
+	VPXOR   Y9, Y11, Y9
+	VPXOR   Y9, Y10, Y9
+	VMOVDQA 224(AX), Y10
+	VPSRLD  $0x0a, Y10, Y11
+	VPSRLD  $0x11, Y10, Y12
+	VPSLLD  $0x0f, Y10, Y13
+	VPXOR   Y13, Y12, Y12
+	VPXOR   Y12, Y11, Y11
+	VPSRLD  $0x13, Y10, Y12
+	VPSLLD  $0x0d, Y10, Y10
+	VPXOR   Y10, Y12, Y10
+	VPXOR   Y10, Y11, Y10
+	VPADDD  288(AX), Y9, Y9
+	VPADDD  64(AX), Y9, Y9
+	VPADDD  Y10, Y9, Y9
+	VMOVDQA Y9, 288(AX)
+
+	// Round 10 of 16
+	VPADDD  320(DX), Y5, Y5
+	VPADDD  320(AX), Y5, Y5
+	VPXOR   Y7, Y0, Y9
+	VPAND   Y4, Y9, Y9
+	VPXOR   Y7, Y9, Y9
+	VPSRLD  $0x06, Y4, Y10
+	VPSLLD  $0x1a, Y4, Y11
+	VPXOR   Y11, Y10, Y10
+	VPSRLD  $0x0b, Y4, Y11
+	VPSLLD  $0x15, Y4, Y12
+	VPXOR   Y12, Y11, Y11
+	VPXOR   Y11, Y10, Y10
+	VPSRLD  $0x19, Y4, Y11
+	VPSLLD  $0x07, Y4, Y12
+	VPXOR   Y12, Y11, Y11
+	VPXOR   Y11, Y10, Y10
+	VPADDD  Y9, Y5, Y5
+	VPADDD  Y10, Y5, Y5
+	VPADDD  Y5, Y1, Y1
+	VPXOR   Y2, Y8, Y9
+	VPAND   Y6, Y9, Y6
+	VPXOR   Y2, Y6, Y6
+	VPADDD  Y6, Y5, Y5
+	VPSRLD  $0x02, Y8, Y6
+	VPSLLD  $0x1e, Y8, Y10
+	VPXOR   Y10, Y6, Y6
+	VPSRLD  $0x0d, Y8, Y10
+	VPSLLD  $0x13, Y8, Y11
+	VPXOR   Y11, Y10, Y10
+	VPXOR   Y10, Y6, Y6
+	VPSRLD  $0x16, Y8, Y10
+	VPSLLD  $0x0a, Y8, Y11
+	VPXOR   Y11, Y10, Y10
+	VPXOR   Y10, Y6, Y6
+	VPADDD  Y6, Y5, Y5
+	VMOVDQA 352(AX), Y6
+	VPSRLD  $0x03, Y6, Y10
+	VPSRLD  $0x07, Y6, Y11
+	VPSLLD  $0x19, Y6, Y12
+	VPXOR   Y12, Y11, Y11
+	VPXOR   Y11, Y10, Y10
+	VPSRLD  $0x12, Y6, Y11
+	VPSLLD  $0x0e, Y6, Y6
+	VPXOR   Y6, Y11, Y6
+	VPXOR   Y6, Y10, Y6
+	VMOVDQA 256(AX), Y10
+	VPSRLD  $0x0a, Y10, Y11
+	VPSRLD  $0x11, Y10, Y12
+	VPSLLD  $0x0f, Y10, Y13
+	VPXOR   Y13, Y12, Y12
+	VPXOR   Y12, Y11, Y11
+	VPSRLD  $0x13, Y10, Y12
+	VPSLLD  $0x0d, Y10, Y10
+	VPXOR   Y10, Y12, Y10
+	VPXOR   Y10, Y11, Y10
+	VPADDD  320(AX), Y6, Y6
+	VPADDD  96(AX), Y6, Y6
+	VPADDD  Y10, Y6, Y6
+	VMOVDQA Y6, 320(AX)
+
+	// Round 11 of 16
+	VPADDD  352(DX), Y7, Y6
+	VPADDD  352(AX), Y6, Y6
+	VPXOR   Y0, Y4, Y7
+	VPAND   Y1, Y7, Y7
+	VPXOR   Y0, Y7, Y7
+	VPSRLD  $0x06, Y1, Y10
+	VPSLLD  $0x1a, Y1, Y11
+	VPXOR   Y11, Y10, Y10
+	VPSRLD  $0x0b, Y1, Y11
+	VPSLLD  $0x15, Y1, Y12
+	VPXOR   Y12, Y11, Y11
+	VPXOR   Y11, Y10, Y10
+	VPSRLD  $0x19, Y1, Y11
+	VPSLLD  $0x07, Y1, Y12
+	VPXOR   Y12, Y11, Y11
+	VPXOR   Y11, Y10, Y10
+	VPADDD  Y7, Y6, Y6
+	VPADDD  Y10, Y6, Y7
+	VPADDD  Y7, Y3, Y3
+	VPXOR   Y8, Y5, Y6
+	VPAND   Y9, Y6, Y9
+	VPXOR   Y8, Y9, Y9
+	VPADDD  Y9, Y7, Y7
+	VPSRLD  $0x02, Y5, Y9
+	VPSLLD  $0x1e, Y5, Y10
+	VPXOR   Y10, Y9, Y9
+	VPSRLD  $0x0d, Y5, Y10
+	VPSLLD  $0x13, Y5, Y11
+	VPXOR   Y11, Y10, Y10
+	VPXOR   Y10, Y9, Y9
+	VPSRLD  $0x16, Y5, Y10
+	VPSLLD  $0x0a, Y5, Y11
+	VPXOR   Y11, Y10, Y10
+	VPXOR   Y10, Y9, Y9
+	VPADDD  Y9, Y7, Y7
+	VMOVDQA 384(AX), Y9
+	VPSRLD  $0x03, Y9, Y10
+	VPSRLD  $0x07, Y9, Y11
+	VPSLLD  $0x19, Y9, Y12
+	VPXOR   Y12, Y11, Y11
+	VPXOR   Y11, Y10, Y10
+	VPSRLD  $0x12, Y9, Y11
+	VPSLLD  $0x0e, Y9, Y9
+	VPXOR   Y9, Y11, Y9
+	VPXOR   Y9, Y10, Y9
+	VMOVDQA 288(AX), Y10
+	VPSRLD  $0x0a, Y10, Y11
+	VPSRLD  $0x11, Y10, Y12
+	VPSLLD  $0x0f, Y10, Y13
+	VPXOR   Y13, Y12, Y12
+	VPXOR   Y12, Y11, Y11
+	VPSRLD  $0x13, Y10, Y12
+	VPSLLD  $0x0d, Y10, Y10
+	VPXOR   Y10, Y12, Y10
+	VPXOR   Y10, Y11, Y10
+	VPADDD  352(AX), Y9, Y9
+	VPADDD  128(AX), Y9, Y9
+	VPADDD  Y10, Y9, Y9
+	VMOVDQA Y9, 352(AX)
+
+	// Round 12 of 16
+	VPADDD  384(DX), Y0, Y0
+	VPADDD  384(AX), Y0, Y0
+	VPXOR   Y4, Y1, Y9
+	VPAND   Y3, Y9, Y9
+	VPXOR   Y4, Y9, Y9
+	VPSRLD  $0x06, Y3, Y10
+	VPSLLD  $0x1a, Y3, Y11
+	VPXOR   Y11, Y10, Y10
+	VPSRLD  $0x0b, Y3, Y11
+	VPSLLD  $0x15, Y3, Y12
+	VPXOR   Y12, Y11, Y11
+	VPXOR   Y11, Y10, Y10
+	VPSRLD  $0x19, Y3, Y11
+	VPSLLD  $0x07, Y3, Y12
+	VPXOR   Y12, Y11, Y11
+	VPXOR   Y11, Y10, Y10
+	VPADDD  Y9, Y0, Y0
+	VPADDD  Y10, Y0, Y0
+	VPADDD  Y0, Y2, Y2
+	VPXOR   Y5, Y7, Y9
+	VPAND   Y6, Y9, Y6
+	VPXOR   Y5, Y6, Y6
+	VPADDD  Y6, Y0, Y0
+	VPSRLD  $0x02, Y7, Y6
+	VPSLLD  $0x1e, Y7, Y10
+	VPXOR   Y10, Y6, Y6
+	VPSRLD  $0x0d, Y7, Y10
+	VPSLLD  $0x13, Y7, Y11
+	VPXOR   Y11, Y10, Y10
+	VPXOR   Y10, Y6, Y6
+	VPSRLD  $0x16, Y7, Y10
+	VPSLLD  $0x0a, Y7, Y11
+	VPXOR   Y11, Y10, Y10
+	VPXOR   Y10, Y6, Y6
+	VPADDD  Y6, Y0, Y0
+	VMOVDQA 416(AX), Y6
+	VPSRLD  $0x03, Y6, Y10
+	VPSRLD  $0x07, Y6, Y11
+	VPSLLD  $0x19, Y6, Y12
+	VPXOR   Y12, Y11, Y11
+	VPXOR   Y11, Y10, Y10
+	VPSRLD  $0x12, Y6, Y11
+	VPSLLD  $0x0e, Y6, Y6
+	VPXOR   Y6, Y11, Y6
+	VPXOR   Y6, Y10, Y6
+	VMOVDQA 320(AX), Y10
+	VPSRLD  $0x0a, Y10, Y11
+	VPSRLD  $0x11, Y10, Y12
+	VPSLLD  $0x0f, Y10, Y13
+	VPXOR   Y13, Y12, Y12
+	VPXOR   Y12, Y11, Y11
+	VPSRLD  $0x13, Y10, Y12
+	VPSLLD  $0x0d, Y10, Y10
+	VPXOR   Y10, Y12, Y10
+	VPXOR   Y10, Y11, Y10
+	VPADDD  384(AX), Y6, Y6
+	VPADDD  160(AX), Y6, Y6
+	VPADDD  Y10, Y6, Y6
+	VMOVDQA Y6, 384(AX)
+
+	// Round 13 of 16
+	VPADDD  416(DX), Y4, Y4
+	VPADDD  416(AX), Y4, Y4
+	VPXOR   Y1, Y3, Y6
+	VPAND   Y2, Y6, Y6
+	VPXOR   Y1, Y6, Y6
+	VPSRLD  $0x06, Y2, Y10
+	VPSLLD  $0x1a, Y2, Y11
+	VPXOR   Y11, Y10, Y10
+	VPSRLD  $0x0b, Y2, Y11
+	VPSLLD  $0x15, Y2, Y12
+	VPXOR   Y12, Y11, Y11
+	VPXOR   Y11, Y10, Y10
+	VPSRLD  $0x19, Y2, Y11
+	VPSLLD  $0x07, Y2, Y12
+	VPXOR   Y12, Y11, Y11
+	VPXOR   Y11, Y10, Y10
+	VPADDD  Y6, Y4, Y4
+	VPADDD  Y10, Y4, Y4
+	VPADDD  Y4, Y8, Y8
+	VPXOR   Y7, Y0, Y6
+	VPAND   Y9, Y6, Y9
+	VPXOR   Y7, Y9, Y9
+	VPADDD  Y9, Y4, Y4
+	VPSRLD  $0x02, Y0, Y9
+	VPSLLD  $0x1e, Y0, Y10
+	VPXOR   Y10, Y9, Y9
+	VPSRLD  $0x0d, Y0, Y10
+	VPSLLD  $0x13, Y0, Y11
+	VPXOR   Y11, Y10, Y10
+	VPXOR   Y10, Y9, Y9
+	VPSRLD  $0x16, Y0, Y10
+	VPSLLD  $0x0a, Y0, Y11
+	VPXOR   Y11, Y10, Y10
+	VPXOR   Y10, Y9, Y9
+	VPADDD  Y9, Y4, Y4
+	VMOVDQA 448(AX), Y9
+	VPSRLD  $0x03, Y9, Y10
+	VPSRLD  $0x07, Y9, Y11
+	VPSLLD  $0x19, Y9, Y12
+	VPXOR   Y12, Y11, Y11
+	VPXOR   Y11, Y10, Y10
+	VPSRLD  $0x12, Y9, Y11
+	VPSLLD  $0x0e, Y9, Y9
+	VPXOR   Y9, Y11, Y9
+	VPXOR   Y9, Y10, Y9
+	VMOVDQA 352(AX), Y10
+	VPSRLD  $0x0a, Y10, Y11
+	VPSRLD  $0x11, Y10, Y12
+	VPSLLD  $0x0f, Y10, Y13
+	VPXOR   Y13, Y12, Y12
+	VPXOR   Y12, Y11, Y11
+	VPSRLD  $0x13, Y10, Y12
+	VPSLLD  $0x0d, Y10, Y10
+	VPXOR   Y10, Y12, Y10
+	VPXOR   Y10, Y11, Y10
+	VPADDD  416(AX), Y9, Y9
+	VPADDD  192(AX), Y9, Y9
+	VPADDD  Y10, Y9, Y9
+	VMOVDQA Y9, 416(AX)
+
+	// Round 14 of 16
+	VPADDD  448(DX), Y1, Y1
+	VPADDD  448(AX), Y1, Y1
+	VPXOR   Y3, Y2, Y9
+	VPAND   Y8, Y9, Y9
+	VPXOR   Y3, Y9, Y9
+	VPSRLD  $0x06, Y8, Y10
+	VPSLLD  $0x1a, Y8, Y11
+	VPXOR   Y11, Y10, Y10
+	VPSRLD  $0x0b, Y8, Y11
+	VPSLLD  $0x15, Y8, Y12
+	VPXOR   Y12, Y11, Y11
+	VPXOR   Y11, Y10, Y10
+	VPSRLD  $0x19, Y8, Y11
+	VPSLLD  $0x07, Y8, Y12
+	VPXOR   Y12, Y11, Y11
+	VPXOR   Y11, Y10, Y10
+	VPADDD  Y9, Y1, Y1
+	VPADDD  Y10, Y1, Y1
+	VPADDD  Y1, Y5, Y5
+	VPXOR   Y0, Y4, Y9
+	VPAND   Y6, Y9, Y6
+	VPXOR   Y0, Y6, Y6
+	VPADDD  Y6, Y1, Y1
+	VPSRLD  $0x02, Y4, Y6
+	VPSLLD  $0x1e, Y4, Y10
+	VPXOR   Y10, Y6, Y6
+	VPSRLD  $0x0d, Y4, Y10
+	VPSLLD  $0x13, Y4, Y11
+	VPXOR   Y11, Y10, Y10
+	VPXOR   Y10, Y6, Y6
+	VPSRLD  $0x16, Y4, Y10
+	VPSLLD  $0x0a, Y4, Y11
+	VPXOR   Y11, Y10, Y10
+	VPXOR   Y10, Y6, Y6
+	VPADDD  Y6, Y1, Y1
+	VMOVDQA 480(AX), Y6
+	VPSRLD  $0x03, Y6, Y10
+	VPSRLD  $0x07, Y6, Y11
+	VPSLLD  $0x19, Y6, Y12
+	VPXOR   Y12, Y11, Y11
+	VPXOR   Y11, Y10, Y10
+	VPSRLD  $0x12, Y6, Y11
+	VPSLLD  $0x0e, Y6, Y6
+	VPXOR   Y6, Y11, Y6
+	VPXOR   Y6, Y10, Y6
+	VMOVDQA 384(AX), Y10
+	VPSRLD  $0x0a, Y10, Y11
+	VPSRLD  $0x11, Y10, Y12
+	VPSLLD  $0x0f, Y10, Y13
+	VPXOR   Y13, Y12, Y12
+	VPXOR   Y12, Y11, Y11
+	VPSRLD  $0x13, Y10, Y12
+	VPSLLD  $0x0d, Y10, Y10
+	VPXOR   Y10, Y12, Y10
+	VPXOR   Y10, Y11, Y10
+	VPADDD  448(AX), Y6, Y6
+	VPADDD  224(AX), Y6, Y6
+	VPADDD  Y10, Y6, Y6
+	VMOVDQA Y6, 448(AX)
+
+	// Round 15 of 16
+	VPADDD  480(DX), Y3, Y3
+	VPADDD  480(AX), Y3, Y3
+	VPXOR   Y2, Y8, Y6
+	VPAND   Y5, Y6, Y6
+	VPXOR   Y2, Y6, Y6
+	VPSRLD  $0x06, Y5, Y10
+	VPSLLD  $0x1a, Y5, Y11
+	VPXOR   Y11, Y10, Y10
+	VPSRLD  $0x0b, Y5, Y11
+	VPSLLD  $0x15, Y5, Y12
+	VPXOR   Y12, Y11, Y11
+	VPXOR   Y11, Y10, Y10
+	VPSRLD  $0x19, Y5, Y11
+	VPSLLD  $0x07, Y5, Y12
+	VPXOR   Y12, Y11, Y11
+	VPXOR   Y11, Y10, Y10
+	VPADDD  Y6, Y3, Y3
+	VPADDD  Y10, Y3, Y3
+	VPADDD  Y3, Y7, Y7
+	VPXOR   Y4, Y1, Y6
+	VPAND   Y9, Y6, Y9
+	VPXOR   Y4, Y9, Y9
+	VPADDD  Y9, Y3, Y3
+	VPSRLD  $0x02, Y1, Y9
+	VPSLLD  $0x1e, Y1, Y10
+	VPXOR   Y10, Y9, Y9
+	VPSRLD  $0x0d, Y1, Y10
+	VPSLLD  $0x13, Y1, Y11
+	VPXOR   Y11, Y10, Y10
+	VPXOR   Y10, Y9, Y9
+	VPSRLD  $0x16, Y1, Y10
+	VPSLLD  $0x0a, Y1, Y11
+	VPXOR   Y11, Y10, Y10
+	VPXOR   Y10, Y9, Y9
+	VPADDD  Y9, Y3, Y3
+	VMOVDQA (AX), Y9
+	VPSRLD  $0x03, Y9, Y10
+	VPSRLD  $0x07, Y9, Y11
+	VPSLLD  $0x19, Y9, Y12
+	VPXOR   Y12, Y11, Y11
+	VPXOR   Y11, Y10, Y10
+	VPSRLD  $0x12, Y9, Y11
+	VPSLLD  $0x0e, Y9, Y9
+	VPXOR   Y9, Y11, Y9
+	VPXOR   Y9, Y10, Y9
+	VMOVDQA 416(AX), Y10
+	VPSRLD  $0x0a, Y10, Y11
+	VPSRLD  $0x11, Y10, Y12
+	VPSLLD  $0x0f, Y10, Y13
+	VPXOR   Y13, Y12, Y12
+	VPXOR   Y12, Y11, Y11
+	VPSRLD  $0x13, Y10, Y12
+	VPSLLD  $0x0d, Y10, Y10
+	VPXOR   Y10, Y12, Y10
+	VPXOR   Y10, Y11, Y10
+	VPADDD  480(AX), Y9, Y9
+	VPADDD  256(AX), Y9, Y9
+	VPADDD  Y10, Y9, Y9
+	VMOVDQA Y9, 480(AX)
+	VMOVDQA Y6, Y6
+	ADDQ    $0x00000200, DX
+	DECQ    BX
+	JNZ     loop20
+	MOVQ    $0x00000001, BX
+
+loop21:
+	// Round 0 of 16
+	VPADDD (DX), Y2, Y2
+	VPADDD (AX), Y2, Y2
+	VPXOR  Y8, Y5, Y9
+	VPAND  Y7, Y9, Y9
+	VPXOR  Y8, Y9, Y9
+	VPSRLD $0x06, Y7, Y10
+	VPSLLD $0x1a, Y7, Y11
+	VPXOR  Y11, Y10, Y10
+	VPSRLD $0x0b, Y7, Y11
+	VPSLLD $0x15, Y7, Y12
+	VPXOR  Y12, Y11, Y11
+	VPXOR  Y11, Y10, Y10
+	VPSRLD $0x19, Y7, Y11
+	VPSLLD $0x07, Y7, Y12
+	VPXOR  Y12, Y11, Y11
+	VPXOR  Y11, Y10, Y10
+	VPADDD Y9, Y2, Y2
+	VPADDD Y10, Y2, Y2
+	VPADDD Y2, Y0, Y0
+	VPXOR  Y1, Y3, Y9
+	VPAND  Y6, Y9, Y6
+	VPXOR  Y1, Y6, Y6
+	VPADDD Y6, Y2, Y2
+	VPSRLD $0x02, Y3, Y6
+	VPSLLD $0x1e, Y3, Y10
+	VPXOR  Y10, Y6, Y6
+	VPSRLD $0x0d, Y3, Y10
+	VPSLLD $0x13, Y3, Y11
+	VPXOR  Y11, Y10, Y10
+	VPXOR  Y10, Y6, Y6
+	VPSRLD $0x16, Y3, Y10
+	VPSLLD $0x0a, Y3, Y11
+	VPXOR  Y11, Y10, Y10
+	VPXOR  Y10, Y6, Y6
+	VPADDD Y6, Y2, Y2
+
+	// Round 1 of 16
+	VPADDD 32(DX), Y8, Y6
+	VPADDD 32(AX), Y6, Y6
+	VPXOR  Y5, Y7, Y8
+	VPAND  Y0, Y8, Y8
+	VPXOR  Y5, Y8, Y8
+	VPSRLD $0x06, Y0, Y10
+	VPSLLD $0x1a, Y0, Y11
+	VPXOR  Y11, Y10, Y10
+	VPSRLD $0x0b, Y0, Y11
+	VPSLLD $0x15, Y0, Y12
+	VPXOR  Y12, Y11, Y11
+	VPXOR  Y11, Y10, Y10
+	VPSRLD $0x19, Y0, Y11
+	VPSLLD $0x07, Y0, Y12
+	VPXOR  Y12, Y11, Y11
+	VPXOR  Y11, Y10, Y10
+	VPADDD Y8, Y6, Y6
+	VPADDD Y10, Y6, Y8
+	VPADDD Y8, Y4, Y4
+	VPXOR  Y3, Y2, Y6
+	VPAND  Y9, Y6, Y9
+	VPXOR  Y3, Y9, Y9
+	VPADDD Y9, Y8, Y8
+	VPSRLD $0x02, Y2, Y9
+	VPSLLD $0x1e, Y2, Y10
+	VPXOR  Y10, Y9, Y9
+	VPSRLD $0x0d, Y2, Y10
+	VPSLLD $0x13, Y2, Y11
+	VPXOR  Y11, Y10, Y10
+	VPXOR  Y10, Y9, Y9
+	VPSRLD $0x16, Y2, Y10
+	VPSLLD $0x0a, Y2, Y11
+	VPXOR  Y11, Y10, Y10
+	VPXOR  Y10, Y9, Y9
+	VPADDD Y9, Y8, Y8
+
+	// Round 2 of 16
+	VPADDD 64(DX), Y5, Y5
+	VPADDD 64(AX), Y5, Y5
+	VPXOR  Y7, Y0, Y9
+	VPAND  Y4, Y9, Y9
+	VPXOR  Y7, Y9, Y9
+	VPSRLD $0x06, Y4, Y10
+	VPSLLD $0x1a, Y4, Y11
+	VPXOR  Y11, Y10, Y10
+	VPSRLD $0x0b, Y4, Y11
+	VPSLLD $0x15, Y4, Y12
+	VPXOR  Y12, Y11, Y11
+	VPXOR  Y11, Y10, Y10
+	VPSRLD $0x19, Y4, Y11
+	VPSLLD $0x07, Y4, Y12
+	VPXOR  Y12, Y11, Y11
+	VPXOR  Y11, Y10, Y10
+	VPADDD Y9, Y5, Y5
+	VPADDD Y10, Y5, Y5
+	VPADDD Y5, Y1, Y1
+	VPXOR  Y2, Y8, Y9
+	VPAND  Y6, Y9, Y6
+	VPXOR  Y2, Y6, Y6
+	VPADDD Y6, Y5, Y5
+	VPSRLD $0x02, Y8, Y6
+	VPSLLD $0x1e, Y8, Y10
+	VPXOR  Y10, Y6, Y6
+	VPSRLD $0x0d, Y8, Y10
+	VPSLLD $0x13, Y8, Y11
+	VPXOR  Y11, Y10, Y10
+	VPXOR  Y10, Y6, Y6
+	VPSRLD $0x16, Y8, Y10
+	VPSLLD $0x0a, Y8, Y11
+	VPXOR  Y11, Y10, Y10
+	VPXOR  Y10, Y6, Y6
+	VPADDD Y6, Y5, Y5
+
+	// Round 3 of 16
+	VPADDD 96(DX), Y7, Y6
+	VPADDD 96(AX), Y6, Y6
+	VPXOR  Y0, Y4, Y7
+	VPAND  Y1, Y7, Y7
+	VPXOR  Y0, Y7, Y7
+	VPSRLD $0x06, Y1, Y10
+	VPSLLD $0x1a, Y1, Y11
+	VPXOR  Y11, Y10, Y10
+	VPSRLD $0x0b, Y1, Y11
+	VPSLLD $0x15, Y1, Y12
+	VPXOR  Y12, Y11, Y11
+	VPXOR  Y11, Y10, Y10
+	VPSRLD $0x19, Y1, Y11
+	VPSLLD $0x07, Y1, Y12
+	VPXOR  Y12, Y11, Y11
+	VPXOR  Y11, Y10, Y10
+	VPADDD Y7, Y6, Y6
+	VPADDD Y10, Y6, Y7
+	VPADDD Y7, Y3, Y3
+	VPXOR  Y8, Y5, Y6
+	VPAND  Y9, Y6, Y9
+	VPXOR  Y8, Y9, Y9
+	VPADDD Y9, Y7, Y7
+	VPSRLD $0x02, Y5, Y9
+	VPSLLD $0x1e, Y5, Y10
+	VPXOR  Y10, Y9, Y9
+	VPSRLD $0x0d, Y5, Y10
+	VPSLLD $0x13, Y5, Y11
+	VPXOR  Y11, Y10, Y10
+	VPXOR  Y10, Y9, Y9
+	VPSRLD $0x16, Y5, Y10
+	VPSLLD $0x0a, Y5, Y11
+	VPXOR  Y11, Y10, Y10
+	VPXOR  Y10, Y9, Y9
+	VPADDD Y9, Y7, Y7
+
+	// Round 4 of 16
+	VPADDD 128(DX), Y0, Y0
+	VPADDD 128(AX), Y0, Y0
+	VPXOR  Y4, Y1, Y9
+	VPAND  Y3, Y9, Y9
+	VPXOR  Y4, Y9, Y9
+	VPSRLD $0x06, Y3, Y10
+	VPSLLD $0x1a, Y3, Y11
+	VPXOR  Y11, Y10, Y10
+	VPSRLD $0x0b, Y3, Y11
+	VPSLLD $0x15, Y3, Y12
+	VPXOR  Y12, Y11, Y11
+	VPXOR  Y11, Y10, Y10
+	VPSRLD $0x19, Y3, Y11
+	VPSLLD $0x07, Y3, Y12
+	VPXOR  Y12, Y11, Y11
+	VPXOR  Y11, Y10, Y10
+	VPADDD Y9, Y0, Y0
+	VPADDD Y10, Y0, Y0
+	VPADDD Y0, Y2, Y2
+	VPXOR  Y5, Y7, Y9
+	VPAND  Y6, Y9, Y6
+	VPXOR  Y5, Y6, Y6
+	VPADDD Y6, Y0, Y0
+	VPSRLD $0x02, Y7, Y6
+	VPSLLD $0x1e, Y7, Y10
+	VPXOR  Y10, Y6, Y6
+	VPSRLD $0x0d, Y7, Y10
+	VPSLLD $0x13, Y7, Y11
+	VPXOR  Y11, Y10, Y10
+	VPXOR  Y10, Y6, Y6
+	VPSRLD $0x16, Y7, Y10
+	VPSLLD $0x0a, Y7, Y11
+	VPXOR  Y11, Y10, Y10
+	VPXOR  Y10, Y6, Y6
+	VPADDD Y6, Y0, Y0
+
+	// Round 5 of 16
+	VPADDD 160(DX), Y4, Y4
+	VPADDD 160(AX), Y4, Y4
+	VPXOR  Y1, Y3, Y6
+	VPAND  Y2, Y6, Y6
+	VPXOR  Y1, Y6, Y6
+	VPSRLD $0x06, Y2, Y10
+	VPSLLD $0x1a, Y2, Y11
+	VPXOR  Y11, Y10, Y10
+	VPSRLD $0x0b, Y2, Y11
+	VPSLLD $0x15, Y2, Y12
+	VPXOR  Y12, Y11, Y11
+	VPXOR  Y11, Y10, Y10
+	VPSRLD $0x19, Y2, Y11
+	VPSLLD $0x07, Y2, Y12
+	VPXOR  Y12, Y11, Y11
+	VPXOR  Y11, Y10, Y10
+	VPADDD Y6, Y4, Y4
+	VPADDD Y10, Y4, Y4
+	VPADDD Y4, Y8, Y8
+	VPXOR  Y7, Y0, Y6
+	VPAND  Y9, Y6, Y9
+	VPXOR  Y7, Y9, Y9
+	VPADDD Y9, Y4, Y4
+	VPSRLD $0x02, Y0, Y9
+	VPSLLD $0x1e, Y0, Y10
+	VPXOR  Y10, Y9, Y9
+	VPSRLD $0x0d, Y0, Y10
+	VPSLLD $0x13, Y0, Y11
+	VPXOR  Y11, Y10, Y10
+	VPXOR  Y10, Y9, Y9
+	VPSRLD $0x16, Y0, Y10
+	VPSLLD $0x0a, Y0, Y11
+	VPXOR  Y11, Y10, Y10
+	VPXOR  Y10, Y9, Y9
+	VPADDD Y9, Y4, Y4
+
+	// Round 6 of 16
+	VPADDD 192(DX), Y1, Y1
+	VPADDD 192(AX), Y1, Y1
+	VPXOR  Y3, Y2, Y9
+	VPAND  Y8, Y9, Y9
+	VPXOR  Y3, Y9, Y9
+	VPSRLD $0x06, Y8, Y10
+	VPSLLD $0x1a, Y8, Y11
+	VPXOR  Y11, Y10, Y10
+	VPSRLD $0x0b, Y8, Y11
+	VPSLLD $0x15, Y8, Y12
+	VPXOR  Y12, Y11, Y11
+	VPXOR  Y11, Y10, Y10
+	VPSRLD $0x19, Y8, Y11
+	VPSLLD $0x07, Y8, Y12
+	VPXOR  Y12, Y11, Y11
+	VPXOR  Y11, Y10, Y10
+	VPADDD Y9, Y1, Y1
+	VPADDD Y10, Y1, Y1
+	VPADDD Y1, Y5, Y5
+	VPXOR  Y0, Y4, Y9
+	VPAND  Y6, Y9, Y6
+	VPXOR  Y0, Y6, Y6
+	VPADDD Y6, Y1, Y1
+	VPSRLD $0x02, Y4, Y6
+	VPSLLD $0x1e, Y4, Y10
+	VPXOR  Y10, Y6, Y6
+	VPSRLD $0x0d, Y4, Y10
+	VPSLLD $0x13, Y4, Y11
+	VPXOR  Y11, Y10, Y10
+	VPXOR  Y10, Y6, Y6
+	VPSRLD $0x16, Y4, Y10
+	VPSLLD $0x0a, Y4, Y11
+	VPXOR  Y11, Y10, Y10
+	VPXOR  Y10, Y6, Y6
+	VPADDD Y6, Y1, Y1
+
+	// Round 7 of 16
+	VPADDD 224(DX), Y3, Y3
+	VPADDD 224(AX), Y3, Y3
+	VPXOR  Y2, Y8, Y6
+	VPAND  Y5, Y6, Y6
+	VPXOR  Y2, Y6, Y6
+	VPSRLD $0x06, Y5, Y10
+	VPSLLD $0x1a, Y5, Y11
+	VPXOR  Y11, Y10, Y10
+	VPSRLD $0x0b, Y5, Y11
+	VPSLLD $0x15, Y5, Y12
+	VPXOR  Y12, Y11, Y11
+	VPXOR  Y11, Y10, Y10
+	VPSRLD $0x19, Y5, Y11
+	VPSLLD $0x07, Y5, Y12
+	VPXOR  Y12, Y11, Y11
+	VPXOR  Y11, Y10, Y10
+	VPADDD Y6, Y3, Y3
+	VPADDD Y10, Y3, Y3
+	VPADDD Y3, Y7, Y7
+	VPXOR  Y4, Y1, Y6
+	VPAND  Y9, Y6, Y9
+	VPXOR  Y4, Y9, Y9
+	VPADDD Y9, Y3, Y3
+	VPSRLD $0x02, Y1, Y9
+	VPSLLD $0x1e, Y1, Y10
+	VPXOR  Y10, Y9, Y9
+	VPSRLD $0x0d, Y1, Y10
+	VPSLLD $0x13, Y1, Y11
+	VPXOR  Y11, Y10, Y10
+	VPXOR  Y10, Y9, Y9
+	VPSRLD $0x16, Y1, Y10
+	VPSLLD $0x0a, Y1, Y11
+	VPXOR  Y11, Y10, Y10
+	VPXOR  Y10, Y9, Y9
+	VPADDD Y9, Y3, Y3
+
+	// Round 8 of 16
+	VPADDD 256(DX), Y2, Y2
+	VPADDD 256(AX), Y2, Y2
+	VPXOR  Y8, Y5, Y9
+	VPAND  Y7, Y9, Y9
+	VPXOR  Y8, Y9, Y9
+	VPSRLD $0x06, Y7, Y10
+	VPSLLD $0x1a, Y7, Y11
+	VPXOR  Y11, Y10, Y10
+	VPSRLD $0x0b, Y7, Y11
+	VPSLLD $0x15, Y7, Y12
+	VPXOR  Y12, Y11, Y11
+	VPXOR  Y11, Y10, Y10
+	VPSRLD $0x19, Y7, Y11
+	VPSLLD $0x07, Y7, Y12
+	VPXOR  Y12, Y11, Y11
+	VPXOR  Y11, Y10, Y10
+	VPADDD Y9, Y2, Y2
+	VPADDD Y10, Y2, Y2
+	VPADDD Y2, Y0, Y0
+	VPXOR  Y1, Y3, Y9
+	VPAND  Y6, Y9, Y6
+	VPXOR  Y1, Y6, Y6
+	VPADDD Y6, Y2, Y2
+	VPSRLD $0x02, Y3, Y6
+	VPSLLD $0x1e, Y3, Y10
+	VPXOR  Y10, Y6, Y6
+	VPSRLD $0x0d, Y3, Y10
+	VPSLLD $0x13, Y3, Y11
+	VPXOR  Y11, Y10, Y10
+	VPXOR  Y10, Y6, Y6
+	VPSRLD $0x16, Y3, Y10
+	VPSLLD $0x0a, Y3, Y11
+	VPXOR  Y11, Y10, Y10
+	VPXOR  Y10, Y6, Y6
+	VPADDD Y6, Y2, Y2
+
+	// Round 9 of 16
+	VPADDD 288(DX), Y8, Y6
+	VPADDD 288(AX), Y6, Y6
+	VPXOR  Y5, Y7, Y8
+	VPAND  Y0, Y8, Y8
+	VPXOR  Y5, Y8, Y8
+	VPSRLD $0x06, Y0, Y10
+	VPSLLD $0x1a, Y0, Y11
+	VPXOR  Y11, Y10, Y10
+	VPSRLD $0x0b, Y0, Y11
+	VPSLLD $0x15, Y0, Y12
+	VPXOR  Y12, Y11, Y11
+	VPXOR  Y11, Y10, Y10
+	VPSRLD $0x19, Y0, Y11
+	VPSLLD $0x07, Y0, Y12
+	VPXOR  Y12, Y11, Y11
+	VPXOR  Y11, Y10, Y10
+	VPADDD Y8, Y6, Y6
+	VPADDD Y10, Y6, Y8
+	VPADDD Y8, Y4, Y4
+	VPXOR  Y3, Y2, Y6
+	VPAND  Y9, Y6, Y9
+	VPXOR  Y3, Y9, Y9
+	VPADDD Y9, Y8, Y8
+	VPSRLD $0x02, Y2, Y9
+	VPSLLD $0x1e, Y2, Y10
+	VPXOR  Y10, Y9, Y9
+	VPSRLD $0x0d, Y2, Y10
+	VPSLLD $0x13, Y2, Y11
+	VPXOR  Y11, Y10, Y10
+	VPXOR  Y10, Y9, Y9
+	VPSRLD $0x16, Y2, Y10
+	VPSLLD $0x0a, Y2, Y11
+	VPXOR  Y11, Y10, Y10
+	VPXOR  Y10, Y9, Y9
+	VPADDD Y9, Y8, Y8
+
+	// Round 10 of 16
+	VPADDD 320(DX), Y5, Y5
+	VPADDD 320(AX), Y5, Y5
+	VPXOR  Y7, Y0, Y9
+	VPAND  Y4, Y9, Y9
+	VPXOR  Y7, Y9, Y9
+	VPSRLD $0x06, Y4, Y10
+	VPSLLD $0x1a, Y4, Y11
+	VPXOR  Y11, Y10, Y10
+	VPSRLD $0x0b, Y4, Y11
+	VPSLLD $0x15, Y4, Y12
+	VPXOR  Y12, Y11, Y11
+	VPXOR  Y11, Y10, Y10
+	VPSRLD $0x19, Y4, Y11
+	VPSLLD $0x07, Y4, Y12
+	VPXOR  Y12, Y11, Y11
+	VPXOR  Y11, Y10, Y10
+	VPADDD Y9, Y5, Y5
+	VPADDD Y10, Y5, Y5
+	VPADDD Y5, Y1, Y1
+	VPXOR  Y2, Y8, Y9
+	VPAND  Y6, Y9, Y6
+	VPXOR  Y2, Y6, Y6
+	VPADDD Y6, Y5, Y5
+	VPSRLD $0x02, Y8, Y6
+	VPSLLD $0x1e, Y8, Y10
+	VPXOR  Y10, Y6, Y6
+	VPSRLD $0x0d, Y8, Y10
+	VPSLLD $0x13, Y8, Y11
+	VPXOR  Y11, Y10, Y10
+	VPXOR  Y10, Y6, Y6
+	VPSRLD $0x16, Y8, Y10
+	VPSLLD $0x0a, Y8, Y11
+	VPXOR  Y11, Y10, Y10
+	VPXOR  Y10, Y6, Y6
+	VPADDD Y6, Y5, Y5
+
+	// Round 11 of 16
+	VPADDD 352(DX), Y7, Y6
+	VPADDD 352(AX), Y6, Y6
+	VPXOR  Y0, Y4, Y7
+	VPAND  Y1, Y7, Y7
+	VPXOR  Y0, Y7, Y7
+	VPSRLD $0x06, Y1, Y10
+	VPSLLD $0x1a, Y1, Y11
+	VPXOR  Y11, Y10, Y10
+	VPSRLD $0x0b, Y1, Y11
+	VPSLLD $0x15, Y1, Y12
+	VPXOR  Y12, Y11, Y11
+	VPXOR  Y11, Y10, Y10
+	VPSRLD $0x19, Y1, Y11
+	VPSLLD $0x07, Y1, Y12
+	VPXOR  Y12, Y11, Y11
+	VPXOR  Y11, Y10, Y10
+	VPADDD Y7, Y6, Y6
+	VPADDD Y10, Y6, Y7
+	VPADDD Y7, Y3, Y3
+	VPXOR  Y8, Y5, Y6
+	VPAND  Y9, Y6, Y9
+	VPXOR  Y8, Y9, Y9
+	VPADDD Y9, Y7, Y7
+	VPSRLD $0x02, Y5, Y9
+	VPSLLD $0x1e, Y5, Y10
+	VPXOR  Y10, Y9, Y9
+	VPSRLD $0x0d, Y5, Y10
+	VPSLLD $0x13, Y5, Y11
+	VPXOR  Y11, Y10, Y10
+	VPXOR  Y10, Y9, Y9
+	VPSRLD $0x16, Y5, Y10
+	VPSLLD $0x0a, Y5, Y11
+	VPXOR  Y11, Y10, Y10
+	VPXOR  Y10, Y9, Y9
+	VPADDD Y9, Y7, Y7
+
+	// Round 12 of 16
+	VPADDD 384(DX), Y0, Y0
+	VPADDD 384(AX), Y0, Y0
+	VPXOR  Y4, Y1, Y9
+	VPAND  Y3, Y9, Y9
+	VPXOR  Y4, Y9, Y9
+	VPSRLD $0x06, Y3, Y10
+	VPSLLD $0x1a, Y3, Y11
+	VPXOR  Y11, Y10, Y10
+	VPSRLD $0x0b, Y3, Y11
+	VPSLLD $0x15, Y3, Y12
+	VPXOR  Y12, Y11, Y11
+	VPXOR  Y11, Y10, Y10
+	VPSRLD $0x19, Y3, Y11
+	VPSLLD $0x07, Y3, Y12
+	VPXOR  Y12, Y11, Y11
+	VPXOR  Y11, Y10, Y10
+	VPADDD Y9, Y0, Y0
+	VPADDD Y10, Y0, Y0
+	VPADDD Y0, Y2, Y2
+	VPXOR  Y5, Y7, Y9
+	VPAND  Y6, Y9, Y6
+	VPXOR  Y5, Y6, Y6
+	VPADDD Y6, Y0, Y0
+	VPSRLD $0x02, Y7, Y6
+	VPSLLD $0x1e, Y7, Y10
+	VPXOR  Y10, Y6, Y6
+	VPSRLD $0x0d, Y7, Y10
+	VPSLLD $0x13, Y7, Y11
+	VPXOR  Y11, Y10, Y10
+	VPXOR  Y10, Y6, Y6
+	VPSRLD $0x16, Y7, Y10
+	VPSLLD $0x0a, Y7, Y11
+	VPXOR  Y11, Y10, Y10
+	VPXOR  Y10, Y6, Y6
+	VPADDD Y6, Y0, Y0
+
+	// Round 13 of 16
+	VPADDD 416(DX), Y4, Y4
+	VPADDD 416(AX), Y4, Y4
+	VPXOR  Y1, Y3, Y6
+	VPAND  Y2, Y6, Y6
+	VPXOR  Y1, Y6, Y6
+	VPSRLD $0x06, Y2, Y10
+	VPSLLD $0x1a, Y2, Y11
+	VPXOR  Y11, Y10, Y10
+	VPSRLD $0x0b, Y2, Y11
+	VPSLLD $0x15, Y2, Y12
+	VPXOR  Y12, Y11, Y11
+	VPXOR  Y11, Y10, Y10
+	VPSRLD $0x19, Y2, Y11
+	VPSLLD $0x07, Y2, Y12
+	VPXOR  Y12, Y11, Y11
+	VPXOR  Y11, Y10, Y10
+	VPADDD Y6, Y4, Y4
+	VPADDD Y10, Y4, Y4
+	VPADDD Y4, Y8, Y8
+	VPXOR  Y7, Y0, Y6
+	VPAND  Y9, Y6, Y9
+	VPXOR  Y7, Y9, Y9
+	VPADDD Y9, Y4, Y4
+	VPSRLD $0x02, Y0, Y9
+	VPSLLD $0x1e, Y0, Y10
+	VPXOR  Y10, Y9, Y9
+	VPSRLD $0x0d, Y0, Y10
+	VPSLLD $0x13, Y0, Y11
+	VPXOR  Y11, Y10, Y10
+	VPXOR  Y10, Y9, Y9
+	VPSRLD $0x16, Y0, Y10
+	VPSLLD $0x0a, Y0, Y11
+	VPXOR  Y11, Y10, Y10
+	VPXOR  Y10, Y9, Y9
+	VPADDD Y9, Y4, Y4
+
+	// Round 14 of 16
+	VPADDD 448(DX), Y1, Y1
+	VPADDD 448(AX), Y1, Y1
+	VPXOR  Y3, Y2, Y9
+	VPAND  Y8, Y9, Y9
+	VPXOR  Y3, Y9, Y9
+	VPSRLD $0x06, Y8, Y10
+	VPSLLD $0x1a, Y8, Y11
+	VPXOR  Y11, Y10, Y10
+	VPSRLD $0x0b, Y8, Y11
+	VPSLLD $0x15, Y8, Y12
+	VPXOR  Y12, Y11, Y11
+	VPXOR  Y11, Y10, Y10
+	VPSRLD $0x19, Y8, Y11
+	VPSLLD $0x07, Y8, Y12
+	VPXOR  Y12, Y11, Y11
+	VPXOR  Y11, Y10, Y10
+	VPADDD Y9, Y1, Y1
+	VPADDD Y10, Y1, Y1
+	VPADDD Y1, Y5, Y5
+	VPXOR  Y0, Y4, Y9
+	VPAND  Y6, Y9, Y6
+	VPXOR  Y0, Y6, Y6
+	VPADDD Y6, Y1, Y1
+	VPSRLD $0x02, Y4, Y6
+	VPSLLD $0x1e, Y4, Y10
+	VPXOR  Y10, Y6, Y6
+	VPSRLD $0x0d, Y4, Y10
+	VPSLLD $0x13, Y4, Y11
+	VPXOR  Y11, Y10, Y10
+	VPXOR  Y10, Y6, Y6
+	VPSRLD $0x16, Y4, Y10
+	VPSLLD $0x0a, Y4, Y11
+	VPXOR  Y11, Y10, Y10
+	VPXOR  Y10, Y6, Y6
+	VPADDD Y6, Y1, Y1
+
+	// Round 15 of 16
+	VPADDD  480(DX), Y3, Y3
+	VPADDD  480(AX), Y3, Y3
+	VPXOR   Y2, Y8, Y6
+	VPAND   Y5, Y6, Y6
+	VPXOR   Y2, Y6, Y6
+	VPSRLD  $0x06, Y5, Y10
+	VPSLLD  $0x1a, Y5, Y11
+	VPXOR   Y11, Y10, Y10
+	VPSRLD  $0x0b, Y5, Y11
+	VPSLLD  $0x15, Y5, Y12
+	VPXOR   Y12, Y11, Y11
+	VPXOR   Y11, Y10, Y10
+	VPSRLD  $0x19, Y5, Y11
+	VPSLLD  $0x07, Y5, Y12
+	VPXOR   Y12, Y11, Y11
+	VPXOR   Y11, Y10, Y10
+	VPADDD  Y6, Y3, Y3
+	VPADDD  Y10, Y3, Y3
+	VPADDD  Y3, Y7, Y7
+	VPXOR   Y4, Y1, Y6
+	VPAND   Y9, Y6, Y9
+	VPXOR   Y4, Y9, Y9
+	VPADDD  Y9, Y3, Y3
+	VPSRLD  $0x02, Y1, Y9
+	VPSLLD  $0x1e, Y1, Y10
+	VPXOR   Y10, Y9, Y9
+	VPSRLD  $0x0d, Y1, Y10
+	VPSLLD  $0x13, Y1, Y11
+	VPXOR   Y11, Y10, Y10
+	VPXOR   Y10, Y9, Y9
+	VPSRLD  $0x16, Y1, Y10
+	VPSLLD  $0x0a, Y1, Y11
+	VPXOR   Y11, Y10, Y10
+	VPXOR   Y10, Y9, Y9
+	VPADDD  Y9, Y3, Y3
+	VMOVDQA Y6, Y6
+	ADDQ    $0x00000200, DX
+	DECQ    BX
+	JNZ     loop21
+	VPADDD  512(AX), Y3, Y3
+	VPADDD  544(AX), Y1, Y1
+	VPADDD  576(AX), Y4, Y4
+	VPADDD  608(AX), Y0, Y0
+	VPADDD  640(AX), Y7, Y7
+	VPADDD  672(AX), Y5, Y5
+	VPADDD  704(AX), Y8, Y8
+	VPADDD  736(AX), Y2, Y2
+	DECQ    CX
+	JNZ     loop3
+	MOVQ    last+64(FP), CX
+	TESTQ   CX, CX
+	JZ      none22
+	VMOVDQA Y3, 512(AX)
+	VMOVDQA Y1, 544(AX)
+	VMOVDQA Y4, 576(AX)
+	VMOVDQA Y0, 608(AX)
+	VMOVDQA Y7, 640(AX)
+	VMOVDQA Y5, 672(AX)
+	VMOVDQA Y8, 704(AX)
+	VMOVDQA Y2, 736(AX)
+	VPXOR   Y4, Y1, Y6
+	MOVQ    $0x00000004, DX
+
+loop23:
+	// Round 0 of 16
+	VPBROADCASTD (CX), Y9
+	VPADDD       Y9, Y2, Y2
+	VPXOR        Y8, Y5, Y9
+	VPAND        Y7, Y9, Y9
+	VPXOR        Y8, Y9, Y9
+	VPSRLD       $0x06, Y7, Y10
+	VPSLLD       $0x1a, Y7, Y11
+	VPXOR        Y11, Y10, Y10
+	VPSRLD       $0x0b, Y7, Y11
+	VPSLLD       $0x15, Y7, Y12
+	VPXOR        Y12, Y11, Y11
+	VPXOR        Y11, Y10, Y10
+	VPSRLD       $0x19, Y7, Y11
+	VPSLLD       $0x07, Y7, Y12
+	VPXOR        Y12, Y11, Y11
+	VPXOR        Y11, Y10, Y10
+	VPADDD       Y9, Y2, Y2
+	VPADDD       Y10, Y2, Y2
+	VPADDD       Y2, Y0, Y0
+	VPXOR        Y1, Y3, Y9
+	VPAND        Y6, Y9, Y6
+	VPXOR        Y1, Y6, Y6
+	VPADDD       Y6, Y2, Y2
+	VPSRLD       $0x02, Y3, Y6
+	VPSLLD       $0x1e, Y3, Y10
+	VPXOR        Y10, Y6, Y6
+	VPSRLD       $0x0d, Y3, Y10
+	VPSLLD       $0x13, Y3, Y11
+	VPXOR        Y11, Y10, Y10
+	VPXOR        Y10, Y6, Y6
+	VPSRLD       $0x16, Y3, Y10
+	VPSLLD       $0x0a, Y3, Y11
+	VPXOR        Y11, Y10, Y10
+	VPXOR        Y10, Y6, Y6
+	VPADDD       Y6, Y2, Y2
+
+	// Round 1 of 16
+	VPBROADCASTD 4(CX), Y6
+	VPADDD       Y6, Y8, Y6
+	VPXOR        Y5, Y7, Y8
+	VPAND        Y0, Y8, Y8
+	VPXOR        Y5, Y8, Y8
+	VPSRLD       $0x06, Y0, Y10
+	VPSLLD       $0x1a, Y0, Y11
+	VPXOR        Y11, Y10, Y10
+	VPSRLD       $0x0b, Y0, Y11
+	VPSLLD       $0x15, Y0, Y12
+	VPXOR        Y12, Y11, Y11
+	VPXOR        Y11, Y10, Y10
+	VPSRLD       $0x19, Y0, Y11
+	VPSLLD       $0x07, Y0, Y12
+	VPXOR        Y12, Y11, Y11
+	VPXOR        Y11, Y10, Y10
+	VPADDD       Y8, Y6, Y6
+	VPADDD       Y10, Y6, Y8
+	VPADDD       Y8, Y4, Y4
+	VPXOR        Y3, Y2, Y6
+	VPAND        Y9, Y6, Y9
+	VPXOR        Y3, Y9, Y9
+	VPADDD       Y9, Y8, Y8
+	VPSRLD       $0x02, Y2, Y9
+	VPSLLD       $0x1e, Y2, Y10
+	VPXOR        Y10, Y9, Y9
+	VPSRLD       $0x0d, Y2, Y10
+	VPSLLD       $0x13, Y2, Y11
+	VPXOR        Y11, Y10, Y10
+	VPXOR        Y10, Y9, Y9
+	VPSRLD       $0x16, Y2, Y10
+	VPSLLD       $0x0a, Y2, Y11
+	VPXOR        Y11, Y10, Y10
+	VPXOR        Y10, Y9, Y9
+	VPADDD       Y9, Y8, Y8
+
+	// Round 2 of 16
+	VPBROADCASTD 8(CX), Y9
+	VPADDD       Y9, Y5, Y5
+	VPXOR        Y7, Y0, Y9
+	VPAND        Y4, Y9, Y9
+	VPXOR        Y7, Y9, Y9
+	VPSRLD       $0x06, Y4, Y10
+	VPSLLD       $0x1a, Y4, Y11
+	VPXOR        Y11, Y10, Y10
+	VPSRLD       $0x0b, Y4, Y11
+	VPSLLD       $0x15, Y4, Y12
+	VPXOR        Y12, Y11, Y11
+	VPXOR        Y11, Y10, Y10
+	VPSRLD       $0x19, Y4, Y11
+	VPSLLD       $0x07, Y4, Y12
+	VPXOR        Y12, Y11, Y11
+	VPXOR        Y11, Y10, Y10
+	VPADDD       Y9, Y5, Y5
+	VPADDD       Y10, Y5, Y5
+	VPADDD       Y5, Y1, Y1
+	VPXOR        Y2, Y8, Y9
+	VPAND        Y6, Y9, Y6
+	VPXOR        Y2, Y6, Y6
+	VPADDD       Y6, Y5, Y5
+	VPSRLD       $0x02, Y8, Y6
+	VPSLLD       $0x1e, Y8, Y10
+	VPXOR        Y10, Y6, Y6
+	VPSRLD       $0x0d, Y8, Y10
+	VPSLLD       $0x13, Y8, Y11
+	VPXOR        Y11, Y10, Y10
+	VPXOR        Y10, Y6, Y6
+	VPSRLD       $0x16, Y8, Y10
+	VPSLLD       $0x0a, Y8, Y11
+	VPXOR        Y11, Y10, Y10
+	VPXOR        Y10, Y6, Y6
+	VPADDD       Y6, Y5, Y5
+
+	// Round 3 of 16
+	VPBROADCASTD 12(CX), Y6
+	VPADDD       Y6, Y7, Y6
+	VPXOR        Y0, Y4, Y7
+	VPAND        Y1, Y7, Y7
+	VPXOR        Y0, Y7, Y7
+	VPSRLD       $0x06, Y1, Y10
+	VPSLLD       $0x1a, Y1, Y11
+	VPXOR        Y11, Y10, Y10
+	VPSRLD       $0x0b, Y1, Y11
+	VPSLLD       $0x15, Y1, Y12
+	VPXOR        Y12, Y11, Y11
+	VPXOR        Y11, Y10, Y10
+	VPSRLD       $0x19, Y1, Y11
+	VPSLLD       $0x07, Y1, Y12
+	VPXOR        Y12, Y11, Y11
+	VPXOR        Y11, Y10, Y10
+	VPADDD       Y7, Y6, Y6
+	VPADDD       Y10, Y6, Y7
+	VPADDD       Y7, Y3, Y3
+	VPXOR        Y8, Y5, Y6
+	VPAND        Y9, Y6, Y9
+	VPXOR        Y8, Y9, Y9
+	VPADDD       Y9, Y7, Y7
+	VPSRLD       $0x02, Y5, Y9
+	VPSLLD       $0x1e, Y5, Y10
+	VPXOR        Y10, Y9, Y9
+	VPSRLD       $0x0d, Y5, Y10
+	VPSLLD       $0x13, Y5, Y11
+	VPXOR        Y11, Y10, Y10
+	VPXOR        Y10, Y9, Y9
+	VPSRLD       $0x16, Y5, Y10
+	VPSLLD       $0x0a, Y5, Y11
+	VPXOR        Y11, Y10, Y10
+	VPXOR        Y10, Y9, Y9
+	VPADDD       Y9, Y7, Y7
+
+	// Round 4 of 16
+	VPBROADCASTD 16(CX), Y9
+	VPADDD       Y9, Y0, Y0
+	VPXOR        Y4, Y1, Y9
+	VPAND        Y3, Y9, Y9
+	VPXOR        Y4, Y9, Y9
+	VPSRLD       $0x06, Y3, Y10
+	VPSLLD       $0x1a, Y3, Y11
+	VPXOR        Y11, Y10, Y10
+	VPSRLD       $0x0b, Y3, Y11
+	VPSLLD       $0x15, Y3, Y12
+	VPXOR        Y12, Y11, Y11
+	VPXOR        Y11, Y10, Y10
+	VPSRLD       $0x19, Y3, Y11
+	VPSLLD       $0x07, Y3, Y12
+	VPXOR        Y12, Y11, Y11
+	VPXOR        Y11, Y10, Y10
+	VPADDD       Y9, Y0, Y0
+	VPADDD       Y10, Y0, Y0
+	VPADDD       Y0, Y2, Y2
+	VPXOR        Y5, Y7, Y9
+	VPAND        Y6, Y9, Y6
+	VPXOR        Y5, Y6, Y6
+	VPADDD       Y6, Y0, Y0
+	VPSRLD       $0x02, Y7, Y6
+	VPSLLD       $0x1e, Y7, Y10
+	VPXOR        Y10, Y6, Y6
+	VPSRLD       $0x0d, Y7, Y10
+	VPSLLD       $0x13, Y7, Y11
+	VPXOR        Y11, Y10, Y10
+	VPXOR        Y10, Y6, Y6
+	VPSRLD       $0x16, Y7, Y10
+	VPSLLD       $0x0a, Y7, Y11
+	VPXOR        Y11, Y10, Y10
+	VPXOR        Y10, Y6, Y6
+	VPADDD       Y6, Y0, Y0
+
+	// Round 5 of 16
+	VPBROADCASTD 20(CX), Y6
+	VPADDD       Y6, Y4, Y4
+	VPXOR        Y1, Y3, Y6
+	VPAND        Y2, Y6, Y6
+	VPXOR        Y1, Y6, Y6
+	VPSRLD       $0x06, Y2, Y10
+	VPSLLD       $0x1a, Y2, Y11
+	VPXOR        Y11, Y10, Y10
+	VPSRLD       $0x0b, Y2, Y11
+	VPSLLD       $0x15, Y2, Y12
+	VPXOR        Y12, Y11, Y11
+	VPXOR        Y11, Y10, Y10
+	VPSRLD       $0x19, Y2, Y11
+	VPSLLD       $0x07, Y2, Y12
+	VPXOR        Y12, Y11, Y11
+	VPXOR        Y11, Y10, Y10
+	VPADDD       Y6, Y4, Y4
+	VPADDD       Y10, Y4, Y4
+	VPADDD       Y4, Y8, Y8
+	VPXOR        Y7, Y0, Y6
+	VPAND        Y9, Y6, Y9
+	VPXOR        Y7, Y9, Y9
+	VPADDD       Y9, Y4, Y4
+	VPSRLD       $0x02, Y0, Y9
+	VPSLLD       $0x1e, Y0, Y10
+	VPXOR        Y10, Y9, Y9
+	VPSRLD       $0x0d, Y0, Y10
+	VPSLLD       $0x13, Y0, Y11
+	VPXOR        Y11, Y10, Y10
+	VPXOR        Y10, Y9, Y9
+	VPSRLD       $0x16, Y0, Y10
+	VPSLLD       $0x0a, Y0, Y11
+	VPXOR        Y11, Y10, Y10
+	VPXOR        Y10, Y9, Y9
+	VPADDD       Y9, Y4, Y4
+
+	// Round 6 of 16
+	VPBROADCASTD 24(CX), Y9
+	VPADDD       Y9, Y1, Y1
+	VPXOR        Y3, Y2, Y9
+	VPAND        Y8, Y9, Y9
+	VPXOR        Y3, Y9, Y9
+	VPSRLD       $0x06, Y8, Y10
+	VPSLLD       $0x1a, Y8, Y11
+	VPXOR        Y11, Y10, Y10
+	VPSRLD       $0x0b, Y8, Y11
+	VPSLLD       $0x15, Y8, Y12
+	VPXOR        Y12, Y11, Y11
+	VPXOR        Y11, Y10, Y10
+	VPSRLD       $0x19, Y8, Y11
+	VPSLLD       $0x07, Y8, Y12
+	VPXOR        Y12, Y11, Y11
+	VPXOR        Y11, Y10, Y10
+	VPADDD       Y9, Y1, Y1
+	VPADDD       Y10, Y1, Y1
+	VPADDD       Y1, Y5, Y5
+	VPXOR        Y0, Y4, Y9
+	VPAND        Y6, Y9, Y6
+	VPXOR        Y0, Y6, Y6
+	VPADDD       Y6, Y1, Y1
+	VPSRLD       $0x02, Y4, Y6
+	VPSLLD       $0x1e, Y4, Y10
+	VPXOR        Y10, Y6, Y6
+	VPSRLD       $0x0d, Y4, Y10
+	VPSLLD       $0x13, Y4, Y11
+	VPXOR        Y11, Y10, Y10
+	VPXOR        Y10, Y6, Y6
+	VPSRLD       $0x16, Y4, Y10
+	VPSLLD       $0x0a, Y4, Y11
+	VPXOR        Y11, Y10, Y10
+	VPXOR        Y10, Y6, Y6
+	VPADDD       Y6, Y1, Y1
+
+	// Round 7 of 16
+	VPBROADCASTD 28(CX), Y6
+	VPADDD       Y6, Y3, Y3
+	VPXOR        Y2, Y8, Y6
+	VPAND        Y5, Y6, Y6
+	VPXOR        Y2, Y6, Y6
+	VPSRLD       $0x06, Y5, Y10
+	VPSLLD       $0x1a, Y5, Y11
+	VPXOR        Y11, Y10, Y10
+	VPSRLD       $0x0b, Y5, Y11
+	VPSLLD       $0x15, Y5, Y12
+	VPXOR        Y12, Y11, Y11
+	VPXOR        Y11, Y10, Y10
+	VPSRLD       $0x19, Y5, Y11
+	VPSLLD       $0x07, Y5, Y12
+	VPXOR        Y12, Y11, Y11
+	VPXOR        Y11, Y10, Y10
+	VPADDD       Y6, Y3, Y3
+	VPADDD       Y10, Y3, Y3
+	VPADDD       Y3, Y7, Y7
+	VPXOR        Y4, Y1, Y6
+	VPAND        Y9, Y6, Y9
+	VPXOR        Y4, Y9, Y9
+	VPADDD       Y9, Y3, Y3
+	VPSRLD       $0x02, Y1, Y9
+	VPSLLD       $0x1e, Y1, Y10
+	VPXOR        Y10, Y9, Y9
+	VPSRLD       $0x0d, Y1, Y10
+	VPSLLD       $0x13, Y1, Y11
+	VPXOR        Y11, Y10, Y10
+	VPXOR        Y10, Y9, Y9
+	VPSRLD       $0x16, Y1, Y10
+	VPSLLD       $0x0a, Y1, Y11
+	VPXOR        Y11, Y10, Y10
+	VPXOR        Y10, Y9, Y9
+	VPADDD       Y9, Y3, Y3
+
+	// Round 8 of 16
+	VPBROADCASTD 32(CX), Y9
+	VPADDD       Y9, Y2, Y2
+	VPXOR        Y8, Y5, Y9
+	VPAND        Y7, Y9, Y9
+	VPXOR        Y8, Y9, Y9
+	VPSRLD       $0x06, Y7, Y10
+	VPSLLD       $0x1a, Y7, Y11
+	VPXOR        Y11, Y10, Y10
+	VPSRLD       $0x0b, Y7, Y11
+	VPSLLD       $0x15, Y7, Y12
+	VPXOR        Y12, Y11, Y11
+	VPXOR        Y11, Y10, Y10
+	VPSRLD       $0x19, Y7, Y11
+	VPSLLD       $0x07, Y7, Y12
+	VPXOR        Y12, Y11, Y11
+	VPXOR        Y11, Y10, Y10
+	VPADDD       Y9, Y2, Y2
+	VPADDD       Y10, Y2, Y2
+	VPADDD       Y2, Y0, Y0
+	VPXOR        Y1, Y3, Y9
+	VPAND        Y6, Y9, Y6
+	VPXOR        Y1, Y6, Y6
+	VPADDD       Y6, Y2, Y2
+	VPSRLD       $0x02, Y3, Y6
+	VPSLLD       $0x1e, Y3, Y10
+	VPXOR        Y10, Y6, Y6
+	VPSRLD       $0x0d, Y3, Y10
+	VPSLLD       $0x13, Y3, Y11
+	VPXOR        Y11, Y10, Y10
+	VPXOR        Y10, Y6, Y6
+	VPSRLD       $0x16, Y3, Y10
+	VPSLLD       $0x0a, Y3, Y11
+	VPXOR        Y11, Y10, Y10
+	VPXOR        Y10, Y6, Y6
+	VPADDD       Y6, Y2, Y2
+
+	// Round 9 of 16
+	VPBROADCASTD 36(CX), Y6
+	VPADDD       Y6, Y8, Y6
+	VPXOR        Y5, Y7, Y8
+	VPAND        Y0, Y8, Y8
+	VPXOR        Y5, Y8, Y8
+	VPSRLD       $0x06, Y0, Y10
+	VPSLLD       $0x1a, Y0, Y11
+	VPXOR        Y11, Y10, Y10
+	VPSRLD       $0x0b, Y0, Y11
+	VPSLLD       $0x15, Y0, Y12
+	VPXOR        Y12, Y11, Y11
+	VPXOR        Y11, Y10, Y10
+	VPSRLD       $0x19, Y0, Y11
+	VPSLLD       $0x07, Y0, Y12
+	VPXOR        Y12, Y11, Y11
+	VPXOR        Y11, Y10, Y10
+	VPADDD       Y8, Y6, Y6
+	VPADDD       Y10, Y6, Y8
+	VPADDD       Y8, Y4, Y4
+	VPXOR        Y3, Y2, Y6
+	VPAND        Y9, Y6, Y9
+	VPXOR        Y3, Y9, Y9
+	VPADDD       Y9, Y8, Y8
+	VPSRLD       $0x02, Y2, Y9
+	VPSLLD       $0x1e, Y2, Y10
+	VPXOR        Y10, Y9, Y9
+	VPSRLD       $0x0d, Y2, Y10
+	VPSLLD       $0x13, Y2, Y11
+	VPXOR        Y11, Y10, Y10
+	VPXOR        Y10, Y9, Y9
+	VPSRLD       $0x16, Y2, Y10
+	VPSLLD       $0x0a, Y2, Y11
+	VPXOR        Y11, Y10, Y10
+	VPXOR        Y10, Y9, Y9
+	VPADDD       Y9, Y8, Y8
+
+	// Round 10 of 16
+	VPBROADCASTD 40(CX), Y9
+	VPADDD       Y9, Y5, Y5
+	VPXOR        Y7, Y0, Y9
+	VPAND        Y4, Y9, Y9
+	VPXOR        Y7, Y9, Y9
+	VPSRLD       $0x06, Y4, Y10
+	VPSLLD       $0x1a, Y4, Y11
+	VPXOR        Y11, Y10, Y10
+	VPSRLD       $0x0b, Y4, Y11
+	VPSLLD       $0x15, Y4, Y12
+	VPXOR        Y12, Y11, Y11
+	VPXOR        Y11, Y10, Y10
+	VPSRLD       $0x19, Y4, Y11
+	VPSLLD       $0x07, Y4, Y12
+	VPXOR        Y12, Y11, Y11
+	VPXOR        Y11, Y10, Y10
+	VPADDD       Y9, Y5, Y5
+	VPADDD       Y10, Y5, Y5
+	VPADDD       Y5, Y1, Y1
+	VPXOR        Y2, Y8, Y9
+	VPAND        Y6, Y9, Y6
+	VPXOR        Y2, Y6, Y6
+	VPADDD       Y6, Y5, Y5
+	VPSRLD       $0x02, Y8, Y6
+	VPSLLD       $0x1e, Y8, Y10
+	VPXOR        Y10, Y6, Y6
+	VPSRLD       $0x0d, Y8, Y10
+	VPSLLD       $0x13, Y8, Y11
+	VPXOR        Y11, Y10, Y10
+	VPXOR        Y10, Y6, Y6
+	VPSRLD       $0x16, Y8, Y10
+	VPSLLD       $0x0a, Y8, Y11
+	VPXOR        Y11, Y10, Y10
+	VPXOR        Y10, Y6, Y6
+	VPADDD       Y6, Y5, Y5
+
+	// Round 11 of 16
+	VPBROADCASTD 44(CX), Y6
+	VPADDD       Y6, Y7, Y6
+	VPXOR        Y0, Y4, Y7
+	VPAND        Y1, Y7, Y7
+	VPXOR        Y0, Y7, Y7
+	VPSRLD       $0x06, Y1, Y10
+	VPSLLD       $0x1a, Y1, Y11
+	VPXOR        Y11, Y10, Y10
+	VPSRLD       $0x0b, Y1, Y11
+	VPSLLD       $0x15, Y1, Y12
+	VPXOR        Y12, Y11, Y11
+	VPXOR        Y11, Y10, Y10
+	VPSRLD       $0x19, Y1, Y11
+	VPSLLD       $0x07, Y1, Y12
+	VPXOR        Y12, Y11, Y11
+	VPXOR        Y11, Y10, Y10
+	VPADDD       Y7, Y6, Y6
+	VPADDD       Y10, Y6, Y7
+	VPADDD       Y7, Y3, Y3
+	VPXOR        Y8, Y5, Y6
+	VPAND        Y9, Y6, Y9
+	VPXOR        Y8, Y9, Y9
+	VPADDD       Y9, Y7, Y7
+	VPSRLD       $0x02, Y5, Y9
+	VPSLLD       $0x1e, Y5, Y10
+	VPXOR        Y10, Y9, Y9
+	VPSRLD       $0x0d, Y5, Y10
+	VPSLLD       $0x13, Y5, Y11
+	VPXOR        Y11, Y10, Y10
+	VPXOR        Y10, Y9, Y9
+	VPSRLD       $0x16, Y5, Y10
+	VPSLLD       $0x0a, Y5, Y11
+	VPXOR        Y11, Y10, Y10
+	VPXOR        Y10, Y9, Y9
+	VPADDD       Y9, Y7, Y7
+
+	// Round 12 of 16
+	VPBROADCASTD 48(CX), Y9
+	VPADDD       Y9, Y0, Y0
+	VPXOR        Y4, Y1, Y9
+	VPAND        Y3, Y9, Y9
+	VPXOR        Y4, Y9, Y9
+	VPSRLD       $0x06, Y3, Y10
+	VPSLLD       $0x1a, Y3, Y11
+	VPXOR        Y11, Y10, Y10
+	VPSRLD       $0x0b, Y3, Y11
+	VPSLLD       $0x15, Y3, Y12
+	VPXOR        Y12, Y11, Y11
+	VPXOR        Y11, Y10, Y10
+	VPSRLD       $0x19, Y3, Y11
+	VPSLLD       $0x07, Y3, Y12
+	VPXOR        Y12, Y11, Y11
+	VPXOR        Y11, Y10, Y10
+	VPADDD       Y9, Y0, Y0
+	VPADDD       Y10, Y0, Y0
+	VPADDD       Y0, Y2, Y2
+	VPXOR        Y5, Y7, Y9
+	VPAND        Y6, Y9, Y6
+	VPXOR        Y5, Y6, Y6
+	VPADDD       Y6, Y0, Y0
+	VPSRLD       $0x02, Y7, Y6
+	VPSLLD       $0x1e, Y7, Y10
+	VPXOR        Y10, Y6, Y6
+	VPSRLD       $0x0d, Y7, Y10
+	VPSLLD       $0x13, Y7, Y11
+	VPXOR        Y11, Y10, Y10
+	VPXOR        Y10, Y6, Y6
+	VPSRLD       $0x16, Y7, Y10
+	VPSLLD       $0x0a, Y7, Y11
+	VPXOR        Y11, Y10, Y10
+	VPXOR        Y10, Y6, Y6
+	VPADDD       Y6, Y0, Y0
+
+	// Round 13 of 16
+	VPBROADCASTD 52(CX), Y6
+	VPADDD       Y6, Y4, Y4
+	VPXOR        Y1, Y3, Y6
+	VPAND        Y2, Y6, Y6
+	VPXOR        Y1, Y6, Y6
+	VPSRLD       $0x06, Y2, Y10
+	VPSLLD       $0x1a, Y2, Y11
+	VPXOR        Y11, Y10, Y10
+	VPSRLD       $0x0b, Y2, Y11
+	VPSLLD       $0x15, Y2, Y12
+	VPXOR        Y12, Y11, Y11
+	VPXOR        Y11, Y10, Y10
+	VPSRLD       $0x19, Y2, Y11
+	VPSLLD       $0x07, Y2, Y12
+	VPXOR        Y12, Y11, Y11
+	VPXOR        Y11, Y10, Y10
+	VPADDD       Y6, Y4, Y4
+	VPADDD       Y10, Y4, Y4
+	VPADDD       Y4, Y8, Y8
+	VPXOR        Y7, Y0, Y6
+	VPAND        Y9, Y6, Y9
+	VPXOR        Y7, Y9, Y9
+	VPADDD       Y9, Y4, Y4
+	VPSRLD       $0x02, Y0, Y9
+	VPSLLD       $0x1e, Y0, Y10
+	VPXOR        Y10, Y9, Y9
+	VPSRLD       $0x0d, Y0, Y10
+	VPSLLD       $0x13, Y0, Y11
+	VPXOR        Y11, Y10, Y10
+	VPXOR        Y10, Y9, Y9
+	VPSRLD       $0x16, Y0, Y10
+	VPSLLD       $0x0a, Y0, Y11
+	VPXOR        Y11, Y10, Y10
+	VPXOR        Y10, Y9, Y9
+	VPADDD       Y9, Y4, Y4
+
+	// Round 14 of 16
+	VPBROADCASTD 56(CX), Y9
+	VPADDD       Y9, Y1, Y1
+	VPXOR        Y3, Y2, Y9
+	VPAND        Y8, Y9, Y9
+	VPXOR        Y3, Y9, Y9
+	VPSRLD       $0x06, Y8, Y10
+	VPSLLD       $0x1a, Y8, Y11
+	VPXOR        Y11, Y10, Y10
+	VPSRLD       $0x0b, Y8, Y11
+	VPSLLD       $0x15, Y8, Y12
+	VPXOR        Y12, Y11, Y11
+	VPXOR        Y11, Y10, Y10
+	VPSRLD       $0x19, Y8, Y11
+	VPSLLD       $0x07, Y8, Y12
+	VPXOR        Y12, Y11, Y11
+	VPXOR        Y11, Y10, Y10
+	VPADDD       Y9, Y1, Y1
+	VPADDD       Y10, Y1, Y1
+	VPADDD       Y1, Y5, Y5
+	VPXOR        Y0, Y4, Y9
+	VPAND        Y6, Y9, Y6
+	VPXOR        Y0, Y6, Y6
+	VPADDD       Y6, Y1, Y1
+	VPSRLD       $0x02, Y4, Y6
+	VPSLLD       $0x1e, Y4, Y10
+	VPXOR        Y10, Y6, Y6
+	VPSRLD       $0x0d, Y4, Y10
+	VPSLLD       $0x13, Y4, Y11
+	VPXOR        Y11, Y10, Y10
+	VPXOR        Y10, Y6, Y6
+	VPSRLD       $0x16, Y4, Y10
+	VPSLLD       $0x0a, Y4, Y11
+	VPXOR        Y11, Y10, Y10
+	VPXOR        Y10, Y6, Y6
+	VPADDD       Y6, Y1, Y1
+
+	// Round 15 of 16
+	VPBROADCASTD 60(CX), Y6
+	VPADDD       Y6, Y3, Y3
+	VPXOR        Y2, Y8, Y6
+	VPAND        Y5, Y6, Y6
+	VPXOR        Y2, Y6, Y6
+	VPSRLD       $0x06, Y5, Y10
+	VPSLLD       $0x1a, Y5, Y11
+	VPXOR        Y11, Y10, Y10
+	VPSRLD       $0x0b, Y5, Y11
+	VPSLLD       $0x15, Y5, Y12
+	VPXOR        Y12, Y11, Y11
+	VPXOR        Y11, Y10, Y10
+	VPSRLD       $0x19, Y5, Y11
+	VPSLLD       $0x07, Y5, Y12
+	VPXOR        Y12, Y11, Y11
+	VPXOR        Y11, Y10, Y10
+	VPADDD       Y6, Y3, Y3
+	VPADDD       Y10, Y3, Y3
+	VPADDD       Y3, Y7, Y7
+	VPXOR        Y4, Y1, Y6
+	VPAND        Y9, Y6, Y9
+	VPXOR        Y4, Y9, Y9
+	VPADDD       Y9, Y3, Y3
+	VPSRLD       $0x02, Y1, Y9
+	VPSLLD       $0x1e, Y1, Y10
+	VPXOR        Y10, Y9, Y9
+	VPSRLD       $0x0d, Y1, Y10
+	VPSLLD       $0x13, Y1, Y11
+	VPXOR        Y11, Y10, Y10
+	VPXOR        Y10, Y9, Y9
+	VPSRLD       $0x16, Y1, Y10
+	VPSLLD       $0x0a, Y1, Y11
+	VPXOR        Y11, Y10, Y10
+	VPXOR        Y10, Y9, Y9
+	VPADDD       Y9, Y3, Y3
+	VMOVDQA      Y6, Y6
+	ADDQ         $0x00000040, CX
+	DECQ         DX
+	JNZ          loop23
+	VPADDD       512(AX), Y3, Y3
+	VPADDD       544(AX), Y1, Y1
+	VPADDD       576(AX), Y4, Y4
+	VPADDD       608(AX), Y0, Y0
+	VPADDD       640(AX), Y7, Y7
+	VPADDD       672(AX), Y5, Y5
+	VPADDD       704(AX), Y8, Y8
+	VPADDD       736(AX), Y2, Y2
+
+none22:
+	MOVQ         (SP), CX
+	VPUNPCKLDQ   Y1, Y3, Y6
+	VPUNPCKHDQ   Y1, Y3, Y1
+	VPUNPCKLDQ   Y0, Y4, Y3
+	VPUNPCKHDQ   Y0, Y4, Y0
+	VPUNPCKLQDQ  Y3, Y6, Y4
+	VPUNPCKHQDQ  Y3, Y6, Y3
+	VPUNPCKLQDQ  Y0, Y1, Y6
+	VPUNPCKHQDQ  Y0, Y1, Y0
+	VPSHUFB      byteSwap32<>+0(SB), Y4, Y1
+	VEXTRACTI128 $0x01, Y1, X4
+	VMOVDQU      X1, (CX)
+	VMOVDQU      X4, 128(CX)
+	VPSHUFB      byteSwap32<>+0(SB), Y3, Y1
+	VEXTRACTI128 $0x01, Y1, X3
+	VMOVDQU      X1, 32(CX)
+	VMOVDQU      X3, 160(CX)
+	VPSHUFB      byteSwap32<>+0(SB), Y6, Y1
+	VEXTRACTI128 $0x01, Y1, X3
+	VMOVDQU      X1, 64(CX)
+	VMOVDQU      X3, 192(CX)
+	VPSHUFB      byteSwap32<>+0(SB), Y0, Y0
+	VEXTRACTI128 $0x01, Y0, X1
+	VMOVDQU      X0, 96(CX)
+	VMOVDQU      X1, 224(CX)
+	VPUNPCKLDQ   Y5, Y7, Y0
+	VPUNPCKHDQ   Y5, Y7, Y1
+	VPUNPCKLDQ   Y2, Y8, Y3
+	VPUNPCKHDQ   Y2, Y8, Y2
+	VPUNPCKLQDQ  Y3, Y0, Y4
+	VPUNPCKHQDQ  Y3, Y0, Y0
+	VPUNPCKLQDQ  Y2, Y1, Y3
+	VPUNPCKHQDQ  Y2, Y1, Y1
+	VPSHUFB      byteSwap32<>+0(SB), Y4, Y2
+	VEXTRACTI128 $0x01, Y2, X4
+	VMOVDQU      X2, 16(CX)
+	VMOVDQU      X4, 144(CX)
+	VPSHUFB      byteSwap32<>+0(SB), Y0, Y0
+	VEXTRACTI128 $0x01, Y0, X2
+	VMOVDQU      X0, 48(CX)
+	VMOVDQU      X2, 176(CX)
+	VPSHUFB      byteSwap32<>+0(SB), Y3, Y0
+	VEXTRACTI128 $0x01, Y0, X2
+	VMOVDQU      X0, 80(CX)
+	VMOVDQU      X2, 208(CX)
+	VPSHUFB      byteSwap32<>+0(SB), Y1, Y0
+	VEXTRACTI128 $0x01, Y0, X1
+	VMOVDQU      X0, 112(CX)
+	VMOVDQU      X1, 240(CX)
+	ADDQ         $0x00000100, (SP)
+	ADDQ         $0x000000c0, 8(SP)
+	SUBQ         $0x08, 16(SP)
+	JNZ          group2
+	VZEROUPPER
+	RET
+
+short4:
+	VPXOR   X6, X6, X6
+	VMOVDQU X6, 1016(SP)
+	VMOVDQU X6, 1032(SP)
+	VMOVDQU X6, 1048(SP)
+	VMOVDQU X6, 1064(SP)
+	MOVQ    832(SP), BX
+	ADDQ    $0x00000040, BX
+	JLT     length25
+	VPXOR   X6, X6, X6
+	MOVQ    BX, SI
+	ANDQ    $0x0f, SI
+	JZ      gathered27
+	MOVQ    BX, DI
+	SUBQ    SI, DI
+	ADDQ    DX, DI
+	CMPQ    SI, $0x08
+	JLT     smaller28
+	VPINSRQ $0x00, (DI), X6, X6
+	VPINSRQ $0x01, -8(DI)(SI*1), X6, X6
+	JMP     gathered27
+
+smaller28:
+	CMPQ    SI, $0x04
+	JLT     smaller29
+	VPINSRD $0x00, (DI), X6, X6
+	VPINSRD $0x01, -4(DI)(SI*1), X6, X6
+	JMP     gathered27
+
+smaller29:
+	VPINSRB $0x00, (DI), X6, X6
+	CMPQ    SI, $0x01
+	JEQ     gathered27
+	VPINSRB $0x01, 1(DI), X6, X6
+	CMPQ    SI, $0x02
+	JEQ     gathered27
+	VPINSRB $0x02, 2(DI), X6, X6
+
+gathered27:
+	SHLQ    $0x05, SI
+	LEAQ    lastRow<>+0(SB), DI
+	VPSHUFB (DI)(SI*1), X6, X6
+	VPOR    16(DI)(SI*1), X6, X6
+	VMOVDQU X6, 1016(SP)
+	CMPQ    BX, $0x10
+	JLT     marked24
+	VMOVDQU (DX), X9
+	VMOVDQU X9, 1016(SP)
+	VMOVDQU X6, 1032(SP)
+	CMPQ    BX, $0x20
+	JLT     marked24
+	VMOVDQU 16(DX), X9
+	VMOVDQU X9, 1032(SP)
+	VMOVDQU X6, 1048(SP)
+	CMPQ    BX, $0x30
+	JLT     marked24
+	VMOVDQU 32(DX), X9
+	VMOVDQU X9, 1048(SP)
+	VMOVDQU X6, 1064(SP)
+
+marked24:
+	CMPQ BX, $0x38
+	JGE  padded26
+
+length25:
+	MOVQ    824(SP), DX
+	BSWAPQ  DX
+	VPXOR   X6, X6, X6
+	VPINSRQ $0x01, DX, X6, X6
+	VPOR    1064(SP), X6, X6
+	VMOVDQU X6, 1064(SP)
+
+padded26:
+	LEAQ 1016(SP), DX
+	JMP  resume5
+
+short6:
+	VPXOR   X6, X6, X6
+	VMOVDQU X6, 1080(SP)
+	VMOVDQU X6, 1096(SP)
+	VMOVDQU X6, 1112(SP)
+	VMOVDQU X6, 1128(SP)
+	MOVQ    856(SP), SI
+	ADDQ    $0x00000040, SI
+	JLT     length31
+	VPXOR   X6, X6, X6
+	MOVQ    SI, DI
+	ANDQ    $0x0f, DI
+	JZ      gathered33
+	MOVQ    SI, R8
+	SUBQ    DI, R8
+	ADDQ    BX, R8
+	CMPQ    DI, $0x08
+	JLT     smaller34
+	VPINSRQ $0x00, (R8), X6, X6
+	VPINSRQ $0x01, -8(R8)(DI*1), X6, X6
+	JMP     gathered33
+
+smaller34:
+	CMPQ    DI, $0x04
+	JLT     smaller35
+	VPINSRD $0x00, (R8), X6, X6
+	VPINSRD $0x01, -4(R8)(DI*1), X6, X6
+	JMP     gathered33
+
+smaller35:
+	VPINSRB $0x00, (R8), X6, X6
+	CMPQ    DI, $0x01
+	JEQ     gathered33
+	VPINSRB $0x01, 1(R8), X6, X6
+	CMPQ    DI, $0x02
+	JEQ     gathered33
+	VPINSRB $0x02, 2(R8), X6, X6
+
+gathered33:
+	SHLQ    $0x05, DI
+	LEAQ    lastRow<>+0(SB), R8
+	VPSHUFB (R8)(DI*1), X6, X6
+	VPOR    16(R8)(DI*1), X6, X6
+	VMOVDQU X6, 1080(SP)
+	CMPQ    SI, $0x10
+	JLT     marked30
+	VMOVDQU (BX), X9
+	VMOVDQU X9, 1080(SP)
+	VMOVDQU X6, 1096(SP)
+	CMPQ    SI, $0x20
+	JLT     marked30
+	VMOVDQU 16(BX), X9
+	VMOVDQU X9, 1096(SP)
+	VMOVDQU X6, 1112(SP)
+	CMPQ    SI, $0x30
+	JLT     marked30
+	VMOVDQU 32(BX), X9
+	VMOVDQU X9, 1112(SP)
+	VMOVDQU X6, 1128(SP)
+
+marked30:
+	CMPQ SI, $0x38
+	JGE  padded32
+
+length31:
+	MOVQ    848(SP), BX
+	BSWAPQ  BX
+	VPXOR   X6, X6, X6
+	VPINSRQ $0x01, BX, X6, X6
+	VPOR    1128(SP), X6, X6
+	VMOVDQU X6, 1128(SP)
+
+padded32:
+	LEAQ 1080(SP), BX
+	JMP  resume7
+
+short8:
+	VPXOR   X6, X6, X6
+	VMOVDQU X6, 1144(SP)
+	VMOVDQU X6, 1160(SP)
+	VMOVDQU X6, 1176(SP)
+	VMOVDQU X6, 1192(SP)
+	MOVQ    880(SP), DI
+	ADDQ    $0x00000040, DI
+	JLT     length37
+	VPXOR   X6, X6, X6
+	MOVQ    DI, R8
+	ANDQ    $0x0f, R8
+	JZ      gathered39
+	MOVQ    DI, R9
+	SUBQ    R8, R9
+	ADDQ    SI, R9
+	CMPQ    R8, $0x08
+	JLT     smaller40
+	VPINSRQ $0x00, (R9), X6, X6
+	VPINSRQ $0x01, -8(R9)(R8*1), X6, X6
+	JMP     gathered39
+
+smaller40:
+	CMPQ    R8, $0x04
+	JLT     smaller41
+	VPINSRD $0x00, (R9), X6, X6
+	VPINSRD $0x01, -4(R9)(R8*1), X6, X6
+	JMP     gathered39
+
+smaller41:
+	VPINSRB $0x00, (R9), X6, X6
+	CMPQ    R8, $0x01
+	JEQ     gathered39
+	VPINSRB $0x01, 1(R9), X6, X6
+	CMPQ    R8, $0x02
+	JEQ     gathered39
+	VPINSRB $0x02, 2(R9), X6, X6
+
+gathered39:
+	SHLQ    $0x05, R8
+	LEAQ    lastRow<>+0(SB), R9
+	VPSHUFB (R9)(R8*1), X6, X6
+	VPOR    16(R9)(R8*1), X6, X6
+	VMOVDQU X6, 1144(SP)
+	CMPQ    DI, $0x10
+	JLT     marked36
+	VMOVDQU (SI), X9
+	VMOVDQU X9, 1144(SP)
+	VMOVDQU X6, 1160(SP)
+	CMPQ    DI, $0x20
+	JLT     marked36
+	VMOVDQU 16(SI), X9
+	VMOVDQU X9, 1160(SP)
+	VMOVDQU X6, 1176(SP)
+	CMPQ    DI, $0x30
+	JLT     marked36
+	VMOVDQU 32(SI), X9
+	VMOVDQU X9, 1176(SP)
+	VMOVDQU X6, 1192(SP)
+
+marked36:
+	CMPQ DI, $0x38
+	JGE  padded38
+
+length37:
+	MOVQ    872(SP), SI
+	BSWAPQ  SI
+	VPXOR   X6, X6, X6
+	VPINSRQ $0x01, SI, X6, X6
+	VPOR    1192(SP), X6, X6
+	VMOVDQU X6, 1192(SP)
+
+padded38:
+	LEAQ 1144(SP), SI
+	JMP  resume9
+
+short10:
+	VPXOR   X6, X6, X6
+	VMOVDQU X6, 1208(SP)
+	VMOVDQU X6, 1224(SP)
+	VMOVDQU X6, 1240(SP)
+	VMOVDQU X6, 1256(SP)
+	MOVQ    904(SP), R8
+	ADDQ    $0x00000040, R8
+	JLT     length43
+	VPXOR   X6, X6, X6
+	MOVQ    R8, R9
+	ANDQ    $0x0f, R9
+	JZ      gathered45
+	MOVQ    R8, R10
+	SUBQ    R9, R10
+	ADDQ    DI, R10
+	CMPQ    R9, $0x08
+	JLT     smaller46
+	VPINSRQ $0x00, (R10), X6, X6
+	VPINSRQ $0x01, -8(R10)(R9*1), X6, X6
+	JMP     gathered45
+
+smaller46:
+	CMPQ    R9, $0x04
+	JLT     smaller47
+	VPINSRD $0x00, (R10), X6, X6
+	VPINSRD $0x01, -4(R10)(R9*1), X6, X6
+	JMP     gathered45
+
+smaller47:
+	VPINSRB $0x00, (R10), X6, X6
+	CMPQ    R9, $0x01
+	JEQ     gathered45
+	VPINSRB $0x01, 1(R10), X6, X6
+	CMPQ    R9, $0x02
+	JEQ     gathered45
+	VPINSRB $0x02, 2(R10), X6, X6
+
+gathered45:
+	SHLQ    $0x05, R9
+	LEAQ    lastRow<>+0(SB), R10
+	VPSHUFB (R10)(R9*1), X6, X6
+	VPOR    16(R10)(R9*1), X6, X6
+	VMOVDQU X6, 1208(SP)
+	CMPQ    R8, $0x10
+	JLT     marked42
+	VMOVDQU (DI), X9
+	VMOVDQU X9, 1208(SP)
+	VMOVDQU X6, 1224(SP)
+	CMPQ    R8, $0x20
+	JLT     marked42
+	VMOVDQU 16(DI), X9
+	VMOVDQU X9, 1224(SP)
+	VMOVDQU X6, 1240(SP)
+	CMPQ    R8, $0x30
+	JLT     marked42
+	VMOVDQU 32(DI), X9
+	VMOVDQU X9, 1240(SP)
+	VMOVDQU X6, 1256(SP)
+
+marked42:
+	CMPQ R8, $0x38
+	JGE  padded44
+
+length43:
+	MOVQ    896(SP), DI
+	BSWAPQ  DI
+	VPXOR   X6, X6, X6
+	VPINSRQ $0x01, DI, X6, X6
+	VPOR    1256(SP), X6, X6
+	VMOVDQU X6, 1256(SP)
+
+padded44:
+	LEAQ 1208(SP), DI
+	JMP  resume11
+
+short12:
+	VPXOR   X6, X6, X6
+	VMOVDQU X6, 1272(SP)
+	VMOVDQU X6, 1288(SP)
+	VMOVDQU X6, 1304(SP)
+	VMOVDQU X6, 1320(SP)
+	MOVQ    928(SP), R9
+	ADDQ    $0x00000040, R9
+	JLT     length49
+	VPXOR   X6, X6, X6
+	MOVQ    R9, R10
+	ANDQ    $0x0f, R10
+	JZ      gathered51
+	MOVQ    R9, R11
+	SUBQ    R10, R11
+	ADDQ    R8, R11
+	CMPQ    R10, $0x08
+	JLT     smaller52
+	VPINSRQ $0x00, (R11), X6, X6
+	VPINSRQ $0x01, -8(R11)(R10*1), X6, X6
+	JMP     gathered51
+
+smaller52:
+	CMPQ    R10, $0x04
+	JLT     smaller53
+	VPINSRD $0x00, (R11), X6, X6
+	VPINSRD $0x01, -4(R11)(R10*1), X6, X6
+	JMP     gathered51
+
+smaller53:
+	VPINSRB $0x00, (R11), X6, X6
+	CMPQ    R10, $0x01
+	JEQ     gathered51
+	VPINSRB $0x01, 1(R11), X6, X6
+	CMPQ    R10, $0x02
+	JEQ     gathered51
+	VPINSRB $0x02, 2(R11), X6, X6
+
+gathered51:
+	SHLQ    $0x05, R10
+	LEAQ    lastRow<>+0(SB), R11
+	VPSHUFB (R11)(R10*1), X6, X6
+	VPOR    16(R11)(R10*1), X6, X6
+	VMOVDQU X6, 1272(SP)
+	CMPQ    R9, $0x10
+	JLT     marked48
+	VMOVDQU (R8), X9
+	VMOVDQU X9, 1272(SP)
+	VMOVDQU X6, 1288(SP)
+	CMPQ    R9, $0x20
+	JLT     marked48
+	VMOVDQU 16(R8), X9
+	VMOVDQU X9, 1288(SP)
+	VMOVDQU X6, 1304(SP)
+	CMPQ    R9, $0x30
+	JLT     marked48
+	VMOVDQU 32(R8), X9
+	VMOVDQU X9, 1304(SP)
+	VMOVDQU X6, 1320(SP)
+
+marked48:
+	CMPQ R9, $0x38
+	JGE  padded50
+
+length49:
+	MOVQ    920(SP), R8
+	BSWAPQ  R8
+	VPXOR   X6, X6, X6
+	VPINSRQ $0x01, R8, X6, X6
+	VPOR    1320(SP), X6, X6
+	VMOVDQU X6, 1320(SP)
+
+padded50:
+	LEAQ 1272(SP), R8
+	JMP  resume13
+
+short14:
+	VPXOR   X6, X6, X6
+	VMOVDQU X6, 1336(SP)
+	VMOVDQU X6, 1352(SP)
+	VMOVDQU X6, 1368(SP)
+	VMOVDQU X6, 1384(SP)
+	MOVQ    952(SP), R10
+	ADDQ    $0x00000040, R10
+	JLT     length55
+	VPXOR   X6, X6, X6
+	MOVQ    R10, R11
+	ANDQ    $0x0f, R11
+	JZ      gathered57
+	MOVQ    R10, R12
+	SUBQ    R11, R12
+	ADDQ    R9, R12
+	CMPQ    R11, $0x08
+	JLT     smaller58
+	VPINSRQ $0x00, (R12), X6, X6
+	VPINSRQ $0x01, -8(R12)(R11*1), X6, X6
+	JMP     gathered57
+
+smaller58:
+	CMPQ    R11, $0x04
+	JLT     smaller59
+	VPINSRD $0x00, (R12), X6, X6
+	VPINSRD $0x01, -4(R12)(R11*1), X6, X6
+	JMP     gathered57
+
+smaller59:
+	VPINSRB $0x00, (R12), X6, X6
+	CMPQ    R11, $0x01
+	JEQ     gathered57
+	VPINSRB $0x01, 1(R12), X6, X6
+	CMPQ    R11, $0x02
+	JEQ     gathered57
+	VPINSRB $0x02, 2(R12), X6, X6
+
+gathered57:
+	SHLQ    $0x05, R11
+	LEAQ    lastRow<>+0(SB), R12
+	VPSHUFB (R12)(R11*1), X6, X6
+	VPOR    16(R12)(R11*1), X6, X6
+	VMOVDQU X6, 1336(SP)
+	CMPQ    R10, $0x10
+	JLT     marked54
+	VMOVDQU (R9), X9
+	VMOVDQU X9, 1336(SP)
+	VMOVDQU X6, 1352(SP)
+	CMPQ    R10, $0x20
+	JLT     marked54
+	VMOVDQU 16(R9), X9
+	VMOVDQU X9, 1352(SP)
+	VMOVDQU X6, 1368(SP)
+	CMPQ    R10, $0x30
+	JLT     marked54
+	VMOVDQU 32(R9), X9
+	VMOVDQU X9, 1368(SP)
+	VMOVDQU X6, 1384(SP)
+
+marked54:
+	CMPQ R10, $0x38
+	JGE  padded56
+
+length55:
+	MOVQ    944(SP), R9
+	BSWAPQ  R9
+	VPXOR   X6, X6, X6
+	VPINSRQ $0x01, R9, X6, X6
+	VPOR    1384(SP), X6, X6
+	VMOVDQU X6, 1384(SP)
+
+padded56:
+	LEAQ 1336(SP), R9
+	JMP  resume15
+
+short16:
+	VPXOR   X6, X6, X6
+	VMOVDQU X6, 1400(SP)
+	VMOVDQU X6, 1416(SP)
+	VMOVDQU X6, 1432(SP)
+	VMOVDQU X6, 1448(SP)
+	MOVQ    976(SP), R11
+	ADDQ    $0x00000040, R11
+	JLT     length61
+	VPXOR   X6, X6, X6
+	MOVQ    R11, R12
+	ANDQ    $0x0f, R12
+	JZ      gathered63
+	MOVQ    R11, R13
+	SUBQ    R12, R13
+	ADDQ    R10, R13
+	CMPQ    R12, $0x08
+	JLT     smaller64
+	VPINSRQ $0x00, (R13), X6, X6
+	VPINSRQ $0x01, -8(R13)(R12*1), X6, X6
+	JMP     gathered63
+
+smaller64:
+	CMPQ    R12, $0x04
+	JLT     smaller65
+	VPINSRD $0x00, (R13), X6, X6
+	VPINSRD $0x01, -4(R13)(R12*1), X6, X6
+	JMP     gathered63
+
+smaller65:
+	VPINSRB $0x00, (R13), X6, X6
+	CMPQ    R12, $0x01
+	JEQ     gathered63
+	VPINSRB $0x01, 1(R13), X6, X6
+	CMPQ    R12, $0x02
+	JEQ     gathered63
+	VPINSRB $0x02, 2(R13), X6, X6
+
+gathered63:
+	SHLQ    $0x05, R12
+	LEAQ    lastRow<>+0(SB), R13
+	VPSHUFB (R13)(R12*1), X6, X6
+	VPOR    16(R13)(R12*1), X6, X6
+	VMOVDQU X6, 1400(SP)
+	CMPQ    R11, $0x10
+	JLT     marked60
+	VMOVDQU (R10), X9
+	VMOVDQU X9, 1400(SP)
+	VMOVDQU X6, 1416(SP)
+	CMPQ    R11, $0x20
+	JLT     marked60
+	VMOVDQU 16(R10), X9
+	VMOVDQU X9, 1416(SP)
+	VMOVDQU X6, 1432(SP)
+	CMPQ    R11, $0x30
+	JLT     marked60
+	VMOVDQU 32(R10), X9
+	VMOVDQU X9, 1432(SP)
+	VMOVDQU X6, 1448(SP)
+
+marked60:
+	CMPQ R11, $0x38
+	JGE  padded62
+
+length61:
+	MOVQ    968(SP), R10
+	BSWAPQ  R10
+	VPXOR   X6, X6, X6
+	VPINSRQ $0x01, R10, X6, X6
+	VPOR    1448(SP), X6, X6
+	VMOVDQU X6, 1448(SP)
+
+padded62:
+	LEAQ 1400(SP), R10
+	JMP  resume17
+
+short18:
+	VPXOR   X6, X6, X6
+	VMOVDQU X6, 1464(SP)
+	VMOVDQU X6, 1480(SP)
+	VMOVDQU X6, 1496(SP)
+	VMOVDQU X6, 1512(SP)
+	MOVQ    1000(SP), R12
+	ADDQ    $0x00000040, R12
+	JLT     length67
+	VPXOR   X6, X6, X6
+	MOVQ    R12, R13
+	ANDQ    $0x0f, R13
+	JZ      gathered69
+	MOVQ    R12, R14
+	SUBQ    R13, R14
+	ADDQ    R11, R14
+	CMPQ    R13, $0x08
+	JLT     smaller70
+	VPINSRQ $0x00, (R14), X6, X6
+	VPINSRQ $0x01, -8(R14)(R13*1), X6, X6
+	JMP     gathered69
+
+smaller70:
+	CMPQ    R13, $0x04
+	JLT     smaller71
+	VPINSRD $0x00, (R14), X6, X6
+	VPINSRD $0x01, -4(R14)(R13*1), X6, X6
+	JMP     gathered69
+
+smaller71:
+	VPINSRB $0x00, (R14), X6, X6
+	CMPQ    R13, $0x01
+	JEQ     gathered69
+	VPINSRB $0x01, 1(R14), X6, X6
+	CMPQ    R13, $0x02
+	JEQ     gathered69
+	VPINSRB $0x02, 2(R14), X6, X6
+
+gathered69:
+	SHLQ    $0x05, R13
+	LEAQ    lastRow<>+0(SB), R14
+	VPSHUFB (R14)(R13*1), X6, X6
+	VPOR    16(R14)(R13*1), X6, X6
+	VMOVDQU X6, 1464(SP)
+	CMPQ    R12, $0x10
+	JLT     marked66
+	VMOVDQU (R11), X9
+	VMOVDQU X9, 1464(SP)
+	VMOVDQU X6, 1480(SP)
+	CMPQ    R12, $0x20
+	JLT     marked66
+	VMOVDQU 16(R11), X9
+	VMOVDQU X9, 1480(SP)
+	VMOVDQU X6, 1496(SP)
+	CMPQ    R12, $0x30
+	JLT     marked66
+	VMOVDQU 32(R11), X9
+	VMOVDQU X9, 1496(SP)
+	VMOVDQU X6, 1512(SP)
+
+marked66:
+	CMPQ R12, $0x38
+	JGE  padded68
+
+length67:
+	MOVQ    992(SP), R11
+	BSWAPQ  R11
+	VPXOR   X6, X6, X6
+	VPINSRQ $0x01, R11, X6, X6
+	VPOR    1512(SP), X6, X6
+	VMOVDQU X6, 1512(SP)
+
+padded68:
+	LEAQ 1464(SP), R11
+	JMP  resume19
+
 // func sha256ChainsAVX2(c *Chains, n int, steps int)
-// Requires: AVX, AVX2, BMI, BMI2, CMOV
+// Requires: AVX, AVX2, BMI2, CMOV
 TEXT ·sha256ChainsAVX2(SB), $1440-24
 	CMPQ n+8(FP), $0x01
 	JGT  wider1
@@ -5745,604 +8902,603 @@ loop2:
 	VMOVDQA        Y4, 96(AX)
 	MOVL           BX, R11
 	XORL           SI, R11
-	LEAQ           rowK<>+0(SB), R14
-	LEAQ           384(AX), R12
-	MOVQ           R12, 616(SP)
+	LEAQ           rowK<>+0(SB), R12
+	LEAQ           384(AX), R13
+	MOVQ           R13, 616(SP)
 
 rounds3:
+	// h += Ch(e, f, g) + W + K + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
+	MOVL     R9, R13
+	XORL     R10, R13
+	ANDL     R8, R13
 	VPALIGNR $0x04, Y1, Y3, Y4
+	XORL     R10, R13
+	ADDL     (AX), CX
+	ADDL     R13, CX
 	VPALIGNR $0x04, Y2, Y0, Y5
+	RORXL    $0x06, R8, R14
+	RORXL    $0x0b, R8, R13
+	XORL     R13, R14
 	VPSRLD   $0x03, Y5, Y6
+	RORXL    $0x19, R8, R13
+	XORL     R13, R14
+	MOVL     DX, R13
 	VPSRLD   $0x07, Y5, Y7
+	XORL     BX, R13
+	ANDL     R13, R11
+	ADDL     R14, CX
+	ADDL     CX, DI
 	VPSLLD   $0x19, Y5, Y8
+	XORL     BX, R11
+	ADDL     R11, CX
+	RORXL    $0x02, DX, R11
 	VPXOR    Y8, Y7, Y7
+	RORXL    $0x0d, DX, R14
+	XORL     R14, R11
+	RORXL    $0x16, DX, R14
 	VPXOR    Y7, Y6, Y6
-	VPSRLD   $0x12, Y5, Y7
-	VPSLLD   $0x0e, Y5, Y5
-	VPXOR    Y5, Y7, Y5
-	VPXOR    Y5, Y6, Y5
-	VPADDD   Y4, Y2, Y2
-	VPADDD   Y5, Y2, Y2
-	VPSHUFD  $0xfa, Y3, Y4
-	VPSRLQ   $0x11, Y4, Y5
-	VPSRLQ   $0x13, Y4, Y6
-	VPSRLD   $0x0a, Y4, Y4
-	VPXOR    Y6, Y5, Y5
-	VPXOR    Y4, Y5, Y4
-	VPSHUFB  evenToLower<>+0(SB), Y4, Y4
-	VPADDD   Y4, Y2, Y2
-	VPSHUFD  $0x50, Y2, Y4
-	VPSRLQ   $0x11, Y4, Y5
-	VPSRLQ   $0x13, Y4, Y6
-	VPSRLD   $0x0a, Y4, Y4
-	VPXOR    Y6, Y5, Y5
-	VPXOR    Y4, Y5, Y4
-	VPSHUFB  evenToUpper<>+0(SB), Y4, Y4
-	VPADDD   Y4, Y2, Y2
-	VPADDD   128(R14), Y2, Y4
-	VMOVDQA  Y4, 128(AX)
+	XORL     R14, R11
+	ADDL     R11, CX
 
-	// Round 0: h += W + K + Ch(e, f, g) + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
-	ADDL  (AX), CX
-	ANDNL R10, R8, R12
-	MOVL  R9, R13
-	ANDL  R8, R13
-	ADDL  R12, CX
-	ADDL  R13, CX
-	RORXL $0x06, R8, R12
-	RORXL $0x0b, R8, R13
-	XORL  R13, R12
-	RORXL $0x19, R8, R13
-	XORL  R13, R12
-	ADDL  R12, CX
-	ADDL  CX, DI
-	MOVL  DX, R13
-	XORL  BX, R13
-	ANDL  R13, R11
-	XORL  BX, R11
-	ADDL  R11, CX
-	RORXL $0x02, DX, R12
-	RORXL $0x0d, DX, R11
-	XORL  R11, R12
-	RORXL $0x16, DX, R11
-	XORL  R11, R12
-	ADDL  R12, CX
+	// h += Ch(e, f, g) + W + K + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
+	VPSRLD  $0x12, Y5, Y7
+	MOVL    R8, R11
+	XORL    R9, R11
+	ANDL    DI, R11
+	XORL    R9, R11
+	VPSLLD  $0x0e, Y5, Y5
+	ADDL    4(AX), R10
+	ADDL    R11, R10
+	RORXL   $0x06, DI, R14
+	VPXOR   Y5, Y7, Y5
+	RORXL   $0x0b, DI, R11
+	XORL    R11, R14
+	RORXL   $0x19, DI, R11
+	VPXOR   Y5, Y6, Y5
+	XORL    R11, R14
+	MOVL    CX, R11
+	XORL    DX, R11
+	VPADDD  Y4, Y2, Y2
+	ANDL    R11, R13
+	ADDL    R14, R10
+	ADDL    R10, SI
+	VPADDD  Y5, Y2, Y2
+	XORL    DX, R13
+	ADDL    R13, R10
+	RORXL   $0x02, CX, R13
+	RORXL   $0x0d, CX, R14
+	VPSHUFD $0xfa, Y3, Y4
+	XORL    R14, R13
+	RORXL   $0x16, CX, R14
+	XORL    R14, R13
+	VPSRLQ  $0x11, Y4, Y5
+	ADDL    R13, R10
 
-	// Round 1: h += W + K + Ch(e, f, g) + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
-	ADDL  4(AX), R10
-	ANDNL R9, DI, R12
-	MOVL  R8, R11
-	ANDL  DI, R11
-	ADDL  R12, R10
-	ADDL  R11, R10
-	RORXL $0x06, DI, R12
-	RORXL $0x0b, DI, R11
-	XORL  R11, R12
-	RORXL $0x19, DI, R11
-	XORL  R11, R12
-	ADDL  R12, R10
-	ADDL  R10, SI
-	MOVL  CX, R11
-	XORL  DX, R11
-	ANDL  R11, R13
-	XORL  DX, R13
-	ADDL  R13, R10
-	RORXL $0x02, CX, R12
-	RORXL $0x0d, CX, R13
-	XORL  R13, R12
-	RORXL $0x16, CX, R13
-	XORL  R13, R12
-	ADDL  R12, R10
+	// h += Ch(e, f, g) + W + K + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
+	MOVL    DI, R13
+	VPSRLQ  $0x13, Y4, Y6
+	XORL    R8, R13
+	ANDL    SI, R13
+	XORL    R8, R13
+	VPSRLD  $0x0a, Y4, Y4
+	ADDL    8(AX), R9
+	ADDL    R13, R9
+	RORXL   $0x06, SI, R14
+	RORXL   $0x0b, SI, R13
+	VPXOR   Y6, Y5, Y5
+	XORL    R13, R14
+	RORXL   $0x19, SI, R13
+	XORL    R13, R14
+	VPXOR   Y4, Y5, Y4
+	MOVL    R10, R13
+	XORL    CX, R13
+	ANDL    R13, R11
+	VPSHUFB evenWordsToHalf0<>+0(SB), Y4, Y4
+	ADDL    R14, R9
+	ADDL    R9, BX
+	XORL    CX, R11
+	VPADDD  Y4, Y2, Y2
+	ADDL    R11, R9
+	RORXL   $0x02, R10, R11
+	RORXL   $0x0d, R10, R14
+	VPSHUFD $0x50, Y2, Y4
+	XORL    R14, R11
+	RORXL   $0x16, R10, R14
+	XORL    R14, R11
+	ADDL    R11, R9
+	VPSRLQ  $0x11, Y4, Y5
 
-	// Round 2: h += W + K + Ch(e, f, g) + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
-	ADDL  8(AX), R9
-	ANDNL R8, SI, R12
-	MOVL  DI, R13
-	ANDL  SI, R13
-	ADDL  R12, R9
-	ADDL  R13, R9
-	RORXL $0x06, SI, R12
-	RORXL $0x0b, SI, R13
-	XORL  R13, R12
-	RORXL $0x19, SI, R13
-	XORL  R13, R12
-	ADDL  R12, R9
-	ADDL  R9, BX
-	MOVL  R10, R13
-	XORL  CX, R13
-	ANDL  R13, R11
-	XORL  CX, R11
-	ADDL  R11, R9
-	RORXL $0x02, R10, R12
-	RORXL $0x0d, R10, R11
-	XORL  R11, R12
-	RORXL $0x16, R10, R11
-	XORL  R11, R12
-	ADDL  R12, R9
+	// h += Ch(e, f, g) + W + K + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
+	MOVL    SI, R11
+	XORL    DI, R11
+	VPSRLQ  $0x13, Y4, Y6
+	ANDL    BX, R11
+	XORL    DI, R11
+	ADDL    12(AX), R8
+	VPSRLD  $0x0a, Y4, Y4
+	ADDL    R11, R8
+	RORXL   $0x06, BX, R14
+	RORXL   $0x0b, BX, R11
+	VPXOR   Y6, Y5, Y5
+	XORL    R11, R14
+	RORXL   $0x19, BX, R11
+	XORL    R11, R14
+	MOVL    R9, R11
+	VPXOR   Y4, Y5, Y4
+	XORL    R10, R11
+	ANDL    R11, R13
+	ADDL    R14, R8
+	VPSHUFB evenWordsToHalf1<>+0(SB), Y4, Y4
+	ADDL    R8, DX
+	XORL    R10, R13
+	ADDL    R13, R8
+	VPADDD  Y4, Y2, Y2
+	RORXL   $0x02, R9, R13
+	RORXL   $0x0d, R9, R14
+	XORL    R14, R13
+	VPADDD  128(R12), Y2, Y4
+	RORXL   $0x16, R9, R14
+	XORL    R14, R13
+	ADDL    R13, R8
+	VMOVDQA Y4, 128(AX)
 
-	// Round 3: h += W + K + Ch(e, f, g) + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
-	ADDL     12(AX), R8
-	ANDNL    DI, BX, R12
-	MOVL     SI, R11
-	ANDL     BX, R11
-	ADDL     R12, R8
-	ADDL     R11, R8
-	RORXL    $0x06, BX, R12
-	RORXL    $0x0b, BX, R11
-	XORL     R11, R12
-	RORXL    $0x19, BX, R11
-	XORL     R11, R12
-	ADDL     R12, R8
-	ADDL     R8, DX
-	MOVL     R9, R11
-	XORL     R10, R11
-	ANDL     R11, R13
-	XORL     R10, R13
-	ADDL     R13, R8
-	RORXL    $0x02, R9, R12
-	RORXL    $0x0d, R9, R13
-	XORL     R13, R12
-	RORXL    $0x16, R9, R13
-	XORL     R13, R12
-	ADDL     R12, R8
-	VPALIGNR $0x04, Y3, Y2, Y4
-	VPALIGNR $0x04, Y0, Y1, Y5
-	VPSRLD   $0x03, Y5, Y6
-	VPSRLD   $0x07, Y5, Y7
-	VPSLLD   $0x19, Y5, Y8
-	VPXOR    Y8, Y7, Y7
-	VPXOR    Y7, Y6, Y6
-	VPSRLD   $0x12, Y5, Y7
-	VPSLLD   $0x0e, Y5, Y5
-	VPXOR    Y5, Y7, Y5
-	VPXOR    Y5, Y6, Y5
-	VPADDD   Y4, Y0, Y0
-	VPADDD   Y5, Y0, Y0
-	VPSHUFD  $0xfa, Y2, Y4
-	VPSRLQ   $0x11, Y4, Y5
-	VPSRLQ   $0x13, Y4, Y6
-	VPSRLD   $0x0a, Y4, Y4
-	VPXOR    Y6, Y5, Y5
-	VPXOR    Y4, Y5, Y4
-	VPSHUFB  evenToLower<>+0(SB), Y4, Y4
-	VPADDD   Y4, Y0, Y0
-	VPSHUFD  $0x50, Y0, Y4
-	VPSRLQ   $0x11, Y4, Y5
-	VPSRLQ   $0x13, Y4, Y6
-	VPSRLD   $0x0a, Y4, Y4
-	VPXOR    Y6, Y5, Y5
-	VPXOR    Y4, Y5, Y4
-	VPSHUFB  evenToUpper<>+0(SB), Y4, Y4
-	VPADDD   Y4, Y0, Y0
-	VPADDD   160(R14), Y0, Y4
-	VMOVDQA  Y4, 160(AX)
-
-	// Round 4: h += W + K + Ch(e, f, g) + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
-	ADDL  32(AX), DI
-	ANDNL SI, DX, R12
-	MOVL  BX, R13
-	ANDL  DX, R13
-	ADDL  R12, DI
-	ADDL  R13, DI
-	RORXL $0x06, DX, R12
-	RORXL $0x0b, DX, R13
-	XORL  R13, R12
-	RORXL $0x19, DX, R13
-	XORL  R13, R12
-	ADDL  R12, DI
-	ADDL  DI, CX
-	MOVL  R8, R13
-	XORL  R9, R13
-	ANDL  R13, R11
-	XORL  R9, R11
-	ADDL  R11, DI
-	RORXL $0x02, R8, R12
-	RORXL $0x0d, R8, R11
-	XORL  R11, R12
-	RORXL $0x16, R8, R11
-	XORL  R11, R12
-	ADDL  R12, DI
-
-	// Round 5: h += W + K + Ch(e, f, g) + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
-	ADDL  36(AX), SI
-	ANDNL BX, CX, R12
-	MOVL  DX, R11
-	ANDL  CX, R11
-	ADDL  R12, SI
-	ADDL  R11, SI
-	RORXL $0x06, CX, R12
-	RORXL $0x0b, CX, R11
-	XORL  R11, R12
-	RORXL $0x19, CX, R11
-	XORL  R11, R12
-	ADDL  R12, SI
-	ADDL  SI, R10
-	MOVL  DI, R11
-	XORL  R8, R11
-	ANDL  R11, R13
-	XORL  R8, R13
-	ADDL  R13, SI
-	RORXL $0x02, DI, R12
-	RORXL $0x0d, DI, R13
-	XORL  R13, R12
-	RORXL $0x16, DI, R13
-	XORL  R13, R12
-	ADDL  R12, SI
-
-	// Round 6: h += W + K + Ch(e, f, g) + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
-	ADDL  40(AX), BX
-	ANDNL DX, R10, R12
-	MOVL  CX, R13
-	ANDL  R10, R13
-	ADDL  R12, BX
-	ADDL  R13, BX
-	RORXL $0x06, R10, R12
-	RORXL $0x0b, R10, R13
-	XORL  R13, R12
-	RORXL $0x19, R10, R13
-	XORL  R13, R12
-	ADDL  R12, BX
-	ADDL  BX, R9
-	MOVL  SI, R13
-	XORL  DI, R13
-	ANDL  R13, R11
-	XORL  DI, R11
-	ADDL  R11, BX
-	RORXL $0x02, SI, R12
-	RORXL $0x0d, SI, R11
-	XORL  R11, R12
-	RORXL $0x16, SI, R11
-	XORL  R11, R12
-	ADDL  R12, BX
-
-	// Round 7: h += W + K + Ch(e, f, g) + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
-	ADDL     44(AX), DX
-	ANDNL    CX, R9, R12
-	MOVL     R10, R11
-	ANDL     R9, R11
-	ADDL     R12, DX
-	ADDL     R11, DX
-	RORXL    $0x06, R9, R12
-	RORXL    $0x0b, R9, R11
-	XORL     R11, R12
-	RORXL    $0x19, R9, R11
-	XORL     R11, R12
-	ADDL     R12, DX
-	ADDL     DX, R8
-	MOVL     BX, R11
-	XORL     SI, R11
-	ANDL     R11, R13
+	// h += Ch(e, f, g) + W + K + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
+	MOVL     BX, R13
 	XORL     SI, R13
-	ADDL     R13, DX
-	RORXL    $0x02, BX, R12
-	RORXL    $0x0d, BX, R13
-	XORL     R13, R12
-	RORXL    $0x16, BX, R13
-	XORL     R13, R12
-	ADDL     R12, DX
-	VPALIGNR $0x04, Y2, Y0, Y4
-	VPALIGNR $0x04, Y1, Y3, Y5
+	ANDL     DX, R13
+	VPALIGNR $0x04, Y3, Y2, Y4
+	XORL     SI, R13
+	ADDL     32(AX), DI
+	ADDL     R13, DI
+	VPALIGNR $0x04, Y0, Y1, Y5
+	RORXL    $0x06, DX, R14
+	RORXL    $0x0b, DX, R13
+	XORL     R13, R14
 	VPSRLD   $0x03, Y5, Y6
+	RORXL    $0x19, DX, R13
+	XORL     R13, R14
+	MOVL     R8, R13
 	VPSRLD   $0x07, Y5, Y7
+	XORL     R9, R13
+	ANDL     R13, R11
+	ADDL     R14, DI
+	ADDL     DI, CX
 	VPSLLD   $0x19, Y5, Y8
+	XORL     R9, R11
+	ADDL     R11, DI
+	RORXL    $0x02, R8, R11
 	VPXOR    Y8, Y7, Y7
+	RORXL    $0x0d, R8, R14
+	XORL     R14, R11
+	RORXL    $0x16, R8, R14
 	VPXOR    Y7, Y6, Y6
-	VPSRLD   $0x12, Y5, Y7
-	VPSLLD   $0x0e, Y5, Y5
-	VPXOR    Y5, Y7, Y5
-	VPXOR    Y5, Y6, Y5
-	VPADDD   Y4, Y1, Y1
-	VPADDD   Y5, Y1, Y1
-	VPSHUFD  $0xfa, Y0, Y4
-	VPSRLQ   $0x11, Y4, Y5
-	VPSRLQ   $0x13, Y4, Y6
-	VPSRLD   $0x0a, Y4, Y4
-	VPXOR    Y6, Y5, Y5
-	VPXOR    Y4, Y5, Y4
-	VPSHUFB  evenToLower<>+0(SB), Y4, Y4
-	VPADDD   Y4, Y1, Y1
-	VPSHUFD  $0x50, Y1, Y4
-	VPSRLQ   $0x11, Y4, Y5
-	VPSRLQ   $0x13, Y4, Y6
-	VPSRLD   $0x0a, Y4, Y4
-	VPXOR    Y6, Y5, Y5
-	VPXOR    Y4, Y5, Y4
-	VPSHUFB  evenToUpper<>+0(SB), Y4, Y4
-	VPADDD   Y4, Y1, Y1
-	VPADDD   192(R14), Y1, Y4
-	VMOVDQA  Y4, 192(AX)
+	XORL     R14, R11
+	ADDL     R11, DI
 
-	// Round 8: h += W + K + Ch(e, f, g) + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
-	ADDL  64(AX), CX
-	ANDNL R10, R8, R12
-	MOVL  R9, R13
-	ANDL  R8, R13
-	ADDL  R12, CX
-	ADDL  R13, CX
-	RORXL $0x06, R8, R12
-	RORXL $0x0b, R8, R13
-	XORL  R13, R12
-	RORXL $0x19, R8, R13
-	XORL  R13, R12
-	ADDL  R12, CX
-	ADDL  CX, DI
-	MOVL  DX, R13
-	XORL  BX, R13
-	ANDL  R13, R11
-	XORL  BX, R11
-	ADDL  R11, CX
-	RORXL $0x02, DX, R12
-	RORXL $0x0d, DX, R11
-	XORL  R11, R12
-	RORXL $0x16, DX, R11
-	XORL  R11, R12
-	ADDL  R12, CX
+	// h += Ch(e, f, g) + W + K + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
+	VPSRLD  $0x12, Y5, Y7
+	MOVL    DX, R11
+	XORL    BX, R11
+	ANDL    CX, R11
+	XORL    BX, R11
+	VPSLLD  $0x0e, Y5, Y5
+	ADDL    36(AX), SI
+	ADDL    R11, SI
+	RORXL   $0x06, CX, R14
+	VPXOR   Y5, Y7, Y5
+	RORXL   $0x0b, CX, R11
+	XORL    R11, R14
+	RORXL   $0x19, CX, R11
+	VPXOR   Y5, Y6, Y5
+	XORL    R11, R14
+	MOVL    DI, R11
+	XORL    R8, R11
+	VPADDD  Y4, Y0, Y0
+	ANDL    R11, R13
+	ADDL    R14, SI
+	ADDL    SI, R10
+	VPADDD  Y5, Y0, Y0
+	XORL    R8, R13
+	ADDL    R13, SI
+	RORXL   $0x02, DI, R13
+	RORXL   $0x0d, DI, R14
+	VPSHUFD $0xfa, Y2, Y4
+	XORL    R14, R13
+	RORXL   $0x16, DI, R14
+	XORL    R14, R13
+	VPSRLQ  $0x11, Y4, Y5
+	ADDL    R13, SI
 
-	// Round 9: h += W + K + Ch(e, f, g) + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
-	ADDL  68(AX), R10
-	ANDNL R9, DI, R12
-	MOVL  R8, R11
-	ANDL  DI, R11
-	ADDL  R12, R10
-	ADDL  R11, R10
-	RORXL $0x06, DI, R12
-	RORXL $0x0b, DI, R11
-	XORL  R11, R12
-	RORXL $0x19, DI, R11
-	XORL  R11, R12
-	ADDL  R12, R10
-	ADDL  R10, SI
-	MOVL  CX, R11
-	XORL  DX, R11
-	ANDL  R11, R13
-	XORL  DX, R13
-	ADDL  R13, R10
-	RORXL $0x02, CX, R12
-	RORXL $0x0d, CX, R13
-	XORL  R13, R12
-	RORXL $0x16, CX, R13
-	XORL  R13, R12
-	ADDL  R12, R10
+	// h += Ch(e, f, g) + W + K + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
+	MOVL    CX, R13
+	VPSRLQ  $0x13, Y4, Y6
+	XORL    DX, R13
+	ANDL    R10, R13
+	XORL    DX, R13
+	VPSRLD  $0x0a, Y4, Y4
+	ADDL    40(AX), BX
+	ADDL    R13, BX
+	RORXL   $0x06, R10, R14
+	RORXL   $0x0b, R10, R13
+	VPXOR   Y6, Y5, Y5
+	XORL    R13, R14
+	RORXL   $0x19, R10, R13
+	XORL    R13, R14
+	VPXOR   Y4, Y5, Y4
+	MOVL    SI, R13
+	XORL    DI, R13
+	ANDL    R13, R11
+	VPSHUFB evenWordsToHalf0<>+0(SB), Y4, Y4
+	ADDL    R14, BX
+	ADDL    BX, R9
+	XORL    DI, R11
+	VPADDD  Y4, Y0, Y0
+	ADDL    R11, BX
+	RORXL   $0x02, SI, R11
+	RORXL   $0x0d, SI, R14
+	VPSHUFD $0x50, Y0, Y4
+	XORL    R14, R11
+	RORXL   $0x16, SI, R14
+	XORL    R14, R11
+	ADDL    R11, BX
+	VPSRLQ  $0x11, Y4, Y5
 
-	// Round 10: h += W + K + Ch(e, f, g) + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
-	ADDL  72(AX), R9
-	ANDNL R8, SI, R12
-	MOVL  DI, R13
-	ANDL  SI, R13
-	ADDL  R12, R9
-	ADDL  R13, R9
-	RORXL $0x06, SI, R12
-	RORXL $0x0b, SI, R13
-	XORL  R13, R12
-	RORXL $0x19, SI, R13
-	XORL  R13, R12
-	ADDL  R12, R9
-	ADDL  R9, BX
-	MOVL  R10, R13
-	XORL  CX, R13
-	ANDL  R13, R11
-	XORL  CX, R11
-	ADDL  R11, R9
-	RORXL $0x02, R10, R12
-	RORXL $0x0d, R10, R11
-	XORL  R11, R12
-	RORXL $0x16, R10, R11
-	XORL  R11, R12
-	ADDL  R12, R9
+	// h += Ch(e, f, g) + W + K + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
+	MOVL    R10, R11
+	XORL    CX, R11
+	VPSRLQ  $0x13, Y4, Y6
+	ANDL    R9, R11
+	XORL    CX, R11
+	ADDL    44(AX), DX
+	VPSRLD  $0x0a, Y4, Y4
+	ADDL    R11, DX
+	RORXL   $0x06, R9, R14
+	RORXL   $0x0b, R9, R11
+	VPXOR   Y6, Y5, Y5
+	XORL    R11, R14
+	RORXL   $0x19, R9, R11
+	XORL    R11, R14
+	MOVL    BX, R11
+	VPXOR   Y4, Y5, Y4
+	XORL    SI, R11
+	ANDL    R11, R13
+	ADDL    R14, DX
+	VPSHUFB evenWordsToHalf1<>+0(SB), Y4, Y4
+	ADDL    DX, R8
+	XORL    SI, R13
+	ADDL    R13, DX
+	VPADDD  Y4, Y0, Y0
+	RORXL   $0x02, BX, R13
+	RORXL   $0x0d, BX, R14
+	XORL    R14, R13
+	VPADDD  160(R12), Y0, Y4
+	RORXL   $0x16, BX, R14
+	XORL    R14, R13
+	ADDL    R13, DX
+	VMOVDQA Y4, 160(AX)
 
-	// Round 11: h += W + K + Ch(e, f, g) + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
-	ADDL     76(AX), R8
-	ANDNL    DI, BX, R12
-	MOVL     SI, R11
-	ANDL     BX, R11
-	ADDL     R12, R8
-	ADDL     R11, R8
-	RORXL    $0x06, BX, R12
-	RORXL    $0x0b, BX, R11
-	XORL     R11, R12
-	RORXL    $0x19, BX, R11
-	XORL     R11, R12
-	ADDL     R12, R8
-	ADDL     R8, DX
-	MOVL     R9, R11
-	XORL     R10, R11
-	ANDL     R11, R13
+	// h += Ch(e, f, g) + W + K + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
+	MOVL     R9, R13
 	XORL     R10, R13
-	ADDL     R13, R8
-	RORXL    $0x02, R9, R12
-	RORXL    $0x0d, R9, R13
-	XORL     R13, R12
-	RORXL    $0x16, R9, R13
-	XORL     R13, R12
-	ADDL     R12, R8
-	VPALIGNR $0x04, Y0, Y1, Y4
-	VPALIGNR $0x04, Y3, Y2, Y5
+	ANDL     R8, R13
+	VPALIGNR $0x04, Y2, Y0, Y4
+	XORL     R10, R13
+	ADDL     64(AX), CX
+	ADDL     R13, CX
+	VPALIGNR $0x04, Y1, Y3, Y5
+	RORXL    $0x06, R8, R14
+	RORXL    $0x0b, R8, R13
+	XORL     R13, R14
 	VPSRLD   $0x03, Y5, Y6
+	RORXL    $0x19, R8, R13
+	XORL     R13, R14
+	MOVL     DX, R13
 	VPSRLD   $0x07, Y5, Y7
+	XORL     BX, R13
+	ANDL     R13, R11
+	ADDL     R14, CX
+	ADDL     CX, DI
 	VPSLLD   $0x19, Y5, Y8
+	XORL     BX, R11
+	ADDL     R11, CX
+	RORXL    $0x02, DX, R11
 	VPXOR    Y8, Y7, Y7
+	RORXL    $0x0d, DX, R14
+	XORL     R14, R11
+	RORXL    $0x16, DX, R14
 	VPXOR    Y7, Y6, Y6
-	VPSRLD   $0x12, Y5, Y7
-	VPSLLD   $0x0e, Y5, Y5
-	VPXOR    Y5, Y7, Y5
-	VPXOR    Y5, Y6, Y5
-	VPADDD   Y4, Y3, Y3
-	VPADDD   Y5, Y3, Y3
-	VPSHUFD  $0xfa, Y1, Y4
-	VPSRLQ   $0x11, Y4, Y5
-	VPSRLQ   $0x13, Y4, Y6
-	VPSRLD   $0x0a, Y4, Y4
-	VPXOR    Y6, Y5, Y5
-	VPXOR    Y4, Y5, Y4
-	VPSHUFB  evenToLower<>+0(SB), Y4, Y4
-	VPADDD   Y4, Y3, Y3
-	VPSHUFD  $0x50, Y3, Y4
-	VPSRLQ   $0x11, Y4, Y5
-	VPSRLQ   $0x13, Y4, Y6
-	VPSRLD   $0x0a, Y4, Y4
-	VPXOR    Y6, Y5, Y5
-	VPXOR    Y4, Y5, Y4
-	VPSHUFB  evenToUpper<>+0(SB), Y4, Y4
-	VPADDD   Y4, Y3, Y3
-	VPADDD   224(R14), Y3, Y4
-	VMOVDQA  Y4, 224(AX)
+	XORL     R14, R11
+	ADDL     R11, CX
 
-	// Round 12: h += W + K + Ch(e, f, g) + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
-	ADDL  96(AX), DI
-	ANDNL SI, DX, R12
-	MOVL  BX, R13
-	ANDL  DX, R13
-	ADDL  R12, DI
-	ADDL  R13, DI
-	RORXL $0x06, DX, R12
-	RORXL $0x0b, DX, R13
-	XORL  R13, R12
-	RORXL $0x19, DX, R13
-	XORL  R13, R12
-	ADDL  R12, DI
-	ADDL  DI, CX
-	MOVL  R8, R13
-	XORL  R9, R13
-	ANDL  R13, R11
-	XORL  R9, R11
-	ADDL  R11, DI
-	RORXL $0x02, R8, R12
-	RORXL $0x0d, R8, R11
-	XORL  R11, R12
-	RORXL $0x16, R8, R11
-	XORL  R11, R12
-	ADDL  R12, DI
+	// h += Ch(e, f, g) + W + K + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
+	VPSRLD  $0x12, Y5, Y7
+	MOVL    R8, R11
+	XORL    R9, R11
+	ANDL    DI, R11
+	XORL    R9, R11
+	VPSLLD  $0x0e, Y5, Y5
+	ADDL    68(AX), R10
+	ADDL    R11, R10
+	RORXL   $0x06, DI, R14
+	VPXOR   Y5, Y7, Y5
+	RORXL   $0x0b, DI, R11
+	XORL    R11, R14
+	RORXL   $0x19, DI, R11
+	VPXOR   Y5, Y6, Y5
+	XORL    R11, R14
+	MOVL    CX, R11
+	XORL    DX, R11
+	VPADDD  Y4, Y1, Y1
+	ANDL    R11, R13
+	ADDL    R14, R10
+	ADDL    R10, SI
+	VPADDD  Y5, Y1, Y1
+	XORL    DX, R13
+	ADDL    R13, R10
+	RORXL   $0x02, CX, R13
+	RORXL   $0x0d, CX, R14
+	VPSHUFD $0xfa, Y0, Y4
+	XORL    R14, R13
+	RORXL   $0x16, CX, R14
+	XORL    R14, R13
+	VPSRLQ  $0x11, Y4, Y5
+	ADDL    R13, R10
 
-	// Round 13: h += W + K + Ch(e, f, g) + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
-	ADDL  100(AX), SI
-	ANDNL BX, CX, R12
-	MOVL  DX, R11
-	ANDL  CX, R11
-	ADDL  R12, SI
-	ADDL  R11, SI
-	RORXL $0x06, CX, R12
-	RORXL $0x0b, CX, R11
-	XORL  R11, R12
-	RORXL $0x19, CX, R11
-	XORL  R11, R12
-	ADDL  R12, SI
-	ADDL  SI, R10
-	MOVL  DI, R11
-	XORL  R8, R11
-	ANDL  R11, R13
-	XORL  R8, R13
-	ADDL  R13, SI
-	RORXL $0x02, DI, R12
-	RORXL $0x0d, DI, R13
-	XORL  R13, R12
-	RORXL $0x16, DI, R13
-	XORL  R13, R12
-	ADDL  R12, SI
+	// h += Ch(e, f, g) + W + K + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
+	MOVL    DI, R13
+	VPSRLQ  $0x13, Y4, Y6
+	XORL    R8, R13
+	ANDL    SI, R13
+	XORL    R8, R13
+	VPSRLD  $0x0a, Y4, Y4
+	ADDL    72(AX), R9
+	ADDL    R13, R9
+	RORXL   $0x06, SI, R14
+	RORXL   $0x0b, SI, R13
+	VPXOR   Y6, Y5, Y5
+	XORL    R13, R14
+	RORXL   $0x19, SI, R13
+	XORL    R13, R14
+	VPXOR   Y4, Y5, Y4
+	MOVL    R10, R13
+	XORL    CX, R13
+	ANDL    R13, R11
+	VPSHUFB evenWordsToHalf0<>+0(SB), Y4, Y4
+	ADDL    R14, R9
+	ADDL    R9, BX
+	XORL    CX, R11
+	VPADDD  Y4, Y1, Y1
+	ADDL    R11, R9
+	RORXL   $0x02, R10, R11
+	RORXL   $0x0d, R10, R14
+	VPSHUFD $0x50, Y1, Y4
+	XORL    R14, R11
+	RORXL   $0x16, R10, R14
+	XORL    R14, R11
+	ADDL    R11, R9
+	VPSRLQ  $0x11, Y4, Y5
 
-	// Round 14: h += W + K + Ch(e, f, g) + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
-	ADDL  104(AX), BX
-	ANDNL DX, R10, R12
-	MOVL  CX, R13
-	ANDL  R10, R13
-	ADDL  R12, BX
-	ADDL  R13, BX
-	RORXL $0x06, R10, R12
-	RORXL $0x0b, R10, R13
-	XORL  R13, R12
-	RORXL $0x19, R10, R13
-	XORL  R13, R12
-	ADDL  R12, BX
-	ADDL  BX, R9
-	MOVL  SI, R13
-	XORL  DI, R13
-	ANDL  R13, R11
-	XORL  DI, R11
-	ADDL  R11, BX
-	RORXL $0x02, SI, R12
-	RORXL $0x0d, SI, R11
-	XORL  R11, R12
-	RORXL $0x16, SI, R11
-	XORL  R11, R12
-	ADDL  R12, BX
+	// h += Ch(e, f, g) + W + K + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
+	MOVL    SI, R11
+	XORL    DI, R11
+	VPSRLQ  $0x13, Y4, Y6
+	ANDL    BX, R11
+	XORL    DI, R11
+	ADDL    76(AX), R8
+	VPSRLD  $0x0a, Y4, Y4
+	ADDL    R11, R8
+	RORXL   $0x06, BX, R14
+	RORXL   $0x0b, BX, R11
+	VPXOR   Y6, Y5, Y5
+	XORL    R11, R14
+	RORXL   $0x19, BX, R11
+	XORL    R11, R14
+	MOVL    R9, R11
+	VPXOR   Y4, Y5, Y4
+	XORL    R10, R11
+	ANDL    R11, R13
+	ADDL    R14, R8
+	VPSHUFB evenWordsToHalf1<>+0(SB), Y4, Y4
+	ADDL    R8, DX
+	XORL    R10, R13
+	ADDL    R13, R8
+	VPADDD  Y4, Y1, Y1
+	RORXL   $0x02, R9, R13
+	RORXL   $0x0d, R9, R14
+	XORL    R14, R13
+	VPADDD  192(R12), Y1, Y4
+	RORXL   $0x16, R9, R14
+	XORL    R14, R13
+	ADDL    R13, R8
+	VMOVDQA Y4, 192(AX)
 
-	// Round 15: h += W + K + Ch(e, f, g) + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
-	ADDL  108(AX), DX
-	ANDNL CX, R9, R12
-	MOVL  R10, R11
-	ANDL  R9, R11
-	ADDL  R12, DX
-	ADDL  R11, DX
-	RORXL $0x06, R9, R12
-	RORXL $0x0b, R9, R11
-	XORL  R11, R12
-	RORXL $0x19, R9, R11
-	XORL  R11, R12
-	ADDL  R12, DX
-	ADDL  DX, R8
-	MOVL  BX, R11
-	XORL  SI, R11
-	ANDL  R11, R13
-	XORL  SI, R13
-	ADDL  R13, DX
-	RORXL $0x02, BX, R12
-	RORXL $0x0d, BX, R13
-	XORL  R13, R12
-	RORXL $0x16, BX, R13
-	XORL  R13, R12
-	ADDL  R12, DX
-	ADDQ  $0x00000080, R14
-	ADDQ  $0x00000080, AX
-	CMPQ  AX, 616(SP)
-	JNE   rounds3
-	LEAQ  128(AX), R12
-	MOVQ  R12, 624(SP)
+	// h += Ch(e, f, g) + W + K + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
+	MOVL     BX, R13
+	XORL     SI, R13
+	ANDL     DX, R13
+	VPALIGNR $0x04, Y0, Y1, Y4
+	XORL     SI, R13
+	ADDL     96(AX), DI
+	ADDL     R13, DI
+	VPALIGNR $0x04, Y3, Y2, Y5
+	RORXL    $0x06, DX, R14
+	RORXL    $0x0b, DX, R13
+	XORL     R13, R14
+	VPSRLD   $0x03, Y5, Y6
+	RORXL    $0x19, DX, R13
+	XORL     R13, R14
+	MOVL     R8, R13
+	VPSRLD   $0x07, Y5, Y7
+	XORL     R9, R13
+	ANDL     R13, R11
+	ADDL     R14, DI
+	ADDL     DI, CX
+	VPSLLD   $0x19, Y5, Y8
+	XORL     R9, R11
+	ADDL     R11, DI
+	RORXL    $0x02, R8, R11
+	VPXOR    Y8, Y7, Y7
+	RORXL    $0x0d, R8, R14
+	XORL     R14, R11
+	RORXL    $0x16, R8, R14
+	VPXOR    Y7, Y6, Y6
+	XORL     R14, R11
+	ADDL     R11, DI
+
+	// h += Ch(e, f, g) + W + K + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
+	VPSRLD  $0x12, Y5, Y7
+	MOVL    DX, R11
+	XORL    BX, R11
+	ANDL    CX, R11
+	XORL    BX, R11
+	VPSLLD  $0x0e, Y5, Y5
+	ADDL    100(AX), SI
+	ADDL    R11, SI
+	RORXL   $0x06, CX, R14
+	VPXOR   Y5, Y7, Y5
+	RORXL   $0x0b, CX, R11
+	XORL    R11, R14
+	RORXL   $0x19, CX, R11
+	VPXOR   Y5, Y6, Y5
+	XORL    R11, R14
+	MOVL    DI, R11
+	XORL    R8, R11
+	VPADDD  Y4, Y3, Y3
+	ANDL    R11, R13
+	ADDL    R14, SI
+	ADDL    SI, R10
+	VPADDD  Y5, Y3, Y3
+	XORL    R8, R13
+	ADDL    R13, SI
+	RORXL   $0x02, DI, R13
+	RORXL   $0x0d, DI, R14
+	VPSHUFD $0xfa, Y1, Y4
+	XORL    R14, R13
+	RORXL   $0x16, DI, R14
+	XORL    R14, R13
+	VPSRLQ  $0x11, Y4, Y5
+	ADDL    R13, SI
+
+	// h += Ch(e, f, g) + W + K + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
+	MOVL    CX, R13
+	VPSRLQ  $0x13, Y4, Y6
+	XORL    DX, R13
+	ANDL    R10, R13
+	XORL    DX, R13
+	VPSRLD  $0x0a, Y4, Y4
+	ADDL    104(AX), BX
+	ADDL    R13, BX
+	RORXL   $0x06, R10, R14
+	RORXL   $0x0b, R10, R13
+	VPXOR   Y6, Y5, Y5
+	XORL    R13, R14
+	RORXL   $0x19, R10, R13
+	XORL    R13, R14
+	VPXOR   Y4, Y5, Y4
+	MOVL    SI, R13
+	XORL    DI, R13
+	ANDL    R13, R11
+	VPSHUFB evenWordsToHalf0<>+0(SB), Y4, Y4
+	ADDL    R14, BX
+	ADDL    BX, R9
+	XORL    DI, R11
+	VPADDD  Y4, Y3, Y3
+	ADDL    R11, BX
+	RORXL   $0x02, SI, R11
+	RORXL   $0x0d, SI, R14
+	VPSHUFD $0x50, Y3, Y4
+	XORL    R14, R11
+	RORXL   $0x16, SI, R14
+	XORL    R14, R11
+	ADDL    R11, BX
+	VPSRLQ  $0x11, Y4, Y5
+
+	// h += Ch(e, f, g) + W + K + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
+	MOVL    R10, R11
+	XORL    CX, R11
+	VPSRLQ  $0x13, Y4, Y6
+	ANDL    R9, R11
+	XORL    CX, R11
+	ADDL    108(AX), DX
+	VPSRLD  $0x0a, Y4, Y4
+	ADDL    R11, DX
+	RORXL   $0x06, R9, R14
+	RORXL   $0x0b, R9, R11
+	VPXOR   Y6, Y5, Y5
+	XORL    R11, R14
+	RORXL   $0x19, R9, R11
+	XORL    R11, R14
+	MOVL    BX, R11
+	VPXOR   Y4, Y5, Y4
+	XORL    SI, R11
+	ANDL    R11, R13
+	ADDL    R14, DX
+	VPSHUFB evenWordsToHalf1<>+0(SB), Y4, Y4
+	ADDL    DX, R8
+	XORL    SI, R13
+	ADDL    R13, DX
+	VPADDD  Y4, Y3, Y3
+	RORXL   $0x02, BX, R13
+	RORXL   $0x0d, BX, R14
+	XORL    R14, R13
+	VPADDD  224(R12), Y3, Y4
+	RORXL   $0x16, BX, R14
+	XORL    R14, R13
+	ADDL    R13, DX
+	VMOVDQA Y4, 224(AX)
+	ADDQ    $0x00000080, R12
+	ADDQ    $0x00000080, AX
+	CMPQ    AX, 616(SP)
+	JNE     rounds3
+	LEAQ    128(AX), R12
+	MOVQ    R12, 624(SP)
 
 rounds4:
-	// Round 0: h += W + K + Ch(e, f, g) + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
+	// h += Ch(e, f, g) + W + K + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
+	MOVL  R9, R12
+	XORL  R10, R12
+	ANDL  R8, R12
+	XORL  R10, R12
 	ADDL  (AX), CX
-	ANDNL R10, R8, R12
-	MOVL  R9, R13
-	ANDL  R8, R13
 	ADDL  R12, CX
+	RORXL $0x06, R8, R13
+	RORXL $0x0b, R8, R12
+	XORL  R12, R13
+	RORXL $0x19, R8, R12
+	XORL  R12, R13
+	MOVL  DX, R12
+	XORL  BX, R12
+	ANDL  R12, R11
 	ADDL  R13, CX
-	RORXL $0x06, R8, R12
-	RORXL $0x0b, R8, R13
-	XORL  R13, R12
-	RORXL $0x19, R8, R13
-	XORL  R13, R12
-	ADDL  R12, CX
 	ADDL  CX, DI
-	MOVL  DX, R13
-	XORL  BX, R13
-	ANDL  R13, R11
 	XORL  BX, R11
 	ADDL  R11, CX
-	RORXL $0x02, DX, R12
-	RORXL $0x0d, DX, R11
-	XORL  R11, R12
-	RORXL $0x16, DX, R11
-	XORL  R11, R12
-	ADDL  R12, CX
+	RORXL $0x02, DX, R11
+	RORXL $0x0d, DX, R13
+	XORL  R13, R11
+	RORXL $0x16, DX, R13
+	XORL  R13, R11
+	ADDL  R11, CX
 
-	// Round 1: h += W + K + Ch(e, f, g) + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
-	ADDL  4(AX), R10
-	ANDNL R9, DI, R12
+	// h += Ch(e, f, g) + W + K + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
 	MOVL  R8, R11
+	XORL  R9, R11
 	ANDL  DI, R11
-	ADDL  R12, R10
+	XORL  R9, R11
+	ADDL  4(AX), R10
 	ADDL  R11, R10
-	RORXL $0x06, DI, R12
+	RORXL $0x06, DI, R13
 	RORXL $0x0b, DI, R11
-	XORL  R11, R12
+	XORL  R11, R13
 	RORXL $0x19, DI, R11
-	XORL  R11, R12
-	ADDL  R12, R10
-	ADDL  R10, SI
+	XORL  R11, R13
 	MOVL  CX, R11
 	XORL  DX, R11
-	ANDL  R11, R13
-	XORL  DX, R13
+	ANDL  R11, R12
 	ADDL  R13, R10
+	ADDL  R10, SI
+	XORL  DX, R12
+	ADDL  R12, R10
 	RORXL $0x02, CX, R12
 	RORXL $0x0d, CX, R13
 	XORL  R13, R12
@@ -6350,51 +9506,51 @@ rounds4:
 	XORL  R13, R12
 	ADDL  R12, R10
 
-	// Round 2: h += W + K + Ch(e, f, g) + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
+	// h += Ch(e, f, g) + W + K + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
+	MOVL  DI, R12
+	XORL  R8, R12
+	ANDL  SI, R12
+	XORL  R8, R12
 	ADDL  8(AX), R9
-	ANDNL R8, SI, R12
-	MOVL  DI, R13
-	ANDL  SI, R13
 	ADDL  R12, R9
+	RORXL $0x06, SI, R13
+	RORXL $0x0b, SI, R12
+	XORL  R12, R13
+	RORXL $0x19, SI, R12
+	XORL  R12, R13
+	MOVL  R10, R12
+	XORL  CX, R12
+	ANDL  R12, R11
 	ADDL  R13, R9
-	RORXL $0x06, SI, R12
-	RORXL $0x0b, SI, R13
-	XORL  R13, R12
-	RORXL $0x19, SI, R13
-	XORL  R13, R12
-	ADDL  R12, R9
 	ADDL  R9, BX
-	MOVL  R10, R13
-	XORL  CX, R13
-	ANDL  R13, R11
 	XORL  CX, R11
 	ADDL  R11, R9
-	RORXL $0x02, R10, R12
-	RORXL $0x0d, R10, R11
-	XORL  R11, R12
-	RORXL $0x16, R10, R11
-	XORL  R11, R12
-	ADDL  R12, R9
+	RORXL $0x02, R10, R11
+	RORXL $0x0d, R10, R13
+	XORL  R13, R11
+	RORXL $0x16, R10, R13
+	XORL  R13, R11
+	ADDL  R11, R9
 
-	// Round 3: h += W + K + Ch(e, f, g) + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
-	ADDL  12(AX), R8
-	ANDNL DI, BX, R12
+	// h += Ch(e, f, g) + W + K + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
 	MOVL  SI, R11
+	XORL  DI, R11
 	ANDL  BX, R11
-	ADDL  R12, R8
+	XORL  DI, R11
+	ADDL  12(AX), R8
 	ADDL  R11, R8
-	RORXL $0x06, BX, R12
+	RORXL $0x06, BX, R13
 	RORXL $0x0b, BX, R11
-	XORL  R11, R12
+	XORL  R11, R13
 	RORXL $0x19, BX, R11
-	XORL  R11, R12
-	ADDL  R12, R8
-	ADDL  R8, DX
+	XORL  R11, R13
 	MOVL  R9, R11
 	XORL  R10, R11
-	ANDL  R11, R13
-	XORL  R10, R13
+	ANDL  R11, R12
 	ADDL  R13, R8
+	ADDL  R8, DX
+	XORL  R10, R12
+	ADDL  R12, R8
 	RORXL $0x02, R9, R12
 	RORXL $0x0d, R9, R13
 	XORL  R13, R12
@@ -6402,51 +9558,51 @@ rounds4:
 	XORL  R13, R12
 	ADDL  R12, R8
 
-	// Round 4: h += W + K + Ch(e, f, g) + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
+	// h += Ch(e, f, g) + W + K + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
+	MOVL  BX, R12
+	XORL  SI, R12
+	ANDL  DX, R12
+	XORL  SI, R12
 	ADDL  32(AX), DI
-	ANDNL SI, DX, R12
-	MOVL  BX, R13
-	ANDL  DX, R13
 	ADDL  R12, DI
+	RORXL $0x06, DX, R13
+	RORXL $0x0b, DX, R12
+	XORL  R12, R13
+	RORXL $0x19, DX, R12
+	XORL  R12, R13
+	MOVL  R8, R12
+	XORL  R9, R12
+	ANDL  R12, R11
 	ADDL  R13, DI
-	RORXL $0x06, DX, R12
-	RORXL $0x0b, DX, R13
-	XORL  R13, R12
-	RORXL $0x19, DX, R13
-	XORL  R13, R12
-	ADDL  R12, DI
 	ADDL  DI, CX
-	MOVL  R8, R13
-	XORL  R9, R13
-	ANDL  R13, R11
 	XORL  R9, R11
 	ADDL  R11, DI
-	RORXL $0x02, R8, R12
-	RORXL $0x0d, R8, R11
-	XORL  R11, R12
-	RORXL $0x16, R8, R11
-	XORL  R11, R12
-	ADDL  R12, DI
+	RORXL $0x02, R8, R11
+	RORXL $0x0d, R8, R13
+	XORL  R13, R11
+	RORXL $0x16, R8, R13
+	XORL  R13, R11
+	ADDL  R11, DI
 
-	// Round 5: h += W + K + Ch(e, f, g) + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
-	ADDL  36(AX), SI
-	ANDNL BX, CX, R12
+	// h += Ch(e, f, g) + W + K + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
 	MOVL  DX, R11
+	XORL  BX, R11
 	ANDL  CX, R11
-	ADDL  R12, SI
+	XORL  BX, R11
+	ADDL  36(AX), SI
 	ADDL  R11, SI
-	RORXL $0x06, CX, R12
+	RORXL $0x06, CX, R13
 	RORXL $0x0b, CX, R11
-	XORL  R11, R12
+	XORL  R11, R13
 	RORXL $0x19, CX, R11
-	XORL  R11, R12
-	ADDL  R12, SI
-	ADDL  SI, R10
+	XORL  R11, R13
 	MOVL  DI, R11
 	XORL  R8, R11
-	ANDL  R11, R13
-	XORL  R8, R13
+	ANDL  R11, R12
 	ADDL  R13, SI
+	ADDL  SI, R10
+	XORL  R8, R12
+	ADDL  R12, SI
 	RORXL $0x02, DI, R12
 	RORXL $0x0d, DI, R13
 	XORL  R13, R12
@@ -6454,51 +9610,51 @@ rounds4:
 	XORL  R13, R12
 	ADDL  R12, SI
 
-	// Round 6: h += W + K + Ch(e, f, g) + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
+	// h += Ch(e, f, g) + W + K + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
+	MOVL  CX, R12
+	XORL  DX, R12
+	ANDL  R10, R12
+	XORL  DX, R12
 	ADDL  40(AX), BX
-	ANDNL DX, R10, R12
-	MOVL  CX, R13
-	ANDL  R10, R13
 	ADDL  R12, BX
+	RORXL $0x06, R10, R13
+	RORXL $0x0b, R10, R12
+	XORL  R12, R13
+	RORXL $0x19, R10, R12
+	XORL  R12, R13
+	MOVL  SI, R12
+	XORL  DI, R12
+	ANDL  R12, R11
 	ADDL  R13, BX
-	RORXL $0x06, R10, R12
-	RORXL $0x0b, R10, R13
-	XORL  R13, R12
-	RORXL $0x19, R10, R13
-	XORL  R13, R12
-	ADDL  R12, BX
 	ADDL  BX, R9
-	MOVL  SI, R13
-	XORL  DI, R13
-	ANDL  R13, R11
 	XORL  DI, R11
 	ADDL  R11, BX
-	RORXL $0x02, SI, R12
-	RORXL $0x0d, SI, R11
-	XORL  R11, R12
-	RORXL $0x16, SI, R11
-	XORL  R11, R12
-	ADDL  R12, BX
+	RORXL $0x02, SI, R11
+	RORXL $0x0d, SI, R13
+	XORL  R13, R11
+	RORXL $0x16, SI, R13
+	XORL  R13, R11
+	ADDL  R11, BX
 
-	// Round 7: h += W + K + Ch(e, f, g) + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
-	ADDL    44(AX), DX
-	ANDNL   CX, R9, R12
+	// h += Ch(e, f, g) + W + K + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
 	MOVL    R10, R11
+	XORL    CX, R11
 	ANDL    R9, R11
-	ADDL    R12, DX
+	XORL    CX, R11
+	ADDL    44(AX), DX
 	ADDL    R11, DX
-	RORXL   $0x06, R9, R12
+	RORXL   $0x06, R9, R13
 	RORXL   $0x0b, R9, R11
-	XORL    R11, R12
+	XORL    R11, R13
 	RORXL   $0x19, R9, R11
-	XORL    R11, R12
-	ADDL    R12, DX
-	ADDL    DX, R8
+	XORL    R11, R13
 	MOVL    BX, R11
 	XORL    SI, R11
-	ANDL    R11, R13
-	XORL    SI, R13
+	ANDL    R11, R12
 	ADDL    R13, DX
+	ADDL    DX, R8
+	XORL    SI, R12
+	ADDL    R12, DX
 	RORXL   $0x02, BX, R12
 	RORXL   $0x0d, BX, R13
 	XORL    R13, R12
@@ -6752,7 +9908,7 @@ loop8:
 	VPXOR   Y11, Y10, Y10
 	VPXOR   Y10, Y6, Y6
 	VPADDD  Y6, Y2, Y2
-	VMOVDQU 32(AX), Y6
+	VMOVDQA 32(AX), Y6
 	VPSRLD  $0x03, Y6, Y10
 	VPSRLD  $0x07, Y6, Y11
 	VPSLLD  $0x19, Y6, Y12
@@ -6762,7 +9918,7 @@ loop8:
 	VPSLLD  $0x0e, Y6, Y6
 	VPXOR   Y6, Y11, Y6
 	VPXOR   Y6, Y10, Y6
-	VMOVDQU 448(AX), Y10
+	VMOVDQA 448(AX), Y10
 	VPSRLD  $0x0a, Y10, Y11
 	VPSRLD  $0x11, Y10, Y12
 	VPSLLD  $0x0f, Y10, Y13
@@ -6813,7 +9969,7 @@ loop8:
 	VPXOR   Y11, Y10, Y10
 	VPXOR   Y10, Y9, Y9
 	VPADDD  Y9, Y8, Y8
-	VMOVDQU 64(AX), Y9
+	VMOVDQA 64(AX), Y9
 	VPSRLD  $0x03, Y9, Y10
 	VPSRLD  $0x07, Y9, Y11
 	VPSLLD  $0x19, Y9, Y12
@@ -6823,7 +9979,7 @@ loop8:
 	VPSLLD  $0x0e, Y9, Y9
 	VPXOR   Y9, Y11, Y9
 	VPXOR   Y9, Y10, Y9
-	VMOVDQU 480(AX), Y10
+	VMOVDQA 480(AX), Y10
 	VPSRLD  $0x0a, Y10, Y11
 	VPSRLD  $0x11, Y10, Y12
 	VPSLLD  $0x0f, Y10, Y13
@@ -6874,7 +10030,7 @@ loop8:
 	VPXOR   Y11, Y10, Y10
 	VPXOR   Y10, Y6, Y6
 	VPADDD  Y6, Y5, Y5
-	VMOVDQU 96(AX), Y6
+	VMOVDQA 96(AX), Y6
 	VPSRLD  $0x03, Y6, Y10
 	VPSRLD  $0x07, Y6, Y11
 	VPSLLD  $0x19, Y6, Y12
@@ -6884,7 +10040,7 @@ loop8:
 	VPSLLD  $0x0e, Y6, Y6
 	VPXOR   Y6, Y11, Y6
 	VPXOR   Y6, Y10, Y6
-	VMOVDQU (AX), Y10
+	VMOVDQA (AX), Y10
 	VPSRLD  $0x0a, Y10, Y11
 	VPSRLD  $0x11, Y10, Y12
 	VPSLLD  $0x0f, Y10, Y13
@@ -6935,7 +10091,7 @@ loop8:
 	VPXOR   Y11, Y10, Y10
 	VPXOR   Y10, Y9, Y9
 	VPADDD  Y9, Y7, Y7
-	VMOVDQU 128(AX), Y9
+	VMOVDQA 128(AX), Y9
 	VPSRLD  $0x03, Y9, Y10
 	VPSRLD  $0x07, Y9, Y11
 	VPSLLD  $0x19, Y9, Y12
@@ -6945,7 +10101,7 @@ loop8:
 	VPSLLD  $0x0e, Y9, Y9
 	VPXOR   Y9, Y11, Y9
 	VPXOR   Y9, Y10, Y9
-	VMOVDQU 32(AX), Y10
+	VMOVDQA 32(AX), Y10
 	VPSRLD  $0x0a, Y10, Y11
 	VPSRLD  $0x11, Y10, Y12
 	VPSLLD  $0x0f, Y10, Y13
@@ -6996,7 +10152,7 @@ loop8:
 	VPXOR   Y11, Y10, Y10
 	VPXOR   Y10, Y6, Y6
 	VPADDD  Y6, Y0, Y0
-	VMOVDQU 160(AX), Y6
+	VMOVDQA 160(AX), Y6
 	VPSRLD  $0x03, Y6, Y10
 	VPSRLD  $0x07, Y6, Y11
 	VPSLLD  $0x19, Y6, Y12
@@ -7006,7 +10162,7 @@ loop8:
 	VPSLLD  $0x0e, Y6, Y6
 	VPXOR   Y6, Y11, Y6
 	VPXOR   Y6, Y10, Y6
-	VMOVDQU 64(AX), Y10
+	VMOVDQA 64(AX), Y10
 	VPSRLD  $0x0a, Y10, Y11
 	VPSRLD  $0x11, Y10, Y12
 	VPSLLD  $0x0f, Y10, Y13
@@ -7057,7 +10213,7 @@ loop8:
 	VPXOR   Y11, Y10, Y10
 	VPXOR   Y10, Y9, Y9
 	VPADDD  Y9, Y4, Y4
-	VMOVDQU 192(AX), Y9
+	VMOVDQA 192(AX), Y9
 	VPSRLD  $0x03, Y9, Y10
 	VPSRLD  $0x07, Y9, Y11
 	VPSLLD  $0x19, Y9, Y12
@@ -7067,7 +10223,7 @@ loop8:
 	VPSLLD  $0x0e, Y9, Y9
 	VPXOR   Y9, Y11, Y9
 	VPXOR   Y9, Y10, Y9
-	VMOVDQU 96(AX), Y10
+	VMOVDQA 96(AX), Y10
 	VPSRLD  $0x0a, Y10, Y11
 	VPSRLD  $0x11, Y10, Y12
 	VPSLLD  $0x0f, Y10, Y13
@@ -7118,7 +10274,7 @@ loop8:
 	VPXOR   Y11, Y10, Y10
 	VPXOR   Y10, Y6, Y6
 	VPADDD  Y6, Y1, Y1
-	VMOVDQU 224(AX), Y6
+	VMOVDQA 224(AX), Y6
 	VPSRLD  $0x03, Y6, Y10
 	VPSRLD  $0x07, Y6, Y11
 	VPSLLD  $0x19, Y6, Y12
@@ -7128,7 +10284,7 @@ loop8:
 	VPSLLD  $0x0e, Y6, Y6
 	VPXOR   Y6, Y11, Y6
 	VPXOR   Y6, Y10, Y6
-	VMOVDQU 128(AX), Y10
+	VMOVDQA 128(AX), Y10
 	VPSRLD  $0x0a, Y10, Y11
 	VPSRLD  $0x11, Y10, Y12
 	VPSLLD  $0x0f, Y10, Y13
@@ -7179,7 +10335,7 @@ loop8:
 	VPXOR   Y11, Y10, Y10
 	VPXOR   Y10, Y9, Y9
 	VPADDD  Y9, Y3, Y3
-	VMOVDQU 256(AX), Y9
+	VMOVDQA 256(AX), Y9
 	VPSRLD  $0x03, Y9, Y10
 	VPSRLD  $0x07, Y9, Y11
 	VPSLLD  $0x19, Y9, Y12
@@ -7189,7 +10345,7 @@ loop8:
 	VPSLLD  $0x0e, Y9, Y9
 	VPXOR   Y9, Y11, Y9
 	VPXOR   Y9, Y10, Y9
-	VMOVDQU 160(AX), Y10
+	VMOVDQA 160(AX), Y10
 	VPSRLD  $0x0a, Y10, Y11
 	VPSRLD  $0x11, Y10, Y12
 	VPSLLD  $0x0f, Y10, Y13
@@ -7240,7 +10396,7 @@ loop8:
 	VPXOR   Y11, Y10, Y10
 	VPXOR   Y10, Y6, Y6
 	VPADDD  Y6, Y2, Y2
-	VMOVDQU 288(AX), Y6
+	VMOVDQA 288(AX), Y6
 	VPSRLD  $0x03, Y6, Y10
 	VPSRLD  $0x07, Y6, Y11
 	VPSLLD  $0x19, Y6, Y12
@@ -7250,7 +10406,7 @@ loop8:
 	VPSLLD  $0x0e, Y6, Y6
 	VPXOR   Y6, Y11, Y6
 	VPXOR   Y6, Y10, Y6
-	VMOVDQU 192(AX), Y10
+	VMOVDQA 192(AX), Y10
 	VPSRLD  $0x0a, Y10, Y11
 	VPSRLD  $0x11, Y10, Y12
 	VPSLLD  $0x0f, Y10, Y13
@@ -7301,7 +10457,7 @@ loop8:
 	VPXOR   Y11, Y10, Y10
 	VPXOR   Y10, Y9, Y9
 	VPADDD  Y9, Y8, Y8
-	VMOVDQU 320(AX), Y9
+	VMOVDQA 320(AX), Y9
 	VPSRLD  $0x03, Y9, Y10
 	VPSRLD  $0x07, Y9, Y11
 	VPSLLD  $0x19, Y9, Y12
@@ -7311,7 +10467,7 @@ loop8:
 	VPSLLD  $0x0e, Y9, Y9
 	VPXOR   Y9, Y11, Y9
 	VPXOR   Y9, Y10, Y9
-	VMOVDQU 224(AX), Y10
+	VMOVDQA 224(AX), Y10
 	VPSRLD  $0x0a, Y10, Y11
 	VPSRLD  $0x11, Y10, Y12
 	VPSLLD  $0x0f, Y10, Y13
@@ -7362,7 +10518,7 @@ loop8:
 	VPXOR   Y11, Y10, Y10
 	VPXOR   Y10, Y6, Y6
 	VPADDD  Y6, Y5, Y5
-	VMOVDQU 352(AX), Y6
+	VMOVDQA 352(AX), Y6
 	VPSRLD  $0x03, Y6, Y10
 	VPSRLD  $0x07, Y6, Y11
 	VPSLLD  $0x19, Y6, Y12
@@ -7372,7 +10528,7 @@ loop8:
 	VPSLLD  $0x0e, Y6, Y6
 	VPXOR   Y6, Y11, Y6
 	VPXOR   Y6, Y10, Y6
-	VMOVDQU 256(AX), Y10
+	VMOVDQA 256(AX), Y10
 	VPSRLD  $0x0a, Y10, Y11
 	VPSRLD  $0x11, Y10, Y12
 	VPSLLD  $0x0f, Y10, Y13
@@ -7423,7 +10579,7 @@ loop8:
 	VPXOR   Y11, Y10, Y10
 	VPXOR   Y10, Y9, Y9
 	VPADDD  Y9, Y7, Y7
-	VMOVDQU 384(AX), Y9
+	VMOVDQA 384(AX), Y9
 	VPSRLD  $0x03, Y9, Y10
 	VPSRLD  $0x07, Y9, Y11
 	VPSLLD  $0x19, Y9, Y12
@@ -7433,7 +10589,7 @@ loop8:
 	VPSLLD  $0x0e, Y9, Y9
 	VPXOR   Y9, Y11, Y9
 	VPXOR   Y9, Y10, Y9
-	VMOVDQU 288(AX), Y10
+	VMOVDQA 288(AX), Y10
 	VPSRLD  $0x0a, Y10, Y11
 	VPSRLD  $0x11, Y10, Y12
 	VPSLLD  $0x0f, Y10, Y13
@@ -7484,7 +10640,7 @@ loop8:
 	VPXOR   Y11, Y10, Y10
 	VPXOR   Y10, Y6, Y6
 	VPADDD  Y6, Y0, Y0
-	VMOVDQU 416(AX), Y6
+	VMOVDQA 416(AX), Y6
 	VPSRLD  $0x03, Y6, Y10
 	VPSRLD  $0x07, Y6, Y11
 	VPSLLD  $0x19, Y6, Y12
@@ -7494,7 +10650,7 @@ loop8:
 	VPSLLD  $0x0e, Y6, Y6
 	VPXOR   Y6, Y11, Y6
 	VPXOR   Y6, Y10, Y6
-	VMOVDQU 320(AX), Y10
+	VMOVDQA 320(AX), Y10
 	VPSRLD  $0x0a, Y10, Y11
 	VPSRLD  $0x11, Y10, Y12
 	VPSLLD  $0x0f, Y10, Y13
@@ -7545,7 +10701,7 @@ loop8:
 	VPXOR   Y11, Y10, Y10
 	VPXOR   Y10, Y9, Y9
 	VPADDD  Y9, Y4, Y4
-	VMOVDQU 448(AX), Y9
+	VMOVDQA 448(AX), Y9
 	VPSRLD  $0x03, Y9, Y10
 	VPSRLD  $0x07, Y9, Y11
 	VPSLLD  $0x19, Y9, Y12
@@ -7555,7 +10711,7 @@ loop8:
 	VPSLLD  $0x0e, Y9, Y9
 	VPXOR   Y9, Y11, Y9
 	VPXOR   Y9, Y10, Y9
-	VMOVDQU 352(AX), Y10
+	VMOVDQA 352(AX), Y10
 	VPSRLD  $0x0a, Y10, Y11
 	VPSRLD  $0x11, Y10, Y12
 	VPSLLD  $0x0f, Y10, Y13
@@ -7606,7 +10762,7 @@ loop8:
 	VPXOR   Y11, Y10, Y10
 	VPXOR   Y10, Y6, Y6
 	VPADDD  Y6, Y1, Y1
-	VMOVDQU 480(AX), Y6
+	VMOVDQA 480(AX), Y6
 	VPSRLD  $0x03, Y6, Y10
 	VPSRLD  $0x07, Y6, Y11
 	VPSLLD  $0x19, Y6, Y12
@@ -7616,7 +10772,7 @@ loop8:
 	VPSLLD  $0x0e, Y6, Y6
 	VPXOR   Y6, Y11, Y6
 	VPXOR   Y6, Y10, Y6
-	VMOVDQU 384(AX), Y10
+	VMOVDQA 384(AX), Y10
 	VPSRLD  $0x0a, Y10, Y11
 	VPSRLD  $0x11, Y10, Y12
 	VPSLLD  $0x0f, Y10, Y13
@@ -7667,7 +10823,7 @@ loop8:
 	VPXOR   Y11, Y10, Y10
 	VPXOR   Y10, Y9, Y9
 	VPADDD  Y9, Y3, Y3
-	VMOVDQU (AX), Y9
+	VMOVDQA (AX), Y9
 	VPSRLD  $0x03, Y9, Y10
 	VPSRLD  $0x07, Y9, Y11
 	VPSLLD  $0x19, Y9, Y12
@@ -7677,7 +10833,7 @@ loop8:
 	VPSLLD  $0x0e, Y9, Y9
 	VPXOR   Y9, Y11, Y9
 	VPXOR   Y9, Y10, Y9
-	VMOVDQU 416(AX), Y10
+	VMOVDQA 416(AX), Y10
 	VPSRLD  $0x0a, Y10, Y11
 	VPSRLD  $0x11, Y10, Y12
 	VPSLLD  $0x0f, Y10, Y13
@@ -8455,15 +11611,15 @@ halfway10:
 	VZEROUPPER
 	RET
 
-// func sha256PairsAVX2(dst *byte, src *byte, iv *State, groups int)
+// func sha256PairsAVX2(dst *byte, src *byte, iv *State, last *Schedule, groups int)
 // Requires: AVX, AVX2
-TEXT ·sha256PairsAVX2(SB), $800-32
+TEXT ·sha256PairsAVX2(SB), $800-40
 	LEAQ 31(SP), AX
 	ANDQ $-32, AX
 	MOVQ dst+0(FP), CX
 	MOVQ src+8(FP), DX
 	MOVQ iv+16(FP), BX
-	MOVQ groups+24(FP), SI
+	MOVQ groups+32(FP), SI
 
 loop1:
 	VBROADCASTI128 (BX), Y0
@@ -8651,7 +11807,7 @@ loop2:
 	VPXOR   Y11, Y10, Y10
 	VPXOR   Y10, Y6, Y6
 	VPADDD  Y6, Y2, Y2
-	VMOVDQU 32(AX), Y6
+	VMOVDQA 32(AX), Y6
 	VPSRLD  $0x03, Y6, Y10
 	VPSRLD  $0x07, Y6, Y11
 	VPSLLD  $0x19, Y6, Y12
@@ -8661,7 +11817,7 @@ loop2:
 	VPSLLD  $0x0e, Y6, Y6
 	VPXOR   Y6, Y11, Y6
 	VPXOR   Y6, Y10, Y6
-	VMOVDQU 448(AX), Y10
+	VMOVDQA 448(AX), Y10
 	VPSRLD  $0x0a, Y10, Y11
 	VPSRLD  $0x11, Y10, Y12
 	VPSLLD  $0x0f, Y10, Y13
@@ -8712,7 +11868,7 @@ loop2:
 	VPXOR   Y11, Y10, Y10
 	VPXOR   Y10, Y9, Y9
 	VPADDD  Y9, Y8, Y8
-	VMOVDQU 64(AX), Y9
+	VMOVDQA 64(AX), Y9
 	VPSRLD  $0x03, Y9, Y10
 	VPSRLD  $0x07, Y9, Y11
 	VPSLLD  $0x19, Y9, Y12
@@ -8722,7 +11878,7 @@ loop2:
 	VPSLLD  $0x0e, Y9, Y9
 	VPXOR   Y9, Y11, Y9
 	VPXOR   Y9, Y10, Y9
-	VMOVDQU 480(AX), Y10
+	VMOVDQA 480(AX), Y10
 	VPSRLD  $0x0a, Y10, Y11
 	VPSRLD  $0x11, Y10, Y12
 	VPSLLD  $0x0f, Y10, Y13
@@ -8773,7 +11929,7 @@ loop2:
 	VPXOR   Y11, Y10, Y10
 	VPXOR   Y10, Y6, Y6
 	VPADDD  Y6, Y5, Y5
-	VMOVDQU 96(AX), Y6
+	VMOVDQA 96(AX), Y6
 	VPSRLD  $0x03, Y6, Y10
 	VPSRLD  $0x07, Y6, Y11
 	VPSLLD  $0x19, Y6, Y12
@@ -8783,7 +11939,7 @@ loop2:
 	VPSLLD  $0x0e, Y6, Y6
 	VPXOR   Y6, Y11, Y6
 	VPXOR   Y6, Y10, Y6
-	VMOVDQU (AX), Y10
+	VMOVDQA (AX), Y10
 	VPSRLD  $0x0a, Y10, Y11
 	VPSRLD  $0x11, Y10, Y12
 	VPSLLD  $0x0f, Y10, Y13
@@ -8834,7 +11990,7 @@ loop2:
 	VPXOR   Y11, Y10, Y10
 	VPXOR   Y10, Y9, Y9
 	VPADDD  Y9, Y7, Y7
-	VMOVDQU 128(AX), Y9
+	VMOVDQA 128(AX), Y9
 	VPSRLD  $0x03, Y9, Y10
 	VPSRLD  $0x07, Y9, Y11
 	VPSLLD  $0x19, Y9, Y12
@@ -8844,7 +12000,7 @@ loop2:
 	VPSLLD  $0x0e, Y9, Y9
 	VPXOR   Y9, Y11, Y9
 	VPXOR   Y9, Y10, Y9
-	VMOVDQU 32(AX), Y10
+	VMOVDQA 32(AX), Y10
 	VPSRLD  $0x0a, Y10, Y11
 	VPSRLD  $0x11, Y10, Y12
 	VPSLLD  $0x0f, Y10, Y13
@@ -8895,7 +12051,7 @@ loop2:
 	VPXOR   Y11, Y10, Y10
 	VPXOR   Y10, Y6, Y6
 	VPADDD  Y6, Y0, Y0
-	VMOVDQU 160(AX), Y6
+	VMOVDQA 160(AX), Y6
 	VPSRLD  $0x03, Y6, Y10
 	VPSRLD  $0x07, Y6, Y11
 	VPSLLD  $0x19, Y6, Y12
@@ -8905,7 +12061,7 @@ loop2:
 	VPSLLD  $0x0e, Y6, Y6
 	VPXOR   Y6, Y11, Y6
 	VPXOR   Y6, Y10, Y6
-	VMOVDQU 64(AX), Y10
+	VMOVDQA 64(AX), Y10
 	VPSRLD  $0x0a, Y10, Y11
 	VPSRLD  $0x11, Y10, Y12
 	VPSLLD  $0x0f, Y10, Y13
@@ -8956,7 +12112,7 @@ loop2:
 	VPXOR   Y11, Y10, Y10
 	VPXOR   Y10, Y9, Y9
 	VPADDD  Y9, Y4, Y4
-	VMOVDQU 192(AX), Y9
+	VMOVDQA 192(AX), Y9
 	VPSRLD  $0x03, Y9, Y10
 	VPSRLD  $0x07, Y9, Y11
 	VPSLLD  $0x19, Y9, Y12
@@ -8966,7 +12122,7 @@ loop2:
 	VPSLLD  $0x0e, Y9, Y9
 	VPXOR   Y9, Y11, Y9
 	VPXOR   Y9, Y10, Y9
-	VMOVDQU 96(AX), Y10
+	VMOVDQA 96(AX), Y10
 	VPSRLD  $0x0a, Y10, Y11
 	VPSRLD  $0x11, Y10, Y12
 	VPSLLD  $0x0f, Y10, Y13
@@ -9017,7 +12173,7 @@ loop2:
 	VPXOR   Y11, Y10, Y10
 	VPXOR   Y10, Y6, Y6
 	VPADDD  Y6, Y1, Y1
-	VMOVDQU 224(AX), Y6
+	VMOVDQA 224(AX), Y6
 	VPSRLD  $0x03, Y6, Y10
 	VPSRLD  $0x07, Y6, Y11
 	VPSLLD  $0x19, Y6, Y12
@@ -9027,7 +12183,7 @@ loop2:
 	VPSLLD  $0x0e, Y6, Y6
 	VPXOR   Y6, Y11, Y6
 	VPXOR   Y6, Y10, Y6
-	VMOVDQU 128(AX), Y10
+	VMOVDQA 128(AX), Y10
 	VPSRLD  $0x0a, Y10, Y11
 	VPSRLD  $0x11, Y10, Y12
 	VPSLLD  $0x0f, Y10, Y13
@@ -9078,7 +12234,7 @@ loop2:
 	VPXOR   Y11, Y10, Y10
 	VPXOR   Y10, Y9, Y9
 	VPADDD  Y9, Y3, Y3
-	VMOVDQU 256(AX), Y9
+	VMOVDQA 256(AX), Y9
 	VPSRLD  $0x03, Y9, Y10
 	VPSRLD  $0x07, Y9, Y11
 	VPSLLD  $0x19, Y9, Y12
@@ -9088,7 +12244,7 @@ loop2:
 	VPSLLD  $0x0e, Y9, Y9
 	VPXOR   Y9, Y11, Y9
 	VPXOR   Y9, Y10, Y9
-	VMOVDQU 160(AX), Y10
+	VMOVDQA 160(AX), Y10
 	VPSRLD  $0x0a, Y10, Y11
 	VPSRLD  $0x11, Y10, Y12
 	VPSLLD  $0x0f, Y10, Y13
@@ -9139,7 +12295,7 @@ loop2:
 	VPXOR   Y11, Y10, Y10
 	VPXOR   Y10, Y6, Y6
 	VPADDD  Y6, Y2, Y2
-	VMOVDQU 288(AX), Y6
+	VMOVDQA 288(AX), Y6
 	VPSRLD  $0x03, Y6, Y10
 	VPSRLD  $0x07, Y6, Y11
 	VPSLLD  $0x19, Y6, Y12
@@ -9149,7 +12305,7 @@ loop2:
 	VPSLLD  $0x0e, Y6, Y6
 	VPXOR   Y6, Y11, Y6
 	VPXOR   Y6, Y10, Y6
-	VMOVDQU 192(AX), Y10
+	VMOVDQA 192(AX), Y10
 	VPSRLD  $0x0a, Y10, Y11
 	VPSRLD  $0x11, Y10, Y12
 	VPSLLD  $0x0f, Y10, Y13
@@ -9200,7 +12356,7 @@ loop2:
 	VPXOR   Y11, Y10, Y10
 	VPXOR   Y10, Y9, Y9
 	VPADDD  Y9, Y8, Y8
-	VMOVDQU 320(AX), Y9
+	VMOVDQA 320(AX), Y9
 	VPSRLD  $0x03, Y9, Y10
 	VPSRLD  $0x07, Y9, Y11
 	VPSLLD  $0x19, Y9, Y12
@@ -9210,7 +12366,7 @@ loop2:
 	VPSLLD  $0x0e, Y9, Y9
 	VPXOR   Y9, Y11, Y9
 	VPXOR   Y9, Y10, Y9
-	VMOVDQU 224(AX), Y10
+	VMOVDQA 224(AX), Y10
 	VPSRLD  $0x0a, Y10, Y11
 	VPSRLD  $0x11, Y10, Y12
 	VPSLLD  $0x0f, Y10, Y13
@@ -9261,7 +12417,7 @@ loop2:
 	VPXOR   Y11, Y10, Y10
 	VPXOR   Y10, Y6, Y6
 	VPADDD  Y6, Y5, Y5
-	VMOVDQU 352(AX), Y6
+	VMOVDQA 352(AX), Y6
 	VPSRLD  $0x03, Y6, Y10
 	VPSRLD  $0x07, Y6, Y11
 	VPSLLD  $0x19, Y6, Y12
@@ -9271,7 +12427,7 @@ loop2:
 	VPSLLD  $0x0e, Y6, Y6
 	VPXOR   Y6, Y11, Y6
 	VPXOR   Y6, Y10, Y6
-	VMOVDQU 256(AX), Y10
+	VMOVDQA 256(AX), Y10
 	VPSRLD  $0x0a, Y10, Y11
 	VPSRLD  $0x11, Y10, Y12
 	VPSLLD  $0x0f, Y10, Y13
@@ -9322,7 +12478,7 @@ loop2:
 	VPXOR   Y11, Y10, Y10
 	VPXOR   Y10, Y9, Y9
 	VPADDD  Y9, Y7, Y7
-	VMOVDQU 384(AX), Y9
+	VMOVDQA 384(AX), Y9
 	VPSRLD  $0x03, Y9, Y10
 	VPSRLD  $0x07, Y9, Y11
 	VPSLLD  $0x19, Y9, Y12
@@ -9332,7 +12488,7 @@ loop2:
 	VPSLLD  $0x0e, Y9, Y9
 	VPXOR   Y9, Y11, Y9
 	VPXOR   Y9, Y10, Y9
-	VMOVDQU 288(AX), Y10
+	VMOVDQA 288(AX), Y10
 	VPSRLD  $0x0a, Y10, Y11
 	VPSRLD  $0x11, Y10, Y12
 	VPSLLD  $0x0f, Y10, Y13
@@ -9383,7 +12539,7 @@ loop2:
 	VPXOR   Y11, Y10, Y10
 	VPXOR   Y10, Y6, Y6
 	VPADDD  Y6, Y0, Y0
-	VMOVDQU 416(AX), Y6
+	VMOVDQA 416(AX), Y6
 	VPSRLD  $0x03, Y6, Y10
 	VPSRLD  $0x07, Y6, Y11
 	VPSLLD  $0x19, Y6, Y12
@@ -9393,7 +12549,7 @@ loop2:
 	VPSLLD  $0x0e, Y6, Y6
 	VPXOR   Y6, Y11, Y6
 	VPXOR   Y6, Y10, Y6
-	VMOVDQU 320(AX), Y10
+	VMOVDQA 320(AX), Y10
 	VPSRLD  $0x0a, Y10, Y11
 	VPSRLD  $0x11, Y10, Y12
 	VPSLLD  $0x0f, Y10, Y13
@@ -9444,7 +12600,7 @@ loop2:
 	VPXOR   Y11, Y10, Y10
 	VPXOR   Y10, Y9, Y9
 	VPADDD  Y9, Y4, Y4
-	VMOVDQU 448(AX), Y9
+	VMOVDQA 448(AX), Y9
 	VPSRLD  $0x03, Y9, Y10
 	VPSRLD  $0x07, Y9, Y11
 	VPSLLD  $0x19, Y9, Y12
@@ -9454,7 +12610,7 @@ loop2:
 	VPSLLD  $0x0e, Y9, Y9
 	VPXOR   Y9, Y11, Y9
 	VPXOR   Y9, Y10, Y9
-	VMOVDQU 352(AX), Y10
+	VMOVDQA 352(AX), Y10
 	VPSRLD  $0x0a, Y10, Y11
 	VPSRLD  $0x11, Y10, Y12
 	VPSLLD  $0x0f, Y10, Y13
@@ -9505,7 +12661,7 @@ loop2:
 	VPXOR   Y11, Y10, Y10
 	VPXOR   Y10, Y6, Y6
 	VPADDD  Y6, Y1, Y1
-	VMOVDQU 480(AX), Y6
+	VMOVDQA 480(AX), Y6
 	VPSRLD  $0x03, Y6, Y10
 	VPSRLD  $0x07, Y6, Y11
 	VPSLLD  $0x19, Y6, Y12
@@ -9515,7 +12671,7 @@ loop2:
 	VPSLLD  $0x0e, Y6, Y6
 	VPXOR   Y6, Y11, Y6
 	VPXOR   Y6, Y10, Y6
-	VMOVDQU 384(AX), Y10
+	VMOVDQA 384(AX), Y10
 	VPSRLD  $0x0a, Y10, Y11
 	VPSRLD  $0x11, Y10, Y12
 	VPSLLD  $0x0f, Y10, Y13
@@ -9566,7 +12722,7 @@ loop2:
 	VPXOR   Y11, Y10, Y10
 	VPXOR   Y10, Y9, Y9
 	VPADDD  Y9, Y3, Y3
-	VMOVDQU (AX), Y9
+	VMOVDQA (AX), Y9
 	VPSRLD  $0x03, Y9, Y10
 	VPSRLD  $0x07, Y9, Y11
 	VPSLLD  $0x19, Y9, Y12
@@ -9576,7 +12732,7 @@ loop2:
 	VPSLLD  $0x0e, Y9, Y9
 	VPXOR   Y9, Y11, Y9
 	VPXOR   Y9, Y10, Y9
-	VMOVDQU 416(AX), Y10
+	VMOVDQA 416(AX), Y10
 	VPSRLD  $0x0a, Y10, Y11
 	VPSRLD  $0x11, Y10, Y12
 	VPSLLD  $0x0f, Y10, Y13
@@ -10200,6 +13356,7 @@ loop3:
 	VPADDD  672(AX), Y5, Y5
 	VPADDD  704(AX), Y8, Y8
 	VPADDD  736(AX), Y2, Y2
+	MOVQ    last+24(FP), DI
 	VMOVDQA Y3, 512(AX)
 	VMOVDQA Y1, 544(AX)
 	VMOVDQA Y4, 576(AX)
@@ -10208,553 +13365,568 @@ loop3:
 	VMOVDQA Y5, 672(AX)
 	VMOVDQA Y8, 704(AX)
 	VMOVDQA Y2, 736(AX)
-	LEAQ    scheduled<>+0(SB), DI
 	VPXOR   Y4, Y1, Y6
 	MOVQ    $0x00000004, R8
 
 loop4:
 	// Round 0 of 16
-	VPADDD (DI), Y2, Y2
-	VPXOR  Y8, Y5, Y9
-	VPAND  Y7, Y9, Y9
-	VPXOR  Y8, Y9, Y9
-	VPSRLD $0x06, Y7, Y10
-	VPSLLD $0x1a, Y7, Y11
-	VPXOR  Y11, Y10, Y10
-	VPSRLD $0x0b, Y7, Y11
-	VPSLLD $0x15, Y7, Y12
-	VPXOR  Y12, Y11, Y11
-	VPXOR  Y11, Y10, Y10
-	VPSRLD $0x19, Y7, Y11
-	VPSLLD $0x07, Y7, Y12
-	VPXOR  Y12, Y11, Y11
-	VPXOR  Y11, Y10, Y10
-	VPADDD Y9, Y2, Y2
-	VPADDD Y10, Y2, Y2
-	VPADDD Y2, Y0, Y0
-	VPXOR  Y1, Y3, Y9
-	VPAND  Y6, Y9, Y6
-	VPXOR  Y1, Y6, Y6
-	VPADDD Y6, Y2, Y2
-	VPSRLD $0x02, Y3, Y6
-	VPSLLD $0x1e, Y3, Y10
-	VPXOR  Y10, Y6, Y6
-	VPSRLD $0x0d, Y3, Y10
-	VPSLLD $0x13, Y3, Y11
-	VPXOR  Y11, Y10, Y10
-	VPXOR  Y10, Y6, Y6
-	VPSRLD $0x16, Y3, Y10
-	VPSLLD $0x0a, Y3, Y11
-	VPXOR  Y11, Y10, Y10
-	VPXOR  Y10, Y6, Y6
-	VPADDD Y6, Y2, Y2
+	VPBROADCASTD (DI), Y9
+	VPADDD       Y9, Y2, Y2
+	VPXOR        Y8, Y5, Y9
+	VPAND        Y7, Y9, Y9
+	VPXOR        Y8, Y9, Y9
+	VPSRLD       $0x06, Y7, Y10
+	VPSLLD       $0x1a, Y7, Y11
+	VPXOR        Y11, Y10, Y10
+	VPSRLD       $0x0b, Y7, Y11
+	VPSLLD       $0x15, Y7, Y12
+	VPXOR        Y12, Y11, Y11
+	VPXOR        Y11, Y10, Y10
+	VPSRLD       $0x19, Y7, Y11
+	VPSLLD       $0x07, Y7, Y12
+	VPXOR        Y12, Y11, Y11
+	VPXOR        Y11, Y10, Y10
+	VPADDD       Y9, Y2, Y2
+	VPADDD       Y10, Y2, Y2
+	VPADDD       Y2, Y0, Y0
+	VPXOR        Y1, Y3, Y9
+	VPAND        Y6, Y9, Y6
+	VPXOR        Y1, Y6, Y6
+	VPADDD       Y6, Y2, Y2
+	VPSRLD       $0x02, Y3, Y6
+	VPSLLD       $0x1e, Y3, Y10
+	VPXOR        Y10, Y6, Y6
+	VPSRLD       $0x0d, Y3, Y10
+	VPSLLD       $0x13, Y3, Y11
+	VPXOR        Y11, Y10, Y10
+	VPXOR        Y10, Y6, Y6
+	VPSRLD       $0x16, Y3, Y10
+	VPSLLD       $0x0a, Y3, Y11
+	VPXOR        Y11, Y10, Y10
+	VPXOR        Y10, Y6, Y6
+	VPADDD       Y6, Y2, Y2
 
 	// Round 1 of 16
-	VPADDD 32(DI), Y8, Y6
-	VPXOR  Y5, Y7, Y8
-	VPAND  Y0, Y8, Y8
-	VPXOR  Y5, Y8, Y8
-	VPSRLD $0x06, Y0, Y10
-	VPSLLD $0x1a, Y0, Y11
-	VPXOR  Y11, Y10, Y10
-	VPSRLD $0x0b, Y0, Y11
-	VPSLLD $0x15, Y0, Y12
-	VPXOR  Y12, Y11, Y11
-	VPXOR  Y11, Y10, Y10
-	VPSRLD $0x19, Y0, Y11
-	VPSLLD $0x07, Y0, Y12
-	VPXOR  Y12, Y11, Y11
-	VPXOR  Y11, Y10, Y10
-	VPADDD Y8, Y6, Y6
-	VPADDD Y10, Y6, Y8
-	VPADDD Y8, Y4, Y4
-	VPXOR  Y3, Y2, Y6
-	VPAND  Y9, Y6, Y9
-	VPXOR  Y3, Y9, Y9
-	VPADDD Y9, Y8, Y8
-	VPSRLD $0x02, Y2, Y9
-	VPSLLD $0x1e, Y2, Y10
-	VPXOR  Y10, Y9, Y9
-	VPSRLD $0x0d, Y2, Y10
-	VPSLLD $0x13, Y2, Y11
-	VPXOR  Y11, Y10, Y10
-	VPXOR  Y10, Y9, Y9
-	VPSRLD $0x16, Y2, Y10
-	VPSLLD $0x0a, Y2, Y11
-	VPXOR  Y11, Y10, Y10
-	VPXOR  Y10, Y9, Y9
-	VPADDD Y9, Y8, Y8
+	VPBROADCASTD 4(DI), Y6
+	VPADDD       Y6, Y8, Y6
+	VPXOR        Y5, Y7, Y8
+	VPAND        Y0, Y8, Y8
+	VPXOR        Y5, Y8, Y8
+	VPSRLD       $0x06, Y0, Y10
+	VPSLLD       $0x1a, Y0, Y11
+	VPXOR        Y11, Y10, Y10
+	VPSRLD       $0x0b, Y0, Y11
+	VPSLLD       $0x15, Y0, Y12
+	VPXOR        Y12, Y11, Y11
+	VPXOR        Y11, Y10, Y10
+	VPSRLD       $0x19, Y0, Y11
+	VPSLLD       $0x07, Y0, Y12
+	VPXOR        Y12, Y11, Y11
+	VPXOR        Y11, Y10, Y10
+	VPADDD       Y8, Y6, Y6
+	VPADDD       Y10, Y6, Y8
+	VPADDD       Y8, Y4, Y4
+	VPXOR        Y3, Y2, Y6
+	VPAND        Y9, Y6, Y9
+	VPXOR        Y3, Y9, Y9
+	VPADDD       Y9, Y8, Y8
+	VPSRLD       $0x02, Y2, Y9
+	VPSLLD       $0x1e, Y2, Y10
+	VPXOR        Y10, Y9, Y9
+	VPSRLD       $0x0d, Y2, Y10
+	VPSLLD       $0x13, Y2, Y11
+	VPXOR        Y11, Y10, Y10
+	VPXOR        Y10, Y9, Y9
+	VPSRLD       $0x16, Y2, Y10
+	VPSLLD       $0x0a, Y2, Y11
+	VPXOR        Y11, Y10, Y10
+	VPXOR        Y10, Y9, Y9
+	VPADDD       Y9, Y8, Y8
 
 	// Round 2 of 16
-	VPADDD 64(DI), Y5, Y5
-	VPXOR  Y7, Y0, Y9
-	VPAND  Y4, Y9, Y9
-	VPXOR  Y7, Y9, Y9
-	VPSRLD $0x06, Y4, Y10
-	VPSLLD $0x1a, Y4, Y11
-	VPXOR  Y11, Y10, Y10
-	VPSRLD $0x0b, Y4, Y11
-	VPSLLD $0x15, Y4, Y12
-	VPXOR  Y12, Y11, Y11
-	VPXOR  Y11, Y10, Y10
-	VPSRLD $0x19, Y4, Y11
-	VPSLLD $0x07, Y4, Y12
-	VPXOR  Y12, Y11, Y11
-	VPXOR  Y11, Y10, Y10
-	VPADDD Y9, Y5, Y5
-	VPADDD Y10, Y5, Y5
-	VPADDD Y5, Y1, Y1
-	VPXOR  Y2, Y8, Y9
-	VPAND  Y6, Y9, Y6
-	VPXOR  Y2, Y6, Y6
-	VPADDD Y6, Y5, Y5
-	VPSRLD $0x02, Y8, Y6
-	VPSLLD $0x1e, Y8, Y10
-	VPXOR  Y10, Y6, Y6
-	VPSRLD $0x0d, Y8, Y10
-	VPSLLD $0x13, Y8, Y11
-	VPXOR  Y11, Y10, Y10
-	VPXOR  Y10, Y6, Y6
-	VPSRLD $0x16, Y8, Y10
-	VPSLLD $0x0a, Y8, Y11
-	VPXOR  Y11, Y10, Y10
-	VPXOR  Y10, Y6, Y6
-	VPADDD Y6, Y5, Y5
+	VPBROADCASTD 8(DI), Y9
+	VPADDD       Y9, Y5, Y5
+	VPXOR        Y7, Y0, Y9
+	VPAND        Y4, Y9, Y9
+	VPXOR        Y7, Y9, Y9
+	VPSRLD       $0x06, Y4, Y10
+	VPSLLD       $0x1a, Y4, Y11
+	VPXOR        Y11, Y10, Y10
+	VPSRLD       $0x0b, Y4, Y11
+	VPSLLD       $0x15, Y4, Y12
+	VPXOR        Y12, Y11, Y11
+	VPXOR        Y11, Y10, Y10
+	VPSRLD       $0x19, Y4, Y11
+	VPSLLD       $0x07, Y4, Y12
+	VPXOR        Y12, Y11, Y11
+	VPXOR        Y11, Y10, Y10
+	VPADDD       Y9, Y5, Y5
+	VPADDD       Y10, Y5, Y5
+	VPADDD       Y5, Y1, Y1
+	VPXOR        Y2, Y8, Y9
+	VPAND        Y6, Y9, Y6
+	VPXOR        Y2, Y6, Y6
+	VPADDD       Y6, Y5, Y5
+	VPSRLD       $0x02, Y8, Y6
+	VPSLLD       $0x1e, Y8, Y10
+	VPXOR        Y10, Y6, Y6
+	VPSRLD       $0x0d, Y8, Y10
+	VPSLLD       $0x13, Y8, Y11
+	VPXOR        Y11, Y10, Y10
+	VPXOR        Y10, Y6, Y6
+	VPSRLD       $0x16, Y8, Y10
+	VPSLLD       $0x0a, Y8, Y11
+	VPXOR        Y11, Y10, Y10
+	VPXOR        Y10, Y6, Y6
+	VPADDD       Y6, Y5, Y5
 
 	// Round 3 of 16
-	VPADDD 96(DI), Y7, Y6
-	VPXOR  Y0, Y4, Y7
-	VPAND  Y1, Y7, Y7
-	VPXOR  Y0, Y7, Y7
-	VPSRLD $0x06, Y1, Y10
-	VPSLLD $0x1a, Y1, Y11
-	VPXOR  Y11, Y10, Y10
-	VPSRLD $0x0b, Y1, Y11
-	VPSLLD $0x15, Y1, Y12
-	VPXOR  Y12, Y11, Y11
-	VPXOR  Y11, Y10, Y10
-	VPSRLD $0x19, Y1, Y11
-	VPSLLD $0x07, Y1, Y12
-	VPXOR  Y12, Y11, Y11
-	VPXOR  Y11, Y10, Y10
-	VPADDD Y7, Y6, Y6
-	VPADDD Y10, Y6, Y7
-	VPADDD Y7, Y3, Y3
-	VPXOR  Y8, Y5, Y6
-	VPAND  Y9, Y6, Y9
-	VPXOR  Y8, Y9, Y9
-	VPADDD Y9, Y7, Y7
-	VPSRLD $0x02, Y5, Y9
-	VPSLLD $0x1e, Y5, Y10
-	VPXOR  Y10, Y9, Y9
-	VPSRLD $0x0d, Y5, Y10
-	VPSLLD $0x13, Y5, Y11
-	VPXOR  Y11, Y10, Y10
-	VPXOR  Y10, Y9, Y9
-	VPSRLD $0x16, Y5, Y10
-	VPSLLD $0x0a, Y5, Y11
-	VPXOR  Y11, Y10, Y10
-	VPXOR  Y10, Y9, Y9
-	VPADDD Y9, Y7, Y7
+	VPBROADCASTD 12(DI), Y6
+	VPADDD       Y6, Y7, Y6
+	VPXOR        Y0, Y4, Y7
+	VPAND        Y1, Y7, Y7
+	VPXOR        Y0, Y7, Y7
+	VPSRLD       $0x06, Y1, Y10
+	VPSLLD       $0x1a, Y1, Y11
+	VPXOR        Y11, Y10, Y10
+	VPSRLD       $0x0b, Y1, Y11
+	VPSLLD       $0x15, Y1, Y12
+	VPXOR        Y12, Y11, Y11
+	VPXOR        Y11, Y10, Y10
+	VPSRLD       $0x19, Y1, Y11
+	VPSLLD       $0x07, Y1, Y12
+	VPXOR        Y12, Y11, Y11
+	VPXOR        Y11, Y10, Y10
+	VPADDD       Y7, Y6, Y6
+	VPADDD       Y10, Y6, Y7
+	VPADDD       Y7, Y3, Y3
+	VPXOR        Y8, Y5, Y6
+	VPAND        Y9, Y6, Y9
+	VPXOR        Y8, Y9, Y9
+	VPADDD       Y9, Y7, Y7
+	VPSRLD       $0x02, Y5, Y9
+	VPSLLD       $0x1e, Y5, Y10
+	VPXOR        Y10, Y9, Y9
+	VPSRLD       $0x0d, Y5, Y10
+	VPSLLD       $0x13, Y5, Y11
+	VPXOR        Y11, Y10, Y10
+	VPXOR        Y10, Y9, Y9
+	VPSRLD       $0x16, Y5, Y10
+	VPSLLD       $0x0a, Y5, Y11
+	VPXOR        Y11, Y10, Y10
+	VPXOR        Y10, Y9, Y9
+	VPADDD       Y9, Y7, Y7
 
 	// Round 4 of 16
-	VPADDD 128(DI), Y0, Y0
-	VPXOR  Y4, Y1, Y9
-	VPAND  Y3, Y9, Y9
-	VPXOR  Y4, Y9, Y9
-	VPSRLD $0x06, Y3, Y10
-	VPSLLD $0x1a, Y3, Y11
-	VPXOR  Y11, Y10, Y10
-	VPSRLD $0x0b, Y3, Y11
-	VPSLLD $0x15, Y3, Y12
-	VPXOR  Y12, Y11, Y11
-	VPXOR  Y11, Y10, Y10
-	VPSRLD $0x19, Y3, Y11
-	VPSLLD $0x07, Y3, Y12
-	VPXOR  Y12, Y11, Y11
-	VPXOR  Y11, Y10, Y10
-	VPADDD Y9, Y0, Y0
-	VPADDD Y10, Y0, Y0
-	VPADDD Y0, Y2, Y2
-	VPXOR  Y5, Y7, Y9
-	VPAND  Y6, Y9, Y6
-	VPXOR  Y5, Y6, Y6
-	VPADDD Y6, Y0, Y0
-	VPSRLD $0x02, Y7, Y6
-	VPSLLD $0x1e, Y7, Y10
-	VPXOR  Y10, Y6, Y6
-	VPSRLD $0x0d, Y7, Y10
-	VPSLLD $0x13, Y7, Y11
-	VPXOR  Y11, Y10, Y10
-	VPXOR  Y10, Y6, Y6
-	VPSRLD $0x16, Y7, Y10
-	VPSLLD $0x0a, Y7, Y11
-	VPXOR  Y11, Y10, Y10
-	VPXOR  Y10, Y6, Y6
-	VPADDD Y6, Y0, Y0
+	VPBROADCASTD 16(DI), Y9
+	VPADDD       Y9, Y0, Y0
+	VPXOR        Y4, Y1, Y9
+	VPAND        Y3, Y9, Y9
+	VPXOR        Y4, Y9, Y9
+	VPSRLD       $0x06, Y3, Y10
+	VPSLLD       $0x1a, Y3, Y11
+	VPXOR        Y11, Y10, Y10
+	VPSRLD       $0x0b, Y3, Y11
+	VPSLLD       $0x15, Y3, Y12
+	VPXOR        Y12, Y11, Y11
+	VPXOR        Y11, Y10, Y10
+	VPSRLD       $0x19, Y3, Y11
+	VPSLLD       $0x07, Y3, Y12
+	VPXOR        Y12, Y11, Y11
+	VPXOR        Y11, Y10, Y10
+	VPADDD       Y9, Y0, Y0
+	VPADDD       Y10, Y0, Y0
+	VPADDD       Y0, Y2, Y2
+	VPXOR        Y5, Y7, Y9
+	VPAND        Y6, Y9, Y6
+	VPXOR        Y5, Y6, Y6
+	VPADDD       Y6, Y0, Y0
+	VPSRLD       $0x02, Y7, Y6
+	VPSLLD       $0x1e, Y7, Y10
+	VPXOR        Y10, Y6, Y6
+	VPSRLD       $0x0d, Y7, Y10
+	VPSLLD       $0x13, Y7, Y11
+	VPXOR        Y11, Y10, Y10
+	VPXOR        Y10, Y6, Y6
+	VPSRLD       $0x16, Y7, Y10
+	VPSLLD       $0x0a, Y7, Y11
+	VPXOR        Y11, Y10, Y10
+	VPXOR        Y10, Y6, Y6
+	VPADDD       Y6, Y0, Y0
 
 	// Round 5 of 16
-	VPADDD 160(DI), Y4, Y4
-	VPXOR  Y1, Y3, Y6
-	VPAND  Y2, Y6, Y6
-	VPXOR  Y1, Y6, Y6
-	VPSRLD $0x06, Y2, Y10
-	VPSLLD $0x1a, Y2, Y11
-	VPXOR  Y11, Y10, Y10
-	VPSRLD $0x0b, Y2, Y11
-	VPSLLD $0x15, Y2, Y12
-	VPXOR  Y12, Y11, Y11
-	VPXOR  Y11, Y10, Y10
-	VPSRLD $0x19, Y2, Y11
-	VPSLLD $0x07, Y2, Y12
-	VPXOR  Y12, Y11, Y11
-	VPXOR  Y11, Y10, Y10
-	VPADDD Y6, Y4, Y4
-	VPADDD Y10, Y4, Y4
-	VPADDD Y4, Y8, Y8
-	VPXOR  Y7, Y0, Y6
-	VPAND  Y9, Y6, Y9
-	VPXOR  Y7, Y9, Y9
-	VPADDD Y9, Y4, Y4
-	VPSRLD $0x02, Y0, Y9
-	VPSLLD $0x1e, Y0, Y10
-	VPXOR  Y10, Y9, Y9
-	VPSRLD $0x0d, Y0, Y10
-	VPSLLD $0x13, Y0, Y11
-	VPXOR  Y11, Y10, Y10
-	VPXOR  Y10, Y9, Y9
-	VPSRLD $0x16, Y0, Y10
-	VPSLLD $0x0a, Y0, Y11
-	VPXOR  Y11, Y10, Y10
-	VPXOR  Y10, Y9, Y9
-	VPADDD Y9, Y4, Y4
+	VPBROADCASTD 20(DI), Y6
+	VPADDD       Y6, Y4, Y4
+	VPXOR        Y1, Y3, Y6
+	VPAND        Y2, Y6, Y6
+	VPXOR        Y1, Y6, Y6
+	VPSRLD       $0x06, Y2, Y10
+	VPSLLD       $0x1a, Y2, Y11
+	VPXOR        Y11, Y10, Y10
+	VPSRLD       $0x0b, Y2, Y11
+	VPSLLD       $0x15, Y2, Y12
+	VPXOR        Y12, Y11, Y11
+	VPXOR        Y11, Y10, Y10
+	VPSRLD       $0x19, Y2, Y11
+	VPSLLD       $0x07, Y2, Y12
+	VPXOR        Y12, Y11, Y11
+	VPXOR        Y11, Y10, Y10
+	VPADDD       Y6, Y4, Y4
+	VPADDD       Y10, Y4, Y4
+	VPADDD       Y4, Y8, Y8
+	VPXOR        Y7, Y0, Y6
+	VPAND        Y9, Y6, Y9
+	VPXOR        Y7, Y9, Y9
+	VPADDD       Y9, Y4, Y4
+	VPSRLD       $0x02, Y0, Y9
+	VPSLLD       $0x1e, Y0, Y10
+	VPXOR        Y10, Y9, Y9
+	VPSRLD       $0x0d, Y0, Y10
+	VPSLLD       $0x13, Y0, Y11
+	VPXOR        Y11, Y10, Y10
+	VPXOR        Y10, Y9, Y9
+	VPSRLD       $0x16, Y0, Y10
+	VPSLLD       $0x0a, Y0, Y11
+	VPXOR        Y11, Y10, Y10
+	VPXOR        Y10, Y9, Y9
+	VPADDD       Y9, Y4, Y4
 
 	// Round 6 of 16
-	VPADDD 192(DI), Y1, Y1
-	VPXOR  Y3, Y2, Y9
-	VPAND  Y8, Y9, Y9
-	VPXOR  Y3, Y9, Y9
-	VPSRLD $0x06, Y8, Y10
-	VPSLLD $0x1a, Y8, Y11
-	VPXOR  Y11, Y10, Y10
-	VPSRLD $0x0b, Y8, Y11
-	VPSLLD $0x15, Y8, Y12
-	VPXOR  Y12, Y11, Y11
-	VPXOR  Y11, Y10, Y10
-	VPSRLD $0x19, Y8, Y11
-	VPSLLD $0x07, Y8, Y12
-	VPXOR  Y12, Y11, Y11
-	VPXOR  Y11, Y10, Y10
-	VPADDD Y9, Y1, Y1
-	VPADDD Y10, Y1, Y1
-	VPADDD Y1, Y5, Y5
-	VPXOR  Y0, Y4, Y9
-	VPAND  Y6, Y9, Y6
-	VPXOR  Y0, Y6, Y6
-	VPADDD Y6, Y1, Y1
-	VPSRLD $0x02, Y4, Y6
-	VPSLLD $0x1e, Y4, Y10
-	VPXOR  Y10, Y6, Y6
-	VPSRLD $0x0d, Y4, Y10
-	VPSLLD $0x13, Y4, Y11
-	VPXOR  Y11, Y10, Y10
-	VPXOR  Y10, Y6, Y6
-	VPSRLD $0x16, Y4, Y10
-	VPSLLD $0x0a, Y4, Y11
-	VPXOR  Y11, Y10, Y10
-	VPXOR  Y10, Y6, Y6
-	VPADDD Y6, Y1, Y1
+	VPBROADCASTD 24(DI), Y9
+	VPADDD       Y9, Y1, Y1
+	VPXOR        Y3, Y2, Y9
+	VPAND        Y8, Y9, Y9
+	VPXOR        Y3, Y9, Y9
+	VPSRLD       $0x06, Y8, Y10
+	VPSLLD       $0x1a, Y8, Y11
+	VPXOR        Y11, Y10, Y10
+	VPSRLD       $0x0b, Y8, Y11
+	VPSLLD       $0x15, Y8, Y12
+	VPXOR        Y12, Y11, Y11
+	VPXOR        Y11, Y10, Y10
+	VPSRLD       $0x19, Y8, Y11
+	VPSLLD       $0x07, Y8, Y12
+	VPXOR        Y12, Y11, Y11
+	VPXOR        Y11, Y10, Y10
+	VPADDD       Y9, Y1, Y1
+	VPADDD       Y10, Y1, Y1
+	VPADDD       Y1, Y5, Y5
+	VPXOR        Y0, Y4, Y9
+	VPAND        Y6, Y9, Y6
+	VPXOR        Y0, Y6, Y6
+	VPADDD       Y6, Y1, Y1
+	VPSRLD       $0x02, Y4, Y6
+	VPSLLD       $0x1e, Y4, Y10
+	VPXOR        Y10, Y6, Y6
+	VPSRLD       $0x0d, Y4, Y10
+	VPSLLD       $0x13, Y4, Y11
+	VPXOR        Y11, Y10, Y10
+	VPXOR        Y10, Y6, Y6
+	VPSRLD       $0x16, Y4, Y10
+	VPSLLD       $0x0a, Y4, Y11
+	VPXOR        Y11, Y10, Y10
+	VPXOR        Y10, Y6, Y6
+	VPADDD       Y6, Y1, Y1
 
 	// Round 7 of 16
-	VPADDD 224(DI), Y3, Y3
-	VPXOR  Y2, Y8, Y6
-	VPAND  Y5, Y6, Y6
-	VPXOR  Y2, Y6, Y6
-	VPSRLD $0x06, Y5, Y10
-	VPSLLD $0x1a, Y5, Y11
-	VPXOR  Y11, Y10, Y10
-	VPSRLD $0x0b, Y5, Y11
-	VPSLLD $0x15, Y5, Y12
-	VPXOR  Y12, Y11, Y11
-	VPXOR  Y11, Y10, Y10
-	VPSRLD $0x19, Y5, Y11
-	VPSLLD $0x07, Y5, Y12
-	VPXOR  Y12, Y11, Y11
-	VPXOR  Y11, Y10, Y10
-	VPADDD Y6, Y3, Y3
-	VPADDD Y10, Y3, Y3
-	VPADDD Y3, Y7, Y7
-	VPXOR  Y4, Y1, Y6
-	VPAND  Y9, Y6, Y9
-	VPXOR  Y4, Y9, Y9
-	VPADDD Y9, Y3, Y3
-	VPSRLD $0x02, Y1, Y9
-	VPSLLD $0x1e, Y1, Y10
-	VPXOR  Y10, Y9, Y9
-	VPSRLD $0x0d, Y1, Y10
-	VPSLLD $0x13, Y1, Y11
-	VPXOR  Y11, Y10, Y10
-	VPXOR  Y10, Y9, Y9
-	VPSRLD $0x16, Y1, Y10
-	VPSLLD $0x0a, Y1, Y11
-	VPXOR  Y11, Y10, Y10
-	VPXOR  Y10, Y9, Y9
-	VPADDD Y9, Y3, Y3
+	VPBROADCASTD 28(DI), Y6
+	VPADDD       Y6, Y3, Y3
+	VPXOR        Y2, Y8, Y6
+	VPAND        Y5, Y6, Y6
+	VPXOR        Y2, Y6, Y6
+	VPSRLD       $0x06, Y5, Y10
+	VPSLLD       $0x1a, Y5, Y11
+	VPXOR        Y11, Y10, Y10
+	VPSRLD       $0x0b, Y5, Y11
+	VPSLLD       $0x15, Y5, Y12
+	VPXOR        Y12, Y11, Y11
+	VPXOR        Y11, Y10, Y10
+	VPSRLD       $0x19, Y5, Y11
+	VPSLLD       $0x07, Y5, Y12
+	VPXOR        Y12, Y11, Y11
+	VPXOR        Y11, Y10, Y10
+	VPADDD       Y6, Y3, Y3
+	VPADDD       Y10, Y3, Y3
+	VPADDD       Y3, Y7, Y7
+	VPXOR        Y4, Y1, Y6
+	VPAND        Y9, Y6, Y9
+	VPXOR        Y4, Y9, Y9
+	VPADDD       Y9, Y3, Y3
+	VPSRLD       $0x02, Y1, Y9
+	VPSLLD       $0x1e, Y1, Y10
+	VPXOR        Y10, Y9, Y9
+	VPSRLD       $0x0d, Y1, Y10
+	VPSLLD       $0x13, Y1, Y11
+	VPXOR        Y11, Y10, Y10
+	VPXOR        Y10, Y9, Y9
+	VPSRLD       $0x16, Y1, Y10
+	VPSLLD       $0x0a, Y1, Y11
+	VPXOR        Y11, Y10, Y10
+	VPXOR        Y10, Y9, Y9
+	VPADDD       Y9, Y3, Y3
 
 	// Round 8 of 16
-	VPADDD 256(DI), Y2, Y2
-	VPXOR  Y8, Y5, Y9
-	VPAND  Y7, Y9, Y9
-	VPXOR  Y8, Y9, Y9
-	VPSRLD $0x06, Y7, Y10
-	VPSLLD $0x1a, Y7, Y11
-	VPXOR  Y11, Y10, Y10
-	VPSRLD $0x0b, Y7, Y11
-	VPSLLD $0x15, Y7, Y12
-	VPXOR  Y12, Y11, Y11
-	VPXOR  Y11, Y10, Y10
-	VPSRLD $0x19, Y7, Y11
-	VPSLLD $0x07, Y7, Y12
-	VPXOR  Y12, Y11, Y11
-	VPXOR  Y11, Y10, Y10
-	VPADDD Y9, Y2, Y2
-	VPADDD Y10, Y2, Y2
-	VPADDD Y2, Y0, Y0
-	VPXOR  Y1, Y3, Y9
-	VPAND  Y6, Y9, Y6
-	VPXOR  Y1, Y6, Y6
-	VPADDD Y6, Y2, Y2
-	VPSRLD $0x02, Y3, Y6
-	VPSLLD $0x1e, Y3, Y10
-	VPXOR  Y10, Y6, Y6
-	VPSRLD $0x0d, Y3, Y10
-	VPSLLD $0x13, Y3, Y11
-	VPXOR  Y11, Y10, Y10
-	VPXOR  Y10, Y6, Y6
-	VPSRLD $0x16, Y3, Y10
-	VPSLLD $0x0a, Y3, Y11
-	VPXOR  Y11, Y10, Y10
-	VPXOR  Y10, Y6, Y6
-	VPADDD Y6, Y2, Y2
+	VPBROADCASTD 32(DI), Y9
+	VPADDD       Y9, Y2, Y2
+	VPXOR        Y8, Y5, Y9
+	VPAND        Y7, Y9, Y9
+	VPXOR        Y8, Y9, Y9
+	VPSRLD       $0x06, Y7, Y10
+	VPSLLD       $0x1a, Y7, Y11
+	VPXOR        Y11, Y10, Y10
+	VPSRLD       $0x0b, Y7, Y11
+	VPSLLD       $0x15, Y7, Y12
+	VPXOR        Y12, Y11, Y11
+	VPXOR        Y11, Y10, Y10
+	VPSRLD       $0x19, Y7, Y11
+	VPSLLD       $0x07, Y7, Y12
+	VPXOR        Y12, Y11, Y11
+	VPXOR        Y11, Y10, Y10
+	VPADDD       Y9, Y2, Y2
+	VPADDD       Y10, Y2, Y2
+	VPADDD       Y2, Y0, Y0
+	VPXOR        Y1, Y3, Y9
+	VPAND        Y6, Y9, Y6
+	VPXOR        Y1, Y6, Y6
+	VPADDD       Y6, Y2, Y2
+	VPSRLD       $0x02, Y3, Y6
+	VPSLLD       $0x1e, Y3, Y10
+	VPXOR        Y10, Y6, Y6
+	VPSRLD       $0x0d, Y3, Y10
+	VPSLLD       $0x13, Y3, Y11
+	VPXOR        Y11, Y10, Y10
+	VPXOR        Y10, Y6, Y6
+	VPSRLD       $0x16, Y3, Y10
+	VPSLLD       $0x0a, Y3, Y11
+	VPXOR        Y11, Y10, Y10
+	VPXOR        Y10, Y6, Y6
+	VPADDD       Y6, Y2, Y2
 
 	// Round 9 of 16
-	VPADDD 288(DI), Y8, Y6
-	VPXOR  Y5, Y7, Y8
-	VPAND  Y0, Y8, Y8
-	VPXOR  Y5, Y8, Y8
-	VPSRLD $0x06, Y0, Y10
-	VPSLLD $0x1a, Y0, Y11
-	VPXOR  Y11, Y10, Y10
-	VPSRLD $0x0b, Y0, Y11
-	VPSLLD $0x15, Y0, Y12
-	VPXOR  Y12, Y11, Y11
-	VPXOR  Y11, Y10, Y10
-	VPSRLD $0x19, Y0, Y11
-	VPSLLD $0x07, Y0, Y12
-	VPXOR  Y12, Y11, Y11
-	VPXOR  Y11, Y10, Y10
-	VPADDD Y8, Y6, Y6
-	VPADDD Y10, Y6, Y8
-	VPADDD Y8, Y4, Y4
-	VPXOR  Y3, Y2, Y6
-	VPAND  Y9, Y6, Y9
-	VPXOR  Y3, Y9, Y9
-	VPADDD Y9, Y8, Y8
-	VPSRLD $0x02, Y2, Y9
-	VPSLLD $0x1e, Y2, Y10
-	VPXOR  Y10, Y9, Y9
-	VPSRLD $0x0d, Y2, Y10
-	VPSLLD $0x13, Y2, Y11
-	VPXOR  Y11, Y10, Y10
-	VPXOR  Y10, Y9, Y9
-	VPSRLD $0x16, Y2, Y10
-	VPSLLD $0x0a, Y2, Y11
-	VPXOR  Y11, Y10, Y10
-	VPXOR  Y10, Y9, Y9
-	VPADDD Y9, Y8, Y8
+	VPBROADCASTD 36(DI), Y6
+	VPADDD       Y6, Y8, Y6
+	VPXOR        Y5, Y7, Y8
+	VPAND        Y0, Y8, Y8
+	VPXOR        Y5, Y8, Y8
+	VPSRLD       $0x06, Y0, Y10
+	VPSLLD       $0x1a, Y0, Y11
+	VPXOR        Y11, Y10, Y10
+	VPSRLD       $0x0b, Y0, Y11
+	VPSLLD       $0x15, Y0, Y12
+	VPXOR        Y12, Y11, Y11
+	VPXOR        Y11, Y10, Y10
+	VPSRLD       $0x19, Y0, Y11
+	VPSLLD       $0x07, Y0, Y12
+	VPXOR        Y12, Y11, Y11
+	VPXOR        Y11, Y10, Y10
+	VPADDD       Y8, Y6, Y6
+	VPADDD       Y10, Y6, Y8
+	VPADDD       Y8, Y4, Y4
+	VPXOR        Y3, Y2, Y6
+	VPAND        Y9, Y6, Y9
+	VPXOR        Y3, Y9, Y9
+	VPADDD       Y9, Y8, Y8
+	VPSRLD       $0x02, Y2, Y9
+	VPSLLD       $0x1e, Y2, Y10
+	VPXOR        Y10, Y9, Y9
+	VPSRLD       $0x0d, Y2, Y10
+	VPSLLD       $0x13, Y2, Y11
+	VPXOR        Y11, Y10, Y10
+	VPXOR        Y10, Y9, Y9
+	VPSRLD       $0x16, Y2, Y10
+	VPSLLD       $0x0a, Y2, Y11
+	VPXOR        Y11, Y10, Y10
+	VPXOR        Y10, Y9, Y9
+	VPADDD       Y9, Y8, Y8
 
 	// Round 10 of 16
-	VPADDD 320(DI), Y5, Y5
-	VPXOR  Y7, Y0, Y9
-	VPAND  Y4, Y9, Y9
-	VPXOR  Y7, Y9, Y9
-	VPSRLD $0x06, Y4, Y10
-	VPSLLD $0x1a, Y4, Y11
-	VPXOR  Y11, Y10, Y10
-	VPSRLD $0x0b, Y4, Y11
-	VPSLLD $0x15, Y4, Y12
-	VPXOR  Y12, Y11, Y11
-	VPXOR  Y11, Y10, Y10
-	VPSRLD $0x19, Y4, Y11
-	VPSLLD $0x07, Y4, Y12
-	VPXOR  Y12, Y11, Y11
-	VPXOR  Y11, Y10, Y10
-	VPADDD Y9, Y5, Y5
-	VPADDD Y10, Y5, Y5
-	VPADDD Y5, Y1, Y1
-	VPXOR  Y2, Y8, Y9
-	VPAND  Y6, Y9, Y6
-	VPXOR  Y2, Y6, Y6
-	VPADDD Y6, Y5, Y5
-	VPSRLD $0x02, Y8, Y6
-	VPSLLD $0x1e, Y8, Y10
-	VPXOR  Y10, Y6, Y6
-	VPSRLD $0x0d, Y8, Y10
-	VPSLLD $0x13, Y8, Y11
-	VPXOR  Y11, Y10, Y10
-	VPXOR  Y10, Y6, Y6
-	VPSRLD $0x16, Y8, Y10
-	VPSLLD $0x0a, Y8, Y11
-	VPXOR  Y11, Y10, Y10
-	VPXOR  Y10, Y6, Y6
-	VPADDD Y6, Y5, Y5
+	VPBROADCASTD 40(DI), Y9
+	VPADDD       Y9, Y5, Y5
+	VPXOR        Y7, Y0, Y9
+	VPAND        Y4, Y9, Y9
+	VPXOR        Y7, Y9, Y9
+	VPSRLD       $0x06, Y4, Y10
+	VPSLLD       $0x1a, Y4, Y11
+	VPXOR        Y11, Y10, Y10
+	VPSRLD       $0x0b, Y4, Y11
+	VPSLLD       $0x15, Y4, Y12
+	VPXOR        Y12, Y11, Y11
+	VPXOR        Y11, Y10, Y10
+	VPSRLD       $0x19, Y4, Y11
+	VPSLLD       $0x07, Y4, Y12
+	VPXOR        Y12, Y11, Y11
+	VPXOR        Y11, Y10, Y10
+	VPADDD       Y9, Y5, Y5
+	VPADDD       Y10, Y5, Y5
+	VPADDD       Y5, Y1, Y1
+	VPXOR        Y2, Y8, Y9
+	VPAND        Y6, Y9, Y6
+	VPXOR        Y2, Y6, Y6
+	VPADDD       Y6, Y5, Y5
+	VPSRLD       $0x02, Y8, Y6
+	VPSLLD       $0x1e, Y8, Y10
+	VPXOR        Y10, Y6, Y6
+	VPSRLD       $0x0d, Y8, Y10
+	VPSLLD       $0x13, Y8, Y11
+	VPXOR        Y11, Y10, Y10
+	VPXOR        Y10, Y6, Y6
+	VPSRLD       $0x16, Y8, Y10
+	VPSLLD       $0x0a, Y8, Y11
+	VPXOR        Y11, Y10, Y10
+	VPXOR        Y10, Y6, Y6
+	VPADDD       Y6, Y5, Y5
 
 	// Round 11 of 16
-	VPADDD 352(DI), Y7, Y6
-	VPXOR  Y0, Y4, Y7
-	VPAND  Y1, Y7, Y7
-	VPXOR  Y0, Y7, Y7
-	VPSRLD $0x06, Y1, Y10
-	VPSLLD $0x1a, Y1, Y11
-	VPXOR  Y11, Y10, Y10
-	VPSRLD $0x0b, Y1, Y11
-	VPSLLD $0x15, Y1, Y12
-	VPXOR  Y12, Y11, Y11
-	VPXOR  Y11, Y10, Y10
-	VPSRLD $0x19, Y1, Y11
-	VPSLLD $0x07, Y1, Y12
-	VPXOR  Y12, Y11, Y11
-	VPXOR  Y11, Y10, Y10
-	VPADDD Y7, Y6, Y6
-	VPADDD Y10, Y6, Y7
-	VPADDD Y7, Y3, Y3
-	VPXOR  Y8, Y5, Y6
-	VPAND  Y9, Y6, Y9
-	VPXOR  Y8, Y9, Y9
-	VPADDD Y9, Y7, Y7
-	VPSRLD $0x02, Y5, Y9
-	VPSLLD $0x1e, Y5, Y10
-	VPXOR  Y10, Y9, Y9
-	VPSRLD $0x0d, Y5, Y10
-	VPSLLD $0x13, Y5, Y11
-	VPXOR  Y11, Y10, Y10
-	VPXOR  Y10, Y9, Y9
-	VPSRLD $0x16, Y5, Y10
-	VPSLLD $0x0a, Y5, Y11
-	VPXOR  Y11, Y10, Y10
-	VPXOR  Y10, Y9, Y9
-	VPADDD Y9, Y7, Y7
+	VPBROADCASTD 44(DI), Y6
+	VPADDD       Y6, Y7, Y6
+	VPXOR        Y0, Y4, Y7
+	VPAND        Y1, Y7, Y7
+	VPXOR        Y0, Y7, Y7
+	VPSRLD       $0x06, Y1, Y10
+	VPSLLD       $0x1a, Y1, Y11
+	VPXOR        Y11, Y10, Y10
+	VPSRLD       $0x0b, Y1, Y11
+	VPSLLD       $0x15, Y1, Y12
+	VPXOR        Y12, Y11, Y11
+	VPXOR        Y11, Y10, Y10
+	VPSRLD       $0x19, Y1, Y11
+	VPSLLD       $0x07, Y1, Y12
+	VPXOR        Y12, Y11, Y11
+	VPXOR        Y11, Y10, Y10
+	VPADDD       Y7, Y6, Y6
+	VPADDD       Y10, Y6, Y7
+	VPADDD       Y7, Y3, Y3
+	VPXOR        Y8, Y5, Y6
+	VPAND        Y9, Y6, Y9
+	VPXOR        Y8, Y9, Y9
+	VPADDD       Y9, Y7, Y7
+	VPSRLD       $0x02, Y5, Y9
+	VPSLLD       $0x1e, Y5, Y10
+	VPXOR        Y10, Y9, Y9
+	VPSRLD       $0x0d, Y5, Y10
+	VPSLLD       $0x13, Y5, Y11
+	VPXOR        Y11, Y10, Y10
+	VPXOR        Y10, Y9, Y9
+	VPSRLD       $0x16, Y5, Y10
+	VPSLLD       $0x0a, Y5, Y11
+	VPXOR        Y11, Y10, Y10
+	VPXOR        Y10, Y9, Y9
+	VPADDD       Y9, Y7, Y7
 
 	// Round 12 of 16
-	VPADDD 384(DI), Y0, Y0
-	VPXOR  Y4, Y1, Y9
-	VPAND  Y3, Y9, Y9
-	VPXOR  Y4, Y9, Y9
-	VPSRLD $0x06, Y3, Y10
-	VPSLLD $0x1a, Y3, Y11
-	VPXOR  Y11, Y10, Y10
-	VPSRLD $0x0b, Y3, Y11
-	VPSLLD $0x15, Y3, Y12
-	VPXOR  Y12, Y11, Y11
-	VPXOR  Y11, Y10, Y10
-	VPSRLD $0x19, Y3, Y11
-	VPSLLD $0x07, Y3, Y12
-	VPXOR  Y12, Y11, Y11
-	VPXOR  Y11, Y10, Y10
-	VPADDD Y9, Y0, Y0
-	VPADDD Y10, Y0, Y0
-	VPADDD Y0, Y2, Y2
-	VPXOR  Y5, Y7, Y9
-	VPAND  Y6, Y9, Y6
-	VPXOR  Y5, Y6, Y6
-	VPADDD Y6, Y0, Y0
-	VPSRLD $0x02, Y7, Y6
-	VPSLLD $0x1e, Y7, Y10
-	VPXOR  Y10, Y6, Y6
-	VPSRLD $0x0d, Y7, Y10
-	VPSLLD $0x13, Y7, Y11
-	VPXOR  Y11, Y10, Y10
-	VPXOR  Y10, Y6, Y6
-	VPSRLD $0x16, Y7, Y10
-	VPSLLD $0x0a, Y7, Y11
-	VPXOR  Y11, Y10, Y10
-	VPXOR  Y10, Y6, Y6
-	VPADDD Y6, Y0, Y0
+	VPBROADCASTD 48(DI), Y9
+	VPADDD       Y9, Y0, Y0
+	VPXOR        Y4, Y1, Y9
+	VPAND        Y3, Y9, Y9
+	VPXOR        Y4, Y9, Y9
+	VPSRLD       $0x06, Y3, Y10
+	VPSLLD       $0x1a, Y3, Y11
+	VPXOR        Y11, Y10, Y10
+	VPSRLD       $0x0b, Y3, Y11
+	VPSLLD       $0x15, Y3, Y12
+	VPXOR        Y12, Y11, Y11
+	VPXOR        Y11, Y10, Y10
+	VPSRLD       $0x19, Y3, Y11
+	VPSLLD       $0x07, Y3, Y12
+	VPXOR        Y12, Y11, Y11
+	VPXOR        Y11, Y10, Y10
+	VPADDD       Y9, Y0, Y0
+	VPADDD       Y10, Y0, Y0
+	VPADDD       Y0, Y2, Y2
+	VPXOR        Y5, Y7, Y9
+	VPAND        Y6, Y9, Y6
+	VPXOR        Y5, Y6, Y6
+	VPADDD       Y6, Y0, Y0
+	VPSRLD       $0x02, Y7, Y6
+	VPSLLD       $0x1e, Y7, Y10
+	VPXOR        Y10, Y6, Y6
+	VPSRLD       $0x0d, Y7, Y10
+	VPSLLD       $0x13, Y7, Y11
+	VPXOR        Y11, Y10, Y10
+	VPXOR        Y10, Y6, Y6
+	VPSRLD       $0x16, Y7, Y10
+	VPSLLD       $0x0a, Y7, Y11
+	VPXOR        Y11, Y10, Y10
+	VPXOR        Y10, Y6, Y6
+	VPADDD       Y6, Y0, Y0
 
 	// Round 13 of 16
-	VPADDD 416(DI), Y4, Y4
-	VPXOR  Y1, Y3, Y6
-	VPAND  Y2, Y6, Y6
-	VPXOR  Y1, Y6, Y6
-	VPSRLD $0x06, Y2, Y10
-	VPSLLD $0x1a, Y2, Y11
-	VPXOR  Y11, Y10, Y10
-	VPSRLD $0x0b, Y2, Y11
-	VPSLLD $0x15, Y2, Y12
-	VPXOR  Y12, Y11, Y11
-	VPXOR  Y11, Y10, Y10
-	VPSRLD $0x19, Y2, Y11
-	VPSLLD $0x07, Y2, Y12
-	VPXOR  Y12, Y11, Y11
-	VPXOR  Y11, Y10, Y10
-	VPADDD Y6, Y4, Y4
-	VPADDD Y10, Y4, Y4
-	VPADDD Y4, Y8, Y8
-	VPXOR  Y7, Y0, Y6
-	VPAND  Y9, Y6, Y9
-	VPXOR  Y7, Y9, Y9
-	VPADDD Y9, Y4, Y4
-	VPSRLD $0x02, Y0, Y9
-	VPSLLD $0x1e, Y0, Y10
-	VPXOR  Y10, Y9, Y9
-	VPSRLD $0x0d, Y0, Y10
-	VPSLLD $0x13, Y0, Y11
-	VPXOR  Y11, Y10, Y10
-	VPXOR  Y10, Y9, Y9
-	VPSRLD $0x16, Y0, Y10
-	VPSLLD $0x0a, Y0, Y11
-	VPXOR  Y11, Y10, Y10
-	VPXOR  Y10, Y9, Y9
-	VPADDD Y9, Y4, Y4
+	VPBROADCASTD 52(DI), Y6
+	VPADDD       Y6, Y4, Y4
+	VPXOR        Y1, Y3, Y6
+	VPAND        Y2, Y6, Y6
+	VPXOR        Y1, Y6, Y6
+	VPSRLD       $0x06, Y2, Y10
+	VPSLLD       $0x1a, Y2, Y11
+	VPXOR        Y11, Y10, Y10
+	VPSRLD       $0x0b, Y2, Y11
+	VPSLLD       $0x15, Y2, Y12
+	VPXOR        Y12, Y11, Y11
+	VPXOR        Y11, Y10, Y10
+	VPSRLD       $0x19, Y2, Y11
+	VPSLLD       $0x07, Y2, Y12
+	VPXOR        Y12, Y11, Y11
+	VPXOR        Y11, Y10, Y10
+	VPADDD       Y6, Y4, Y4
+	VPADDD       Y10, Y4, Y4
+	VPADDD       Y4, Y8, Y8
+	VPXOR        Y7, Y0, Y6
+	VPAND        Y9, Y6, Y9
+	VPXOR        Y7, Y9, Y9
+	VPADDD       Y9, Y4, Y4
+	VPSRLD       $0x02, Y0, Y9
+	VPSLLD       $0x1e, Y0, Y10
+	VPXOR        Y10, Y9, Y9
+	VPSRLD       $0x0d, Y0, Y10
+	VPSLLD       $0x13, Y0, Y11
+	VPXOR        Y11, Y10, Y10
+	VPXOR        Y10, Y9, Y9
+	VPSRLD       $0x16, Y0, Y10
+	VPSLLD       $0x0a, Y0, Y11
+	VPXOR        Y11, Y10, Y10
+	VPXOR        Y10, Y9, Y9
+	VPADDD       Y9, Y4, Y4
 
 	// Round 14 of 16
-	VPADDD 448(DI), Y1, Y1
-	VPXOR  Y3, Y2, Y9
-	VPAND  Y8, Y9, Y9
-	VPXOR  Y3, Y9, Y9
-	VPSRLD $0x06, Y8, Y10
-	VPSLLD $0x1a, Y8, Y11
-	VPXOR  Y11, Y10, Y10
-	VPSRLD $0x0b, Y8, Y11
-	VPSLLD $0x15, Y8, Y12
-	VPXOR  Y12, Y11, Y11
-	VPXOR  Y11, Y10, Y10
-	VPSRLD $0x19, Y8, Y11
-	VPSLLD $0x07, Y8, Y12
-	VPXOR  Y12, Y11, Y11
-	VPXOR  Y11, Y10, Y10
-	VPADDD Y9, Y1, Y1
-	VPADDD Y10, Y1, Y1
-	VPADDD Y1, Y5, Y5
-	VPXOR  Y0, Y4, Y9
-	VPAND  Y6, Y9, Y6
-	VPXOR  Y0, Y6, Y6
-	VPADDD Y6, Y1, Y1
-	VPSRLD $0x02, Y4, Y6
-	VPSLLD $0x1e, Y4, Y10
-	VPXOR  Y10, Y6, Y6
-	VPSRLD $0x0d, Y4, Y10
-	VPSLLD $0x13, Y4, Y11
-	VPXOR  Y11, Y10, Y10
-	VPXOR  Y10, Y6, Y6
-	VPSRLD $0x16, Y4, Y10
-	VPSLLD $0x0a, Y4, Y11
-	VPXOR  Y11, Y10, Y10
-	VPXOR  Y10, Y6, Y6
-	VPADDD Y6, Y1, Y1
+	VPBROADCASTD 56(DI), Y9
+	VPADDD       Y9, Y1, Y1
+	VPXOR        Y3, Y2, Y9
+	VPAND        Y8, Y9, Y9
+	VPXOR        Y3, Y9, Y9
+	VPSRLD       $0x06, Y8, Y10
+	VPSLLD       $0x1a, Y8, Y11
+	VPXOR        Y11, Y10, Y10
+	VPSRLD       $0x0b, Y8, Y11
+	VPSLLD       $0x15, Y8, Y12
+	VPXOR        Y12, Y11, Y11
+	VPXOR        Y11, Y10, Y10
+	VPSRLD       $0x19, Y8, Y11
+	VPSLLD       $0x07, Y8, Y12
+	VPXOR        Y12, Y11, Y11
+	VPXOR        Y11, Y10, Y10
+	VPADDD       Y9, Y1, Y1
+	VPADDD       Y10, Y1, Y1
+	VPADDD       Y1, Y5, Y5
+	VPXOR        Y0, Y4, Y9
+	VPAND        Y6, Y9, Y6
+	VPXOR        Y0, Y6, Y6
+	VPADDD       Y6, Y1, Y1
+	VPSRLD       $0x02, Y4, Y6
+	VPSLLD       $0x1e, Y4, Y10
+	VPXOR        Y10, Y6, Y6
+	VPSRLD       $0x0d, Y4, Y10
+	VPSLLD       $0x13, Y4, Y11
+	VPXOR        Y11, Y10, Y10
+	VPXOR        Y10, Y6, Y6
+	VPSRLD       $0x16, Y4, Y10
+	VPSLLD       $0x0a, Y4, Y11
+	VPXOR        Y11, Y10, Y10
+	VPXOR        Y10, Y6, Y6
+	VPADDD       Y6, Y1, Y1
 
 	// Round 15 of 16
-	VPADDD       480(DI), Y3, Y3
+	VPBROADCASTD 60(DI), Y6
+	VPADDD       Y6, Y3, Y3
 	VPXOR        Y2, Y8, Y6
 	VPAND        Y5, Y6, Y6
 	VPXOR        Y2, Y6, Y6
@@ -10789,7 +13961,7 @@ loop4:
 	VPXOR        Y10, Y9, Y9
 	VPADDD       Y9, Y3, Y3
 	VMOVDQA      Y6, Y6
-	ADDQ         $0x00000200, DI
+	ADDQ         $0x00000040, DI
 	DECQ         R8
 	JNZ          loop4
 	VPADDD       512(AX), Y3, Y3
@@ -10854,261 +14026,3 @@ loop4:
 	JNZ          loop1
 	VZEROUPPER
 	RET
-
-DATA scheduled<>+0(SB)/8, $0xc28a2f98c28a2f98
-DATA scheduled<>+8(SB)/8, $0xc28a2f98c28a2f98
-DATA scheduled<>+16(SB)/8, $0xc28a2f98c28a2f98
-DATA scheduled<>+24(SB)/8, $0xc28a2f98c28a2f98
-DATA scheduled<>+32(SB)/8, $0x7137449171374491
-DATA scheduled<>+40(SB)/8, $0x7137449171374491
-DATA scheduled<>+48(SB)/8, $0x7137449171374491
-DATA scheduled<>+56(SB)/8, $0x7137449171374491
-DATA scheduled<>+64(SB)/8, $0xb5c0fbcfb5c0fbcf
-DATA scheduled<>+72(SB)/8, $0xb5c0fbcfb5c0fbcf
-DATA scheduled<>+80(SB)/8, $0xb5c0fbcfb5c0fbcf
-DATA scheduled<>+88(SB)/8, $0xb5c0fbcfb5c0fbcf
-DATA scheduled<>+96(SB)/8, $0xe9b5dba5e9b5dba5
-DATA scheduled<>+104(SB)/8, $0xe9b5dba5e9b5dba5
-DATA scheduled<>+112(SB)/8, $0xe9b5dba5e9b5dba5
-DATA scheduled<>+120(SB)/8, $0xe9b5dba5e9b5dba5
-DATA scheduled<>+128(SB)/8, $0x3956c25b3956c25b
-DATA scheduled<>+136(SB)/8, $0x3956c25b3956c25b
-DATA scheduled<>+144(SB)/8, $0x3956c25b3956c25b
-DATA scheduled<>+152(SB)/8, $0x3956c25b3956c25b
-DATA scheduled<>+160(SB)/8, $0x59f111f159f111f1
-DATA scheduled<>+168(SB)/8, $0x59f111f159f111f1
-DATA scheduled<>+176(SB)/8, $0x59f111f159f111f1
-DATA scheduled<>+184(SB)/8, $0x59f111f159f111f1
-DATA scheduled<>+192(SB)/8, $0x923f82a4923f82a4
-DATA scheduled<>+200(SB)/8, $0x923f82a4923f82a4
-DATA scheduled<>+208(SB)/8, $0x923f82a4923f82a4
-DATA scheduled<>+216(SB)/8, $0x923f82a4923f82a4
-DATA scheduled<>+224(SB)/8, $0xab1c5ed5ab1c5ed5
-DATA scheduled<>+232(SB)/8, $0xab1c5ed5ab1c5ed5
-DATA scheduled<>+240(SB)/8, $0xab1c5ed5ab1c5ed5
-DATA scheduled<>+248(SB)/8, $0xab1c5ed5ab1c5ed5
-DATA scheduled<>+256(SB)/8, $0xd807aa98d807aa98
-DATA scheduled<>+264(SB)/8, $0xd807aa98d807aa98
-DATA scheduled<>+272(SB)/8, $0xd807aa98d807aa98
-DATA scheduled<>+280(SB)/8, $0xd807aa98d807aa98
-DATA scheduled<>+288(SB)/8, $0x12835b0112835b01
-DATA scheduled<>+296(SB)/8, $0x12835b0112835b01
-DATA scheduled<>+304(SB)/8, $0x12835b0112835b01
-DATA scheduled<>+312(SB)/8, $0x12835b0112835b01
-DATA scheduled<>+320(SB)/8, $0x243185be243185be
-DATA scheduled<>+328(SB)/8, $0x243185be243185be
-DATA scheduled<>+336(SB)/8, $0x243185be243185be
-DATA scheduled<>+344(SB)/8, $0x243185be243185be
-DATA scheduled<>+352(SB)/8, $0x550c7dc3550c7dc3
-DATA scheduled<>+360(SB)/8, $0x550c7dc3550c7dc3
-DATA scheduled<>+368(SB)/8, $0x550c7dc3550c7dc3
-DATA scheduled<>+376(SB)/8, $0x550c7dc3550c7dc3
-DATA scheduled<>+384(SB)/8, $0x72be5d7472be5d74
-DATA scheduled<>+392(SB)/8, $0x72be5d7472be5d74
-DATA scheduled<>+400(SB)/8, $0x72be5d7472be5d74
-DATA scheduled<>+408(SB)/8, $0x72be5d7472be5d74
-DATA scheduled<>+416(SB)/8, $0x80deb1fe80deb1fe
-DATA scheduled<>+424(SB)/8, $0x80deb1fe80deb1fe
-DATA scheduled<>+432(SB)/8, $0x80deb1fe80deb1fe
-DATA scheduled<>+440(SB)/8, $0x80deb1fe80deb1fe
-DATA scheduled<>+448(SB)/8, $0x9bdc06a79bdc06a7
-DATA scheduled<>+456(SB)/8, $0x9bdc06a79bdc06a7
-DATA scheduled<>+464(SB)/8, $0x9bdc06a79bdc06a7
-DATA scheduled<>+472(SB)/8, $0x9bdc06a79bdc06a7
-DATA scheduled<>+480(SB)/8, $0xc19bf374c19bf374
-DATA scheduled<>+488(SB)/8, $0xc19bf374c19bf374
-DATA scheduled<>+496(SB)/8, $0xc19bf374c19bf374
-DATA scheduled<>+504(SB)/8, $0xc19bf374c19bf374
-DATA scheduled<>+512(SB)/8, $0x649b69c1649b69c1
-DATA scheduled<>+520(SB)/8, $0x649b69c1649b69c1
-DATA scheduled<>+528(SB)/8, $0x649b69c1649b69c1
-DATA scheduled<>+536(SB)/8, $0x649b69c1649b69c1
-DATA scheduled<>+544(SB)/8, $0xf0fe4786f0fe4786
-DATA scheduled<>+552(SB)/8, $0xf0fe4786f0fe4786
-DATA scheduled<>+560(SB)/8, $0xf0fe4786f0fe4786
-DATA scheduled<>+568(SB)/8, $0xf0fe4786f0fe4786
-DATA scheduled<>+576(SB)/8, $0x0fe1edc60fe1edc6
-DATA scheduled<>+584(SB)/8, $0x0fe1edc60fe1edc6
-DATA scheduled<>+592(SB)/8, $0x0fe1edc60fe1edc6
-DATA scheduled<>+600(SB)/8, $0x0fe1edc60fe1edc6
-DATA scheduled<>+608(SB)/8, $0x240cf254240cf254
-DATA scheduled<>+616(SB)/8, $0x240cf254240cf254
-DATA scheduled<>+624(SB)/8, $0x240cf254240cf254
-DATA scheduled<>+632(SB)/8, $0x240cf254240cf254
-DATA scheduled<>+640(SB)/8, $0x4fe9346f4fe9346f
-DATA scheduled<>+648(SB)/8, $0x4fe9346f4fe9346f
-DATA scheduled<>+656(SB)/8, $0x4fe9346f4fe9346f
-DATA scheduled<>+664(SB)/8, $0x4fe9346f4fe9346f
-DATA scheduled<>+672(SB)/8, $0x6cc984be6cc984be
-DATA scheduled<>+680(SB)/8, $0x6cc984be6cc984be
-DATA scheduled<>+688(SB)/8, $0x6cc984be6cc984be
-DATA scheduled<>+696(SB)/8, $0x6cc984be6cc984be
-DATA scheduled<>+704(SB)/8, $0x61b9411e61b9411e
-DATA scheduled<>+712(SB)/8, $0x61b9411e61b9411e
-DATA scheduled<>+720(SB)/8, $0x61b9411e61b9411e
-DATA scheduled<>+728(SB)/8, $0x61b9411e61b9411e
-DATA scheduled<>+736(SB)/8, $0x16f988fa16f988fa
-DATA scheduled<>+744(SB)/8, $0x16f988fa16f988fa
-DATA scheduled<>+752(SB)/8, $0x16f988fa16f988fa
-DATA scheduled<>+760(SB)/8, $0x16f988fa16f988fa
-DATA scheduled<>+768(SB)/8, $0xf2c65152f2c65152
-DATA scheduled<>+776(SB)/8, $0xf2c65152f2c65152
-DATA scheduled<>+784(SB)/8, $0xf2c65152f2c65152
-DATA scheduled<>+792(SB)/8, $0xf2c65152f2c65152
-DATA scheduled<>+800(SB)/8, $0xa88e5a6da88e5a6d
-DATA scheduled<>+808(SB)/8, $0xa88e5a6da88e5a6d
-DATA scheduled<>+816(SB)/8, $0xa88e5a6da88e5a6d
-DATA scheduled<>+824(SB)/8, $0xa88e5a6da88e5a6d
-DATA scheduled<>+832(SB)/8, $0xb019fc65b019fc65
-DATA scheduled<>+840(SB)/8, $0xb019fc65b019fc65
-DATA scheduled<>+848(SB)/8, $0xb019fc65b019fc65
-DATA scheduled<>+856(SB)/8, $0xb019fc65b019fc65
-DATA scheduled<>+864(SB)/8, $0xb9d99ec7b9d99ec7
-DATA scheduled<>+872(SB)/8, $0xb9d99ec7b9d99ec7
-DATA scheduled<>+880(SB)/8, $0xb9d99ec7b9d99ec7
-DATA scheduled<>+888(SB)/8, $0xb9d99ec7b9d99ec7
-DATA scheduled<>+896(SB)/8, $0x9a1231c39a1231c3
-DATA scheduled<>+904(SB)/8, $0x9a1231c39a1231c3
-DATA scheduled<>+912(SB)/8, $0x9a1231c39a1231c3
-DATA scheduled<>+920(SB)/8, $0x9a1231c39a1231c3
-DATA scheduled<>+928(SB)/8, $0xe70eeaa0e70eeaa0
-DATA scheduled<>+936(SB)/8, $0xe70eeaa0e70eeaa0
-DATA scheduled<>+944(SB)/8, $0xe70eeaa0e70eeaa0
-DATA scheduled<>+952(SB)/8, $0xe70eeaa0e70eeaa0
-DATA scheduled<>+960(SB)/8, $0xfdb1232bfdb1232b
-DATA scheduled<>+968(SB)/8, $0xfdb1232bfdb1232b
-DATA scheduled<>+976(SB)/8, $0xfdb1232bfdb1232b
-DATA scheduled<>+984(SB)/8, $0xfdb1232bfdb1232b
-DATA scheduled<>+992(SB)/8, $0xc7353eb0c7353eb0
-DATA scheduled<>+1000(SB)/8, $0xc7353eb0c7353eb0
-DATA scheduled<>+1008(SB)/8, $0xc7353eb0c7353eb0
-DATA scheduled<>+1016(SB)/8, $0xc7353eb0c7353eb0
-DATA scheduled<>+1024(SB)/8, $0x3069bad53069bad5
-DATA scheduled<>+1032(SB)/8, $0x3069bad53069bad5
-DATA scheduled<>+1040(SB)/8, $0x3069bad53069bad5
-DATA scheduled<>+1048(SB)/8, $0x3069bad53069bad5
-DATA scheduled<>+1056(SB)/8, $0xcb976d5fcb976d5f
-DATA scheduled<>+1064(SB)/8, $0xcb976d5fcb976d5f
-DATA scheduled<>+1072(SB)/8, $0xcb976d5fcb976d5f
-DATA scheduled<>+1080(SB)/8, $0xcb976d5fcb976d5f
-DATA scheduled<>+1088(SB)/8, $0x5a0f118f5a0f118f
-DATA scheduled<>+1096(SB)/8, $0x5a0f118f5a0f118f
-DATA scheduled<>+1104(SB)/8, $0x5a0f118f5a0f118f
-DATA scheduled<>+1112(SB)/8, $0x5a0f118f5a0f118f
-DATA scheduled<>+1120(SB)/8, $0xdc1eeefddc1eeefd
-DATA scheduled<>+1128(SB)/8, $0xdc1eeefddc1eeefd
-DATA scheduled<>+1136(SB)/8, $0xdc1eeefddc1eeefd
-DATA scheduled<>+1144(SB)/8, $0xdc1eeefddc1eeefd
-DATA scheduled<>+1152(SB)/8, $0x0a35b6890a35b689
-DATA scheduled<>+1160(SB)/8, $0x0a35b6890a35b689
-DATA scheduled<>+1168(SB)/8, $0x0a35b6890a35b689
-DATA scheduled<>+1176(SB)/8, $0x0a35b6890a35b689
-DATA scheduled<>+1184(SB)/8, $0xde0b7a04de0b7a04
-DATA scheduled<>+1192(SB)/8, $0xde0b7a04de0b7a04
-DATA scheduled<>+1200(SB)/8, $0xde0b7a04de0b7a04
-DATA scheduled<>+1208(SB)/8, $0xde0b7a04de0b7a04
-DATA scheduled<>+1216(SB)/8, $0x58f4ca9d58f4ca9d
-DATA scheduled<>+1224(SB)/8, $0x58f4ca9d58f4ca9d
-DATA scheduled<>+1232(SB)/8, $0x58f4ca9d58f4ca9d
-DATA scheduled<>+1240(SB)/8, $0x58f4ca9d58f4ca9d
-DATA scheduled<>+1248(SB)/8, $0xe15d5b16e15d5b16
-DATA scheduled<>+1256(SB)/8, $0xe15d5b16e15d5b16
-DATA scheduled<>+1264(SB)/8, $0xe15d5b16e15d5b16
-DATA scheduled<>+1272(SB)/8, $0xe15d5b16e15d5b16
-DATA scheduled<>+1280(SB)/8, $0x007f3e86007f3e86
-DATA scheduled<>+1288(SB)/8, $0x007f3e86007f3e86
-DATA scheduled<>+1296(SB)/8, $0x007f3e86007f3e86
-DATA scheduled<>+1304(SB)/8, $0x007f3e86007f3e86
-DATA scheduled<>+1312(SB)/8, $0x3708898037088980
-DATA scheduled<>+1320(SB)/8, $0x3708898037088980
-DATA scheduled<>+1328(SB)/8, $0x3708898037088980
-DATA scheduled<>+1336(SB)/8, $0x3708898037088980
-DATA scheduled<>+1344(SB)/8, $0xa507ea32a507ea32
-DATA scheduled<>+1352(SB)/8, $0xa507ea32a507ea32
-DATA scheduled<>+1360(SB)/8, $0xa507ea32a507ea32
-DATA scheduled<>+1368(SB)/8, $0xa507ea32a507ea32
-DATA scheduled<>+1376(SB)/8, $0x6fab95376fab9537
-DATA scheduled<>+1384(SB)/8, $0x6fab95376fab9537
-DATA scheduled<>+1392(SB)/8, $0x6fab95376fab9537
-DATA scheduled<>+1400(SB)/8, $0x6fab95376fab9537
-DATA scheduled<>+1408(SB)/8, $0x1740611017406110
-DATA scheduled<>+1416(SB)/8, $0x1740611017406110
-DATA scheduled<>+1424(SB)/8, $0x1740611017406110
-DATA scheduled<>+1432(SB)/8, $0x1740611017406110
-DATA scheduled<>+1440(SB)/8, $0x0d8cd6f10d8cd6f1
-DATA scheduled<>+1448(SB)/8, $0x0d8cd6f10d8cd6f1
-DATA scheduled<>+1456(SB)/8, $0x0d8cd6f10d8cd6f1
-DATA scheduled<>+1464(SB)/8, $0x0d8cd6f10d8cd6f1
-DATA scheduled<>+1472(SB)/8, $0xcdaa3b6dcdaa3b6d
-DATA scheduled<>+1480(SB)/8, $0xcdaa3b6dcdaa3b6d
-DATA scheduled<>+1488(SB)/8, $0xcdaa3b6dcdaa3b6d
-DATA scheduled<>+1496(SB)/8, $0xcdaa3b6dcdaa3b6d
-DATA scheduled<>+1504(SB)/8, $0xc0bbbe37c0bbbe37
-DATA scheduled<>+1512(SB)/8, $0xc0bbbe37c0bbbe37
-DATA scheduled<>+1520(SB)/8, $0xc0bbbe37c0bbbe37
-DATA scheduled<>+1528(SB)/8, $0xc0bbbe37c0bbbe37
-DATA scheduled<>+1536(SB)/8, $0x83613bda83613bda
-DATA scheduled<>+1544(SB)/8, $0x83613bda83613bda
-DATA scheduled<>+1552(SB)/8, $0x83613bda83613bda
-DATA scheduled<>+1560(SB)/8, $0x83613bda83613bda
-DATA scheduled<>+1568(SB)/8, $0xdb48a363db48a363
-DATA scheduled<>+1576(SB)/8, $0xdb48a363db48a363
-DATA scheduled<>+1584(SB)/8, $0xdb48a363db48a363
-DATA scheduled<>+1592(SB)/8, $0xdb48a363db48a363
-DATA scheduled<>+1600(SB)/8, $0x0b02e9310b02e931
-DATA scheduled<>+1608(SB)/8, $0x0b02e9310b02e931
-DATA scheduled<>+1616(SB)/8, $0x0b02e9310b02e931
-DATA scheduled<>+1624(SB)/8, $0x0b02e9310b02e931
-DATA scheduled<>+1632(SB)/8, $0x6fd15ca76fd15ca7
-DATA scheduled<>+1640(SB)/8, $0x6fd15ca76fd15ca7
-DATA scheduled<>+1648(SB)/8, $0x6fd15ca76fd15ca7
-DATA scheduled<>+1656(SB)/8, $0x6fd15ca76fd15ca7
-DATA scheduled<>+1664(SB)/8, $0x521afaca521afaca
-DATA scheduled<>+1672(SB)/8, $0x521afaca521afaca
-DATA scheduled<>+1680(SB)/8, $0x521afaca521afaca
-DATA scheduled<>+1688(SB)/8, $0x521afaca521afaca
-DATA scheduled<>+1696(SB)/8, $0x3133843131338431
-DATA scheduled<>+1704(SB)/8, $0x3133843131338431
-DATA scheduled<>+1712(SB)/8, $0x3133843131338431
-DATA scheduled<>+1720(SB)/8, $0x3133843131338431
-DATA scheduled<>+1728(SB)/8, $0x6ed41a956ed41a95
-DATA scheduled<>+1736(SB)/8, $0x6ed41a956ed41a95
-DATA scheduled<>+1744(SB)/8, $0x6ed41a956ed41a95
-DATA scheduled<>+1752(SB)/8, $0x6ed41a956ed41a95
-DATA scheduled<>+1760(SB)/8, $0x6d4378906d437890
-DATA scheduled<>+1768(SB)/8, $0x6d4378906d437890
-DATA scheduled<>+1776(SB)/8, $0x6d4378906d437890
-DATA scheduled<>+1784(SB)/8, $0x6d4378906d437890
-DATA scheduled<>+1792(SB)/8, $0xc39c91f2c39c91f2
-DATA scheduled<>+1800(SB)/8, $0xc39c91f2c39c91f2
-DATA scheduled<>+1808(SB)/8, $0xc39c91f2c39c91f2
-DATA scheduled<>+1816(SB)/8, $0xc39c91f2c39c91f2
-DATA scheduled<>+1824(SB)/8, $0x9eccabbd9eccabbd
-DATA scheduled<>+1832(SB)/8, $0x9eccabbd9eccabbd
-DATA scheduled<>+1840(SB)/8, $0x9eccabbd9eccabbd
-DATA scheduled<>+1848(SB)/8, $0x9eccabbd9eccabbd
-DATA scheduled<>+1856(SB)/8, $0xb5c9a0e6b5c9a0e6
-DATA scheduled<>+1864(SB)/8, $0xb5c9a0e6b5c9a0e6
-DATA scheduled<>+1872(SB)/8, $0xb5c9a0e6b5c9a0e6
-DATA scheduled<>+1880(SB)/8, $0xb5c9a0e6b5c9a0e6
-DATA scheduled<>+1888(SB)/8, $0x532fb63c532fb63c
-DATA scheduled<>+1896(SB)/8, $0x532fb63c532fb63c
-DATA scheduled<>+1904(SB)/8, $0x532fb63c532fb63c
-DATA scheduled<>+1912(SB)/8, $0x532fb63c532fb63c
-DATA scheduled<>+1920(SB)/8, $0xd2c741c6d2c741c6
-DATA scheduled<>+1928(SB)/8, $0xd2c741c6d2c741c6
-DATA scheduled<>+1936(SB)/8, $0xd2c741c6d2c741c6
-DATA scheduled<>+1944(SB)/8, $0xd2c741c6d2c741c6
-DATA scheduled<>+1952(SB)/8, $0x07237ea307237ea3
-DATA scheduled<>+1960(SB)/8, $0x07237ea307237ea3
-DATA scheduled<>+1968(SB)/8, $0x07237ea307237ea3
-DATA scheduled<>+1976(SB)/8, $0x07237ea307237ea3
-DATA scheduled<>+1984(SB)/8, $0xa4954b68a4954b68
-DATA scheduled<>+1992(SB)/8, $0xa4954b68a4954b68
-DATA scheduled<>+2000(SB)/8, $0xa4954b68a4954b68
-DATA scheduled<>+2008(SB)/8, $0xa4954b68a4954b68
-DATA scheduled<>+2016(SB)/8, $0x4c191d764c191d76
-DATA scheduled<>+2024(SB)/8, $0x4c191d764c191d76
-DATA scheduled<>+2032(SB)/8, $0x4c191d764c191d76
-DATA scheduled<>+2040(SB)/8, $0x4c191d764c191d76
-GLOBL scheduled<>(SB), RODATA|NOPTR, $2048

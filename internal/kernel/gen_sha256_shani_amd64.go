@@ -4,20 +4,30 @@
 
 package kernel
 
-// sha256SHANI compresses the first blocks of the padded msg into in, giving out.
+// sha256SHANI compresses msg into in, giving out. It pads msg unless before is odd.
 //
 //go:noescape
-func sha256SHANI(out *byte, in *State, msg []byte, blocks int, bits uint64)
+func sha256SHANI(out *byte, in *State, msg []byte, before uint64)
 
 // sha256LanesSHANI compresses the next blocks of each of the first n lanes.
 //
 //go:noescape
 func sha256LanesSHANI(lanes *[8]Lane, n int, msgs [][]byte, blocks int)
 
+// sha256LockstepSHANI hashes msgs, n at a time: so many blocks of each and then last, if not nil.
+//
+//go:noescape
+func sha256LockstepSHANI(out *byte, in *State, before uint64, msgs [][]byte, n int, blocks int, last *Schedule)
+
 // sha256PadsSHANI absorbs HMAC's two blocks for a key of at most one block.
 //
 //go:noescape
 func sha256PadsSHANI(out *Pads, iv *State, key []byte)
+
+// sha256MACSHANI is sha256SHANI, and then hashes the digest from outer.
+//
+//go:noescape
+func sha256MACSHANI(out *byte, in *State, outer *State, msg []byte, before uint64)
 
 // sha256ChainsSHANI advances the first n chains by steps hashes, two an iteration.
 //
@@ -27,4 +37,4 @@ func sha256ChainsSHANI(c *Chains, n int, steps int)
 // sha256PairsSHANI hashes groups of 4 messages of 64 bytes.
 //
 //go:noescape
-func sha256PairsSHANI(dst *byte, src *byte, iv *State, groups int)
+func sha256PairsSHANI(dst *byte, src *byte, iv *State, last *Schedule, groups int)

@@ -4,9 +4,9 @@
 
 #include "textflag.h"
 
-// func sha256SHANI(out *byte, in *State, msg []byte, blocks int, bits uint64)
-// Requires: SHA, SSE2, SSE4.1, SSSE3
-TEXT ·sha256SHANI(SB), $0-56
+// func sha256SHANI(out *byte, in *State, msg []byte, before uint64)
+// Requires: CMOV, SHA, SSE2, SSE4.1, SSSE3
+TEXT ·sha256SHANI(SB), $0-48
 	MOVQ       in+8(FP), AX
 	MOVOU      (AX), X0
 	PSHUFB     byteSwap128<>+0(SB), X0
@@ -17,7 +17,13 @@ TEXT ·sha256SHANI(SB), $0-56
 	PUNPCKLQDQ X0, X1
 	MOVQ       msg_base+16(FP), AX
 	MOVQ       msg_len+24(FP), CX
-	MOVQ       blocks+40(FP), DX
+	MOVQ       before+40(FP), DX
+	LEAQ       72(CX), BX
+	TESTQ      $0x00000001, DX
+	CMOVQNE    CX, BX
+	SHRQ       $0x06, BX
+	ADDQ       CX, DX
+	SHLQ       $0x03, DX
 
 loop1:
 	SUBQ  $0x00000040, CX
@@ -58,6 +64,11 @@ loaded3:
 	SHA256RNDS2 X0, X1, X2
 
 	// Rounds 12 to 15
+	SHA256MSG1  X4, X3
+	MOVOU       X6, X0
+	PALIGNR     $0x04, X5, X0
+	PADDD       X0, X3
+	SHA256MSG2  X6, X3
 	MOVO        k<>+48(SB), X0
 	PADDD       X6, X0
 	SHA256RNDS2 X0, X2, X1
@@ -65,11 +76,11 @@ loaded3:
 	SHA256RNDS2 X0, X1, X2
 
 	// Rounds 16 to 19
-	SHA256MSG1  X4, X3
-	MOVOU       X6, X0
-	PALIGNR     $0x04, X5, X0
-	PADDD       X0, X3
-	SHA256MSG2  X6, X3
+	SHA256MSG1  X5, X4
+	MOVOU       X3, X0
+	PALIGNR     $0x04, X6, X0
+	PADDD       X0, X4
+	SHA256MSG2  X3, X4
 	MOVO        k<>+64(SB), X0
 	PADDD       X3, X0
 	SHA256RNDS2 X0, X2, X1
@@ -77,11 +88,11 @@ loaded3:
 	SHA256RNDS2 X0, X1, X2
 
 	// Rounds 20 to 23
-	SHA256MSG1  X5, X4
-	MOVOU       X3, X0
-	PALIGNR     $0x04, X6, X0
-	PADDD       X0, X4
-	SHA256MSG2  X3, X4
+	SHA256MSG1  X6, X5
+	MOVOU       X4, X0
+	PALIGNR     $0x04, X3, X0
+	PADDD       X0, X5
+	SHA256MSG2  X4, X5
 	MOVO        k<>+80(SB), X0
 	PADDD       X4, X0
 	SHA256RNDS2 X0, X2, X1
@@ -89,11 +100,11 @@ loaded3:
 	SHA256RNDS2 X0, X1, X2
 
 	// Rounds 24 to 27
-	SHA256MSG1  X6, X5
-	MOVOU       X4, X0
-	PALIGNR     $0x04, X3, X0
-	PADDD       X0, X5
-	SHA256MSG2  X4, X5
+	SHA256MSG1  X3, X6
+	MOVOU       X5, X0
+	PALIGNR     $0x04, X4, X0
+	PADDD       X0, X6
+	SHA256MSG2  X5, X6
 	MOVO        k<>+96(SB), X0
 	PADDD       X5, X0
 	SHA256RNDS2 X0, X2, X1
@@ -101,11 +112,11 @@ loaded3:
 	SHA256RNDS2 X0, X1, X2
 
 	// Rounds 28 to 31
-	SHA256MSG1  X3, X6
-	MOVOU       X5, X0
-	PALIGNR     $0x04, X4, X0
-	PADDD       X0, X6
-	SHA256MSG2  X5, X6
+	SHA256MSG1  X4, X3
+	MOVOU       X6, X0
+	PALIGNR     $0x04, X5, X0
+	PADDD       X0, X3
+	SHA256MSG2  X6, X3
 	MOVO        k<>+112(SB), X0
 	PADDD       X6, X0
 	SHA256RNDS2 X0, X2, X1
@@ -113,11 +124,11 @@ loaded3:
 	SHA256RNDS2 X0, X1, X2
 
 	// Rounds 32 to 35
-	SHA256MSG1  X4, X3
-	MOVOU       X6, X0
-	PALIGNR     $0x04, X5, X0
-	PADDD       X0, X3
-	SHA256MSG2  X6, X3
+	SHA256MSG1  X5, X4
+	MOVOU       X3, X0
+	PALIGNR     $0x04, X6, X0
+	PADDD       X0, X4
+	SHA256MSG2  X3, X4
 	MOVO        k<>+128(SB), X0
 	PADDD       X3, X0
 	SHA256RNDS2 X0, X2, X1
@@ -125,11 +136,11 @@ loaded3:
 	SHA256RNDS2 X0, X1, X2
 
 	// Rounds 36 to 39
-	SHA256MSG1  X5, X4
-	MOVOU       X3, X0
-	PALIGNR     $0x04, X6, X0
-	PADDD       X0, X4
-	SHA256MSG2  X3, X4
+	SHA256MSG1  X6, X5
+	MOVOU       X4, X0
+	PALIGNR     $0x04, X3, X0
+	PADDD       X0, X5
+	SHA256MSG2  X4, X5
 	MOVO        k<>+144(SB), X0
 	PADDD       X4, X0
 	SHA256RNDS2 X0, X2, X1
@@ -137,11 +148,11 @@ loaded3:
 	SHA256RNDS2 X0, X1, X2
 
 	// Rounds 40 to 43
-	SHA256MSG1  X6, X5
-	MOVOU       X4, X0
-	PALIGNR     $0x04, X3, X0
-	PADDD       X0, X5
-	SHA256MSG2  X4, X5
+	SHA256MSG1  X3, X6
+	MOVOU       X5, X0
+	PALIGNR     $0x04, X4, X0
+	PADDD       X0, X6
+	SHA256MSG2  X5, X6
 	MOVO        k<>+160(SB), X0
 	PADDD       X5, X0
 	SHA256RNDS2 X0, X2, X1
@@ -149,11 +160,11 @@ loaded3:
 	SHA256RNDS2 X0, X1, X2
 
 	// Rounds 44 to 47
-	SHA256MSG1  X3, X6
-	MOVOU       X5, X0
-	PALIGNR     $0x04, X4, X0
-	PADDD       X0, X6
-	SHA256MSG2  X5, X6
+	SHA256MSG1  X4, X3
+	MOVOU       X6, X0
+	PALIGNR     $0x04, X5, X0
+	PADDD       X0, X3
+	SHA256MSG2  X6, X3
 	MOVO        k<>+176(SB), X0
 	PADDD       X6, X0
 	SHA256RNDS2 X0, X2, X1
@@ -161,11 +172,11 @@ loaded3:
 	SHA256RNDS2 X0, X1, X2
 
 	// Rounds 48 to 51
-	SHA256MSG1  X4, X3
-	MOVOU       X6, X0
-	PALIGNR     $0x04, X5, X0
-	PADDD       X0, X3
-	SHA256MSG2  X6, X3
+	SHA256MSG1  X5, X4
+	MOVOU       X3, X0
+	PALIGNR     $0x04, X6, X0
+	PADDD       X0, X4
+	SHA256MSG2  X3, X4
 	MOVO        k<>+192(SB), X0
 	PADDD       X3, X0
 	SHA256RNDS2 X0, X2, X1
@@ -173,11 +184,11 @@ loaded3:
 	SHA256RNDS2 X0, X1, X2
 
 	// Rounds 52 to 55
-	SHA256MSG1  X5, X4
-	MOVOU       X3, X0
-	PALIGNR     $0x04, X6, X0
-	PADDD       X0, X4
-	SHA256MSG2  X3, X4
+	SHA256MSG1  X6, X5
+	MOVOU       X4, X0
+	PALIGNR     $0x04, X3, X0
+	PADDD       X0, X5
+	SHA256MSG2  X4, X5
 	MOVO        k<>+208(SB), X0
 	PADDD       X4, X0
 	SHA256RNDS2 X0, X2, X1
@@ -185,11 +196,11 @@ loaded3:
 	SHA256RNDS2 X0, X1, X2
 
 	// Rounds 56 to 59
-	SHA256MSG1  X6, X5
-	MOVOU       X4, X0
-	PALIGNR     $0x04, X3, X0
-	PADDD       X0, X5
-	SHA256MSG2  X4, X5
+	SHA256MSG1  X3, X6
+	MOVOU       X5, X0
+	PALIGNR     $0x04, X4, X0
+	PADDD       X0, X6
+	SHA256MSG2  X5, X6
 	MOVO        k<>+224(SB), X0
 	PADDD       X5, X0
 	SHA256RNDS2 X0, X2, X1
@@ -197,11 +208,6 @@ loaded3:
 	SHA256RNDS2 X0, X1, X2
 
 	// Rounds 60 to 63
-	SHA256MSG1  X3, X6
-	MOVOU       X5, X0
-	PALIGNR     $0x04, X4, X0
-	PADDD       X0, X6
-	SHA256MSG2  X5, X6
 	MOVO        k<>+240(SB), X0
 	PADDD       X6, X0
 	SHA256RNDS2 X0, X2, X1
@@ -209,7 +215,7 @@ loaded3:
 	SHA256RNDS2 X0, X1, X2
 	PADDD       X7, X2
 	PADDD       X8, X1
-	DECQ        DX
+	DECQ        BX
 	JNZ         loop1
 	MOVQ        out+0(FP), AX
 	MOVOU       X1, X0
@@ -227,66 +233,66 @@ short2:
 	MOVOU  X0, X4
 	MOVOU  X0, X5
 	MOVOU  X0, X6
-	MOVQ   CX, BX
-	ADDQ   $0x00000040, BX
+	MOVQ   CX, SI
+	ADDQ   $0x00000040, SI
 	JLT    length5
 	PXOR   X0, X0
-	MOVQ   BX, SI
-	ANDQ   $0x0f, SI
+	MOVQ   SI, DI
+	ANDQ   $0x0f, DI
 	JZ     gathered7
-	MOVQ   BX, DI
-	SUBQ   SI, DI
-	ADDQ   AX, DI
-	CMPQ   SI, $0x08
+	MOVQ   SI, R8
+	SUBQ   DI, R8
+	ADDQ   AX, R8
+	CMPQ   DI, $0x08
 	JLT    smaller8
-	PINSRQ $0x00, (DI), X0
-	PINSRQ $0x01, -8(DI)(SI*1), X0
+	PINSRQ $0x00, (R8), X0
+	PINSRQ $0x01, -8(R8)(DI*1), X0
 	JMP    gathered7
 
 smaller8:
-	CMPQ   SI, $0x04
+	CMPQ   DI, $0x04
 	JLT    smaller9
-	PINSRD $0x00, (DI), X0
-	PINSRD $0x01, -4(DI)(SI*1), X0
+	PINSRD $0x00, (R8), X0
+	PINSRD $0x01, -4(R8)(DI*1), X0
 	JMP    gathered7
 
 smaller9:
-	PINSRB $0x00, (DI), X0
-	CMPQ   SI, $0x01
+	PINSRB $0x00, (R8), X0
+	CMPQ   DI, $0x01
 	JEQ    gathered7
-	PINSRB $0x01, 1(DI), X0
-	CMPQ   SI, $0x02
+	PINSRB $0x01, 1(R8), X0
+	CMPQ   DI, $0x02
 	JEQ    gathered7
-	PINSRB $0x02, 2(DI), X0
+	PINSRB $0x02, 2(R8), X0
 
 gathered7:
-	SHLQ   $0x05, SI
-	LEAQ   lastRow<>+0(SB), DI
-	PSHUFB (DI)(SI*1), X0
-	POR    16(DI)(SI*1), X0
+	SHLQ   $0x05, DI
+	LEAQ   lastRow<>+0(SB), R8
+	PSHUFB (R8)(DI*1), X0
+	POR    16(R8)(DI*1), X0
 	MOVOU  X0, X3
-	CMPQ   BX, $0x10
+	CMPQ   SI, $0x10
 	JLT    marked4
 	MOVOU  (AX), X3
 	MOVOU  X0, X4
-	CMPQ   BX, $0x20
+	CMPQ   SI, $0x20
 	JLT    marked4
 	MOVOU  16(AX), X4
 	MOVOU  X0, X5
-	CMPQ   BX, $0x30
+	CMPQ   SI, $0x30
 	JLT    marked4
 	MOVOU  32(AX), X5
 	MOVOU  X0, X6
 
 marked4:
-	CMPQ BX, $0x38
+	CMPQ SI, $0x38
 	JGE  padded6
 
 length5:
-	MOVQ   bits+48(FP), BX
-	BSWAPQ BX
+	MOVQ   DX, SI
+	BSWAPQ SI
 	PXOR   X0, X0
-	PINSRQ $0x01, BX, X0
+	PINSRQ $0x01, SI, X0
 	POR    X6, X0
 	MOVOU  X0, X6
 
@@ -476,6 +482,11 @@ loaded5:
 	SHA256RNDS2 X0, X1, X2
 
 	// Rounds 12 to 15
+	SHA256MSG1  X4, X3
+	MOVOU       X6, X0
+	PALIGNR     $0x04, X5, X0
+	PADDD       X0, X3
+	SHA256MSG2  X6, X3
 	MOVO        k<>+48(SB), X0
 	PADDD       X6, X0
 	SHA256RNDS2 X0, X2, X1
@@ -483,11 +494,11 @@ loaded5:
 	SHA256RNDS2 X0, X1, X2
 
 	// Rounds 16 to 19
-	SHA256MSG1  X4, X3
-	MOVOU       X6, X0
-	PALIGNR     $0x04, X5, X0
-	PADDD       X0, X3
-	SHA256MSG2  X6, X3
+	SHA256MSG1  X5, X4
+	MOVOU       X3, X0
+	PALIGNR     $0x04, X6, X0
+	PADDD       X0, X4
+	SHA256MSG2  X3, X4
 	MOVO        k<>+64(SB), X0
 	PADDD       X3, X0
 	SHA256RNDS2 X0, X2, X1
@@ -495,11 +506,11 @@ loaded5:
 	SHA256RNDS2 X0, X1, X2
 
 	// Rounds 20 to 23
-	SHA256MSG1  X5, X4
-	MOVOU       X3, X0
-	PALIGNR     $0x04, X6, X0
-	PADDD       X0, X4
-	SHA256MSG2  X3, X4
+	SHA256MSG1  X6, X5
+	MOVOU       X4, X0
+	PALIGNR     $0x04, X3, X0
+	PADDD       X0, X5
+	SHA256MSG2  X4, X5
 	MOVO        k<>+80(SB), X0
 	PADDD       X4, X0
 	SHA256RNDS2 X0, X2, X1
@@ -507,11 +518,11 @@ loaded5:
 	SHA256RNDS2 X0, X1, X2
 
 	// Rounds 24 to 27
-	SHA256MSG1  X6, X5
-	MOVOU       X4, X0
-	PALIGNR     $0x04, X3, X0
-	PADDD       X0, X5
-	SHA256MSG2  X4, X5
+	SHA256MSG1  X3, X6
+	MOVOU       X5, X0
+	PALIGNR     $0x04, X4, X0
+	PADDD       X0, X6
+	SHA256MSG2  X5, X6
 	MOVO        k<>+96(SB), X0
 	PADDD       X5, X0
 	SHA256RNDS2 X0, X2, X1
@@ -519,11 +530,11 @@ loaded5:
 	SHA256RNDS2 X0, X1, X2
 
 	// Rounds 28 to 31
-	SHA256MSG1  X3, X6
-	MOVOU       X5, X0
-	PALIGNR     $0x04, X4, X0
-	PADDD       X0, X6
-	SHA256MSG2  X5, X6
+	SHA256MSG1  X4, X3
+	MOVOU       X6, X0
+	PALIGNR     $0x04, X5, X0
+	PADDD       X0, X3
+	SHA256MSG2  X6, X3
 	MOVO        k<>+112(SB), X0
 	PADDD       X6, X0
 	SHA256RNDS2 X0, X2, X1
@@ -531,11 +542,11 @@ loaded5:
 	SHA256RNDS2 X0, X1, X2
 
 	// Rounds 32 to 35
-	SHA256MSG1  X4, X3
-	MOVOU       X6, X0
-	PALIGNR     $0x04, X5, X0
-	PADDD       X0, X3
-	SHA256MSG2  X6, X3
+	SHA256MSG1  X5, X4
+	MOVOU       X3, X0
+	PALIGNR     $0x04, X6, X0
+	PADDD       X0, X4
+	SHA256MSG2  X3, X4
 	MOVO        k<>+128(SB), X0
 	PADDD       X3, X0
 	SHA256RNDS2 X0, X2, X1
@@ -543,11 +554,11 @@ loaded5:
 	SHA256RNDS2 X0, X1, X2
 
 	// Rounds 36 to 39
-	SHA256MSG1  X5, X4
-	MOVOU       X3, X0
-	PALIGNR     $0x04, X6, X0
-	PADDD       X0, X4
-	SHA256MSG2  X3, X4
+	SHA256MSG1  X6, X5
+	MOVOU       X4, X0
+	PALIGNR     $0x04, X3, X0
+	PADDD       X0, X5
+	SHA256MSG2  X4, X5
 	MOVO        k<>+144(SB), X0
 	PADDD       X4, X0
 	SHA256RNDS2 X0, X2, X1
@@ -555,11 +566,11 @@ loaded5:
 	SHA256RNDS2 X0, X1, X2
 
 	// Rounds 40 to 43
-	SHA256MSG1  X6, X5
-	MOVOU       X4, X0
-	PALIGNR     $0x04, X3, X0
-	PADDD       X0, X5
-	SHA256MSG2  X4, X5
+	SHA256MSG1  X3, X6
+	MOVOU       X5, X0
+	PALIGNR     $0x04, X4, X0
+	PADDD       X0, X6
+	SHA256MSG2  X5, X6
 	MOVO        k<>+160(SB), X0
 	PADDD       X5, X0
 	SHA256RNDS2 X0, X2, X1
@@ -567,11 +578,11 @@ loaded5:
 	SHA256RNDS2 X0, X1, X2
 
 	// Rounds 44 to 47
-	SHA256MSG1  X3, X6
-	MOVOU       X5, X0
-	PALIGNR     $0x04, X4, X0
-	PADDD       X0, X6
-	SHA256MSG2  X5, X6
+	SHA256MSG1  X4, X3
+	MOVOU       X6, X0
+	PALIGNR     $0x04, X5, X0
+	PADDD       X0, X3
+	SHA256MSG2  X6, X3
 	MOVO        k<>+176(SB), X0
 	PADDD       X6, X0
 	SHA256RNDS2 X0, X2, X1
@@ -579,11 +590,11 @@ loaded5:
 	SHA256RNDS2 X0, X1, X2
 
 	// Rounds 48 to 51
-	SHA256MSG1  X4, X3
-	MOVOU       X6, X0
-	PALIGNR     $0x04, X5, X0
-	PADDD       X0, X3
-	SHA256MSG2  X6, X3
+	SHA256MSG1  X5, X4
+	MOVOU       X3, X0
+	PALIGNR     $0x04, X6, X0
+	PADDD       X0, X4
+	SHA256MSG2  X3, X4
 	MOVO        k<>+192(SB), X0
 	PADDD       X3, X0
 	SHA256RNDS2 X0, X2, X1
@@ -591,11 +602,11 @@ loaded5:
 	SHA256RNDS2 X0, X1, X2
 
 	// Rounds 52 to 55
-	SHA256MSG1  X5, X4
-	MOVOU       X3, X0
-	PALIGNR     $0x04, X6, X0
-	PADDD       X0, X4
-	SHA256MSG2  X3, X4
+	SHA256MSG1  X6, X5
+	MOVOU       X4, X0
+	PALIGNR     $0x04, X3, X0
+	PADDD       X0, X5
+	SHA256MSG2  X4, X5
 	MOVO        k<>+208(SB), X0
 	PADDD       X4, X0
 	SHA256RNDS2 X0, X2, X1
@@ -603,11 +614,11 @@ loaded5:
 	SHA256RNDS2 X0, X1, X2
 
 	// Rounds 56 to 59
-	SHA256MSG1  X6, X5
-	MOVOU       X4, X0
-	PALIGNR     $0x04, X3, X0
-	PADDD       X0, X5
-	SHA256MSG2  X4, X5
+	SHA256MSG1  X3, X6
+	MOVOU       X5, X0
+	PALIGNR     $0x04, X4, X0
+	PADDD       X0, X6
+	SHA256MSG2  X5, X6
 	MOVO        k<>+224(SB), X0
 	PADDD       X5, X0
 	SHA256RNDS2 X0, X2, X1
@@ -615,11 +626,6 @@ loaded5:
 	SHA256RNDS2 X0, X1, X2
 
 	// Rounds 60 to 63
-	SHA256MSG1  X3, X6
-	MOVOU       X5, X0
-	PALIGNR     $0x04, X4, X0
-	PADDD       X0, X6
-	SHA256MSG2  X5, X6
 	MOVO        k<>+240(SB), X0
 	PADDD       X6, X0
 	SHA256RNDS2 X0, X2, X1
@@ -763,11 +769,21 @@ loaded13:
 	SHA256RNDS2 X0, X3, X4
 
 	// Rounds 12 to 15
+	SHA256MSG1  X6, X5
+	MOVOU       X8, X0
+	PALIGNR     $0x04, X7, X0
+	PADDD       X0, X5
+	SHA256MSG2  X8, X5
 	MOVO        k<>+48(SB), X0
 	PADDD       X8, X0
 	SHA256RNDS2 X0, X2, X1
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X1, X2
+	SHA256MSG1  X10, X9
+	MOVOU       X12, X0
+	PALIGNR     $0x04, X11, X0
+	PADDD       X0, X9
+	SHA256MSG2  X12, X9
 	MOVO        k<>+48(SB), X0
 	PADDD       X12, X0
 	SHA256RNDS2 X0, X4, X3
@@ -775,21 +791,21 @@ loaded13:
 	SHA256RNDS2 X0, X3, X4
 
 	// Rounds 16 to 19
-	SHA256MSG1  X6, X5
-	MOVOU       X8, X0
-	PALIGNR     $0x04, X7, X0
-	PADDD       X0, X5
-	SHA256MSG2  X8, X5
+	SHA256MSG1  X7, X6
+	MOVOU       X5, X0
+	PALIGNR     $0x04, X8, X0
+	PADDD       X0, X6
+	SHA256MSG2  X5, X6
 	MOVO        k<>+64(SB), X0
 	PADDD       X5, X0
 	SHA256RNDS2 X0, X2, X1
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X1, X2
-	SHA256MSG1  X10, X9
-	MOVOU       X12, X0
-	PALIGNR     $0x04, X11, X0
-	PADDD       X0, X9
-	SHA256MSG2  X12, X9
+	SHA256MSG1  X11, X10
+	MOVOU       X9, X0
+	PALIGNR     $0x04, X12, X0
+	PADDD       X0, X10
+	SHA256MSG2  X9, X10
 	MOVO        k<>+64(SB), X0
 	PADDD       X9, X0
 	SHA256RNDS2 X0, X4, X3
@@ -797,21 +813,21 @@ loaded13:
 	SHA256RNDS2 X0, X3, X4
 
 	// Rounds 20 to 23
-	SHA256MSG1  X7, X6
-	MOVOU       X5, X0
-	PALIGNR     $0x04, X8, X0
-	PADDD       X0, X6
-	SHA256MSG2  X5, X6
+	SHA256MSG1  X8, X7
+	MOVOU       X6, X0
+	PALIGNR     $0x04, X5, X0
+	PADDD       X0, X7
+	SHA256MSG2  X6, X7
 	MOVO        k<>+80(SB), X0
 	PADDD       X6, X0
 	SHA256RNDS2 X0, X2, X1
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X1, X2
-	SHA256MSG1  X11, X10
-	MOVOU       X9, X0
-	PALIGNR     $0x04, X12, X0
-	PADDD       X0, X10
-	SHA256MSG2  X9, X10
+	SHA256MSG1  X12, X11
+	MOVOU       X10, X0
+	PALIGNR     $0x04, X9, X0
+	PADDD       X0, X11
+	SHA256MSG2  X10, X11
 	MOVO        k<>+80(SB), X0
 	PADDD       X10, X0
 	SHA256RNDS2 X0, X4, X3
@@ -819,21 +835,21 @@ loaded13:
 	SHA256RNDS2 X0, X3, X4
 
 	// Rounds 24 to 27
-	SHA256MSG1  X8, X7
-	MOVOU       X6, X0
-	PALIGNR     $0x04, X5, X0
-	PADDD       X0, X7
-	SHA256MSG2  X6, X7
+	SHA256MSG1  X5, X8
+	MOVOU       X7, X0
+	PALIGNR     $0x04, X6, X0
+	PADDD       X0, X8
+	SHA256MSG2  X7, X8
 	MOVO        k<>+96(SB), X0
 	PADDD       X7, X0
 	SHA256RNDS2 X0, X2, X1
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X1, X2
-	SHA256MSG1  X12, X11
-	MOVOU       X10, X0
-	PALIGNR     $0x04, X9, X0
-	PADDD       X0, X11
-	SHA256MSG2  X10, X11
+	SHA256MSG1  X9, X12
+	MOVOU       X11, X0
+	PALIGNR     $0x04, X10, X0
+	PADDD       X0, X12
+	SHA256MSG2  X11, X12
 	MOVO        k<>+96(SB), X0
 	PADDD       X11, X0
 	SHA256RNDS2 X0, X4, X3
@@ -841,21 +857,21 @@ loaded13:
 	SHA256RNDS2 X0, X3, X4
 
 	// Rounds 28 to 31
-	SHA256MSG1  X5, X8
-	MOVOU       X7, X0
-	PALIGNR     $0x04, X6, X0
-	PADDD       X0, X8
-	SHA256MSG2  X7, X8
+	SHA256MSG1  X6, X5
+	MOVOU       X8, X0
+	PALIGNR     $0x04, X7, X0
+	PADDD       X0, X5
+	SHA256MSG2  X8, X5
 	MOVO        k<>+112(SB), X0
 	PADDD       X8, X0
 	SHA256RNDS2 X0, X2, X1
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X1, X2
-	SHA256MSG1  X9, X12
-	MOVOU       X11, X0
-	PALIGNR     $0x04, X10, X0
-	PADDD       X0, X12
-	SHA256MSG2  X11, X12
+	SHA256MSG1  X10, X9
+	MOVOU       X12, X0
+	PALIGNR     $0x04, X11, X0
+	PADDD       X0, X9
+	SHA256MSG2  X12, X9
 	MOVO        k<>+112(SB), X0
 	PADDD       X12, X0
 	SHA256RNDS2 X0, X4, X3
@@ -863,21 +879,21 @@ loaded13:
 	SHA256RNDS2 X0, X3, X4
 
 	// Rounds 32 to 35
-	SHA256MSG1  X6, X5
-	MOVOU       X8, X0
-	PALIGNR     $0x04, X7, X0
-	PADDD       X0, X5
-	SHA256MSG2  X8, X5
+	SHA256MSG1  X7, X6
+	MOVOU       X5, X0
+	PALIGNR     $0x04, X8, X0
+	PADDD       X0, X6
+	SHA256MSG2  X5, X6
 	MOVO        k<>+128(SB), X0
 	PADDD       X5, X0
 	SHA256RNDS2 X0, X2, X1
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X1, X2
-	SHA256MSG1  X10, X9
-	MOVOU       X12, X0
-	PALIGNR     $0x04, X11, X0
-	PADDD       X0, X9
-	SHA256MSG2  X12, X9
+	SHA256MSG1  X11, X10
+	MOVOU       X9, X0
+	PALIGNR     $0x04, X12, X0
+	PADDD       X0, X10
+	SHA256MSG2  X9, X10
 	MOVO        k<>+128(SB), X0
 	PADDD       X9, X0
 	SHA256RNDS2 X0, X4, X3
@@ -885,35 +901,13 @@ loaded13:
 	SHA256RNDS2 X0, X3, X4
 
 	// Rounds 36 to 39
-	SHA256MSG1  X7, X6
-	MOVOU       X5, X0
-	PALIGNR     $0x04, X8, X0
-	PADDD       X0, X6
-	SHA256MSG2  X5, X6
-	MOVO        k<>+144(SB), X0
-	PADDD       X6, X0
-	SHA256RNDS2 X0, X2, X1
-	PSHUFD      $0x0e, X0, X0
-	SHA256RNDS2 X0, X1, X2
-	SHA256MSG1  X11, X10
-	MOVOU       X9, X0
-	PALIGNR     $0x04, X12, X0
-	PADDD       X0, X10
-	SHA256MSG2  X9, X10
-	MOVO        k<>+144(SB), X0
-	PADDD       X10, X0
-	SHA256RNDS2 X0, X4, X3
-	PSHUFD      $0x0e, X0, X0
-	SHA256RNDS2 X0, X3, X4
-
-	// Rounds 40 to 43
 	SHA256MSG1  X8, X7
 	MOVOU       X6, X0
 	PALIGNR     $0x04, X5, X0
 	PADDD       X0, X7
 	SHA256MSG2  X6, X7
-	MOVO        k<>+160(SB), X0
-	PADDD       X7, X0
+	MOVO        k<>+144(SB), X0
+	PADDD       X6, X0
 	SHA256RNDS2 X0, X2, X1
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X1, X2
@@ -922,20 +916,20 @@ loaded13:
 	PALIGNR     $0x04, X9, X0
 	PADDD       X0, X11
 	SHA256MSG2  X10, X11
-	MOVO        k<>+160(SB), X0
-	PADDD       X11, X0
+	MOVO        k<>+144(SB), X0
+	PADDD       X10, X0
 	SHA256RNDS2 X0, X4, X3
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X3, X4
 
-	// Rounds 44 to 47
+	// Rounds 40 to 43
 	SHA256MSG1  X5, X8
 	MOVOU       X7, X0
 	PALIGNR     $0x04, X6, X0
 	PADDD       X0, X8
 	SHA256MSG2  X7, X8
-	MOVO        k<>+176(SB), X0
-	PADDD       X8, X0
+	MOVO        k<>+160(SB), X0
+	PADDD       X7, X0
 	SHA256RNDS2 X0, X2, X1
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X1, X2
@@ -944,20 +938,20 @@ loaded13:
 	PALIGNR     $0x04, X10, X0
 	PADDD       X0, X12
 	SHA256MSG2  X11, X12
-	MOVO        k<>+176(SB), X0
-	PADDD       X12, X0
+	MOVO        k<>+160(SB), X0
+	PADDD       X11, X0
 	SHA256RNDS2 X0, X4, X3
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X3, X4
 
-	// Rounds 48 to 51
+	// Rounds 44 to 47
 	SHA256MSG1  X6, X5
 	MOVOU       X8, X0
 	PALIGNR     $0x04, X7, X0
 	PADDD       X0, X5
 	SHA256MSG2  X8, X5
-	MOVO        k<>+192(SB), X0
-	PADDD       X5, X0
+	MOVO        k<>+176(SB), X0
+	PADDD       X8, X0
 	SHA256RNDS2 X0, X2, X1
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X1, X2
@@ -966,20 +960,20 @@ loaded13:
 	PALIGNR     $0x04, X11, X0
 	PADDD       X0, X9
 	SHA256MSG2  X12, X9
-	MOVO        k<>+192(SB), X0
-	PADDD       X9, X0
+	MOVO        k<>+176(SB), X0
+	PADDD       X12, X0
 	SHA256RNDS2 X0, X4, X3
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X3, X4
 
-	// Rounds 52 to 55
+	// Rounds 48 to 51
 	SHA256MSG1  X7, X6
 	MOVOU       X5, X0
 	PALIGNR     $0x04, X8, X0
 	PADDD       X0, X6
 	SHA256MSG2  X5, X6
-	MOVO        k<>+208(SB), X0
-	PADDD       X6, X0
+	MOVO        k<>+192(SB), X0
+	PADDD       X5, X0
 	SHA256RNDS2 X0, X2, X1
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X1, X2
@@ -988,20 +982,20 @@ loaded13:
 	PALIGNR     $0x04, X12, X0
 	PADDD       X0, X10
 	SHA256MSG2  X9, X10
-	MOVO        k<>+208(SB), X0
-	PADDD       X10, X0
+	MOVO        k<>+192(SB), X0
+	PADDD       X9, X0
 	SHA256RNDS2 X0, X4, X3
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X3, X4
 
-	// Rounds 56 to 59
+	// Rounds 52 to 55
 	SHA256MSG1  X8, X7
 	MOVOU       X6, X0
 	PALIGNR     $0x04, X5, X0
 	PADDD       X0, X7
 	SHA256MSG2  X6, X7
-	MOVO        k<>+224(SB), X0
-	PADDD       X7, X0
+	MOVO        k<>+208(SB), X0
+	PADDD       X6, X0
 	SHA256RNDS2 X0, X2, X1
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X1, X2
@@ -1010,20 +1004,20 @@ loaded13:
 	PALIGNR     $0x04, X9, X0
 	PADDD       X0, X11
 	SHA256MSG2  X10, X11
-	MOVO        k<>+224(SB), X0
-	PADDD       X11, X0
+	MOVO        k<>+208(SB), X0
+	PADDD       X10, X0
 	SHA256RNDS2 X0, X4, X3
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X3, X4
 
-	// Rounds 60 to 63
+	// Rounds 56 to 59
 	SHA256MSG1  X5, X8
 	MOVOU       X7, X0
 	PALIGNR     $0x04, X6, X0
 	PADDD       X0, X8
 	SHA256MSG2  X7, X8
-	MOVO        k<>+240(SB), X0
-	PADDD       X8, X0
+	MOVO        k<>+224(SB), X0
+	PADDD       X7, X0
 	SHA256RNDS2 X0, X2, X1
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X1, X2
@@ -1032,6 +1026,18 @@ loaded13:
 	PALIGNR     $0x04, X10, X0
 	PADDD       X0, X12
 	SHA256MSG2  X11, X12
+	MOVO        k<>+224(SB), X0
+	PADDD       X11, X0
+	SHA256RNDS2 X0, X4, X3
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X3, X4
+
+	// Rounds 60 to 63
+	MOVO        k<>+240(SB), X0
+	PADDD       X8, X0
+	SHA256RNDS2 X0, X2, X1
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X1, X2
 	MOVO        k<>+240(SB), X0
 	PADDD       X12, X0
 	SHA256RNDS2 X0, X4, X3
@@ -1146,54 +1152,51 @@ loop18:
 	SUBQ  $0x00000040, 576(SP)
 	JLT   short19
 	MOVOU (DX), X0
-	MOVOU 16(DX), X7
-	MOVOU 32(DX), X8
-	MOVOU 48(DX), X9
+	MOVOU 16(DX), X8
+	MOVOU 32(DX), X9
+	MOVOU 48(DX), X7
 
 loaded20:
 	ADDQ   $0x00000040, DX
 	PSHUFB byteSwap32<>+0(SB), X0
 	MOVO   X0, (AX)
-	PSHUFB byteSwap32<>+0(SB), X7
-	MOVO   X7, 16(AX)
 	PSHUFB byteSwap32<>+0(SB), X8
-	MOVO   X8, 32(AX)
+	MOVO   X8, 16(AX)
 	PSHUFB byteSwap32<>+0(SB), X9
-	MOVO   X9, 48(AX)
+	MOVO   X9, 32(AX)
+	PSHUFB byteSwap32<>+0(SB), X7
 	SUBQ   $0x00000040, 592(SP)
 	JLT    short21
 	MOVOU  (BX), X0
-	MOVOU  16(BX), X7
-	MOVOU  32(BX), X8
-	MOVOU  48(BX), X9
+	MOVOU  16(BX), X9
+	MOVOU  32(BX), X10
+	MOVOU  48(BX), X8
 
 loaded22:
 	ADDQ   $0x00000040, BX
 	PSHUFB byteSwap32<>+0(SB), X0
 	MOVO   X0, 96(AX)
-	PSHUFB byteSwap32<>+0(SB), X7
-	MOVO   X7, 112(AX)
-	PSHUFB byteSwap32<>+0(SB), X8
-	MOVO   X8, 128(AX)
 	PSHUFB byteSwap32<>+0(SB), X9
-	MOVO   X9, 144(AX)
+	MOVO   X9, 112(AX)
+	PSHUFB byteSwap32<>+0(SB), X10
+	MOVO   X10, 128(AX)
+	PSHUFB byteSwap32<>+0(SB), X8
 	SUBQ   $0x00000040, 608(SP)
 	JLT    short23
 	MOVOU  (SI), X0
-	MOVOU  16(SI), X7
-	MOVOU  32(SI), X8
+	MOVOU  16(SI), X10
+	MOVOU  32(SI), X11
 	MOVOU  48(SI), X9
 
 loaded24:
 	ADDQ   $0x00000040, SI
 	PSHUFB byteSwap32<>+0(SB), X0
 	MOVO   X0, 192(AX)
-	PSHUFB byteSwap32<>+0(SB), X7
-	MOVO   X7, 208(AX)
-	PSHUFB byteSwap32<>+0(SB), X8
-	MOVO   X8, 224(AX)
+	PSHUFB byteSwap32<>+0(SB), X10
+	MOVO   X10, 208(AX)
+	PSHUFB byteSwap32<>+0(SB), X11
+	MOVO   X11, 224(AX)
 	PSHUFB byteSwap32<>+0(SB), X9
-	MOVO   X9, 240(AX)
 	MOVO   X2, 64(AX)
 	MOVO   X1, 80(AX)
 	MOVO   X4, 160(AX)
@@ -1253,468 +1256,471 @@ loaded24:
 	SHA256RNDS2 X0, X5, X6
 
 	// Rounds 12 to 15
+	MOVOU       (AX), X10
+	SHA256MSG1  16(AX), X10
+	MOVOU       X7, X0
+	PALIGNR     $0x04, 32(AX), X0
+	PADDD       X0, X10
+	SHA256MSG2  X7, X10
 	MOVO        k<>+48(SB), X0
-	PADDD       48(AX), X0
+	PADDD       X7, X0
 	SHA256RNDS2 X0, X2, X1
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X1, X2
+	MOVO        X7, 48(AX)
+	MOVOU       96(AX), X7
+	SHA256MSG1  112(AX), X7
+	MOVOU       X8, X0
+	PALIGNR     $0x04, 128(AX), X0
+	PADDD       X0, X7
+	SHA256MSG2  X8, X7
 	MOVO        k<>+48(SB), X0
-	PADDD       144(AX), X0
+	PADDD       X8, X0
 	SHA256RNDS2 X0, X4, X3
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X3, X4
+	MOVO        X8, 144(AX)
+	MOVOU       192(AX), X8
+	SHA256MSG1  208(AX), X8
+	MOVOU       X9, X0
+	PALIGNR     $0x04, 224(AX), X0
+	PADDD       X0, X8
+	SHA256MSG2  X9, X8
 	MOVO        k<>+48(SB), X0
-	PADDD       240(AX), X0
+	PADDD       X9, X0
 	SHA256RNDS2 X0, X6, X5
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X5, X6
+	MOVO        X9, 240(AX)
 
 	// Rounds 16 to 19
-	MOVOU       (AX), X7
-	SHA256MSG1  16(AX), X7
-	MOVOU       48(AX), X0
-	PALIGNR     $0x04, 32(AX), X0
-	PADDD       X0, X7
-	SHA256MSG2  48(AX), X7
-	MOVO        X7, (AX)
+	MOVOU       16(AX), X9
+	SHA256MSG1  32(AX), X9
+	MOVOU       X10, X0
+	PALIGNR     $0x04, 48(AX), X0
+	PADDD       X0, X9
+	SHA256MSG2  X10, X9
 	MOVO        k<>+64(SB), X0
-	PADDD       X7, X0
+	PADDD       X10, X0
 	SHA256RNDS2 X0, X2, X1
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X1, X2
-	MOVOU       96(AX), X8
-	SHA256MSG1  112(AX), X8
-	MOVOU       144(AX), X0
-	PALIGNR     $0x04, 128(AX), X0
-	PADDD       X0, X8
-	SHA256MSG2  144(AX), X8
-	MOVO        X8, 96(AX)
+	MOVO        X10, (AX)
+	MOVOU       112(AX), X10
+	SHA256MSG1  128(AX), X10
+	MOVOU       X7, X0
+	PALIGNR     $0x04, 144(AX), X0
+	PADDD       X0, X10
+	SHA256MSG2  X7, X10
 	MOVO        k<>+64(SB), X0
-	PADDD       X8, X0
+	PADDD       X7, X0
 	SHA256RNDS2 X0, X4, X3
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X3, X4
-	MOVOU       192(AX), X9
-	SHA256MSG1  208(AX), X9
-	MOVOU       240(AX), X0
-	PALIGNR     $0x04, 224(AX), X0
-	PADDD       X0, X9
-	SHA256MSG2  240(AX), X9
-	MOVO        X9, 192(AX)
+	MOVO        X7, 96(AX)
+	MOVOU       208(AX), X7
+	SHA256MSG1  224(AX), X7
+	MOVOU       X8, X0
+	PALIGNR     $0x04, 240(AX), X0
+	PADDD       X0, X7
+	SHA256MSG2  X8, X7
 	MOVO        k<>+64(SB), X0
-	PADDD       X9, X0
+	PADDD       X8, X0
 	SHA256RNDS2 X0, X6, X5
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X5, X6
+	MOVO        X8, 192(AX)
 
 	// Rounds 20 to 23
-	MOVOU       16(AX), X10
-	SHA256MSG1  32(AX), X10
-	MOVOU       X7, X0
-	PALIGNR     $0x04, 48(AX), X0
-	PADDD       X0, X10
-	SHA256MSG2  X7, X10
-	MOVO        X10, 16(AX)
+	MOVOU       32(AX), X8
+	SHA256MSG1  48(AX), X8
+	MOVOU       X9, X0
+	PALIGNR     $0x04, (AX), X0
+	PADDD       X0, X8
+	SHA256MSG2  X9, X8
 	MOVO        k<>+80(SB), X0
-	PADDD       X10, X0
+	PADDD       X9, X0
 	SHA256RNDS2 X0, X2, X1
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X1, X2
-	MOVOU       112(AX), X7
-	SHA256MSG1  128(AX), X7
-	MOVOU       X8, X0
-	PALIGNR     $0x04, 144(AX), X0
-	PADDD       X0, X7
-	SHA256MSG2  X8, X7
-	MOVO        X7, 112(AX)
+	MOVO        X9, 16(AX)
+	MOVOU       128(AX), X9
+	SHA256MSG1  144(AX), X9
+	MOVOU       X10, X0
+	PALIGNR     $0x04, 96(AX), X0
+	PADDD       X0, X9
+	SHA256MSG2  X10, X9
 	MOVO        k<>+80(SB), X0
-	PADDD       X7, X0
+	PADDD       X10, X0
 	SHA256RNDS2 X0, X4, X3
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X3, X4
-	MOVOU       208(AX), X8
-	SHA256MSG1  224(AX), X8
-	MOVOU       X9, X0
-	PALIGNR     $0x04, 240(AX), X0
-	PADDD       X0, X8
-	SHA256MSG2  X9, X8
-	MOVO        X8, 208(AX)
+	MOVO        X10, 112(AX)
+	MOVOU       224(AX), X10
+	SHA256MSG1  240(AX), X10
+	MOVOU       X7, X0
+	PALIGNR     $0x04, 192(AX), X0
+	PADDD       X0, X10
+	SHA256MSG2  X7, X10
 	MOVO        k<>+80(SB), X0
-	PADDD       X8, X0
+	PADDD       X7, X0
 	SHA256RNDS2 X0, X6, X5
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X5, X6
+	MOVO        X7, 208(AX)
 
 	// Rounds 24 to 27
-	MOVOU       32(AX), X9
-	SHA256MSG1  48(AX), X9
-	MOVOU       X10, X0
-	PALIGNR     $0x04, (AX), X0
-	PADDD       X0, X9
-	SHA256MSG2  X10, X9
-	MOVO        X9, 32(AX)
+	MOVOU       48(AX), X7
+	SHA256MSG1  (AX), X7
+	MOVOU       X8, X0
+	PALIGNR     $0x04, 16(AX), X0
+	PADDD       X0, X7
+	SHA256MSG2  X8, X7
 	MOVO        k<>+96(SB), X0
-	PADDD       X9, X0
+	PADDD       X8, X0
 	SHA256RNDS2 X0, X2, X1
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X1, X2
-	MOVOU       128(AX), X10
-	SHA256MSG1  144(AX), X10
-	MOVOU       X7, X0
-	PALIGNR     $0x04, 96(AX), X0
-	PADDD       X0, X10
-	SHA256MSG2  X7, X10
-	MOVO        X10, 128(AX)
+	MOVO        X8, 32(AX)
+	MOVOU       144(AX), X8
+	SHA256MSG1  96(AX), X8
+	MOVOU       X9, X0
+	PALIGNR     $0x04, 112(AX), X0
+	PADDD       X0, X8
+	SHA256MSG2  X9, X8
 	MOVO        k<>+96(SB), X0
-	PADDD       X10, X0
+	PADDD       X9, X0
 	SHA256RNDS2 X0, X4, X3
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X3, X4
-	MOVOU       224(AX), X7
-	SHA256MSG1  240(AX), X7
-	MOVOU       X8, X0
-	PALIGNR     $0x04, 192(AX), X0
-	PADDD       X0, X7
-	SHA256MSG2  X8, X7
-	MOVO        X7, 224(AX)
+	MOVO        X9, 128(AX)
+	MOVOU       240(AX), X9
+	SHA256MSG1  192(AX), X9
+	MOVOU       X10, X0
+	PALIGNR     $0x04, 208(AX), X0
+	PADDD       X0, X9
+	SHA256MSG2  X10, X9
 	MOVO        k<>+96(SB), X0
-	PADDD       X7, X0
+	PADDD       X10, X0
 	SHA256RNDS2 X0, X6, X5
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X5, X6
+	MOVO        X10, 224(AX)
 
 	// Rounds 28 to 31
-	MOVOU       48(AX), X8
-	SHA256MSG1  (AX), X8
-	MOVOU       X9, X0
-	PALIGNR     $0x04, 16(AX), X0
-	PADDD       X0, X8
-	SHA256MSG2  X9, X8
-	MOVO        X8, 48(AX)
+	MOVOU       (AX), X10
+	SHA256MSG1  16(AX), X10
+	MOVOU       X7, X0
+	PALIGNR     $0x04, 32(AX), X0
+	PADDD       X0, X10
+	SHA256MSG2  X7, X10
 	MOVO        k<>+112(SB), X0
-	PADDD       X8, X0
+	PADDD       X7, X0
 	SHA256RNDS2 X0, X2, X1
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X1, X2
-	MOVOU       144(AX), X9
-	SHA256MSG1  96(AX), X9
-	MOVOU       X10, X0
-	PALIGNR     $0x04, 112(AX), X0
-	PADDD       X0, X9
-	SHA256MSG2  X10, X9
-	MOVO        X9, 144(AX)
+	MOVO        X7, 48(AX)
+	MOVOU       96(AX), X7
+	SHA256MSG1  112(AX), X7
+	MOVOU       X8, X0
+	PALIGNR     $0x04, 128(AX), X0
+	PADDD       X0, X7
+	SHA256MSG2  X8, X7
 	MOVO        k<>+112(SB), X0
-	PADDD       X9, X0
+	PADDD       X8, X0
 	SHA256RNDS2 X0, X4, X3
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X3, X4
-	MOVOU       240(AX), X10
-	SHA256MSG1  192(AX), X10
-	MOVOU       X7, X0
-	PALIGNR     $0x04, 208(AX), X0
-	PADDD       X0, X10
-	SHA256MSG2  X7, X10
-	MOVO        X10, 240(AX)
+	MOVO        X8, 144(AX)
+	MOVOU       192(AX), X8
+	SHA256MSG1  208(AX), X8
+	MOVOU       X9, X0
+	PALIGNR     $0x04, 224(AX), X0
+	PADDD       X0, X8
+	SHA256MSG2  X9, X8
 	MOVO        k<>+112(SB), X0
-	PADDD       X10, X0
+	PADDD       X9, X0
 	SHA256RNDS2 X0, X6, X5
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X5, X6
+	MOVO        X9, 240(AX)
 
 	// Rounds 32 to 35
-	MOVOU       (AX), X7
-	SHA256MSG1  16(AX), X7
-	MOVOU       X8, X0
-	PALIGNR     $0x04, 32(AX), X0
-	PADDD       X0, X7
-	SHA256MSG2  X8, X7
-	MOVO        X7, (AX)
+	MOVOU       16(AX), X9
+	SHA256MSG1  32(AX), X9
+	MOVOU       X10, X0
+	PALIGNR     $0x04, 48(AX), X0
+	PADDD       X0, X9
+	SHA256MSG2  X10, X9
 	MOVO        k<>+128(SB), X0
-	PADDD       X7, X0
+	PADDD       X10, X0
 	SHA256RNDS2 X0, X2, X1
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X1, X2
-	MOVOU       96(AX), X8
-	SHA256MSG1  112(AX), X8
-	MOVOU       X9, X0
-	PALIGNR     $0x04, 128(AX), X0
-	PADDD       X0, X8
-	SHA256MSG2  X9, X8
-	MOVO        X8, 96(AX)
+	MOVO        X10, (AX)
+	MOVOU       112(AX), X10
+	SHA256MSG1  128(AX), X10
+	MOVOU       X7, X0
+	PALIGNR     $0x04, 144(AX), X0
+	PADDD       X0, X10
+	SHA256MSG2  X7, X10
 	MOVO        k<>+128(SB), X0
-	PADDD       X8, X0
+	PADDD       X7, X0
 	SHA256RNDS2 X0, X4, X3
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X3, X4
-	MOVOU       192(AX), X9
-	SHA256MSG1  208(AX), X9
-	MOVOU       X10, X0
-	PALIGNR     $0x04, 224(AX), X0
-	PADDD       X0, X9
-	SHA256MSG2  X10, X9
-	MOVO        X9, 192(AX)
+	MOVO        X7, 96(AX)
+	MOVOU       208(AX), X7
+	SHA256MSG1  224(AX), X7
+	MOVOU       X8, X0
+	PALIGNR     $0x04, 240(AX), X0
+	PADDD       X0, X7
+	SHA256MSG2  X8, X7
 	MOVO        k<>+128(SB), X0
-	PADDD       X9, X0
+	PADDD       X8, X0
 	SHA256RNDS2 X0, X6, X5
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X5, X6
+	MOVO        X8, 192(AX)
 
 	// Rounds 36 to 39
-	MOVOU       16(AX), X10
-	SHA256MSG1  32(AX), X10
-	MOVOU       X7, X0
-	PALIGNR     $0x04, 48(AX), X0
-	PADDD       X0, X10
-	SHA256MSG2  X7, X10
-	MOVO        X10, 16(AX)
+	MOVOU       32(AX), X8
+	SHA256MSG1  48(AX), X8
+	MOVOU       X9, X0
+	PALIGNR     $0x04, (AX), X0
+	PADDD       X0, X8
+	SHA256MSG2  X9, X8
 	MOVO        k<>+144(SB), X0
-	PADDD       X10, X0
+	PADDD       X9, X0
 	SHA256RNDS2 X0, X2, X1
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X1, X2
-	MOVOU       112(AX), X7
-	SHA256MSG1  128(AX), X7
-	MOVOU       X8, X0
-	PALIGNR     $0x04, 144(AX), X0
-	PADDD       X0, X7
-	SHA256MSG2  X8, X7
-	MOVO        X7, 112(AX)
+	MOVO        X9, 16(AX)
+	MOVOU       128(AX), X9
+	SHA256MSG1  144(AX), X9
+	MOVOU       X10, X0
+	PALIGNR     $0x04, 96(AX), X0
+	PADDD       X0, X9
+	SHA256MSG2  X10, X9
 	MOVO        k<>+144(SB), X0
-	PADDD       X7, X0
+	PADDD       X10, X0
 	SHA256RNDS2 X0, X4, X3
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X3, X4
-	MOVOU       208(AX), X8
-	SHA256MSG1  224(AX), X8
-	MOVOU       X9, X0
-	PALIGNR     $0x04, 240(AX), X0
-	PADDD       X0, X8
-	SHA256MSG2  X9, X8
-	MOVO        X8, 208(AX)
+	MOVO        X10, 112(AX)
+	MOVOU       224(AX), X10
+	SHA256MSG1  240(AX), X10
+	MOVOU       X7, X0
+	PALIGNR     $0x04, 192(AX), X0
+	PADDD       X0, X10
+	SHA256MSG2  X7, X10
 	MOVO        k<>+144(SB), X0
-	PADDD       X8, X0
+	PADDD       X7, X0
 	SHA256RNDS2 X0, X6, X5
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X5, X6
+	MOVO        X7, 208(AX)
 
 	// Rounds 40 to 43
-	MOVOU       32(AX), X9
-	SHA256MSG1  48(AX), X9
-	MOVOU       X10, X0
-	PALIGNR     $0x04, (AX), X0
-	PADDD       X0, X9
-	SHA256MSG2  X10, X9
-	MOVO        X9, 32(AX)
+	MOVOU       48(AX), X7
+	SHA256MSG1  (AX), X7
+	MOVOU       X8, X0
+	PALIGNR     $0x04, 16(AX), X0
+	PADDD       X0, X7
+	SHA256MSG2  X8, X7
 	MOVO        k<>+160(SB), X0
-	PADDD       X9, X0
+	PADDD       X8, X0
 	SHA256RNDS2 X0, X2, X1
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X1, X2
-	MOVOU       128(AX), X10
-	SHA256MSG1  144(AX), X10
-	MOVOU       X7, X0
-	PALIGNR     $0x04, 96(AX), X0
-	PADDD       X0, X10
-	SHA256MSG2  X7, X10
-	MOVO        X10, 128(AX)
+	MOVO        X8, 32(AX)
+	MOVOU       144(AX), X8
+	SHA256MSG1  96(AX), X8
+	MOVOU       X9, X0
+	PALIGNR     $0x04, 112(AX), X0
+	PADDD       X0, X8
+	SHA256MSG2  X9, X8
 	MOVO        k<>+160(SB), X0
-	PADDD       X10, X0
+	PADDD       X9, X0
 	SHA256RNDS2 X0, X4, X3
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X3, X4
-	MOVOU       224(AX), X7
-	SHA256MSG1  240(AX), X7
-	MOVOU       X8, X0
-	PALIGNR     $0x04, 192(AX), X0
-	PADDD       X0, X7
-	SHA256MSG2  X8, X7
-	MOVO        X7, 224(AX)
+	MOVO        X9, 128(AX)
+	MOVOU       240(AX), X9
+	SHA256MSG1  192(AX), X9
+	MOVOU       X10, X0
+	PALIGNR     $0x04, 208(AX), X0
+	PADDD       X0, X9
+	SHA256MSG2  X10, X9
 	MOVO        k<>+160(SB), X0
-	PADDD       X7, X0
+	PADDD       X10, X0
 	SHA256RNDS2 X0, X6, X5
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X5, X6
+	MOVO        X10, 224(AX)
 
 	// Rounds 44 to 47
-	MOVOU       48(AX), X8
-	SHA256MSG1  (AX), X8
-	MOVOU       X9, X0
-	PALIGNR     $0x04, 16(AX), X0
-	PADDD       X0, X8
-	SHA256MSG2  X9, X8
-	MOVO        X8, 48(AX)
+	MOVOU       (AX), X10
+	SHA256MSG1  16(AX), X10
+	MOVOU       X7, X0
+	PALIGNR     $0x04, 32(AX), X0
+	PADDD       X0, X10
+	SHA256MSG2  X7, X10
 	MOVO        k<>+176(SB), X0
-	PADDD       X8, X0
+	PADDD       X7, X0
 	SHA256RNDS2 X0, X2, X1
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X1, X2
-	MOVOU       144(AX), X9
-	SHA256MSG1  96(AX), X9
-	MOVOU       X10, X0
-	PALIGNR     $0x04, 112(AX), X0
-	PADDD       X0, X9
-	SHA256MSG2  X10, X9
-	MOVO        X9, 144(AX)
+	MOVO        X7, 48(AX)
+	MOVOU       96(AX), X7
+	SHA256MSG1  112(AX), X7
+	MOVOU       X8, X0
+	PALIGNR     $0x04, 128(AX), X0
+	PADDD       X0, X7
+	SHA256MSG2  X8, X7
 	MOVO        k<>+176(SB), X0
-	PADDD       X9, X0
+	PADDD       X8, X0
 	SHA256RNDS2 X0, X4, X3
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X3, X4
-	MOVOU       240(AX), X10
-	SHA256MSG1  192(AX), X10
-	MOVOU       X7, X0
-	PALIGNR     $0x04, 208(AX), X0
-	PADDD       X0, X10
-	SHA256MSG2  X7, X10
-	MOVO        X10, 240(AX)
+	MOVO        X8, 144(AX)
+	MOVOU       192(AX), X8
+	SHA256MSG1  208(AX), X8
+	MOVOU       X9, X0
+	PALIGNR     $0x04, 224(AX), X0
+	PADDD       X0, X8
+	SHA256MSG2  X9, X8
 	MOVO        k<>+176(SB), X0
-	PADDD       X10, X0
+	PADDD       X9, X0
 	SHA256RNDS2 X0, X6, X5
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X5, X6
+	MOVO        X9, 240(AX)
 
 	// Rounds 48 to 51
-	MOVOU       (AX), X7
-	SHA256MSG1  16(AX), X7
-	MOVOU       X8, X0
-	PALIGNR     $0x04, 32(AX), X0
-	PADDD       X0, X7
-	SHA256MSG2  X8, X7
-	MOVO        X7, (AX)
+	MOVOU       16(AX), X9
+	SHA256MSG1  32(AX), X9
+	MOVOU       X10, X0
+	PALIGNR     $0x04, 48(AX), X0
+	PADDD       X0, X9
+	SHA256MSG2  X10, X9
 	MOVO        k<>+192(SB), X0
-	PADDD       X7, X0
+	PADDD       X10, X0
 	SHA256RNDS2 X0, X2, X1
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X1, X2
-	MOVOU       96(AX), X8
-	SHA256MSG1  112(AX), X8
-	MOVOU       X9, X0
-	PALIGNR     $0x04, 128(AX), X0
-	PADDD       X0, X8
-	SHA256MSG2  X9, X8
-	MOVO        X8, 96(AX)
+	MOVO        X10, (AX)
+	MOVOU       112(AX), X10
+	SHA256MSG1  128(AX), X10
+	MOVOU       X7, X0
+	PALIGNR     $0x04, 144(AX), X0
+	PADDD       X0, X10
+	SHA256MSG2  X7, X10
 	MOVO        k<>+192(SB), X0
-	PADDD       X8, X0
+	PADDD       X7, X0
 	SHA256RNDS2 X0, X4, X3
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X3, X4
-	MOVOU       192(AX), X9
-	SHA256MSG1  208(AX), X9
-	MOVOU       X10, X0
-	PALIGNR     $0x04, 224(AX), X0
-	PADDD       X0, X9
-	SHA256MSG2  X10, X9
-	MOVO        X9, 192(AX)
+	MOVO        X7, 96(AX)
+	MOVOU       208(AX), X7
+	SHA256MSG1  224(AX), X7
+	MOVOU       X8, X0
+	PALIGNR     $0x04, 240(AX), X0
+	PADDD       X0, X7
+	SHA256MSG2  X8, X7
 	MOVO        k<>+192(SB), X0
-	PADDD       X9, X0
+	PADDD       X8, X0
 	SHA256RNDS2 X0, X6, X5
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X5, X6
+	MOVO        X8, 192(AX)
 
 	// Rounds 52 to 55
-	MOVOU       16(AX), X10
-	SHA256MSG1  32(AX), X10
-	MOVOU       X7, X0
-	PALIGNR     $0x04, 48(AX), X0
-	PADDD       X0, X10
-	SHA256MSG2  X7, X10
-	MOVO        X10, 16(AX)
-	MOVO        k<>+208(SB), X0
-	PADDD       X10, X0
-	SHA256RNDS2 X0, X2, X1
-	PSHUFD      $0x0e, X0, X0
-	SHA256RNDS2 X0, X1, X2
-	MOVOU       112(AX), X7
-	SHA256MSG1  128(AX), X7
-	MOVOU       X8, X0
-	PALIGNR     $0x04, 144(AX), X0
-	PADDD       X0, X7
-	SHA256MSG2  X8, X7
-	MOVO        X7, 112(AX)
-	MOVO        k<>+208(SB), X0
-	PADDD       X7, X0
-	SHA256RNDS2 X0, X4, X3
-	PSHUFD      $0x0e, X0, X0
-	SHA256RNDS2 X0, X3, X4
-	MOVOU       208(AX), X8
-	SHA256MSG1  224(AX), X8
+	MOVOU       32(AX), X8
+	SHA256MSG1  48(AX), X8
 	MOVOU       X9, X0
-	PALIGNR     $0x04, 240(AX), X0
+	PALIGNR     $0x04, (AX), X0
 	PADDD       X0, X8
 	SHA256MSG2  X9, X8
-	MOVO        X8, 208(AX)
 	MOVO        k<>+208(SB), X0
-	PADDD       X8, X0
-	SHA256RNDS2 X0, X6, X5
-	PSHUFD      $0x0e, X0, X0
-	SHA256RNDS2 X0, X5, X6
-
-	// Rounds 56 to 59
-	MOVOU       32(AX), X9
-	SHA256MSG1  48(AX), X9
-	MOVOU       X10, X0
-	PALIGNR     $0x04, (AX), X0
-	PADDD       X0, X9
-	SHA256MSG2  X10, X9
-	MOVO        k<>+224(SB), X0
 	PADDD       X9, X0
 	SHA256RNDS2 X0, X2, X1
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X1, X2
-	MOVOU       128(AX), X10
-	SHA256MSG1  144(AX), X10
-	MOVOU       X7, X0
+	MOVO        X9, 16(AX)
+	MOVOU       128(AX), X9
+	SHA256MSG1  144(AX), X9
+	MOVOU       X10, X0
 	PALIGNR     $0x04, 96(AX), X0
-	PADDD       X0, X10
-	SHA256MSG2  X7, X10
-	MOVO        k<>+224(SB), X0
+	PADDD       X0, X9
+	SHA256MSG2  X10, X9
+	MOVO        k<>+208(SB), X0
 	PADDD       X10, X0
 	SHA256RNDS2 X0, X4, X3
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X3, X4
-	MOVOU       224(AX), X7
-	SHA256MSG1  240(AX), X7
-	MOVOU       X8, X0
+	MOVO        X10, 112(AX)
+	MOVOU       224(AX), X10
+	SHA256MSG1  240(AX), X10
+	MOVOU       X7, X0
 	PALIGNR     $0x04, 192(AX), X0
-	PADDD       X0, X7
-	SHA256MSG2  X8, X7
-	MOVO        k<>+224(SB), X0
+	PADDD       X0, X10
+	SHA256MSG2  X7, X10
+	MOVO        k<>+208(SB), X0
 	PADDD       X7, X0
 	SHA256RNDS2 X0, X6, X5
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X5, X6
+	MOVO        X7, 208(AX)
 
-	// Rounds 60 to 63
-	MOVOU       48(AX), X8
-	SHA256MSG1  (AX), X8
-	MOVOU       X9, X0
+	// Rounds 56 to 59
+	MOVOU       48(AX), X7
+	SHA256MSG1  (AX), X7
+	MOVOU       X8, X0
 	PALIGNR     $0x04, 16(AX), X0
-	PADDD       X0, X8
-	SHA256MSG2  X9, X8
-	MOVO        k<>+240(SB), X0
+	PADDD       X0, X7
+	SHA256MSG2  X8, X7
+	MOVO        k<>+224(SB), X0
 	PADDD       X8, X0
 	SHA256RNDS2 X0, X2, X1
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X1, X2
 	MOVOU       144(AX), X8
 	SHA256MSG1  96(AX), X8
-	MOVOU       X10, X0
+	MOVOU       X9, X0
 	PALIGNR     $0x04, 112(AX), X0
 	PADDD       X0, X8
-	SHA256MSG2  X10, X8
+	SHA256MSG2  X9, X8
+	MOVO        k<>+224(SB), X0
+	PADDD       X9, X0
+	SHA256RNDS2 X0, X4, X3
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X3, X4
+	MOVOU       240(AX), X9
+	SHA256MSG1  192(AX), X9
+	MOVOU       X10, X0
+	PALIGNR     $0x04, 208(AX), X0
+	PADDD       X0, X9
+	SHA256MSG2  X10, X9
+	MOVO        k<>+224(SB), X0
+	PADDD       X10, X0
+	SHA256RNDS2 X0, X6, X5
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X5, X6
+
+	// Rounds 60 to 63
+	MOVO        k<>+240(SB), X0
+	PADDD       X7, X0
+	SHA256RNDS2 X0, X2, X1
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X1, X2
 	MOVO        k<>+240(SB), X0
 	PADDD       X8, X0
 	SHA256RNDS2 X0, X4, X3
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X3, X4
-	MOVOU       240(AX), X8
-	SHA256MSG1  192(AX), X8
-	MOVOU       X7, X0
-	PALIGNR     $0x04, 208(AX), X0
-	PADDD       X0, X8
-	SHA256MSG2  X7, X8
 	MOVO        k<>+240(SB), X0
-	PADDD       X8, X0
+	PADDD       X9, X0
 	SHA256RNDS2 X0, X6, X5
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X5, X6
@@ -1858,71 +1864,67 @@ loop30:
 	SUBQ  $0x00000040, 1040(SP)
 	JLT   short31
 	MOVOU (DX), X0
-	MOVOU 16(DX), X9
-	MOVOU 32(DX), X10
-	MOVOU 48(DX), X11
+	MOVOU 16(DX), X10
+	MOVOU 32(DX), X11
+	MOVOU 48(DX), X9
 
 loaded32:
 	ADDQ   $0x00000040, DX
 	PSHUFB byteSwap32<>+0(SB), X0
 	MOVO   X0, (AX)
-	PSHUFB byteSwap32<>+0(SB), X9
-	MOVO   X9, 16(AX)
 	PSHUFB byteSwap32<>+0(SB), X10
-	MOVO   X10, 32(AX)
+	MOVO   X10, 16(AX)
 	PSHUFB byteSwap32<>+0(SB), X11
-	MOVO   X11, 48(AX)
+	MOVO   X11, 32(AX)
+	PSHUFB byteSwap32<>+0(SB), X9
 	SUBQ   $0x00000040, 1056(SP)
 	JLT    short33
 	MOVOU  (BX), X0
-	MOVOU  16(BX), X9
-	MOVOU  32(BX), X10
-	MOVOU  48(BX), X11
+	MOVOU  16(BX), X11
+	MOVOU  32(BX), X12
+	MOVOU  48(BX), X10
 
 loaded34:
 	ADDQ   $0x00000040, BX
 	PSHUFB byteSwap32<>+0(SB), X0
 	MOVO   X0, 96(AX)
-	PSHUFB byteSwap32<>+0(SB), X9
-	MOVO   X9, 112(AX)
-	PSHUFB byteSwap32<>+0(SB), X10
-	MOVO   X10, 128(AX)
 	PSHUFB byteSwap32<>+0(SB), X11
-	MOVO   X11, 144(AX)
+	MOVO   X11, 112(AX)
+	PSHUFB byteSwap32<>+0(SB), X12
+	MOVO   X12, 128(AX)
+	PSHUFB byteSwap32<>+0(SB), X10
 	SUBQ   $0x00000040, 1072(SP)
 	JLT    short35
 	MOVOU  (SI), X0
-	MOVOU  16(SI), X9
-	MOVOU  32(SI), X10
+	MOVOU  16(SI), X12
+	MOVOU  32(SI), X13
 	MOVOU  48(SI), X11
 
 loaded36:
 	ADDQ   $0x00000040, SI
 	PSHUFB byteSwap32<>+0(SB), X0
 	MOVO   X0, 192(AX)
-	PSHUFB byteSwap32<>+0(SB), X9
-	MOVO   X9, 208(AX)
-	PSHUFB byteSwap32<>+0(SB), X10
-	MOVO   X10, 224(AX)
+	PSHUFB byteSwap32<>+0(SB), X12
+	MOVO   X12, 208(AX)
+	PSHUFB byteSwap32<>+0(SB), X13
+	MOVO   X13, 224(AX)
 	PSHUFB byteSwap32<>+0(SB), X11
-	MOVO   X11, 240(AX)
 	SUBQ   $0x00000040, 1088(SP)
 	JLT    short37
 	MOVOU  (DI), X0
-	MOVOU  16(DI), X9
-	MOVOU  32(DI), X10
-	MOVOU  48(DI), X11
+	MOVOU  16(DI), X13
+	MOVOU  32(DI), X14
+	MOVOU  48(DI), X12
 
 loaded38:
 	ADDQ   $0x00000040, DI
 	PSHUFB byteSwap32<>+0(SB), X0
 	MOVO   X0, 288(AX)
-	PSHUFB byteSwap32<>+0(SB), X9
-	MOVO   X9, 304(AX)
-	PSHUFB byteSwap32<>+0(SB), X10
-	MOVO   X10, 320(AX)
-	PSHUFB byteSwap32<>+0(SB), X11
-	MOVO   X11, 336(AX)
+	PSHUFB byteSwap32<>+0(SB), X13
+	MOVO   X13, 304(AX)
+	PSHUFB byteSwap32<>+0(SB), X14
+	MOVO   X14, 320(AX)
+	PSHUFB byteSwap32<>+0(SB), X12
 	MOVO   X2, 64(AX)
 	MOVO   X1, 80(AX)
 	MOVO   X4, 160(AX)
@@ -1999,387 +2001,564 @@ loaded38:
 	SHA256RNDS2 X0, X7, X8
 
 	// Rounds 12 to 15
-	MOVO        k<>+48(SB), X0
-	PADDD       48(AX), X0
-	SHA256RNDS2 X0, X2, X1
-	PSHUFD      $0x0e, X0, X0
-	SHA256RNDS2 X0, X1, X2
-	MOVO        k<>+48(SB), X0
-	PADDD       144(AX), X0
-	SHA256RNDS2 X0, X4, X3
-	PSHUFD      $0x0e, X0, X0
-	SHA256RNDS2 X0, X3, X4
-	MOVO        k<>+48(SB), X0
-	PADDD       240(AX), X0
-	SHA256RNDS2 X0, X6, X5
-	PSHUFD      $0x0e, X0, X0
-	SHA256RNDS2 X0, X5, X6
-	MOVO        k<>+48(SB), X0
-	PADDD       336(AX), X0
-	SHA256RNDS2 X0, X8, X7
-	PSHUFD      $0x0e, X0, X0
-	SHA256RNDS2 X0, X7, X8
-
-	// Rounds 16 to 19
-	MOVOU       (AX), X9
-	SHA256MSG1  16(AX), X9
-	MOVOU       48(AX), X0
+	MOVOU       (AX), X13
+	SHA256MSG1  16(AX), X13
+	MOVOU       X9, X0
 	PALIGNR     $0x04, 32(AX), X0
-	PADDD       X0, X9
-	SHA256MSG2  48(AX), X9
-	MOVO        X9, (AX)
-	MOVO        k<>+64(SB), X0
+	PADDD       X0, X13
+	SHA256MSG2  X9, X13
+	MOVO        k<>+48(SB), X0
 	PADDD       X9, X0
 	SHA256RNDS2 X0, X2, X1
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X1, X2
-	MOVOU       96(AX), X10
-	SHA256MSG1  112(AX), X10
-	MOVOU       144(AX), X0
+	MOVO        X9, 48(AX)
+	MOVOU       96(AX), X9
+	SHA256MSG1  112(AX), X9
+	MOVOU       X10, X0
 	PALIGNR     $0x04, 128(AX), X0
-	PADDD       X0, X10
-	SHA256MSG2  144(AX), X10
-	MOVO        X10, 96(AX)
-	MOVO        k<>+64(SB), X0
+	PADDD       X0, X9
+	SHA256MSG2  X10, X9
+	MOVO        k<>+48(SB), X0
 	PADDD       X10, X0
 	SHA256RNDS2 X0, X4, X3
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X3, X4
-	MOVOU       192(AX), X11
-	SHA256MSG1  208(AX), X11
-	MOVOU       240(AX), X0
+	MOVO        X10, 144(AX)
+	MOVOU       192(AX), X10
+	SHA256MSG1  208(AX), X10
+	MOVOU       X11, X0
 	PALIGNR     $0x04, 224(AX), X0
-	PADDD       X0, X11
-	SHA256MSG2  240(AX), X11
-	MOVO        X11, 192(AX)
-	MOVO        k<>+64(SB), X0
+	PADDD       X0, X10
+	SHA256MSG2  X11, X10
+	MOVO        k<>+48(SB), X0
 	PADDD       X11, X0
 	SHA256RNDS2 X0, X6, X5
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X5, X6
-	MOVOU       288(AX), X12
-	SHA256MSG1  304(AX), X12
-	MOVOU       336(AX), X0
+	MOVO        X11, 240(AX)
+	MOVOU       288(AX), X11
+	SHA256MSG1  304(AX), X11
+	MOVOU       X12, X0
 	PALIGNR     $0x04, 320(AX), X0
-	PADDD       X0, X12
-	SHA256MSG2  336(AX), X12
-	MOVO        X12, 288(AX)
-	MOVO        k<>+64(SB), X0
+	PADDD       X0, X11
+	SHA256MSG2  X12, X11
+	MOVO        k<>+48(SB), X0
 	PADDD       X12, X0
 	SHA256RNDS2 X0, X8, X7
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X7, X8
+	MOVO        X12, 336(AX)
+
+	// Rounds 16 to 19
+	MOVOU       16(AX), X12
+	SHA256MSG1  32(AX), X12
+	MOVOU       X13, X0
+	PALIGNR     $0x04, 48(AX), X0
+	PADDD       X0, X12
+	SHA256MSG2  X13, X12
+	MOVO        k<>+64(SB), X0
+	PADDD       X13, X0
+	SHA256RNDS2 X0, X2, X1
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X1, X2
+	MOVO        X13, (AX)
+	MOVOU       112(AX), X13
+	SHA256MSG1  128(AX), X13
+	MOVOU       X9, X0
+	PALIGNR     $0x04, 144(AX), X0
+	PADDD       X0, X13
+	SHA256MSG2  X9, X13
+	MOVO        k<>+64(SB), X0
+	PADDD       X9, X0
+	SHA256RNDS2 X0, X4, X3
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X3, X4
+	MOVO        X9, 96(AX)
+	MOVOU       208(AX), X9
+	SHA256MSG1  224(AX), X9
+	MOVOU       X10, X0
+	PALIGNR     $0x04, 240(AX), X0
+	PADDD       X0, X9
+	SHA256MSG2  X10, X9
+	MOVO        k<>+64(SB), X0
+	PADDD       X10, X0
+	SHA256RNDS2 X0, X6, X5
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X5, X6
+	MOVO        X10, 192(AX)
+	MOVOU       304(AX), X10
+	SHA256MSG1  320(AX), X10
+	MOVOU       X11, X0
+	PALIGNR     $0x04, 336(AX), X0
+	PADDD       X0, X10
+	SHA256MSG2  X11, X10
+	MOVO        k<>+64(SB), X0
+	PADDD       X11, X0
+	SHA256RNDS2 X0, X8, X7
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X7, X8
+	MOVO        X11, 288(AX)
 
 	// Rounds 20 to 23
+	MOVOU       32(AX), X11
+	SHA256MSG1  48(AX), X11
+	MOVOU       X12, X0
+	PALIGNR     $0x04, (AX), X0
+	PADDD       X0, X11
+	SHA256MSG2  X12, X11
+	MOVO        k<>+80(SB), X0
+	PADDD       X12, X0
+	SHA256RNDS2 X0, X2, X1
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X1, X2
+	MOVO        X12, 16(AX)
+	MOVOU       128(AX), X12
+	SHA256MSG1  144(AX), X12
+	MOVOU       X13, X0
+	PALIGNR     $0x04, 96(AX), X0
+	PADDD       X0, X12
+	SHA256MSG2  X13, X12
+	MOVO        k<>+80(SB), X0
+	PADDD       X13, X0
+	SHA256RNDS2 X0, X4, X3
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X3, X4
+	MOVO        X13, 112(AX)
+	MOVOU       224(AX), X13
+	SHA256MSG1  240(AX), X13
+	MOVOU       X9, X0
+	PALIGNR     $0x04, 192(AX), X0
+	PADDD       X0, X13
+	SHA256MSG2  X9, X13
+	MOVO        k<>+80(SB), X0
+	PADDD       X9, X0
+	SHA256RNDS2 X0, X6, X5
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X5, X6
+	MOVO        X9, 208(AX)
+	MOVOU       320(AX), X9
+	SHA256MSG1  336(AX), X9
+	MOVOU       X10, X0
+	PALIGNR     $0x04, 288(AX), X0
+	PADDD       X0, X9
+	SHA256MSG2  X10, X9
+	MOVO        k<>+80(SB), X0
+	PADDD       X10, X0
+	SHA256RNDS2 X0, X8, X7
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X7, X8
+	MOVO        X10, 304(AX)
+
+	// Rounds 24 to 27
+	MOVOU       48(AX), X10
+	SHA256MSG1  (AX), X10
+	MOVOU       X11, X0
+	PALIGNR     $0x04, 16(AX), X0
+	PADDD       X0, X10
+	SHA256MSG2  X11, X10
+	MOVO        k<>+96(SB), X0
+	PADDD       X11, X0
+	SHA256RNDS2 X0, X2, X1
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X1, X2
+	MOVO        X11, 32(AX)
+	MOVOU       144(AX), X11
+	SHA256MSG1  96(AX), X11
+	MOVOU       X12, X0
+	PALIGNR     $0x04, 112(AX), X0
+	PADDD       X0, X11
+	SHA256MSG2  X12, X11
+	MOVO        k<>+96(SB), X0
+	PADDD       X12, X0
+	SHA256RNDS2 X0, X4, X3
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X3, X4
+	MOVO        X12, 128(AX)
+	MOVOU       240(AX), X12
+	SHA256MSG1  192(AX), X12
+	MOVOU       X13, X0
+	PALIGNR     $0x04, 208(AX), X0
+	PADDD       X0, X12
+	SHA256MSG2  X13, X12
+	MOVO        k<>+96(SB), X0
+	PADDD       X13, X0
+	SHA256RNDS2 X0, X6, X5
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X5, X6
+	MOVO        X13, 224(AX)
+	MOVOU       336(AX), X13
+	SHA256MSG1  288(AX), X13
+	MOVOU       X9, X0
+	PALIGNR     $0x04, 304(AX), X0
+	PADDD       X0, X13
+	SHA256MSG2  X9, X13
+	MOVO        k<>+96(SB), X0
+	PADDD       X9, X0
+	SHA256RNDS2 X0, X8, X7
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X7, X8
+	MOVO        X9, 320(AX)
+
+	// Rounds 28 to 31
+	MOVOU       (AX), X9
+	SHA256MSG1  16(AX), X9
+	MOVOU       X10, X0
+	PALIGNR     $0x04, 32(AX), X0
+	PADDD       X0, X9
+	SHA256MSG2  X10, X9
+	MOVO        k<>+112(SB), X0
+	PADDD       X10, X0
+	SHA256RNDS2 X0, X2, X1
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X1, X2
+	MOVO        X10, 48(AX)
+	MOVOU       96(AX), X10
+	SHA256MSG1  112(AX), X10
+	MOVOU       X11, X0
+	PALIGNR     $0x04, 128(AX), X0
+	PADDD       X0, X10
+	SHA256MSG2  X11, X10
+	MOVO        k<>+112(SB), X0
+	PADDD       X11, X0
+	SHA256RNDS2 X0, X4, X3
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X3, X4
+	MOVO        X11, 144(AX)
+	MOVOU       192(AX), X11
+	SHA256MSG1  208(AX), X11
+	MOVOU       X12, X0
+	PALIGNR     $0x04, 224(AX), X0
+	PADDD       X0, X11
+	SHA256MSG2  X12, X11
+	MOVO        k<>+112(SB), X0
+	PADDD       X12, X0
+	SHA256RNDS2 X0, X6, X5
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X5, X6
+	MOVO        X12, 240(AX)
+	MOVOU       288(AX), X12
+	SHA256MSG1  304(AX), X12
+	MOVOU       X13, X0
+	PALIGNR     $0x04, 320(AX), X0
+	PADDD       X0, X12
+	SHA256MSG2  X13, X12
+	MOVO        k<>+112(SB), X0
+	PADDD       X13, X0
+	SHA256RNDS2 X0, X8, X7
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X7, X8
+	MOVO        X13, 336(AX)
+
+	// Rounds 32 to 35
 	MOVOU       16(AX), X13
 	SHA256MSG1  32(AX), X13
 	MOVOU       X9, X0
 	PALIGNR     $0x04, 48(AX), X0
 	PADDD       X0, X13
 	SHA256MSG2  X9, X13
-	MOVO        X13, 16(AX)
-	MOVO        k<>+80(SB), X0
-	PADDD       X13, X0
+	MOVO        k<>+128(SB), X0
+	PADDD       X9, X0
 	SHA256RNDS2 X0, X2, X1
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X1, X2
+	MOVO        X9, (AX)
 	MOVOU       112(AX), X9
 	SHA256MSG1  128(AX), X9
 	MOVOU       X10, X0
 	PALIGNR     $0x04, 144(AX), X0
 	PADDD       X0, X9
 	SHA256MSG2  X10, X9
-	MOVO        X9, 112(AX)
-	MOVO        k<>+80(SB), X0
-	PADDD       X9, X0
+	MOVO        k<>+128(SB), X0
+	PADDD       X10, X0
 	SHA256RNDS2 X0, X4, X3
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X3, X4
+	MOVO        X10, 96(AX)
 	MOVOU       208(AX), X10
 	SHA256MSG1  224(AX), X10
 	MOVOU       X11, X0
 	PALIGNR     $0x04, 240(AX), X0
 	PADDD       X0, X10
 	SHA256MSG2  X11, X10
-	MOVO        X10, 208(AX)
-	MOVO        k<>+80(SB), X0
-	PADDD       X10, X0
+	MOVO        k<>+128(SB), X0
+	PADDD       X11, X0
 	SHA256RNDS2 X0, X6, X5
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X5, X6
+	MOVO        X11, 192(AX)
 	MOVOU       304(AX), X11
 	SHA256MSG1  320(AX), X11
 	MOVOU       X12, X0
 	PALIGNR     $0x04, 336(AX), X0
 	PADDD       X0, X11
 	SHA256MSG2  X12, X11
-	MOVO        X11, 304(AX)
-	MOVO        k<>+80(SB), X0
-	PADDD       X11, X0
+	MOVO        k<>+128(SB), X0
+	PADDD       X12, X0
 	SHA256RNDS2 X0, X8, X7
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X7, X8
+	MOVO        X12, 288(AX)
 
-	// Rounds 24 to 27
+	// Rounds 36 to 39
 	MOVOU       32(AX), X12
 	SHA256MSG1  48(AX), X12
 	MOVOU       X13, X0
 	PALIGNR     $0x04, (AX), X0
 	PADDD       X0, X12
 	SHA256MSG2  X13, X12
-	MOVO        X12, 32(AX)
-	MOVO        k<>+96(SB), X0
-	PADDD       X12, X0
+	MOVO        k<>+144(SB), X0
+	PADDD       X13, X0
 	SHA256RNDS2 X0, X2, X1
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X1, X2
+	MOVO        X13, 16(AX)
 	MOVOU       128(AX), X13
 	SHA256MSG1  144(AX), X13
 	MOVOU       X9, X0
 	PALIGNR     $0x04, 96(AX), X0
 	PADDD       X0, X13
 	SHA256MSG2  X9, X13
-	MOVO        X13, 128(AX)
-	MOVO        k<>+96(SB), X0
-	PADDD       X13, X0
+	MOVO        k<>+144(SB), X0
+	PADDD       X9, X0
 	SHA256RNDS2 X0, X4, X3
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X3, X4
+	MOVO        X9, 112(AX)
 	MOVOU       224(AX), X9
 	SHA256MSG1  240(AX), X9
 	MOVOU       X10, X0
 	PALIGNR     $0x04, 192(AX), X0
 	PADDD       X0, X9
 	SHA256MSG2  X10, X9
-	MOVO        X9, 224(AX)
-	MOVO        k<>+96(SB), X0
-	PADDD       X9, X0
+	MOVO        k<>+144(SB), X0
+	PADDD       X10, X0
 	SHA256RNDS2 X0, X6, X5
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X5, X6
+	MOVO        X10, 208(AX)
 	MOVOU       320(AX), X10
 	SHA256MSG1  336(AX), X10
 	MOVOU       X11, X0
 	PALIGNR     $0x04, 288(AX), X0
 	PADDD       X0, X10
 	SHA256MSG2  X11, X10
-	MOVO        X10, 320(AX)
-	MOVO        k<>+96(SB), X0
-	PADDD       X10, X0
+	MOVO        k<>+144(SB), X0
+	PADDD       X11, X0
 	SHA256RNDS2 X0, X8, X7
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X7, X8
+	MOVO        X11, 304(AX)
 
-	// Rounds 28 to 31
+	// Rounds 40 to 43
 	MOVOU       48(AX), X11
 	SHA256MSG1  (AX), X11
 	MOVOU       X12, X0
 	PALIGNR     $0x04, 16(AX), X0
 	PADDD       X0, X11
 	SHA256MSG2  X12, X11
-	MOVO        X11, 48(AX)
-	MOVO        k<>+112(SB), X0
-	PADDD       X11, X0
+	MOVO        k<>+160(SB), X0
+	PADDD       X12, X0
 	SHA256RNDS2 X0, X2, X1
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X1, X2
+	MOVO        X12, 32(AX)
 	MOVOU       144(AX), X12
 	SHA256MSG1  96(AX), X12
 	MOVOU       X13, X0
 	PALIGNR     $0x04, 112(AX), X0
 	PADDD       X0, X12
 	SHA256MSG2  X13, X12
-	MOVO        X12, 144(AX)
-	MOVO        k<>+112(SB), X0
-	PADDD       X12, X0
+	MOVO        k<>+160(SB), X0
+	PADDD       X13, X0
 	SHA256RNDS2 X0, X4, X3
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X3, X4
+	MOVO        X13, 128(AX)
 	MOVOU       240(AX), X13
 	SHA256MSG1  192(AX), X13
 	MOVOU       X9, X0
 	PALIGNR     $0x04, 208(AX), X0
 	PADDD       X0, X13
 	SHA256MSG2  X9, X13
-	MOVO        X13, 240(AX)
-	MOVO        k<>+112(SB), X0
-	PADDD       X13, X0
+	MOVO        k<>+160(SB), X0
+	PADDD       X9, X0
 	SHA256RNDS2 X0, X6, X5
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X5, X6
+	MOVO        X9, 224(AX)
 	MOVOU       336(AX), X9
 	SHA256MSG1  288(AX), X9
 	MOVOU       X10, X0
 	PALIGNR     $0x04, 304(AX), X0
 	PADDD       X0, X9
 	SHA256MSG2  X10, X9
-	MOVO        X9, 336(AX)
-	MOVO        k<>+112(SB), X0
-	PADDD       X9, X0
+	MOVO        k<>+160(SB), X0
+	PADDD       X10, X0
 	SHA256RNDS2 X0, X8, X7
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X7, X8
+	MOVO        X10, 320(AX)
 
-	// Rounds 32 to 35
+	// Rounds 44 to 47
 	MOVOU       (AX), X10
 	SHA256MSG1  16(AX), X10
 	MOVOU       X11, X0
 	PALIGNR     $0x04, 32(AX), X0
 	PADDD       X0, X10
 	SHA256MSG2  X11, X10
-	MOVO        X10, (AX)
-	MOVO        k<>+128(SB), X0
-	PADDD       X10, X0
+	MOVO        k<>+176(SB), X0
+	PADDD       X11, X0
 	SHA256RNDS2 X0, X2, X1
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X1, X2
+	MOVO        X11, 48(AX)
 	MOVOU       96(AX), X11
 	SHA256MSG1  112(AX), X11
 	MOVOU       X12, X0
 	PALIGNR     $0x04, 128(AX), X0
 	PADDD       X0, X11
 	SHA256MSG2  X12, X11
-	MOVO        X11, 96(AX)
-	MOVO        k<>+128(SB), X0
-	PADDD       X11, X0
+	MOVO        k<>+176(SB), X0
+	PADDD       X12, X0
 	SHA256RNDS2 X0, X4, X3
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X3, X4
+	MOVO        X12, 144(AX)
 	MOVOU       192(AX), X12
 	SHA256MSG1  208(AX), X12
 	MOVOU       X13, X0
 	PALIGNR     $0x04, 224(AX), X0
 	PADDD       X0, X12
 	SHA256MSG2  X13, X12
-	MOVO        X12, 192(AX)
-	MOVO        k<>+128(SB), X0
-	PADDD       X12, X0
+	MOVO        k<>+176(SB), X0
+	PADDD       X13, X0
 	SHA256RNDS2 X0, X6, X5
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X5, X6
+	MOVO        X13, 240(AX)
 	MOVOU       288(AX), X13
 	SHA256MSG1  304(AX), X13
 	MOVOU       X9, X0
 	PALIGNR     $0x04, 320(AX), X0
 	PADDD       X0, X13
 	SHA256MSG2  X9, X13
-	MOVO        X13, 288(AX)
-	MOVO        k<>+128(SB), X0
-	PADDD       X13, X0
+	MOVO        k<>+176(SB), X0
+	PADDD       X9, X0
 	SHA256RNDS2 X0, X8, X7
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X7, X8
+	MOVO        X9, 336(AX)
 
-	// Rounds 36 to 39
+	// Rounds 48 to 51
 	MOVOU       16(AX), X9
 	SHA256MSG1  32(AX), X9
 	MOVOU       X10, X0
 	PALIGNR     $0x04, 48(AX), X0
 	PADDD       X0, X9
 	SHA256MSG2  X10, X9
-	MOVO        X9, 16(AX)
-	MOVO        k<>+144(SB), X0
-	PADDD       X9, X0
+	MOVO        k<>+192(SB), X0
+	PADDD       X10, X0
 	SHA256RNDS2 X0, X2, X1
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X1, X2
+	MOVO        X10, (AX)
 	MOVOU       112(AX), X10
 	SHA256MSG1  128(AX), X10
 	MOVOU       X11, X0
 	PALIGNR     $0x04, 144(AX), X0
 	PADDD       X0, X10
 	SHA256MSG2  X11, X10
-	MOVO        X10, 112(AX)
-	MOVO        k<>+144(SB), X0
-	PADDD       X10, X0
+	MOVO        k<>+192(SB), X0
+	PADDD       X11, X0
 	SHA256RNDS2 X0, X4, X3
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X3, X4
+	MOVO        X11, 96(AX)
 	MOVOU       208(AX), X11
 	SHA256MSG1  224(AX), X11
 	MOVOU       X12, X0
 	PALIGNR     $0x04, 240(AX), X0
 	PADDD       X0, X11
 	SHA256MSG2  X12, X11
-	MOVO        X11, 208(AX)
-	MOVO        k<>+144(SB), X0
-	PADDD       X11, X0
+	MOVO        k<>+192(SB), X0
+	PADDD       X12, X0
 	SHA256RNDS2 X0, X6, X5
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X5, X6
+	MOVO        X12, 192(AX)
 	MOVOU       304(AX), X12
 	SHA256MSG1  320(AX), X12
 	MOVOU       X13, X0
 	PALIGNR     $0x04, 336(AX), X0
 	PADDD       X0, X12
 	SHA256MSG2  X13, X12
-	MOVO        X12, 304(AX)
-	MOVO        k<>+144(SB), X0
-	PADDD       X12, X0
+	MOVO        k<>+192(SB), X0
+	PADDD       X13, X0
 	SHA256RNDS2 X0, X8, X7
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X7, X8
+	MOVO        X13, 288(AX)
 
-	// Rounds 40 to 43
+	// Rounds 52 to 55
 	MOVOU       32(AX), X13
 	SHA256MSG1  48(AX), X13
 	MOVOU       X9, X0
 	PALIGNR     $0x04, (AX), X0
 	PADDD       X0, X13
 	SHA256MSG2  X9, X13
-	MOVO        X13, 32(AX)
-	MOVO        k<>+160(SB), X0
-	PADDD       X13, X0
+	MOVO        k<>+208(SB), X0
+	PADDD       X9, X0
 	SHA256RNDS2 X0, X2, X1
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X1, X2
+	MOVO        X9, 16(AX)
 	MOVOU       128(AX), X9
 	SHA256MSG1  144(AX), X9
 	MOVOU       X10, X0
 	PALIGNR     $0x04, 96(AX), X0
 	PADDD       X0, X9
 	SHA256MSG2  X10, X9
-	MOVO        X9, 128(AX)
-	MOVO        k<>+160(SB), X0
-	PADDD       X9, X0
+	MOVO        k<>+208(SB), X0
+	PADDD       X10, X0
 	SHA256RNDS2 X0, X4, X3
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X3, X4
+	MOVO        X10, 112(AX)
 	MOVOU       224(AX), X10
 	SHA256MSG1  240(AX), X10
 	MOVOU       X11, X0
 	PALIGNR     $0x04, 192(AX), X0
 	PADDD       X0, X10
 	SHA256MSG2  X11, X10
-	MOVO        X10, 224(AX)
-	MOVO        k<>+160(SB), X0
-	PADDD       X10, X0
+	MOVO        k<>+208(SB), X0
+	PADDD       X11, X0
 	SHA256RNDS2 X0, X6, X5
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X5, X6
+	MOVO        X11, 208(AX)
 	MOVOU       320(AX), X11
 	SHA256MSG1  336(AX), X11
 	MOVOU       X12, X0
 	PALIGNR     $0x04, 288(AX), X0
 	PADDD       X0, X11
 	SHA256MSG2  X12, X11
-	MOVO        X11, 320(AX)
-	MOVO        k<>+160(SB), X0
-	PADDD       X11, X0
+	MOVO        k<>+208(SB), X0
+	PADDD       X12, X0
 	SHA256RNDS2 X0, X8, X7
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X7, X8
+	MOVO        X12, 304(AX)
 
-	// Rounds 44 to 47
+	// Rounds 56 to 59
 	MOVOU       48(AX), X12
 	SHA256MSG1  (AX), X12
 	MOVOU       X13, X0
 	PALIGNR     $0x04, 16(AX), X0
 	PADDD       X0, X12
 	SHA256MSG2  X13, X12
-	MOVO        X12, 48(AX)
-	MOVO        k<>+176(SB), X0
-	PADDD       X12, X0
+	MOVO        k<>+224(SB), X0
+	PADDD       X13, X0
 	SHA256RNDS2 X0, X2, X1
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X1, X2
@@ -2389,9 +2568,8 @@ loaded38:
 	PALIGNR     $0x04, 112(AX), X0
 	PADDD       X0, X13
 	SHA256MSG2  X9, X13
-	MOVO        X13, 144(AX)
-	MOVO        k<>+176(SB), X0
-	PADDD       X13, X0
+	MOVO        k<>+224(SB), X0
+	PADDD       X9, X0
 	SHA256RNDS2 X0, X4, X3
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X3, X4
@@ -2401,9 +2579,8 @@ loaded38:
 	PALIGNR     $0x04, 208(AX), X0
 	PADDD       X0, X9
 	SHA256MSG2  X10, X9
-	MOVO        X9, 240(AX)
-	MOVO        k<>+176(SB), X0
-	PADDD       X9, X0
+	MOVO        k<>+224(SB), X0
+	PADDD       X10, X0
 	SHA256RNDS2 X0, X6, X5
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X5, X6
@@ -2413,201 +2590,30 @@ loaded38:
 	PALIGNR     $0x04, 304(AX), X0
 	PADDD       X0, X10
 	SHA256MSG2  X11, X10
-	MOVO        X10, 336(AX)
-	MOVO        k<>+176(SB), X0
-	PADDD       X10, X0
-	SHA256RNDS2 X0, X8, X7
-	PSHUFD      $0x0e, X0, X0
-	SHA256RNDS2 X0, X7, X8
-
-	// Rounds 48 to 51
-	MOVOU       (AX), X11
-	SHA256MSG1  16(AX), X11
-	MOVOU       X12, X0
-	PALIGNR     $0x04, 32(AX), X0
-	PADDD       X0, X11
-	SHA256MSG2  X12, X11
-	MOVO        X11, (AX)
-	MOVO        k<>+192(SB), X0
-	PADDD       X11, X0
-	SHA256RNDS2 X0, X2, X1
-	PSHUFD      $0x0e, X0, X0
-	SHA256RNDS2 X0, X1, X2
-	MOVOU       96(AX), X12
-	SHA256MSG1  112(AX), X12
-	MOVOU       X13, X0
-	PALIGNR     $0x04, 128(AX), X0
-	PADDD       X0, X12
-	SHA256MSG2  X13, X12
-	MOVO        X12, 96(AX)
-	MOVO        k<>+192(SB), X0
-	PADDD       X12, X0
-	SHA256RNDS2 X0, X4, X3
-	PSHUFD      $0x0e, X0, X0
-	SHA256RNDS2 X0, X3, X4
-	MOVOU       192(AX), X13
-	SHA256MSG1  208(AX), X13
-	MOVOU       X9, X0
-	PALIGNR     $0x04, 224(AX), X0
-	PADDD       X0, X13
-	SHA256MSG2  X9, X13
-	MOVO        X13, 192(AX)
-	MOVO        k<>+192(SB), X0
-	PADDD       X13, X0
-	SHA256RNDS2 X0, X6, X5
-	PSHUFD      $0x0e, X0, X0
-	SHA256RNDS2 X0, X5, X6
-	MOVOU       288(AX), X9
-	SHA256MSG1  304(AX), X9
-	MOVOU       X10, X0
-	PALIGNR     $0x04, 320(AX), X0
-	PADDD       X0, X9
-	SHA256MSG2  X10, X9
-	MOVO        X9, 288(AX)
-	MOVO        k<>+192(SB), X0
-	PADDD       X9, X0
-	SHA256RNDS2 X0, X8, X7
-	PSHUFD      $0x0e, X0, X0
-	SHA256RNDS2 X0, X7, X8
-
-	// Rounds 52 to 55
-	MOVOU       16(AX), X10
-	SHA256MSG1  32(AX), X10
-	MOVOU       X11, X0
-	PALIGNR     $0x04, 48(AX), X0
-	PADDD       X0, X10
-	SHA256MSG2  X11, X10
-	MOVO        X10, 16(AX)
-	MOVO        k<>+208(SB), X0
-	PADDD       X10, X0
-	SHA256RNDS2 X0, X2, X1
-	PSHUFD      $0x0e, X0, X0
-	SHA256RNDS2 X0, X1, X2
-	MOVOU       112(AX), X11
-	SHA256MSG1  128(AX), X11
-	MOVOU       X12, X0
-	PALIGNR     $0x04, 144(AX), X0
-	PADDD       X0, X11
-	SHA256MSG2  X12, X11
-	MOVO        X11, 112(AX)
-	MOVO        k<>+208(SB), X0
-	PADDD       X11, X0
-	SHA256RNDS2 X0, X4, X3
-	PSHUFD      $0x0e, X0, X0
-	SHA256RNDS2 X0, X3, X4
-	MOVOU       208(AX), X12
-	SHA256MSG1  224(AX), X12
-	MOVOU       X13, X0
-	PALIGNR     $0x04, 240(AX), X0
-	PADDD       X0, X12
-	SHA256MSG2  X13, X12
-	MOVO        X12, 208(AX)
-	MOVO        k<>+208(SB), X0
-	PADDD       X12, X0
-	SHA256RNDS2 X0, X6, X5
-	PSHUFD      $0x0e, X0, X0
-	SHA256RNDS2 X0, X5, X6
-	MOVOU       304(AX), X13
-	SHA256MSG1  320(AX), X13
-	MOVOU       X9, X0
-	PALIGNR     $0x04, 336(AX), X0
-	PADDD       X0, X13
-	SHA256MSG2  X9, X13
-	MOVO        X13, 304(AX)
-	MOVO        k<>+208(SB), X0
-	PADDD       X13, X0
-	SHA256RNDS2 X0, X8, X7
-	PSHUFD      $0x0e, X0, X0
-	SHA256RNDS2 X0, X7, X8
-
-	// Rounds 56 to 59
-	MOVOU       32(AX), X9
-	SHA256MSG1  48(AX), X9
-	MOVOU       X10, X0
-	PALIGNR     $0x04, (AX), X0
-	PADDD       X0, X9
-	SHA256MSG2  X10, X9
-	MOVO        k<>+224(SB), X0
-	PADDD       X9, X0
-	SHA256RNDS2 X0, X2, X1
-	PSHUFD      $0x0e, X0, X0
-	SHA256RNDS2 X0, X1, X2
-	MOVOU       128(AX), X10
-	SHA256MSG1  144(AX), X10
-	MOVOU       X11, X0
-	PALIGNR     $0x04, 96(AX), X0
-	PADDD       X0, X10
-	SHA256MSG2  X11, X10
-	MOVO        k<>+224(SB), X0
-	PADDD       X10, X0
-	SHA256RNDS2 X0, X4, X3
-	PSHUFD      $0x0e, X0, X0
-	SHA256RNDS2 X0, X3, X4
-	MOVOU       224(AX), X11
-	SHA256MSG1  240(AX), X11
-	MOVOU       X12, X0
-	PALIGNR     $0x04, 192(AX), X0
-	PADDD       X0, X11
-	SHA256MSG2  X12, X11
 	MOVO        k<>+224(SB), X0
 	PADDD       X11, X0
-	SHA256RNDS2 X0, X6, X5
-	PSHUFD      $0x0e, X0, X0
-	SHA256RNDS2 X0, X5, X6
-	MOVOU       320(AX), X12
-	SHA256MSG1  336(AX), X12
-	MOVOU       X13, X0
-	PALIGNR     $0x04, 288(AX), X0
-	PADDD       X0, X12
-	SHA256MSG2  X13, X12
-	MOVO        k<>+224(SB), X0
-	PADDD       X12, X0
 	SHA256RNDS2 X0, X8, X7
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X7, X8
 
 	// Rounds 60 to 63
-	MOVOU       48(AX), X13
-	SHA256MSG1  (AX), X13
-	MOVOU       X9, X0
-	PALIGNR     $0x04, 16(AX), X0
-	PADDD       X0, X13
-	SHA256MSG2  X9, X13
 	MOVO        k<>+240(SB), X0
-	PADDD       X13, X0
+	PADDD       X12, X0
 	SHA256RNDS2 X0, X2, X1
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X1, X2
-	MOVOU       144(AX), X9
-	SHA256MSG1  96(AX), X9
-	MOVOU       X10, X0
-	PALIGNR     $0x04, 112(AX), X0
-	PADDD       X0, X9
-	SHA256MSG2  X10, X9
 	MOVO        k<>+240(SB), X0
-	PADDD       X9, X0
+	PADDD       X13, X0
 	SHA256RNDS2 X0, X4, X3
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X3, X4
-	MOVOU       240(AX), X9
-	SHA256MSG1  192(AX), X9
-	MOVOU       X11, X0
-	PALIGNR     $0x04, 208(AX), X0
-	PADDD       X0, X9
-	SHA256MSG2  X11, X9
 	MOVO        k<>+240(SB), X0
 	PADDD       X9, X0
 	SHA256RNDS2 X0, X6, X5
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X5, X6
-	MOVOU       336(AX), X9
-	SHA256MSG1  288(AX), X9
-	MOVOU       X12, X0
-	PALIGNR     $0x04, 304(AX), X0
-	PADDD       X0, X9
-	SHA256MSG2  X12, X9
 	MOVO        k<>+240(SB), X0
-	PADDD       X9, X0
+	PADDD       X10, X0
 	SHA256RNDS2 X0, X8, X7
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X7, X8
@@ -2872,11 +2878,11 @@ padded53:
 	JMP loaded13
 
 short19:
-	PXOR   X9, X9
-	MOVOU  X9, X0
-	MOVOU  X9, X7
-	MOVOU  X9, X8
-	MOVOU  X9, X9
+	PXOR   X7, X7
+	MOVOU  X7, X0
+	MOVOU  X7, X8
+	MOVOU  X7, X9
+	MOVOU  X7, X7
 	MOVQ   576(SP), DI
 	ADDQ   $0x00000040, DI
 	JLT    length58
@@ -2918,15 +2924,15 @@ gathered60:
 	CMPQ   DI, $0x10
 	JLT    marked57
 	MOVOU  (DX), X0
-	MOVOU  X10, X7
+	MOVOU  X10, X8
 	CMPQ   DI, $0x20
 	JLT    marked57
-	MOVOU  16(DX), X7
-	MOVOU  X10, X8
+	MOVOU  16(DX), X8
+	MOVOU  X10, X9
 	CMPQ   DI, $0x30
 	JLT    marked57
-	MOVOU  32(DX), X8
-	MOVOU  X10, X9
+	MOVOU  32(DX), X9
+	MOVOU  X10, X7
 
 marked57:
 	CMPQ DI, $0x38
@@ -2937,22 +2943,22 @@ length58:
 	BSWAPQ DI
 	PXOR   X10, X10
 	PINSRQ $0x01, DI, X10
-	POR    X9, X10
-	MOVOU  X10, X9
+	POR    X7, X10
+	MOVOU  X10, X7
 
 padded59:
 	JMP loaded20
 
 short21:
-	PXOR   X9, X9
-	MOVOU  X9, X0
-	MOVOU  X9, X7
-	MOVOU  X9, X8
-	MOVOU  X9, X9
+	PXOR   X8, X8
+	MOVOU  X8, X0
+	MOVOU  X8, X9
+	MOVOU  X8, X10
+	MOVOU  X8, X8
 	MOVQ   592(SP), DI
 	ADDQ   $0x00000040, DI
 	JLT    length64
-	PXOR   X10, X10
+	PXOR   X11, X11
 	MOVQ   DI, R8
 	ANDQ   $0x0f, R8
 	JZ     gathered66
@@ -2961,44 +2967,44 @@ short21:
 	ADDQ   BX, R9
 	CMPQ   R8, $0x08
 	JLT    smaller67
-	PINSRQ $0x00, (R9), X10
-	PINSRQ $0x01, -8(R9)(R8*1), X10
+	PINSRQ $0x00, (R9), X11
+	PINSRQ $0x01, -8(R9)(R8*1), X11
 	JMP    gathered66
 
 smaller67:
 	CMPQ   R8, $0x04
 	JLT    smaller68
-	PINSRD $0x00, (R9), X10
-	PINSRD $0x01, -4(R9)(R8*1), X10
+	PINSRD $0x00, (R9), X11
+	PINSRD $0x01, -4(R9)(R8*1), X11
 	JMP    gathered66
 
 smaller68:
-	PINSRB $0x00, (R9), X10
+	PINSRB $0x00, (R9), X11
 	CMPQ   R8, $0x01
 	JEQ    gathered66
-	PINSRB $0x01, 1(R9), X10
+	PINSRB $0x01, 1(R9), X11
 	CMPQ   R8, $0x02
 	JEQ    gathered66
-	PINSRB $0x02, 2(R9), X10
+	PINSRB $0x02, 2(R9), X11
 
 gathered66:
 	SHLQ   $0x05, R8
 	LEAQ   lastRow<>+0(SB), R9
-	PSHUFB (R9)(R8*1), X10
-	POR    16(R9)(R8*1), X10
-	MOVOU  X10, X0
+	PSHUFB (R9)(R8*1), X11
+	POR    16(R9)(R8*1), X11
+	MOVOU  X11, X0
 	CMPQ   DI, $0x10
 	JLT    marked63
 	MOVOU  (BX), X0
-	MOVOU  X10, X7
+	MOVOU  X11, X9
 	CMPQ   DI, $0x20
 	JLT    marked63
-	MOVOU  16(BX), X7
-	MOVOU  X10, X8
+	MOVOU  16(BX), X9
+	MOVOU  X11, X10
 	CMPQ   DI, $0x30
 	JLT    marked63
-	MOVOU  32(BX), X8
-	MOVOU  X10, X9
+	MOVOU  32(BX), X10
+	MOVOU  X11, X8
 
 marked63:
 	CMPQ DI, $0x38
@@ -3007,10 +3013,10 @@ marked63:
 length64:
 	MOVQ   584(SP), DI
 	BSWAPQ DI
-	PXOR   X10, X10
-	PINSRQ $0x01, DI, X10
-	POR    X9, X10
-	MOVOU  X10, X9
+	PXOR   X11, X11
+	PINSRQ $0x01, DI, X11
+	POR    X8, X11
+	MOVOU  X11, X8
 
 padded65:
 	JMP loaded22
@@ -3018,13 +3024,13 @@ padded65:
 short23:
 	PXOR   X9, X9
 	MOVOU  X9, X0
-	MOVOU  X9, X7
-	MOVOU  X9, X8
+	MOVOU  X9, X10
+	MOVOU  X9, X11
 	MOVOU  X9, X9
 	MOVQ   608(SP), DI
 	ADDQ   $0x00000040, DI
 	JLT    length70
-	PXOR   X10, X10
+	PXOR   X12, X12
 	MOVQ   DI, R8
 	ANDQ   $0x0f, R8
 	JZ     gathered72
@@ -3033,44 +3039,44 @@ short23:
 	ADDQ   SI, R9
 	CMPQ   R8, $0x08
 	JLT    smaller73
-	PINSRQ $0x00, (R9), X10
-	PINSRQ $0x01, -8(R9)(R8*1), X10
+	PINSRQ $0x00, (R9), X12
+	PINSRQ $0x01, -8(R9)(R8*1), X12
 	JMP    gathered72
 
 smaller73:
 	CMPQ   R8, $0x04
 	JLT    smaller74
-	PINSRD $0x00, (R9), X10
-	PINSRD $0x01, -4(R9)(R8*1), X10
+	PINSRD $0x00, (R9), X12
+	PINSRD $0x01, -4(R9)(R8*1), X12
 	JMP    gathered72
 
 smaller74:
-	PINSRB $0x00, (R9), X10
+	PINSRB $0x00, (R9), X12
 	CMPQ   R8, $0x01
 	JEQ    gathered72
-	PINSRB $0x01, 1(R9), X10
+	PINSRB $0x01, 1(R9), X12
 	CMPQ   R8, $0x02
 	JEQ    gathered72
-	PINSRB $0x02, 2(R9), X10
+	PINSRB $0x02, 2(R9), X12
 
 gathered72:
 	SHLQ   $0x05, R8
 	LEAQ   lastRow<>+0(SB), R9
-	PSHUFB (R9)(R8*1), X10
-	POR    16(R9)(R8*1), X10
-	MOVOU  X10, X0
+	PSHUFB (R9)(R8*1), X12
+	POR    16(R9)(R8*1), X12
+	MOVOU  X12, X0
 	CMPQ   DI, $0x10
 	JLT    marked69
 	MOVOU  (SI), X0
-	MOVOU  X10, X7
+	MOVOU  X12, X10
 	CMPQ   DI, $0x20
 	JLT    marked69
-	MOVOU  16(SI), X7
-	MOVOU  X10, X8
+	MOVOU  16(SI), X10
+	MOVOU  X12, X11
 	CMPQ   DI, $0x30
 	JLT    marked69
-	MOVOU  32(SI), X8
-	MOVOU  X10, X9
+	MOVOU  32(SI), X11
+	MOVOU  X12, X9
 
 marked69:
 	CMPQ DI, $0x38
@@ -3079,20 +3085,20 @@ marked69:
 length70:
 	MOVQ   600(SP), DI
 	BSWAPQ DI
-	PXOR   X10, X10
-	PINSRQ $0x01, DI, X10
-	POR    X9, X10
-	MOVOU  X10, X9
+	PXOR   X12, X12
+	PINSRQ $0x01, DI, X12
+	POR    X9, X12
+	MOVOU  X12, X9
 
 padded71:
 	JMP loaded24
 
 short31:
-	PXOR   X11, X11
-	MOVOU  X11, X0
-	MOVOU  X11, X9
-	MOVOU  X11, X10
-	MOVOU  X11, X11
+	PXOR   X9, X9
+	MOVOU  X9, X0
+	MOVOU  X9, X10
+	MOVOU  X9, X11
+	MOVOU  X9, X9
 	MOVQ   1040(SP), R8
 	ADDQ   $0x00000040, R8
 	JLT    length76
@@ -3134,15 +3140,15 @@ gathered78:
 	CMPQ   R8, $0x10
 	JLT    marked75
 	MOVOU  (DX), X0
-	MOVOU  X12, X9
+	MOVOU  X12, X10
 	CMPQ   R8, $0x20
 	JLT    marked75
-	MOVOU  16(DX), X9
-	MOVOU  X12, X10
+	MOVOU  16(DX), X10
+	MOVOU  X12, X11
 	CMPQ   R8, $0x30
 	JLT    marked75
-	MOVOU  32(DX), X10
-	MOVOU  X12, X11
+	MOVOU  32(DX), X11
+	MOVOU  X12, X9
 
 marked75:
 	CMPQ R8, $0x38
@@ -3153,22 +3159,22 @@ length76:
 	BSWAPQ R8
 	PXOR   X12, X12
 	PINSRQ $0x01, R8, X12
-	POR    X11, X12
-	MOVOU  X12, X11
+	POR    X9, X12
+	MOVOU  X12, X9
 
 padded77:
 	JMP loaded32
 
 short33:
-	PXOR   X11, X11
-	MOVOU  X11, X0
-	MOVOU  X11, X9
-	MOVOU  X11, X10
-	MOVOU  X11, X11
+	PXOR   X10, X10
+	MOVOU  X10, X0
+	MOVOU  X10, X11
+	MOVOU  X10, X12
+	MOVOU  X10, X10
 	MOVQ   1056(SP), R8
 	ADDQ   $0x00000040, R8
 	JLT    length82
-	PXOR   X12, X12
+	PXOR   X13, X13
 	MOVQ   R8, R9
 	ANDQ   $0x0f, R9
 	JZ     gathered84
@@ -3177,44 +3183,44 @@ short33:
 	ADDQ   BX, R10
 	CMPQ   R9, $0x08
 	JLT    smaller85
-	PINSRQ $0x00, (R10), X12
-	PINSRQ $0x01, -8(R10)(R9*1), X12
+	PINSRQ $0x00, (R10), X13
+	PINSRQ $0x01, -8(R10)(R9*1), X13
 	JMP    gathered84
 
 smaller85:
 	CMPQ   R9, $0x04
 	JLT    smaller86
-	PINSRD $0x00, (R10), X12
-	PINSRD $0x01, -4(R10)(R9*1), X12
+	PINSRD $0x00, (R10), X13
+	PINSRD $0x01, -4(R10)(R9*1), X13
 	JMP    gathered84
 
 smaller86:
-	PINSRB $0x00, (R10), X12
+	PINSRB $0x00, (R10), X13
 	CMPQ   R9, $0x01
 	JEQ    gathered84
-	PINSRB $0x01, 1(R10), X12
+	PINSRB $0x01, 1(R10), X13
 	CMPQ   R9, $0x02
 	JEQ    gathered84
-	PINSRB $0x02, 2(R10), X12
+	PINSRB $0x02, 2(R10), X13
 
 gathered84:
 	SHLQ   $0x05, R9
 	LEAQ   lastRow<>+0(SB), R10
-	PSHUFB (R10)(R9*1), X12
-	POR    16(R10)(R9*1), X12
-	MOVOU  X12, X0
+	PSHUFB (R10)(R9*1), X13
+	POR    16(R10)(R9*1), X13
+	MOVOU  X13, X0
 	CMPQ   R8, $0x10
 	JLT    marked81
 	MOVOU  (BX), X0
-	MOVOU  X12, X9
+	MOVOU  X13, X11
 	CMPQ   R8, $0x20
 	JLT    marked81
-	MOVOU  16(BX), X9
-	MOVOU  X12, X10
+	MOVOU  16(BX), X11
+	MOVOU  X13, X12
 	CMPQ   R8, $0x30
 	JLT    marked81
-	MOVOU  32(BX), X10
-	MOVOU  X12, X11
+	MOVOU  32(BX), X12
+	MOVOU  X13, X10
 
 marked81:
 	CMPQ R8, $0x38
@@ -3223,10 +3229,10 @@ marked81:
 length82:
 	MOVQ   1048(SP), R8
 	BSWAPQ R8
-	PXOR   X12, X12
-	PINSRQ $0x01, R8, X12
-	POR    X11, X12
-	MOVOU  X12, X11
+	PXOR   X13, X13
+	PINSRQ $0x01, R8, X13
+	POR    X10, X13
+	MOVOU  X13, X10
 
 padded83:
 	JMP loaded34
@@ -3234,13 +3240,13 @@ padded83:
 short35:
 	PXOR   X11, X11
 	MOVOU  X11, X0
-	MOVOU  X11, X9
-	MOVOU  X11, X10
+	MOVOU  X11, X12
+	MOVOU  X11, X13
 	MOVOU  X11, X11
 	MOVQ   1072(SP), R8
 	ADDQ   $0x00000040, R8
 	JLT    length88
-	PXOR   X12, X12
+	PXOR   X14, X14
 	MOVQ   R8, R9
 	ANDQ   $0x0f, R9
 	JZ     gathered90
@@ -3249,44 +3255,44 @@ short35:
 	ADDQ   SI, R10
 	CMPQ   R9, $0x08
 	JLT    smaller91
-	PINSRQ $0x00, (R10), X12
-	PINSRQ $0x01, -8(R10)(R9*1), X12
+	PINSRQ $0x00, (R10), X14
+	PINSRQ $0x01, -8(R10)(R9*1), X14
 	JMP    gathered90
 
 smaller91:
 	CMPQ   R9, $0x04
 	JLT    smaller92
-	PINSRD $0x00, (R10), X12
-	PINSRD $0x01, -4(R10)(R9*1), X12
+	PINSRD $0x00, (R10), X14
+	PINSRD $0x01, -4(R10)(R9*1), X14
 	JMP    gathered90
 
 smaller92:
-	PINSRB $0x00, (R10), X12
+	PINSRB $0x00, (R10), X14
 	CMPQ   R9, $0x01
 	JEQ    gathered90
-	PINSRB $0x01, 1(R10), X12
+	PINSRB $0x01, 1(R10), X14
 	CMPQ   R9, $0x02
 	JEQ    gathered90
-	PINSRB $0x02, 2(R10), X12
+	PINSRB $0x02, 2(R10), X14
 
 gathered90:
 	SHLQ   $0x05, R9
 	LEAQ   lastRow<>+0(SB), R10
-	PSHUFB (R10)(R9*1), X12
-	POR    16(R10)(R9*1), X12
-	MOVOU  X12, X0
+	PSHUFB (R10)(R9*1), X14
+	POR    16(R10)(R9*1), X14
+	MOVOU  X14, X0
 	CMPQ   R8, $0x10
 	JLT    marked87
 	MOVOU  (SI), X0
-	MOVOU  X12, X9
+	MOVOU  X14, X12
 	CMPQ   R8, $0x20
 	JLT    marked87
-	MOVOU  16(SI), X9
-	MOVOU  X12, X10
+	MOVOU  16(SI), X12
+	MOVOU  X14, X13
 	CMPQ   R8, $0x30
 	JLT    marked87
-	MOVOU  32(SI), X10
-	MOVOU  X12, X11
+	MOVOU  32(SI), X13
+	MOVOU  X14, X11
 
 marked87:
 	CMPQ R8, $0x38
@@ -3295,24 +3301,24 @@ marked87:
 length88:
 	MOVQ   1064(SP), R8
 	BSWAPQ R8
-	PXOR   X12, X12
-	PINSRQ $0x01, R8, X12
-	POR    X11, X12
-	MOVOU  X12, X11
+	PXOR   X14, X14
+	PINSRQ $0x01, R8, X14
+	POR    X11, X14
+	MOVOU  X14, X11
 
 padded89:
 	JMP loaded36
 
 short37:
-	PXOR   X11, X11
-	MOVOU  X11, X0
-	MOVOU  X11, X9
-	MOVOU  X11, X10
-	MOVOU  X11, X11
+	PXOR   X12, X12
+	MOVOU  X12, X0
+	MOVOU  X12, X13
+	MOVOU  X12, X14
+	MOVOU  X12, X12
 	MOVQ   1088(SP), R8
 	ADDQ   $0x00000040, R8
 	JLT    length94
-	PXOR   X12, X12
+	PXOR   X15, X15
 	MOVQ   R8, R9
 	ANDQ   $0x0f, R9
 	JZ     gathered96
@@ -3321,44 +3327,44 @@ short37:
 	ADDQ   DI, R10
 	CMPQ   R9, $0x08
 	JLT    smaller97
-	PINSRQ $0x00, (R10), X12
-	PINSRQ $0x01, -8(R10)(R9*1), X12
+	PINSRQ $0x00, (R10), X15
+	PINSRQ $0x01, -8(R10)(R9*1), X15
 	JMP    gathered96
 
 smaller97:
 	CMPQ   R9, $0x04
 	JLT    smaller98
-	PINSRD $0x00, (R10), X12
-	PINSRD $0x01, -4(R10)(R9*1), X12
+	PINSRD $0x00, (R10), X15
+	PINSRD $0x01, -4(R10)(R9*1), X15
 	JMP    gathered96
 
 smaller98:
-	PINSRB $0x00, (R10), X12
+	PINSRB $0x00, (R10), X15
 	CMPQ   R9, $0x01
 	JEQ    gathered96
-	PINSRB $0x01, 1(R10), X12
+	PINSRB $0x01, 1(R10), X15
 	CMPQ   R9, $0x02
 	JEQ    gathered96
-	PINSRB $0x02, 2(R10), X12
+	PINSRB $0x02, 2(R10), X15
 
 gathered96:
 	SHLQ   $0x05, R9
 	LEAQ   lastRow<>+0(SB), R10
-	PSHUFB (R10)(R9*1), X12
-	POR    16(R10)(R9*1), X12
-	MOVOU  X12, X0
+	PSHUFB (R10)(R9*1), X15
+	POR    16(R10)(R9*1), X15
+	MOVOU  X15, X0
 	CMPQ   R8, $0x10
 	JLT    marked93
 	MOVOU  (DI), X0
-	MOVOU  X12, X9
+	MOVOU  X15, X13
 	CMPQ   R8, $0x20
 	JLT    marked93
-	MOVOU  16(DI), X9
-	MOVOU  X12, X10
+	MOVOU  16(DI), X13
+	MOVOU  X15, X14
 	CMPQ   R8, $0x30
 	JLT    marked93
-	MOVOU  32(DI), X10
-	MOVOU  X12, X11
+	MOVOU  32(DI), X14
+	MOVOU  X15, X12
 
 marked93:
 	CMPQ R8, $0x38
@@ -3367,13 +3373,3048 @@ marked93:
 length94:
 	MOVQ   1080(SP), R8
 	BSWAPQ R8
-	PXOR   X12, X12
-	PINSRQ $0x01, R8, X12
-	POR    X11, X12
-	MOVOU  X12, X11
+	PXOR   X15, X15
+	PINSRQ $0x01, R8, X15
+	POR    X12, X15
+	MOVOU  X15, X12
 
 padded95:
 	JMP loaded38
+
+// func sha256LockstepSHANI(out *byte, in *State, before uint64, msgs [][]byte, n int, blocks int, last *Schedule)
+// Requires: SHA, SSE2, SSE4.1, SSSE3
+TEXT ·sha256LockstepSHANI(SB), $1112-72
+	MOVQ out+0(FP), AX
+	MOVQ AX, (SP)
+	MOVQ msgs_base+24(FP), AX
+	MOVQ AX, 8(SP)
+	MOVQ msgs_len+32(FP), AX
+	MOVQ AX, 16(SP)
+	CMPQ n+48(FP), $0x02
+	JGT  wider1
+
+	// Width 2
+	LEAQ 55(SP), AX
+	ANDQ $-32, AX
+
+group2:
+	MOVQ       in+8(FP), CX
+	MOVOU      (CX), X0
+	PSHUFB     byteSwap128<>+0(SB), X0
+	MOVOU      16(CX), X1
+	PSHUFB     byteSwap128<>+0(SB), X1
+	MOVOU      X1, X2
+	PUNPCKHQDQ X0, X2
+	PUNPCKLQDQ X0, X1
+	MOVOU      (CX), X0
+	PSHUFB     byteSwap128<>+0(SB), X0
+	MOVOU      16(CX), X3
+	PSHUFB     byteSwap128<>+0(SB), X3
+	MOVOU      X3, X4
+	PUNPCKHQDQ X0, X4
+	PUNPCKLQDQ X0, X3
+	MOVQ       8(SP), CX
+	MOVQ       (CX), DX
+	MOVQ       8(CX), BX
+	MOVQ       before+16(FP), SI
+	ADDQ       BX, SI
+	SHLQ       $0x03, SI
+	MOVQ       SI, 248(SP)
+	MOVQ       24(CX), SI
+	MOVQ       32(CX), CX
+	MOVQ       before+16(FP), DI
+	ADDQ       CX, DI
+	SHLQ       $0x03, DI
+	MOVQ       DI, 256(SP)
+	MOVQ       blocks+56(FP), DI
+
+loop3:
+	SUBQ  $0x00000040, BX
+	JLT   short4
+	MOVOU (DX), X5
+	MOVOU 16(DX), X6
+	MOVOU 32(DX), X7
+	MOVOU 48(DX), X8
+
+loaded5:
+	ADDQ   $0x00000040, DX
+	PSHUFB byteSwap32<>+0(SB), X5
+	PSHUFB byteSwap32<>+0(SB), X6
+	PSHUFB byteSwap32<>+0(SB), X7
+	PSHUFB byteSwap32<>+0(SB), X8
+	SUBQ   $0x00000040, CX
+	JLT    short6
+	MOVOU  (SI), X9
+	MOVOU  16(SI), X10
+	MOVOU  32(SI), X11
+	MOVOU  48(SI), X12
+
+loaded7:
+	ADDQ   $0x00000040, SI
+	PSHUFB byteSwap32<>+0(SB), X9
+	PSHUFB byteSwap32<>+0(SB), X10
+	PSHUFB byteSwap32<>+0(SB), X11
+	PSHUFB byteSwap32<>+0(SB), X12
+	MOVO   X2, 64(AX)
+	MOVO   X1, 80(AX)
+	MOVO   X4, 160(AX)
+	MOVO   X3, 176(AX)
+
+	// Rounds 0 to 3
+	MOVO        k<>+0(SB), X0
+	PADDD       X5, X0
+	SHA256RNDS2 X0, X2, X1
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X1, X2
+	MOVO        k<>+0(SB), X0
+	PADDD       X9, X0
+	SHA256RNDS2 X0, X4, X3
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X3, X4
+
+	// Rounds 4 to 7
+	MOVO        k<>+16(SB), X0
+	PADDD       X6, X0
+	SHA256RNDS2 X0, X2, X1
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X1, X2
+	MOVO        k<>+16(SB), X0
+	PADDD       X10, X0
+	SHA256RNDS2 X0, X4, X3
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X3, X4
+
+	// Rounds 8 to 11
+	MOVO        k<>+32(SB), X0
+	PADDD       X7, X0
+	SHA256RNDS2 X0, X2, X1
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X1, X2
+	MOVO        k<>+32(SB), X0
+	PADDD       X11, X0
+	SHA256RNDS2 X0, X4, X3
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X3, X4
+
+	// Rounds 12 to 15
+	SHA256MSG1  X6, X5
+	MOVOU       X8, X0
+	PALIGNR     $0x04, X7, X0
+	PADDD       X0, X5
+	SHA256MSG2  X8, X5
+	MOVO        k<>+48(SB), X0
+	PADDD       X8, X0
+	SHA256RNDS2 X0, X2, X1
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X1, X2
+	SHA256MSG1  X10, X9
+	MOVOU       X12, X0
+	PALIGNR     $0x04, X11, X0
+	PADDD       X0, X9
+	SHA256MSG2  X12, X9
+	MOVO        k<>+48(SB), X0
+	PADDD       X12, X0
+	SHA256RNDS2 X0, X4, X3
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X3, X4
+
+	// Rounds 16 to 19
+	SHA256MSG1  X7, X6
+	MOVOU       X5, X0
+	PALIGNR     $0x04, X8, X0
+	PADDD       X0, X6
+	SHA256MSG2  X5, X6
+	MOVO        k<>+64(SB), X0
+	PADDD       X5, X0
+	SHA256RNDS2 X0, X2, X1
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X1, X2
+	SHA256MSG1  X11, X10
+	MOVOU       X9, X0
+	PALIGNR     $0x04, X12, X0
+	PADDD       X0, X10
+	SHA256MSG2  X9, X10
+	MOVO        k<>+64(SB), X0
+	PADDD       X9, X0
+	SHA256RNDS2 X0, X4, X3
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X3, X4
+
+	// Rounds 20 to 23
+	SHA256MSG1  X8, X7
+	MOVOU       X6, X0
+	PALIGNR     $0x04, X5, X0
+	PADDD       X0, X7
+	SHA256MSG2  X6, X7
+	MOVO        k<>+80(SB), X0
+	PADDD       X6, X0
+	SHA256RNDS2 X0, X2, X1
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X1, X2
+	SHA256MSG1  X12, X11
+	MOVOU       X10, X0
+	PALIGNR     $0x04, X9, X0
+	PADDD       X0, X11
+	SHA256MSG2  X10, X11
+	MOVO        k<>+80(SB), X0
+	PADDD       X10, X0
+	SHA256RNDS2 X0, X4, X3
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X3, X4
+
+	// Rounds 24 to 27
+	SHA256MSG1  X5, X8
+	MOVOU       X7, X0
+	PALIGNR     $0x04, X6, X0
+	PADDD       X0, X8
+	SHA256MSG2  X7, X8
+	MOVO        k<>+96(SB), X0
+	PADDD       X7, X0
+	SHA256RNDS2 X0, X2, X1
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X1, X2
+	SHA256MSG1  X9, X12
+	MOVOU       X11, X0
+	PALIGNR     $0x04, X10, X0
+	PADDD       X0, X12
+	SHA256MSG2  X11, X12
+	MOVO        k<>+96(SB), X0
+	PADDD       X11, X0
+	SHA256RNDS2 X0, X4, X3
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X3, X4
+
+	// Rounds 28 to 31
+	SHA256MSG1  X6, X5
+	MOVOU       X8, X0
+	PALIGNR     $0x04, X7, X0
+	PADDD       X0, X5
+	SHA256MSG2  X8, X5
+	MOVO        k<>+112(SB), X0
+	PADDD       X8, X0
+	SHA256RNDS2 X0, X2, X1
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X1, X2
+	SHA256MSG1  X10, X9
+	MOVOU       X12, X0
+	PALIGNR     $0x04, X11, X0
+	PADDD       X0, X9
+	SHA256MSG2  X12, X9
+	MOVO        k<>+112(SB), X0
+	PADDD       X12, X0
+	SHA256RNDS2 X0, X4, X3
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X3, X4
+
+	// Rounds 32 to 35
+	SHA256MSG1  X7, X6
+	MOVOU       X5, X0
+	PALIGNR     $0x04, X8, X0
+	PADDD       X0, X6
+	SHA256MSG2  X5, X6
+	MOVO        k<>+128(SB), X0
+	PADDD       X5, X0
+	SHA256RNDS2 X0, X2, X1
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X1, X2
+	SHA256MSG1  X11, X10
+	MOVOU       X9, X0
+	PALIGNR     $0x04, X12, X0
+	PADDD       X0, X10
+	SHA256MSG2  X9, X10
+	MOVO        k<>+128(SB), X0
+	PADDD       X9, X0
+	SHA256RNDS2 X0, X4, X3
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X3, X4
+
+	// Rounds 36 to 39
+	SHA256MSG1  X8, X7
+	MOVOU       X6, X0
+	PALIGNR     $0x04, X5, X0
+	PADDD       X0, X7
+	SHA256MSG2  X6, X7
+	MOVO        k<>+144(SB), X0
+	PADDD       X6, X0
+	SHA256RNDS2 X0, X2, X1
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X1, X2
+	SHA256MSG1  X12, X11
+	MOVOU       X10, X0
+	PALIGNR     $0x04, X9, X0
+	PADDD       X0, X11
+	SHA256MSG2  X10, X11
+	MOVO        k<>+144(SB), X0
+	PADDD       X10, X0
+	SHA256RNDS2 X0, X4, X3
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X3, X4
+
+	// Rounds 40 to 43
+	SHA256MSG1  X5, X8
+	MOVOU       X7, X0
+	PALIGNR     $0x04, X6, X0
+	PADDD       X0, X8
+	SHA256MSG2  X7, X8
+	MOVO        k<>+160(SB), X0
+	PADDD       X7, X0
+	SHA256RNDS2 X0, X2, X1
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X1, X2
+	SHA256MSG1  X9, X12
+	MOVOU       X11, X0
+	PALIGNR     $0x04, X10, X0
+	PADDD       X0, X12
+	SHA256MSG2  X11, X12
+	MOVO        k<>+160(SB), X0
+	PADDD       X11, X0
+	SHA256RNDS2 X0, X4, X3
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X3, X4
+
+	// Rounds 44 to 47
+	SHA256MSG1  X6, X5
+	MOVOU       X8, X0
+	PALIGNR     $0x04, X7, X0
+	PADDD       X0, X5
+	SHA256MSG2  X8, X5
+	MOVO        k<>+176(SB), X0
+	PADDD       X8, X0
+	SHA256RNDS2 X0, X2, X1
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X1, X2
+	SHA256MSG1  X10, X9
+	MOVOU       X12, X0
+	PALIGNR     $0x04, X11, X0
+	PADDD       X0, X9
+	SHA256MSG2  X12, X9
+	MOVO        k<>+176(SB), X0
+	PADDD       X12, X0
+	SHA256RNDS2 X0, X4, X3
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X3, X4
+
+	// Rounds 48 to 51
+	SHA256MSG1  X7, X6
+	MOVOU       X5, X0
+	PALIGNR     $0x04, X8, X0
+	PADDD       X0, X6
+	SHA256MSG2  X5, X6
+	MOVO        k<>+192(SB), X0
+	PADDD       X5, X0
+	SHA256RNDS2 X0, X2, X1
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X1, X2
+	SHA256MSG1  X11, X10
+	MOVOU       X9, X0
+	PALIGNR     $0x04, X12, X0
+	PADDD       X0, X10
+	SHA256MSG2  X9, X10
+	MOVO        k<>+192(SB), X0
+	PADDD       X9, X0
+	SHA256RNDS2 X0, X4, X3
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X3, X4
+
+	// Rounds 52 to 55
+	SHA256MSG1  X8, X7
+	MOVOU       X6, X0
+	PALIGNR     $0x04, X5, X0
+	PADDD       X0, X7
+	SHA256MSG2  X6, X7
+	MOVO        k<>+208(SB), X0
+	PADDD       X6, X0
+	SHA256RNDS2 X0, X2, X1
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X1, X2
+	SHA256MSG1  X12, X11
+	MOVOU       X10, X0
+	PALIGNR     $0x04, X9, X0
+	PADDD       X0, X11
+	SHA256MSG2  X10, X11
+	MOVO        k<>+208(SB), X0
+	PADDD       X10, X0
+	SHA256RNDS2 X0, X4, X3
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X3, X4
+
+	// Rounds 56 to 59
+	SHA256MSG1  X5, X8
+	MOVOU       X7, X0
+	PALIGNR     $0x04, X6, X0
+	PADDD       X0, X8
+	SHA256MSG2  X7, X8
+	MOVO        k<>+224(SB), X0
+	PADDD       X7, X0
+	SHA256RNDS2 X0, X2, X1
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X1, X2
+	SHA256MSG1  X9, X12
+	MOVOU       X11, X0
+	PALIGNR     $0x04, X10, X0
+	PADDD       X0, X12
+	SHA256MSG2  X11, X12
+	MOVO        k<>+224(SB), X0
+	PADDD       X11, X0
+	SHA256RNDS2 X0, X4, X3
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X3, X4
+
+	// Rounds 60 to 63
+	MOVO        k<>+240(SB), X0
+	PADDD       X8, X0
+	SHA256RNDS2 X0, X2, X1
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X1, X2
+	MOVO        k<>+240(SB), X0
+	PADDD       X12, X0
+	SHA256RNDS2 X0, X4, X3
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X3, X4
+	PADDD       64(AX), X2
+	PADDD       80(AX), X1
+	PADDD       160(AX), X4
+	PADDD       176(AX), X3
+	DECQ        DI
+	JNZ         loop3
+	MOVQ        last+64(FP), CX
+	TESTQ       CX, CX
+	JZ          none8
+	MOVO        X2, 64(AX)
+	MOVO        X1, 80(AX)
+	MOVO        X4, 160(AX)
+	MOVO        X3, 176(AX)
+	MOVQ        (CX), X0
+	SHA256RNDS2 X0, X2, X1
+	SHA256RNDS2 X0, X4, X3
+	MOVQ        8(CX), X0
+	SHA256RNDS2 X0, X1, X2
+	SHA256RNDS2 X0, X3, X4
+	MOVQ        16(CX), X0
+	SHA256RNDS2 X0, X2, X1
+	SHA256RNDS2 X0, X4, X3
+	MOVQ        24(CX), X0
+	SHA256RNDS2 X0, X1, X2
+	SHA256RNDS2 X0, X3, X4
+	MOVQ        32(CX), X0
+	SHA256RNDS2 X0, X2, X1
+	SHA256RNDS2 X0, X4, X3
+	MOVQ        40(CX), X0
+	SHA256RNDS2 X0, X1, X2
+	SHA256RNDS2 X0, X3, X4
+	MOVQ        48(CX), X0
+	SHA256RNDS2 X0, X2, X1
+	SHA256RNDS2 X0, X4, X3
+	MOVQ        56(CX), X0
+	SHA256RNDS2 X0, X1, X2
+	SHA256RNDS2 X0, X3, X4
+	MOVQ        64(CX), X0
+	SHA256RNDS2 X0, X2, X1
+	SHA256RNDS2 X0, X4, X3
+	MOVQ        72(CX), X0
+	SHA256RNDS2 X0, X1, X2
+	SHA256RNDS2 X0, X3, X4
+	MOVQ        80(CX), X0
+	SHA256RNDS2 X0, X2, X1
+	SHA256RNDS2 X0, X4, X3
+	MOVQ        88(CX), X0
+	SHA256RNDS2 X0, X1, X2
+	SHA256RNDS2 X0, X3, X4
+	MOVQ        96(CX), X0
+	SHA256RNDS2 X0, X2, X1
+	SHA256RNDS2 X0, X4, X3
+	MOVQ        104(CX), X0
+	SHA256RNDS2 X0, X1, X2
+	SHA256RNDS2 X0, X3, X4
+	MOVQ        112(CX), X0
+	SHA256RNDS2 X0, X2, X1
+	SHA256RNDS2 X0, X4, X3
+	MOVQ        120(CX), X0
+	SHA256RNDS2 X0, X1, X2
+	SHA256RNDS2 X0, X3, X4
+	MOVQ        128(CX), X0
+	SHA256RNDS2 X0, X2, X1
+	SHA256RNDS2 X0, X4, X3
+	MOVQ        136(CX), X0
+	SHA256RNDS2 X0, X1, X2
+	SHA256RNDS2 X0, X3, X4
+	MOVQ        144(CX), X0
+	SHA256RNDS2 X0, X2, X1
+	SHA256RNDS2 X0, X4, X3
+	MOVQ        152(CX), X0
+	SHA256RNDS2 X0, X1, X2
+	SHA256RNDS2 X0, X3, X4
+	MOVQ        160(CX), X0
+	SHA256RNDS2 X0, X2, X1
+	SHA256RNDS2 X0, X4, X3
+	MOVQ        168(CX), X0
+	SHA256RNDS2 X0, X1, X2
+	SHA256RNDS2 X0, X3, X4
+	MOVQ        176(CX), X0
+	SHA256RNDS2 X0, X2, X1
+	SHA256RNDS2 X0, X4, X3
+	MOVQ        184(CX), X0
+	SHA256RNDS2 X0, X1, X2
+	SHA256RNDS2 X0, X3, X4
+	MOVQ        192(CX), X0
+	SHA256RNDS2 X0, X2, X1
+	SHA256RNDS2 X0, X4, X3
+	MOVQ        200(CX), X0
+	SHA256RNDS2 X0, X1, X2
+	SHA256RNDS2 X0, X3, X4
+	MOVQ        208(CX), X0
+	SHA256RNDS2 X0, X2, X1
+	SHA256RNDS2 X0, X4, X3
+	MOVQ        216(CX), X0
+	SHA256RNDS2 X0, X1, X2
+	SHA256RNDS2 X0, X3, X4
+	MOVQ        224(CX), X0
+	SHA256RNDS2 X0, X2, X1
+	SHA256RNDS2 X0, X4, X3
+	MOVQ        232(CX), X0
+	SHA256RNDS2 X0, X1, X2
+	SHA256RNDS2 X0, X3, X4
+	MOVQ        240(CX), X0
+	SHA256RNDS2 X0, X2, X1
+	SHA256RNDS2 X0, X4, X3
+	MOVQ        248(CX), X0
+	SHA256RNDS2 X0, X1, X2
+	SHA256RNDS2 X0, X3, X4
+	PADDD       64(AX), X2
+	PADDD       80(AX), X1
+	PADDD       160(AX), X4
+	PADDD       176(AX), X3
+
+none8:
+	MOVQ       (SP), CX
+	MOVOU      X1, X0
+	PUNPCKHQDQ X2, X0
+	PUNPCKLQDQ X2, X1
+	PSHUFB     byteSwap128<>+0(SB), X0
+	PSHUFB     byteSwap128<>+0(SB), X1
+	MOVOU      X0, (CX)
+	MOVOU      X1, 16(CX)
+	MOVOU      X3, X0
+	PUNPCKHQDQ X4, X0
+	PUNPCKLQDQ X4, X3
+	PSHUFB     byteSwap128<>+0(SB), X0
+	PSHUFB     byteSwap128<>+0(SB), X3
+	MOVOU      X0, 32(CX)
+	MOVOU      X3, 48(CX)
+	ADDQ       $0x00000040, (SP)
+	ADDQ       $0x00000030, 8(SP)
+	SUBQ       $0x02, 16(SP)
+	JNZ        group2
+	RET
+
+wider1:
+	CMPQ n+48(FP), $0x03
+	JGT  wider9
+
+	// Width 3
+	LEAQ 295(SP), AX
+	ANDQ $-32, AX
+
+group10:
+	MOVQ       in+8(FP), CX
+	MOVOU      (CX), X0
+	PSHUFB     byteSwap128<>+0(SB), X0
+	MOVOU      16(CX), X1
+	PSHUFB     byteSwap128<>+0(SB), X1
+	MOVOU      X1, X2
+	PUNPCKHQDQ X0, X2
+	PUNPCKLQDQ X0, X1
+	MOVOU      (CX), X0
+	PSHUFB     byteSwap128<>+0(SB), X0
+	MOVOU      16(CX), X3
+	PSHUFB     byteSwap128<>+0(SB), X3
+	MOVOU      X3, X4
+	PUNPCKHQDQ X0, X4
+	PUNPCKLQDQ X0, X3
+	MOVOU      (CX), X0
+	PSHUFB     byteSwap128<>+0(SB), X0
+	MOVOU      16(CX), X5
+	PSHUFB     byteSwap128<>+0(SB), X5
+	MOVOU      X5, X6
+	PUNPCKHQDQ X0, X6
+	PUNPCKLQDQ X0, X5
+	MOVQ       8(SP), CX
+	MOVQ       (CX), DX
+	MOVQ       8(CX), BX
+	MOVQ       before+16(FP), SI
+	ADDQ       BX, SI
+	SHLQ       $0x03, SI
+	MOVQ       SI, 584(SP)
+	MOVQ       BX, 592(SP)
+	MOVQ       24(CX), BX
+	MOVQ       32(CX), SI
+	MOVQ       before+16(FP), DI
+	ADDQ       SI, DI
+	SHLQ       $0x03, DI
+	MOVQ       DI, 600(SP)
+	MOVQ       SI, 608(SP)
+	MOVQ       48(CX), SI
+	MOVQ       56(CX), CX
+	MOVQ       before+16(FP), DI
+	ADDQ       CX, DI
+	SHLQ       $0x03, DI
+	MOVQ       DI, 616(SP)
+	MOVQ       CX, 624(SP)
+	MOVQ       blocks+56(FP), CX
+
+loop11:
+	SUBQ  $0x00000040, 592(SP)
+	JLT   short12
+	MOVOU (DX), X0
+	MOVOU 16(DX), X8
+	MOVOU 32(DX), X9
+	MOVOU 48(DX), X7
+
+loaded13:
+	ADDQ   $0x00000040, DX
+	PSHUFB byteSwap32<>+0(SB), X0
+	MOVO   X0, (AX)
+	PSHUFB byteSwap32<>+0(SB), X8
+	MOVO   X8, 16(AX)
+	PSHUFB byteSwap32<>+0(SB), X9
+	MOVO   X9, 32(AX)
+	PSHUFB byteSwap32<>+0(SB), X7
+	SUBQ   $0x00000040, 608(SP)
+	JLT    short14
+	MOVOU  (BX), X0
+	MOVOU  16(BX), X9
+	MOVOU  32(BX), X10
+	MOVOU  48(BX), X8
+
+loaded15:
+	ADDQ   $0x00000040, BX
+	PSHUFB byteSwap32<>+0(SB), X0
+	MOVO   X0, 96(AX)
+	PSHUFB byteSwap32<>+0(SB), X9
+	MOVO   X9, 112(AX)
+	PSHUFB byteSwap32<>+0(SB), X10
+	MOVO   X10, 128(AX)
+	PSHUFB byteSwap32<>+0(SB), X8
+	SUBQ   $0x00000040, 624(SP)
+	JLT    short16
+	MOVOU  (SI), X0
+	MOVOU  16(SI), X10
+	MOVOU  32(SI), X11
+	MOVOU  48(SI), X9
+
+loaded17:
+	ADDQ   $0x00000040, SI
+	PSHUFB byteSwap32<>+0(SB), X0
+	MOVO   X0, 192(AX)
+	PSHUFB byteSwap32<>+0(SB), X10
+	MOVO   X10, 208(AX)
+	PSHUFB byteSwap32<>+0(SB), X11
+	MOVO   X11, 224(AX)
+	PSHUFB byteSwap32<>+0(SB), X9
+	MOVO   X2, 64(AX)
+	MOVO   X1, 80(AX)
+	MOVO   X4, 160(AX)
+	MOVO   X3, 176(AX)
+	MOVO   X6, 256(AX)
+	MOVO   X5, 272(AX)
+
+	// Rounds 0 to 3
+	MOVO        k<>+0(SB), X0
+	PADDD       (AX), X0
+	SHA256RNDS2 X0, X2, X1
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X1, X2
+	MOVO        k<>+0(SB), X0
+	PADDD       96(AX), X0
+	SHA256RNDS2 X0, X4, X3
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X3, X4
+	MOVO        k<>+0(SB), X0
+	PADDD       192(AX), X0
+	SHA256RNDS2 X0, X6, X5
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X5, X6
+
+	// Rounds 4 to 7
+	MOVO        k<>+16(SB), X0
+	PADDD       16(AX), X0
+	SHA256RNDS2 X0, X2, X1
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X1, X2
+	MOVO        k<>+16(SB), X0
+	PADDD       112(AX), X0
+	SHA256RNDS2 X0, X4, X3
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X3, X4
+	MOVO        k<>+16(SB), X0
+	PADDD       208(AX), X0
+	SHA256RNDS2 X0, X6, X5
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X5, X6
+
+	// Rounds 8 to 11
+	MOVO        k<>+32(SB), X0
+	PADDD       32(AX), X0
+	SHA256RNDS2 X0, X2, X1
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X1, X2
+	MOVO        k<>+32(SB), X0
+	PADDD       128(AX), X0
+	SHA256RNDS2 X0, X4, X3
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X3, X4
+	MOVO        k<>+32(SB), X0
+	PADDD       224(AX), X0
+	SHA256RNDS2 X0, X6, X5
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X5, X6
+
+	// Rounds 12 to 15
+	MOVOU       (AX), X10
+	SHA256MSG1  16(AX), X10
+	MOVOU       X7, X0
+	PALIGNR     $0x04, 32(AX), X0
+	PADDD       X0, X10
+	SHA256MSG2  X7, X10
+	MOVO        k<>+48(SB), X0
+	PADDD       X7, X0
+	SHA256RNDS2 X0, X2, X1
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X1, X2
+	MOVO        X7, 48(AX)
+	MOVOU       96(AX), X7
+	SHA256MSG1  112(AX), X7
+	MOVOU       X8, X0
+	PALIGNR     $0x04, 128(AX), X0
+	PADDD       X0, X7
+	SHA256MSG2  X8, X7
+	MOVO        k<>+48(SB), X0
+	PADDD       X8, X0
+	SHA256RNDS2 X0, X4, X3
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X3, X4
+	MOVO        X8, 144(AX)
+	MOVOU       192(AX), X8
+	SHA256MSG1  208(AX), X8
+	MOVOU       X9, X0
+	PALIGNR     $0x04, 224(AX), X0
+	PADDD       X0, X8
+	SHA256MSG2  X9, X8
+	MOVO        k<>+48(SB), X0
+	PADDD       X9, X0
+	SHA256RNDS2 X0, X6, X5
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X5, X6
+	MOVO        X9, 240(AX)
+
+	// Rounds 16 to 19
+	MOVOU       16(AX), X9
+	SHA256MSG1  32(AX), X9
+	MOVOU       X10, X0
+	PALIGNR     $0x04, 48(AX), X0
+	PADDD       X0, X9
+	SHA256MSG2  X10, X9
+	MOVO        k<>+64(SB), X0
+	PADDD       X10, X0
+	SHA256RNDS2 X0, X2, X1
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X1, X2
+	MOVO        X10, (AX)
+	MOVOU       112(AX), X10
+	SHA256MSG1  128(AX), X10
+	MOVOU       X7, X0
+	PALIGNR     $0x04, 144(AX), X0
+	PADDD       X0, X10
+	SHA256MSG2  X7, X10
+	MOVO        k<>+64(SB), X0
+	PADDD       X7, X0
+	SHA256RNDS2 X0, X4, X3
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X3, X4
+	MOVO        X7, 96(AX)
+	MOVOU       208(AX), X7
+	SHA256MSG1  224(AX), X7
+	MOVOU       X8, X0
+	PALIGNR     $0x04, 240(AX), X0
+	PADDD       X0, X7
+	SHA256MSG2  X8, X7
+	MOVO        k<>+64(SB), X0
+	PADDD       X8, X0
+	SHA256RNDS2 X0, X6, X5
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X5, X6
+	MOVO        X8, 192(AX)
+
+	// Rounds 20 to 23
+	MOVOU       32(AX), X8
+	SHA256MSG1  48(AX), X8
+	MOVOU       X9, X0
+	PALIGNR     $0x04, (AX), X0
+	PADDD       X0, X8
+	SHA256MSG2  X9, X8
+	MOVO        k<>+80(SB), X0
+	PADDD       X9, X0
+	SHA256RNDS2 X0, X2, X1
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X1, X2
+	MOVO        X9, 16(AX)
+	MOVOU       128(AX), X9
+	SHA256MSG1  144(AX), X9
+	MOVOU       X10, X0
+	PALIGNR     $0x04, 96(AX), X0
+	PADDD       X0, X9
+	SHA256MSG2  X10, X9
+	MOVO        k<>+80(SB), X0
+	PADDD       X10, X0
+	SHA256RNDS2 X0, X4, X3
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X3, X4
+	MOVO        X10, 112(AX)
+	MOVOU       224(AX), X10
+	SHA256MSG1  240(AX), X10
+	MOVOU       X7, X0
+	PALIGNR     $0x04, 192(AX), X0
+	PADDD       X0, X10
+	SHA256MSG2  X7, X10
+	MOVO        k<>+80(SB), X0
+	PADDD       X7, X0
+	SHA256RNDS2 X0, X6, X5
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X5, X6
+	MOVO        X7, 208(AX)
+
+	// Rounds 24 to 27
+	MOVOU       48(AX), X7
+	SHA256MSG1  (AX), X7
+	MOVOU       X8, X0
+	PALIGNR     $0x04, 16(AX), X0
+	PADDD       X0, X7
+	SHA256MSG2  X8, X7
+	MOVO        k<>+96(SB), X0
+	PADDD       X8, X0
+	SHA256RNDS2 X0, X2, X1
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X1, X2
+	MOVO        X8, 32(AX)
+	MOVOU       144(AX), X8
+	SHA256MSG1  96(AX), X8
+	MOVOU       X9, X0
+	PALIGNR     $0x04, 112(AX), X0
+	PADDD       X0, X8
+	SHA256MSG2  X9, X8
+	MOVO        k<>+96(SB), X0
+	PADDD       X9, X0
+	SHA256RNDS2 X0, X4, X3
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X3, X4
+	MOVO        X9, 128(AX)
+	MOVOU       240(AX), X9
+	SHA256MSG1  192(AX), X9
+	MOVOU       X10, X0
+	PALIGNR     $0x04, 208(AX), X0
+	PADDD       X0, X9
+	SHA256MSG2  X10, X9
+	MOVO        k<>+96(SB), X0
+	PADDD       X10, X0
+	SHA256RNDS2 X0, X6, X5
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X5, X6
+	MOVO        X10, 224(AX)
+
+	// Rounds 28 to 31
+	MOVOU       (AX), X10
+	SHA256MSG1  16(AX), X10
+	MOVOU       X7, X0
+	PALIGNR     $0x04, 32(AX), X0
+	PADDD       X0, X10
+	SHA256MSG2  X7, X10
+	MOVO        k<>+112(SB), X0
+	PADDD       X7, X0
+	SHA256RNDS2 X0, X2, X1
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X1, X2
+	MOVO        X7, 48(AX)
+	MOVOU       96(AX), X7
+	SHA256MSG1  112(AX), X7
+	MOVOU       X8, X0
+	PALIGNR     $0x04, 128(AX), X0
+	PADDD       X0, X7
+	SHA256MSG2  X8, X7
+	MOVO        k<>+112(SB), X0
+	PADDD       X8, X0
+	SHA256RNDS2 X0, X4, X3
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X3, X4
+	MOVO        X8, 144(AX)
+	MOVOU       192(AX), X8
+	SHA256MSG1  208(AX), X8
+	MOVOU       X9, X0
+	PALIGNR     $0x04, 224(AX), X0
+	PADDD       X0, X8
+	SHA256MSG2  X9, X8
+	MOVO        k<>+112(SB), X0
+	PADDD       X9, X0
+	SHA256RNDS2 X0, X6, X5
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X5, X6
+	MOVO        X9, 240(AX)
+
+	// Rounds 32 to 35
+	MOVOU       16(AX), X9
+	SHA256MSG1  32(AX), X9
+	MOVOU       X10, X0
+	PALIGNR     $0x04, 48(AX), X0
+	PADDD       X0, X9
+	SHA256MSG2  X10, X9
+	MOVO        k<>+128(SB), X0
+	PADDD       X10, X0
+	SHA256RNDS2 X0, X2, X1
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X1, X2
+	MOVO        X10, (AX)
+	MOVOU       112(AX), X10
+	SHA256MSG1  128(AX), X10
+	MOVOU       X7, X0
+	PALIGNR     $0x04, 144(AX), X0
+	PADDD       X0, X10
+	SHA256MSG2  X7, X10
+	MOVO        k<>+128(SB), X0
+	PADDD       X7, X0
+	SHA256RNDS2 X0, X4, X3
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X3, X4
+	MOVO        X7, 96(AX)
+	MOVOU       208(AX), X7
+	SHA256MSG1  224(AX), X7
+	MOVOU       X8, X0
+	PALIGNR     $0x04, 240(AX), X0
+	PADDD       X0, X7
+	SHA256MSG2  X8, X7
+	MOVO        k<>+128(SB), X0
+	PADDD       X8, X0
+	SHA256RNDS2 X0, X6, X5
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X5, X6
+	MOVO        X8, 192(AX)
+
+	// Rounds 36 to 39
+	MOVOU       32(AX), X8
+	SHA256MSG1  48(AX), X8
+	MOVOU       X9, X0
+	PALIGNR     $0x04, (AX), X0
+	PADDD       X0, X8
+	SHA256MSG2  X9, X8
+	MOVO        k<>+144(SB), X0
+	PADDD       X9, X0
+	SHA256RNDS2 X0, X2, X1
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X1, X2
+	MOVO        X9, 16(AX)
+	MOVOU       128(AX), X9
+	SHA256MSG1  144(AX), X9
+	MOVOU       X10, X0
+	PALIGNR     $0x04, 96(AX), X0
+	PADDD       X0, X9
+	SHA256MSG2  X10, X9
+	MOVO        k<>+144(SB), X0
+	PADDD       X10, X0
+	SHA256RNDS2 X0, X4, X3
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X3, X4
+	MOVO        X10, 112(AX)
+	MOVOU       224(AX), X10
+	SHA256MSG1  240(AX), X10
+	MOVOU       X7, X0
+	PALIGNR     $0x04, 192(AX), X0
+	PADDD       X0, X10
+	SHA256MSG2  X7, X10
+	MOVO        k<>+144(SB), X0
+	PADDD       X7, X0
+	SHA256RNDS2 X0, X6, X5
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X5, X6
+	MOVO        X7, 208(AX)
+
+	// Rounds 40 to 43
+	MOVOU       48(AX), X7
+	SHA256MSG1  (AX), X7
+	MOVOU       X8, X0
+	PALIGNR     $0x04, 16(AX), X0
+	PADDD       X0, X7
+	SHA256MSG2  X8, X7
+	MOVO        k<>+160(SB), X0
+	PADDD       X8, X0
+	SHA256RNDS2 X0, X2, X1
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X1, X2
+	MOVO        X8, 32(AX)
+	MOVOU       144(AX), X8
+	SHA256MSG1  96(AX), X8
+	MOVOU       X9, X0
+	PALIGNR     $0x04, 112(AX), X0
+	PADDD       X0, X8
+	SHA256MSG2  X9, X8
+	MOVO        k<>+160(SB), X0
+	PADDD       X9, X0
+	SHA256RNDS2 X0, X4, X3
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X3, X4
+	MOVO        X9, 128(AX)
+	MOVOU       240(AX), X9
+	SHA256MSG1  192(AX), X9
+	MOVOU       X10, X0
+	PALIGNR     $0x04, 208(AX), X0
+	PADDD       X0, X9
+	SHA256MSG2  X10, X9
+	MOVO        k<>+160(SB), X0
+	PADDD       X10, X0
+	SHA256RNDS2 X0, X6, X5
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X5, X6
+	MOVO        X10, 224(AX)
+
+	// Rounds 44 to 47
+	MOVOU       (AX), X10
+	SHA256MSG1  16(AX), X10
+	MOVOU       X7, X0
+	PALIGNR     $0x04, 32(AX), X0
+	PADDD       X0, X10
+	SHA256MSG2  X7, X10
+	MOVO        k<>+176(SB), X0
+	PADDD       X7, X0
+	SHA256RNDS2 X0, X2, X1
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X1, X2
+	MOVO        X7, 48(AX)
+	MOVOU       96(AX), X7
+	SHA256MSG1  112(AX), X7
+	MOVOU       X8, X0
+	PALIGNR     $0x04, 128(AX), X0
+	PADDD       X0, X7
+	SHA256MSG2  X8, X7
+	MOVO        k<>+176(SB), X0
+	PADDD       X8, X0
+	SHA256RNDS2 X0, X4, X3
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X3, X4
+	MOVO        X8, 144(AX)
+	MOVOU       192(AX), X8
+	SHA256MSG1  208(AX), X8
+	MOVOU       X9, X0
+	PALIGNR     $0x04, 224(AX), X0
+	PADDD       X0, X8
+	SHA256MSG2  X9, X8
+	MOVO        k<>+176(SB), X0
+	PADDD       X9, X0
+	SHA256RNDS2 X0, X6, X5
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X5, X6
+	MOVO        X9, 240(AX)
+
+	// Rounds 48 to 51
+	MOVOU       16(AX), X9
+	SHA256MSG1  32(AX), X9
+	MOVOU       X10, X0
+	PALIGNR     $0x04, 48(AX), X0
+	PADDD       X0, X9
+	SHA256MSG2  X10, X9
+	MOVO        k<>+192(SB), X0
+	PADDD       X10, X0
+	SHA256RNDS2 X0, X2, X1
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X1, X2
+	MOVO        X10, (AX)
+	MOVOU       112(AX), X10
+	SHA256MSG1  128(AX), X10
+	MOVOU       X7, X0
+	PALIGNR     $0x04, 144(AX), X0
+	PADDD       X0, X10
+	SHA256MSG2  X7, X10
+	MOVO        k<>+192(SB), X0
+	PADDD       X7, X0
+	SHA256RNDS2 X0, X4, X3
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X3, X4
+	MOVO        X7, 96(AX)
+	MOVOU       208(AX), X7
+	SHA256MSG1  224(AX), X7
+	MOVOU       X8, X0
+	PALIGNR     $0x04, 240(AX), X0
+	PADDD       X0, X7
+	SHA256MSG2  X8, X7
+	MOVO        k<>+192(SB), X0
+	PADDD       X8, X0
+	SHA256RNDS2 X0, X6, X5
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X5, X6
+	MOVO        X8, 192(AX)
+
+	// Rounds 52 to 55
+	MOVOU       32(AX), X8
+	SHA256MSG1  48(AX), X8
+	MOVOU       X9, X0
+	PALIGNR     $0x04, (AX), X0
+	PADDD       X0, X8
+	SHA256MSG2  X9, X8
+	MOVO        k<>+208(SB), X0
+	PADDD       X9, X0
+	SHA256RNDS2 X0, X2, X1
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X1, X2
+	MOVO        X9, 16(AX)
+	MOVOU       128(AX), X9
+	SHA256MSG1  144(AX), X9
+	MOVOU       X10, X0
+	PALIGNR     $0x04, 96(AX), X0
+	PADDD       X0, X9
+	SHA256MSG2  X10, X9
+	MOVO        k<>+208(SB), X0
+	PADDD       X10, X0
+	SHA256RNDS2 X0, X4, X3
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X3, X4
+	MOVO        X10, 112(AX)
+	MOVOU       224(AX), X10
+	SHA256MSG1  240(AX), X10
+	MOVOU       X7, X0
+	PALIGNR     $0x04, 192(AX), X0
+	PADDD       X0, X10
+	SHA256MSG2  X7, X10
+	MOVO        k<>+208(SB), X0
+	PADDD       X7, X0
+	SHA256RNDS2 X0, X6, X5
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X5, X6
+	MOVO        X7, 208(AX)
+
+	// Rounds 56 to 59
+	MOVOU       48(AX), X7
+	SHA256MSG1  (AX), X7
+	MOVOU       X8, X0
+	PALIGNR     $0x04, 16(AX), X0
+	PADDD       X0, X7
+	SHA256MSG2  X8, X7
+	MOVO        k<>+224(SB), X0
+	PADDD       X8, X0
+	SHA256RNDS2 X0, X2, X1
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X1, X2
+	MOVOU       144(AX), X8
+	SHA256MSG1  96(AX), X8
+	MOVOU       X9, X0
+	PALIGNR     $0x04, 112(AX), X0
+	PADDD       X0, X8
+	SHA256MSG2  X9, X8
+	MOVO        k<>+224(SB), X0
+	PADDD       X9, X0
+	SHA256RNDS2 X0, X4, X3
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X3, X4
+	MOVOU       240(AX), X9
+	SHA256MSG1  192(AX), X9
+	MOVOU       X10, X0
+	PALIGNR     $0x04, 208(AX), X0
+	PADDD       X0, X9
+	SHA256MSG2  X10, X9
+	MOVO        k<>+224(SB), X0
+	PADDD       X10, X0
+	SHA256RNDS2 X0, X6, X5
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X5, X6
+
+	// Rounds 60 to 63
+	MOVO        k<>+240(SB), X0
+	PADDD       X7, X0
+	SHA256RNDS2 X0, X2, X1
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X1, X2
+	MOVO        k<>+240(SB), X0
+	PADDD       X8, X0
+	SHA256RNDS2 X0, X4, X3
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X3, X4
+	MOVO        k<>+240(SB), X0
+	PADDD       X9, X0
+	SHA256RNDS2 X0, X6, X5
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X5, X6
+	PADDD       64(AX), X2
+	PADDD       80(AX), X1
+	PADDD       160(AX), X4
+	PADDD       176(AX), X3
+	PADDD       256(AX), X6
+	PADDD       272(AX), X5
+	DECQ        CX
+	JNZ         loop11
+	MOVQ        last+64(FP), CX
+	TESTQ       CX, CX
+	JZ          none18
+	MOVO        X2, 64(AX)
+	MOVO        X1, 80(AX)
+	MOVO        X4, 160(AX)
+	MOVO        X3, 176(AX)
+	MOVO        X6, 256(AX)
+	MOVO        X5, 272(AX)
+	MOVQ        (CX), X0
+	SHA256RNDS2 X0, X2, X1
+	SHA256RNDS2 X0, X4, X3
+	SHA256RNDS2 X0, X6, X5
+	MOVQ        8(CX), X0
+	SHA256RNDS2 X0, X1, X2
+	SHA256RNDS2 X0, X3, X4
+	SHA256RNDS2 X0, X5, X6
+	MOVQ        16(CX), X0
+	SHA256RNDS2 X0, X2, X1
+	SHA256RNDS2 X0, X4, X3
+	SHA256RNDS2 X0, X6, X5
+	MOVQ        24(CX), X0
+	SHA256RNDS2 X0, X1, X2
+	SHA256RNDS2 X0, X3, X4
+	SHA256RNDS2 X0, X5, X6
+	MOVQ        32(CX), X0
+	SHA256RNDS2 X0, X2, X1
+	SHA256RNDS2 X0, X4, X3
+	SHA256RNDS2 X0, X6, X5
+	MOVQ        40(CX), X0
+	SHA256RNDS2 X0, X1, X2
+	SHA256RNDS2 X0, X3, X4
+	SHA256RNDS2 X0, X5, X6
+	MOVQ        48(CX), X0
+	SHA256RNDS2 X0, X2, X1
+	SHA256RNDS2 X0, X4, X3
+	SHA256RNDS2 X0, X6, X5
+	MOVQ        56(CX), X0
+	SHA256RNDS2 X0, X1, X2
+	SHA256RNDS2 X0, X3, X4
+	SHA256RNDS2 X0, X5, X6
+	MOVQ        64(CX), X0
+	SHA256RNDS2 X0, X2, X1
+	SHA256RNDS2 X0, X4, X3
+	SHA256RNDS2 X0, X6, X5
+	MOVQ        72(CX), X0
+	SHA256RNDS2 X0, X1, X2
+	SHA256RNDS2 X0, X3, X4
+	SHA256RNDS2 X0, X5, X6
+	MOVQ        80(CX), X0
+	SHA256RNDS2 X0, X2, X1
+	SHA256RNDS2 X0, X4, X3
+	SHA256RNDS2 X0, X6, X5
+	MOVQ        88(CX), X0
+	SHA256RNDS2 X0, X1, X2
+	SHA256RNDS2 X0, X3, X4
+	SHA256RNDS2 X0, X5, X6
+	MOVQ        96(CX), X0
+	SHA256RNDS2 X0, X2, X1
+	SHA256RNDS2 X0, X4, X3
+	SHA256RNDS2 X0, X6, X5
+	MOVQ        104(CX), X0
+	SHA256RNDS2 X0, X1, X2
+	SHA256RNDS2 X0, X3, X4
+	SHA256RNDS2 X0, X5, X6
+	MOVQ        112(CX), X0
+	SHA256RNDS2 X0, X2, X1
+	SHA256RNDS2 X0, X4, X3
+	SHA256RNDS2 X0, X6, X5
+	MOVQ        120(CX), X0
+	SHA256RNDS2 X0, X1, X2
+	SHA256RNDS2 X0, X3, X4
+	SHA256RNDS2 X0, X5, X6
+	MOVQ        128(CX), X0
+	SHA256RNDS2 X0, X2, X1
+	SHA256RNDS2 X0, X4, X3
+	SHA256RNDS2 X0, X6, X5
+	MOVQ        136(CX), X0
+	SHA256RNDS2 X0, X1, X2
+	SHA256RNDS2 X0, X3, X4
+	SHA256RNDS2 X0, X5, X6
+	MOVQ        144(CX), X0
+	SHA256RNDS2 X0, X2, X1
+	SHA256RNDS2 X0, X4, X3
+	SHA256RNDS2 X0, X6, X5
+	MOVQ        152(CX), X0
+	SHA256RNDS2 X0, X1, X2
+	SHA256RNDS2 X0, X3, X4
+	SHA256RNDS2 X0, X5, X6
+	MOVQ        160(CX), X0
+	SHA256RNDS2 X0, X2, X1
+	SHA256RNDS2 X0, X4, X3
+	SHA256RNDS2 X0, X6, X5
+	MOVQ        168(CX), X0
+	SHA256RNDS2 X0, X1, X2
+	SHA256RNDS2 X0, X3, X4
+	SHA256RNDS2 X0, X5, X6
+	MOVQ        176(CX), X0
+	SHA256RNDS2 X0, X2, X1
+	SHA256RNDS2 X0, X4, X3
+	SHA256RNDS2 X0, X6, X5
+	MOVQ        184(CX), X0
+	SHA256RNDS2 X0, X1, X2
+	SHA256RNDS2 X0, X3, X4
+	SHA256RNDS2 X0, X5, X6
+	MOVQ        192(CX), X0
+	SHA256RNDS2 X0, X2, X1
+	SHA256RNDS2 X0, X4, X3
+	SHA256RNDS2 X0, X6, X5
+	MOVQ        200(CX), X0
+	SHA256RNDS2 X0, X1, X2
+	SHA256RNDS2 X0, X3, X4
+	SHA256RNDS2 X0, X5, X6
+	MOVQ        208(CX), X0
+	SHA256RNDS2 X0, X2, X1
+	SHA256RNDS2 X0, X4, X3
+	SHA256RNDS2 X0, X6, X5
+	MOVQ        216(CX), X0
+	SHA256RNDS2 X0, X1, X2
+	SHA256RNDS2 X0, X3, X4
+	SHA256RNDS2 X0, X5, X6
+	MOVQ        224(CX), X0
+	SHA256RNDS2 X0, X2, X1
+	SHA256RNDS2 X0, X4, X3
+	SHA256RNDS2 X0, X6, X5
+	MOVQ        232(CX), X0
+	SHA256RNDS2 X0, X1, X2
+	SHA256RNDS2 X0, X3, X4
+	SHA256RNDS2 X0, X5, X6
+	MOVQ        240(CX), X0
+	SHA256RNDS2 X0, X2, X1
+	SHA256RNDS2 X0, X4, X3
+	SHA256RNDS2 X0, X6, X5
+	MOVQ        248(CX), X0
+	SHA256RNDS2 X0, X1, X2
+	SHA256RNDS2 X0, X3, X4
+	SHA256RNDS2 X0, X5, X6
+	PADDD       64(AX), X2
+	PADDD       80(AX), X1
+	PADDD       160(AX), X4
+	PADDD       176(AX), X3
+	PADDD       256(AX), X6
+	PADDD       272(AX), X5
+
+none18:
+	MOVQ       (SP), CX
+	MOVOU      X1, X0
+	PUNPCKHQDQ X2, X0
+	PUNPCKLQDQ X2, X1
+	PSHUFB     byteSwap128<>+0(SB), X0
+	PSHUFB     byteSwap128<>+0(SB), X1
+	MOVOU      X0, (CX)
+	MOVOU      X1, 16(CX)
+	MOVOU      X3, X0
+	PUNPCKHQDQ X4, X0
+	PUNPCKLQDQ X4, X3
+	PSHUFB     byteSwap128<>+0(SB), X0
+	PSHUFB     byteSwap128<>+0(SB), X3
+	MOVOU      X0, 32(CX)
+	MOVOU      X3, 48(CX)
+	MOVOU      X5, X0
+	PUNPCKHQDQ X6, X0
+	PUNPCKLQDQ X6, X5
+	PSHUFB     byteSwap128<>+0(SB), X0
+	PSHUFB     byteSwap128<>+0(SB), X5
+	MOVOU      X0, 64(CX)
+	MOVOU      X5, 80(CX)
+	ADDQ       $0x00000060, (SP)
+	ADDQ       $0x00000048, 8(SP)
+	SUBQ       $0x03, 16(SP)
+	JNZ        group10
+	RET
+
+wider9:
+	// Width 4
+	LEAQ 663(SP), AX
+	ANDQ $-32, AX
+
+group20:
+	MOVQ       in+8(FP), CX
+	MOVOU      (CX), X0
+	PSHUFB     byteSwap128<>+0(SB), X0
+	MOVOU      16(CX), X1
+	PSHUFB     byteSwap128<>+0(SB), X1
+	MOVOU      X1, X2
+	PUNPCKHQDQ X0, X2
+	PUNPCKLQDQ X0, X1
+	MOVOU      (CX), X0
+	PSHUFB     byteSwap128<>+0(SB), X0
+	MOVOU      16(CX), X3
+	PSHUFB     byteSwap128<>+0(SB), X3
+	MOVOU      X3, X4
+	PUNPCKHQDQ X0, X4
+	PUNPCKLQDQ X0, X3
+	MOVOU      (CX), X0
+	PSHUFB     byteSwap128<>+0(SB), X0
+	MOVOU      16(CX), X5
+	PSHUFB     byteSwap128<>+0(SB), X5
+	MOVOU      X5, X6
+	PUNPCKHQDQ X0, X6
+	PUNPCKLQDQ X0, X5
+	MOVOU      (CX), X0
+	PSHUFB     byteSwap128<>+0(SB), X0
+	MOVOU      16(CX), X7
+	PSHUFB     byteSwap128<>+0(SB), X7
+	MOVOU      X7, X8
+	PUNPCKHQDQ X0, X8
+	PUNPCKLQDQ X0, X7
+	MOVQ       8(SP), CX
+	MOVQ       (CX), DX
+	MOVQ       8(CX), BX
+	MOVQ       before+16(FP), SI
+	ADDQ       BX, SI
+	SHLQ       $0x03, SI
+	MOVQ       SI, 1048(SP)
+	MOVQ       BX, 1056(SP)
+	MOVQ       24(CX), BX
+	MOVQ       32(CX), SI
+	MOVQ       before+16(FP), DI
+	ADDQ       SI, DI
+	SHLQ       $0x03, DI
+	MOVQ       DI, 1064(SP)
+	MOVQ       SI, 1072(SP)
+	MOVQ       48(CX), SI
+	MOVQ       56(CX), DI
+	MOVQ       before+16(FP), R8
+	ADDQ       DI, R8
+	SHLQ       $0x03, R8
+	MOVQ       R8, 1080(SP)
+	MOVQ       DI, 1088(SP)
+	MOVQ       72(CX), DI
+	MOVQ       80(CX), CX
+	MOVQ       before+16(FP), R8
+	ADDQ       CX, R8
+	SHLQ       $0x03, R8
+	MOVQ       R8, 1096(SP)
+	MOVQ       CX, 1104(SP)
+	MOVQ       blocks+56(FP), CX
+
+loop21:
+	SUBQ  $0x00000040, 1056(SP)
+	JLT   short22
+	MOVOU (DX), X0
+	MOVOU 16(DX), X10
+	MOVOU 32(DX), X11
+	MOVOU 48(DX), X9
+
+loaded23:
+	ADDQ   $0x00000040, DX
+	PSHUFB byteSwap32<>+0(SB), X0
+	MOVO   X0, (AX)
+	PSHUFB byteSwap32<>+0(SB), X10
+	MOVO   X10, 16(AX)
+	PSHUFB byteSwap32<>+0(SB), X11
+	MOVO   X11, 32(AX)
+	PSHUFB byteSwap32<>+0(SB), X9
+	SUBQ   $0x00000040, 1072(SP)
+	JLT    short24
+	MOVOU  (BX), X0
+	MOVOU  16(BX), X11
+	MOVOU  32(BX), X12
+	MOVOU  48(BX), X10
+
+loaded25:
+	ADDQ   $0x00000040, BX
+	PSHUFB byteSwap32<>+0(SB), X0
+	MOVO   X0, 96(AX)
+	PSHUFB byteSwap32<>+0(SB), X11
+	MOVO   X11, 112(AX)
+	PSHUFB byteSwap32<>+0(SB), X12
+	MOVO   X12, 128(AX)
+	PSHUFB byteSwap32<>+0(SB), X10
+	SUBQ   $0x00000040, 1088(SP)
+	JLT    short26
+	MOVOU  (SI), X0
+	MOVOU  16(SI), X12
+	MOVOU  32(SI), X13
+	MOVOU  48(SI), X11
+
+loaded27:
+	ADDQ   $0x00000040, SI
+	PSHUFB byteSwap32<>+0(SB), X0
+	MOVO   X0, 192(AX)
+	PSHUFB byteSwap32<>+0(SB), X12
+	MOVO   X12, 208(AX)
+	PSHUFB byteSwap32<>+0(SB), X13
+	MOVO   X13, 224(AX)
+	PSHUFB byteSwap32<>+0(SB), X11
+	SUBQ   $0x00000040, 1104(SP)
+	JLT    short28
+	MOVOU  (DI), X0
+	MOVOU  16(DI), X13
+	MOVOU  32(DI), X14
+	MOVOU  48(DI), X12
+
+loaded29:
+	ADDQ   $0x00000040, DI
+	PSHUFB byteSwap32<>+0(SB), X0
+	MOVO   X0, 288(AX)
+	PSHUFB byteSwap32<>+0(SB), X13
+	MOVO   X13, 304(AX)
+	PSHUFB byteSwap32<>+0(SB), X14
+	MOVO   X14, 320(AX)
+	PSHUFB byteSwap32<>+0(SB), X12
+	MOVO   X2, 64(AX)
+	MOVO   X1, 80(AX)
+	MOVO   X4, 160(AX)
+	MOVO   X3, 176(AX)
+	MOVO   X6, 256(AX)
+	MOVO   X5, 272(AX)
+	MOVO   X8, 352(AX)
+	MOVO   X7, 368(AX)
+
+	// Rounds 0 to 3
+	MOVO        k<>+0(SB), X0
+	PADDD       (AX), X0
+	SHA256RNDS2 X0, X2, X1
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X1, X2
+	MOVO        k<>+0(SB), X0
+	PADDD       96(AX), X0
+	SHA256RNDS2 X0, X4, X3
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X3, X4
+	MOVO        k<>+0(SB), X0
+	PADDD       192(AX), X0
+	SHA256RNDS2 X0, X6, X5
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X5, X6
+	MOVO        k<>+0(SB), X0
+	PADDD       288(AX), X0
+	SHA256RNDS2 X0, X8, X7
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X7, X8
+
+	// Rounds 4 to 7
+	MOVO        k<>+16(SB), X0
+	PADDD       16(AX), X0
+	SHA256RNDS2 X0, X2, X1
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X1, X2
+	MOVO        k<>+16(SB), X0
+	PADDD       112(AX), X0
+	SHA256RNDS2 X0, X4, X3
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X3, X4
+	MOVO        k<>+16(SB), X0
+	PADDD       208(AX), X0
+	SHA256RNDS2 X0, X6, X5
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X5, X6
+	MOVO        k<>+16(SB), X0
+	PADDD       304(AX), X0
+	SHA256RNDS2 X0, X8, X7
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X7, X8
+
+	// Rounds 8 to 11
+	MOVO        k<>+32(SB), X0
+	PADDD       32(AX), X0
+	SHA256RNDS2 X0, X2, X1
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X1, X2
+	MOVO        k<>+32(SB), X0
+	PADDD       128(AX), X0
+	SHA256RNDS2 X0, X4, X3
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X3, X4
+	MOVO        k<>+32(SB), X0
+	PADDD       224(AX), X0
+	SHA256RNDS2 X0, X6, X5
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X5, X6
+	MOVO        k<>+32(SB), X0
+	PADDD       320(AX), X0
+	SHA256RNDS2 X0, X8, X7
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X7, X8
+
+	// Rounds 12 to 15
+	MOVOU       (AX), X13
+	SHA256MSG1  16(AX), X13
+	MOVOU       X9, X0
+	PALIGNR     $0x04, 32(AX), X0
+	PADDD       X0, X13
+	SHA256MSG2  X9, X13
+	MOVO        k<>+48(SB), X0
+	PADDD       X9, X0
+	SHA256RNDS2 X0, X2, X1
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X1, X2
+	MOVO        X9, 48(AX)
+	MOVOU       96(AX), X9
+	SHA256MSG1  112(AX), X9
+	MOVOU       X10, X0
+	PALIGNR     $0x04, 128(AX), X0
+	PADDD       X0, X9
+	SHA256MSG2  X10, X9
+	MOVO        k<>+48(SB), X0
+	PADDD       X10, X0
+	SHA256RNDS2 X0, X4, X3
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X3, X4
+	MOVO        X10, 144(AX)
+	MOVOU       192(AX), X10
+	SHA256MSG1  208(AX), X10
+	MOVOU       X11, X0
+	PALIGNR     $0x04, 224(AX), X0
+	PADDD       X0, X10
+	SHA256MSG2  X11, X10
+	MOVO        k<>+48(SB), X0
+	PADDD       X11, X0
+	SHA256RNDS2 X0, X6, X5
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X5, X6
+	MOVO        X11, 240(AX)
+	MOVOU       288(AX), X11
+	SHA256MSG1  304(AX), X11
+	MOVOU       X12, X0
+	PALIGNR     $0x04, 320(AX), X0
+	PADDD       X0, X11
+	SHA256MSG2  X12, X11
+	MOVO        k<>+48(SB), X0
+	PADDD       X12, X0
+	SHA256RNDS2 X0, X8, X7
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X7, X8
+	MOVO        X12, 336(AX)
+
+	// Rounds 16 to 19
+	MOVOU       16(AX), X12
+	SHA256MSG1  32(AX), X12
+	MOVOU       X13, X0
+	PALIGNR     $0x04, 48(AX), X0
+	PADDD       X0, X12
+	SHA256MSG2  X13, X12
+	MOVO        k<>+64(SB), X0
+	PADDD       X13, X0
+	SHA256RNDS2 X0, X2, X1
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X1, X2
+	MOVO        X13, (AX)
+	MOVOU       112(AX), X13
+	SHA256MSG1  128(AX), X13
+	MOVOU       X9, X0
+	PALIGNR     $0x04, 144(AX), X0
+	PADDD       X0, X13
+	SHA256MSG2  X9, X13
+	MOVO        k<>+64(SB), X0
+	PADDD       X9, X0
+	SHA256RNDS2 X0, X4, X3
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X3, X4
+	MOVO        X9, 96(AX)
+	MOVOU       208(AX), X9
+	SHA256MSG1  224(AX), X9
+	MOVOU       X10, X0
+	PALIGNR     $0x04, 240(AX), X0
+	PADDD       X0, X9
+	SHA256MSG2  X10, X9
+	MOVO        k<>+64(SB), X0
+	PADDD       X10, X0
+	SHA256RNDS2 X0, X6, X5
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X5, X6
+	MOVO        X10, 192(AX)
+	MOVOU       304(AX), X10
+	SHA256MSG1  320(AX), X10
+	MOVOU       X11, X0
+	PALIGNR     $0x04, 336(AX), X0
+	PADDD       X0, X10
+	SHA256MSG2  X11, X10
+	MOVO        k<>+64(SB), X0
+	PADDD       X11, X0
+	SHA256RNDS2 X0, X8, X7
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X7, X8
+	MOVO        X11, 288(AX)
+
+	// Rounds 20 to 23
+	MOVOU       32(AX), X11
+	SHA256MSG1  48(AX), X11
+	MOVOU       X12, X0
+	PALIGNR     $0x04, (AX), X0
+	PADDD       X0, X11
+	SHA256MSG2  X12, X11
+	MOVO        k<>+80(SB), X0
+	PADDD       X12, X0
+	SHA256RNDS2 X0, X2, X1
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X1, X2
+	MOVO        X12, 16(AX)
+	MOVOU       128(AX), X12
+	SHA256MSG1  144(AX), X12
+	MOVOU       X13, X0
+	PALIGNR     $0x04, 96(AX), X0
+	PADDD       X0, X12
+	SHA256MSG2  X13, X12
+	MOVO        k<>+80(SB), X0
+	PADDD       X13, X0
+	SHA256RNDS2 X0, X4, X3
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X3, X4
+	MOVO        X13, 112(AX)
+	MOVOU       224(AX), X13
+	SHA256MSG1  240(AX), X13
+	MOVOU       X9, X0
+	PALIGNR     $0x04, 192(AX), X0
+	PADDD       X0, X13
+	SHA256MSG2  X9, X13
+	MOVO        k<>+80(SB), X0
+	PADDD       X9, X0
+	SHA256RNDS2 X0, X6, X5
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X5, X6
+	MOVO        X9, 208(AX)
+	MOVOU       320(AX), X9
+	SHA256MSG1  336(AX), X9
+	MOVOU       X10, X0
+	PALIGNR     $0x04, 288(AX), X0
+	PADDD       X0, X9
+	SHA256MSG2  X10, X9
+	MOVO        k<>+80(SB), X0
+	PADDD       X10, X0
+	SHA256RNDS2 X0, X8, X7
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X7, X8
+	MOVO        X10, 304(AX)
+
+	// Rounds 24 to 27
+	MOVOU       48(AX), X10
+	SHA256MSG1  (AX), X10
+	MOVOU       X11, X0
+	PALIGNR     $0x04, 16(AX), X0
+	PADDD       X0, X10
+	SHA256MSG2  X11, X10
+	MOVO        k<>+96(SB), X0
+	PADDD       X11, X0
+	SHA256RNDS2 X0, X2, X1
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X1, X2
+	MOVO        X11, 32(AX)
+	MOVOU       144(AX), X11
+	SHA256MSG1  96(AX), X11
+	MOVOU       X12, X0
+	PALIGNR     $0x04, 112(AX), X0
+	PADDD       X0, X11
+	SHA256MSG2  X12, X11
+	MOVO        k<>+96(SB), X0
+	PADDD       X12, X0
+	SHA256RNDS2 X0, X4, X3
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X3, X4
+	MOVO        X12, 128(AX)
+	MOVOU       240(AX), X12
+	SHA256MSG1  192(AX), X12
+	MOVOU       X13, X0
+	PALIGNR     $0x04, 208(AX), X0
+	PADDD       X0, X12
+	SHA256MSG2  X13, X12
+	MOVO        k<>+96(SB), X0
+	PADDD       X13, X0
+	SHA256RNDS2 X0, X6, X5
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X5, X6
+	MOVO        X13, 224(AX)
+	MOVOU       336(AX), X13
+	SHA256MSG1  288(AX), X13
+	MOVOU       X9, X0
+	PALIGNR     $0x04, 304(AX), X0
+	PADDD       X0, X13
+	SHA256MSG2  X9, X13
+	MOVO        k<>+96(SB), X0
+	PADDD       X9, X0
+	SHA256RNDS2 X0, X8, X7
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X7, X8
+	MOVO        X9, 320(AX)
+
+	// Rounds 28 to 31
+	MOVOU       (AX), X9
+	SHA256MSG1  16(AX), X9
+	MOVOU       X10, X0
+	PALIGNR     $0x04, 32(AX), X0
+	PADDD       X0, X9
+	SHA256MSG2  X10, X9
+	MOVO        k<>+112(SB), X0
+	PADDD       X10, X0
+	SHA256RNDS2 X0, X2, X1
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X1, X2
+	MOVO        X10, 48(AX)
+	MOVOU       96(AX), X10
+	SHA256MSG1  112(AX), X10
+	MOVOU       X11, X0
+	PALIGNR     $0x04, 128(AX), X0
+	PADDD       X0, X10
+	SHA256MSG2  X11, X10
+	MOVO        k<>+112(SB), X0
+	PADDD       X11, X0
+	SHA256RNDS2 X0, X4, X3
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X3, X4
+	MOVO        X11, 144(AX)
+	MOVOU       192(AX), X11
+	SHA256MSG1  208(AX), X11
+	MOVOU       X12, X0
+	PALIGNR     $0x04, 224(AX), X0
+	PADDD       X0, X11
+	SHA256MSG2  X12, X11
+	MOVO        k<>+112(SB), X0
+	PADDD       X12, X0
+	SHA256RNDS2 X0, X6, X5
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X5, X6
+	MOVO        X12, 240(AX)
+	MOVOU       288(AX), X12
+	SHA256MSG1  304(AX), X12
+	MOVOU       X13, X0
+	PALIGNR     $0x04, 320(AX), X0
+	PADDD       X0, X12
+	SHA256MSG2  X13, X12
+	MOVO        k<>+112(SB), X0
+	PADDD       X13, X0
+	SHA256RNDS2 X0, X8, X7
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X7, X8
+	MOVO        X13, 336(AX)
+
+	// Rounds 32 to 35
+	MOVOU       16(AX), X13
+	SHA256MSG1  32(AX), X13
+	MOVOU       X9, X0
+	PALIGNR     $0x04, 48(AX), X0
+	PADDD       X0, X13
+	SHA256MSG2  X9, X13
+	MOVO        k<>+128(SB), X0
+	PADDD       X9, X0
+	SHA256RNDS2 X0, X2, X1
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X1, X2
+	MOVO        X9, (AX)
+	MOVOU       112(AX), X9
+	SHA256MSG1  128(AX), X9
+	MOVOU       X10, X0
+	PALIGNR     $0x04, 144(AX), X0
+	PADDD       X0, X9
+	SHA256MSG2  X10, X9
+	MOVO        k<>+128(SB), X0
+	PADDD       X10, X0
+	SHA256RNDS2 X0, X4, X3
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X3, X4
+	MOVO        X10, 96(AX)
+	MOVOU       208(AX), X10
+	SHA256MSG1  224(AX), X10
+	MOVOU       X11, X0
+	PALIGNR     $0x04, 240(AX), X0
+	PADDD       X0, X10
+	SHA256MSG2  X11, X10
+	MOVO        k<>+128(SB), X0
+	PADDD       X11, X0
+	SHA256RNDS2 X0, X6, X5
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X5, X6
+	MOVO        X11, 192(AX)
+	MOVOU       304(AX), X11
+	SHA256MSG1  320(AX), X11
+	MOVOU       X12, X0
+	PALIGNR     $0x04, 336(AX), X0
+	PADDD       X0, X11
+	SHA256MSG2  X12, X11
+	MOVO        k<>+128(SB), X0
+	PADDD       X12, X0
+	SHA256RNDS2 X0, X8, X7
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X7, X8
+	MOVO        X12, 288(AX)
+
+	// Rounds 36 to 39
+	MOVOU       32(AX), X12
+	SHA256MSG1  48(AX), X12
+	MOVOU       X13, X0
+	PALIGNR     $0x04, (AX), X0
+	PADDD       X0, X12
+	SHA256MSG2  X13, X12
+	MOVO        k<>+144(SB), X0
+	PADDD       X13, X0
+	SHA256RNDS2 X0, X2, X1
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X1, X2
+	MOVO        X13, 16(AX)
+	MOVOU       128(AX), X13
+	SHA256MSG1  144(AX), X13
+	MOVOU       X9, X0
+	PALIGNR     $0x04, 96(AX), X0
+	PADDD       X0, X13
+	SHA256MSG2  X9, X13
+	MOVO        k<>+144(SB), X0
+	PADDD       X9, X0
+	SHA256RNDS2 X0, X4, X3
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X3, X4
+	MOVO        X9, 112(AX)
+	MOVOU       224(AX), X9
+	SHA256MSG1  240(AX), X9
+	MOVOU       X10, X0
+	PALIGNR     $0x04, 192(AX), X0
+	PADDD       X0, X9
+	SHA256MSG2  X10, X9
+	MOVO        k<>+144(SB), X0
+	PADDD       X10, X0
+	SHA256RNDS2 X0, X6, X5
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X5, X6
+	MOVO        X10, 208(AX)
+	MOVOU       320(AX), X10
+	SHA256MSG1  336(AX), X10
+	MOVOU       X11, X0
+	PALIGNR     $0x04, 288(AX), X0
+	PADDD       X0, X10
+	SHA256MSG2  X11, X10
+	MOVO        k<>+144(SB), X0
+	PADDD       X11, X0
+	SHA256RNDS2 X0, X8, X7
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X7, X8
+	MOVO        X11, 304(AX)
+
+	// Rounds 40 to 43
+	MOVOU       48(AX), X11
+	SHA256MSG1  (AX), X11
+	MOVOU       X12, X0
+	PALIGNR     $0x04, 16(AX), X0
+	PADDD       X0, X11
+	SHA256MSG2  X12, X11
+	MOVO        k<>+160(SB), X0
+	PADDD       X12, X0
+	SHA256RNDS2 X0, X2, X1
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X1, X2
+	MOVO        X12, 32(AX)
+	MOVOU       144(AX), X12
+	SHA256MSG1  96(AX), X12
+	MOVOU       X13, X0
+	PALIGNR     $0x04, 112(AX), X0
+	PADDD       X0, X12
+	SHA256MSG2  X13, X12
+	MOVO        k<>+160(SB), X0
+	PADDD       X13, X0
+	SHA256RNDS2 X0, X4, X3
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X3, X4
+	MOVO        X13, 128(AX)
+	MOVOU       240(AX), X13
+	SHA256MSG1  192(AX), X13
+	MOVOU       X9, X0
+	PALIGNR     $0x04, 208(AX), X0
+	PADDD       X0, X13
+	SHA256MSG2  X9, X13
+	MOVO        k<>+160(SB), X0
+	PADDD       X9, X0
+	SHA256RNDS2 X0, X6, X5
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X5, X6
+	MOVO        X9, 224(AX)
+	MOVOU       336(AX), X9
+	SHA256MSG1  288(AX), X9
+	MOVOU       X10, X0
+	PALIGNR     $0x04, 304(AX), X0
+	PADDD       X0, X9
+	SHA256MSG2  X10, X9
+	MOVO        k<>+160(SB), X0
+	PADDD       X10, X0
+	SHA256RNDS2 X0, X8, X7
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X7, X8
+	MOVO        X10, 320(AX)
+
+	// Rounds 44 to 47
+	MOVOU       (AX), X10
+	SHA256MSG1  16(AX), X10
+	MOVOU       X11, X0
+	PALIGNR     $0x04, 32(AX), X0
+	PADDD       X0, X10
+	SHA256MSG2  X11, X10
+	MOVO        k<>+176(SB), X0
+	PADDD       X11, X0
+	SHA256RNDS2 X0, X2, X1
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X1, X2
+	MOVO        X11, 48(AX)
+	MOVOU       96(AX), X11
+	SHA256MSG1  112(AX), X11
+	MOVOU       X12, X0
+	PALIGNR     $0x04, 128(AX), X0
+	PADDD       X0, X11
+	SHA256MSG2  X12, X11
+	MOVO        k<>+176(SB), X0
+	PADDD       X12, X0
+	SHA256RNDS2 X0, X4, X3
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X3, X4
+	MOVO        X12, 144(AX)
+	MOVOU       192(AX), X12
+	SHA256MSG1  208(AX), X12
+	MOVOU       X13, X0
+	PALIGNR     $0x04, 224(AX), X0
+	PADDD       X0, X12
+	SHA256MSG2  X13, X12
+	MOVO        k<>+176(SB), X0
+	PADDD       X13, X0
+	SHA256RNDS2 X0, X6, X5
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X5, X6
+	MOVO        X13, 240(AX)
+	MOVOU       288(AX), X13
+	SHA256MSG1  304(AX), X13
+	MOVOU       X9, X0
+	PALIGNR     $0x04, 320(AX), X0
+	PADDD       X0, X13
+	SHA256MSG2  X9, X13
+	MOVO        k<>+176(SB), X0
+	PADDD       X9, X0
+	SHA256RNDS2 X0, X8, X7
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X7, X8
+	MOVO        X9, 336(AX)
+
+	// Rounds 48 to 51
+	MOVOU       16(AX), X9
+	SHA256MSG1  32(AX), X9
+	MOVOU       X10, X0
+	PALIGNR     $0x04, 48(AX), X0
+	PADDD       X0, X9
+	SHA256MSG2  X10, X9
+	MOVO        k<>+192(SB), X0
+	PADDD       X10, X0
+	SHA256RNDS2 X0, X2, X1
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X1, X2
+	MOVO        X10, (AX)
+	MOVOU       112(AX), X10
+	SHA256MSG1  128(AX), X10
+	MOVOU       X11, X0
+	PALIGNR     $0x04, 144(AX), X0
+	PADDD       X0, X10
+	SHA256MSG2  X11, X10
+	MOVO        k<>+192(SB), X0
+	PADDD       X11, X0
+	SHA256RNDS2 X0, X4, X3
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X3, X4
+	MOVO        X11, 96(AX)
+	MOVOU       208(AX), X11
+	SHA256MSG1  224(AX), X11
+	MOVOU       X12, X0
+	PALIGNR     $0x04, 240(AX), X0
+	PADDD       X0, X11
+	SHA256MSG2  X12, X11
+	MOVO        k<>+192(SB), X0
+	PADDD       X12, X0
+	SHA256RNDS2 X0, X6, X5
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X5, X6
+	MOVO        X12, 192(AX)
+	MOVOU       304(AX), X12
+	SHA256MSG1  320(AX), X12
+	MOVOU       X13, X0
+	PALIGNR     $0x04, 336(AX), X0
+	PADDD       X0, X12
+	SHA256MSG2  X13, X12
+	MOVO        k<>+192(SB), X0
+	PADDD       X13, X0
+	SHA256RNDS2 X0, X8, X7
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X7, X8
+	MOVO        X13, 288(AX)
+
+	// Rounds 52 to 55
+	MOVOU       32(AX), X13
+	SHA256MSG1  48(AX), X13
+	MOVOU       X9, X0
+	PALIGNR     $0x04, (AX), X0
+	PADDD       X0, X13
+	SHA256MSG2  X9, X13
+	MOVO        k<>+208(SB), X0
+	PADDD       X9, X0
+	SHA256RNDS2 X0, X2, X1
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X1, X2
+	MOVO        X9, 16(AX)
+	MOVOU       128(AX), X9
+	SHA256MSG1  144(AX), X9
+	MOVOU       X10, X0
+	PALIGNR     $0x04, 96(AX), X0
+	PADDD       X0, X9
+	SHA256MSG2  X10, X9
+	MOVO        k<>+208(SB), X0
+	PADDD       X10, X0
+	SHA256RNDS2 X0, X4, X3
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X3, X4
+	MOVO        X10, 112(AX)
+	MOVOU       224(AX), X10
+	SHA256MSG1  240(AX), X10
+	MOVOU       X11, X0
+	PALIGNR     $0x04, 192(AX), X0
+	PADDD       X0, X10
+	SHA256MSG2  X11, X10
+	MOVO        k<>+208(SB), X0
+	PADDD       X11, X0
+	SHA256RNDS2 X0, X6, X5
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X5, X6
+	MOVO        X11, 208(AX)
+	MOVOU       320(AX), X11
+	SHA256MSG1  336(AX), X11
+	MOVOU       X12, X0
+	PALIGNR     $0x04, 288(AX), X0
+	PADDD       X0, X11
+	SHA256MSG2  X12, X11
+	MOVO        k<>+208(SB), X0
+	PADDD       X12, X0
+	SHA256RNDS2 X0, X8, X7
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X7, X8
+	MOVO        X12, 304(AX)
+
+	// Rounds 56 to 59
+	MOVOU       48(AX), X12
+	SHA256MSG1  (AX), X12
+	MOVOU       X13, X0
+	PALIGNR     $0x04, 16(AX), X0
+	PADDD       X0, X12
+	SHA256MSG2  X13, X12
+	MOVO        k<>+224(SB), X0
+	PADDD       X13, X0
+	SHA256RNDS2 X0, X2, X1
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X1, X2
+	MOVOU       144(AX), X13
+	SHA256MSG1  96(AX), X13
+	MOVOU       X9, X0
+	PALIGNR     $0x04, 112(AX), X0
+	PADDD       X0, X13
+	SHA256MSG2  X9, X13
+	MOVO        k<>+224(SB), X0
+	PADDD       X9, X0
+	SHA256RNDS2 X0, X4, X3
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X3, X4
+	MOVOU       240(AX), X9
+	SHA256MSG1  192(AX), X9
+	MOVOU       X10, X0
+	PALIGNR     $0x04, 208(AX), X0
+	PADDD       X0, X9
+	SHA256MSG2  X10, X9
+	MOVO        k<>+224(SB), X0
+	PADDD       X10, X0
+	SHA256RNDS2 X0, X6, X5
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X5, X6
+	MOVOU       336(AX), X10
+	SHA256MSG1  288(AX), X10
+	MOVOU       X11, X0
+	PALIGNR     $0x04, 304(AX), X0
+	PADDD       X0, X10
+	SHA256MSG2  X11, X10
+	MOVO        k<>+224(SB), X0
+	PADDD       X11, X0
+	SHA256RNDS2 X0, X8, X7
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X7, X8
+
+	// Rounds 60 to 63
+	MOVO        k<>+240(SB), X0
+	PADDD       X12, X0
+	SHA256RNDS2 X0, X2, X1
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X1, X2
+	MOVO        k<>+240(SB), X0
+	PADDD       X13, X0
+	SHA256RNDS2 X0, X4, X3
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X3, X4
+	MOVO        k<>+240(SB), X0
+	PADDD       X9, X0
+	SHA256RNDS2 X0, X6, X5
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X5, X6
+	MOVO        k<>+240(SB), X0
+	PADDD       X10, X0
+	SHA256RNDS2 X0, X8, X7
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X7, X8
+	PADDD       64(AX), X2
+	PADDD       80(AX), X1
+	PADDD       160(AX), X4
+	PADDD       176(AX), X3
+	PADDD       256(AX), X6
+	PADDD       272(AX), X5
+	PADDD       352(AX), X8
+	PADDD       368(AX), X7
+	DECQ        CX
+	JNZ         loop21
+	MOVQ        last+64(FP), CX
+	TESTQ       CX, CX
+	JZ          none30
+	MOVO        X2, 64(AX)
+	MOVO        X1, 80(AX)
+	MOVO        X4, 160(AX)
+	MOVO        X3, 176(AX)
+	MOVO        X6, 256(AX)
+	MOVO        X5, 272(AX)
+	MOVO        X8, 352(AX)
+	MOVO        X7, 368(AX)
+	MOVQ        (CX), X0
+	SHA256RNDS2 X0, X2, X1
+	SHA256RNDS2 X0, X4, X3
+	SHA256RNDS2 X0, X6, X5
+	SHA256RNDS2 X0, X8, X7
+	MOVQ        8(CX), X0
+	SHA256RNDS2 X0, X1, X2
+	SHA256RNDS2 X0, X3, X4
+	SHA256RNDS2 X0, X5, X6
+	SHA256RNDS2 X0, X7, X8
+	MOVQ        16(CX), X0
+	SHA256RNDS2 X0, X2, X1
+	SHA256RNDS2 X0, X4, X3
+	SHA256RNDS2 X0, X6, X5
+	SHA256RNDS2 X0, X8, X7
+	MOVQ        24(CX), X0
+	SHA256RNDS2 X0, X1, X2
+	SHA256RNDS2 X0, X3, X4
+	SHA256RNDS2 X0, X5, X6
+	SHA256RNDS2 X0, X7, X8
+	MOVQ        32(CX), X0
+	SHA256RNDS2 X0, X2, X1
+	SHA256RNDS2 X0, X4, X3
+	SHA256RNDS2 X0, X6, X5
+	SHA256RNDS2 X0, X8, X7
+	MOVQ        40(CX), X0
+	SHA256RNDS2 X0, X1, X2
+	SHA256RNDS2 X0, X3, X4
+	SHA256RNDS2 X0, X5, X6
+	SHA256RNDS2 X0, X7, X8
+	MOVQ        48(CX), X0
+	SHA256RNDS2 X0, X2, X1
+	SHA256RNDS2 X0, X4, X3
+	SHA256RNDS2 X0, X6, X5
+	SHA256RNDS2 X0, X8, X7
+	MOVQ        56(CX), X0
+	SHA256RNDS2 X0, X1, X2
+	SHA256RNDS2 X0, X3, X4
+	SHA256RNDS2 X0, X5, X6
+	SHA256RNDS2 X0, X7, X8
+	MOVQ        64(CX), X0
+	SHA256RNDS2 X0, X2, X1
+	SHA256RNDS2 X0, X4, X3
+	SHA256RNDS2 X0, X6, X5
+	SHA256RNDS2 X0, X8, X7
+	MOVQ        72(CX), X0
+	SHA256RNDS2 X0, X1, X2
+	SHA256RNDS2 X0, X3, X4
+	SHA256RNDS2 X0, X5, X6
+	SHA256RNDS2 X0, X7, X8
+	MOVQ        80(CX), X0
+	SHA256RNDS2 X0, X2, X1
+	SHA256RNDS2 X0, X4, X3
+	SHA256RNDS2 X0, X6, X5
+	SHA256RNDS2 X0, X8, X7
+	MOVQ        88(CX), X0
+	SHA256RNDS2 X0, X1, X2
+	SHA256RNDS2 X0, X3, X4
+	SHA256RNDS2 X0, X5, X6
+	SHA256RNDS2 X0, X7, X8
+	MOVQ        96(CX), X0
+	SHA256RNDS2 X0, X2, X1
+	SHA256RNDS2 X0, X4, X3
+	SHA256RNDS2 X0, X6, X5
+	SHA256RNDS2 X0, X8, X7
+	MOVQ        104(CX), X0
+	SHA256RNDS2 X0, X1, X2
+	SHA256RNDS2 X0, X3, X4
+	SHA256RNDS2 X0, X5, X6
+	SHA256RNDS2 X0, X7, X8
+	MOVQ        112(CX), X0
+	SHA256RNDS2 X0, X2, X1
+	SHA256RNDS2 X0, X4, X3
+	SHA256RNDS2 X0, X6, X5
+	SHA256RNDS2 X0, X8, X7
+	MOVQ        120(CX), X0
+	SHA256RNDS2 X0, X1, X2
+	SHA256RNDS2 X0, X3, X4
+	SHA256RNDS2 X0, X5, X6
+	SHA256RNDS2 X0, X7, X8
+	MOVQ        128(CX), X0
+	SHA256RNDS2 X0, X2, X1
+	SHA256RNDS2 X0, X4, X3
+	SHA256RNDS2 X0, X6, X5
+	SHA256RNDS2 X0, X8, X7
+	MOVQ        136(CX), X0
+	SHA256RNDS2 X0, X1, X2
+	SHA256RNDS2 X0, X3, X4
+	SHA256RNDS2 X0, X5, X6
+	SHA256RNDS2 X0, X7, X8
+	MOVQ        144(CX), X0
+	SHA256RNDS2 X0, X2, X1
+	SHA256RNDS2 X0, X4, X3
+	SHA256RNDS2 X0, X6, X5
+	SHA256RNDS2 X0, X8, X7
+	MOVQ        152(CX), X0
+	SHA256RNDS2 X0, X1, X2
+	SHA256RNDS2 X0, X3, X4
+	SHA256RNDS2 X0, X5, X6
+	SHA256RNDS2 X0, X7, X8
+	MOVQ        160(CX), X0
+	SHA256RNDS2 X0, X2, X1
+	SHA256RNDS2 X0, X4, X3
+	SHA256RNDS2 X0, X6, X5
+	SHA256RNDS2 X0, X8, X7
+	MOVQ        168(CX), X0
+	SHA256RNDS2 X0, X1, X2
+	SHA256RNDS2 X0, X3, X4
+	SHA256RNDS2 X0, X5, X6
+	SHA256RNDS2 X0, X7, X8
+	MOVQ        176(CX), X0
+	SHA256RNDS2 X0, X2, X1
+	SHA256RNDS2 X0, X4, X3
+	SHA256RNDS2 X0, X6, X5
+	SHA256RNDS2 X0, X8, X7
+	MOVQ        184(CX), X0
+	SHA256RNDS2 X0, X1, X2
+	SHA256RNDS2 X0, X3, X4
+	SHA256RNDS2 X0, X5, X6
+	SHA256RNDS2 X0, X7, X8
+	MOVQ        192(CX), X0
+	SHA256RNDS2 X0, X2, X1
+	SHA256RNDS2 X0, X4, X3
+	SHA256RNDS2 X0, X6, X5
+	SHA256RNDS2 X0, X8, X7
+	MOVQ        200(CX), X0
+	SHA256RNDS2 X0, X1, X2
+	SHA256RNDS2 X0, X3, X4
+	SHA256RNDS2 X0, X5, X6
+	SHA256RNDS2 X0, X7, X8
+	MOVQ        208(CX), X0
+	SHA256RNDS2 X0, X2, X1
+	SHA256RNDS2 X0, X4, X3
+	SHA256RNDS2 X0, X6, X5
+	SHA256RNDS2 X0, X8, X7
+	MOVQ        216(CX), X0
+	SHA256RNDS2 X0, X1, X2
+	SHA256RNDS2 X0, X3, X4
+	SHA256RNDS2 X0, X5, X6
+	SHA256RNDS2 X0, X7, X8
+	MOVQ        224(CX), X0
+	SHA256RNDS2 X0, X2, X1
+	SHA256RNDS2 X0, X4, X3
+	SHA256RNDS2 X0, X6, X5
+	SHA256RNDS2 X0, X8, X7
+	MOVQ        232(CX), X0
+	SHA256RNDS2 X0, X1, X2
+	SHA256RNDS2 X0, X3, X4
+	SHA256RNDS2 X0, X5, X6
+	SHA256RNDS2 X0, X7, X8
+	MOVQ        240(CX), X0
+	SHA256RNDS2 X0, X2, X1
+	SHA256RNDS2 X0, X4, X3
+	SHA256RNDS2 X0, X6, X5
+	SHA256RNDS2 X0, X8, X7
+	MOVQ        248(CX), X0
+	SHA256RNDS2 X0, X1, X2
+	SHA256RNDS2 X0, X3, X4
+	SHA256RNDS2 X0, X5, X6
+	SHA256RNDS2 X0, X7, X8
+	PADDD       64(AX), X2
+	PADDD       80(AX), X1
+	PADDD       160(AX), X4
+	PADDD       176(AX), X3
+	PADDD       256(AX), X6
+	PADDD       272(AX), X5
+	PADDD       352(AX), X8
+	PADDD       368(AX), X7
+
+none30:
+	MOVQ       (SP), CX
+	MOVOU      X1, X0
+	PUNPCKHQDQ X2, X0
+	PUNPCKLQDQ X2, X1
+	PSHUFB     byteSwap128<>+0(SB), X0
+	PSHUFB     byteSwap128<>+0(SB), X1
+	MOVOU      X0, (CX)
+	MOVOU      X1, 16(CX)
+	MOVOU      X3, X0
+	PUNPCKHQDQ X4, X0
+	PUNPCKLQDQ X4, X3
+	PSHUFB     byteSwap128<>+0(SB), X0
+	PSHUFB     byteSwap128<>+0(SB), X3
+	MOVOU      X0, 32(CX)
+	MOVOU      X3, 48(CX)
+	MOVOU      X5, X0
+	PUNPCKHQDQ X6, X0
+	PUNPCKLQDQ X6, X5
+	PSHUFB     byteSwap128<>+0(SB), X0
+	PSHUFB     byteSwap128<>+0(SB), X5
+	MOVOU      X0, 64(CX)
+	MOVOU      X5, 80(CX)
+	MOVOU      X7, X0
+	PUNPCKHQDQ X8, X0
+	PUNPCKLQDQ X8, X7
+	PSHUFB     byteSwap128<>+0(SB), X0
+	PSHUFB     byteSwap128<>+0(SB), X7
+	MOVOU      X0, 96(CX)
+	MOVOU      X7, 112(CX)
+	ADDQ       $0x00000080, (SP)
+	ADDQ       $0x00000060, 8(SP)
+	SUBQ       $0x04, 16(SP)
+	JNZ        group20
+	RET
+
+short4:
+	PXOR   X0, X0
+	MOVOU  X0, X5
+	MOVOU  X0, X6
+	MOVOU  X0, X7
+	MOVOU  X0, X8
+	MOVQ   BX, R8
+	ADDQ   $0x00000040, R8
+	JLT    length32
+	PXOR   X0, X0
+	MOVQ   R8, R9
+	ANDQ   $0x0f, R9
+	JZ     gathered34
+	MOVQ   R8, R10
+	SUBQ   R9, R10
+	ADDQ   DX, R10
+	CMPQ   R9, $0x08
+	JLT    smaller35
+	PINSRQ $0x00, (R10), X0
+	PINSRQ $0x01, -8(R10)(R9*1), X0
+	JMP    gathered34
+
+smaller35:
+	CMPQ   R9, $0x04
+	JLT    smaller36
+	PINSRD $0x00, (R10), X0
+	PINSRD $0x01, -4(R10)(R9*1), X0
+	JMP    gathered34
+
+smaller36:
+	PINSRB $0x00, (R10), X0
+	CMPQ   R9, $0x01
+	JEQ    gathered34
+	PINSRB $0x01, 1(R10), X0
+	CMPQ   R9, $0x02
+	JEQ    gathered34
+	PINSRB $0x02, 2(R10), X0
+
+gathered34:
+	SHLQ   $0x05, R9
+	LEAQ   lastRow<>+0(SB), R10
+	PSHUFB (R10)(R9*1), X0
+	POR    16(R10)(R9*1), X0
+	MOVOU  X0, X5
+	CMPQ   R8, $0x10
+	JLT    marked31
+	MOVOU  (DX), X5
+	MOVOU  X0, X6
+	CMPQ   R8, $0x20
+	JLT    marked31
+	MOVOU  16(DX), X6
+	MOVOU  X0, X7
+	CMPQ   R8, $0x30
+	JLT    marked31
+	MOVOU  32(DX), X7
+	MOVOU  X0, X8
+
+marked31:
+	CMPQ R8, $0x38
+	JGE  padded33
+
+length32:
+	MOVQ   248(SP), R8
+	BSWAPQ R8
+	PXOR   X0, X0
+	PINSRQ $0x01, R8, X0
+	POR    X8, X0
+	MOVOU  X0, X8
+
+padded33:
+	JMP loaded5
+
+short6:
+	PXOR   X0, X0
+	MOVOU  X0, X9
+	MOVOU  X0, X10
+	MOVOU  X0, X11
+	MOVOU  X0, X12
+	MOVQ   CX, R8
+	ADDQ   $0x00000040, R8
+	JLT    length38
+	PXOR   X0, X0
+	MOVQ   R8, R9
+	ANDQ   $0x0f, R9
+	JZ     gathered40
+	MOVQ   R8, R10
+	SUBQ   R9, R10
+	ADDQ   SI, R10
+	CMPQ   R9, $0x08
+	JLT    smaller41
+	PINSRQ $0x00, (R10), X0
+	PINSRQ $0x01, -8(R10)(R9*1), X0
+	JMP    gathered40
+
+smaller41:
+	CMPQ   R9, $0x04
+	JLT    smaller42
+	PINSRD $0x00, (R10), X0
+	PINSRD $0x01, -4(R10)(R9*1), X0
+	JMP    gathered40
+
+smaller42:
+	PINSRB $0x00, (R10), X0
+	CMPQ   R9, $0x01
+	JEQ    gathered40
+	PINSRB $0x01, 1(R10), X0
+	CMPQ   R9, $0x02
+	JEQ    gathered40
+	PINSRB $0x02, 2(R10), X0
+
+gathered40:
+	SHLQ   $0x05, R9
+	LEAQ   lastRow<>+0(SB), R10
+	PSHUFB (R10)(R9*1), X0
+	POR    16(R10)(R9*1), X0
+	MOVOU  X0, X9
+	CMPQ   R8, $0x10
+	JLT    marked37
+	MOVOU  (SI), X9
+	MOVOU  X0, X10
+	CMPQ   R8, $0x20
+	JLT    marked37
+	MOVOU  16(SI), X10
+	MOVOU  X0, X11
+	CMPQ   R8, $0x30
+	JLT    marked37
+	MOVOU  32(SI), X11
+	MOVOU  X0, X12
+
+marked37:
+	CMPQ R8, $0x38
+	JGE  padded39
+
+length38:
+	MOVQ   256(SP), R8
+	BSWAPQ R8
+	PXOR   X0, X0
+	PINSRQ $0x01, R8, X0
+	POR    X12, X0
+	MOVOU  X0, X12
+
+padded39:
+	JMP loaded7
+
+short12:
+	PXOR   X7, X7
+	MOVOU  X7, X0
+	MOVOU  X7, X8
+	MOVOU  X7, X9
+	MOVOU  X7, X7
+	MOVQ   592(SP), DI
+	ADDQ   $0x00000040, DI
+	JLT    length44
+	PXOR   X10, X10
+	MOVQ   DI, R8
+	ANDQ   $0x0f, R8
+	JZ     gathered46
+	MOVQ   DI, R9
+	SUBQ   R8, R9
+	ADDQ   DX, R9
+	CMPQ   R8, $0x08
+	JLT    smaller47
+	PINSRQ $0x00, (R9), X10
+	PINSRQ $0x01, -8(R9)(R8*1), X10
+	JMP    gathered46
+
+smaller47:
+	CMPQ   R8, $0x04
+	JLT    smaller48
+	PINSRD $0x00, (R9), X10
+	PINSRD $0x01, -4(R9)(R8*1), X10
+	JMP    gathered46
+
+smaller48:
+	PINSRB $0x00, (R9), X10
+	CMPQ   R8, $0x01
+	JEQ    gathered46
+	PINSRB $0x01, 1(R9), X10
+	CMPQ   R8, $0x02
+	JEQ    gathered46
+	PINSRB $0x02, 2(R9), X10
+
+gathered46:
+	SHLQ   $0x05, R8
+	LEAQ   lastRow<>+0(SB), R9
+	PSHUFB (R9)(R8*1), X10
+	POR    16(R9)(R8*1), X10
+	MOVOU  X10, X0
+	CMPQ   DI, $0x10
+	JLT    marked43
+	MOVOU  (DX), X0
+	MOVOU  X10, X8
+	CMPQ   DI, $0x20
+	JLT    marked43
+	MOVOU  16(DX), X8
+	MOVOU  X10, X9
+	CMPQ   DI, $0x30
+	JLT    marked43
+	MOVOU  32(DX), X9
+	MOVOU  X10, X7
+
+marked43:
+	CMPQ DI, $0x38
+	JGE  padded45
+
+length44:
+	MOVQ   584(SP), DI
+	BSWAPQ DI
+	PXOR   X10, X10
+	PINSRQ $0x01, DI, X10
+	POR    X7, X10
+	MOVOU  X10, X7
+
+padded45:
+	JMP loaded13
+
+short14:
+	PXOR   X8, X8
+	MOVOU  X8, X0
+	MOVOU  X8, X9
+	MOVOU  X8, X10
+	MOVOU  X8, X8
+	MOVQ   608(SP), DI
+	ADDQ   $0x00000040, DI
+	JLT    length50
+	PXOR   X11, X11
+	MOVQ   DI, R8
+	ANDQ   $0x0f, R8
+	JZ     gathered52
+	MOVQ   DI, R9
+	SUBQ   R8, R9
+	ADDQ   BX, R9
+	CMPQ   R8, $0x08
+	JLT    smaller53
+	PINSRQ $0x00, (R9), X11
+	PINSRQ $0x01, -8(R9)(R8*1), X11
+	JMP    gathered52
+
+smaller53:
+	CMPQ   R8, $0x04
+	JLT    smaller54
+	PINSRD $0x00, (R9), X11
+	PINSRD $0x01, -4(R9)(R8*1), X11
+	JMP    gathered52
+
+smaller54:
+	PINSRB $0x00, (R9), X11
+	CMPQ   R8, $0x01
+	JEQ    gathered52
+	PINSRB $0x01, 1(R9), X11
+	CMPQ   R8, $0x02
+	JEQ    gathered52
+	PINSRB $0x02, 2(R9), X11
+
+gathered52:
+	SHLQ   $0x05, R8
+	LEAQ   lastRow<>+0(SB), R9
+	PSHUFB (R9)(R8*1), X11
+	POR    16(R9)(R8*1), X11
+	MOVOU  X11, X0
+	CMPQ   DI, $0x10
+	JLT    marked49
+	MOVOU  (BX), X0
+	MOVOU  X11, X9
+	CMPQ   DI, $0x20
+	JLT    marked49
+	MOVOU  16(BX), X9
+	MOVOU  X11, X10
+	CMPQ   DI, $0x30
+	JLT    marked49
+	MOVOU  32(BX), X10
+	MOVOU  X11, X8
+
+marked49:
+	CMPQ DI, $0x38
+	JGE  padded51
+
+length50:
+	MOVQ   600(SP), DI
+	BSWAPQ DI
+	PXOR   X11, X11
+	PINSRQ $0x01, DI, X11
+	POR    X8, X11
+	MOVOU  X11, X8
+
+padded51:
+	JMP loaded15
+
+short16:
+	PXOR   X9, X9
+	MOVOU  X9, X0
+	MOVOU  X9, X10
+	MOVOU  X9, X11
+	MOVOU  X9, X9
+	MOVQ   624(SP), DI
+	ADDQ   $0x00000040, DI
+	JLT    length56
+	PXOR   X12, X12
+	MOVQ   DI, R8
+	ANDQ   $0x0f, R8
+	JZ     gathered58
+	MOVQ   DI, R9
+	SUBQ   R8, R9
+	ADDQ   SI, R9
+	CMPQ   R8, $0x08
+	JLT    smaller59
+	PINSRQ $0x00, (R9), X12
+	PINSRQ $0x01, -8(R9)(R8*1), X12
+	JMP    gathered58
+
+smaller59:
+	CMPQ   R8, $0x04
+	JLT    smaller60
+	PINSRD $0x00, (R9), X12
+	PINSRD $0x01, -4(R9)(R8*1), X12
+	JMP    gathered58
+
+smaller60:
+	PINSRB $0x00, (R9), X12
+	CMPQ   R8, $0x01
+	JEQ    gathered58
+	PINSRB $0x01, 1(R9), X12
+	CMPQ   R8, $0x02
+	JEQ    gathered58
+	PINSRB $0x02, 2(R9), X12
+
+gathered58:
+	SHLQ   $0x05, R8
+	LEAQ   lastRow<>+0(SB), R9
+	PSHUFB (R9)(R8*1), X12
+	POR    16(R9)(R8*1), X12
+	MOVOU  X12, X0
+	CMPQ   DI, $0x10
+	JLT    marked55
+	MOVOU  (SI), X0
+	MOVOU  X12, X10
+	CMPQ   DI, $0x20
+	JLT    marked55
+	MOVOU  16(SI), X10
+	MOVOU  X12, X11
+	CMPQ   DI, $0x30
+	JLT    marked55
+	MOVOU  32(SI), X11
+	MOVOU  X12, X9
+
+marked55:
+	CMPQ DI, $0x38
+	JGE  padded57
+
+length56:
+	MOVQ   616(SP), DI
+	BSWAPQ DI
+	PXOR   X12, X12
+	PINSRQ $0x01, DI, X12
+	POR    X9, X12
+	MOVOU  X12, X9
+
+padded57:
+	JMP loaded17
+
+short22:
+	PXOR   X9, X9
+	MOVOU  X9, X0
+	MOVOU  X9, X10
+	MOVOU  X9, X11
+	MOVOU  X9, X9
+	MOVQ   1056(SP), R8
+	ADDQ   $0x00000040, R8
+	JLT    length62
+	PXOR   X12, X12
+	MOVQ   R8, R9
+	ANDQ   $0x0f, R9
+	JZ     gathered64
+	MOVQ   R8, R10
+	SUBQ   R9, R10
+	ADDQ   DX, R10
+	CMPQ   R9, $0x08
+	JLT    smaller65
+	PINSRQ $0x00, (R10), X12
+	PINSRQ $0x01, -8(R10)(R9*1), X12
+	JMP    gathered64
+
+smaller65:
+	CMPQ   R9, $0x04
+	JLT    smaller66
+	PINSRD $0x00, (R10), X12
+	PINSRD $0x01, -4(R10)(R9*1), X12
+	JMP    gathered64
+
+smaller66:
+	PINSRB $0x00, (R10), X12
+	CMPQ   R9, $0x01
+	JEQ    gathered64
+	PINSRB $0x01, 1(R10), X12
+	CMPQ   R9, $0x02
+	JEQ    gathered64
+	PINSRB $0x02, 2(R10), X12
+
+gathered64:
+	SHLQ   $0x05, R9
+	LEAQ   lastRow<>+0(SB), R10
+	PSHUFB (R10)(R9*1), X12
+	POR    16(R10)(R9*1), X12
+	MOVOU  X12, X0
+	CMPQ   R8, $0x10
+	JLT    marked61
+	MOVOU  (DX), X0
+	MOVOU  X12, X10
+	CMPQ   R8, $0x20
+	JLT    marked61
+	MOVOU  16(DX), X10
+	MOVOU  X12, X11
+	CMPQ   R8, $0x30
+	JLT    marked61
+	MOVOU  32(DX), X11
+	MOVOU  X12, X9
+
+marked61:
+	CMPQ R8, $0x38
+	JGE  padded63
+
+length62:
+	MOVQ   1048(SP), R8
+	BSWAPQ R8
+	PXOR   X12, X12
+	PINSRQ $0x01, R8, X12
+	POR    X9, X12
+	MOVOU  X12, X9
+
+padded63:
+	JMP loaded23
+
+short24:
+	PXOR   X10, X10
+	MOVOU  X10, X0
+	MOVOU  X10, X11
+	MOVOU  X10, X12
+	MOVOU  X10, X10
+	MOVQ   1072(SP), R8
+	ADDQ   $0x00000040, R8
+	JLT    length68
+	PXOR   X13, X13
+	MOVQ   R8, R9
+	ANDQ   $0x0f, R9
+	JZ     gathered70
+	MOVQ   R8, R10
+	SUBQ   R9, R10
+	ADDQ   BX, R10
+	CMPQ   R9, $0x08
+	JLT    smaller71
+	PINSRQ $0x00, (R10), X13
+	PINSRQ $0x01, -8(R10)(R9*1), X13
+	JMP    gathered70
+
+smaller71:
+	CMPQ   R9, $0x04
+	JLT    smaller72
+	PINSRD $0x00, (R10), X13
+	PINSRD $0x01, -4(R10)(R9*1), X13
+	JMP    gathered70
+
+smaller72:
+	PINSRB $0x00, (R10), X13
+	CMPQ   R9, $0x01
+	JEQ    gathered70
+	PINSRB $0x01, 1(R10), X13
+	CMPQ   R9, $0x02
+	JEQ    gathered70
+	PINSRB $0x02, 2(R10), X13
+
+gathered70:
+	SHLQ   $0x05, R9
+	LEAQ   lastRow<>+0(SB), R10
+	PSHUFB (R10)(R9*1), X13
+	POR    16(R10)(R9*1), X13
+	MOVOU  X13, X0
+	CMPQ   R8, $0x10
+	JLT    marked67
+	MOVOU  (BX), X0
+	MOVOU  X13, X11
+	CMPQ   R8, $0x20
+	JLT    marked67
+	MOVOU  16(BX), X11
+	MOVOU  X13, X12
+	CMPQ   R8, $0x30
+	JLT    marked67
+	MOVOU  32(BX), X12
+	MOVOU  X13, X10
+
+marked67:
+	CMPQ R8, $0x38
+	JGE  padded69
+
+length68:
+	MOVQ   1064(SP), R8
+	BSWAPQ R8
+	PXOR   X13, X13
+	PINSRQ $0x01, R8, X13
+	POR    X10, X13
+	MOVOU  X13, X10
+
+padded69:
+	JMP loaded25
+
+short26:
+	PXOR   X11, X11
+	MOVOU  X11, X0
+	MOVOU  X11, X12
+	MOVOU  X11, X13
+	MOVOU  X11, X11
+	MOVQ   1088(SP), R8
+	ADDQ   $0x00000040, R8
+	JLT    length74
+	PXOR   X14, X14
+	MOVQ   R8, R9
+	ANDQ   $0x0f, R9
+	JZ     gathered76
+	MOVQ   R8, R10
+	SUBQ   R9, R10
+	ADDQ   SI, R10
+	CMPQ   R9, $0x08
+	JLT    smaller77
+	PINSRQ $0x00, (R10), X14
+	PINSRQ $0x01, -8(R10)(R9*1), X14
+	JMP    gathered76
+
+smaller77:
+	CMPQ   R9, $0x04
+	JLT    smaller78
+	PINSRD $0x00, (R10), X14
+	PINSRD $0x01, -4(R10)(R9*1), X14
+	JMP    gathered76
+
+smaller78:
+	PINSRB $0x00, (R10), X14
+	CMPQ   R9, $0x01
+	JEQ    gathered76
+	PINSRB $0x01, 1(R10), X14
+	CMPQ   R9, $0x02
+	JEQ    gathered76
+	PINSRB $0x02, 2(R10), X14
+
+gathered76:
+	SHLQ   $0x05, R9
+	LEAQ   lastRow<>+0(SB), R10
+	PSHUFB (R10)(R9*1), X14
+	POR    16(R10)(R9*1), X14
+	MOVOU  X14, X0
+	CMPQ   R8, $0x10
+	JLT    marked73
+	MOVOU  (SI), X0
+	MOVOU  X14, X12
+	CMPQ   R8, $0x20
+	JLT    marked73
+	MOVOU  16(SI), X12
+	MOVOU  X14, X13
+	CMPQ   R8, $0x30
+	JLT    marked73
+	MOVOU  32(SI), X13
+	MOVOU  X14, X11
+
+marked73:
+	CMPQ R8, $0x38
+	JGE  padded75
+
+length74:
+	MOVQ   1080(SP), R8
+	BSWAPQ R8
+	PXOR   X14, X14
+	PINSRQ $0x01, R8, X14
+	POR    X11, X14
+	MOVOU  X14, X11
+
+padded75:
+	JMP loaded27
+
+short28:
+	PXOR   X12, X12
+	MOVOU  X12, X0
+	MOVOU  X12, X13
+	MOVOU  X12, X14
+	MOVOU  X12, X12
+	MOVQ   1104(SP), R8
+	ADDQ   $0x00000040, R8
+	JLT    length80
+	PXOR   X15, X15
+	MOVQ   R8, R9
+	ANDQ   $0x0f, R9
+	JZ     gathered82
+	MOVQ   R8, R10
+	SUBQ   R9, R10
+	ADDQ   DI, R10
+	CMPQ   R9, $0x08
+	JLT    smaller83
+	PINSRQ $0x00, (R10), X15
+	PINSRQ $0x01, -8(R10)(R9*1), X15
+	JMP    gathered82
+
+smaller83:
+	CMPQ   R9, $0x04
+	JLT    smaller84
+	PINSRD $0x00, (R10), X15
+	PINSRD $0x01, -4(R10)(R9*1), X15
+	JMP    gathered82
+
+smaller84:
+	PINSRB $0x00, (R10), X15
+	CMPQ   R9, $0x01
+	JEQ    gathered82
+	PINSRB $0x01, 1(R10), X15
+	CMPQ   R9, $0x02
+	JEQ    gathered82
+	PINSRB $0x02, 2(R10), X15
+
+gathered82:
+	SHLQ   $0x05, R9
+	LEAQ   lastRow<>+0(SB), R10
+	PSHUFB (R10)(R9*1), X15
+	POR    16(R10)(R9*1), X15
+	MOVOU  X15, X0
+	CMPQ   R8, $0x10
+	JLT    marked79
+	MOVOU  (DI), X0
+	MOVOU  X15, X13
+	CMPQ   R8, $0x20
+	JLT    marked79
+	MOVOU  16(DI), X13
+	MOVOU  X15, X14
+	CMPQ   R8, $0x30
+	JLT    marked79
+	MOVOU  32(DI), X14
+	MOVOU  X15, X12
+
+marked79:
+	CMPQ R8, $0x38
+	JGE  padded81
+
+length80:
+	MOVQ   1096(SP), R8
+	BSWAPQ R8
+	PXOR   X15, X15
+	PINSRQ $0x01, R8, X15
+	POR    X12, X15
+	MOVOU  X15, X12
+
+padded81:
+	JMP loaded29
 
 // func sha256PadsSHANI(out *Pads, iv *State, key []byte)
 // Requires: SHA, SSE2, SSE4.1, SSSE3
@@ -3468,11 +6509,21 @@ loaded2:
 	SHA256RNDS2 X0, X11, X12
 
 	// Rounds 12 to 15
+	SHA256MSG1  X2, X1
+	MOVOU       X4, X0
+	PALIGNR     $0x04, X3, X0
+	PADDD       X0, X1
+	SHA256MSG2  X4, X1
 	MOVO        k<>+48(SB), X0
 	PADDD       X4, X0
 	SHA256RNDS2 X0, X10, X9
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X9, X10
+	SHA256MSG1  X6, X5
+	MOVOU       X8, X0
+	PALIGNR     $0x04, X7, X0
+	PADDD       X0, X5
+	SHA256MSG2  X8, X5
 	MOVO        k<>+48(SB), X0
 	PADDD       X8, X0
 	SHA256RNDS2 X0, X12, X11
@@ -3480,21 +6531,21 @@ loaded2:
 	SHA256RNDS2 X0, X11, X12
 
 	// Rounds 16 to 19
-	SHA256MSG1  X2, X1
-	MOVOU       X4, X0
-	PALIGNR     $0x04, X3, X0
-	PADDD       X0, X1
-	SHA256MSG2  X4, X1
+	SHA256MSG1  X3, X2
+	MOVOU       X1, X0
+	PALIGNR     $0x04, X4, X0
+	PADDD       X0, X2
+	SHA256MSG2  X1, X2
 	MOVO        k<>+64(SB), X0
 	PADDD       X1, X0
 	SHA256RNDS2 X0, X10, X9
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X9, X10
-	SHA256MSG1  X6, X5
-	MOVOU       X8, X0
-	PALIGNR     $0x04, X7, X0
-	PADDD       X0, X5
-	SHA256MSG2  X8, X5
+	SHA256MSG1  X7, X6
+	MOVOU       X5, X0
+	PALIGNR     $0x04, X8, X0
+	PADDD       X0, X6
+	SHA256MSG2  X5, X6
 	MOVO        k<>+64(SB), X0
 	PADDD       X5, X0
 	SHA256RNDS2 X0, X12, X11
@@ -3502,21 +6553,21 @@ loaded2:
 	SHA256RNDS2 X0, X11, X12
 
 	// Rounds 20 to 23
-	SHA256MSG1  X3, X2
-	MOVOU       X1, X0
-	PALIGNR     $0x04, X4, X0
-	PADDD       X0, X2
-	SHA256MSG2  X1, X2
+	SHA256MSG1  X4, X3
+	MOVOU       X2, X0
+	PALIGNR     $0x04, X1, X0
+	PADDD       X0, X3
+	SHA256MSG2  X2, X3
 	MOVO        k<>+80(SB), X0
 	PADDD       X2, X0
 	SHA256RNDS2 X0, X10, X9
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X9, X10
-	SHA256MSG1  X7, X6
-	MOVOU       X5, X0
-	PALIGNR     $0x04, X8, X0
-	PADDD       X0, X6
-	SHA256MSG2  X5, X6
+	SHA256MSG1  X8, X7
+	MOVOU       X6, X0
+	PALIGNR     $0x04, X5, X0
+	PADDD       X0, X7
+	SHA256MSG2  X6, X7
 	MOVO        k<>+80(SB), X0
 	PADDD       X6, X0
 	SHA256RNDS2 X0, X12, X11
@@ -3524,21 +6575,21 @@ loaded2:
 	SHA256RNDS2 X0, X11, X12
 
 	// Rounds 24 to 27
-	SHA256MSG1  X4, X3
-	MOVOU       X2, X0
-	PALIGNR     $0x04, X1, X0
-	PADDD       X0, X3
-	SHA256MSG2  X2, X3
+	SHA256MSG1  X1, X4
+	MOVOU       X3, X0
+	PALIGNR     $0x04, X2, X0
+	PADDD       X0, X4
+	SHA256MSG2  X3, X4
 	MOVO        k<>+96(SB), X0
 	PADDD       X3, X0
 	SHA256RNDS2 X0, X10, X9
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X9, X10
-	SHA256MSG1  X8, X7
-	MOVOU       X6, X0
-	PALIGNR     $0x04, X5, X0
-	PADDD       X0, X7
-	SHA256MSG2  X6, X7
+	SHA256MSG1  X5, X8
+	MOVOU       X7, X0
+	PALIGNR     $0x04, X6, X0
+	PADDD       X0, X8
+	SHA256MSG2  X7, X8
 	MOVO        k<>+96(SB), X0
 	PADDD       X7, X0
 	SHA256RNDS2 X0, X12, X11
@@ -3546,21 +6597,21 @@ loaded2:
 	SHA256RNDS2 X0, X11, X12
 
 	// Rounds 28 to 31
-	SHA256MSG1  X1, X4
-	MOVOU       X3, X0
-	PALIGNR     $0x04, X2, X0
-	PADDD       X0, X4
-	SHA256MSG2  X3, X4
+	SHA256MSG1  X2, X1
+	MOVOU       X4, X0
+	PALIGNR     $0x04, X3, X0
+	PADDD       X0, X1
+	SHA256MSG2  X4, X1
 	MOVO        k<>+112(SB), X0
 	PADDD       X4, X0
 	SHA256RNDS2 X0, X10, X9
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X9, X10
-	SHA256MSG1  X5, X8
-	MOVOU       X7, X0
-	PALIGNR     $0x04, X6, X0
-	PADDD       X0, X8
-	SHA256MSG2  X7, X8
+	SHA256MSG1  X6, X5
+	MOVOU       X8, X0
+	PALIGNR     $0x04, X7, X0
+	PADDD       X0, X5
+	SHA256MSG2  X8, X5
 	MOVO        k<>+112(SB), X0
 	PADDD       X8, X0
 	SHA256RNDS2 X0, X12, X11
@@ -3568,21 +6619,21 @@ loaded2:
 	SHA256RNDS2 X0, X11, X12
 
 	// Rounds 32 to 35
-	SHA256MSG1  X2, X1
-	MOVOU       X4, X0
-	PALIGNR     $0x04, X3, X0
-	PADDD       X0, X1
-	SHA256MSG2  X4, X1
+	SHA256MSG1  X3, X2
+	MOVOU       X1, X0
+	PALIGNR     $0x04, X4, X0
+	PADDD       X0, X2
+	SHA256MSG2  X1, X2
 	MOVO        k<>+128(SB), X0
 	PADDD       X1, X0
 	SHA256RNDS2 X0, X10, X9
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X9, X10
-	SHA256MSG1  X6, X5
-	MOVOU       X8, X0
-	PALIGNR     $0x04, X7, X0
-	PADDD       X0, X5
-	SHA256MSG2  X8, X5
+	SHA256MSG1  X7, X6
+	MOVOU       X5, X0
+	PALIGNR     $0x04, X8, X0
+	PADDD       X0, X6
+	SHA256MSG2  X5, X6
 	MOVO        k<>+128(SB), X0
 	PADDD       X5, X0
 	SHA256RNDS2 X0, X12, X11
@@ -3590,35 +6641,13 @@ loaded2:
 	SHA256RNDS2 X0, X11, X12
 
 	// Rounds 36 to 39
-	SHA256MSG1  X3, X2
-	MOVOU       X1, X0
-	PALIGNR     $0x04, X4, X0
-	PADDD       X0, X2
-	SHA256MSG2  X1, X2
-	MOVO        k<>+144(SB), X0
-	PADDD       X2, X0
-	SHA256RNDS2 X0, X10, X9
-	PSHUFD      $0x0e, X0, X0
-	SHA256RNDS2 X0, X9, X10
-	SHA256MSG1  X7, X6
-	MOVOU       X5, X0
-	PALIGNR     $0x04, X8, X0
-	PADDD       X0, X6
-	SHA256MSG2  X5, X6
-	MOVO        k<>+144(SB), X0
-	PADDD       X6, X0
-	SHA256RNDS2 X0, X12, X11
-	PSHUFD      $0x0e, X0, X0
-	SHA256RNDS2 X0, X11, X12
-
-	// Rounds 40 to 43
 	SHA256MSG1  X4, X3
 	MOVOU       X2, X0
 	PALIGNR     $0x04, X1, X0
 	PADDD       X0, X3
 	SHA256MSG2  X2, X3
-	MOVO        k<>+160(SB), X0
-	PADDD       X3, X0
+	MOVO        k<>+144(SB), X0
+	PADDD       X2, X0
 	SHA256RNDS2 X0, X10, X9
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X9, X10
@@ -3627,20 +6656,20 @@ loaded2:
 	PALIGNR     $0x04, X5, X0
 	PADDD       X0, X7
 	SHA256MSG2  X6, X7
-	MOVO        k<>+160(SB), X0
-	PADDD       X7, X0
+	MOVO        k<>+144(SB), X0
+	PADDD       X6, X0
 	SHA256RNDS2 X0, X12, X11
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X11, X12
 
-	// Rounds 44 to 47
+	// Rounds 40 to 43
 	SHA256MSG1  X1, X4
 	MOVOU       X3, X0
 	PALIGNR     $0x04, X2, X0
 	PADDD       X0, X4
 	SHA256MSG2  X3, X4
-	MOVO        k<>+176(SB), X0
-	PADDD       X4, X0
+	MOVO        k<>+160(SB), X0
+	PADDD       X3, X0
 	SHA256RNDS2 X0, X10, X9
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X9, X10
@@ -3649,20 +6678,20 @@ loaded2:
 	PALIGNR     $0x04, X6, X0
 	PADDD       X0, X8
 	SHA256MSG2  X7, X8
-	MOVO        k<>+176(SB), X0
-	PADDD       X8, X0
+	MOVO        k<>+160(SB), X0
+	PADDD       X7, X0
 	SHA256RNDS2 X0, X12, X11
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X11, X12
 
-	// Rounds 48 to 51
+	// Rounds 44 to 47
 	SHA256MSG1  X2, X1
 	MOVOU       X4, X0
 	PALIGNR     $0x04, X3, X0
 	PADDD       X0, X1
 	SHA256MSG2  X4, X1
-	MOVO        k<>+192(SB), X0
-	PADDD       X1, X0
+	MOVO        k<>+176(SB), X0
+	PADDD       X4, X0
 	SHA256RNDS2 X0, X10, X9
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X9, X10
@@ -3671,20 +6700,20 @@ loaded2:
 	PALIGNR     $0x04, X7, X0
 	PADDD       X0, X5
 	SHA256MSG2  X8, X5
-	MOVO        k<>+192(SB), X0
-	PADDD       X5, X0
+	MOVO        k<>+176(SB), X0
+	PADDD       X8, X0
 	SHA256RNDS2 X0, X12, X11
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X11, X12
 
-	// Rounds 52 to 55
+	// Rounds 48 to 51
 	SHA256MSG1  X3, X2
 	MOVOU       X1, X0
 	PALIGNR     $0x04, X4, X0
 	PADDD       X0, X2
 	SHA256MSG2  X1, X2
-	MOVO        k<>+208(SB), X0
-	PADDD       X2, X0
+	MOVO        k<>+192(SB), X0
+	PADDD       X1, X0
 	SHA256RNDS2 X0, X10, X9
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X9, X10
@@ -3693,20 +6722,20 @@ loaded2:
 	PALIGNR     $0x04, X8, X0
 	PADDD       X0, X6
 	SHA256MSG2  X5, X6
-	MOVO        k<>+208(SB), X0
-	PADDD       X6, X0
+	MOVO        k<>+192(SB), X0
+	PADDD       X5, X0
 	SHA256RNDS2 X0, X12, X11
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X11, X12
 
-	// Rounds 56 to 59
+	// Rounds 52 to 55
 	SHA256MSG1  X4, X3
 	MOVOU       X2, X0
 	PALIGNR     $0x04, X1, X0
 	PADDD       X0, X3
 	SHA256MSG2  X2, X3
-	MOVO        k<>+224(SB), X0
-	PADDD       X3, X0
+	MOVO        k<>+208(SB), X0
+	PADDD       X2, X0
 	SHA256RNDS2 X0, X10, X9
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X9, X10
@@ -3715,20 +6744,20 @@ loaded2:
 	PALIGNR     $0x04, X5, X0
 	PADDD       X0, X7
 	SHA256MSG2  X6, X7
-	MOVO        k<>+224(SB), X0
-	PADDD       X7, X0
+	MOVO        k<>+208(SB), X0
+	PADDD       X6, X0
 	SHA256RNDS2 X0, X12, X11
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X11, X12
 
-	// Rounds 60 to 63
+	// Rounds 56 to 59
 	SHA256MSG1  X1, X4
 	MOVOU       X3, X0
 	PALIGNR     $0x04, X2, X0
 	PADDD       X0, X4
 	SHA256MSG2  X3, X4
-	MOVO        k<>+240(SB), X0
-	PADDD       X4, X0
+	MOVO        k<>+224(SB), X0
+	PADDD       X3, X0
 	SHA256RNDS2 X0, X10, X9
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X9, X10
@@ -3737,6 +6766,18 @@ loaded2:
 	PALIGNR     $0x04, X6, X0
 	PADDD       X0, X8
 	SHA256MSG2  X7, X8
+	MOVO        k<>+224(SB), X0
+	PADDD       X7, X0
+	SHA256RNDS2 X0, X12, X11
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X11, X12
+
+	// Rounds 60 to 63
+	MOVO        k<>+240(SB), X0
+	PADDD       X4, X0
+	SHA256RNDS2 X0, X10, X9
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X9, X10
 	MOVO        k<>+240(SB), X0
 	PADDD       X8, X0
 	SHA256RNDS2 X0, X12, X11
@@ -3834,6 +6875,506 @@ DATA opad<>+0(SB)/8, $0x5c5c5c5c5c5c5c5c
 DATA opad<>+8(SB)/8, $0x5c5c5c5c5c5c5c5c
 GLOBL opad<>(SB), RODATA|NOPTR, $16
 
+// func sha256MACSHANI(out *byte, in *State, outer *State, msg []byte, before uint64)
+// Requires: CMOV, SHA, SSE2, SSE4.1, SSSE3
+TEXT ·sha256MACSHANI(SB), $0-56
+	MOVQ       in+8(FP), AX
+	MOVOU      (AX), X0
+	PSHUFB     byteSwap128<>+0(SB), X0
+	MOVOU      16(AX), X1
+	PSHUFB     byteSwap128<>+0(SB), X1
+	MOVOU      X1, X2
+	PUNPCKHQDQ X0, X2
+	PUNPCKLQDQ X0, X1
+	MOVQ       msg_base+24(FP), AX
+	MOVQ       msg_len+32(FP), CX
+	MOVQ       before+48(FP), DX
+	LEAQ       72(CX), BX
+	TESTQ      $0x00000001, DX
+	CMOVQNE    CX, BX
+	SHRQ       $0x06, BX
+	ADDQ       CX, DX
+	SHLQ       $0x03, DX
+
+loop1:
+	SUBQ  $0x00000040, CX
+	JLT   short2
+	MOVOU (AX), X3
+	MOVOU 16(AX), X4
+	MOVOU 32(AX), X5
+	MOVOU 48(AX), X6
+
+loaded3:
+	ADDQ   $0x00000040, AX
+	PSHUFB byteSwap32<>+0(SB), X3
+	PSHUFB byteSwap32<>+0(SB), X4
+	PSHUFB byteSwap32<>+0(SB), X5
+	PSHUFB byteSwap32<>+0(SB), X6
+	MOVOU  X2, X7
+	MOVOU  X1, X8
+
+	// Rounds 0 to 3
+	MOVO        k<>+0(SB), X0
+	PADDD       X3, X0
+	SHA256RNDS2 X0, X2, X1
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X1, X2
+
+	// Rounds 4 to 7
+	MOVO        k<>+16(SB), X0
+	PADDD       X4, X0
+	SHA256RNDS2 X0, X2, X1
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X1, X2
+
+	// Rounds 8 to 11
+	MOVO        k<>+32(SB), X0
+	PADDD       X5, X0
+	SHA256RNDS2 X0, X2, X1
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X1, X2
+
+	// Rounds 12 to 15
+	SHA256MSG1  X4, X3
+	MOVOU       X6, X0
+	PALIGNR     $0x04, X5, X0
+	PADDD       X0, X3
+	SHA256MSG2  X6, X3
+	MOVO        k<>+48(SB), X0
+	PADDD       X6, X0
+	SHA256RNDS2 X0, X2, X1
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X1, X2
+
+	// Rounds 16 to 19
+	SHA256MSG1  X5, X4
+	MOVOU       X3, X0
+	PALIGNR     $0x04, X6, X0
+	PADDD       X0, X4
+	SHA256MSG2  X3, X4
+	MOVO        k<>+64(SB), X0
+	PADDD       X3, X0
+	SHA256RNDS2 X0, X2, X1
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X1, X2
+
+	// Rounds 20 to 23
+	SHA256MSG1  X6, X5
+	MOVOU       X4, X0
+	PALIGNR     $0x04, X3, X0
+	PADDD       X0, X5
+	SHA256MSG2  X4, X5
+	MOVO        k<>+80(SB), X0
+	PADDD       X4, X0
+	SHA256RNDS2 X0, X2, X1
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X1, X2
+
+	// Rounds 24 to 27
+	SHA256MSG1  X3, X6
+	MOVOU       X5, X0
+	PALIGNR     $0x04, X4, X0
+	PADDD       X0, X6
+	SHA256MSG2  X5, X6
+	MOVO        k<>+96(SB), X0
+	PADDD       X5, X0
+	SHA256RNDS2 X0, X2, X1
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X1, X2
+
+	// Rounds 28 to 31
+	SHA256MSG1  X4, X3
+	MOVOU       X6, X0
+	PALIGNR     $0x04, X5, X0
+	PADDD       X0, X3
+	SHA256MSG2  X6, X3
+	MOVO        k<>+112(SB), X0
+	PADDD       X6, X0
+	SHA256RNDS2 X0, X2, X1
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X1, X2
+
+	// Rounds 32 to 35
+	SHA256MSG1  X5, X4
+	MOVOU       X3, X0
+	PALIGNR     $0x04, X6, X0
+	PADDD       X0, X4
+	SHA256MSG2  X3, X4
+	MOVO        k<>+128(SB), X0
+	PADDD       X3, X0
+	SHA256RNDS2 X0, X2, X1
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X1, X2
+
+	// Rounds 36 to 39
+	SHA256MSG1  X6, X5
+	MOVOU       X4, X0
+	PALIGNR     $0x04, X3, X0
+	PADDD       X0, X5
+	SHA256MSG2  X4, X5
+	MOVO        k<>+144(SB), X0
+	PADDD       X4, X0
+	SHA256RNDS2 X0, X2, X1
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X1, X2
+
+	// Rounds 40 to 43
+	SHA256MSG1  X3, X6
+	MOVOU       X5, X0
+	PALIGNR     $0x04, X4, X0
+	PADDD       X0, X6
+	SHA256MSG2  X5, X6
+	MOVO        k<>+160(SB), X0
+	PADDD       X5, X0
+	SHA256RNDS2 X0, X2, X1
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X1, X2
+
+	// Rounds 44 to 47
+	SHA256MSG1  X4, X3
+	MOVOU       X6, X0
+	PALIGNR     $0x04, X5, X0
+	PADDD       X0, X3
+	SHA256MSG2  X6, X3
+	MOVO        k<>+176(SB), X0
+	PADDD       X6, X0
+	SHA256RNDS2 X0, X2, X1
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X1, X2
+
+	// Rounds 48 to 51
+	SHA256MSG1  X5, X4
+	MOVOU       X3, X0
+	PALIGNR     $0x04, X6, X0
+	PADDD       X0, X4
+	SHA256MSG2  X3, X4
+	MOVO        k<>+192(SB), X0
+	PADDD       X3, X0
+	SHA256RNDS2 X0, X2, X1
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X1, X2
+
+	// Rounds 52 to 55
+	SHA256MSG1  X6, X5
+	MOVOU       X4, X0
+	PALIGNR     $0x04, X3, X0
+	PADDD       X0, X5
+	SHA256MSG2  X4, X5
+	MOVO        k<>+208(SB), X0
+	PADDD       X4, X0
+	SHA256RNDS2 X0, X2, X1
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X1, X2
+
+	// Rounds 56 to 59
+	SHA256MSG1  X3, X6
+	MOVOU       X5, X0
+	PALIGNR     $0x04, X4, X0
+	PADDD       X0, X6
+	SHA256MSG2  X5, X6
+	MOVO        k<>+224(SB), X0
+	PADDD       X5, X0
+	SHA256RNDS2 X0, X2, X1
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X1, X2
+
+	// Rounds 60 to 63
+	MOVO        k<>+240(SB), X0
+	PADDD       X6, X0
+	SHA256RNDS2 X0, X2, X1
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X1, X2
+	PADDD       X7, X2
+	PADDD       X8, X1
+	DECQ        BX
+	JNZ         loop1
+	MOVOU       X1, X3
+	PUNPCKHQDQ  X2, X3
+	PUNPCKLQDQ  X2, X1
+	PSHUFB      byteSwap128<>+0(SB), X3
+	PSHUFB      byteSwap128<>+0(SB), X1
+	MOVQ        outer+16(FP), AX
+	MOVOU       (AX), X0
+	PSHUFB      byteSwap128<>+0(SB), X0
+	MOVOU       16(AX), X2
+	PSHUFB      byteSwap128<>+0(SB), X2
+	MOVOU       X2, X4
+	PUNPCKHQDQ  X0, X4
+	PUNPCKLQDQ  X0, X2
+	PSHUFB      byteSwap32<>+0(SB), X3
+	PSHUFB      byteSwap32<>+0(SB), X1
+	MOVOU       paddedDigest<>+32(SB), X5
+	PSHUFB      byteSwap32<>+0(SB), X5
+	MOVOU       paddedDigest<>+48(SB), X6
+	PSHUFB      byteSwap32<>+0(SB), X6
+	MOVOU       X4, X7
+	MOVOU       X2, X8
+
+	// Rounds 0 to 3
+	MOVO        k<>+0(SB), X0
+	PADDD       X3, X0
+	SHA256RNDS2 X0, X4, X2
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X2, X4
+
+	// Rounds 4 to 7
+	MOVO        k<>+16(SB), X0
+	PADDD       X1, X0
+	SHA256RNDS2 X0, X4, X2
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X2, X4
+
+	// Rounds 8 to 11
+	MOVO        k<>+32(SB), X0
+	PADDD       X5, X0
+	SHA256RNDS2 X0, X4, X2
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X2, X4
+
+	// Rounds 12 to 15
+	SHA256MSG1  X1, X3
+	MOVOU       X6, X0
+	PALIGNR     $0x04, X5, X0
+	PADDD       X0, X3
+	SHA256MSG2  X6, X3
+	MOVO        k<>+48(SB), X0
+	PADDD       X6, X0
+	SHA256RNDS2 X0, X4, X2
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X2, X4
+
+	// Rounds 16 to 19
+	SHA256MSG1  X5, X1
+	MOVOU       X3, X0
+	PALIGNR     $0x04, X6, X0
+	PADDD       X0, X1
+	SHA256MSG2  X3, X1
+	MOVO        k<>+64(SB), X0
+	PADDD       X3, X0
+	SHA256RNDS2 X0, X4, X2
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X2, X4
+
+	// Rounds 20 to 23
+	SHA256MSG1  X6, X5
+	MOVOU       X1, X0
+	PALIGNR     $0x04, X3, X0
+	PADDD       X0, X5
+	SHA256MSG2  X1, X5
+	MOVO        k<>+80(SB), X0
+	PADDD       X1, X0
+	SHA256RNDS2 X0, X4, X2
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X2, X4
+
+	// Rounds 24 to 27
+	SHA256MSG1  X3, X6
+	MOVOU       X5, X0
+	PALIGNR     $0x04, X1, X0
+	PADDD       X0, X6
+	SHA256MSG2  X5, X6
+	MOVO        k<>+96(SB), X0
+	PADDD       X5, X0
+	SHA256RNDS2 X0, X4, X2
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X2, X4
+
+	// Rounds 28 to 31
+	SHA256MSG1  X1, X3
+	MOVOU       X6, X0
+	PALIGNR     $0x04, X5, X0
+	PADDD       X0, X3
+	SHA256MSG2  X6, X3
+	MOVO        k<>+112(SB), X0
+	PADDD       X6, X0
+	SHA256RNDS2 X0, X4, X2
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X2, X4
+
+	// Rounds 32 to 35
+	SHA256MSG1  X5, X1
+	MOVOU       X3, X0
+	PALIGNR     $0x04, X6, X0
+	PADDD       X0, X1
+	SHA256MSG2  X3, X1
+	MOVO        k<>+128(SB), X0
+	PADDD       X3, X0
+	SHA256RNDS2 X0, X4, X2
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X2, X4
+
+	// Rounds 36 to 39
+	SHA256MSG1  X6, X5
+	MOVOU       X1, X0
+	PALIGNR     $0x04, X3, X0
+	PADDD       X0, X5
+	SHA256MSG2  X1, X5
+	MOVO        k<>+144(SB), X0
+	PADDD       X1, X0
+	SHA256RNDS2 X0, X4, X2
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X2, X4
+
+	// Rounds 40 to 43
+	SHA256MSG1  X3, X6
+	MOVOU       X5, X0
+	PALIGNR     $0x04, X1, X0
+	PADDD       X0, X6
+	SHA256MSG2  X5, X6
+	MOVO        k<>+160(SB), X0
+	PADDD       X5, X0
+	SHA256RNDS2 X0, X4, X2
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X2, X4
+
+	// Rounds 44 to 47
+	SHA256MSG1  X1, X3
+	MOVOU       X6, X0
+	PALIGNR     $0x04, X5, X0
+	PADDD       X0, X3
+	SHA256MSG2  X6, X3
+	MOVO        k<>+176(SB), X0
+	PADDD       X6, X0
+	SHA256RNDS2 X0, X4, X2
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X2, X4
+
+	// Rounds 48 to 51
+	SHA256MSG1  X5, X1
+	MOVOU       X3, X0
+	PALIGNR     $0x04, X6, X0
+	PADDD       X0, X1
+	SHA256MSG2  X3, X1
+	MOVO        k<>+192(SB), X0
+	PADDD       X3, X0
+	SHA256RNDS2 X0, X4, X2
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X2, X4
+
+	// Rounds 52 to 55
+	SHA256MSG1  X6, X5
+	MOVOU       X1, X0
+	PALIGNR     $0x04, X3, X0
+	PADDD       X0, X5
+	SHA256MSG2  X1, X5
+	MOVO        k<>+208(SB), X0
+	PADDD       X1, X0
+	SHA256RNDS2 X0, X4, X2
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X2, X4
+
+	// Rounds 56 to 59
+	SHA256MSG1  X3, X6
+	MOVOU       X5, X0
+	PALIGNR     $0x04, X1, X0
+	PADDD       X0, X6
+	SHA256MSG2  X5, X6
+	MOVO        k<>+224(SB), X0
+	PADDD       X5, X0
+	SHA256RNDS2 X0, X4, X2
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X2, X4
+
+	// Rounds 60 to 63
+	MOVO        k<>+240(SB), X0
+	PADDD       X6, X0
+	SHA256RNDS2 X0, X4, X2
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X2, X4
+	PADDD       X7, X4
+	PADDD       X8, X2
+	MOVQ        out+0(FP), AX
+	MOVOU       X2, X0
+	PUNPCKHQDQ  X4, X0
+	PUNPCKLQDQ  X4, X2
+	PSHUFB      byteSwap128<>+0(SB), X0
+	PSHUFB      byteSwap128<>+0(SB), X2
+	MOVOU       X0, (AX)
+	MOVOU       X2, 16(AX)
+	RET
+
+short2:
+	PXOR   X0, X0
+	MOVOU  X0, X3
+	MOVOU  X0, X4
+	MOVOU  X0, X5
+	MOVOU  X0, X6
+	MOVQ   CX, SI
+	ADDQ   $0x00000040, SI
+	JLT    length5
+	PXOR   X0, X0
+	MOVQ   SI, DI
+	ANDQ   $0x0f, DI
+	JZ     gathered7
+	MOVQ   SI, R8
+	SUBQ   DI, R8
+	ADDQ   AX, R8
+	CMPQ   DI, $0x08
+	JLT    smaller8
+	PINSRQ $0x00, (R8), X0
+	PINSRQ $0x01, -8(R8)(DI*1), X0
+	JMP    gathered7
+
+smaller8:
+	CMPQ   DI, $0x04
+	JLT    smaller9
+	PINSRD $0x00, (R8), X0
+	PINSRD $0x01, -4(R8)(DI*1), X0
+	JMP    gathered7
+
+smaller9:
+	PINSRB $0x00, (R8), X0
+	CMPQ   DI, $0x01
+	JEQ    gathered7
+	PINSRB $0x01, 1(R8), X0
+	CMPQ   DI, $0x02
+	JEQ    gathered7
+	PINSRB $0x02, 2(R8), X0
+
+gathered7:
+	SHLQ   $0x05, DI
+	LEAQ   lastRow<>+0(SB), R8
+	PSHUFB (R8)(DI*1), X0
+	POR    16(R8)(DI*1), X0
+	MOVOU  X0, X3
+	CMPQ   SI, $0x10
+	JLT    marked4
+	MOVOU  (AX), X3
+	MOVOU  X0, X4
+	CMPQ   SI, $0x20
+	JLT    marked4
+	MOVOU  16(AX), X4
+	MOVOU  X0, X5
+	CMPQ   SI, $0x30
+	JLT    marked4
+	MOVOU  32(AX), X5
+	MOVOU  X0, X6
+
+marked4:
+	CMPQ SI, $0x38
+	JGE  padded6
+
+length5:
+	MOVQ   DX, SI
+	BSWAPQ SI
+	PXOR   X0, X0
+	PINSRQ $0x01, SI, X0
+	POR    X6, X0
+	MOVOU  X0, X6
+
+padded6:
+	JMP loaded3
+
+DATA paddedDigest<>+0(SB)/8, $0x0000000000000000
+DATA paddedDigest<>+8(SB)/8, $0x0000000000000000
+DATA paddedDigest<>+16(SB)/8, $0x0000000000000000
+DATA paddedDigest<>+24(SB)/8, $0x0000000000000000
+DATA paddedDigest<>+32(SB)/8, $0x0000000000000080
+DATA paddedDigest<>+40(SB)/8, $0x0000000000000000
+DATA paddedDigest<>+48(SB)/8, $0x0000000000000000
+DATA paddedDigest<>+56(SB)/8, $0x0003000000000000
+GLOBL paddedDigest<>(SB), RODATA|NOPTR, $64
+
 // func sha256ChainsSHANI(c *Chains, n int, steps int)
 // Requires: CMOV, SHA, SSE2, SSSE3
 TEXT ·sha256ChainsSHANI(SB), $992-24
@@ -3890,6 +7431,11 @@ loop2:
 	SHA256RNDS2 X0, X3, X4
 
 	// Rounds 12 to 15
+	SHA256MSG1  X2, X1
+	MOVOU       X6, X0
+	PALIGNR     $0x04, X5, X0
+	PADDD       X0, X1
+	SHA256MSG2  X6, X1
 	MOVO        k<>+48(SB), X0
 	PADDD       X6, X0
 	SHA256RNDS2 X0, X4, X3
@@ -3897,11 +7443,11 @@ loop2:
 	SHA256RNDS2 X0, X3, X4
 
 	// Rounds 16 to 19
-	SHA256MSG1  X2, X1
-	MOVOU       X6, X0
-	PALIGNR     $0x04, X5, X0
-	PADDD       X0, X1
-	SHA256MSG2  X6, X1
+	SHA256MSG1  X5, X2
+	MOVOU       X1, X0
+	PALIGNR     $0x04, X6, X0
+	PADDD       X0, X2
+	SHA256MSG2  X1, X2
 	MOVO        k<>+64(SB), X0
 	PADDD       X1, X0
 	SHA256RNDS2 X0, X4, X3
@@ -3909,11 +7455,11 @@ loop2:
 	SHA256RNDS2 X0, X3, X4
 
 	// Rounds 20 to 23
-	SHA256MSG1  X5, X2
-	MOVOU       X1, X0
-	PALIGNR     $0x04, X6, X0
-	PADDD       X0, X2
-	SHA256MSG2  X1, X2
+	SHA256MSG1  X6, X5
+	MOVOU       X2, X0
+	PALIGNR     $0x04, X1, X0
+	PADDD       X0, X5
+	SHA256MSG2  X2, X5
 	MOVO        k<>+80(SB), X0
 	PADDD       X2, X0
 	SHA256RNDS2 X0, X4, X3
@@ -3921,11 +7467,11 @@ loop2:
 	SHA256RNDS2 X0, X3, X4
 
 	// Rounds 24 to 27
-	SHA256MSG1  X6, X5
-	MOVOU       X2, X0
-	PALIGNR     $0x04, X1, X0
-	PADDD       X0, X5
-	SHA256MSG2  X2, X5
+	SHA256MSG1  X1, X6
+	MOVOU       X5, X0
+	PALIGNR     $0x04, X2, X0
+	PADDD       X0, X6
+	SHA256MSG2  X5, X6
 	MOVO        k<>+96(SB), X0
 	PADDD       X5, X0
 	SHA256RNDS2 X0, X4, X3
@@ -3933,11 +7479,11 @@ loop2:
 	SHA256RNDS2 X0, X3, X4
 
 	// Rounds 28 to 31
-	SHA256MSG1  X1, X6
-	MOVOU       X5, X0
-	PALIGNR     $0x04, X2, X0
-	PADDD       X0, X6
-	SHA256MSG2  X5, X6
+	SHA256MSG1  X2, X1
+	MOVOU       X6, X0
+	PALIGNR     $0x04, X5, X0
+	PADDD       X0, X1
+	SHA256MSG2  X6, X1
 	MOVO        k<>+112(SB), X0
 	PADDD       X6, X0
 	SHA256RNDS2 X0, X4, X3
@@ -3945,11 +7491,11 @@ loop2:
 	SHA256RNDS2 X0, X3, X4
 
 	// Rounds 32 to 35
-	SHA256MSG1  X2, X1
-	MOVOU       X6, X0
-	PALIGNR     $0x04, X5, X0
-	PADDD       X0, X1
-	SHA256MSG2  X6, X1
+	SHA256MSG1  X5, X2
+	MOVOU       X1, X0
+	PALIGNR     $0x04, X6, X0
+	PADDD       X0, X2
+	SHA256MSG2  X1, X2
 	MOVO        k<>+128(SB), X0
 	PADDD       X1, X0
 	SHA256RNDS2 X0, X4, X3
@@ -3957,11 +7503,11 @@ loop2:
 	SHA256RNDS2 X0, X3, X4
 
 	// Rounds 36 to 39
-	SHA256MSG1  X5, X2
-	MOVOU       X1, X0
-	PALIGNR     $0x04, X6, X0
-	PADDD       X0, X2
-	SHA256MSG2  X1, X2
+	SHA256MSG1  X6, X5
+	MOVOU       X2, X0
+	PALIGNR     $0x04, X1, X0
+	PADDD       X0, X5
+	SHA256MSG2  X2, X5
 	MOVO        k<>+144(SB), X0
 	PADDD       X2, X0
 	SHA256RNDS2 X0, X4, X3
@@ -3969,11 +7515,11 @@ loop2:
 	SHA256RNDS2 X0, X3, X4
 
 	// Rounds 40 to 43
-	SHA256MSG1  X6, X5
-	MOVOU       X2, X0
-	PALIGNR     $0x04, X1, X0
-	PADDD       X0, X5
-	SHA256MSG2  X2, X5
+	SHA256MSG1  X1, X6
+	MOVOU       X5, X0
+	PALIGNR     $0x04, X2, X0
+	PADDD       X0, X6
+	SHA256MSG2  X5, X6
 	MOVO        k<>+160(SB), X0
 	PADDD       X5, X0
 	SHA256RNDS2 X0, X4, X3
@@ -3981,11 +7527,11 @@ loop2:
 	SHA256RNDS2 X0, X3, X4
 
 	// Rounds 44 to 47
-	SHA256MSG1  X1, X6
-	MOVOU       X5, X0
-	PALIGNR     $0x04, X2, X0
-	PADDD       X0, X6
-	SHA256MSG2  X5, X6
+	SHA256MSG1  X2, X1
+	MOVOU       X6, X0
+	PALIGNR     $0x04, X5, X0
+	PADDD       X0, X1
+	SHA256MSG2  X6, X1
 	MOVO        k<>+176(SB), X0
 	PADDD       X6, X0
 	SHA256RNDS2 X0, X4, X3
@@ -3993,11 +7539,11 @@ loop2:
 	SHA256RNDS2 X0, X3, X4
 
 	// Rounds 48 to 51
-	SHA256MSG1  X2, X1
-	MOVOU       X6, X0
-	PALIGNR     $0x04, X5, X0
-	PADDD       X0, X1
-	SHA256MSG2  X6, X1
+	SHA256MSG1  X5, X2
+	MOVOU       X1, X0
+	PALIGNR     $0x04, X6, X0
+	PADDD       X0, X2
+	SHA256MSG2  X1, X2
 	MOVO        k<>+192(SB), X0
 	PADDD       X1, X0
 	SHA256RNDS2 X0, X4, X3
@@ -4005,11 +7551,11 @@ loop2:
 	SHA256RNDS2 X0, X3, X4
 
 	// Rounds 52 to 55
-	SHA256MSG1  X5, X2
-	MOVOU       X1, X0
-	PALIGNR     $0x04, X6, X0
-	PADDD       X0, X2
-	SHA256MSG2  X1, X2
+	SHA256MSG1  X6, X5
+	MOVOU       X2, X0
+	PALIGNR     $0x04, X1, X0
+	PADDD       X0, X5
+	SHA256MSG2  X2, X5
 	MOVO        k<>+208(SB), X0
 	PADDD       X2, X0
 	SHA256RNDS2 X0, X4, X3
@@ -4017,11 +7563,11 @@ loop2:
 	SHA256RNDS2 X0, X3, X4
 
 	// Rounds 56 to 59
-	SHA256MSG1  X6, X5
-	MOVOU       X2, X0
-	PALIGNR     $0x04, X1, X0
-	PADDD       X0, X5
-	SHA256MSG2  X2, X5
+	SHA256MSG1  X1, X6
+	MOVOU       X5, X0
+	PALIGNR     $0x04, X2, X0
+	PADDD       X0, X6
+	SHA256MSG2  X5, X6
 	MOVO        k<>+224(SB), X0
 	PADDD       X5, X0
 	SHA256RNDS2 X0, X4, X3
@@ -4029,11 +7575,6 @@ loop2:
 	SHA256RNDS2 X0, X3, X4
 
 	// Rounds 60 to 63
-	SHA256MSG1  X1, X6
-	MOVOU       X5, X0
-	PALIGNR     $0x04, X2, X0
-	PADDD       X0, X6
-	SHA256MSG2  X5, X6
 	MOVO        k<>+240(SB), X0
 	PADDD       X6, X0
 	SHA256RNDS2 X0, X4, X3
@@ -4159,11 +7700,21 @@ loop5:
 	SHA256RNDS2 X0, X7, X8
 
 	// Rounds 12 to 15
+	SHA256MSG1  X2, X1
+	MOVOU       X10, X0
+	PALIGNR     $0x04, X9, X0
+	PADDD       X0, X1
+	SHA256MSG2  X10, X1
 	MOVO        k<>+48(SB), X0
 	PADDD       X10, X0
 	SHA256RNDS2 X0, X6, X5
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X5, X6
+	SHA256MSG1  X4, X3
+	MOVOU       X12, X0
+	PALIGNR     $0x04, X11, X0
+	PADDD       X0, X3
+	SHA256MSG2  X12, X3
 	MOVO        k<>+48(SB), X0
 	PADDD       X12, X0
 	SHA256RNDS2 X0, X8, X7
@@ -4171,21 +7722,21 @@ loop5:
 	SHA256RNDS2 X0, X7, X8
 
 	// Rounds 16 to 19
-	SHA256MSG1  X2, X1
-	MOVOU       X10, X0
-	PALIGNR     $0x04, X9, X0
-	PADDD       X0, X1
-	SHA256MSG2  X10, X1
+	SHA256MSG1  X9, X2
+	MOVOU       X1, X0
+	PALIGNR     $0x04, X10, X0
+	PADDD       X0, X2
+	SHA256MSG2  X1, X2
 	MOVO        k<>+64(SB), X0
 	PADDD       X1, X0
 	SHA256RNDS2 X0, X6, X5
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X5, X6
-	SHA256MSG1  X4, X3
-	MOVOU       X12, X0
-	PALIGNR     $0x04, X11, X0
-	PADDD       X0, X3
-	SHA256MSG2  X12, X3
+	SHA256MSG1  X11, X4
+	MOVOU       X3, X0
+	PALIGNR     $0x04, X12, X0
+	PADDD       X0, X4
+	SHA256MSG2  X3, X4
 	MOVO        k<>+64(SB), X0
 	PADDD       X3, X0
 	SHA256RNDS2 X0, X8, X7
@@ -4193,21 +7744,21 @@ loop5:
 	SHA256RNDS2 X0, X7, X8
 
 	// Rounds 20 to 23
-	SHA256MSG1  X9, X2
-	MOVOU       X1, X0
-	PALIGNR     $0x04, X10, X0
-	PADDD       X0, X2
-	SHA256MSG2  X1, X2
+	SHA256MSG1  X10, X9
+	MOVOU       X2, X0
+	PALIGNR     $0x04, X1, X0
+	PADDD       X0, X9
+	SHA256MSG2  X2, X9
 	MOVO        k<>+80(SB), X0
 	PADDD       X2, X0
 	SHA256RNDS2 X0, X6, X5
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X5, X6
-	SHA256MSG1  X11, X4
-	MOVOU       X3, X0
-	PALIGNR     $0x04, X12, X0
-	PADDD       X0, X4
-	SHA256MSG2  X3, X4
+	SHA256MSG1  X12, X11
+	MOVOU       X4, X0
+	PALIGNR     $0x04, X3, X0
+	PADDD       X0, X11
+	SHA256MSG2  X4, X11
 	MOVO        k<>+80(SB), X0
 	PADDD       X4, X0
 	SHA256RNDS2 X0, X8, X7
@@ -4215,21 +7766,21 @@ loop5:
 	SHA256RNDS2 X0, X7, X8
 
 	// Rounds 24 to 27
-	SHA256MSG1  X10, X9
-	MOVOU       X2, X0
-	PALIGNR     $0x04, X1, X0
-	PADDD       X0, X9
-	SHA256MSG2  X2, X9
+	SHA256MSG1  X1, X10
+	MOVOU       X9, X0
+	PALIGNR     $0x04, X2, X0
+	PADDD       X0, X10
+	SHA256MSG2  X9, X10
 	MOVO        k<>+96(SB), X0
 	PADDD       X9, X0
 	SHA256RNDS2 X0, X6, X5
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X5, X6
-	SHA256MSG1  X12, X11
-	MOVOU       X4, X0
-	PALIGNR     $0x04, X3, X0
-	PADDD       X0, X11
-	SHA256MSG2  X4, X11
+	SHA256MSG1  X3, X12
+	MOVOU       X11, X0
+	PALIGNR     $0x04, X4, X0
+	PADDD       X0, X12
+	SHA256MSG2  X11, X12
 	MOVO        k<>+96(SB), X0
 	PADDD       X11, X0
 	SHA256RNDS2 X0, X8, X7
@@ -4237,21 +7788,21 @@ loop5:
 	SHA256RNDS2 X0, X7, X8
 
 	// Rounds 28 to 31
-	SHA256MSG1  X1, X10
-	MOVOU       X9, X0
-	PALIGNR     $0x04, X2, X0
-	PADDD       X0, X10
-	SHA256MSG2  X9, X10
+	SHA256MSG1  X2, X1
+	MOVOU       X10, X0
+	PALIGNR     $0x04, X9, X0
+	PADDD       X0, X1
+	SHA256MSG2  X10, X1
 	MOVO        k<>+112(SB), X0
 	PADDD       X10, X0
 	SHA256RNDS2 X0, X6, X5
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X5, X6
-	SHA256MSG1  X3, X12
-	MOVOU       X11, X0
-	PALIGNR     $0x04, X4, X0
-	PADDD       X0, X12
-	SHA256MSG2  X11, X12
+	SHA256MSG1  X4, X3
+	MOVOU       X12, X0
+	PALIGNR     $0x04, X11, X0
+	PADDD       X0, X3
+	SHA256MSG2  X12, X3
 	MOVO        k<>+112(SB), X0
 	PADDD       X12, X0
 	SHA256RNDS2 X0, X8, X7
@@ -4259,21 +7810,21 @@ loop5:
 	SHA256RNDS2 X0, X7, X8
 
 	// Rounds 32 to 35
-	SHA256MSG1  X2, X1
-	MOVOU       X10, X0
-	PALIGNR     $0x04, X9, X0
-	PADDD       X0, X1
-	SHA256MSG2  X10, X1
+	SHA256MSG1  X9, X2
+	MOVOU       X1, X0
+	PALIGNR     $0x04, X10, X0
+	PADDD       X0, X2
+	SHA256MSG2  X1, X2
 	MOVO        k<>+128(SB), X0
 	PADDD       X1, X0
 	SHA256RNDS2 X0, X6, X5
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X5, X6
-	SHA256MSG1  X4, X3
-	MOVOU       X12, X0
-	PALIGNR     $0x04, X11, X0
-	PADDD       X0, X3
-	SHA256MSG2  X12, X3
+	SHA256MSG1  X11, X4
+	MOVOU       X3, X0
+	PALIGNR     $0x04, X12, X0
+	PADDD       X0, X4
+	SHA256MSG2  X3, X4
 	MOVO        k<>+128(SB), X0
 	PADDD       X3, X0
 	SHA256RNDS2 X0, X8, X7
@@ -4281,35 +7832,13 @@ loop5:
 	SHA256RNDS2 X0, X7, X8
 
 	// Rounds 36 to 39
-	SHA256MSG1  X9, X2
-	MOVOU       X1, X0
-	PALIGNR     $0x04, X10, X0
-	PADDD       X0, X2
-	SHA256MSG2  X1, X2
-	MOVO        k<>+144(SB), X0
-	PADDD       X2, X0
-	SHA256RNDS2 X0, X6, X5
-	PSHUFD      $0x0e, X0, X0
-	SHA256RNDS2 X0, X5, X6
-	SHA256MSG1  X11, X4
-	MOVOU       X3, X0
-	PALIGNR     $0x04, X12, X0
-	PADDD       X0, X4
-	SHA256MSG2  X3, X4
-	MOVO        k<>+144(SB), X0
-	PADDD       X4, X0
-	SHA256RNDS2 X0, X8, X7
-	PSHUFD      $0x0e, X0, X0
-	SHA256RNDS2 X0, X7, X8
-
-	// Rounds 40 to 43
 	SHA256MSG1  X10, X9
 	MOVOU       X2, X0
 	PALIGNR     $0x04, X1, X0
 	PADDD       X0, X9
 	SHA256MSG2  X2, X9
-	MOVO        k<>+160(SB), X0
-	PADDD       X9, X0
+	MOVO        k<>+144(SB), X0
+	PADDD       X2, X0
 	SHA256RNDS2 X0, X6, X5
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X5, X6
@@ -4318,20 +7847,20 @@ loop5:
 	PALIGNR     $0x04, X3, X0
 	PADDD       X0, X11
 	SHA256MSG2  X4, X11
-	MOVO        k<>+160(SB), X0
-	PADDD       X11, X0
+	MOVO        k<>+144(SB), X0
+	PADDD       X4, X0
 	SHA256RNDS2 X0, X8, X7
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X7, X8
 
-	// Rounds 44 to 47
+	// Rounds 40 to 43
 	SHA256MSG1  X1, X10
 	MOVOU       X9, X0
 	PALIGNR     $0x04, X2, X0
 	PADDD       X0, X10
 	SHA256MSG2  X9, X10
-	MOVO        k<>+176(SB), X0
-	PADDD       X10, X0
+	MOVO        k<>+160(SB), X0
+	PADDD       X9, X0
 	SHA256RNDS2 X0, X6, X5
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X5, X6
@@ -4340,20 +7869,20 @@ loop5:
 	PALIGNR     $0x04, X4, X0
 	PADDD       X0, X12
 	SHA256MSG2  X11, X12
-	MOVO        k<>+176(SB), X0
-	PADDD       X12, X0
+	MOVO        k<>+160(SB), X0
+	PADDD       X11, X0
 	SHA256RNDS2 X0, X8, X7
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X7, X8
 
-	// Rounds 48 to 51
+	// Rounds 44 to 47
 	SHA256MSG1  X2, X1
 	MOVOU       X10, X0
 	PALIGNR     $0x04, X9, X0
 	PADDD       X0, X1
 	SHA256MSG2  X10, X1
-	MOVO        k<>+192(SB), X0
-	PADDD       X1, X0
+	MOVO        k<>+176(SB), X0
+	PADDD       X10, X0
 	SHA256RNDS2 X0, X6, X5
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X5, X6
@@ -4362,20 +7891,20 @@ loop5:
 	PALIGNR     $0x04, X11, X0
 	PADDD       X0, X3
 	SHA256MSG2  X12, X3
-	MOVO        k<>+192(SB), X0
-	PADDD       X3, X0
+	MOVO        k<>+176(SB), X0
+	PADDD       X12, X0
 	SHA256RNDS2 X0, X8, X7
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X7, X8
 
-	// Rounds 52 to 55
+	// Rounds 48 to 51
 	SHA256MSG1  X9, X2
 	MOVOU       X1, X0
 	PALIGNR     $0x04, X10, X0
 	PADDD       X0, X2
 	SHA256MSG2  X1, X2
-	MOVO        k<>+208(SB), X0
-	PADDD       X2, X0
+	MOVO        k<>+192(SB), X0
+	PADDD       X1, X0
 	SHA256RNDS2 X0, X6, X5
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X5, X6
@@ -4384,20 +7913,20 @@ loop5:
 	PALIGNR     $0x04, X12, X0
 	PADDD       X0, X4
 	SHA256MSG2  X3, X4
-	MOVO        k<>+208(SB), X0
-	PADDD       X4, X0
+	MOVO        k<>+192(SB), X0
+	PADDD       X3, X0
 	SHA256RNDS2 X0, X8, X7
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X7, X8
 
-	// Rounds 56 to 59
+	// Rounds 52 to 55
 	SHA256MSG1  X10, X9
 	MOVOU       X2, X0
 	PALIGNR     $0x04, X1, X0
 	PADDD       X0, X9
 	SHA256MSG2  X2, X9
-	MOVO        k<>+224(SB), X0
-	PADDD       X9, X0
+	MOVO        k<>+208(SB), X0
+	PADDD       X2, X0
 	SHA256RNDS2 X0, X6, X5
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X5, X6
@@ -4406,20 +7935,20 @@ loop5:
 	PALIGNR     $0x04, X3, X0
 	PADDD       X0, X11
 	SHA256MSG2  X4, X11
-	MOVO        k<>+224(SB), X0
-	PADDD       X11, X0
+	MOVO        k<>+208(SB), X0
+	PADDD       X4, X0
 	SHA256RNDS2 X0, X8, X7
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X7, X8
 
-	// Rounds 60 to 63
+	// Rounds 56 to 59
 	SHA256MSG1  X1, X10
 	MOVOU       X9, X0
 	PALIGNR     $0x04, X2, X0
 	PADDD       X0, X10
 	SHA256MSG2  X9, X10
-	MOVO        k<>+240(SB), X0
-	PADDD       X10, X0
+	MOVO        k<>+224(SB), X0
+	PADDD       X9, X0
 	SHA256RNDS2 X0, X6, X5
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X5, X6
@@ -4428,6 +7957,18 @@ loop5:
 	PALIGNR     $0x04, X4, X0
 	PADDD       X0, X12
 	SHA256MSG2  X11, X12
+	MOVO        k<>+224(SB), X0
+	PADDD       X11, X0
+	SHA256RNDS2 X0, X8, X7
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X7, X8
+
+	// Rounds 60 to 63
+	MOVO        k<>+240(SB), X0
+	PADDD       X10, X0
+	SHA256RNDS2 X0, X6, X5
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X5, X6
 	MOVO        k<>+240(SB), X0
 	PADDD       X12, X0
 	SHA256RNDS2 X0, X8, X7
@@ -4534,9 +8075,8 @@ loop8:
 	MOVOU      1248(CX), X0
 	PSHUFB     byteSwap32<>+0(SB), X0
 	MOVO       X0, 32(AX)
-	MOVOU      1264(CX), X0
-	PSHUFB     byteSwap32<>+0(SB), X0
-	MOVO       X0, 48(AX)
+	MOVOU      1264(CX), X7
+	PSHUFB     byteSwap32<>+0(SB), X7
 	MOVOU      192(CX), X0
 	PSHUFB     byteSwap32<>+0(SB), X0
 	MOVO       X0, 96(AX)
@@ -4546,9 +8086,8 @@ loop8:
 	MOVOU      1248(CX), X0
 	PSHUFB     byteSwap32<>+0(SB), X0
 	MOVO       X0, 128(AX)
-	MOVOU      1264(CX), X0
-	PSHUFB     byteSwap32<>+0(SB), X0
-	MOVO       X0, 144(AX)
+	MOVOU      1264(CX), X8
+	PSHUFB     byteSwap32<>+0(SB), X8
 	MOVOU      256(CX), X0
 	PSHUFB     byteSwap32<>+0(SB), X0
 	MOVO       X0, 192(AX)
@@ -4558,9 +8097,8 @@ loop8:
 	MOVOU      1248(CX), X0
 	PSHUFB     byteSwap32<>+0(SB), X0
 	MOVO       X0, 224(AX)
-	MOVOU      1264(CX), X0
-	PSHUFB     byteSwap32<>+0(SB), X0
-	MOVO       X0, 240(AX)
+	MOVOU      1264(CX), X9
+	PSHUFB     byteSwap32<>+0(SB), X9
 	MOVO       X2, 64(AX)
 	MOVO       X1, 80(AX)
 	MOVO       X4, 160(AX)
@@ -4620,468 +8158,471 @@ loop8:
 	SHA256RNDS2 X0, X5, X6
 
 	// Rounds 12 to 15
+	MOVOU       (AX), X10
+	SHA256MSG1  16(AX), X10
+	MOVOU       X7, X0
+	PALIGNR     $0x04, 32(AX), X0
+	PADDD       X0, X10
+	SHA256MSG2  X7, X10
 	MOVO        k<>+48(SB), X0
-	PADDD       48(AX), X0
+	PADDD       X7, X0
 	SHA256RNDS2 X0, X2, X1
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X1, X2
+	MOVO        X7, 48(AX)
+	MOVOU       96(AX), X7
+	SHA256MSG1  112(AX), X7
+	MOVOU       X8, X0
+	PALIGNR     $0x04, 128(AX), X0
+	PADDD       X0, X7
+	SHA256MSG2  X8, X7
 	MOVO        k<>+48(SB), X0
-	PADDD       144(AX), X0
+	PADDD       X8, X0
 	SHA256RNDS2 X0, X4, X3
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X3, X4
+	MOVO        X8, 144(AX)
+	MOVOU       192(AX), X8
+	SHA256MSG1  208(AX), X8
+	MOVOU       X9, X0
+	PALIGNR     $0x04, 224(AX), X0
+	PADDD       X0, X8
+	SHA256MSG2  X9, X8
 	MOVO        k<>+48(SB), X0
-	PADDD       240(AX), X0
+	PADDD       X9, X0
 	SHA256RNDS2 X0, X6, X5
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X5, X6
+	MOVO        X9, 240(AX)
 
 	// Rounds 16 to 19
-	MOVOU       (AX), X7
-	SHA256MSG1  16(AX), X7
-	MOVOU       48(AX), X0
-	PALIGNR     $0x04, 32(AX), X0
-	PADDD       X0, X7
-	SHA256MSG2  48(AX), X7
-	MOVO        X7, (AX)
+	MOVOU       16(AX), X9
+	SHA256MSG1  32(AX), X9
+	MOVOU       X10, X0
+	PALIGNR     $0x04, 48(AX), X0
+	PADDD       X0, X9
+	SHA256MSG2  X10, X9
 	MOVO        k<>+64(SB), X0
-	PADDD       X7, X0
+	PADDD       X10, X0
 	SHA256RNDS2 X0, X2, X1
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X1, X2
-	MOVOU       96(AX), X8
-	SHA256MSG1  112(AX), X8
-	MOVOU       144(AX), X0
-	PALIGNR     $0x04, 128(AX), X0
-	PADDD       X0, X8
-	SHA256MSG2  144(AX), X8
-	MOVO        X8, 96(AX)
+	MOVO        X10, (AX)
+	MOVOU       112(AX), X10
+	SHA256MSG1  128(AX), X10
+	MOVOU       X7, X0
+	PALIGNR     $0x04, 144(AX), X0
+	PADDD       X0, X10
+	SHA256MSG2  X7, X10
 	MOVO        k<>+64(SB), X0
-	PADDD       X8, X0
+	PADDD       X7, X0
 	SHA256RNDS2 X0, X4, X3
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X3, X4
-	MOVOU       192(AX), X9
-	SHA256MSG1  208(AX), X9
-	MOVOU       240(AX), X0
-	PALIGNR     $0x04, 224(AX), X0
-	PADDD       X0, X9
-	SHA256MSG2  240(AX), X9
-	MOVO        X9, 192(AX)
+	MOVO        X7, 96(AX)
+	MOVOU       208(AX), X7
+	SHA256MSG1  224(AX), X7
+	MOVOU       X8, X0
+	PALIGNR     $0x04, 240(AX), X0
+	PADDD       X0, X7
+	SHA256MSG2  X8, X7
 	MOVO        k<>+64(SB), X0
-	PADDD       X9, X0
+	PADDD       X8, X0
 	SHA256RNDS2 X0, X6, X5
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X5, X6
+	MOVO        X8, 192(AX)
 
 	// Rounds 20 to 23
-	MOVOU       16(AX), X10
-	SHA256MSG1  32(AX), X10
-	MOVOU       X7, X0
-	PALIGNR     $0x04, 48(AX), X0
-	PADDD       X0, X10
-	SHA256MSG2  X7, X10
-	MOVO        X10, 16(AX)
+	MOVOU       32(AX), X8
+	SHA256MSG1  48(AX), X8
+	MOVOU       X9, X0
+	PALIGNR     $0x04, (AX), X0
+	PADDD       X0, X8
+	SHA256MSG2  X9, X8
 	MOVO        k<>+80(SB), X0
-	PADDD       X10, X0
+	PADDD       X9, X0
 	SHA256RNDS2 X0, X2, X1
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X1, X2
-	MOVOU       112(AX), X7
-	SHA256MSG1  128(AX), X7
-	MOVOU       X8, X0
-	PALIGNR     $0x04, 144(AX), X0
-	PADDD       X0, X7
-	SHA256MSG2  X8, X7
-	MOVO        X7, 112(AX)
+	MOVO        X9, 16(AX)
+	MOVOU       128(AX), X9
+	SHA256MSG1  144(AX), X9
+	MOVOU       X10, X0
+	PALIGNR     $0x04, 96(AX), X0
+	PADDD       X0, X9
+	SHA256MSG2  X10, X9
 	MOVO        k<>+80(SB), X0
-	PADDD       X7, X0
+	PADDD       X10, X0
 	SHA256RNDS2 X0, X4, X3
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X3, X4
-	MOVOU       208(AX), X8
-	SHA256MSG1  224(AX), X8
-	MOVOU       X9, X0
-	PALIGNR     $0x04, 240(AX), X0
-	PADDD       X0, X8
-	SHA256MSG2  X9, X8
-	MOVO        X8, 208(AX)
+	MOVO        X10, 112(AX)
+	MOVOU       224(AX), X10
+	SHA256MSG1  240(AX), X10
+	MOVOU       X7, X0
+	PALIGNR     $0x04, 192(AX), X0
+	PADDD       X0, X10
+	SHA256MSG2  X7, X10
 	MOVO        k<>+80(SB), X0
-	PADDD       X8, X0
+	PADDD       X7, X0
 	SHA256RNDS2 X0, X6, X5
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X5, X6
+	MOVO        X7, 208(AX)
 
 	// Rounds 24 to 27
-	MOVOU       32(AX), X9
-	SHA256MSG1  48(AX), X9
-	MOVOU       X10, X0
-	PALIGNR     $0x04, (AX), X0
-	PADDD       X0, X9
-	SHA256MSG2  X10, X9
-	MOVO        X9, 32(AX)
+	MOVOU       48(AX), X7
+	SHA256MSG1  (AX), X7
+	MOVOU       X8, X0
+	PALIGNR     $0x04, 16(AX), X0
+	PADDD       X0, X7
+	SHA256MSG2  X8, X7
 	MOVO        k<>+96(SB), X0
-	PADDD       X9, X0
+	PADDD       X8, X0
 	SHA256RNDS2 X0, X2, X1
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X1, X2
-	MOVOU       128(AX), X10
-	SHA256MSG1  144(AX), X10
-	MOVOU       X7, X0
-	PALIGNR     $0x04, 96(AX), X0
-	PADDD       X0, X10
-	SHA256MSG2  X7, X10
-	MOVO        X10, 128(AX)
+	MOVO        X8, 32(AX)
+	MOVOU       144(AX), X8
+	SHA256MSG1  96(AX), X8
+	MOVOU       X9, X0
+	PALIGNR     $0x04, 112(AX), X0
+	PADDD       X0, X8
+	SHA256MSG2  X9, X8
 	MOVO        k<>+96(SB), X0
-	PADDD       X10, X0
+	PADDD       X9, X0
 	SHA256RNDS2 X0, X4, X3
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X3, X4
-	MOVOU       224(AX), X7
-	SHA256MSG1  240(AX), X7
-	MOVOU       X8, X0
-	PALIGNR     $0x04, 192(AX), X0
-	PADDD       X0, X7
-	SHA256MSG2  X8, X7
-	MOVO        X7, 224(AX)
+	MOVO        X9, 128(AX)
+	MOVOU       240(AX), X9
+	SHA256MSG1  192(AX), X9
+	MOVOU       X10, X0
+	PALIGNR     $0x04, 208(AX), X0
+	PADDD       X0, X9
+	SHA256MSG2  X10, X9
 	MOVO        k<>+96(SB), X0
-	PADDD       X7, X0
+	PADDD       X10, X0
 	SHA256RNDS2 X0, X6, X5
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X5, X6
+	MOVO        X10, 224(AX)
 
 	// Rounds 28 to 31
-	MOVOU       48(AX), X8
-	SHA256MSG1  (AX), X8
-	MOVOU       X9, X0
-	PALIGNR     $0x04, 16(AX), X0
-	PADDD       X0, X8
-	SHA256MSG2  X9, X8
-	MOVO        X8, 48(AX)
+	MOVOU       (AX), X10
+	SHA256MSG1  16(AX), X10
+	MOVOU       X7, X0
+	PALIGNR     $0x04, 32(AX), X0
+	PADDD       X0, X10
+	SHA256MSG2  X7, X10
 	MOVO        k<>+112(SB), X0
-	PADDD       X8, X0
+	PADDD       X7, X0
 	SHA256RNDS2 X0, X2, X1
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X1, X2
-	MOVOU       144(AX), X9
-	SHA256MSG1  96(AX), X9
-	MOVOU       X10, X0
-	PALIGNR     $0x04, 112(AX), X0
-	PADDD       X0, X9
-	SHA256MSG2  X10, X9
-	MOVO        X9, 144(AX)
+	MOVO        X7, 48(AX)
+	MOVOU       96(AX), X7
+	SHA256MSG1  112(AX), X7
+	MOVOU       X8, X0
+	PALIGNR     $0x04, 128(AX), X0
+	PADDD       X0, X7
+	SHA256MSG2  X8, X7
 	MOVO        k<>+112(SB), X0
-	PADDD       X9, X0
+	PADDD       X8, X0
 	SHA256RNDS2 X0, X4, X3
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X3, X4
-	MOVOU       240(AX), X10
-	SHA256MSG1  192(AX), X10
-	MOVOU       X7, X0
-	PALIGNR     $0x04, 208(AX), X0
-	PADDD       X0, X10
-	SHA256MSG2  X7, X10
-	MOVO        X10, 240(AX)
+	MOVO        X8, 144(AX)
+	MOVOU       192(AX), X8
+	SHA256MSG1  208(AX), X8
+	MOVOU       X9, X0
+	PALIGNR     $0x04, 224(AX), X0
+	PADDD       X0, X8
+	SHA256MSG2  X9, X8
 	MOVO        k<>+112(SB), X0
-	PADDD       X10, X0
+	PADDD       X9, X0
 	SHA256RNDS2 X0, X6, X5
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X5, X6
+	MOVO        X9, 240(AX)
 
 	// Rounds 32 to 35
-	MOVOU       (AX), X7
-	SHA256MSG1  16(AX), X7
-	MOVOU       X8, X0
-	PALIGNR     $0x04, 32(AX), X0
-	PADDD       X0, X7
-	SHA256MSG2  X8, X7
-	MOVO        X7, (AX)
+	MOVOU       16(AX), X9
+	SHA256MSG1  32(AX), X9
+	MOVOU       X10, X0
+	PALIGNR     $0x04, 48(AX), X0
+	PADDD       X0, X9
+	SHA256MSG2  X10, X9
 	MOVO        k<>+128(SB), X0
-	PADDD       X7, X0
+	PADDD       X10, X0
 	SHA256RNDS2 X0, X2, X1
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X1, X2
-	MOVOU       96(AX), X8
-	SHA256MSG1  112(AX), X8
-	MOVOU       X9, X0
-	PALIGNR     $0x04, 128(AX), X0
-	PADDD       X0, X8
-	SHA256MSG2  X9, X8
-	MOVO        X8, 96(AX)
+	MOVO        X10, (AX)
+	MOVOU       112(AX), X10
+	SHA256MSG1  128(AX), X10
+	MOVOU       X7, X0
+	PALIGNR     $0x04, 144(AX), X0
+	PADDD       X0, X10
+	SHA256MSG2  X7, X10
 	MOVO        k<>+128(SB), X0
-	PADDD       X8, X0
+	PADDD       X7, X0
 	SHA256RNDS2 X0, X4, X3
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X3, X4
-	MOVOU       192(AX), X9
-	SHA256MSG1  208(AX), X9
-	MOVOU       X10, X0
-	PALIGNR     $0x04, 224(AX), X0
-	PADDD       X0, X9
-	SHA256MSG2  X10, X9
-	MOVO        X9, 192(AX)
+	MOVO        X7, 96(AX)
+	MOVOU       208(AX), X7
+	SHA256MSG1  224(AX), X7
+	MOVOU       X8, X0
+	PALIGNR     $0x04, 240(AX), X0
+	PADDD       X0, X7
+	SHA256MSG2  X8, X7
 	MOVO        k<>+128(SB), X0
-	PADDD       X9, X0
+	PADDD       X8, X0
 	SHA256RNDS2 X0, X6, X5
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X5, X6
+	MOVO        X8, 192(AX)
 
 	// Rounds 36 to 39
-	MOVOU       16(AX), X10
-	SHA256MSG1  32(AX), X10
-	MOVOU       X7, X0
-	PALIGNR     $0x04, 48(AX), X0
-	PADDD       X0, X10
-	SHA256MSG2  X7, X10
-	MOVO        X10, 16(AX)
+	MOVOU       32(AX), X8
+	SHA256MSG1  48(AX), X8
+	MOVOU       X9, X0
+	PALIGNR     $0x04, (AX), X0
+	PADDD       X0, X8
+	SHA256MSG2  X9, X8
 	MOVO        k<>+144(SB), X0
-	PADDD       X10, X0
+	PADDD       X9, X0
 	SHA256RNDS2 X0, X2, X1
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X1, X2
-	MOVOU       112(AX), X7
-	SHA256MSG1  128(AX), X7
-	MOVOU       X8, X0
-	PALIGNR     $0x04, 144(AX), X0
-	PADDD       X0, X7
-	SHA256MSG2  X8, X7
-	MOVO        X7, 112(AX)
+	MOVO        X9, 16(AX)
+	MOVOU       128(AX), X9
+	SHA256MSG1  144(AX), X9
+	MOVOU       X10, X0
+	PALIGNR     $0x04, 96(AX), X0
+	PADDD       X0, X9
+	SHA256MSG2  X10, X9
 	MOVO        k<>+144(SB), X0
-	PADDD       X7, X0
+	PADDD       X10, X0
 	SHA256RNDS2 X0, X4, X3
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X3, X4
-	MOVOU       208(AX), X8
-	SHA256MSG1  224(AX), X8
-	MOVOU       X9, X0
-	PALIGNR     $0x04, 240(AX), X0
-	PADDD       X0, X8
-	SHA256MSG2  X9, X8
-	MOVO        X8, 208(AX)
+	MOVO        X10, 112(AX)
+	MOVOU       224(AX), X10
+	SHA256MSG1  240(AX), X10
+	MOVOU       X7, X0
+	PALIGNR     $0x04, 192(AX), X0
+	PADDD       X0, X10
+	SHA256MSG2  X7, X10
 	MOVO        k<>+144(SB), X0
-	PADDD       X8, X0
+	PADDD       X7, X0
 	SHA256RNDS2 X0, X6, X5
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X5, X6
+	MOVO        X7, 208(AX)
 
 	// Rounds 40 to 43
-	MOVOU       32(AX), X9
-	SHA256MSG1  48(AX), X9
-	MOVOU       X10, X0
-	PALIGNR     $0x04, (AX), X0
-	PADDD       X0, X9
-	SHA256MSG2  X10, X9
-	MOVO        X9, 32(AX)
+	MOVOU       48(AX), X7
+	SHA256MSG1  (AX), X7
+	MOVOU       X8, X0
+	PALIGNR     $0x04, 16(AX), X0
+	PADDD       X0, X7
+	SHA256MSG2  X8, X7
 	MOVO        k<>+160(SB), X0
-	PADDD       X9, X0
+	PADDD       X8, X0
 	SHA256RNDS2 X0, X2, X1
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X1, X2
-	MOVOU       128(AX), X10
-	SHA256MSG1  144(AX), X10
-	MOVOU       X7, X0
-	PALIGNR     $0x04, 96(AX), X0
-	PADDD       X0, X10
-	SHA256MSG2  X7, X10
-	MOVO        X10, 128(AX)
+	MOVO        X8, 32(AX)
+	MOVOU       144(AX), X8
+	SHA256MSG1  96(AX), X8
+	MOVOU       X9, X0
+	PALIGNR     $0x04, 112(AX), X0
+	PADDD       X0, X8
+	SHA256MSG2  X9, X8
 	MOVO        k<>+160(SB), X0
-	PADDD       X10, X0
+	PADDD       X9, X0
 	SHA256RNDS2 X0, X4, X3
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X3, X4
-	MOVOU       224(AX), X7
-	SHA256MSG1  240(AX), X7
-	MOVOU       X8, X0
-	PALIGNR     $0x04, 192(AX), X0
-	PADDD       X0, X7
-	SHA256MSG2  X8, X7
-	MOVO        X7, 224(AX)
+	MOVO        X9, 128(AX)
+	MOVOU       240(AX), X9
+	SHA256MSG1  192(AX), X9
+	MOVOU       X10, X0
+	PALIGNR     $0x04, 208(AX), X0
+	PADDD       X0, X9
+	SHA256MSG2  X10, X9
 	MOVO        k<>+160(SB), X0
-	PADDD       X7, X0
+	PADDD       X10, X0
 	SHA256RNDS2 X0, X6, X5
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X5, X6
+	MOVO        X10, 224(AX)
 
 	// Rounds 44 to 47
-	MOVOU       48(AX), X8
-	SHA256MSG1  (AX), X8
-	MOVOU       X9, X0
-	PALIGNR     $0x04, 16(AX), X0
-	PADDD       X0, X8
-	SHA256MSG2  X9, X8
-	MOVO        X8, 48(AX)
+	MOVOU       (AX), X10
+	SHA256MSG1  16(AX), X10
+	MOVOU       X7, X0
+	PALIGNR     $0x04, 32(AX), X0
+	PADDD       X0, X10
+	SHA256MSG2  X7, X10
 	MOVO        k<>+176(SB), X0
-	PADDD       X8, X0
+	PADDD       X7, X0
 	SHA256RNDS2 X0, X2, X1
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X1, X2
-	MOVOU       144(AX), X9
-	SHA256MSG1  96(AX), X9
-	MOVOU       X10, X0
-	PALIGNR     $0x04, 112(AX), X0
-	PADDD       X0, X9
-	SHA256MSG2  X10, X9
-	MOVO        X9, 144(AX)
+	MOVO        X7, 48(AX)
+	MOVOU       96(AX), X7
+	SHA256MSG1  112(AX), X7
+	MOVOU       X8, X0
+	PALIGNR     $0x04, 128(AX), X0
+	PADDD       X0, X7
+	SHA256MSG2  X8, X7
 	MOVO        k<>+176(SB), X0
-	PADDD       X9, X0
+	PADDD       X8, X0
 	SHA256RNDS2 X0, X4, X3
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X3, X4
-	MOVOU       240(AX), X10
-	SHA256MSG1  192(AX), X10
-	MOVOU       X7, X0
-	PALIGNR     $0x04, 208(AX), X0
-	PADDD       X0, X10
-	SHA256MSG2  X7, X10
-	MOVO        X10, 240(AX)
+	MOVO        X8, 144(AX)
+	MOVOU       192(AX), X8
+	SHA256MSG1  208(AX), X8
+	MOVOU       X9, X0
+	PALIGNR     $0x04, 224(AX), X0
+	PADDD       X0, X8
+	SHA256MSG2  X9, X8
 	MOVO        k<>+176(SB), X0
-	PADDD       X10, X0
+	PADDD       X9, X0
 	SHA256RNDS2 X0, X6, X5
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X5, X6
+	MOVO        X9, 240(AX)
 
 	// Rounds 48 to 51
-	MOVOU       (AX), X7
-	SHA256MSG1  16(AX), X7
-	MOVOU       X8, X0
-	PALIGNR     $0x04, 32(AX), X0
-	PADDD       X0, X7
-	SHA256MSG2  X8, X7
-	MOVO        X7, (AX)
+	MOVOU       16(AX), X9
+	SHA256MSG1  32(AX), X9
+	MOVOU       X10, X0
+	PALIGNR     $0x04, 48(AX), X0
+	PADDD       X0, X9
+	SHA256MSG2  X10, X9
 	MOVO        k<>+192(SB), X0
-	PADDD       X7, X0
+	PADDD       X10, X0
 	SHA256RNDS2 X0, X2, X1
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X1, X2
-	MOVOU       96(AX), X8
-	SHA256MSG1  112(AX), X8
-	MOVOU       X9, X0
-	PALIGNR     $0x04, 128(AX), X0
-	PADDD       X0, X8
-	SHA256MSG2  X9, X8
-	MOVO        X8, 96(AX)
+	MOVO        X10, (AX)
+	MOVOU       112(AX), X10
+	SHA256MSG1  128(AX), X10
+	MOVOU       X7, X0
+	PALIGNR     $0x04, 144(AX), X0
+	PADDD       X0, X10
+	SHA256MSG2  X7, X10
 	MOVO        k<>+192(SB), X0
-	PADDD       X8, X0
+	PADDD       X7, X0
 	SHA256RNDS2 X0, X4, X3
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X3, X4
-	MOVOU       192(AX), X9
-	SHA256MSG1  208(AX), X9
-	MOVOU       X10, X0
-	PALIGNR     $0x04, 224(AX), X0
-	PADDD       X0, X9
-	SHA256MSG2  X10, X9
-	MOVO        X9, 192(AX)
+	MOVO        X7, 96(AX)
+	MOVOU       208(AX), X7
+	SHA256MSG1  224(AX), X7
+	MOVOU       X8, X0
+	PALIGNR     $0x04, 240(AX), X0
+	PADDD       X0, X7
+	SHA256MSG2  X8, X7
 	MOVO        k<>+192(SB), X0
-	PADDD       X9, X0
+	PADDD       X8, X0
 	SHA256RNDS2 X0, X6, X5
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X5, X6
+	MOVO        X8, 192(AX)
 
 	// Rounds 52 to 55
-	MOVOU       16(AX), X10
-	SHA256MSG1  32(AX), X10
-	MOVOU       X7, X0
-	PALIGNR     $0x04, 48(AX), X0
-	PADDD       X0, X10
-	SHA256MSG2  X7, X10
-	MOVO        X10, 16(AX)
-	MOVO        k<>+208(SB), X0
-	PADDD       X10, X0
-	SHA256RNDS2 X0, X2, X1
-	PSHUFD      $0x0e, X0, X0
-	SHA256RNDS2 X0, X1, X2
-	MOVOU       112(AX), X7
-	SHA256MSG1  128(AX), X7
-	MOVOU       X8, X0
-	PALIGNR     $0x04, 144(AX), X0
-	PADDD       X0, X7
-	SHA256MSG2  X8, X7
-	MOVO        X7, 112(AX)
-	MOVO        k<>+208(SB), X0
-	PADDD       X7, X0
-	SHA256RNDS2 X0, X4, X3
-	PSHUFD      $0x0e, X0, X0
-	SHA256RNDS2 X0, X3, X4
-	MOVOU       208(AX), X8
-	SHA256MSG1  224(AX), X8
+	MOVOU       32(AX), X8
+	SHA256MSG1  48(AX), X8
 	MOVOU       X9, X0
-	PALIGNR     $0x04, 240(AX), X0
+	PALIGNR     $0x04, (AX), X0
 	PADDD       X0, X8
 	SHA256MSG2  X9, X8
-	MOVO        X8, 208(AX)
 	MOVO        k<>+208(SB), X0
-	PADDD       X8, X0
-	SHA256RNDS2 X0, X6, X5
-	PSHUFD      $0x0e, X0, X0
-	SHA256RNDS2 X0, X5, X6
-
-	// Rounds 56 to 59
-	MOVOU       32(AX), X9
-	SHA256MSG1  48(AX), X9
-	MOVOU       X10, X0
-	PALIGNR     $0x04, (AX), X0
-	PADDD       X0, X9
-	SHA256MSG2  X10, X9
-	MOVO        k<>+224(SB), X0
 	PADDD       X9, X0
 	SHA256RNDS2 X0, X2, X1
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X1, X2
-	MOVOU       128(AX), X10
-	SHA256MSG1  144(AX), X10
-	MOVOU       X7, X0
+	MOVO        X9, 16(AX)
+	MOVOU       128(AX), X9
+	SHA256MSG1  144(AX), X9
+	MOVOU       X10, X0
 	PALIGNR     $0x04, 96(AX), X0
-	PADDD       X0, X10
-	SHA256MSG2  X7, X10
-	MOVO        k<>+224(SB), X0
+	PADDD       X0, X9
+	SHA256MSG2  X10, X9
+	MOVO        k<>+208(SB), X0
 	PADDD       X10, X0
 	SHA256RNDS2 X0, X4, X3
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X3, X4
-	MOVOU       224(AX), X7
-	SHA256MSG1  240(AX), X7
-	MOVOU       X8, X0
+	MOVO        X10, 112(AX)
+	MOVOU       224(AX), X10
+	SHA256MSG1  240(AX), X10
+	MOVOU       X7, X0
 	PALIGNR     $0x04, 192(AX), X0
-	PADDD       X0, X7
-	SHA256MSG2  X8, X7
-	MOVO        k<>+224(SB), X0
+	PADDD       X0, X10
+	SHA256MSG2  X7, X10
+	MOVO        k<>+208(SB), X0
 	PADDD       X7, X0
 	SHA256RNDS2 X0, X6, X5
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X5, X6
+	MOVO        X7, 208(AX)
 
-	// Rounds 60 to 63
-	MOVOU       48(AX), X8
-	SHA256MSG1  (AX), X8
-	MOVOU       X9, X0
+	// Rounds 56 to 59
+	MOVOU       48(AX), X7
+	SHA256MSG1  (AX), X7
+	MOVOU       X8, X0
 	PALIGNR     $0x04, 16(AX), X0
-	PADDD       X0, X8
-	SHA256MSG2  X9, X8
-	MOVO        k<>+240(SB), X0
+	PADDD       X0, X7
+	SHA256MSG2  X8, X7
+	MOVO        k<>+224(SB), X0
 	PADDD       X8, X0
 	SHA256RNDS2 X0, X2, X1
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X1, X2
 	MOVOU       144(AX), X8
 	SHA256MSG1  96(AX), X8
-	MOVOU       X10, X0
+	MOVOU       X9, X0
 	PALIGNR     $0x04, 112(AX), X0
 	PADDD       X0, X8
-	SHA256MSG2  X10, X8
+	SHA256MSG2  X9, X8
+	MOVO        k<>+224(SB), X0
+	PADDD       X9, X0
+	SHA256RNDS2 X0, X4, X3
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X3, X4
+	MOVOU       240(AX), X9
+	SHA256MSG1  192(AX), X9
+	MOVOU       X10, X0
+	PALIGNR     $0x04, 208(AX), X0
+	PADDD       X0, X9
+	SHA256MSG2  X10, X9
+	MOVO        k<>+224(SB), X0
+	PADDD       X10, X0
+	SHA256RNDS2 X0, X6, X5
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X5, X6
+
+	// Rounds 60 to 63
+	MOVO        k<>+240(SB), X0
+	PADDD       X7, X0
+	SHA256RNDS2 X0, X2, X1
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X1, X2
 	MOVO        k<>+240(SB), X0
 	PADDD       X8, X0
 	SHA256RNDS2 X0, X4, X3
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X3, X4
-	MOVOU       240(AX), X8
-	SHA256MSG1  192(AX), X8
-	MOVOU       X7, X0
-	PALIGNR     $0x04, 208(AX), X0
-	PADDD       X0, X8
-	SHA256MSG2  X7, X8
 	MOVO        k<>+240(SB), X0
-	PADDD       X8, X0
+	PADDD       X9, X0
 	SHA256RNDS2 X0, X6, X5
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X5, X6
@@ -5207,9 +8748,8 @@ loop11:
 	MOVOU      1248(CX), X0
 	PSHUFB     byteSwap32<>+0(SB), X0
 	MOVO       X0, 32(AX)
-	MOVOU      1264(CX), X0
-	PSHUFB     byteSwap32<>+0(SB), X0
-	MOVO       X0, 48(AX)
+	MOVOU      1264(CX), X9
+	PSHUFB     byteSwap32<>+0(SB), X9
 	MOVOU      192(CX), X0
 	PSHUFB     byteSwap32<>+0(SB), X0
 	MOVO       X0, 96(AX)
@@ -5219,9 +8759,8 @@ loop11:
 	MOVOU      1248(CX), X0
 	PSHUFB     byteSwap32<>+0(SB), X0
 	MOVO       X0, 128(AX)
-	MOVOU      1264(CX), X0
-	PSHUFB     byteSwap32<>+0(SB), X0
-	MOVO       X0, 144(AX)
+	MOVOU      1264(CX), X10
+	PSHUFB     byteSwap32<>+0(SB), X10
 	MOVOU      256(CX), X0
 	PSHUFB     byteSwap32<>+0(SB), X0
 	MOVO       X0, 192(AX)
@@ -5231,9 +8770,8 @@ loop11:
 	MOVOU      1248(CX), X0
 	PSHUFB     byteSwap32<>+0(SB), X0
 	MOVO       X0, 224(AX)
-	MOVOU      1264(CX), X0
-	PSHUFB     byteSwap32<>+0(SB), X0
-	MOVO       X0, 240(AX)
+	MOVOU      1264(CX), X11
+	PSHUFB     byteSwap32<>+0(SB), X11
 	MOVOU      320(CX), X0
 	PSHUFB     byteSwap32<>+0(SB), X0
 	MOVO       X0, 288(AX)
@@ -5243,9 +8781,8 @@ loop11:
 	MOVOU      1248(CX), X0
 	PSHUFB     byteSwap32<>+0(SB), X0
 	MOVO       X0, 320(AX)
-	MOVOU      1264(CX), X0
-	PSHUFB     byteSwap32<>+0(SB), X0
-	MOVO       X0, 336(AX)
+	MOVOU      1264(CX), X12
+	PSHUFB     byteSwap32<>+0(SB), X12
 	MOVO       X2, 64(AX)
 	MOVO       X1, 80(AX)
 	MOVO       X4, 160(AX)
@@ -5322,387 +8859,564 @@ loop11:
 	SHA256RNDS2 X0, X7, X8
 
 	// Rounds 12 to 15
-	MOVO        k<>+48(SB), X0
-	PADDD       48(AX), X0
-	SHA256RNDS2 X0, X2, X1
-	PSHUFD      $0x0e, X0, X0
-	SHA256RNDS2 X0, X1, X2
-	MOVO        k<>+48(SB), X0
-	PADDD       144(AX), X0
-	SHA256RNDS2 X0, X4, X3
-	PSHUFD      $0x0e, X0, X0
-	SHA256RNDS2 X0, X3, X4
-	MOVO        k<>+48(SB), X0
-	PADDD       240(AX), X0
-	SHA256RNDS2 X0, X6, X5
-	PSHUFD      $0x0e, X0, X0
-	SHA256RNDS2 X0, X5, X6
-	MOVO        k<>+48(SB), X0
-	PADDD       336(AX), X0
-	SHA256RNDS2 X0, X8, X7
-	PSHUFD      $0x0e, X0, X0
-	SHA256RNDS2 X0, X7, X8
-
-	// Rounds 16 to 19
-	MOVOU       (AX), X9
-	SHA256MSG1  16(AX), X9
-	MOVOU       48(AX), X0
+	MOVOU       (AX), X13
+	SHA256MSG1  16(AX), X13
+	MOVOU       X9, X0
 	PALIGNR     $0x04, 32(AX), X0
-	PADDD       X0, X9
-	SHA256MSG2  48(AX), X9
-	MOVO        X9, (AX)
-	MOVO        k<>+64(SB), X0
+	PADDD       X0, X13
+	SHA256MSG2  X9, X13
+	MOVO        k<>+48(SB), X0
 	PADDD       X9, X0
 	SHA256RNDS2 X0, X2, X1
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X1, X2
-	MOVOU       96(AX), X10
-	SHA256MSG1  112(AX), X10
-	MOVOU       144(AX), X0
+	MOVO        X9, 48(AX)
+	MOVOU       96(AX), X9
+	SHA256MSG1  112(AX), X9
+	MOVOU       X10, X0
 	PALIGNR     $0x04, 128(AX), X0
-	PADDD       X0, X10
-	SHA256MSG2  144(AX), X10
-	MOVO        X10, 96(AX)
-	MOVO        k<>+64(SB), X0
+	PADDD       X0, X9
+	SHA256MSG2  X10, X9
+	MOVO        k<>+48(SB), X0
 	PADDD       X10, X0
 	SHA256RNDS2 X0, X4, X3
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X3, X4
-	MOVOU       192(AX), X11
-	SHA256MSG1  208(AX), X11
-	MOVOU       240(AX), X0
+	MOVO        X10, 144(AX)
+	MOVOU       192(AX), X10
+	SHA256MSG1  208(AX), X10
+	MOVOU       X11, X0
 	PALIGNR     $0x04, 224(AX), X0
-	PADDD       X0, X11
-	SHA256MSG2  240(AX), X11
-	MOVO        X11, 192(AX)
-	MOVO        k<>+64(SB), X0
+	PADDD       X0, X10
+	SHA256MSG2  X11, X10
+	MOVO        k<>+48(SB), X0
 	PADDD       X11, X0
 	SHA256RNDS2 X0, X6, X5
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X5, X6
-	MOVOU       288(AX), X12
-	SHA256MSG1  304(AX), X12
-	MOVOU       336(AX), X0
+	MOVO        X11, 240(AX)
+	MOVOU       288(AX), X11
+	SHA256MSG1  304(AX), X11
+	MOVOU       X12, X0
 	PALIGNR     $0x04, 320(AX), X0
-	PADDD       X0, X12
-	SHA256MSG2  336(AX), X12
-	MOVO        X12, 288(AX)
-	MOVO        k<>+64(SB), X0
+	PADDD       X0, X11
+	SHA256MSG2  X12, X11
+	MOVO        k<>+48(SB), X0
 	PADDD       X12, X0
 	SHA256RNDS2 X0, X8, X7
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X7, X8
+	MOVO        X12, 336(AX)
+
+	// Rounds 16 to 19
+	MOVOU       16(AX), X12
+	SHA256MSG1  32(AX), X12
+	MOVOU       X13, X0
+	PALIGNR     $0x04, 48(AX), X0
+	PADDD       X0, X12
+	SHA256MSG2  X13, X12
+	MOVO        k<>+64(SB), X0
+	PADDD       X13, X0
+	SHA256RNDS2 X0, X2, X1
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X1, X2
+	MOVO        X13, (AX)
+	MOVOU       112(AX), X13
+	SHA256MSG1  128(AX), X13
+	MOVOU       X9, X0
+	PALIGNR     $0x04, 144(AX), X0
+	PADDD       X0, X13
+	SHA256MSG2  X9, X13
+	MOVO        k<>+64(SB), X0
+	PADDD       X9, X0
+	SHA256RNDS2 X0, X4, X3
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X3, X4
+	MOVO        X9, 96(AX)
+	MOVOU       208(AX), X9
+	SHA256MSG1  224(AX), X9
+	MOVOU       X10, X0
+	PALIGNR     $0x04, 240(AX), X0
+	PADDD       X0, X9
+	SHA256MSG2  X10, X9
+	MOVO        k<>+64(SB), X0
+	PADDD       X10, X0
+	SHA256RNDS2 X0, X6, X5
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X5, X6
+	MOVO        X10, 192(AX)
+	MOVOU       304(AX), X10
+	SHA256MSG1  320(AX), X10
+	MOVOU       X11, X0
+	PALIGNR     $0x04, 336(AX), X0
+	PADDD       X0, X10
+	SHA256MSG2  X11, X10
+	MOVO        k<>+64(SB), X0
+	PADDD       X11, X0
+	SHA256RNDS2 X0, X8, X7
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X7, X8
+	MOVO        X11, 288(AX)
 
 	// Rounds 20 to 23
+	MOVOU       32(AX), X11
+	SHA256MSG1  48(AX), X11
+	MOVOU       X12, X0
+	PALIGNR     $0x04, (AX), X0
+	PADDD       X0, X11
+	SHA256MSG2  X12, X11
+	MOVO        k<>+80(SB), X0
+	PADDD       X12, X0
+	SHA256RNDS2 X0, X2, X1
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X1, X2
+	MOVO        X12, 16(AX)
+	MOVOU       128(AX), X12
+	SHA256MSG1  144(AX), X12
+	MOVOU       X13, X0
+	PALIGNR     $0x04, 96(AX), X0
+	PADDD       X0, X12
+	SHA256MSG2  X13, X12
+	MOVO        k<>+80(SB), X0
+	PADDD       X13, X0
+	SHA256RNDS2 X0, X4, X3
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X3, X4
+	MOVO        X13, 112(AX)
+	MOVOU       224(AX), X13
+	SHA256MSG1  240(AX), X13
+	MOVOU       X9, X0
+	PALIGNR     $0x04, 192(AX), X0
+	PADDD       X0, X13
+	SHA256MSG2  X9, X13
+	MOVO        k<>+80(SB), X0
+	PADDD       X9, X0
+	SHA256RNDS2 X0, X6, X5
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X5, X6
+	MOVO        X9, 208(AX)
+	MOVOU       320(AX), X9
+	SHA256MSG1  336(AX), X9
+	MOVOU       X10, X0
+	PALIGNR     $0x04, 288(AX), X0
+	PADDD       X0, X9
+	SHA256MSG2  X10, X9
+	MOVO        k<>+80(SB), X0
+	PADDD       X10, X0
+	SHA256RNDS2 X0, X8, X7
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X7, X8
+	MOVO        X10, 304(AX)
+
+	// Rounds 24 to 27
+	MOVOU       48(AX), X10
+	SHA256MSG1  (AX), X10
+	MOVOU       X11, X0
+	PALIGNR     $0x04, 16(AX), X0
+	PADDD       X0, X10
+	SHA256MSG2  X11, X10
+	MOVO        k<>+96(SB), X0
+	PADDD       X11, X0
+	SHA256RNDS2 X0, X2, X1
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X1, X2
+	MOVO        X11, 32(AX)
+	MOVOU       144(AX), X11
+	SHA256MSG1  96(AX), X11
+	MOVOU       X12, X0
+	PALIGNR     $0x04, 112(AX), X0
+	PADDD       X0, X11
+	SHA256MSG2  X12, X11
+	MOVO        k<>+96(SB), X0
+	PADDD       X12, X0
+	SHA256RNDS2 X0, X4, X3
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X3, X4
+	MOVO        X12, 128(AX)
+	MOVOU       240(AX), X12
+	SHA256MSG1  192(AX), X12
+	MOVOU       X13, X0
+	PALIGNR     $0x04, 208(AX), X0
+	PADDD       X0, X12
+	SHA256MSG2  X13, X12
+	MOVO        k<>+96(SB), X0
+	PADDD       X13, X0
+	SHA256RNDS2 X0, X6, X5
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X5, X6
+	MOVO        X13, 224(AX)
+	MOVOU       336(AX), X13
+	SHA256MSG1  288(AX), X13
+	MOVOU       X9, X0
+	PALIGNR     $0x04, 304(AX), X0
+	PADDD       X0, X13
+	SHA256MSG2  X9, X13
+	MOVO        k<>+96(SB), X0
+	PADDD       X9, X0
+	SHA256RNDS2 X0, X8, X7
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X7, X8
+	MOVO        X9, 320(AX)
+
+	// Rounds 28 to 31
+	MOVOU       (AX), X9
+	SHA256MSG1  16(AX), X9
+	MOVOU       X10, X0
+	PALIGNR     $0x04, 32(AX), X0
+	PADDD       X0, X9
+	SHA256MSG2  X10, X9
+	MOVO        k<>+112(SB), X0
+	PADDD       X10, X0
+	SHA256RNDS2 X0, X2, X1
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X1, X2
+	MOVO        X10, 48(AX)
+	MOVOU       96(AX), X10
+	SHA256MSG1  112(AX), X10
+	MOVOU       X11, X0
+	PALIGNR     $0x04, 128(AX), X0
+	PADDD       X0, X10
+	SHA256MSG2  X11, X10
+	MOVO        k<>+112(SB), X0
+	PADDD       X11, X0
+	SHA256RNDS2 X0, X4, X3
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X3, X4
+	MOVO        X11, 144(AX)
+	MOVOU       192(AX), X11
+	SHA256MSG1  208(AX), X11
+	MOVOU       X12, X0
+	PALIGNR     $0x04, 224(AX), X0
+	PADDD       X0, X11
+	SHA256MSG2  X12, X11
+	MOVO        k<>+112(SB), X0
+	PADDD       X12, X0
+	SHA256RNDS2 X0, X6, X5
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X5, X6
+	MOVO        X12, 240(AX)
+	MOVOU       288(AX), X12
+	SHA256MSG1  304(AX), X12
+	MOVOU       X13, X0
+	PALIGNR     $0x04, 320(AX), X0
+	PADDD       X0, X12
+	SHA256MSG2  X13, X12
+	MOVO        k<>+112(SB), X0
+	PADDD       X13, X0
+	SHA256RNDS2 X0, X8, X7
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X7, X8
+	MOVO        X13, 336(AX)
+
+	// Rounds 32 to 35
 	MOVOU       16(AX), X13
 	SHA256MSG1  32(AX), X13
 	MOVOU       X9, X0
 	PALIGNR     $0x04, 48(AX), X0
 	PADDD       X0, X13
 	SHA256MSG2  X9, X13
-	MOVO        X13, 16(AX)
-	MOVO        k<>+80(SB), X0
-	PADDD       X13, X0
+	MOVO        k<>+128(SB), X0
+	PADDD       X9, X0
 	SHA256RNDS2 X0, X2, X1
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X1, X2
+	MOVO        X9, (AX)
 	MOVOU       112(AX), X9
 	SHA256MSG1  128(AX), X9
 	MOVOU       X10, X0
 	PALIGNR     $0x04, 144(AX), X0
 	PADDD       X0, X9
 	SHA256MSG2  X10, X9
-	MOVO        X9, 112(AX)
-	MOVO        k<>+80(SB), X0
-	PADDD       X9, X0
+	MOVO        k<>+128(SB), X0
+	PADDD       X10, X0
 	SHA256RNDS2 X0, X4, X3
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X3, X4
+	MOVO        X10, 96(AX)
 	MOVOU       208(AX), X10
 	SHA256MSG1  224(AX), X10
 	MOVOU       X11, X0
 	PALIGNR     $0x04, 240(AX), X0
 	PADDD       X0, X10
 	SHA256MSG2  X11, X10
-	MOVO        X10, 208(AX)
-	MOVO        k<>+80(SB), X0
-	PADDD       X10, X0
+	MOVO        k<>+128(SB), X0
+	PADDD       X11, X0
 	SHA256RNDS2 X0, X6, X5
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X5, X6
+	MOVO        X11, 192(AX)
 	MOVOU       304(AX), X11
 	SHA256MSG1  320(AX), X11
 	MOVOU       X12, X0
 	PALIGNR     $0x04, 336(AX), X0
 	PADDD       X0, X11
 	SHA256MSG2  X12, X11
-	MOVO        X11, 304(AX)
-	MOVO        k<>+80(SB), X0
-	PADDD       X11, X0
+	MOVO        k<>+128(SB), X0
+	PADDD       X12, X0
 	SHA256RNDS2 X0, X8, X7
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X7, X8
+	MOVO        X12, 288(AX)
 
-	// Rounds 24 to 27
+	// Rounds 36 to 39
 	MOVOU       32(AX), X12
 	SHA256MSG1  48(AX), X12
 	MOVOU       X13, X0
 	PALIGNR     $0x04, (AX), X0
 	PADDD       X0, X12
 	SHA256MSG2  X13, X12
-	MOVO        X12, 32(AX)
-	MOVO        k<>+96(SB), X0
-	PADDD       X12, X0
+	MOVO        k<>+144(SB), X0
+	PADDD       X13, X0
 	SHA256RNDS2 X0, X2, X1
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X1, X2
+	MOVO        X13, 16(AX)
 	MOVOU       128(AX), X13
 	SHA256MSG1  144(AX), X13
 	MOVOU       X9, X0
 	PALIGNR     $0x04, 96(AX), X0
 	PADDD       X0, X13
 	SHA256MSG2  X9, X13
-	MOVO        X13, 128(AX)
-	MOVO        k<>+96(SB), X0
-	PADDD       X13, X0
+	MOVO        k<>+144(SB), X0
+	PADDD       X9, X0
 	SHA256RNDS2 X0, X4, X3
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X3, X4
+	MOVO        X9, 112(AX)
 	MOVOU       224(AX), X9
 	SHA256MSG1  240(AX), X9
 	MOVOU       X10, X0
 	PALIGNR     $0x04, 192(AX), X0
 	PADDD       X0, X9
 	SHA256MSG2  X10, X9
-	MOVO        X9, 224(AX)
-	MOVO        k<>+96(SB), X0
-	PADDD       X9, X0
+	MOVO        k<>+144(SB), X0
+	PADDD       X10, X0
 	SHA256RNDS2 X0, X6, X5
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X5, X6
+	MOVO        X10, 208(AX)
 	MOVOU       320(AX), X10
 	SHA256MSG1  336(AX), X10
 	MOVOU       X11, X0
 	PALIGNR     $0x04, 288(AX), X0
 	PADDD       X0, X10
 	SHA256MSG2  X11, X10
-	MOVO        X10, 320(AX)
-	MOVO        k<>+96(SB), X0
-	PADDD       X10, X0
+	MOVO        k<>+144(SB), X0
+	PADDD       X11, X0
 	SHA256RNDS2 X0, X8, X7
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X7, X8
+	MOVO        X11, 304(AX)
 
-	// Rounds 28 to 31
+	// Rounds 40 to 43
 	MOVOU       48(AX), X11
 	SHA256MSG1  (AX), X11
 	MOVOU       X12, X0
 	PALIGNR     $0x04, 16(AX), X0
 	PADDD       X0, X11
 	SHA256MSG2  X12, X11
-	MOVO        X11, 48(AX)
-	MOVO        k<>+112(SB), X0
-	PADDD       X11, X0
+	MOVO        k<>+160(SB), X0
+	PADDD       X12, X0
 	SHA256RNDS2 X0, X2, X1
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X1, X2
+	MOVO        X12, 32(AX)
 	MOVOU       144(AX), X12
 	SHA256MSG1  96(AX), X12
 	MOVOU       X13, X0
 	PALIGNR     $0x04, 112(AX), X0
 	PADDD       X0, X12
 	SHA256MSG2  X13, X12
-	MOVO        X12, 144(AX)
-	MOVO        k<>+112(SB), X0
-	PADDD       X12, X0
+	MOVO        k<>+160(SB), X0
+	PADDD       X13, X0
 	SHA256RNDS2 X0, X4, X3
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X3, X4
+	MOVO        X13, 128(AX)
 	MOVOU       240(AX), X13
 	SHA256MSG1  192(AX), X13
 	MOVOU       X9, X0
 	PALIGNR     $0x04, 208(AX), X0
 	PADDD       X0, X13
 	SHA256MSG2  X9, X13
-	MOVO        X13, 240(AX)
-	MOVO        k<>+112(SB), X0
-	PADDD       X13, X0
+	MOVO        k<>+160(SB), X0
+	PADDD       X9, X0
 	SHA256RNDS2 X0, X6, X5
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X5, X6
+	MOVO        X9, 224(AX)
 	MOVOU       336(AX), X9
 	SHA256MSG1  288(AX), X9
 	MOVOU       X10, X0
 	PALIGNR     $0x04, 304(AX), X0
 	PADDD       X0, X9
 	SHA256MSG2  X10, X9
-	MOVO        X9, 336(AX)
-	MOVO        k<>+112(SB), X0
-	PADDD       X9, X0
+	MOVO        k<>+160(SB), X0
+	PADDD       X10, X0
 	SHA256RNDS2 X0, X8, X7
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X7, X8
+	MOVO        X10, 320(AX)
 
-	// Rounds 32 to 35
+	// Rounds 44 to 47
 	MOVOU       (AX), X10
 	SHA256MSG1  16(AX), X10
 	MOVOU       X11, X0
 	PALIGNR     $0x04, 32(AX), X0
 	PADDD       X0, X10
 	SHA256MSG2  X11, X10
-	MOVO        X10, (AX)
-	MOVO        k<>+128(SB), X0
-	PADDD       X10, X0
+	MOVO        k<>+176(SB), X0
+	PADDD       X11, X0
 	SHA256RNDS2 X0, X2, X1
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X1, X2
+	MOVO        X11, 48(AX)
 	MOVOU       96(AX), X11
 	SHA256MSG1  112(AX), X11
 	MOVOU       X12, X0
 	PALIGNR     $0x04, 128(AX), X0
 	PADDD       X0, X11
 	SHA256MSG2  X12, X11
-	MOVO        X11, 96(AX)
-	MOVO        k<>+128(SB), X0
-	PADDD       X11, X0
+	MOVO        k<>+176(SB), X0
+	PADDD       X12, X0
 	SHA256RNDS2 X0, X4, X3
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X3, X4
+	MOVO        X12, 144(AX)
 	MOVOU       192(AX), X12
 	SHA256MSG1  208(AX), X12
 	MOVOU       X13, X0
 	PALIGNR     $0x04, 224(AX), X0
 	PADDD       X0, X12
 	SHA256MSG2  X13, X12
-	MOVO        X12, 192(AX)
-	MOVO        k<>+128(SB), X0
-	PADDD       X12, X0
+	MOVO        k<>+176(SB), X0
+	PADDD       X13, X0
 	SHA256RNDS2 X0, X6, X5
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X5, X6
+	MOVO        X13, 240(AX)
 	MOVOU       288(AX), X13
 	SHA256MSG1  304(AX), X13
 	MOVOU       X9, X0
 	PALIGNR     $0x04, 320(AX), X0
 	PADDD       X0, X13
 	SHA256MSG2  X9, X13
-	MOVO        X13, 288(AX)
-	MOVO        k<>+128(SB), X0
-	PADDD       X13, X0
+	MOVO        k<>+176(SB), X0
+	PADDD       X9, X0
 	SHA256RNDS2 X0, X8, X7
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X7, X8
+	MOVO        X9, 336(AX)
 
-	// Rounds 36 to 39
+	// Rounds 48 to 51
 	MOVOU       16(AX), X9
 	SHA256MSG1  32(AX), X9
 	MOVOU       X10, X0
 	PALIGNR     $0x04, 48(AX), X0
 	PADDD       X0, X9
 	SHA256MSG2  X10, X9
-	MOVO        X9, 16(AX)
-	MOVO        k<>+144(SB), X0
-	PADDD       X9, X0
+	MOVO        k<>+192(SB), X0
+	PADDD       X10, X0
 	SHA256RNDS2 X0, X2, X1
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X1, X2
+	MOVO        X10, (AX)
 	MOVOU       112(AX), X10
 	SHA256MSG1  128(AX), X10
 	MOVOU       X11, X0
 	PALIGNR     $0x04, 144(AX), X0
 	PADDD       X0, X10
 	SHA256MSG2  X11, X10
-	MOVO        X10, 112(AX)
-	MOVO        k<>+144(SB), X0
-	PADDD       X10, X0
+	MOVO        k<>+192(SB), X0
+	PADDD       X11, X0
 	SHA256RNDS2 X0, X4, X3
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X3, X4
+	MOVO        X11, 96(AX)
 	MOVOU       208(AX), X11
 	SHA256MSG1  224(AX), X11
 	MOVOU       X12, X0
 	PALIGNR     $0x04, 240(AX), X0
 	PADDD       X0, X11
 	SHA256MSG2  X12, X11
-	MOVO        X11, 208(AX)
-	MOVO        k<>+144(SB), X0
-	PADDD       X11, X0
+	MOVO        k<>+192(SB), X0
+	PADDD       X12, X0
 	SHA256RNDS2 X0, X6, X5
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X5, X6
+	MOVO        X12, 192(AX)
 	MOVOU       304(AX), X12
 	SHA256MSG1  320(AX), X12
 	MOVOU       X13, X0
 	PALIGNR     $0x04, 336(AX), X0
 	PADDD       X0, X12
 	SHA256MSG2  X13, X12
-	MOVO        X12, 304(AX)
-	MOVO        k<>+144(SB), X0
-	PADDD       X12, X0
+	MOVO        k<>+192(SB), X0
+	PADDD       X13, X0
 	SHA256RNDS2 X0, X8, X7
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X7, X8
+	MOVO        X13, 288(AX)
 
-	// Rounds 40 to 43
+	// Rounds 52 to 55
 	MOVOU       32(AX), X13
 	SHA256MSG1  48(AX), X13
 	MOVOU       X9, X0
 	PALIGNR     $0x04, (AX), X0
 	PADDD       X0, X13
 	SHA256MSG2  X9, X13
-	MOVO        X13, 32(AX)
-	MOVO        k<>+160(SB), X0
-	PADDD       X13, X0
+	MOVO        k<>+208(SB), X0
+	PADDD       X9, X0
 	SHA256RNDS2 X0, X2, X1
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X1, X2
+	MOVO        X9, 16(AX)
 	MOVOU       128(AX), X9
 	SHA256MSG1  144(AX), X9
 	MOVOU       X10, X0
 	PALIGNR     $0x04, 96(AX), X0
 	PADDD       X0, X9
 	SHA256MSG2  X10, X9
-	MOVO        X9, 128(AX)
-	MOVO        k<>+160(SB), X0
-	PADDD       X9, X0
+	MOVO        k<>+208(SB), X0
+	PADDD       X10, X0
 	SHA256RNDS2 X0, X4, X3
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X3, X4
+	MOVO        X10, 112(AX)
 	MOVOU       224(AX), X10
 	SHA256MSG1  240(AX), X10
 	MOVOU       X11, X0
 	PALIGNR     $0x04, 192(AX), X0
 	PADDD       X0, X10
 	SHA256MSG2  X11, X10
-	MOVO        X10, 224(AX)
-	MOVO        k<>+160(SB), X0
-	PADDD       X10, X0
+	MOVO        k<>+208(SB), X0
+	PADDD       X11, X0
 	SHA256RNDS2 X0, X6, X5
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X5, X6
+	MOVO        X11, 208(AX)
 	MOVOU       320(AX), X11
 	SHA256MSG1  336(AX), X11
 	MOVOU       X12, X0
 	PALIGNR     $0x04, 288(AX), X0
 	PADDD       X0, X11
 	SHA256MSG2  X12, X11
-	MOVO        X11, 320(AX)
-	MOVO        k<>+160(SB), X0
-	PADDD       X11, X0
+	MOVO        k<>+208(SB), X0
+	PADDD       X12, X0
 	SHA256RNDS2 X0, X8, X7
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X7, X8
+	MOVO        X12, 304(AX)
 
-	// Rounds 44 to 47
+	// Rounds 56 to 59
 	MOVOU       48(AX), X12
 	SHA256MSG1  (AX), X12
 	MOVOU       X13, X0
 	PALIGNR     $0x04, 16(AX), X0
 	PADDD       X0, X12
 	SHA256MSG2  X13, X12
-	MOVO        X12, 48(AX)
-	MOVO        k<>+176(SB), X0
-	PADDD       X12, X0
+	MOVO        k<>+224(SB), X0
+	PADDD       X13, X0
 	SHA256RNDS2 X0, X2, X1
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X1, X2
@@ -5712,9 +9426,8 @@ loop11:
 	PALIGNR     $0x04, 112(AX), X0
 	PADDD       X0, X13
 	SHA256MSG2  X9, X13
-	MOVO        X13, 144(AX)
-	MOVO        k<>+176(SB), X0
-	PADDD       X13, X0
+	MOVO        k<>+224(SB), X0
+	PADDD       X9, X0
 	SHA256RNDS2 X0, X4, X3
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X3, X4
@@ -5724,9 +9437,8 @@ loop11:
 	PALIGNR     $0x04, 208(AX), X0
 	PADDD       X0, X9
 	SHA256MSG2  X10, X9
-	MOVO        X9, 240(AX)
-	MOVO        k<>+176(SB), X0
-	PADDD       X9, X0
+	MOVO        k<>+224(SB), X0
+	PADDD       X10, X0
 	SHA256RNDS2 X0, X6, X5
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X5, X6
@@ -5736,201 +9448,30 @@ loop11:
 	PALIGNR     $0x04, 304(AX), X0
 	PADDD       X0, X10
 	SHA256MSG2  X11, X10
-	MOVO        X10, 336(AX)
-	MOVO        k<>+176(SB), X0
-	PADDD       X10, X0
-	SHA256RNDS2 X0, X8, X7
-	PSHUFD      $0x0e, X0, X0
-	SHA256RNDS2 X0, X7, X8
-
-	// Rounds 48 to 51
-	MOVOU       (AX), X11
-	SHA256MSG1  16(AX), X11
-	MOVOU       X12, X0
-	PALIGNR     $0x04, 32(AX), X0
-	PADDD       X0, X11
-	SHA256MSG2  X12, X11
-	MOVO        X11, (AX)
-	MOVO        k<>+192(SB), X0
-	PADDD       X11, X0
-	SHA256RNDS2 X0, X2, X1
-	PSHUFD      $0x0e, X0, X0
-	SHA256RNDS2 X0, X1, X2
-	MOVOU       96(AX), X12
-	SHA256MSG1  112(AX), X12
-	MOVOU       X13, X0
-	PALIGNR     $0x04, 128(AX), X0
-	PADDD       X0, X12
-	SHA256MSG2  X13, X12
-	MOVO        X12, 96(AX)
-	MOVO        k<>+192(SB), X0
-	PADDD       X12, X0
-	SHA256RNDS2 X0, X4, X3
-	PSHUFD      $0x0e, X0, X0
-	SHA256RNDS2 X0, X3, X4
-	MOVOU       192(AX), X13
-	SHA256MSG1  208(AX), X13
-	MOVOU       X9, X0
-	PALIGNR     $0x04, 224(AX), X0
-	PADDD       X0, X13
-	SHA256MSG2  X9, X13
-	MOVO        X13, 192(AX)
-	MOVO        k<>+192(SB), X0
-	PADDD       X13, X0
-	SHA256RNDS2 X0, X6, X5
-	PSHUFD      $0x0e, X0, X0
-	SHA256RNDS2 X0, X5, X6
-	MOVOU       288(AX), X9
-	SHA256MSG1  304(AX), X9
-	MOVOU       X10, X0
-	PALIGNR     $0x04, 320(AX), X0
-	PADDD       X0, X9
-	SHA256MSG2  X10, X9
-	MOVO        X9, 288(AX)
-	MOVO        k<>+192(SB), X0
-	PADDD       X9, X0
-	SHA256RNDS2 X0, X8, X7
-	PSHUFD      $0x0e, X0, X0
-	SHA256RNDS2 X0, X7, X8
-
-	// Rounds 52 to 55
-	MOVOU       16(AX), X10
-	SHA256MSG1  32(AX), X10
-	MOVOU       X11, X0
-	PALIGNR     $0x04, 48(AX), X0
-	PADDD       X0, X10
-	SHA256MSG2  X11, X10
-	MOVO        X10, 16(AX)
-	MOVO        k<>+208(SB), X0
-	PADDD       X10, X0
-	SHA256RNDS2 X0, X2, X1
-	PSHUFD      $0x0e, X0, X0
-	SHA256RNDS2 X0, X1, X2
-	MOVOU       112(AX), X11
-	SHA256MSG1  128(AX), X11
-	MOVOU       X12, X0
-	PALIGNR     $0x04, 144(AX), X0
-	PADDD       X0, X11
-	SHA256MSG2  X12, X11
-	MOVO        X11, 112(AX)
-	MOVO        k<>+208(SB), X0
-	PADDD       X11, X0
-	SHA256RNDS2 X0, X4, X3
-	PSHUFD      $0x0e, X0, X0
-	SHA256RNDS2 X0, X3, X4
-	MOVOU       208(AX), X12
-	SHA256MSG1  224(AX), X12
-	MOVOU       X13, X0
-	PALIGNR     $0x04, 240(AX), X0
-	PADDD       X0, X12
-	SHA256MSG2  X13, X12
-	MOVO        X12, 208(AX)
-	MOVO        k<>+208(SB), X0
-	PADDD       X12, X0
-	SHA256RNDS2 X0, X6, X5
-	PSHUFD      $0x0e, X0, X0
-	SHA256RNDS2 X0, X5, X6
-	MOVOU       304(AX), X13
-	SHA256MSG1  320(AX), X13
-	MOVOU       X9, X0
-	PALIGNR     $0x04, 336(AX), X0
-	PADDD       X0, X13
-	SHA256MSG2  X9, X13
-	MOVO        X13, 304(AX)
-	MOVO        k<>+208(SB), X0
-	PADDD       X13, X0
-	SHA256RNDS2 X0, X8, X7
-	PSHUFD      $0x0e, X0, X0
-	SHA256RNDS2 X0, X7, X8
-
-	// Rounds 56 to 59
-	MOVOU       32(AX), X9
-	SHA256MSG1  48(AX), X9
-	MOVOU       X10, X0
-	PALIGNR     $0x04, (AX), X0
-	PADDD       X0, X9
-	SHA256MSG2  X10, X9
-	MOVO        k<>+224(SB), X0
-	PADDD       X9, X0
-	SHA256RNDS2 X0, X2, X1
-	PSHUFD      $0x0e, X0, X0
-	SHA256RNDS2 X0, X1, X2
-	MOVOU       128(AX), X10
-	SHA256MSG1  144(AX), X10
-	MOVOU       X11, X0
-	PALIGNR     $0x04, 96(AX), X0
-	PADDD       X0, X10
-	SHA256MSG2  X11, X10
-	MOVO        k<>+224(SB), X0
-	PADDD       X10, X0
-	SHA256RNDS2 X0, X4, X3
-	PSHUFD      $0x0e, X0, X0
-	SHA256RNDS2 X0, X3, X4
-	MOVOU       224(AX), X11
-	SHA256MSG1  240(AX), X11
-	MOVOU       X12, X0
-	PALIGNR     $0x04, 192(AX), X0
-	PADDD       X0, X11
-	SHA256MSG2  X12, X11
 	MOVO        k<>+224(SB), X0
 	PADDD       X11, X0
-	SHA256RNDS2 X0, X6, X5
-	PSHUFD      $0x0e, X0, X0
-	SHA256RNDS2 X0, X5, X6
-	MOVOU       320(AX), X12
-	SHA256MSG1  336(AX), X12
-	MOVOU       X13, X0
-	PALIGNR     $0x04, 288(AX), X0
-	PADDD       X0, X12
-	SHA256MSG2  X13, X12
-	MOVO        k<>+224(SB), X0
-	PADDD       X12, X0
 	SHA256RNDS2 X0, X8, X7
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X7, X8
 
 	// Rounds 60 to 63
-	MOVOU       48(AX), X13
-	SHA256MSG1  (AX), X13
-	MOVOU       X9, X0
-	PALIGNR     $0x04, 16(AX), X0
-	PADDD       X0, X13
-	SHA256MSG2  X9, X13
 	MOVO        k<>+240(SB), X0
-	PADDD       X13, X0
+	PADDD       X12, X0
 	SHA256RNDS2 X0, X2, X1
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X1, X2
-	MOVOU       144(AX), X9
-	SHA256MSG1  96(AX), X9
-	MOVOU       X10, X0
-	PALIGNR     $0x04, 112(AX), X0
-	PADDD       X0, X9
-	SHA256MSG2  X10, X9
 	MOVO        k<>+240(SB), X0
-	PADDD       X9, X0
+	PADDD       X13, X0
 	SHA256RNDS2 X0, X4, X3
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X3, X4
-	MOVOU       240(AX), X9
-	SHA256MSG1  192(AX), X9
-	MOVOU       X11, X0
-	PALIGNR     $0x04, 208(AX), X0
-	PADDD       X0, X9
-	SHA256MSG2  X11, X9
 	MOVO        k<>+240(SB), X0
 	PADDD       X9, X0
 	SHA256RNDS2 X0, X6, X5
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X5, X6
-	MOVOU       336(AX), X9
-	SHA256MSG1  288(AX), X9
-	MOVOU       X12, X0
-	PALIGNR     $0x04, 304(AX), X0
-	PADDD       X0, X9
-	SHA256MSG2  X12, X9
 	MOVO        k<>+240(SB), X0
-	PADDD       X9, X0
+	PADDD       X10, X0
 	SHA256RNDS2 X0, X8, X7
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X7, X8
@@ -6027,15 +9568,15 @@ halfway12:
 	JNZ  loop11
 	RET
 
-// func sha256PairsSHANI(dst *byte, src *byte, iv *State, groups int)
+// func sha256PairsSHANI(dst *byte, src *byte, iv *State, last *Schedule, groups int)
 // Requires: SHA, SSE2, SSSE3
-TEXT ·sha256PairsSHANI(SB), $416-32
+TEXT ·sha256PairsSHANI(SB), $416-40
 	LEAQ 31(SP), AX
 	ANDQ $-32, AX
 	MOVQ dst+0(FP), CX
 	MOVQ src+8(FP), DX
 	MOVQ iv+16(FP), BX
-	MOVQ groups+24(FP), SI
+	MOVQ groups+32(FP), SI
 
 loop1:
 	MOVOU      (BX), X0
@@ -6075,9 +9616,8 @@ loop1:
 	MOVOU      32(DX), X0
 	PSHUFB     byteSwap32<>+0(SB), X0
 	MOVO       X0, 32(AX)
-	MOVOU      48(DX), X0
-	PSHUFB     byteSwap32<>+0(SB), X0
-	MOVO       X0, 48(AX)
+	MOVOU      48(DX), X9
+	PSHUFB     byteSwap32<>+0(SB), X9
 	MOVOU      64(DX), X0
 	PSHUFB     byteSwap32<>+0(SB), X0
 	MOVO       X0, 96(AX)
@@ -6087,9 +9627,8 @@ loop1:
 	MOVOU      96(DX), X0
 	PSHUFB     byteSwap32<>+0(SB), X0
 	MOVO       X0, 128(AX)
-	MOVOU      112(DX), X0
-	PSHUFB     byteSwap32<>+0(SB), X0
-	MOVO       X0, 144(AX)
+	MOVOU      112(DX), X10
+	PSHUFB     byteSwap32<>+0(SB), X10
 	MOVOU      128(DX), X0
 	PSHUFB     byteSwap32<>+0(SB), X0
 	MOVO       X0, 192(AX)
@@ -6099,9 +9638,8 @@ loop1:
 	MOVOU      160(DX), X0
 	PSHUFB     byteSwap32<>+0(SB), X0
 	MOVO       X0, 224(AX)
-	MOVOU      176(DX), X0
-	PSHUFB     byteSwap32<>+0(SB), X0
-	MOVO       X0, 240(AX)
+	MOVOU      176(DX), X11
+	PSHUFB     byteSwap32<>+0(SB), X11
 	MOVOU      192(DX), X0
 	PSHUFB     byteSwap32<>+0(SB), X0
 	MOVO       X0, 288(AX)
@@ -6111,9 +9649,8 @@ loop1:
 	MOVOU      224(DX), X0
 	PSHUFB     byteSwap32<>+0(SB), X0
 	MOVO       X0, 320(AX)
-	MOVOU      240(DX), X0
-	PSHUFB     byteSwap32<>+0(SB), X0
-	MOVO       X0, 336(AX)
+	MOVOU      240(DX), X12
+	PSHUFB     byteSwap32<>+0(SB), X12
 	MOVO       X2, 64(AX)
 	MOVO       X1, 80(AX)
 	MOVO       X4, 160(AX)
@@ -6190,387 +9727,564 @@ loop1:
 	SHA256RNDS2 X0, X7, X8
 
 	// Rounds 12 to 15
-	MOVO        k<>+48(SB), X0
-	PADDD       48(AX), X0
-	SHA256RNDS2 X0, X2, X1
-	PSHUFD      $0x0e, X0, X0
-	SHA256RNDS2 X0, X1, X2
-	MOVO        k<>+48(SB), X0
-	PADDD       144(AX), X0
-	SHA256RNDS2 X0, X4, X3
-	PSHUFD      $0x0e, X0, X0
-	SHA256RNDS2 X0, X3, X4
-	MOVO        k<>+48(SB), X0
-	PADDD       240(AX), X0
-	SHA256RNDS2 X0, X6, X5
-	PSHUFD      $0x0e, X0, X0
-	SHA256RNDS2 X0, X5, X6
-	MOVO        k<>+48(SB), X0
-	PADDD       336(AX), X0
-	SHA256RNDS2 X0, X8, X7
-	PSHUFD      $0x0e, X0, X0
-	SHA256RNDS2 X0, X7, X8
-
-	// Rounds 16 to 19
-	MOVOU       (AX), X9
-	SHA256MSG1  16(AX), X9
-	MOVOU       48(AX), X0
+	MOVOU       (AX), X13
+	SHA256MSG1  16(AX), X13
+	MOVOU       X9, X0
 	PALIGNR     $0x04, 32(AX), X0
-	PADDD       X0, X9
-	SHA256MSG2  48(AX), X9
-	MOVO        X9, (AX)
-	MOVO        k<>+64(SB), X0
+	PADDD       X0, X13
+	SHA256MSG2  X9, X13
+	MOVO        k<>+48(SB), X0
 	PADDD       X9, X0
 	SHA256RNDS2 X0, X2, X1
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X1, X2
-	MOVOU       96(AX), X10
-	SHA256MSG1  112(AX), X10
-	MOVOU       144(AX), X0
+	MOVO        X9, 48(AX)
+	MOVOU       96(AX), X9
+	SHA256MSG1  112(AX), X9
+	MOVOU       X10, X0
 	PALIGNR     $0x04, 128(AX), X0
-	PADDD       X0, X10
-	SHA256MSG2  144(AX), X10
-	MOVO        X10, 96(AX)
-	MOVO        k<>+64(SB), X0
+	PADDD       X0, X9
+	SHA256MSG2  X10, X9
+	MOVO        k<>+48(SB), X0
 	PADDD       X10, X0
 	SHA256RNDS2 X0, X4, X3
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X3, X4
-	MOVOU       192(AX), X11
-	SHA256MSG1  208(AX), X11
-	MOVOU       240(AX), X0
+	MOVO        X10, 144(AX)
+	MOVOU       192(AX), X10
+	SHA256MSG1  208(AX), X10
+	MOVOU       X11, X0
 	PALIGNR     $0x04, 224(AX), X0
-	PADDD       X0, X11
-	SHA256MSG2  240(AX), X11
-	MOVO        X11, 192(AX)
-	MOVO        k<>+64(SB), X0
+	PADDD       X0, X10
+	SHA256MSG2  X11, X10
+	MOVO        k<>+48(SB), X0
 	PADDD       X11, X0
 	SHA256RNDS2 X0, X6, X5
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X5, X6
-	MOVOU       288(AX), X12
-	SHA256MSG1  304(AX), X12
-	MOVOU       336(AX), X0
+	MOVO        X11, 240(AX)
+	MOVOU       288(AX), X11
+	SHA256MSG1  304(AX), X11
+	MOVOU       X12, X0
 	PALIGNR     $0x04, 320(AX), X0
-	PADDD       X0, X12
-	SHA256MSG2  336(AX), X12
-	MOVO        X12, 288(AX)
-	MOVO        k<>+64(SB), X0
+	PADDD       X0, X11
+	SHA256MSG2  X12, X11
+	MOVO        k<>+48(SB), X0
 	PADDD       X12, X0
 	SHA256RNDS2 X0, X8, X7
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X7, X8
+	MOVO        X12, 336(AX)
+
+	// Rounds 16 to 19
+	MOVOU       16(AX), X12
+	SHA256MSG1  32(AX), X12
+	MOVOU       X13, X0
+	PALIGNR     $0x04, 48(AX), X0
+	PADDD       X0, X12
+	SHA256MSG2  X13, X12
+	MOVO        k<>+64(SB), X0
+	PADDD       X13, X0
+	SHA256RNDS2 X0, X2, X1
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X1, X2
+	MOVO        X13, (AX)
+	MOVOU       112(AX), X13
+	SHA256MSG1  128(AX), X13
+	MOVOU       X9, X0
+	PALIGNR     $0x04, 144(AX), X0
+	PADDD       X0, X13
+	SHA256MSG2  X9, X13
+	MOVO        k<>+64(SB), X0
+	PADDD       X9, X0
+	SHA256RNDS2 X0, X4, X3
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X3, X4
+	MOVO        X9, 96(AX)
+	MOVOU       208(AX), X9
+	SHA256MSG1  224(AX), X9
+	MOVOU       X10, X0
+	PALIGNR     $0x04, 240(AX), X0
+	PADDD       X0, X9
+	SHA256MSG2  X10, X9
+	MOVO        k<>+64(SB), X0
+	PADDD       X10, X0
+	SHA256RNDS2 X0, X6, X5
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X5, X6
+	MOVO        X10, 192(AX)
+	MOVOU       304(AX), X10
+	SHA256MSG1  320(AX), X10
+	MOVOU       X11, X0
+	PALIGNR     $0x04, 336(AX), X0
+	PADDD       X0, X10
+	SHA256MSG2  X11, X10
+	MOVO        k<>+64(SB), X0
+	PADDD       X11, X0
+	SHA256RNDS2 X0, X8, X7
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X7, X8
+	MOVO        X11, 288(AX)
 
 	// Rounds 20 to 23
+	MOVOU       32(AX), X11
+	SHA256MSG1  48(AX), X11
+	MOVOU       X12, X0
+	PALIGNR     $0x04, (AX), X0
+	PADDD       X0, X11
+	SHA256MSG2  X12, X11
+	MOVO        k<>+80(SB), X0
+	PADDD       X12, X0
+	SHA256RNDS2 X0, X2, X1
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X1, X2
+	MOVO        X12, 16(AX)
+	MOVOU       128(AX), X12
+	SHA256MSG1  144(AX), X12
+	MOVOU       X13, X0
+	PALIGNR     $0x04, 96(AX), X0
+	PADDD       X0, X12
+	SHA256MSG2  X13, X12
+	MOVO        k<>+80(SB), X0
+	PADDD       X13, X0
+	SHA256RNDS2 X0, X4, X3
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X3, X4
+	MOVO        X13, 112(AX)
+	MOVOU       224(AX), X13
+	SHA256MSG1  240(AX), X13
+	MOVOU       X9, X0
+	PALIGNR     $0x04, 192(AX), X0
+	PADDD       X0, X13
+	SHA256MSG2  X9, X13
+	MOVO        k<>+80(SB), X0
+	PADDD       X9, X0
+	SHA256RNDS2 X0, X6, X5
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X5, X6
+	MOVO        X9, 208(AX)
+	MOVOU       320(AX), X9
+	SHA256MSG1  336(AX), X9
+	MOVOU       X10, X0
+	PALIGNR     $0x04, 288(AX), X0
+	PADDD       X0, X9
+	SHA256MSG2  X10, X9
+	MOVO        k<>+80(SB), X0
+	PADDD       X10, X0
+	SHA256RNDS2 X0, X8, X7
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X7, X8
+	MOVO        X10, 304(AX)
+
+	// Rounds 24 to 27
+	MOVOU       48(AX), X10
+	SHA256MSG1  (AX), X10
+	MOVOU       X11, X0
+	PALIGNR     $0x04, 16(AX), X0
+	PADDD       X0, X10
+	SHA256MSG2  X11, X10
+	MOVO        k<>+96(SB), X0
+	PADDD       X11, X0
+	SHA256RNDS2 X0, X2, X1
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X1, X2
+	MOVO        X11, 32(AX)
+	MOVOU       144(AX), X11
+	SHA256MSG1  96(AX), X11
+	MOVOU       X12, X0
+	PALIGNR     $0x04, 112(AX), X0
+	PADDD       X0, X11
+	SHA256MSG2  X12, X11
+	MOVO        k<>+96(SB), X0
+	PADDD       X12, X0
+	SHA256RNDS2 X0, X4, X3
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X3, X4
+	MOVO        X12, 128(AX)
+	MOVOU       240(AX), X12
+	SHA256MSG1  192(AX), X12
+	MOVOU       X13, X0
+	PALIGNR     $0x04, 208(AX), X0
+	PADDD       X0, X12
+	SHA256MSG2  X13, X12
+	MOVO        k<>+96(SB), X0
+	PADDD       X13, X0
+	SHA256RNDS2 X0, X6, X5
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X5, X6
+	MOVO        X13, 224(AX)
+	MOVOU       336(AX), X13
+	SHA256MSG1  288(AX), X13
+	MOVOU       X9, X0
+	PALIGNR     $0x04, 304(AX), X0
+	PADDD       X0, X13
+	SHA256MSG2  X9, X13
+	MOVO        k<>+96(SB), X0
+	PADDD       X9, X0
+	SHA256RNDS2 X0, X8, X7
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X7, X8
+	MOVO        X9, 320(AX)
+
+	// Rounds 28 to 31
+	MOVOU       (AX), X9
+	SHA256MSG1  16(AX), X9
+	MOVOU       X10, X0
+	PALIGNR     $0x04, 32(AX), X0
+	PADDD       X0, X9
+	SHA256MSG2  X10, X9
+	MOVO        k<>+112(SB), X0
+	PADDD       X10, X0
+	SHA256RNDS2 X0, X2, X1
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X1, X2
+	MOVO        X10, 48(AX)
+	MOVOU       96(AX), X10
+	SHA256MSG1  112(AX), X10
+	MOVOU       X11, X0
+	PALIGNR     $0x04, 128(AX), X0
+	PADDD       X0, X10
+	SHA256MSG2  X11, X10
+	MOVO        k<>+112(SB), X0
+	PADDD       X11, X0
+	SHA256RNDS2 X0, X4, X3
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X3, X4
+	MOVO        X11, 144(AX)
+	MOVOU       192(AX), X11
+	SHA256MSG1  208(AX), X11
+	MOVOU       X12, X0
+	PALIGNR     $0x04, 224(AX), X0
+	PADDD       X0, X11
+	SHA256MSG2  X12, X11
+	MOVO        k<>+112(SB), X0
+	PADDD       X12, X0
+	SHA256RNDS2 X0, X6, X5
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X5, X6
+	MOVO        X12, 240(AX)
+	MOVOU       288(AX), X12
+	SHA256MSG1  304(AX), X12
+	MOVOU       X13, X0
+	PALIGNR     $0x04, 320(AX), X0
+	PADDD       X0, X12
+	SHA256MSG2  X13, X12
+	MOVO        k<>+112(SB), X0
+	PADDD       X13, X0
+	SHA256RNDS2 X0, X8, X7
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X7, X8
+	MOVO        X13, 336(AX)
+
+	// Rounds 32 to 35
 	MOVOU       16(AX), X13
 	SHA256MSG1  32(AX), X13
 	MOVOU       X9, X0
 	PALIGNR     $0x04, 48(AX), X0
 	PADDD       X0, X13
 	SHA256MSG2  X9, X13
-	MOVO        X13, 16(AX)
-	MOVO        k<>+80(SB), X0
-	PADDD       X13, X0
+	MOVO        k<>+128(SB), X0
+	PADDD       X9, X0
 	SHA256RNDS2 X0, X2, X1
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X1, X2
+	MOVO        X9, (AX)
 	MOVOU       112(AX), X9
 	SHA256MSG1  128(AX), X9
 	MOVOU       X10, X0
 	PALIGNR     $0x04, 144(AX), X0
 	PADDD       X0, X9
 	SHA256MSG2  X10, X9
-	MOVO        X9, 112(AX)
-	MOVO        k<>+80(SB), X0
-	PADDD       X9, X0
+	MOVO        k<>+128(SB), X0
+	PADDD       X10, X0
 	SHA256RNDS2 X0, X4, X3
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X3, X4
+	MOVO        X10, 96(AX)
 	MOVOU       208(AX), X10
 	SHA256MSG1  224(AX), X10
 	MOVOU       X11, X0
 	PALIGNR     $0x04, 240(AX), X0
 	PADDD       X0, X10
 	SHA256MSG2  X11, X10
-	MOVO        X10, 208(AX)
-	MOVO        k<>+80(SB), X0
-	PADDD       X10, X0
+	MOVO        k<>+128(SB), X0
+	PADDD       X11, X0
 	SHA256RNDS2 X0, X6, X5
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X5, X6
+	MOVO        X11, 192(AX)
 	MOVOU       304(AX), X11
 	SHA256MSG1  320(AX), X11
 	MOVOU       X12, X0
 	PALIGNR     $0x04, 336(AX), X0
 	PADDD       X0, X11
 	SHA256MSG2  X12, X11
-	MOVO        X11, 304(AX)
-	MOVO        k<>+80(SB), X0
-	PADDD       X11, X0
+	MOVO        k<>+128(SB), X0
+	PADDD       X12, X0
 	SHA256RNDS2 X0, X8, X7
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X7, X8
+	MOVO        X12, 288(AX)
 
-	// Rounds 24 to 27
+	// Rounds 36 to 39
 	MOVOU       32(AX), X12
 	SHA256MSG1  48(AX), X12
 	MOVOU       X13, X0
 	PALIGNR     $0x04, (AX), X0
 	PADDD       X0, X12
 	SHA256MSG2  X13, X12
-	MOVO        X12, 32(AX)
-	MOVO        k<>+96(SB), X0
-	PADDD       X12, X0
+	MOVO        k<>+144(SB), X0
+	PADDD       X13, X0
 	SHA256RNDS2 X0, X2, X1
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X1, X2
+	MOVO        X13, 16(AX)
 	MOVOU       128(AX), X13
 	SHA256MSG1  144(AX), X13
 	MOVOU       X9, X0
 	PALIGNR     $0x04, 96(AX), X0
 	PADDD       X0, X13
 	SHA256MSG2  X9, X13
-	MOVO        X13, 128(AX)
-	MOVO        k<>+96(SB), X0
-	PADDD       X13, X0
+	MOVO        k<>+144(SB), X0
+	PADDD       X9, X0
 	SHA256RNDS2 X0, X4, X3
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X3, X4
+	MOVO        X9, 112(AX)
 	MOVOU       224(AX), X9
 	SHA256MSG1  240(AX), X9
 	MOVOU       X10, X0
 	PALIGNR     $0x04, 192(AX), X0
 	PADDD       X0, X9
 	SHA256MSG2  X10, X9
-	MOVO        X9, 224(AX)
-	MOVO        k<>+96(SB), X0
-	PADDD       X9, X0
+	MOVO        k<>+144(SB), X0
+	PADDD       X10, X0
 	SHA256RNDS2 X0, X6, X5
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X5, X6
+	MOVO        X10, 208(AX)
 	MOVOU       320(AX), X10
 	SHA256MSG1  336(AX), X10
 	MOVOU       X11, X0
 	PALIGNR     $0x04, 288(AX), X0
 	PADDD       X0, X10
 	SHA256MSG2  X11, X10
-	MOVO        X10, 320(AX)
-	MOVO        k<>+96(SB), X0
-	PADDD       X10, X0
+	MOVO        k<>+144(SB), X0
+	PADDD       X11, X0
 	SHA256RNDS2 X0, X8, X7
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X7, X8
+	MOVO        X11, 304(AX)
 
-	// Rounds 28 to 31
+	// Rounds 40 to 43
 	MOVOU       48(AX), X11
 	SHA256MSG1  (AX), X11
 	MOVOU       X12, X0
 	PALIGNR     $0x04, 16(AX), X0
 	PADDD       X0, X11
 	SHA256MSG2  X12, X11
-	MOVO        X11, 48(AX)
-	MOVO        k<>+112(SB), X0
-	PADDD       X11, X0
+	MOVO        k<>+160(SB), X0
+	PADDD       X12, X0
 	SHA256RNDS2 X0, X2, X1
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X1, X2
+	MOVO        X12, 32(AX)
 	MOVOU       144(AX), X12
 	SHA256MSG1  96(AX), X12
 	MOVOU       X13, X0
 	PALIGNR     $0x04, 112(AX), X0
 	PADDD       X0, X12
 	SHA256MSG2  X13, X12
-	MOVO        X12, 144(AX)
-	MOVO        k<>+112(SB), X0
-	PADDD       X12, X0
+	MOVO        k<>+160(SB), X0
+	PADDD       X13, X0
 	SHA256RNDS2 X0, X4, X3
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X3, X4
+	MOVO        X13, 128(AX)
 	MOVOU       240(AX), X13
 	SHA256MSG1  192(AX), X13
 	MOVOU       X9, X0
 	PALIGNR     $0x04, 208(AX), X0
 	PADDD       X0, X13
 	SHA256MSG2  X9, X13
-	MOVO        X13, 240(AX)
-	MOVO        k<>+112(SB), X0
-	PADDD       X13, X0
+	MOVO        k<>+160(SB), X0
+	PADDD       X9, X0
 	SHA256RNDS2 X0, X6, X5
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X5, X6
+	MOVO        X9, 224(AX)
 	MOVOU       336(AX), X9
 	SHA256MSG1  288(AX), X9
 	MOVOU       X10, X0
 	PALIGNR     $0x04, 304(AX), X0
 	PADDD       X0, X9
 	SHA256MSG2  X10, X9
-	MOVO        X9, 336(AX)
-	MOVO        k<>+112(SB), X0
-	PADDD       X9, X0
+	MOVO        k<>+160(SB), X0
+	PADDD       X10, X0
 	SHA256RNDS2 X0, X8, X7
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X7, X8
+	MOVO        X10, 320(AX)
 
-	// Rounds 32 to 35
+	// Rounds 44 to 47
 	MOVOU       (AX), X10
 	SHA256MSG1  16(AX), X10
 	MOVOU       X11, X0
 	PALIGNR     $0x04, 32(AX), X0
 	PADDD       X0, X10
 	SHA256MSG2  X11, X10
-	MOVO        X10, (AX)
-	MOVO        k<>+128(SB), X0
-	PADDD       X10, X0
+	MOVO        k<>+176(SB), X0
+	PADDD       X11, X0
 	SHA256RNDS2 X0, X2, X1
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X1, X2
+	MOVO        X11, 48(AX)
 	MOVOU       96(AX), X11
 	SHA256MSG1  112(AX), X11
 	MOVOU       X12, X0
 	PALIGNR     $0x04, 128(AX), X0
 	PADDD       X0, X11
 	SHA256MSG2  X12, X11
-	MOVO        X11, 96(AX)
-	MOVO        k<>+128(SB), X0
-	PADDD       X11, X0
+	MOVO        k<>+176(SB), X0
+	PADDD       X12, X0
 	SHA256RNDS2 X0, X4, X3
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X3, X4
+	MOVO        X12, 144(AX)
 	MOVOU       192(AX), X12
 	SHA256MSG1  208(AX), X12
 	MOVOU       X13, X0
 	PALIGNR     $0x04, 224(AX), X0
 	PADDD       X0, X12
 	SHA256MSG2  X13, X12
-	MOVO        X12, 192(AX)
-	MOVO        k<>+128(SB), X0
-	PADDD       X12, X0
+	MOVO        k<>+176(SB), X0
+	PADDD       X13, X0
 	SHA256RNDS2 X0, X6, X5
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X5, X6
+	MOVO        X13, 240(AX)
 	MOVOU       288(AX), X13
 	SHA256MSG1  304(AX), X13
 	MOVOU       X9, X0
 	PALIGNR     $0x04, 320(AX), X0
 	PADDD       X0, X13
 	SHA256MSG2  X9, X13
-	MOVO        X13, 288(AX)
-	MOVO        k<>+128(SB), X0
-	PADDD       X13, X0
+	MOVO        k<>+176(SB), X0
+	PADDD       X9, X0
 	SHA256RNDS2 X0, X8, X7
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X7, X8
+	MOVO        X9, 336(AX)
 
-	// Rounds 36 to 39
+	// Rounds 48 to 51
 	MOVOU       16(AX), X9
 	SHA256MSG1  32(AX), X9
 	MOVOU       X10, X0
 	PALIGNR     $0x04, 48(AX), X0
 	PADDD       X0, X9
 	SHA256MSG2  X10, X9
-	MOVO        X9, 16(AX)
-	MOVO        k<>+144(SB), X0
-	PADDD       X9, X0
+	MOVO        k<>+192(SB), X0
+	PADDD       X10, X0
 	SHA256RNDS2 X0, X2, X1
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X1, X2
+	MOVO        X10, (AX)
 	MOVOU       112(AX), X10
 	SHA256MSG1  128(AX), X10
 	MOVOU       X11, X0
 	PALIGNR     $0x04, 144(AX), X0
 	PADDD       X0, X10
 	SHA256MSG2  X11, X10
-	MOVO        X10, 112(AX)
-	MOVO        k<>+144(SB), X0
-	PADDD       X10, X0
+	MOVO        k<>+192(SB), X0
+	PADDD       X11, X0
 	SHA256RNDS2 X0, X4, X3
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X3, X4
+	MOVO        X11, 96(AX)
 	MOVOU       208(AX), X11
 	SHA256MSG1  224(AX), X11
 	MOVOU       X12, X0
 	PALIGNR     $0x04, 240(AX), X0
 	PADDD       X0, X11
 	SHA256MSG2  X12, X11
-	MOVO        X11, 208(AX)
-	MOVO        k<>+144(SB), X0
-	PADDD       X11, X0
+	MOVO        k<>+192(SB), X0
+	PADDD       X12, X0
 	SHA256RNDS2 X0, X6, X5
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X5, X6
+	MOVO        X12, 192(AX)
 	MOVOU       304(AX), X12
 	SHA256MSG1  320(AX), X12
 	MOVOU       X13, X0
 	PALIGNR     $0x04, 336(AX), X0
 	PADDD       X0, X12
 	SHA256MSG2  X13, X12
-	MOVO        X12, 304(AX)
-	MOVO        k<>+144(SB), X0
-	PADDD       X12, X0
+	MOVO        k<>+192(SB), X0
+	PADDD       X13, X0
 	SHA256RNDS2 X0, X8, X7
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X7, X8
+	MOVO        X13, 288(AX)
 
-	// Rounds 40 to 43
+	// Rounds 52 to 55
 	MOVOU       32(AX), X13
 	SHA256MSG1  48(AX), X13
 	MOVOU       X9, X0
 	PALIGNR     $0x04, (AX), X0
 	PADDD       X0, X13
 	SHA256MSG2  X9, X13
-	MOVO        X13, 32(AX)
-	MOVO        k<>+160(SB), X0
-	PADDD       X13, X0
+	MOVO        k<>+208(SB), X0
+	PADDD       X9, X0
 	SHA256RNDS2 X0, X2, X1
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X1, X2
+	MOVO        X9, 16(AX)
 	MOVOU       128(AX), X9
 	SHA256MSG1  144(AX), X9
 	MOVOU       X10, X0
 	PALIGNR     $0x04, 96(AX), X0
 	PADDD       X0, X9
 	SHA256MSG2  X10, X9
-	MOVO        X9, 128(AX)
-	MOVO        k<>+160(SB), X0
-	PADDD       X9, X0
+	MOVO        k<>+208(SB), X0
+	PADDD       X10, X0
 	SHA256RNDS2 X0, X4, X3
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X3, X4
+	MOVO        X10, 112(AX)
 	MOVOU       224(AX), X10
 	SHA256MSG1  240(AX), X10
 	MOVOU       X11, X0
 	PALIGNR     $0x04, 192(AX), X0
 	PADDD       X0, X10
 	SHA256MSG2  X11, X10
-	MOVO        X10, 224(AX)
-	MOVO        k<>+160(SB), X0
-	PADDD       X10, X0
+	MOVO        k<>+208(SB), X0
+	PADDD       X11, X0
 	SHA256RNDS2 X0, X6, X5
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X5, X6
+	MOVO        X11, 208(AX)
 	MOVOU       320(AX), X11
 	SHA256MSG1  336(AX), X11
 	MOVOU       X12, X0
 	PALIGNR     $0x04, 288(AX), X0
 	PADDD       X0, X11
 	SHA256MSG2  X12, X11
-	MOVO        X11, 320(AX)
-	MOVO        k<>+160(SB), X0
-	PADDD       X11, X0
+	MOVO        k<>+208(SB), X0
+	PADDD       X12, X0
 	SHA256RNDS2 X0, X8, X7
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X7, X8
+	MOVO        X12, 304(AX)
 
-	// Rounds 44 to 47
+	// Rounds 56 to 59
 	MOVOU       48(AX), X12
 	SHA256MSG1  (AX), X12
 	MOVOU       X13, X0
 	PALIGNR     $0x04, 16(AX), X0
 	PADDD       X0, X12
 	SHA256MSG2  X13, X12
-	MOVO        X12, 48(AX)
-	MOVO        k<>+176(SB), X0
-	PADDD       X12, X0
+	MOVO        k<>+224(SB), X0
+	PADDD       X13, X0
 	SHA256RNDS2 X0, X2, X1
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X1, X2
@@ -6580,9 +10294,8 @@ loop1:
 	PALIGNR     $0x04, 112(AX), X0
 	PADDD       X0, X13
 	SHA256MSG2  X9, X13
-	MOVO        X13, 144(AX)
-	MOVO        k<>+176(SB), X0
-	PADDD       X13, X0
+	MOVO        k<>+224(SB), X0
+	PADDD       X9, X0
 	SHA256RNDS2 X0, X4, X3
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X3, X4
@@ -6592,9 +10305,8 @@ loop1:
 	PALIGNR     $0x04, 208(AX), X0
 	PADDD       X0, X9
 	SHA256MSG2  X10, X9
-	MOVO        X9, 240(AX)
-	MOVO        k<>+176(SB), X0
-	PADDD       X9, X0
+	MOVO        k<>+224(SB), X0
+	PADDD       X10, X0
 	SHA256RNDS2 X0, X6, X5
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X5, X6
@@ -6604,201 +10316,30 @@ loop1:
 	PALIGNR     $0x04, 304(AX), X0
 	PADDD       X0, X10
 	SHA256MSG2  X11, X10
-	MOVO        X10, 336(AX)
-	MOVO        k<>+176(SB), X0
-	PADDD       X10, X0
-	SHA256RNDS2 X0, X8, X7
-	PSHUFD      $0x0e, X0, X0
-	SHA256RNDS2 X0, X7, X8
-
-	// Rounds 48 to 51
-	MOVOU       (AX), X11
-	SHA256MSG1  16(AX), X11
-	MOVOU       X12, X0
-	PALIGNR     $0x04, 32(AX), X0
-	PADDD       X0, X11
-	SHA256MSG2  X12, X11
-	MOVO        X11, (AX)
-	MOVO        k<>+192(SB), X0
-	PADDD       X11, X0
-	SHA256RNDS2 X0, X2, X1
-	PSHUFD      $0x0e, X0, X0
-	SHA256RNDS2 X0, X1, X2
-	MOVOU       96(AX), X12
-	SHA256MSG1  112(AX), X12
-	MOVOU       X13, X0
-	PALIGNR     $0x04, 128(AX), X0
-	PADDD       X0, X12
-	SHA256MSG2  X13, X12
-	MOVO        X12, 96(AX)
-	MOVO        k<>+192(SB), X0
-	PADDD       X12, X0
-	SHA256RNDS2 X0, X4, X3
-	PSHUFD      $0x0e, X0, X0
-	SHA256RNDS2 X0, X3, X4
-	MOVOU       192(AX), X13
-	SHA256MSG1  208(AX), X13
-	MOVOU       X9, X0
-	PALIGNR     $0x04, 224(AX), X0
-	PADDD       X0, X13
-	SHA256MSG2  X9, X13
-	MOVO        X13, 192(AX)
-	MOVO        k<>+192(SB), X0
-	PADDD       X13, X0
-	SHA256RNDS2 X0, X6, X5
-	PSHUFD      $0x0e, X0, X0
-	SHA256RNDS2 X0, X5, X6
-	MOVOU       288(AX), X9
-	SHA256MSG1  304(AX), X9
-	MOVOU       X10, X0
-	PALIGNR     $0x04, 320(AX), X0
-	PADDD       X0, X9
-	SHA256MSG2  X10, X9
-	MOVO        X9, 288(AX)
-	MOVO        k<>+192(SB), X0
-	PADDD       X9, X0
-	SHA256RNDS2 X0, X8, X7
-	PSHUFD      $0x0e, X0, X0
-	SHA256RNDS2 X0, X7, X8
-
-	// Rounds 52 to 55
-	MOVOU       16(AX), X10
-	SHA256MSG1  32(AX), X10
-	MOVOU       X11, X0
-	PALIGNR     $0x04, 48(AX), X0
-	PADDD       X0, X10
-	SHA256MSG2  X11, X10
-	MOVO        X10, 16(AX)
-	MOVO        k<>+208(SB), X0
-	PADDD       X10, X0
-	SHA256RNDS2 X0, X2, X1
-	PSHUFD      $0x0e, X0, X0
-	SHA256RNDS2 X0, X1, X2
-	MOVOU       112(AX), X11
-	SHA256MSG1  128(AX), X11
-	MOVOU       X12, X0
-	PALIGNR     $0x04, 144(AX), X0
-	PADDD       X0, X11
-	SHA256MSG2  X12, X11
-	MOVO        X11, 112(AX)
-	MOVO        k<>+208(SB), X0
-	PADDD       X11, X0
-	SHA256RNDS2 X0, X4, X3
-	PSHUFD      $0x0e, X0, X0
-	SHA256RNDS2 X0, X3, X4
-	MOVOU       208(AX), X12
-	SHA256MSG1  224(AX), X12
-	MOVOU       X13, X0
-	PALIGNR     $0x04, 240(AX), X0
-	PADDD       X0, X12
-	SHA256MSG2  X13, X12
-	MOVO        X12, 208(AX)
-	MOVO        k<>+208(SB), X0
-	PADDD       X12, X0
-	SHA256RNDS2 X0, X6, X5
-	PSHUFD      $0x0e, X0, X0
-	SHA256RNDS2 X0, X5, X6
-	MOVOU       304(AX), X13
-	SHA256MSG1  320(AX), X13
-	MOVOU       X9, X0
-	PALIGNR     $0x04, 336(AX), X0
-	PADDD       X0, X13
-	SHA256MSG2  X9, X13
-	MOVO        X13, 304(AX)
-	MOVO        k<>+208(SB), X0
-	PADDD       X13, X0
-	SHA256RNDS2 X0, X8, X7
-	PSHUFD      $0x0e, X0, X0
-	SHA256RNDS2 X0, X7, X8
-
-	// Rounds 56 to 59
-	MOVOU       32(AX), X9
-	SHA256MSG1  48(AX), X9
-	MOVOU       X10, X0
-	PALIGNR     $0x04, (AX), X0
-	PADDD       X0, X9
-	SHA256MSG2  X10, X9
-	MOVO        k<>+224(SB), X0
-	PADDD       X9, X0
-	SHA256RNDS2 X0, X2, X1
-	PSHUFD      $0x0e, X0, X0
-	SHA256RNDS2 X0, X1, X2
-	MOVOU       128(AX), X10
-	SHA256MSG1  144(AX), X10
-	MOVOU       X11, X0
-	PALIGNR     $0x04, 96(AX), X0
-	PADDD       X0, X10
-	SHA256MSG2  X11, X10
-	MOVO        k<>+224(SB), X0
-	PADDD       X10, X0
-	SHA256RNDS2 X0, X4, X3
-	PSHUFD      $0x0e, X0, X0
-	SHA256RNDS2 X0, X3, X4
-	MOVOU       224(AX), X11
-	SHA256MSG1  240(AX), X11
-	MOVOU       X12, X0
-	PALIGNR     $0x04, 192(AX), X0
-	PADDD       X0, X11
-	SHA256MSG2  X12, X11
 	MOVO        k<>+224(SB), X0
 	PADDD       X11, X0
-	SHA256RNDS2 X0, X6, X5
-	PSHUFD      $0x0e, X0, X0
-	SHA256RNDS2 X0, X5, X6
-	MOVOU       320(AX), X12
-	SHA256MSG1  336(AX), X12
-	MOVOU       X13, X0
-	PALIGNR     $0x04, 288(AX), X0
-	PADDD       X0, X12
-	SHA256MSG2  X13, X12
-	MOVO        k<>+224(SB), X0
-	PADDD       X12, X0
 	SHA256RNDS2 X0, X8, X7
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X7, X8
 
 	// Rounds 60 to 63
-	MOVOU       48(AX), X13
-	SHA256MSG1  (AX), X13
-	MOVOU       X9, X0
-	PALIGNR     $0x04, 16(AX), X0
-	PADDD       X0, X13
-	SHA256MSG2  X9, X13
 	MOVO        k<>+240(SB), X0
-	PADDD       X13, X0
+	PADDD       X12, X0
 	SHA256RNDS2 X0, X2, X1
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X1, X2
-	MOVOU       144(AX), X9
-	SHA256MSG1  96(AX), X9
-	MOVOU       X10, X0
-	PALIGNR     $0x04, 112(AX), X0
-	PADDD       X0, X9
-	SHA256MSG2  X10, X9
 	MOVO        k<>+240(SB), X0
-	PADDD       X9, X0
+	PADDD       X13, X0
 	SHA256RNDS2 X0, X4, X3
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X3, X4
-	MOVOU       240(AX), X9
-	SHA256MSG1  192(AX), X9
-	MOVOU       X11, X0
-	PALIGNR     $0x04, 208(AX), X0
-	PADDD       X0, X9
-	SHA256MSG2  X11, X9
 	MOVO        k<>+240(SB), X0
 	PADDD       X9, X0
 	SHA256RNDS2 X0, X6, X5
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X5, X6
-	MOVOU       336(AX), X9
-	SHA256MSG1  288(AX), X9
-	MOVOU       X12, X0
-	PALIGNR     $0x04, 304(AX), X0
-	PADDD       X0, X9
-	SHA256MSG2  X12, X9
 	MOVO        k<>+240(SB), X0
-	PADDD       X9, X0
+	PADDD       X10, X0
 	SHA256RNDS2 X0, X8, X7
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X7, X8
@@ -6810,6 +10351,7 @@ loop1:
 	PADDD       272(AX), X5
 	PADDD       352(AX), X8
 	PADDD       368(AX), X7
+	MOVQ        last+24(FP), DI
 	MOVO        X2, 64(AX)
 	MOVO        X1, 80(AX)
 	MOVO        X4, 160(AX)
@@ -6818,162 +10360,162 @@ loop1:
 	MOVO        X5, 272(AX)
 	MOVO        X8, 352(AX)
 	MOVO        X7, 368(AX)
-	MOVO        scheduled<>+0(SB), X0
+	MOVQ        (DI), X0
 	SHA256RNDS2 X0, X2, X1
 	SHA256RNDS2 X0, X4, X3
 	SHA256RNDS2 X0, X6, X5
 	SHA256RNDS2 X0, X8, X7
-	MOVO        scheduled<>+16(SB), X0
+	MOVQ        8(DI), X0
 	SHA256RNDS2 X0, X1, X2
 	SHA256RNDS2 X0, X3, X4
 	SHA256RNDS2 X0, X5, X6
 	SHA256RNDS2 X0, X7, X8
-	MOVO        scheduled<>+32(SB), X0
+	MOVQ        16(DI), X0
 	SHA256RNDS2 X0, X2, X1
 	SHA256RNDS2 X0, X4, X3
 	SHA256RNDS2 X0, X6, X5
 	SHA256RNDS2 X0, X8, X7
-	MOVO        scheduled<>+48(SB), X0
+	MOVQ        24(DI), X0
 	SHA256RNDS2 X0, X1, X2
 	SHA256RNDS2 X0, X3, X4
 	SHA256RNDS2 X0, X5, X6
 	SHA256RNDS2 X0, X7, X8
-	MOVO        scheduled<>+64(SB), X0
+	MOVQ        32(DI), X0
 	SHA256RNDS2 X0, X2, X1
 	SHA256RNDS2 X0, X4, X3
 	SHA256RNDS2 X0, X6, X5
 	SHA256RNDS2 X0, X8, X7
-	MOVO        scheduled<>+80(SB), X0
+	MOVQ        40(DI), X0
 	SHA256RNDS2 X0, X1, X2
 	SHA256RNDS2 X0, X3, X4
 	SHA256RNDS2 X0, X5, X6
 	SHA256RNDS2 X0, X7, X8
-	MOVO        scheduled<>+96(SB), X0
+	MOVQ        48(DI), X0
 	SHA256RNDS2 X0, X2, X1
 	SHA256RNDS2 X0, X4, X3
 	SHA256RNDS2 X0, X6, X5
 	SHA256RNDS2 X0, X8, X7
-	MOVO        scheduled<>+112(SB), X0
+	MOVQ        56(DI), X0
 	SHA256RNDS2 X0, X1, X2
 	SHA256RNDS2 X0, X3, X4
 	SHA256RNDS2 X0, X5, X6
 	SHA256RNDS2 X0, X7, X8
-	MOVO        scheduled<>+128(SB), X0
+	MOVQ        64(DI), X0
 	SHA256RNDS2 X0, X2, X1
 	SHA256RNDS2 X0, X4, X3
 	SHA256RNDS2 X0, X6, X5
 	SHA256RNDS2 X0, X8, X7
-	MOVO        scheduled<>+144(SB), X0
+	MOVQ        72(DI), X0
 	SHA256RNDS2 X0, X1, X2
 	SHA256RNDS2 X0, X3, X4
 	SHA256RNDS2 X0, X5, X6
 	SHA256RNDS2 X0, X7, X8
-	MOVO        scheduled<>+160(SB), X0
+	MOVQ        80(DI), X0
 	SHA256RNDS2 X0, X2, X1
 	SHA256RNDS2 X0, X4, X3
 	SHA256RNDS2 X0, X6, X5
 	SHA256RNDS2 X0, X8, X7
-	MOVO        scheduled<>+176(SB), X0
+	MOVQ        88(DI), X0
 	SHA256RNDS2 X0, X1, X2
 	SHA256RNDS2 X0, X3, X4
 	SHA256RNDS2 X0, X5, X6
 	SHA256RNDS2 X0, X7, X8
-	MOVO        scheduled<>+192(SB), X0
+	MOVQ        96(DI), X0
 	SHA256RNDS2 X0, X2, X1
 	SHA256RNDS2 X0, X4, X3
 	SHA256RNDS2 X0, X6, X5
 	SHA256RNDS2 X0, X8, X7
-	MOVO        scheduled<>+208(SB), X0
+	MOVQ        104(DI), X0
 	SHA256RNDS2 X0, X1, X2
 	SHA256RNDS2 X0, X3, X4
 	SHA256RNDS2 X0, X5, X6
 	SHA256RNDS2 X0, X7, X8
-	MOVO        scheduled<>+224(SB), X0
+	MOVQ        112(DI), X0
 	SHA256RNDS2 X0, X2, X1
 	SHA256RNDS2 X0, X4, X3
 	SHA256RNDS2 X0, X6, X5
 	SHA256RNDS2 X0, X8, X7
-	MOVO        scheduled<>+240(SB), X0
+	MOVQ        120(DI), X0
 	SHA256RNDS2 X0, X1, X2
 	SHA256RNDS2 X0, X3, X4
 	SHA256RNDS2 X0, X5, X6
 	SHA256RNDS2 X0, X7, X8
-	MOVO        scheduled<>+256(SB), X0
+	MOVQ        128(DI), X0
 	SHA256RNDS2 X0, X2, X1
 	SHA256RNDS2 X0, X4, X3
 	SHA256RNDS2 X0, X6, X5
 	SHA256RNDS2 X0, X8, X7
-	MOVO        scheduled<>+272(SB), X0
+	MOVQ        136(DI), X0
 	SHA256RNDS2 X0, X1, X2
 	SHA256RNDS2 X0, X3, X4
 	SHA256RNDS2 X0, X5, X6
 	SHA256RNDS2 X0, X7, X8
-	MOVO        scheduled<>+288(SB), X0
+	MOVQ        144(DI), X0
 	SHA256RNDS2 X0, X2, X1
 	SHA256RNDS2 X0, X4, X3
 	SHA256RNDS2 X0, X6, X5
 	SHA256RNDS2 X0, X8, X7
-	MOVO        scheduled<>+304(SB), X0
+	MOVQ        152(DI), X0
 	SHA256RNDS2 X0, X1, X2
 	SHA256RNDS2 X0, X3, X4
 	SHA256RNDS2 X0, X5, X6
 	SHA256RNDS2 X0, X7, X8
-	MOVO        scheduled<>+320(SB), X0
+	MOVQ        160(DI), X0
 	SHA256RNDS2 X0, X2, X1
 	SHA256RNDS2 X0, X4, X3
 	SHA256RNDS2 X0, X6, X5
 	SHA256RNDS2 X0, X8, X7
-	MOVO        scheduled<>+336(SB), X0
+	MOVQ        168(DI), X0
 	SHA256RNDS2 X0, X1, X2
 	SHA256RNDS2 X0, X3, X4
 	SHA256RNDS2 X0, X5, X6
 	SHA256RNDS2 X0, X7, X8
-	MOVO        scheduled<>+352(SB), X0
+	MOVQ        176(DI), X0
 	SHA256RNDS2 X0, X2, X1
 	SHA256RNDS2 X0, X4, X3
 	SHA256RNDS2 X0, X6, X5
 	SHA256RNDS2 X0, X8, X7
-	MOVO        scheduled<>+368(SB), X0
+	MOVQ        184(DI), X0
 	SHA256RNDS2 X0, X1, X2
 	SHA256RNDS2 X0, X3, X4
 	SHA256RNDS2 X0, X5, X6
 	SHA256RNDS2 X0, X7, X8
-	MOVO        scheduled<>+384(SB), X0
+	MOVQ        192(DI), X0
 	SHA256RNDS2 X0, X2, X1
 	SHA256RNDS2 X0, X4, X3
 	SHA256RNDS2 X0, X6, X5
 	SHA256RNDS2 X0, X8, X7
-	MOVO        scheduled<>+400(SB), X0
+	MOVQ        200(DI), X0
 	SHA256RNDS2 X0, X1, X2
 	SHA256RNDS2 X0, X3, X4
 	SHA256RNDS2 X0, X5, X6
 	SHA256RNDS2 X0, X7, X8
-	MOVO        scheduled<>+416(SB), X0
+	MOVQ        208(DI), X0
 	SHA256RNDS2 X0, X2, X1
 	SHA256RNDS2 X0, X4, X3
 	SHA256RNDS2 X0, X6, X5
 	SHA256RNDS2 X0, X8, X7
-	MOVO        scheduled<>+432(SB), X0
+	MOVQ        216(DI), X0
 	SHA256RNDS2 X0, X1, X2
 	SHA256RNDS2 X0, X3, X4
 	SHA256RNDS2 X0, X5, X6
 	SHA256RNDS2 X0, X7, X8
-	MOVO        scheduled<>+448(SB), X0
+	MOVQ        224(DI), X0
 	SHA256RNDS2 X0, X2, X1
 	SHA256RNDS2 X0, X4, X3
 	SHA256RNDS2 X0, X6, X5
 	SHA256RNDS2 X0, X8, X7
-	MOVO        scheduled<>+464(SB), X0
+	MOVQ        232(DI), X0
 	SHA256RNDS2 X0, X1, X2
 	SHA256RNDS2 X0, X3, X4
 	SHA256RNDS2 X0, X5, X6
 	SHA256RNDS2 X0, X7, X8
-	MOVO        scheduled<>+480(SB), X0
+	MOVQ        240(DI), X0
 	SHA256RNDS2 X0, X2, X1
 	SHA256RNDS2 X0, X4, X3
 	SHA256RNDS2 X0, X6, X5
 	SHA256RNDS2 X0, X8, X7
-	MOVO        scheduled<>+496(SB), X0
+	MOVQ        248(DI), X0
 	SHA256RNDS2 X0, X1, X2
 	SHA256RNDS2 X0, X3, X4
 	SHA256RNDS2 X0, X5, X6
@@ -7019,69 +10561,3 @@ loop1:
 	DECQ        SI
 	JNZ         loop1
 	RET
-
-DATA scheduled<>+0(SB)/8, $0x71374491c28a2f98
-DATA scheduled<>+8(SB)/8, $0x71374491c28a2f98
-DATA scheduled<>+16(SB)/8, $0xe9b5dba5b5c0fbcf
-DATA scheduled<>+24(SB)/8, $0xe9b5dba5b5c0fbcf
-DATA scheduled<>+32(SB)/8, $0x59f111f13956c25b
-DATA scheduled<>+40(SB)/8, $0x59f111f13956c25b
-DATA scheduled<>+48(SB)/8, $0xab1c5ed5923f82a4
-DATA scheduled<>+56(SB)/8, $0xab1c5ed5923f82a4
-DATA scheduled<>+64(SB)/8, $0x12835b01d807aa98
-DATA scheduled<>+72(SB)/8, $0x12835b01d807aa98
-DATA scheduled<>+80(SB)/8, $0x550c7dc3243185be
-DATA scheduled<>+88(SB)/8, $0x550c7dc3243185be
-DATA scheduled<>+96(SB)/8, $0x80deb1fe72be5d74
-DATA scheduled<>+104(SB)/8, $0x80deb1fe72be5d74
-DATA scheduled<>+112(SB)/8, $0xc19bf3749bdc06a7
-DATA scheduled<>+120(SB)/8, $0xc19bf3749bdc06a7
-DATA scheduled<>+128(SB)/8, $0xf0fe4786649b69c1
-DATA scheduled<>+136(SB)/8, $0xf0fe4786649b69c1
-DATA scheduled<>+144(SB)/8, $0x240cf2540fe1edc6
-DATA scheduled<>+152(SB)/8, $0x240cf2540fe1edc6
-DATA scheduled<>+160(SB)/8, $0x6cc984be4fe9346f
-DATA scheduled<>+168(SB)/8, $0x6cc984be4fe9346f
-DATA scheduled<>+176(SB)/8, $0x16f988fa61b9411e
-DATA scheduled<>+184(SB)/8, $0x16f988fa61b9411e
-DATA scheduled<>+192(SB)/8, $0xa88e5a6df2c65152
-DATA scheduled<>+200(SB)/8, $0xa88e5a6df2c65152
-DATA scheduled<>+208(SB)/8, $0xb9d99ec7b019fc65
-DATA scheduled<>+216(SB)/8, $0xb9d99ec7b019fc65
-DATA scheduled<>+224(SB)/8, $0xe70eeaa09a1231c3
-DATA scheduled<>+232(SB)/8, $0xe70eeaa09a1231c3
-DATA scheduled<>+240(SB)/8, $0xc7353eb0fdb1232b
-DATA scheduled<>+248(SB)/8, $0xc7353eb0fdb1232b
-DATA scheduled<>+256(SB)/8, $0xcb976d5f3069bad5
-DATA scheduled<>+264(SB)/8, $0xcb976d5f3069bad5
-DATA scheduled<>+272(SB)/8, $0xdc1eeefd5a0f118f
-DATA scheduled<>+280(SB)/8, $0xdc1eeefd5a0f118f
-DATA scheduled<>+288(SB)/8, $0xde0b7a040a35b689
-DATA scheduled<>+296(SB)/8, $0xde0b7a040a35b689
-DATA scheduled<>+304(SB)/8, $0xe15d5b1658f4ca9d
-DATA scheduled<>+312(SB)/8, $0xe15d5b1658f4ca9d
-DATA scheduled<>+320(SB)/8, $0x37088980007f3e86
-DATA scheduled<>+328(SB)/8, $0x37088980007f3e86
-DATA scheduled<>+336(SB)/8, $0x6fab9537a507ea32
-DATA scheduled<>+344(SB)/8, $0x6fab9537a507ea32
-DATA scheduled<>+352(SB)/8, $0x0d8cd6f117406110
-DATA scheduled<>+360(SB)/8, $0x0d8cd6f117406110
-DATA scheduled<>+368(SB)/8, $0xc0bbbe37cdaa3b6d
-DATA scheduled<>+376(SB)/8, $0xc0bbbe37cdaa3b6d
-DATA scheduled<>+384(SB)/8, $0xdb48a36383613bda
-DATA scheduled<>+392(SB)/8, $0xdb48a36383613bda
-DATA scheduled<>+400(SB)/8, $0x6fd15ca70b02e931
-DATA scheduled<>+408(SB)/8, $0x6fd15ca70b02e931
-DATA scheduled<>+416(SB)/8, $0x31338431521afaca
-DATA scheduled<>+424(SB)/8, $0x31338431521afaca
-DATA scheduled<>+432(SB)/8, $0x6d4378906ed41a95
-DATA scheduled<>+440(SB)/8, $0x6d4378906ed41a95
-DATA scheduled<>+448(SB)/8, $0x9eccabbdc39c91f2
-DATA scheduled<>+456(SB)/8, $0x9eccabbdc39c91f2
-DATA scheduled<>+464(SB)/8, $0x532fb63cb5c9a0e6
-DATA scheduled<>+472(SB)/8, $0x532fb63cb5c9a0e6
-DATA scheduled<>+480(SB)/8, $0x07237ea3d2c741c6
-DATA scheduled<>+488(SB)/8, $0x07237ea3d2c741c6
-DATA scheduled<>+496(SB)/8, $0x4c191d76a4954b68
-DATA scheduled<>+504(SB)/8, $0x4c191d76a4954b68
-GLOBL scheduled<>(SB), RODATA|NOPTR, $512

@@ -4,15 +4,20 @@
 
 package kernel
 
-// sha512AVX2 compresses the first blocks of the padded msg into in, giving out.
+// sha512AVX2 compresses msg into in, giving out. It pads msg unless before is odd.
 //
 //go:noescape
-func sha512AVX2(out *byte, in *State, msg []byte, blocks int, bits uint64)
+func sha512AVX2(out *byte, in *State, msg []byte, before uint64)
 
 // sha512LanesAVX2 compresses the next blocks of each of the first n lanes.
 //
 //go:noescape
 func sha512LanesAVX2(lanes *[8]Lane, n int, msgs [][]byte, blocks int)
+
+// sha512LockstepAVX2 hashes msgs, n at a time: so many blocks of each and then last, if not nil.
+//
+//go:noescape
+func sha512LockstepAVX2(out *byte, in *State, before uint64, msgs [][]byte, n int, blocks int, last *Schedule)
 
 // sha512ChainsAVX2 advances the first n chains by steps hashes, two an iteration.
 //

@@ -4,32 +4,39 @@
 
 #include "textflag.h"
 
-// func sha512AVX2(out *byte, in *State, msg []byte, blocks int, bits uint64)
-// Requires: AVX, AVX2, BMI, BMI2
-TEXT ·sha512AVX2(SB), $1688-56
-	MOVQ   in+8(FP), AX
-	MOVQ   (AX), CX
-	BSWAPQ CX
-	MOVQ   8(AX), DX
-	BSWAPQ DX
-	MOVQ   16(AX), BX
-	BSWAPQ BX
-	MOVQ   24(AX), SI
-	BSWAPQ SI
-	MOVQ   32(AX), DI
-	BSWAPQ DI
-	MOVQ   40(AX), R8
-	BSWAPQ R8
-	MOVQ   48(AX), R9
-	BSWAPQ R9
-	MOVQ   56(AX), AX
-	BSWAPQ AX
-	MOVQ   msg_base+16(FP), R10
-	MOVQ   msg_len+24(FP), R11
-	MOVQ   blocks+40(FP), R12
-	MOVQ   R12, 1376(SP)
-	MOVQ   R10, 1384(SP)
-	MOVQ   R11, 1392(SP)
+// func sha512AVX2(out *byte, in *State, msg []byte, before uint64)
+// Requires: AVX, AVX2, BMI2, CMOV
+TEXT ·sha512AVX2(SB), $1696-48
+	MOVQ    in+8(FP), AX
+	MOVQ    (AX), CX
+	BSWAPQ  CX
+	MOVQ    8(AX), DX
+	BSWAPQ  DX
+	MOVQ    16(AX), BX
+	BSWAPQ  BX
+	MOVQ    24(AX), SI
+	BSWAPQ  SI
+	MOVQ    32(AX), DI
+	BSWAPQ  DI
+	MOVQ    40(AX), R8
+	BSWAPQ  R8
+	MOVQ    48(AX), R9
+	BSWAPQ  R9
+	MOVQ    56(AX), AX
+	BSWAPQ  AX
+	MOVQ    msg_base+16(FP), R10
+	MOVQ    msg_len+24(FP), R11
+	MOVQ    before+40(FP), R12
+	LEAQ    144(R11), R13
+	TESTQ   $0x00000001, R12
+	CMOVQNE R11, R13
+	SHRQ    $0x07, R13
+	ADDQ    R11, R12
+	SHLQ    $0x03, R12
+	MOVQ    R13, 1376(SP)
+	MOVQ    R10, 1384(SP)
+	MOVQ    R11, 1392(SP)
+	MOVQ    R12, 1400(SP)
 
 pair1:
 	MOVQ 1384(SP), R10
@@ -38,8 +45,8 @@ pair1:
 	JLT  short4
 
 resume5:
-	MOVQ R10, 1400(SP)
-	MOVQ 1400(SP), R10
+	MOVQ R10, 1408(SP)
+	MOVQ 1408(SP), R10
 	CMPQ 1376(SP), $0x01
 	JEQ  alone2
 	MOVQ 1384(SP), R10
@@ -49,7 +56,7 @@ resume5:
 
 resume7:
 alone2:
-	MOVQ           1400(SP), R11
+	MOVQ           1408(SP), R11
 	VBROADCASTI128 (R11), Y0
 	VINSERTI128    $0x01, (R10), Y0, Y0
 	VPSHUFB        byteSwap64<>+0(SB), Y0, Y0
@@ -102,664 +109,663 @@ alone2:
 	VMOVDQA        Y8, 224(R10)
 	MOVQ           DX, R11
 	XORQ           BX, R11
-	LEAQ           rowK<>+0(SB), R14
-	LEAQ           1024(R10), R12
-	MOVQ           R12, 1408(SP)
+	LEAQ           rowK<>+0(SB), R12
+	LEAQ           1024(R10), R13
+	MOVQ           R13, 1416(SP)
 
 rounds8:
+	// h += Ch(e, f, g) + W + K + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
+	MOVQ     R8, R13
+	XORQ     R9, R13
 	VPALIGNR $0x08, Y4, Y5, Y8
+	ANDQ     DI, R13
+	XORQ     R9, R13
 	VPALIGNR $0x08, Y0, Y1, Y9
+	ADDQ     (R10), AX
+	ADDQ     R13, AX
 	VPSRLQ   $0x07, Y9, Y10
+	RORXQ    $0x0e, DI, R14
+	RORXQ    $0x12, DI, R13
 	VPSRLQ   $0x01, Y9, Y11
+	XORQ     R13, R14
+	RORXQ    $0x29, DI, R13
 	VPSLLQ   $0x3f, Y9, Y12
+	XORQ     R13, R14
+	MOVQ     CX, R13
+	XORQ     DX, R13
 	VPXOR    Y12, Y11, Y11
+	ANDQ     R13, R11
+	ADDQ     R14, AX
 	VPXOR    Y11, Y10, Y10
+	ADDQ     AX, SI
+	XORQ     DX, R11
 	VPSHUFB  rotr8<>+0(SB), Y9, Y9
+	ADDQ     R11, AX
+	RORXQ    $0x1c, CX, R11
 	VPXOR    Y9, Y10, Y9
+	RORXQ    $0x22, CX, R14
+	XORQ     R14, R11
 	VPADDQ   Y8, Y0, Y0
+	RORXQ    $0x27, CX, R14
+	XORQ     R14, R11
 	VPADDQ   Y9, Y0, Y0
-	VPSRLQ   $0x06, Y7, Y8
-	VPSRLQ   $0x13, Y7, Y9
-	VPSLLQ   $0x2d, Y7, Y10
-	VPXOR    Y10, Y9, Y9
-	VPXOR    Y9, Y8, Y8
-	VPSRLQ   $0x3d, Y7, Y9
-	VPSLLQ   $0x03, Y7, Y10
-	VPXOR    Y10, Y9, Y9
-	VPXOR    Y9, Y8, Y8
-	VPADDQ   Y8, Y0, Y0
-	VPADDQ   256(R14), Y0, Y8
-	VMOVDQA  Y8, 256(R10)
+	ADDQ     R11, AX
 
-	// Round 0: h += W + K + Ch(e, f, g) + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
-	ADDQ  (R10), AX
-	ANDNQ R9, DI, R12
-	MOVQ  R8, R13
-	ANDQ  DI, R13
-	ADDQ  R12, AX
-	ADDQ  R13, AX
-	RORXQ $0x0e, DI, R12
-	RORXQ $0x12, DI, R13
-	XORQ  R13, R12
-	RORXQ $0x29, DI, R13
-	XORQ  R13, R12
-	ADDQ  R12, AX
-	ADDQ  AX, SI
-	MOVQ  CX, R13
-	XORQ  DX, R13
-	ANDQ  R13, R11
-	XORQ  DX, R11
-	ADDQ  R11, AX
-	RORXQ $0x1c, CX, R12
-	RORXQ $0x22, CX, R11
-	XORQ  R11, R12
-	RORXQ $0x27, CX, R11
-	XORQ  R11, R12
-	ADDQ  R12, AX
+	// h += Ch(e, f, g) + W + K + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
+	MOVQ    DI, R11
+	VPSRLQ  $0x06, Y7, Y8
+	XORQ    R8, R11
+	ANDQ    SI, R11
+	VPSRLQ  $0x13, Y7, Y9
+	XORQ    R8, R11
+	ADDQ    8(R10), R9
+	VPSLLQ  $0x2d, Y7, Y10
+	ADDQ    R11, R9
+	RORXQ   $0x0e, SI, R14
+	VPXOR   Y10, Y9, Y9
+	RORXQ   $0x12, SI, R11
+	XORQ    R11, R14
+	VPXOR   Y9, Y8, Y8
+	RORXQ   $0x29, SI, R11
+	XORQ    R11, R14
+	VPSRLQ  $0x3d, Y7, Y9
+	MOVQ    AX, R11
+	XORQ    CX, R11
+	ANDQ    R11, R13
+	VPSLLQ  $0x03, Y7, Y10
+	ADDQ    R14, R9
+	ADDQ    R9, BX
+	VPXOR   Y10, Y9, Y9
+	XORQ    CX, R13
+	ADDQ    R13, R9
+	VPXOR   Y9, Y8, Y8
+	RORXQ   $0x1c, AX, R13
+	RORXQ   $0x22, AX, R14
+	VPADDQ  Y8, Y0, Y0
+	XORQ    R14, R13
+	RORXQ   $0x27, AX, R14
+	VPADDQ  256(R12), Y0, Y8
+	XORQ    R14, R13
+	ADDQ    R13, R9
+	VMOVDQA Y8, 256(R10)
 
-	// Round 1: h += W + K + Ch(e, f, g) + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
-	ADDQ     8(R10), R9
-	ANDNQ    R8, SI, R12
-	MOVQ     DI, R11
-	ANDQ     SI, R11
-	ADDQ     R12, R9
-	ADDQ     R11, R9
-	RORXQ    $0x0e, SI, R12
-	RORXQ    $0x12, SI, R11
-	XORQ     R11, R12
-	RORXQ    $0x29, SI, R11
-	XORQ     R11, R12
-	ADDQ     R12, R9
-	ADDQ     R9, BX
-	MOVQ     AX, R11
-	XORQ     CX, R11
-	ANDQ     R11, R13
-	XORQ     CX, R13
-	ADDQ     R13, R9
-	RORXQ    $0x1c, AX, R12
-	RORXQ    $0x22, AX, R13
-	XORQ     R13, R12
-	RORXQ    $0x27, AX, R13
-	XORQ     R13, R12
-	ADDQ     R12, R9
+	// h += Ch(e, f, g) + W + K + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
+	MOVQ     SI, R13
+	XORQ     DI, R13
 	VPALIGNR $0x08, Y5, Y6, Y8
+	ANDQ     BX, R13
+	XORQ     DI, R13
 	VPALIGNR $0x08, Y1, Y2, Y9
+	ADDQ     32(R10), R8
+	ADDQ     R13, R8
 	VPSRLQ   $0x07, Y9, Y10
+	RORXQ    $0x0e, BX, R14
+	RORXQ    $0x12, BX, R13
 	VPSRLQ   $0x01, Y9, Y11
+	XORQ     R13, R14
+	RORXQ    $0x29, BX, R13
 	VPSLLQ   $0x3f, Y9, Y12
+	XORQ     R13, R14
+	MOVQ     R9, R13
+	XORQ     AX, R13
 	VPXOR    Y12, Y11, Y11
+	ANDQ     R13, R11
+	ADDQ     R14, R8
 	VPXOR    Y11, Y10, Y10
+	ADDQ     R8, DX
+	XORQ     AX, R11
 	VPSHUFB  rotr8<>+0(SB), Y9, Y9
+	ADDQ     R11, R8
+	RORXQ    $0x1c, R9, R11
 	VPXOR    Y9, Y10, Y9
+	RORXQ    $0x22, R9, R14
+	XORQ     R14, R11
 	VPADDQ   Y8, Y1, Y1
+	RORXQ    $0x27, R9, R14
+	XORQ     R14, R11
 	VPADDQ   Y9, Y1, Y1
-	VPSRLQ   $0x06, Y0, Y8
-	VPSRLQ   $0x13, Y0, Y9
-	VPSLLQ   $0x2d, Y0, Y10
-	VPXOR    Y10, Y9, Y9
-	VPXOR    Y9, Y8, Y8
-	VPSRLQ   $0x3d, Y0, Y9
-	VPSLLQ   $0x03, Y0, Y10
-	VPXOR    Y10, Y9, Y9
-	VPXOR    Y9, Y8, Y8
-	VPADDQ   Y8, Y1, Y1
-	VPADDQ   288(R14), Y1, Y8
-	VMOVDQA  Y8, 288(R10)
+	ADDQ     R11, R8
 
-	// Round 2: h += W + K + Ch(e, f, g) + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
-	ADDQ  32(R10), R8
-	ANDNQ DI, BX, R12
-	MOVQ  SI, R13
-	ANDQ  BX, R13
-	ADDQ  R12, R8
-	ADDQ  R13, R8
-	RORXQ $0x0e, BX, R12
-	RORXQ $0x12, BX, R13
-	XORQ  R13, R12
-	RORXQ $0x29, BX, R13
-	XORQ  R13, R12
-	ADDQ  R12, R8
-	ADDQ  R8, DX
-	MOVQ  R9, R13
-	XORQ  AX, R13
-	ANDQ  R13, R11
-	XORQ  AX, R11
-	ADDQ  R11, R8
-	RORXQ $0x1c, R9, R12
-	RORXQ $0x22, R9, R11
-	XORQ  R11, R12
-	RORXQ $0x27, R9, R11
-	XORQ  R11, R12
-	ADDQ  R12, R8
+	// h += Ch(e, f, g) + W + K + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
+	MOVQ    BX, R11
+	VPSRLQ  $0x06, Y0, Y8
+	XORQ    SI, R11
+	ANDQ    DX, R11
+	VPSRLQ  $0x13, Y0, Y9
+	XORQ    SI, R11
+	ADDQ    40(R10), DI
+	VPSLLQ  $0x2d, Y0, Y10
+	ADDQ    R11, DI
+	RORXQ   $0x0e, DX, R14
+	VPXOR   Y10, Y9, Y9
+	RORXQ   $0x12, DX, R11
+	XORQ    R11, R14
+	VPXOR   Y9, Y8, Y8
+	RORXQ   $0x29, DX, R11
+	XORQ    R11, R14
+	VPSRLQ  $0x3d, Y0, Y9
+	MOVQ    R8, R11
+	XORQ    R9, R11
+	ANDQ    R11, R13
+	VPSLLQ  $0x03, Y0, Y10
+	ADDQ    R14, DI
+	ADDQ    DI, CX
+	VPXOR   Y10, Y9, Y9
+	XORQ    R9, R13
+	ADDQ    R13, DI
+	VPXOR   Y9, Y8, Y8
+	RORXQ   $0x1c, R8, R13
+	RORXQ   $0x22, R8, R14
+	VPADDQ  Y8, Y1, Y1
+	XORQ    R14, R13
+	RORXQ   $0x27, R8, R14
+	VPADDQ  288(R12), Y1, Y8
+	XORQ    R14, R13
+	ADDQ    R13, DI
+	VMOVDQA Y8, 288(R10)
 
-	// Round 3: h += W + K + Ch(e, f, g) + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
-	ADDQ     40(R10), DI
-	ANDNQ    SI, DX, R12
-	MOVQ     BX, R11
-	ANDQ     DX, R11
-	ADDQ     R12, DI
-	ADDQ     R11, DI
-	RORXQ    $0x0e, DX, R12
-	RORXQ    $0x12, DX, R11
-	XORQ     R11, R12
-	RORXQ    $0x29, DX, R11
-	XORQ     R11, R12
-	ADDQ     R12, DI
-	ADDQ     DI, CX
-	MOVQ     R8, R11
-	XORQ     R9, R11
-	ANDQ     R11, R13
-	XORQ     R9, R13
-	ADDQ     R13, DI
-	RORXQ    $0x1c, R8, R12
-	RORXQ    $0x22, R8, R13
-	XORQ     R13, R12
-	RORXQ    $0x27, R8, R13
-	XORQ     R13, R12
-	ADDQ     R12, DI
-	VPALIGNR $0x08, Y6, Y7, Y8
-	VPALIGNR $0x08, Y2, Y3, Y9
-	VPSRLQ   $0x07, Y9, Y10
-	VPSRLQ   $0x01, Y9, Y11
-	VPSLLQ   $0x3f, Y9, Y12
-	VPXOR    Y12, Y11, Y11
-	VPXOR    Y11, Y10, Y10
-	VPSHUFB  rotr8<>+0(SB), Y9, Y9
-	VPXOR    Y9, Y10, Y9
-	VPADDQ   Y8, Y2, Y2
-	VPADDQ   Y9, Y2, Y2
-	VPSRLQ   $0x06, Y1, Y8
-	VPSRLQ   $0x13, Y1, Y9
-	VPSLLQ   $0x2d, Y1, Y10
-	VPXOR    Y10, Y9, Y9
-	VPXOR    Y9, Y8, Y8
-	VPSRLQ   $0x3d, Y1, Y9
-	VPSLLQ   $0x03, Y1, Y10
-	VPXOR    Y10, Y9, Y9
-	VPXOR    Y9, Y8, Y8
-	VPADDQ   Y8, Y2, Y2
-	VPADDQ   320(R14), Y2, Y8
-	VMOVDQA  Y8, 320(R10)
-
-	// Round 4: h += W + K + Ch(e, f, g) + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
-	ADDQ  64(R10), SI
-	ANDNQ BX, CX, R12
-	MOVQ  DX, R13
-	ANDQ  CX, R13
-	ADDQ  R12, SI
-	ADDQ  R13, SI
-	RORXQ $0x0e, CX, R12
-	RORXQ $0x12, CX, R13
-	XORQ  R13, R12
-	RORXQ $0x29, CX, R13
-	XORQ  R13, R12
-	ADDQ  R12, SI
-	ADDQ  SI, AX
-	MOVQ  DI, R13
-	XORQ  R8, R13
-	ANDQ  R13, R11
-	XORQ  R8, R11
-	ADDQ  R11, SI
-	RORXQ $0x1c, DI, R12
-	RORXQ $0x22, DI, R11
-	XORQ  R11, R12
-	RORXQ $0x27, DI, R11
-	XORQ  R11, R12
-	ADDQ  R12, SI
-
-	// Round 5: h += W + K + Ch(e, f, g) + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
-	ADDQ     72(R10), BX
-	ANDNQ    DX, AX, R12
-	MOVQ     CX, R11
-	ANDQ     AX, R11
-	ADDQ     R12, BX
-	ADDQ     R11, BX
-	RORXQ    $0x0e, AX, R12
-	RORXQ    $0x12, AX, R11
-	XORQ     R11, R12
-	RORXQ    $0x29, AX, R11
-	XORQ     R11, R12
-	ADDQ     R12, BX
-	ADDQ     BX, R9
-	MOVQ     SI, R11
-	XORQ     DI, R11
-	ANDQ     R11, R13
-	XORQ     DI, R13
-	ADDQ     R13, BX
-	RORXQ    $0x1c, SI, R12
-	RORXQ    $0x22, SI, R13
-	XORQ     R13, R12
-	RORXQ    $0x27, SI, R13
-	XORQ     R13, R12
-	ADDQ     R12, BX
-	VPALIGNR $0x08, Y7, Y0, Y8
-	VPALIGNR $0x08, Y3, Y4, Y9
-	VPSRLQ   $0x07, Y9, Y10
-	VPSRLQ   $0x01, Y9, Y11
-	VPSLLQ   $0x3f, Y9, Y12
-	VPXOR    Y12, Y11, Y11
-	VPXOR    Y11, Y10, Y10
-	VPSHUFB  rotr8<>+0(SB), Y9, Y9
-	VPXOR    Y9, Y10, Y9
-	VPADDQ   Y8, Y3, Y3
-	VPADDQ   Y9, Y3, Y3
-	VPSRLQ   $0x06, Y2, Y8
-	VPSRLQ   $0x13, Y2, Y9
-	VPSLLQ   $0x2d, Y2, Y10
-	VPXOR    Y10, Y9, Y9
-	VPXOR    Y9, Y8, Y8
-	VPSRLQ   $0x3d, Y2, Y9
-	VPSLLQ   $0x03, Y2, Y10
-	VPXOR    Y10, Y9, Y9
-	VPXOR    Y9, Y8, Y8
-	VPADDQ   Y8, Y3, Y3
-	VPADDQ   352(R14), Y3, Y8
-	VMOVDQA  Y8, 352(R10)
-
-	// Round 6: h += W + K + Ch(e, f, g) + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
-	ADDQ  96(R10), DX
-	ANDNQ CX, R9, R12
-	MOVQ  AX, R13
-	ANDQ  R9, R13
-	ADDQ  R12, DX
-	ADDQ  R13, DX
-	RORXQ $0x0e, R9, R12
-	RORXQ $0x12, R9, R13
-	XORQ  R13, R12
-	RORXQ $0x29, R9, R13
-	XORQ  R13, R12
-	ADDQ  R12, DX
-	ADDQ  DX, R8
-	MOVQ  BX, R13
-	XORQ  SI, R13
-	ANDQ  R13, R11
-	XORQ  SI, R11
-	ADDQ  R11, DX
-	RORXQ $0x1c, BX, R12
-	RORXQ $0x22, BX, R11
-	XORQ  R11, R12
-	RORXQ $0x27, BX, R11
-	XORQ  R11, R12
-	ADDQ  R12, DX
-
-	// Round 7: h += W + K + Ch(e, f, g) + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
-	ADDQ     104(R10), CX
-	ANDNQ    AX, R8, R12
-	MOVQ     R9, R11
-	ANDQ     R8, R11
-	ADDQ     R12, CX
-	ADDQ     R11, CX
-	RORXQ    $0x0e, R8, R12
-	RORXQ    $0x12, R8, R11
-	XORQ     R11, R12
-	RORXQ    $0x29, R8, R11
-	XORQ     R11, R12
-	ADDQ     R12, CX
-	ADDQ     CX, DI
-	MOVQ     DX, R11
-	XORQ     BX, R11
-	ANDQ     R11, R13
+	// h += Ch(e, f, g) + W + K + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
+	MOVQ     DX, R13
 	XORQ     BX, R13
-	ADDQ     R13, CX
-	RORXQ    $0x1c, DX, R12
-	RORXQ    $0x22, DX, R13
-	XORQ     R13, R12
-	RORXQ    $0x27, DX, R13
-	XORQ     R13, R12
-	ADDQ     R12, CX
-	VPALIGNR $0x08, Y0, Y1, Y8
-	VPALIGNR $0x08, Y4, Y5, Y9
+	VPALIGNR $0x08, Y6, Y7, Y8
+	ANDQ     CX, R13
+	XORQ     BX, R13
+	VPALIGNR $0x08, Y2, Y3, Y9
+	ADDQ     64(R10), SI
+	ADDQ     R13, SI
 	VPSRLQ   $0x07, Y9, Y10
+	RORXQ    $0x0e, CX, R14
+	RORXQ    $0x12, CX, R13
 	VPSRLQ   $0x01, Y9, Y11
+	XORQ     R13, R14
+	RORXQ    $0x29, CX, R13
 	VPSLLQ   $0x3f, Y9, Y12
+	XORQ     R13, R14
+	MOVQ     DI, R13
+	XORQ     R8, R13
 	VPXOR    Y12, Y11, Y11
+	ANDQ     R13, R11
+	ADDQ     R14, SI
 	VPXOR    Y11, Y10, Y10
+	ADDQ     SI, AX
+	XORQ     R8, R11
 	VPSHUFB  rotr8<>+0(SB), Y9, Y9
+	ADDQ     R11, SI
+	RORXQ    $0x1c, DI, R11
 	VPXOR    Y9, Y10, Y9
-	VPADDQ   Y8, Y4, Y4
-	VPADDQ   Y9, Y4, Y4
-	VPSRLQ   $0x06, Y3, Y8
-	VPSRLQ   $0x13, Y3, Y9
-	VPSLLQ   $0x2d, Y3, Y10
-	VPXOR    Y10, Y9, Y9
-	VPXOR    Y9, Y8, Y8
-	VPSRLQ   $0x3d, Y3, Y9
-	VPSLLQ   $0x03, Y3, Y10
-	VPXOR    Y10, Y9, Y9
-	VPXOR    Y9, Y8, Y8
-	VPADDQ   Y8, Y4, Y4
-	VPADDQ   384(R14), Y4, Y8
-	VMOVDQA  Y8, 384(R10)
+	RORXQ    $0x22, DI, R14
+	XORQ     R14, R11
+	VPADDQ   Y8, Y2, Y2
+	RORXQ    $0x27, DI, R14
+	XORQ     R14, R11
+	VPADDQ   Y9, Y2, Y2
+	ADDQ     R11, SI
 
-	// Round 8: h += W + K + Ch(e, f, g) + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
-	ADDQ  128(R10), AX
-	ANDNQ R9, DI, R12
-	MOVQ  R8, R13
-	ANDQ  DI, R13
-	ADDQ  R12, AX
-	ADDQ  R13, AX
-	RORXQ $0x0e, DI, R12
-	RORXQ $0x12, DI, R13
-	XORQ  R13, R12
-	RORXQ $0x29, DI, R13
-	XORQ  R13, R12
-	ADDQ  R12, AX
-	ADDQ  AX, SI
-	MOVQ  CX, R13
-	XORQ  DX, R13
-	ANDQ  R13, R11
-	XORQ  DX, R11
-	ADDQ  R11, AX
-	RORXQ $0x1c, CX, R12
-	RORXQ $0x22, CX, R11
-	XORQ  R11, R12
-	RORXQ $0x27, CX, R11
-	XORQ  R11, R12
-	ADDQ  R12, AX
+	// h += Ch(e, f, g) + W + K + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
+	MOVQ    CX, R11
+	VPSRLQ  $0x06, Y1, Y8
+	XORQ    DX, R11
+	ANDQ    AX, R11
+	VPSRLQ  $0x13, Y1, Y9
+	XORQ    DX, R11
+	ADDQ    72(R10), BX
+	VPSLLQ  $0x2d, Y1, Y10
+	ADDQ    R11, BX
+	RORXQ   $0x0e, AX, R14
+	VPXOR   Y10, Y9, Y9
+	RORXQ   $0x12, AX, R11
+	XORQ    R11, R14
+	VPXOR   Y9, Y8, Y8
+	RORXQ   $0x29, AX, R11
+	XORQ    R11, R14
+	VPSRLQ  $0x3d, Y1, Y9
+	MOVQ    SI, R11
+	XORQ    DI, R11
+	ANDQ    R11, R13
+	VPSLLQ  $0x03, Y1, Y10
+	ADDQ    R14, BX
+	ADDQ    BX, R9
+	VPXOR   Y10, Y9, Y9
+	XORQ    DI, R13
+	ADDQ    R13, BX
+	VPXOR   Y9, Y8, Y8
+	RORXQ   $0x1c, SI, R13
+	RORXQ   $0x22, SI, R14
+	VPADDQ  Y8, Y2, Y2
+	XORQ    R14, R13
+	RORXQ   $0x27, SI, R14
+	VPADDQ  320(R12), Y2, Y8
+	XORQ    R14, R13
+	ADDQ    R13, BX
+	VMOVDQA Y8, 320(R10)
 
-	// Round 9: h += W + K + Ch(e, f, g) + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
-	ADDQ     136(R10), R9
-	ANDNQ    R8, SI, R12
-	MOVQ     DI, R11
-	ANDQ     SI, R11
-	ADDQ     R12, R9
-	ADDQ     R11, R9
-	RORXQ    $0x0e, SI, R12
-	RORXQ    $0x12, SI, R11
-	XORQ     R11, R12
-	RORXQ    $0x29, SI, R11
-	XORQ     R11, R12
-	ADDQ     R12, R9
-	ADDQ     R9, BX
-	MOVQ     AX, R11
-	XORQ     CX, R11
-	ANDQ     R11, R13
+	// h += Ch(e, f, g) + W + K + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
+	MOVQ     AX, R13
 	XORQ     CX, R13
-	ADDQ     R13, R9
-	RORXQ    $0x1c, AX, R12
-	RORXQ    $0x22, AX, R13
-	XORQ     R13, R12
-	RORXQ    $0x27, AX, R13
-	XORQ     R13, R12
-	ADDQ     R12, R9
-	VPALIGNR $0x08, Y1, Y2, Y8
-	VPALIGNR $0x08, Y5, Y6, Y9
+	VPALIGNR $0x08, Y7, Y0, Y8
+	ANDQ     R9, R13
+	XORQ     CX, R13
+	VPALIGNR $0x08, Y3, Y4, Y9
+	ADDQ     96(R10), DX
+	ADDQ     R13, DX
 	VPSRLQ   $0x07, Y9, Y10
+	RORXQ    $0x0e, R9, R14
+	RORXQ    $0x12, R9, R13
 	VPSRLQ   $0x01, Y9, Y11
+	XORQ     R13, R14
+	RORXQ    $0x29, R9, R13
 	VPSLLQ   $0x3f, Y9, Y12
+	XORQ     R13, R14
+	MOVQ     BX, R13
+	XORQ     SI, R13
 	VPXOR    Y12, Y11, Y11
+	ANDQ     R13, R11
+	ADDQ     R14, DX
 	VPXOR    Y11, Y10, Y10
+	ADDQ     DX, R8
+	XORQ     SI, R11
 	VPSHUFB  rotr8<>+0(SB), Y9, Y9
+	ADDQ     R11, DX
+	RORXQ    $0x1c, BX, R11
 	VPXOR    Y9, Y10, Y9
-	VPADDQ   Y8, Y5, Y5
-	VPADDQ   Y9, Y5, Y5
-	VPSRLQ   $0x06, Y4, Y8
-	VPSRLQ   $0x13, Y4, Y9
-	VPSLLQ   $0x2d, Y4, Y10
-	VPXOR    Y10, Y9, Y9
-	VPXOR    Y9, Y8, Y8
-	VPSRLQ   $0x3d, Y4, Y9
-	VPSLLQ   $0x03, Y4, Y10
-	VPXOR    Y10, Y9, Y9
-	VPXOR    Y9, Y8, Y8
-	VPADDQ   Y8, Y5, Y5
-	VPADDQ   416(R14), Y5, Y8
-	VMOVDQA  Y8, 416(R10)
+	RORXQ    $0x22, BX, R14
+	XORQ     R14, R11
+	VPADDQ   Y8, Y3, Y3
+	RORXQ    $0x27, BX, R14
+	XORQ     R14, R11
+	VPADDQ   Y9, Y3, Y3
+	ADDQ     R11, DX
 
-	// Round 10: h += W + K + Ch(e, f, g) + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
-	ADDQ  160(R10), R8
-	ANDNQ DI, BX, R12
-	MOVQ  SI, R13
-	ANDQ  BX, R13
-	ADDQ  R12, R8
-	ADDQ  R13, R8
-	RORXQ $0x0e, BX, R12
-	RORXQ $0x12, BX, R13
-	XORQ  R13, R12
-	RORXQ $0x29, BX, R13
-	XORQ  R13, R12
-	ADDQ  R12, R8
-	ADDQ  R8, DX
-	MOVQ  R9, R13
-	XORQ  AX, R13
-	ANDQ  R13, R11
-	XORQ  AX, R11
-	ADDQ  R11, R8
-	RORXQ $0x1c, R9, R12
-	RORXQ $0x22, R9, R11
-	XORQ  R11, R12
-	RORXQ $0x27, R9, R11
-	XORQ  R11, R12
-	ADDQ  R12, R8
+	// h += Ch(e, f, g) + W + K + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
+	MOVQ    R9, R11
+	VPSRLQ  $0x06, Y2, Y8
+	XORQ    AX, R11
+	ANDQ    R8, R11
+	VPSRLQ  $0x13, Y2, Y9
+	XORQ    AX, R11
+	ADDQ    104(R10), CX
+	VPSLLQ  $0x2d, Y2, Y10
+	ADDQ    R11, CX
+	RORXQ   $0x0e, R8, R14
+	VPXOR   Y10, Y9, Y9
+	RORXQ   $0x12, R8, R11
+	XORQ    R11, R14
+	VPXOR   Y9, Y8, Y8
+	RORXQ   $0x29, R8, R11
+	XORQ    R11, R14
+	VPSRLQ  $0x3d, Y2, Y9
+	MOVQ    DX, R11
+	XORQ    BX, R11
+	ANDQ    R11, R13
+	VPSLLQ  $0x03, Y2, Y10
+	ADDQ    R14, CX
+	ADDQ    CX, DI
+	VPXOR   Y10, Y9, Y9
+	XORQ    BX, R13
+	ADDQ    R13, CX
+	VPXOR   Y9, Y8, Y8
+	RORXQ   $0x1c, DX, R13
+	RORXQ   $0x22, DX, R14
+	VPADDQ  Y8, Y3, Y3
+	XORQ    R14, R13
+	RORXQ   $0x27, DX, R14
+	VPADDQ  352(R12), Y3, Y8
+	XORQ    R14, R13
+	ADDQ    R13, CX
+	VMOVDQA Y8, 352(R10)
 
-	// Round 11: h += W + K + Ch(e, f, g) + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
-	ADDQ     168(R10), DI
-	ANDNQ    SI, DX, R12
-	MOVQ     BX, R11
-	ANDQ     DX, R11
-	ADDQ     R12, DI
-	ADDQ     R11, DI
-	RORXQ    $0x0e, DX, R12
-	RORXQ    $0x12, DX, R11
-	XORQ     R11, R12
-	RORXQ    $0x29, DX, R11
-	XORQ     R11, R12
-	ADDQ     R12, DI
-	ADDQ     DI, CX
-	MOVQ     R8, R11
-	XORQ     R9, R11
-	ANDQ     R11, R13
+	// h += Ch(e, f, g) + W + K + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
+	MOVQ     R8, R13
 	XORQ     R9, R13
-	ADDQ     R13, DI
-	RORXQ    $0x1c, R8, R12
-	RORXQ    $0x22, R8, R13
-	XORQ     R13, R12
-	RORXQ    $0x27, R8, R13
-	XORQ     R13, R12
-	ADDQ     R12, DI
-	VPALIGNR $0x08, Y2, Y3, Y8
-	VPALIGNR $0x08, Y6, Y7, Y9
+	VPALIGNR $0x08, Y0, Y1, Y8
+	ANDQ     DI, R13
+	XORQ     R9, R13
+	VPALIGNR $0x08, Y4, Y5, Y9
+	ADDQ     128(R10), AX
+	ADDQ     R13, AX
 	VPSRLQ   $0x07, Y9, Y10
+	RORXQ    $0x0e, DI, R14
+	RORXQ    $0x12, DI, R13
 	VPSRLQ   $0x01, Y9, Y11
+	XORQ     R13, R14
+	RORXQ    $0x29, DI, R13
 	VPSLLQ   $0x3f, Y9, Y12
+	XORQ     R13, R14
+	MOVQ     CX, R13
+	XORQ     DX, R13
 	VPXOR    Y12, Y11, Y11
+	ANDQ     R13, R11
+	ADDQ     R14, AX
 	VPXOR    Y11, Y10, Y10
+	ADDQ     AX, SI
+	XORQ     DX, R11
 	VPSHUFB  rotr8<>+0(SB), Y9, Y9
+	ADDQ     R11, AX
+	RORXQ    $0x1c, CX, R11
 	VPXOR    Y9, Y10, Y9
-	VPADDQ   Y8, Y6, Y6
-	VPADDQ   Y9, Y6, Y6
-	VPSRLQ   $0x06, Y5, Y8
-	VPSRLQ   $0x13, Y5, Y9
-	VPSLLQ   $0x2d, Y5, Y10
-	VPXOR    Y10, Y9, Y9
-	VPXOR    Y9, Y8, Y8
-	VPSRLQ   $0x3d, Y5, Y9
-	VPSLLQ   $0x03, Y5, Y10
-	VPXOR    Y10, Y9, Y9
-	VPXOR    Y9, Y8, Y8
-	VPADDQ   Y8, Y6, Y6
-	VPADDQ   448(R14), Y6, Y8
-	VMOVDQA  Y8, 448(R10)
+	RORXQ    $0x22, CX, R14
+	XORQ     R14, R11
+	VPADDQ   Y8, Y4, Y4
+	RORXQ    $0x27, CX, R14
+	XORQ     R14, R11
+	VPADDQ   Y9, Y4, Y4
+	ADDQ     R11, AX
 
-	// Round 12: h += W + K + Ch(e, f, g) + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
-	ADDQ  192(R10), SI
-	ANDNQ BX, CX, R12
-	MOVQ  DX, R13
-	ANDQ  CX, R13
-	ADDQ  R12, SI
-	ADDQ  R13, SI
-	RORXQ $0x0e, CX, R12
-	RORXQ $0x12, CX, R13
-	XORQ  R13, R12
-	RORXQ $0x29, CX, R13
-	XORQ  R13, R12
-	ADDQ  R12, SI
-	ADDQ  SI, AX
-	MOVQ  DI, R13
-	XORQ  R8, R13
-	ANDQ  R13, R11
-	XORQ  R8, R11
-	ADDQ  R11, SI
-	RORXQ $0x1c, DI, R12
-	RORXQ $0x22, DI, R11
-	XORQ  R11, R12
-	RORXQ $0x27, DI, R11
-	XORQ  R11, R12
-	ADDQ  R12, SI
+	// h += Ch(e, f, g) + W + K + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
+	MOVQ    DI, R11
+	VPSRLQ  $0x06, Y3, Y8
+	XORQ    R8, R11
+	ANDQ    SI, R11
+	VPSRLQ  $0x13, Y3, Y9
+	XORQ    R8, R11
+	ADDQ    136(R10), R9
+	VPSLLQ  $0x2d, Y3, Y10
+	ADDQ    R11, R9
+	RORXQ   $0x0e, SI, R14
+	VPXOR   Y10, Y9, Y9
+	RORXQ   $0x12, SI, R11
+	XORQ    R11, R14
+	VPXOR   Y9, Y8, Y8
+	RORXQ   $0x29, SI, R11
+	XORQ    R11, R14
+	VPSRLQ  $0x3d, Y3, Y9
+	MOVQ    AX, R11
+	XORQ    CX, R11
+	ANDQ    R11, R13
+	VPSLLQ  $0x03, Y3, Y10
+	ADDQ    R14, R9
+	ADDQ    R9, BX
+	VPXOR   Y10, Y9, Y9
+	XORQ    CX, R13
+	ADDQ    R13, R9
+	VPXOR   Y9, Y8, Y8
+	RORXQ   $0x1c, AX, R13
+	RORXQ   $0x22, AX, R14
+	VPADDQ  Y8, Y4, Y4
+	XORQ    R14, R13
+	RORXQ   $0x27, AX, R14
+	VPADDQ  384(R12), Y4, Y8
+	XORQ    R14, R13
+	ADDQ    R13, R9
+	VMOVDQA Y8, 384(R10)
 
-	// Round 13: h += W + K + Ch(e, f, g) + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
-	ADDQ     200(R10), BX
-	ANDNQ    DX, AX, R12
-	MOVQ     CX, R11
-	ANDQ     AX, R11
-	ADDQ     R12, BX
-	ADDQ     R11, BX
-	RORXQ    $0x0e, AX, R12
-	RORXQ    $0x12, AX, R11
-	XORQ     R11, R12
-	RORXQ    $0x29, AX, R11
-	XORQ     R11, R12
-	ADDQ     R12, BX
-	ADDQ     BX, R9
-	MOVQ     SI, R11
-	XORQ     DI, R11
-	ANDQ     R11, R13
+	// h += Ch(e, f, g) + W + K + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
+	MOVQ     SI, R13
 	XORQ     DI, R13
-	ADDQ     R13, BX
-	RORXQ    $0x1c, SI, R12
-	RORXQ    $0x22, SI, R13
-	XORQ     R13, R12
-	RORXQ    $0x27, SI, R13
-	XORQ     R13, R12
-	ADDQ     R12, BX
-	VPALIGNR $0x08, Y3, Y4, Y8
-	VPALIGNR $0x08, Y7, Y0, Y9
+	VPALIGNR $0x08, Y1, Y2, Y8
+	ANDQ     BX, R13
+	XORQ     DI, R13
+	VPALIGNR $0x08, Y5, Y6, Y9
+	ADDQ     160(R10), R8
+	ADDQ     R13, R8
 	VPSRLQ   $0x07, Y9, Y10
+	RORXQ    $0x0e, BX, R14
+	RORXQ    $0x12, BX, R13
 	VPSRLQ   $0x01, Y9, Y11
+	XORQ     R13, R14
+	RORXQ    $0x29, BX, R13
 	VPSLLQ   $0x3f, Y9, Y12
+	XORQ     R13, R14
+	MOVQ     R9, R13
+	XORQ     AX, R13
 	VPXOR    Y12, Y11, Y11
+	ANDQ     R13, R11
+	ADDQ     R14, R8
 	VPXOR    Y11, Y10, Y10
+	ADDQ     R8, DX
+	XORQ     AX, R11
 	VPSHUFB  rotr8<>+0(SB), Y9, Y9
+	ADDQ     R11, R8
+	RORXQ    $0x1c, R9, R11
 	VPXOR    Y9, Y10, Y9
+	RORXQ    $0x22, R9, R14
+	XORQ     R14, R11
+	VPADDQ   Y8, Y5, Y5
+	RORXQ    $0x27, R9, R14
+	XORQ     R14, R11
+	VPADDQ   Y9, Y5, Y5
+	ADDQ     R11, R8
+
+	// h += Ch(e, f, g) + W + K + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
+	MOVQ    BX, R11
+	VPSRLQ  $0x06, Y4, Y8
+	XORQ    SI, R11
+	ANDQ    DX, R11
+	VPSRLQ  $0x13, Y4, Y9
+	XORQ    SI, R11
+	ADDQ    168(R10), DI
+	VPSLLQ  $0x2d, Y4, Y10
+	ADDQ    R11, DI
+	RORXQ   $0x0e, DX, R14
+	VPXOR   Y10, Y9, Y9
+	RORXQ   $0x12, DX, R11
+	XORQ    R11, R14
+	VPXOR   Y9, Y8, Y8
+	RORXQ   $0x29, DX, R11
+	XORQ    R11, R14
+	VPSRLQ  $0x3d, Y4, Y9
+	MOVQ    R8, R11
+	XORQ    R9, R11
+	ANDQ    R11, R13
+	VPSLLQ  $0x03, Y4, Y10
+	ADDQ    R14, DI
+	ADDQ    DI, CX
+	VPXOR   Y10, Y9, Y9
+	XORQ    R9, R13
+	ADDQ    R13, DI
+	VPXOR   Y9, Y8, Y8
+	RORXQ   $0x1c, R8, R13
+	RORXQ   $0x22, R8, R14
+	VPADDQ  Y8, Y5, Y5
+	XORQ    R14, R13
+	RORXQ   $0x27, R8, R14
+	VPADDQ  416(R12), Y5, Y8
+	XORQ    R14, R13
+	ADDQ    R13, DI
+	VMOVDQA Y8, 416(R10)
+
+	// h += Ch(e, f, g) + W + K + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
+	MOVQ     DX, R13
+	XORQ     BX, R13
+	VPALIGNR $0x08, Y2, Y3, Y8
+	ANDQ     CX, R13
+	XORQ     BX, R13
+	VPALIGNR $0x08, Y6, Y7, Y9
+	ADDQ     192(R10), SI
+	ADDQ     R13, SI
+	VPSRLQ   $0x07, Y9, Y10
+	RORXQ    $0x0e, CX, R14
+	RORXQ    $0x12, CX, R13
+	VPSRLQ   $0x01, Y9, Y11
+	XORQ     R13, R14
+	RORXQ    $0x29, CX, R13
+	VPSLLQ   $0x3f, Y9, Y12
+	XORQ     R13, R14
+	MOVQ     DI, R13
+	XORQ     R8, R13
+	VPXOR    Y12, Y11, Y11
+	ANDQ     R13, R11
+	ADDQ     R14, SI
+	VPXOR    Y11, Y10, Y10
+	ADDQ     SI, AX
+	XORQ     R8, R11
+	VPSHUFB  rotr8<>+0(SB), Y9, Y9
+	ADDQ     R11, SI
+	RORXQ    $0x1c, DI, R11
+	VPXOR    Y9, Y10, Y9
+	RORXQ    $0x22, DI, R14
+	XORQ     R14, R11
+	VPADDQ   Y8, Y6, Y6
+	RORXQ    $0x27, DI, R14
+	XORQ     R14, R11
+	VPADDQ   Y9, Y6, Y6
+	ADDQ     R11, SI
+
+	// h += Ch(e, f, g) + W + K + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
+	MOVQ    CX, R11
+	VPSRLQ  $0x06, Y5, Y8
+	XORQ    DX, R11
+	ANDQ    AX, R11
+	VPSRLQ  $0x13, Y5, Y9
+	XORQ    DX, R11
+	ADDQ    200(R10), BX
+	VPSLLQ  $0x2d, Y5, Y10
+	ADDQ    R11, BX
+	RORXQ   $0x0e, AX, R14
+	VPXOR   Y10, Y9, Y9
+	RORXQ   $0x12, AX, R11
+	XORQ    R11, R14
+	VPXOR   Y9, Y8, Y8
+	RORXQ   $0x29, AX, R11
+	XORQ    R11, R14
+	VPSRLQ  $0x3d, Y5, Y9
+	MOVQ    SI, R11
+	XORQ    DI, R11
+	ANDQ    R11, R13
+	VPSLLQ  $0x03, Y5, Y10
+	ADDQ    R14, BX
+	ADDQ    BX, R9
+	VPXOR   Y10, Y9, Y9
+	XORQ    DI, R13
+	ADDQ    R13, BX
+	VPXOR   Y9, Y8, Y8
+	RORXQ   $0x1c, SI, R13
+	RORXQ   $0x22, SI, R14
+	VPADDQ  Y8, Y6, Y6
+	XORQ    R14, R13
+	RORXQ   $0x27, SI, R14
+	VPADDQ  448(R12), Y6, Y8
+	XORQ    R14, R13
+	ADDQ    R13, BX
+	VMOVDQA Y8, 448(R10)
+
+	// h += Ch(e, f, g) + W + K + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
+	MOVQ     AX, R13
+	XORQ     CX, R13
+	VPALIGNR $0x08, Y3, Y4, Y8
+	ANDQ     R9, R13
+	XORQ     CX, R13
+	VPALIGNR $0x08, Y7, Y0, Y9
+	ADDQ     224(R10), DX
+	ADDQ     R13, DX
+	VPSRLQ   $0x07, Y9, Y10
+	RORXQ    $0x0e, R9, R14
+	RORXQ    $0x12, R9, R13
+	VPSRLQ   $0x01, Y9, Y11
+	XORQ     R13, R14
+	RORXQ    $0x29, R9, R13
+	VPSLLQ   $0x3f, Y9, Y12
+	XORQ     R13, R14
+	MOVQ     BX, R13
+	XORQ     SI, R13
+	VPXOR    Y12, Y11, Y11
+	ANDQ     R13, R11
+	ADDQ     R14, DX
+	VPXOR    Y11, Y10, Y10
+	ADDQ     DX, R8
+	XORQ     SI, R11
+	VPSHUFB  rotr8<>+0(SB), Y9, Y9
+	ADDQ     R11, DX
+	RORXQ    $0x1c, BX, R11
+	VPXOR    Y9, Y10, Y9
+	RORXQ    $0x22, BX, R14
+	XORQ     R14, R11
 	VPADDQ   Y8, Y7, Y7
+	RORXQ    $0x27, BX, R14
+	XORQ     R14, R11
 	VPADDQ   Y9, Y7, Y7
-	VPSRLQ   $0x06, Y6, Y8
-	VPSRLQ   $0x13, Y6, Y9
-	VPSLLQ   $0x2d, Y6, Y10
-	VPXOR    Y10, Y9, Y9
-	VPXOR    Y9, Y8, Y8
-	VPSRLQ   $0x3d, Y6, Y9
-	VPSLLQ   $0x03, Y6, Y10
-	VPXOR    Y10, Y9, Y9
-	VPXOR    Y9, Y8, Y8
-	VPADDQ   Y8, Y7, Y7
-	VPADDQ   480(R14), Y7, Y8
-	VMOVDQA  Y8, 480(R10)
+	ADDQ     R11, DX
 
-	// Round 14: h += W + K + Ch(e, f, g) + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
-	ADDQ  224(R10), DX
-	ANDNQ CX, R9, R12
-	MOVQ  AX, R13
-	ANDQ  R9, R13
-	ADDQ  R12, DX
-	ADDQ  R13, DX
-	RORXQ $0x0e, R9, R12
-	RORXQ $0x12, R9, R13
-	XORQ  R13, R12
-	RORXQ $0x29, R9, R13
-	XORQ  R13, R12
-	ADDQ  R12, DX
-	ADDQ  DX, R8
-	MOVQ  BX, R13
-	XORQ  SI, R13
-	ANDQ  R13, R11
-	XORQ  SI, R11
-	ADDQ  R11, DX
-	RORXQ $0x1c, BX, R12
-	RORXQ $0x22, BX, R11
-	XORQ  R11, R12
-	RORXQ $0x27, BX, R11
-	XORQ  R11, R12
-	ADDQ  R12, DX
-
-	// Round 15: h += W + K + Ch(e, f, g) + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
-	ADDQ  232(R10), CX
-	ANDNQ AX, R8, R12
-	MOVQ  R9, R11
-	ANDQ  R8, R11
-	ADDQ  R12, CX
-	ADDQ  R11, CX
-	RORXQ $0x0e, R8, R12
-	RORXQ $0x12, R8, R11
-	XORQ  R11, R12
-	RORXQ $0x29, R8, R11
-	XORQ  R11, R12
-	ADDQ  R12, CX
-	ADDQ  CX, DI
-	MOVQ  DX, R11
-	XORQ  BX, R11
-	ANDQ  R11, R13
-	XORQ  BX, R13
-	ADDQ  R13, CX
-	RORXQ $0x1c, DX, R12
-	RORXQ $0x22, DX, R13
-	XORQ  R13, R12
-	RORXQ $0x27, DX, R13
-	XORQ  R13, R12
-	ADDQ  R12, CX
-	ADDQ  $0x00000100, R14
-	ADDQ  $0x00000100, R10
-	CMPQ  R10, 1408(SP)
-	JNE   rounds8
-	LEAQ  256(R10), R12
-	MOVQ  R12, 1416(SP)
+	// h += Ch(e, f, g) + W + K + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
+	MOVQ    R9, R11
+	VPSRLQ  $0x06, Y6, Y8
+	XORQ    AX, R11
+	ANDQ    R8, R11
+	VPSRLQ  $0x13, Y6, Y9
+	XORQ    AX, R11
+	ADDQ    232(R10), CX
+	VPSLLQ  $0x2d, Y6, Y10
+	ADDQ    R11, CX
+	RORXQ   $0x0e, R8, R14
+	VPXOR   Y10, Y9, Y9
+	RORXQ   $0x12, R8, R11
+	XORQ    R11, R14
+	VPXOR   Y9, Y8, Y8
+	RORXQ   $0x29, R8, R11
+	XORQ    R11, R14
+	VPSRLQ  $0x3d, Y6, Y9
+	MOVQ    DX, R11
+	XORQ    BX, R11
+	ANDQ    R11, R13
+	VPSLLQ  $0x03, Y6, Y10
+	ADDQ    R14, CX
+	ADDQ    CX, DI
+	VPXOR   Y10, Y9, Y9
+	XORQ    BX, R13
+	ADDQ    R13, CX
+	VPXOR   Y9, Y8, Y8
+	RORXQ   $0x1c, DX, R13
+	RORXQ   $0x22, DX, R14
+	VPADDQ  Y8, Y7, Y7
+	XORQ    R14, R13
+	RORXQ   $0x27, DX, R14
+	VPADDQ  480(R12), Y7, Y8
+	XORQ    R14, R13
+	ADDQ    R13, CX
+	VMOVDQA Y8, 480(R10)
+	ADDQ    $0x00000100, R12
+	ADDQ    $0x00000100, R10
+	CMPQ    R10, 1416(SP)
+	JNE     rounds8
+	LEAQ    256(R10), R12
+	MOVQ    R12, 1424(SP)
 
 rounds9:
-	// Round 0: h += W + K + Ch(e, f, g) + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
+	// h += Ch(e, f, g) + W + K + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
+	MOVQ  R8, R12
+	XORQ  R9, R12
+	ANDQ  DI, R12
+	XORQ  R9, R12
 	ADDQ  (R10), AX
-	ANDNQ R9, DI, R12
-	MOVQ  R8, R13
-	ANDQ  DI, R13
 	ADDQ  R12, AX
+	RORXQ $0x0e, DI, R13
+	RORXQ $0x12, DI, R12
+	XORQ  R12, R13
+	RORXQ $0x29, DI, R12
+	XORQ  R12, R13
+	MOVQ  CX, R12
+	XORQ  DX, R12
+	ANDQ  R12, R11
 	ADDQ  R13, AX
-	RORXQ $0x0e, DI, R12
-	RORXQ $0x12, DI, R13
-	XORQ  R13, R12
-	RORXQ $0x29, DI, R13
-	XORQ  R13, R12
-	ADDQ  R12, AX
 	ADDQ  AX, SI
-	MOVQ  CX, R13
-	XORQ  DX, R13
-	ANDQ  R13, R11
 	XORQ  DX, R11
 	ADDQ  R11, AX
-	RORXQ $0x1c, CX, R12
-	RORXQ $0x22, CX, R11
-	XORQ  R11, R12
-	RORXQ $0x27, CX, R11
-	XORQ  R11, R12
-	ADDQ  R12, AX
+	RORXQ $0x1c, CX, R11
+	RORXQ $0x22, CX, R13
+	XORQ  R13, R11
+	RORXQ $0x27, CX, R13
+	XORQ  R13, R11
+	ADDQ  R11, AX
 
-	// Round 1: h += W + K + Ch(e, f, g) + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
-	ADDQ  8(R10), R9
-	ANDNQ R8, SI, R12
+	// h += Ch(e, f, g) + W + K + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
 	MOVQ  DI, R11
+	XORQ  R8, R11
 	ANDQ  SI, R11
-	ADDQ  R12, R9
+	XORQ  R8, R11
+	ADDQ  8(R10), R9
 	ADDQ  R11, R9
-	RORXQ $0x0e, SI, R12
+	RORXQ $0x0e, SI, R13
 	RORXQ $0x12, SI, R11
-	XORQ  R11, R12
+	XORQ  R11, R13
 	RORXQ $0x29, SI, R11
-	XORQ  R11, R12
-	ADDQ  R12, R9
-	ADDQ  R9, BX
+	XORQ  R11, R13
 	MOVQ  AX, R11
 	XORQ  CX, R11
-	ANDQ  R11, R13
-	XORQ  CX, R13
+	ANDQ  R11, R12
 	ADDQ  R13, R9
+	ADDQ  R9, BX
+	XORQ  CX, R12
+	ADDQ  R12, R9
 	RORXQ $0x1c, AX, R12
 	RORXQ $0x22, AX, R13
 	XORQ  R13, R12
@@ -767,51 +773,51 @@ rounds9:
 	XORQ  R13, R12
 	ADDQ  R12, R9
 
-	// Round 2: h += W + K + Ch(e, f, g) + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
+	// h += Ch(e, f, g) + W + K + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
+	MOVQ  SI, R12
+	XORQ  DI, R12
+	ANDQ  BX, R12
+	XORQ  DI, R12
 	ADDQ  32(R10), R8
-	ANDNQ DI, BX, R12
-	MOVQ  SI, R13
-	ANDQ  BX, R13
 	ADDQ  R12, R8
+	RORXQ $0x0e, BX, R13
+	RORXQ $0x12, BX, R12
+	XORQ  R12, R13
+	RORXQ $0x29, BX, R12
+	XORQ  R12, R13
+	MOVQ  R9, R12
+	XORQ  AX, R12
+	ANDQ  R12, R11
 	ADDQ  R13, R8
-	RORXQ $0x0e, BX, R12
-	RORXQ $0x12, BX, R13
-	XORQ  R13, R12
-	RORXQ $0x29, BX, R13
-	XORQ  R13, R12
-	ADDQ  R12, R8
 	ADDQ  R8, DX
-	MOVQ  R9, R13
-	XORQ  AX, R13
-	ANDQ  R13, R11
 	XORQ  AX, R11
 	ADDQ  R11, R8
-	RORXQ $0x1c, R9, R12
-	RORXQ $0x22, R9, R11
-	XORQ  R11, R12
-	RORXQ $0x27, R9, R11
-	XORQ  R11, R12
-	ADDQ  R12, R8
+	RORXQ $0x1c, R9, R11
+	RORXQ $0x22, R9, R13
+	XORQ  R13, R11
+	RORXQ $0x27, R9, R13
+	XORQ  R13, R11
+	ADDQ  R11, R8
 
-	// Round 3: h += W + K + Ch(e, f, g) + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
-	ADDQ  40(R10), DI
-	ANDNQ SI, DX, R12
+	// h += Ch(e, f, g) + W + K + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
 	MOVQ  BX, R11
+	XORQ  SI, R11
 	ANDQ  DX, R11
-	ADDQ  R12, DI
+	XORQ  SI, R11
+	ADDQ  40(R10), DI
 	ADDQ  R11, DI
-	RORXQ $0x0e, DX, R12
+	RORXQ $0x0e, DX, R13
 	RORXQ $0x12, DX, R11
-	XORQ  R11, R12
+	XORQ  R11, R13
 	RORXQ $0x29, DX, R11
-	XORQ  R11, R12
-	ADDQ  R12, DI
-	ADDQ  DI, CX
+	XORQ  R11, R13
 	MOVQ  R8, R11
 	XORQ  R9, R11
-	ANDQ  R11, R13
-	XORQ  R9, R13
+	ANDQ  R11, R12
 	ADDQ  R13, DI
+	ADDQ  DI, CX
+	XORQ  R9, R12
+	ADDQ  R12, DI
 	RORXQ $0x1c, R8, R12
 	RORXQ $0x22, R8, R13
 	XORQ  R13, R12
@@ -819,51 +825,51 @@ rounds9:
 	XORQ  R13, R12
 	ADDQ  R12, DI
 
-	// Round 4: h += W + K + Ch(e, f, g) + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
+	// h += Ch(e, f, g) + W + K + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
+	MOVQ  DX, R12
+	XORQ  BX, R12
+	ANDQ  CX, R12
+	XORQ  BX, R12
 	ADDQ  64(R10), SI
-	ANDNQ BX, CX, R12
-	MOVQ  DX, R13
-	ANDQ  CX, R13
 	ADDQ  R12, SI
+	RORXQ $0x0e, CX, R13
+	RORXQ $0x12, CX, R12
+	XORQ  R12, R13
+	RORXQ $0x29, CX, R12
+	XORQ  R12, R13
+	MOVQ  DI, R12
+	XORQ  R8, R12
+	ANDQ  R12, R11
 	ADDQ  R13, SI
-	RORXQ $0x0e, CX, R12
-	RORXQ $0x12, CX, R13
-	XORQ  R13, R12
-	RORXQ $0x29, CX, R13
-	XORQ  R13, R12
-	ADDQ  R12, SI
 	ADDQ  SI, AX
-	MOVQ  DI, R13
-	XORQ  R8, R13
-	ANDQ  R13, R11
 	XORQ  R8, R11
 	ADDQ  R11, SI
-	RORXQ $0x1c, DI, R12
-	RORXQ $0x22, DI, R11
-	XORQ  R11, R12
-	RORXQ $0x27, DI, R11
-	XORQ  R11, R12
-	ADDQ  R12, SI
+	RORXQ $0x1c, DI, R11
+	RORXQ $0x22, DI, R13
+	XORQ  R13, R11
+	RORXQ $0x27, DI, R13
+	XORQ  R13, R11
+	ADDQ  R11, SI
 
-	// Round 5: h += W + K + Ch(e, f, g) + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
-	ADDQ  72(R10), BX
-	ANDNQ DX, AX, R12
+	// h += Ch(e, f, g) + W + K + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
 	MOVQ  CX, R11
+	XORQ  DX, R11
 	ANDQ  AX, R11
-	ADDQ  R12, BX
+	XORQ  DX, R11
+	ADDQ  72(R10), BX
 	ADDQ  R11, BX
-	RORXQ $0x0e, AX, R12
+	RORXQ $0x0e, AX, R13
 	RORXQ $0x12, AX, R11
-	XORQ  R11, R12
+	XORQ  R11, R13
 	RORXQ $0x29, AX, R11
-	XORQ  R11, R12
-	ADDQ  R12, BX
-	ADDQ  BX, R9
+	XORQ  R11, R13
 	MOVQ  SI, R11
 	XORQ  DI, R11
-	ANDQ  R11, R13
-	XORQ  DI, R13
+	ANDQ  R11, R12
 	ADDQ  R13, BX
+	ADDQ  BX, R9
+	XORQ  DI, R12
+	ADDQ  R12, BX
 	RORXQ $0x1c, SI, R12
 	RORXQ $0x22, SI, R13
 	XORQ  R13, R12
@@ -871,51 +877,51 @@ rounds9:
 	XORQ  R13, R12
 	ADDQ  R12, BX
 
-	// Round 6: h += W + K + Ch(e, f, g) + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
+	// h += Ch(e, f, g) + W + K + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
+	MOVQ  AX, R12
+	XORQ  CX, R12
+	ANDQ  R9, R12
+	XORQ  CX, R12
 	ADDQ  96(R10), DX
-	ANDNQ CX, R9, R12
-	MOVQ  AX, R13
-	ANDQ  R9, R13
 	ADDQ  R12, DX
+	RORXQ $0x0e, R9, R13
+	RORXQ $0x12, R9, R12
+	XORQ  R12, R13
+	RORXQ $0x29, R9, R12
+	XORQ  R12, R13
+	MOVQ  BX, R12
+	XORQ  SI, R12
+	ANDQ  R12, R11
 	ADDQ  R13, DX
-	RORXQ $0x0e, R9, R12
-	RORXQ $0x12, R9, R13
-	XORQ  R13, R12
-	RORXQ $0x29, R9, R13
-	XORQ  R13, R12
-	ADDQ  R12, DX
 	ADDQ  DX, R8
-	MOVQ  BX, R13
-	XORQ  SI, R13
-	ANDQ  R13, R11
 	XORQ  SI, R11
 	ADDQ  R11, DX
-	RORXQ $0x1c, BX, R12
-	RORXQ $0x22, BX, R11
-	XORQ  R11, R12
-	RORXQ $0x27, BX, R11
-	XORQ  R11, R12
-	ADDQ  R12, DX
+	RORXQ $0x1c, BX, R11
+	RORXQ $0x22, BX, R13
+	XORQ  R13, R11
+	RORXQ $0x27, BX, R13
+	XORQ  R13, R11
+	ADDQ  R11, DX
 
-	// Round 7: h += W + K + Ch(e, f, g) + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
-	ADDQ  104(R10), CX
-	ANDNQ AX, R8, R12
+	// h += Ch(e, f, g) + W + K + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
 	MOVQ  R9, R11
+	XORQ  AX, R11
 	ANDQ  R8, R11
-	ADDQ  R12, CX
+	XORQ  AX, R11
+	ADDQ  104(R10), CX
 	ADDQ  R11, CX
-	RORXQ $0x0e, R8, R12
+	RORXQ $0x0e, R8, R13
 	RORXQ $0x12, R8, R11
-	XORQ  R11, R12
+	XORQ  R11, R13
 	RORXQ $0x29, R8, R11
-	XORQ  R11, R12
-	ADDQ  R12, CX
-	ADDQ  CX, DI
+	XORQ  R11, R13
 	MOVQ  DX, R11
 	XORQ  BX, R11
-	ANDQ  R11, R13
-	XORQ  BX, R13
+	ANDQ  R11, R12
 	ADDQ  R13, CX
+	ADDQ  CX, DI
+	XORQ  BX, R12
+	ADDQ  R12, CX
 	RORXQ $0x1c, DX, R12
 	RORXQ $0x22, DX, R13
 	XORQ  R13, R12
@@ -923,7 +929,7 @@ rounds9:
 	XORQ  R13, R12
 	ADDQ  R12, CX
 	ADDQ  $0x00000080, R10
-	CMPQ  R10, 1416(SP)
+	CMPQ  R10, 1424(SP)
 	JNE   rounds9
 	ADDQ  (SP), CX
 	ADDQ  8(SP), DX
@@ -949,54 +955,54 @@ rounds9:
 	MOVQ  DX, R11
 	XORQ  BX, R11
 	LEAQ  1280(R10), R12
-	MOVQ  R12, 1424(SP)
+	MOVQ  R12, 1432(SP)
 
 rounds10:
-	// Round 0: h += W + K + Ch(e, f, g) + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
+	// h += Ch(e, f, g) + W + K + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
+	MOVQ  R8, R12
+	XORQ  R9, R12
+	ANDQ  DI, R12
+	XORQ  R9, R12
 	ADDQ  (R10), AX
-	ANDNQ R9, DI, R12
-	MOVQ  R8, R13
-	ANDQ  DI, R13
 	ADDQ  R12, AX
+	RORXQ $0x0e, DI, R13
+	RORXQ $0x12, DI, R12
+	XORQ  R12, R13
+	RORXQ $0x29, DI, R12
+	XORQ  R12, R13
+	MOVQ  CX, R12
+	XORQ  DX, R12
+	ANDQ  R12, R11
 	ADDQ  R13, AX
-	RORXQ $0x0e, DI, R12
-	RORXQ $0x12, DI, R13
-	XORQ  R13, R12
-	RORXQ $0x29, DI, R13
-	XORQ  R13, R12
-	ADDQ  R12, AX
 	ADDQ  AX, SI
-	MOVQ  CX, R13
-	XORQ  DX, R13
-	ANDQ  R13, R11
 	XORQ  DX, R11
 	ADDQ  R11, AX
-	RORXQ $0x1c, CX, R12
-	RORXQ $0x22, CX, R11
-	XORQ  R11, R12
-	RORXQ $0x27, CX, R11
-	XORQ  R11, R12
-	ADDQ  R12, AX
+	RORXQ $0x1c, CX, R11
+	RORXQ $0x22, CX, R13
+	XORQ  R13, R11
+	RORXQ $0x27, CX, R13
+	XORQ  R13, R11
+	ADDQ  R11, AX
 
-	// Round 1: h += W + K + Ch(e, f, g) + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
-	ADDQ  8(R10), R9
-	ANDNQ R8, SI, R12
+	// h += Ch(e, f, g) + W + K + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
 	MOVQ  DI, R11
+	XORQ  R8, R11
 	ANDQ  SI, R11
-	ADDQ  R12, R9
+	XORQ  R8, R11
+	ADDQ  8(R10), R9
 	ADDQ  R11, R9
-	RORXQ $0x0e, SI, R12
+	RORXQ $0x0e, SI, R13
 	RORXQ $0x12, SI, R11
-	XORQ  R11, R12
+	XORQ  R11, R13
 	RORXQ $0x29, SI, R11
-	XORQ  R11, R12
-	ADDQ  R12, R9
-	ADDQ  R9, BX
+	XORQ  R11, R13
 	MOVQ  AX, R11
 	XORQ  CX, R11
-	ANDQ  R11, R13
-	XORQ  CX, R13
+	ANDQ  R11, R12
 	ADDQ  R13, R9
+	ADDQ  R9, BX
+	XORQ  CX, R12
+	ADDQ  R12, R9
 	RORXQ $0x1c, AX, R12
 	RORXQ $0x22, AX, R13
 	XORQ  R13, R12
@@ -1004,51 +1010,51 @@ rounds10:
 	XORQ  R13, R12
 	ADDQ  R12, R9
 
-	// Round 2: h += W + K + Ch(e, f, g) + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
+	// h += Ch(e, f, g) + W + K + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
+	MOVQ  SI, R12
+	XORQ  DI, R12
+	ANDQ  BX, R12
+	XORQ  DI, R12
 	ADDQ  32(R10), R8
-	ANDNQ DI, BX, R12
-	MOVQ  SI, R13
-	ANDQ  BX, R13
 	ADDQ  R12, R8
+	RORXQ $0x0e, BX, R13
+	RORXQ $0x12, BX, R12
+	XORQ  R12, R13
+	RORXQ $0x29, BX, R12
+	XORQ  R12, R13
+	MOVQ  R9, R12
+	XORQ  AX, R12
+	ANDQ  R12, R11
 	ADDQ  R13, R8
-	RORXQ $0x0e, BX, R12
-	RORXQ $0x12, BX, R13
-	XORQ  R13, R12
-	RORXQ $0x29, BX, R13
-	XORQ  R13, R12
-	ADDQ  R12, R8
 	ADDQ  R8, DX
-	MOVQ  R9, R13
-	XORQ  AX, R13
-	ANDQ  R13, R11
 	XORQ  AX, R11
 	ADDQ  R11, R8
-	RORXQ $0x1c, R9, R12
-	RORXQ $0x22, R9, R11
-	XORQ  R11, R12
-	RORXQ $0x27, R9, R11
-	XORQ  R11, R12
-	ADDQ  R12, R8
+	RORXQ $0x1c, R9, R11
+	RORXQ $0x22, R9, R13
+	XORQ  R13, R11
+	RORXQ $0x27, R9, R13
+	XORQ  R13, R11
+	ADDQ  R11, R8
 
-	// Round 3: h += W + K + Ch(e, f, g) + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
-	ADDQ  40(R10), DI
-	ANDNQ SI, DX, R12
+	// h += Ch(e, f, g) + W + K + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
 	MOVQ  BX, R11
+	XORQ  SI, R11
 	ANDQ  DX, R11
-	ADDQ  R12, DI
+	XORQ  SI, R11
+	ADDQ  40(R10), DI
 	ADDQ  R11, DI
-	RORXQ $0x0e, DX, R12
+	RORXQ $0x0e, DX, R13
 	RORXQ $0x12, DX, R11
-	XORQ  R11, R12
+	XORQ  R11, R13
 	RORXQ $0x29, DX, R11
-	XORQ  R11, R12
-	ADDQ  R12, DI
-	ADDQ  DI, CX
+	XORQ  R11, R13
 	MOVQ  R8, R11
 	XORQ  R9, R11
-	ANDQ  R11, R13
-	XORQ  R9, R13
+	ANDQ  R11, R12
 	ADDQ  R13, DI
+	ADDQ  DI, CX
+	XORQ  R9, R12
+	ADDQ  R12, DI
 	RORXQ $0x1c, R8, R12
 	RORXQ $0x22, R8, R13
 	XORQ  R13, R12
@@ -1056,51 +1062,51 @@ rounds10:
 	XORQ  R13, R12
 	ADDQ  R12, DI
 
-	// Round 4: h += W + K + Ch(e, f, g) + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
+	// h += Ch(e, f, g) + W + K + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
+	MOVQ  DX, R12
+	XORQ  BX, R12
+	ANDQ  CX, R12
+	XORQ  BX, R12
 	ADDQ  64(R10), SI
-	ANDNQ BX, CX, R12
-	MOVQ  DX, R13
-	ANDQ  CX, R13
 	ADDQ  R12, SI
+	RORXQ $0x0e, CX, R13
+	RORXQ $0x12, CX, R12
+	XORQ  R12, R13
+	RORXQ $0x29, CX, R12
+	XORQ  R12, R13
+	MOVQ  DI, R12
+	XORQ  R8, R12
+	ANDQ  R12, R11
 	ADDQ  R13, SI
-	RORXQ $0x0e, CX, R12
-	RORXQ $0x12, CX, R13
-	XORQ  R13, R12
-	RORXQ $0x29, CX, R13
-	XORQ  R13, R12
-	ADDQ  R12, SI
 	ADDQ  SI, AX
-	MOVQ  DI, R13
-	XORQ  R8, R13
-	ANDQ  R13, R11
 	XORQ  R8, R11
 	ADDQ  R11, SI
-	RORXQ $0x1c, DI, R12
-	RORXQ $0x22, DI, R11
-	XORQ  R11, R12
-	RORXQ $0x27, DI, R11
-	XORQ  R11, R12
-	ADDQ  R12, SI
+	RORXQ $0x1c, DI, R11
+	RORXQ $0x22, DI, R13
+	XORQ  R13, R11
+	RORXQ $0x27, DI, R13
+	XORQ  R13, R11
+	ADDQ  R11, SI
 
-	// Round 5: h += W + K + Ch(e, f, g) + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
-	ADDQ  72(R10), BX
-	ANDNQ DX, AX, R12
+	// h += Ch(e, f, g) + W + K + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
 	MOVQ  CX, R11
+	XORQ  DX, R11
 	ANDQ  AX, R11
-	ADDQ  R12, BX
+	XORQ  DX, R11
+	ADDQ  72(R10), BX
 	ADDQ  R11, BX
-	RORXQ $0x0e, AX, R12
+	RORXQ $0x0e, AX, R13
 	RORXQ $0x12, AX, R11
-	XORQ  R11, R12
+	XORQ  R11, R13
 	RORXQ $0x29, AX, R11
-	XORQ  R11, R12
-	ADDQ  R12, BX
-	ADDQ  BX, R9
+	XORQ  R11, R13
 	MOVQ  SI, R11
 	XORQ  DI, R11
-	ANDQ  R11, R13
-	XORQ  DI, R13
+	ANDQ  R11, R12
 	ADDQ  R13, BX
+	ADDQ  BX, R9
+	XORQ  DI, R12
+	ADDQ  R12, BX
 	RORXQ $0x1c, SI, R12
 	RORXQ $0x22, SI, R13
 	XORQ  R13, R12
@@ -1108,51 +1114,51 @@ rounds10:
 	XORQ  R13, R12
 	ADDQ  R12, BX
 
-	// Round 6: h += W + K + Ch(e, f, g) + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
+	// h += Ch(e, f, g) + W + K + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
+	MOVQ  AX, R12
+	XORQ  CX, R12
+	ANDQ  R9, R12
+	XORQ  CX, R12
 	ADDQ  96(R10), DX
-	ANDNQ CX, R9, R12
-	MOVQ  AX, R13
-	ANDQ  R9, R13
 	ADDQ  R12, DX
+	RORXQ $0x0e, R9, R13
+	RORXQ $0x12, R9, R12
+	XORQ  R12, R13
+	RORXQ $0x29, R9, R12
+	XORQ  R12, R13
+	MOVQ  BX, R12
+	XORQ  SI, R12
+	ANDQ  R12, R11
 	ADDQ  R13, DX
-	RORXQ $0x0e, R9, R12
-	RORXQ $0x12, R9, R13
-	XORQ  R13, R12
-	RORXQ $0x29, R9, R13
-	XORQ  R13, R12
-	ADDQ  R12, DX
 	ADDQ  DX, R8
-	MOVQ  BX, R13
-	XORQ  SI, R13
-	ANDQ  R13, R11
 	XORQ  SI, R11
 	ADDQ  R11, DX
-	RORXQ $0x1c, BX, R12
-	RORXQ $0x22, BX, R11
-	XORQ  R11, R12
-	RORXQ $0x27, BX, R11
-	XORQ  R11, R12
-	ADDQ  R12, DX
+	RORXQ $0x1c, BX, R11
+	RORXQ $0x22, BX, R13
+	XORQ  R13, R11
+	RORXQ $0x27, BX, R13
+	XORQ  R13, R11
+	ADDQ  R11, DX
 
-	// Round 7: h += W + K + Ch(e, f, g) + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
-	ADDQ  104(R10), CX
-	ANDNQ AX, R8, R12
+	// h += Ch(e, f, g) + W + K + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
 	MOVQ  R9, R11
+	XORQ  AX, R11
 	ANDQ  R8, R11
-	ADDQ  R12, CX
+	XORQ  AX, R11
+	ADDQ  104(R10), CX
 	ADDQ  R11, CX
-	RORXQ $0x0e, R8, R12
+	RORXQ $0x0e, R8, R13
 	RORXQ $0x12, R8, R11
-	XORQ  R11, R12
+	XORQ  R11, R13
 	RORXQ $0x29, R8, R11
-	XORQ  R11, R12
-	ADDQ  R12, CX
-	ADDQ  CX, DI
+	XORQ  R11, R13
 	MOVQ  DX, R11
 	XORQ  BX, R11
-	ANDQ  R11, R13
-	XORQ  BX, R13
+	ANDQ  R11, R12
 	ADDQ  R13, CX
+	ADDQ  CX, DI
+	XORQ  BX, R12
+	ADDQ  R12, CX
 	RORXQ $0x1c, DX, R12
 	RORXQ $0x22, DX, R13
 	XORQ  R13, R12
@@ -1160,7 +1166,7 @@ rounds10:
 	XORQ  R13, R12
 	ADDQ  R12, CX
 	ADDQ  $0x00000080, R10
-	CMPQ  R10, 1424(SP)
+	CMPQ  R10, 1432(SP)
 	JNE   rounds10
 	ADDQ  (SP), CX
 	ADDQ  8(SP), DX
@@ -1200,14 +1206,14 @@ done3:
 
 short4:
 	VPXOR   X0, X0, X0
-	VMOVDQU X0, 1432(SP)
-	VMOVDQU X0, 1448(SP)
-	VMOVDQU X0, 1464(SP)
-	VMOVDQU X0, 1480(SP)
-	VMOVDQU X0, 1496(SP)
-	VMOVDQU X0, 1512(SP)
-	VMOVDQU X0, 1528(SP)
-	VMOVDQU X0, 1544(SP)
+	VMOVDQU X0, 1440(SP)
+	VMOVDQU X0, 1456(SP)
+	VMOVDQU X0, 1472(SP)
+	VMOVDQU X0, 1488(SP)
+	VMOVDQU X0, 1504(SP)
+	VMOVDQU X0, 1520(SP)
+	VMOVDQU X0, 1536(SP)
+	VMOVDQU X0, 1552(SP)
 	MOVQ    1392(SP), R11
 	ADDQ    $0x00000080, R11
 	JLT     length12
@@ -1245,69 +1251,69 @@ gathered14:
 	LEAQ    lastRow<>+0(SB), R13
 	VPSHUFB (R13)(R12*1), X0, X0
 	VPOR    16(R13)(R12*1), X0, X0
-	VMOVDQU X0, 1432(SP)
+	VMOVDQU X0, 1440(SP)
 	CMPQ    R11, $0x10
 	JLT     marked11
 	VMOVDQU (R10), X1
-	VMOVDQU X1, 1432(SP)
-	VMOVDQU X0, 1448(SP)
+	VMOVDQU X1, 1440(SP)
+	VMOVDQU X0, 1456(SP)
 	CMPQ    R11, $0x20
 	JLT     marked11
 	VMOVDQU 16(R10), X1
-	VMOVDQU X1, 1448(SP)
-	VMOVDQU X0, 1464(SP)
+	VMOVDQU X1, 1456(SP)
+	VMOVDQU X0, 1472(SP)
 	CMPQ    R11, $0x30
 	JLT     marked11
 	VMOVDQU 32(R10), X1
-	VMOVDQU X1, 1464(SP)
-	VMOVDQU X0, 1480(SP)
+	VMOVDQU X1, 1472(SP)
+	VMOVDQU X0, 1488(SP)
 	CMPQ    R11, $0x40
 	JLT     marked11
 	VMOVDQU 48(R10), X1
-	VMOVDQU X1, 1480(SP)
-	VMOVDQU X0, 1496(SP)
+	VMOVDQU X1, 1488(SP)
+	VMOVDQU X0, 1504(SP)
 	CMPQ    R11, $0x50
 	JLT     marked11
 	VMOVDQU 64(R10), X1
-	VMOVDQU X1, 1496(SP)
-	VMOVDQU X0, 1512(SP)
+	VMOVDQU X1, 1504(SP)
+	VMOVDQU X0, 1520(SP)
 	CMPQ    R11, $0x60
 	JLT     marked11
 	VMOVDQU 80(R10), X1
-	VMOVDQU X1, 1512(SP)
-	VMOVDQU X0, 1528(SP)
+	VMOVDQU X1, 1520(SP)
+	VMOVDQU X0, 1536(SP)
 	CMPQ    R11, $0x70
 	JLT     marked11
 	VMOVDQU 96(R10), X1
-	VMOVDQU X1, 1528(SP)
-	VMOVDQU X0, 1544(SP)
+	VMOVDQU X1, 1536(SP)
+	VMOVDQU X0, 1552(SP)
 
 marked11:
 	CMPQ R11, $0x70
 	JGE  padded13
 
 length12:
-	MOVQ    bits+48(FP), R10
+	MOVQ    1400(SP), R10
 	BSWAPQ  R10
 	VPXOR   X0, X0, X0
 	VPINSRQ $0x01, R10, X0, X0
-	VPOR    1544(SP), X0, X0
-	VMOVDQU X0, 1544(SP)
+	VPOR    1552(SP), X0, X0
+	VMOVDQU X0, 1552(SP)
 
 padded13:
-	LEAQ 1432(SP), R10
+	LEAQ 1440(SP), R10
 	JMP  resume5
 
 short6:
 	VPXOR   X0, X0, X0
-	VMOVDQU X0, 1560(SP)
-	VMOVDQU X0, 1576(SP)
-	VMOVDQU X0, 1592(SP)
-	VMOVDQU X0, 1608(SP)
-	VMOVDQU X0, 1624(SP)
-	VMOVDQU X0, 1640(SP)
-	VMOVDQU X0, 1656(SP)
-	VMOVDQU X0, 1672(SP)
+	VMOVDQU X0, 1568(SP)
+	VMOVDQU X0, 1584(SP)
+	VMOVDQU X0, 1600(SP)
+	VMOVDQU X0, 1616(SP)
+	VMOVDQU X0, 1632(SP)
+	VMOVDQU X0, 1648(SP)
+	VMOVDQU X0, 1664(SP)
+	VMOVDQU X0, 1680(SP)
 	MOVQ    1392(SP), R11
 	ADDQ    $0x00000080, R11
 	JLT     length18
@@ -1345,57 +1351,57 @@ gathered20:
 	LEAQ    lastRow<>+0(SB), R13
 	VPSHUFB (R13)(R12*1), X0, X0
 	VPOR    16(R13)(R12*1), X0, X0
-	VMOVDQU X0, 1560(SP)
+	VMOVDQU X0, 1568(SP)
 	CMPQ    R11, $0x10
 	JLT     marked17
 	VMOVDQU (R10), X1
-	VMOVDQU X1, 1560(SP)
-	VMOVDQU X0, 1576(SP)
+	VMOVDQU X1, 1568(SP)
+	VMOVDQU X0, 1584(SP)
 	CMPQ    R11, $0x20
 	JLT     marked17
 	VMOVDQU 16(R10), X1
-	VMOVDQU X1, 1576(SP)
-	VMOVDQU X0, 1592(SP)
+	VMOVDQU X1, 1584(SP)
+	VMOVDQU X0, 1600(SP)
 	CMPQ    R11, $0x30
 	JLT     marked17
 	VMOVDQU 32(R10), X1
-	VMOVDQU X1, 1592(SP)
-	VMOVDQU X0, 1608(SP)
+	VMOVDQU X1, 1600(SP)
+	VMOVDQU X0, 1616(SP)
 	CMPQ    R11, $0x40
 	JLT     marked17
 	VMOVDQU 48(R10), X1
-	VMOVDQU X1, 1608(SP)
-	VMOVDQU X0, 1624(SP)
+	VMOVDQU X1, 1616(SP)
+	VMOVDQU X0, 1632(SP)
 	CMPQ    R11, $0x50
 	JLT     marked17
 	VMOVDQU 64(R10), X1
-	VMOVDQU X1, 1624(SP)
-	VMOVDQU X0, 1640(SP)
+	VMOVDQU X1, 1632(SP)
+	VMOVDQU X0, 1648(SP)
 	CMPQ    R11, $0x60
 	JLT     marked17
 	VMOVDQU 80(R10), X1
-	VMOVDQU X1, 1640(SP)
-	VMOVDQU X0, 1656(SP)
+	VMOVDQU X1, 1648(SP)
+	VMOVDQU X0, 1664(SP)
 	CMPQ    R11, $0x70
 	JLT     marked17
 	VMOVDQU 96(R10), X1
-	VMOVDQU X1, 1656(SP)
-	VMOVDQU X0, 1672(SP)
+	VMOVDQU X1, 1664(SP)
+	VMOVDQU X0, 1680(SP)
 
 marked17:
 	CMPQ R11, $0x70
 	JGE  padded19
 
 length18:
-	MOVQ    bits+48(FP), R10
+	MOVQ    1400(SP), R10
 	BSWAPQ  R10
 	VPXOR   X0, X0, X0
 	VPINSRQ $0x01, R10, X0, X0
-	VPOR    1672(SP), X0, X0
-	VMOVDQU X0, 1672(SP)
+	VPOR    1680(SP), X0, X0
+	VMOVDQU X0, 1680(SP)
 
 padded19:
-	LEAQ 1560(SP), R10
+	LEAQ 1568(SP), R10
 	JMP  resume7
 
 DATA byteSwap64<>+0(SB)/8, $0x0001020304050607
@@ -1639,7 +1645,7 @@ DATA lastRow<>+504(SB)/8, $0x8000000000000000
 GLOBL lastRow<>(SB), RODATA|NOPTR, $512
 
 // func sha512LanesAVX2(lanes *[8]Lane, n int, msgs [][]byte, blocks int)
-// Requires: AVX, AVX2, BMI, BMI2, CMOV
+// Requires: AVX, AVX2, BMI2, CMOV
 TEXT ·sha512LanesAVX2(SB), $3072-48
 	CMPQ n+8(FP), $0x01
 	JGT  wider1
@@ -1753,664 +1759,663 @@ alone4:
 	VMOVDQA        Y8, 224(CX)
 	MOVQ           SI, DX
 	XORQ           DI, DX
-	LEAQ           rowK<>+0(SB), R14
-	LEAQ           1024(CX), R12
-	MOVQ           R12, 1416(SP)
+	LEAQ           rowK<>+0(SB), R12
+	LEAQ           1024(CX), R13
+	MOVQ           R13, 1416(SP)
 
 rounds10:
+	// h += Ch(e, f, g) + W + K + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
+	MOVQ     R10, R13
+	XORQ     R11, R13
 	VPALIGNR $0x08, Y4, Y5, Y8
+	ANDQ     R9, R13
+	XORQ     R11, R13
 	VPALIGNR $0x08, Y0, Y1, Y9
+	ADDQ     (CX), AX
+	ADDQ     R13, AX
 	VPSRLQ   $0x07, Y9, Y10
+	RORXQ    $0x0e, R9, R14
+	RORXQ    $0x12, R9, R13
 	VPSRLQ   $0x01, Y9, Y11
+	XORQ     R13, R14
+	RORXQ    $0x29, R9, R13
 	VPSLLQ   $0x3f, Y9, Y12
+	XORQ     R13, R14
+	MOVQ     BX, R13
+	XORQ     SI, R13
 	VPXOR    Y12, Y11, Y11
+	ANDQ     R13, DX
+	ADDQ     R14, AX
 	VPXOR    Y11, Y10, Y10
+	ADDQ     AX, R8
+	XORQ     SI, DX
 	VPSHUFB  rotr8<>+0(SB), Y9, Y9
+	ADDQ     DX, AX
+	RORXQ    $0x1c, BX, DX
 	VPXOR    Y9, Y10, Y9
+	RORXQ    $0x22, BX, R14
+	XORQ     R14, DX
 	VPADDQ   Y8, Y0, Y0
+	RORXQ    $0x27, BX, R14
+	XORQ     R14, DX
 	VPADDQ   Y9, Y0, Y0
-	VPSRLQ   $0x06, Y7, Y8
-	VPSRLQ   $0x13, Y7, Y9
-	VPSLLQ   $0x2d, Y7, Y10
-	VPXOR    Y10, Y9, Y9
-	VPXOR    Y9, Y8, Y8
-	VPSRLQ   $0x3d, Y7, Y9
-	VPSLLQ   $0x03, Y7, Y10
-	VPXOR    Y10, Y9, Y9
-	VPXOR    Y9, Y8, Y8
-	VPADDQ   Y8, Y0, Y0
-	VPADDQ   256(R14), Y0, Y8
-	VMOVDQA  Y8, 256(CX)
+	ADDQ     DX, AX
 
-	// Round 0: h += W + K + Ch(e, f, g) + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
-	ADDQ  (CX), AX
-	ANDNQ R11, R9, R12
-	MOVQ  R10, R13
-	ANDQ  R9, R13
-	ADDQ  R12, AX
-	ADDQ  R13, AX
-	RORXQ $0x0e, R9, R12
-	RORXQ $0x12, R9, R13
-	XORQ  R13, R12
-	RORXQ $0x29, R9, R13
-	XORQ  R13, R12
-	ADDQ  R12, AX
-	ADDQ  AX, R8
-	MOVQ  BX, R13
-	XORQ  SI, R13
-	ANDQ  R13, DX
-	XORQ  SI, DX
-	ADDQ  DX, AX
-	RORXQ $0x1c, BX, R12
-	RORXQ $0x22, BX, DX
-	XORQ  DX, R12
-	RORXQ $0x27, BX, DX
-	XORQ  DX, R12
-	ADDQ  R12, AX
+	// h += Ch(e, f, g) + W + K + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
+	MOVQ    R9, DX
+	VPSRLQ  $0x06, Y7, Y8
+	XORQ    R10, DX
+	ANDQ    R8, DX
+	VPSRLQ  $0x13, Y7, Y9
+	XORQ    R10, DX
+	ADDQ    8(CX), R11
+	VPSLLQ  $0x2d, Y7, Y10
+	ADDQ    DX, R11
+	RORXQ   $0x0e, R8, R14
+	VPXOR   Y10, Y9, Y9
+	RORXQ   $0x12, R8, DX
+	XORQ    DX, R14
+	VPXOR   Y9, Y8, Y8
+	RORXQ   $0x29, R8, DX
+	XORQ    DX, R14
+	VPSRLQ  $0x3d, Y7, Y9
+	MOVQ    AX, DX
+	XORQ    BX, DX
+	ANDQ    DX, R13
+	VPSLLQ  $0x03, Y7, Y10
+	ADDQ    R14, R11
+	ADDQ    R11, DI
+	VPXOR   Y10, Y9, Y9
+	XORQ    BX, R13
+	ADDQ    R13, R11
+	VPXOR   Y9, Y8, Y8
+	RORXQ   $0x1c, AX, R13
+	RORXQ   $0x22, AX, R14
+	VPADDQ  Y8, Y0, Y0
+	XORQ    R14, R13
+	RORXQ   $0x27, AX, R14
+	VPADDQ  256(R12), Y0, Y8
+	XORQ    R14, R13
+	ADDQ    R13, R11
+	VMOVDQA Y8, 256(CX)
 
-	// Round 1: h += W + K + Ch(e, f, g) + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
-	ADDQ     8(CX), R11
-	ANDNQ    R10, R8, R12
-	MOVQ     R9, DX
-	ANDQ     R8, DX
-	ADDQ     R12, R11
-	ADDQ     DX, R11
-	RORXQ    $0x0e, R8, R12
-	RORXQ    $0x12, R8, DX
-	XORQ     DX, R12
-	RORXQ    $0x29, R8, DX
-	XORQ     DX, R12
-	ADDQ     R12, R11
-	ADDQ     R11, DI
-	MOVQ     AX, DX
-	XORQ     BX, DX
-	ANDQ     DX, R13
-	XORQ     BX, R13
-	ADDQ     R13, R11
-	RORXQ    $0x1c, AX, R12
-	RORXQ    $0x22, AX, R13
-	XORQ     R13, R12
-	RORXQ    $0x27, AX, R13
-	XORQ     R13, R12
-	ADDQ     R12, R11
+	// h += Ch(e, f, g) + W + K + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
+	MOVQ     R8, R13
+	XORQ     R9, R13
 	VPALIGNR $0x08, Y5, Y6, Y8
+	ANDQ     DI, R13
+	XORQ     R9, R13
 	VPALIGNR $0x08, Y1, Y2, Y9
+	ADDQ     32(CX), R10
+	ADDQ     R13, R10
 	VPSRLQ   $0x07, Y9, Y10
+	RORXQ    $0x0e, DI, R14
+	RORXQ    $0x12, DI, R13
 	VPSRLQ   $0x01, Y9, Y11
+	XORQ     R13, R14
+	RORXQ    $0x29, DI, R13
 	VPSLLQ   $0x3f, Y9, Y12
+	XORQ     R13, R14
+	MOVQ     R11, R13
+	XORQ     AX, R13
 	VPXOR    Y12, Y11, Y11
+	ANDQ     R13, DX
+	ADDQ     R14, R10
 	VPXOR    Y11, Y10, Y10
+	ADDQ     R10, SI
+	XORQ     AX, DX
 	VPSHUFB  rotr8<>+0(SB), Y9, Y9
+	ADDQ     DX, R10
+	RORXQ    $0x1c, R11, DX
 	VPXOR    Y9, Y10, Y9
+	RORXQ    $0x22, R11, R14
+	XORQ     R14, DX
 	VPADDQ   Y8, Y1, Y1
+	RORXQ    $0x27, R11, R14
+	XORQ     R14, DX
 	VPADDQ   Y9, Y1, Y1
-	VPSRLQ   $0x06, Y0, Y8
-	VPSRLQ   $0x13, Y0, Y9
-	VPSLLQ   $0x2d, Y0, Y10
-	VPXOR    Y10, Y9, Y9
-	VPXOR    Y9, Y8, Y8
-	VPSRLQ   $0x3d, Y0, Y9
-	VPSLLQ   $0x03, Y0, Y10
-	VPXOR    Y10, Y9, Y9
-	VPXOR    Y9, Y8, Y8
-	VPADDQ   Y8, Y1, Y1
-	VPADDQ   288(R14), Y1, Y8
-	VMOVDQA  Y8, 288(CX)
+	ADDQ     DX, R10
 
-	// Round 2: h += W + K + Ch(e, f, g) + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
-	ADDQ  32(CX), R10
-	ANDNQ R9, DI, R12
-	MOVQ  R8, R13
-	ANDQ  DI, R13
-	ADDQ  R12, R10
-	ADDQ  R13, R10
-	RORXQ $0x0e, DI, R12
-	RORXQ $0x12, DI, R13
-	XORQ  R13, R12
-	RORXQ $0x29, DI, R13
-	XORQ  R13, R12
-	ADDQ  R12, R10
-	ADDQ  R10, SI
-	MOVQ  R11, R13
-	XORQ  AX, R13
-	ANDQ  R13, DX
-	XORQ  AX, DX
-	ADDQ  DX, R10
-	RORXQ $0x1c, R11, R12
-	RORXQ $0x22, R11, DX
-	XORQ  DX, R12
-	RORXQ $0x27, R11, DX
-	XORQ  DX, R12
-	ADDQ  R12, R10
+	// h += Ch(e, f, g) + W + K + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
+	MOVQ    DI, DX
+	VPSRLQ  $0x06, Y0, Y8
+	XORQ    R8, DX
+	ANDQ    SI, DX
+	VPSRLQ  $0x13, Y0, Y9
+	XORQ    R8, DX
+	ADDQ    40(CX), R9
+	VPSLLQ  $0x2d, Y0, Y10
+	ADDQ    DX, R9
+	RORXQ   $0x0e, SI, R14
+	VPXOR   Y10, Y9, Y9
+	RORXQ   $0x12, SI, DX
+	XORQ    DX, R14
+	VPXOR   Y9, Y8, Y8
+	RORXQ   $0x29, SI, DX
+	XORQ    DX, R14
+	VPSRLQ  $0x3d, Y0, Y9
+	MOVQ    R10, DX
+	XORQ    R11, DX
+	ANDQ    DX, R13
+	VPSLLQ  $0x03, Y0, Y10
+	ADDQ    R14, R9
+	ADDQ    R9, BX
+	VPXOR   Y10, Y9, Y9
+	XORQ    R11, R13
+	ADDQ    R13, R9
+	VPXOR   Y9, Y8, Y8
+	RORXQ   $0x1c, R10, R13
+	RORXQ   $0x22, R10, R14
+	VPADDQ  Y8, Y1, Y1
+	XORQ    R14, R13
+	RORXQ   $0x27, R10, R14
+	VPADDQ  288(R12), Y1, Y8
+	XORQ    R14, R13
+	ADDQ    R13, R9
+	VMOVDQA Y8, 288(CX)
 
-	// Round 3: h += W + K + Ch(e, f, g) + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
-	ADDQ     40(CX), R9
-	ANDNQ    R8, SI, R12
-	MOVQ     DI, DX
-	ANDQ     SI, DX
-	ADDQ     R12, R9
-	ADDQ     DX, R9
-	RORXQ    $0x0e, SI, R12
-	RORXQ    $0x12, SI, DX
-	XORQ     DX, R12
-	RORXQ    $0x29, SI, DX
-	XORQ     DX, R12
-	ADDQ     R12, R9
-	ADDQ     R9, BX
-	MOVQ     R10, DX
-	XORQ     R11, DX
-	ANDQ     DX, R13
-	XORQ     R11, R13
-	ADDQ     R13, R9
-	RORXQ    $0x1c, R10, R12
-	RORXQ    $0x22, R10, R13
-	XORQ     R13, R12
-	RORXQ    $0x27, R10, R13
-	XORQ     R13, R12
-	ADDQ     R12, R9
-	VPALIGNR $0x08, Y6, Y7, Y8
-	VPALIGNR $0x08, Y2, Y3, Y9
-	VPSRLQ   $0x07, Y9, Y10
-	VPSRLQ   $0x01, Y9, Y11
-	VPSLLQ   $0x3f, Y9, Y12
-	VPXOR    Y12, Y11, Y11
-	VPXOR    Y11, Y10, Y10
-	VPSHUFB  rotr8<>+0(SB), Y9, Y9
-	VPXOR    Y9, Y10, Y9
-	VPADDQ   Y8, Y2, Y2
-	VPADDQ   Y9, Y2, Y2
-	VPSRLQ   $0x06, Y1, Y8
-	VPSRLQ   $0x13, Y1, Y9
-	VPSLLQ   $0x2d, Y1, Y10
-	VPXOR    Y10, Y9, Y9
-	VPXOR    Y9, Y8, Y8
-	VPSRLQ   $0x3d, Y1, Y9
-	VPSLLQ   $0x03, Y1, Y10
-	VPXOR    Y10, Y9, Y9
-	VPXOR    Y9, Y8, Y8
-	VPADDQ   Y8, Y2, Y2
-	VPADDQ   320(R14), Y2, Y8
-	VMOVDQA  Y8, 320(CX)
-
-	// Round 4: h += W + K + Ch(e, f, g) + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
-	ADDQ  64(CX), R8
-	ANDNQ DI, BX, R12
-	MOVQ  SI, R13
-	ANDQ  BX, R13
-	ADDQ  R12, R8
-	ADDQ  R13, R8
-	RORXQ $0x0e, BX, R12
-	RORXQ $0x12, BX, R13
-	XORQ  R13, R12
-	RORXQ $0x29, BX, R13
-	XORQ  R13, R12
-	ADDQ  R12, R8
-	ADDQ  R8, AX
-	MOVQ  R9, R13
-	XORQ  R10, R13
-	ANDQ  R13, DX
-	XORQ  R10, DX
-	ADDQ  DX, R8
-	RORXQ $0x1c, R9, R12
-	RORXQ $0x22, R9, DX
-	XORQ  DX, R12
-	RORXQ $0x27, R9, DX
-	XORQ  DX, R12
-	ADDQ  R12, R8
-
-	// Round 5: h += W + K + Ch(e, f, g) + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
-	ADDQ     72(CX), DI
-	ANDNQ    SI, AX, R12
-	MOVQ     BX, DX
-	ANDQ     AX, DX
-	ADDQ     R12, DI
-	ADDQ     DX, DI
-	RORXQ    $0x0e, AX, R12
-	RORXQ    $0x12, AX, DX
-	XORQ     DX, R12
-	RORXQ    $0x29, AX, DX
-	XORQ     DX, R12
-	ADDQ     R12, DI
-	ADDQ     DI, R11
-	MOVQ     R8, DX
-	XORQ     R9, DX
-	ANDQ     DX, R13
-	XORQ     R9, R13
-	ADDQ     R13, DI
-	RORXQ    $0x1c, R8, R12
-	RORXQ    $0x22, R8, R13
-	XORQ     R13, R12
-	RORXQ    $0x27, R8, R13
-	XORQ     R13, R12
-	ADDQ     R12, DI
-	VPALIGNR $0x08, Y7, Y0, Y8
-	VPALIGNR $0x08, Y3, Y4, Y9
-	VPSRLQ   $0x07, Y9, Y10
-	VPSRLQ   $0x01, Y9, Y11
-	VPSLLQ   $0x3f, Y9, Y12
-	VPXOR    Y12, Y11, Y11
-	VPXOR    Y11, Y10, Y10
-	VPSHUFB  rotr8<>+0(SB), Y9, Y9
-	VPXOR    Y9, Y10, Y9
-	VPADDQ   Y8, Y3, Y3
-	VPADDQ   Y9, Y3, Y3
-	VPSRLQ   $0x06, Y2, Y8
-	VPSRLQ   $0x13, Y2, Y9
-	VPSLLQ   $0x2d, Y2, Y10
-	VPXOR    Y10, Y9, Y9
-	VPXOR    Y9, Y8, Y8
-	VPSRLQ   $0x3d, Y2, Y9
-	VPSLLQ   $0x03, Y2, Y10
-	VPXOR    Y10, Y9, Y9
-	VPXOR    Y9, Y8, Y8
-	VPADDQ   Y8, Y3, Y3
-	VPADDQ   352(R14), Y3, Y8
-	VMOVDQA  Y8, 352(CX)
-
-	// Round 6: h += W + K + Ch(e, f, g) + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
-	ADDQ  96(CX), SI
-	ANDNQ BX, R11, R12
-	MOVQ  AX, R13
-	ANDQ  R11, R13
-	ADDQ  R12, SI
-	ADDQ  R13, SI
-	RORXQ $0x0e, R11, R12
-	RORXQ $0x12, R11, R13
-	XORQ  R13, R12
-	RORXQ $0x29, R11, R13
-	XORQ  R13, R12
-	ADDQ  R12, SI
-	ADDQ  SI, R10
-	MOVQ  DI, R13
-	XORQ  R8, R13
-	ANDQ  R13, DX
-	XORQ  R8, DX
-	ADDQ  DX, SI
-	RORXQ $0x1c, DI, R12
-	RORXQ $0x22, DI, DX
-	XORQ  DX, R12
-	RORXQ $0x27, DI, DX
-	XORQ  DX, R12
-	ADDQ  R12, SI
-
-	// Round 7: h += W + K + Ch(e, f, g) + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
-	ADDQ     104(CX), BX
-	ANDNQ    AX, R10, R12
-	MOVQ     R11, DX
-	ANDQ     R10, DX
-	ADDQ     R12, BX
-	ADDQ     DX, BX
-	RORXQ    $0x0e, R10, R12
-	RORXQ    $0x12, R10, DX
-	XORQ     DX, R12
-	RORXQ    $0x29, R10, DX
-	XORQ     DX, R12
-	ADDQ     R12, BX
-	ADDQ     BX, R9
-	MOVQ     SI, DX
-	XORQ     DI, DX
-	ANDQ     DX, R13
+	// h += Ch(e, f, g) + W + K + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
+	MOVQ     SI, R13
 	XORQ     DI, R13
-	ADDQ     R13, BX
-	RORXQ    $0x1c, SI, R12
-	RORXQ    $0x22, SI, R13
-	XORQ     R13, R12
-	RORXQ    $0x27, SI, R13
-	XORQ     R13, R12
-	ADDQ     R12, BX
-	VPALIGNR $0x08, Y0, Y1, Y8
-	VPALIGNR $0x08, Y4, Y5, Y9
+	VPALIGNR $0x08, Y6, Y7, Y8
+	ANDQ     BX, R13
+	XORQ     DI, R13
+	VPALIGNR $0x08, Y2, Y3, Y9
+	ADDQ     64(CX), R8
+	ADDQ     R13, R8
 	VPSRLQ   $0x07, Y9, Y10
+	RORXQ    $0x0e, BX, R14
+	RORXQ    $0x12, BX, R13
 	VPSRLQ   $0x01, Y9, Y11
+	XORQ     R13, R14
+	RORXQ    $0x29, BX, R13
 	VPSLLQ   $0x3f, Y9, Y12
+	XORQ     R13, R14
+	MOVQ     R9, R13
+	XORQ     R10, R13
 	VPXOR    Y12, Y11, Y11
+	ANDQ     R13, DX
+	ADDQ     R14, R8
 	VPXOR    Y11, Y10, Y10
+	ADDQ     R8, AX
+	XORQ     R10, DX
 	VPSHUFB  rotr8<>+0(SB), Y9, Y9
+	ADDQ     DX, R8
+	RORXQ    $0x1c, R9, DX
 	VPXOR    Y9, Y10, Y9
-	VPADDQ   Y8, Y4, Y4
-	VPADDQ   Y9, Y4, Y4
-	VPSRLQ   $0x06, Y3, Y8
-	VPSRLQ   $0x13, Y3, Y9
-	VPSLLQ   $0x2d, Y3, Y10
-	VPXOR    Y10, Y9, Y9
-	VPXOR    Y9, Y8, Y8
-	VPSRLQ   $0x3d, Y3, Y9
-	VPSLLQ   $0x03, Y3, Y10
-	VPXOR    Y10, Y9, Y9
-	VPXOR    Y9, Y8, Y8
-	VPADDQ   Y8, Y4, Y4
-	VPADDQ   384(R14), Y4, Y8
-	VMOVDQA  Y8, 384(CX)
+	RORXQ    $0x22, R9, R14
+	XORQ     R14, DX
+	VPADDQ   Y8, Y2, Y2
+	RORXQ    $0x27, R9, R14
+	XORQ     R14, DX
+	VPADDQ   Y9, Y2, Y2
+	ADDQ     DX, R8
 
-	// Round 8: h += W + K + Ch(e, f, g) + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
-	ADDQ  128(CX), AX
-	ANDNQ R11, R9, R12
-	MOVQ  R10, R13
-	ANDQ  R9, R13
-	ADDQ  R12, AX
-	ADDQ  R13, AX
-	RORXQ $0x0e, R9, R12
-	RORXQ $0x12, R9, R13
-	XORQ  R13, R12
-	RORXQ $0x29, R9, R13
-	XORQ  R13, R12
-	ADDQ  R12, AX
-	ADDQ  AX, R8
-	MOVQ  BX, R13
-	XORQ  SI, R13
-	ANDQ  R13, DX
-	XORQ  SI, DX
-	ADDQ  DX, AX
-	RORXQ $0x1c, BX, R12
-	RORXQ $0x22, BX, DX
-	XORQ  DX, R12
-	RORXQ $0x27, BX, DX
-	XORQ  DX, R12
-	ADDQ  R12, AX
+	// h += Ch(e, f, g) + W + K + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
+	MOVQ    BX, DX
+	VPSRLQ  $0x06, Y1, Y8
+	XORQ    SI, DX
+	ANDQ    AX, DX
+	VPSRLQ  $0x13, Y1, Y9
+	XORQ    SI, DX
+	ADDQ    72(CX), DI
+	VPSLLQ  $0x2d, Y1, Y10
+	ADDQ    DX, DI
+	RORXQ   $0x0e, AX, R14
+	VPXOR   Y10, Y9, Y9
+	RORXQ   $0x12, AX, DX
+	XORQ    DX, R14
+	VPXOR   Y9, Y8, Y8
+	RORXQ   $0x29, AX, DX
+	XORQ    DX, R14
+	VPSRLQ  $0x3d, Y1, Y9
+	MOVQ    R8, DX
+	XORQ    R9, DX
+	ANDQ    DX, R13
+	VPSLLQ  $0x03, Y1, Y10
+	ADDQ    R14, DI
+	ADDQ    DI, R11
+	VPXOR   Y10, Y9, Y9
+	XORQ    R9, R13
+	ADDQ    R13, DI
+	VPXOR   Y9, Y8, Y8
+	RORXQ   $0x1c, R8, R13
+	RORXQ   $0x22, R8, R14
+	VPADDQ  Y8, Y2, Y2
+	XORQ    R14, R13
+	RORXQ   $0x27, R8, R14
+	VPADDQ  320(R12), Y2, Y8
+	XORQ    R14, R13
+	ADDQ    R13, DI
+	VMOVDQA Y8, 320(CX)
 
-	// Round 9: h += W + K + Ch(e, f, g) + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
-	ADDQ     136(CX), R11
-	ANDNQ    R10, R8, R12
-	MOVQ     R9, DX
-	ANDQ     R8, DX
-	ADDQ     R12, R11
-	ADDQ     DX, R11
-	RORXQ    $0x0e, R8, R12
-	RORXQ    $0x12, R8, DX
-	XORQ     DX, R12
-	RORXQ    $0x29, R8, DX
-	XORQ     DX, R12
-	ADDQ     R12, R11
-	ADDQ     R11, DI
-	MOVQ     AX, DX
-	XORQ     BX, DX
-	ANDQ     DX, R13
+	// h += Ch(e, f, g) + W + K + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
+	MOVQ     AX, R13
 	XORQ     BX, R13
-	ADDQ     R13, R11
-	RORXQ    $0x1c, AX, R12
-	RORXQ    $0x22, AX, R13
-	XORQ     R13, R12
-	RORXQ    $0x27, AX, R13
-	XORQ     R13, R12
-	ADDQ     R12, R11
-	VPALIGNR $0x08, Y1, Y2, Y8
-	VPALIGNR $0x08, Y5, Y6, Y9
+	VPALIGNR $0x08, Y7, Y0, Y8
+	ANDQ     R11, R13
+	XORQ     BX, R13
+	VPALIGNR $0x08, Y3, Y4, Y9
+	ADDQ     96(CX), SI
+	ADDQ     R13, SI
 	VPSRLQ   $0x07, Y9, Y10
+	RORXQ    $0x0e, R11, R14
+	RORXQ    $0x12, R11, R13
 	VPSRLQ   $0x01, Y9, Y11
+	XORQ     R13, R14
+	RORXQ    $0x29, R11, R13
 	VPSLLQ   $0x3f, Y9, Y12
+	XORQ     R13, R14
+	MOVQ     DI, R13
+	XORQ     R8, R13
 	VPXOR    Y12, Y11, Y11
+	ANDQ     R13, DX
+	ADDQ     R14, SI
 	VPXOR    Y11, Y10, Y10
+	ADDQ     SI, R10
+	XORQ     R8, DX
 	VPSHUFB  rotr8<>+0(SB), Y9, Y9
+	ADDQ     DX, SI
+	RORXQ    $0x1c, DI, DX
 	VPXOR    Y9, Y10, Y9
-	VPADDQ   Y8, Y5, Y5
-	VPADDQ   Y9, Y5, Y5
-	VPSRLQ   $0x06, Y4, Y8
-	VPSRLQ   $0x13, Y4, Y9
-	VPSLLQ   $0x2d, Y4, Y10
-	VPXOR    Y10, Y9, Y9
-	VPXOR    Y9, Y8, Y8
-	VPSRLQ   $0x3d, Y4, Y9
-	VPSLLQ   $0x03, Y4, Y10
-	VPXOR    Y10, Y9, Y9
-	VPXOR    Y9, Y8, Y8
-	VPADDQ   Y8, Y5, Y5
-	VPADDQ   416(R14), Y5, Y8
-	VMOVDQA  Y8, 416(CX)
+	RORXQ    $0x22, DI, R14
+	XORQ     R14, DX
+	VPADDQ   Y8, Y3, Y3
+	RORXQ    $0x27, DI, R14
+	XORQ     R14, DX
+	VPADDQ   Y9, Y3, Y3
+	ADDQ     DX, SI
 
-	// Round 10: h += W + K + Ch(e, f, g) + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
-	ADDQ  160(CX), R10
-	ANDNQ R9, DI, R12
-	MOVQ  R8, R13
-	ANDQ  DI, R13
-	ADDQ  R12, R10
-	ADDQ  R13, R10
-	RORXQ $0x0e, DI, R12
-	RORXQ $0x12, DI, R13
-	XORQ  R13, R12
-	RORXQ $0x29, DI, R13
-	XORQ  R13, R12
-	ADDQ  R12, R10
-	ADDQ  R10, SI
-	MOVQ  R11, R13
-	XORQ  AX, R13
-	ANDQ  R13, DX
-	XORQ  AX, DX
-	ADDQ  DX, R10
-	RORXQ $0x1c, R11, R12
-	RORXQ $0x22, R11, DX
-	XORQ  DX, R12
-	RORXQ $0x27, R11, DX
-	XORQ  DX, R12
-	ADDQ  R12, R10
+	// h += Ch(e, f, g) + W + K + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
+	MOVQ    R11, DX
+	VPSRLQ  $0x06, Y2, Y8
+	XORQ    AX, DX
+	ANDQ    R10, DX
+	VPSRLQ  $0x13, Y2, Y9
+	XORQ    AX, DX
+	ADDQ    104(CX), BX
+	VPSLLQ  $0x2d, Y2, Y10
+	ADDQ    DX, BX
+	RORXQ   $0x0e, R10, R14
+	VPXOR   Y10, Y9, Y9
+	RORXQ   $0x12, R10, DX
+	XORQ    DX, R14
+	VPXOR   Y9, Y8, Y8
+	RORXQ   $0x29, R10, DX
+	XORQ    DX, R14
+	VPSRLQ  $0x3d, Y2, Y9
+	MOVQ    SI, DX
+	XORQ    DI, DX
+	ANDQ    DX, R13
+	VPSLLQ  $0x03, Y2, Y10
+	ADDQ    R14, BX
+	ADDQ    BX, R9
+	VPXOR   Y10, Y9, Y9
+	XORQ    DI, R13
+	ADDQ    R13, BX
+	VPXOR   Y9, Y8, Y8
+	RORXQ   $0x1c, SI, R13
+	RORXQ   $0x22, SI, R14
+	VPADDQ  Y8, Y3, Y3
+	XORQ    R14, R13
+	RORXQ   $0x27, SI, R14
+	VPADDQ  352(R12), Y3, Y8
+	XORQ    R14, R13
+	ADDQ    R13, BX
+	VMOVDQA Y8, 352(CX)
 
-	// Round 11: h += W + K + Ch(e, f, g) + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
-	ADDQ     168(CX), R9
-	ANDNQ    R8, SI, R12
-	MOVQ     DI, DX
-	ANDQ     SI, DX
-	ADDQ     R12, R9
-	ADDQ     DX, R9
-	RORXQ    $0x0e, SI, R12
-	RORXQ    $0x12, SI, DX
-	XORQ     DX, R12
-	RORXQ    $0x29, SI, DX
-	XORQ     DX, R12
-	ADDQ     R12, R9
-	ADDQ     R9, BX
-	MOVQ     R10, DX
-	XORQ     R11, DX
-	ANDQ     DX, R13
+	// h += Ch(e, f, g) + W + K + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
+	MOVQ     R10, R13
 	XORQ     R11, R13
-	ADDQ     R13, R9
-	RORXQ    $0x1c, R10, R12
-	RORXQ    $0x22, R10, R13
-	XORQ     R13, R12
-	RORXQ    $0x27, R10, R13
-	XORQ     R13, R12
-	ADDQ     R12, R9
-	VPALIGNR $0x08, Y2, Y3, Y8
-	VPALIGNR $0x08, Y6, Y7, Y9
+	VPALIGNR $0x08, Y0, Y1, Y8
+	ANDQ     R9, R13
+	XORQ     R11, R13
+	VPALIGNR $0x08, Y4, Y5, Y9
+	ADDQ     128(CX), AX
+	ADDQ     R13, AX
 	VPSRLQ   $0x07, Y9, Y10
+	RORXQ    $0x0e, R9, R14
+	RORXQ    $0x12, R9, R13
 	VPSRLQ   $0x01, Y9, Y11
+	XORQ     R13, R14
+	RORXQ    $0x29, R9, R13
 	VPSLLQ   $0x3f, Y9, Y12
+	XORQ     R13, R14
+	MOVQ     BX, R13
+	XORQ     SI, R13
 	VPXOR    Y12, Y11, Y11
+	ANDQ     R13, DX
+	ADDQ     R14, AX
 	VPXOR    Y11, Y10, Y10
+	ADDQ     AX, R8
+	XORQ     SI, DX
 	VPSHUFB  rotr8<>+0(SB), Y9, Y9
+	ADDQ     DX, AX
+	RORXQ    $0x1c, BX, DX
 	VPXOR    Y9, Y10, Y9
-	VPADDQ   Y8, Y6, Y6
-	VPADDQ   Y9, Y6, Y6
-	VPSRLQ   $0x06, Y5, Y8
-	VPSRLQ   $0x13, Y5, Y9
-	VPSLLQ   $0x2d, Y5, Y10
-	VPXOR    Y10, Y9, Y9
-	VPXOR    Y9, Y8, Y8
-	VPSRLQ   $0x3d, Y5, Y9
-	VPSLLQ   $0x03, Y5, Y10
-	VPXOR    Y10, Y9, Y9
-	VPXOR    Y9, Y8, Y8
-	VPADDQ   Y8, Y6, Y6
-	VPADDQ   448(R14), Y6, Y8
-	VMOVDQA  Y8, 448(CX)
+	RORXQ    $0x22, BX, R14
+	XORQ     R14, DX
+	VPADDQ   Y8, Y4, Y4
+	RORXQ    $0x27, BX, R14
+	XORQ     R14, DX
+	VPADDQ   Y9, Y4, Y4
+	ADDQ     DX, AX
 
-	// Round 12: h += W + K + Ch(e, f, g) + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
-	ADDQ  192(CX), R8
-	ANDNQ DI, BX, R12
-	MOVQ  SI, R13
-	ANDQ  BX, R13
-	ADDQ  R12, R8
-	ADDQ  R13, R8
-	RORXQ $0x0e, BX, R12
-	RORXQ $0x12, BX, R13
-	XORQ  R13, R12
-	RORXQ $0x29, BX, R13
-	XORQ  R13, R12
-	ADDQ  R12, R8
-	ADDQ  R8, AX
-	MOVQ  R9, R13
-	XORQ  R10, R13
-	ANDQ  R13, DX
-	XORQ  R10, DX
-	ADDQ  DX, R8
-	RORXQ $0x1c, R9, R12
-	RORXQ $0x22, R9, DX
-	XORQ  DX, R12
-	RORXQ $0x27, R9, DX
-	XORQ  DX, R12
-	ADDQ  R12, R8
+	// h += Ch(e, f, g) + W + K + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
+	MOVQ    R9, DX
+	VPSRLQ  $0x06, Y3, Y8
+	XORQ    R10, DX
+	ANDQ    R8, DX
+	VPSRLQ  $0x13, Y3, Y9
+	XORQ    R10, DX
+	ADDQ    136(CX), R11
+	VPSLLQ  $0x2d, Y3, Y10
+	ADDQ    DX, R11
+	RORXQ   $0x0e, R8, R14
+	VPXOR   Y10, Y9, Y9
+	RORXQ   $0x12, R8, DX
+	XORQ    DX, R14
+	VPXOR   Y9, Y8, Y8
+	RORXQ   $0x29, R8, DX
+	XORQ    DX, R14
+	VPSRLQ  $0x3d, Y3, Y9
+	MOVQ    AX, DX
+	XORQ    BX, DX
+	ANDQ    DX, R13
+	VPSLLQ  $0x03, Y3, Y10
+	ADDQ    R14, R11
+	ADDQ    R11, DI
+	VPXOR   Y10, Y9, Y9
+	XORQ    BX, R13
+	ADDQ    R13, R11
+	VPXOR   Y9, Y8, Y8
+	RORXQ   $0x1c, AX, R13
+	RORXQ   $0x22, AX, R14
+	VPADDQ  Y8, Y4, Y4
+	XORQ    R14, R13
+	RORXQ   $0x27, AX, R14
+	VPADDQ  384(R12), Y4, Y8
+	XORQ    R14, R13
+	ADDQ    R13, R11
+	VMOVDQA Y8, 384(CX)
 
-	// Round 13: h += W + K + Ch(e, f, g) + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
-	ADDQ     200(CX), DI
-	ANDNQ    SI, AX, R12
-	MOVQ     BX, DX
-	ANDQ     AX, DX
-	ADDQ     R12, DI
-	ADDQ     DX, DI
-	RORXQ    $0x0e, AX, R12
-	RORXQ    $0x12, AX, DX
-	XORQ     DX, R12
-	RORXQ    $0x29, AX, DX
-	XORQ     DX, R12
-	ADDQ     R12, DI
-	ADDQ     DI, R11
-	MOVQ     R8, DX
-	XORQ     R9, DX
-	ANDQ     DX, R13
+	// h += Ch(e, f, g) + W + K + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
+	MOVQ     R8, R13
 	XORQ     R9, R13
-	ADDQ     R13, DI
-	RORXQ    $0x1c, R8, R12
-	RORXQ    $0x22, R8, R13
-	XORQ     R13, R12
-	RORXQ    $0x27, R8, R13
-	XORQ     R13, R12
-	ADDQ     R12, DI
-	VPALIGNR $0x08, Y3, Y4, Y8
-	VPALIGNR $0x08, Y7, Y0, Y9
+	VPALIGNR $0x08, Y1, Y2, Y8
+	ANDQ     DI, R13
+	XORQ     R9, R13
+	VPALIGNR $0x08, Y5, Y6, Y9
+	ADDQ     160(CX), R10
+	ADDQ     R13, R10
 	VPSRLQ   $0x07, Y9, Y10
+	RORXQ    $0x0e, DI, R14
+	RORXQ    $0x12, DI, R13
 	VPSRLQ   $0x01, Y9, Y11
+	XORQ     R13, R14
+	RORXQ    $0x29, DI, R13
 	VPSLLQ   $0x3f, Y9, Y12
+	XORQ     R13, R14
+	MOVQ     R11, R13
+	XORQ     AX, R13
 	VPXOR    Y12, Y11, Y11
+	ANDQ     R13, DX
+	ADDQ     R14, R10
 	VPXOR    Y11, Y10, Y10
+	ADDQ     R10, SI
+	XORQ     AX, DX
 	VPSHUFB  rotr8<>+0(SB), Y9, Y9
+	ADDQ     DX, R10
+	RORXQ    $0x1c, R11, DX
 	VPXOR    Y9, Y10, Y9
+	RORXQ    $0x22, R11, R14
+	XORQ     R14, DX
+	VPADDQ   Y8, Y5, Y5
+	RORXQ    $0x27, R11, R14
+	XORQ     R14, DX
+	VPADDQ   Y9, Y5, Y5
+	ADDQ     DX, R10
+
+	// h += Ch(e, f, g) + W + K + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
+	MOVQ    DI, DX
+	VPSRLQ  $0x06, Y4, Y8
+	XORQ    R8, DX
+	ANDQ    SI, DX
+	VPSRLQ  $0x13, Y4, Y9
+	XORQ    R8, DX
+	ADDQ    168(CX), R9
+	VPSLLQ  $0x2d, Y4, Y10
+	ADDQ    DX, R9
+	RORXQ   $0x0e, SI, R14
+	VPXOR   Y10, Y9, Y9
+	RORXQ   $0x12, SI, DX
+	XORQ    DX, R14
+	VPXOR   Y9, Y8, Y8
+	RORXQ   $0x29, SI, DX
+	XORQ    DX, R14
+	VPSRLQ  $0x3d, Y4, Y9
+	MOVQ    R10, DX
+	XORQ    R11, DX
+	ANDQ    DX, R13
+	VPSLLQ  $0x03, Y4, Y10
+	ADDQ    R14, R9
+	ADDQ    R9, BX
+	VPXOR   Y10, Y9, Y9
+	XORQ    R11, R13
+	ADDQ    R13, R9
+	VPXOR   Y9, Y8, Y8
+	RORXQ   $0x1c, R10, R13
+	RORXQ   $0x22, R10, R14
+	VPADDQ  Y8, Y5, Y5
+	XORQ    R14, R13
+	RORXQ   $0x27, R10, R14
+	VPADDQ  416(R12), Y5, Y8
+	XORQ    R14, R13
+	ADDQ    R13, R9
+	VMOVDQA Y8, 416(CX)
+
+	// h += Ch(e, f, g) + W + K + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
+	MOVQ     SI, R13
+	XORQ     DI, R13
+	VPALIGNR $0x08, Y2, Y3, Y8
+	ANDQ     BX, R13
+	XORQ     DI, R13
+	VPALIGNR $0x08, Y6, Y7, Y9
+	ADDQ     192(CX), R8
+	ADDQ     R13, R8
+	VPSRLQ   $0x07, Y9, Y10
+	RORXQ    $0x0e, BX, R14
+	RORXQ    $0x12, BX, R13
+	VPSRLQ   $0x01, Y9, Y11
+	XORQ     R13, R14
+	RORXQ    $0x29, BX, R13
+	VPSLLQ   $0x3f, Y9, Y12
+	XORQ     R13, R14
+	MOVQ     R9, R13
+	XORQ     R10, R13
+	VPXOR    Y12, Y11, Y11
+	ANDQ     R13, DX
+	ADDQ     R14, R8
+	VPXOR    Y11, Y10, Y10
+	ADDQ     R8, AX
+	XORQ     R10, DX
+	VPSHUFB  rotr8<>+0(SB), Y9, Y9
+	ADDQ     DX, R8
+	RORXQ    $0x1c, R9, DX
+	VPXOR    Y9, Y10, Y9
+	RORXQ    $0x22, R9, R14
+	XORQ     R14, DX
+	VPADDQ   Y8, Y6, Y6
+	RORXQ    $0x27, R9, R14
+	XORQ     R14, DX
+	VPADDQ   Y9, Y6, Y6
+	ADDQ     DX, R8
+
+	// h += Ch(e, f, g) + W + K + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
+	MOVQ    BX, DX
+	VPSRLQ  $0x06, Y5, Y8
+	XORQ    SI, DX
+	ANDQ    AX, DX
+	VPSRLQ  $0x13, Y5, Y9
+	XORQ    SI, DX
+	ADDQ    200(CX), DI
+	VPSLLQ  $0x2d, Y5, Y10
+	ADDQ    DX, DI
+	RORXQ   $0x0e, AX, R14
+	VPXOR   Y10, Y9, Y9
+	RORXQ   $0x12, AX, DX
+	XORQ    DX, R14
+	VPXOR   Y9, Y8, Y8
+	RORXQ   $0x29, AX, DX
+	XORQ    DX, R14
+	VPSRLQ  $0x3d, Y5, Y9
+	MOVQ    R8, DX
+	XORQ    R9, DX
+	ANDQ    DX, R13
+	VPSLLQ  $0x03, Y5, Y10
+	ADDQ    R14, DI
+	ADDQ    DI, R11
+	VPXOR   Y10, Y9, Y9
+	XORQ    R9, R13
+	ADDQ    R13, DI
+	VPXOR   Y9, Y8, Y8
+	RORXQ   $0x1c, R8, R13
+	RORXQ   $0x22, R8, R14
+	VPADDQ  Y8, Y6, Y6
+	XORQ    R14, R13
+	RORXQ   $0x27, R8, R14
+	VPADDQ  448(R12), Y6, Y8
+	XORQ    R14, R13
+	ADDQ    R13, DI
+	VMOVDQA Y8, 448(CX)
+
+	// h += Ch(e, f, g) + W + K + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
+	MOVQ     AX, R13
+	XORQ     BX, R13
+	VPALIGNR $0x08, Y3, Y4, Y8
+	ANDQ     R11, R13
+	XORQ     BX, R13
+	VPALIGNR $0x08, Y7, Y0, Y9
+	ADDQ     224(CX), SI
+	ADDQ     R13, SI
+	VPSRLQ   $0x07, Y9, Y10
+	RORXQ    $0x0e, R11, R14
+	RORXQ    $0x12, R11, R13
+	VPSRLQ   $0x01, Y9, Y11
+	XORQ     R13, R14
+	RORXQ    $0x29, R11, R13
+	VPSLLQ   $0x3f, Y9, Y12
+	XORQ     R13, R14
+	MOVQ     DI, R13
+	XORQ     R8, R13
+	VPXOR    Y12, Y11, Y11
+	ANDQ     R13, DX
+	ADDQ     R14, SI
+	VPXOR    Y11, Y10, Y10
+	ADDQ     SI, R10
+	XORQ     R8, DX
+	VPSHUFB  rotr8<>+0(SB), Y9, Y9
+	ADDQ     DX, SI
+	RORXQ    $0x1c, DI, DX
+	VPXOR    Y9, Y10, Y9
+	RORXQ    $0x22, DI, R14
+	XORQ     R14, DX
 	VPADDQ   Y8, Y7, Y7
+	RORXQ    $0x27, DI, R14
+	XORQ     R14, DX
 	VPADDQ   Y9, Y7, Y7
-	VPSRLQ   $0x06, Y6, Y8
-	VPSRLQ   $0x13, Y6, Y9
-	VPSLLQ   $0x2d, Y6, Y10
-	VPXOR    Y10, Y9, Y9
-	VPXOR    Y9, Y8, Y8
-	VPSRLQ   $0x3d, Y6, Y9
-	VPSLLQ   $0x03, Y6, Y10
-	VPXOR    Y10, Y9, Y9
-	VPXOR    Y9, Y8, Y8
-	VPADDQ   Y8, Y7, Y7
-	VPADDQ   480(R14), Y7, Y8
-	VMOVDQA  Y8, 480(CX)
+	ADDQ     DX, SI
 
-	// Round 14: h += W + K + Ch(e, f, g) + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
-	ADDQ  224(CX), SI
-	ANDNQ BX, R11, R12
-	MOVQ  AX, R13
-	ANDQ  R11, R13
-	ADDQ  R12, SI
-	ADDQ  R13, SI
-	RORXQ $0x0e, R11, R12
-	RORXQ $0x12, R11, R13
-	XORQ  R13, R12
-	RORXQ $0x29, R11, R13
-	XORQ  R13, R12
-	ADDQ  R12, SI
-	ADDQ  SI, R10
-	MOVQ  DI, R13
-	XORQ  R8, R13
-	ANDQ  R13, DX
-	XORQ  R8, DX
-	ADDQ  DX, SI
-	RORXQ $0x1c, DI, R12
-	RORXQ $0x22, DI, DX
-	XORQ  DX, R12
-	RORXQ $0x27, DI, DX
-	XORQ  DX, R12
-	ADDQ  R12, SI
-
-	// Round 15: h += W + K + Ch(e, f, g) + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
-	ADDQ  232(CX), BX
-	ANDNQ AX, R10, R12
-	MOVQ  R11, DX
-	ANDQ  R10, DX
-	ADDQ  R12, BX
-	ADDQ  DX, BX
-	RORXQ $0x0e, R10, R12
-	RORXQ $0x12, R10, DX
-	XORQ  DX, R12
-	RORXQ $0x29, R10, DX
-	XORQ  DX, R12
-	ADDQ  R12, BX
-	ADDQ  BX, R9
-	MOVQ  SI, DX
-	XORQ  DI, DX
-	ANDQ  DX, R13
-	XORQ  DI, R13
-	ADDQ  R13, BX
-	RORXQ $0x1c, SI, R12
-	RORXQ $0x22, SI, R13
-	XORQ  R13, R12
-	RORXQ $0x27, SI, R13
-	XORQ  R13, R12
-	ADDQ  R12, BX
-	ADDQ  $0x00000100, R14
-	ADDQ  $0x00000100, CX
-	CMPQ  CX, 1416(SP)
-	JNE   rounds10
-	LEAQ  256(CX), R12
-	MOVQ  R12, 1424(SP)
+	// h += Ch(e, f, g) + W + K + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
+	MOVQ    R11, DX
+	VPSRLQ  $0x06, Y6, Y8
+	XORQ    AX, DX
+	ANDQ    R10, DX
+	VPSRLQ  $0x13, Y6, Y9
+	XORQ    AX, DX
+	ADDQ    232(CX), BX
+	VPSLLQ  $0x2d, Y6, Y10
+	ADDQ    DX, BX
+	RORXQ   $0x0e, R10, R14
+	VPXOR   Y10, Y9, Y9
+	RORXQ   $0x12, R10, DX
+	XORQ    DX, R14
+	VPXOR   Y9, Y8, Y8
+	RORXQ   $0x29, R10, DX
+	XORQ    DX, R14
+	VPSRLQ  $0x3d, Y6, Y9
+	MOVQ    SI, DX
+	XORQ    DI, DX
+	ANDQ    DX, R13
+	VPSLLQ  $0x03, Y6, Y10
+	ADDQ    R14, BX
+	ADDQ    BX, R9
+	VPXOR   Y10, Y9, Y9
+	XORQ    DI, R13
+	ADDQ    R13, BX
+	VPXOR   Y9, Y8, Y8
+	RORXQ   $0x1c, SI, R13
+	RORXQ   $0x22, SI, R14
+	VPADDQ  Y8, Y7, Y7
+	XORQ    R14, R13
+	RORXQ   $0x27, SI, R14
+	VPADDQ  480(R12), Y7, Y8
+	XORQ    R14, R13
+	ADDQ    R13, BX
+	VMOVDQA Y8, 480(CX)
+	ADDQ    $0x00000100, R12
+	ADDQ    $0x00000100, CX
+	CMPQ    CX, 1416(SP)
+	JNE     rounds10
+	LEAQ    256(CX), R12
+	MOVQ    R12, 1424(SP)
 
 rounds11:
-	// Round 0: h += W + K + Ch(e, f, g) + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
+	// h += Ch(e, f, g) + W + K + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
+	MOVQ  R10, R12
+	XORQ  R11, R12
+	ANDQ  R9, R12
+	XORQ  R11, R12
 	ADDQ  (CX), AX
-	ANDNQ R11, R9, R12
-	MOVQ  R10, R13
-	ANDQ  R9, R13
 	ADDQ  R12, AX
+	RORXQ $0x0e, R9, R13
+	RORXQ $0x12, R9, R12
+	XORQ  R12, R13
+	RORXQ $0x29, R9, R12
+	XORQ  R12, R13
+	MOVQ  BX, R12
+	XORQ  SI, R12
+	ANDQ  R12, DX
 	ADDQ  R13, AX
-	RORXQ $0x0e, R9, R12
-	RORXQ $0x12, R9, R13
-	XORQ  R13, R12
-	RORXQ $0x29, R9, R13
-	XORQ  R13, R12
-	ADDQ  R12, AX
 	ADDQ  AX, R8
-	MOVQ  BX, R13
-	XORQ  SI, R13
-	ANDQ  R13, DX
 	XORQ  SI, DX
 	ADDQ  DX, AX
-	RORXQ $0x1c, BX, R12
-	RORXQ $0x22, BX, DX
-	XORQ  DX, R12
-	RORXQ $0x27, BX, DX
-	XORQ  DX, R12
-	ADDQ  R12, AX
+	RORXQ $0x1c, BX, DX
+	RORXQ $0x22, BX, R13
+	XORQ  R13, DX
+	RORXQ $0x27, BX, R13
+	XORQ  R13, DX
+	ADDQ  DX, AX
 
-	// Round 1: h += W + K + Ch(e, f, g) + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
-	ADDQ  8(CX), R11
-	ANDNQ R10, R8, R12
+	// h += Ch(e, f, g) + W + K + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
 	MOVQ  R9, DX
+	XORQ  R10, DX
 	ANDQ  R8, DX
-	ADDQ  R12, R11
+	XORQ  R10, DX
+	ADDQ  8(CX), R11
 	ADDQ  DX, R11
-	RORXQ $0x0e, R8, R12
+	RORXQ $0x0e, R8, R13
 	RORXQ $0x12, R8, DX
-	XORQ  DX, R12
+	XORQ  DX, R13
 	RORXQ $0x29, R8, DX
-	XORQ  DX, R12
-	ADDQ  R12, R11
-	ADDQ  R11, DI
+	XORQ  DX, R13
 	MOVQ  AX, DX
 	XORQ  BX, DX
-	ANDQ  DX, R13
-	XORQ  BX, R13
+	ANDQ  DX, R12
 	ADDQ  R13, R11
+	ADDQ  R11, DI
+	XORQ  BX, R12
+	ADDQ  R12, R11
 	RORXQ $0x1c, AX, R12
 	RORXQ $0x22, AX, R13
 	XORQ  R13, R12
@@ -2418,51 +2423,51 @@ rounds11:
 	XORQ  R13, R12
 	ADDQ  R12, R11
 
-	// Round 2: h += W + K + Ch(e, f, g) + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
+	// h += Ch(e, f, g) + W + K + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
+	MOVQ  R8, R12
+	XORQ  R9, R12
+	ANDQ  DI, R12
+	XORQ  R9, R12
 	ADDQ  32(CX), R10
-	ANDNQ R9, DI, R12
-	MOVQ  R8, R13
-	ANDQ  DI, R13
 	ADDQ  R12, R10
+	RORXQ $0x0e, DI, R13
+	RORXQ $0x12, DI, R12
+	XORQ  R12, R13
+	RORXQ $0x29, DI, R12
+	XORQ  R12, R13
+	MOVQ  R11, R12
+	XORQ  AX, R12
+	ANDQ  R12, DX
 	ADDQ  R13, R10
-	RORXQ $0x0e, DI, R12
-	RORXQ $0x12, DI, R13
-	XORQ  R13, R12
-	RORXQ $0x29, DI, R13
-	XORQ  R13, R12
-	ADDQ  R12, R10
 	ADDQ  R10, SI
-	MOVQ  R11, R13
-	XORQ  AX, R13
-	ANDQ  R13, DX
 	XORQ  AX, DX
 	ADDQ  DX, R10
-	RORXQ $0x1c, R11, R12
-	RORXQ $0x22, R11, DX
-	XORQ  DX, R12
-	RORXQ $0x27, R11, DX
-	XORQ  DX, R12
-	ADDQ  R12, R10
+	RORXQ $0x1c, R11, DX
+	RORXQ $0x22, R11, R13
+	XORQ  R13, DX
+	RORXQ $0x27, R11, R13
+	XORQ  R13, DX
+	ADDQ  DX, R10
 
-	// Round 3: h += W + K + Ch(e, f, g) + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
-	ADDQ  40(CX), R9
-	ANDNQ R8, SI, R12
+	// h += Ch(e, f, g) + W + K + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
 	MOVQ  DI, DX
+	XORQ  R8, DX
 	ANDQ  SI, DX
-	ADDQ  R12, R9
+	XORQ  R8, DX
+	ADDQ  40(CX), R9
 	ADDQ  DX, R9
-	RORXQ $0x0e, SI, R12
+	RORXQ $0x0e, SI, R13
 	RORXQ $0x12, SI, DX
-	XORQ  DX, R12
+	XORQ  DX, R13
 	RORXQ $0x29, SI, DX
-	XORQ  DX, R12
-	ADDQ  R12, R9
-	ADDQ  R9, BX
+	XORQ  DX, R13
 	MOVQ  R10, DX
 	XORQ  R11, DX
-	ANDQ  DX, R13
-	XORQ  R11, R13
+	ANDQ  DX, R12
 	ADDQ  R13, R9
+	ADDQ  R9, BX
+	XORQ  R11, R12
+	ADDQ  R12, R9
 	RORXQ $0x1c, R10, R12
 	RORXQ $0x22, R10, R13
 	XORQ  R13, R12
@@ -2470,51 +2475,51 @@ rounds11:
 	XORQ  R13, R12
 	ADDQ  R12, R9
 
-	// Round 4: h += W + K + Ch(e, f, g) + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
+	// h += Ch(e, f, g) + W + K + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
+	MOVQ  SI, R12
+	XORQ  DI, R12
+	ANDQ  BX, R12
+	XORQ  DI, R12
 	ADDQ  64(CX), R8
-	ANDNQ DI, BX, R12
-	MOVQ  SI, R13
-	ANDQ  BX, R13
 	ADDQ  R12, R8
+	RORXQ $0x0e, BX, R13
+	RORXQ $0x12, BX, R12
+	XORQ  R12, R13
+	RORXQ $0x29, BX, R12
+	XORQ  R12, R13
+	MOVQ  R9, R12
+	XORQ  R10, R12
+	ANDQ  R12, DX
 	ADDQ  R13, R8
-	RORXQ $0x0e, BX, R12
-	RORXQ $0x12, BX, R13
-	XORQ  R13, R12
-	RORXQ $0x29, BX, R13
-	XORQ  R13, R12
-	ADDQ  R12, R8
 	ADDQ  R8, AX
-	MOVQ  R9, R13
-	XORQ  R10, R13
-	ANDQ  R13, DX
 	XORQ  R10, DX
 	ADDQ  DX, R8
-	RORXQ $0x1c, R9, R12
-	RORXQ $0x22, R9, DX
-	XORQ  DX, R12
-	RORXQ $0x27, R9, DX
-	XORQ  DX, R12
-	ADDQ  R12, R8
+	RORXQ $0x1c, R9, DX
+	RORXQ $0x22, R9, R13
+	XORQ  R13, DX
+	RORXQ $0x27, R9, R13
+	XORQ  R13, DX
+	ADDQ  DX, R8
 
-	// Round 5: h += W + K + Ch(e, f, g) + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
-	ADDQ  72(CX), DI
-	ANDNQ SI, AX, R12
+	// h += Ch(e, f, g) + W + K + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
 	MOVQ  BX, DX
+	XORQ  SI, DX
 	ANDQ  AX, DX
-	ADDQ  R12, DI
+	XORQ  SI, DX
+	ADDQ  72(CX), DI
 	ADDQ  DX, DI
-	RORXQ $0x0e, AX, R12
+	RORXQ $0x0e, AX, R13
 	RORXQ $0x12, AX, DX
-	XORQ  DX, R12
+	XORQ  DX, R13
 	RORXQ $0x29, AX, DX
-	XORQ  DX, R12
-	ADDQ  R12, DI
-	ADDQ  DI, R11
+	XORQ  DX, R13
 	MOVQ  R8, DX
 	XORQ  R9, DX
-	ANDQ  DX, R13
-	XORQ  R9, R13
+	ANDQ  DX, R12
 	ADDQ  R13, DI
+	ADDQ  DI, R11
+	XORQ  R9, R12
+	ADDQ  R12, DI
 	RORXQ $0x1c, R8, R12
 	RORXQ $0x22, R8, R13
 	XORQ  R13, R12
@@ -2522,51 +2527,51 @@ rounds11:
 	XORQ  R13, R12
 	ADDQ  R12, DI
 
-	// Round 6: h += W + K + Ch(e, f, g) + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
+	// h += Ch(e, f, g) + W + K + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
+	MOVQ  AX, R12
+	XORQ  BX, R12
+	ANDQ  R11, R12
+	XORQ  BX, R12
 	ADDQ  96(CX), SI
-	ANDNQ BX, R11, R12
-	MOVQ  AX, R13
-	ANDQ  R11, R13
 	ADDQ  R12, SI
+	RORXQ $0x0e, R11, R13
+	RORXQ $0x12, R11, R12
+	XORQ  R12, R13
+	RORXQ $0x29, R11, R12
+	XORQ  R12, R13
+	MOVQ  DI, R12
+	XORQ  R8, R12
+	ANDQ  R12, DX
 	ADDQ  R13, SI
-	RORXQ $0x0e, R11, R12
-	RORXQ $0x12, R11, R13
-	XORQ  R13, R12
-	RORXQ $0x29, R11, R13
-	XORQ  R13, R12
-	ADDQ  R12, SI
 	ADDQ  SI, R10
-	MOVQ  DI, R13
-	XORQ  R8, R13
-	ANDQ  R13, DX
 	XORQ  R8, DX
 	ADDQ  DX, SI
-	RORXQ $0x1c, DI, R12
-	RORXQ $0x22, DI, DX
-	XORQ  DX, R12
-	RORXQ $0x27, DI, DX
-	XORQ  DX, R12
-	ADDQ  R12, SI
+	RORXQ $0x1c, DI, DX
+	RORXQ $0x22, DI, R13
+	XORQ  R13, DX
+	RORXQ $0x27, DI, R13
+	XORQ  R13, DX
+	ADDQ  DX, SI
 
-	// Round 7: h += W + K + Ch(e, f, g) + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
-	ADDQ  104(CX), BX
-	ANDNQ AX, R10, R12
+	// h += Ch(e, f, g) + W + K + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
 	MOVQ  R11, DX
+	XORQ  AX, DX
 	ANDQ  R10, DX
-	ADDQ  R12, BX
+	XORQ  AX, DX
+	ADDQ  104(CX), BX
 	ADDQ  DX, BX
-	RORXQ $0x0e, R10, R12
+	RORXQ $0x0e, R10, R13
 	RORXQ $0x12, R10, DX
-	XORQ  DX, R12
+	XORQ  DX, R13
 	RORXQ $0x29, R10, DX
-	XORQ  DX, R12
-	ADDQ  R12, BX
-	ADDQ  BX, R9
+	XORQ  DX, R13
 	MOVQ  SI, DX
 	XORQ  DI, DX
-	ANDQ  DX, R13
-	XORQ  DI, R13
+	ANDQ  DX, R12
 	ADDQ  R13, BX
+	ADDQ  BX, R9
+	XORQ  DI, R12
+	ADDQ  R12, BX
 	RORXQ $0x1c, SI, R12
 	RORXQ $0x22, SI, R13
 	XORQ  R13, R12
@@ -2603,51 +2608,51 @@ rounds11:
 	MOVQ  R12, 1432(SP)
 
 rounds12:
-	// Round 0: h += W + K + Ch(e, f, g) + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
+	// h += Ch(e, f, g) + W + K + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
+	MOVQ  R10, R12
+	XORQ  R11, R12
+	ANDQ  R9, R12
+	XORQ  R11, R12
 	ADDQ  (CX), AX
-	ANDNQ R11, R9, R12
-	MOVQ  R10, R13
-	ANDQ  R9, R13
 	ADDQ  R12, AX
+	RORXQ $0x0e, R9, R13
+	RORXQ $0x12, R9, R12
+	XORQ  R12, R13
+	RORXQ $0x29, R9, R12
+	XORQ  R12, R13
+	MOVQ  BX, R12
+	XORQ  SI, R12
+	ANDQ  R12, DX
 	ADDQ  R13, AX
-	RORXQ $0x0e, R9, R12
-	RORXQ $0x12, R9, R13
-	XORQ  R13, R12
-	RORXQ $0x29, R9, R13
-	XORQ  R13, R12
-	ADDQ  R12, AX
 	ADDQ  AX, R8
-	MOVQ  BX, R13
-	XORQ  SI, R13
-	ANDQ  R13, DX
 	XORQ  SI, DX
 	ADDQ  DX, AX
-	RORXQ $0x1c, BX, R12
-	RORXQ $0x22, BX, DX
-	XORQ  DX, R12
-	RORXQ $0x27, BX, DX
-	XORQ  DX, R12
-	ADDQ  R12, AX
+	RORXQ $0x1c, BX, DX
+	RORXQ $0x22, BX, R13
+	XORQ  R13, DX
+	RORXQ $0x27, BX, R13
+	XORQ  R13, DX
+	ADDQ  DX, AX
 
-	// Round 1: h += W + K + Ch(e, f, g) + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
-	ADDQ  8(CX), R11
-	ANDNQ R10, R8, R12
+	// h += Ch(e, f, g) + W + K + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
 	MOVQ  R9, DX
+	XORQ  R10, DX
 	ANDQ  R8, DX
-	ADDQ  R12, R11
+	XORQ  R10, DX
+	ADDQ  8(CX), R11
 	ADDQ  DX, R11
-	RORXQ $0x0e, R8, R12
+	RORXQ $0x0e, R8, R13
 	RORXQ $0x12, R8, DX
-	XORQ  DX, R12
+	XORQ  DX, R13
 	RORXQ $0x29, R8, DX
-	XORQ  DX, R12
-	ADDQ  R12, R11
-	ADDQ  R11, DI
+	XORQ  DX, R13
 	MOVQ  AX, DX
 	XORQ  BX, DX
-	ANDQ  DX, R13
-	XORQ  BX, R13
+	ANDQ  DX, R12
 	ADDQ  R13, R11
+	ADDQ  R11, DI
+	XORQ  BX, R12
+	ADDQ  R12, R11
 	RORXQ $0x1c, AX, R12
 	RORXQ $0x22, AX, R13
 	XORQ  R13, R12
@@ -2655,51 +2660,51 @@ rounds12:
 	XORQ  R13, R12
 	ADDQ  R12, R11
 
-	// Round 2: h += W + K + Ch(e, f, g) + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
+	// h += Ch(e, f, g) + W + K + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
+	MOVQ  R8, R12
+	XORQ  R9, R12
+	ANDQ  DI, R12
+	XORQ  R9, R12
 	ADDQ  32(CX), R10
-	ANDNQ R9, DI, R12
-	MOVQ  R8, R13
-	ANDQ  DI, R13
 	ADDQ  R12, R10
+	RORXQ $0x0e, DI, R13
+	RORXQ $0x12, DI, R12
+	XORQ  R12, R13
+	RORXQ $0x29, DI, R12
+	XORQ  R12, R13
+	MOVQ  R11, R12
+	XORQ  AX, R12
+	ANDQ  R12, DX
 	ADDQ  R13, R10
-	RORXQ $0x0e, DI, R12
-	RORXQ $0x12, DI, R13
-	XORQ  R13, R12
-	RORXQ $0x29, DI, R13
-	XORQ  R13, R12
-	ADDQ  R12, R10
 	ADDQ  R10, SI
-	MOVQ  R11, R13
-	XORQ  AX, R13
-	ANDQ  R13, DX
 	XORQ  AX, DX
 	ADDQ  DX, R10
-	RORXQ $0x1c, R11, R12
-	RORXQ $0x22, R11, DX
-	XORQ  DX, R12
-	RORXQ $0x27, R11, DX
-	XORQ  DX, R12
-	ADDQ  R12, R10
+	RORXQ $0x1c, R11, DX
+	RORXQ $0x22, R11, R13
+	XORQ  R13, DX
+	RORXQ $0x27, R11, R13
+	XORQ  R13, DX
+	ADDQ  DX, R10
 
-	// Round 3: h += W + K + Ch(e, f, g) + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
-	ADDQ  40(CX), R9
-	ANDNQ R8, SI, R12
+	// h += Ch(e, f, g) + W + K + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
 	MOVQ  DI, DX
+	XORQ  R8, DX
 	ANDQ  SI, DX
-	ADDQ  R12, R9
+	XORQ  R8, DX
+	ADDQ  40(CX), R9
 	ADDQ  DX, R9
-	RORXQ $0x0e, SI, R12
+	RORXQ $0x0e, SI, R13
 	RORXQ $0x12, SI, DX
-	XORQ  DX, R12
+	XORQ  DX, R13
 	RORXQ $0x29, SI, DX
-	XORQ  DX, R12
-	ADDQ  R12, R9
-	ADDQ  R9, BX
+	XORQ  DX, R13
 	MOVQ  R10, DX
 	XORQ  R11, DX
-	ANDQ  DX, R13
-	XORQ  R11, R13
+	ANDQ  DX, R12
 	ADDQ  R13, R9
+	ADDQ  R9, BX
+	XORQ  R11, R12
+	ADDQ  R12, R9
 	RORXQ $0x1c, R10, R12
 	RORXQ $0x22, R10, R13
 	XORQ  R13, R12
@@ -2707,51 +2712,51 @@ rounds12:
 	XORQ  R13, R12
 	ADDQ  R12, R9
 
-	// Round 4: h += W + K + Ch(e, f, g) + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
+	// h += Ch(e, f, g) + W + K + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
+	MOVQ  SI, R12
+	XORQ  DI, R12
+	ANDQ  BX, R12
+	XORQ  DI, R12
 	ADDQ  64(CX), R8
-	ANDNQ DI, BX, R12
-	MOVQ  SI, R13
-	ANDQ  BX, R13
 	ADDQ  R12, R8
+	RORXQ $0x0e, BX, R13
+	RORXQ $0x12, BX, R12
+	XORQ  R12, R13
+	RORXQ $0x29, BX, R12
+	XORQ  R12, R13
+	MOVQ  R9, R12
+	XORQ  R10, R12
+	ANDQ  R12, DX
 	ADDQ  R13, R8
-	RORXQ $0x0e, BX, R12
-	RORXQ $0x12, BX, R13
-	XORQ  R13, R12
-	RORXQ $0x29, BX, R13
-	XORQ  R13, R12
-	ADDQ  R12, R8
 	ADDQ  R8, AX
-	MOVQ  R9, R13
-	XORQ  R10, R13
-	ANDQ  R13, DX
 	XORQ  R10, DX
 	ADDQ  DX, R8
-	RORXQ $0x1c, R9, R12
-	RORXQ $0x22, R9, DX
-	XORQ  DX, R12
-	RORXQ $0x27, R9, DX
-	XORQ  DX, R12
-	ADDQ  R12, R8
+	RORXQ $0x1c, R9, DX
+	RORXQ $0x22, R9, R13
+	XORQ  R13, DX
+	RORXQ $0x27, R9, R13
+	XORQ  R13, DX
+	ADDQ  DX, R8
 
-	// Round 5: h += W + K + Ch(e, f, g) + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
-	ADDQ  72(CX), DI
-	ANDNQ SI, AX, R12
+	// h += Ch(e, f, g) + W + K + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
 	MOVQ  BX, DX
+	XORQ  SI, DX
 	ANDQ  AX, DX
-	ADDQ  R12, DI
+	XORQ  SI, DX
+	ADDQ  72(CX), DI
 	ADDQ  DX, DI
-	RORXQ $0x0e, AX, R12
+	RORXQ $0x0e, AX, R13
 	RORXQ $0x12, AX, DX
-	XORQ  DX, R12
+	XORQ  DX, R13
 	RORXQ $0x29, AX, DX
-	XORQ  DX, R12
-	ADDQ  R12, DI
-	ADDQ  DI, R11
+	XORQ  DX, R13
 	MOVQ  R8, DX
 	XORQ  R9, DX
-	ANDQ  DX, R13
-	XORQ  R9, R13
+	ANDQ  DX, R12
 	ADDQ  R13, DI
+	ADDQ  DI, R11
+	XORQ  R9, R12
+	ADDQ  R12, DI
 	RORXQ $0x1c, R8, R12
 	RORXQ $0x22, R8, R13
 	XORQ  R13, R12
@@ -2759,51 +2764,51 @@ rounds12:
 	XORQ  R13, R12
 	ADDQ  R12, DI
 
-	// Round 6: h += W + K + Ch(e, f, g) + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
+	// h += Ch(e, f, g) + W + K + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
+	MOVQ  AX, R12
+	XORQ  BX, R12
+	ANDQ  R11, R12
+	XORQ  BX, R12
 	ADDQ  96(CX), SI
-	ANDNQ BX, R11, R12
-	MOVQ  AX, R13
-	ANDQ  R11, R13
 	ADDQ  R12, SI
+	RORXQ $0x0e, R11, R13
+	RORXQ $0x12, R11, R12
+	XORQ  R12, R13
+	RORXQ $0x29, R11, R12
+	XORQ  R12, R13
+	MOVQ  DI, R12
+	XORQ  R8, R12
+	ANDQ  R12, DX
 	ADDQ  R13, SI
-	RORXQ $0x0e, R11, R12
-	RORXQ $0x12, R11, R13
-	XORQ  R13, R12
-	RORXQ $0x29, R11, R13
-	XORQ  R13, R12
-	ADDQ  R12, SI
 	ADDQ  SI, R10
-	MOVQ  DI, R13
-	XORQ  R8, R13
-	ANDQ  R13, DX
 	XORQ  R8, DX
 	ADDQ  DX, SI
-	RORXQ $0x1c, DI, R12
-	RORXQ $0x22, DI, DX
-	XORQ  DX, R12
-	RORXQ $0x27, DI, DX
-	XORQ  DX, R12
-	ADDQ  R12, SI
+	RORXQ $0x1c, DI, DX
+	RORXQ $0x22, DI, R13
+	XORQ  R13, DX
+	RORXQ $0x27, DI, R13
+	XORQ  R13, DX
+	ADDQ  DX, SI
 
-	// Round 7: h += W + K + Ch(e, f, g) + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
-	ADDQ  104(CX), BX
-	ANDNQ AX, R10, R12
+	// h += Ch(e, f, g) + W + K + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
 	MOVQ  R11, DX
+	XORQ  AX, DX
 	ANDQ  R10, DX
-	ADDQ  R12, BX
+	XORQ  AX, DX
+	ADDQ  104(CX), BX
 	ADDQ  DX, BX
-	RORXQ $0x0e, R10, R12
+	RORXQ $0x0e, R10, R13
 	RORXQ $0x12, R10, DX
-	XORQ  DX, R12
+	XORQ  DX, R13
 	RORXQ $0x29, R10, DX
-	XORQ  DX, R12
-	ADDQ  R12, BX
-	ADDQ  BX, R9
+	XORQ  DX, R13
 	MOVQ  SI, DX
 	XORQ  DI, DX
-	ANDQ  DX, R13
-	XORQ  DI, R13
+	ANDQ  DX, R12
 	ADDQ  R13, BX
+	ADDQ  BX, R9
+	XORQ  DI, R12
+	ADDQ  R12, BX
 	RORXQ $0x1c, SI, R12
 	RORXQ $0x22, SI, R13
 	XORQ  R13, R12
@@ -3137,7 +3142,7 @@ loop27:
 	VPXOR   Y11, Y10, Y10
 	VPXOR   Y10, Y7, Y7
 	VPADDQ  Y7, Y5, Y5
-	VMOVDQU 32(AX), Y7
+	VMOVDQA 32(AX), Y7
 	VPSRLQ  $0x07, Y7, Y10
 	VPSRLQ  $0x01, Y7, Y11
 	VPSLLQ  $0x3f, Y7, Y12
@@ -3145,7 +3150,7 @@ loop27:
 	VPXOR   Y11, Y10, Y10
 	VPSHUFB rotr8<>+0(SB), Y7, Y7
 	VPXOR   Y7, Y10, Y7
-	VMOVDQU 448(AX), Y10
+	VMOVDQA 448(AX), Y10
 	VPSRLQ  $0x06, Y10, Y11
 	VPSRLQ  $0x13, Y10, Y12
 	VPSLLQ  $0x2d, Y10, Y13
@@ -3196,7 +3201,7 @@ loop27:
 	VPXOR   Y11, Y10, Y10
 	VPXOR   Y10, Y9, Y9
 	VPADDQ  Y9, Y8, Y8
-	VMOVDQU 64(AX), Y9
+	VMOVDQA 64(AX), Y9
 	VPSRLQ  $0x07, Y9, Y10
 	VPSRLQ  $0x01, Y9, Y11
 	VPSLLQ  $0x3f, Y9, Y12
@@ -3204,7 +3209,7 @@ loop27:
 	VPXOR   Y11, Y10, Y10
 	VPSHUFB rotr8<>+0(SB), Y9, Y9
 	VPXOR   Y9, Y10, Y9
-	VMOVDQU 480(AX), Y10
+	VMOVDQA 480(AX), Y10
 	VPSRLQ  $0x06, Y10, Y11
 	VPSRLQ  $0x13, Y10, Y12
 	VPSLLQ  $0x2d, Y10, Y13
@@ -3255,7 +3260,7 @@ loop27:
 	VPXOR   Y11, Y10, Y10
 	VPXOR   Y10, Y7, Y7
 	VPADDQ  Y7, Y3, Y3
-	VMOVDQU 96(AX), Y7
+	VMOVDQA 96(AX), Y7
 	VPSRLQ  $0x07, Y7, Y10
 	VPSRLQ  $0x01, Y7, Y11
 	VPSLLQ  $0x3f, Y7, Y12
@@ -3263,7 +3268,7 @@ loop27:
 	VPXOR   Y11, Y10, Y10
 	VPSHUFB rotr8<>+0(SB), Y7, Y7
 	VPXOR   Y7, Y10, Y7
-	VMOVDQU (AX), Y10
+	VMOVDQA (AX), Y10
 	VPSRLQ  $0x06, Y10, Y11
 	VPSRLQ  $0x13, Y10, Y12
 	VPSLLQ  $0x2d, Y10, Y13
@@ -3314,7 +3319,7 @@ loop27:
 	VPXOR   Y11, Y10, Y10
 	VPXOR   Y10, Y9, Y9
 	VPADDQ  Y9, Y6, Y6
-	VMOVDQU 128(AX), Y9
+	VMOVDQA 128(AX), Y9
 	VPSRLQ  $0x07, Y9, Y10
 	VPSRLQ  $0x01, Y9, Y11
 	VPSLLQ  $0x3f, Y9, Y12
@@ -3322,7 +3327,7 @@ loop27:
 	VPXOR   Y11, Y10, Y10
 	VPSHUFB rotr8<>+0(SB), Y9, Y9
 	VPXOR   Y9, Y10, Y9
-	VMOVDQU 32(AX), Y10
+	VMOVDQA 32(AX), Y10
 	VPSRLQ  $0x06, Y10, Y11
 	VPSRLQ  $0x13, Y10, Y12
 	VPSLLQ  $0x2d, Y10, Y13
@@ -3373,7 +3378,7 @@ loop27:
 	VPXOR   Y11, Y10, Y10
 	VPXOR   Y10, Y7, Y7
 	VPADDQ  Y7, Y1, Y1
-	VMOVDQU 160(AX), Y7
+	VMOVDQA 160(AX), Y7
 	VPSRLQ  $0x07, Y7, Y10
 	VPSRLQ  $0x01, Y7, Y11
 	VPSLLQ  $0x3f, Y7, Y12
@@ -3381,7 +3386,7 @@ loop27:
 	VPXOR   Y11, Y10, Y10
 	VPSHUFB rotr8<>+0(SB), Y7, Y7
 	VPXOR   Y7, Y10, Y7
-	VMOVDQU 64(AX), Y10
+	VMOVDQA 64(AX), Y10
 	VPSRLQ  $0x06, Y10, Y11
 	VPSRLQ  $0x13, Y10, Y12
 	VPSLLQ  $0x2d, Y10, Y13
@@ -3432,7 +3437,7 @@ loop27:
 	VPXOR   Y11, Y10, Y10
 	VPXOR   Y10, Y9, Y9
 	VPADDQ  Y9, Y4, Y4
-	VMOVDQU 192(AX), Y9
+	VMOVDQA 192(AX), Y9
 	VPSRLQ  $0x07, Y9, Y10
 	VPSRLQ  $0x01, Y9, Y11
 	VPSLLQ  $0x3f, Y9, Y12
@@ -3440,7 +3445,7 @@ loop27:
 	VPXOR   Y11, Y10, Y10
 	VPSHUFB rotr8<>+0(SB), Y9, Y9
 	VPXOR   Y9, Y10, Y9
-	VMOVDQU 96(AX), Y10
+	VMOVDQA 96(AX), Y10
 	VPSRLQ  $0x06, Y10, Y11
 	VPSRLQ  $0x13, Y10, Y12
 	VPSLLQ  $0x2d, Y10, Y13
@@ -3491,7 +3496,7 @@ loop27:
 	VPXOR   Y11, Y10, Y10
 	VPXOR   Y10, Y7, Y7
 	VPADDQ  Y7, Y0, Y0
-	VMOVDQU 224(AX), Y7
+	VMOVDQA 224(AX), Y7
 	VPSRLQ  $0x07, Y7, Y10
 	VPSRLQ  $0x01, Y7, Y11
 	VPSLLQ  $0x3f, Y7, Y12
@@ -3499,7 +3504,7 @@ loop27:
 	VPXOR   Y11, Y10, Y10
 	VPSHUFB rotr8<>+0(SB), Y7, Y7
 	VPXOR   Y7, Y10, Y7
-	VMOVDQU 128(AX), Y10
+	VMOVDQA 128(AX), Y10
 	VPSRLQ  $0x06, Y10, Y11
 	VPSRLQ  $0x13, Y10, Y12
 	VPSLLQ  $0x2d, Y10, Y13
@@ -3550,7 +3555,7 @@ loop27:
 	VPXOR   Y11, Y10, Y10
 	VPXOR   Y10, Y9, Y9
 	VPADDQ  Y9, Y2, Y2
-	VMOVDQU 256(AX), Y9
+	VMOVDQA 256(AX), Y9
 	VPSRLQ  $0x07, Y9, Y10
 	VPSRLQ  $0x01, Y9, Y11
 	VPSLLQ  $0x3f, Y9, Y12
@@ -3558,7 +3563,7 @@ loop27:
 	VPXOR   Y11, Y10, Y10
 	VPSHUFB rotr8<>+0(SB), Y9, Y9
 	VPXOR   Y9, Y10, Y9
-	VMOVDQU 160(AX), Y10
+	VMOVDQA 160(AX), Y10
 	VPSRLQ  $0x06, Y10, Y11
 	VPSRLQ  $0x13, Y10, Y12
 	VPSLLQ  $0x2d, Y10, Y13
@@ -3609,7 +3614,7 @@ loop27:
 	VPXOR   Y11, Y10, Y10
 	VPXOR   Y10, Y7, Y7
 	VPADDQ  Y7, Y5, Y5
-	VMOVDQU 288(AX), Y7
+	VMOVDQA 288(AX), Y7
 	VPSRLQ  $0x07, Y7, Y10
 	VPSRLQ  $0x01, Y7, Y11
 	VPSLLQ  $0x3f, Y7, Y12
@@ -3617,7 +3622,7 @@ loop27:
 	VPXOR   Y11, Y10, Y10
 	VPSHUFB rotr8<>+0(SB), Y7, Y7
 	VPXOR   Y7, Y10, Y7
-	VMOVDQU 192(AX), Y10
+	VMOVDQA 192(AX), Y10
 	VPSRLQ  $0x06, Y10, Y11
 	VPSRLQ  $0x13, Y10, Y12
 	VPSLLQ  $0x2d, Y10, Y13
@@ -3668,7 +3673,7 @@ loop27:
 	VPXOR   Y11, Y10, Y10
 	VPXOR   Y10, Y9, Y9
 	VPADDQ  Y9, Y8, Y8
-	VMOVDQU 320(AX), Y9
+	VMOVDQA 320(AX), Y9
 	VPSRLQ  $0x07, Y9, Y10
 	VPSRLQ  $0x01, Y9, Y11
 	VPSLLQ  $0x3f, Y9, Y12
@@ -3676,7 +3681,7 @@ loop27:
 	VPXOR   Y11, Y10, Y10
 	VPSHUFB rotr8<>+0(SB), Y9, Y9
 	VPXOR   Y9, Y10, Y9
-	VMOVDQU 224(AX), Y10
+	VMOVDQA 224(AX), Y10
 	VPSRLQ  $0x06, Y10, Y11
 	VPSRLQ  $0x13, Y10, Y12
 	VPSLLQ  $0x2d, Y10, Y13
@@ -3727,7 +3732,7 @@ loop27:
 	VPXOR   Y11, Y10, Y10
 	VPXOR   Y10, Y7, Y7
 	VPADDQ  Y7, Y3, Y3
-	VMOVDQU 352(AX), Y7
+	VMOVDQA 352(AX), Y7
 	VPSRLQ  $0x07, Y7, Y10
 	VPSRLQ  $0x01, Y7, Y11
 	VPSLLQ  $0x3f, Y7, Y12
@@ -3735,7 +3740,7 @@ loop27:
 	VPXOR   Y11, Y10, Y10
 	VPSHUFB rotr8<>+0(SB), Y7, Y7
 	VPXOR   Y7, Y10, Y7
-	VMOVDQU 256(AX), Y10
+	VMOVDQA 256(AX), Y10
 	VPSRLQ  $0x06, Y10, Y11
 	VPSRLQ  $0x13, Y10, Y12
 	VPSLLQ  $0x2d, Y10, Y13
@@ -3786,7 +3791,7 @@ loop27:
 	VPXOR   Y11, Y10, Y10
 	VPXOR   Y10, Y9, Y9
 	VPADDQ  Y9, Y6, Y6
-	VMOVDQU 384(AX), Y9
+	VMOVDQA 384(AX), Y9
 	VPSRLQ  $0x07, Y9, Y10
 	VPSRLQ  $0x01, Y9, Y11
 	VPSLLQ  $0x3f, Y9, Y12
@@ -3794,7 +3799,7 @@ loop27:
 	VPXOR   Y11, Y10, Y10
 	VPSHUFB rotr8<>+0(SB), Y9, Y9
 	VPXOR   Y9, Y10, Y9
-	VMOVDQU 288(AX), Y10
+	VMOVDQA 288(AX), Y10
 	VPSRLQ  $0x06, Y10, Y11
 	VPSRLQ  $0x13, Y10, Y12
 	VPSLLQ  $0x2d, Y10, Y13
@@ -3845,7 +3850,7 @@ loop27:
 	VPXOR   Y11, Y10, Y10
 	VPXOR   Y10, Y7, Y7
 	VPADDQ  Y7, Y1, Y1
-	VMOVDQU 416(AX), Y7
+	VMOVDQA 416(AX), Y7
 	VPSRLQ  $0x07, Y7, Y10
 	VPSRLQ  $0x01, Y7, Y11
 	VPSLLQ  $0x3f, Y7, Y12
@@ -3853,7 +3858,7 @@ loop27:
 	VPXOR   Y11, Y10, Y10
 	VPSHUFB rotr8<>+0(SB), Y7, Y7
 	VPXOR   Y7, Y10, Y7
-	VMOVDQU 320(AX), Y10
+	VMOVDQA 320(AX), Y10
 	VPSRLQ  $0x06, Y10, Y11
 	VPSRLQ  $0x13, Y10, Y12
 	VPSLLQ  $0x2d, Y10, Y13
@@ -3904,7 +3909,7 @@ loop27:
 	VPXOR   Y11, Y10, Y10
 	VPXOR   Y10, Y9, Y9
 	VPADDQ  Y9, Y4, Y4
-	VMOVDQU 448(AX), Y9
+	VMOVDQA 448(AX), Y9
 	VPSRLQ  $0x07, Y9, Y10
 	VPSRLQ  $0x01, Y9, Y11
 	VPSLLQ  $0x3f, Y9, Y12
@@ -3912,7 +3917,7 @@ loop27:
 	VPXOR   Y11, Y10, Y10
 	VPSHUFB rotr8<>+0(SB), Y9, Y9
 	VPXOR   Y9, Y10, Y9
-	VMOVDQU 352(AX), Y10
+	VMOVDQA 352(AX), Y10
 	VPSRLQ  $0x06, Y10, Y11
 	VPSRLQ  $0x13, Y10, Y12
 	VPSLLQ  $0x2d, Y10, Y13
@@ -3963,7 +3968,7 @@ loop27:
 	VPXOR   Y11, Y10, Y10
 	VPXOR   Y10, Y7, Y7
 	VPADDQ  Y7, Y0, Y0
-	VMOVDQU 480(AX), Y7
+	VMOVDQA 480(AX), Y7
 	VPSRLQ  $0x07, Y7, Y10
 	VPSRLQ  $0x01, Y7, Y11
 	VPSLLQ  $0x3f, Y7, Y12
@@ -3971,7 +3976,7 @@ loop27:
 	VPXOR   Y11, Y10, Y10
 	VPSHUFB rotr8<>+0(SB), Y7, Y7
 	VPXOR   Y7, Y10, Y7
-	VMOVDQU 384(AX), Y10
+	VMOVDQA 384(AX), Y10
 	VPSRLQ  $0x06, Y10, Y11
 	VPSRLQ  $0x13, Y10, Y12
 	VPSLLQ  $0x2d, Y10, Y13
@@ -4022,7 +4027,7 @@ loop27:
 	VPXOR   Y11, Y10, Y10
 	VPXOR   Y10, Y9, Y9
 	VPADDQ  Y9, Y2, Y2
-	VMOVDQU (AX), Y9
+	VMOVDQA (AX), Y9
 	VPSRLQ  $0x07, Y9, Y10
 	VPSRLQ  $0x01, Y9, Y11
 	VPSLLQ  $0x3f, Y9, Y12
@@ -4030,7 +4035,7 @@ loop27:
 	VPXOR   Y11, Y10, Y10
 	VPSHUFB rotr8<>+0(SB), Y9, Y9
 	VPXOR   Y9, Y10, Y9
-	VMOVDQU 416(AX), Y10
+	VMOVDQA 416(AX), Y10
 	VPSRLQ  $0x06, Y10, Y11
 	VPSRLQ  $0x13, Y10, Y12
 	VPSLLQ  $0x2d, Y10, Y13
@@ -5639,8 +5644,2208 @@ DATA broadcastK<>+2544(SB)/8, $0x6c44198c4a475817
 DATA broadcastK<>+2552(SB)/8, $0x6c44198c4a475817
 GLOBL broadcastK<>(SB), RODATA|NOPTR, $2560
 
+// func sha512LockstepAVX2(out *byte, in *State, before uint64, msgs [][]byte, n int, blocks int, last *Schedule)
+// Requires: AVX, AVX2
+TEXT ·sha512LockstepAVX2(SB), $1400-72
+	MOVQ out+0(FP), AX
+	MOVQ AX, (SP)
+	MOVQ msgs_base+24(FP), AX
+	MOVQ AX, 8(SP)
+	MOVQ msgs_len+32(FP), AX
+	MOVQ AX, 16(SP)
+
+	// Width 4
+	LEAQ 55(SP), AX
+	ANDQ $-32, AX
+
+group2:
+	MOVQ           in+8(FP), CX
+	VBROADCASTI128 (CX), Y0
+	VINSERTI128    $0x01, (CX), Y0, Y0
+	VPSHUFB        byteSwap64<>+0(SB), Y0, Y0
+	VBROADCASTI128 (CX), Y1
+	VINSERTI128    $0x01, (CX), Y1, Y1
+	VPSHUFB        byteSwap64<>+0(SB), Y1, Y1
+	VPUNPCKLQDQ    Y1, Y0, Y2
+	VPUNPCKHQDQ    Y1, Y0, Y0
+	VBROADCASTI128 16(CX), Y1
+	VINSERTI128    $0x01, 16(CX), Y1, Y1
+	VPSHUFB        byteSwap64<>+0(SB), Y1, Y1
+	VBROADCASTI128 16(CX), Y3
+	VINSERTI128    $0x01, 16(CX), Y3, Y3
+	VPSHUFB        byteSwap64<>+0(SB), Y3, Y3
+	VPUNPCKLQDQ    Y3, Y1, Y4
+	VPUNPCKHQDQ    Y3, Y1, Y1
+	VBROADCASTI128 32(CX), Y3
+	VINSERTI128    $0x01, 32(CX), Y3, Y3
+	VPSHUFB        byteSwap64<>+0(SB), Y3, Y3
+	VBROADCASTI128 32(CX), Y5
+	VINSERTI128    $0x01, 32(CX), Y5, Y5
+	VPSHUFB        byteSwap64<>+0(SB), Y5, Y5
+	VPUNPCKLQDQ    Y5, Y3, Y6
+	VPUNPCKHQDQ    Y5, Y3, Y3
+	VBROADCASTI128 48(CX), Y5
+	VINSERTI128    $0x01, 48(CX), Y5, Y5
+	VPSHUFB        byteSwap64<>+0(SB), Y5, Y5
+	VBROADCASTI128 48(CX), Y7
+	VINSERTI128    $0x01, 48(CX), Y7, Y7
+	VPSHUFB        byteSwap64<>+0(SB), Y7, Y7
+	VPUNPCKLQDQ    Y7, Y5, Y8
+	VPUNPCKHQDQ    Y7, Y5, Y5
+	MOVQ           8(SP), CX
+	MOVQ           (CX), DX
+	MOVQ           8(CX), BX
+	MOVQ           before+16(FP), SI
+	ADDQ           BX, SI
+	SHLQ           $0x03, SI
+	MOVQ           SI, 824(SP)
+	MOVQ           BX, 832(SP)
+	MOVQ           24(CX), BX
+	MOVQ           32(CX), SI
+	MOVQ           before+16(FP), DI
+	ADDQ           SI, DI
+	SHLQ           $0x03, DI
+	MOVQ           DI, 840(SP)
+	MOVQ           SI, 848(SP)
+	MOVQ           48(CX), SI
+	MOVQ           56(CX), DI
+	MOVQ           before+16(FP), R8
+	ADDQ           DI, R8
+	SHLQ           $0x03, R8
+	MOVQ           R8, 856(SP)
+	MOVQ           DI, 864(SP)
+	MOVQ           72(CX), DI
+	MOVQ           80(CX), CX
+	MOVQ           before+16(FP), R8
+	ADDQ           CX, R8
+	SHLQ           $0x03, R8
+	MOVQ           R8, 872(SP)
+	MOVQ           CX, 880(SP)
+	MOVQ           blocks+56(FP), CX
+
+loop3:
+	MOVQ DX, R8
+	ADDQ $0x00000080, DX
+	SUBQ $0x00000080, 832(SP)
+	JLT  short4
+
+resume5:
+	MOVQ BX, R9
+	ADDQ $0x00000080, BX
+	SUBQ $0x00000080, 848(SP)
+	JLT  short6
+
+resume7:
+	MOVQ SI, R10
+	ADDQ $0x00000080, SI
+	SUBQ $0x00000080, 864(SP)
+	JLT  short8
+
+resume9:
+	MOVQ DI, R11
+	ADDQ $0x00000080, DI
+	SUBQ $0x00000080, 880(SP)
+	JLT  short10
+
+resume11:
+	VBROADCASTI128 (R8), Y7
+	VINSERTI128    $0x01, (R10), Y7, Y7
+	VPSHUFB        byteSwap64<>+0(SB), Y7, Y7
+	VBROADCASTI128 (R9), Y9
+	VINSERTI128    $0x01, (R11), Y9, Y9
+	VPSHUFB        byteSwap64<>+0(SB), Y9, Y9
+	VPUNPCKLQDQ    Y9, Y7, Y10
+	VPUNPCKHQDQ    Y9, Y7, Y7
+	VMOVDQA        Y10, (AX)
+	VMOVDQA        Y7, 32(AX)
+	VBROADCASTI128 16(R8), Y7
+	VINSERTI128    $0x01, 16(R10), Y7, Y7
+	VPSHUFB        byteSwap64<>+0(SB), Y7, Y7
+	VBROADCASTI128 16(R9), Y9
+	VINSERTI128    $0x01, 16(R11), Y9, Y9
+	VPSHUFB        byteSwap64<>+0(SB), Y9, Y9
+	VPUNPCKLQDQ    Y9, Y7, Y10
+	VPUNPCKHQDQ    Y9, Y7, Y7
+	VMOVDQA        Y10, 64(AX)
+	VMOVDQA        Y7, 96(AX)
+	VBROADCASTI128 32(R8), Y7
+	VINSERTI128    $0x01, 32(R10), Y7, Y7
+	VPSHUFB        byteSwap64<>+0(SB), Y7, Y7
+	VBROADCASTI128 32(R9), Y9
+	VINSERTI128    $0x01, 32(R11), Y9, Y9
+	VPSHUFB        byteSwap64<>+0(SB), Y9, Y9
+	VPUNPCKLQDQ    Y9, Y7, Y10
+	VPUNPCKHQDQ    Y9, Y7, Y7
+	VMOVDQA        Y10, 128(AX)
+	VMOVDQA        Y7, 160(AX)
+	VBROADCASTI128 48(R8), Y7
+	VINSERTI128    $0x01, 48(R10), Y7, Y7
+	VPSHUFB        byteSwap64<>+0(SB), Y7, Y7
+	VBROADCASTI128 48(R9), Y9
+	VINSERTI128    $0x01, 48(R11), Y9, Y9
+	VPSHUFB        byteSwap64<>+0(SB), Y9, Y9
+	VPUNPCKLQDQ    Y9, Y7, Y10
+	VPUNPCKHQDQ    Y9, Y7, Y7
+	VMOVDQA        Y10, 192(AX)
+	VMOVDQA        Y7, 224(AX)
+	VBROADCASTI128 64(R8), Y7
+	VINSERTI128    $0x01, 64(R10), Y7, Y7
+	VPSHUFB        byteSwap64<>+0(SB), Y7, Y7
+	VBROADCASTI128 64(R9), Y9
+	VINSERTI128    $0x01, 64(R11), Y9, Y9
+	VPSHUFB        byteSwap64<>+0(SB), Y9, Y9
+	VPUNPCKLQDQ    Y9, Y7, Y10
+	VPUNPCKHQDQ    Y9, Y7, Y7
+	VMOVDQA        Y10, 256(AX)
+	VMOVDQA        Y7, 288(AX)
+	VBROADCASTI128 80(R8), Y7
+	VINSERTI128    $0x01, 80(R10), Y7, Y7
+	VPSHUFB        byteSwap64<>+0(SB), Y7, Y7
+	VBROADCASTI128 80(R9), Y9
+	VINSERTI128    $0x01, 80(R11), Y9, Y9
+	VPSHUFB        byteSwap64<>+0(SB), Y9, Y9
+	VPUNPCKLQDQ    Y9, Y7, Y10
+	VPUNPCKHQDQ    Y9, Y7, Y7
+	VMOVDQA        Y10, 320(AX)
+	VMOVDQA        Y7, 352(AX)
+	VBROADCASTI128 96(R8), Y7
+	VINSERTI128    $0x01, 96(R10), Y7, Y7
+	VPSHUFB        byteSwap64<>+0(SB), Y7, Y7
+	VBROADCASTI128 96(R9), Y9
+	VINSERTI128    $0x01, 96(R11), Y9, Y9
+	VPSHUFB        byteSwap64<>+0(SB), Y9, Y9
+	VPUNPCKLQDQ    Y9, Y7, Y10
+	VPUNPCKHQDQ    Y9, Y7, Y7
+	VMOVDQA        Y10, 384(AX)
+	VMOVDQA        Y7, 416(AX)
+	VBROADCASTI128 112(R8), Y7
+	VINSERTI128    $0x01, 112(R10), Y7, Y7
+	VPSHUFB        byteSwap64<>+0(SB), Y7, Y7
+	VBROADCASTI128 112(R9), Y9
+	VINSERTI128    $0x01, 112(R11), Y9, Y9
+	VPSHUFB        byteSwap64<>+0(SB), Y9, Y9
+	VPUNPCKLQDQ    Y9, Y7, Y10
+	VPUNPCKHQDQ    Y9, Y7, Y7
+	VMOVDQA        Y10, 448(AX)
+	VMOVDQA        Y7, 480(AX)
+	VMOVDQA        Y2, 512(AX)
+	VMOVDQA        Y0, 544(AX)
+	VMOVDQA        Y4, 576(AX)
+	VMOVDQA        Y1, 608(AX)
+	VMOVDQA        Y6, 640(AX)
+	VMOVDQA        Y3, 672(AX)
+	VMOVDQA        Y8, 704(AX)
+	VMOVDQA        Y5, 736(AX)
+	LEAQ           broadcastK<>+0(SB), R8
+	VPXOR          Y4, Y0, Y7
+	MOVQ           $0x00000004, R9
+
+loop12:
+	// Round 0 of 16
+	VPADDQ  (R8), Y5, Y5
+	VPADDQ  (AX), Y5, Y5
+	VPXOR   Y8, Y3, Y9
+	VPAND   Y6, Y9, Y9
+	VPXOR   Y8, Y9, Y9
+	VPSRLQ  $0x0e, Y6, Y10
+	VPSLLQ  $0x32, Y6, Y11
+	VPXOR   Y11, Y10, Y10
+	VPSRLQ  $0x12, Y6, Y11
+	VPSLLQ  $0x2e, Y6, Y12
+	VPXOR   Y12, Y11, Y11
+	VPXOR   Y11, Y10, Y10
+	VPSRLQ  $0x29, Y6, Y11
+	VPSLLQ  $0x17, Y6, Y12
+	VPXOR   Y12, Y11, Y11
+	VPXOR   Y11, Y10, Y10
+	VPADDQ  Y9, Y5, Y5
+	VPADDQ  Y10, Y5, Y5
+	VPADDQ  Y5, Y1, Y1
+	VPXOR   Y0, Y2, Y9
+	VPAND   Y7, Y9, Y7
+	VPXOR   Y0, Y7, Y7
+	VPADDQ  Y7, Y5, Y5
+	VPSRLQ  $0x1c, Y2, Y7
+	VPSLLQ  $0x24, Y2, Y10
+	VPXOR   Y10, Y7, Y7
+	VPSRLQ  $0x22, Y2, Y10
+	VPSLLQ  $0x1e, Y2, Y11
+	VPXOR   Y11, Y10, Y10
+	VPXOR   Y10, Y7, Y7
+	VPSRLQ  $0x27, Y2, Y10
+	VPSLLQ  $0x19, Y2, Y11
+	VPXOR   Y11, Y10, Y10
+	VPXOR   Y10, Y7, Y7
+	VPADDQ  Y7, Y5, Y5
+	VMOVDQA 32(AX), Y7
+	VPSRLQ  $0x07, Y7, Y10
+	VPSRLQ  $0x01, Y7, Y11
+	VPSLLQ  $0x3f, Y7, Y12
+	VPXOR   Y12, Y11, Y11
+	VPXOR   Y11, Y10, Y10
+	VPSHUFB rotr8<>+0(SB), Y7, Y7
+	VPXOR   Y7, Y10, Y7
+	VMOVDQA 448(AX), Y10
+	VPSRLQ  $0x06, Y10, Y11
+	VPSRLQ  $0x13, Y10, Y12
+	VPSLLQ  $0x2d, Y10, Y13
+	VPXOR   Y13, Y12, Y12
+	VPXOR   Y12, Y11, Y11
+	VPSRLQ  $0x3d, Y10, Y12
+	VPSLLQ  $0x03, Y10, Y10
+	VPXOR   Y10, Y12, Y10
+	VPXOR   Y10, Y11, Y10
+	VPADDQ  (AX), Y7, Y7
+	VPADDQ  288(AX), Y7, Y7
+	VPADDQ  Y10, Y7, Y7
+	VMOVDQA Y7, (AX)
+
+	// Round 1 of 16
+	VPADDQ  32(R8), Y8, Y7
+	VPADDQ  32(AX), Y7, Y7
+	VPXOR   Y3, Y6, Y8
+	VPAND   Y1, Y8, Y8
+	VPXOR   Y3, Y8, Y8
+	VPSRLQ  $0x0e, Y1, Y10
+	VPSLLQ  $0x32, Y1, Y11
+	VPXOR   Y11, Y10, Y10
+	VPSRLQ  $0x12, Y1, Y11
+	VPSLLQ  $0x2e, Y1, Y12
+	VPXOR   Y12, Y11, Y11
+	VPXOR   Y11, Y10, Y10
+	VPSRLQ  $0x29, Y1, Y11
+	VPSLLQ  $0x17, Y1, Y12
+	VPXOR   Y12, Y11, Y11
+	VPXOR   Y11, Y10, Y10
+	VPADDQ  Y8, Y7, Y7
+	VPADDQ  Y10, Y7, Y8
+	VPADDQ  Y8, Y4, Y4
+	VPXOR   Y2, Y5, Y7
+	VPAND   Y9, Y7, Y9
+	VPXOR   Y2, Y9, Y9
+	VPADDQ  Y9, Y8, Y8
+	VPSRLQ  $0x1c, Y5, Y9
+	VPSLLQ  $0x24, Y5, Y10
+	VPXOR   Y10, Y9, Y9
+	VPSRLQ  $0x22, Y5, Y10
+	VPSLLQ  $0x1e, Y5, Y11
+	VPXOR   Y11, Y10, Y10
+	VPXOR   Y10, Y9, Y9
+	VPSRLQ  $0x27, Y5, Y10
+	VPSLLQ  $0x19, Y5, Y11
+	VPXOR   Y11, Y10, Y10
+	VPXOR   Y10, Y9, Y9
+	VPADDQ  Y9, Y8, Y8
+	VMOVDQA 64(AX), Y9
+	VPSRLQ  $0x07, Y9, Y10
+	VPSRLQ  $0x01, Y9, Y11
+	VPSLLQ  $0x3f, Y9, Y12
+	VPXOR   Y12, Y11, Y11
+	VPXOR   Y11, Y10, Y10
+	VPSHUFB rotr8<>+0(SB), Y9, Y9
+	VPXOR   Y9, Y10, Y9
+	VMOVDQA 480(AX), Y10
+	VPSRLQ  $0x06, Y10, Y11
+	VPSRLQ  $0x13, Y10, Y12
+	VPSLLQ  $0x2d, Y10, Y13
+	VPXOR   Y13, Y12, Y12
+	VPXOR   Y12, Y11, Y11
+	VPSRLQ  $0x3d, Y10, Y12
+	VPSLLQ  $0x03, Y10, Y10
+	VPXOR   Y10, Y12, Y10
+	VPXOR   Y10, Y11, Y10
+	VPADDQ  32(AX), Y9, Y9
+	VPADDQ  320(AX), Y9, Y9
+	VPADDQ  Y10, Y9, Y9
+	VMOVDQA Y9, 32(AX)
+
+	// Round 2 of 16
+	VPADDQ  64(R8), Y3, Y3
+	VPADDQ  64(AX), Y3, Y3
+	VPXOR   Y6, Y1, Y9
+	VPAND   Y4, Y9, Y9
+	VPXOR   Y6, Y9, Y9
+	VPSRLQ  $0x0e, Y4, Y10
+	VPSLLQ  $0x32, Y4, Y11
+	VPXOR   Y11, Y10, Y10
+	VPSRLQ  $0x12, Y4, Y11
+	VPSLLQ  $0x2e, Y4, Y12
+	VPXOR   Y12, Y11, Y11
+	VPXOR   Y11, Y10, Y10
+	VPSRLQ  $0x29, Y4, Y11
+	VPSLLQ  $0x17, Y4, Y12
+	VPXOR   Y12, Y11, Y11
+	VPXOR   Y11, Y10, Y10
+	VPADDQ  Y9, Y3, Y3
+	VPADDQ  Y10, Y3, Y3
+	VPADDQ  Y3, Y0, Y0
+	VPXOR   Y5, Y8, Y9
+	VPAND   Y7, Y9, Y7
+	VPXOR   Y5, Y7, Y7
+	VPADDQ  Y7, Y3, Y3
+	VPSRLQ  $0x1c, Y8, Y7
+	VPSLLQ  $0x24, Y8, Y10
+	VPXOR   Y10, Y7, Y7
+	VPSRLQ  $0x22, Y8, Y10
+	VPSLLQ  $0x1e, Y8, Y11
+	VPXOR   Y11, Y10, Y10
+	VPXOR   Y10, Y7, Y7
+	VPSRLQ  $0x27, Y8, Y10
+	VPSLLQ  $0x19, Y8, Y11
+	VPXOR   Y11, Y10, Y10
+	VPXOR   Y10, Y7, Y7
+	VPADDQ  Y7, Y3, Y3
+	VMOVDQA 96(AX), Y7
+	VPSRLQ  $0x07, Y7, Y10
+	VPSRLQ  $0x01, Y7, Y11
+	VPSLLQ  $0x3f, Y7, Y12
+	VPXOR   Y12, Y11, Y11
+	VPXOR   Y11, Y10, Y10
+	VPSHUFB rotr8<>+0(SB), Y7, Y7
+	VPXOR   Y7, Y10, Y7
+	VMOVDQA (AX), Y10
+	VPSRLQ  $0x06, Y10, Y11
+	VPSRLQ  $0x13, Y10, Y12
+	VPSLLQ  $0x2d, Y10, Y13
+	VPXOR   Y13, Y12, Y12
+	VPXOR   Y12, Y11, Y11
+	VPSRLQ  $0x3d, Y10, Y12
+	VPSLLQ  $0x03, Y10, Y10
+	VPXOR   Y10, Y12, Y10
+	VPXOR   Y10, Y11, Y10
+	VPADDQ  64(AX), Y7, Y7
+	VPADDQ  352(AX), Y7, Y7
+	VPADDQ  Y10, Y7, Y7
+	VMOVDQA Y7, 64(AX)
+
+	// Round 3 of 16
+	VPADDQ  96(R8), Y6, Y6
+	VPADDQ  96(AX), Y6, Y6
+	VPXOR   Y1, Y4, Y7
+	VPAND   Y0, Y7, Y7
+	VPXOR   Y1, Y7, Y7
+	VPSRLQ  $0x0e, Y0, Y10
+	VPSLLQ  $0x32, Y0, Y11
+	VPXOR   Y11, Y10, Y10
+	VPSRLQ  $0x12, Y0, Y11
+	VPSLLQ  $0x2e, Y0, Y12
+	VPXOR   Y12, Y11, Y11
+	VPXOR   Y11, Y10, Y10
+	VPSRLQ  $0x29, Y0, Y11
+	VPSLLQ  $0x17, Y0, Y12
+	VPXOR   Y12, Y11, Y11
+	VPXOR   Y11, Y10, Y10
+	VPADDQ  Y7, Y6, Y6
+	VPADDQ  Y10, Y6, Y6
+	VPADDQ  Y6, Y2, Y2
+	VPXOR   Y8, Y3, Y7
+	VPAND   Y9, Y7, Y9
+	VPXOR   Y8, Y9, Y9
+	VPADDQ  Y9, Y6, Y6
+	VPSRLQ  $0x1c, Y3, Y9
+	VPSLLQ  $0x24, Y3, Y10
+	VPXOR   Y10, Y9, Y9
+	VPSRLQ  $0x22, Y3, Y10
+	VPSLLQ  $0x1e, Y3, Y11
+	VPXOR   Y11, Y10, Y10
+	VPXOR   Y10, Y9, Y9
+	VPSRLQ  $0x27, Y3, Y10
+	VPSLLQ  $0x19, Y3, Y11
+	VPXOR   Y11, Y10, Y10
+	VPXOR   Y10, Y9, Y9
+	VPADDQ  Y9, Y6, Y6
+	VMOVDQA 128(AX), Y9
+	VPSRLQ  $0x07, Y9, Y10
+	VPSRLQ  $0x01, Y9, Y11
+	VPSLLQ  $0x3f, Y9, Y12
+	VPXOR   Y12, Y11, Y11
+	VPXOR   Y11, Y10, Y10
+	VPSHUFB rotr8<>+0(SB), Y9, Y9
+	VPXOR   Y9, Y10, Y9
+	VMOVDQA 32(AX), Y10
+	VPSRLQ  $0x06, Y10, Y11
+	VPSRLQ  $0x13, Y10, Y12
+	VPSLLQ  $0x2d, Y10, Y13
+	VPXOR   Y13, Y12, Y12
+	VPXOR   Y12, Y11, Y11
+	VPSRLQ  $0x3d, Y10, Y12
+	VPSLLQ  $0x03, Y10, Y10
+	VPXOR   Y10, Y12, Y10
+	VPXOR   Y10, Y11, Y10
+	VPADDQ  96(AX), Y9, Y9
+	VPADDQ  384(AX), Y9, Y9
+	VPADDQ  Y10, Y9, Y9
+	VMOVDQA Y9, 96(AX)
+
+	// Round 4 of 16
+	VPADDQ  128(R8), Y1, Y1
+	VPADDQ  128(AX), Y1, Y1
+	VPXOR   Y4, Y0, Y9
+	VPAND   Y2, Y9, Y9
+	VPXOR   Y4, Y9, Y9
+	VPSRLQ  $0x0e, Y2, Y10
+	VPSLLQ  $0x32, Y2, Y11
+	VPXOR   Y11, Y10, Y10
+	VPSRLQ  $0x12, Y2, Y11
+	VPSLLQ  $0x2e, Y2, Y12
+	VPXOR   Y12, Y11, Y11
+	VPXOR   Y11, Y10, Y10
+	VPSRLQ  $0x29, Y2, Y11
+	VPSLLQ  $0x17, Y2, Y12
+	VPXOR   Y12, Y11, Y11
+	VPXOR   Y11, Y10, Y10
+	VPADDQ  Y9, Y1, Y1
+	VPADDQ  Y10, Y1, Y1
+	VPADDQ  Y1, Y5, Y5
+	VPXOR   Y3, Y6, Y9
+	VPAND   Y7, Y9, Y7
+	VPXOR   Y3, Y7, Y7
+	VPADDQ  Y7, Y1, Y1
+	VPSRLQ  $0x1c, Y6, Y7
+	VPSLLQ  $0x24, Y6, Y10
+	VPXOR   Y10, Y7, Y7
+	VPSRLQ  $0x22, Y6, Y10
+	VPSLLQ  $0x1e, Y6, Y11
+	VPXOR   Y11, Y10, Y10
+	VPXOR   Y10, Y7, Y7
+	VPSRLQ  $0x27, Y6, Y10
+	VPSLLQ  $0x19, Y6, Y11
+	VPXOR   Y11, Y10, Y10
+	VPXOR   Y10, Y7, Y7
+	VPADDQ  Y7, Y1, Y1
+	VMOVDQA 160(AX), Y7
+	VPSRLQ  $0x07, Y7, Y10
+	VPSRLQ  $0x01, Y7, Y11
+	VPSLLQ  $0x3f, Y7, Y12
+	VPXOR   Y12, Y11, Y11
+	VPXOR   Y11, Y10, Y10
+	VPSHUFB rotr8<>+0(SB), Y7, Y7
+	VPXOR   Y7, Y10, Y7
+	VMOVDQA 64(AX), Y10
+	VPSRLQ  $0x06, Y10, Y11
+	VPSRLQ  $0x13, Y10, Y12
+	VPSLLQ  $0x2d, Y10, Y13
+	VPXOR   Y13, Y12, Y12
+	VPXOR   Y12, Y11, Y11
+	VPSRLQ  $0x3d, Y10, Y12
+	VPSLLQ  $0x03, Y10, Y10
+	VPXOR   Y10, Y12, Y10
+	VPXOR   Y10, Y11, Y10
+	VPADDQ  128(AX), Y7, Y7
+	VPADDQ  416(AX), Y7, Y7
+	VPADDQ  Y10, Y7, Y7
+	VMOVDQA Y7, 128(AX)
+
+	// Round 5 of 16
+	VPADDQ  160(R8), Y4, Y4
+	VPADDQ  160(AX), Y4, Y4
+	VPXOR   Y0, Y2, Y7
+	VPAND   Y5, Y7, Y7
+	VPXOR   Y0, Y7, Y7
+	VPSRLQ  $0x0e, Y5, Y10
+	VPSLLQ  $0x32, Y5, Y11
+	VPXOR   Y11, Y10, Y10
+	VPSRLQ  $0x12, Y5, Y11
+	VPSLLQ  $0x2e, Y5, Y12
+	VPXOR   Y12, Y11, Y11
+	VPXOR   Y11, Y10, Y10
+	VPSRLQ  $0x29, Y5, Y11
+	VPSLLQ  $0x17, Y5, Y12
+	VPXOR   Y12, Y11, Y11
+	VPXOR   Y11, Y10, Y10
+	VPADDQ  Y7, Y4, Y4
+	VPADDQ  Y10, Y4, Y4
+	VPADDQ  Y4, Y8, Y8
+	VPXOR   Y6, Y1, Y7
+	VPAND   Y9, Y7, Y9
+	VPXOR   Y6, Y9, Y9
+	VPADDQ  Y9, Y4, Y4
+	VPSRLQ  $0x1c, Y1, Y9
+	VPSLLQ  $0x24, Y1, Y10
+	VPXOR   Y10, Y9, Y9
+	VPSRLQ  $0x22, Y1, Y10
+	VPSLLQ  $0x1e, Y1, Y11
+	VPXOR   Y11, Y10, Y10
+	VPXOR   Y10, Y9, Y9
+	VPSRLQ  $0x27, Y1, Y10
+	VPSLLQ  $0x19, Y1, Y11
+	VPXOR   Y11, Y10, Y10
+	VPXOR   Y10, Y9, Y9
+	VPADDQ  Y9, Y4, Y4
+	VMOVDQA 192(AX), Y9
+	VPSRLQ  $0x07, Y9, Y10
+	VPSRLQ  $0x01, Y9, Y11
+	VPSLLQ  $0x3f, Y9, Y12
+	VPXOR   Y12, Y11, Y11
+	VPXOR   Y11, Y10, Y10
+	VPSHUFB rotr8<>+0(SB), Y9, Y9
+	VPXOR   Y9, Y10, Y9
+	VMOVDQA 96(AX), Y10
+	VPSRLQ  $0x06, Y10, Y11
+	VPSRLQ  $0x13, Y10, Y12
+	VPSLLQ  $0x2d, Y10, Y13
+	VPXOR   Y13, Y12, Y12
+	VPXOR   Y12, Y11, Y11
+	VPSRLQ  $0x3d, Y10, Y12
+	VPSLLQ  $0x03, Y10, Y10
+	VPXOR   Y10, Y12, Y10
+	VPXOR   Y10, Y11, Y10
+	VPADDQ  160(AX), Y9, Y9
+	VPADDQ  448(AX), Y9, Y9
+	VPADDQ  Y10, Y9, Y9
+	VMOVDQA Y9, 160(AX)
+
+	// Round 6 of 16
+	VPADDQ  192(R8), Y0, Y0
+	VPADDQ  192(AX), Y0, Y0
+	VPXOR   Y2, Y5, Y9
+	VPAND   Y8, Y9, Y9
+	VPXOR   Y2, Y9, Y9
+	VPSRLQ  $0x0e, Y8, Y10
+	VPSLLQ  $0x32, Y8, Y11
+	VPXOR   Y11, Y10, Y10
+	VPSRLQ  $0x12, Y8, Y11
+	VPSLLQ  $0x2e, Y8, Y12
+	VPXOR   Y12, Y11, Y11
+	VPXOR   Y11, Y10, Y10
+	VPSRLQ  $0x29, Y8, Y11
+	VPSLLQ  $0x17, Y8, Y12
+	VPXOR   Y12, Y11, Y11
+	VPXOR   Y11, Y10, Y10
+	VPADDQ  Y9, Y0, Y0
+	VPADDQ  Y10, Y0, Y0
+	VPADDQ  Y0, Y3, Y3
+	VPXOR   Y1, Y4, Y9
+	VPAND   Y7, Y9, Y7
+	VPXOR   Y1, Y7, Y7
+	VPADDQ  Y7, Y0, Y0
+	VPSRLQ  $0x1c, Y4, Y7
+	VPSLLQ  $0x24, Y4, Y10
+	VPXOR   Y10, Y7, Y7
+	VPSRLQ  $0x22, Y4, Y10
+	VPSLLQ  $0x1e, Y4, Y11
+	VPXOR   Y11, Y10, Y10
+	VPXOR   Y10, Y7, Y7
+	VPSRLQ  $0x27, Y4, Y10
+	VPSLLQ  $0x19, Y4, Y11
+	VPXOR   Y11, Y10, Y10
+	VPXOR   Y10, Y7, Y7
+	VPADDQ  Y7, Y0, Y0
+	VMOVDQA 224(AX), Y7
+	VPSRLQ  $0x07, Y7, Y10
+	VPSRLQ  $0x01, Y7, Y11
+	VPSLLQ  $0x3f, Y7, Y12
+	VPXOR   Y12, Y11, Y11
+	VPXOR   Y11, Y10, Y10
+	VPSHUFB rotr8<>+0(SB), Y7, Y7
+	VPXOR   Y7, Y10, Y7
+	VMOVDQA 128(AX), Y10
+	VPSRLQ  $0x06, Y10, Y11
+	VPSRLQ  $0x13, Y10, Y12
+	VPSLLQ  $0x2d, Y10, Y13
+	VPXOR   Y13, Y12, Y12
+	VPXOR   Y12, Y11, Y11
+	VPSRLQ  $0x3d, Y10, Y12
+	VPSLLQ  $0x03, Y10, Y10
+	VPXOR   Y10, Y12, Y10
+	VPXOR   Y10, Y11, Y10
+	VPADDQ  192(AX), Y7, Y7
+	VPADDQ  480(AX), Y7, Y7
+	VPADDQ  Y10, Y7, Y7
+	VMOVDQA Y7, 192(AX)
+
+	// Round 7 of 16
+	VPADDQ  224(R8), Y2, Y2
+	VPADDQ  224(AX), Y2, Y2
+	VPXOR   Y5, Y8, Y7
+	VPAND   Y3, Y7, Y7
+	VPXOR   Y5, Y7, Y7
+	VPSRLQ  $0x0e, Y3, Y10
+	VPSLLQ  $0x32, Y3, Y11
+	VPXOR   Y11, Y10, Y10
+	VPSRLQ  $0x12, Y3, Y11
+	VPSLLQ  $0x2e, Y3, Y12
+	VPXOR   Y12, Y11, Y11
+	VPXOR   Y11, Y10, Y10
+	VPSRLQ  $0x29, Y3, Y11
+	VPSLLQ  $0x17, Y3, Y12
+	VPXOR   Y12, Y11, Y11
+	VPXOR   Y11, Y10, Y10
+	VPADDQ  Y7, Y2, Y2
+	VPADDQ  Y10, Y2, Y2
+	VPADDQ  Y2, Y6, Y6
+	VPXOR   Y4, Y0, Y7
+	VPAND   Y9, Y7, Y9
+	VPXOR   Y4, Y9, Y9
+	VPADDQ  Y9, Y2, Y2
+	VPSRLQ  $0x1c, Y0, Y9
+	VPSLLQ  $0x24, Y0, Y10
+	VPXOR   Y10, Y9, Y9
+	VPSRLQ  $0x22, Y0, Y10
+	VPSLLQ  $0x1e, Y0, Y11
+	VPXOR   Y11, Y10, Y10
+	VPXOR   Y10, Y9, Y9
+	VPSRLQ  $0x27, Y0, Y10
+	VPSLLQ  $0x19, Y0, Y11
+	VPXOR   Y11, Y10, Y10
+	VPXOR   Y10, Y9, Y9
+	VPADDQ  Y9, Y2, Y2
+	VMOVDQA 256(AX), Y9
+	VPSRLQ  $0x07, Y9, Y10
+	VPSRLQ  $0x01, Y9, Y11
+	VPSLLQ  $0x3f, Y9, Y12
+	VPXOR   Y12, Y11, Y11
+	VPXOR   Y11, Y10, Y10
+	VPSHUFB rotr8<>+0(SB), Y9, Y9
+	VPXOR   Y9, Y10, Y9
+	VMOVDQA 160(AX), Y10
+	VPSRLQ  $0x06, Y10, Y11
+	VPSRLQ  $0x13, Y10, Y12
+	VPSLLQ  $0x2d, Y10, Y13
+	VPXOR   Y13, Y12, Y12
+	VPXOR   Y12, Y11, Y11
+	VPSRLQ  $0x3d, Y10, Y12
+	VPSLLQ  $0x03, Y10, Y10
+	VPXOR   Y10, Y12, Y10
+	VPXOR   Y10, Y11, Y10
+	VPADDQ  224(AX), Y9, Y9
+	VPADDQ  (AX), Y9, Y9
+	VPADDQ  Y10, Y9, Y9
+	VMOVDQA Y9, 224(AX)
+
+	// Round 8 of 16
+	VPADDQ  256(R8), Y5, Y5
+	VPADDQ  256(AX), Y5, Y5
+	VPXOR   Y8, Y3, Y9
+	VPAND   Y6, Y9, Y9
+	VPXOR   Y8, Y9, Y9
+	VPSRLQ  $0x0e, Y6, Y10
+	VPSLLQ  $0x32, Y6, Y11
+	VPXOR   Y11, Y10, Y10
+	VPSRLQ  $0x12, Y6, Y11
+	VPSLLQ  $0x2e, Y6, Y12
+	VPXOR   Y12, Y11, Y11
+	VPXOR   Y11, Y10, Y10
+	VPSRLQ  $0x29, Y6, Y11
+	VPSLLQ  $0x17, Y6, Y12
+	VPXOR   Y12, Y11, Y11
+	VPXOR   Y11, Y10, Y10
+	VPADDQ  Y9, Y5, Y5
+	VPADDQ  Y10, Y5, Y5
+	VPADDQ  Y5, Y1, Y1
+	VPXOR   Y0, Y2, Y9
+	VPAND   Y7, Y9, Y7
+	VPXOR   Y0, Y7, Y7
+	VPADDQ  Y7, Y5, Y5
+	VPSRLQ  $0x1c, Y2, Y7
+	VPSLLQ  $0x24, Y2, Y10
+	VPXOR   Y10, Y7, Y7
+	VPSRLQ  $0x22, Y2, Y10
+	VPSLLQ  $0x1e, Y2, Y11
+	VPXOR   Y11, Y10, Y10
+	VPXOR   Y10, Y7, Y7
+	VPSRLQ  $0x27, Y2, Y10
+	VPSLLQ  $0x19, Y2, Y11
+	VPXOR   Y11, Y10, Y10
+	VPXOR   Y10, Y7, Y7
+	VPADDQ  Y7, Y5, Y5
+	VMOVDQA 288(AX), Y7
+	VPSRLQ  $0x07, Y7, Y10
+	VPSRLQ  $0x01, Y7, Y11
+	VPSLLQ  $0x3f, Y7, Y12
+	VPXOR   Y12, Y11, Y11
+	VPXOR   Y11, Y10, Y10
+	VPSHUFB rotr8<>+0(SB), Y7, Y7
+	VPXOR   Y7, Y10, Y7
+	VMOVDQA 192(AX), Y10
+	VPSRLQ  $0x06, Y10, Y11
+	VPSRLQ  $0x13, Y10, Y12
+	VPSLLQ  $0x2d, Y10, Y13
+	VPXOR   Y13, Y12, Y12
+	VPXOR   Y12, Y11, Y11
+	VPSRLQ  $0x3d, Y10, Y12
+	VPSLLQ  $0x03, Y10, Y10
+	VPXOR   Y10, Y12, Y10
+	VPXOR   Y10, Y11, Y10
+	VPADDQ  256(AX), Y7, Y7
+	VPADDQ  32(AX), Y7, Y7
+	VPADDQ  Y10, Y7, Y7
+	VMOVDQA Y7, 256(AX)
+
+	// Round 9 of 16
+	VPADDQ  288(R8), Y8, Y7
+	VPADDQ  288(AX), Y7, Y7
+	VPXOR   Y3, Y6, Y8
+	VPAND   Y1, Y8, Y8
+	VPXOR   Y3, Y8, Y8
+	VPSRLQ  $0x0e, Y1, Y10
+	VPSLLQ  $0x32, Y1, Y11
+	VPXOR   Y11, Y10, Y10
+	VPSRLQ  $0x12, Y1, Y11
+	VPSLLQ  $0x2e, Y1, Y12
+	VPXOR   Y12, Y11, Y11
+	VPXOR   Y11, Y10, Y10
+	VPSRLQ  $0x29, Y1, Y11
+	VPSLLQ  $0x17, Y1, Y12
+	VPXOR   Y12, Y11, Y11
+	VPXOR   Y11, Y10, Y10
+	VPADDQ  Y8, Y7, Y7
+	VPADDQ  Y10, Y7, Y8
+	VPADDQ  Y8, Y4, Y4
+	VPXOR   Y2, Y5, Y7
+	VPAND   Y9, Y7, Y9
+	VPXOR   Y2, Y9, Y9
+	VPADDQ  Y9, Y8, Y8
+	VPSRLQ  $0x1c, Y5, Y9
+	VPSLLQ  $0x24, Y5, Y10
+	VPXOR   Y10, Y9, Y9
+	VPSRLQ  $0x22, Y5, Y10
+	VPSLLQ  $0x1e, Y5, Y11
+	VPXOR   Y11, Y10, Y10
+	VPXOR   Y10, Y9, Y9
+	VPSRLQ  $0x27, Y5, Y10
+	VPSLLQ  $0x19, Y5, Y11
+	VPXOR   Y11, Y10, Y10
+	VPXOR   Y10, Y9, Y9
+	VPADDQ  Y9, Y8, Y8
+	VMOVDQA 320(AX), Y9
+	VPSRLQ  $0x07, Y9, Y10
+	VPSRLQ  $0x01, Y9, Y11
+	VPSLLQ  $0x3f, Y9, Y12
+	VPXOR   Y12, Y11, Y11
+	VPXOR   Y11, Y10, Y10
+	VPSHUFB rotr8<>+0(SB), Y9, Y9
+	VPXOR   Y9, Y10, Y9
+	VMOVDQA 224(AX), Y10
+	VPSRLQ  $0x06, Y10, Y11
+	VPSRLQ  $0x13, Y10, Y12
+	VPSLLQ  $0x2d, Y10, Y13
+	VPXOR   Y13, Y12, Y12
+	VPXOR   Y12, Y11, Y11
+	VPSRLQ  $0x3d, Y10, Y12
+	VPSLLQ  $0x03, Y10, Y10
+	VPXOR   Y10, Y12, Y10
+	VPXOR   Y10, Y11, Y10
+	VPADDQ  288(AX), Y9, Y9
+	VPADDQ  64(AX), Y9, Y9
+	VPADDQ  Y10, Y9, Y9
+	VMOVDQA Y9, 288(AX)
+
+	// Round 10 of 16
+	VPADDQ  320(R8), Y3, Y3
+	VPADDQ  320(AX), Y3, Y3
+	VPXOR   Y6, Y1, Y9
+	VPAND   Y4, Y9, Y9
+	VPXOR   Y6, Y9, Y9
+	VPSRLQ  $0x0e, Y4, Y10
+	VPSLLQ  $0x32, Y4, Y11
+	VPXOR   Y11, Y10, Y10
+	VPSRLQ  $0x12, Y4, Y11
+	VPSLLQ  $0x2e, Y4, Y12
+	VPXOR   Y12, Y11, Y11
+	VPXOR   Y11, Y10, Y10
+	VPSRLQ  $0x29, Y4, Y11
+	VPSLLQ  $0x17, Y4, Y12
+	VPXOR   Y12, Y11, Y11
+	VPXOR   Y11, Y10, Y10
+	VPADDQ  Y9, Y3, Y3
+	VPADDQ  Y10, Y3, Y3
+	VPADDQ  Y3, Y0, Y0
+	VPXOR   Y5, Y8, Y9
+	VPAND   Y7, Y9, Y7
+	VPXOR   Y5, Y7, Y7
+	VPADDQ  Y7, Y3, Y3
+	VPSRLQ  $0x1c, Y8, Y7
+	VPSLLQ  $0x24, Y8, Y10
+	VPXOR   Y10, Y7, Y7
+	VPSRLQ  $0x22, Y8, Y10
+	VPSLLQ  $0x1e, Y8, Y11
+	VPXOR   Y11, Y10, Y10
+	VPXOR   Y10, Y7, Y7
+	VPSRLQ  $0x27, Y8, Y10
+	VPSLLQ  $0x19, Y8, Y11
+	VPXOR   Y11, Y10, Y10
+	VPXOR   Y10, Y7, Y7
+	VPADDQ  Y7, Y3, Y3
+	VMOVDQA 352(AX), Y7
+	VPSRLQ  $0x07, Y7, Y10
+	VPSRLQ  $0x01, Y7, Y11
+	VPSLLQ  $0x3f, Y7, Y12
+	VPXOR   Y12, Y11, Y11
+	VPXOR   Y11, Y10, Y10
+	VPSHUFB rotr8<>+0(SB), Y7, Y7
+	VPXOR   Y7, Y10, Y7
+	VMOVDQA 256(AX), Y10
+	VPSRLQ  $0x06, Y10, Y11
+	VPSRLQ  $0x13, Y10, Y12
+	VPSLLQ  $0x2d, Y10, Y13
+	VPXOR   Y13, Y12, Y12
+	VPXOR   Y12, Y11, Y11
+	VPSRLQ  $0x3d, Y10, Y12
+	VPSLLQ  $0x03, Y10, Y10
+	VPXOR   Y10, Y12, Y10
+	VPXOR   Y10, Y11, Y10
+	VPADDQ  320(AX), Y7, Y7
+	VPADDQ  96(AX), Y7, Y7
+	VPADDQ  Y10, Y7, Y7
+	VMOVDQA Y7, 320(AX)
+
+	// Round 11 of 16
+	VPADDQ  352(R8), Y6, Y6
+	VPADDQ  352(AX), Y6, Y6
+	VPXOR   Y1, Y4, Y7
+	VPAND   Y0, Y7, Y7
+	VPXOR   Y1, Y7, Y7
+	VPSRLQ  $0x0e, Y0, Y10
+	VPSLLQ  $0x32, Y0, Y11
+	VPXOR   Y11, Y10, Y10
+	VPSRLQ  $0x12, Y0, Y11
+	VPSLLQ  $0x2e, Y0, Y12
+	VPXOR   Y12, Y11, Y11
+	VPXOR   Y11, Y10, Y10
+	VPSRLQ  $0x29, Y0, Y11
+	VPSLLQ  $0x17, Y0, Y12
+	VPXOR   Y12, Y11, Y11
+	VPXOR   Y11, Y10, Y10
+	VPADDQ  Y7, Y6, Y6
+	VPADDQ  Y10, Y6, Y6
+	VPADDQ  Y6, Y2, Y2
+	VPXOR   Y8, Y3, Y7
+	VPAND   Y9, Y7, Y9
+	VPXOR   Y8, Y9, Y9
+	VPADDQ  Y9, Y6, Y6
+	VPSRLQ  $0x1c, Y3, Y9
+	VPSLLQ  $0x24, Y3, Y10
+	VPXOR   Y10, Y9, Y9
+	VPSRLQ  $0x22, Y3, Y10
+	VPSLLQ  $0x1e, Y3, Y11
+	VPXOR   Y11, Y10, Y10
+	VPXOR   Y10, Y9, Y9
+	VPSRLQ  $0x27, Y3, Y10
+	VPSLLQ  $0x19, Y3, Y11
+	VPXOR   Y11, Y10, Y10
+	VPXOR   Y10, Y9, Y9
+	VPADDQ  Y9, Y6, Y6
+	VMOVDQA 384(AX), Y9
+	VPSRLQ  $0x07, Y9, Y10
+	VPSRLQ  $0x01, Y9, Y11
+	VPSLLQ  $0x3f, Y9, Y12
+	VPXOR   Y12, Y11, Y11
+	VPXOR   Y11, Y10, Y10
+	VPSHUFB rotr8<>+0(SB), Y9, Y9
+	VPXOR   Y9, Y10, Y9
+	VMOVDQA 288(AX), Y10
+	VPSRLQ  $0x06, Y10, Y11
+	VPSRLQ  $0x13, Y10, Y12
+	VPSLLQ  $0x2d, Y10, Y13
+	VPXOR   Y13, Y12, Y12
+	VPXOR   Y12, Y11, Y11
+	VPSRLQ  $0x3d, Y10, Y12
+	VPSLLQ  $0x03, Y10, Y10
+	VPXOR   Y10, Y12, Y10
+	VPXOR   Y10, Y11, Y10
+	VPADDQ  352(AX), Y9, Y9
+	VPADDQ  128(AX), Y9, Y9
+	VPADDQ  Y10, Y9, Y9
+	VMOVDQA Y9, 352(AX)
+
+	// Round 12 of 16
+	VPADDQ  384(R8), Y1, Y1
+	VPADDQ  384(AX), Y1, Y1
+	VPXOR   Y4, Y0, Y9
+	VPAND   Y2, Y9, Y9
+	VPXOR   Y4, Y9, Y9
+	VPSRLQ  $0x0e, Y2, Y10
+	VPSLLQ  $0x32, Y2, Y11
+	VPXOR   Y11, Y10, Y10
+	VPSRLQ  $0x12, Y2, Y11
+	VPSLLQ  $0x2e, Y2, Y12
+	VPXOR   Y12, Y11, Y11
+	VPXOR   Y11, Y10, Y10
+	VPSRLQ  $0x29, Y2, Y11
+	VPSLLQ  $0x17, Y2, Y12
+	VPXOR   Y12, Y11, Y11
+	VPXOR   Y11, Y10, Y10
+	VPADDQ  Y9, Y1, Y1
+	VPADDQ  Y10, Y1, Y1
+	VPADDQ  Y1, Y5, Y5
+	VPXOR   Y3, Y6, Y9
+	VPAND   Y7, Y9, Y7
+	VPXOR   Y3, Y7, Y7
+	VPADDQ  Y7, Y1, Y1
+	VPSRLQ  $0x1c, Y6, Y7
+	VPSLLQ  $0x24, Y6, Y10
+	VPXOR   Y10, Y7, Y7
+	VPSRLQ  $0x22, Y6, Y10
+	VPSLLQ  $0x1e, Y6, Y11
+	VPXOR   Y11, Y10, Y10
+	VPXOR   Y10, Y7, Y7
+	VPSRLQ  $0x27, Y6, Y10
+	VPSLLQ  $0x19, Y6, Y11
+	VPXOR   Y11, Y10, Y10
+	VPXOR   Y10, Y7, Y7
+	VPADDQ  Y7, Y1, Y1
+	VMOVDQA 416(AX), Y7
+	VPSRLQ  $0x07, Y7, Y10
+	VPSRLQ  $0x01, Y7, Y11
+	VPSLLQ  $0x3f, Y7, Y12
+	VPXOR   Y12, Y11, Y11
+	VPXOR   Y11, Y10, Y10
+	VPSHUFB rotr8<>+0(SB), Y7, Y7
+	VPXOR   Y7, Y10, Y7
+	VMOVDQA 320(AX), Y10
+	VPSRLQ  $0x06, Y10, Y11
+	VPSRLQ  $0x13, Y10, Y12
+	VPSLLQ  $0x2d, Y10, Y13
+	VPXOR   Y13, Y12, Y12
+	VPXOR   Y12, Y11, Y11
+	VPSRLQ  $0x3d, Y10, Y12
+	VPSLLQ  $0x03, Y10, Y10
+	VPXOR   Y10, Y12, Y10
+	VPXOR   Y10, Y11, Y10
+	VPADDQ  384(AX), Y7, Y7
+	VPADDQ  160(AX), Y7, Y7
+	VPADDQ  Y10, Y7, Y7
+	VMOVDQA Y7, 384(AX)
+
+	// Round 13 of 16
+	VPADDQ  416(R8), Y4, Y4
+	VPADDQ  416(AX), Y4, Y4
+	VPXOR   Y0, Y2, Y7
+	VPAND   Y5, Y7, Y7
+	VPXOR   Y0, Y7, Y7
+	VPSRLQ  $0x0e, Y5, Y10
+	VPSLLQ  $0x32, Y5, Y11
+	VPXOR   Y11, Y10, Y10
+	VPSRLQ  $0x12, Y5, Y11
+	VPSLLQ  $0x2e, Y5, Y12
+	VPXOR   Y12, Y11, Y11
+	VPXOR   Y11, Y10, Y10
+	VPSRLQ  $0x29, Y5, Y11
+	VPSLLQ  $0x17, Y5, Y12
+	VPXOR   Y12, Y11, Y11
+	VPXOR   Y11, Y10, Y10
+	VPADDQ  Y7, Y4, Y4
+	VPADDQ  Y10, Y4, Y4
+	VPADDQ  Y4, Y8, Y8
+	VPXOR   Y6, Y1, Y7
+	VPAND   Y9, Y7, Y9
+	VPXOR   Y6, Y9, Y9
+	VPADDQ  Y9, Y4, Y4
+	VPSRLQ  $0x1c, Y1, Y9
+	VPSLLQ  $0x24, Y1, Y10
+	VPXOR   Y10, Y9, Y9
+	VPSRLQ  $0x22, Y1, Y10
+	VPSLLQ  $0x1e, Y1, Y11
+	VPXOR   Y11, Y10, Y10
+	VPXOR   Y10, Y9, Y9
+	VPSRLQ  $0x27, Y1, Y10
+	VPSLLQ  $0x19, Y1, Y11
+	VPXOR   Y11, Y10, Y10
+	VPXOR   Y10, Y9, Y9
+	VPADDQ  Y9, Y4, Y4
+	VMOVDQA 448(AX), Y9
+	VPSRLQ  $0x07, Y9, Y10
+	VPSRLQ  $0x01, Y9, Y11
+	VPSLLQ  $0x3f, Y9, Y12
+	VPXOR   Y12, Y11, Y11
+	VPXOR   Y11, Y10, Y10
+	VPSHUFB rotr8<>+0(SB), Y9, Y9
+	VPXOR   Y9, Y10, Y9
+	VMOVDQA 352(AX), Y10
+	VPSRLQ  $0x06, Y10, Y11
+	VPSRLQ  $0x13, Y10, Y12
+	VPSLLQ  $0x2d, Y10, Y13
+	VPXOR   Y13, Y12, Y12
+	VPXOR   Y12, Y11, Y11
+	VPSRLQ  $0x3d, Y10, Y12
+	VPSLLQ  $0x03, Y10, Y10
+	VPXOR   Y10, Y12, Y10
+	VPXOR   Y10, Y11, Y10
+	VPADDQ  416(AX), Y9, Y9
+	VPADDQ  192(AX), Y9, Y9
+	VPADDQ  Y10, Y9, Y9
+	VMOVDQA Y9, 416(AX)
+
+	// Round 14 of 16
+	VPADDQ  448(R8), Y0, Y0
+	VPADDQ  448(AX), Y0, Y0
+	VPXOR   Y2, Y5, Y9
+	VPAND   Y8, Y9, Y9
+	VPXOR   Y2, Y9, Y9
+	VPSRLQ  $0x0e, Y8, Y10
+	VPSLLQ  $0x32, Y8, Y11
+	VPXOR   Y11, Y10, Y10
+	VPSRLQ  $0x12, Y8, Y11
+	VPSLLQ  $0x2e, Y8, Y12
+	VPXOR   Y12, Y11, Y11
+	VPXOR   Y11, Y10, Y10
+	VPSRLQ  $0x29, Y8, Y11
+	VPSLLQ  $0x17, Y8, Y12
+	VPXOR   Y12, Y11, Y11
+	VPXOR   Y11, Y10, Y10
+	VPADDQ  Y9, Y0, Y0
+	VPADDQ  Y10, Y0, Y0
+	VPADDQ  Y0, Y3, Y3
+	VPXOR   Y1, Y4, Y9
+	VPAND   Y7, Y9, Y7
+	VPXOR   Y1, Y7, Y7
+	VPADDQ  Y7, Y0, Y0
+	VPSRLQ  $0x1c, Y4, Y7
+	VPSLLQ  $0x24, Y4, Y10
+	VPXOR   Y10, Y7, Y7
+	VPSRLQ  $0x22, Y4, Y10
+	VPSLLQ  $0x1e, Y4, Y11
+	VPXOR   Y11, Y10, Y10
+	VPXOR   Y10, Y7, Y7
+	VPSRLQ  $0x27, Y4, Y10
+	VPSLLQ  $0x19, Y4, Y11
+	VPXOR   Y11, Y10, Y10
+	VPXOR   Y10, Y7, Y7
+	VPADDQ  Y7, Y0, Y0
+	VMOVDQA 480(AX), Y7
+	VPSRLQ  $0x07, Y7, Y10
+	VPSRLQ  $0x01, Y7, Y11
+	VPSLLQ  $0x3f, Y7, Y12
+	VPXOR   Y12, Y11, Y11
+	VPXOR   Y11, Y10, Y10
+	VPSHUFB rotr8<>+0(SB), Y7, Y7
+	VPXOR   Y7, Y10, Y7
+	VMOVDQA 384(AX), Y10
+	VPSRLQ  $0x06, Y10, Y11
+	VPSRLQ  $0x13, Y10, Y12
+	VPSLLQ  $0x2d, Y10, Y13
+	VPXOR   Y13, Y12, Y12
+	VPXOR   Y12, Y11, Y11
+	VPSRLQ  $0x3d, Y10, Y12
+	VPSLLQ  $0x03, Y10, Y10
+	VPXOR   Y10, Y12, Y10
+	VPXOR   Y10, Y11, Y10
+	VPADDQ  448(AX), Y7, Y7
+	VPADDQ  224(AX), Y7, Y7
+	VPADDQ  Y10, Y7, Y7
+	VMOVDQA Y7, 448(AX)
+
+	// Round 15 of 16
+	VPADDQ  480(R8), Y2, Y2
+	VPADDQ  480(AX), Y2, Y2
+	VPXOR   Y5, Y8, Y7
+	VPAND   Y3, Y7, Y7
+	VPXOR   Y5, Y7, Y7
+	VPSRLQ  $0x0e, Y3, Y10
+	VPSLLQ  $0x32, Y3, Y11
+	VPXOR   Y11, Y10, Y10
+	VPSRLQ  $0x12, Y3, Y11
+	VPSLLQ  $0x2e, Y3, Y12
+	VPXOR   Y12, Y11, Y11
+	VPXOR   Y11, Y10, Y10
+	VPSRLQ  $0x29, Y3, Y11
+	VPSLLQ  $0x17, Y3, Y12
+	VPXOR   Y12, Y11, Y11
+	VPXOR   Y11, Y10, Y10
+	VPADDQ  Y7, Y2, Y2
+	VPADDQ  Y10, Y2, Y2
+	VPADDQ  Y2, Y6, Y6
+	VPXOR   Y4, Y0, Y7
+	VPAND   Y9, Y7, Y9
+	VPXOR   Y4, Y9, Y9
+	VPADDQ  Y9, Y2, Y2
+	VPSRLQ  $0x1c, Y0, Y9
+	VPSLLQ  $0x24, Y0, Y10
+	VPXOR   Y10, Y9, Y9
+	VPSRLQ  $0x22, Y0, Y10
+	VPSLLQ  $0x1e, Y0, Y11
+	VPXOR   Y11, Y10, Y10
+	VPXOR   Y10, Y9, Y9
+	VPSRLQ  $0x27, Y0, Y10
+	VPSLLQ  $0x19, Y0, Y11
+	VPXOR   Y11, Y10, Y10
+	VPXOR   Y10, Y9, Y9
+	VPADDQ  Y9, Y2, Y2
+	VMOVDQA (AX), Y9
+	VPSRLQ  $0x07, Y9, Y10
+	VPSRLQ  $0x01, Y9, Y11
+	VPSLLQ  $0x3f, Y9, Y12
+	VPXOR   Y12, Y11, Y11
+	VPXOR   Y11, Y10, Y10
+	VPSHUFB rotr8<>+0(SB), Y9, Y9
+	VPXOR   Y9, Y10, Y9
+	VMOVDQA 416(AX), Y10
+	VPSRLQ  $0x06, Y10, Y11
+	VPSRLQ  $0x13, Y10, Y12
+	VPSLLQ  $0x2d, Y10, Y13
+	VPXOR   Y13, Y12, Y12
+	VPXOR   Y12, Y11, Y11
+	VPSRLQ  $0x3d, Y10, Y12
+	VPSLLQ  $0x03, Y10, Y10
+	VPXOR   Y10, Y12, Y10
+	VPXOR   Y10, Y11, Y10
+	VPADDQ  480(AX), Y9, Y9
+	VPADDQ  256(AX), Y9, Y9
+	VPADDQ  Y10, Y9, Y9
+	VMOVDQA Y9, 480(AX)
+	VMOVDQA Y7, Y7
+	ADDQ    $0x00000200, R8
+	DECQ    R9
+	JNZ     loop12
+	MOVQ    $0x00000001, R9
+
+loop13:
+	// Round 0 of 16
+	VPADDQ (R8), Y5, Y5
+	VPADDQ (AX), Y5, Y5
+	VPXOR  Y8, Y3, Y9
+	VPAND  Y6, Y9, Y9
+	VPXOR  Y8, Y9, Y9
+	VPSRLQ $0x0e, Y6, Y10
+	VPSLLQ $0x32, Y6, Y11
+	VPXOR  Y11, Y10, Y10
+	VPSRLQ $0x12, Y6, Y11
+	VPSLLQ $0x2e, Y6, Y12
+	VPXOR  Y12, Y11, Y11
+	VPXOR  Y11, Y10, Y10
+	VPSRLQ $0x29, Y6, Y11
+	VPSLLQ $0x17, Y6, Y12
+	VPXOR  Y12, Y11, Y11
+	VPXOR  Y11, Y10, Y10
+	VPADDQ Y9, Y5, Y5
+	VPADDQ Y10, Y5, Y5
+	VPADDQ Y5, Y1, Y1
+	VPXOR  Y0, Y2, Y9
+	VPAND  Y7, Y9, Y7
+	VPXOR  Y0, Y7, Y7
+	VPADDQ Y7, Y5, Y5
+	VPSRLQ $0x1c, Y2, Y7
+	VPSLLQ $0x24, Y2, Y10
+	VPXOR  Y10, Y7, Y7
+	VPSRLQ $0x22, Y2, Y10
+	VPSLLQ $0x1e, Y2, Y11
+	VPXOR  Y11, Y10, Y10
+	VPXOR  Y10, Y7, Y7
+	VPSRLQ $0x27, Y2, Y10
+	VPSLLQ $0x19, Y2, Y11
+	VPXOR  Y11, Y10, Y10
+	VPXOR  Y10, Y7, Y7
+	VPADDQ Y7, Y5, Y5
+
+	// Round 1 of 16
+	VPADDQ 32(R8), Y8, Y7
+	VPADDQ 32(AX), Y7, Y7
+	VPXOR  Y3, Y6, Y8
+	VPAND  Y1, Y8, Y8
+	VPXOR  Y3, Y8, Y8
+	VPSRLQ $0x0e, Y1, Y10
+	VPSLLQ $0x32, Y1, Y11
+	VPXOR  Y11, Y10, Y10
+	VPSRLQ $0x12, Y1, Y11
+	VPSLLQ $0x2e, Y1, Y12
+	VPXOR  Y12, Y11, Y11
+	VPXOR  Y11, Y10, Y10
+	VPSRLQ $0x29, Y1, Y11
+	VPSLLQ $0x17, Y1, Y12
+	VPXOR  Y12, Y11, Y11
+	VPXOR  Y11, Y10, Y10
+	VPADDQ Y8, Y7, Y7
+	VPADDQ Y10, Y7, Y8
+	VPADDQ Y8, Y4, Y4
+	VPXOR  Y2, Y5, Y7
+	VPAND  Y9, Y7, Y9
+	VPXOR  Y2, Y9, Y9
+	VPADDQ Y9, Y8, Y8
+	VPSRLQ $0x1c, Y5, Y9
+	VPSLLQ $0x24, Y5, Y10
+	VPXOR  Y10, Y9, Y9
+	VPSRLQ $0x22, Y5, Y10
+	VPSLLQ $0x1e, Y5, Y11
+	VPXOR  Y11, Y10, Y10
+	VPXOR  Y10, Y9, Y9
+	VPSRLQ $0x27, Y5, Y10
+	VPSLLQ $0x19, Y5, Y11
+	VPXOR  Y11, Y10, Y10
+	VPXOR  Y10, Y9, Y9
+	VPADDQ Y9, Y8, Y8
+
+	// Round 2 of 16
+	VPADDQ 64(R8), Y3, Y3
+	VPADDQ 64(AX), Y3, Y3
+	VPXOR  Y6, Y1, Y9
+	VPAND  Y4, Y9, Y9
+	VPXOR  Y6, Y9, Y9
+	VPSRLQ $0x0e, Y4, Y10
+	VPSLLQ $0x32, Y4, Y11
+	VPXOR  Y11, Y10, Y10
+	VPSRLQ $0x12, Y4, Y11
+	VPSLLQ $0x2e, Y4, Y12
+	VPXOR  Y12, Y11, Y11
+	VPXOR  Y11, Y10, Y10
+	VPSRLQ $0x29, Y4, Y11
+	VPSLLQ $0x17, Y4, Y12
+	VPXOR  Y12, Y11, Y11
+	VPXOR  Y11, Y10, Y10
+	VPADDQ Y9, Y3, Y3
+	VPADDQ Y10, Y3, Y3
+	VPADDQ Y3, Y0, Y0
+	VPXOR  Y5, Y8, Y9
+	VPAND  Y7, Y9, Y7
+	VPXOR  Y5, Y7, Y7
+	VPADDQ Y7, Y3, Y3
+	VPSRLQ $0x1c, Y8, Y7
+	VPSLLQ $0x24, Y8, Y10
+	VPXOR  Y10, Y7, Y7
+	VPSRLQ $0x22, Y8, Y10
+	VPSLLQ $0x1e, Y8, Y11
+	VPXOR  Y11, Y10, Y10
+	VPXOR  Y10, Y7, Y7
+	VPSRLQ $0x27, Y8, Y10
+	VPSLLQ $0x19, Y8, Y11
+	VPXOR  Y11, Y10, Y10
+	VPXOR  Y10, Y7, Y7
+	VPADDQ Y7, Y3, Y3
+
+	// Round 3 of 16
+	VPADDQ 96(R8), Y6, Y6
+	VPADDQ 96(AX), Y6, Y6
+	VPXOR  Y1, Y4, Y7
+	VPAND  Y0, Y7, Y7
+	VPXOR  Y1, Y7, Y7
+	VPSRLQ $0x0e, Y0, Y10
+	VPSLLQ $0x32, Y0, Y11
+	VPXOR  Y11, Y10, Y10
+	VPSRLQ $0x12, Y0, Y11
+	VPSLLQ $0x2e, Y0, Y12
+	VPXOR  Y12, Y11, Y11
+	VPXOR  Y11, Y10, Y10
+	VPSRLQ $0x29, Y0, Y11
+	VPSLLQ $0x17, Y0, Y12
+	VPXOR  Y12, Y11, Y11
+	VPXOR  Y11, Y10, Y10
+	VPADDQ Y7, Y6, Y6
+	VPADDQ Y10, Y6, Y6
+	VPADDQ Y6, Y2, Y2
+	VPXOR  Y8, Y3, Y7
+	VPAND  Y9, Y7, Y9
+	VPXOR  Y8, Y9, Y9
+	VPADDQ Y9, Y6, Y6
+	VPSRLQ $0x1c, Y3, Y9
+	VPSLLQ $0x24, Y3, Y10
+	VPXOR  Y10, Y9, Y9
+	VPSRLQ $0x22, Y3, Y10
+	VPSLLQ $0x1e, Y3, Y11
+	VPXOR  Y11, Y10, Y10
+	VPXOR  Y10, Y9, Y9
+	VPSRLQ $0x27, Y3, Y10
+	VPSLLQ $0x19, Y3, Y11
+	VPXOR  Y11, Y10, Y10
+	VPXOR  Y10, Y9, Y9
+	VPADDQ Y9, Y6, Y6
+
+	// Round 4 of 16
+	VPADDQ 128(R8), Y1, Y1
+	VPADDQ 128(AX), Y1, Y1
+	VPXOR  Y4, Y0, Y9
+	VPAND  Y2, Y9, Y9
+	VPXOR  Y4, Y9, Y9
+	VPSRLQ $0x0e, Y2, Y10
+	VPSLLQ $0x32, Y2, Y11
+	VPXOR  Y11, Y10, Y10
+	VPSRLQ $0x12, Y2, Y11
+	VPSLLQ $0x2e, Y2, Y12
+	VPXOR  Y12, Y11, Y11
+	VPXOR  Y11, Y10, Y10
+	VPSRLQ $0x29, Y2, Y11
+	VPSLLQ $0x17, Y2, Y12
+	VPXOR  Y12, Y11, Y11
+	VPXOR  Y11, Y10, Y10
+	VPADDQ Y9, Y1, Y1
+	VPADDQ Y10, Y1, Y1
+	VPADDQ Y1, Y5, Y5
+	VPXOR  Y3, Y6, Y9
+	VPAND  Y7, Y9, Y7
+	VPXOR  Y3, Y7, Y7
+	VPADDQ Y7, Y1, Y1
+	VPSRLQ $0x1c, Y6, Y7
+	VPSLLQ $0x24, Y6, Y10
+	VPXOR  Y10, Y7, Y7
+	VPSRLQ $0x22, Y6, Y10
+	VPSLLQ $0x1e, Y6, Y11
+	VPXOR  Y11, Y10, Y10
+	VPXOR  Y10, Y7, Y7
+	VPSRLQ $0x27, Y6, Y10
+	VPSLLQ $0x19, Y6, Y11
+	VPXOR  Y11, Y10, Y10
+	VPXOR  Y10, Y7, Y7
+	VPADDQ Y7, Y1, Y1
+
+	// Round 5 of 16
+	VPADDQ 160(R8), Y4, Y4
+	VPADDQ 160(AX), Y4, Y4
+	VPXOR  Y0, Y2, Y7
+	VPAND  Y5, Y7, Y7
+	VPXOR  Y0, Y7, Y7
+	VPSRLQ $0x0e, Y5, Y10
+	VPSLLQ $0x32, Y5, Y11
+	VPXOR  Y11, Y10, Y10
+	VPSRLQ $0x12, Y5, Y11
+	VPSLLQ $0x2e, Y5, Y12
+	VPXOR  Y12, Y11, Y11
+	VPXOR  Y11, Y10, Y10
+	VPSRLQ $0x29, Y5, Y11
+	VPSLLQ $0x17, Y5, Y12
+	VPXOR  Y12, Y11, Y11
+	VPXOR  Y11, Y10, Y10
+	VPADDQ Y7, Y4, Y4
+	VPADDQ Y10, Y4, Y4
+	VPADDQ Y4, Y8, Y8
+	VPXOR  Y6, Y1, Y7
+	VPAND  Y9, Y7, Y9
+	VPXOR  Y6, Y9, Y9
+	VPADDQ Y9, Y4, Y4
+	VPSRLQ $0x1c, Y1, Y9
+	VPSLLQ $0x24, Y1, Y10
+	VPXOR  Y10, Y9, Y9
+	VPSRLQ $0x22, Y1, Y10
+	VPSLLQ $0x1e, Y1, Y11
+	VPXOR  Y11, Y10, Y10
+	VPXOR  Y10, Y9, Y9
+	VPSRLQ $0x27, Y1, Y10
+	VPSLLQ $0x19, Y1, Y11
+	VPXOR  Y11, Y10, Y10
+	VPXOR  Y10, Y9, Y9
+	VPADDQ Y9, Y4, Y4
+
+	// Round 6 of 16
+	VPADDQ 192(R8), Y0, Y0
+	VPADDQ 192(AX), Y0, Y0
+	VPXOR  Y2, Y5, Y9
+	VPAND  Y8, Y9, Y9
+	VPXOR  Y2, Y9, Y9
+	VPSRLQ $0x0e, Y8, Y10
+	VPSLLQ $0x32, Y8, Y11
+	VPXOR  Y11, Y10, Y10
+	VPSRLQ $0x12, Y8, Y11
+	VPSLLQ $0x2e, Y8, Y12
+	VPXOR  Y12, Y11, Y11
+	VPXOR  Y11, Y10, Y10
+	VPSRLQ $0x29, Y8, Y11
+	VPSLLQ $0x17, Y8, Y12
+	VPXOR  Y12, Y11, Y11
+	VPXOR  Y11, Y10, Y10
+	VPADDQ Y9, Y0, Y0
+	VPADDQ Y10, Y0, Y0
+	VPADDQ Y0, Y3, Y3
+	VPXOR  Y1, Y4, Y9
+	VPAND  Y7, Y9, Y7
+	VPXOR  Y1, Y7, Y7
+	VPADDQ Y7, Y0, Y0
+	VPSRLQ $0x1c, Y4, Y7
+	VPSLLQ $0x24, Y4, Y10
+	VPXOR  Y10, Y7, Y7
+	VPSRLQ $0x22, Y4, Y10
+	VPSLLQ $0x1e, Y4, Y11
+	VPXOR  Y11, Y10, Y10
+	VPXOR  Y10, Y7, Y7
+	VPSRLQ $0x27, Y4, Y10
+	VPSLLQ $0x19, Y4, Y11
+	VPXOR  Y11, Y10, Y10
+	VPXOR  Y10, Y7, Y7
+	VPADDQ Y7, Y0, Y0
+
+	// Round 7 of 16
+	VPADDQ 224(R8), Y2, Y2
+	VPADDQ 224(AX), Y2, Y2
+	VPXOR  Y5, Y8, Y7
+	VPAND  Y3, Y7, Y7
+	VPXOR  Y5, Y7, Y7
+	VPSRLQ $0x0e, Y3, Y10
+	VPSLLQ $0x32, Y3, Y11
+	VPXOR  Y11, Y10, Y10
+	VPSRLQ $0x12, Y3, Y11
+	VPSLLQ $0x2e, Y3, Y12
+	VPXOR  Y12, Y11, Y11
+	VPXOR  Y11, Y10, Y10
+	VPSRLQ $0x29, Y3, Y11
+	VPSLLQ $0x17, Y3, Y12
+	VPXOR  Y12, Y11, Y11
+	VPXOR  Y11, Y10, Y10
+	VPADDQ Y7, Y2, Y2
+	VPADDQ Y10, Y2, Y2
+	VPADDQ Y2, Y6, Y6
+	VPXOR  Y4, Y0, Y7
+	VPAND  Y9, Y7, Y9
+	VPXOR  Y4, Y9, Y9
+	VPADDQ Y9, Y2, Y2
+	VPSRLQ $0x1c, Y0, Y9
+	VPSLLQ $0x24, Y0, Y10
+	VPXOR  Y10, Y9, Y9
+	VPSRLQ $0x22, Y0, Y10
+	VPSLLQ $0x1e, Y0, Y11
+	VPXOR  Y11, Y10, Y10
+	VPXOR  Y10, Y9, Y9
+	VPSRLQ $0x27, Y0, Y10
+	VPSLLQ $0x19, Y0, Y11
+	VPXOR  Y11, Y10, Y10
+	VPXOR  Y10, Y9, Y9
+	VPADDQ Y9, Y2, Y2
+
+	// Round 8 of 16
+	VPADDQ 256(R8), Y5, Y5
+	VPADDQ 256(AX), Y5, Y5
+	VPXOR  Y8, Y3, Y9
+	VPAND  Y6, Y9, Y9
+	VPXOR  Y8, Y9, Y9
+	VPSRLQ $0x0e, Y6, Y10
+	VPSLLQ $0x32, Y6, Y11
+	VPXOR  Y11, Y10, Y10
+	VPSRLQ $0x12, Y6, Y11
+	VPSLLQ $0x2e, Y6, Y12
+	VPXOR  Y12, Y11, Y11
+	VPXOR  Y11, Y10, Y10
+	VPSRLQ $0x29, Y6, Y11
+	VPSLLQ $0x17, Y6, Y12
+	VPXOR  Y12, Y11, Y11
+	VPXOR  Y11, Y10, Y10
+	VPADDQ Y9, Y5, Y5
+	VPADDQ Y10, Y5, Y5
+	VPADDQ Y5, Y1, Y1
+	VPXOR  Y0, Y2, Y9
+	VPAND  Y7, Y9, Y7
+	VPXOR  Y0, Y7, Y7
+	VPADDQ Y7, Y5, Y5
+	VPSRLQ $0x1c, Y2, Y7
+	VPSLLQ $0x24, Y2, Y10
+	VPXOR  Y10, Y7, Y7
+	VPSRLQ $0x22, Y2, Y10
+	VPSLLQ $0x1e, Y2, Y11
+	VPXOR  Y11, Y10, Y10
+	VPXOR  Y10, Y7, Y7
+	VPSRLQ $0x27, Y2, Y10
+	VPSLLQ $0x19, Y2, Y11
+	VPXOR  Y11, Y10, Y10
+	VPXOR  Y10, Y7, Y7
+	VPADDQ Y7, Y5, Y5
+
+	// Round 9 of 16
+	VPADDQ 288(R8), Y8, Y7
+	VPADDQ 288(AX), Y7, Y7
+	VPXOR  Y3, Y6, Y8
+	VPAND  Y1, Y8, Y8
+	VPXOR  Y3, Y8, Y8
+	VPSRLQ $0x0e, Y1, Y10
+	VPSLLQ $0x32, Y1, Y11
+	VPXOR  Y11, Y10, Y10
+	VPSRLQ $0x12, Y1, Y11
+	VPSLLQ $0x2e, Y1, Y12
+	VPXOR  Y12, Y11, Y11
+	VPXOR  Y11, Y10, Y10
+	VPSRLQ $0x29, Y1, Y11
+	VPSLLQ $0x17, Y1, Y12
+	VPXOR  Y12, Y11, Y11
+	VPXOR  Y11, Y10, Y10
+	VPADDQ Y8, Y7, Y7
+	VPADDQ Y10, Y7, Y8
+	VPADDQ Y8, Y4, Y4
+	VPXOR  Y2, Y5, Y7
+	VPAND  Y9, Y7, Y9
+	VPXOR  Y2, Y9, Y9
+	VPADDQ Y9, Y8, Y8
+	VPSRLQ $0x1c, Y5, Y9
+	VPSLLQ $0x24, Y5, Y10
+	VPXOR  Y10, Y9, Y9
+	VPSRLQ $0x22, Y5, Y10
+	VPSLLQ $0x1e, Y5, Y11
+	VPXOR  Y11, Y10, Y10
+	VPXOR  Y10, Y9, Y9
+	VPSRLQ $0x27, Y5, Y10
+	VPSLLQ $0x19, Y5, Y11
+	VPXOR  Y11, Y10, Y10
+	VPXOR  Y10, Y9, Y9
+	VPADDQ Y9, Y8, Y8
+
+	// Round 10 of 16
+	VPADDQ 320(R8), Y3, Y3
+	VPADDQ 320(AX), Y3, Y3
+	VPXOR  Y6, Y1, Y9
+	VPAND  Y4, Y9, Y9
+	VPXOR  Y6, Y9, Y9
+	VPSRLQ $0x0e, Y4, Y10
+	VPSLLQ $0x32, Y4, Y11
+	VPXOR  Y11, Y10, Y10
+	VPSRLQ $0x12, Y4, Y11
+	VPSLLQ $0x2e, Y4, Y12
+	VPXOR  Y12, Y11, Y11
+	VPXOR  Y11, Y10, Y10
+	VPSRLQ $0x29, Y4, Y11
+	VPSLLQ $0x17, Y4, Y12
+	VPXOR  Y12, Y11, Y11
+	VPXOR  Y11, Y10, Y10
+	VPADDQ Y9, Y3, Y3
+	VPADDQ Y10, Y3, Y3
+	VPADDQ Y3, Y0, Y0
+	VPXOR  Y5, Y8, Y9
+	VPAND  Y7, Y9, Y7
+	VPXOR  Y5, Y7, Y7
+	VPADDQ Y7, Y3, Y3
+	VPSRLQ $0x1c, Y8, Y7
+	VPSLLQ $0x24, Y8, Y10
+	VPXOR  Y10, Y7, Y7
+	VPSRLQ $0x22, Y8, Y10
+	VPSLLQ $0x1e, Y8, Y11
+	VPXOR  Y11, Y10, Y10
+	VPXOR  Y10, Y7, Y7
+	VPSRLQ $0x27, Y8, Y10
+	VPSLLQ $0x19, Y8, Y11
+	VPXOR  Y11, Y10, Y10
+	VPXOR  Y10, Y7, Y7
+	VPADDQ Y7, Y3, Y3
+
+	// Round 11 of 16
+	VPADDQ 352(R8), Y6, Y6
+	VPADDQ 352(AX), Y6, Y6
+	VPXOR  Y1, Y4, Y7
+	VPAND  Y0, Y7, Y7
+	VPXOR  Y1, Y7, Y7
+	VPSRLQ $0x0e, Y0, Y10
+	VPSLLQ $0x32, Y0, Y11
+	VPXOR  Y11, Y10, Y10
+	VPSRLQ $0x12, Y0, Y11
+	VPSLLQ $0x2e, Y0, Y12
+	VPXOR  Y12, Y11, Y11
+	VPXOR  Y11, Y10, Y10
+	VPSRLQ $0x29, Y0, Y11
+	VPSLLQ $0x17, Y0, Y12
+	VPXOR  Y12, Y11, Y11
+	VPXOR  Y11, Y10, Y10
+	VPADDQ Y7, Y6, Y6
+	VPADDQ Y10, Y6, Y6
+	VPADDQ Y6, Y2, Y2
+	VPXOR  Y8, Y3, Y7
+	VPAND  Y9, Y7, Y9
+	VPXOR  Y8, Y9, Y9
+	VPADDQ Y9, Y6, Y6
+	VPSRLQ $0x1c, Y3, Y9
+	VPSLLQ $0x24, Y3, Y10
+	VPXOR  Y10, Y9, Y9
+	VPSRLQ $0x22, Y3, Y10
+	VPSLLQ $0x1e, Y3, Y11
+	VPXOR  Y11, Y10, Y10
+	VPXOR  Y10, Y9, Y9
+	VPSRLQ $0x27, Y3, Y10
+	VPSLLQ $0x19, Y3, Y11
+	VPXOR  Y11, Y10, Y10
+	VPXOR  Y10, Y9, Y9
+	VPADDQ Y9, Y6, Y6
+
+	// Round 12 of 16
+	VPADDQ 384(R8), Y1, Y1
+	VPADDQ 384(AX), Y1, Y1
+	VPXOR  Y4, Y0, Y9
+	VPAND  Y2, Y9, Y9
+	VPXOR  Y4, Y9, Y9
+	VPSRLQ $0x0e, Y2, Y10
+	VPSLLQ $0x32, Y2, Y11
+	VPXOR  Y11, Y10, Y10
+	VPSRLQ $0x12, Y2, Y11
+	VPSLLQ $0x2e, Y2, Y12
+	VPXOR  Y12, Y11, Y11
+	VPXOR  Y11, Y10, Y10
+	VPSRLQ $0x29, Y2, Y11
+	VPSLLQ $0x17, Y2, Y12
+	VPXOR  Y12, Y11, Y11
+	VPXOR  Y11, Y10, Y10
+	VPADDQ Y9, Y1, Y1
+	VPADDQ Y10, Y1, Y1
+	VPADDQ Y1, Y5, Y5
+	VPXOR  Y3, Y6, Y9
+	VPAND  Y7, Y9, Y7
+	VPXOR  Y3, Y7, Y7
+	VPADDQ Y7, Y1, Y1
+	VPSRLQ $0x1c, Y6, Y7
+	VPSLLQ $0x24, Y6, Y10
+	VPXOR  Y10, Y7, Y7
+	VPSRLQ $0x22, Y6, Y10
+	VPSLLQ $0x1e, Y6, Y11
+	VPXOR  Y11, Y10, Y10
+	VPXOR  Y10, Y7, Y7
+	VPSRLQ $0x27, Y6, Y10
+	VPSLLQ $0x19, Y6, Y11
+	VPXOR  Y11, Y10, Y10
+	VPXOR  Y10, Y7, Y7
+	VPADDQ Y7, Y1, Y1
+
+	// Round 13 of 16
+	VPADDQ 416(R8), Y4, Y4
+	VPADDQ 416(AX), Y4, Y4
+	VPXOR  Y0, Y2, Y7
+	VPAND  Y5, Y7, Y7
+	VPXOR  Y0, Y7, Y7
+	VPSRLQ $0x0e, Y5, Y10
+	VPSLLQ $0x32, Y5, Y11
+	VPXOR  Y11, Y10, Y10
+	VPSRLQ $0x12, Y5, Y11
+	VPSLLQ $0x2e, Y5, Y12
+	VPXOR  Y12, Y11, Y11
+	VPXOR  Y11, Y10, Y10
+	VPSRLQ $0x29, Y5, Y11
+	VPSLLQ $0x17, Y5, Y12
+	VPXOR  Y12, Y11, Y11
+	VPXOR  Y11, Y10, Y10
+	VPADDQ Y7, Y4, Y4
+	VPADDQ Y10, Y4, Y4
+	VPADDQ Y4, Y8, Y8
+	VPXOR  Y6, Y1, Y7
+	VPAND  Y9, Y7, Y9
+	VPXOR  Y6, Y9, Y9
+	VPADDQ Y9, Y4, Y4
+	VPSRLQ $0x1c, Y1, Y9
+	VPSLLQ $0x24, Y1, Y10
+	VPXOR  Y10, Y9, Y9
+	VPSRLQ $0x22, Y1, Y10
+	VPSLLQ $0x1e, Y1, Y11
+	VPXOR  Y11, Y10, Y10
+	VPXOR  Y10, Y9, Y9
+	VPSRLQ $0x27, Y1, Y10
+	VPSLLQ $0x19, Y1, Y11
+	VPXOR  Y11, Y10, Y10
+	VPXOR  Y10, Y9, Y9
+	VPADDQ Y9, Y4, Y4
+
+	// Round 14 of 16
+	VPADDQ 448(R8), Y0, Y0
+	VPADDQ 448(AX), Y0, Y0
+	VPXOR  Y2, Y5, Y9
+	VPAND  Y8, Y9, Y9
+	VPXOR  Y2, Y9, Y9
+	VPSRLQ $0x0e, Y8, Y10
+	VPSLLQ $0x32, Y8, Y11
+	VPXOR  Y11, Y10, Y10
+	VPSRLQ $0x12, Y8, Y11
+	VPSLLQ $0x2e, Y8, Y12
+	VPXOR  Y12, Y11, Y11
+	VPXOR  Y11, Y10, Y10
+	VPSRLQ $0x29, Y8, Y11
+	VPSLLQ $0x17, Y8, Y12
+	VPXOR  Y12, Y11, Y11
+	VPXOR  Y11, Y10, Y10
+	VPADDQ Y9, Y0, Y0
+	VPADDQ Y10, Y0, Y0
+	VPADDQ Y0, Y3, Y3
+	VPXOR  Y1, Y4, Y9
+	VPAND  Y7, Y9, Y7
+	VPXOR  Y1, Y7, Y7
+	VPADDQ Y7, Y0, Y0
+	VPSRLQ $0x1c, Y4, Y7
+	VPSLLQ $0x24, Y4, Y10
+	VPXOR  Y10, Y7, Y7
+	VPSRLQ $0x22, Y4, Y10
+	VPSLLQ $0x1e, Y4, Y11
+	VPXOR  Y11, Y10, Y10
+	VPXOR  Y10, Y7, Y7
+	VPSRLQ $0x27, Y4, Y10
+	VPSLLQ $0x19, Y4, Y11
+	VPXOR  Y11, Y10, Y10
+	VPXOR  Y10, Y7, Y7
+	VPADDQ Y7, Y0, Y0
+
+	// Round 15 of 16
+	VPADDQ       480(R8), Y2, Y2
+	VPADDQ       480(AX), Y2, Y2
+	VPXOR        Y5, Y8, Y7
+	VPAND        Y3, Y7, Y7
+	VPXOR        Y5, Y7, Y7
+	VPSRLQ       $0x0e, Y3, Y10
+	VPSLLQ       $0x32, Y3, Y11
+	VPXOR        Y11, Y10, Y10
+	VPSRLQ       $0x12, Y3, Y11
+	VPSLLQ       $0x2e, Y3, Y12
+	VPXOR        Y12, Y11, Y11
+	VPXOR        Y11, Y10, Y10
+	VPSRLQ       $0x29, Y3, Y11
+	VPSLLQ       $0x17, Y3, Y12
+	VPXOR        Y12, Y11, Y11
+	VPXOR        Y11, Y10, Y10
+	VPADDQ       Y7, Y2, Y2
+	VPADDQ       Y10, Y2, Y2
+	VPADDQ       Y2, Y6, Y6
+	VPXOR        Y4, Y0, Y7
+	VPAND        Y9, Y7, Y9
+	VPXOR        Y4, Y9, Y9
+	VPADDQ       Y9, Y2, Y2
+	VPSRLQ       $0x1c, Y0, Y9
+	VPSLLQ       $0x24, Y0, Y10
+	VPXOR        Y10, Y9, Y9
+	VPSRLQ       $0x22, Y0, Y10
+	VPSLLQ       $0x1e, Y0, Y11
+	VPXOR        Y11, Y10, Y10
+	VPXOR        Y10, Y9, Y9
+	VPSRLQ       $0x27, Y0, Y10
+	VPSLLQ       $0x19, Y0, Y11
+	VPXOR        Y11, Y10, Y10
+	VPXOR        Y10, Y9, Y9
+	VPADDQ       Y9, Y2, Y2
+	VMOVDQA      Y7, Y7
+	ADDQ         $0x00000200, R8
+	DECQ         R9
+	JNZ          loop13
+	VPADDQ       512(AX), Y2, Y2
+	VPADDQ       544(AX), Y0, Y0
+	VPADDQ       576(AX), Y4, Y4
+	VPADDQ       608(AX), Y1, Y1
+	VPADDQ       640(AX), Y6, Y6
+	VPADDQ       672(AX), Y3, Y3
+	VPADDQ       704(AX), Y8, Y8
+	VPADDQ       736(AX), Y5, Y5
+	DECQ         CX
+	JNZ          loop3
+	MOVQ         (SP), CX
+	VPUNPCKLQDQ  Y0, Y2, Y7
+	VPUNPCKHQDQ  Y0, Y2, Y0
+	VPSHUFB      byteSwap64<>+0(SB), Y7, Y2
+	VEXTRACTI128 $0x01, Y2, X7
+	VMOVDQU      X2, (CX)
+	VMOVDQU      X7, 128(CX)
+	VPSHUFB      byteSwap64<>+0(SB), Y0, Y0
+	VEXTRACTI128 $0x01, Y0, X2
+	VMOVDQU      X0, 64(CX)
+	VMOVDQU      X2, 192(CX)
+	VPUNPCKLQDQ  Y1, Y4, Y0
+	VPUNPCKHQDQ  Y1, Y4, Y1
+	VPSHUFB      byteSwap64<>+0(SB), Y0, Y0
+	VEXTRACTI128 $0x01, Y0, X2
+	VMOVDQU      X0, 16(CX)
+	VMOVDQU      X2, 144(CX)
+	VPSHUFB      byteSwap64<>+0(SB), Y1, Y0
+	VEXTRACTI128 $0x01, Y0, X1
+	VMOVDQU      X0, 80(CX)
+	VMOVDQU      X1, 208(CX)
+	VPUNPCKLQDQ  Y3, Y6, Y0
+	VPUNPCKHQDQ  Y3, Y6, Y1
+	VPSHUFB      byteSwap64<>+0(SB), Y0, Y0
+	VEXTRACTI128 $0x01, Y0, X2
+	VMOVDQU      X0, 32(CX)
+	VMOVDQU      X2, 160(CX)
+	VPSHUFB      byteSwap64<>+0(SB), Y1, Y0
+	VEXTRACTI128 $0x01, Y0, X1
+	VMOVDQU      X0, 96(CX)
+	VMOVDQU      X1, 224(CX)
+	VPUNPCKLQDQ  Y5, Y8, Y0
+	VPUNPCKHQDQ  Y5, Y8, Y1
+	VPSHUFB      byteSwap64<>+0(SB), Y0, Y0
+	VEXTRACTI128 $0x01, Y0, X2
+	VMOVDQU      X0, 48(CX)
+	VMOVDQU      X2, 176(CX)
+	VPSHUFB      byteSwap64<>+0(SB), Y1, Y0
+	VEXTRACTI128 $0x01, Y0, X1
+	VMOVDQU      X0, 112(CX)
+	VMOVDQU      X1, 240(CX)
+	ADDQ         $0x00000100, (SP)
+	ADDQ         $0x00000060, 8(SP)
+	SUBQ         $0x04, 16(SP)
+	JNZ          group2
+	VZEROUPPER
+	RET
+
+short4:
+	VPXOR   X7, X7, X7
+	VMOVDQU X7, 888(SP)
+	VMOVDQU X7, 904(SP)
+	VMOVDQU X7, 920(SP)
+	VMOVDQU X7, 936(SP)
+	VMOVDQU X7, 952(SP)
+	VMOVDQU X7, 968(SP)
+	VMOVDQU X7, 984(SP)
+	VMOVDQU X7, 1000(SP)
+	MOVQ    832(SP), R9
+	ADDQ    $0x00000080, R9
+	JLT     length15
+	VPXOR   X7, X7, X7
+	MOVQ    R9, R10
+	ANDQ    $0x0f, R10
+	JZ      gathered17
+	MOVQ    R9, R11
+	SUBQ    R10, R11
+	ADDQ    R8, R11
+	CMPQ    R10, $0x08
+	JLT     smaller18
+	VPINSRQ $0x00, (R11), X7, X7
+	VPINSRQ $0x01, -8(R11)(R10*1), X7, X7
+	JMP     gathered17
+
+smaller18:
+	CMPQ    R10, $0x04
+	JLT     smaller19
+	VPINSRD $0x00, (R11), X7, X7
+	VPINSRD $0x01, -4(R11)(R10*1), X7, X7
+	JMP     gathered17
+
+smaller19:
+	VPINSRB $0x00, (R11), X7, X7
+	CMPQ    R10, $0x01
+	JEQ     gathered17
+	VPINSRB $0x01, 1(R11), X7, X7
+	CMPQ    R10, $0x02
+	JEQ     gathered17
+	VPINSRB $0x02, 2(R11), X7, X7
+
+gathered17:
+	SHLQ    $0x05, R10
+	LEAQ    lastRow<>+0(SB), R11
+	VPSHUFB (R11)(R10*1), X7, X7
+	VPOR    16(R11)(R10*1), X7, X7
+	VMOVDQU X7, 888(SP)
+	CMPQ    R9, $0x10
+	JLT     marked14
+	VMOVDQU (R8), X9
+	VMOVDQU X9, 888(SP)
+	VMOVDQU X7, 904(SP)
+	CMPQ    R9, $0x20
+	JLT     marked14
+	VMOVDQU 16(R8), X9
+	VMOVDQU X9, 904(SP)
+	VMOVDQU X7, 920(SP)
+	CMPQ    R9, $0x30
+	JLT     marked14
+	VMOVDQU 32(R8), X9
+	VMOVDQU X9, 920(SP)
+	VMOVDQU X7, 936(SP)
+	CMPQ    R9, $0x40
+	JLT     marked14
+	VMOVDQU 48(R8), X9
+	VMOVDQU X9, 936(SP)
+	VMOVDQU X7, 952(SP)
+	CMPQ    R9, $0x50
+	JLT     marked14
+	VMOVDQU 64(R8), X9
+	VMOVDQU X9, 952(SP)
+	VMOVDQU X7, 968(SP)
+	CMPQ    R9, $0x60
+	JLT     marked14
+	VMOVDQU 80(R8), X9
+	VMOVDQU X9, 968(SP)
+	VMOVDQU X7, 984(SP)
+	CMPQ    R9, $0x70
+	JLT     marked14
+	VMOVDQU 96(R8), X9
+	VMOVDQU X9, 984(SP)
+	VMOVDQU X7, 1000(SP)
+
+marked14:
+	CMPQ R9, $0x70
+	JGE  padded16
+
+length15:
+	MOVQ    824(SP), R8
+	BSWAPQ  R8
+	VPXOR   X7, X7, X7
+	VPINSRQ $0x01, R8, X7, X7
+	VPOR    1000(SP), X7, X7
+	VMOVDQU X7, 1000(SP)
+
+padded16:
+	LEAQ 888(SP), R8
+	JMP  resume5
+
+short6:
+	VPXOR   X7, X7, X7
+	VMOVDQU X7, 1016(SP)
+	VMOVDQU X7, 1032(SP)
+	VMOVDQU X7, 1048(SP)
+	VMOVDQU X7, 1064(SP)
+	VMOVDQU X7, 1080(SP)
+	VMOVDQU X7, 1096(SP)
+	VMOVDQU X7, 1112(SP)
+	VMOVDQU X7, 1128(SP)
+	MOVQ    848(SP), R10
+	ADDQ    $0x00000080, R10
+	JLT     length21
+	VPXOR   X7, X7, X7
+	MOVQ    R10, R11
+	ANDQ    $0x0f, R11
+	JZ      gathered23
+	MOVQ    R10, R12
+	SUBQ    R11, R12
+	ADDQ    R9, R12
+	CMPQ    R11, $0x08
+	JLT     smaller24
+	VPINSRQ $0x00, (R12), X7, X7
+	VPINSRQ $0x01, -8(R12)(R11*1), X7, X7
+	JMP     gathered23
+
+smaller24:
+	CMPQ    R11, $0x04
+	JLT     smaller25
+	VPINSRD $0x00, (R12), X7, X7
+	VPINSRD $0x01, -4(R12)(R11*1), X7, X7
+	JMP     gathered23
+
+smaller25:
+	VPINSRB $0x00, (R12), X7, X7
+	CMPQ    R11, $0x01
+	JEQ     gathered23
+	VPINSRB $0x01, 1(R12), X7, X7
+	CMPQ    R11, $0x02
+	JEQ     gathered23
+	VPINSRB $0x02, 2(R12), X7, X7
+
+gathered23:
+	SHLQ    $0x05, R11
+	LEAQ    lastRow<>+0(SB), R12
+	VPSHUFB (R12)(R11*1), X7, X7
+	VPOR    16(R12)(R11*1), X7, X7
+	VMOVDQU X7, 1016(SP)
+	CMPQ    R10, $0x10
+	JLT     marked20
+	VMOVDQU (R9), X9
+	VMOVDQU X9, 1016(SP)
+	VMOVDQU X7, 1032(SP)
+	CMPQ    R10, $0x20
+	JLT     marked20
+	VMOVDQU 16(R9), X9
+	VMOVDQU X9, 1032(SP)
+	VMOVDQU X7, 1048(SP)
+	CMPQ    R10, $0x30
+	JLT     marked20
+	VMOVDQU 32(R9), X9
+	VMOVDQU X9, 1048(SP)
+	VMOVDQU X7, 1064(SP)
+	CMPQ    R10, $0x40
+	JLT     marked20
+	VMOVDQU 48(R9), X9
+	VMOVDQU X9, 1064(SP)
+	VMOVDQU X7, 1080(SP)
+	CMPQ    R10, $0x50
+	JLT     marked20
+	VMOVDQU 64(R9), X9
+	VMOVDQU X9, 1080(SP)
+	VMOVDQU X7, 1096(SP)
+	CMPQ    R10, $0x60
+	JLT     marked20
+	VMOVDQU 80(R9), X9
+	VMOVDQU X9, 1096(SP)
+	VMOVDQU X7, 1112(SP)
+	CMPQ    R10, $0x70
+	JLT     marked20
+	VMOVDQU 96(R9), X9
+	VMOVDQU X9, 1112(SP)
+	VMOVDQU X7, 1128(SP)
+
+marked20:
+	CMPQ R10, $0x70
+	JGE  padded22
+
+length21:
+	MOVQ    840(SP), R9
+	BSWAPQ  R9
+	VPXOR   X7, X7, X7
+	VPINSRQ $0x01, R9, X7, X7
+	VPOR    1128(SP), X7, X7
+	VMOVDQU X7, 1128(SP)
+
+padded22:
+	LEAQ 1016(SP), R9
+	JMP  resume7
+
+short8:
+	VPXOR   X7, X7, X7
+	VMOVDQU X7, 1144(SP)
+	VMOVDQU X7, 1160(SP)
+	VMOVDQU X7, 1176(SP)
+	VMOVDQU X7, 1192(SP)
+	VMOVDQU X7, 1208(SP)
+	VMOVDQU X7, 1224(SP)
+	VMOVDQU X7, 1240(SP)
+	VMOVDQU X7, 1256(SP)
+	MOVQ    864(SP), R11
+	ADDQ    $0x00000080, R11
+	JLT     length27
+	VPXOR   X7, X7, X7
+	MOVQ    R11, R12
+	ANDQ    $0x0f, R12
+	JZ      gathered29
+	MOVQ    R11, R13
+	SUBQ    R12, R13
+	ADDQ    R10, R13
+	CMPQ    R12, $0x08
+	JLT     smaller30
+	VPINSRQ $0x00, (R13), X7, X7
+	VPINSRQ $0x01, -8(R13)(R12*1), X7, X7
+	JMP     gathered29
+
+smaller30:
+	CMPQ    R12, $0x04
+	JLT     smaller31
+	VPINSRD $0x00, (R13), X7, X7
+	VPINSRD $0x01, -4(R13)(R12*1), X7, X7
+	JMP     gathered29
+
+smaller31:
+	VPINSRB $0x00, (R13), X7, X7
+	CMPQ    R12, $0x01
+	JEQ     gathered29
+	VPINSRB $0x01, 1(R13), X7, X7
+	CMPQ    R12, $0x02
+	JEQ     gathered29
+	VPINSRB $0x02, 2(R13), X7, X7
+
+gathered29:
+	SHLQ    $0x05, R12
+	LEAQ    lastRow<>+0(SB), R13
+	VPSHUFB (R13)(R12*1), X7, X7
+	VPOR    16(R13)(R12*1), X7, X7
+	VMOVDQU X7, 1144(SP)
+	CMPQ    R11, $0x10
+	JLT     marked26
+	VMOVDQU (R10), X9
+	VMOVDQU X9, 1144(SP)
+	VMOVDQU X7, 1160(SP)
+	CMPQ    R11, $0x20
+	JLT     marked26
+	VMOVDQU 16(R10), X9
+	VMOVDQU X9, 1160(SP)
+	VMOVDQU X7, 1176(SP)
+	CMPQ    R11, $0x30
+	JLT     marked26
+	VMOVDQU 32(R10), X9
+	VMOVDQU X9, 1176(SP)
+	VMOVDQU X7, 1192(SP)
+	CMPQ    R11, $0x40
+	JLT     marked26
+	VMOVDQU 48(R10), X9
+	VMOVDQU X9, 1192(SP)
+	VMOVDQU X7, 1208(SP)
+	CMPQ    R11, $0x50
+	JLT     marked26
+	VMOVDQU 64(R10), X9
+	VMOVDQU X9, 1208(SP)
+	VMOVDQU X7, 1224(SP)
+	CMPQ    R11, $0x60
+	JLT     marked26
+	VMOVDQU 80(R10), X9
+	VMOVDQU X9, 1224(SP)
+	VMOVDQU X7, 1240(SP)
+	CMPQ    R11, $0x70
+	JLT     marked26
+	VMOVDQU 96(R10), X9
+	VMOVDQU X9, 1240(SP)
+	VMOVDQU X7, 1256(SP)
+
+marked26:
+	CMPQ R11, $0x70
+	JGE  padded28
+
+length27:
+	MOVQ    856(SP), R10
+	BSWAPQ  R10
+	VPXOR   X7, X7, X7
+	VPINSRQ $0x01, R10, X7, X7
+	VPOR    1256(SP), X7, X7
+	VMOVDQU X7, 1256(SP)
+
+padded28:
+	LEAQ 1144(SP), R10
+	JMP  resume9
+
+short10:
+	VPXOR   X7, X7, X7
+	VMOVDQU X7, 1272(SP)
+	VMOVDQU X7, 1288(SP)
+	VMOVDQU X7, 1304(SP)
+	VMOVDQU X7, 1320(SP)
+	VMOVDQU X7, 1336(SP)
+	VMOVDQU X7, 1352(SP)
+	VMOVDQU X7, 1368(SP)
+	VMOVDQU X7, 1384(SP)
+	MOVQ    880(SP), R12
+	ADDQ    $0x00000080, R12
+	JLT     length33
+	VPXOR   X7, X7, X7
+	MOVQ    R12, R13
+	ANDQ    $0x0f, R13
+	JZ      gathered35
+	MOVQ    R12, R14
+	SUBQ    R13, R14
+	ADDQ    R11, R14
+	CMPQ    R13, $0x08
+	JLT     smaller36
+	VPINSRQ $0x00, (R14), X7, X7
+	VPINSRQ $0x01, -8(R14)(R13*1), X7, X7
+	JMP     gathered35
+
+smaller36:
+	CMPQ    R13, $0x04
+	JLT     smaller37
+	VPINSRD $0x00, (R14), X7, X7
+	VPINSRD $0x01, -4(R14)(R13*1), X7, X7
+	JMP     gathered35
+
+smaller37:
+	VPINSRB $0x00, (R14), X7, X7
+	CMPQ    R13, $0x01
+	JEQ     gathered35
+	VPINSRB $0x01, 1(R14), X7, X7
+	CMPQ    R13, $0x02
+	JEQ     gathered35
+	VPINSRB $0x02, 2(R14), X7, X7
+
+gathered35:
+	SHLQ    $0x05, R13
+	LEAQ    lastRow<>+0(SB), R14
+	VPSHUFB (R14)(R13*1), X7, X7
+	VPOR    16(R14)(R13*1), X7, X7
+	VMOVDQU X7, 1272(SP)
+	CMPQ    R12, $0x10
+	JLT     marked32
+	VMOVDQU (R11), X9
+	VMOVDQU X9, 1272(SP)
+	VMOVDQU X7, 1288(SP)
+	CMPQ    R12, $0x20
+	JLT     marked32
+	VMOVDQU 16(R11), X9
+	VMOVDQU X9, 1288(SP)
+	VMOVDQU X7, 1304(SP)
+	CMPQ    R12, $0x30
+	JLT     marked32
+	VMOVDQU 32(R11), X9
+	VMOVDQU X9, 1304(SP)
+	VMOVDQU X7, 1320(SP)
+	CMPQ    R12, $0x40
+	JLT     marked32
+	VMOVDQU 48(R11), X9
+	VMOVDQU X9, 1320(SP)
+	VMOVDQU X7, 1336(SP)
+	CMPQ    R12, $0x50
+	JLT     marked32
+	VMOVDQU 64(R11), X9
+	VMOVDQU X9, 1336(SP)
+	VMOVDQU X7, 1352(SP)
+	CMPQ    R12, $0x60
+	JLT     marked32
+	VMOVDQU 80(R11), X9
+	VMOVDQU X9, 1352(SP)
+	VMOVDQU X7, 1368(SP)
+	CMPQ    R12, $0x70
+	JLT     marked32
+	VMOVDQU 96(R11), X9
+	VMOVDQU X9, 1368(SP)
+	VMOVDQU X7, 1384(SP)
+
+marked32:
+	CMPQ R12, $0x70
+	JGE  padded34
+
+length33:
+	MOVQ    872(SP), R11
+	BSWAPQ  R11
+	VPXOR   X7, X7, X7
+	VPINSRQ $0x01, R11, X7, X7
+	VPOR    1384(SP), X7, X7
+	VMOVDQU X7, 1384(SP)
+
+padded34:
+	LEAQ 1272(SP), R11
+	JMP  resume11
+
 // func sha512ChainsAVX2(c *Chains, n int, steps int)
-// Requires: AVX, AVX2, BMI, BMI2, CMOV
+// Requires: AVX, AVX2, BMI2, CMOV
 TEXT ·sha512ChainsAVX2(SB), $2208-24
 	CMPQ n+8(FP), $0x01
 	JGT  wider1
@@ -5731,664 +7936,663 @@ loop2:
 	VMOVDQA        Y8, 224(AX)
 	MOVQ           BX, R11
 	XORQ           SI, R11
-	LEAQ           rowK<>+0(SB), R14
-	LEAQ           1024(AX), R12
-	MOVQ           R12, 1384(SP)
+	LEAQ           rowK<>+0(SB), R12
+	LEAQ           1024(AX), R13
+	MOVQ           R13, 1384(SP)
 
 rounds3:
+	// h += Ch(e, f, g) + W + K + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
+	MOVQ     R9, R13
+	XORQ     R10, R13
 	VPALIGNR $0x08, Y3, Y5, Y8
+	ANDQ     R8, R13
+	XORQ     R10, R13
 	VPALIGNR $0x08, Y4, Y0, Y9
+	ADDQ     (AX), CX
+	ADDQ     R13, CX
 	VPSRLQ   $0x07, Y9, Y10
+	RORXQ    $0x0e, R8, R14
+	RORXQ    $0x12, R8, R13
 	VPSRLQ   $0x01, Y9, Y11
+	XORQ     R13, R14
+	RORXQ    $0x29, R8, R13
 	VPSLLQ   $0x3f, Y9, Y12
+	XORQ     R13, R14
+	MOVQ     DX, R13
+	XORQ     BX, R13
 	VPXOR    Y12, Y11, Y11
+	ANDQ     R13, R11
+	ADDQ     R14, CX
 	VPXOR    Y11, Y10, Y10
+	ADDQ     CX, DI
+	XORQ     BX, R11
 	VPSHUFB  rotr8<>+0(SB), Y9, Y9
+	ADDQ     R11, CX
+	RORXQ    $0x1c, DX, R11
 	VPXOR    Y9, Y10, Y9
+	RORXQ    $0x22, DX, R14
+	XORQ     R14, R11
 	VPADDQ   Y8, Y4, Y4
+	RORXQ    $0x27, DX, R14
+	XORQ     R14, R11
 	VPADDQ   Y9, Y4, Y4
-	VPSRLQ   $0x06, Y7, Y8
-	VPSRLQ   $0x13, Y7, Y9
-	VPSLLQ   $0x2d, Y7, Y10
-	VPXOR    Y10, Y9, Y9
-	VPXOR    Y9, Y8, Y8
-	VPSRLQ   $0x3d, Y7, Y9
-	VPSLLQ   $0x03, Y7, Y10
-	VPXOR    Y10, Y9, Y9
-	VPXOR    Y9, Y8, Y8
-	VPADDQ   Y8, Y4, Y4
-	VPADDQ   256(R14), Y4, Y8
-	VMOVDQA  Y8, 256(AX)
+	ADDQ     R11, CX
 
-	// Round 0: h += W + K + Ch(e, f, g) + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
-	ADDQ  (AX), CX
-	ANDNQ R10, R8, R12
-	MOVQ  R9, R13
-	ANDQ  R8, R13
-	ADDQ  R12, CX
-	ADDQ  R13, CX
-	RORXQ $0x0e, R8, R12
-	RORXQ $0x12, R8, R13
-	XORQ  R13, R12
-	RORXQ $0x29, R8, R13
-	XORQ  R13, R12
-	ADDQ  R12, CX
-	ADDQ  CX, DI
-	MOVQ  DX, R13
-	XORQ  BX, R13
-	ANDQ  R13, R11
-	XORQ  BX, R11
-	ADDQ  R11, CX
-	RORXQ $0x1c, DX, R12
-	RORXQ $0x22, DX, R11
-	XORQ  R11, R12
-	RORXQ $0x27, DX, R11
-	XORQ  R11, R12
-	ADDQ  R12, CX
+	// h += Ch(e, f, g) + W + K + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
+	MOVQ    R8, R11
+	VPSRLQ  $0x06, Y7, Y8
+	XORQ    R9, R11
+	ANDQ    DI, R11
+	VPSRLQ  $0x13, Y7, Y9
+	XORQ    R9, R11
+	ADDQ    8(AX), R10
+	VPSLLQ  $0x2d, Y7, Y10
+	ADDQ    R11, R10
+	RORXQ   $0x0e, DI, R14
+	VPXOR   Y10, Y9, Y9
+	RORXQ   $0x12, DI, R11
+	XORQ    R11, R14
+	VPXOR   Y9, Y8, Y8
+	RORXQ   $0x29, DI, R11
+	XORQ    R11, R14
+	VPSRLQ  $0x3d, Y7, Y9
+	MOVQ    CX, R11
+	XORQ    DX, R11
+	ANDQ    R11, R13
+	VPSLLQ  $0x03, Y7, Y10
+	ADDQ    R14, R10
+	ADDQ    R10, SI
+	VPXOR   Y10, Y9, Y9
+	XORQ    DX, R13
+	ADDQ    R13, R10
+	VPXOR   Y9, Y8, Y8
+	RORXQ   $0x1c, CX, R13
+	RORXQ   $0x22, CX, R14
+	VPADDQ  Y8, Y4, Y4
+	XORQ    R14, R13
+	RORXQ   $0x27, CX, R14
+	VPADDQ  256(R12), Y4, Y8
+	XORQ    R14, R13
+	ADDQ    R13, R10
+	VMOVDQA Y8, 256(AX)
 
-	// Round 1: h += W + K + Ch(e, f, g) + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
-	ADDQ     8(AX), R10
-	ANDNQ    R9, DI, R12
-	MOVQ     R8, R11
-	ANDQ     DI, R11
-	ADDQ     R12, R10
-	ADDQ     R11, R10
-	RORXQ    $0x0e, DI, R12
-	RORXQ    $0x12, DI, R11
-	XORQ     R11, R12
-	RORXQ    $0x29, DI, R11
-	XORQ     R11, R12
-	ADDQ     R12, R10
-	ADDQ     R10, SI
-	MOVQ     CX, R11
-	XORQ     DX, R11
-	ANDQ     R11, R13
-	XORQ     DX, R13
-	ADDQ     R13, R10
-	RORXQ    $0x1c, CX, R12
-	RORXQ    $0x22, CX, R13
-	XORQ     R13, R12
-	RORXQ    $0x27, CX, R13
-	XORQ     R13, R12
-	ADDQ     R12, R10
+	// h += Ch(e, f, g) + W + K + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
+	MOVQ     DI, R13
+	XORQ     R8, R13
 	VPALIGNR $0x08, Y5, Y6, Y8
+	ANDQ     SI, R13
+	XORQ     R8, R13
 	VPALIGNR $0x08, Y0, Y1, Y9
+	ADDQ     32(AX), R9
+	ADDQ     R13, R9
 	VPSRLQ   $0x07, Y9, Y10
+	RORXQ    $0x0e, SI, R14
+	RORXQ    $0x12, SI, R13
 	VPSRLQ   $0x01, Y9, Y11
+	XORQ     R13, R14
+	RORXQ    $0x29, SI, R13
 	VPSLLQ   $0x3f, Y9, Y12
+	XORQ     R13, R14
+	MOVQ     R10, R13
+	XORQ     CX, R13
 	VPXOR    Y12, Y11, Y11
+	ANDQ     R13, R11
+	ADDQ     R14, R9
 	VPXOR    Y11, Y10, Y10
+	ADDQ     R9, BX
+	XORQ     CX, R11
 	VPSHUFB  rotr8<>+0(SB), Y9, Y9
+	ADDQ     R11, R9
+	RORXQ    $0x1c, R10, R11
 	VPXOR    Y9, Y10, Y9
+	RORXQ    $0x22, R10, R14
+	XORQ     R14, R11
 	VPADDQ   Y8, Y0, Y0
+	RORXQ    $0x27, R10, R14
+	XORQ     R14, R11
 	VPADDQ   Y9, Y0, Y0
-	VPSRLQ   $0x06, Y4, Y8
-	VPSRLQ   $0x13, Y4, Y9
-	VPSLLQ   $0x2d, Y4, Y10
-	VPXOR    Y10, Y9, Y9
-	VPXOR    Y9, Y8, Y8
-	VPSRLQ   $0x3d, Y4, Y9
-	VPSLLQ   $0x03, Y4, Y10
-	VPXOR    Y10, Y9, Y9
-	VPXOR    Y9, Y8, Y8
-	VPADDQ   Y8, Y0, Y0
-	VPADDQ   288(R14), Y0, Y8
-	VMOVDQA  Y8, 288(AX)
+	ADDQ     R11, R9
 
-	// Round 2: h += W + K + Ch(e, f, g) + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
-	ADDQ  32(AX), R9
-	ANDNQ R8, SI, R12
-	MOVQ  DI, R13
-	ANDQ  SI, R13
-	ADDQ  R12, R9
-	ADDQ  R13, R9
-	RORXQ $0x0e, SI, R12
-	RORXQ $0x12, SI, R13
-	XORQ  R13, R12
-	RORXQ $0x29, SI, R13
-	XORQ  R13, R12
-	ADDQ  R12, R9
-	ADDQ  R9, BX
-	MOVQ  R10, R13
-	XORQ  CX, R13
-	ANDQ  R13, R11
-	XORQ  CX, R11
-	ADDQ  R11, R9
-	RORXQ $0x1c, R10, R12
-	RORXQ $0x22, R10, R11
-	XORQ  R11, R12
-	RORXQ $0x27, R10, R11
-	XORQ  R11, R12
-	ADDQ  R12, R9
+	// h += Ch(e, f, g) + W + K + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
+	MOVQ    SI, R11
+	VPSRLQ  $0x06, Y4, Y8
+	XORQ    DI, R11
+	ANDQ    BX, R11
+	VPSRLQ  $0x13, Y4, Y9
+	XORQ    DI, R11
+	ADDQ    40(AX), R8
+	VPSLLQ  $0x2d, Y4, Y10
+	ADDQ    R11, R8
+	RORXQ   $0x0e, BX, R14
+	VPXOR   Y10, Y9, Y9
+	RORXQ   $0x12, BX, R11
+	XORQ    R11, R14
+	VPXOR   Y9, Y8, Y8
+	RORXQ   $0x29, BX, R11
+	XORQ    R11, R14
+	VPSRLQ  $0x3d, Y4, Y9
+	MOVQ    R9, R11
+	XORQ    R10, R11
+	ANDQ    R11, R13
+	VPSLLQ  $0x03, Y4, Y10
+	ADDQ    R14, R8
+	ADDQ    R8, DX
+	VPXOR   Y10, Y9, Y9
+	XORQ    R10, R13
+	ADDQ    R13, R8
+	VPXOR   Y9, Y8, Y8
+	RORXQ   $0x1c, R9, R13
+	RORXQ   $0x22, R9, R14
+	VPADDQ  Y8, Y0, Y0
+	XORQ    R14, R13
+	RORXQ   $0x27, R9, R14
+	VPADDQ  288(R12), Y0, Y8
+	XORQ    R14, R13
+	ADDQ    R13, R8
+	VMOVDQA Y8, 288(AX)
 
-	// Round 3: h += W + K + Ch(e, f, g) + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
-	ADDQ     40(AX), R8
-	ANDNQ    DI, BX, R12
-	MOVQ     SI, R11
-	ANDQ     BX, R11
-	ADDQ     R12, R8
-	ADDQ     R11, R8
-	RORXQ    $0x0e, BX, R12
-	RORXQ    $0x12, BX, R11
-	XORQ     R11, R12
-	RORXQ    $0x29, BX, R11
-	XORQ     R11, R12
-	ADDQ     R12, R8
-	ADDQ     R8, DX
-	MOVQ     R9, R11
-	XORQ     R10, R11
-	ANDQ     R11, R13
-	XORQ     R10, R13
-	ADDQ     R13, R8
-	RORXQ    $0x1c, R9, R12
-	RORXQ    $0x22, R9, R13
-	XORQ     R13, R12
-	RORXQ    $0x27, R9, R13
-	XORQ     R13, R12
-	ADDQ     R12, R8
-	VPALIGNR $0x08, Y6, Y7, Y8
-	VPALIGNR $0x08, Y1, Y2, Y9
-	VPSRLQ   $0x07, Y9, Y10
-	VPSRLQ   $0x01, Y9, Y11
-	VPSLLQ   $0x3f, Y9, Y12
-	VPXOR    Y12, Y11, Y11
-	VPXOR    Y11, Y10, Y10
-	VPSHUFB  rotr8<>+0(SB), Y9, Y9
-	VPXOR    Y9, Y10, Y9
-	VPADDQ   Y8, Y1, Y1
-	VPADDQ   Y9, Y1, Y1
-	VPSRLQ   $0x06, Y0, Y8
-	VPSRLQ   $0x13, Y0, Y9
-	VPSLLQ   $0x2d, Y0, Y10
-	VPXOR    Y10, Y9, Y9
-	VPXOR    Y9, Y8, Y8
-	VPSRLQ   $0x3d, Y0, Y9
-	VPSLLQ   $0x03, Y0, Y10
-	VPXOR    Y10, Y9, Y9
-	VPXOR    Y9, Y8, Y8
-	VPADDQ   Y8, Y1, Y1
-	VPADDQ   320(R14), Y1, Y8
-	VMOVDQA  Y8, 320(AX)
-
-	// Round 4: h += W + K + Ch(e, f, g) + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
-	ADDQ  64(AX), DI
-	ANDNQ SI, DX, R12
-	MOVQ  BX, R13
-	ANDQ  DX, R13
-	ADDQ  R12, DI
-	ADDQ  R13, DI
-	RORXQ $0x0e, DX, R12
-	RORXQ $0x12, DX, R13
-	XORQ  R13, R12
-	RORXQ $0x29, DX, R13
-	XORQ  R13, R12
-	ADDQ  R12, DI
-	ADDQ  DI, CX
-	MOVQ  R8, R13
-	XORQ  R9, R13
-	ANDQ  R13, R11
-	XORQ  R9, R11
-	ADDQ  R11, DI
-	RORXQ $0x1c, R8, R12
-	RORXQ $0x22, R8, R11
-	XORQ  R11, R12
-	RORXQ $0x27, R8, R11
-	XORQ  R11, R12
-	ADDQ  R12, DI
-
-	// Round 5: h += W + K + Ch(e, f, g) + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
-	ADDQ     72(AX), SI
-	ANDNQ    BX, CX, R12
-	MOVQ     DX, R11
-	ANDQ     CX, R11
-	ADDQ     R12, SI
-	ADDQ     R11, SI
-	RORXQ    $0x0e, CX, R12
-	RORXQ    $0x12, CX, R11
-	XORQ     R11, R12
-	RORXQ    $0x29, CX, R11
-	XORQ     R11, R12
-	ADDQ     R12, SI
-	ADDQ     SI, R10
-	MOVQ     DI, R11
-	XORQ     R8, R11
-	ANDQ     R11, R13
-	XORQ     R8, R13
-	ADDQ     R13, SI
-	RORXQ    $0x1c, DI, R12
-	RORXQ    $0x22, DI, R13
-	XORQ     R13, R12
-	RORXQ    $0x27, DI, R13
-	XORQ     R13, R12
-	ADDQ     R12, SI
-	VPALIGNR $0x08, Y7, Y4, Y8
-	VPALIGNR $0x08, Y2, Y3, Y9
-	VPSRLQ   $0x07, Y9, Y10
-	VPSRLQ   $0x01, Y9, Y11
-	VPSLLQ   $0x3f, Y9, Y12
-	VPXOR    Y12, Y11, Y11
-	VPXOR    Y11, Y10, Y10
-	VPSHUFB  rotr8<>+0(SB), Y9, Y9
-	VPXOR    Y9, Y10, Y9
-	VPADDQ   Y8, Y2, Y2
-	VPADDQ   Y9, Y2, Y2
-	VPSRLQ   $0x06, Y1, Y8
-	VPSRLQ   $0x13, Y1, Y9
-	VPSLLQ   $0x2d, Y1, Y10
-	VPXOR    Y10, Y9, Y9
-	VPXOR    Y9, Y8, Y8
-	VPSRLQ   $0x3d, Y1, Y9
-	VPSLLQ   $0x03, Y1, Y10
-	VPXOR    Y10, Y9, Y9
-	VPXOR    Y9, Y8, Y8
-	VPADDQ   Y8, Y2, Y2
-	VPADDQ   352(R14), Y2, Y8
-	VMOVDQA  Y8, 352(AX)
-
-	// Round 6: h += W + K + Ch(e, f, g) + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
-	ADDQ  96(AX), BX
-	ANDNQ DX, R10, R12
-	MOVQ  CX, R13
-	ANDQ  R10, R13
-	ADDQ  R12, BX
-	ADDQ  R13, BX
-	RORXQ $0x0e, R10, R12
-	RORXQ $0x12, R10, R13
-	XORQ  R13, R12
-	RORXQ $0x29, R10, R13
-	XORQ  R13, R12
-	ADDQ  R12, BX
-	ADDQ  BX, R9
-	MOVQ  SI, R13
-	XORQ  DI, R13
-	ANDQ  R13, R11
-	XORQ  DI, R11
-	ADDQ  R11, BX
-	RORXQ $0x1c, SI, R12
-	RORXQ $0x22, SI, R11
-	XORQ  R11, R12
-	RORXQ $0x27, SI, R11
-	XORQ  R11, R12
-	ADDQ  R12, BX
-
-	// Round 7: h += W + K + Ch(e, f, g) + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
-	ADDQ     104(AX), DX
-	ANDNQ    CX, R9, R12
-	MOVQ     R10, R11
-	ANDQ     R9, R11
-	ADDQ     R12, DX
-	ADDQ     R11, DX
-	RORXQ    $0x0e, R9, R12
-	RORXQ    $0x12, R9, R11
-	XORQ     R11, R12
-	RORXQ    $0x29, R9, R11
-	XORQ     R11, R12
-	ADDQ     R12, DX
-	ADDQ     DX, R8
-	MOVQ     BX, R11
-	XORQ     SI, R11
-	ANDQ     R11, R13
+	// h += Ch(e, f, g) + W + K + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
+	MOVQ     BX, R13
 	XORQ     SI, R13
-	ADDQ     R13, DX
-	RORXQ    $0x1c, BX, R12
-	RORXQ    $0x22, BX, R13
-	XORQ     R13, R12
-	RORXQ    $0x27, BX, R13
-	XORQ     R13, R12
-	ADDQ     R12, DX
-	VPALIGNR $0x08, Y4, Y0, Y8
-	VPALIGNR $0x08, Y3, Y5, Y9
+	VPALIGNR $0x08, Y6, Y7, Y8
+	ANDQ     DX, R13
+	XORQ     SI, R13
+	VPALIGNR $0x08, Y1, Y2, Y9
+	ADDQ     64(AX), DI
+	ADDQ     R13, DI
 	VPSRLQ   $0x07, Y9, Y10
+	RORXQ    $0x0e, DX, R14
+	RORXQ    $0x12, DX, R13
 	VPSRLQ   $0x01, Y9, Y11
+	XORQ     R13, R14
+	RORXQ    $0x29, DX, R13
 	VPSLLQ   $0x3f, Y9, Y12
+	XORQ     R13, R14
+	MOVQ     R8, R13
+	XORQ     R9, R13
 	VPXOR    Y12, Y11, Y11
+	ANDQ     R13, R11
+	ADDQ     R14, DI
 	VPXOR    Y11, Y10, Y10
+	ADDQ     DI, CX
+	XORQ     R9, R11
 	VPSHUFB  rotr8<>+0(SB), Y9, Y9
+	ADDQ     R11, DI
+	RORXQ    $0x1c, R8, R11
 	VPXOR    Y9, Y10, Y9
-	VPADDQ   Y8, Y3, Y3
-	VPADDQ   Y9, Y3, Y3
-	VPSRLQ   $0x06, Y2, Y8
-	VPSRLQ   $0x13, Y2, Y9
-	VPSLLQ   $0x2d, Y2, Y10
-	VPXOR    Y10, Y9, Y9
-	VPXOR    Y9, Y8, Y8
-	VPSRLQ   $0x3d, Y2, Y9
-	VPSLLQ   $0x03, Y2, Y10
-	VPXOR    Y10, Y9, Y9
-	VPXOR    Y9, Y8, Y8
-	VPADDQ   Y8, Y3, Y3
-	VPADDQ   384(R14), Y3, Y8
-	VMOVDQA  Y8, 384(AX)
+	RORXQ    $0x22, R8, R14
+	XORQ     R14, R11
+	VPADDQ   Y8, Y1, Y1
+	RORXQ    $0x27, R8, R14
+	XORQ     R14, R11
+	VPADDQ   Y9, Y1, Y1
+	ADDQ     R11, DI
 
-	// Round 8: h += W + K + Ch(e, f, g) + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
-	ADDQ  128(AX), CX
-	ANDNQ R10, R8, R12
-	MOVQ  R9, R13
-	ANDQ  R8, R13
-	ADDQ  R12, CX
-	ADDQ  R13, CX
-	RORXQ $0x0e, R8, R12
-	RORXQ $0x12, R8, R13
-	XORQ  R13, R12
-	RORXQ $0x29, R8, R13
-	XORQ  R13, R12
-	ADDQ  R12, CX
-	ADDQ  CX, DI
-	MOVQ  DX, R13
-	XORQ  BX, R13
-	ANDQ  R13, R11
-	XORQ  BX, R11
-	ADDQ  R11, CX
-	RORXQ $0x1c, DX, R12
-	RORXQ $0x22, DX, R11
-	XORQ  R11, R12
-	RORXQ $0x27, DX, R11
-	XORQ  R11, R12
-	ADDQ  R12, CX
+	// h += Ch(e, f, g) + W + K + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
+	MOVQ    DX, R11
+	VPSRLQ  $0x06, Y0, Y8
+	XORQ    BX, R11
+	ANDQ    CX, R11
+	VPSRLQ  $0x13, Y0, Y9
+	XORQ    BX, R11
+	ADDQ    72(AX), SI
+	VPSLLQ  $0x2d, Y0, Y10
+	ADDQ    R11, SI
+	RORXQ   $0x0e, CX, R14
+	VPXOR   Y10, Y9, Y9
+	RORXQ   $0x12, CX, R11
+	XORQ    R11, R14
+	VPXOR   Y9, Y8, Y8
+	RORXQ   $0x29, CX, R11
+	XORQ    R11, R14
+	VPSRLQ  $0x3d, Y0, Y9
+	MOVQ    DI, R11
+	XORQ    R8, R11
+	ANDQ    R11, R13
+	VPSLLQ  $0x03, Y0, Y10
+	ADDQ    R14, SI
+	ADDQ    SI, R10
+	VPXOR   Y10, Y9, Y9
+	XORQ    R8, R13
+	ADDQ    R13, SI
+	VPXOR   Y9, Y8, Y8
+	RORXQ   $0x1c, DI, R13
+	RORXQ   $0x22, DI, R14
+	VPADDQ  Y8, Y1, Y1
+	XORQ    R14, R13
+	RORXQ   $0x27, DI, R14
+	VPADDQ  320(R12), Y1, Y8
+	XORQ    R14, R13
+	ADDQ    R13, SI
+	VMOVDQA Y8, 320(AX)
 
-	// Round 9: h += W + K + Ch(e, f, g) + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
-	ADDQ     136(AX), R10
-	ANDNQ    R9, DI, R12
-	MOVQ     R8, R11
-	ANDQ     DI, R11
-	ADDQ     R12, R10
-	ADDQ     R11, R10
-	RORXQ    $0x0e, DI, R12
-	RORXQ    $0x12, DI, R11
-	XORQ     R11, R12
-	RORXQ    $0x29, DI, R11
-	XORQ     R11, R12
-	ADDQ     R12, R10
-	ADDQ     R10, SI
-	MOVQ     CX, R11
-	XORQ     DX, R11
-	ANDQ     R11, R13
+	// h += Ch(e, f, g) + W + K + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
+	MOVQ     CX, R13
 	XORQ     DX, R13
-	ADDQ     R13, R10
-	RORXQ    $0x1c, CX, R12
-	RORXQ    $0x22, CX, R13
-	XORQ     R13, R12
-	RORXQ    $0x27, CX, R13
-	XORQ     R13, R12
-	ADDQ     R12, R10
-	VPALIGNR $0x08, Y0, Y1, Y8
-	VPALIGNR $0x08, Y5, Y6, Y9
+	VPALIGNR $0x08, Y7, Y4, Y8
+	ANDQ     R10, R13
+	XORQ     DX, R13
+	VPALIGNR $0x08, Y2, Y3, Y9
+	ADDQ     96(AX), BX
+	ADDQ     R13, BX
 	VPSRLQ   $0x07, Y9, Y10
+	RORXQ    $0x0e, R10, R14
+	RORXQ    $0x12, R10, R13
 	VPSRLQ   $0x01, Y9, Y11
+	XORQ     R13, R14
+	RORXQ    $0x29, R10, R13
 	VPSLLQ   $0x3f, Y9, Y12
+	XORQ     R13, R14
+	MOVQ     SI, R13
+	XORQ     DI, R13
 	VPXOR    Y12, Y11, Y11
+	ANDQ     R13, R11
+	ADDQ     R14, BX
 	VPXOR    Y11, Y10, Y10
+	ADDQ     BX, R9
+	XORQ     DI, R11
 	VPSHUFB  rotr8<>+0(SB), Y9, Y9
+	ADDQ     R11, BX
+	RORXQ    $0x1c, SI, R11
 	VPXOR    Y9, Y10, Y9
-	VPADDQ   Y8, Y5, Y5
-	VPADDQ   Y9, Y5, Y5
-	VPSRLQ   $0x06, Y3, Y8
-	VPSRLQ   $0x13, Y3, Y9
-	VPSLLQ   $0x2d, Y3, Y10
-	VPXOR    Y10, Y9, Y9
-	VPXOR    Y9, Y8, Y8
-	VPSRLQ   $0x3d, Y3, Y9
-	VPSLLQ   $0x03, Y3, Y10
-	VPXOR    Y10, Y9, Y9
-	VPXOR    Y9, Y8, Y8
-	VPADDQ   Y8, Y5, Y5
-	VPADDQ   416(R14), Y5, Y8
-	VMOVDQA  Y8, 416(AX)
+	RORXQ    $0x22, SI, R14
+	XORQ     R14, R11
+	VPADDQ   Y8, Y2, Y2
+	RORXQ    $0x27, SI, R14
+	XORQ     R14, R11
+	VPADDQ   Y9, Y2, Y2
+	ADDQ     R11, BX
 
-	// Round 10: h += W + K + Ch(e, f, g) + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
-	ADDQ  160(AX), R9
-	ANDNQ R8, SI, R12
-	MOVQ  DI, R13
-	ANDQ  SI, R13
-	ADDQ  R12, R9
-	ADDQ  R13, R9
-	RORXQ $0x0e, SI, R12
-	RORXQ $0x12, SI, R13
-	XORQ  R13, R12
-	RORXQ $0x29, SI, R13
-	XORQ  R13, R12
-	ADDQ  R12, R9
-	ADDQ  R9, BX
-	MOVQ  R10, R13
-	XORQ  CX, R13
-	ANDQ  R13, R11
-	XORQ  CX, R11
-	ADDQ  R11, R9
-	RORXQ $0x1c, R10, R12
-	RORXQ $0x22, R10, R11
-	XORQ  R11, R12
-	RORXQ $0x27, R10, R11
-	XORQ  R11, R12
-	ADDQ  R12, R9
+	// h += Ch(e, f, g) + W + K + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
+	MOVQ    R10, R11
+	VPSRLQ  $0x06, Y1, Y8
+	XORQ    CX, R11
+	ANDQ    R9, R11
+	VPSRLQ  $0x13, Y1, Y9
+	XORQ    CX, R11
+	ADDQ    104(AX), DX
+	VPSLLQ  $0x2d, Y1, Y10
+	ADDQ    R11, DX
+	RORXQ   $0x0e, R9, R14
+	VPXOR   Y10, Y9, Y9
+	RORXQ   $0x12, R9, R11
+	XORQ    R11, R14
+	VPXOR   Y9, Y8, Y8
+	RORXQ   $0x29, R9, R11
+	XORQ    R11, R14
+	VPSRLQ  $0x3d, Y1, Y9
+	MOVQ    BX, R11
+	XORQ    SI, R11
+	ANDQ    R11, R13
+	VPSLLQ  $0x03, Y1, Y10
+	ADDQ    R14, DX
+	ADDQ    DX, R8
+	VPXOR   Y10, Y9, Y9
+	XORQ    SI, R13
+	ADDQ    R13, DX
+	VPXOR   Y9, Y8, Y8
+	RORXQ   $0x1c, BX, R13
+	RORXQ   $0x22, BX, R14
+	VPADDQ  Y8, Y2, Y2
+	XORQ    R14, R13
+	RORXQ   $0x27, BX, R14
+	VPADDQ  352(R12), Y2, Y8
+	XORQ    R14, R13
+	ADDQ    R13, DX
+	VMOVDQA Y8, 352(AX)
 
-	// Round 11: h += W + K + Ch(e, f, g) + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
-	ADDQ     168(AX), R8
-	ANDNQ    DI, BX, R12
-	MOVQ     SI, R11
-	ANDQ     BX, R11
-	ADDQ     R12, R8
-	ADDQ     R11, R8
-	RORXQ    $0x0e, BX, R12
-	RORXQ    $0x12, BX, R11
-	XORQ     R11, R12
-	RORXQ    $0x29, BX, R11
-	XORQ     R11, R12
-	ADDQ     R12, R8
-	ADDQ     R8, DX
-	MOVQ     R9, R11
-	XORQ     R10, R11
-	ANDQ     R11, R13
+	// h += Ch(e, f, g) + W + K + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
+	MOVQ     R9, R13
 	XORQ     R10, R13
-	ADDQ     R13, R8
-	RORXQ    $0x1c, R9, R12
-	RORXQ    $0x22, R9, R13
-	XORQ     R13, R12
-	RORXQ    $0x27, R9, R13
-	XORQ     R13, R12
-	ADDQ     R12, R8
-	VPALIGNR $0x08, Y1, Y2, Y8
-	VPALIGNR $0x08, Y6, Y7, Y9
+	VPALIGNR $0x08, Y4, Y0, Y8
+	ANDQ     R8, R13
+	XORQ     R10, R13
+	VPALIGNR $0x08, Y3, Y5, Y9
+	ADDQ     128(AX), CX
+	ADDQ     R13, CX
 	VPSRLQ   $0x07, Y9, Y10
+	RORXQ    $0x0e, R8, R14
+	RORXQ    $0x12, R8, R13
 	VPSRLQ   $0x01, Y9, Y11
+	XORQ     R13, R14
+	RORXQ    $0x29, R8, R13
 	VPSLLQ   $0x3f, Y9, Y12
+	XORQ     R13, R14
+	MOVQ     DX, R13
+	XORQ     BX, R13
 	VPXOR    Y12, Y11, Y11
+	ANDQ     R13, R11
+	ADDQ     R14, CX
 	VPXOR    Y11, Y10, Y10
+	ADDQ     CX, DI
+	XORQ     BX, R11
 	VPSHUFB  rotr8<>+0(SB), Y9, Y9
+	ADDQ     R11, CX
+	RORXQ    $0x1c, DX, R11
 	VPXOR    Y9, Y10, Y9
-	VPADDQ   Y8, Y6, Y6
-	VPADDQ   Y9, Y6, Y6
-	VPSRLQ   $0x06, Y5, Y8
-	VPSRLQ   $0x13, Y5, Y9
-	VPSLLQ   $0x2d, Y5, Y10
-	VPXOR    Y10, Y9, Y9
-	VPXOR    Y9, Y8, Y8
-	VPSRLQ   $0x3d, Y5, Y9
-	VPSLLQ   $0x03, Y5, Y10
-	VPXOR    Y10, Y9, Y9
-	VPXOR    Y9, Y8, Y8
-	VPADDQ   Y8, Y6, Y6
-	VPADDQ   448(R14), Y6, Y8
-	VMOVDQA  Y8, 448(AX)
+	RORXQ    $0x22, DX, R14
+	XORQ     R14, R11
+	VPADDQ   Y8, Y3, Y3
+	RORXQ    $0x27, DX, R14
+	XORQ     R14, R11
+	VPADDQ   Y9, Y3, Y3
+	ADDQ     R11, CX
 
-	// Round 12: h += W + K + Ch(e, f, g) + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
-	ADDQ  192(AX), DI
-	ANDNQ SI, DX, R12
-	MOVQ  BX, R13
-	ANDQ  DX, R13
-	ADDQ  R12, DI
-	ADDQ  R13, DI
-	RORXQ $0x0e, DX, R12
-	RORXQ $0x12, DX, R13
-	XORQ  R13, R12
-	RORXQ $0x29, DX, R13
-	XORQ  R13, R12
-	ADDQ  R12, DI
-	ADDQ  DI, CX
-	MOVQ  R8, R13
-	XORQ  R9, R13
-	ANDQ  R13, R11
-	XORQ  R9, R11
-	ADDQ  R11, DI
-	RORXQ $0x1c, R8, R12
-	RORXQ $0x22, R8, R11
-	XORQ  R11, R12
-	RORXQ $0x27, R8, R11
-	XORQ  R11, R12
-	ADDQ  R12, DI
+	// h += Ch(e, f, g) + W + K + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
+	MOVQ    R8, R11
+	VPSRLQ  $0x06, Y2, Y8
+	XORQ    R9, R11
+	ANDQ    DI, R11
+	VPSRLQ  $0x13, Y2, Y9
+	XORQ    R9, R11
+	ADDQ    136(AX), R10
+	VPSLLQ  $0x2d, Y2, Y10
+	ADDQ    R11, R10
+	RORXQ   $0x0e, DI, R14
+	VPXOR   Y10, Y9, Y9
+	RORXQ   $0x12, DI, R11
+	XORQ    R11, R14
+	VPXOR   Y9, Y8, Y8
+	RORXQ   $0x29, DI, R11
+	XORQ    R11, R14
+	VPSRLQ  $0x3d, Y2, Y9
+	MOVQ    CX, R11
+	XORQ    DX, R11
+	ANDQ    R11, R13
+	VPSLLQ  $0x03, Y2, Y10
+	ADDQ    R14, R10
+	ADDQ    R10, SI
+	VPXOR   Y10, Y9, Y9
+	XORQ    DX, R13
+	ADDQ    R13, R10
+	VPXOR   Y9, Y8, Y8
+	RORXQ   $0x1c, CX, R13
+	RORXQ   $0x22, CX, R14
+	VPADDQ  Y8, Y3, Y3
+	XORQ    R14, R13
+	RORXQ   $0x27, CX, R14
+	VPADDQ  384(R12), Y3, Y8
+	XORQ    R14, R13
+	ADDQ    R13, R10
+	VMOVDQA Y8, 384(AX)
 
-	// Round 13: h += W + K + Ch(e, f, g) + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
-	ADDQ     200(AX), SI
-	ANDNQ    BX, CX, R12
-	MOVQ     DX, R11
-	ANDQ     CX, R11
-	ADDQ     R12, SI
-	ADDQ     R11, SI
-	RORXQ    $0x0e, CX, R12
-	RORXQ    $0x12, CX, R11
-	XORQ     R11, R12
-	RORXQ    $0x29, CX, R11
-	XORQ     R11, R12
-	ADDQ     R12, SI
-	ADDQ     SI, R10
-	MOVQ     DI, R11
-	XORQ     R8, R11
-	ANDQ     R11, R13
+	// h += Ch(e, f, g) + W + K + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
+	MOVQ     DI, R13
 	XORQ     R8, R13
-	ADDQ     R13, SI
-	RORXQ    $0x1c, DI, R12
-	RORXQ    $0x22, DI, R13
-	XORQ     R13, R12
-	RORXQ    $0x27, DI, R13
-	XORQ     R13, R12
-	ADDQ     R12, SI
-	VPALIGNR $0x08, Y2, Y3, Y8
-	VPALIGNR $0x08, Y7, Y4, Y9
+	VPALIGNR $0x08, Y0, Y1, Y8
+	ANDQ     SI, R13
+	XORQ     R8, R13
+	VPALIGNR $0x08, Y5, Y6, Y9
+	ADDQ     160(AX), R9
+	ADDQ     R13, R9
 	VPSRLQ   $0x07, Y9, Y10
+	RORXQ    $0x0e, SI, R14
+	RORXQ    $0x12, SI, R13
 	VPSRLQ   $0x01, Y9, Y11
+	XORQ     R13, R14
+	RORXQ    $0x29, SI, R13
 	VPSLLQ   $0x3f, Y9, Y12
+	XORQ     R13, R14
+	MOVQ     R10, R13
+	XORQ     CX, R13
 	VPXOR    Y12, Y11, Y11
+	ANDQ     R13, R11
+	ADDQ     R14, R9
 	VPXOR    Y11, Y10, Y10
+	ADDQ     R9, BX
+	XORQ     CX, R11
 	VPSHUFB  rotr8<>+0(SB), Y9, Y9
+	ADDQ     R11, R9
+	RORXQ    $0x1c, R10, R11
 	VPXOR    Y9, Y10, Y9
+	RORXQ    $0x22, R10, R14
+	XORQ     R14, R11
+	VPADDQ   Y8, Y5, Y5
+	RORXQ    $0x27, R10, R14
+	XORQ     R14, R11
+	VPADDQ   Y9, Y5, Y5
+	ADDQ     R11, R9
+
+	// h += Ch(e, f, g) + W + K + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
+	MOVQ    SI, R11
+	VPSRLQ  $0x06, Y3, Y8
+	XORQ    DI, R11
+	ANDQ    BX, R11
+	VPSRLQ  $0x13, Y3, Y9
+	XORQ    DI, R11
+	ADDQ    168(AX), R8
+	VPSLLQ  $0x2d, Y3, Y10
+	ADDQ    R11, R8
+	RORXQ   $0x0e, BX, R14
+	VPXOR   Y10, Y9, Y9
+	RORXQ   $0x12, BX, R11
+	XORQ    R11, R14
+	VPXOR   Y9, Y8, Y8
+	RORXQ   $0x29, BX, R11
+	XORQ    R11, R14
+	VPSRLQ  $0x3d, Y3, Y9
+	MOVQ    R9, R11
+	XORQ    R10, R11
+	ANDQ    R11, R13
+	VPSLLQ  $0x03, Y3, Y10
+	ADDQ    R14, R8
+	ADDQ    R8, DX
+	VPXOR   Y10, Y9, Y9
+	XORQ    R10, R13
+	ADDQ    R13, R8
+	VPXOR   Y9, Y8, Y8
+	RORXQ   $0x1c, R9, R13
+	RORXQ   $0x22, R9, R14
+	VPADDQ  Y8, Y5, Y5
+	XORQ    R14, R13
+	RORXQ   $0x27, R9, R14
+	VPADDQ  416(R12), Y5, Y8
+	XORQ    R14, R13
+	ADDQ    R13, R8
+	VMOVDQA Y8, 416(AX)
+
+	// h += Ch(e, f, g) + W + K + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
+	MOVQ     BX, R13
+	XORQ     SI, R13
+	VPALIGNR $0x08, Y1, Y2, Y8
+	ANDQ     DX, R13
+	XORQ     SI, R13
+	VPALIGNR $0x08, Y6, Y7, Y9
+	ADDQ     192(AX), DI
+	ADDQ     R13, DI
+	VPSRLQ   $0x07, Y9, Y10
+	RORXQ    $0x0e, DX, R14
+	RORXQ    $0x12, DX, R13
+	VPSRLQ   $0x01, Y9, Y11
+	XORQ     R13, R14
+	RORXQ    $0x29, DX, R13
+	VPSLLQ   $0x3f, Y9, Y12
+	XORQ     R13, R14
+	MOVQ     R8, R13
+	XORQ     R9, R13
+	VPXOR    Y12, Y11, Y11
+	ANDQ     R13, R11
+	ADDQ     R14, DI
+	VPXOR    Y11, Y10, Y10
+	ADDQ     DI, CX
+	XORQ     R9, R11
+	VPSHUFB  rotr8<>+0(SB), Y9, Y9
+	ADDQ     R11, DI
+	RORXQ    $0x1c, R8, R11
+	VPXOR    Y9, Y10, Y9
+	RORXQ    $0x22, R8, R14
+	XORQ     R14, R11
+	VPADDQ   Y8, Y6, Y6
+	RORXQ    $0x27, R8, R14
+	XORQ     R14, R11
+	VPADDQ   Y9, Y6, Y6
+	ADDQ     R11, DI
+
+	// h += Ch(e, f, g) + W + K + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
+	MOVQ    DX, R11
+	VPSRLQ  $0x06, Y5, Y8
+	XORQ    BX, R11
+	ANDQ    CX, R11
+	VPSRLQ  $0x13, Y5, Y9
+	XORQ    BX, R11
+	ADDQ    200(AX), SI
+	VPSLLQ  $0x2d, Y5, Y10
+	ADDQ    R11, SI
+	RORXQ   $0x0e, CX, R14
+	VPXOR   Y10, Y9, Y9
+	RORXQ   $0x12, CX, R11
+	XORQ    R11, R14
+	VPXOR   Y9, Y8, Y8
+	RORXQ   $0x29, CX, R11
+	XORQ    R11, R14
+	VPSRLQ  $0x3d, Y5, Y9
+	MOVQ    DI, R11
+	XORQ    R8, R11
+	ANDQ    R11, R13
+	VPSLLQ  $0x03, Y5, Y10
+	ADDQ    R14, SI
+	ADDQ    SI, R10
+	VPXOR   Y10, Y9, Y9
+	XORQ    R8, R13
+	ADDQ    R13, SI
+	VPXOR   Y9, Y8, Y8
+	RORXQ   $0x1c, DI, R13
+	RORXQ   $0x22, DI, R14
+	VPADDQ  Y8, Y6, Y6
+	XORQ    R14, R13
+	RORXQ   $0x27, DI, R14
+	VPADDQ  448(R12), Y6, Y8
+	XORQ    R14, R13
+	ADDQ    R13, SI
+	VMOVDQA Y8, 448(AX)
+
+	// h += Ch(e, f, g) + W + K + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
+	MOVQ     CX, R13
+	XORQ     DX, R13
+	VPALIGNR $0x08, Y2, Y3, Y8
+	ANDQ     R10, R13
+	XORQ     DX, R13
+	VPALIGNR $0x08, Y7, Y4, Y9
+	ADDQ     224(AX), BX
+	ADDQ     R13, BX
+	VPSRLQ   $0x07, Y9, Y10
+	RORXQ    $0x0e, R10, R14
+	RORXQ    $0x12, R10, R13
+	VPSRLQ   $0x01, Y9, Y11
+	XORQ     R13, R14
+	RORXQ    $0x29, R10, R13
+	VPSLLQ   $0x3f, Y9, Y12
+	XORQ     R13, R14
+	MOVQ     SI, R13
+	XORQ     DI, R13
+	VPXOR    Y12, Y11, Y11
+	ANDQ     R13, R11
+	ADDQ     R14, BX
+	VPXOR    Y11, Y10, Y10
+	ADDQ     BX, R9
+	XORQ     DI, R11
+	VPSHUFB  rotr8<>+0(SB), Y9, Y9
+	ADDQ     R11, BX
+	RORXQ    $0x1c, SI, R11
+	VPXOR    Y9, Y10, Y9
+	RORXQ    $0x22, SI, R14
+	XORQ     R14, R11
 	VPADDQ   Y8, Y7, Y7
+	RORXQ    $0x27, SI, R14
+	XORQ     R14, R11
 	VPADDQ   Y9, Y7, Y7
-	VPSRLQ   $0x06, Y6, Y8
-	VPSRLQ   $0x13, Y6, Y9
-	VPSLLQ   $0x2d, Y6, Y10
-	VPXOR    Y10, Y9, Y9
-	VPXOR    Y9, Y8, Y8
-	VPSRLQ   $0x3d, Y6, Y9
-	VPSLLQ   $0x03, Y6, Y10
-	VPXOR    Y10, Y9, Y9
-	VPXOR    Y9, Y8, Y8
-	VPADDQ   Y8, Y7, Y7
-	VPADDQ   480(R14), Y7, Y8
-	VMOVDQA  Y8, 480(AX)
+	ADDQ     R11, BX
 
-	// Round 14: h += W + K + Ch(e, f, g) + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
-	ADDQ  224(AX), BX
-	ANDNQ DX, R10, R12
-	MOVQ  CX, R13
-	ANDQ  R10, R13
-	ADDQ  R12, BX
-	ADDQ  R13, BX
-	RORXQ $0x0e, R10, R12
-	RORXQ $0x12, R10, R13
-	XORQ  R13, R12
-	RORXQ $0x29, R10, R13
-	XORQ  R13, R12
-	ADDQ  R12, BX
-	ADDQ  BX, R9
-	MOVQ  SI, R13
-	XORQ  DI, R13
-	ANDQ  R13, R11
-	XORQ  DI, R11
-	ADDQ  R11, BX
-	RORXQ $0x1c, SI, R12
-	RORXQ $0x22, SI, R11
-	XORQ  R11, R12
-	RORXQ $0x27, SI, R11
-	XORQ  R11, R12
-	ADDQ  R12, BX
-
-	// Round 15: h += W + K + Ch(e, f, g) + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
-	ADDQ  232(AX), DX
-	ANDNQ CX, R9, R12
-	MOVQ  R10, R11
-	ANDQ  R9, R11
-	ADDQ  R12, DX
-	ADDQ  R11, DX
-	RORXQ $0x0e, R9, R12
-	RORXQ $0x12, R9, R11
-	XORQ  R11, R12
-	RORXQ $0x29, R9, R11
-	XORQ  R11, R12
-	ADDQ  R12, DX
-	ADDQ  DX, R8
-	MOVQ  BX, R11
-	XORQ  SI, R11
-	ANDQ  R11, R13
-	XORQ  SI, R13
-	ADDQ  R13, DX
-	RORXQ $0x1c, BX, R12
-	RORXQ $0x22, BX, R13
-	XORQ  R13, R12
-	RORXQ $0x27, BX, R13
-	XORQ  R13, R12
-	ADDQ  R12, DX
-	ADDQ  $0x00000100, R14
-	ADDQ  $0x00000100, AX
-	CMPQ  AX, 1384(SP)
-	JNE   rounds3
-	LEAQ  256(AX), R12
-	MOVQ  R12, 1392(SP)
+	// h += Ch(e, f, g) + W + K + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
+	MOVQ    R10, R11
+	VPSRLQ  $0x06, Y6, Y8
+	XORQ    CX, R11
+	ANDQ    R9, R11
+	VPSRLQ  $0x13, Y6, Y9
+	XORQ    CX, R11
+	ADDQ    232(AX), DX
+	VPSLLQ  $0x2d, Y6, Y10
+	ADDQ    R11, DX
+	RORXQ   $0x0e, R9, R14
+	VPXOR   Y10, Y9, Y9
+	RORXQ   $0x12, R9, R11
+	XORQ    R11, R14
+	VPXOR   Y9, Y8, Y8
+	RORXQ   $0x29, R9, R11
+	XORQ    R11, R14
+	VPSRLQ  $0x3d, Y6, Y9
+	MOVQ    BX, R11
+	XORQ    SI, R11
+	ANDQ    R11, R13
+	VPSLLQ  $0x03, Y6, Y10
+	ADDQ    R14, DX
+	ADDQ    DX, R8
+	VPXOR   Y10, Y9, Y9
+	XORQ    SI, R13
+	ADDQ    R13, DX
+	VPXOR   Y9, Y8, Y8
+	RORXQ   $0x1c, BX, R13
+	RORXQ   $0x22, BX, R14
+	VPADDQ  Y8, Y7, Y7
+	XORQ    R14, R13
+	RORXQ   $0x27, BX, R14
+	VPADDQ  480(R12), Y7, Y8
+	XORQ    R14, R13
+	ADDQ    R13, DX
+	VMOVDQA Y8, 480(AX)
+	ADDQ    $0x00000100, R12
+	ADDQ    $0x00000100, AX
+	CMPQ    AX, 1384(SP)
+	JNE     rounds3
+	LEAQ    256(AX), R12
+	MOVQ    R12, 1392(SP)
 
 rounds4:
-	// Round 0: h += W + K + Ch(e, f, g) + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
+	// h += Ch(e, f, g) + W + K + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
+	MOVQ  R9, R12
+	XORQ  R10, R12
+	ANDQ  R8, R12
+	XORQ  R10, R12
 	ADDQ  (AX), CX
-	ANDNQ R10, R8, R12
-	MOVQ  R9, R13
-	ANDQ  R8, R13
 	ADDQ  R12, CX
+	RORXQ $0x0e, R8, R13
+	RORXQ $0x12, R8, R12
+	XORQ  R12, R13
+	RORXQ $0x29, R8, R12
+	XORQ  R12, R13
+	MOVQ  DX, R12
+	XORQ  BX, R12
+	ANDQ  R12, R11
 	ADDQ  R13, CX
-	RORXQ $0x0e, R8, R12
-	RORXQ $0x12, R8, R13
-	XORQ  R13, R12
-	RORXQ $0x29, R8, R13
-	XORQ  R13, R12
-	ADDQ  R12, CX
 	ADDQ  CX, DI
-	MOVQ  DX, R13
-	XORQ  BX, R13
-	ANDQ  R13, R11
 	XORQ  BX, R11
 	ADDQ  R11, CX
-	RORXQ $0x1c, DX, R12
-	RORXQ $0x22, DX, R11
-	XORQ  R11, R12
-	RORXQ $0x27, DX, R11
-	XORQ  R11, R12
-	ADDQ  R12, CX
+	RORXQ $0x1c, DX, R11
+	RORXQ $0x22, DX, R13
+	XORQ  R13, R11
+	RORXQ $0x27, DX, R13
+	XORQ  R13, R11
+	ADDQ  R11, CX
 
-	// Round 1: h += W + K + Ch(e, f, g) + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
-	ADDQ  8(AX), R10
-	ANDNQ R9, DI, R12
+	// h += Ch(e, f, g) + W + K + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
 	MOVQ  R8, R11
+	XORQ  R9, R11
 	ANDQ  DI, R11
-	ADDQ  R12, R10
+	XORQ  R9, R11
+	ADDQ  8(AX), R10
 	ADDQ  R11, R10
-	RORXQ $0x0e, DI, R12
+	RORXQ $0x0e, DI, R13
 	RORXQ $0x12, DI, R11
-	XORQ  R11, R12
+	XORQ  R11, R13
 	RORXQ $0x29, DI, R11
-	XORQ  R11, R12
-	ADDQ  R12, R10
-	ADDQ  R10, SI
+	XORQ  R11, R13
 	MOVQ  CX, R11
 	XORQ  DX, R11
-	ANDQ  R11, R13
-	XORQ  DX, R13
+	ANDQ  R11, R12
 	ADDQ  R13, R10
+	ADDQ  R10, SI
+	XORQ  DX, R12
+	ADDQ  R12, R10
 	RORXQ $0x1c, CX, R12
 	RORXQ $0x22, CX, R13
 	XORQ  R13, R12
@@ -6396,51 +8600,51 @@ rounds4:
 	XORQ  R13, R12
 	ADDQ  R12, R10
 
-	// Round 2: h += W + K + Ch(e, f, g) + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
+	// h += Ch(e, f, g) + W + K + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
+	MOVQ  DI, R12
+	XORQ  R8, R12
+	ANDQ  SI, R12
+	XORQ  R8, R12
 	ADDQ  32(AX), R9
-	ANDNQ R8, SI, R12
-	MOVQ  DI, R13
-	ANDQ  SI, R13
 	ADDQ  R12, R9
+	RORXQ $0x0e, SI, R13
+	RORXQ $0x12, SI, R12
+	XORQ  R12, R13
+	RORXQ $0x29, SI, R12
+	XORQ  R12, R13
+	MOVQ  R10, R12
+	XORQ  CX, R12
+	ANDQ  R12, R11
 	ADDQ  R13, R9
-	RORXQ $0x0e, SI, R12
-	RORXQ $0x12, SI, R13
-	XORQ  R13, R12
-	RORXQ $0x29, SI, R13
-	XORQ  R13, R12
-	ADDQ  R12, R9
 	ADDQ  R9, BX
-	MOVQ  R10, R13
-	XORQ  CX, R13
-	ANDQ  R13, R11
 	XORQ  CX, R11
 	ADDQ  R11, R9
-	RORXQ $0x1c, R10, R12
-	RORXQ $0x22, R10, R11
-	XORQ  R11, R12
-	RORXQ $0x27, R10, R11
-	XORQ  R11, R12
-	ADDQ  R12, R9
+	RORXQ $0x1c, R10, R11
+	RORXQ $0x22, R10, R13
+	XORQ  R13, R11
+	RORXQ $0x27, R10, R13
+	XORQ  R13, R11
+	ADDQ  R11, R9
 
-	// Round 3: h += W + K + Ch(e, f, g) + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
-	ADDQ  40(AX), R8
-	ANDNQ DI, BX, R12
+	// h += Ch(e, f, g) + W + K + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
 	MOVQ  SI, R11
+	XORQ  DI, R11
 	ANDQ  BX, R11
-	ADDQ  R12, R8
+	XORQ  DI, R11
+	ADDQ  40(AX), R8
 	ADDQ  R11, R8
-	RORXQ $0x0e, BX, R12
+	RORXQ $0x0e, BX, R13
 	RORXQ $0x12, BX, R11
-	XORQ  R11, R12
+	XORQ  R11, R13
 	RORXQ $0x29, BX, R11
-	XORQ  R11, R12
-	ADDQ  R12, R8
-	ADDQ  R8, DX
+	XORQ  R11, R13
 	MOVQ  R9, R11
 	XORQ  R10, R11
-	ANDQ  R11, R13
-	XORQ  R10, R13
+	ANDQ  R11, R12
 	ADDQ  R13, R8
+	ADDQ  R8, DX
+	XORQ  R10, R12
+	ADDQ  R12, R8
 	RORXQ $0x1c, R9, R12
 	RORXQ $0x22, R9, R13
 	XORQ  R13, R12
@@ -6448,51 +8652,51 @@ rounds4:
 	XORQ  R13, R12
 	ADDQ  R12, R8
 
-	// Round 4: h += W + K + Ch(e, f, g) + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
+	// h += Ch(e, f, g) + W + K + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
+	MOVQ  BX, R12
+	XORQ  SI, R12
+	ANDQ  DX, R12
+	XORQ  SI, R12
 	ADDQ  64(AX), DI
-	ANDNQ SI, DX, R12
-	MOVQ  BX, R13
-	ANDQ  DX, R13
 	ADDQ  R12, DI
+	RORXQ $0x0e, DX, R13
+	RORXQ $0x12, DX, R12
+	XORQ  R12, R13
+	RORXQ $0x29, DX, R12
+	XORQ  R12, R13
+	MOVQ  R8, R12
+	XORQ  R9, R12
+	ANDQ  R12, R11
 	ADDQ  R13, DI
-	RORXQ $0x0e, DX, R12
-	RORXQ $0x12, DX, R13
-	XORQ  R13, R12
-	RORXQ $0x29, DX, R13
-	XORQ  R13, R12
-	ADDQ  R12, DI
 	ADDQ  DI, CX
-	MOVQ  R8, R13
-	XORQ  R9, R13
-	ANDQ  R13, R11
 	XORQ  R9, R11
 	ADDQ  R11, DI
-	RORXQ $0x1c, R8, R12
-	RORXQ $0x22, R8, R11
-	XORQ  R11, R12
-	RORXQ $0x27, R8, R11
-	XORQ  R11, R12
-	ADDQ  R12, DI
+	RORXQ $0x1c, R8, R11
+	RORXQ $0x22, R8, R13
+	XORQ  R13, R11
+	RORXQ $0x27, R8, R13
+	XORQ  R13, R11
+	ADDQ  R11, DI
 
-	// Round 5: h += W + K + Ch(e, f, g) + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
-	ADDQ  72(AX), SI
-	ANDNQ BX, CX, R12
+	// h += Ch(e, f, g) + W + K + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
 	MOVQ  DX, R11
+	XORQ  BX, R11
 	ANDQ  CX, R11
-	ADDQ  R12, SI
+	XORQ  BX, R11
+	ADDQ  72(AX), SI
 	ADDQ  R11, SI
-	RORXQ $0x0e, CX, R12
+	RORXQ $0x0e, CX, R13
 	RORXQ $0x12, CX, R11
-	XORQ  R11, R12
+	XORQ  R11, R13
 	RORXQ $0x29, CX, R11
-	XORQ  R11, R12
-	ADDQ  R12, SI
-	ADDQ  SI, R10
+	XORQ  R11, R13
 	MOVQ  DI, R11
 	XORQ  R8, R11
-	ANDQ  R11, R13
-	XORQ  R8, R13
+	ANDQ  R11, R12
 	ADDQ  R13, SI
+	ADDQ  SI, R10
+	XORQ  R8, R12
+	ADDQ  R12, SI
 	RORXQ $0x1c, DI, R12
 	RORXQ $0x22, DI, R13
 	XORQ  R13, R12
@@ -6500,51 +8704,51 @@ rounds4:
 	XORQ  R13, R12
 	ADDQ  R12, SI
 
-	// Round 6: h += W + K + Ch(e, f, g) + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
+	// h += Ch(e, f, g) + W + K + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
+	MOVQ  CX, R12
+	XORQ  DX, R12
+	ANDQ  R10, R12
+	XORQ  DX, R12
 	ADDQ  96(AX), BX
-	ANDNQ DX, R10, R12
-	MOVQ  CX, R13
-	ANDQ  R10, R13
 	ADDQ  R12, BX
+	RORXQ $0x0e, R10, R13
+	RORXQ $0x12, R10, R12
+	XORQ  R12, R13
+	RORXQ $0x29, R10, R12
+	XORQ  R12, R13
+	MOVQ  SI, R12
+	XORQ  DI, R12
+	ANDQ  R12, R11
 	ADDQ  R13, BX
-	RORXQ $0x0e, R10, R12
-	RORXQ $0x12, R10, R13
-	XORQ  R13, R12
-	RORXQ $0x29, R10, R13
-	XORQ  R13, R12
-	ADDQ  R12, BX
 	ADDQ  BX, R9
-	MOVQ  SI, R13
-	XORQ  DI, R13
-	ANDQ  R13, R11
 	XORQ  DI, R11
 	ADDQ  R11, BX
-	RORXQ $0x1c, SI, R12
-	RORXQ $0x22, SI, R11
-	XORQ  R11, R12
-	RORXQ $0x27, SI, R11
-	XORQ  R11, R12
-	ADDQ  R12, BX
+	RORXQ $0x1c, SI, R11
+	RORXQ $0x22, SI, R13
+	XORQ  R13, R11
+	RORXQ $0x27, SI, R13
+	XORQ  R13, R11
+	ADDQ  R11, BX
 
-	// Round 7: h += W + K + Ch(e, f, g) + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
-	ADDQ    104(AX), DX
-	ANDNQ   CX, R9, R12
+	// h += Ch(e, f, g) + W + K + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
 	MOVQ    R10, R11
+	XORQ    CX, R11
 	ANDQ    R9, R11
-	ADDQ    R12, DX
+	XORQ    CX, R11
+	ADDQ    104(AX), DX
 	ADDQ    R11, DX
-	RORXQ   $0x0e, R9, R12
+	RORXQ   $0x0e, R9, R13
 	RORXQ   $0x12, R9, R11
-	XORQ    R11, R12
+	XORQ    R11, R13
 	RORXQ   $0x29, R9, R11
-	XORQ    R11, R12
-	ADDQ    R12, DX
-	ADDQ    DX, R8
+	XORQ    R11, R13
 	MOVQ    BX, R11
 	XORQ    SI, R11
-	ANDQ    R11, R13
-	XORQ    SI, R13
+	ANDQ    R11, R12
 	ADDQ    R13, DX
+	ADDQ    DX, R8
+	XORQ    SI, R12
+	ADDQ    R12, DX
 	RORXQ   $0x1c, BX, R12
 	RORXQ   $0x22, BX, R13
 	XORQ    R13, R12
@@ -6798,7 +9002,7 @@ loop8:
 	VPXOR   Y11, Y10, Y10
 	VPXOR   Y10, Y7, Y7
 	VPADDQ  Y7, Y5, Y5
-	VMOVDQU 32(AX), Y7
+	VMOVDQA 32(AX), Y7
 	VPSRLQ  $0x07, Y7, Y10
 	VPSRLQ  $0x01, Y7, Y11
 	VPSLLQ  $0x3f, Y7, Y12
@@ -6806,7 +9010,7 @@ loop8:
 	VPXOR   Y11, Y10, Y10
 	VPSHUFB rotr8<>+0(SB), Y7, Y7
 	VPXOR   Y7, Y10, Y7
-	VMOVDQU 448(AX), Y10
+	VMOVDQA 448(AX), Y10
 	VPSRLQ  $0x06, Y10, Y11
 	VPSRLQ  $0x13, Y10, Y12
 	VPSLLQ  $0x2d, Y10, Y13
@@ -6857,7 +9061,7 @@ loop8:
 	VPXOR   Y11, Y10, Y10
 	VPXOR   Y10, Y9, Y9
 	VPADDQ  Y9, Y8, Y8
-	VMOVDQU 64(AX), Y9
+	VMOVDQA 64(AX), Y9
 	VPSRLQ  $0x07, Y9, Y10
 	VPSRLQ  $0x01, Y9, Y11
 	VPSLLQ  $0x3f, Y9, Y12
@@ -6865,7 +9069,7 @@ loop8:
 	VPXOR   Y11, Y10, Y10
 	VPSHUFB rotr8<>+0(SB), Y9, Y9
 	VPXOR   Y9, Y10, Y9
-	VMOVDQU 480(AX), Y10
+	VMOVDQA 480(AX), Y10
 	VPSRLQ  $0x06, Y10, Y11
 	VPSRLQ  $0x13, Y10, Y12
 	VPSLLQ  $0x2d, Y10, Y13
@@ -6916,7 +9120,7 @@ loop8:
 	VPXOR   Y11, Y10, Y10
 	VPXOR   Y10, Y7, Y7
 	VPADDQ  Y7, Y3, Y3
-	VMOVDQU 96(AX), Y7
+	VMOVDQA 96(AX), Y7
 	VPSRLQ  $0x07, Y7, Y10
 	VPSRLQ  $0x01, Y7, Y11
 	VPSLLQ  $0x3f, Y7, Y12
@@ -6924,7 +9128,7 @@ loop8:
 	VPXOR   Y11, Y10, Y10
 	VPSHUFB rotr8<>+0(SB), Y7, Y7
 	VPXOR   Y7, Y10, Y7
-	VMOVDQU (AX), Y10
+	VMOVDQA (AX), Y10
 	VPSRLQ  $0x06, Y10, Y11
 	VPSRLQ  $0x13, Y10, Y12
 	VPSLLQ  $0x2d, Y10, Y13
@@ -6975,7 +9179,7 @@ loop8:
 	VPXOR   Y11, Y10, Y10
 	VPXOR   Y10, Y9, Y9
 	VPADDQ  Y9, Y6, Y6
-	VMOVDQU 128(AX), Y9
+	VMOVDQA 128(AX), Y9
 	VPSRLQ  $0x07, Y9, Y10
 	VPSRLQ  $0x01, Y9, Y11
 	VPSLLQ  $0x3f, Y9, Y12
@@ -6983,7 +9187,7 @@ loop8:
 	VPXOR   Y11, Y10, Y10
 	VPSHUFB rotr8<>+0(SB), Y9, Y9
 	VPXOR   Y9, Y10, Y9
-	VMOVDQU 32(AX), Y10
+	VMOVDQA 32(AX), Y10
 	VPSRLQ  $0x06, Y10, Y11
 	VPSRLQ  $0x13, Y10, Y12
 	VPSLLQ  $0x2d, Y10, Y13
@@ -7034,7 +9238,7 @@ loop8:
 	VPXOR   Y11, Y10, Y10
 	VPXOR   Y10, Y7, Y7
 	VPADDQ  Y7, Y1, Y1
-	VMOVDQU 160(AX), Y7
+	VMOVDQA 160(AX), Y7
 	VPSRLQ  $0x07, Y7, Y10
 	VPSRLQ  $0x01, Y7, Y11
 	VPSLLQ  $0x3f, Y7, Y12
@@ -7042,7 +9246,7 @@ loop8:
 	VPXOR   Y11, Y10, Y10
 	VPSHUFB rotr8<>+0(SB), Y7, Y7
 	VPXOR   Y7, Y10, Y7
-	VMOVDQU 64(AX), Y10
+	VMOVDQA 64(AX), Y10
 	VPSRLQ  $0x06, Y10, Y11
 	VPSRLQ  $0x13, Y10, Y12
 	VPSLLQ  $0x2d, Y10, Y13
@@ -7093,7 +9297,7 @@ loop8:
 	VPXOR   Y11, Y10, Y10
 	VPXOR   Y10, Y9, Y9
 	VPADDQ  Y9, Y4, Y4
-	VMOVDQU 192(AX), Y9
+	VMOVDQA 192(AX), Y9
 	VPSRLQ  $0x07, Y9, Y10
 	VPSRLQ  $0x01, Y9, Y11
 	VPSLLQ  $0x3f, Y9, Y12
@@ -7101,7 +9305,7 @@ loop8:
 	VPXOR   Y11, Y10, Y10
 	VPSHUFB rotr8<>+0(SB), Y9, Y9
 	VPXOR   Y9, Y10, Y9
-	VMOVDQU 96(AX), Y10
+	VMOVDQA 96(AX), Y10
 	VPSRLQ  $0x06, Y10, Y11
 	VPSRLQ  $0x13, Y10, Y12
 	VPSLLQ  $0x2d, Y10, Y13
@@ -7152,7 +9356,7 @@ loop8:
 	VPXOR   Y11, Y10, Y10
 	VPXOR   Y10, Y7, Y7
 	VPADDQ  Y7, Y0, Y0
-	VMOVDQU 224(AX), Y7
+	VMOVDQA 224(AX), Y7
 	VPSRLQ  $0x07, Y7, Y10
 	VPSRLQ  $0x01, Y7, Y11
 	VPSLLQ  $0x3f, Y7, Y12
@@ -7160,7 +9364,7 @@ loop8:
 	VPXOR   Y11, Y10, Y10
 	VPSHUFB rotr8<>+0(SB), Y7, Y7
 	VPXOR   Y7, Y10, Y7
-	VMOVDQU 128(AX), Y10
+	VMOVDQA 128(AX), Y10
 	VPSRLQ  $0x06, Y10, Y11
 	VPSRLQ  $0x13, Y10, Y12
 	VPSLLQ  $0x2d, Y10, Y13
@@ -7211,7 +9415,7 @@ loop8:
 	VPXOR   Y11, Y10, Y10
 	VPXOR   Y10, Y9, Y9
 	VPADDQ  Y9, Y2, Y2
-	VMOVDQU 256(AX), Y9
+	VMOVDQA 256(AX), Y9
 	VPSRLQ  $0x07, Y9, Y10
 	VPSRLQ  $0x01, Y9, Y11
 	VPSLLQ  $0x3f, Y9, Y12
@@ -7219,7 +9423,7 @@ loop8:
 	VPXOR   Y11, Y10, Y10
 	VPSHUFB rotr8<>+0(SB), Y9, Y9
 	VPXOR   Y9, Y10, Y9
-	VMOVDQU 160(AX), Y10
+	VMOVDQA 160(AX), Y10
 	VPSRLQ  $0x06, Y10, Y11
 	VPSRLQ  $0x13, Y10, Y12
 	VPSLLQ  $0x2d, Y10, Y13
@@ -7270,7 +9474,7 @@ loop8:
 	VPXOR   Y11, Y10, Y10
 	VPXOR   Y10, Y7, Y7
 	VPADDQ  Y7, Y5, Y5
-	VMOVDQU 288(AX), Y7
+	VMOVDQA 288(AX), Y7
 	VPSRLQ  $0x07, Y7, Y10
 	VPSRLQ  $0x01, Y7, Y11
 	VPSLLQ  $0x3f, Y7, Y12
@@ -7278,7 +9482,7 @@ loop8:
 	VPXOR   Y11, Y10, Y10
 	VPSHUFB rotr8<>+0(SB), Y7, Y7
 	VPXOR   Y7, Y10, Y7
-	VMOVDQU 192(AX), Y10
+	VMOVDQA 192(AX), Y10
 	VPSRLQ  $0x06, Y10, Y11
 	VPSRLQ  $0x13, Y10, Y12
 	VPSLLQ  $0x2d, Y10, Y13
@@ -7329,7 +9533,7 @@ loop8:
 	VPXOR   Y11, Y10, Y10
 	VPXOR   Y10, Y9, Y9
 	VPADDQ  Y9, Y8, Y8
-	VMOVDQU 320(AX), Y9
+	VMOVDQA 320(AX), Y9
 	VPSRLQ  $0x07, Y9, Y10
 	VPSRLQ  $0x01, Y9, Y11
 	VPSLLQ  $0x3f, Y9, Y12
@@ -7337,7 +9541,7 @@ loop8:
 	VPXOR   Y11, Y10, Y10
 	VPSHUFB rotr8<>+0(SB), Y9, Y9
 	VPXOR   Y9, Y10, Y9
-	VMOVDQU 224(AX), Y10
+	VMOVDQA 224(AX), Y10
 	VPSRLQ  $0x06, Y10, Y11
 	VPSRLQ  $0x13, Y10, Y12
 	VPSLLQ  $0x2d, Y10, Y13
@@ -7388,7 +9592,7 @@ loop8:
 	VPXOR   Y11, Y10, Y10
 	VPXOR   Y10, Y7, Y7
 	VPADDQ  Y7, Y3, Y3
-	VMOVDQU 352(AX), Y7
+	VMOVDQA 352(AX), Y7
 	VPSRLQ  $0x07, Y7, Y10
 	VPSRLQ  $0x01, Y7, Y11
 	VPSLLQ  $0x3f, Y7, Y12
@@ -7396,7 +9600,7 @@ loop8:
 	VPXOR   Y11, Y10, Y10
 	VPSHUFB rotr8<>+0(SB), Y7, Y7
 	VPXOR   Y7, Y10, Y7
-	VMOVDQU 256(AX), Y10
+	VMOVDQA 256(AX), Y10
 	VPSRLQ  $0x06, Y10, Y11
 	VPSRLQ  $0x13, Y10, Y12
 	VPSLLQ  $0x2d, Y10, Y13
@@ -7447,7 +9651,7 @@ loop8:
 	VPXOR   Y11, Y10, Y10
 	VPXOR   Y10, Y9, Y9
 	VPADDQ  Y9, Y6, Y6
-	VMOVDQU 384(AX), Y9
+	VMOVDQA 384(AX), Y9
 	VPSRLQ  $0x07, Y9, Y10
 	VPSRLQ  $0x01, Y9, Y11
 	VPSLLQ  $0x3f, Y9, Y12
@@ -7455,7 +9659,7 @@ loop8:
 	VPXOR   Y11, Y10, Y10
 	VPSHUFB rotr8<>+0(SB), Y9, Y9
 	VPXOR   Y9, Y10, Y9
-	VMOVDQU 288(AX), Y10
+	VMOVDQA 288(AX), Y10
 	VPSRLQ  $0x06, Y10, Y11
 	VPSRLQ  $0x13, Y10, Y12
 	VPSLLQ  $0x2d, Y10, Y13
@@ -7506,7 +9710,7 @@ loop8:
 	VPXOR   Y11, Y10, Y10
 	VPXOR   Y10, Y7, Y7
 	VPADDQ  Y7, Y1, Y1
-	VMOVDQU 416(AX), Y7
+	VMOVDQA 416(AX), Y7
 	VPSRLQ  $0x07, Y7, Y10
 	VPSRLQ  $0x01, Y7, Y11
 	VPSLLQ  $0x3f, Y7, Y12
@@ -7514,7 +9718,7 @@ loop8:
 	VPXOR   Y11, Y10, Y10
 	VPSHUFB rotr8<>+0(SB), Y7, Y7
 	VPXOR   Y7, Y10, Y7
-	VMOVDQU 320(AX), Y10
+	VMOVDQA 320(AX), Y10
 	VPSRLQ  $0x06, Y10, Y11
 	VPSRLQ  $0x13, Y10, Y12
 	VPSLLQ  $0x2d, Y10, Y13
@@ -7565,7 +9769,7 @@ loop8:
 	VPXOR   Y11, Y10, Y10
 	VPXOR   Y10, Y9, Y9
 	VPADDQ  Y9, Y4, Y4
-	VMOVDQU 448(AX), Y9
+	VMOVDQA 448(AX), Y9
 	VPSRLQ  $0x07, Y9, Y10
 	VPSRLQ  $0x01, Y9, Y11
 	VPSLLQ  $0x3f, Y9, Y12
@@ -7573,7 +9777,7 @@ loop8:
 	VPXOR   Y11, Y10, Y10
 	VPSHUFB rotr8<>+0(SB), Y9, Y9
 	VPXOR   Y9, Y10, Y9
-	VMOVDQU 352(AX), Y10
+	VMOVDQA 352(AX), Y10
 	VPSRLQ  $0x06, Y10, Y11
 	VPSRLQ  $0x13, Y10, Y12
 	VPSLLQ  $0x2d, Y10, Y13
@@ -7624,7 +9828,7 @@ loop8:
 	VPXOR   Y11, Y10, Y10
 	VPXOR   Y10, Y7, Y7
 	VPADDQ  Y7, Y0, Y0
-	VMOVDQU 480(AX), Y7
+	VMOVDQA 480(AX), Y7
 	VPSRLQ  $0x07, Y7, Y10
 	VPSRLQ  $0x01, Y7, Y11
 	VPSLLQ  $0x3f, Y7, Y12
@@ -7632,7 +9836,7 @@ loop8:
 	VPXOR   Y11, Y10, Y10
 	VPSHUFB rotr8<>+0(SB), Y7, Y7
 	VPXOR   Y7, Y10, Y7
-	VMOVDQU 384(AX), Y10
+	VMOVDQA 384(AX), Y10
 	VPSRLQ  $0x06, Y10, Y11
 	VPSRLQ  $0x13, Y10, Y12
 	VPSLLQ  $0x2d, Y10, Y13
@@ -7683,7 +9887,7 @@ loop8:
 	VPXOR   Y11, Y10, Y10
 	VPXOR   Y10, Y9, Y9
 	VPADDQ  Y9, Y2, Y2
-	VMOVDQU (AX), Y9
+	VMOVDQA (AX), Y9
 	VPSRLQ  $0x07, Y9, Y10
 	VPSRLQ  $0x01, Y9, Y11
 	VPSLLQ  $0x3f, Y9, Y12
@@ -7691,7 +9895,7 @@ loop8:
 	VPXOR   Y11, Y10, Y10
 	VPSHUFB rotr8<>+0(SB), Y9, Y9
 	VPXOR   Y9, Y10, Y9
-	VMOVDQU 416(AX), Y10
+	VMOVDQA 416(AX), Y10
 	VPSRLQ  $0x06, Y10, Y11
 	VPSRLQ  $0x13, Y10, Y12
 	VPSLLQ  $0x2d, Y10, Y13

@@ -29,6 +29,9 @@ type Lane struct {
 // Staged, as a Lane's Msg, says that its input is its own Stage.
 const Staged = -1
 
+// A Schedule is W[t]+K[t] for one SHA-256 block.
+type Schedule [64]uint32
+
 // Pads are the states after HMAC's two key blocks.
 type Pads struct {
 	Inner, Outer State

@@ -1,8 +1,8 @@
-//go:build !race && gc && !purego && !noasm
+//go:build !race && gc && !purego && !noasm && !hashcore_stdlib
 
 package kernel
 
-func raceRead([]byte)                                {}
-func raceWrite([]byte)                               {}
-func raceCompress(Algorithm, []byte, *State, []byte) {}
-func raceLanes(Algorithm, []Lane, [][]byte, int)     {}
+func raceRead(...[]byte)                         {}
+func raceWrite([]byte)                           {}
+func raceCompress([]byte, *State, []byte)        {}
+func raceLanes(Algorithm, []Lane, [][]byte, int) {}

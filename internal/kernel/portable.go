@@ -1,27 +1,40 @@
 package kernel
 
 import (
+	"cmp"
 	"crypto/subtle"
 	"encoding/binary"
 
 	"github.com/hashcore/hashcore"
 )
 
-// compressInGo takes so many blocks of msg into the state in, and writes the
-// new state to out, which may overlap either. The blocks are either exactly
-// msg, or all of msg with padding that records the length bits.
+// compressInGo takes msg into the state in, or into the initial state if that is
+// nil, and writes as much of the new state as fits to out, which may overlap
+// either. It pads msg as the end of a message that had before bytes before it,
+// unless that count is marked unpadded.
 //
 // Every job reaches the standard library's kernels through here.
 //
 //go:noinline
-func compressInGo(a Algorithm, out []byte, in *State, msg []byte, blocks int, bits uint64) {
-	if hasStdlib && a.single() == hashcore.Stdlib {
-		stdlibCompress(a, out, in, msg, blocks, bits)
+func compressInGo(a Algorithm, out []byte, in *State, msg []byte, before uint64) {
+	if len(msg) > maxRun {
+		compressInRuns(a, out, in, msg, before)
 		return
 	}
-	s := *in
-	portableCompress(a, &s, msg, len(msg), blocks, bits)
-	copy(out, s[:a.StateSize()])
+	if hasStdlib && a.single() == hashcore.Stdlib {
+		if in == nil && before == 0 && len(out) == a.Size() {
+			stdlibSum(a, out, msg)
+		} else {
+			stdlibCompress(a, out, cmp.Or(in, a.IV()), msg, before)
+		}
+		return
+	}
+	s, blocks := *cmp.Or(in, a.IV()), a.PaddedBlocks(len(msg))
+	if before&unpadded != 0 {
+		blocks = a.WholeBlocks(len(msg))
+	}
+	portableCompress(a, &s, msg, len(msg), blocks, (before+uint64(len(msg)))<<3)
+	copy(out, s[:])
 }
 
 // portableCompress takes the first blocks of the padded msg into s. left is
@@ -63,6 +76,21 @@ func portableLanes(a Algorithm, lanes []Lane, msgs [][]byte, blocks int) {
 	}
 }
 
+// portableLockstep writes the final state of each message, which follows before
+// bytes that gave the state in.
+func portableLockstep(a Algorithm, out []byte, in *State, before uint64, msgs [][]byte) {
+	for i, msg := range msgs {
+		compressInGo(a, out[i*a.StateSize():][:a.StateSize()], in, msg, before)
+	}
+}
+
+// portableMAC finishes HMAC's inner hash, and hashes that digest from outer.
+func portableMAC(a Algorithm, out []byte, in, outer *State, rest []byte, before uint64) {
+	var inner State
+	Finish(a, inner[:a.Size()], in, rest, before)
+	Finish(a, out, outer, inner[:a.Size()], uint64(a.BlockSize()))
+}
+
 // portablePads absorbs HMAC's two blocks for a key of at most one block.
 func portablePads(a Algorithm, p *Pads, key []byte) {
 	var padded, block [MaxBlockSize]byte
@@ -71,7 +99,7 @@ func portablePads(a Algorithm, p *Pads, key []byte) {
 		for i := 0; i < a.BlockSize(); i += 8 {
 			binary.NativeEndian.PutUint64(block[i:], binary.NativeEndian.Uint64(padded[i:])^pad)
 		}
-		compress(a, s[:], a.IV(), block[:a.BlockSize()], 1, 0)
+		compress(a, s[:a.StateSize()], nil, block[:a.BlockSize()], unpadded)
 	}
 	absorb(&p.Inner, 0x3636363636363636)
 	absorb(&p.Outer, 0x5c5c5c5c5c5c5c5c)
@@ -79,12 +107,10 @@ func portablePads(a Algorithm, p *Pads, key []byte) {
 
 // portableChains iterates the first n chains.
 func portableChains(a Algorithm, c *Chains, n, iterations int) {
-	total := uint64(a.BlockSize() + a.Size())
 	for lane := range n {
 		u, t := c.U[lane][:a.Size()], c.T[lane][:a.Size()]
 		for range iterations {
-			Finish(a, u, &c.Pads.Inner, u, total)
-			Finish(a, u, &c.Pads.Outer, u, total)
+			portableMAC(a, u, &c.Pads.Inner, &c.Pads.Outer, u, uint64(a.BlockSize()))
 			subtle.XORBytes(t, t, u)
 		}
 	}

@@ -15,8 +15,7 @@ func sha256Blocks(s *State, p []byte) {
 	// A round returns the two variables that it changes.
 	round := func(a, b, c, d, e, f, g, h uint32, t int) (newE, newA uint32) {
 		if t >= 16 {
-			x, y := w[t-15], w[t-2]
-			w[t] = w[t-16] + (rotr32(x, 7) ^ rotr32(x, 18) ^ x>>3) + w[t-7] + (rotr32(y, 17) ^ rotr32(y, 19) ^ y>>10)
+			w[t] = sha256Word(w[t-16], w[t-15], w[t-7], w[t-2])
 		}
 		t1 := h + sha256K[t] + w[t] + ch(e, f, g) + (rotr32(e, 6) ^ rotr32(e, 11) ^ rotr32(e, 25))
 		return d + t1, t1 + maj(a, b, c) + (rotr32(a, 2) ^ rotr32(a, 13) ^ rotr32(a, 22))
@@ -49,8 +48,7 @@ func sha512Blocks(s *State, p []byte) {
 	// A round returns the two variables that it changes.
 	round := func(a, b, c, d, e, f, g, h uint64, t int) (newE, newA uint64) {
 		if t >= 16 {
-			x, y := w[t-15], w[t-2]
-			w[t] = w[t-16] + (rotr64(x, 1) ^ rotr64(x, 8) ^ x>>7) + w[t-7] + (rotr64(y, 19) ^ rotr64(y, 61) ^ y>>6)
+			w[t] = sha512Word(w[t-16], w[t-15], w[t-7], w[t-2])
 		}
 		t1 := h + sha512K[t] + w[t] + ch(e, f, g) + (rotr64(e, 14) ^ rotr64(e, 18) ^ rotr64(e, 41))
 		return d + t1, t1 + maj(a, b, c) + (rotr64(a, 28) ^ rotr64(a, 34) ^ rotr64(a, 39))
@@ -75,6 +73,15 @@ func sha512Blocks(s *State, p []byte) {
 			binary.BigEndian.PutUint64(s[8*i:], word(i)+x)
 		}
 	}
+}
+
+// sha256Word returns a word of the schedule, from those so many places back.
+func sha256Word(w16, w15, w7, w2 uint32) uint32 {
+	return w16 + (rotr32(w15, 7) ^ rotr32(w15, 18) ^ w15>>3) + w7 + (rotr32(w2, 17) ^ rotr32(w2, 19) ^ w2>>10)
+}
+
+func sha512Word(w16, w15, w7, w2 uint64) uint64 {
+	return w16 + (rotr64(w15, 1) ^ rotr64(w15, 8) ^ w15>>7) + w7 + (rotr64(w2, 19) ^ rotr64(w2, 61) ^ w2>>6)
 }
 
 func rotr32(x uint32, n int) uint32 { return bits.RotateLeft32(x, -n) }

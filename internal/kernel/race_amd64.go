@@ -1,4 +1,4 @@
-//go:build race && gc && !purego && !noasm
+//go:build race && gc && !purego && !noasm && !hashcore_stdlib
 
 package kernel
 
@@ -11,18 +11,19 @@ import (
 // which of the caller's memory a kernel reads and writes. Its interface takes
 // unsafe pointers.
 
-func raceRead(b []byte) {
-	if len(b) > 0 {
-		runtime.RaceReadRange(unsafe.Pointer(&b[0]), len(b))
+func raceRead(inputs ...[]byte) {
+	for _, b := range inputs {
+		if len(b) > 0 {
+			runtime.RaceReadRange(unsafe.Pointer(&b[0]), len(b))
+		}
 	}
 }
 
 func raceWrite(b []byte) { runtime.RaceWriteRange(unsafe.Pointer(&b[0]), len(b)) }
 
-func raceCompress(a Algorithm, out []byte, in *State, msg []byte) {
-	raceRead(msg)
-	raceRead(in[:a.StateSize()])
-	raceWrite(out[:a.StateSize()])
+func raceCompress(out []byte, in *State, msg []byte) {
+	raceRead(msg, in[:len(out)])
+	raceWrite(out)
 }
 
 func raceLanes(a Algorithm, lanes []Lane, msgs [][]byte, blocks int) {

@@ -36,16 +36,12 @@ func stdlibSum(a Algorithm, out, msg []byte) {
 // stdlibCompress is compressInGo by way of a standard digest, whose state can
 // be set and read only in marshalled form. It uses the algorithm of each family
 // whose digest is the whole state.
-func stdlibCompress(a Algorithm, out []byte, in *State, msg []byte, blocks int, bits uint64) {
+func stdlibCompress(a Algorithm, out []byte, in *State, msg []byte, before uint64) {
 	a = [...]Algorithm{Family1: SHA1, Family256: SHA256, Family512: SHA512}[a.Family()]
-	final := blocks > a.WholeBlocks(len(msg))
-	var before uint64
-	if final {
-		before = bits>>3 - uint64(len(msg))
-	}
+	final := before&unpadded == 0
 	var buf [MaxMarshaledSize]byte
 	state := buf[:a.MarshaledSize()]
-	a.Marshal(state, in, nil, before)
+	a.Marshal(state, in, nil, before&^unpadded)
 
 	// The same steps stand three times because a digest stays off the heap
 	// only where the compiler sees which constructor made it.

@@ -8,4 +8,4 @@ const hasStdlib = false
 
 func stdlibSum(Algorithm, []byte, []byte) { panic("unreachable") }
 
-func stdlibCompress(Algorithm, []byte, *State, []byte, int, uint64) { panic("unreachable") }
+func stdlibCompress(Algorithm, []byte, *State, []byte, uint64) { panic("unreachable") }

@@ -5,50 +5,36 @@
 // portable.go, which is also the statement of what it does.
 package kernel
 
-import "github.com/hashcore/hashcore"
-
 // maxRun bounds the bytes that one call into assembly takes in. The runtime
 // cannot stop a goroutine in assembly, and in an enclave it cannot stop one in
 // Go either, except at a function's stack check. So long work is a loop around
 // a dispatch function, and those are never inlined.
 const maxRun = 64 << 10
 
+// unpadded, added to the count of bytes that came before, says that the input
+// is whole blocks and the message goes on. The count itself is never odd.
+const unpadded = 1
+
 // Blocks compresses p, a whole number of blocks, into s.
-func Blocks(a Algorithm, s *State, p []byte) {
-	for len(p) > 0 {
-		n := min(len(p), maxRun)
-		compress(a, s[:], s, p[:n], a.WholeBlocks(n), 0)
-		p = p[n:]
-	}
-}
+func Blocks(a Algorithm, s *State, p []byte) { compress(a, s[:a.StateSize()], s, p, unpadded) }
 
 // Sum writes the digest of msg to out, which is a.Size() long and may overlap it.
-func Sum(a Algorithm, out, msg []byte) {
-	switch {
-	case len(msg) > maxRun:
-		Finish(a, out, a.IV(), msg, uint64(len(msg)))
-	case hasStdlib && a.single() == hashcore.Stdlib:
-		stdlibSum(a, out, msg)
-	case len(out) == a.StateSize():
-		compress(a, out, a.IV(), msg, a.PaddedBlocks(len(msg)), uint64(len(msg))<<3)
-	default:
-		Finish(a, out, a.IV(), msg, uint64(len(msg)))
-	}
+func Sum(a Algorithm, out, msg []byte) { compress(a, out, nil, msg, 0) }
+
+// Finish is Sum for a message whose first blocks, before bytes in all, gave the
+// state in. It leaves in alone.
+func Finish(a Algorithm, out []byte, in *State, rest []byte, before uint64) {
+	compress(a, out, in, rest, before)
 }
 
-// Finish writes to out the digest of a message of total bytes, whose first
-// blocks gave the state in and whose remainder is rest. It leaves in alone.
-// out is a.Size() long and may overlap rest.
-func Finish(a Algorithm, out []byte, in *State, rest []byte, total uint64) {
-	if len(rest) <= maxRun && len(out) == a.StateSize() {
-		compress(a, out, in, rest, a.PaddedBlocks(len(rest)), total<<3)
-		return
-	}
+// compressInRuns is compress for what a kernel does not take as it is: a long
+// input, or an output that is only part of the state.
+func compressInRuns(a Algorithm, out []byte, in *State, msg []byte, before uint64) {
 	var s State
-	for len(rest) > maxRun {
-		compress(a, s[:], in, rest[:maxRun], a.WholeBlocks(maxRun), 0)
-		in, rest = &s, rest[maxRun:]
+	for len(msg) > maxRun {
+		compress(a, s[:a.StateSize()], in, msg[:maxRun], unpadded)
+		in, msg, before = &s, msg[maxRun:], before+maxRun
 	}
-	compress(a, s[:], in, rest, a.PaddedBlocks(len(rest)), total<<3)
+	compress(a, s[:a.StateSize()], in, msg, before)
 	copy(out, s[:])
 }

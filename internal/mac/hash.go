@@ -4,7 +4,6 @@ import (
 	"hash"
 
 	"github.com/hashcore/hashcore/internal/digest"
-	"github.com/hashcore/hashcore/internal/kernel"
 )
 
 // A Hash is an HMAC in progress. Set its Key and call Reset to start it.
@@ -13,15 +12,23 @@ type Hash struct {
 	inner digest.Digest
 }
 
+// Start begins an HMAC under a copy of k. It is a real call, so that the
+// compiler cannot move a later check of k's mark before the copy.
+//
+//go:noinline
+func Start(h *Hash, k *Key) {
+	h.Key = *k
+	h.Reset()
+}
+
 func (h *Hash) Size() int                   { return h.inner.Size() }
 func (h *Hash) BlockSize() int              { return h.inner.BlockSize() }
 func (h *Hash) Reset()                      { digest.Resume(&h.inner, h.Key.Alg, &h.Key.Pads.Inner) }
 func (h *Hash) Write(p []byte) (int, error) { return h.inner.Write(p) }
 
 func (h *Hash) Sum(b []byte) []byte {
-	var inner kernel.State
 	b, out := digest.Extend(b, h.Size())
-	h.Key.finish(out, &h.Key.Pads.Outer, h.inner.Sum(inner[:0]))
+	digest.SumMAC(out, &h.inner, &h.Key.Pads.Outer)
 	return b
 }
 

@@ -22,24 +22,17 @@ func (k *Key) Set(a kernel.Algorithm, key []byte) {
 // Sum writes the MAC of msg and more to out, which is as long as a digest and
 // may overlap them.
 func (k *Key) Sum(out, msg []byte, more ...[]byte) {
-	var buf kernel.State
-	inner := buf[:len(out)]
 	if len(more) == 0 {
-		k.finish(inner, &k.Pads.Inner, msg)
-	} else {
-		var d digest.Digest
-		digest.Resume(&d, k.Alg, &k.Pads.Inner)
-		d.Write(msg)
-		for _, part := range more {
-			d.Write(part)
-		}
-		d.Sum(inner[:0])
+		kernel.FinishMAC(k.Alg, out, &k.Pads.Inner, &k.Pads.Outer, msg, uint64(k.Alg.BlockSize()))
+		return
 	}
-	k.finish(out, &k.Pads.Outer, inner)
-}
-
-func (k *Key) finish(out []byte, pad *kernel.State, msg []byte) {
-	kernel.Finish(k.Alg, out, pad, msg, uint64(k.Alg.BlockSize())+uint64(len(msg)))
+	var d digest.Digest
+	digest.Resume(&d, k.Alg, &k.Pads.Inner)
+	d.Write(msg)
+	for _, part := range more {
+		d.Write(part)
+	}
+	digest.SumMAC(out, &d, &k.Pads.Outer)
 }
 
 // SumBatch writes the MAC of each message to its place in out. All the inner

@@ -1,0 +1,91 @@
+package kernel
+
+import "github.com/hashcore/hashcore"
+
+// Lockstep hashes the first messages, for as long as they fill the lanes and take
+// the same number of blocks each, and returns how many that was. Each follows
+// before bytes that gave the state in. Their digests go one after another to out.
+func Lockstep(a Algorithm, out []byte, in *State, before uint64, msgs [][]byte) int {
+	_, width := Width(a)
+	if a.batch() == hashcore.SHANI { // which has a kernel for each width
+		width = min(width, len(msgs))
+	}
+	if width < 2 || len(msgs) < width {
+		return 0
+	}
+	length := len(msgs[0])
+	blocks, budget := a.PaddedBlocks(length), a.WholeBlocks(maxRun)
+	n, sameLength := 0, true
+	for _, msg := range msgs {
+		if budget -= blocks; budget < 0 || len(msg) != length && a.PaddedBlocks(len(msg)) != blocks {
+			break
+		}
+		n, sameLength = n+1, sameLength && len(msg) == length
+	}
+	if n < width {
+		return 0
+	}
+	if n > width {
+		n &^= width - 1
+	}
+
+	// If the last block is all padding, it is the same in every message, and its
+	// schedule can be made once. That takes as long as it saves on a dozen.
+	if a.Family() == Family256 && sameLength && n >= 16 && blocks > 1 && length <= (blocks-1)*64 {
+		last := paddingSchedule(before + uint64(length))
+		sumGroups(a, out, in, before, msgs[:n], width, blocks-1, &last)
+	} else {
+		sumGroups(a, out, in, before, msgs[:n], width, blocks, nil)
+	}
+	return n
+}
+
+// sumGroups cuts the states that the kernel writes, if the digest is shorter.
+func sumGroups(a Algorithm, out []byte, in *State, before uint64, msgs [][]byte, width, blocks int, last *Schedule) {
+	if a.Size() == a.StateSize() {
+		lockstep(a, out[:len(msgs)*a.Size()], in, before, msgs, width, blocks, last)
+		return
+	}
+	var states [MaxLanes * len(State{})]byte
+	for len(msgs) > 0 {
+		n := min(len(msgs), MaxLanes)
+		lockstep(a, states[:n*a.StateSize()], in, before, msgs[:n], width, blocks, last)
+		for i := range n {
+			copy(out[i*a.Size():][:a.Size()], states[i*a.StateSize():])
+		}
+		out, msgs = out[n*a.Size():], msgs[n:]
+	}
+}
+
+// paddingSchedule is for the last block of a SHA-256 message of total bytes,
+// when that block has none of them.
+func paddingSchedule(total uint64) (w Schedule) {
+	if total%64 == 0 {
+		w[0] = 0x80 << 24
+	}
+	w[14], w[15] = uint32(total>>29), uint32(total<<3)
+	for t := 16; t < len(w); t++ {
+		w[t] = sha256Word(w[t-16], w[t-15], w[t-7], w[t-2])
+	}
+	for t := range w {
+		w[t] += sha256K[t]
+	}
+	return w
+}
+
+// PairSize is the length of the messages that Pairs hashes.
+const PairSize = 64
+
+var pairPadding = paddingSchedule(PairSize)
+
+// Pairs writes the SHA-256 digest of each 64 bytes of src to dst, which may
+// start where src does.
+func Pairs(dst, src []byte) {
+	_, width := Width(SHA256)
+	for group := width * PairSize; len(src) >= group; {
+		n := min(len(src), maxRun/2) &^ (group - 1)
+		sumPairs(dst[:n/2], src[:n], n/group)
+		dst, src = dst[n/2:], src[n:]
+	}
+	portablePairs(dst, src)
+}
