@@ -52,8 +52,8 @@ func (sha256NI) schedule(w VecVirtual, back3, back2, back1 Op) {
 }
 
 func (sha256NI) rounds(s *shaniState, g int, w Op) {
-	MOVO(sha256.wordTable("k", sha256.k, 4, rowSize).Offset(g*rowSize), X0)
-	PADDD(w, X0)
+	MOVO(w, X0)
+	PADDD(sha256.wordTable("k", sha256.k, 4, rowSize).Offset(g*rowSize), X0)
 	SHA256RNDS2(X0, s[0], s[1])
 	PSHUFD(U8(0b1110), X0, X0)
 	SHA256RNDS2(X0, s[1], s[0])

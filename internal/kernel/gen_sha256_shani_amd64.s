@@ -43,22 +43,22 @@ loaded3:
 	MOVOU  X1, X8
 
 	// Rounds 0 to 3
-	MOVO        k<>+0(SB), X0
-	PADDD       X3, X0
+	MOVO        X3, X0
+	PADDD       k<>+0(SB), X0
 	SHA256RNDS2 X0, X2, X1
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X1, X2
 
 	// Rounds 4 to 7
-	MOVO        k<>+16(SB), X0
-	PADDD       X4, X0
+	MOVO        X4, X0
+	PADDD       k<>+16(SB), X0
 	SHA256RNDS2 X0, X2, X1
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X1, X2
 
 	// Rounds 8 to 11
-	MOVO        k<>+32(SB), X0
-	PADDD       X5, X0
+	MOVO        X5, X0
+	PADDD       k<>+32(SB), X0
 	SHA256RNDS2 X0, X2, X1
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X1, X2
@@ -69,8 +69,8 @@ loaded3:
 	PALIGNR     $0x04, X5, X0
 	PADDD       X0, X3
 	SHA256MSG2  X6, X3
-	MOVO        k<>+48(SB), X0
-	PADDD       X6, X0
+	MOVO        X6, X0
+	PADDD       k<>+48(SB), X0
 	SHA256RNDS2 X0, X2, X1
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X1, X2
@@ -81,8 +81,8 @@ loaded3:
 	PALIGNR     $0x04, X6, X0
 	PADDD       X0, X4
 	SHA256MSG2  X3, X4
-	MOVO        k<>+64(SB), X0
-	PADDD       X3, X0
+	MOVO        X3, X0
+	PADDD       k<>+64(SB), X0
 	SHA256RNDS2 X0, X2, X1
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X1, X2
@@ -93,8 +93,8 @@ loaded3:
 	PALIGNR     $0x04, X3, X0
 	PADDD       X0, X5
 	SHA256MSG2  X4, X5
-	MOVO        k<>+80(SB), X0
-	PADDD       X4, X0
+	MOVO        X4, X0
+	PADDD       k<>+80(SB), X0
 	SHA256RNDS2 X0, X2, X1
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X1, X2
@@ -105,8 +105,8 @@ loaded3:
 	PALIGNR     $0x04, X4, X0
 	PADDD       X0, X6
 	SHA256MSG2  X5, X6
-	MOVO        k<>+96(SB), X0
-	PADDD       X5, X0
+	MOVO        X5, X0
+	PADDD       k<>+96(SB), X0
 	SHA256RNDS2 X0, X2, X1
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X1, X2
@@ -117,8 +117,8 @@ loaded3:
 	PALIGNR     $0x04, X5, X0
 	PADDD       X0, X3
 	SHA256MSG2  X6, X3
-	MOVO        k<>+112(SB), X0
-	PADDD       X6, X0
+	MOVO        X6, X0
+	PADDD       k<>+112(SB), X0
 	SHA256RNDS2 X0, X2, X1
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X1, X2
@@ -129,8 +129,8 @@ loaded3:
 	PALIGNR     $0x04, X6, X0
 	PADDD       X0, X4
 	SHA256MSG2  X3, X4
-	MOVO        k<>+128(SB), X0
-	PADDD       X3, X0
+	MOVO        X3, X0
+	PADDD       k<>+128(SB), X0
 	SHA256RNDS2 X0, X2, X1
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X1, X2
@@ -141,8 +141,8 @@ loaded3:
 	PALIGNR     $0x04, X3, X0
 	PADDD       X0, X5
 	SHA256MSG2  X4, X5
-	MOVO        k<>+144(SB), X0
-	PADDD       X4, X0
+	MOVO        X4, X0
+	PADDD       k<>+144(SB), X0
 	SHA256RNDS2 X0, X2, X1
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X1, X2
@@ -153,8 +153,8 @@ loaded3:
 	PALIGNR     $0x04, X4, X0
 	PADDD       X0, X6
 	SHA256MSG2  X5, X6
-	MOVO        k<>+160(SB), X0
-	PADDD       X5, X0
+	MOVO        X5, X0
+	PADDD       k<>+160(SB), X0
 	SHA256RNDS2 X0, X2, X1
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X1, X2
@@ -165,8 +165,8 @@ loaded3:
 	PALIGNR     $0x04, X5, X0
 	PADDD       X0, X3
 	SHA256MSG2  X6, X3
-	MOVO        k<>+176(SB), X0
-	PADDD       X6, X0
+	MOVO        X6, X0
+	PADDD       k<>+176(SB), X0
 	SHA256RNDS2 X0, X2, X1
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X1, X2
@@ -177,8 +177,8 @@ loaded3:
 	PALIGNR     $0x04, X6, X0
 	PADDD       X0, X4
 	SHA256MSG2  X3, X4
-	MOVO        k<>+192(SB), X0
-	PADDD       X3, X0
+	MOVO        X3, X0
+	PADDD       k<>+192(SB), X0
 	SHA256RNDS2 X0, X2, X1
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X1, X2
@@ -189,8 +189,8 @@ loaded3:
 	PALIGNR     $0x04, X3, X0
 	PADDD       X0, X5
 	SHA256MSG2  X4, X5
-	MOVO        k<>+208(SB), X0
-	PADDD       X4, X0
+	MOVO        X4, X0
+	PADDD       k<>+208(SB), X0
 	SHA256RNDS2 X0, X2, X1
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X1, X2
@@ -201,15 +201,15 @@ loaded3:
 	PALIGNR     $0x04, X4, X0
 	PADDD       X0, X6
 	SHA256MSG2  X5, X6
-	MOVO        k<>+224(SB), X0
-	PADDD       X5, X0
+	MOVO        X5, X0
+	PADDD       k<>+224(SB), X0
 	SHA256RNDS2 X0, X2, X1
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X1, X2
 
 	// Rounds 60 to 63
-	MOVO        k<>+240(SB), X0
-	PADDD       X6, X0
+	MOVO        X6, X0
+	PADDD       k<>+240(SB), X0
 	SHA256RNDS2 X0, X2, X1
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X1, X2
@@ -461,22 +461,22 @@ loaded5:
 	MOVOU  X1, X8
 
 	// Rounds 0 to 3
-	MOVO        k<>+0(SB), X0
-	PADDD       X3, X0
+	MOVO        X3, X0
+	PADDD       k<>+0(SB), X0
 	SHA256RNDS2 X0, X2, X1
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X1, X2
 
 	// Rounds 4 to 7
-	MOVO        k<>+16(SB), X0
-	PADDD       X4, X0
+	MOVO        X4, X0
+	PADDD       k<>+16(SB), X0
 	SHA256RNDS2 X0, X2, X1
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X1, X2
 
 	// Rounds 8 to 11
-	MOVO        k<>+32(SB), X0
-	PADDD       X5, X0
+	MOVO        X5, X0
+	PADDD       k<>+32(SB), X0
 	SHA256RNDS2 X0, X2, X1
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X1, X2
@@ -487,8 +487,8 @@ loaded5:
 	PALIGNR     $0x04, X5, X0
 	PADDD       X0, X3
 	SHA256MSG2  X6, X3
-	MOVO        k<>+48(SB), X0
-	PADDD       X6, X0
+	MOVO        X6, X0
+	PADDD       k<>+48(SB), X0
 	SHA256RNDS2 X0, X2, X1
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X1, X2
@@ -499,8 +499,8 @@ loaded5:
 	PALIGNR     $0x04, X6, X0
 	PADDD       X0, X4
 	SHA256MSG2  X3, X4
-	MOVO        k<>+64(SB), X0
-	PADDD       X3, X0
+	MOVO        X3, X0
+	PADDD       k<>+64(SB), X0
 	SHA256RNDS2 X0, X2, X1
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X1, X2
@@ -511,8 +511,8 @@ loaded5:
 	PALIGNR     $0x04, X3, X0
 	PADDD       X0, X5
 	SHA256MSG2  X4, X5
-	MOVO        k<>+80(SB), X0
-	PADDD       X4, X0
+	MOVO        X4, X0
+	PADDD       k<>+80(SB), X0
 	SHA256RNDS2 X0, X2, X1
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X1, X2
@@ -523,8 +523,8 @@ loaded5:
 	PALIGNR     $0x04, X4, X0
 	PADDD       X0, X6
 	SHA256MSG2  X5, X6
-	MOVO        k<>+96(SB), X0
-	PADDD       X5, X0
+	MOVO        X5, X0
+	PADDD       k<>+96(SB), X0
 	SHA256RNDS2 X0, X2, X1
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X1, X2
@@ -535,8 +535,8 @@ loaded5:
 	PALIGNR     $0x04, X5, X0
 	PADDD       X0, X3
 	SHA256MSG2  X6, X3
-	MOVO        k<>+112(SB), X0
-	PADDD       X6, X0
+	MOVO        X6, X0
+	PADDD       k<>+112(SB), X0
 	SHA256RNDS2 X0, X2, X1
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X1, X2
@@ -547,8 +547,8 @@ loaded5:
 	PALIGNR     $0x04, X6, X0
 	PADDD       X0, X4
 	SHA256MSG2  X3, X4
-	MOVO        k<>+128(SB), X0
-	PADDD       X3, X0
+	MOVO        X3, X0
+	PADDD       k<>+128(SB), X0
 	SHA256RNDS2 X0, X2, X1
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X1, X2
@@ -559,8 +559,8 @@ loaded5:
 	PALIGNR     $0x04, X3, X0
 	PADDD       X0, X5
 	SHA256MSG2  X4, X5
-	MOVO        k<>+144(SB), X0
-	PADDD       X4, X0
+	MOVO        X4, X0
+	PADDD       k<>+144(SB), X0
 	SHA256RNDS2 X0, X2, X1
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X1, X2
@@ -571,8 +571,8 @@ loaded5:
 	PALIGNR     $0x04, X4, X0
 	PADDD       X0, X6
 	SHA256MSG2  X5, X6
-	MOVO        k<>+160(SB), X0
-	PADDD       X5, X0
+	MOVO        X5, X0
+	PADDD       k<>+160(SB), X0
 	SHA256RNDS2 X0, X2, X1
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X1, X2
@@ -583,8 +583,8 @@ loaded5:
 	PALIGNR     $0x04, X5, X0
 	PADDD       X0, X3
 	SHA256MSG2  X6, X3
-	MOVO        k<>+176(SB), X0
-	PADDD       X6, X0
+	MOVO        X6, X0
+	PADDD       k<>+176(SB), X0
 	SHA256RNDS2 X0, X2, X1
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X1, X2
@@ -595,8 +595,8 @@ loaded5:
 	PALIGNR     $0x04, X6, X0
 	PADDD       X0, X4
 	SHA256MSG2  X3, X4
-	MOVO        k<>+192(SB), X0
-	PADDD       X3, X0
+	MOVO        X3, X0
+	PADDD       k<>+192(SB), X0
 	SHA256RNDS2 X0, X2, X1
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X1, X2
@@ -607,8 +607,8 @@ loaded5:
 	PALIGNR     $0x04, X3, X0
 	PADDD       X0, X5
 	SHA256MSG2  X4, X5
-	MOVO        k<>+208(SB), X0
-	PADDD       X4, X0
+	MOVO        X4, X0
+	PADDD       k<>+208(SB), X0
 	SHA256RNDS2 X0, X2, X1
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X1, X2
@@ -619,15 +619,15 @@ loaded5:
 	PALIGNR     $0x04, X4, X0
 	PADDD       X0, X6
 	SHA256MSG2  X5, X6
-	MOVO        k<>+224(SB), X0
-	PADDD       X5, X0
+	MOVO        X5, X0
+	PADDD       k<>+224(SB), X0
 	SHA256RNDS2 X0, X2, X1
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X1, X2
 
 	// Rounds 60 to 63
-	MOVO        k<>+240(SB), X0
-	PADDD       X6, X0
+	MOVO        X6, X0
+	PADDD       k<>+240(SB), X0
 	SHA256RNDS2 X0, X2, X1
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X1, X2
@@ -733,37 +733,37 @@ loaded13:
 	MOVO   X3, 176(AX)
 
 	// Rounds 0 to 3
-	MOVO        k<>+0(SB), X0
-	PADDD       X5, X0
+	MOVO        X5, X0
+	PADDD       k<>+0(SB), X0
 	SHA256RNDS2 X0, X2, X1
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X1, X2
-	MOVO        k<>+0(SB), X0
-	PADDD       X9, X0
+	MOVO        X9, X0
+	PADDD       k<>+0(SB), X0
 	SHA256RNDS2 X0, X4, X3
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X3, X4
 
 	// Rounds 4 to 7
-	MOVO        k<>+16(SB), X0
-	PADDD       X6, X0
+	MOVO        X6, X0
+	PADDD       k<>+16(SB), X0
 	SHA256RNDS2 X0, X2, X1
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X1, X2
-	MOVO        k<>+16(SB), X0
-	PADDD       X10, X0
+	MOVO        X10, X0
+	PADDD       k<>+16(SB), X0
 	SHA256RNDS2 X0, X4, X3
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X3, X4
 
 	// Rounds 8 to 11
-	MOVO        k<>+32(SB), X0
-	PADDD       X7, X0
+	MOVO        X7, X0
+	PADDD       k<>+32(SB), X0
 	SHA256RNDS2 X0, X2, X1
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X1, X2
-	MOVO        k<>+32(SB), X0
-	PADDD       X11, X0
+	MOVO        X11, X0
+	PADDD       k<>+32(SB), X0
 	SHA256RNDS2 X0, X4, X3
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X3, X4
@@ -774,8 +774,8 @@ loaded13:
 	PALIGNR     $0x04, X7, X0
 	PADDD       X0, X5
 	SHA256MSG2  X8, X5
-	MOVO        k<>+48(SB), X0
-	PADDD       X8, X0
+	MOVO        X8, X0
+	PADDD       k<>+48(SB), X0
 	SHA256RNDS2 X0, X2, X1
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X1, X2
@@ -784,8 +784,8 @@ loaded13:
 	PALIGNR     $0x04, X11, X0
 	PADDD       X0, X9
 	SHA256MSG2  X12, X9
-	MOVO        k<>+48(SB), X0
-	PADDD       X12, X0
+	MOVO        X12, X0
+	PADDD       k<>+48(SB), X0
 	SHA256RNDS2 X0, X4, X3
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X3, X4
@@ -796,8 +796,8 @@ loaded13:
 	PALIGNR     $0x04, X8, X0
 	PADDD       X0, X6
 	SHA256MSG2  X5, X6
-	MOVO        k<>+64(SB), X0
-	PADDD       X5, X0
+	MOVO        X5, X0
+	PADDD       k<>+64(SB), X0
 	SHA256RNDS2 X0, X2, X1
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X1, X2
@@ -806,8 +806,8 @@ loaded13:
 	PALIGNR     $0x04, X12, X0
 	PADDD       X0, X10
 	SHA256MSG2  X9, X10
-	MOVO        k<>+64(SB), X0
-	PADDD       X9, X0
+	MOVO        X9, X0
+	PADDD       k<>+64(SB), X0
 	SHA256RNDS2 X0, X4, X3
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X3, X4
@@ -818,8 +818,8 @@ loaded13:
 	PALIGNR     $0x04, X5, X0
 	PADDD       X0, X7
 	SHA256MSG2  X6, X7
-	MOVO        k<>+80(SB), X0
-	PADDD       X6, X0
+	MOVO        X6, X0
+	PADDD       k<>+80(SB), X0
 	SHA256RNDS2 X0, X2, X1
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X1, X2
@@ -828,8 +828,8 @@ loaded13:
 	PALIGNR     $0x04, X9, X0
 	PADDD       X0, X11
 	SHA256MSG2  X10, X11
-	MOVO        k<>+80(SB), X0
-	PADDD       X10, X0
+	MOVO        X10, X0
+	PADDD       k<>+80(SB), X0
 	SHA256RNDS2 X0, X4, X3
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X3, X4
@@ -840,8 +840,8 @@ loaded13:
 	PALIGNR     $0x04, X6, X0
 	PADDD       X0, X8
 	SHA256MSG2  X7, X8
-	MOVO        k<>+96(SB), X0
-	PADDD       X7, X0
+	MOVO        X7, X0
+	PADDD       k<>+96(SB), X0
 	SHA256RNDS2 X0, X2, X1
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X1, X2
@@ -850,8 +850,8 @@ loaded13:
 	PALIGNR     $0x04, X10, X0
 	PADDD       X0, X12
 	SHA256MSG2  X11, X12
-	MOVO        k<>+96(SB), X0
-	PADDD       X11, X0
+	MOVO        X11, X0
+	PADDD       k<>+96(SB), X0
 	SHA256RNDS2 X0, X4, X3
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X3, X4
@@ -862,8 +862,8 @@ loaded13:
 	PALIGNR     $0x04, X7, X0
 	PADDD       X0, X5
 	SHA256MSG2  X8, X5
-	MOVO        k<>+112(SB), X0
-	PADDD       X8, X0
+	MOVO        X8, X0
+	PADDD       k<>+112(SB), X0
 	SHA256RNDS2 X0, X2, X1
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X1, X2
@@ -872,8 +872,8 @@ loaded13:
 	PALIGNR     $0x04, X11, X0
 	PADDD       X0, X9
 	SHA256MSG2  X12, X9
-	MOVO        k<>+112(SB), X0
-	PADDD       X12, X0
+	MOVO        X12, X0
+	PADDD       k<>+112(SB), X0
 	SHA256RNDS2 X0, X4, X3
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X3, X4
@@ -884,8 +884,8 @@ loaded13:
 	PALIGNR     $0x04, X8, X0
 	PADDD       X0, X6
 	SHA256MSG2  X5, X6
-	MOVO        k<>+128(SB), X0
-	PADDD       X5, X0
+	MOVO        X5, X0
+	PADDD       k<>+128(SB), X0
 	SHA256RNDS2 X0, X2, X1
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X1, X2
@@ -894,8 +894,8 @@ loaded13:
 	PALIGNR     $0x04, X12, X0
 	PADDD       X0, X10
 	SHA256MSG2  X9, X10
-	MOVO        k<>+128(SB), X0
-	PADDD       X9, X0
+	MOVO        X9, X0
+	PADDD       k<>+128(SB), X0
 	SHA256RNDS2 X0, X4, X3
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X3, X4
@@ -906,8 +906,8 @@ loaded13:
 	PALIGNR     $0x04, X5, X0
 	PADDD       X0, X7
 	SHA256MSG2  X6, X7
-	MOVO        k<>+144(SB), X0
-	PADDD       X6, X0
+	MOVO        X6, X0
+	PADDD       k<>+144(SB), X0
 	SHA256RNDS2 X0, X2, X1
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X1, X2
@@ -916,8 +916,8 @@ loaded13:
 	PALIGNR     $0x04, X9, X0
 	PADDD       X0, X11
 	SHA256MSG2  X10, X11
-	MOVO        k<>+144(SB), X0
-	PADDD       X10, X0
+	MOVO        X10, X0
+	PADDD       k<>+144(SB), X0
 	SHA256RNDS2 X0, X4, X3
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X3, X4
@@ -928,8 +928,8 @@ loaded13:
 	PALIGNR     $0x04, X6, X0
 	PADDD       X0, X8
 	SHA256MSG2  X7, X8
-	MOVO        k<>+160(SB), X0
-	PADDD       X7, X0
+	MOVO        X7, X0
+	PADDD       k<>+160(SB), X0
 	SHA256RNDS2 X0, X2, X1
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X1, X2
@@ -938,8 +938,8 @@ loaded13:
 	PALIGNR     $0x04, X10, X0
 	PADDD       X0, X12
 	SHA256MSG2  X11, X12
-	MOVO        k<>+160(SB), X0
-	PADDD       X11, X0
+	MOVO        X11, X0
+	PADDD       k<>+160(SB), X0
 	SHA256RNDS2 X0, X4, X3
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X3, X4
@@ -950,8 +950,8 @@ loaded13:
 	PALIGNR     $0x04, X7, X0
 	PADDD       X0, X5
 	SHA256MSG2  X8, X5
-	MOVO        k<>+176(SB), X0
-	PADDD       X8, X0
+	MOVO        X8, X0
+	PADDD       k<>+176(SB), X0
 	SHA256RNDS2 X0, X2, X1
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X1, X2
@@ -960,8 +960,8 @@ loaded13:
 	PALIGNR     $0x04, X11, X0
 	PADDD       X0, X9
 	SHA256MSG2  X12, X9
-	MOVO        k<>+176(SB), X0
-	PADDD       X12, X0
+	MOVO        X12, X0
+	PADDD       k<>+176(SB), X0
 	SHA256RNDS2 X0, X4, X3
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X3, X4
@@ -972,8 +972,8 @@ loaded13:
 	PALIGNR     $0x04, X8, X0
 	PADDD       X0, X6
 	SHA256MSG2  X5, X6
-	MOVO        k<>+192(SB), X0
-	PADDD       X5, X0
+	MOVO        X5, X0
+	PADDD       k<>+192(SB), X0
 	SHA256RNDS2 X0, X2, X1
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X1, X2
@@ -982,8 +982,8 @@ loaded13:
 	PALIGNR     $0x04, X12, X0
 	PADDD       X0, X10
 	SHA256MSG2  X9, X10
-	MOVO        k<>+192(SB), X0
-	PADDD       X9, X0
+	MOVO        X9, X0
+	PADDD       k<>+192(SB), X0
 	SHA256RNDS2 X0, X4, X3
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X3, X4
@@ -994,8 +994,8 @@ loaded13:
 	PALIGNR     $0x04, X5, X0
 	PADDD       X0, X7
 	SHA256MSG2  X6, X7
-	MOVO        k<>+208(SB), X0
-	PADDD       X6, X0
+	MOVO        X6, X0
+	PADDD       k<>+208(SB), X0
 	SHA256RNDS2 X0, X2, X1
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X1, X2
@@ -1004,8 +1004,8 @@ loaded13:
 	PALIGNR     $0x04, X9, X0
 	PADDD       X0, X11
 	SHA256MSG2  X10, X11
-	MOVO        k<>+208(SB), X0
-	PADDD       X10, X0
+	MOVO        X10, X0
+	PADDD       k<>+208(SB), X0
 	SHA256RNDS2 X0, X4, X3
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X3, X4
@@ -1016,8 +1016,8 @@ loaded13:
 	PALIGNR     $0x04, X6, X0
 	PADDD       X0, X8
 	SHA256MSG2  X7, X8
-	MOVO        k<>+224(SB), X0
-	PADDD       X7, X0
+	MOVO        X7, X0
+	PADDD       k<>+224(SB), X0
 	SHA256RNDS2 X0, X2, X1
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X1, X2
@@ -1026,20 +1026,20 @@ loaded13:
 	PALIGNR     $0x04, X10, X0
 	PADDD       X0, X12
 	SHA256MSG2  X11, X12
-	MOVO        k<>+224(SB), X0
-	PADDD       X11, X0
+	MOVO        X11, X0
+	PADDD       k<>+224(SB), X0
 	SHA256RNDS2 X0, X4, X3
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X3, X4
 
 	// Rounds 60 to 63
-	MOVO        k<>+240(SB), X0
-	PADDD       X8, X0
+	MOVO        X8, X0
+	PADDD       k<>+240(SB), X0
 	SHA256RNDS2 X0, X2, X1
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X1, X2
-	MOVO        k<>+240(SB), X0
-	PADDD       X12, X0
+	MOVO        X12, X0
+	PADDD       k<>+240(SB), X0
 	SHA256RNDS2 X0, X4, X3
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X3, X4
@@ -1205,52 +1205,52 @@ loaded24:
 	MOVO   X5, 272(AX)
 
 	// Rounds 0 to 3
-	MOVO        k<>+0(SB), X0
-	PADDD       (AX), X0
+	MOVO        (AX), X0
+	PADDD       k<>+0(SB), X0
 	SHA256RNDS2 X0, X2, X1
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X1, X2
-	MOVO        k<>+0(SB), X0
-	PADDD       96(AX), X0
+	MOVO        96(AX), X0
+	PADDD       k<>+0(SB), X0
 	SHA256RNDS2 X0, X4, X3
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X3, X4
-	MOVO        k<>+0(SB), X0
-	PADDD       192(AX), X0
+	MOVO        192(AX), X0
+	PADDD       k<>+0(SB), X0
 	SHA256RNDS2 X0, X6, X5
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X5, X6
 
 	// Rounds 4 to 7
-	MOVO        k<>+16(SB), X0
-	PADDD       16(AX), X0
+	MOVO        16(AX), X0
+	PADDD       k<>+16(SB), X0
 	SHA256RNDS2 X0, X2, X1
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X1, X2
-	MOVO        k<>+16(SB), X0
-	PADDD       112(AX), X0
+	MOVO        112(AX), X0
+	PADDD       k<>+16(SB), X0
 	SHA256RNDS2 X0, X4, X3
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X3, X4
-	MOVO        k<>+16(SB), X0
-	PADDD       208(AX), X0
+	MOVO        208(AX), X0
+	PADDD       k<>+16(SB), X0
 	SHA256RNDS2 X0, X6, X5
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X5, X6
 
 	// Rounds 8 to 11
-	MOVO        k<>+32(SB), X0
-	PADDD       32(AX), X0
+	MOVO        32(AX), X0
+	PADDD       k<>+32(SB), X0
 	SHA256RNDS2 X0, X2, X1
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X1, X2
-	MOVO        k<>+32(SB), X0
-	PADDD       128(AX), X0
+	MOVO        128(AX), X0
+	PADDD       k<>+32(SB), X0
 	SHA256RNDS2 X0, X4, X3
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X3, X4
-	MOVO        k<>+32(SB), X0
-	PADDD       224(AX), X0
+	MOVO        224(AX), X0
+	PADDD       k<>+32(SB), X0
 	SHA256RNDS2 X0, X6, X5
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X5, X6
@@ -1262,8 +1262,8 @@ loaded24:
 	PALIGNR     $0x04, 32(AX), X0
 	PADDD       X0, X10
 	SHA256MSG2  X7, X10
-	MOVO        k<>+48(SB), X0
-	PADDD       X7, X0
+	MOVO        X7, X0
+	PADDD       k<>+48(SB), X0
 	SHA256RNDS2 X0, X2, X1
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X1, X2
@@ -1274,8 +1274,8 @@ loaded24:
 	PALIGNR     $0x04, 128(AX), X0
 	PADDD       X0, X7
 	SHA256MSG2  X8, X7
-	MOVO        k<>+48(SB), X0
-	PADDD       X8, X0
+	MOVO        X8, X0
+	PADDD       k<>+48(SB), X0
 	SHA256RNDS2 X0, X4, X3
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X3, X4
@@ -1286,8 +1286,8 @@ loaded24:
 	PALIGNR     $0x04, 224(AX), X0
 	PADDD       X0, X8
 	SHA256MSG2  X9, X8
-	MOVO        k<>+48(SB), X0
-	PADDD       X9, X0
+	MOVO        X9, X0
+	PADDD       k<>+48(SB), X0
 	SHA256RNDS2 X0, X6, X5
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X5, X6
@@ -1300,8 +1300,8 @@ loaded24:
 	PALIGNR     $0x04, 48(AX), X0
 	PADDD       X0, X9
 	SHA256MSG2  X10, X9
-	MOVO        k<>+64(SB), X0
-	PADDD       X10, X0
+	MOVO        X10, X0
+	PADDD       k<>+64(SB), X0
 	SHA256RNDS2 X0, X2, X1
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X1, X2
@@ -1312,8 +1312,8 @@ loaded24:
 	PALIGNR     $0x04, 144(AX), X0
 	PADDD       X0, X10
 	SHA256MSG2  X7, X10
-	MOVO        k<>+64(SB), X0
-	PADDD       X7, X0
+	MOVO        X7, X0
+	PADDD       k<>+64(SB), X0
 	SHA256RNDS2 X0, X4, X3
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X3, X4
@@ -1324,8 +1324,8 @@ loaded24:
 	PALIGNR     $0x04, 240(AX), X0
 	PADDD       X0, X7
 	SHA256MSG2  X8, X7
-	MOVO        k<>+64(SB), X0
-	PADDD       X8, X0
+	MOVO        X8, X0
+	PADDD       k<>+64(SB), X0
 	SHA256RNDS2 X0, X6, X5
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X5, X6
@@ -1338,8 +1338,8 @@ loaded24:
 	PALIGNR     $0x04, (AX), X0
 	PADDD       X0, X8
 	SHA256MSG2  X9, X8
-	MOVO        k<>+80(SB), X0
-	PADDD       X9, X0
+	MOVO        X9, X0
+	PADDD       k<>+80(SB), X0
 	SHA256RNDS2 X0, X2, X1
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X1, X2
@@ -1350,8 +1350,8 @@ loaded24:
 	PALIGNR     $0x04, 96(AX), X0
 	PADDD       X0, X9
 	SHA256MSG2  X10, X9
-	MOVO        k<>+80(SB), X0
-	PADDD       X10, X0
+	MOVO        X10, X0
+	PADDD       k<>+80(SB), X0
 	SHA256RNDS2 X0, X4, X3
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X3, X4
@@ -1362,8 +1362,8 @@ loaded24:
 	PALIGNR     $0x04, 192(AX), X0
 	PADDD       X0, X10
 	SHA256MSG2  X7, X10
-	MOVO        k<>+80(SB), X0
-	PADDD       X7, X0
+	MOVO        X7, X0
+	PADDD       k<>+80(SB), X0
 	SHA256RNDS2 X0, X6, X5
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X5, X6
@@ -1376,8 +1376,8 @@ loaded24:
 	PALIGNR     $0x04, 16(AX), X0
 	PADDD       X0, X7
 	SHA256MSG2  X8, X7
-	MOVO        k<>+96(SB), X0
-	PADDD       X8, X0
+	MOVO        X8, X0
+	PADDD       k<>+96(SB), X0
 	SHA256RNDS2 X0, X2, X1
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X1, X2
@@ -1388,8 +1388,8 @@ loaded24:
 	PALIGNR     $0x04, 112(AX), X0
 	PADDD       X0, X8
 	SHA256MSG2  X9, X8
-	MOVO        k<>+96(SB), X0
-	PADDD       X9, X0
+	MOVO        X9, X0
+	PADDD       k<>+96(SB), X0
 	SHA256RNDS2 X0, X4, X3
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X3, X4
@@ -1400,8 +1400,8 @@ loaded24:
 	PALIGNR     $0x04, 208(AX), X0
 	PADDD       X0, X9
 	SHA256MSG2  X10, X9
-	MOVO        k<>+96(SB), X0
-	PADDD       X10, X0
+	MOVO        X10, X0
+	PADDD       k<>+96(SB), X0
 	SHA256RNDS2 X0, X6, X5
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X5, X6
@@ -1414,8 +1414,8 @@ loaded24:
 	PALIGNR     $0x04, 32(AX), X0
 	PADDD       X0, X10
 	SHA256MSG2  X7, X10
-	MOVO        k<>+112(SB), X0
-	PADDD       X7, X0
+	MOVO        X7, X0
+	PADDD       k<>+112(SB), X0
 	SHA256RNDS2 X0, X2, X1
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X1, X2
@@ -1426,8 +1426,8 @@ loaded24:
 	PALIGNR     $0x04, 128(AX), X0
 	PADDD       X0, X7
 	SHA256MSG2  X8, X7
-	MOVO        k<>+112(SB), X0
-	PADDD       X8, X0
+	MOVO        X8, X0
+	PADDD       k<>+112(SB), X0
 	SHA256RNDS2 X0, X4, X3
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X3, X4
@@ -1438,8 +1438,8 @@ loaded24:
 	PALIGNR     $0x04, 224(AX), X0
 	PADDD       X0, X8
 	SHA256MSG2  X9, X8
-	MOVO        k<>+112(SB), X0
-	PADDD       X9, X0
+	MOVO        X9, X0
+	PADDD       k<>+112(SB), X0
 	SHA256RNDS2 X0, X6, X5
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X5, X6
@@ -1452,8 +1452,8 @@ loaded24:
 	PALIGNR     $0x04, 48(AX), X0
 	PADDD       X0, X9
 	SHA256MSG2  X10, X9
-	MOVO        k<>+128(SB), X0
-	PADDD       X10, X0
+	MOVO        X10, X0
+	PADDD       k<>+128(SB), X0
 	SHA256RNDS2 X0, X2, X1
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X1, X2
@@ -1464,8 +1464,8 @@ loaded24:
 	PALIGNR     $0x04, 144(AX), X0
 	PADDD       X0, X10
 	SHA256MSG2  X7, X10
-	MOVO        k<>+128(SB), X0
-	PADDD       X7, X0
+	MOVO        X7, X0
+	PADDD       k<>+128(SB), X0
 	SHA256RNDS2 X0, X4, X3
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X3, X4
@@ -1476,8 +1476,8 @@ loaded24:
 	PALIGNR     $0x04, 240(AX), X0
 	PADDD       X0, X7
 	SHA256MSG2  X8, X7
-	MOVO        k<>+128(SB), X0
-	PADDD       X8, X0
+	MOVO        X8, X0
+	PADDD       k<>+128(SB), X0
 	SHA256RNDS2 X0, X6, X5
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X5, X6
@@ -1490,8 +1490,8 @@ loaded24:
 	PALIGNR     $0x04, (AX), X0
 	PADDD       X0, X8
 	SHA256MSG2  X9, X8
-	MOVO        k<>+144(SB), X0
-	PADDD       X9, X0
+	MOVO        X9, X0
+	PADDD       k<>+144(SB), X0
 	SHA256RNDS2 X0, X2, X1
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X1, X2
@@ -1502,8 +1502,8 @@ loaded24:
 	PALIGNR     $0x04, 96(AX), X0
 	PADDD       X0, X9
 	SHA256MSG2  X10, X9
-	MOVO        k<>+144(SB), X0
-	PADDD       X10, X0
+	MOVO        X10, X0
+	PADDD       k<>+144(SB), X0
 	SHA256RNDS2 X0, X4, X3
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X3, X4
@@ -1514,8 +1514,8 @@ loaded24:
 	PALIGNR     $0x04, 192(AX), X0
 	PADDD       X0, X10
 	SHA256MSG2  X7, X10
-	MOVO        k<>+144(SB), X0
-	PADDD       X7, X0
+	MOVO        X7, X0
+	PADDD       k<>+144(SB), X0
 	SHA256RNDS2 X0, X6, X5
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X5, X6
@@ -1528,8 +1528,8 @@ loaded24:
 	PALIGNR     $0x04, 16(AX), X0
 	PADDD       X0, X7
 	SHA256MSG2  X8, X7
-	MOVO        k<>+160(SB), X0
-	PADDD       X8, X0
+	MOVO        X8, X0
+	PADDD       k<>+160(SB), X0
 	SHA256RNDS2 X0, X2, X1
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X1, X2
@@ -1540,8 +1540,8 @@ loaded24:
 	PALIGNR     $0x04, 112(AX), X0
 	PADDD       X0, X8
 	SHA256MSG2  X9, X8
-	MOVO        k<>+160(SB), X0
-	PADDD       X9, X0
+	MOVO        X9, X0
+	PADDD       k<>+160(SB), X0
 	SHA256RNDS2 X0, X4, X3
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X3, X4
@@ -1552,8 +1552,8 @@ loaded24:
 	PALIGNR     $0x04, 208(AX), X0
 	PADDD       X0, X9
 	SHA256MSG2  X10, X9
-	MOVO        k<>+160(SB), X0
-	PADDD       X10, X0
+	MOVO        X10, X0
+	PADDD       k<>+160(SB), X0
 	SHA256RNDS2 X0, X6, X5
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X5, X6
@@ -1566,8 +1566,8 @@ loaded24:
 	PALIGNR     $0x04, 32(AX), X0
 	PADDD       X0, X10
 	SHA256MSG2  X7, X10
-	MOVO        k<>+176(SB), X0
-	PADDD       X7, X0
+	MOVO        X7, X0
+	PADDD       k<>+176(SB), X0
 	SHA256RNDS2 X0, X2, X1
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X1, X2
@@ -1578,8 +1578,8 @@ loaded24:
 	PALIGNR     $0x04, 128(AX), X0
 	PADDD       X0, X7
 	SHA256MSG2  X8, X7
-	MOVO        k<>+176(SB), X0
-	PADDD       X8, X0
+	MOVO        X8, X0
+	PADDD       k<>+176(SB), X0
 	SHA256RNDS2 X0, X4, X3
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X3, X4
@@ -1590,8 +1590,8 @@ loaded24:
 	PALIGNR     $0x04, 224(AX), X0
 	PADDD       X0, X8
 	SHA256MSG2  X9, X8
-	MOVO        k<>+176(SB), X0
-	PADDD       X9, X0
+	MOVO        X9, X0
+	PADDD       k<>+176(SB), X0
 	SHA256RNDS2 X0, X6, X5
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X5, X6
@@ -1604,8 +1604,8 @@ loaded24:
 	PALIGNR     $0x04, 48(AX), X0
 	PADDD       X0, X9
 	SHA256MSG2  X10, X9
-	MOVO        k<>+192(SB), X0
-	PADDD       X10, X0
+	MOVO        X10, X0
+	PADDD       k<>+192(SB), X0
 	SHA256RNDS2 X0, X2, X1
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X1, X2
@@ -1616,8 +1616,8 @@ loaded24:
 	PALIGNR     $0x04, 144(AX), X0
 	PADDD       X0, X10
 	SHA256MSG2  X7, X10
-	MOVO        k<>+192(SB), X0
-	PADDD       X7, X0
+	MOVO        X7, X0
+	PADDD       k<>+192(SB), X0
 	SHA256RNDS2 X0, X4, X3
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X3, X4
@@ -1628,8 +1628,8 @@ loaded24:
 	PALIGNR     $0x04, 240(AX), X0
 	PADDD       X0, X7
 	SHA256MSG2  X8, X7
-	MOVO        k<>+192(SB), X0
-	PADDD       X8, X0
+	MOVO        X8, X0
+	PADDD       k<>+192(SB), X0
 	SHA256RNDS2 X0, X6, X5
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X5, X6
@@ -1642,8 +1642,8 @@ loaded24:
 	PALIGNR     $0x04, (AX), X0
 	PADDD       X0, X8
 	SHA256MSG2  X9, X8
-	MOVO        k<>+208(SB), X0
-	PADDD       X9, X0
+	MOVO        X9, X0
+	PADDD       k<>+208(SB), X0
 	SHA256RNDS2 X0, X2, X1
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X1, X2
@@ -1654,8 +1654,8 @@ loaded24:
 	PALIGNR     $0x04, 96(AX), X0
 	PADDD       X0, X9
 	SHA256MSG2  X10, X9
-	MOVO        k<>+208(SB), X0
-	PADDD       X10, X0
+	MOVO        X10, X0
+	PADDD       k<>+208(SB), X0
 	SHA256RNDS2 X0, X4, X3
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X3, X4
@@ -1666,8 +1666,8 @@ loaded24:
 	PALIGNR     $0x04, 192(AX), X0
 	PADDD       X0, X10
 	SHA256MSG2  X7, X10
-	MOVO        k<>+208(SB), X0
-	PADDD       X7, X0
+	MOVO        X7, X0
+	PADDD       k<>+208(SB), X0
 	SHA256RNDS2 X0, X6, X5
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X5, X6
@@ -1680,8 +1680,8 @@ loaded24:
 	PALIGNR     $0x04, 16(AX), X0
 	PADDD       X0, X7
 	SHA256MSG2  X8, X7
-	MOVO        k<>+224(SB), X0
-	PADDD       X8, X0
+	MOVO        X8, X0
+	PADDD       k<>+224(SB), X0
 	SHA256RNDS2 X0, X2, X1
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X1, X2
@@ -1691,8 +1691,8 @@ loaded24:
 	PALIGNR     $0x04, 112(AX), X0
 	PADDD       X0, X8
 	SHA256MSG2  X9, X8
-	MOVO        k<>+224(SB), X0
-	PADDD       X9, X0
+	MOVO        X9, X0
+	PADDD       k<>+224(SB), X0
 	SHA256RNDS2 X0, X4, X3
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X3, X4
@@ -1702,25 +1702,25 @@ loaded24:
 	PALIGNR     $0x04, 208(AX), X0
 	PADDD       X0, X9
 	SHA256MSG2  X10, X9
-	MOVO        k<>+224(SB), X0
-	PADDD       X10, X0
+	MOVO        X10, X0
+	PADDD       k<>+224(SB), X0
 	SHA256RNDS2 X0, X6, X5
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X5, X6
 
 	// Rounds 60 to 63
-	MOVO        k<>+240(SB), X0
-	PADDD       X7, X0
+	MOVO        X7, X0
+	PADDD       k<>+240(SB), X0
 	SHA256RNDS2 X0, X2, X1
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X1, X2
-	MOVO        k<>+240(SB), X0
-	PADDD       X8, X0
+	MOVO        X8, X0
+	PADDD       k<>+240(SB), X0
 	SHA256RNDS2 X0, X4, X3
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X3, X4
-	MOVO        k<>+240(SB), X0
-	PADDD       X9, X0
+	MOVO        X9, X0
+	PADDD       k<>+240(SB), X0
 	SHA256RNDS2 X0, X6, X5
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X5, X6
@@ -1935,67 +1935,67 @@ loaded38:
 	MOVO   X7, 368(AX)
 
 	// Rounds 0 to 3
-	MOVO        k<>+0(SB), X0
-	PADDD       (AX), X0
+	MOVO        (AX), X0
+	PADDD       k<>+0(SB), X0
 	SHA256RNDS2 X0, X2, X1
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X1, X2
-	MOVO        k<>+0(SB), X0
-	PADDD       96(AX), X0
+	MOVO        96(AX), X0
+	PADDD       k<>+0(SB), X0
 	SHA256RNDS2 X0, X4, X3
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X3, X4
-	MOVO        k<>+0(SB), X0
-	PADDD       192(AX), X0
+	MOVO        192(AX), X0
+	PADDD       k<>+0(SB), X0
 	SHA256RNDS2 X0, X6, X5
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X5, X6
-	MOVO        k<>+0(SB), X0
-	PADDD       288(AX), X0
+	MOVO        288(AX), X0
+	PADDD       k<>+0(SB), X0
 	SHA256RNDS2 X0, X8, X7
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X7, X8
 
 	// Rounds 4 to 7
-	MOVO        k<>+16(SB), X0
-	PADDD       16(AX), X0
+	MOVO        16(AX), X0
+	PADDD       k<>+16(SB), X0
 	SHA256RNDS2 X0, X2, X1
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X1, X2
-	MOVO        k<>+16(SB), X0
-	PADDD       112(AX), X0
+	MOVO        112(AX), X0
+	PADDD       k<>+16(SB), X0
 	SHA256RNDS2 X0, X4, X3
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X3, X4
-	MOVO        k<>+16(SB), X0
-	PADDD       208(AX), X0
+	MOVO        208(AX), X0
+	PADDD       k<>+16(SB), X0
 	SHA256RNDS2 X0, X6, X5
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X5, X6
-	MOVO        k<>+16(SB), X0
-	PADDD       304(AX), X0
+	MOVO        304(AX), X0
+	PADDD       k<>+16(SB), X0
 	SHA256RNDS2 X0, X8, X7
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X7, X8
 
 	// Rounds 8 to 11
-	MOVO        k<>+32(SB), X0
-	PADDD       32(AX), X0
+	MOVO        32(AX), X0
+	PADDD       k<>+32(SB), X0
 	SHA256RNDS2 X0, X2, X1
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X1, X2
-	MOVO        k<>+32(SB), X0
-	PADDD       128(AX), X0
+	MOVO        128(AX), X0
+	PADDD       k<>+32(SB), X0
 	SHA256RNDS2 X0, X4, X3
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X3, X4
-	MOVO        k<>+32(SB), X0
-	PADDD       224(AX), X0
+	MOVO        224(AX), X0
+	PADDD       k<>+32(SB), X0
 	SHA256RNDS2 X0, X6, X5
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X5, X6
-	MOVO        k<>+32(SB), X0
-	PADDD       320(AX), X0
+	MOVO        320(AX), X0
+	PADDD       k<>+32(SB), X0
 	SHA256RNDS2 X0, X8, X7
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X7, X8
@@ -2007,8 +2007,8 @@ loaded38:
 	PALIGNR     $0x04, 32(AX), X0
 	PADDD       X0, X13
 	SHA256MSG2  X9, X13
-	MOVO        k<>+48(SB), X0
-	PADDD       X9, X0
+	MOVO        X9, X0
+	PADDD       k<>+48(SB), X0
 	SHA256RNDS2 X0, X2, X1
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X1, X2
@@ -2019,8 +2019,8 @@ loaded38:
 	PALIGNR     $0x04, 128(AX), X0
 	PADDD       X0, X9
 	SHA256MSG2  X10, X9
-	MOVO        k<>+48(SB), X0
-	PADDD       X10, X0
+	MOVO        X10, X0
+	PADDD       k<>+48(SB), X0
 	SHA256RNDS2 X0, X4, X3
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X3, X4
@@ -2031,8 +2031,8 @@ loaded38:
 	PALIGNR     $0x04, 224(AX), X0
 	PADDD       X0, X10
 	SHA256MSG2  X11, X10
-	MOVO        k<>+48(SB), X0
-	PADDD       X11, X0
+	MOVO        X11, X0
+	PADDD       k<>+48(SB), X0
 	SHA256RNDS2 X0, X6, X5
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X5, X6
@@ -2043,8 +2043,8 @@ loaded38:
 	PALIGNR     $0x04, 320(AX), X0
 	PADDD       X0, X11
 	SHA256MSG2  X12, X11
-	MOVO        k<>+48(SB), X0
-	PADDD       X12, X0
+	MOVO        X12, X0
+	PADDD       k<>+48(SB), X0
 	SHA256RNDS2 X0, X8, X7
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X7, X8
@@ -2057,8 +2057,8 @@ loaded38:
 	PALIGNR     $0x04, 48(AX), X0
 	PADDD       X0, X12
 	SHA256MSG2  X13, X12
-	MOVO        k<>+64(SB), X0
-	PADDD       X13, X0
+	MOVO        X13, X0
+	PADDD       k<>+64(SB), X0
 	SHA256RNDS2 X0, X2, X1
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X1, X2
@@ -2069,8 +2069,8 @@ loaded38:
 	PALIGNR     $0x04, 144(AX), X0
 	PADDD       X0, X13
 	SHA256MSG2  X9, X13
-	MOVO        k<>+64(SB), X0
-	PADDD       X9, X0
+	MOVO        X9, X0
+	PADDD       k<>+64(SB), X0
 	SHA256RNDS2 X0, X4, X3
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X3, X4
@@ -2081,8 +2081,8 @@ loaded38:
 	PALIGNR     $0x04, 240(AX), X0
 	PADDD       X0, X9
 	SHA256MSG2  X10, X9
-	MOVO        k<>+64(SB), X0
-	PADDD       X10, X0
+	MOVO        X10, X0
+	PADDD       k<>+64(SB), X0
 	SHA256RNDS2 X0, X6, X5
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X5, X6
@@ -2093,8 +2093,8 @@ loaded38:
 	PALIGNR     $0x04, 336(AX), X0
 	PADDD       X0, X10
 	SHA256MSG2  X11, X10
-	MOVO        k<>+64(SB), X0
-	PADDD       X11, X0
+	MOVO        X11, X0
+	PADDD       k<>+64(SB), X0
 	SHA256RNDS2 X0, X8, X7
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X7, X8
@@ -2107,8 +2107,8 @@ loaded38:
 	PALIGNR     $0x04, (AX), X0
 	PADDD       X0, X11
 	SHA256MSG2  X12, X11
-	MOVO        k<>+80(SB), X0
-	PADDD       X12, X0
+	MOVO        X12, X0
+	PADDD       k<>+80(SB), X0
 	SHA256RNDS2 X0, X2, X1
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X1, X2
@@ -2119,8 +2119,8 @@ loaded38:
 	PALIGNR     $0x04, 96(AX), X0
 	PADDD       X0, X12
 	SHA256MSG2  X13, X12
-	MOVO        k<>+80(SB), X0
-	PADDD       X13, X0
+	MOVO        X13, X0
+	PADDD       k<>+80(SB), X0
 	SHA256RNDS2 X0, X4, X3
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X3, X4
@@ -2131,8 +2131,8 @@ loaded38:
 	PALIGNR     $0x04, 192(AX), X0
 	PADDD       X0, X13
 	SHA256MSG2  X9, X13
-	MOVO        k<>+80(SB), X0
-	PADDD       X9, X0
+	MOVO        X9, X0
+	PADDD       k<>+80(SB), X0
 	SHA256RNDS2 X0, X6, X5
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X5, X6
@@ -2143,8 +2143,8 @@ loaded38:
 	PALIGNR     $0x04, 288(AX), X0
 	PADDD       X0, X9
 	SHA256MSG2  X10, X9
-	MOVO        k<>+80(SB), X0
-	PADDD       X10, X0
+	MOVO        X10, X0
+	PADDD       k<>+80(SB), X0
 	SHA256RNDS2 X0, X8, X7
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X7, X8
@@ -2157,8 +2157,8 @@ loaded38:
 	PALIGNR     $0x04, 16(AX), X0
 	PADDD       X0, X10
 	SHA256MSG2  X11, X10
-	MOVO        k<>+96(SB), X0
-	PADDD       X11, X0
+	MOVO        X11, X0
+	PADDD       k<>+96(SB), X0
 	SHA256RNDS2 X0, X2, X1
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X1, X2
@@ -2169,8 +2169,8 @@ loaded38:
 	PALIGNR     $0x04, 112(AX), X0
 	PADDD       X0, X11
 	SHA256MSG2  X12, X11
-	MOVO        k<>+96(SB), X0
-	PADDD       X12, X0
+	MOVO        X12, X0
+	PADDD       k<>+96(SB), X0
 	SHA256RNDS2 X0, X4, X3
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X3, X4
@@ -2181,8 +2181,8 @@ loaded38:
 	PALIGNR     $0x04, 208(AX), X0
 	PADDD       X0, X12
 	SHA256MSG2  X13, X12
-	MOVO        k<>+96(SB), X0
-	PADDD       X13, X0
+	MOVO        X13, X0
+	PADDD       k<>+96(SB), X0
 	SHA256RNDS2 X0, X6, X5
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X5, X6
@@ -2193,8 +2193,8 @@ loaded38:
 	PALIGNR     $0x04, 304(AX), X0
 	PADDD       X0, X13
 	SHA256MSG2  X9, X13
-	MOVO        k<>+96(SB), X0
-	PADDD       X9, X0
+	MOVO        X9, X0
+	PADDD       k<>+96(SB), X0
 	SHA256RNDS2 X0, X8, X7
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X7, X8
@@ -2207,8 +2207,8 @@ loaded38:
 	PALIGNR     $0x04, 32(AX), X0
 	PADDD       X0, X9
 	SHA256MSG2  X10, X9
-	MOVO        k<>+112(SB), X0
-	PADDD       X10, X0
+	MOVO        X10, X0
+	PADDD       k<>+112(SB), X0
 	SHA256RNDS2 X0, X2, X1
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X1, X2
@@ -2219,8 +2219,8 @@ loaded38:
 	PALIGNR     $0x04, 128(AX), X0
 	PADDD       X0, X10
 	SHA256MSG2  X11, X10
-	MOVO        k<>+112(SB), X0
-	PADDD       X11, X0
+	MOVO        X11, X0
+	PADDD       k<>+112(SB), X0
 	SHA256RNDS2 X0, X4, X3
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X3, X4
@@ -2231,8 +2231,8 @@ loaded38:
 	PALIGNR     $0x04, 224(AX), X0
 	PADDD       X0, X11
 	SHA256MSG2  X12, X11
-	MOVO        k<>+112(SB), X0
-	PADDD       X12, X0
+	MOVO        X12, X0
+	PADDD       k<>+112(SB), X0
 	SHA256RNDS2 X0, X6, X5
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X5, X6
@@ -2243,8 +2243,8 @@ loaded38:
 	PALIGNR     $0x04, 320(AX), X0
 	PADDD       X0, X12
 	SHA256MSG2  X13, X12
-	MOVO        k<>+112(SB), X0
-	PADDD       X13, X0
+	MOVO        X13, X0
+	PADDD       k<>+112(SB), X0
 	SHA256RNDS2 X0, X8, X7
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X7, X8
@@ -2257,8 +2257,8 @@ loaded38:
 	PALIGNR     $0x04, 48(AX), X0
 	PADDD       X0, X13
 	SHA256MSG2  X9, X13
-	MOVO        k<>+128(SB), X0
-	PADDD       X9, X0
+	MOVO        X9, X0
+	PADDD       k<>+128(SB), X0
 	SHA256RNDS2 X0, X2, X1
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X1, X2
@@ -2269,8 +2269,8 @@ loaded38:
 	PALIGNR     $0x04, 144(AX), X0
 	PADDD       X0, X9
 	SHA256MSG2  X10, X9
-	MOVO        k<>+128(SB), X0
-	PADDD       X10, X0
+	MOVO        X10, X0
+	PADDD       k<>+128(SB), X0
 	SHA256RNDS2 X0, X4, X3
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X3, X4
@@ -2281,8 +2281,8 @@ loaded38:
 	PALIGNR     $0x04, 240(AX), X0
 	PADDD       X0, X10
 	SHA256MSG2  X11, X10
-	MOVO        k<>+128(SB), X0
-	PADDD       X11, X0
+	MOVO        X11, X0
+	PADDD       k<>+128(SB), X0
 	SHA256RNDS2 X0, X6, X5
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X5, X6
@@ -2293,8 +2293,8 @@ loaded38:
 	PALIGNR     $0x04, 336(AX), X0
 	PADDD       X0, X11
 	SHA256MSG2  X12, X11
-	MOVO        k<>+128(SB), X0
-	PADDD       X12, X0
+	MOVO        X12, X0
+	PADDD       k<>+128(SB), X0
 	SHA256RNDS2 X0, X8, X7
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X7, X8
@@ -2307,8 +2307,8 @@ loaded38:
 	PALIGNR     $0x04, (AX), X0
 	PADDD       X0, X12
 	SHA256MSG2  X13, X12
-	MOVO        k<>+144(SB), X0
-	PADDD       X13, X0
+	MOVO        X13, X0
+	PADDD       k<>+144(SB), X0
 	SHA256RNDS2 X0, X2, X1
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X1, X2
@@ -2319,8 +2319,8 @@ loaded38:
 	PALIGNR     $0x04, 96(AX), X0
 	PADDD       X0, X13
 	SHA256MSG2  X9, X13
-	MOVO        k<>+144(SB), X0
-	PADDD       X9, X0
+	MOVO        X9, X0
+	PADDD       k<>+144(SB), X0
 	SHA256RNDS2 X0, X4, X3
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X3, X4
@@ -2331,8 +2331,8 @@ loaded38:
 	PALIGNR     $0x04, 192(AX), X0
 	PADDD       X0, X9
 	SHA256MSG2  X10, X9
-	MOVO        k<>+144(SB), X0
-	PADDD       X10, X0
+	MOVO        X10, X0
+	PADDD       k<>+144(SB), X0
 	SHA256RNDS2 X0, X6, X5
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X5, X6
@@ -2343,8 +2343,8 @@ loaded38:
 	PALIGNR     $0x04, 288(AX), X0
 	PADDD       X0, X10
 	SHA256MSG2  X11, X10
-	MOVO        k<>+144(SB), X0
-	PADDD       X11, X0
+	MOVO        X11, X0
+	PADDD       k<>+144(SB), X0
 	SHA256RNDS2 X0, X8, X7
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X7, X8
@@ -2357,8 +2357,8 @@ loaded38:
 	PALIGNR     $0x04, 16(AX), X0
 	PADDD       X0, X11
 	SHA256MSG2  X12, X11
-	MOVO        k<>+160(SB), X0
-	PADDD       X12, X0
+	MOVO        X12, X0
+	PADDD       k<>+160(SB), X0
 	SHA256RNDS2 X0, X2, X1
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X1, X2
@@ -2369,8 +2369,8 @@ loaded38:
 	PALIGNR     $0x04, 112(AX), X0
 	PADDD       X0, X12
 	SHA256MSG2  X13, X12
-	MOVO        k<>+160(SB), X0
-	PADDD       X13, X0
+	MOVO        X13, X0
+	PADDD       k<>+160(SB), X0
 	SHA256RNDS2 X0, X4, X3
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X3, X4
@@ -2381,8 +2381,8 @@ loaded38:
 	PALIGNR     $0x04, 208(AX), X0
 	PADDD       X0, X13
 	SHA256MSG2  X9, X13
-	MOVO        k<>+160(SB), X0
-	PADDD       X9, X0
+	MOVO        X9, X0
+	PADDD       k<>+160(SB), X0
 	SHA256RNDS2 X0, X6, X5
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X5, X6
@@ -2393,8 +2393,8 @@ loaded38:
 	PALIGNR     $0x04, 304(AX), X0
 	PADDD       X0, X9
 	SHA256MSG2  X10, X9
-	MOVO        k<>+160(SB), X0
-	PADDD       X10, X0
+	MOVO        X10, X0
+	PADDD       k<>+160(SB), X0
 	SHA256RNDS2 X0, X8, X7
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X7, X8
@@ -2407,8 +2407,8 @@ loaded38:
 	PALIGNR     $0x04, 32(AX), X0
 	PADDD       X0, X10
 	SHA256MSG2  X11, X10
-	MOVO        k<>+176(SB), X0
-	PADDD       X11, X0
+	MOVO        X11, X0
+	PADDD       k<>+176(SB), X0
 	SHA256RNDS2 X0, X2, X1
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X1, X2
@@ -2419,8 +2419,8 @@ loaded38:
 	PALIGNR     $0x04, 128(AX), X0
 	PADDD       X0, X11
 	SHA256MSG2  X12, X11
-	MOVO        k<>+176(SB), X0
-	PADDD       X12, X0
+	MOVO        X12, X0
+	PADDD       k<>+176(SB), X0
 	SHA256RNDS2 X0, X4, X3
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X3, X4
@@ -2431,8 +2431,8 @@ loaded38:
 	PALIGNR     $0x04, 224(AX), X0
 	PADDD       X0, X12
 	SHA256MSG2  X13, X12
-	MOVO        k<>+176(SB), X0
-	PADDD       X13, X0
+	MOVO        X13, X0
+	PADDD       k<>+176(SB), X0
 	SHA256RNDS2 X0, X6, X5
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X5, X6
@@ -2443,8 +2443,8 @@ loaded38:
 	PALIGNR     $0x04, 320(AX), X0
 	PADDD       X0, X13
 	SHA256MSG2  X9, X13
-	MOVO        k<>+176(SB), X0
-	PADDD       X9, X0
+	MOVO        X9, X0
+	PADDD       k<>+176(SB), X0
 	SHA256RNDS2 X0, X8, X7
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X7, X8
@@ -2457,8 +2457,8 @@ loaded38:
 	PALIGNR     $0x04, 48(AX), X0
 	PADDD       X0, X9
 	SHA256MSG2  X10, X9
-	MOVO        k<>+192(SB), X0
-	PADDD       X10, X0
+	MOVO        X10, X0
+	PADDD       k<>+192(SB), X0
 	SHA256RNDS2 X0, X2, X1
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X1, X2
@@ -2469,8 +2469,8 @@ loaded38:
 	PALIGNR     $0x04, 144(AX), X0
 	PADDD       X0, X10
 	SHA256MSG2  X11, X10
-	MOVO        k<>+192(SB), X0
-	PADDD       X11, X0
+	MOVO        X11, X0
+	PADDD       k<>+192(SB), X0
 	SHA256RNDS2 X0, X4, X3
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X3, X4
@@ -2481,8 +2481,8 @@ loaded38:
 	PALIGNR     $0x04, 240(AX), X0
 	PADDD       X0, X11
 	SHA256MSG2  X12, X11
-	MOVO        k<>+192(SB), X0
-	PADDD       X12, X0
+	MOVO        X12, X0
+	PADDD       k<>+192(SB), X0
 	SHA256RNDS2 X0, X6, X5
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X5, X6
@@ -2493,8 +2493,8 @@ loaded38:
 	PALIGNR     $0x04, 336(AX), X0
 	PADDD       X0, X12
 	SHA256MSG2  X13, X12
-	MOVO        k<>+192(SB), X0
-	PADDD       X13, X0
+	MOVO        X13, X0
+	PADDD       k<>+192(SB), X0
 	SHA256RNDS2 X0, X8, X7
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X7, X8
@@ -2507,8 +2507,8 @@ loaded38:
 	PALIGNR     $0x04, (AX), X0
 	PADDD       X0, X13
 	SHA256MSG2  X9, X13
-	MOVO        k<>+208(SB), X0
-	PADDD       X9, X0
+	MOVO        X9, X0
+	PADDD       k<>+208(SB), X0
 	SHA256RNDS2 X0, X2, X1
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X1, X2
@@ -2519,8 +2519,8 @@ loaded38:
 	PALIGNR     $0x04, 96(AX), X0
 	PADDD       X0, X9
 	SHA256MSG2  X10, X9
-	MOVO        k<>+208(SB), X0
-	PADDD       X10, X0
+	MOVO        X10, X0
+	PADDD       k<>+208(SB), X0
 	SHA256RNDS2 X0, X4, X3
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X3, X4
@@ -2531,8 +2531,8 @@ loaded38:
 	PALIGNR     $0x04, 192(AX), X0
 	PADDD       X0, X10
 	SHA256MSG2  X11, X10
-	MOVO        k<>+208(SB), X0
-	PADDD       X11, X0
+	MOVO        X11, X0
+	PADDD       k<>+208(SB), X0
 	SHA256RNDS2 X0, X6, X5
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X5, X6
@@ -2543,8 +2543,8 @@ loaded38:
 	PALIGNR     $0x04, 288(AX), X0
 	PADDD       X0, X11
 	SHA256MSG2  X12, X11
-	MOVO        k<>+208(SB), X0
-	PADDD       X12, X0
+	MOVO        X12, X0
+	PADDD       k<>+208(SB), X0
 	SHA256RNDS2 X0, X8, X7
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X7, X8
@@ -2557,8 +2557,8 @@ loaded38:
 	PALIGNR     $0x04, 16(AX), X0
 	PADDD       X0, X12
 	SHA256MSG2  X13, X12
-	MOVO        k<>+224(SB), X0
-	PADDD       X13, X0
+	MOVO        X13, X0
+	PADDD       k<>+224(SB), X0
 	SHA256RNDS2 X0, X2, X1
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X1, X2
@@ -2568,8 +2568,8 @@ loaded38:
 	PALIGNR     $0x04, 112(AX), X0
 	PADDD       X0, X13
 	SHA256MSG2  X9, X13
-	MOVO        k<>+224(SB), X0
-	PADDD       X9, X0
+	MOVO        X9, X0
+	PADDD       k<>+224(SB), X0
 	SHA256RNDS2 X0, X4, X3
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X3, X4
@@ -2579,8 +2579,8 @@ loaded38:
 	PALIGNR     $0x04, 208(AX), X0
 	PADDD       X0, X9
 	SHA256MSG2  X10, X9
-	MOVO        k<>+224(SB), X0
-	PADDD       X10, X0
+	MOVO        X10, X0
+	PADDD       k<>+224(SB), X0
 	SHA256RNDS2 X0, X6, X5
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X5, X6
@@ -2590,30 +2590,30 @@ loaded38:
 	PALIGNR     $0x04, 304(AX), X0
 	PADDD       X0, X10
 	SHA256MSG2  X11, X10
-	MOVO        k<>+224(SB), X0
-	PADDD       X11, X0
+	MOVO        X11, X0
+	PADDD       k<>+224(SB), X0
 	SHA256RNDS2 X0, X8, X7
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X7, X8
 
 	// Rounds 60 to 63
-	MOVO        k<>+240(SB), X0
-	PADDD       X12, X0
+	MOVO        X12, X0
+	PADDD       k<>+240(SB), X0
 	SHA256RNDS2 X0, X2, X1
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X1, X2
-	MOVO        k<>+240(SB), X0
-	PADDD       X13, X0
+	MOVO        X13, X0
+	PADDD       k<>+240(SB), X0
 	SHA256RNDS2 X0, X4, X3
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X3, X4
-	MOVO        k<>+240(SB), X0
-	PADDD       X9, X0
+	MOVO        X9, X0
+	PADDD       k<>+240(SB), X0
 	SHA256RNDS2 X0, X6, X5
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X5, X6
-	MOVO        k<>+240(SB), X0
-	PADDD       X10, X0
+	MOVO        X10, X0
+	PADDD       k<>+240(SB), X0
 	SHA256RNDS2 X0, X8, X7
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X7, X8
@@ -3461,37 +3461,37 @@ loaded7:
 	MOVO   X3, 176(AX)
 
 	// Rounds 0 to 3
-	MOVO        k<>+0(SB), X0
-	PADDD       X5, X0
+	MOVO        X5, X0
+	PADDD       k<>+0(SB), X0
 	SHA256RNDS2 X0, X2, X1
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X1, X2
-	MOVO        k<>+0(SB), X0
-	PADDD       X9, X0
+	MOVO        X9, X0
+	PADDD       k<>+0(SB), X0
 	SHA256RNDS2 X0, X4, X3
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X3, X4
 
 	// Rounds 4 to 7
-	MOVO        k<>+16(SB), X0
-	PADDD       X6, X0
+	MOVO        X6, X0
+	PADDD       k<>+16(SB), X0
 	SHA256RNDS2 X0, X2, X1
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X1, X2
-	MOVO        k<>+16(SB), X0
-	PADDD       X10, X0
+	MOVO        X10, X0
+	PADDD       k<>+16(SB), X0
 	SHA256RNDS2 X0, X4, X3
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X3, X4
 
 	// Rounds 8 to 11
-	MOVO        k<>+32(SB), X0
-	PADDD       X7, X0
+	MOVO        X7, X0
+	PADDD       k<>+32(SB), X0
 	SHA256RNDS2 X0, X2, X1
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X1, X2
-	MOVO        k<>+32(SB), X0
-	PADDD       X11, X0
+	MOVO        X11, X0
+	PADDD       k<>+32(SB), X0
 	SHA256RNDS2 X0, X4, X3
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X3, X4
@@ -3502,8 +3502,8 @@ loaded7:
 	PALIGNR     $0x04, X7, X0
 	PADDD       X0, X5
 	SHA256MSG2  X8, X5
-	MOVO        k<>+48(SB), X0
-	PADDD       X8, X0
+	MOVO        X8, X0
+	PADDD       k<>+48(SB), X0
 	SHA256RNDS2 X0, X2, X1
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X1, X2
@@ -3512,8 +3512,8 @@ loaded7:
 	PALIGNR     $0x04, X11, X0
 	PADDD       X0, X9
 	SHA256MSG2  X12, X9
-	MOVO        k<>+48(SB), X0
-	PADDD       X12, X0
+	MOVO        X12, X0
+	PADDD       k<>+48(SB), X0
 	SHA256RNDS2 X0, X4, X3
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X3, X4
@@ -3524,8 +3524,8 @@ loaded7:
 	PALIGNR     $0x04, X8, X0
 	PADDD       X0, X6
 	SHA256MSG2  X5, X6
-	MOVO        k<>+64(SB), X0
-	PADDD       X5, X0
+	MOVO        X5, X0
+	PADDD       k<>+64(SB), X0
 	SHA256RNDS2 X0, X2, X1
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X1, X2
@@ -3534,8 +3534,8 @@ loaded7:
 	PALIGNR     $0x04, X12, X0
 	PADDD       X0, X10
 	SHA256MSG2  X9, X10
-	MOVO        k<>+64(SB), X0
-	PADDD       X9, X0
+	MOVO        X9, X0
+	PADDD       k<>+64(SB), X0
 	SHA256RNDS2 X0, X4, X3
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X3, X4
@@ -3546,8 +3546,8 @@ loaded7:
 	PALIGNR     $0x04, X5, X0
 	PADDD       X0, X7
 	SHA256MSG2  X6, X7
-	MOVO        k<>+80(SB), X0
-	PADDD       X6, X0
+	MOVO        X6, X0
+	PADDD       k<>+80(SB), X0
 	SHA256RNDS2 X0, X2, X1
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X1, X2
@@ -3556,8 +3556,8 @@ loaded7:
 	PALIGNR     $0x04, X9, X0
 	PADDD       X0, X11
 	SHA256MSG2  X10, X11
-	MOVO        k<>+80(SB), X0
-	PADDD       X10, X0
+	MOVO        X10, X0
+	PADDD       k<>+80(SB), X0
 	SHA256RNDS2 X0, X4, X3
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X3, X4
@@ -3568,8 +3568,8 @@ loaded7:
 	PALIGNR     $0x04, X6, X0
 	PADDD       X0, X8
 	SHA256MSG2  X7, X8
-	MOVO        k<>+96(SB), X0
-	PADDD       X7, X0
+	MOVO        X7, X0
+	PADDD       k<>+96(SB), X0
 	SHA256RNDS2 X0, X2, X1
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X1, X2
@@ -3578,8 +3578,8 @@ loaded7:
 	PALIGNR     $0x04, X10, X0
 	PADDD       X0, X12
 	SHA256MSG2  X11, X12
-	MOVO        k<>+96(SB), X0
-	PADDD       X11, X0
+	MOVO        X11, X0
+	PADDD       k<>+96(SB), X0
 	SHA256RNDS2 X0, X4, X3
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X3, X4
@@ -3590,8 +3590,8 @@ loaded7:
 	PALIGNR     $0x04, X7, X0
 	PADDD       X0, X5
 	SHA256MSG2  X8, X5
-	MOVO        k<>+112(SB), X0
-	PADDD       X8, X0
+	MOVO        X8, X0
+	PADDD       k<>+112(SB), X0
 	SHA256RNDS2 X0, X2, X1
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X1, X2
@@ -3600,8 +3600,8 @@ loaded7:
 	PALIGNR     $0x04, X11, X0
 	PADDD       X0, X9
 	SHA256MSG2  X12, X9
-	MOVO        k<>+112(SB), X0
-	PADDD       X12, X0
+	MOVO        X12, X0
+	PADDD       k<>+112(SB), X0
 	SHA256RNDS2 X0, X4, X3
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X3, X4
@@ -3612,8 +3612,8 @@ loaded7:
 	PALIGNR     $0x04, X8, X0
 	PADDD       X0, X6
 	SHA256MSG2  X5, X6
-	MOVO        k<>+128(SB), X0
-	PADDD       X5, X0
+	MOVO        X5, X0
+	PADDD       k<>+128(SB), X0
 	SHA256RNDS2 X0, X2, X1
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X1, X2
@@ -3622,8 +3622,8 @@ loaded7:
 	PALIGNR     $0x04, X12, X0
 	PADDD       X0, X10
 	SHA256MSG2  X9, X10
-	MOVO        k<>+128(SB), X0
-	PADDD       X9, X0
+	MOVO        X9, X0
+	PADDD       k<>+128(SB), X0
 	SHA256RNDS2 X0, X4, X3
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X3, X4
@@ -3634,8 +3634,8 @@ loaded7:
 	PALIGNR     $0x04, X5, X0
 	PADDD       X0, X7
 	SHA256MSG2  X6, X7
-	MOVO        k<>+144(SB), X0
-	PADDD       X6, X0
+	MOVO        X6, X0
+	PADDD       k<>+144(SB), X0
 	SHA256RNDS2 X0, X2, X1
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X1, X2
@@ -3644,8 +3644,8 @@ loaded7:
 	PALIGNR     $0x04, X9, X0
 	PADDD       X0, X11
 	SHA256MSG2  X10, X11
-	MOVO        k<>+144(SB), X0
-	PADDD       X10, X0
+	MOVO        X10, X0
+	PADDD       k<>+144(SB), X0
 	SHA256RNDS2 X0, X4, X3
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X3, X4
@@ -3656,8 +3656,8 @@ loaded7:
 	PALIGNR     $0x04, X6, X0
 	PADDD       X0, X8
 	SHA256MSG2  X7, X8
-	MOVO        k<>+160(SB), X0
-	PADDD       X7, X0
+	MOVO        X7, X0
+	PADDD       k<>+160(SB), X0
 	SHA256RNDS2 X0, X2, X1
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X1, X2
@@ -3666,8 +3666,8 @@ loaded7:
 	PALIGNR     $0x04, X10, X0
 	PADDD       X0, X12
 	SHA256MSG2  X11, X12
-	MOVO        k<>+160(SB), X0
-	PADDD       X11, X0
+	MOVO        X11, X0
+	PADDD       k<>+160(SB), X0
 	SHA256RNDS2 X0, X4, X3
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X3, X4
@@ -3678,8 +3678,8 @@ loaded7:
 	PALIGNR     $0x04, X7, X0
 	PADDD       X0, X5
 	SHA256MSG2  X8, X5
-	MOVO        k<>+176(SB), X0
-	PADDD       X8, X0
+	MOVO        X8, X0
+	PADDD       k<>+176(SB), X0
 	SHA256RNDS2 X0, X2, X1
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X1, X2
@@ -3688,8 +3688,8 @@ loaded7:
 	PALIGNR     $0x04, X11, X0
 	PADDD       X0, X9
 	SHA256MSG2  X12, X9
-	MOVO        k<>+176(SB), X0
-	PADDD       X12, X0
+	MOVO        X12, X0
+	PADDD       k<>+176(SB), X0
 	SHA256RNDS2 X0, X4, X3
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X3, X4
@@ -3700,8 +3700,8 @@ loaded7:
 	PALIGNR     $0x04, X8, X0
 	PADDD       X0, X6
 	SHA256MSG2  X5, X6
-	MOVO        k<>+192(SB), X0
-	PADDD       X5, X0
+	MOVO        X5, X0
+	PADDD       k<>+192(SB), X0
 	SHA256RNDS2 X0, X2, X1
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X1, X2
@@ -3710,8 +3710,8 @@ loaded7:
 	PALIGNR     $0x04, X12, X0
 	PADDD       X0, X10
 	SHA256MSG2  X9, X10
-	MOVO        k<>+192(SB), X0
-	PADDD       X9, X0
+	MOVO        X9, X0
+	PADDD       k<>+192(SB), X0
 	SHA256RNDS2 X0, X4, X3
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X3, X4
@@ -3722,8 +3722,8 @@ loaded7:
 	PALIGNR     $0x04, X5, X0
 	PADDD       X0, X7
 	SHA256MSG2  X6, X7
-	MOVO        k<>+208(SB), X0
-	PADDD       X6, X0
+	MOVO        X6, X0
+	PADDD       k<>+208(SB), X0
 	SHA256RNDS2 X0, X2, X1
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X1, X2
@@ -3732,8 +3732,8 @@ loaded7:
 	PALIGNR     $0x04, X9, X0
 	PADDD       X0, X11
 	SHA256MSG2  X10, X11
-	MOVO        k<>+208(SB), X0
-	PADDD       X10, X0
+	MOVO        X10, X0
+	PADDD       k<>+208(SB), X0
 	SHA256RNDS2 X0, X4, X3
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X3, X4
@@ -3744,8 +3744,8 @@ loaded7:
 	PALIGNR     $0x04, X6, X0
 	PADDD       X0, X8
 	SHA256MSG2  X7, X8
-	MOVO        k<>+224(SB), X0
-	PADDD       X7, X0
+	MOVO        X7, X0
+	PADDD       k<>+224(SB), X0
 	SHA256RNDS2 X0, X2, X1
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X1, X2
@@ -3754,20 +3754,20 @@ loaded7:
 	PALIGNR     $0x04, X10, X0
 	PADDD       X0, X12
 	SHA256MSG2  X11, X12
-	MOVO        k<>+224(SB), X0
-	PADDD       X11, X0
+	MOVO        X11, X0
+	PADDD       k<>+224(SB), X0
 	SHA256RNDS2 X0, X4, X3
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X3, X4
 
 	// Rounds 60 to 63
-	MOVO        k<>+240(SB), X0
-	PADDD       X8, X0
+	MOVO        X8, X0
+	PADDD       k<>+240(SB), X0
 	SHA256RNDS2 X0, X2, X1
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X1, X2
-	MOVO        k<>+240(SB), X0
-	PADDD       X12, X0
+	MOVO        X12, X0
+	PADDD       k<>+240(SB), X0
 	SHA256RNDS2 X0, X4, X3
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X3, X4
@@ -4019,52 +4019,52 @@ loaded17:
 	MOVO   X5, 272(AX)
 
 	// Rounds 0 to 3
-	MOVO        k<>+0(SB), X0
-	PADDD       (AX), X0
+	MOVO        (AX), X0
+	PADDD       k<>+0(SB), X0
 	SHA256RNDS2 X0, X2, X1
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X1, X2
-	MOVO        k<>+0(SB), X0
-	PADDD       96(AX), X0
+	MOVO        96(AX), X0
+	PADDD       k<>+0(SB), X0
 	SHA256RNDS2 X0, X4, X3
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X3, X4
-	MOVO        k<>+0(SB), X0
-	PADDD       192(AX), X0
+	MOVO        192(AX), X0
+	PADDD       k<>+0(SB), X0
 	SHA256RNDS2 X0, X6, X5
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X5, X6
 
 	// Rounds 4 to 7
-	MOVO        k<>+16(SB), X0
-	PADDD       16(AX), X0
+	MOVO        16(AX), X0
+	PADDD       k<>+16(SB), X0
 	SHA256RNDS2 X0, X2, X1
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X1, X2
-	MOVO        k<>+16(SB), X0
-	PADDD       112(AX), X0
+	MOVO        112(AX), X0
+	PADDD       k<>+16(SB), X0
 	SHA256RNDS2 X0, X4, X3
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X3, X4
-	MOVO        k<>+16(SB), X0
-	PADDD       208(AX), X0
+	MOVO        208(AX), X0
+	PADDD       k<>+16(SB), X0
 	SHA256RNDS2 X0, X6, X5
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X5, X6
 
 	// Rounds 8 to 11
-	MOVO        k<>+32(SB), X0
-	PADDD       32(AX), X0
+	MOVO        32(AX), X0
+	PADDD       k<>+32(SB), X0
 	SHA256RNDS2 X0, X2, X1
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X1, X2
-	MOVO        k<>+32(SB), X0
-	PADDD       128(AX), X0
+	MOVO        128(AX), X0
+	PADDD       k<>+32(SB), X0
 	SHA256RNDS2 X0, X4, X3
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X3, X4
-	MOVO        k<>+32(SB), X0
-	PADDD       224(AX), X0
+	MOVO        224(AX), X0
+	PADDD       k<>+32(SB), X0
 	SHA256RNDS2 X0, X6, X5
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X5, X6
@@ -4076,8 +4076,8 @@ loaded17:
 	PALIGNR     $0x04, 32(AX), X0
 	PADDD       X0, X10
 	SHA256MSG2  X7, X10
-	MOVO        k<>+48(SB), X0
-	PADDD       X7, X0
+	MOVO        X7, X0
+	PADDD       k<>+48(SB), X0
 	SHA256RNDS2 X0, X2, X1
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X1, X2
@@ -4088,8 +4088,8 @@ loaded17:
 	PALIGNR     $0x04, 128(AX), X0
 	PADDD       X0, X7
 	SHA256MSG2  X8, X7
-	MOVO        k<>+48(SB), X0
-	PADDD       X8, X0
+	MOVO        X8, X0
+	PADDD       k<>+48(SB), X0
 	SHA256RNDS2 X0, X4, X3
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X3, X4
@@ -4100,8 +4100,8 @@ loaded17:
 	PALIGNR     $0x04, 224(AX), X0
 	PADDD       X0, X8
 	SHA256MSG2  X9, X8
-	MOVO        k<>+48(SB), X0
-	PADDD       X9, X0
+	MOVO        X9, X0
+	PADDD       k<>+48(SB), X0
 	SHA256RNDS2 X0, X6, X5
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X5, X6
@@ -4114,8 +4114,8 @@ loaded17:
 	PALIGNR     $0x04, 48(AX), X0
 	PADDD       X0, X9
 	SHA256MSG2  X10, X9
-	MOVO        k<>+64(SB), X0
-	PADDD       X10, X0
+	MOVO        X10, X0
+	PADDD       k<>+64(SB), X0
 	SHA256RNDS2 X0, X2, X1
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X1, X2
@@ -4126,8 +4126,8 @@ loaded17:
 	PALIGNR     $0x04, 144(AX), X0
 	PADDD       X0, X10
 	SHA256MSG2  X7, X10
-	MOVO        k<>+64(SB), X0
-	PADDD       X7, X0
+	MOVO        X7, X0
+	PADDD       k<>+64(SB), X0
 	SHA256RNDS2 X0, X4, X3
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X3, X4
@@ -4138,8 +4138,8 @@ loaded17:
 	PALIGNR     $0x04, 240(AX), X0
 	PADDD       X0, X7
 	SHA256MSG2  X8, X7
-	MOVO        k<>+64(SB), X0
-	PADDD       X8, X0
+	MOVO        X8, X0
+	PADDD       k<>+64(SB), X0
 	SHA256RNDS2 X0, X6, X5
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X5, X6
@@ -4152,8 +4152,8 @@ loaded17:
 	PALIGNR     $0x04, (AX), X0
 	PADDD       X0, X8
 	SHA256MSG2  X9, X8
-	MOVO        k<>+80(SB), X0
-	PADDD       X9, X0
+	MOVO        X9, X0
+	PADDD       k<>+80(SB), X0
 	SHA256RNDS2 X0, X2, X1
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X1, X2
@@ -4164,8 +4164,8 @@ loaded17:
 	PALIGNR     $0x04, 96(AX), X0
 	PADDD       X0, X9
 	SHA256MSG2  X10, X9
-	MOVO        k<>+80(SB), X0
-	PADDD       X10, X0
+	MOVO        X10, X0
+	PADDD       k<>+80(SB), X0
 	SHA256RNDS2 X0, X4, X3
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X3, X4
@@ -4176,8 +4176,8 @@ loaded17:
 	PALIGNR     $0x04, 192(AX), X0
 	PADDD       X0, X10
 	SHA256MSG2  X7, X10
-	MOVO        k<>+80(SB), X0
-	PADDD       X7, X0
+	MOVO        X7, X0
+	PADDD       k<>+80(SB), X0
 	SHA256RNDS2 X0, X6, X5
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X5, X6
@@ -4190,8 +4190,8 @@ loaded17:
 	PALIGNR     $0x04, 16(AX), X0
 	PADDD       X0, X7
 	SHA256MSG2  X8, X7
-	MOVO        k<>+96(SB), X0
-	PADDD       X8, X0
+	MOVO        X8, X0
+	PADDD       k<>+96(SB), X0
 	SHA256RNDS2 X0, X2, X1
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X1, X2
@@ -4202,8 +4202,8 @@ loaded17:
 	PALIGNR     $0x04, 112(AX), X0
 	PADDD       X0, X8
 	SHA256MSG2  X9, X8
-	MOVO        k<>+96(SB), X0
-	PADDD       X9, X0
+	MOVO        X9, X0
+	PADDD       k<>+96(SB), X0
 	SHA256RNDS2 X0, X4, X3
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X3, X4
@@ -4214,8 +4214,8 @@ loaded17:
 	PALIGNR     $0x04, 208(AX), X0
 	PADDD       X0, X9
 	SHA256MSG2  X10, X9
-	MOVO        k<>+96(SB), X0
-	PADDD       X10, X0
+	MOVO        X10, X0
+	PADDD       k<>+96(SB), X0
 	SHA256RNDS2 X0, X6, X5
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X5, X6
@@ -4228,8 +4228,8 @@ loaded17:
 	PALIGNR     $0x04, 32(AX), X0
 	PADDD       X0, X10
 	SHA256MSG2  X7, X10
-	MOVO        k<>+112(SB), X0
-	PADDD       X7, X0
+	MOVO        X7, X0
+	PADDD       k<>+112(SB), X0
 	SHA256RNDS2 X0, X2, X1
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X1, X2
@@ -4240,8 +4240,8 @@ loaded17:
 	PALIGNR     $0x04, 128(AX), X0
 	PADDD       X0, X7
 	SHA256MSG2  X8, X7
-	MOVO        k<>+112(SB), X0
-	PADDD       X8, X0
+	MOVO        X8, X0
+	PADDD       k<>+112(SB), X0
 	SHA256RNDS2 X0, X4, X3
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X3, X4
@@ -4252,8 +4252,8 @@ loaded17:
 	PALIGNR     $0x04, 224(AX), X0
 	PADDD       X0, X8
 	SHA256MSG2  X9, X8
-	MOVO        k<>+112(SB), X0
-	PADDD       X9, X0
+	MOVO        X9, X0
+	PADDD       k<>+112(SB), X0
 	SHA256RNDS2 X0, X6, X5
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X5, X6
@@ -4266,8 +4266,8 @@ loaded17:
 	PALIGNR     $0x04, 48(AX), X0
 	PADDD       X0, X9
 	SHA256MSG2  X10, X9
-	MOVO        k<>+128(SB), X0
-	PADDD       X10, X0
+	MOVO        X10, X0
+	PADDD       k<>+128(SB), X0
 	SHA256RNDS2 X0, X2, X1
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X1, X2
@@ -4278,8 +4278,8 @@ loaded17:
 	PALIGNR     $0x04, 144(AX), X0
 	PADDD       X0, X10
 	SHA256MSG2  X7, X10
-	MOVO        k<>+128(SB), X0
-	PADDD       X7, X0
+	MOVO        X7, X0
+	PADDD       k<>+128(SB), X0
 	SHA256RNDS2 X0, X4, X3
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X3, X4
@@ -4290,8 +4290,8 @@ loaded17:
 	PALIGNR     $0x04, 240(AX), X0
 	PADDD       X0, X7
 	SHA256MSG2  X8, X7
-	MOVO        k<>+128(SB), X0
-	PADDD       X8, X0
+	MOVO        X8, X0
+	PADDD       k<>+128(SB), X0
 	SHA256RNDS2 X0, X6, X5
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X5, X6
@@ -4304,8 +4304,8 @@ loaded17:
 	PALIGNR     $0x04, (AX), X0
 	PADDD       X0, X8
 	SHA256MSG2  X9, X8
-	MOVO        k<>+144(SB), X0
-	PADDD       X9, X0
+	MOVO        X9, X0
+	PADDD       k<>+144(SB), X0
 	SHA256RNDS2 X0, X2, X1
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X1, X2
@@ -4316,8 +4316,8 @@ loaded17:
 	PALIGNR     $0x04, 96(AX), X0
 	PADDD       X0, X9
 	SHA256MSG2  X10, X9
-	MOVO        k<>+144(SB), X0
-	PADDD       X10, X0
+	MOVO        X10, X0
+	PADDD       k<>+144(SB), X0
 	SHA256RNDS2 X0, X4, X3
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X3, X4
@@ -4328,8 +4328,8 @@ loaded17:
 	PALIGNR     $0x04, 192(AX), X0
 	PADDD       X0, X10
 	SHA256MSG2  X7, X10
-	MOVO        k<>+144(SB), X0
-	PADDD       X7, X0
+	MOVO        X7, X0
+	PADDD       k<>+144(SB), X0
 	SHA256RNDS2 X0, X6, X5
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X5, X6
@@ -4342,8 +4342,8 @@ loaded17:
 	PALIGNR     $0x04, 16(AX), X0
 	PADDD       X0, X7
 	SHA256MSG2  X8, X7
-	MOVO        k<>+160(SB), X0
-	PADDD       X8, X0
+	MOVO        X8, X0
+	PADDD       k<>+160(SB), X0
 	SHA256RNDS2 X0, X2, X1
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X1, X2
@@ -4354,8 +4354,8 @@ loaded17:
 	PALIGNR     $0x04, 112(AX), X0
 	PADDD       X0, X8
 	SHA256MSG2  X9, X8
-	MOVO        k<>+160(SB), X0
-	PADDD       X9, X0
+	MOVO        X9, X0
+	PADDD       k<>+160(SB), X0
 	SHA256RNDS2 X0, X4, X3
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X3, X4
@@ -4366,8 +4366,8 @@ loaded17:
 	PALIGNR     $0x04, 208(AX), X0
 	PADDD       X0, X9
 	SHA256MSG2  X10, X9
-	MOVO        k<>+160(SB), X0
-	PADDD       X10, X0
+	MOVO        X10, X0
+	PADDD       k<>+160(SB), X0
 	SHA256RNDS2 X0, X6, X5
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X5, X6
@@ -4380,8 +4380,8 @@ loaded17:
 	PALIGNR     $0x04, 32(AX), X0
 	PADDD       X0, X10
 	SHA256MSG2  X7, X10
-	MOVO        k<>+176(SB), X0
-	PADDD       X7, X0
+	MOVO        X7, X0
+	PADDD       k<>+176(SB), X0
 	SHA256RNDS2 X0, X2, X1
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X1, X2
@@ -4392,8 +4392,8 @@ loaded17:
 	PALIGNR     $0x04, 128(AX), X0
 	PADDD       X0, X7
 	SHA256MSG2  X8, X7
-	MOVO        k<>+176(SB), X0
-	PADDD       X8, X0
+	MOVO        X8, X0
+	PADDD       k<>+176(SB), X0
 	SHA256RNDS2 X0, X4, X3
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X3, X4
@@ -4404,8 +4404,8 @@ loaded17:
 	PALIGNR     $0x04, 224(AX), X0
 	PADDD       X0, X8
 	SHA256MSG2  X9, X8
-	MOVO        k<>+176(SB), X0
-	PADDD       X9, X0
+	MOVO        X9, X0
+	PADDD       k<>+176(SB), X0
 	SHA256RNDS2 X0, X6, X5
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X5, X6
@@ -4418,8 +4418,8 @@ loaded17:
 	PALIGNR     $0x04, 48(AX), X0
 	PADDD       X0, X9
 	SHA256MSG2  X10, X9
-	MOVO        k<>+192(SB), X0
-	PADDD       X10, X0
+	MOVO        X10, X0
+	PADDD       k<>+192(SB), X0
 	SHA256RNDS2 X0, X2, X1
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X1, X2
@@ -4430,8 +4430,8 @@ loaded17:
 	PALIGNR     $0x04, 144(AX), X0
 	PADDD       X0, X10
 	SHA256MSG2  X7, X10
-	MOVO        k<>+192(SB), X0
-	PADDD       X7, X0
+	MOVO        X7, X0
+	PADDD       k<>+192(SB), X0
 	SHA256RNDS2 X0, X4, X3
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X3, X4
@@ -4442,8 +4442,8 @@ loaded17:
 	PALIGNR     $0x04, 240(AX), X0
 	PADDD       X0, X7
 	SHA256MSG2  X8, X7
-	MOVO        k<>+192(SB), X0
-	PADDD       X8, X0
+	MOVO        X8, X0
+	PADDD       k<>+192(SB), X0
 	SHA256RNDS2 X0, X6, X5
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X5, X6
@@ -4456,8 +4456,8 @@ loaded17:
 	PALIGNR     $0x04, (AX), X0
 	PADDD       X0, X8
 	SHA256MSG2  X9, X8
-	MOVO        k<>+208(SB), X0
-	PADDD       X9, X0
+	MOVO        X9, X0
+	PADDD       k<>+208(SB), X0
 	SHA256RNDS2 X0, X2, X1
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X1, X2
@@ -4468,8 +4468,8 @@ loaded17:
 	PALIGNR     $0x04, 96(AX), X0
 	PADDD       X0, X9
 	SHA256MSG2  X10, X9
-	MOVO        k<>+208(SB), X0
-	PADDD       X10, X0
+	MOVO        X10, X0
+	PADDD       k<>+208(SB), X0
 	SHA256RNDS2 X0, X4, X3
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X3, X4
@@ -4480,8 +4480,8 @@ loaded17:
 	PALIGNR     $0x04, 192(AX), X0
 	PADDD       X0, X10
 	SHA256MSG2  X7, X10
-	MOVO        k<>+208(SB), X0
-	PADDD       X7, X0
+	MOVO        X7, X0
+	PADDD       k<>+208(SB), X0
 	SHA256RNDS2 X0, X6, X5
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X5, X6
@@ -4494,8 +4494,8 @@ loaded17:
 	PALIGNR     $0x04, 16(AX), X0
 	PADDD       X0, X7
 	SHA256MSG2  X8, X7
-	MOVO        k<>+224(SB), X0
-	PADDD       X8, X0
+	MOVO        X8, X0
+	PADDD       k<>+224(SB), X0
 	SHA256RNDS2 X0, X2, X1
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X1, X2
@@ -4505,8 +4505,8 @@ loaded17:
 	PALIGNR     $0x04, 112(AX), X0
 	PADDD       X0, X8
 	SHA256MSG2  X9, X8
-	MOVO        k<>+224(SB), X0
-	PADDD       X9, X0
+	MOVO        X9, X0
+	PADDD       k<>+224(SB), X0
 	SHA256RNDS2 X0, X4, X3
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X3, X4
@@ -4516,25 +4516,25 @@ loaded17:
 	PALIGNR     $0x04, 208(AX), X0
 	PADDD       X0, X9
 	SHA256MSG2  X10, X9
-	MOVO        k<>+224(SB), X0
-	PADDD       X10, X0
+	MOVO        X10, X0
+	PADDD       k<>+224(SB), X0
 	SHA256RNDS2 X0, X6, X5
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X5, X6
 
 	// Rounds 60 to 63
-	MOVO        k<>+240(SB), X0
-	PADDD       X7, X0
+	MOVO        X7, X0
+	PADDD       k<>+240(SB), X0
 	SHA256RNDS2 X0, X2, X1
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X1, X2
-	MOVO        k<>+240(SB), X0
-	PADDD       X8, X0
+	MOVO        X8, X0
+	PADDD       k<>+240(SB), X0
 	SHA256RNDS2 X0, X4, X3
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X3, X4
-	MOVO        k<>+240(SB), X0
-	PADDD       X9, X0
+	MOVO        X9, X0
+	PADDD       k<>+240(SB), X0
 	SHA256RNDS2 X0, X6, X5
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X5, X6
@@ -4860,67 +4860,67 @@ loaded29:
 	MOVO   X7, 368(AX)
 
 	// Rounds 0 to 3
-	MOVO        k<>+0(SB), X0
-	PADDD       (AX), X0
+	MOVO        (AX), X0
+	PADDD       k<>+0(SB), X0
 	SHA256RNDS2 X0, X2, X1
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X1, X2
-	MOVO        k<>+0(SB), X0
-	PADDD       96(AX), X0
+	MOVO        96(AX), X0
+	PADDD       k<>+0(SB), X0
 	SHA256RNDS2 X0, X4, X3
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X3, X4
-	MOVO        k<>+0(SB), X0
-	PADDD       192(AX), X0
+	MOVO        192(AX), X0
+	PADDD       k<>+0(SB), X0
 	SHA256RNDS2 X0, X6, X5
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X5, X6
-	MOVO        k<>+0(SB), X0
-	PADDD       288(AX), X0
+	MOVO        288(AX), X0
+	PADDD       k<>+0(SB), X0
 	SHA256RNDS2 X0, X8, X7
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X7, X8
 
 	// Rounds 4 to 7
-	MOVO        k<>+16(SB), X0
-	PADDD       16(AX), X0
+	MOVO        16(AX), X0
+	PADDD       k<>+16(SB), X0
 	SHA256RNDS2 X0, X2, X1
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X1, X2
-	MOVO        k<>+16(SB), X0
-	PADDD       112(AX), X0
+	MOVO        112(AX), X0
+	PADDD       k<>+16(SB), X0
 	SHA256RNDS2 X0, X4, X3
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X3, X4
-	MOVO        k<>+16(SB), X0
-	PADDD       208(AX), X0
+	MOVO        208(AX), X0
+	PADDD       k<>+16(SB), X0
 	SHA256RNDS2 X0, X6, X5
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X5, X6
-	MOVO        k<>+16(SB), X0
-	PADDD       304(AX), X0
+	MOVO        304(AX), X0
+	PADDD       k<>+16(SB), X0
 	SHA256RNDS2 X0, X8, X7
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X7, X8
 
 	// Rounds 8 to 11
-	MOVO        k<>+32(SB), X0
-	PADDD       32(AX), X0
+	MOVO        32(AX), X0
+	PADDD       k<>+32(SB), X0
 	SHA256RNDS2 X0, X2, X1
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X1, X2
-	MOVO        k<>+32(SB), X0
-	PADDD       128(AX), X0
+	MOVO        128(AX), X0
+	PADDD       k<>+32(SB), X0
 	SHA256RNDS2 X0, X4, X3
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X3, X4
-	MOVO        k<>+32(SB), X0
-	PADDD       224(AX), X0
+	MOVO        224(AX), X0
+	PADDD       k<>+32(SB), X0
 	SHA256RNDS2 X0, X6, X5
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X5, X6
-	MOVO        k<>+32(SB), X0
-	PADDD       320(AX), X0
+	MOVO        320(AX), X0
+	PADDD       k<>+32(SB), X0
 	SHA256RNDS2 X0, X8, X7
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X7, X8
@@ -4932,8 +4932,8 @@ loaded29:
 	PALIGNR     $0x04, 32(AX), X0
 	PADDD       X0, X13
 	SHA256MSG2  X9, X13
-	MOVO        k<>+48(SB), X0
-	PADDD       X9, X0
+	MOVO        X9, X0
+	PADDD       k<>+48(SB), X0
 	SHA256RNDS2 X0, X2, X1
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X1, X2
@@ -4944,8 +4944,8 @@ loaded29:
 	PALIGNR     $0x04, 128(AX), X0
 	PADDD       X0, X9
 	SHA256MSG2  X10, X9
-	MOVO        k<>+48(SB), X0
-	PADDD       X10, X0
+	MOVO        X10, X0
+	PADDD       k<>+48(SB), X0
 	SHA256RNDS2 X0, X4, X3
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X3, X4
@@ -4956,8 +4956,8 @@ loaded29:
 	PALIGNR     $0x04, 224(AX), X0
 	PADDD       X0, X10
 	SHA256MSG2  X11, X10
-	MOVO        k<>+48(SB), X0
-	PADDD       X11, X0
+	MOVO        X11, X0
+	PADDD       k<>+48(SB), X0
 	SHA256RNDS2 X0, X6, X5
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X5, X6
@@ -4968,8 +4968,8 @@ loaded29:
 	PALIGNR     $0x04, 320(AX), X0
 	PADDD       X0, X11
 	SHA256MSG2  X12, X11
-	MOVO        k<>+48(SB), X0
-	PADDD       X12, X0
+	MOVO        X12, X0
+	PADDD       k<>+48(SB), X0
 	SHA256RNDS2 X0, X8, X7
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X7, X8
@@ -4982,8 +4982,8 @@ loaded29:
 	PALIGNR     $0x04, 48(AX), X0
 	PADDD       X0, X12
 	SHA256MSG2  X13, X12
-	MOVO        k<>+64(SB), X0
-	PADDD       X13, X0
+	MOVO        X13, X0
+	PADDD       k<>+64(SB), X0
 	SHA256RNDS2 X0, X2, X1
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X1, X2
@@ -4994,8 +4994,8 @@ loaded29:
 	PALIGNR     $0x04, 144(AX), X0
 	PADDD       X0, X13
 	SHA256MSG2  X9, X13
-	MOVO        k<>+64(SB), X0
-	PADDD       X9, X0
+	MOVO        X9, X0
+	PADDD       k<>+64(SB), X0
 	SHA256RNDS2 X0, X4, X3
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X3, X4
@@ -5006,8 +5006,8 @@ loaded29:
 	PALIGNR     $0x04, 240(AX), X0
 	PADDD       X0, X9
 	SHA256MSG2  X10, X9
-	MOVO        k<>+64(SB), X0
-	PADDD       X10, X0
+	MOVO        X10, X0
+	PADDD       k<>+64(SB), X0
 	SHA256RNDS2 X0, X6, X5
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X5, X6
@@ -5018,8 +5018,8 @@ loaded29:
 	PALIGNR     $0x04, 336(AX), X0
 	PADDD       X0, X10
 	SHA256MSG2  X11, X10
-	MOVO        k<>+64(SB), X0
-	PADDD       X11, X0
+	MOVO        X11, X0
+	PADDD       k<>+64(SB), X0
 	SHA256RNDS2 X0, X8, X7
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X7, X8
@@ -5032,8 +5032,8 @@ loaded29:
 	PALIGNR     $0x04, (AX), X0
 	PADDD       X0, X11
 	SHA256MSG2  X12, X11
-	MOVO        k<>+80(SB), X0
-	PADDD       X12, X0
+	MOVO        X12, X0
+	PADDD       k<>+80(SB), X0
 	SHA256RNDS2 X0, X2, X1
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X1, X2
@@ -5044,8 +5044,8 @@ loaded29:
 	PALIGNR     $0x04, 96(AX), X0
 	PADDD       X0, X12
 	SHA256MSG2  X13, X12
-	MOVO        k<>+80(SB), X0
-	PADDD       X13, X0
+	MOVO        X13, X0
+	PADDD       k<>+80(SB), X0
 	SHA256RNDS2 X0, X4, X3
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X3, X4
@@ -5056,8 +5056,8 @@ loaded29:
 	PALIGNR     $0x04, 192(AX), X0
 	PADDD       X0, X13
 	SHA256MSG2  X9, X13
-	MOVO        k<>+80(SB), X0
-	PADDD       X9, X0
+	MOVO        X9, X0
+	PADDD       k<>+80(SB), X0
 	SHA256RNDS2 X0, X6, X5
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X5, X6
@@ -5068,8 +5068,8 @@ loaded29:
 	PALIGNR     $0x04, 288(AX), X0
 	PADDD       X0, X9
 	SHA256MSG2  X10, X9
-	MOVO        k<>+80(SB), X0
-	PADDD       X10, X0
+	MOVO        X10, X0
+	PADDD       k<>+80(SB), X0
 	SHA256RNDS2 X0, X8, X7
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X7, X8
@@ -5082,8 +5082,8 @@ loaded29:
 	PALIGNR     $0x04, 16(AX), X0
 	PADDD       X0, X10
 	SHA256MSG2  X11, X10
-	MOVO        k<>+96(SB), X0
-	PADDD       X11, X0
+	MOVO        X11, X0
+	PADDD       k<>+96(SB), X0
 	SHA256RNDS2 X0, X2, X1
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X1, X2
@@ -5094,8 +5094,8 @@ loaded29:
 	PALIGNR     $0x04, 112(AX), X0
 	PADDD       X0, X11
 	SHA256MSG2  X12, X11
-	MOVO        k<>+96(SB), X0
-	PADDD       X12, X0
+	MOVO        X12, X0
+	PADDD       k<>+96(SB), X0
 	SHA256RNDS2 X0, X4, X3
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X3, X4
@@ -5106,8 +5106,8 @@ loaded29:
 	PALIGNR     $0x04, 208(AX), X0
 	PADDD       X0, X12
 	SHA256MSG2  X13, X12
-	MOVO        k<>+96(SB), X0
-	PADDD       X13, X0
+	MOVO        X13, X0
+	PADDD       k<>+96(SB), X0
 	SHA256RNDS2 X0, X6, X5
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X5, X6
@@ -5118,8 +5118,8 @@ loaded29:
 	PALIGNR     $0x04, 304(AX), X0
 	PADDD       X0, X13
 	SHA256MSG2  X9, X13
-	MOVO        k<>+96(SB), X0
-	PADDD       X9, X0
+	MOVO        X9, X0
+	PADDD       k<>+96(SB), X0
 	SHA256RNDS2 X0, X8, X7
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X7, X8
@@ -5132,8 +5132,8 @@ loaded29:
 	PALIGNR     $0x04, 32(AX), X0
 	PADDD       X0, X9
 	SHA256MSG2  X10, X9
-	MOVO        k<>+112(SB), X0
-	PADDD       X10, X0
+	MOVO        X10, X0
+	PADDD       k<>+112(SB), X0
 	SHA256RNDS2 X0, X2, X1
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X1, X2
@@ -5144,8 +5144,8 @@ loaded29:
 	PALIGNR     $0x04, 128(AX), X0
 	PADDD       X0, X10
 	SHA256MSG2  X11, X10
-	MOVO        k<>+112(SB), X0
-	PADDD       X11, X0
+	MOVO        X11, X0
+	PADDD       k<>+112(SB), X0
 	SHA256RNDS2 X0, X4, X3
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X3, X4
@@ -5156,8 +5156,8 @@ loaded29:
 	PALIGNR     $0x04, 224(AX), X0
 	PADDD       X0, X11
 	SHA256MSG2  X12, X11
-	MOVO        k<>+112(SB), X0
-	PADDD       X12, X0
+	MOVO        X12, X0
+	PADDD       k<>+112(SB), X0
 	SHA256RNDS2 X0, X6, X5
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X5, X6
@@ -5168,8 +5168,8 @@ loaded29:
 	PALIGNR     $0x04, 320(AX), X0
 	PADDD       X0, X12
 	SHA256MSG2  X13, X12
-	MOVO        k<>+112(SB), X0
-	PADDD       X13, X0
+	MOVO        X13, X0
+	PADDD       k<>+112(SB), X0
 	SHA256RNDS2 X0, X8, X7
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X7, X8
@@ -5182,8 +5182,8 @@ loaded29:
 	PALIGNR     $0x04, 48(AX), X0
 	PADDD       X0, X13
 	SHA256MSG2  X9, X13
-	MOVO        k<>+128(SB), X0
-	PADDD       X9, X0
+	MOVO        X9, X0
+	PADDD       k<>+128(SB), X0
 	SHA256RNDS2 X0, X2, X1
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X1, X2
@@ -5194,8 +5194,8 @@ loaded29:
 	PALIGNR     $0x04, 144(AX), X0
 	PADDD       X0, X9
 	SHA256MSG2  X10, X9
-	MOVO        k<>+128(SB), X0
-	PADDD       X10, X0
+	MOVO        X10, X0
+	PADDD       k<>+128(SB), X0
 	SHA256RNDS2 X0, X4, X3
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X3, X4
@@ -5206,8 +5206,8 @@ loaded29:
 	PALIGNR     $0x04, 240(AX), X0
 	PADDD       X0, X10
 	SHA256MSG2  X11, X10
-	MOVO        k<>+128(SB), X0
-	PADDD       X11, X0
+	MOVO        X11, X0
+	PADDD       k<>+128(SB), X0
 	SHA256RNDS2 X0, X6, X5
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X5, X6
@@ -5218,8 +5218,8 @@ loaded29:
 	PALIGNR     $0x04, 336(AX), X0
 	PADDD       X0, X11
 	SHA256MSG2  X12, X11
-	MOVO        k<>+128(SB), X0
-	PADDD       X12, X0
+	MOVO        X12, X0
+	PADDD       k<>+128(SB), X0
 	SHA256RNDS2 X0, X8, X7
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X7, X8
@@ -5232,8 +5232,8 @@ loaded29:
 	PALIGNR     $0x04, (AX), X0
 	PADDD       X0, X12
 	SHA256MSG2  X13, X12
-	MOVO        k<>+144(SB), X0
-	PADDD       X13, X0
+	MOVO        X13, X0
+	PADDD       k<>+144(SB), X0
 	SHA256RNDS2 X0, X2, X1
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X1, X2
@@ -5244,8 +5244,8 @@ loaded29:
 	PALIGNR     $0x04, 96(AX), X0
 	PADDD       X0, X13
 	SHA256MSG2  X9, X13
-	MOVO        k<>+144(SB), X0
-	PADDD       X9, X0
+	MOVO        X9, X0
+	PADDD       k<>+144(SB), X0
 	SHA256RNDS2 X0, X4, X3
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X3, X4
@@ -5256,8 +5256,8 @@ loaded29:
 	PALIGNR     $0x04, 192(AX), X0
 	PADDD       X0, X9
 	SHA256MSG2  X10, X9
-	MOVO        k<>+144(SB), X0
-	PADDD       X10, X0
+	MOVO        X10, X0
+	PADDD       k<>+144(SB), X0
 	SHA256RNDS2 X0, X6, X5
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X5, X6
@@ -5268,8 +5268,8 @@ loaded29:
 	PALIGNR     $0x04, 288(AX), X0
 	PADDD       X0, X10
 	SHA256MSG2  X11, X10
-	MOVO        k<>+144(SB), X0
-	PADDD       X11, X0
+	MOVO        X11, X0
+	PADDD       k<>+144(SB), X0
 	SHA256RNDS2 X0, X8, X7
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X7, X8
@@ -5282,8 +5282,8 @@ loaded29:
 	PALIGNR     $0x04, 16(AX), X0
 	PADDD       X0, X11
 	SHA256MSG2  X12, X11
-	MOVO        k<>+160(SB), X0
-	PADDD       X12, X0
+	MOVO        X12, X0
+	PADDD       k<>+160(SB), X0
 	SHA256RNDS2 X0, X2, X1
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X1, X2
@@ -5294,8 +5294,8 @@ loaded29:
 	PALIGNR     $0x04, 112(AX), X0
 	PADDD       X0, X12
 	SHA256MSG2  X13, X12
-	MOVO        k<>+160(SB), X0
-	PADDD       X13, X0
+	MOVO        X13, X0
+	PADDD       k<>+160(SB), X0
 	SHA256RNDS2 X0, X4, X3
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X3, X4
@@ -5306,8 +5306,8 @@ loaded29:
 	PALIGNR     $0x04, 208(AX), X0
 	PADDD       X0, X13
 	SHA256MSG2  X9, X13
-	MOVO        k<>+160(SB), X0
-	PADDD       X9, X0
+	MOVO        X9, X0
+	PADDD       k<>+160(SB), X0
 	SHA256RNDS2 X0, X6, X5
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X5, X6
@@ -5318,8 +5318,8 @@ loaded29:
 	PALIGNR     $0x04, 304(AX), X0
 	PADDD       X0, X9
 	SHA256MSG2  X10, X9
-	MOVO        k<>+160(SB), X0
-	PADDD       X10, X0
+	MOVO        X10, X0
+	PADDD       k<>+160(SB), X0
 	SHA256RNDS2 X0, X8, X7
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X7, X8
@@ -5332,8 +5332,8 @@ loaded29:
 	PALIGNR     $0x04, 32(AX), X0
 	PADDD       X0, X10
 	SHA256MSG2  X11, X10
-	MOVO        k<>+176(SB), X0
-	PADDD       X11, X0
+	MOVO        X11, X0
+	PADDD       k<>+176(SB), X0
 	SHA256RNDS2 X0, X2, X1
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X1, X2
@@ -5344,8 +5344,8 @@ loaded29:
 	PALIGNR     $0x04, 128(AX), X0
 	PADDD       X0, X11
 	SHA256MSG2  X12, X11
-	MOVO        k<>+176(SB), X0
-	PADDD       X12, X0
+	MOVO        X12, X0
+	PADDD       k<>+176(SB), X0
 	SHA256RNDS2 X0, X4, X3
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X3, X4
@@ -5356,8 +5356,8 @@ loaded29:
 	PALIGNR     $0x04, 224(AX), X0
 	PADDD       X0, X12
 	SHA256MSG2  X13, X12
-	MOVO        k<>+176(SB), X0
-	PADDD       X13, X0
+	MOVO        X13, X0
+	PADDD       k<>+176(SB), X0
 	SHA256RNDS2 X0, X6, X5
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X5, X6
@@ -5368,8 +5368,8 @@ loaded29:
 	PALIGNR     $0x04, 320(AX), X0
 	PADDD       X0, X13
 	SHA256MSG2  X9, X13
-	MOVO        k<>+176(SB), X0
-	PADDD       X9, X0
+	MOVO        X9, X0
+	PADDD       k<>+176(SB), X0
 	SHA256RNDS2 X0, X8, X7
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X7, X8
@@ -5382,8 +5382,8 @@ loaded29:
 	PALIGNR     $0x04, 48(AX), X0
 	PADDD       X0, X9
 	SHA256MSG2  X10, X9
-	MOVO        k<>+192(SB), X0
-	PADDD       X10, X0
+	MOVO        X10, X0
+	PADDD       k<>+192(SB), X0
 	SHA256RNDS2 X0, X2, X1
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X1, X2
@@ -5394,8 +5394,8 @@ loaded29:
 	PALIGNR     $0x04, 144(AX), X0
 	PADDD       X0, X10
 	SHA256MSG2  X11, X10
-	MOVO        k<>+192(SB), X0
-	PADDD       X11, X0
+	MOVO        X11, X0
+	PADDD       k<>+192(SB), X0
 	SHA256RNDS2 X0, X4, X3
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X3, X4
@@ -5406,8 +5406,8 @@ loaded29:
 	PALIGNR     $0x04, 240(AX), X0
 	PADDD       X0, X11
 	SHA256MSG2  X12, X11
-	MOVO        k<>+192(SB), X0
-	PADDD       X12, X0
+	MOVO        X12, X0
+	PADDD       k<>+192(SB), X0
 	SHA256RNDS2 X0, X6, X5
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X5, X6
@@ -5418,8 +5418,8 @@ loaded29:
 	PALIGNR     $0x04, 336(AX), X0
 	PADDD       X0, X12
 	SHA256MSG2  X13, X12
-	MOVO        k<>+192(SB), X0
-	PADDD       X13, X0
+	MOVO        X13, X0
+	PADDD       k<>+192(SB), X0
 	SHA256RNDS2 X0, X8, X7
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X7, X8
@@ -5432,8 +5432,8 @@ loaded29:
 	PALIGNR     $0x04, (AX), X0
 	PADDD       X0, X13
 	SHA256MSG2  X9, X13
-	MOVO        k<>+208(SB), X0
-	PADDD       X9, X0
+	MOVO        X9, X0
+	PADDD       k<>+208(SB), X0
 	SHA256RNDS2 X0, X2, X1
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X1, X2
@@ -5444,8 +5444,8 @@ loaded29:
 	PALIGNR     $0x04, 96(AX), X0
 	PADDD       X0, X9
 	SHA256MSG2  X10, X9
-	MOVO        k<>+208(SB), X0
-	PADDD       X10, X0
+	MOVO        X10, X0
+	PADDD       k<>+208(SB), X0
 	SHA256RNDS2 X0, X4, X3
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X3, X4
@@ -5456,8 +5456,8 @@ loaded29:
 	PALIGNR     $0x04, 192(AX), X0
 	PADDD       X0, X10
 	SHA256MSG2  X11, X10
-	MOVO        k<>+208(SB), X0
-	PADDD       X11, X0
+	MOVO        X11, X0
+	PADDD       k<>+208(SB), X0
 	SHA256RNDS2 X0, X6, X5
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X5, X6
@@ -5468,8 +5468,8 @@ loaded29:
 	PALIGNR     $0x04, 288(AX), X0
 	PADDD       X0, X11
 	SHA256MSG2  X12, X11
-	MOVO        k<>+208(SB), X0
-	PADDD       X12, X0
+	MOVO        X12, X0
+	PADDD       k<>+208(SB), X0
 	SHA256RNDS2 X0, X8, X7
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X7, X8
@@ -5482,8 +5482,8 @@ loaded29:
 	PALIGNR     $0x04, 16(AX), X0
 	PADDD       X0, X12
 	SHA256MSG2  X13, X12
-	MOVO        k<>+224(SB), X0
-	PADDD       X13, X0
+	MOVO        X13, X0
+	PADDD       k<>+224(SB), X0
 	SHA256RNDS2 X0, X2, X1
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X1, X2
@@ -5493,8 +5493,8 @@ loaded29:
 	PALIGNR     $0x04, 112(AX), X0
 	PADDD       X0, X13
 	SHA256MSG2  X9, X13
-	MOVO        k<>+224(SB), X0
-	PADDD       X9, X0
+	MOVO        X9, X0
+	PADDD       k<>+224(SB), X0
 	SHA256RNDS2 X0, X4, X3
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X3, X4
@@ -5504,8 +5504,8 @@ loaded29:
 	PALIGNR     $0x04, 208(AX), X0
 	PADDD       X0, X9
 	SHA256MSG2  X10, X9
-	MOVO        k<>+224(SB), X0
-	PADDD       X10, X0
+	MOVO        X10, X0
+	PADDD       k<>+224(SB), X0
 	SHA256RNDS2 X0, X6, X5
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X5, X6
@@ -5515,30 +5515,30 @@ loaded29:
 	PALIGNR     $0x04, 304(AX), X0
 	PADDD       X0, X10
 	SHA256MSG2  X11, X10
-	MOVO        k<>+224(SB), X0
-	PADDD       X11, X0
+	MOVO        X11, X0
+	PADDD       k<>+224(SB), X0
 	SHA256RNDS2 X0, X8, X7
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X7, X8
 
 	// Rounds 60 to 63
-	MOVO        k<>+240(SB), X0
-	PADDD       X12, X0
+	MOVO        X12, X0
+	PADDD       k<>+240(SB), X0
 	SHA256RNDS2 X0, X2, X1
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X1, X2
-	MOVO        k<>+240(SB), X0
-	PADDD       X13, X0
+	MOVO        X13, X0
+	PADDD       k<>+240(SB), X0
 	SHA256RNDS2 X0, X4, X3
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X3, X4
-	MOVO        k<>+240(SB), X0
-	PADDD       X9, X0
+	MOVO        X9, X0
+	PADDD       k<>+240(SB), X0
 	SHA256RNDS2 X0, X6, X5
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X5, X6
-	MOVO        k<>+240(SB), X0
-	PADDD       X10, X0
+	MOVO        X10, X0
+	PADDD       k<>+240(SB), X0
 	SHA256RNDS2 X0, X8, X7
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X7, X8
@@ -6473,37 +6473,37 @@ loaded2:
 	MOVO       X11, 176(AX)
 
 	// Rounds 0 to 3
-	MOVO        k<>+0(SB), X0
-	PADDD       X1, X0
+	MOVO        X1, X0
+	PADDD       k<>+0(SB), X0
 	SHA256RNDS2 X0, X10, X9
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X9, X10
-	MOVO        k<>+0(SB), X0
-	PADDD       X5, X0
+	MOVO        X5, X0
+	PADDD       k<>+0(SB), X0
 	SHA256RNDS2 X0, X12, X11
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X11, X12
 
 	// Rounds 4 to 7
-	MOVO        k<>+16(SB), X0
-	PADDD       X2, X0
+	MOVO        X2, X0
+	PADDD       k<>+16(SB), X0
 	SHA256RNDS2 X0, X10, X9
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X9, X10
-	MOVO        k<>+16(SB), X0
-	PADDD       X6, X0
+	MOVO        X6, X0
+	PADDD       k<>+16(SB), X0
 	SHA256RNDS2 X0, X12, X11
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X11, X12
 
 	// Rounds 8 to 11
-	MOVO        k<>+32(SB), X0
-	PADDD       X3, X0
+	MOVO        X3, X0
+	PADDD       k<>+32(SB), X0
 	SHA256RNDS2 X0, X10, X9
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X9, X10
-	MOVO        k<>+32(SB), X0
-	PADDD       X7, X0
+	MOVO        X7, X0
+	PADDD       k<>+32(SB), X0
 	SHA256RNDS2 X0, X12, X11
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X11, X12
@@ -6514,8 +6514,8 @@ loaded2:
 	PALIGNR     $0x04, X3, X0
 	PADDD       X0, X1
 	SHA256MSG2  X4, X1
-	MOVO        k<>+48(SB), X0
-	PADDD       X4, X0
+	MOVO        X4, X0
+	PADDD       k<>+48(SB), X0
 	SHA256RNDS2 X0, X10, X9
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X9, X10
@@ -6524,8 +6524,8 @@ loaded2:
 	PALIGNR     $0x04, X7, X0
 	PADDD       X0, X5
 	SHA256MSG2  X8, X5
-	MOVO        k<>+48(SB), X0
-	PADDD       X8, X0
+	MOVO        X8, X0
+	PADDD       k<>+48(SB), X0
 	SHA256RNDS2 X0, X12, X11
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X11, X12
@@ -6536,8 +6536,8 @@ loaded2:
 	PALIGNR     $0x04, X4, X0
 	PADDD       X0, X2
 	SHA256MSG2  X1, X2
-	MOVO        k<>+64(SB), X0
-	PADDD       X1, X0
+	MOVO        X1, X0
+	PADDD       k<>+64(SB), X0
 	SHA256RNDS2 X0, X10, X9
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X9, X10
@@ -6546,8 +6546,8 @@ loaded2:
 	PALIGNR     $0x04, X8, X0
 	PADDD       X0, X6
 	SHA256MSG2  X5, X6
-	MOVO        k<>+64(SB), X0
-	PADDD       X5, X0
+	MOVO        X5, X0
+	PADDD       k<>+64(SB), X0
 	SHA256RNDS2 X0, X12, X11
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X11, X12
@@ -6558,8 +6558,8 @@ loaded2:
 	PALIGNR     $0x04, X1, X0
 	PADDD       X0, X3
 	SHA256MSG2  X2, X3
-	MOVO        k<>+80(SB), X0
-	PADDD       X2, X0
+	MOVO        X2, X0
+	PADDD       k<>+80(SB), X0
 	SHA256RNDS2 X0, X10, X9
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X9, X10
@@ -6568,8 +6568,8 @@ loaded2:
 	PALIGNR     $0x04, X5, X0
 	PADDD       X0, X7
 	SHA256MSG2  X6, X7
-	MOVO        k<>+80(SB), X0
-	PADDD       X6, X0
+	MOVO        X6, X0
+	PADDD       k<>+80(SB), X0
 	SHA256RNDS2 X0, X12, X11
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X11, X12
@@ -6580,8 +6580,8 @@ loaded2:
 	PALIGNR     $0x04, X2, X0
 	PADDD       X0, X4
 	SHA256MSG2  X3, X4
-	MOVO        k<>+96(SB), X0
-	PADDD       X3, X0
+	MOVO        X3, X0
+	PADDD       k<>+96(SB), X0
 	SHA256RNDS2 X0, X10, X9
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X9, X10
@@ -6590,8 +6590,8 @@ loaded2:
 	PALIGNR     $0x04, X6, X0
 	PADDD       X0, X8
 	SHA256MSG2  X7, X8
-	MOVO        k<>+96(SB), X0
-	PADDD       X7, X0
+	MOVO        X7, X0
+	PADDD       k<>+96(SB), X0
 	SHA256RNDS2 X0, X12, X11
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X11, X12
@@ -6602,8 +6602,8 @@ loaded2:
 	PALIGNR     $0x04, X3, X0
 	PADDD       X0, X1
 	SHA256MSG2  X4, X1
-	MOVO        k<>+112(SB), X0
-	PADDD       X4, X0
+	MOVO        X4, X0
+	PADDD       k<>+112(SB), X0
 	SHA256RNDS2 X0, X10, X9
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X9, X10
@@ -6612,8 +6612,8 @@ loaded2:
 	PALIGNR     $0x04, X7, X0
 	PADDD       X0, X5
 	SHA256MSG2  X8, X5
-	MOVO        k<>+112(SB), X0
-	PADDD       X8, X0
+	MOVO        X8, X0
+	PADDD       k<>+112(SB), X0
 	SHA256RNDS2 X0, X12, X11
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X11, X12
@@ -6624,8 +6624,8 @@ loaded2:
 	PALIGNR     $0x04, X4, X0
 	PADDD       X0, X2
 	SHA256MSG2  X1, X2
-	MOVO        k<>+128(SB), X0
-	PADDD       X1, X0
+	MOVO        X1, X0
+	PADDD       k<>+128(SB), X0
 	SHA256RNDS2 X0, X10, X9
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X9, X10
@@ -6634,8 +6634,8 @@ loaded2:
 	PALIGNR     $0x04, X8, X0
 	PADDD       X0, X6
 	SHA256MSG2  X5, X6
-	MOVO        k<>+128(SB), X0
-	PADDD       X5, X0
+	MOVO        X5, X0
+	PADDD       k<>+128(SB), X0
 	SHA256RNDS2 X0, X12, X11
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X11, X12
@@ -6646,8 +6646,8 @@ loaded2:
 	PALIGNR     $0x04, X1, X0
 	PADDD       X0, X3
 	SHA256MSG2  X2, X3
-	MOVO        k<>+144(SB), X0
-	PADDD       X2, X0
+	MOVO        X2, X0
+	PADDD       k<>+144(SB), X0
 	SHA256RNDS2 X0, X10, X9
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X9, X10
@@ -6656,8 +6656,8 @@ loaded2:
 	PALIGNR     $0x04, X5, X0
 	PADDD       X0, X7
 	SHA256MSG2  X6, X7
-	MOVO        k<>+144(SB), X0
-	PADDD       X6, X0
+	MOVO        X6, X0
+	PADDD       k<>+144(SB), X0
 	SHA256RNDS2 X0, X12, X11
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X11, X12
@@ -6668,8 +6668,8 @@ loaded2:
 	PALIGNR     $0x04, X2, X0
 	PADDD       X0, X4
 	SHA256MSG2  X3, X4
-	MOVO        k<>+160(SB), X0
-	PADDD       X3, X0
+	MOVO        X3, X0
+	PADDD       k<>+160(SB), X0
 	SHA256RNDS2 X0, X10, X9
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X9, X10
@@ -6678,8 +6678,8 @@ loaded2:
 	PALIGNR     $0x04, X6, X0
 	PADDD       X0, X8
 	SHA256MSG2  X7, X8
-	MOVO        k<>+160(SB), X0
-	PADDD       X7, X0
+	MOVO        X7, X0
+	PADDD       k<>+160(SB), X0
 	SHA256RNDS2 X0, X12, X11
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X11, X12
@@ -6690,8 +6690,8 @@ loaded2:
 	PALIGNR     $0x04, X3, X0
 	PADDD       X0, X1
 	SHA256MSG2  X4, X1
-	MOVO        k<>+176(SB), X0
-	PADDD       X4, X0
+	MOVO        X4, X0
+	PADDD       k<>+176(SB), X0
 	SHA256RNDS2 X0, X10, X9
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X9, X10
@@ -6700,8 +6700,8 @@ loaded2:
 	PALIGNR     $0x04, X7, X0
 	PADDD       X0, X5
 	SHA256MSG2  X8, X5
-	MOVO        k<>+176(SB), X0
-	PADDD       X8, X0
+	MOVO        X8, X0
+	PADDD       k<>+176(SB), X0
 	SHA256RNDS2 X0, X12, X11
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X11, X12
@@ -6712,8 +6712,8 @@ loaded2:
 	PALIGNR     $0x04, X4, X0
 	PADDD       X0, X2
 	SHA256MSG2  X1, X2
-	MOVO        k<>+192(SB), X0
-	PADDD       X1, X0
+	MOVO        X1, X0
+	PADDD       k<>+192(SB), X0
 	SHA256RNDS2 X0, X10, X9
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X9, X10
@@ -6722,8 +6722,8 @@ loaded2:
 	PALIGNR     $0x04, X8, X0
 	PADDD       X0, X6
 	SHA256MSG2  X5, X6
-	MOVO        k<>+192(SB), X0
-	PADDD       X5, X0
+	MOVO        X5, X0
+	PADDD       k<>+192(SB), X0
 	SHA256RNDS2 X0, X12, X11
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X11, X12
@@ -6734,8 +6734,8 @@ loaded2:
 	PALIGNR     $0x04, X1, X0
 	PADDD       X0, X3
 	SHA256MSG2  X2, X3
-	MOVO        k<>+208(SB), X0
-	PADDD       X2, X0
+	MOVO        X2, X0
+	PADDD       k<>+208(SB), X0
 	SHA256RNDS2 X0, X10, X9
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X9, X10
@@ -6744,8 +6744,8 @@ loaded2:
 	PALIGNR     $0x04, X5, X0
 	PADDD       X0, X7
 	SHA256MSG2  X6, X7
-	MOVO        k<>+208(SB), X0
-	PADDD       X6, X0
+	MOVO        X6, X0
+	PADDD       k<>+208(SB), X0
 	SHA256RNDS2 X0, X12, X11
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X11, X12
@@ -6756,8 +6756,8 @@ loaded2:
 	PALIGNR     $0x04, X2, X0
 	PADDD       X0, X4
 	SHA256MSG2  X3, X4
-	MOVO        k<>+224(SB), X0
-	PADDD       X3, X0
+	MOVO        X3, X0
+	PADDD       k<>+224(SB), X0
 	SHA256RNDS2 X0, X10, X9
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X9, X10
@@ -6766,20 +6766,20 @@ loaded2:
 	PALIGNR     $0x04, X6, X0
 	PADDD       X0, X8
 	SHA256MSG2  X7, X8
-	MOVO        k<>+224(SB), X0
-	PADDD       X7, X0
+	MOVO        X7, X0
+	PADDD       k<>+224(SB), X0
 	SHA256RNDS2 X0, X12, X11
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X11, X12
 
 	// Rounds 60 to 63
-	MOVO        k<>+240(SB), X0
-	PADDD       X4, X0
+	MOVO        X4, X0
+	PADDD       k<>+240(SB), X0
 	SHA256RNDS2 X0, X10, X9
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X9, X10
-	MOVO        k<>+240(SB), X0
-	PADDD       X8, X0
+	MOVO        X8, X0
+	PADDD       k<>+240(SB), X0
 	SHA256RNDS2 X0, X12, X11
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X11, X12
@@ -6914,22 +6914,22 @@ loaded3:
 	MOVOU  X1, X8
 
 	// Rounds 0 to 3
-	MOVO        k<>+0(SB), X0
-	PADDD       X3, X0
+	MOVO        X3, X0
+	PADDD       k<>+0(SB), X0
 	SHA256RNDS2 X0, X2, X1
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X1, X2
 
 	// Rounds 4 to 7
-	MOVO        k<>+16(SB), X0
-	PADDD       X4, X0
+	MOVO        X4, X0
+	PADDD       k<>+16(SB), X0
 	SHA256RNDS2 X0, X2, X1
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X1, X2
 
 	// Rounds 8 to 11
-	MOVO        k<>+32(SB), X0
-	PADDD       X5, X0
+	MOVO        X5, X0
+	PADDD       k<>+32(SB), X0
 	SHA256RNDS2 X0, X2, X1
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X1, X2
@@ -6940,8 +6940,8 @@ loaded3:
 	PALIGNR     $0x04, X5, X0
 	PADDD       X0, X3
 	SHA256MSG2  X6, X3
-	MOVO        k<>+48(SB), X0
-	PADDD       X6, X0
+	MOVO        X6, X0
+	PADDD       k<>+48(SB), X0
 	SHA256RNDS2 X0, X2, X1
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X1, X2
@@ -6952,8 +6952,8 @@ loaded3:
 	PALIGNR     $0x04, X6, X0
 	PADDD       X0, X4
 	SHA256MSG2  X3, X4
-	MOVO        k<>+64(SB), X0
-	PADDD       X3, X0
+	MOVO        X3, X0
+	PADDD       k<>+64(SB), X0
 	SHA256RNDS2 X0, X2, X1
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X1, X2
@@ -6964,8 +6964,8 @@ loaded3:
 	PALIGNR     $0x04, X3, X0
 	PADDD       X0, X5
 	SHA256MSG2  X4, X5
-	MOVO        k<>+80(SB), X0
-	PADDD       X4, X0
+	MOVO        X4, X0
+	PADDD       k<>+80(SB), X0
 	SHA256RNDS2 X0, X2, X1
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X1, X2
@@ -6976,8 +6976,8 @@ loaded3:
 	PALIGNR     $0x04, X4, X0
 	PADDD       X0, X6
 	SHA256MSG2  X5, X6
-	MOVO        k<>+96(SB), X0
-	PADDD       X5, X0
+	MOVO        X5, X0
+	PADDD       k<>+96(SB), X0
 	SHA256RNDS2 X0, X2, X1
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X1, X2
@@ -6988,8 +6988,8 @@ loaded3:
 	PALIGNR     $0x04, X5, X0
 	PADDD       X0, X3
 	SHA256MSG2  X6, X3
-	MOVO        k<>+112(SB), X0
-	PADDD       X6, X0
+	MOVO        X6, X0
+	PADDD       k<>+112(SB), X0
 	SHA256RNDS2 X0, X2, X1
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X1, X2
@@ -7000,8 +7000,8 @@ loaded3:
 	PALIGNR     $0x04, X6, X0
 	PADDD       X0, X4
 	SHA256MSG2  X3, X4
-	MOVO        k<>+128(SB), X0
-	PADDD       X3, X0
+	MOVO        X3, X0
+	PADDD       k<>+128(SB), X0
 	SHA256RNDS2 X0, X2, X1
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X1, X2
@@ -7012,8 +7012,8 @@ loaded3:
 	PALIGNR     $0x04, X3, X0
 	PADDD       X0, X5
 	SHA256MSG2  X4, X5
-	MOVO        k<>+144(SB), X0
-	PADDD       X4, X0
+	MOVO        X4, X0
+	PADDD       k<>+144(SB), X0
 	SHA256RNDS2 X0, X2, X1
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X1, X2
@@ -7024,8 +7024,8 @@ loaded3:
 	PALIGNR     $0x04, X4, X0
 	PADDD       X0, X6
 	SHA256MSG2  X5, X6
-	MOVO        k<>+160(SB), X0
-	PADDD       X5, X0
+	MOVO        X5, X0
+	PADDD       k<>+160(SB), X0
 	SHA256RNDS2 X0, X2, X1
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X1, X2
@@ -7036,8 +7036,8 @@ loaded3:
 	PALIGNR     $0x04, X5, X0
 	PADDD       X0, X3
 	SHA256MSG2  X6, X3
-	MOVO        k<>+176(SB), X0
-	PADDD       X6, X0
+	MOVO        X6, X0
+	PADDD       k<>+176(SB), X0
 	SHA256RNDS2 X0, X2, X1
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X1, X2
@@ -7048,8 +7048,8 @@ loaded3:
 	PALIGNR     $0x04, X6, X0
 	PADDD       X0, X4
 	SHA256MSG2  X3, X4
-	MOVO        k<>+192(SB), X0
-	PADDD       X3, X0
+	MOVO        X3, X0
+	PADDD       k<>+192(SB), X0
 	SHA256RNDS2 X0, X2, X1
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X1, X2
@@ -7060,8 +7060,8 @@ loaded3:
 	PALIGNR     $0x04, X3, X0
 	PADDD       X0, X5
 	SHA256MSG2  X4, X5
-	MOVO        k<>+208(SB), X0
-	PADDD       X4, X0
+	MOVO        X4, X0
+	PADDD       k<>+208(SB), X0
 	SHA256RNDS2 X0, X2, X1
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X1, X2
@@ -7072,15 +7072,15 @@ loaded3:
 	PALIGNR     $0x04, X4, X0
 	PADDD       X0, X6
 	SHA256MSG2  X5, X6
-	MOVO        k<>+224(SB), X0
-	PADDD       X5, X0
+	MOVO        X5, X0
+	PADDD       k<>+224(SB), X0
 	SHA256RNDS2 X0, X2, X1
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X1, X2
 
 	// Rounds 60 to 63
-	MOVO        k<>+240(SB), X0
-	PADDD       X6, X0
+	MOVO        X6, X0
+	PADDD       k<>+240(SB), X0
 	SHA256RNDS2 X0, X2, X1
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X1, X2
@@ -7111,22 +7111,22 @@ loaded3:
 	MOVOU       X2, X8
 
 	// Rounds 0 to 3
-	MOVO        k<>+0(SB), X0
-	PADDD       X3, X0
+	MOVO        X3, X0
+	PADDD       k<>+0(SB), X0
 	SHA256RNDS2 X0, X4, X2
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X2, X4
 
 	// Rounds 4 to 7
-	MOVO        k<>+16(SB), X0
-	PADDD       X1, X0
+	MOVO        X1, X0
+	PADDD       k<>+16(SB), X0
 	SHA256RNDS2 X0, X4, X2
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X2, X4
 
 	// Rounds 8 to 11
-	MOVO        k<>+32(SB), X0
-	PADDD       X5, X0
+	MOVO        X5, X0
+	PADDD       k<>+32(SB), X0
 	SHA256RNDS2 X0, X4, X2
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X2, X4
@@ -7137,8 +7137,8 @@ loaded3:
 	PALIGNR     $0x04, X5, X0
 	PADDD       X0, X3
 	SHA256MSG2  X6, X3
-	MOVO        k<>+48(SB), X0
-	PADDD       X6, X0
+	MOVO        X6, X0
+	PADDD       k<>+48(SB), X0
 	SHA256RNDS2 X0, X4, X2
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X2, X4
@@ -7149,8 +7149,8 @@ loaded3:
 	PALIGNR     $0x04, X6, X0
 	PADDD       X0, X1
 	SHA256MSG2  X3, X1
-	MOVO        k<>+64(SB), X0
-	PADDD       X3, X0
+	MOVO        X3, X0
+	PADDD       k<>+64(SB), X0
 	SHA256RNDS2 X0, X4, X2
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X2, X4
@@ -7161,8 +7161,8 @@ loaded3:
 	PALIGNR     $0x04, X3, X0
 	PADDD       X0, X5
 	SHA256MSG2  X1, X5
-	MOVO        k<>+80(SB), X0
-	PADDD       X1, X0
+	MOVO        X1, X0
+	PADDD       k<>+80(SB), X0
 	SHA256RNDS2 X0, X4, X2
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X2, X4
@@ -7173,8 +7173,8 @@ loaded3:
 	PALIGNR     $0x04, X1, X0
 	PADDD       X0, X6
 	SHA256MSG2  X5, X6
-	MOVO        k<>+96(SB), X0
-	PADDD       X5, X0
+	MOVO        X5, X0
+	PADDD       k<>+96(SB), X0
 	SHA256RNDS2 X0, X4, X2
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X2, X4
@@ -7185,8 +7185,8 @@ loaded3:
 	PALIGNR     $0x04, X5, X0
 	PADDD       X0, X3
 	SHA256MSG2  X6, X3
-	MOVO        k<>+112(SB), X0
-	PADDD       X6, X0
+	MOVO        X6, X0
+	PADDD       k<>+112(SB), X0
 	SHA256RNDS2 X0, X4, X2
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X2, X4
@@ -7197,8 +7197,8 @@ loaded3:
 	PALIGNR     $0x04, X6, X0
 	PADDD       X0, X1
 	SHA256MSG2  X3, X1
-	MOVO        k<>+128(SB), X0
-	PADDD       X3, X0
+	MOVO        X3, X0
+	PADDD       k<>+128(SB), X0
 	SHA256RNDS2 X0, X4, X2
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X2, X4
@@ -7209,8 +7209,8 @@ loaded3:
 	PALIGNR     $0x04, X3, X0
 	PADDD       X0, X5
 	SHA256MSG2  X1, X5
-	MOVO        k<>+144(SB), X0
-	PADDD       X1, X0
+	MOVO        X1, X0
+	PADDD       k<>+144(SB), X0
 	SHA256RNDS2 X0, X4, X2
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X2, X4
@@ -7221,8 +7221,8 @@ loaded3:
 	PALIGNR     $0x04, X1, X0
 	PADDD       X0, X6
 	SHA256MSG2  X5, X6
-	MOVO        k<>+160(SB), X0
-	PADDD       X5, X0
+	MOVO        X5, X0
+	PADDD       k<>+160(SB), X0
 	SHA256RNDS2 X0, X4, X2
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X2, X4
@@ -7233,8 +7233,8 @@ loaded3:
 	PALIGNR     $0x04, X5, X0
 	PADDD       X0, X3
 	SHA256MSG2  X6, X3
-	MOVO        k<>+176(SB), X0
-	PADDD       X6, X0
+	MOVO        X6, X0
+	PADDD       k<>+176(SB), X0
 	SHA256RNDS2 X0, X4, X2
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X2, X4
@@ -7245,8 +7245,8 @@ loaded3:
 	PALIGNR     $0x04, X6, X0
 	PADDD       X0, X1
 	SHA256MSG2  X3, X1
-	MOVO        k<>+192(SB), X0
-	PADDD       X3, X0
+	MOVO        X3, X0
+	PADDD       k<>+192(SB), X0
 	SHA256RNDS2 X0, X4, X2
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X2, X4
@@ -7257,8 +7257,8 @@ loaded3:
 	PALIGNR     $0x04, X3, X0
 	PADDD       X0, X5
 	SHA256MSG2  X1, X5
-	MOVO        k<>+208(SB), X0
-	PADDD       X1, X0
+	MOVO        X1, X0
+	PADDD       k<>+208(SB), X0
 	SHA256RNDS2 X0, X4, X2
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X2, X4
@@ -7269,15 +7269,15 @@ loaded3:
 	PALIGNR     $0x04, X1, X0
 	PADDD       X0, X6
 	SHA256MSG2  X5, X6
-	MOVO        k<>+224(SB), X0
-	PADDD       X5, X0
+	MOVO        X5, X0
+	PADDD       k<>+224(SB), X0
 	SHA256RNDS2 X0, X4, X2
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X2, X4
 
 	// Rounds 60 to 63
-	MOVO        k<>+240(SB), X0
-	PADDD       X6, X0
+	MOVO        X6, X0
+	PADDD       k<>+240(SB), X0
 	SHA256RNDS2 X0, X4, X2
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X2, X4
@@ -7410,22 +7410,22 @@ loop2:
 	MOVOU      X3, X8
 
 	// Rounds 0 to 3
-	MOVO        k<>+0(SB), X0
-	PADDD       X1, X0
+	MOVO        X1, X0
+	PADDD       k<>+0(SB), X0
 	SHA256RNDS2 X0, X4, X3
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X3, X4
 
 	// Rounds 4 to 7
-	MOVO        k<>+16(SB), X0
-	PADDD       X2, X0
+	MOVO        X2, X0
+	PADDD       k<>+16(SB), X0
 	SHA256RNDS2 X0, X4, X3
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X3, X4
 
 	// Rounds 8 to 11
-	MOVO        k<>+32(SB), X0
-	PADDD       X5, X0
+	MOVO        X5, X0
+	PADDD       k<>+32(SB), X0
 	SHA256RNDS2 X0, X4, X3
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X3, X4
@@ -7436,8 +7436,8 @@ loop2:
 	PALIGNR     $0x04, X5, X0
 	PADDD       X0, X1
 	SHA256MSG2  X6, X1
-	MOVO        k<>+48(SB), X0
-	PADDD       X6, X0
+	MOVO        X6, X0
+	PADDD       k<>+48(SB), X0
 	SHA256RNDS2 X0, X4, X3
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X3, X4
@@ -7448,8 +7448,8 @@ loop2:
 	PALIGNR     $0x04, X6, X0
 	PADDD       X0, X2
 	SHA256MSG2  X1, X2
-	MOVO        k<>+64(SB), X0
-	PADDD       X1, X0
+	MOVO        X1, X0
+	PADDD       k<>+64(SB), X0
 	SHA256RNDS2 X0, X4, X3
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X3, X4
@@ -7460,8 +7460,8 @@ loop2:
 	PALIGNR     $0x04, X1, X0
 	PADDD       X0, X5
 	SHA256MSG2  X2, X5
-	MOVO        k<>+80(SB), X0
-	PADDD       X2, X0
+	MOVO        X2, X0
+	PADDD       k<>+80(SB), X0
 	SHA256RNDS2 X0, X4, X3
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X3, X4
@@ -7472,8 +7472,8 @@ loop2:
 	PALIGNR     $0x04, X2, X0
 	PADDD       X0, X6
 	SHA256MSG2  X5, X6
-	MOVO        k<>+96(SB), X0
-	PADDD       X5, X0
+	MOVO        X5, X0
+	PADDD       k<>+96(SB), X0
 	SHA256RNDS2 X0, X4, X3
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X3, X4
@@ -7484,8 +7484,8 @@ loop2:
 	PALIGNR     $0x04, X5, X0
 	PADDD       X0, X1
 	SHA256MSG2  X6, X1
-	MOVO        k<>+112(SB), X0
-	PADDD       X6, X0
+	MOVO        X6, X0
+	PADDD       k<>+112(SB), X0
 	SHA256RNDS2 X0, X4, X3
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X3, X4
@@ -7496,8 +7496,8 @@ loop2:
 	PALIGNR     $0x04, X6, X0
 	PADDD       X0, X2
 	SHA256MSG2  X1, X2
-	MOVO        k<>+128(SB), X0
-	PADDD       X1, X0
+	MOVO        X1, X0
+	PADDD       k<>+128(SB), X0
 	SHA256RNDS2 X0, X4, X3
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X3, X4
@@ -7508,8 +7508,8 @@ loop2:
 	PALIGNR     $0x04, X1, X0
 	PADDD       X0, X5
 	SHA256MSG2  X2, X5
-	MOVO        k<>+144(SB), X0
-	PADDD       X2, X0
+	MOVO        X2, X0
+	PADDD       k<>+144(SB), X0
 	SHA256RNDS2 X0, X4, X3
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X3, X4
@@ -7520,8 +7520,8 @@ loop2:
 	PALIGNR     $0x04, X2, X0
 	PADDD       X0, X6
 	SHA256MSG2  X5, X6
-	MOVO        k<>+160(SB), X0
-	PADDD       X5, X0
+	MOVO        X5, X0
+	PADDD       k<>+160(SB), X0
 	SHA256RNDS2 X0, X4, X3
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X3, X4
@@ -7532,8 +7532,8 @@ loop2:
 	PALIGNR     $0x04, X5, X0
 	PADDD       X0, X1
 	SHA256MSG2  X6, X1
-	MOVO        k<>+176(SB), X0
-	PADDD       X6, X0
+	MOVO        X6, X0
+	PADDD       k<>+176(SB), X0
 	SHA256RNDS2 X0, X4, X3
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X3, X4
@@ -7544,8 +7544,8 @@ loop2:
 	PALIGNR     $0x04, X6, X0
 	PADDD       X0, X2
 	SHA256MSG2  X1, X2
-	MOVO        k<>+192(SB), X0
-	PADDD       X1, X0
+	MOVO        X1, X0
+	PADDD       k<>+192(SB), X0
 	SHA256RNDS2 X0, X4, X3
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X3, X4
@@ -7556,8 +7556,8 @@ loop2:
 	PALIGNR     $0x04, X1, X0
 	PADDD       X0, X5
 	SHA256MSG2  X2, X5
-	MOVO        k<>+208(SB), X0
-	PADDD       X2, X0
+	MOVO        X2, X0
+	PADDD       k<>+208(SB), X0
 	SHA256RNDS2 X0, X4, X3
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X3, X4
@@ -7568,15 +7568,15 @@ loop2:
 	PALIGNR     $0x04, X2, X0
 	PADDD       X0, X6
 	SHA256MSG2  X5, X6
-	MOVO        k<>+224(SB), X0
-	PADDD       X5, X0
+	MOVO        X5, X0
+	PADDD       k<>+224(SB), X0
 	SHA256RNDS2 X0, X4, X3
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X3, X4
 
 	// Rounds 60 to 63
-	MOVO        k<>+240(SB), X0
-	PADDD       X6, X0
+	MOVO        X6, X0
+	PADDD       k<>+240(SB), X0
 	SHA256RNDS2 X0, X4, X3
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X3, X4
@@ -7664,37 +7664,37 @@ loop5:
 	MOVO       X7, 176(AX)
 
 	// Rounds 0 to 3
-	MOVO        k<>+0(SB), X0
-	PADDD       X1, X0
+	MOVO        X1, X0
+	PADDD       k<>+0(SB), X0
 	SHA256RNDS2 X0, X6, X5
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X5, X6
-	MOVO        k<>+0(SB), X0
-	PADDD       X3, X0
+	MOVO        X3, X0
+	PADDD       k<>+0(SB), X0
 	SHA256RNDS2 X0, X8, X7
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X7, X8
 
 	// Rounds 4 to 7
-	MOVO        k<>+16(SB), X0
-	PADDD       X2, X0
+	MOVO        X2, X0
+	PADDD       k<>+16(SB), X0
 	SHA256RNDS2 X0, X6, X5
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X5, X6
-	MOVO        k<>+16(SB), X0
-	PADDD       X4, X0
+	MOVO        X4, X0
+	PADDD       k<>+16(SB), X0
 	SHA256RNDS2 X0, X8, X7
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X7, X8
 
 	// Rounds 8 to 11
-	MOVO        k<>+32(SB), X0
-	PADDD       X9, X0
+	MOVO        X9, X0
+	PADDD       k<>+32(SB), X0
 	SHA256RNDS2 X0, X6, X5
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X5, X6
-	MOVO        k<>+32(SB), X0
-	PADDD       X11, X0
+	MOVO        X11, X0
+	PADDD       k<>+32(SB), X0
 	SHA256RNDS2 X0, X8, X7
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X7, X8
@@ -7705,8 +7705,8 @@ loop5:
 	PALIGNR     $0x04, X9, X0
 	PADDD       X0, X1
 	SHA256MSG2  X10, X1
-	MOVO        k<>+48(SB), X0
-	PADDD       X10, X0
+	MOVO        X10, X0
+	PADDD       k<>+48(SB), X0
 	SHA256RNDS2 X0, X6, X5
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X5, X6
@@ -7715,8 +7715,8 @@ loop5:
 	PALIGNR     $0x04, X11, X0
 	PADDD       X0, X3
 	SHA256MSG2  X12, X3
-	MOVO        k<>+48(SB), X0
-	PADDD       X12, X0
+	MOVO        X12, X0
+	PADDD       k<>+48(SB), X0
 	SHA256RNDS2 X0, X8, X7
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X7, X8
@@ -7727,8 +7727,8 @@ loop5:
 	PALIGNR     $0x04, X10, X0
 	PADDD       X0, X2
 	SHA256MSG2  X1, X2
-	MOVO        k<>+64(SB), X0
-	PADDD       X1, X0
+	MOVO        X1, X0
+	PADDD       k<>+64(SB), X0
 	SHA256RNDS2 X0, X6, X5
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X5, X6
@@ -7737,8 +7737,8 @@ loop5:
 	PALIGNR     $0x04, X12, X0
 	PADDD       X0, X4
 	SHA256MSG2  X3, X4
-	MOVO        k<>+64(SB), X0
-	PADDD       X3, X0
+	MOVO        X3, X0
+	PADDD       k<>+64(SB), X0
 	SHA256RNDS2 X0, X8, X7
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X7, X8
@@ -7749,8 +7749,8 @@ loop5:
 	PALIGNR     $0x04, X1, X0
 	PADDD       X0, X9
 	SHA256MSG2  X2, X9
-	MOVO        k<>+80(SB), X0
-	PADDD       X2, X0
+	MOVO        X2, X0
+	PADDD       k<>+80(SB), X0
 	SHA256RNDS2 X0, X6, X5
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X5, X6
@@ -7759,8 +7759,8 @@ loop5:
 	PALIGNR     $0x04, X3, X0
 	PADDD       X0, X11
 	SHA256MSG2  X4, X11
-	MOVO        k<>+80(SB), X0
-	PADDD       X4, X0
+	MOVO        X4, X0
+	PADDD       k<>+80(SB), X0
 	SHA256RNDS2 X0, X8, X7
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X7, X8
@@ -7771,8 +7771,8 @@ loop5:
 	PALIGNR     $0x04, X2, X0
 	PADDD       X0, X10
 	SHA256MSG2  X9, X10
-	MOVO        k<>+96(SB), X0
-	PADDD       X9, X0
+	MOVO        X9, X0
+	PADDD       k<>+96(SB), X0
 	SHA256RNDS2 X0, X6, X5
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X5, X6
@@ -7781,8 +7781,8 @@ loop5:
 	PALIGNR     $0x04, X4, X0
 	PADDD       X0, X12
 	SHA256MSG2  X11, X12
-	MOVO        k<>+96(SB), X0
-	PADDD       X11, X0
+	MOVO        X11, X0
+	PADDD       k<>+96(SB), X0
 	SHA256RNDS2 X0, X8, X7
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X7, X8
@@ -7793,8 +7793,8 @@ loop5:
 	PALIGNR     $0x04, X9, X0
 	PADDD       X0, X1
 	SHA256MSG2  X10, X1
-	MOVO        k<>+112(SB), X0
-	PADDD       X10, X0
+	MOVO        X10, X0
+	PADDD       k<>+112(SB), X0
 	SHA256RNDS2 X0, X6, X5
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X5, X6
@@ -7803,8 +7803,8 @@ loop5:
 	PALIGNR     $0x04, X11, X0
 	PADDD       X0, X3
 	SHA256MSG2  X12, X3
-	MOVO        k<>+112(SB), X0
-	PADDD       X12, X0
+	MOVO        X12, X0
+	PADDD       k<>+112(SB), X0
 	SHA256RNDS2 X0, X8, X7
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X7, X8
@@ -7815,8 +7815,8 @@ loop5:
 	PALIGNR     $0x04, X10, X0
 	PADDD       X0, X2
 	SHA256MSG2  X1, X2
-	MOVO        k<>+128(SB), X0
-	PADDD       X1, X0
+	MOVO        X1, X0
+	PADDD       k<>+128(SB), X0
 	SHA256RNDS2 X0, X6, X5
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X5, X6
@@ -7825,8 +7825,8 @@ loop5:
 	PALIGNR     $0x04, X12, X0
 	PADDD       X0, X4
 	SHA256MSG2  X3, X4
-	MOVO        k<>+128(SB), X0
-	PADDD       X3, X0
+	MOVO        X3, X0
+	PADDD       k<>+128(SB), X0
 	SHA256RNDS2 X0, X8, X7
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X7, X8
@@ -7837,8 +7837,8 @@ loop5:
 	PALIGNR     $0x04, X1, X0
 	PADDD       X0, X9
 	SHA256MSG2  X2, X9
-	MOVO        k<>+144(SB), X0
-	PADDD       X2, X0
+	MOVO        X2, X0
+	PADDD       k<>+144(SB), X0
 	SHA256RNDS2 X0, X6, X5
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X5, X6
@@ -7847,8 +7847,8 @@ loop5:
 	PALIGNR     $0x04, X3, X0
 	PADDD       X0, X11
 	SHA256MSG2  X4, X11
-	MOVO        k<>+144(SB), X0
-	PADDD       X4, X0
+	MOVO        X4, X0
+	PADDD       k<>+144(SB), X0
 	SHA256RNDS2 X0, X8, X7
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X7, X8
@@ -7859,8 +7859,8 @@ loop5:
 	PALIGNR     $0x04, X2, X0
 	PADDD       X0, X10
 	SHA256MSG2  X9, X10
-	MOVO        k<>+160(SB), X0
-	PADDD       X9, X0
+	MOVO        X9, X0
+	PADDD       k<>+160(SB), X0
 	SHA256RNDS2 X0, X6, X5
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X5, X6
@@ -7869,8 +7869,8 @@ loop5:
 	PALIGNR     $0x04, X4, X0
 	PADDD       X0, X12
 	SHA256MSG2  X11, X12
-	MOVO        k<>+160(SB), X0
-	PADDD       X11, X0
+	MOVO        X11, X0
+	PADDD       k<>+160(SB), X0
 	SHA256RNDS2 X0, X8, X7
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X7, X8
@@ -7881,8 +7881,8 @@ loop5:
 	PALIGNR     $0x04, X9, X0
 	PADDD       X0, X1
 	SHA256MSG2  X10, X1
-	MOVO        k<>+176(SB), X0
-	PADDD       X10, X0
+	MOVO        X10, X0
+	PADDD       k<>+176(SB), X0
 	SHA256RNDS2 X0, X6, X5
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X5, X6
@@ -7891,8 +7891,8 @@ loop5:
 	PALIGNR     $0x04, X11, X0
 	PADDD       X0, X3
 	SHA256MSG2  X12, X3
-	MOVO        k<>+176(SB), X0
-	PADDD       X12, X0
+	MOVO        X12, X0
+	PADDD       k<>+176(SB), X0
 	SHA256RNDS2 X0, X8, X7
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X7, X8
@@ -7903,8 +7903,8 @@ loop5:
 	PALIGNR     $0x04, X10, X0
 	PADDD       X0, X2
 	SHA256MSG2  X1, X2
-	MOVO        k<>+192(SB), X0
-	PADDD       X1, X0
+	MOVO        X1, X0
+	PADDD       k<>+192(SB), X0
 	SHA256RNDS2 X0, X6, X5
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X5, X6
@@ -7913,8 +7913,8 @@ loop5:
 	PALIGNR     $0x04, X12, X0
 	PADDD       X0, X4
 	SHA256MSG2  X3, X4
-	MOVO        k<>+192(SB), X0
-	PADDD       X3, X0
+	MOVO        X3, X0
+	PADDD       k<>+192(SB), X0
 	SHA256RNDS2 X0, X8, X7
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X7, X8
@@ -7925,8 +7925,8 @@ loop5:
 	PALIGNR     $0x04, X1, X0
 	PADDD       X0, X9
 	SHA256MSG2  X2, X9
-	MOVO        k<>+208(SB), X0
-	PADDD       X2, X0
+	MOVO        X2, X0
+	PADDD       k<>+208(SB), X0
 	SHA256RNDS2 X0, X6, X5
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X5, X6
@@ -7935,8 +7935,8 @@ loop5:
 	PALIGNR     $0x04, X3, X0
 	PADDD       X0, X11
 	SHA256MSG2  X4, X11
-	MOVO        k<>+208(SB), X0
-	PADDD       X4, X0
+	MOVO        X4, X0
+	PADDD       k<>+208(SB), X0
 	SHA256RNDS2 X0, X8, X7
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X7, X8
@@ -7947,8 +7947,8 @@ loop5:
 	PALIGNR     $0x04, X2, X0
 	PADDD       X0, X10
 	SHA256MSG2  X9, X10
-	MOVO        k<>+224(SB), X0
-	PADDD       X9, X0
+	MOVO        X9, X0
+	PADDD       k<>+224(SB), X0
 	SHA256RNDS2 X0, X6, X5
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X5, X6
@@ -7957,20 +7957,20 @@ loop5:
 	PALIGNR     $0x04, X4, X0
 	PADDD       X0, X12
 	SHA256MSG2  X11, X12
-	MOVO        k<>+224(SB), X0
-	PADDD       X11, X0
+	MOVO        X11, X0
+	PADDD       k<>+224(SB), X0
 	SHA256RNDS2 X0, X8, X7
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X7, X8
 
 	// Rounds 60 to 63
-	MOVO        k<>+240(SB), X0
-	PADDD       X10, X0
+	MOVO        X10, X0
+	PADDD       k<>+240(SB), X0
 	SHA256RNDS2 X0, X6, X5
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X5, X6
-	MOVO        k<>+240(SB), X0
-	PADDD       X12, X0
+	MOVO        X12, X0
+	PADDD       k<>+240(SB), X0
 	SHA256RNDS2 X0, X8, X7
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X7, X8
@@ -8107,52 +8107,52 @@ loop8:
 	MOVO       X5, 272(AX)
 
 	// Rounds 0 to 3
-	MOVO        k<>+0(SB), X0
-	PADDD       (AX), X0
+	MOVO        (AX), X0
+	PADDD       k<>+0(SB), X0
 	SHA256RNDS2 X0, X2, X1
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X1, X2
-	MOVO        k<>+0(SB), X0
-	PADDD       96(AX), X0
+	MOVO        96(AX), X0
+	PADDD       k<>+0(SB), X0
 	SHA256RNDS2 X0, X4, X3
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X3, X4
-	MOVO        k<>+0(SB), X0
-	PADDD       192(AX), X0
+	MOVO        192(AX), X0
+	PADDD       k<>+0(SB), X0
 	SHA256RNDS2 X0, X6, X5
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X5, X6
 
 	// Rounds 4 to 7
-	MOVO        k<>+16(SB), X0
-	PADDD       16(AX), X0
+	MOVO        16(AX), X0
+	PADDD       k<>+16(SB), X0
 	SHA256RNDS2 X0, X2, X1
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X1, X2
-	MOVO        k<>+16(SB), X0
-	PADDD       112(AX), X0
+	MOVO        112(AX), X0
+	PADDD       k<>+16(SB), X0
 	SHA256RNDS2 X0, X4, X3
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X3, X4
-	MOVO        k<>+16(SB), X0
-	PADDD       208(AX), X0
+	MOVO        208(AX), X0
+	PADDD       k<>+16(SB), X0
 	SHA256RNDS2 X0, X6, X5
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X5, X6
 
 	// Rounds 8 to 11
-	MOVO        k<>+32(SB), X0
-	PADDD       32(AX), X0
+	MOVO        32(AX), X0
+	PADDD       k<>+32(SB), X0
 	SHA256RNDS2 X0, X2, X1
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X1, X2
-	MOVO        k<>+32(SB), X0
-	PADDD       128(AX), X0
+	MOVO        128(AX), X0
+	PADDD       k<>+32(SB), X0
 	SHA256RNDS2 X0, X4, X3
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X3, X4
-	MOVO        k<>+32(SB), X0
-	PADDD       224(AX), X0
+	MOVO        224(AX), X0
+	PADDD       k<>+32(SB), X0
 	SHA256RNDS2 X0, X6, X5
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X5, X6
@@ -8164,8 +8164,8 @@ loop8:
 	PALIGNR     $0x04, 32(AX), X0
 	PADDD       X0, X10
 	SHA256MSG2  X7, X10
-	MOVO        k<>+48(SB), X0
-	PADDD       X7, X0
+	MOVO        X7, X0
+	PADDD       k<>+48(SB), X0
 	SHA256RNDS2 X0, X2, X1
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X1, X2
@@ -8176,8 +8176,8 @@ loop8:
 	PALIGNR     $0x04, 128(AX), X0
 	PADDD       X0, X7
 	SHA256MSG2  X8, X7
-	MOVO        k<>+48(SB), X0
-	PADDD       X8, X0
+	MOVO        X8, X0
+	PADDD       k<>+48(SB), X0
 	SHA256RNDS2 X0, X4, X3
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X3, X4
@@ -8188,8 +8188,8 @@ loop8:
 	PALIGNR     $0x04, 224(AX), X0
 	PADDD       X0, X8
 	SHA256MSG2  X9, X8
-	MOVO        k<>+48(SB), X0
-	PADDD       X9, X0
+	MOVO        X9, X0
+	PADDD       k<>+48(SB), X0
 	SHA256RNDS2 X0, X6, X5
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X5, X6
@@ -8202,8 +8202,8 @@ loop8:
 	PALIGNR     $0x04, 48(AX), X0
 	PADDD       X0, X9
 	SHA256MSG2  X10, X9
-	MOVO        k<>+64(SB), X0
-	PADDD       X10, X0
+	MOVO        X10, X0
+	PADDD       k<>+64(SB), X0
 	SHA256RNDS2 X0, X2, X1
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X1, X2
@@ -8214,8 +8214,8 @@ loop8:
 	PALIGNR     $0x04, 144(AX), X0
 	PADDD       X0, X10
 	SHA256MSG2  X7, X10
-	MOVO        k<>+64(SB), X0
-	PADDD       X7, X0
+	MOVO        X7, X0
+	PADDD       k<>+64(SB), X0
 	SHA256RNDS2 X0, X4, X3
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X3, X4
@@ -8226,8 +8226,8 @@ loop8:
 	PALIGNR     $0x04, 240(AX), X0
 	PADDD       X0, X7
 	SHA256MSG2  X8, X7
-	MOVO        k<>+64(SB), X0
-	PADDD       X8, X0
+	MOVO        X8, X0
+	PADDD       k<>+64(SB), X0
 	SHA256RNDS2 X0, X6, X5
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X5, X6
@@ -8240,8 +8240,8 @@ loop8:
 	PALIGNR     $0x04, (AX), X0
 	PADDD       X0, X8
 	SHA256MSG2  X9, X8
-	MOVO        k<>+80(SB), X0
-	PADDD       X9, X0
+	MOVO        X9, X0
+	PADDD       k<>+80(SB), X0
 	SHA256RNDS2 X0, X2, X1
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X1, X2
@@ -8252,8 +8252,8 @@ loop8:
 	PALIGNR     $0x04, 96(AX), X0
 	PADDD       X0, X9
 	SHA256MSG2  X10, X9
-	MOVO        k<>+80(SB), X0
-	PADDD       X10, X0
+	MOVO        X10, X0
+	PADDD       k<>+80(SB), X0
 	SHA256RNDS2 X0, X4, X3
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X3, X4
@@ -8264,8 +8264,8 @@ loop8:
 	PALIGNR     $0x04, 192(AX), X0
 	PADDD       X0, X10
 	SHA256MSG2  X7, X10
-	MOVO        k<>+80(SB), X0
-	PADDD       X7, X0
+	MOVO        X7, X0
+	PADDD       k<>+80(SB), X0
 	SHA256RNDS2 X0, X6, X5
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X5, X6
@@ -8278,8 +8278,8 @@ loop8:
 	PALIGNR     $0x04, 16(AX), X0
 	PADDD       X0, X7
 	SHA256MSG2  X8, X7
-	MOVO        k<>+96(SB), X0
-	PADDD       X8, X0
+	MOVO        X8, X0
+	PADDD       k<>+96(SB), X0
 	SHA256RNDS2 X0, X2, X1
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X1, X2
@@ -8290,8 +8290,8 @@ loop8:
 	PALIGNR     $0x04, 112(AX), X0
 	PADDD       X0, X8
 	SHA256MSG2  X9, X8
-	MOVO        k<>+96(SB), X0
-	PADDD       X9, X0
+	MOVO        X9, X0
+	PADDD       k<>+96(SB), X0
 	SHA256RNDS2 X0, X4, X3
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X3, X4
@@ -8302,8 +8302,8 @@ loop8:
 	PALIGNR     $0x04, 208(AX), X0
 	PADDD       X0, X9
 	SHA256MSG2  X10, X9
-	MOVO        k<>+96(SB), X0
-	PADDD       X10, X0
+	MOVO        X10, X0
+	PADDD       k<>+96(SB), X0
 	SHA256RNDS2 X0, X6, X5
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X5, X6
@@ -8316,8 +8316,8 @@ loop8:
 	PALIGNR     $0x04, 32(AX), X0
 	PADDD       X0, X10
 	SHA256MSG2  X7, X10
-	MOVO        k<>+112(SB), X0
-	PADDD       X7, X0
+	MOVO        X7, X0
+	PADDD       k<>+112(SB), X0
 	SHA256RNDS2 X0, X2, X1
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X1, X2
@@ -8328,8 +8328,8 @@ loop8:
 	PALIGNR     $0x04, 128(AX), X0
 	PADDD       X0, X7
 	SHA256MSG2  X8, X7
-	MOVO        k<>+112(SB), X0
-	PADDD       X8, X0
+	MOVO        X8, X0
+	PADDD       k<>+112(SB), X0
 	SHA256RNDS2 X0, X4, X3
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X3, X4
@@ -8340,8 +8340,8 @@ loop8:
 	PALIGNR     $0x04, 224(AX), X0
 	PADDD       X0, X8
 	SHA256MSG2  X9, X8
-	MOVO        k<>+112(SB), X0
-	PADDD       X9, X0
+	MOVO        X9, X0
+	PADDD       k<>+112(SB), X0
 	SHA256RNDS2 X0, X6, X5
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X5, X6
@@ -8354,8 +8354,8 @@ loop8:
 	PALIGNR     $0x04, 48(AX), X0
 	PADDD       X0, X9
 	SHA256MSG2  X10, X9
-	MOVO        k<>+128(SB), X0
-	PADDD       X10, X0
+	MOVO        X10, X0
+	PADDD       k<>+128(SB), X0
 	SHA256RNDS2 X0, X2, X1
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X1, X2
@@ -8366,8 +8366,8 @@ loop8:
 	PALIGNR     $0x04, 144(AX), X0
 	PADDD       X0, X10
 	SHA256MSG2  X7, X10
-	MOVO        k<>+128(SB), X0
-	PADDD       X7, X0
+	MOVO        X7, X0
+	PADDD       k<>+128(SB), X0
 	SHA256RNDS2 X0, X4, X3
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X3, X4
@@ -8378,8 +8378,8 @@ loop8:
 	PALIGNR     $0x04, 240(AX), X0
 	PADDD       X0, X7
 	SHA256MSG2  X8, X7
-	MOVO        k<>+128(SB), X0
-	PADDD       X8, X0
+	MOVO        X8, X0
+	PADDD       k<>+128(SB), X0
 	SHA256RNDS2 X0, X6, X5
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X5, X6
@@ -8392,8 +8392,8 @@ loop8:
 	PALIGNR     $0x04, (AX), X0
 	PADDD       X0, X8
 	SHA256MSG2  X9, X8
-	MOVO        k<>+144(SB), X0
-	PADDD       X9, X0
+	MOVO        X9, X0
+	PADDD       k<>+144(SB), X0
 	SHA256RNDS2 X0, X2, X1
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X1, X2
@@ -8404,8 +8404,8 @@ loop8:
 	PALIGNR     $0x04, 96(AX), X0
 	PADDD       X0, X9
 	SHA256MSG2  X10, X9
-	MOVO        k<>+144(SB), X0
-	PADDD       X10, X0
+	MOVO        X10, X0
+	PADDD       k<>+144(SB), X0
 	SHA256RNDS2 X0, X4, X3
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X3, X4
@@ -8416,8 +8416,8 @@ loop8:
 	PALIGNR     $0x04, 192(AX), X0
 	PADDD       X0, X10
 	SHA256MSG2  X7, X10
-	MOVO        k<>+144(SB), X0
-	PADDD       X7, X0
+	MOVO        X7, X0
+	PADDD       k<>+144(SB), X0
 	SHA256RNDS2 X0, X6, X5
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X5, X6
@@ -8430,8 +8430,8 @@ loop8:
 	PALIGNR     $0x04, 16(AX), X0
 	PADDD       X0, X7
 	SHA256MSG2  X8, X7
-	MOVO        k<>+160(SB), X0
-	PADDD       X8, X0
+	MOVO        X8, X0
+	PADDD       k<>+160(SB), X0
 	SHA256RNDS2 X0, X2, X1
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X1, X2
@@ -8442,8 +8442,8 @@ loop8:
 	PALIGNR     $0x04, 112(AX), X0
 	PADDD       X0, X8
 	SHA256MSG2  X9, X8
-	MOVO        k<>+160(SB), X0
-	PADDD       X9, X0
+	MOVO        X9, X0
+	PADDD       k<>+160(SB), X0
 	SHA256RNDS2 X0, X4, X3
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X3, X4
@@ -8454,8 +8454,8 @@ loop8:
 	PALIGNR     $0x04, 208(AX), X0
 	PADDD       X0, X9
 	SHA256MSG2  X10, X9
-	MOVO        k<>+160(SB), X0
-	PADDD       X10, X0
+	MOVO        X10, X0
+	PADDD       k<>+160(SB), X0
 	SHA256RNDS2 X0, X6, X5
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X5, X6
@@ -8468,8 +8468,8 @@ loop8:
 	PALIGNR     $0x04, 32(AX), X0
 	PADDD       X0, X10
 	SHA256MSG2  X7, X10
-	MOVO        k<>+176(SB), X0
-	PADDD       X7, X0
+	MOVO        X7, X0
+	PADDD       k<>+176(SB), X0
 	SHA256RNDS2 X0, X2, X1
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X1, X2
@@ -8480,8 +8480,8 @@ loop8:
 	PALIGNR     $0x04, 128(AX), X0
 	PADDD       X0, X7
 	SHA256MSG2  X8, X7
-	MOVO        k<>+176(SB), X0
-	PADDD       X8, X0
+	MOVO        X8, X0
+	PADDD       k<>+176(SB), X0
 	SHA256RNDS2 X0, X4, X3
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X3, X4
@@ -8492,8 +8492,8 @@ loop8:
 	PALIGNR     $0x04, 224(AX), X0
 	PADDD       X0, X8
 	SHA256MSG2  X9, X8
-	MOVO        k<>+176(SB), X0
-	PADDD       X9, X0
+	MOVO        X9, X0
+	PADDD       k<>+176(SB), X0
 	SHA256RNDS2 X0, X6, X5
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X5, X6
@@ -8506,8 +8506,8 @@ loop8:
 	PALIGNR     $0x04, 48(AX), X0
 	PADDD       X0, X9
 	SHA256MSG2  X10, X9
-	MOVO        k<>+192(SB), X0
-	PADDD       X10, X0
+	MOVO        X10, X0
+	PADDD       k<>+192(SB), X0
 	SHA256RNDS2 X0, X2, X1
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X1, X2
@@ -8518,8 +8518,8 @@ loop8:
 	PALIGNR     $0x04, 144(AX), X0
 	PADDD       X0, X10
 	SHA256MSG2  X7, X10
-	MOVO        k<>+192(SB), X0
-	PADDD       X7, X0
+	MOVO        X7, X0
+	PADDD       k<>+192(SB), X0
 	SHA256RNDS2 X0, X4, X3
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X3, X4
@@ -8530,8 +8530,8 @@ loop8:
 	PALIGNR     $0x04, 240(AX), X0
 	PADDD       X0, X7
 	SHA256MSG2  X8, X7
-	MOVO        k<>+192(SB), X0
-	PADDD       X8, X0
+	MOVO        X8, X0
+	PADDD       k<>+192(SB), X0
 	SHA256RNDS2 X0, X6, X5
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X5, X6
@@ -8544,8 +8544,8 @@ loop8:
 	PALIGNR     $0x04, (AX), X0
 	PADDD       X0, X8
 	SHA256MSG2  X9, X8
-	MOVO        k<>+208(SB), X0
-	PADDD       X9, X0
+	MOVO        X9, X0
+	PADDD       k<>+208(SB), X0
 	SHA256RNDS2 X0, X2, X1
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X1, X2
@@ -8556,8 +8556,8 @@ loop8:
 	PALIGNR     $0x04, 96(AX), X0
 	PADDD       X0, X9
 	SHA256MSG2  X10, X9
-	MOVO        k<>+208(SB), X0
-	PADDD       X10, X0
+	MOVO        X10, X0
+	PADDD       k<>+208(SB), X0
 	SHA256RNDS2 X0, X4, X3
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X3, X4
@@ -8568,8 +8568,8 @@ loop8:
 	PALIGNR     $0x04, 192(AX), X0
 	PADDD       X0, X10
 	SHA256MSG2  X7, X10
-	MOVO        k<>+208(SB), X0
-	PADDD       X7, X0
+	MOVO        X7, X0
+	PADDD       k<>+208(SB), X0
 	SHA256RNDS2 X0, X6, X5
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X5, X6
@@ -8582,8 +8582,8 @@ loop8:
 	PALIGNR     $0x04, 16(AX), X0
 	PADDD       X0, X7
 	SHA256MSG2  X8, X7
-	MOVO        k<>+224(SB), X0
-	PADDD       X8, X0
+	MOVO        X8, X0
+	PADDD       k<>+224(SB), X0
 	SHA256RNDS2 X0, X2, X1
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X1, X2
@@ -8593,8 +8593,8 @@ loop8:
 	PALIGNR     $0x04, 112(AX), X0
 	PADDD       X0, X8
 	SHA256MSG2  X9, X8
-	MOVO        k<>+224(SB), X0
-	PADDD       X9, X0
+	MOVO        X9, X0
+	PADDD       k<>+224(SB), X0
 	SHA256RNDS2 X0, X4, X3
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X3, X4
@@ -8604,25 +8604,25 @@ loop8:
 	PALIGNR     $0x04, 208(AX), X0
 	PADDD       X0, X9
 	SHA256MSG2  X10, X9
-	MOVO        k<>+224(SB), X0
-	PADDD       X10, X0
+	MOVO        X10, X0
+	PADDD       k<>+224(SB), X0
 	SHA256RNDS2 X0, X6, X5
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X5, X6
 
 	// Rounds 60 to 63
-	MOVO        k<>+240(SB), X0
-	PADDD       X7, X0
+	MOVO        X7, X0
+	PADDD       k<>+240(SB), X0
 	SHA256RNDS2 X0, X2, X1
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X1, X2
-	MOVO        k<>+240(SB), X0
-	PADDD       X8, X0
+	MOVO        X8, X0
+	PADDD       k<>+240(SB), X0
 	SHA256RNDS2 X0, X4, X3
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X3, X4
-	MOVO        k<>+240(SB), X0
-	PADDD       X9, X0
+	MOVO        X9, X0
+	PADDD       k<>+240(SB), X0
 	SHA256RNDS2 X0, X6, X5
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X5, X6
@@ -8793,67 +8793,67 @@ loop11:
 	MOVO       X7, 368(AX)
 
 	// Rounds 0 to 3
-	MOVO        k<>+0(SB), X0
-	PADDD       (AX), X0
+	MOVO        (AX), X0
+	PADDD       k<>+0(SB), X0
 	SHA256RNDS2 X0, X2, X1
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X1, X2
-	MOVO        k<>+0(SB), X0
-	PADDD       96(AX), X0
+	MOVO        96(AX), X0
+	PADDD       k<>+0(SB), X0
 	SHA256RNDS2 X0, X4, X3
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X3, X4
-	MOVO        k<>+0(SB), X0
-	PADDD       192(AX), X0
+	MOVO        192(AX), X0
+	PADDD       k<>+0(SB), X0
 	SHA256RNDS2 X0, X6, X5
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X5, X6
-	MOVO        k<>+0(SB), X0
-	PADDD       288(AX), X0
+	MOVO        288(AX), X0
+	PADDD       k<>+0(SB), X0
 	SHA256RNDS2 X0, X8, X7
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X7, X8
 
 	// Rounds 4 to 7
-	MOVO        k<>+16(SB), X0
-	PADDD       16(AX), X0
+	MOVO        16(AX), X0
+	PADDD       k<>+16(SB), X0
 	SHA256RNDS2 X0, X2, X1
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X1, X2
-	MOVO        k<>+16(SB), X0
-	PADDD       112(AX), X0
+	MOVO        112(AX), X0
+	PADDD       k<>+16(SB), X0
 	SHA256RNDS2 X0, X4, X3
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X3, X4
-	MOVO        k<>+16(SB), X0
-	PADDD       208(AX), X0
+	MOVO        208(AX), X0
+	PADDD       k<>+16(SB), X0
 	SHA256RNDS2 X0, X6, X5
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X5, X6
-	MOVO        k<>+16(SB), X0
-	PADDD       304(AX), X0
+	MOVO        304(AX), X0
+	PADDD       k<>+16(SB), X0
 	SHA256RNDS2 X0, X8, X7
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X7, X8
 
 	// Rounds 8 to 11
-	MOVO        k<>+32(SB), X0
-	PADDD       32(AX), X0
+	MOVO        32(AX), X0
+	PADDD       k<>+32(SB), X0
 	SHA256RNDS2 X0, X2, X1
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X1, X2
-	MOVO        k<>+32(SB), X0
-	PADDD       128(AX), X0
+	MOVO        128(AX), X0
+	PADDD       k<>+32(SB), X0
 	SHA256RNDS2 X0, X4, X3
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X3, X4
-	MOVO        k<>+32(SB), X0
-	PADDD       224(AX), X0
+	MOVO        224(AX), X0
+	PADDD       k<>+32(SB), X0
 	SHA256RNDS2 X0, X6, X5
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X5, X6
-	MOVO        k<>+32(SB), X0
-	PADDD       320(AX), X0
+	MOVO        320(AX), X0
+	PADDD       k<>+32(SB), X0
 	SHA256RNDS2 X0, X8, X7
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X7, X8
@@ -8865,8 +8865,8 @@ loop11:
 	PALIGNR     $0x04, 32(AX), X0
 	PADDD       X0, X13
 	SHA256MSG2  X9, X13
-	MOVO        k<>+48(SB), X0
-	PADDD       X9, X0
+	MOVO        X9, X0
+	PADDD       k<>+48(SB), X0
 	SHA256RNDS2 X0, X2, X1
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X1, X2
@@ -8877,8 +8877,8 @@ loop11:
 	PALIGNR     $0x04, 128(AX), X0
 	PADDD       X0, X9
 	SHA256MSG2  X10, X9
-	MOVO        k<>+48(SB), X0
-	PADDD       X10, X0
+	MOVO        X10, X0
+	PADDD       k<>+48(SB), X0
 	SHA256RNDS2 X0, X4, X3
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X3, X4
@@ -8889,8 +8889,8 @@ loop11:
 	PALIGNR     $0x04, 224(AX), X0
 	PADDD       X0, X10
 	SHA256MSG2  X11, X10
-	MOVO        k<>+48(SB), X0
-	PADDD       X11, X0
+	MOVO        X11, X0
+	PADDD       k<>+48(SB), X0
 	SHA256RNDS2 X0, X6, X5
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X5, X6
@@ -8901,8 +8901,8 @@ loop11:
 	PALIGNR     $0x04, 320(AX), X0
 	PADDD       X0, X11
 	SHA256MSG2  X12, X11
-	MOVO        k<>+48(SB), X0
-	PADDD       X12, X0
+	MOVO        X12, X0
+	PADDD       k<>+48(SB), X0
 	SHA256RNDS2 X0, X8, X7
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X7, X8
@@ -8915,8 +8915,8 @@ loop11:
 	PALIGNR     $0x04, 48(AX), X0
 	PADDD       X0, X12
 	SHA256MSG2  X13, X12
-	MOVO        k<>+64(SB), X0
-	PADDD       X13, X0
+	MOVO        X13, X0
+	PADDD       k<>+64(SB), X0
 	SHA256RNDS2 X0, X2, X1
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X1, X2
@@ -8927,8 +8927,8 @@ loop11:
 	PALIGNR     $0x04, 144(AX), X0
 	PADDD       X0, X13
 	SHA256MSG2  X9, X13
-	MOVO        k<>+64(SB), X0
-	PADDD       X9, X0
+	MOVO        X9, X0
+	PADDD       k<>+64(SB), X0
 	SHA256RNDS2 X0, X4, X3
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X3, X4
@@ -8939,8 +8939,8 @@ loop11:
 	PALIGNR     $0x04, 240(AX), X0
 	PADDD       X0, X9
 	SHA256MSG2  X10, X9
-	MOVO        k<>+64(SB), X0
-	PADDD       X10, X0
+	MOVO        X10, X0
+	PADDD       k<>+64(SB), X0
 	SHA256RNDS2 X0, X6, X5
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X5, X6
@@ -8951,8 +8951,8 @@ loop11:
 	PALIGNR     $0x04, 336(AX), X0
 	PADDD       X0, X10
 	SHA256MSG2  X11, X10
-	MOVO        k<>+64(SB), X0
-	PADDD       X11, X0
+	MOVO        X11, X0
+	PADDD       k<>+64(SB), X0
 	SHA256RNDS2 X0, X8, X7
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X7, X8
@@ -8965,8 +8965,8 @@ loop11:
 	PALIGNR     $0x04, (AX), X0
 	PADDD       X0, X11
 	SHA256MSG2  X12, X11
-	MOVO        k<>+80(SB), X0
-	PADDD       X12, X0
+	MOVO        X12, X0
+	PADDD       k<>+80(SB), X0
 	SHA256RNDS2 X0, X2, X1
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X1, X2
@@ -8977,8 +8977,8 @@ loop11:
 	PALIGNR     $0x04, 96(AX), X0
 	PADDD       X0, X12
 	SHA256MSG2  X13, X12
-	MOVO        k<>+80(SB), X0
-	PADDD       X13, X0
+	MOVO        X13, X0
+	PADDD       k<>+80(SB), X0
 	SHA256RNDS2 X0, X4, X3
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X3, X4
@@ -8989,8 +8989,8 @@ loop11:
 	PALIGNR     $0x04, 192(AX), X0
 	PADDD       X0, X13
 	SHA256MSG2  X9, X13
-	MOVO        k<>+80(SB), X0
-	PADDD       X9, X0
+	MOVO        X9, X0
+	PADDD       k<>+80(SB), X0
 	SHA256RNDS2 X0, X6, X5
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X5, X6
@@ -9001,8 +9001,8 @@ loop11:
 	PALIGNR     $0x04, 288(AX), X0
 	PADDD       X0, X9
 	SHA256MSG2  X10, X9
-	MOVO        k<>+80(SB), X0
-	PADDD       X10, X0
+	MOVO        X10, X0
+	PADDD       k<>+80(SB), X0
 	SHA256RNDS2 X0, X8, X7
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X7, X8
@@ -9015,8 +9015,8 @@ loop11:
 	PALIGNR     $0x04, 16(AX), X0
 	PADDD       X0, X10
 	SHA256MSG2  X11, X10
-	MOVO        k<>+96(SB), X0
-	PADDD       X11, X0
+	MOVO        X11, X0
+	PADDD       k<>+96(SB), X0
 	SHA256RNDS2 X0, X2, X1
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X1, X2
@@ -9027,8 +9027,8 @@ loop11:
 	PALIGNR     $0x04, 112(AX), X0
 	PADDD       X0, X11
 	SHA256MSG2  X12, X11
-	MOVO        k<>+96(SB), X0
-	PADDD       X12, X0
+	MOVO        X12, X0
+	PADDD       k<>+96(SB), X0
 	SHA256RNDS2 X0, X4, X3
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X3, X4
@@ -9039,8 +9039,8 @@ loop11:
 	PALIGNR     $0x04, 208(AX), X0
 	PADDD       X0, X12
 	SHA256MSG2  X13, X12
-	MOVO        k<>+96(SB), X0
-	PADDD       X13, X0
+	MOVO        X13, X0
+	PADDD       k<>+96(SB), X0
 	SHA256RNDS2 X0, X6, X5
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X5, X6
@@ -9051,8 +9051,8 @@ loop11:
 	PALIGNR     $0x04, 304(AX), X0
 	PADDD       X0, X13
 	SHA256MSG2  X9, X13
-	MOVO        k<>+96(SB), X0
-	PADDD       X9, X0
+	MOVO        X9, X0
+	PADDD       k<>+96(SB), X0
 	SHA256RNDS2 X0, X8, X7
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X7, X8
@@ -9065,8 +9065,8 @@ loop11:
 	PALIGNR     $0x04, 32(AX), X0
 	PADDD       X0, X9
 	SHA256MSG2  X10, X9
-	MOVO        k<>+112(SB), X0
-	PADDD       X10, X0
+	MOVO        X10, X0
+	PADDD       k<>+112(SB), X0
 	SHA256RNDS2 X0, X2, X1
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X1, X2
@@ -9077,8 +9077,8 @@ loop11:
 	PALIGNR     $0x04, 128(AX), X0
 	PADDD       X0, X10
 	SHA256MSG2  X11, X10
-	MOVO        k<>+112(SB), X0
-	PADDD       X11, X0
+	MOVO        X11, X0
+	PADDD       k<>+112(SB), X0
 	SHA256RNDS2 X0, X4, X3
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X3, X4
@@ -9089,8 +9089,8 @@ loop11:
 	PALIGNR     $0x04, 224(AX), X0
 	PADDD       X0, X11
 	SHA256MSG2  X12, X11
-	MOVO        k<>+112(SB), X0
-	PADDD       X12, X0
+	MOVO        X12, X0
+	PADDD       k<>+112(SB), X0
 	SHA256RNDS2 X0, X6, X5
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X5, X6
@@ -9101,8 +9101,8 @@ loop11:
 	PALIGNR     $0x04, 320(AX), X0
 	PADDD       X0, X12
 	SHA256MSG2  X13, X12
-	MOVO        k<>+112(SB), X0
-	PADDD       X13, X0
+	MOVO        X13, X0
+	PADDD       k<>+112(SB), X0
 	SHA256RNDS2 X0, X8, X7
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X7, X8
@@ -9115,8 +9115,8 @@ loop11:
 	PALIGNR     $0x04, 48(AX), X0
 	PADDD       X0, X13
 	SHA256MSG2  X9, X13
-	MOVO        k<>+128(SB), X0
-	PADDD       X9, X0
+	MOVO        X9, X0
+	PADDD       k<>+128(SB), X0
 	SHA256RNDS2 X0, X2, X1
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X1, X2
@@ -9127,8 +9127,8 @@ loop11:
 	PALIGNR     $0x04, 144(AX), X0
 	PADDD       X0, X9
 	SHA256MSG2  X10, X9
-	MOVO        k<>+128(SB), X0
-	PADDD       X10, X0
+	MOVO        X10, X0
+	PADDD       k<>+128(SB), X0
 	SHA256RNDS2 X0, X4, X3
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X3, X4
@@ -9139,8 +9139,8 @@ loop11:
 	PALIGNR     $0x04, 240(AX), X0
 	PADDD       X0, X10
 	SHA256MSG2  X11, X10
-	MOVO        k<>+128(SB), X0
-	PADDD       X11, X0
+	MOVO        X11, X0
+	PADDD       k<>+128(SB), X0
 	SHA256RNDS2 X0, X6, X5
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X5, X6
@@ -9151,8 +9151,8 @@ loop11:
 	PALIGNR     $0x04, 336(AX), X0
 	PADDD       X0, X11
 	SHA256MSG2  X12, X11
-	MOVO        k<>+128(SB), X0
-	PADDD       X12, X0
+	MOVO        X12, X0
+	PADDD       k<>+128(SB), X0
 	SHA256RNDS2 X0, X8, X7
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X7, X8
@@ -9165,8 +9165,8 @@ loop11:
 	PALIGNR     $0x04, (AX), X0
 	PADDD       X0, X12
 	SHA256MSG2  X13, X12
-	MOVO        k<>+144(SB), X0
-	PADDD       X13, X0
+	MOVO        X13, X0
+	PADDD       k<>+144(SB), X0
 	SHA256RNDS2 X0, X2, X1
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X1, X2
@@ -9177,8 +9177,8 @@ loop11:
 	PALIGNR     $0x04, 96(AX), X0
 	PADDD       X0, X13
 	SHA256MSG2  X9, X13
-	MOVO        k<>+144(SB), X0
-	PADDD       X9, X0
+	MOVO        X9, X0
+	PADDD       k<>+144(SB), X0
 	SHA256RNDS2 X0, X4, X3
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X3, X4
@@ -9189,8 +9189,8 @@ loop11:
 	PALIGNR     $0x04, 192(AX), X0
 	PADDD       X0, X9
 	SHA256MSG2  X10, X9
-	MOVO        k<>+144(SB), X0
-	PADDD       X10, X0
+	MOVO        X10, X0
+	PADDD       k<>+144(SB), X0
 	SHA256RNDS2 X0, X6, X5
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X5, X6
@@ -9201,8 +9201,8 @@ loop11:
 	PALIGNR     $0x04, 288(AX), X0
 	PADDD       X0, X10
 	SHA256MSG2  X11, X10
-	MOVO        k<>+144(SB), X0
-	PADDD       X11, X0
+	MOVO        X11, X0
+	PADDD       k<>+144(SB), X0
 	SHA256RNDS2 X0, X8, X7
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X7, X8
@@ -9215,8 +9215,8 @@ loop11:
 	PALIGNR     $0x04, 16(AX), X0
 	PADDD       X0, X11
 	SHA256MSG2  X12, X11
-	MOVO        k<>+160(SB), X0
-	PADDD       X12, X0
+	MOVO        X12, X0
+	PADDD       k<>+160(SB), X0
 	SHA256RNDS2 X0, X2, X1
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X1, X2
@@ -9227,8 +9227,8 @@ loop11:
 	PALIGNR     $0x04, 112(AX), X0
 	PADDD       X0, X12
 	SHA256MSG2  X13, X12
-	MOVO        k<>+160(SB), X0
-	PADDD       X13, X0
+	MOVO        X13, X0
+	PADDD       k<>+160(SB), X0
 	SHA256RNDS2 X0, X4, X3
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X3, X4
@@ -9239,8 +9239,8 @@ loop11:
 	PALIGNR     $0x04, 208(AX), X0
 	PADDD       X0, X13
 	SHA256MSG2  X9, X13
-	MOVO        k<>+160(SB), X0
-	PADDD       X9, X0
+	MOVO        X9, X0
+	PADDD       k<>+160(SB), X0
 	SHA256RNDS2 X0, X6, X5
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X5, X6
@@ -9251,8 +9251,8 @@ loop11:
 	PALIGNR     $0x04, 304(AX), X0
 	PADDD       X0, X9
 	SHA256MSG2  X10, X9
-	MOVO        k<>+160(SB), X0
-	PADDD       X10, X0
+	MOVO        X10, X0
+	PADDD       k<>+160(SB), X0
 	SHA256RNDS2 X0, X8, X7
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X7, X8
@@ -9265,8 +9265,8 @@ loop11:
 	PALIGNR     $0x04, 32(AX), X0
 	PADDD       X0, X10
 	SHA256MSG2  X11, X10
-	MOVO        k<>+176(SB), X0
-	PADDD       X11, X0
+	MOVO        X11, X0
+	PADDD       k<>+176(SB), X0
 	SHA256RNDS2 X0, X2, X1
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X1, X2
@@ -9277,8 +9277,8 @@ loop11:
 	PALIGNR     $0x04, 128(AX), X0
 	PADDD       X0, X11
 	SHA256MSG2  X12, X11
-	MOVO        k<>+176(SB), X0
-	PADDD       X12, X0
+	MOVO        X12, X0
+	PADDD       k<>+176(SB), X0
 	SHA256RNDS2 X0, X4, X3
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X3, X4
@@ -9289,8 +9289,8 @@ loop11:
 	PALIGNR     $0x04, 224(AX), X0
 	PADDD       X0, X12
 	SHA256MSG2  X13, X12
-	MOVO        k<>+176(SB), X0
-	PADDD       X13, X0
+	MOVO        X13, X0
+	PADDD       k<>+176(SB), X0
 	SHA256RNDS2 X0, X6, X5
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X5, X6
@@ -9301,8 +9301,8 @@ loop11:
 	PALIGNR     $0x04, 320(AX), X0
 	PADDD       X0, X13
 	SHA256MSG2  X9, X13
-	MOVO        k<>+176(SB), X0
-	PADDD       X9, X0
+	MOVO        X9, X0
+	PADDD       k<>+176(SB), X0
 	SHA256RNDS2 X0, X8, X7
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X7, X8
@@ -9315,8 +9315,8 @@ loop11:
 	PALIGNR     $0x04, 48(AX), X0
 	PADDD       X0, X9
 	SHA256MSG2  X10, X9
-	MOVO        k<>+192(SB), X0
-	PADDD       X10, X0
+	MOVO        X10, X0
+	PADDD       k<>+192(SB), X0
 	SHA256RNDS2 X0, X2, X1
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X1, X2
@@ -9327,8 +9327,8 @@ loop11:
 	PALIGNR     $0x04, 144(AX), X0
 	PADDD       X0, X10
 	SHA256MSG2  X11, X10
-	MOVO        k<>+192(SB), X0
-	PADDD       X11, X0
+	MOVO        X11, X0
+	PADDD       k<>+192(SB), X0
 	SHA256RNDS2 X0, X4, X3
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X3, X4
@@ -9339,8 +9339,8 @@ loop11:
 	PALIGNR     $0x04, 240(AX), X0
 	PADDD       X0, X11
 	SHA256MSG2  X12, X11
-	MOVO        k<>+192(SB), X0
-	PADDD       X12, X0
+	MOVO        X12, X0
+	PADDD       k<>+192(SB), X0
 	SHA256RNDS2 X0, X6, X5
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X5, X6
@@ -9351,8 +9351,8 @@ loop11:
 	PALIGNR     $0x04, 336(AX), X0
 	PADDD       X0, X12
 	SHA256MSG2  X13, X12
-	MOVO        k<>+192(SB), X0
-	PADDD       X13, X0
+	MOVO        X13, X0
+	PADDD       k<>+192(SB), X0
 	SHA256RNDS2 X0, X8, X7
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X7, X8
@@ -9365,8 +9365,8 @@ loop11:
 	PALIGNR     $0x04, (AX), X0
 	PADDD       X0, X13
 	SHA256MSG2  X9, X13
-	MOVO        k<>+208(SB), X0
-	PADDD       X9, X0
+	MOVO        X9, X0
+	PADDD       k<>+208(SB), X0
 	SHA256RNDS2 X0, X2, X1
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X1, X2
@@ -9377,8 +9377,8 @@ loop11:
 	PALIGNR     $0x04, 96(AX), X0
 	PADDD       X0, X9
 	SHA256MSG2  X10, X9
-	MOVO        k<>+208(SB), X0
-	PADDD       X10, X0
+	MOVO        X10, X0
+	PADDD       k<>+208(SB), X0
 	SHA256RNDS2 X0, X4, X3
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X3, X4
@@ -9389,8 +9389,8 @@ loop11:
 	PALIGNR     $0x04, 192(AX), X0
 	PADDD       X0, X10
 	SHA256MSG2  X11, X10
-	MOVO        k<>+208(SB), X0
-	PADDD       X11, X0
+	MOVO        X11, X0
+	PADDD       k<>+208(SB), X0
 	SHA256RNDS2 X0, X6, X5
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X5, X6
@@ -9401,8 +9401,8 @@ loop11:
 	PALIGNR     $0x04, 288(AX), X0
 	PADDD       X0, X11
 	SHA256MSG2  X12, X11
-	MOVO        k<>+208(SB), X0
-	PADDD       X12, X0
+	MOVO        X12, X0
+	PADDD       k<>+208(SB), X0
 	SHA256RNDS2 X0, X8, X7
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X7, X8
@@ -9415,8 +9415,8 @@ loop11:
 	PALIGNR     $0x04, 16(AX), X0
 	PADDD       X0, X12
 	SHA256MSG2  X13, X12
-	MOVO        k<>+224(SB), X0
-	PADDD       X13, X0
+	MOVO        X13, X0
+	PADDD       k<>+224(SB), X0
 	SHA256RNDS2 X0, X2, X1
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X1, X2
@@ -9426,8 +9426,8 @@ loop11:
 	PALIGNR     $0x04, 112(AX), X0
 	PADDD       X0, X13
 	SHA256MSG2  X9, X13
-	MOVO        k<>+224(SB), X0
-	PADDD       X9, X0
+	MOVO        X9, X0
+	PADDD       k<>+224(SB), X0
 	SHA256RNDS2 X0, X4, X3
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X3, X4
@@ -9437,8 +9437,8 @@ loop11:
 	PALIGNR     $0x04, 208(AX), X0
 	PADDD       X0, X9
 	SHA256MSG2  X10, X9
-	MOVO        k<>+224(SB), X0
-	PADDD       X10, X0
+	MOVO        X10, X0
+	PADDD       k<>+224(SB), X0
 	SHA256RNDS2 X0, X6, X5
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X5, X6
@@ -9448,30 +9448,30 @@ loop11:
 	PALIGNR     $0x04, 304(AX), X0
 	PADDD       X0, X10
 	SHA256MSG2  X11, X10
-	MOVO        k<>+224(SB), X0
-	PADDD       X11, X0
+	MOVO        X11, X0
+	PADDD       k<>+224(SB), X0
 	SHA256RNDS2 X0, X8, X7
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X7, X8
 
 	// Rounds 60 to 63
-	MOVO        k<>+240(SB), X0
-	PADDD       X12, X0
+	MOVO        X12, X0
+	PADDD       k<>+240(SB), X0
 	SHA256RNDS2 X0, X2, X1
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X1, X2
-	MOVO        k<>+240(SB), X0
-	PADDD       X13, X0
+	MOVO        X13, X0
+	PADDD       k<>+240(SB), X0
 	SHA256RNDS2 X0, X4, X3
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X3, X4
-	MOVO        k<>+240(SB), X0
-	PADDD       X9, X0
+	MOVO        X9, X0
+	PADDD       k<>+240(SB), X0
 	SHA256RNDS2 X0, X6, X5
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X5, X6
-	MOVO        k<>+240(SB), X0
-	PADDD       X10, X0
+	MOVO        X10, X0
+	PADDD       k<>+240(SB), X0
 	SHA256RNDS2 X0, X8, X7
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X7, X8
@@ -9661,67 +9661,67 @@ loop1:
 	MOVO       X7, 368(AX)
 
 	// Rounds 0 to 3
-	MOVO        k<>+0(SB), X0
-	PADDD       (AX), X0
+	MOVO        (AX), X0
+	PADDD       k<>+0(SB), X0
 	SHA256RNDS2 X0, X2, X1
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X1, X2
-	MOVO        k<>+0(SB), X0
-	PADDD       96(AX), X0
+	MOVO        96(AX), X0
+	PADDD       k<>+0(SB), X0
 	SHA256RNDS2 X0, X4, X3
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X3, X4
-	MOVO        k<>+0(SB), X0
-	PADDD       192(AX), X0
+	MOVO        192(AX), X0
+	PADDD       k<>+0(SB), X0
 	SHA256RNDS2 X0, X6, X5
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X5, X6
-	MOVO        k<>+0(SB), X0
-	PADDD       288(AX), X0
+	MOVO        288(AX), X0
+	PADDD       k<>+0(SB), X0
 	SHA256RNDS2 X0, X8, X7
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X7, X8
 
 	// Rounds 4 to 7
-	MOVO        k<>+16(SB), X0
-	PADDD       16(AX), X0
+	MOVO        16(AX), X0
+	PADDD       k<>+16(SB), X0
 	SHA256RNDS2 X0, X2, X1
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X1, X2
-	MOVO        k<>+16(SB), X0
-	PADDD       112(AX), X0
+	MOVO        112(AX), X0
+	PADDD       k<>+16(SB), X0
 	SHA256RNDS2 X0, X4, X3
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X3, X4
-	MOVO        k<>+16(SB), X0
-	PADDD       208(AX), X0
+	MOVO        208(AX), X0
+	PADDD       k<>+16(SB), X0
 	SHA256RNDS2 X0, X6, X5
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X5, X6
-	MOVO        k<>+16(SB), X0
-	PADDD       304(AX), X0
+	MOVO        304(AX), X0
+	PADDD       k<>+16(SB), X0
 	SHA256RNDS2 X0, X8, X7
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X7, X8
 
 	// Rounds 8 to 11
-	MOVO        k<>+32(SB), X0
-	PADDD       32(AX), X0
+	MOVO        32(AX), X0
+	PADDD       k<>+32(SB), X0
 	SHA256RNDS2 X0, X2, X1
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X1, X2
-	MOVO        k<>+32(SB), X0
-	PADDD       128(AX), X0
+	MOVO        128(AX), X0
+	PADDD       k<>+32(SB), X0
 	SHA256RNDS2 X0, X4, X3
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X3, X4
-	MOVO        k<>+32(SB), X0
-	PADDD       224(AX), X0
+	MOVO        224(AX), X0
+	PADDD       k<>+32(SB), X0
 	SHA256RNDS2 X0, X6, X5
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X5, X6
-	MOVO        k<>+32(SB), X0
-	PADDD       320(AX), X0
+	MOVO        320(AX), X0
+	PADDD       k<>+32(SB), X0
 	SHA256RNDS2 X0, X8, X7
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X7, X8
@@ -9733,8 +9733,8 @@ loop1:
 	PALIGNR     $0x04, 32(AX), X0
 	PADDD       X0, X13
 	SHA256MSG2  X9, X13
-	MOVO        k<>+48(SB), X0
-	PADDD       X9, X0
+	MOVO        X9, X0
+	PADDD       k<>+48(SB), X0
 	SHA256RNDS2 X0, X2, X1
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X1, X2
@@ -9745,8 +9745,8 @@ loop1:
 	PALIGNR     $0x04, 128(AX), X0
 	PADDD       X0, X9
 	SHA256MSG2  X10, X9
-	MOVO        k<>+48(SB), X0
-	PADDD       X10, X0
+	MOVO        X10, X0
+	PADDD       k<>+48(SB), X0
 	SHA256RNDS2 X0, X4, X3
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X3, X4
@@ -9757,8 +9757,8 @@ loop1:
 	PALIGNR     $0x04, 224(AX), X0
 	PADDD       X0, X10
 	SHA256MSG2  X11, X10
-	MOVO        k<>+48(SB), X0
-	PADDD       X11, X0
+	MOVO        X11, X0
+	PADDD       k<>+48(SB), X0
 	SHA256RNDS2 X0, X6, X5
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X5, X6
@@ -9769,8 +9769,8 @@ loop1:
 	PALIGNR     $0x04, 320(AX), X0
 	PADDD       X0, X11
 	SHA256MSG2  X12, X11
-	MOVO        k<>+48(SB), X0
-	PADDD       X12, X0
+	MOVO        X12, X0
+	PADDD       k<>+48(SB), X0
 	SHA256RNDS2 X0, X8, X7
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X7, X8
@@ -9783,8 +9783,8 @@ loop1:
 	PALIGNR     $0x04, 48(AX), X0
 	PADDD       X0, X12
 	SHA256MSG2  X13, X12
-	MOVO        k<>+64(SB), X0
-	PADDD       X13, X0
+	MOVO        X13, X0
+	PADDD       k<>+64(SB), X0
 	SHA256RNDS2 X0, X2, X1
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X1, X2
@@ -9795,8 +9795,8 @@ loop1:
 	PALIGNR     $0x04, 144(AX), X0
 	PADDD       X0, X13
 	SHA256MSG2  X9, X13
-	MOVO        k<>+64(SB), X0
-	PADDD       X9, X0
+	MOVO        X9, X0
+	PADDD       k<>+64(SB), X0
 	SHA256RNDS2 X0, X4, X3
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X3, X4
@@ -9807,8 +9807,8 @@ loop1:
 	PALIGNR     $0x04, 240(AX), X0
 	PADDD       X0, X9
 	SHA256MSG2  X10, X9
-	MOVO        k<>+64(SB), X0
-	PADDD       X10, X0
+	MOVO        X10, X0
+	PADDD       k<>+64(SB), X0
 	SHA256RNDS2 X0, X6, X5
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X5, X6
@@ -9819,8 +9819,8 @@ loop1:
 	PALIGNR     $0x04, 336(AX), X0
 	PADDD       X0, X10
 	SHA256MSG2  X11, X10
-	MOVO        k<>+64(SB), X0
-	PADDD       X11, X0
+	MOVO        X11, X0
+	PADDD       k<>+64(SB), X0
 	SHA256RNDS2 X0, X8, X7
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X7, X8
@@ -9833,8 +9833,8 @@ loop1:
 	PALIGNR     $0x04, (AX), X0
 	PADDD       X0, X11
 	SHA256MSG2  X12, X11
-	MOVO        k<>+80(SB), X0
-	PADDD       X12, X0
+	MOVO        X12, X0
+	PADDD       k<>+80(SB), X0
 	SHA256RNDS2 X0, X2, X1
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X1, X2
@@ -9845,8 +9845,8 @@ loop1:
 	PALIGNR     $0x04, 96(AX), X0
 	PADDD       X0, X12
 	SHA256MSG2  X13, X12
-	MOVO        k<>+80(SB), X0
-	PADDD       X13, X0
+	MOVO        X13, X0
+	PADDD       k<>+80(SB), X0
 	SHA256RNDS2 X0, X4, X3
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X3, X4
@@ -9857,8 +9857,8 @@ loop1:
 	PALIGNR     $0x04, 192(AX), X0
 	PADDD       X0, X13
 	SHA256MSG2  X9, X13
-	MOVO        k<>+80(SB), X0
-	PADDD       X9, X0
+	MOVO        X9, X0
+	PADDD       k<>+80(SB), X0
 	SHA256RNDS2 X0, X6, X5
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X5, X6
@@ -9869,8 +9869,8 @@ loop1:
 	PALIGNR     $0x04, 288(AX), X0
 	PADDD       X0, X9
 	SHA256MSG2  X10, X9
-	MOVO        k<>+80(SB), X0
-	PADDD       X10, X0
+	MOVO        X10, X0
+	PADDD       k<>+80(SB), X0
 	SHA256RNDS2 X0, X8, X7
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X7, X8
@@ -9883,8 +9883,8 @@ loop1:
 	PALIGNR     $0x04, 16(AX), X0
 	PADDD       X0, X10
 	SHA256MSG2  X11, X10
-	MOVO        k<>+96(SB), X0
-	PADDD       X11, X0
+	MOVO        X11, X0
+	PADDD       k<>+96(SB), X0
 	SHA256RNDS2 X0, X2, X1
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X1, X2
@@ -9895,8 +9895,8 @@ loop1:
 	PALIGNR     $0x04, 112(AX), X0
 	PADDD       X0, X11
 	SHA256MSG2  X12, X11
-	MOVO        k<>+96(SB), X0
-	PADDD       X12, X0
+	MOVO        X12, X0
+	PADDD       k<>+96(SB), X0
 	SHA256RNDS2 X0, X4, X3
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X3, X4
@@ -9907,8 +9907,8 @@ loop1:
 	PALIGNR     $0x04, 208(AX), X0
 	PADDD       X0, X12
 	SHA256MSG2  X13, X12
-	MOVO        k<>+96(SB), X0
-	PADDD       X13, X0
+	MOVO        X13, X0
+	PADDD       k<>+96(SB), X0
 	SHA256RNDS2 X0, X6, X5
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X5, X6
@@ -9919,8 +9919,8 @@ loop1:
 	PALIGNR     $0x04, 304(AX), X0
 	PADDD       X0, X13
 	SHA256MSG2  X9, X13
-	MOVO        k<>+96(SB), X0
-	PADDD       X9, X0
+	MOVO        X9, X0
+	PADDD       k<>+96(SB), X0
 	SHA256RNDS2 X0, X8, X7
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X7, X8
@@ -9933,8 +9933,8 @@ loop1:
 	PALIGNR     $0x04, 32(AX), X0
 	PADDD       X0, X9
 	SHA256MSG2  X10, X9
-	MOVO        k<>+112(SB), X0
-	PADDD       X10, X0
+	MOVO        X10, X0
+	PADDD       k<>+112(SB), X0
 	SHA256RNDS2 X0, X2, X1
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X1, X2
@@ -9945,8 +9945,8 @@ loop1:
 	PALIGNR     $0x04, 128(AX), X0
 	PADDD       X0, X10
 	SHA256MSG2  X11, X10
-	MOVO        k<>+112(SB), X0
-	PADDD       X11, X0
+	MOVO        X11, X0
+	PADDD       k<>+112(SB), X0
 	SHA256RNDS2 X0, X4, X3
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X3, X4
@@ -9957,8 +9957,8 @@ loop1:
 	PALIGNR     $0x04, 224(AX), X0
 	PADDD       X0, X11
 	SHA256MSG2  X12, X11
-	MOVO        k<>+112(SB), X0
-	PADDD       X12, X0
+	MOVO        X12, X0
+	PADDD       k<>+112(SB), X0
 	SHA256RNDS2 X0, X6, X5
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X5, X6
@@ -9969,8 +9969,8 @@ loop1:
 	PALIGNR     $0x04, 320(AX), X0
 	PADDD       X0, X12
 	SHA256MSG2  X13, X12
-	MOVO        k<>+112(SB), X0
-	PADDD       X13, X0
+	MOVO        X13, X0
+	PADDD       k<>+112(SB), X0
 	SHA256RNDS2 X0, X8, X7
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X7, X8
@@ -9983,8 +9983,8 @@ loop1:
 	PALIGNR     $0x04, 48(AX), X0
 	PADDD       X0, X13
 	SHA256MSG2  X9, X13
-	MOVO        k<>+128(SB), X0
-	PADDD       X9, X0
+	MOVO        X9, X0
+	PADDD       k<>+128(SB), X0
 	SHA256RNDS2 X0, X2, X1
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X1, X2
@@ -9995,8 +9995,8 @@ loop1:
 	PALIGNR     $0x04, 144(AX), X0
 	PADDD       X0, X9
 	SHA256MSG2  X10, X9
-	MOVO        k<>+128(SB), X0
-	PADDD       X10, X0
+	MOVO        X10, X0
+	PADDD       k<>+128(SB), X0
 	SHA256RNDS2 X0, X4, X3
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X3, X4
@@ -10007,8 +10007,8 @@ loop1:
 	PALIGNR     $0x04, 240(AX), X0
 	PADDD       X0, X10
 	SHA256MSG2  X11, X10
-	MOVO        k<>+128(SB), X0
-	PADDD       X11, X0
+	MOVO        X11, X0
+	PADDD       k<>+128(SB), X0
 	SHA256RNDS2 X0, X6, X5
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X5, X6
@@ -10019,8 +10019,8 @@ loop1:
 	PALIGNR     $0x04, 336(AX), X0
 	PADDD       X0, X11
 	SHA256MSG2  X12, X11
-	MOVO        k<>+128(SB), X0
-	PADDD       X12, X0
+	MOVO        X12, X0
+	PADDD       k<>+128(SB), X0
 	SHA256RNDS2 X0, X8, X7
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X7, X8
@@ -10033,8 +10033,8 @@ loop1:
 	PALIGNR     $0x04, (AX), X0
 	PADDD       X0, X12
 	SHA256MSG2  X13, X12
-	MOVO        k<>+144(SB), X0
-	PADDD       X13, X0
+	MOVO        X13, X0
+	PADDD       k<>+144(SB), X0
 	SHA256RNDS2 X0, X2, X1
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X1, X2
@@ -10045,8 +10045,8 @@ loop1:
 	PALIGNR     $0x04, 96(AX), X0
 	PADDD       X0, X13
 	SHA256MSG2  X9, X13
-	MOVO        k<>+144(SB), X0
-	PADDD       X9, X0
+	MOVO        X9, X0
+	PADDD       k<>+144(SB), X0
 	SHA256RNDS2 X0, X4, X3
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X3, X4
@@ -10057,8 +10057,8 @@ loop1:
 	PALIGNR     $0x04, 192(AX), X0
 	PADDD       X0, X9
 	SHA256MSG2  X10, X9
-	MOVO        k<>+144(SB), X0
-	PADDD       X10, X0
+	MOVO        X10, X0
+	PADDD       k<>+144(SB), X0
 	SHA256RNDS2 X0, X6, X5
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X5, X6
@@ -10069,8 +10069,8 @@ loop1:
 	PALIGNR     $0x04, 288(AX), X0
 	PADDD       X0, X10
 	SHA256MSG2  X11, X10
-	MOVO        k<>+144(SB), X0
-	PADDD       X11, X0
+	MOVO        X11, X0
+	PADDD       k<>+144(SB), X0
 	SHA256RNDS2 X0, X8, X7
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X7, X8
@@ -10083,8 +10083,8 @@ loop1:
 	PALIGNR     $0x04, 16(AX), X0
 	PADDD       X0, X11
 	SHA256MSG2  X12, X11
-	MOVO        k<>+160(SB), X0
-	PADDD       X12, X0
+	MOVO        X12, X0
+	PADDD       k<>+160(SB), X0
 	SHA256RNDS2 X0, X2, X1
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X1, X2
@@ -10095,8 +10095,8 @@ loop1:
 	PALIGNR     $0x04, 112(AX), X0
 	PADDD       X0, X12
 	SHA256MSG2  X13, X12
-	MOVO        k<>+160(SB), X0
-	PADDD       X13, X0
+	MOVO        X13, X0
+	PADDD       k<>+160(SB), X0
 	SHA256RNDS2 X0, X4, X3
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X3, X4
@@ -10107,8 +10107,8 @@ loop1:
 	PALIGNR     $0x04, 208(AX), X0
 	PADDD       X0, X13
 	SHA256MSG2  X9, X13
-	MOVO        k<>+160(SB), X0
-	PADDD       X9, X0
+	MOVO        X9, X0
+	PADDD       k<>+160(SB), X0
 	SHA256RNDS2 X0, X6, X5
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X5, X6
@@ -10119,8 +10119,8 @@ loop1:
 	PALIGNR     $0x04, 304(AX), X0
 	PADDD       X0, X9
 	SHA256MSG2  X10, X9
-	MOVO        k<>+160(SB), X0
-	PADDD       X10, X0
+	MOVO        X10, X0
+	PADDD       k<>+160(SB), X0
 	SHA256RNDS2 X0, X8, X7
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X7, X8
@@ -10133,8 +10133,8 @@ loop1:
 	PALIGNR     $0x04, 32(AX), X0
 	PADDD       X0, X10
 	SHA256MSG2  X11, X10
-	MOVO        k<>+176(SB), X0
-	PADDD       X11, X0
+	MOVO        X11, X0
+	PADDD       k<>+176(SB), X0
 	SHA256RNDS2 X0, X2, X1
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X1, X2
@@ -10145,8 +10145,8 @@ loop1:
 	PALIGNR     $0x04, 128(AX), X0
 	PADDD       X0, X11
 	SHA256MSG2  X12, X11
-	MOVO        k<>+176(SB), X0
-	PADDD       X12, X0
+	MOVO        X12, X0
+	PADDD       k<>+176(SB), X0
 	SHA256RNDS2 X0, X4, X3
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X3, X4
@@ -10157,8 +10157,8 @@ loop1:
 	PALIGNR     $0x04, 224(AX), X0
 	PADDD       X0, X12
 	SHA256MSG2  X13, X12
-	MOVO        k<>+176(SB), X0
-	PADDD       X13, X0
+	MOVO        X13, X0
+	PADDD       k<>+176(SB), X0
 	SHA256RNDS2 X0, X6, X5
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X5, X6
@@ -10169,8 +10169,8 @@ loop1:
 	PALIGNR     $0x04, 320(AX), X0
 	PADDD       X0, X13
 	SHA256MSG2  X9, X13
-	MOVO        k<>+176(SB), X0
-	PADDD       X9, X0
+	MOVO        X9, X0
+	PADDD       k<>+176(SB), X0
 	SHA256RNDS2 X0, X8, X7
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X7, X8
@@ -10183,8 +10183,8 @@ loop1:
 	PALIGNR     $0x04, 48(AX), X0
 	PADDD       X0, X9
 	SHA256MSG2  X10, X9
-	MOVO        k<>+192(SB), X0
-	PADDD       X10, X0
+	MOVO        X10, X0
+	PADDD       k<>+192(SB), X0
 	SHA256RNDS2 X0, X2, X1
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X1, X2
@@ -10195,8 +10195,8 @@ loop1:
 	PALIGNR     $0x04, 144(AX), X0
 	PADDD       X0, X10
 	SHA256MSG2  X11, X10
-	MOVO        k<>+192(SB), X0
-	PADDD       X11, X0
+	MOVO        X11, X0
+	PADDD       k<>+192(SB), X0
 	SHA256RNDS2 X0, X4, X3
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X3, X4
@@ -10207,8 +10207,8 @@ loop1:
 	PALIGNR     $0x04, 240(AX), X0
 	PADDD       X0, X11
 	SHA256MSG2  X12, X11
-	MOVO        k<>+192(SB), X0
-	PADDD       X12, X0
+	MOVO        X12, X0
+	PADDD       k<>+192(SB), X0
 	SHA256RNDS2 X0, X6, X5
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X5, X6
@@ -10219,8 +10219,8 @@ loop1:
 	PALIGNR     $0x04, 336(AX), X0
 	PADDD       X0, X12
 	SHA256MSG2  X13, X12
-	MOVO        k<>+192(SB), X0
-	PADDD       X13, X0
+	MOVO        X13, X0
+	PADDD       k<>+192(SB), X0
 	SHA256RNDS2 X0, X8, X7
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X7, X8
@@ -10233,8 +10233,8 @@ loop1:
 	PALIGNR     $0x04, (AX), X0
 	PADDD       X0, X13
 	SHA256MSG2  X9, X13
-	MOVO        k<>+208(SB), X0
-	PADDD       X9, X0
+	MOVO        X9, X0
+	PADDD       k<>+208(SB), X0
 	SHA256RNDS2 X0, X2, X1
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X1, X2
@@ -10245,8 +10245,8 @@ loop1:
 	PALIGNR     $0x04, 96(AX), X0
 	PADDD       X0, X9
 	SHA256MSG2  X10, X9
-	MOVO        k<>+208(SB), X0
-	PADDD       X10, X0
+	MOVO        X10, X0
+	PADDD       k<>+208(SB), X0
 	SHA256RNDS2 X0, X4, X3
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X3, X4
@@ -10257,8 +10257,8 @@ loop1:
 	PALIGNR     $0x04, 192(AX), X0
 	PADDD       X0, X10
 	SHA256MSG2  X11, X10
-	MOVO        k<>+208(SB), X0
-	PADDD       X11, X0
+	MOVO        X11, X0
+	PADDD       k<>+208(SB), X0
 	SHA256RNDS2 X0, X6, X5
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X5, X6
@@ -10269,8 +10269,8 @@ loop1:
 	PALIGNR     $0x04, 288(AX), X0
 	PADDD       X0, X11
 	SHA256MSG2  X12, X11
-	MOVO        k<>+208(SB), X0
-	PADDD       X12, X0
+	MOVO        X12, X0
+	PADDD       k<>+208(SB), X0
 	SHA256RNDS2 X0, X8, X7
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X7, X8
@@ -10283,8 +10283,8 @@ loop1:
 	PALIGNR     $0x04, 16(AX), X0
 	PADDD       X0, X12
 	SHA256MSG2  X13, X12
-	MOVO        k<>+224(SB), X0
-	PADDD       X13, X0
+	MOVO        X13, X0
+	PADDD       k<>+224(SB), X0
 	SHA256RNDS2 X0, X2, X1
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X1, X2
@@ -10294,8 +10294,8 @@ loop1:
 	PALIGNR     $0x04, 112(AX), X0
 	PADDD       X0, X13
 	SHA256MSG2  X9, X13
-	MOVO        k<>+224(SB), X0
-	PADDD       X9, X0
+	MOVO        X9, X0
+	PADDD       k<>+224(SB), X0
 	SHA256RNDS2 X0, X4, X3
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X3, X4
@@ -10305,8 +10305,8 @@ loop1:
 	PALIGNR     $0x04, 208(AX), X0
 	PADDD       X0, X9
 	SHA256MSG2  X10, X9
-	MOVO        k<>+224(SB), X0
-	PADDD       X10, X0
+	MOVO        X10, X0
+	PADDD       k<>+224(SB), X0
 	SHA256RNDS2 X0, X6, X5
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X5, X6
@@ -10316,30 +10316,30 @@ loop1:
 	PALIGNR     $0x04, 304(AX), X0
 	PADDD       X0, X10
 	SHA256MSG2  X11, X10
-	MOVO        k<>+224(SB), X0
-	PADDD       X11, X0
+	MOVO        X11, X0
+	PADDD       k<>+224(SB), X0
 	SHA256RNDS2 X0, X8, X7
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X7, X8
 
 	// Rounds 60 to 63
-	MOVO        k<>+240(SB), X0
-	PADDD       X12, X0
+	MOVO        X12, X0
+	PADDD       k<>+240(SB), X0
 	SHA256RNDS2 X0, X2, X1
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X1, X2
-	MOVO        k<>+240(SB), X0
-	PADDD       X13, X0
+	MOVO        X13, X0
+	PADDD       k<>+240(SB), X0
 	SHA256RNDS2 X0, X4, X3
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X3, X4
-	MOVO        k<>+240(SB), X0
-	PADDD       X9, X0
+	MOVO        X9, X0
+	PADDD       k<>+240(SB), X0
 	SHA256RNDS2 X0, X6, X5
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X5, X6
-	MOVO        k<>+240(SB), X0
-	PADDD       X10, X0
+	MOVO        X10, X0
+	PADDD       k<>+240(SB), X0
 	SHA256RNDS2 X0, X8, X7
 	PSHUFD      $0x0e, X0, X0
 	SHA256RNDS2 X0, X7, X8
