@@ -1,0 +1,32 @@
+package contract
+
+import (
+	"crypto"
+	"testing"
+
+	"github.com/hashcore/hashcore"
+	"github.com/hashcore/hashcore/internal/hashtest"
+	"github.com/hashcore/hashcore/pbkdf2"
+)
+
+// Under fips140=only the standard SHA-1 refuses Write but still marshals its
+// state, so going through it would give a wrong digest. Nothing here can use it.
+func TestFIPSOnlyRestrictsNothing(t *testing.T) {
+	if !hashtest.InChild(t, "fips140=only") {
+		return
+	}
+	if _, err := crypto.SHA1.New().Write([]byte("abc")); err == nil {
+		t.Fatal("the mode is not in force")
+	}
+	if table := hashcore.Active(); table.SHA1 == hashcore.Stdlib || table.SHA1Batch == hashcore.Stdlib {
+		t.Errorf("the table is %v", table)
+	}
+	a, million := algorithms[0], repeated('a', 1_000_000)
+	want := unhex("34aa973cd4c4daa4f61eeb2bdbad27316534016f")
+	same(t, "one-shot", a.sum(million), want)
+	same(t, "stream", written(a.ours(), million[:99], million[99:]).Sum(nil), want)
+	same(t, "batch", a.appendBatch(nil, a.ours(), [][]byte{nil, million})[a.Size():], want)
+	a.checkMAC(t, []byte("Jefe"), []byte("what do ya want for nothing?"), unhex("effcdf6ae5eb2fa2d27416d5f184df9c259a7c79"))
+	same(t, "PBKDF2", derived(pbkdf2.Key(a.ours, "password", []byte("salt"), 2, 20)), unhex("ea6c014dc72d6f8ccd1ed92ace1d41f0d8de8957"))
+	TestRFC4231(t)
+}
