@@ -75,23 +75,31 @@ func sha1Scalar(s *scalar, v []Register, w []Op) []Register {
 func sha1Round(s *scalar, v []Register, t int, wk Mem) []Register {
 	note(fmt.Sprint("Round ", t))
 	a, b, c, d, e := v[0], v[1], v[2], v[3], v[4]
-	rotated, x := s.newWord(), s.newWord()
-	s.add(wk, e)
-	s.rorx(32-30, b, rotated) // which leaves b free for f to overwrite
+	rotated, x, y := s.newWord(), s.newWord(), s.newWord()
+	begin := func() {
+		s.rorx(32-30, b, rotated) // which leaves b free for f to overwrite
+		s.add(wk, e)
+	}
+	// b is the last to be ready, so f does what it can without it first.
 	switch t / 20 {
-	case 0: // Ch = (b & c) + (^b & d)
+	case 0: // Ch = (^b & d) + (b & c)
 		s.andn(d, b, x)
+		begin()
 		s.and(c, b)
 		s.add(x, e)
-	case 2: // Maj = (b & (c ^ d)) + (c & d)
+	case 2: // Maj = (c & d) + (b & (c ^ d))
 		s.mov(c, x)
-		s.xor(d, x)
-		s.and(x, b)
-		s.andn(c, x, x)
+		begin()
+		s.and(d, x)
 		s.add(x, e)
+		s.mov(c, y)
+		s.xor(d, y)
+		s.and(y, b)
 	default:
-		s.xor(d, b)
-		s.xor(c, b)
+		s.mov(c, x)
+		begin()
+		s.xor(d, x)
+		s.xor(x, b)
 	}
 	s.add(b, e)
 	s.rorx(32-5, a, x)

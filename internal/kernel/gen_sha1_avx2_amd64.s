@@ -80,10 +80,10 @@ alone2:
 	VMOVDQA        Y4, 96(DI)
 
 	// Round 0
-	ADDL     (DI), AX
+	ANDNL    SI, DX, R9
 	RORXL    $0x02, DX, R8
 	VPSRLDQ  $0x04, Y3, Y4
-	ANDNL    SI, DX, R9
+	ADDL     (DI), AX
 	ANDL     BX, DX
 	VPALIGNR $0x08, Y0, Y1, Y5
 	ADDL     R9, AX
@@ -94,10 +94,10 @@ alone2:
 
 	// Round 1
 	VPXOR   Y2, Y5, Y5
-	ADDL    4(DI), SI
+	ANDNL   BX, CX, R9
 	RORXL   $0x02, CX, DX
 	VPXOR   Y4, Y5, Y4
-	ANDNL   BX, CX, R9
+	ADDL    4(DI), SI
 	ANDL    R8, CX
 	ADDL    R9, SI
 	VPSLLDQ $0x0c, Y4, Y5
@@ -107,10 +107,10 @@ alone2:
 	ADDL    R9, SI
 
 	// Round 2
-	ADDL   8(DI), BX
+	ANDNL  R8, AX, R9
 	VPADDD Y4, Y4, Y4
 	RORXL  $0x02, AX, CX
-	ANDNL  R8, AX, R9
+	ADDL   8(DI), BX
 	VPXOR  Y4, Y6, Y4
 	ANDL   DX, AX
 	ADDL   R9, BX
@@ -121,10 +121,10 @@ alone2:
 	VPSLLD $0x02, Y5, Y5
 
 	// Round 3
-	ADDL    12(DI), R8
+	ANDNL   DX, SI, R9
 	VPXOR   Y5, Y6, Y5
 	RORXL   $0x02, SI, AX
-	ANDNL   DX, SI, R9
+	ADDL    12(DI), R8
 	ANDL    CX, SI
 	VPXOR   Y5, Y4, Y4
 	ADDL    R9, R8
@@ -135,10 +135,10 @@ alone2:
 	VMOVDQA Y5, 128(DI)
 
 	// Round 4
-	ADDL     32(DI), DX
+	ANDNL    CX, BX, R9
 	RORXL    $0x02, BX, SI
 	VPSRLDQ  $0x04, Y4, Y5
-	ANDNL    CX, BX, R9
+	ADDL     32(DI), DX
 	ANDL     AX, BX
 	VPALIGNR $0x08, Y1, Y2, Y6
 	ADDL     R9, DX
@@ -149,10 +149,10 @@ alone2:
 
 	// Round 5
 	VPXOR   Y3, Y6, Y6
-	ADDL    36(DI), CX
+	ANDNL   AX, R8, R9
 	RORXL   $0x02, R8, BX
 	VPXOR   Y5, Y6, Y5
-	ANDNL   AX, R8, R9
+	ADDL    36(DI), CX
 	ANDL    SI, R8
 	ADDL    R9, CX
 	VPSLLDQ $0x0c, Y5, Y6
@@ -162,10 +162,10 @@ alone2:
 	ADDL    R9, CX
 
 	// Round 6
-	ADDL   40(DI), AX
+	ANDNL  SI, DX, R9
 	VPADDD Y5, Y5, Y5
 	RORXL  $0x02, DX, R8
-	ANDNL  SI, DX, R9
+	ADDL   40(DI), AX
 	VPXOR  Y5, Y7, Y5
 	ANDL   BX, DX
 	ADDL   R9, AX
@@ -176,10 +176,10 @@ alone2:
 	VPSLLD $0x02, Y6, Y6
 
 	// Round 7
-	ADDL    44(DI), SI
+	ANDNL   BX, CX, R9
 	VPXOR   Y6, Y7, Y6
 	RORXL   $0x02, CX, DX
-	ANDNL   BX, CX, R9
+	ADDL    44(DI), SI
 	ANDL    R8, CX
 	VPXOR   Y6, Y5, Y5
 	ADDL    R9, SI
@@ -190,10 +190,10 @@ alone2:
 	VMOVDQA Y6, 160(DI)
 
 	// Round 8
-	ADDL     64(DI), BX
+	ANDNL    R8, AX, R9
 	RORXL    $0x02, AX, CX
 	VPSRLDQ  $0x04, Y5, Y6
-	ANDNL    R8, AX, R9
+	ADDL     64(DI), BX
 	ANDL     DX, AX
 	VPALIGNR $0x08, Y2, Y3, Y7
 	ADDL     R9, BX
@@ -204,10 +204,10 @@ alone2:
 
 	// Round 9
 	VPXOR   Y4, Y7, Y7
-	ADDL    68(DI), R8
+	ANDNL   DX, SI, R9
 	RORXL   $0x02, SI, AX
 	VPXOR   Y6, Y7, Y6
-	ANDNL   DX, SI, R9
+	ADDL    68(DI), R8
 	ANDL    CX, SI
 	ADDL    R9, R8
 	VPSLLDQ $0x0c, Y6, Y7
@@ -217,10 +217,10 @@ alone2:
 	ADDL    R9, R8
 
 	// Round 10
-	ADDL   72(DI), DX
+	ANDNL  CX, BX, R9
 	VPADDD Y6, Y6, Y6
 	RORXL  $0x02, BX, SI
-	ANDNL  CX, BX, R9
+	ADDL   72(DI), DX
 	VPXOR  Y6, Y8, Y6
 	ANDL   AX, BX
 	ADDL   R9, DX
@@ -231,10 +231,10 @@ alone2:
 	VPSLLD $0x02, Y7, Y7
 
 	// Round 11
-	ADDL    76(DI), CX
+	ANDNL   AX, R8, R9
 	VPXOR   Y7, Y8, Y7
 	RORXL   $0x02, R8, BX
-	ANDNL   AX, R8, R9
+	ADDL    76(DI), CX
 	ANDL    SI, R8
 	VPXOR   Y7, Y6, Y6
 	ADDL    R9, CX
@@ -245,10 +245,10 @@ alone2:
 	VMOVDQA Y7, 192(DI)
 
 	// Round 12
-	ADDL     96(DI), AX
+	ANDNL    SI, DX, R9
 	RORXL    $0x02, DX, R8
 	VPSRLDQ  $0x04, Y6, Y7
-	ANDNL    SI, DX, R9
+	ADDL     96(DI), AX
 	ANDL     BX, DX
 	VPALIGNR $0x08, Y3, Y4, Y8
 	ADDL     R9, AX
@@ -259,10 +259,10 @@ alone2:
 
 	// Round 13
 	VPXOR   Y5, Y8, Y8
-	ADDL    100(DI), SI
+	ANDNL   BX, CX, R9
 	RORXL   $0x02, CX, DX
 	VPXOR   Y7, Y8, Y7
-	ANDNL   BX, CX, R9
+	ADDL    100(DI), SI
 	ANDL    R8, CX
 	ADDL    R9, SI
 	VPSLLDQ $0x0c, Y7, Y8
@@ -272,10 +272,10 @@ alone2:
 	ADDL    R9, SI
 
 	// Round 14
-	ADDL   104(DI), BX
+	ANDNL  R8, AX, R9
 	VPADDD Y7, Y7, Y7
 	RORXL  $0x02, AX, CX
-	ANDNL  R8, AX, R9
+	ADDL   104(DI), BX
 	VPXOR  Y7, Y9, Y7
 	ANDL   DX, AX
 	ADDL   R9, BX
@@ -286,10 +286,10 @@ alone2:
 	VPSLLD $0x02, Y8, Y8
 
 	// Round 15
-	ADDL    108(DI), R8
+	ANDNL   DX, SI, R9
 	VPXOR   Y8, Y9, Y8
 	RORXL   $0x02, SI, AX
-	ANDNL   DX, SI, R9
+	ADDL    108(DI), R8
 	ANDL    CX, SI
 	VPXOR   Y8, Y7, Y7
 	ADDL    R9, R8
@@ -300,9 +300,9 @@ alone2:
 	VMOVDQA Y8, 224(DI)
 
 	// Round 16
-	ADDL     128(DI), DX
-	RORXL    $0x02, BX, SI
 	ANDNL    CX, BX, R9
+	RORXL    $0x02, BX, SI
+	ADDL     128(DI), DX
 	VPALIGNR $0x08, Y6, Y7, Y8
 	ANDL     AX, BX
 	ADDL     R9, DX
@@ -312,10 +312,10 @@ alone2:
 	ADDL     R9, DX
 
 	// Round 17
-	ADDL  132(DI), CX
+	ANDNL AX, R8, R9
 	RORXL $0x02, R8, BX
 	VPXOR Y4, Y0, Y0
-	ANDNL AX, R8, R9
+	ADDL  132(DI), CX
 	ANDL  SI, R8
 	ADDL  R9, CX
 	ADDL  R8, CX
@@ -324,10 +324,10 @@ alone2:
 	ADDL  R9, CX
 
 	// Round 18
-	ADDL   136(DI), AX
+	ANDNL  SI, DX, R9
 	VPSRLD $0x1e, Y0, Y8
 	RORXL  $0x02, DX, R8
-	ANDNL  SI, DX, R9
+	ADDL   136(DI), AX
 	ANDL   BX, DX
 	ADDL   R9, AX
 	VPSLLD $0x02, Y0, Y0
@@ -337,9 +337,9 @@ alone2:
 
 	// Round 19
 	VPXOR   Y0, Y8, Y0
-	ADDL    140(DI), SI
-	RORXL   $0x02, CX, DX
 	ANDNL   BX, CX, R9
+	RORXL   $0x02, CX, DX
+	ADDL    140(DI), SI
 	ANDL    R8, CX
 	VPADDD  rowK<>+256(SB), Y0, Y8
 	ADDL    R9, SI
@@ -349,703 +349,763 @@ alone2:
 	VMOVDQA Y8, 256(DI)
 
 	// Round 20
-	ADDL     160(DI), BX
+	MOVL     DX, R9
 	RORXL    $0x02, AX, CX
-	XORL     R8, AX
+	ADDL     160(DI), BX
 	VPALIGNR $0x08, Y7, Y0, Y8
-	XORL     DX, AX
+	XORL     R8, R9
+	XORL     R9, AX
 	ADDL     AX, BX
-	RORXL    $0x1b, SI, AX
-	ADDL     AX, BX
+	RORXL    $0x1b, SI, R9
 	VPXOR    Y2, Y1, Y1
+	ADDL     R9, BX
 
 	// Round 21
-	ADDL  164(DI), R8
+	MOVL  CX, R9
 	RORXL $0x02, SI, AX
 	VPXOR Y5, Y1, Y1
-	XORL  DX, SI
-	XORL  CX, SI
+	ADDL  164(DI), R8
+	XORL  DX, R9
+	XORL  R9, SI
 	ADDL  SI, R8
-	RORXL $0x1b, BX, SI
 	VPXOR Y8, Y1, Y1
-	ADDL  SI, R8
+	RORXL $0x1b, BX, R9
+	ADDL  R9, R8
 
 	// Round 22
-	ADDL   168(DI), DX
+	MOVL   AX, R9
 	VPSRLD $0x1e, Y1, Y8
 	RORXL  $0x02, BX, SI
-	XORL   CX, BX
-	XORL   AX, BX
-	ADDL   BX, DX
+	ADDL   168(DI), DX
+	XORL   CX, R9
+	XORL   R9, BX
 	VPSLLD $0x02, Y1, Y1
-	RORXL  $0x1b, R8, BX
 	ADDL   BX, DX
+	RORXL  $0x1b, R8, R9
+	ADDL   R9, DX
 
 	// Round 23
 	VPXOR   Y1, Y8, Y1
-	ADDL    172(DI), CX
+	MOVL    SI, R9
 	RORXL   $0x02, R8, BX
-	XORL    AX, R8
-	XORL    SI, R8
+	ADDL    172(DI), CX
+	XORL    AX, R9
 	VPADDD  rowK<>+288(SB), Y1, Y8
+	XORL    R9, R8
 	ADDL    R8, CX
-	RORXL   $0x1b, DX, R8
-	ADDL    R8, CX
+	RORXL   $0x1b, DX, R9
+	ADDL    R9, CX
 	VMOVDQA Y8, 288(DI)
 
 	// Round 24
-	ADDL     192(DI), AX
+	MOVL     BX, R9
 	RORXL    $0x02, DX, R8
-	XORL     SI, DX
+	ADDL     192(DI), AX
 	VPALIGNR $0x08, Y0, Y1, Y8
-	XORL     BX, DX
+	XORL     SI, R9
+	XORL     R9, DX
 	ADDL     DX, AX
-	RORXL    $0x1b, CX, DX
-	ADDL     DX, AX
+	RORXL    $0x1b, CX, R9
 	VPXOR    Y3, Y2, Y2
+	ADDL     R9, AX
 
 	// Round 25
-	ADDL  196(DI), SI
+	MOVL  R8, R9
 	RORXL $0x02, CX, DX
 	VPXOR Y6, Y2, Y2
-	XORL  BX, CX
-	XORL  R8, CX
+	ADDL  196(DI), SI
+	XORL  BX, R9
+	XORL  R9, CX
 	ADDL  CX, SI
-	RORXL $0x1b, AX, CX
 	VPXOR Y8, Y2, Y2
-	ADDL  CX, SI
+	RORXL $0x1b, AX, R9
+	ADDL  R9, SI
 
 	// Round 26
-	ADDL   200(DI), BX
+	MOVL   DX, R9
 	VPSRLD $0x1e, Y2, Y8
 	RORXL  $0x02, AX, CX
-	XORL   R8, AX
-	XORL   DX, AX
-	ADDL   AX, BX
+	ADDL   200(DI), BX
+	XORL   R8, R9
+	XORL   R9, AX
 	VPSLLD $0x02, Y2, Y2
-	RORXL  $0x1b, SI, AX
 	ADDL   AX, BX
+	RORXL  $0x1b, SI, R9
+	ADDL   R9, BX
 
 	// Round 27
 	VPXOR   Y2, Y8, Y2
-	ADDL    204(DI), R8
+	MOVL    CX, R9
 	RORXL   $0x02, SI, AX
-	XORL    DX, SI
-	XORL    CX, SI
+	ADDL    204(DI), R8
+	XORL    DX, R9
 	VPADDD  rowK<>+320(SB), Y2, Y8
+	XORL    R9, SI
 	ADDL    SI, R8
-	RORXL   $0x1b, BX, SI
-	ADDL    SI, R8
+	RORXL   $0x1b, BX, R9
+	ADDL    R9, R8
 	VMOVDQA Y8, 320(DI)
 
 	// Round 28
-	ADDL     224(DI), DX
+	MOVL     AX, R9
 	RORXL    $0x02, BX, SI
-	XORL     CX, BX
+	ADDL     224(DI), DX
 	VPALIGNR $0x08, Y1, Y2, Y8
-	XORL     AX, BX
+	XORL     CX, R9
+	XORL     R9, BX
 	ADDL     BX, DX
-	RORXL    $0x1b, R8, BX
-	ADDL     BX, DX
+	RORXL    $0x1b, R8, R9
 	VPXOR    Y4, Y3, Y3
+	ADDL     R9, DX
 
 	// Round 29
-	ADDL  228(DI), CX
+	MOVL  SI, R9
 	RORXL $0x02, R8, BX
 	VPXOR Y7, Y3, Y3
-	XORL  AX, R8
-	XORL  SI, R8
+	ADDL  228(DI), CX
+	XORL  AX, R9
+	XORL  R9, R8
 	ADDL  R8, CX
-	RORXL $0x1b, DX, R8
 	VPXOR Y8, Y3, Y3
-	ADDL  R8, CX
+	RORXL $0x1b, DX, R9
+	ADDL  R9, CX
 
 	// Round 30
-	ADDL   232(DI), AX
+	MOVL   BX, R9
 	VPSRLD $0x1e, Y3, Y8
 	RORXL  $0x02, DX, R8
-	XORL   SI, DX
-	XORL   BX, DX
-	ADDL   DX, AX
+	ADDL   232(DI), AX
+	XORL   SI, R9
+	XORL   R9, DX
 	VPSLLD $0x02, Y3, Y3
-	RORXL  $0x1b, CX, DX
 	ADDL   DX, AX
+	RORXL  $0x1b, CX, R9
+	ADDL   R9, AX
 
 	// Round 31
 	VPXOR   Y3, Y8, Y3
-	ADDL    236(DI), SI
+	MOVL    R8, R9
 	RORXL   $0x02, CX, DX
-	XORL    BX, CX
-	XORL    R8, CX
+	ADDL    236(DI), SI
+	XORL    BX, R9
 	VPADDD  rowK<>+352(SB), Y3, Y8
+	XORL    R9, CX
 	ADDL    CX, SI
-	RORXL   $0x1b, AX, CX
-	ADDL    CX, SI
+	RORXL   $0x1b, AX, R9
+	ADDL    R9, SI
 	VMOVDQA Y8, 352(DI)
 
 	// Round 32
-	ADDL     256(DI), BX
+	MOVL     DX, R9
 	RORXL    $0x02, AX, CX
-	XORL     R8, AX
+	ADDL     256(DI), BX
 	VPALIGNR $0x08, Y2, Y3, Y8
-	XORL     DX, AX
+	XORL     R8, R9
+	XORL     R9, AX
 	ADDL     AX, BX
-	RORXL    $0x1b, SI, AX
-	ADDL     AX, BX
+	RORXL    $0x1b, SI, R9
 	VPXOR    Y5, Y4, Y4
+	ADDL     R9, BX
 
 	// Round 33
-	ADDL  260(DI), R8
+	MOVL  CX, R9
 	RORXL $0x02, SI, AX
 	VPXOR Y0, Y4, Y4
-	XORL  DX, SI
-	XORL  CX, SI
+	ADDL  260(DI), R8
+	XORL  DX, R9
+	XORL  R9, SI
 	ADDL  SI, R8
-	RORXL $0x1b, BX, SI
 	VPXOR Y8, Y4, Y4
-	ADDL  SI, R8
+	RORXL $0x1b, BX, R9
+	ADDL  R9, R8
 
 	// Round 34
-	ADDL   264(DI), DX
+	MOVL   AX, R9
 	VPSRLD $0x1e, Y4, Y8
 	RORXL  $0x02, BX, SI
-	XORL   CX, BX
-	XORL   AX, BX
-	ADDL   BX, DX
+	ADDL   264(DI), DX
+	XORL   CX, R9
+	XORL   R9, BX
 	VPSLLD $0x02, Y4, Y4
-	RORXL  $0x1b, R8, BX
 	ADDL   BX, DX
+	RORXL  $0x1b, R8, R9
+	ADDL   R9, DX
 
 	// Round 35
 	VPXOR   Y4, Y8, Y4
-	ADDL    268(DI), CX
+	MOVL    SI, R9
 	RORXL   $0x02, R8, BX
-	XORL    AX, R8
-	XORL    SI, R8
+	ADDL    268(DI), CX
+	XORL    AX, R9
 	VPADDD  rowK<>+384(SB), Y4, Y8
+	XORL    R9, R8
 	ADDL    R8, CX
-	RORXL   $0x1b, DX, R8
-	ADDL    R8, CX
+	RORXL   $0x1b, DX, R9
+	ADDL    R9, CX
 	VMOVDQA Y8, 384(DI)
 
 	// Round 36
-	ADDL     288(DI), AX
+	MOVL     BX, R9
 	RORXL    $0x02, DX, R8
-	XORL     SI, DX
+	ADDL     288(DI), AX
 	VPALIGNR $0x08, Y3, Y4, Y8
-	XORL     BX, DX
+	XORL     SI, R9
+	XORL     R9, DX
 	ADDL     DX, AX
-	RORXL    $0x1b, CX, DX
-	ADDL     DX, AX
+	RORXL    $0x1b, CX, R9
 	VPXOR    Y6, Y5, Y5
+	ADDL     R9, AX
 
 	// Round 37
-	ADDL  292(DI), SI
+	MOVL  R8, R9
 	RORXL $0x02, CX, DX
 	VPXOR Y1, Y5, Y5
-	XORL  BX, CX
-	XORL  R8, CX
+	ADDL  292(DI), SI
+	XORL  BX, R9
+	XORL  R9, CX
 	ADDL  CX, SI
-	RORXL $0x1b, AX, CX
 	VPXOR Y8, Y5, Y5
-	ADDL  CX, SI
+	RORXL $0x1b, AX, R9
+	ADDL  R9, SI
 
 	// Round 38
-	ADDL   296(DI), BX
+	MOVL   DX, R9
 	VPSRLD $0x1e, Y5, Y8
 	RORXL  $0x02, AX, CX
-	XORL   R8, AX
-	XORL   DX, AX
-	ADDL   AX, BX
+	ADDL   296(DI), BX
+	XORL   R8, R9
+	XORL   R9, AX
 	VPSLLD $0x02, Y5, Y5
-	RORXL  $0x1b, SI, AX
 	ADDL   AX, BX
+	RORXL  $0x1b, SI, R9
+	ADDL   R9, BX
 
 	// Round 39
 	VPXOR   Y5, Y8, Y5
-	ADDL    300(DI), R8
+	MOVL    CX, R9
 	RORXL   $0x02, SI, AX
-	XORL    DX, SI
-	XORL    CX, SI
+	ADDL    300(DI), R8
+	XORL    DX, R9
 	VPADDD  rowK<>+416(SB), Y5, Y8
+	XORL    R9, SI
 	ADDL    SI, R8
-	RORXL   $0x1b, BX, SI
-	ADDL    SI, R8
+	RORXL   $0x1b, BX, R9
+	ADDL    R9, R8
 	VMOVDQA Y8, 416(DI)
 
 	// Round 40
-	ADDL     320(DI), DX
+	MOVL     AX, R9
 	RORXL    $0x02, BX, SI
+	ADDL     320(DI), DX
+	ANDL     CX, R9
+	ADDL     R9, DX
+	VPALIGNR $0x08, Y4, Y5, Y8
 	MOVL     AX, R9
 	XORL     CX, R9
-	VPALIGNR $0x08, Y4, Y5, Y8
 	ANDL     R9, BX
-	ANDNL    AX, R9, R9
-	ADDL     R9, DX
 	ADDL     BX, DX
 	RORXL    $0x1b, R8, R9
 	VPXOR    Y7, Y6, Y6
 	ADDL     R9, DX
 
 	// Round 41
-	ADDL  324(DI), CX
-	RORXL $0x02, R8, BX
 	MOVL  SI, R9
+	RORXL $0x02, R8, BX
+	ADDL  324(DI), CX
 	VPXOR Y2, Y6, Y6
+	ANDL  AX, R9
+	ADDL  R9, CX
+	MOVL  SI, R9
 	XORL  AX, R9
 	ANDL  R9, R8
-	ANDNL SI, R9, R9
-	ADDL  R9, CX
 	ADDL  R8, CX
 	VPXOR Y8, Y6, Y6
 	RORXL $0x1b, DX, R9
 	ADDL  R9, CX
 
 	// Round 42
-	ADDL   328(DI), AX
+	MOVL   BX, R9
 	RORXL  $0x02, DX, R8
 	VPSRLD $0x1e, Y6, Y8
+	ADDL   328(DI), AX
+	ANDL   SI, R9
+	ADDL   R9, AX
 	MOVL   BX, R9
 	XORL   SI, R9
-	ANDL   R9, DX
-	ANDNL  BX, R9, R9
-	ADDL   R9, AX
 	VPSLLD $0x02, Y6, Y6
+	ANDL   R9, DX
 	ADDL   DX, AX
 	RORXL  $0x1b, CX, R9
 	ADDL   R9, AX
 
 	// Round 43
-	ADDL    332(DI), SI
+	MOVL    R8, R9
 	VPXOR   Y6, Y8, Y6
 	RORXL   $0x02, CX, DX
+	ADDL    332(DI), SI
+	ANDL    BX, R9
+	ADDL    R9, SI
 	MOVL    R8, R9
+	VPADDD  rowK<>+448(SB), Y6, Y8
 	XORL    BX, R9
 	ANDL    R9, CX
-	ANDNL   R8, R9, R9
-	VPADDD  rowK<>+448(SB), Y6, Y8
-	ADDL    R9, SI
 	ADDL    CX, SI
 	RORXL   $0x1b, AX, R9
 	ADDL    R9, SI
 	VMOVDQA Y8, 448(DI)
 
 	// Round 44
-	ADDL     352(DI), BX
+	MOVL     DX, R9
 	RORXL    $0x02, AX, CX
+	ADDL     352(DI), BX
+	ANDL     R8, R9
+	ADDL     R9, BX
+	VPALIGNR $0x08, Y5, Y6, Y8
 	MOVL     DX, R9
 	XORL     R8, R9
-	VPALIGNR $0x08, Y5, Y6, Y8
 	ANDL     R9, AX
-	ANDNL    DX, R9, R9
-	ADDL     R9, BX
 	ADDL     AX, BX
 	RORXL    $0x1b, SI, R9
 	VPXOR    Y0, Y7, Y7
 	ADDL     R9, BX
 
 	// Round 45
-	ADDL  356(DI), R8
-	RORXL $0x02, SI, AX
 	MOVL  CX, R9
+	RORXL $0x02, SI, AX
+	ADDL  356(DI), R8
 	VPXOR Y3, Y7, Y7
+	ANDL  DX, R9
+	ADDL  R9, R8
+	MOVL  CX, R9
 	XORL  DX, R9
 	ANDL  R9, SI
-	ANDNL CX, R9, R9
-	ADDL  R9, R8
 	ADDL  SI, R8
 	VPXOR Y8, Y7, Y7
 	RORXL $0x1b, BX, R9
 	ADDL  R9, R8
 
 	// Round 46
-	ADDL   360(DI), DX
+	MOVL   AX, R9
 	RORXL  $0x02, BX, SI
 	VPSRLD $0x1e, Y7, Y8
+	ADDL   360(DI), DX
+	ANDL   CX, R9
+	ADDL   R9, DX
 	MOVL   AX, R9
 	XORL   CX, R9
-	ANDL   R9, BX
-	ANDNL  AX, R9, R9
-	ADDL   R9, DX
 	VPSLLD $0x02, Y7, Y7
+	ANDL   R9, BX
 	ADDL   BX, DX
 	RORXL  $0x1b, R8, R9
 	ADDL   R9, DX
 
 	// Round 47
-	ADDL    364(DI), CX
+	MOVL    SI, R9
 	VPXOR   Y7, Y8, Y7
 	RORXL   $0x02, R8, BX
+	ADDL    364(DI), CX
+	ANDL    AX, R9
+	ADDL    R9, CX
 	MOVL    SI, R9
+	VPADDD  rowK<>+480(SB), Y7, Y8
 	XORL    AX, R9
 	ANDL    R9, R8
-	ANDNL   SI, R9, R9
-	VPADDD  rowK<>+480(SB), Y7, Y8
-	ADDL    R9, CX
 	ADDL    R8, CX
 	RORXL   $0x1b, DX, R9
 	ADDL    R9, CX
 	VMOVDQA Y8, 480(DI)
 
 	// Round 48
-	ADDL     384(DI), AX
+	MOVL     BX, R9
 	RORXL    $0x02, DX, R8
+	ADDL     384(DI), AX
+	ANDL     SI, R9
+	ADDL     R9, AX
+	VPALIGNR $0x08, Y6, Y7, Y8
 	MOVL     BX, R9
 	XORL     SI, R9
-	VPALIGNR $0x08, Y6, Y7, Y8
 	ANDL     R9, DX
-	ANDNL    BX, R9, R9
-	ADDL     R9, AX
 	ADDL     DX, AX
 	RORXL    $0x1b, CX, R9
 	VPXOR    Y1, Y0, Y0
 	ADDL     R9, AX
 
 	// Round 49
-	ADDL  388(DI), SI
-	RORXL $0x02, CX, DX
 	MOVL  R8, R9
+	RORXL $0x02, CX, DX
+	ADDL  388(DI), SI
 	VPXOR Y4, Y0, Y0
+	ANDL  BX, R9
+	ADDL  R9, SI
+	MOVL  R8, R9
 	XORL  BX, R9
 	ANDL  R9, CX
-	ANDNL R8, R9, R9
-	ADDL  R9, SI
 	ADDL  CX, SI
 	VPXOR Y8, Y0, Y0
 	RORXL $0x1b, AX, R9
 	ADDL  R9, SI
 
 	// Round 50
-	ADDL   392(DI), BX
+	MOVL   DX, R9
 	RORXL  $0x02, AX, CX
 	VPSRLD $0x1e, Y0, Y8
+	ADDL   392(DI), BX
+	ANDL   R8, R9
+	ADDL   R9, BX
 	MOVL   DX, R9
 	XORL   R8, R9
-	ANDL   R9, AX
-	ANDNL  DX, R9, R9
-	ADDL   R9, BX
 	VPSLLD $0x02, Y0, Y0
+	ANDL   R9, AX
 	ADDL   AX, BX
 	RORXL  $0x1b, SI, R9
 	ADDL   R9, BX
 
 	// Round 51
-	ADDL    396(DI), R8
+	MOVL    CX, R9
 	VPXOR   Y0, Y8, Y0
 	RORXL   $0x02, SI, AX
+	ADDL    396(DI), R8
+	ANDL    DX, R9
+	ADDL    R9, R8
 	MOVL    CX, R9
+	VPADDD  rowK<>+512(SB), Y0, Y8
 	XORL    DX, R9
 	ANDL    R9, SI
-	ANDNL   CX, R9, R9
-	VPADDD  rowK<>+512(SB), Y0, Y8
-	ADDL    R9, R8
 	ADDL    SI, R8
 	RORXL   $0x1b, BX, R9
 	ADDL    R9, R8
 	VMOVDQA Y8, 512(DI)
 
 	// Round 52
-	ADDL     416(DI), DX
+	MOVL     AX, R9
 	RORXL    $0x02, BX, SI
+	ADDL     416(DI), DX
+	ANDL     CX, R9
+	ADDL     R9, DX
+	VPALIGNR $0x08, Y7, Y0, Y8
 	MOVL     AX, R9
 	XORL     CX, R9
-	VPALIGNR $0x08, Y7, Y0, Y8
 	ANDL     R9, BX
-	ANDNL    AX, R9, R9
-	ADDL     R9, DX
 	ADDL     BX, DX
 	RORXL    $0x1b, R8, R9
 	VPXOR    Y2, Y1, Y1
 	ADDL     R9, DX
 
 	// Round 53
-	ADDL  420(DI), CX
-	RORXL $0x02, R8, BX
 	MOVL  SI, R9
+	RORXL $0x02, R8, BX
+	ADDL  420(DI), CX
 	VPXOR Y5, Y1, Y1
+	ANDL  AX, R9
+	ADDL  R9, CX
+	MOVL  SI, R9
 	XORL  AX, R9
 	ANDL  R9, R8
-	ANDNL SI, R9, R9
-	ADDL  R9, CX
 	ADDL  R8, CX
 	VPXOR Y8, Y1, Y1
 	RORXL $0x1b, DX, R9
 	ADDL  R9, CX
 
 	// Round 54
-	ADDL   424(DI), AX
+	MOVL   BX, R9
 	RORXL  $0x02, DX, R8
 	VPSRLD $0x1e, Y1, Y5
+	ADDL   424(DI), AX
+	ANDL   SI, R9
+	ADDL   R9, AX
 	MOVL   BX, R9
 	XORL   SI, R9
-	ANDL   R9, DX
-	ANDNL  BX, R9, R9
-	ADDL   R9, AX
 	VPSLLD $0x02, Y1, Y1
+	ANDL   R9, DX
 	ADDL   DX, AX
 	RORXL  $0x1b, CX, R9
 	ADDL   R9, AX
 
 	// Round 55
-	ADDL    428(DI), SI
+	MOVL    R8, R9
 	VPXOR   Y1, Y5, Y1
 	RORXL   $0x02, CX, DX
+	ADDL    428(DI), SI
+	ANDL    BX, R9
+	ADDL    R9, SI
 	MOVL    R8, R9
+	VPADDD  rowK<>+544(SB), Y1, Y5
 	XORL    BX, R9
 	ANDL    R9, CX
-	ANDNL   R8, R9, R9
-	VPADDD  rowK<>+544(SB), Y1, Y5
-	ADDL    R9, SI
 	ADDL    CX, SI
 	RORXL   $0x1b, AX, R9
 	ADDL    R9, SI
 	VMOVDQA Y5, 544(DI)
 
 	// Round 56
-	ADDL     448(DI), BX
+	MOVL     DX, R9
 	RORXL    $0x02, AX, CX
+	ADDL     448(DI), BX
+	ANDL     R8, R9
+	ADDL     R9, BX
+	VPALIGNR $0x08, Y0, Y1, Y0
 	MOVL     DX, R9
 	XORL     R8, R9
-	VPALIGNR $0x08, Y0, Y1, Y0
 	ANDL     R9, AX
-	ANDNL    DX, R9, R9
-	ADDL     R9, BX
 	ADDL     AX, BX
 	RORXL    $0x1b, SI, R9
 	VPXOR    Y3, Y2, Y2
 	ADDL     R9, BX
 
 	// Round 57
-	ADDL  452(DI), R8
-	RORXL $0x02, SI, AX
 	MOVL  CX, R9
+	RORXL $0x02, SI, AX
+	ADDL  452(DI), R8
 	VPXOR Y6, Y2, Y2
+	ANDL  DX, R9
+	ADDL  R9, R8
+	MOVL  CX, R9
 	XORL  DX, R9
 	ANDL  R9, SI
-	ANDNL CX, R9, R9
-	ADDL  R9, R8
 	ADDL  SI, R8
 	VPXOR Y0, Y2, Y0
 	RORXL $0x1b, BX, R9
 	ADDL  R9, R8
 
 	// Round 58
-	ADDL   456(DI), DX
+	MOVL   AX, R9
 	RORXL  $0x02, BX, SI
 	VPSRLD $0x1e, Y0, Y2
+	ADDL   456(DI), DX
+	ANDL   CX, R9
+	ADDL   R9, DX
 	MOVL   AX, R9
 	XORL   CX, R9
-	ANDL   R9, BX
-	ANDNL  AX, R9, R9
-	ADDL   R9, DX
 	VPSLLD $0x02, Y0, Y0
+	ANDL   R9, BX
 	ADDL   BX, DX
 	RORXL  $0x1b, R8, R9
 	ADDL   R9, DX
 
 	// Round 59
-	ADDL    460(DI), CX
+	MOVL    SI, R9
 	VPXOR   Y0, Y2, Y0
 	RORXL   $0x02, R8, BX
+	ADDL    460(DI), CX
+	ANDL    AX, R9
+	ADDL    R9, CX
 	MOVL    SI, R9
+	VPADDD  rowK<>+576(SB), Y0, Y2
 	XORL    AX, R9
 	ANDL    R9, R8
-	ANDNL   SI, R9, R9
-	VPADDD  rowK<>+576(SB), Y0, Y2
-	ADDL    R9, CX
 	ADDL    R8, CX
 	RORXL   $0x1b, DX, R9
 	ADDL    R9, CX
 	VMOVDQA Y2, 576(DI)
 
 	// Round 60
-	ADDL     480(DI), AX
+	MOVL     BX, R9
 	RORXL    $0x02, DX, R8
-	XORL     SI, DX
+	ADDL     480(DI), AX
 	VPALIGNR $0x08, Y1, Y0, Y0
-	XORL     BX, DX
+	XORL     SI, R9
+	XORL     R9, DX
 	ADDL     DX, AX
-	RORXL    $0x1b, CX, DX
-	ADDL     DX, AX
+	RORXL    $0x1b, CX, R9
 	VPXOR    Y4, Y3, Y1
+	ADDL     R9, AX
 
 	// Round 61
-	ADDL  484(DI), SI
+	MOVL  R8, R9
 	RORXL $0x02, CX, DX
 	VPXOR Y7, Y1, Y1
-	XORL  BX, CX
-	XORL  R8, CX
+	ADDL  484(DI), SI
+	XORL  BX, R9
+	XORL  R9, CX
 	ADDL  CX, SI
-	RORXL $0x1b, AX, CX
 	VPXOR Y0, Y1, Y0
-	ADDL  CX, SI
+	RORXL $0x1b, AX, R9
+	ADDL  R9, SI
 
 	// Round 62
-	ADDL   488(DI), BX
+	MOVL   DX, R9
 	VPSRLD $0x1e, Y0, Y1
 	RORXL  $0x02, AX, CX
-	XORL   R8, AX
-	XORL   DX, AX
-	ADDL   AX, BX
+	ADDL   488(DI), BX
+	XORL   R8, R9
+	XORL   R9, AX
 	VPSLLD $0x02, Y0, Y0
-	RORXL  $0x1b, SI, AX
 	ADDL   AX, BX
+	RORXL  $0x1b, SI, R9
+	ADDL   R9, BX
 
 	// Round 63
 	VPXOR   Y0, Y1, Y0
-	ADDL    492(DI), R8
+	MOVL    CX, R9
 	RORXL   $0x02, SI, AX
-	XORL    DX, SI
-	XORL    CX, SI
+	ADDL    492(DI), R8
+	XORL    DX, R9
 	VPADDD  rowK<>+608(SB), Y0, Y0
+	XORL    R9, SI
 	ADDL    SI, R8
-	RORXL   $0x1b, BX, SI
-	ADDL    SI, R8
+	RORXL   $0x1b, BX, R9
+	ADDL    R9, R8
 	VMOVDQA Y0, 608(DI)
 
 	// Round 64
-	ADDL  512(DI), DX
+	MOVL  AX, R9
 	RORXL $0x02, BX, SI
-	XORL  CX, BX
-	XORL  AX, BX
+	ADDL  512(DI), DX
+	XORL  CX, R9
+	XORL  R9, BX
 	ADDL  BX, DX
-	RORXL $0x1b, R8, BX
-	ADDL  BX, DX
+	RORXL $0x1b, R8, R9
+	ADDL  R9, DX
 
 	// Round 65
-	ADDL  516(DI), CX
+	MOVL  SI, R9
 	RORXL $0x02, R8, BX
-	XORL  AX, R8
-	XORL  SI, R8
+	ADDL  516(DI), CX
+	XORL  AX, R9
+	XORL  R9, R8
 	ADDL  R8, CX
-	RORXL $0x1b, DX, R8
-	ADDL  R8, CX
+	RORXL $0x1b, DX, R9
+	ADDL  R9, CX
 
 	// Round 66
-	ADDL  520(DI), AX
+	MOVL  BX, R9
 	RORXL $0x02, DX, R8
-	XORL  SI, DX
-	XORL  BX, DX
+	ADDL  520(DI), AX
+	XORL  SI, R9
+	XORL  R9, DX
 	ADDL  DX, AX
-	RORXL $0x1b, CX, DX
-	ADDL  DX, AX
+	RORXL $0x1b, CX, R9
+	ADDL  R9, AX
 
 	// Round 67
-	ADDL  524(DI), SI
+	MOVL  R8, R9
 	RORXL $0x02, CX, DX
-	XORL  BX, CX
-	XORL  R8, CX
+	ADDL  524(DI), SI
+	XORL  BX, R9
+	XORL  R9, CX
 	ADDL  CX, SI
-	RORXL $0x1b, AX, CX
-	ADDL  CX, SI
+	RORXL $0x1b, AX, R9
+	ADDL  R9, SI
 
 	// Round 68
-	ADDL  544(DI), BX
+	MOVL  DX, R9
 	RORXL $0x02, AX, CX
-	XORL  R8, AX
-	XORL  DX, AX
+	ADDL  544(DI), BX
+	XORL  R8, R9
+	XORL  R9, AX
 	ADDL  AX, BX
-	RORXL $0x1b, SI, AX
-	ADDL  AX, BX
+	RORXL $0x1b, SI, R9
+	ADDL  R9, BX
 
 	// Round 69
-	ADDL  548(DI), R8
+	MOVL  CX, R9
 	RORXL $0x02, SI, AX
-	XORL  DX, SI
-	XORL  CX, SI
+	ADDL  548(DI), R8
+	XORL  DX, R9
+	XORL  R9, SI
 	ADDL  SI, R8
-	RORXL $0x1b, BX, SI
-	ADDL  SI, R8
+	RORXL $0x1b, BX, R9
+	ADDL  R9, R8
 
 	// Round 70
-	ADDL  552(DI), DX
+	MOVL  AX, R9
 	RORXL $0x02, BX, SI
-	XORL  CX, BX
-	XORL  AX, BX
+	ADDL  552(DI), DX
+	XORL  CX, R9
+	XORL  R9, BX
 	ADDL  BX, DX
-	RORXL $0x1b, R8, BX
-	ADDL  BX, DX
+	RORXL $0x1b, R8, R9
+	ADDL  R9, DX
 
 	// Round 71
-	ADDL  556(DI), CX
+	MOVL  SI, R9
 	RORXL $0x02, R8, BX
-	XORL  AX, R8
-	XORL  SI, R8
+	ADDL  556(DI), CX
+	XORL  AX, R9
+	XORL  R9, R8
 	ADDL  R8, CX
-	RORXL $0x1b, DX, R8
-	ADDL  R8, CX
+	RORXL $0x1b, DX, R9
+	ADDL  R9, CX
 
 	// Round 72
-	ADDL  576(DI), AX
+	MOVL  BX, R9
 	RORXL $0x02, DX, R8
-	XORL  SI, DX
-	XORL  BX, DX
+	ADDL  576(DI), AX
+	XORL  SI, R9
+	XORL  R9, DX
 	ADDL  DX, AX
-	RORXL $0x1b, CX, DX
-	ADDL  DX, AX
+	RORXL $0x1b, CX, R9
+	ADDL  R9, AX
 
 	// Round 73
-	ADDL  580(DI), SI
+	MOVL  R8, R9
 	RORXL $0x02, CX, DX
-	XORL  BX, CX
-	XORL  R8, CX
+	ADDL  580(DI), SI
+	XORL  BX, R9
+	XORL  R9, CX
 	ADDL  CX, SI
-	RORXL $0x1b, AX, CX
-	ADDL  CX, SI
+	RORXL $0x1b, AX, R9
+	ADDL  R9, SI
 
 	// Round 74
-	ADDL  584(DI), BX
+	MOVL  DX, R9
 	RORXL $0x02, AX, CX
-	XORL  R8, AX
-	XORL  DX, AX
+	ADDL  584(DI), BX
+	XORL  R8, R9
+	XORL  R9, AX
 	ADDL  AX, BX
-	RORXL $0x1b, SI, AX
-	ADDL  AX, BX
+	RORXL $0x1b, SI, R9
+	ADDL  R9, BX
 
 	// Round 75
-	ADDL  588(DI), R8
+	MOVL  CX, R9
 	RORXL $0x02, SI, AX
-	XORL  DX, SI
-	XORL  CX, SI
+	ADDL  588(DI), R8
+	XORL  DX, R9
+	XORL  R9, SI
 	ADDL  SI, R8
-	RORXL $0x1b, BX, SI
-	ADDL  SI, R8
+	RORXL $0x1b, BX, R9
+	ADDL  R9, R8
 
 	// Round 76
-	ADDL  608(DI), DX
+	MOVL  AX, R9
 	RORXL $0x02, BX, SI
-	XORL  CX, BX
-	XORL  AX, BX
+	ADDL  608(DI), DX
+	XORL  CX, R9
+	XORL  R9, BX
 	ADDL  BX, DX
-	RORXL $0x1b, R8, BX
-	ADDL  BX, DX
+	RORXL $0x1b, R8, R9
+	ADDL  R9, DX
 
 	// Round 77
-	ADDL  612(DI), CX
+	MOVL  SI, R9
 	RORXL $0x02, R8, BX
-	XORL  AX, R8
-	XORL  SI, R8
+	ADDL  612(DI), CX
+	XORL  AX, R9
+	XORL  R9, R8
 	ADDL  R8, CX
-	RORXL $0x1b, DX, R8
-	ADDL  R8, CX
+	RORXL $0x1b, DX, R9
+	ADDL  R9, CX
 
 	// Round 78
-	ADDL  616(DI), AX
+	MOVL  BX, R9
 	RORXL $0x02, DX, R8
-	XORL  SI, DX
-	XORL  BX, DX
+	ADDL  616(DI), AX
+	XORL  SI, R9
+	XORL  R9, DX
 	ADDL  DX, AX
-	RORXL $0x1b, CX, DX
-	ADDL  DX, AX
+	RORXL $0x1b, CX, R9
+	ADDL  R9, AX
 
 	// Round 79
-	ADDL  620(DI), SI
+	MOVL  R8, R9
 	RORXL $0x02, CX, DX
-	XORL  BX, CX
-	XORL  R8, CX
+	ADDL  620(DI), SI
+	XORL  BX, R9
+	XORL  R9, CX
 	ADDL  CX, SI
-	RORXL $0x1b, AX, CX
-	ADDL  CX, SI
+	RORXL $0x1b, AX, R9
+	ADDL  R9, SI
 	ADDL  (SP), SI
 	ADDL  8(SP), AX
 	ADDL  16(SP), DX
@@ -1071,9 +1131,9 @@ alone2:
 	ADDQ  $0x10, DI
 
 	// Round 0
-	ADDL  (DI), AX
-	RORXL $0x02, DX, R8
 	ANDNL SI, DX, R9
+	RORXL $0x02, DX, R8
+	ADDL  (DI), AX
 	ANDL  BX, DX
 	ADDL  R9, AX
 	ADDL  DX, AX
@@ -1081,9 +1141,9 @@ alone2:
 	ADDL  R9, AX
 
 	// Round 1
-	ADDL  4(DI), SI
-	RORXL $0x02, CX, DX
 	ANDNL BX, CX, R9
+	RORXL $0x02, CX, DX
+	ADDL  4(DI), SI
 	ANDL  R8, CX
 	ADDL  R9, SI
 	ADDL  CX, SI
@@ -1091,9 +1151,9 @@ alone2:
 	ADDL  R9, SI
 
 	// Round 2
-	ADDL  8(DI), BX
-	RORXL $0x02, AX, CX
 	ANDNL R8, AX, R9
+	RORXL $0x02, AX, CX
+	ADDL  8(DI), BX
 	ANDL  DX, AX
 	ADDL  R9, BX
 	ADDL  AX, BX
@@ -1101,9 +1161,9 @@ alone2:
 	ADDL  R9, BX
 
 	// Round 3
-	ADDL  12(DI), R8
-	RORXL $0x02, SI, AX
 	ANDNL DX, SI, R9
+	RORXL $0x02, SI, AX
+	ADDL  12(DI), R8
 	ANDL  CX, SI
 	ADDL  R9, R8
 	ADDL  SI, R8
@@ -1111,9 +1171,9 @@ alone2:
 	ADDL  R9, R8
 
 	// Round 4
-	ADDL  32(DI), DX
-	RORXL $0x02, BX, SI
 	ANDNL CX, BX, R9
+	RORXL $0x02, BX, SI
+	ADDL  32(DI), DX
 	ANDL  AX, BX
 	ADDL  R9, DX
 	ADDL  BX, DX
@@ -1121,9 +1181,9 @@ alone2:
 	ADDL  R9, DX
 
 	// Round 5
-	ADDL  36(DI), CX
-	RORXL $0x02, R8, BX
 	ANDNL AX, R8, R9
+	RORXL $0x02, R8, BX
+	ADDL  36(DI), CX
 	ANDL  SI, R8
 	ADDL  R9, CX
 	ADDL  R8, CX
@@ -1131,9 +1191,9 @@ alone2:
 	ADDL  R9, CX
 
 	// Round 6
-	ADDL  40(DI), AX
-	RORXL $0x02, DX, R8
 	ANDNL SI, DX, R9
+	RORXL $0x02, DX, R8
+	ADDL  40(DI), AX
 	ANDL  BX, DX
 	ADDL  R9, AX
 	ADDL  DX, AX
@@ -1141,9 +1201,9 @@ alone2:
 	ADDL  R9, AX
 
 	// Round 7
-	ADDL  44(DI), SI
-	RORXL $0x02, CX, DX
 	ANDNL BX, CX, R9
+	RORXL $0x02, CX, DX
+	ADDL  44(DI), SI
 	ANDL  R8, CX
 	ADDL  R9, SI
 	ADDL  CX, SI
@@ -1151,9 +1211,9 @@ alone2:
 	ADDL  R9, SI
 
 	// Round 8
-	ADDL  64(DI), BX
-	RORXL $0x02, AX, CX
 	ANDNL R8, AX, R9
+	RORXL $0x02, AX, CX
+	ADDL  64(DI), BX
 	ANDL  DX, AX
 	ADDL  R9, BX
 	ADDL  AX, BX
@@ -1161,9 +1221,9 @@ alone2:
 	ADDL  R9, BX
 
 	// Round 9
-	ADDL  68(DI), R8
-	RORXL $0x02, SI, AX
 	ANDNL DX, SI, R9
+	RORXL $0x02, SI, AX
+	ADDL  68(DI), R8
 	ANDL  CX, SI
 	ADDL  R9, R8
 	ADDL  SI, R8
@@ -1171,9 +1231,9 @@ alone2:
 	ADDL  R9, R8
 
 	// Round 10
-	ADDL  72(DI), DX
-	RORXL $0x02, BX, SI
 	ANDNL CX, BX, R9
+	RORXL $0x02, BX, SI
+	ADDL  72(DI), DX
 	ANDL  AX, BX
 	ADDL  R9, DX
 	ADDL  BX, DX
@@ -1181,9 +1241,9 @@ alone2:
 	ADDL  R9, DX
 
 	// Round 11
-	ADDL  76(DI), CX
-	RORXL $0x02, R8, BX
 	ANDNL AX, R8, R9
+	RORXL $0x02, R8, BX
+	ADDL  76(DI), CX
 	ANDL  SI, R8
 	ADDL  R9, CX
 	ADDL  R8, CX
@@ -1191,9 +1251,9 @@ alone2:
 	ADDL  R9, CX
 
 	// Round 12
-	ADDL  96(DI), AX
-	RORXL $0x02, DX, R8
 	ANDNL SI, DX, R9
+	RORXL $0x02, DX, R8
+	ADDL  96(DI), AX
 	ANDL  BX, DX
 	ADDL  R9, AX
 	ADDL  DX, AX
@@ -1201,9 +1261,9 @@ alone2:
 	ADDL  R9, AX
 
 	// Round 13
-	ADDL  100(DI), SI
-	RORXL $0x02, CX, DX
 	ANDNL BX, CX, R9
+	RORXL $0x02, CX, DX
+	ADDL  100(DI), SI
 	ANDL  R8, CX
 	ADDL  R9, SI
 	ADDL  CX, SI
@@ -1211,9 +1271,9 @@ alone2:
 	ADDL  R9, SI
 
 	// Round 14
-	ADDL  104(DI), BX
-	RORXL $0x02, AX, CX
 	ANDNL R8, AX, R9
+	RORXL $0x02, AX, CX
+	ADDL  104(DI), BX
 	ANDL  DX, AX
 	ADDL  R9, BX
 	ADDL  AX, BX
@@ -1221,9 +1281,9 @@ alone2:
 	ADDL  R9, BX
 
 	// Round 15
-	ADDL  108(DI), R8
-	RORXL $0x02, SI, AX
 	ANDNL DX, SI, R9
+	RORXL $0x02, SI, AX
+	ADDL  108(DI), R8
 	ANDL  CX, SI
 	ADDL  R9, R8
 	ADDL  SI, R8
@@ -1231,9 +1291,9 @@ alone2:
 	ADDL  R9, R8
 
 	// Round 16
-	ADDL  128(DI), DX
-	RORXL $0x02, BX, SI
 	ANDNL CX, BX, R9
+	RORXL $0x02, BX, SI
+	ADDL  128(DI), DX
 	ANDL  AX, BX
 	ADDL  R9, DX
 	ADDL  BX, DX
@@ -1241,9 +1301,9 @@ alone2:
 	ADDL  R9, DX
 
 	// Round 17
-	ADDL  132(DI), CX
-	RORXL $0x02, R8, BX
 	ANDNL AX, R8, R9
+	RORXL $0x02, R8, BX
+	ADDL  132(DI), CX
 	ANDL  SI, R8
 	ADDL  R9, CX
 	ADDL  R8, CX
@@ -1251,9 +1311,9 @@ alone2:
 	ADDL  R9, CX
 
 	// Round 18
-	ADDL  136(DI), AX
-	RORXL $0x02, DX, R8
 	ANDNL SI, DX, R9
+	RORXL $0x02, DX, R8
+	ADDL  136(DI), AX
 	ANDL  BX, DX
 	ADDL  R9, AX
 	ADDL  DX, AX
@@ -1261,9 +1321,9 @@ alone2:
 	ADDL  R9, AX
 
 	// Round 19
-	ADDL  140(DI), SI
-	RORXL $0x02, CX, DX
 	ANDNL BX, CX, R9
+	RORXL $0x02, CX, DX
+	ADDL  140(DI), SI
 	ANDL  R8, CX
 	ADDL  R9, SI
 	ADDL  CX, SI
@@ -1271,604 +1331,664 @@ alone2:
 	ADDL  R9, SI
 
 	// Round 20
-	ADDL  160(DI), BX
+	MOVL  DX, R9
 	RORXL $0x02, AX, CX
-	XORL  R8, AX
-	XORL  DX, AX
+	ADDL  160(DI), BX
+	XORL  R8, R9
+	XORL  R9, AX
 	ADDL  AX, BX
-	RORXL $0x1b, SI, AX
-	ADDL  AX, BX
+	RORXL $0x1b, SI, R9
+	ADDL  R9, BX
 
 	// Round 21
-	ADDL  164(DI), R8
+	MOVL  CX, R9
 	RORXL $0x02, SI, AX
-	XORL  DX, SI
-	XORL  CX, SI
+	ADDL  164(DI), R8
+	XORL  DX, R9
+	XORL  R9, SI
 	ADDL  SI, R8
-	RORXL $0x1b, BX, SI
-	ADDL  SI, R8
+	RORXL $0x1b, BX, R9
+	ADDL  R9, R8
 
 	// Round 22
-	ADDL  168(DI), DX
+	MOVL  AX, R9
 	RORXL $0x02, BX, SI
-	XORL  CX, BX
-	XORL  AX, BX
+	ADDL  168(DI), DX
+	XORL  CX, R9
+	XORL  R9, BX
 	ADDL  BX, DX
-	RORXL $0x1b, R8, BX
-	ADDL  BX, DX
+	RORXL $0x1b, R8, R9
+	ADDL  R9, DX
 
 	// Round 23
-	ADDL  172(DI), CX
+	MOVL  SI, R9
 	RORXL $0x02, R8, BX
-	XORL  AX, R8
-	XORL  SI, R8
+	ADDL  172(DI), CX
+	XORL  AX, R9
+	XORL  R9, R8
 	ADDL  R8, CX
-	RORXL $0x1b, DX, R8
-	ADDL  R8, CX
+	RORXL $0x1b, DX, R9
+	ADDL  R9, CX
 
 	// Round 24
-	ADDL  192(DI), AX
+	MOVL  BX, R9
 	RORXL $0x02, DX, R8
-	XORL  SI, DX
-	XORL  BX, DX
+	ADDL  192(DI), AX
+	XORL  SI, R9
+	XORL  R9, DX
 	ADDL  DX, AX
-	RORXL $0x1b, CX, DX
-	ADDL  DX, AX
+	RORXL $0x1b, CX, R9
+	ADDL  R9, AX
 
 	// Round 25
-	ADDL  196(DI), SI
+	MOVL  R8, R9
 	RORXL $0x02, CX, DX
-	XORL  BX, CX
-	XORL  R8, CX
+	ADDL  196(DI), SI
+	XORL  BX, R9
+	XORL  R9, CX
 	ADDL  CX, SI
-	RORXL $0x1b, AX, CX
-	ADDL  CX, SI
+	RORXL $0x1b, AX, R9
+	ADDL  R9, SI
 
 	// Round 26
-	ADDL  200(DI), BX
+	MOVL  DX, R9
 	RORXL $0x02, AX, CX
-	XORL  R8, AX
-	XORL  DX, AX
+	ADDL  200(DI), BX
+	XORL  R8, R9
+	XORL  R9, AX
 	ADDL  AX, BX
-	RORXL $0x1b, SI, AX
-	ADDL  AX, BX
+	RORXL $0x1b, SI, R9
+	ADDL  R9, BX
 
 	// Round 27
-	ADDL  204(DI), R8
+	MOVL  CX, R9
 	RORXL $0x02, SI, AX
-	XORL  DX, SI
-	XORL  CX, SI
+	ADDL  204(DI), R8
+	XORL  DX, R9
+	XORL  R9, SI
 	ADDL  SI, R8
-	RORXL $0x1b, BX, SI
-	ADDL  SI, R8
+	RORXL $0x1b, BX, R9
+	ADDL  R9, R8
 
 	// Round 28
-	ADDL  224(DI), DX
+	MOVL  AX, R9
 	RORXL $0x02, BX, SI
-	XORL  CX, BX
-	XORL  AX, BX
+	ADDL  224(DI), DX
+	XORL  CX, R9
+	XORL  R9, BX
 	ADDL  BX, DX
-	RORXL $0x1b, R8, BX
-	ADDL  BX, DX
+	RORXL $0x1b, R8, R9
+	ADDL  R9, DX
 
 	// Round 29
-	ADDL  228(DI), CX
+	MOVL  SI, R9
 	RORXL $0x02, R8, BX
-	XORL  AX, R8
-	XORL  SI, R8
+	ADDL  228(DI), CX
+	XORL  AX, R9
+	XORL  R9, R8
 	ADDL  R8, CX
-	RORXL $0x1b, DX, R8
-	ADDL  R8, CX
+	RORXL $0x1b, DX, R9
+	ADDL  R9, CX
 
 	// Round 30
-	ADDL  232(DI), AX
+	MOVL  BX, R9
 	RORXL $0x02, DX, R8
-	XORL  SI, DX
-	XORL  BX, DX
+	ADDL  232(DI), AX
+	XORL  SI, R9
+	XORL  R9, DX
 	ADDL  DX, AX
-	RORXL $0x1b, CX, DX
-	ADDL  DX, AX
+	RORXL $0x1b, CX, R9
+	ADDL  R9, AX
 
 	// Round 31
-	ADDL  236(DI), SI
+	MOVL  R8, R9
 	RORXL $0x02, CX, DX
-	XORL  BX, CX
-	XORL  R8, CX
+	ADDL  236(DI), SI
+	XORL  BX, R9
+	XORL  R9, CX
 	ADDL  CX, SI
-	RORXL $0x1b, AX, CX
-	ADDL  CX, SI
+	RORXL $0x1b, AX, R9
+	ADDL  R9, SI
 
 	// Round 32
-	ADDL  256(DI), BX
+	MOVL  DX, R9
 	RORXL $0x02, AX, CX
-	XORL  R8, AX
-	XORL  DX, AX
+	ADDL  256(DI), BX
+	XORL  R8, R9
+	XORL  R9, AX
 	ADDL  AX, BX
-	RORXL $0x1b, SI, AX
-	ADDL  AX, BX
+	RORXL $0x1b, SI, R9
+	ADDL  R9, BX
 
 	// Round 33
-	ADDL  260(DI), R8
+	MOVL  CX, R9
 	RORXL $0x02, SI, AX
-	XORL  DX, SI
-	XORL  CX, SI
+	ADDL  260(DI), R8
+	XORL  DX, R9
+	XORL  R9, SI
 	ADDL  SI, R8
-	RORXL $0x1b, BX, SI
-	ADDL  SI, R8
+	RORXL $0x1b, BX, R9
+	ADDL  R9, R8
 
 	// Round 34
-	ADDL  264(DI), DX
+	MOVL  AX, R9
 	RORXL $0x02, BX, SI
-	XORL  CX, BX
-	XORL  AX, BX
+	ADDL  264(DI), DX
+	XORL  CX, R9
+	XORL  R9, BX
 	ADDL  BX, DX
-	RORXL $0x1b, R8, BX
-	ADDL  BX, DX
+	RORXL $0x1b, R8, R9
+	ADDL  R9, DX
 
 	// Round 35
-	ADDL  268(DI), CX
+	MOVL  SI, R9
 	RORXL $0x02, R8, BX
-	XORL  AX, R8
-	XORL  SI, R8
+	ADDL  268(DI), CX
+	XORL  AX, R9
+	XORL  R9, R8
 	ADDL  R8, CX
-	RORXL $0x1b, DX, R8
-	ADDL  R8, CX
+	RORXL $0x1b, DX, R9
+	ADDL  R9, CX
 
 	// Round 36
-	ADDL  288(DI), AX
+	MOVL  BX, R9
 	RORXL $0x02, DX, R8
-	XORL  SI, DX
-	XORL  BX, DX
+	ADDL  288(DI), AX
+	XORL  SI, R9
+	XORL  R9, DX
 	ADDL  DX, AX
-	RORXL $0x1b, CX, DX
-	ADDL  DX, AX
+	RORXL $0x1b, CX, R9
+	ADDL  R9, AX
 
 	// Round 37
-	ADDL  292(DI), SI
+	MOVL  R8, R9
 	RORXL $0x02, CX, DX
-	XORL  BX, CX
-	XORL  R8, CX
+	ADDL  292(DI), SI
+	XORL  BX, R9
+	XORL  R9, CX
 	ADDL  CX, SI
-	RORXL $0x1b, AX, CX
-	ADDL  CX, SI
+	RORXL $0x1b, AX, R9
+	ADDL  R9, SI
 
 	// Round 38
-	ADDL  296(DI), BX
+	MOVL  DX, R9
 	RORXL $0x02, AX, CX
-	XORL  R8, AX
-	XORL  DX, AX
+	ADDL  296(DI), BX
+	XORL  R8, R9
+	XORL  R9, AX
 	ADDL  AX, BX
-	RORXL $0x1b, SI, AX
-	ADDL  AX, BX
+	RORXL $0x1b, SI, R9
+	ADDL  R9, BX
 
 	// Round 39
-	ADDL  300(DI), R8
+	MOVL  CX, R9
 	RORXL $0x02, SI, AX
-	XORL  DX, SI
-	XORL  CX, SI
+	ADDL  300(DI), R8
+	XORL  DX, R9
+	XORL  R9, SI
 	ADDL  SI, R8
-	RORXL $0x1b, BX, SI
-	ADDL  SI, R8
+	RORXL $0x1b, BX, R9
+	ADDL  R9, R8
 
 	// Round 40
-	ADDL  320(DI), DX
+	MOVL  AX, R9
 	RORXL $0x02, BX, SI
+	ADDL  320(DI), DX
+	ANDL  CX, R9
+	ADDL  R9, DX
 	MOVL  AX, R9
 	XORL  CX, R9
 	ANDL  R9, BX
-	ANDNL AX, R9, R9
-	ADDL  R9, DX
 	ADDL  BX, DX
 	RORXL $0x1b, R8, R9
 	ADDL  R9, DX
 
 	// Round 41
-	ADDL  324(DI), CX
+	MOVL  SI, R9
 	RORXL $0x02, R8, BX
+	ADDL  324(DI), CX
+	ANDL  AX, R9
+	ADDL  R9, CX
 	MOVL  SI, R9
 	XORL  AX, R9
 	ANDL  R9, R8
-	ANDNL SI, R9, R9
-	ADDL  R9, CX
 	ADDL  R8, CX
 	RORXL $0x1b, DX, R9
 	ADDL  R9, CX
 
 	// Round 42
-	ADDL  328(DI), AX
+	MOVL  BX, R9
 	RORXL $0x02, DX, R8
+	ADDL  328(DI), AX
+	ANDL  SI, R9
+	ADDL  R9, AX
 	MOVL  BX, R9
 	XORL  SI, R9
 	ANDL  R9, DX
-	ANDNL BX, R9, R9
-	ADDL  R9, AX
 	ADDL  DX, AX
 	RORXL $0x1b, CX, R9
 	ADDL  R9, AX
 
 	// Round 43
-	ADDL  332(DI), SI
+	MOVL  R8, R9
 	RORXL $0x02, CX, DX
+	ADDL  332(DI), SI
+	ANDL  BX, R9
+	ADDL  R9, SI
 	MOVL  R8, R9
 	XORL  BX, R9
 	ANDL  R9, CX
-	ANDNL R8, R9, R9
-	ADDL  R9, SI
 	ADDL  CX, SI
 	RORXL $0x1b, AX, R9
 	ADDL  R9, SI
 
 	// Round 44
-	ADDL  352(DI), BX
+	MOVL  DX, R9
 	RORXL $0x02, AX, CX
+	ADDL  352(DI), BX
+	ANDL  R8, R9
+	ADDL  R9, BX
 	MOVL  DX, R9
 	XORL  R8, R9
 	ANDL  R9, AX
-	ANDNL DX, R9, R9
-	ADDL  R9, BX
 	ADDL  AX, BX
 	RORXL $0x1b, SI, R9
 	ADDL  R9, BX
 
 	// Round 45
-	ADDL  356(DI), R8
+	MOVL  CX, R9
 	RORXL $0x02, SI, AX
+	ADDL  356(DI), R8
+	ANDL  DX, R9
+	ADDL  R9, R8
 	MOVL  CX, R9
 	XORL  DX, R9
 	ANDL  R9, SI
-	ANDNL CX, R9, R9
-	ADDL  R9, R8
 	ADDL  SI, R8
 	RORXL $0x1b, BX, R9
 	ADDL  R9, R8
 
 	// Round 46
-	ADDL  360(DI), DX
+	MOVL  AX, R9
 	RORXL $0x02, BX, SI
+	ADDL  360(DI), DX
+	ANDL  CX, R9
+	ADDL  R9, DX
 	MOVL  AX, R9
 	XORL  CX, R9
 	ANDL  R9, BX
-	ANDNL AX, R9, R9
-	ADDL  R9, DX
 	ADDL  BX, DX
 	RORXL $0x1b, R8, R9
 	ADDL  R9, DX
 
 	// Round 47
-	ADDL  364(DI), CX
+	MOVL  SI, R9
 	RORXL $0x02, R8, BX
+	ADDL  364(DI), CX
+	ANDL  AX, R9
+	ADDL  R9, CX
 	MOVL  SI, R9
 	XORL  AX, R9
 	ANDL  R9, R8
-	ANDNL SI, R9, R9
-	ADDL  R9, CX
 	ADDL  R8, CX
 	RORXL $0x1b, DX, R9
 	ADDL  R9, CX
 
 	// Round 48
-	ADDL  384(DI), AX
+	MOVL  BX, R9
 	RORXL $0x02, DX, R8
+	ADDL  384(DI), AX
+	ANDL  SI, R9
+	ADDL  R9, AX
 	MOVL  BX, R9
 	XORL  SI, R9
 	ANDL  R9, DX
-	ANDNL BX, R9, R9
-	ADDL  R9, AX
 	ADDL  DX, AX
 	RORXL $0x1b, CX, R9
 	ADDL  R9, AX
 
 	// Round 49
-	ADDL  388(DI), SI
+	MOVL  R8, R9
 	RORXL $0x02, CX, DX
+	ADDL  388(DI), SI
+	ANDL  BX, R9
+	ADDL  R9, SI
 	MOVL  R8, R9
 	XORL  BX, R9
 	ANDL  R9, CX
-	ANDNL R8, R9, R9
-	ADDL  R9, SI
 	ADDL  CX, SI
 	RORXL $0x1b, AX, R9
 	ADDL  R9, SI
 
 	// Round 50
-	ADDL  392(DI), BX
+	MOVL  DX, R9
 	RORXL $0x02, AX, CX
+	ADDL  392(DI), BX
+	ANDL  R8, R9
+	ADDL  R9, BX
 	MOVL  DX, R9
 	XORL  R8, R9
 	ANDL  R9, AX
-	ANDNL DX, R9, R9
-	ADDL  R9, BX
 	ADDL  AX, BX
 	RORXL $0x1b, SI, R9
 	ADDL  R9, BX
 
 	// Round 51
-	ADDL  396(DI), R8
+	MOVL  CX, R9
 	RORXL $0x02, SI, AX
+	ADDL  396(DI), R8
+	ANDL  DX, R9
+	ADDL  R9, R8
 	MOVL  CX, R9
 	XORL  DX, R9
 	ANDL  R9, SI
-	ANDNL CX, R9, R9
-	ADDL  R9, R8
 	ADDL  SI, R8
 	RORXL $0x1b, BX, R9
 	ADDL  R9, R8
 
 	// Round 52
-	ADDL  416(DI), DX
+	MOVL  AX, R9
 	RORXL $0x02, BX, SI
+	ADDL  416(DI), DX
+	ANDL  CX, R9
+	ADDL  R9, DX
 	MOVL  AX, R9
 	XORL  CX, R9
 	ANDL  R9, BX
-	ANDNL AX, R9, R9
-	ADDL  R9, DX
 	ADDL  BX, DX
 	RORXL $0x1b, R8, R9
 	ADDL  R9, DX
 
 	// Round 53
-	ADDL  420(DI), CX
+	MOVL  SI, R9
 	RORXL $0x02, R8, BX
+	ADDL  420(DI), CX
+	ANDL  AX, R9
+	ADDL  R9, CX
 	MOVL  SI, R9
 	XORL  AX, R9
 	ANDL  R9, R8
-	ANDNL SI, R9, R9
-	ADDL  R9, CX
 	ADDL  R8, CX
 	RORXL $0x1b, DX, R9
 	ADDL  R9, CX
 
 	// Round 54
-	ADDL  424(DI), AX
+	MOVL  BX, R9
 	RORXL $0x02, DX, R8
+	ADDL  424(DI), AX
+	ANDL  SI, R9
+	ADDL  R9, AX
 	MOVL  BX, R9
 	XORL  SI, R9
 	ANDL  R9, DX
-	ANDNL BX, R9, R9
-	ADDL  R9, AX
 	ADDL  DX, AX
 	RORXL $0x1b, CX, R9
 	ADDL  R9, AX
 
 	// Round 55
-	ADDL  428(DI), SI
+	MOVL  R8, R9
 	RORXL $0x02, CX, DX
+	ADDL  428(DI), SI
+	ANDL  BX, R9
+	ADDL  R9, SI
 	MOVL  R8, R9
 	XORL  BX, R9
 	ANDL  R9, CX
-	ANDNL R8, R9, R9
-	ADDL  R9, SI
 	ADDL  CX, SI
 	RORXL $0x1b, AX, R9
 	ADDL  R9, SI
 
 	// Round 56
-	ADDL  448(DI), BX
+	MOVL  DX, R9
 	RORXL $0x02, AX, CX
+	ADDL  448(DI), BX
+	ANDL  R8, R9
+	ADDL  R9, BX
 	MOVL  DX, R9
 	XORL  R8, R9
 	ANDL  R9, AX
-	ANDNL DX, R9, R9
-	ADDL  R9, BX
 	ADDL  AX, BX
 	RORXL $0x1b, SI, R9
 	ADDL  R9, BX
 
 	// Round 57
-	ADDL  452(DI), R8
+	MOVL  CX, R9
 	RORXL $0x02, SI, AX
+	ADDL  452(DI), R8
+	ANDL  DX, R9
+	ADDL  R9, R8
 	MOVL  CX, R9
 	XORL  DX, R9
 	ANDL  R9, SI
-	ANDNL CX, R9, R9
-	ADDL  R9, R8
 	ADDL  SI, R8
 	RORXL $0x1b, BX, R9
 	ADDL  R9, R8
 
 	// Round 58
-	ADDL  456(DI), DX
+	MOVL  AX, R9
 	RORXL $0x02, BX, SI
+	ADDL  456(DI), DX
+	ANDL  CX, R9
+	ADDL  R9, DX
 	MOVL  AX, R9
 	XORL  CX, R9
 	ANDL  R9, BX
-	ANDNL AX, R9, R9
-	ADDL  R9, DX
 	ADDL  BX, DX
 	RORXL $0x1b, R8, R9
 	ADDL  R9, DX
 
 	// Round 59
-	ADDL  460(DI), CX
+	MOVL  SI, R9
 	RORXL $0x02, R8, BX
+	ADDL  460(DI), CX
+	ANDL  AX, R9
+	ADDL  R9, CX
 	MOVL  SI, R9
 	XORL  AX, R9
 	ANDL  R9, R8
-	ANDNL SI, R9, R9
-	ADDL  R9, CX
 	ADDL  R8, CX
 	RORXL $0x1b, DX, R9
 	ADDL  R9, CX
 
 	// Round 60
-	ADDL  480(DI), AX
+	MOVL  BX, R9
 	RORXL $0x02, DX, R8
-	XORL  SI, DX
-	XORL  BX, DX
+	ADDL  480(DI), AX
+	XORL  SI, R9
+	XORL  R9, DX
 	ADDL  DX, AX
-	RORXL $0x1b, CX, DX
-	ADDL  DX, AX
+	RORXL $0x1b, CX, R9
+	ADDL  R9, AX
 
 	// Round 61
-	ADDL  484(DI), SI
+	MOVL  R8, R9
 	RORXL $0x02, CX, DX
-	XORL  BX, CX
-	XORL  R8, CX
+	ADDL  484(DI), SI
+	XORL  BX, R9
+	XORL  R9, CX
 	ADDL  CX, SI
-	RORXL $0x1b, AX, CX
-	ADDL  CX, SI
+	RORXL $0x1b, AX, R9
+	ADDL  R9, SI
 
 	// Round 62
-	ADDL  488(DI), BX
+	MOVL  DX, R9
 	RORXL $0x02, AX, CX
-	XORL  R8, AX
-	XORL  DX, AX
+	ADDL  488(DI), BX
+	XORL  R8, R9
+	XORL  R9, AX
 	ADDL  AX, BX
-	RORXL $0x1b, SI, AX
-	ADDL  AX, BX
+	RORXL $0x1b, SI, R9
+	ADDL  R9, BX
 
 	// Round 63
-	ADDL  492(DI), R8
+	MOVL  CX, R9
 	RORXL $0x02, SI, AX
-	XORL  DX, SI
-	XORL  CX, SI
+	ADDL  492(DI), R8
+	XORL  DX, R9
+	XORL  R9, SI
 	ADDL  SI, R8
-	RORXL $0x1b, BX, SI
-	ADDL  SI, R8
+	RORXL $0x1b, BX, R9
+	ADDL  R9, R8
 
 	// Round 64
-	ADDL  512(DI), DX
+	MOVL  AX, R9
 	RORXL $0x02, BX, SI
-	XORL  CX, BX
-	XORL  AX, BX
+	ADDL  512(DI), DX
+	XORL  CX, R9
+	XORL  R9, BX
 	ADDL  BX, DX
-	RORXL $0x1b, R8, BX
-	ADDL  BX, DX
+	RORXL $0x1b, R8, R9
+	ADDL  R9, DX
 
 	// Round 65
-	ADDL  516(DI), CX
+	MOVL  SI, R9
 	RORXL $0x02, R8, BX
-	XORL  AX, R8
-	XORL  SI, R8
+	ADDL  516(DI), CX
+	XORL  AX, R9
+	XORL  R9, R8
 	ADDL  R8, CX
-	RORXL $0x1b, DX, R8
-	ADDL  R8, CX
+	RORXL $0x1b, DX, R9
+	ADDL  R9, CX
 
 	// Round 66
-	ADDL  520(DI), AX
+	MOVL  BX, R9
 	RORXL $0x02, DX, R8
-	XORL  SI, DX
-	XORL  BX, DX
+	ADDL  520(DI), AX
+	XORL  SI, R9
+	XORL  R9, DX
 	ADDL  DX, AX
-	RORXL $0x1b, CX, DX
-	ADDL  DX, AX
+	RORXL $0x1b, CX, R9
+	ADDL  R9, AX
 
 	// Round 67
-	ADDL  524(DI), SI
+	MOVL  R8, R9
 	RORXL $0x02, CX, DX
-	XORL  BX, CX
-	XORL  R8, CX
+	ADDL  524(DI), SI
+	XORL  BX, R9
+	XORL  R9, CX
 	ADDL  CX, SI
-	RORXL $0x1b, AX, CX
-	ADDL  CX, SI
+	RORXL $0x1b, AX, R9
+	ADDL  R9, SI
 
 	// Round 68
-	ADDL  544(DI), BX
+	MOVL  DX, R9
 	RORXL $0x02, AX, CX
-	XORL  R8, AX
-	XORL  DX, AX
+	ADDL  544(DI), BX
+	XORL  R8, R9
+	XORL  R9, AX
 	ADDL  AX, BX
-	RORXL $0x1b, SI, AX
-	ADDL  AX, BX
+	RORXL $0x1b, SI, R9
+	ADDL  R9, BX
 
 	// Round 69
-	ADDL  548(DI), R8
+	MOVL  CX, R9
 	RORXL $0x02, SI, AX
-	XORL  DX, SI
-	XORL  CX, SI
+	ADDL  548(DI), R8
+	XORL  DX, R9
+	XORL  R9, SI
 	ADDL  SI, R8
-	RORXL $0x1b, BX, SI
-	ADDL  SI, R8
+	RORXL $0x1b, BX, R9
+	ADDL  R9, R8
 
 	// Round 70
-	ADDL  552(DI), DX
+	MOVL  AX, R9
 	RORXL $0x02, BX, SI
-	XORL  CX, BX
-	XORL  AX, BX
+	ADDL  552(DI), DX
+	XORL  CX, R9
+	XORL  R9, BX
 	ADDL  BX, DX
-	RORXL $0x1b, R8, BX
-	ADDL  BX, DX
+	RORXL $0x1b, R8, R9
+	ADDL  R9, DX
 
 	// Round 71
-	ADDL  556(DI), CX
+	MOVL  SI, R9
 	RORXL $0x02, R8, BX
-	XORL  AX, R8
-	XORL  SI, R8
+	ADDL  556(DI), CX
+	XORL  AX, R9
+	XORL  R9, R8
 	ADDL  R8, CX
-	RORXL $0x1b, DX, R8
-	ADDL  R8, CX
+	RORXL $0x1b, DX, R9
+	ADDL  R9, CX
 
 	// Round 72
-	ADDL  576(DI), AX
+	MOVL  BX, R9
 	RORXL $0x02, DX, R8
-	XORL  SI, DX
-	XORL  BX, DX
+	ADDL  576(DI), AX
+	XORL  SI, R9
+	XORL  R9, DX
 	ADDL  DX, AX
-	RORXL $0x1b, CX, DX
-	ADDL  DX, AX
+	RORXL $0x1b, CX, R9
+	ADDL  R9, AX
 
 	// Round 73
-	ADDL  580(DI), SI
+	MOVL  R8, R9
 	RORXL $0x02, CX, DX
-	XORL  BX, CX
-	XORL  R8, CX
+	ADDL  580(DI), SI
+	XORL  BX, R9
+	XORL  R9, CX
 	ADDL  CX, SI
-	RORXL $0x1b, AX, CX
-	ADDL  CX, SI
+	RORXL $0x1b, AX, R9
+	ADDL  R9, SI
 
 	// Round 74
-	ADDL  584(DI), BX
+	MOVL  DX, R9
 	RORXL $0x02, AX, CX
-	XORL  R8, AX
-	XORL  DX, AX
+	ADDL  584(DI), BX
+	XORL  R8, R9
+	XORL  R9, AX
 	ADDL  AX, BX
-	RORXL $0x1b, SI, AX
-	ADDL  AX, BX
+	RORXL $0x1b, SI, R9
+	ADDL  R9, BX
 
 	// Round 75
-	ADDL  588(DI), R8
+	MOVL  CX, R9
 	RORXL $0x02, SI, AX
-	XORL  DX, SI
-	XORL  CX, SI
+	ADDL  588(DI), R8
+	XORL  DX, R9
+	XORL  R9, SI
 	ADDL  SI, R8
-	RORXL $0x1b, BX, SI
-	ADDL  SI, R8
+	RORXL $0x1b, BX, R9
+	ADDL  R9, R8
 
 	// Round 76
-	ADDL  608(DI), DX
+	MOVL  AX, R9
 	RORXL $0x02, BX, SI
-	XORL  CX, BX
-	XORL  AX, BX
+	ADDL  608(DI), DX
+	XORL  CX, R9
+	XORL  R9, BX
 	ADDL  BX, DX
-	RORXL $0x1b, R8, BX
-	ADDL  BX, DX
+	RORXL $0x1b, R8, R9
+	ADDL  R9, DX
 
 	// Round 77
-	ADDL  612(DI), CX
+	MOVL  SI, R9
 	RORXL $0x02, R8, BX
-	XORL  AX, R8
-	XORL  SI, R8
+	ADDL  612(DI), CX
+	XORL  AX, R9
+	XORL  R9, R8
 	ADDL  R8, CX
-	RORXL $0x1b, DX, R8
-	ADDL  R8, CX
+	RORXL $0x1b, DX, R9
+	ADDL  R9, CX
 
 	// Round 78
-	ADDL  616(DI), AX
+	MOVL  BX, R9
 	RORXL $0x02, DX, R8
-	XORL  SI, DX
-	XORL  BX, DX
+	ADDL  616(DI), AX
+	XORL  SI, R9
+	XORL  R9, DX
 	ADDL  DX, AX
-	RORXL $0x1b, CX, DX
-	ADDL  DX, AX
+	RORXL $0x1b, CX, R9
+	ADDL  R9, AX
 
 	// Round 79
-	ADDL  620(DI), SI
+	MOVL  R8, R9
 	RORXL $0x02, CX, DX
-	XORL  BX, CX
-	XORL  R8, CX
+	ADDL  620(DI), SI
+	XORL  BX, R9
+	XORL  R9, CX
 	ADDL  CX, SI
-	RORXL $0x1b, AX, CX
-	ADDL  CX, SI
+	RORXL $0x1b, AX, R9
+	ADDL  R9, SI
 	ADDL  (SP), SI
 	ADDL  8(SP), AX
 	ADDL  16(SP), DX
@@ -2293,10 +2413,10 @@ alone4:
 	VMOVDQA        Y4, 96(CX)
 
 	// Round 0
-	ADDL     (CX), AX
+	ANDNL    R8, SI, R9
 	RORXL    $0x02, SI, DX
 	VPSRLDQ  $0x04, Y3, Y4
-	ANDNL    R8, SI, R9
+	ADDL     (CX), AX
 	ANDL     DI, SI
 	VPALIGNR $0x08, Y0, Y1, Y5
 	ADDL     R9, AX
@@ -2307,10 +2427,10 @@ alone4:
 
 	// Round 1
 	VPXOR   Y2, Y5, Y5
-	ADDL    4(CX), R8
+	ANDNL   DI, BX, R9
 	RORXL   $0x02, BX, SI
 	VPXOR   Y4, Y5, Y4
-	ANDNL   DI, BX, R9
+	ADDL    4(CX), R8
 	ANDL    DX, BX
 	ADDL    R9, R8
 	VPSLLDQ $0x0c, Y4, Y5
@@ -2320,10 +2440,10 @@ alone4:
 	ADDL    R9, R8
 
 	// Round 2
-	ADDL   8(CX), DI
+	ANDNL  DX, AX, R9
 	VPADDD Y4, Y4, Y4
 	RORXL  $0x02, AX, BX
-	ANDNL  DX, AX, R9
+	ADDL   8(CX), DI
 	VPXOR  Y4, Y6, Y4
 	ANDL   SI, AX
 	ADDL   R9, DI
@@ -2334,10 +2454,10 @@ alone4:
 	VPSLLD $0x02, Y5, Y5
 
 	// Round 3
-	ADDL    12(CX), DX
+	ANDNL   SI, R8, R9
 	VPXOR   Y5, Y6, Y5
 	RORXL   $0x02, R8, AX
-	ANDNL   SI, R8, R9
+	ADDL    12(CX), DX
 	ANDL    BX, R8
 	VPXOR   Y5, Y4, Y4
 	ADDL    R9, DX
@@ -2348,10 +2468,10 @@ alone4:
 	VMOVDQA Y5, 128(CX)
 
 	// Round 4
-	ADDL     32(CX), SI
+	ANDNL    BX, DI, R9
 	RORXL    $0x02, DI, R8
 	VPSRLDQ  $0x04, Y4, Y5
-	ANDNL    BX, DI, R9
+	ADDL     32(CX), SI
 	ANDL     AX, DI
 	VPALIGNR $0x08, Y1, Y2, Y6
 	ADDL     R9, SI
@@ -2362,10 +2482,10 @@ alone4:
 
 	// Round 5
 	VPXOR   Y3, Y6, Y6
-	ADDL    36(CX), BX
+	ANDNL   AX, DX, R9
 	RORXL   $0x02, DX, DI
 	VPXOR   Y5, Y6, Y5
-	ANDNL   AX, DX, R9
+	ADDL    36(CX), BX
 	ANDL    R8, DX
 	ADDL    R9, BX
 	VPSLLDQ $0x0c, Y5, Y6
@@ -2375,10 +2495,10 @@ alone4:
 	ADDL    R9, BX
 
 	// Round 6
-	ADDL   40(CX), AX
+	ANDNL  R8, SI, R9
 	VPADDD Y5, Y5, Y5
 	RORXL  $0x02, SI, DX
-	ANDNL  R8, SI, R9
+	ADDL   40(CX), AX
 	VPXOR  Y5, Y7, Y5
 	ANDL   DI, SI
 	ADDL   R9, AX
@@ -2389,10 +2509,10 @@ alone4:
 	VPSLLD $0x02, Y6, Y6
 
 	// Round 7
-	ADDL    44(CX), R8
+	ANDNL   DI, BX, R9
 	VPXOR   Y6, Y7, Y6
 	RORXL   $0x02, BX, SI
-	ANDNL   DI, BX, R9
+	ADDL    44(CX), R8
 	ANDL    DX, BX
 	VPXOR   Y6, Y5, Y5
 	ADDL    R9, R8
@@ -2403,10 +2523,10 @@ alone4:
 	VMOVDQA Y6, 160(CX)
 
 	// Round 8
-	ADDL     64(CX), DI
+	ANDNL    DX, AX, R9
 	RORXL    $0x02, AX, BX
 	VPSRLDQ  $0x04, Y5, Y6
-	ANDNL    DX, AX, R9
+	ADDL     64(CX), DI
 	ANDL     SI, AX
 	VPALIGNR $0x08, Y2, Y3, Y7
 	ADDL     R9, DI
@@ -2417,10 +2537,10 @@ alone4:
 
 	// Round 9
 	VPXOR   Y4, Y7, Y7
-	ADDL    68(CX), DX
+	ANDNL   SI, R8, R9
 	RORXL   $0x02, R8, AX
 	VPXOR   Y6, Y7, Y6
-	ANDNL   SI, R8, R9
+	ADDL    68(CX), DX
 	ANDL    BX, R8
 	ADDL    R9, DX
 	VPSLLDQ $0x0c, Y6, Y7
@@ -2430,10 +2550,10 @@ alone4:
 	ADDL    R9, DX
 
 	// Round 10
-	ADDL   72(CX), SI
+	ANDNL  BX, DI, R9
 	VPADDD Y6, Y6, Y6
 	RORXL  $0x02, DI, R8
-	ANDNL  BX, DI, R9
+	ADDL   72(CX), SI
 	VPXOR  Y6, Y8, Y6
 	ANDL   AX, DI
 	ADDL   R9, SI
@@ -2444,10 +2564,10 @@ alone4:
 	VPSLLD $0x02, Y7, Y7
 
 	// Round 11
-	ADDL    76(CX), BX
+	ANDNL   AX, DX, R9
 	VPXOR   Y7, Y8, Y7
 	RORXL   $0x02, DX, DI
-	ANDNL   AX, DX, R9
+	ADDL    76(CX), BX
 	ANDL    R8, DX
 	VPXOR   Y7, Y6, Y6
 	ADDL    R9, BX
@@ -2458,10 +2578,10 @@ alone4:
 	VMOVDQA Y7, 192(CX)
 
 	// Round 12
-	ADDL     96(CX), AX
+	ANDNL    R8, SI, R9
 	RORXL    $0x02, SI, DX
 	VPSRLDQ  $0x04, Y6, Y7
-	ANDNL    R8, SI, R9
+	ADDL     96(CX), AX
 	ANDL     DI, SI
 	VPALIGNR $0x08, Y3, Y4, Y8
 	ADDL     R9, AX
@@ -2472,10 +2592,10 @@ alone4:
 
 	// Round 13
 	VPXOR   Y5, Y8, Y8
-	ADDL    100(CX), R8
+	ANDNL   DI, BX, R9
 	RORXL   $0x02, BX, SI
 	VPXOR   Y7, Y8, Y7
-	ANDNL   DI, BX, R9
+	ADDL    100(CX), R8
 	ANDL    DX, BX
 	ADDL    R9, R8
 	VPSLLDQ $0x0c, Y7, Y8
@@ -2485,10 +2605,10 @@ alone4:
 	ADDL    R9, R8
 
 	// Round 14
-	ADDL   104(CX), DI
+	ANDNL  DX, AX, R9
 	VPADDD Y7, Y7, Y7
 	RORXL  $0x02, AX, BX
-	ANDNL  DX, AX, R9
+	ADDL   104(CX), DI
 	VPXOR  Y7, Y9, Y7
 	ANDL   SI, AX
 	ADDL   R9, DI
@@ -2499,10 +2619,10 @@ alone4:
 	VPSLLD $0x02, Y8, Y8
 
 	// Round 15
-	ADDL    108(CX), DX
+	ANDNL   SI, R8, R9
 	VPXOR   Y8, Y9, Y8
 	RORXL   $0x02, R8, AX
-	ANDNL   SI, R8, R9
+	ADDL    108(CX), DX
 	ANDL    BX, R8
 	VPXOR   Y8, Y7, Y7
 	ADDL    R9, DX
@@ -2513,9 +2633,9 @@ alone4:
 	VMOVDQA Y8, 224(CX)
 
 	// Round 16
-	ADDL     128(CX), SI
-	RORXL    $0x02, DI, R8
 	ANDNL    BX, DI, R9
+	RORXL    $0x02, DI, R8
+	ADDL     128(CX), SI
 	VPALIGNR $0x08, Y6, Y7, Y8
 	ANDL     AX, DI
 	ADDL     R9, SI
@@ -2525,10 +2645,10 @@ alone4:
 	ADDL     R9, SI
 
 	// Round 17
-	ADDL  132(CX), BX
+	ANDNL AX, DX, R9
 	RORXL $0x02, DX, DI
 	VPXOR Y4, Y0, Y0
-	ANDNL AX, DX, R9
+	ADDL  132(CX), BX
 	ANDL  R8, DX
 	ADDL  R9, BX
 	ADDL  DX, BX
@@ -2537,10 +2657,10 @@ alone4:
 	ADDL  R9, BX
 
 	// Round 18
-	ADDL   136(CX), AX
+	ANDNL  R8, SI, R9
 	VPSRLD $0x1e, Y0, Y8
 	RORXL  $0x02, SI, DX
-	ANDNL  R8, SI, R9
+	ADDL   136(CX), AX
 	ANDL   DI, SI
 	ADDL   R9, AX
 	VPSLLD $0x02, Y0, Y0
@@ -2550,9 +2670,9 @@ alone4:
 
 	// Round 19
 	VPXOR   Y0, Y8, Y0
-	ADDL    140(CX), R8
-	RORXL   $0x02, BX, SI
 	ANDNL   DI, BX, R9
+	RORXL   $0x02, BX, SI
+	ADDL    140(CX), R8
 	ANDL    DX, BX
 	VPADDD  rowK<>+256(SB), Y0, Y8
 	ADDL    R9, R8
@@ -2562,715 +2682,776 @@ alone4:
 	VMOVDQA Y8, 256(CX)
 
 	// Round 20
-	ADDL     160(CX), DI
+	MOVL     SI, R9
 	RORXL    $0x02, AX, BX
-	XORL     DX, AX
+	ADDL     160(CX), DI
 	VPALIGNR $0x08, Y7, Y0, Y8
-	XORL     SI, AX
+	XORL     DX, R9
+	XORL     R9, AX
 	ADDL     AX, DI
-	RORXL    $0x1b, R8, AX
-	ADDL     AX, DI
+	RORXL    $0x1b, R8, R9
 	VPXOR    Y2, Y1, Y1
+	ADDL     R9, DI
 
 	// Round 21
-	ADDL  164(CX), DX
+	MOVL  BX, R9
 	RORXL $0x02, R8, AX
 	VPXOR Y5, Y1, Y1
-	XORL  SI, R8
-	XORL  BX, R8
+	ADDL  164(CX), DX
+	XORL  SI, R9
+	XORL  R9, R8
 	ADDL  R8, DX
-	RORXL $0x1b, DI, R8
 	VPXOR Y8, Y1, Y1
-	ADDL  R8, DX
+	RORXL $0x1b, DI, R9
+	ADDL  R9, DX
 
 	// Round 22
-	ADDL   168(CX), SI
+	MOVL   AX, R9
 	VPSRLD $0x1e, Y1, Y8
 	RORXL  $0x02, DI, R8
-	XORL   BX, DI
-	XORL   AX, DI
-	ADDL   DI, SI
+	ADDL   168(CX), SI
+	XORL   BX, R9
+	XORL   R9, DI
 	VPSLLD $0x02, Y1, Y1
-	RORXL  $0x1b, DX, DI
 	ADDL   DI, SI
+	RORXL  $0x1b, DX, R9
+	ADDL   R9, SI
 
 	// Round 23
 	VPXOR   Y1, Y8, Y1
-	ADDL    172(CX), BX
+	MOVL    R8, R9
 	RORXL   $0x02, DX, DI
-	XORL    AX, DX
-	XORL    R8, DX
+	ADDL    172(CX), BX
+	XORL    AX, R9
 	VPADDD  rowK<>+288(SB), Y1, Y8
+	XORL    R9, DX
 	ADDL    DX, BX
-	RORXL   $0x1b, SI, DX
-	ADDL    DX, BX
+	RORXL   $0x1b, SI, R9
+	ADDL    R9, BX
 	VMOVDQA Y8, 288(CX)
 
 	// Round 24
-	ADDL     192(CX), AX
+	MOVL     DI, R9
 	RORXL    $0x02, SI, DX
-	XORL     R8, SI
+	ADDL     192(CX), AX
 	VPALIGNR $0x08, Y0, Y1, Y8
-	XORL     DI, SI
+	XORL     R8, R9
+	XORL     R9, SI
 	ADDL     SI, AX
-	RORXL    $0x1b, BX, SI
-	ADDL     SI, AX
+	RORXL    $0x1b, BX, R9
 	VPXOR    Y3, Y2, Y2
+	ADDL     R9, AX
 
 	// Round 25
-	ADDL  196(CX), R8
+	MOVL  DX, R9
 	RORXL $0x02, BX, SI
 	VPXOR Y6, Y2, Y2
-	XORL  DI, BX
-	XORL  DX, BX
+	ADDL  196(CX), R8
+	XORL  DI, R9
+	XORL  R9, BX
 	ADDL  BX, R8
-	RORXL $0x1b, AX, BX
 	VPXOR Y8, Y2, Y2
-	ADDL  BX, R8
+	RORXL $0x1b, AX, R9
+	ADDL  R9, R8
 
 	// Round 26
-	ADDL   200(CX), DI
+	MOVL   SI, R9
 	VPSRLD $0x1e, Y2, Y8
 	RORXL  $0x02, AX, BX
-	XORL   DX, AX
-	XORL   SI, AX
-	ADDL   AX, DI
+	ADDL   200(CX), DI
+	XORL   DX, R9
+	XORL   R9, AX
 	VPSLLD $0x02, Y2, Y2
-	RORXL  $0x1b, R8, AX
 	ADDL   AX, DI
+	RORXL  $0x1b, R8, R9
+	ADDL   R9, DI
 
 	// Round 27
 	VPXOR   Y2, Y8, Y2
-	ADDL    204(CX), DX
+	MOVL    BX, R9
 	RORXL   $0x02, R8, AX
-	XORL    SI, R8
-	XORL    BX, R8
+	ADDL    204(CX), DX
+	XORL    SI, R9
 	VPADDD  rowK<>+320(SB), Y2, Y8
+	XORL    R9, R8
 	ADDL    R8, DX
-	RORXL   $0x1b, DI, R8
-	ADDL    R8, DX
+	RORXL   $0x1b, DI, R9
+	ADDL    R9, DX
 	VMOVDQA Y8, 320(CX)
 
 	// Round 28
-	ADDL     224(CX), SI
+	MOVL     AX, R9
 	RORXL    $0x02, DI, R8
-	XORL     BX, DI
+	ADDL     224(CX), SI
 	VPALIGNR $0x08, Y1, Y2, Y8
-	XORL     AX, DI
+	XORL     BX, R9
+	XORL     R9, DI
 	ADDL     DI, SI
-	RORXL    $0x1b, DX, DI
-	ADDL     DI, SI
+	RORXL    $0x1b, DX, R9
 	VPXOR    Y4, Y3, Y3
+	ADDL     R9, SI
 
 	// Round 29
-	ADDL  228(CX), BX
+	MOVL  R8, R9
 	RORXL $0x02, DX, DI
 	VPXOR Y7, Y3, Y3
-	XORL  AX, DX
-	XORL  R8, DX
+	ADDL  228(CX), BX
+	XORL  AX, R9
+	XORL  R9, DX
 	ADDL  DX, BX
-	RORXL $0x1b, SI, DX
 	VPXOR Y8, Y3, Y3
-	ADDL  DX, BX
+	RORXL $0x1b, SI, R9
+	ADDL  R9, BX
 
 	// Round 30
-	ADDL   232(CX), AX
+	MOVL   DI, R9
 	VPSRLD $0x1e, Y3, Y8
 	RORXL  $0x02, SI, DX
-	XORL   R8, SI
-	XORL   DI, SI
-	ADDL   SI, AX
+	ADDL   232(CX), AX
+	XORL   R8, R9
+	XORL   R9, SI
 	VPSLLD $0x02, Y3, Y3
-	RORXL  $0x1b, BX, SI
 	ADDL   SI, AX
+	RORXL  $0x1b, BX, R9
+	ADDL   R9, AX
 
 	// Round 31
 	VPXOR   Y3, Y8, Y3
-	ADDL    236(CX), R8
+	MOVL    DX, R9
 	RORXL   $0x02, BX, SI
-	XORL    DI, BX
-	XORL    DX, BX
+	ADDL    236(CX), R8
+	XORL    DI, R9
 	VPADDD  rowK<>+352(SB), Y3, Y8
+	XORL    R9, BX
 	ADDL    BX, R8
-	RORXL   $0x1b, AX, BX
-	ADDL    BX, R8
+	RORXL   $0x1b, AX, R9
+	ADDL    R9, R8
 	VMOVDQA Y8, 352(CX)
 
 	// Round 32
-	ADDL     256(CX), DI
+	MOVL     SI, R9
 	RORXL    $0x02, AX, BX
-	XORL     DX, AX
+	ADDL     256(CX), DI
 	VPALIGNR $0x08, Y2, Y3, Y8
-	XORL     SI, AX
+	XORL     DX, R9
+	XORL     R9, AX
 	ADDL     AX, DI
-	RORXL    $0x1b, R8, AX
-	ADDL     AX, DI
+	RORXL    $0x1b, R8, R9
 	VPXOR    Y5, Y4, Y4
+	ADDL     R9, DI
 
 	// Round 33
-	ADDL  260(CX), DX
+	MOVL  BX, R9
 	RORXL $0x02, R8, AX
 	VPXOR Y0, Y4, Y4
-	XORL  SI, R8
-	XORL  BX, R8
+	ADDL  260(CX), DX
+	XORL  SI, R9
+	XORL  R9, R8
 	ADDL  R8, DX
-	RORXL $0x1b, DI, R8
 	VPXOR Y8, Y4, Y4
-	ADDL  R8, DX
+	RORXL $0x1b, DI, R9
+	ADDL  R9, DX
 
 	// Round 34
-	ADDL   264(CX), SI
+	MOVL   AX, R9
 	VPSRLD $0x1e, Y4, Y8
 	RORXL  $0x02, DI, R8
-	XORL   BX, DI
-	XORL   AX, DI
-	ADDL   DI, SI
+	ADDL   264(CX), SI
+	XORL   BX, R9
+	XORL   R9, DI
 	VPSLLD $0x02, Y4, Y4
-	RORXL  $0x1b, DX, DI
 	ADDL   DI, SI
+	RORXL  $0x1b, DX, R9
+	ADDL   R9, SI
 
 	// Round 35
 	VPXOR   Y4, Y8, Y4
-	ADDL    268(CX), BX
+	MOVL    R8, R9
 	RORXL   $0x02, DX, DI
-	XORL    AX, DX
-	XORL    R8, DX
+	ADDL    268(CX), BX
+	XORL    AX, R9
 	VPADDD  rowK<>+384(SB), Y4, Y8
+	XORL    R9, DX
 	ADDL    DX, BX
-	RORXL   $0x1b, SI, DX
-	ADDL    DX, BX
+	RORXL   $0x1b, SI, R9
+	ADDL    R9, BX
 	VMOVDQA Y8, 384(CX)
 
 	// Round 36
-	ADDL     288(CX), AX
+	MOVL     DI, R9
 	RORXL    $0x02, SI, DX
-	XORL     R8, SI
+	ADDL     288(CX), AX
 	VPALIGNR $0x08, Y3, Y4, Y8
-	XORL     DI, SI
+	XORL     R8, R9
+	XORL     R9, SI
 	ADDL     SI, AX
-	RORXL    $0x1b, BX, SI
-	ADDL     SI, AX
+	RORXL    $0x1b, BX, R9
 	VPXOR    Y6, Y5, Y5
+	ADDL     R9, AX
 
 	// Round 37
-	ADDL  292(CX), R8
+	MOVL  DX, R9
 	RORXL $0x02, BX, SI
 	VPXOR Y1, Y5, Y5
-	XORL  DI, BX
-	XORL  DX, BX
+	ADDL  292(CX), R8
+	XORL  DI, R9
+	XORL  R9, BX
 	ADDL  BX, R8
-	RORXL $0x1b, AX, BX
 	VPXOR Y8, Y5, Y5
-	ADDL  BX, R8
+	RORXL $0x1b, AX, R9
+	ADDL  R9, R8
 
 	// Round 38
-	ADDL   296(CX), DI
+	MOVL   SI, R9
 	VPSRLD $0x1e, Y5, Y8
 	RORXL  $0x02, AX, BX
-	XORL   DX, AX
-	XORL   SI, AX
-	ADDL   AX, DI
+	ADDL   296(CX), DI
+	XORL   DX, R9
+	XORL   R9, AX
 	VPSLLD $0x02, Y5, Y5
-	RORXL  $0x1b, R8, AX
 	ADDL   AX, DI
+	RORXL  $0x1b, R8, R9
+	ADDL   R9, DI
 
 	// Round 39
 	VPXOR   Y5, Y8, Y5
-	ADDL    300(CX), DX
+	MOVL    BX, R9
 	RORXL   $0x02, R8, AX
-	XORL    SI, R8
-	XORL    BX, R8
+	ADDL    300(CX), DX
+	XORL    SI, R9
 	VPADDD  rowK<>+416(SB), Y5, Y8
+	XORL    R9, R8
 	ADDL    R8, DX
-	RORXL   $0x1b, DI, R8
-	ADDL    R8, DX
+	RORXL   $0x1b, DI, R9
+	ADDL    R9, DX
 	VMOVDQA Y8, 416(CX)
 
 	// Round 40
-	ADDL     320(CX), SI
+	MOVL     AX, R9
 	RORXL    $0x02, DI, R8
+	ADDL     320(CX), SI
+	ANDL     BX, R9
+	ADDL     R9, SI
+	VPALIGNR $0x08, Y4, Y5, Y8
 	MOVL     AX, R9
 	XORL     BX, R9
-	VPALIGNR $0x08, Y4, Y5, Y8
 	ANDL     R9, DI
-	ANDNL    AX, R9, R9
-	ADDL     R9, SI
 	ADDL     DI, SI
 	RORXL    $0x1b, DX, R9
 	VPXOR    Y7, Y6, Y6
 	ADDL     R9, SI
 
 	// Round 41
-	ADDL  324(CX), BX
-	RORXL $0x02, DX, DI
 	MOVL  R8, R9
+	RORXL $0x02, DX, DI
+	ADDL  324(CX), BX
 	VPXOR Y2, Y6, Y6
+	ANDL  AX, R9
+	ADDL  R9, BX
+	MOVL  R8, R9
 	XORL  AX, R9
 	ANDL  R9, DX
-	ANDNL R8, R9, R9
-	ADDL  R9, BX
 	ADDL  DX, BX
 	VPXOR Y8, Y6, Y6
 	RORXL $0x1b, SI, R9
 	ADDL  R9, BX
 
 	// Round 42
-	ADDL   328(CX), AX
+	MOVL   DI, R9
 	RORXL  $0x02, SI, DX
 	VPSRLD $0x1e, Y6, Y8
+	ADDL   328(CX), AX
+	ANDL   R8, R9
+	ADDL   R9, AX
 	MOVL   DI, R9
 	XORL   R8, R9
-	ANDL   R9, SI
-	ANDNL  DI, R9, R9
-	ADDL   R9, AX
 	VPSLLD $0x02, Y6, Y6
+	ANDL   R9, SI
 	ADDL   SI, AX
 	RORXL  $0x1b, BX, R9
 	ADDL   R9, AX
 
 	// Round 43
-	ADDL    332(CX), R8
+	MOVL    DX, R9
 	VPXOR   Y6, Y8, Y6
 	RORXL   $0x02, BX, SI
+	ADDL    332(CX), R8
+	ANDL    DI, R9
+	ADDL    R9, R8
 	MOVL    DX, R9
+	VPADDD  rowK<>+448(SB), Y6, Y8
 	XORL    DI, R9
 	ANDL    R9, BX
-	ANDNL   DX, R9, R9
-	VPADDD  rowK<>+448(SB), Y6, Y8
-	ADDL    R9, R8
 	ADDL    BX, R8
 	RORXL   $0x1b, AX, R9
 	ADDL    R9, R8
 	VMOVDQA Y8, 448(CX)
 
 	// Round 44
-	ADDL     352(CX), DI
+	MOVL     SI, R9
 	RORXL    $0x02, AX, BX
+	ADDL     352(CX), DI
+	ANDL     DX, R9
+	ADDL     R9, DI
+	VPALIGNR $0x08, Y5, Y6, Y8
 	MOVL     SI, R9
 	XORL     DX, R9
-	VPALIGNR $0x08, Y5, Y6, Y8
 	ANDL     R9, AX
-	ANDNL    SI, R9, R9
-	ADDL     R9, DI
 	ADDL     AX, DI
 	RORXL    $0x1b, R8, R9
 	VPXOR    Y0, Y7, Y7
 	ADDL     R9, DI
 
 	// Round 45
-	ADDL  356(CX), DX
-	RORXL $0x02, R8, AX
 	MOVL  BX, R9
+	RORXL $0x02, R8, AX
+	ADDL  356(CX), DX
 	VPXOR Y3, Y7, Y7
+	ANDL  SI, R9
+	ADDL  R9, DX
+	MOVL  BX, R9
 	XORL  SI, R9
 	ANDL  R9, R8
-	ANDNL BX, R9, R9
-	ADDL  R9, DX
 	ADDL  R8, DX
 	VPXOR Y8, Y7, Y7
 	RORXL $0x1b, DI, R9
 	ADDL  R9, DX
 
 	// Round 46
-	ADDL   360(CX), SI
+	MOVL   AX, R9
 	RORXL  $0x02, DI, R8
 	VPSRLD $0x1e, Y7, Y8
+	ADDL   360(CX), SI
+	ANDL   BX, R9
+	ADDL   R9, SI
 	MOVL   AX, R9
 	XORL   BX, R9
-	ANDL   R9, DI
-	ANDNL  AX, R9, R9
-	ADDL   R9, SI
 	VPSLLD $0x02, Y7, Y7
+	ANDL   R9, DI
 	ADDL   DI, SI
 	RORXL  $0x1b, DX, R9
 	ADDL   R9, SI
 
 	// Round 47
-	ADDL    364(CX), BX
+	MOVL    R8, R9
 	VPXOR   Y7, Y8, Y7
 	RORXL   $0x02, DX, DI
+	ADDL    364(CX), BX
+	ANDL    AX, R9
+	ADDL    R9, BX
 	MOVL    R8, R9
+	VPADDD  rowK<>+480(SB), Y7, Y8
 	XORL    AX, R9
 	ANDL    R9, DX
-	ANDNL   R8, R9, R9
-	VPADDD  rowK<>+480(SB), Y7, Y8
-	ADDL    R9, BX
 	ADDL    DX, BX
 	RORXL   $0x1b, SI, R9
 	ADDL    R9, BX
 	VMOVDQA Y8, 480(CX)
 
 	// Round 48
-	ADDL     384(CX), AX
+	MOVL     DI, R9
 	RORXL    $0x02, SI, DX
+	ADDL     384(CX), AX
+	ANDL     R8, R9
+	ADDL     R9, AX
+	VPALIGNR $0x08, Y6, Y7, Y8
 	MOVL     DI, R9
 	XORL     R8, R9
-	VPALIGNR $0x08, Y6, Y7, Y8
 	ANDL     R9, SI
-	ANDNL    DI, R9, R9
-	ADDL     R9, AX
 	ADDL     SI, AX
 	RORXL    $0x1b, BX, R9
 	VPXOR    Y1, Y0, Y0
 	ADDL     R9, AX
 
 	// Round 49
-	ADDL  388(CX), R8
-	RORXL $0x02, BX, SI
 	MOVL  DX, R9
+	RORXL $0x02, BX, SI
+	ADDL  388(CX), R8
 	VPXOR Y4, Y0, Y0
+	ANDL  DI, R9
+	ADDL  R9, R8
+	MOVL  DX, R9
 	XORL  DI, R9
 	ANDL  R9, BX
-	ANDNL DX, R9, R9
-	ADDL  R9, R8
 	ADDL  BX, R8
 	VPXOR Y8, Y0, Y0
 	RORXL $0x1b, AX, R9
 	ADDL  R9, R8
 
 	// Round 50
-	ADDL   392(CX), DI
+	MOVL   SI, R9
 	RORXL  $0x02, AX, BX
 	VPSRLD $0x1e, Y0, Y8
+	ADDL   392(CX), DI
+	ANDL   DX, R9
+	ADDL   R9, DI
 	MOVL   SI, R9
 	XORL   DX, R9
-	ANDL   R9, AX
-	ANDNL  SI, R9, R9
-	ADDL   R9, DI
 	VPSLLD $0x02, Y0, Y0
+	ANDL   R9, AX
 	ADDL   AX, DI
 	RORXL  $0x1b, R8, R9
 	ADDL   R9, DI
 
 	// Round 51
-	ADDL    396(CX), DX
+	MOVL    BX, R9
 	VPXOR   Y0, Y8, Y0
 	RORXL   $0x02, R8, AX
+	ADDL    396(CX), DX
+	ANDL    SI, R9
+	ADDL    R9, DX
 	MOVL    BX, R9
+	VPADDD  rowK<>+512(SB), Y0, Y8
 	XORL    SI, R9
 	ANDL    R9, R8
-	ANDNL   BX, R9, R9
-	VPADDD  rowK<>+512(SB), Y0, Y8
-	ADDL    R9, DX
 	ADDL    R8, DX
 	RORXL   $0x1b, DI, R9
 	ADDL    R9, DX
 	VMOVDQA Y8, 512(CX)
 
 	// Round 52
-	ADDL     416(CX), SI
+	MOVL     AX, R9
 	RORXL    $0x02, DI, R8
+	ADDL     416(CX), SI
+	ANDL     BX, R9
+	ADDL     R9, SI
+	VPALIGNR $0x08, Y7, Y0, Y8
 	MOVL     AX, R9
 	XORL     BX, R9
-	VPALIGNR $0x08, Y7, Y0, Y8
 	ANDL     R9, DI
-	ANDNL    AX, R9, R9
-	ADDL     R9, SI
 	ADDL     DI, SI
 	RORXL    $0x1b, DX, R9
 	VPXOR    Y2, Y1, Y1
 	ADDL     R9, SI
 
 	// Round 53
-	ADDL  420(CX), BX
-	RORXL $0x02, DX, DI
 	MOVL  R8, R9
+	RORXL $0x02, DX, DI
+	ADDL  420(CX), BX
 	VPXOR Y5, Y1, Y1
+	ANDL  AX, R9
+	ADDL  R9, BX
+	MOVL  R8, R9
 	XORL  AX, R9
 	ANDL  R9, DX
-	ANDNL R8, R9, R9
-	ADDL  R9, BX
 	ADDL  DX, BX
 	VPXOR Y8, Y1, Y1
 	RORXL $0x1b, SI, R9
 	ADDL  R9, BX
 
 	// Round 54
-	ADDL   424(CX), AX
+	MOVL   DI, R9
 	RORXL  $0x02, SI, DX
 	VPSRLD $0x1e, Y1, Y5
+	ADDL   424(CX), AX
+	ANDL   R8, R9
+	ADDL   R9, AX
 	MOVL   DI, R9
 	XORL   R8, R9
-	ANDL   R9, SI
-	ANDNL  DI, R9, R9
-	ADDL   R9, AX
 	VPSLLD $0x02, Y1, Y1
+	ANDL   R9, SI
 	ADDL   SI, AX
 	RORXL  $0x1b, BX, R9
 	ADDL   R9, AX
 
 	// Round 55
-	ADDL    428(CX), R8
+	MOVL    DX, R9
 	VPXOR   Y1, Y5, Y1
 	RORXL   $0x02, BX, SI
+	ADDL    428(CX), R8
+	ANDL    DI, R9
+	ADDL    R9, R8
 	MOVL    DX, R9
+	VPADDD  rowK<>+544(SB), Y1, Y5
 	XORL    DI, R9
 	ANDL    R9, BX
-	ANDNL   DX, R9, R9
-	VPADDD  rowK<>+544(SB), Y1, Y5
-	ADDL    R9, R8
 	ADDL    BX, R8
 	RORXL   $0x1b, AX, R9
 	ADDL    R9, R8
 	VMOVDQA Y5, 544(CX)
 
 	// Round 56
-	ADDL     448(CX), DI
+	MOVL     SI, R9
 	RORXL    $0x02, AX, BX
+	ADDL     448(CX), DI
+	ANDL     DX, R9
+	ADDL     R9, DI
+	VPALIGNR $0x08, Y0, Y1, Y0
 	MOVL     SI, R9
 	XORL     DX, R9
-	VPALIGNR $0x08, Y0, Y1, Y0
 	ANDL     R9, AX
-	ANDNL    SI, R9, R9
-	ADDL     R9, DI
 	ADDL     AX, DI
 	RORXL    $0x1b, R8, R9
 	VPXOR    Y3, Y2, Y2
 	ADDL     R9, DI
 
 	// Round 57
-	ADDL  452(CX), DX
-	RORXL $0x02, R8, AX
 	MOVL  BX, R9
+	RORXL $0x02, R8, AX
+	ADDL  452(CX), DX
 	VPXOR Y6, Y2, Y2
+	ANDL  SI, R9
+	ADDL  R9, DX
+	MOVL  BX, R9
 	XORL  SI, R9
 	ANDL  R9, R8
-	ANDNL BX, R9, R9
-	ADDL  R9, DX
 	ADDL  R8, DX
 	VPXOR Y0, Y2, Y0
 	RORXL $0x1b, DI, R9
 	ADDL  R9, DX
 
 	// Round 58
-	ADDL   456(CX), SI
+	MOVL   AX, R9
 	RORXL  $0x02, DI, R8
 	VPSRLD $0x1e, Y0, Y2
+	ADDL   456(CX), SI
+	ANDL   BX, R9
+	ADDL   R9, SI
 	MOVL   AX, R9
 	XORL   BX, R9
-	ANDL   R9, DI
-	ANDNL  AX, R9, R9
-	ADDL   R9, SI
 	VPSLLD $0x02, Y0, Y0
+	ANDL   R9, DI
 	ADDL   DI, SI
 	RORXL  $0x1b, DX, R9
 	ADDL   R9, SI
 
 	// Round 59
-	ADDL    460(CX), BX
+	MOVL    R8, R9
 	VPXOR   Y0, Y2, Y0
 	RORXL   $0x02, DX, DI
+	ADDL    460(CX), BX
+	ANDL    AX, R9
+	ADDL    R9, BX
 	MOVL    R8, R9
+	VPADDD  rowK<>+576(SB), Y0, Y2
 	XORL    AX, R9
 	ANDL    R9, DX
-	ANDNL   R8, R9, R9
-	VPADDD  rowK<>+576(SB), Y0, Y2
-	ADDL    R9, BX
 	ADDL    DX, BX
 	RORXL   $0x1b, SI, R9
 	ADDL    R9, BX
 	VMOVDQA Y2, 576(CX)
 
 	// Round 60
-	ADDL     480(CX), AX
+	MOVL     DI, R9
 	RORXL    $0x02, SI, DX
-	XORL     R8, SI
+	ADDL     480(CX), AX
 	VPALIGNR $0x08, Y1, Y0, Y0
-	XORL     DI, SI
+	XORL     R8, R9
+	XORL     R9, SI
 	ADDL     SI, AX
-	RORXL    $0x1b, BX, SI
-	ADDL     SI, AX
+	RORXL    $0x1b, BX, R9
 	VPXOR    Y4, Y3, Y1
+	ADDL     R9, AX
 
 	// Round 61
-	ADDL  484(CX), R8
+	MOVL  DX, R9
 	RORXL $0x02, BX, SI
 	VPXOR Y7, Y1, Y1
-	XORL  DI, BX
-	XORL  DX, BX
+	ADDL  484(CX), R8
+	XORL  DI, R9
+	XORL  R9, BX
 	ADDL  BX, R8
-	RORXL $0x1b, AX, BX
 	VPXOR Y0, Y1, Y0
-	ADDL  BX, R8
+	RORXL $0x1b, AX, R9
+	ADDL  R9, R8
 
 	// Round 62
-	ADDL   488(CX), DI
+	MOVL   SI, R9
 	VPSRLD $0x1e, Y0, Y1
 	RORXL  $0x02, AX, BX
-	XORL   DX, AX
-	XORL   SI, AX
-	ADDL   AX, DI
+	ADDL   488(CX), DI
+	XORL   DX, R9
+	XORL   R9, AX
 	VPSLLD $0x02, Y0, Y0
-	RORXL  $0x1b, R8, AX
 	ADDL   AX, DI
+	RORXL  $0x1b, R8, R9
+	ADDL   R9, DI
 
 	// Round 63
 	VPXOR   Y0, Y1, Y0
-	ADDL    492(CX), DX
+	MOVL    BX, R9
 	RORXL   $0x02, R8, AX
-	XORL    SI, R8
-	XORL    BX, R8
+	ADDL    492(CX), DX
+	XORL    SI, R9
 	VPADDD  rowK<>+608(SB), Y0, Y0
+	XORL    R9, R8
 	ADDL    R8, DX
-	RORXL   $0x1b, DI, R8
-	ADDL    R8, DX
+	RORXL   $0x1b, DI, R9
+	ADDL    R9, DX
 	VMOVDQA Y0, 608(CX)
 
 	// Round 64
-	ADDL  512(CX), SI
+	MOVL  AX, R9
 	RORXL $0x02, DI, R8
-	XORL  BX, DI
-	XORL  AX, DI
+	ADDL  512(CX), SI
+	XORL  BX, R9
+	XORL  R9, DI
 	ADDL  DI, SI
-	RORXL $0x1b, DX, DI
-	ADDL  DI, SI
+	RORXL $0x1b, DX, R9
+	ADDL  R9, SI
 
 	// Round 65
-	ADDL  516(CX), BX
+	MOVL  R8, R9
 	RORXL $0x02, DX, DI
-	XORL  AX, DX
-	XORL  R8, DX
+	ADDL  516(CX), BX
+	XORL  AX, R9
+	XORL  R9, DX
 	ADDL  DX, BX
-	RORXL $0x1b, SI, DX
-	ADDL  DX, BX
+	RORXL $0x1b, SI, R9
+	ADDL  R9, BX
 
 	// Round 66
-	ADDL  520(CX), AX
+	MOVL  DI, R9
 	RORXL $0x02, SI, DX
-	XORL  R8, SI
-	XORL  DI, SI
+	ADDL  520(CX), AX
+	XORL  R8, R9
+	XORL  R9, SI
 	ADDL  SI, AX
-	RORXL $0x1b, BX, SI
-	ADDL  SI, AX
+	RORXL $0x1b, BX, R9
+	ADDL  R9, AX
 
 	// Round 67
-	ADDL  524(CX), R8
+	MOVL  DX, R9
 	RORXL $0x02, BX, SI
-	XORL  DI, BX
-	XORL  DX, BX
+	ADDL  524(CX), R8
+	XORL  DI, R9
+	XORL  R9, BX
 	ADDL  BX, R8
-	RORXL $0x1b, AX, BX
-	ADDL  BX, R8
+	RORXL $0x1b, AX, R9
+	ADDL  R9, R8
 
 	// Round 68
-	ADDL  544(CX), DI
+	MOVL  SI, R9
 	RORXL $0x02, AX, BX
-	XORL  DX, AX
-	XORL  SI, AX
+	ADDL  544(CX), DI
+	XORL  DX, R9
+	XORL  R9, AX
 	ADDL  AX, DI
-	RORXL $0x1b, R8, AX
-	ADDL  AX, DI
+	RORXL $0x1b, R8, R9
+	ADDL  R9, DI
 
 	// Round 69
-	ADDL  548(CX), DX
+	MOVL  BX, R9
 	RORXL $0x02, R8, AX
-	XORL  SI, R8
-	XORL  BX, R8
+	ADDL  548(CX), DX
+	XORL  SI, R9
+	XORL  R9, R8
 	ADDL  R8, DX
-	RORXL $0x1b, DI, R8
-	ADDL  R8, DX
+	RORXL $0x1b, DI, R9
+	ADDL  R9, DX
 
 	// Round 70
-	ADDL  552(CX), SI
+	MOVL  AX, R9
 	RORXL $0x02, DI, R8
-	XORL  BX, DI
-	XORL  AX, DI
+	ADDL  552(CX), SI
+	XORL  BX, R9
+	XORL  R9, DI
 	ADDL  DI, SI
-	RORXL $0x1b, DX, DI
-	ADDL  DI, SI
+	RORXL $0x1b, DX, R9
+	ADDL  R9, SI
 
 	// Round 71
-	ADDL  556(CX), BX
+	MOVL  R8, R9
 	RORXL $0x02, DX, DI
-	XORL  AX, DX
-	XORL  R8, DX
+	ADDL  556(CX), BX
+	XORL  AX, R9
+	XORL  R9, DX
 	ADDL  DX, BX
-	RORXL $0x1b, SI, DX
-	ADDL  DX, BX
+	RORXL $0x1b, SI, R9
+	ADDL  R9, BX
 
 	// Round 72
-	ADDL  576(CX), AX
+	MOVL  DI, R9
 	RORXL $0x02, SI, DX
-	XORL  R8, SI
-	XORL  DI, SI
+	ADDL  576(CX), AX
+	XORL  R8, R9
+	XORL  R9, SI
 	ADDL  SI, AX
-	RORXL $0x1b, BX, SI
-	ADDL  SI, AX
+	RORXL $0x1b, BX, R9
+	ADDL  R9, AX
 
 	// Round 73
-	ADDL  580(CX), R8
+	MOVL  DX, R9
 	RORXL $0x02, BX, SI
-	XORL  DI, BX
-	XORL  DX, BX
+	ADDL  580(CX), R8
+	XORL  DI, R9
+	XORL  R9, BX
 	ADDL  BX, R8
-	RORXL $0x1b, AX, BX
-	ADDL  BX, R8
+	RORXL $0x1b, AX, R9
+	ADDL  R9, R8
 
 	// Round 74
-	ADDL  584(CX), DI
+	MOVL  SI, R9
 	RORXL $0x02, AX, BX
-	XORL  DX, AX
-	XORL  SI, AX
+	ADDL  584(CX), DI
+	XORL  DX, R9
+	XORL  R9, AX
 	ADDL  AX, DI
-	RORXL $0x1b, R8, AX
-	ADDL  AX, DI
+	RORXL $0x1b, R8, R9
+	ADDL  R9, DI
 
 	// Round 75
-	ADDL  588(CX), DX
+	MOVL  BX, R9
 	RORXL $0x02, R8, AX
-	XORL  SI, R8
-	XORL  BX, R8
+	ADDL  588(CX), DX
+	XORL  SI, R9
+	XORL  R9, R8
 	ADDL  R8, DX
-	RORXL $0x1b, DI, R8
-	ADDL  R8, DX
+	RORXL $0x1b, DI, R9
+	ADDL  R9, DX
 
 	// Round 76
-	ADDL  608(CX), SI
+	MOVL  AX, R9
 	RORXL $0x02, DI, R8
-	XORL  BX, DI
-	XORL  AX, DI
+	ADDL  608(CX), SI
+	XORL  BX, R9
+	XORL  R9, DI
 	ADDL  DI, SI
-	RORXL $0x1b, DX, DI
-	ADDL  DI, SI
+	RORXL $0x1b, DX, R9
+	ADDL  R9, SI
 
 	// Round 77
-	ADDL  612(CX), BX
+	MOVL  R8, R9
 	RORXL $0x02, DX, DI
-	XORL  AX, DX
-	XORL  R8, DX
+	ADDL  612(CX), BX
+	XORL  AX, R9
+	XORL  R9, DX
 	ADDL  DX, BX
-	RORXL $0x1b, SI, DX
-	ADDL  DX, BX
+	RORXL $0x1b, SI, R9
+	ADDL  R9, BX
 
 	// Round 78
-	ADDL  616(CX), AX
+	MOVL  DI, R9
 	RORXL $0x02, SI, DX
-	XORL  R8, SI
-	XORL  DI, SI
+	ADDL  616(CX), AX
+	XORL  R8, R9
+	XORL  R9, SI
 	ADDL  SI, AX
-	RORXL $0x1b, BX, SI
-	ADDL  SI, AX
+	RORXL $0x1b, BX, R9
+	ADDL  R9, AX
 
 	// Round 79
+	MOVL  DX, R9
+	RORXL $0x02, BX, SI
 	ADDL  620(CX), R8
-	RORXL $0x02, BX, CX
-	XORL  DI, BX
-	XORL  DX, BX
+	XORL  DI, R9
+	XORL  R9, BX
 	ADDL  BX, R8
-	RORXL $0x1b, AX, BX
-	ADDL  BX, R8
+	RORXL $0x1b, AX, R9
+	ADDL  R9, R8
 	ADDL  (SP), R8
 	ADDL  8(SP), AX
-	ADDL  16(SP), CX
+	ADDL  16(SP), SI
 	ADDL  24(SP), DX
 	ADDL  32(SP), DI
-	MOVL  R8, BX
-	MOVL  CX, CX
-	MOVL  DX, R8
-	MOVL  DI, DX
+	MOVL  R8, CX
+	MOVL  SI, R8
+	MOVL  DI, R9
+	MOVL  CX, BX
 	MOVL  AX, SI
-	MOVL  CX, DI
-	MOVL  DX, AX
+	MOVL  R8, DI
+	MOVL  DX, R8
+	MOVL  R9, AX
 	DECQ  720(SP)
 	JZ    done5
 	MOVL  BX, (SP)
@@ -3283,9 +3464,9 @@ alone4:
 	ADDQ  $0x10, CX
 
 	// Round 0
-	ADDL  (CX), AX
-	RORXL $0x02, SI, DX
 	ANDNL R8, SI, R9
+	RORXL $0x02, SI, DX
+	ADDL  (CX), AX
 	ANDL  DI, SI
 	ADDL  R9, AX
 	ADDL  SI, AX
@@ -3293,9 +3474,9 @@ alone4:
 	ADDL  R9, AX
 
 	// Round 1
-	ADDL  4(CX), R8
-	RORXL $0x02, BX, SI
 	ANDNL DI, BX, R9
+	RORXL $0x02, BX, SI
+	ADDL  4(CX), R8
 	ANDL  DX, BX
 	ADDL  R9, R8
 	ADDL  BX, R8
@@ -3303,9 +3484,9 @@ alone4:
 	ADDL  R9, R8
 
 	// Round 2
-	ADDL  8(CX), DI
-	RORXL $0x02, AX, BX
 	ANDNL DX, AX, R9
+	RORXL $0x02, AX, BX
+	ADDL  8(CX), DI
 	ANDL  SI, AX
 	ADDL  R9, DI
 	ADDL  AX, DI
@@ -3313,9 +3494,9 @@ alone4:
 	ADDL  R9, DI
 
 	// Round 3
-	ADDL  12(CX), DX
-	RORXL $0x02, R8, AX
 	ANDNL SI, R8, R9
+	RORXL $0x02, R8, AX
+	ADDL  12(CX), DX
 	ANDL  BX, R8
 	ADDL  R9, DX
 	ADDL  R8, DX
@@ -3323,9 +3504,9 @@ alone4:
 	ADDL  R9, DX
 
 	// Round 4
-	ADDL  32(CX), SI
-	RORXL $0x02, DI, R8
 	ANDNL BX, DI, R9
+	RORXL $0x02, DI, R8
+	ADDL  32(CX), SI
 	ANDL  AX, DI
 	ADDL  R9, SI
 	ADDL  DI, SI
@@ -3333,9 +3514,9 @@ alone4:
 	ADDL  R9, SI
 
 	// Round 5
-	ADDL  36(CX), BX
-	RORXL $0x02, DX, DI
 	ANDNL AX, DX, R9
+	RORXL $0x02, DX, DI
+	ADDL  36(CX), BX
 	ANDL  R8, DX
 	ADDL  R9, BX
 	ADDL  DX, BX
@@ -3343,9 +3524,9 @@ alone4:
 	ADDL  R9, BX
 
 	// Round 6
-	ADDL  40(CX), AX
-	RORXL $0x02, SI, DX
 	ANDNL R8, SI, R9
+	RORXL $0x02, SI, DX
+	ADDL  40(CX), AX
 	ANDL  DI, SI
 	ADDL  R9, AX
 	ADDL  SI, AX
@@ -3353,9 +3534,9 @@ alone4:
 	ADDL  R9, AX
 
 	// Round 7
-	ADDL  44(CX), R8
-	RORXL $0x02, BX, SI
 	ANDNL DI, BX, R9
+	RORXL $0x02, BX, SI
+	ADDL  44(CX), R8
 	ANDL  DX, BX
 	ADDL  R9, R8
 	ADDL  BX, R8
@@ -3363,9 +3544,9 @@ alone4:
 	ADDL  R9, R8
 
 	// Round 8
-	ADDL  64(CX), DI
-	RORXL $0x02, AX, BX
 	ANDNL DX, AX, R9
+	RORXL $0x02, AX, BX
+	ADDL  64(CX), DI
 	ANDL  SI, AX
 	ADDL  R9, DI
 	ADDL  AX, DI
@@ -3373,9 +3554,9 @@ alone4:
 	ADDL  R9, DI
 
 	// Round 9
-	ADDL  68(CX), DX
-	RORXL $0x02, R8, AX
 	ANDNL SI, R8, R9
+	RORXL $0x02, R8, AX
+	ADDL  68(CX), DX
 	ANDL  BX, R8
 	ADDL  R9, DX
 	ADDL  R8, DX
@@ -3383,9 +3564,9 @@ alone4:
 	ADDL  R9, DX
 
 	// Round 10
-	ADDL  72(CX), SI
-	RORXL $0x02, DI, R8
 	ANDNL BX, DI, R9
+	RORXL $0x02, DI, R8
+	ADDL  72(CX), SI
 	ANDL  AX, DI
 	ADDL  R9, SI
 	ADDL  DI, SI
@@ -3393,9 +3574,9 @@ alone4:
 	ADDL  R9, SI
 
 	// Round 11
-	ADDL  76(CX), BX
-	RORXL $0x02, DX, DI
 	ANDNL AX, DX, R9
+	RORXL $0x02, DX, DI
+	ADDL  76(CX), BX
 	ANDL  R8, DX
 	ADDL  R9, BX
 	ADDL  DX, BX
@@ -3403,9 +3584,9 @@ alone4:
 	ADDL  R9, BX
 
 	// Round 12
-	ADDL  96(CX), AX
-	RORXL $0x02, SI, DX
 	ANDNL R8, SI, R9
+	RORXL $0x02, SI, DX
+	ADDL  96(CX), AX
 	ANDL  DI, SI
 	ADDL  R9, AX
 	ADDL  SI, AX
@@ -3413,9 +3594,9 @@ alone4:
 	ADDL  R9, AX
 
 	// Round 13
-	ADDL  100(CX), R8
-	RORXL $0x02, BX, SI
 	ANDNL DI, BX, R9
+	RORXL $0x02, BX, SI
+	ADDL  100(CX), R8
 	ANDL  DX, BX
 	ADDL  R9, R8
 	ADDL  BX, R8
@@ -3423,9 +3604,9 @@ alone4:
 	ADDL  R9, R8
 
 	// Round 14
-	ADDL  104(CX), DI
-	RORXL $0x02, AX, BX
 	ANDNL DX, AX, R9
+	RORXL $0x02, AX, BX
+	ADDL  104(CX), DI
 	ANDL  SI, AX
 	ADDL  R9, DI
 	ADDL  AX, DI
@@ -3433,9 +3614,9 @@ alone4:
 	ADDL  R9, DI
 
 	// Round 15
-	ADDL  108(CX), DX
-	RORXL $0x02, R8, AX
 	ANDNL SI, R8, R9
+	RORXL $0x02, R8, AX
+	ADDL  108(CX), DX
 	ANDL  BX, R8
 	ADDL  R9, DX
 	ADDL  R8, DX
@@ -3443,9 +3624,9 @@ alone4:
 	ADDL  R9, DX
 
 	// Round 16
-	ADDL  128(CX), SI
-	RORXL $0x02, DI, R8
 	ANDNL BX, DI, R9
+	RORXL $0x02, DI, R8
+	ADDL  128(CX), SI
 	ANDL  AX, DI
 	ADDL  R9, SI
 	ADDL  DI, SI
@@ -3453,9 +3634,9 @@ alone4:
 	ADDL  R9, SI
 
 	// Round 17
-	ADDL  132(CX), BX
-	RORXL $0x02, DX, DI
 	ANDNL AX, DX, R9
+	RORXL $0x02, DX, DI
+	ADDL  132(CX), BX
 	ANDL  R8, DX
 	ADDL  R9, BX
 	ADDL  DX, BX
@@ -3463,9 +3644,9 @@ alone4:
 	ADDL  R9, BX
 
 	// Round 18
-	ADDL  136(CX), AX
-	RORXL $0x02, SI, DX
 	ANDNL R8, SI, R9
+	RORXL $0x02, SI, DX
+	ADDL  136(CX), AX
 	ANDL  DI, SI
 	ADDL  R9, AX
 	ADDL  SI, AX
@@ -3473,9 +3654,9 @@ alone4:
 	ADDL  R9, AX
 
 	// Round 19
-	ADDL  140(CX), R8
-	RORXL $0x02, BX, SI
 	ANDNL DI, BX, R9
+	RORXL $0x02, BX, SI
+	ADDL  140(CX), R8
 	ANDL  DX, BX
 	ADDL  R9, R8
 	ADDL  BX, R8
@@ -3483,616 +3664,677 @@ alone4:
 	ADDL  R9, R8
 
 	// Round 20
-	ADDL  160(CX), DI
+	MOVL  SI, R9
 	RORXL $0x02, AX, BX
-	XORL  DX, AX
-	XORL  SI, AX
+	ADDL  160(CX), DI
+	XORL  DX, R9
+	XORL  R9, AX
 	ADDL  AX, DI
-	RORXL $0x1b, R8, AX
-	ADDL  AX, DI
+	RORXL $0x1b, R8, R9
+	ADDL  R9, DI
 
 	// Round 21
-	ADDL  164(CX), DX
+	MOVL  BX, R9
 	RORXL $0x02, R8, AX
-	XORL  SI, R8
-	XORL  BX, R8
+	ADDL  164(CX), DX
+	XORL  SI, R9
+	XORL  R9, R8
 	ADDL  R8, DX
-	RORXL $0x1b, DI, R8
-	ADDL  R8, DX
+	RORXL $0x1b, DI, R9
+	ADDL  R9, DX
 
 	// Round 22
-	ADDL  168(CX), SI
+	MOVL  AX, R9
 	RORXL $0x02, DI, R8
-	XORL  BX, DI
-	XORL  AX, DI
+	ADDL  168(CX), SI
+	XORL  BX, R9
+	XORL  R9, DI
 	ADDL  DI, SI
-	RORXL $0x1b, DX, DI
-	ADDL  DI, SI
+	RORXL $0x1b, DX, R9
+	ADDL  R9, SI
 
 	// Round 23
-	ADDL  172(CX), BX
+	MOVL  R8, R9
 	RORXL $0x02, DX, DI
-	XORL  AX, DX
-	XORL  R8, DX
+	ADDL  172(CX), BX
+	XORL  AX, R9
+	XORL  R9, DX
 	ADDL  DX, BX
-	RORXL $0x1b, SI, DX
-	ADDL  DX, BX
+	RORXL $0x1b, SI, R9
+	ADDL  R9, BX
 
 	// Round 24
-	ADDL  192(CX), AX
+	MOVL  DI, R9
 	RORXL $0x02, SI, DX
-	XORL  R8, SI
-	XORL  DI, SI
+	ADDL  192(CX), AX
+	XORL  R8, R9
+	XORL  R9, SI
 	ADDL  SI, AX
-	RORXL $0x1b, BX, SI
-	ADDL  SI, AX
+	RORXL $0x1b, BX, R9
+	ADDL  R9, AX
 
 	// Round 25
-	ADDL  196(CX), R8
+	MOVL  DX, R9
 	RORXL $0x02, BX, SI
-	XORL  DI, BX
-	XORL  DX, BX
+	ADDL  196(CX), R8
+	XORL  DI, R9
+	XORL  R9, BX
 	ADDL  BX, R8
-	RORXL $0x1b, AX, BX
-	ADDL  BX, R8
+	RORXL $0x1b, AX, R9
+	ADDL  R9, R8
 
 	// Round 26
-	ADDL  200(CX), DI
+	MOVL  SI, R9
 	RORXL $0x02, AX, BX
-	XORL  DX, AX
-	XORL  SI, AX
+	ADDL  200(CX), DI
+	XORL  DX, R9
+	XORL  R9, AX
 	ADDL  AX, DI
-	RORXL $0x1b, R8, AX
-	ADDL  AX, DI
+	RORXL $0x1b, R8, R9
+	ADDL  R9, DI
 
 	// Round 27
-	ADDL  204(CX), DX
+	MOVL  BX, R9
 	RORXL $0x02, R8, AX
-	XORL  SI, R8
-	XORL  BX, R8
+	ADDL  204(CX), DX
+	XORL  SI, R9
+	XORL  R9, R8
 	ADDL  R8, DX
-	RORXL $0x1b, DI, R8
-	ADDL  R8, DX
+	RORXL $0x1b, DI, R9
+	ADDL  R9, DX
 
 	// Round 28
-	ADDL  224(CX), SI
+	MOVL  AX, R9
 	RORXL $0x02, DI, R8
-	XORL  BX, DI
-	XORL  AX, DI
+	ADDL  224(CX), SI
+	XORL  BX, R9
+	XORL  R9, DI
 	ADDL  DI, SI
-	RORXL $0x1b, DX, DI
-	ADDL  DI, SI
+	RORXL $0x1b, DX, R9
+	ADDL  R9, SI
 
 	// Round 29
-	ADDL  228(CX), BX
+	MOVL  R8, R9
 	RORXL $0x02, DX, DI
-	XORL  AX, DX
-	XORL  R8, DX
+	ADDL  228(CX), BX
+	XORL  AX, R9
+	XORL  R9, DX
 	ADDL  DX, BX
-	RORXL $0x1b, SI, DX
-	ADDL  DX, BX
+	RORXL $0x1b, SI, R9
+	ADDL  R9, BX
 
 	// Round 30
-	ADDL  232(CX), AX
+	MOVL  DI, R9
 	RORXL $0x02, SI, DX
-	XORL  R8, SI
-	XORL  DI, SI
+	ADDL  232(CX), AX
+	XORL  R8, R9
+	XORL  R9, SI
 	ADDL  SI, AX
-	RORXL $0x1b, BX, SI
-	ADDL  SI, AX
+	RORXL $0x1b, BX, R9
+	ADDL  R9, AX
 
 	// Round 31
-	ADDL  236(CX), R8
+	MOVL  DX, R9
 	RORXL $0x02, BX, SI
-	XORL  DI, BX
-	XORL  DX, BX
+	ADDL  236(CX), R8
+	XORL  DI, R9
+	XORL  R9, BX
 	ADDL  BX, R8
-	RORXL $0x1b, AX, BX
-	ADDL  BX, R8
+	RORXL $0x1b, AX, R9
+	ADDL  R9, R8
 
 	// Round 32
-	ADDL  256(CX), DI
+	MOVL  SI, R9
 	RORXL $0x02, AX, BX
-	XORL  DX, AX
-	XORL  SI, AX
+	ADDL  256(CX), DI
+	XORL  DX, R9
+	XORL  R9, AX
 	ADDL  AX, DI
-	RORXL $0x1b, R8, AX
-	ADDL  AX, DI
+	RORXL $0x1b, R8, R9
+	ADDL  R9, DI
 
 	// Round 33
-	ADDL  260(CX), DX
+	MOVL  BX, R9
 	RORXL $0x02, R8, AX
-	XORL  SI, R8
-	XORL  BX, R8
+	ADDL  260(CX), DX
+	XORL  SI, R9
+	XORL  R9, R8
 	ADDL  R8, DX
-	RORXL $0x1b, DI, R8
-	ADDL  R8, DX
+	RORXL $0x1b, DI, R9
+	ADDL  R9, DX
 
 	// Round 34
-	ADDL  264(CX), SI
+	MOVL  AX, R9
 	RORXL $0x02, DI, R8
-	XORL  BX, DI
-	XORL  AX, DI
+	ADDL  264(CX), SI
+	XORL  BX, R9
+	XORL  R9, DI
 	ADDL  DI, SI
-	RORXL $0x1b, DX, DI
-	ADDL  DI, SI
+	RORXL $0x1b, DX, R9
+	ADDL  R9, SI
 
 	// Round 35
-	ADDL  268(CX), BX
+	MOVL  R8, R9
 	RORXL $0x02, DX, DI
-	XORL  AX, DX
-	XORL  R8, DX
+	ADDL  268(CX), BX
+	XORL  AX, R9
+	XORL  R9, DX
 	ADDL  DX, BX
-	RORXL $0x1b, SI, DX
-	ADDL  DX, BX
+	RORXL $0x1b, SI, R9
+	ADDL  R9, BX
 
 	// Round 36
-	ADDL  288(CX), AX
+	MOVL  DI, R9
 	RORXL $0x02, SI, DX
-	XORL  R8, SI
-	XORL  DI, SI
+	ADDL  288(CX), AX
+	XORL  R8, R9
+	XORL  R9, SI
 	ADDL  SI, AX
-	RORXL $0x1b, BX, SI
-	ADDL  SI, AX
+	RORXL $0x1b, BX, R9
+	ADDL  R9, AX
 
 	// Round 37
-	ADDL  292(CX), R8
+	MOVL  DX, R9
 	RORXL $0x02, BX, SI
-	XORL  DI, BX
-	XORL  DX, BX
+	ADDL  292(CX), R8
+	XORL  DI, R9
+	XORL  R9, BX
 	ADDL  BX, R8
-	RORXL $0x1b, AX, BX
-	ADDL  BX, R8
+	RORXL $0x1b, AX, R9
+	ADDL  R9, R8
 
 	// Round 38
-	ADDL  296(CX), DI
+	MOVL  SI, R9
 	RORXL $0x02, AX, BX
-	XORL  DX, AX
-	XORL  SI, AX
+	ADDL  296(CX), DI
+	XORL  DX, R9
+	XORL  R9, AX
 	ADDL  AX, DI
-	RORXL $0x1b, R8, AX
-	ADDL  AX, DI
+	RORXL $0x1b, R8, R9
+	ADDL  R9, DI
 
 	// Round 39
-	ADDL  300(CX), DX
+	MOVL  BX, R9
 	RORXL $0x02, R8, AX
-	XORL  SI, R8
-	XORL  BX, R8
+	ADDL  300(CX), DX
+	XORL  SI, R9
+	XORL  R9, R8
 	ADDL  R8, DX
-	RORXL $0x1b, DI, R8
-	ADDL  R8, DX
+	RORXL $0x1b, DI, R9
+	ADDL  R9, DX
 
 	// Round 40
-	ADDL  320(CX), SI
+	MOVL  AX, R9
 	RORXL $0x02, DI, R8
+	ADDL  320(CX), SI
+	ANDL  BX, R9
+	ADDL  R9, SI
 	MOVL  AX, R9
 	XORL  BX, R9
 	ANDL  R9, DI
-	ANDNL AX, R9, R9
-	ADDL  R9, SI
 	ADDL  DI, SI
 	RORXL $0x1b, DX, R9
 	ADDL  R9, SI
 
 	// Round 41
-	ADDL  324(CX), BX
+	MOVL  R8, R9
 	RORXL $0x02, DX, DI
+	ADDL  324(CX), BX
+	ANDL  AX, R9
+	ADDL  R9, BX
 	MOVL  R8, R9
 	XORL  AX, R9
 	ANDL  R9, DX
-	ANDNL R8, R9, R9
-	ADDL  R9, BX
 	ADDL  DX, BX
 	RORXL $0x1b, SI, R9
 	ADDL  R9, BX
 
 	// Round 42
-	ADDL  328(CX), AX
+	MOVL  DI, R9
 	RORXL $0x02, SI, DX
+	ADDL  328(CX), AX
+	ANDL  R8, R9
+	ADDL  R9, AX
 	MOVL  DI, R9
 	XORL  R8, R9
 	ANDL  R9, SI
-	ANDNL DI, R9, R9
-	ADDL  R9, AX
 	ADDL  SI, AX
 	RORXL $0x1b, BX, R9
 	ADDL  R9, AX
 
 	// Round 43
-	ADDL  332(CX), R8
+	MOVL  DX, R9
 	RORXL $0x02, BX, SI
+	ADDL  332(CX), R8
+	ANDL  DI, R9
+	ADDL  R9, R8
 	MOVL  DX, R9
 	XORL  DI, R9
 	ANDL  R9, BX
-	ANDNL DX, R9, R9
-	ADDL  R9, R8
 	ADDL  BX, R8
 	RORXL $0x1b, AX, R9
 	ADDL  R9, R8
 
 	// Round 44
-	ADDL  352(CX), DI
+	MOVL  SI, R9
 	RORXL $0x02, AX, BX
+	ADDL  352(CX), DI
+	ANDL  DX, R9
+	ADDL  R9, DI
 	MOVL  SI, R9
 	XORL  DX, R9
 	ANDL  R9, AX
-	ANDNL SI, R9, R9
-	ADDL  R9, DI
 	ADDL  AX, DI
 	RORXL $0x1b, R8, R9
 	ADDL  R9, DI
 
 	// Round 45
-	ADDL  356(CX), DX
+	MOVL  BX, R9
 	RORXL $0x02, R8, AX
+	ADDL  356(CX), DX
+	ANDL  SI, R9
+	ADDL  R9, DX
 	MOVL  BX, R9
 	XORL  SI, R9
 	ANDL  R9, R8
-	ANDNL BX, R9, R9
-	ADDL  R9, DX
 	ADDL  R8, DX
 	RORXL $0x1b, DI, R9
 	ADDL  R9, DX
 
 	// Round 46
-	ADDL  360(CX), SI
+	MOVL  AX, R9
 	RORXL $0x02, DI, R8
+	ADDL  360(CX), SI
+	ANDL  BX, R9
+	ADDL  R9, SI
 	MOVL  AX, R9
 	XORL  BX, R9
 	ANDL  R9, DI
-	ANDNL AX, R9, R9
-	ADDL  R9, SI
 	ADDL  DI, SI
 	RORXL $0x1b, DX, R9
 	ADDL  R9, SI
 
 	// Round 47
-	ADDL  364(CX), BX
+	MOVL  R8, R9
 	RORXL $0x02, DX, DI
+	ADDL  364(CX), BX
+	ANDL  AX, R9
+	ADDL  R9, BX
 	MOVL  R8, R9
 	XORL  AX, R9
 	ANDL  R9, DX
-	ANDNL R8, R9, R9
-	ADDL  R9, BX
 	ADDL  DX, BX
 	RORXL $0x1b, SI, R9
 	ADDL  R9, BX
 
 	// Round 48
-	ADDL  384(CX), AX
+	MOVL  DI, R9
 	RORXL $0x02, SI, DX
+	ADDL  384(CX), AX
+	ANDL  R8, R9
+	ADDL  R9, AX
 	MOVL  DI, R9
 	XORL  R8, R9
 	ANDL  R9, SI
-	ANDNL DI, R9, R9
-	ADDL  R9, AX
 	ADDL  SI, AX
 	RORXL $0x1b, BX, R9
 	ADDL  R9, AX
 
 	// Round 49
-	ADDL  388(CX), R8
+	MOVL  DX, R9
 	RORXL $0x02, BX, SI
+	ADDL  388(CX), R8
+	ANDL  DI, R9
+	ADDL  R9, R8
 	MOVL  DX, R9
 	XORL  DI, R9
 	ANDL  R9, BX
-	ANDNL DX, R9, R9
-	ADDL  R9, R8
 	ADDL  BX, R8
 	RORXL $0x1b, AX, R9
 	ADDL  R9, R8
 
 	// Round 50
-	ADDL  392(CX), DI
+	MOVL  SI, R9
 	RORXL $0x02, AX, BX
+	ADDL  392(CX), DI
+	ANDL  DX, R9
+	ADDL  R9, DI
 	MOVL  SI, R9
 	XORL  DX, R9
 	ANDL  R9, AX
-	ANDNL SI, R9, R9
-	ADDL  R9, DI
 	ADDL  AX, DI
 	RORXL $0x1b, R8, R9
 	ADDL  R9, DI
 
 	// Round 51
-	ADDL  396(CX), DX
+	MOVL  BX, R9
 	RORXL $0x02, R8, AX
+	ADDL  396(CX), DX
+	ANDL  SI, R9
+	ADDL  R9, DX
 	MOVL  BX, R9
 	XORL  SI, R9
 	ANDL  R9, R8
-	ANDNL BX, R9, R9
-	ADDL  R9, DX
 	ADDL  R8, DX
 	RORXL $0x1b, DI, R9
 	ADDL  R9, DX
 
 	// Round 52
-	ADDL  416(CX), SI
+	MOVL  AX, R9
 	RORXL $0x02, DI, R8
+	ADDL  416(CX), SI
+	ANDL  BX, R9
+	ADDL  R9, SI
 	MOVL  AX, R9
 	XORL  BX, R9
 	ANDL  R9, DI
-	ANDNL AX, R9, R9
-	ADDL  R9, SI
 	ADDL  DI, SI
 	RORXL $0x1b, DX, R9
 	ADDL  R9, SI
 
 	// Round 53
-	ADDL  420(CX), BX
+	MOVL  R8, R9
 	RORXL $0x02, DX, DI
+	ADDL  420(CX), BX
+	ANDL  AX, R9
+	ADDL  R9, BX
 	MOVL  R8, R9
 	XORL  AX, R9
 	ANDL  R9, DX
-	ANDNL R8, R9, R9
-	ADDL  R9, BX
 	ADDL  DX, BX
 	RORXL $0x1b, SI, R9
 	ADDL  R9, BX
 
 	// Round 54
-	ADDL  424(CX), AX
+	MOVL  DI, R9
 	RORXL $0x02, SI, DX
+	ADDL  424(CX), AX
+	ANDL  R8, R9
+	ADDL  R9, AX
 	MOVL  DI, R9
 	XORL  R8, R9
 	ANDL  R9, SI
-	ANDNL DI, R9, R9
-	ADDL  R9, AX
 	ADDL  SI, AX
 	RORXL $0x1b, BX, R9
 	ADDL  R9, AX
 
 	// Round 55
-	ADDL  428(CX), R8
+	MOVL  DX, R9
 	RORXL $0x02, BX, SI
+	ADDL  428(CX), R8
+	ANDL  DI, R9
+	ADDL  R9, R8
 	MOVL  DX, R9
 	XORL  DI, R9
 	ANDL  R9, BX
-	ANDNL DX, R9, R9
-	ADDL  R9, R8
 	ADDL  BX, R8
 	RORXL $0x1b, AX, R9
 	ADDL  R9, R8
 
 	// Round 56
-	ADDL  448(CX), DI
+	MOVL  SI, R9
 	RORXL $0x02, AX, BX
+	ADDL  448(CX), DI
+	ANDL  DX, R9
+	ADDL  R9, DI
 	MOVL  SI, R9
 	XORL  DX, R9
 	ANDL  R9, AX
-	ANDNL SI, R9, R9
-	ADDL  R9, DI
 	ADDL  AX, DI
 	RORXL $0x1b, R8, R9
 	ADDL  R9, DI
 
 	// Round 57
-	ADDL  452(CX), DX
+	MOVL  BX, R9
 	RORXL $0x02, R8, AX
+	ADDL  452(CX), DX
+	ANDL  SI, R9
+	ADDL  R9, DX
 	MOVL  BX, R9
 	XORL  SI, R9
 	ANDL  R9, R8
-	ANDNL BX, R9, R9
-	ADDL  R9, DX
 	ADDL  R8, DX
 	RORXL $0x1b, DI, R9
 	ADDL  R9, DX
 
 	// Round 58
-	ADDL  456(CX), SI
+	MOVL  AX, R9
 	RORXL $0x02, DI, R8
+	ADDL  456(CX), SI
+	ANDL  BX, R9
+	ADDL  R9, SI
 	MOVL  AX, R9
 	XORL  BX, R9
 	ANDL  R9, DI
-	ANDNL AX, R9, R9
-	ADDL  R9, SI
 	ADDL  DI, SI
 	RORXL $0x1b, DX, R9
 	ADDL  R9, SI
 
 	// Round 59
-	ADDL  460(CX), BX
+	MOVL  R8, R9
 	RORXL $0x02, DX, DI
+	ADDL  460(CX), BX
+	ANDL  AX, R9
+	ADDL  R9, BX
 	MOVL  R8, R9
 	XORL  AX, R9
 	ANDL  R9, DX
-	ANDNL R8, R9, R9
-	ADDL  R9, BX
 	ADDL  DX, BX
 	RORXL $0x1b, SI, R9
 	ADDL  R9, BX
 
 	// Round 60
-	ADDL  480(CX), AX
+	MOVL  DI, R9
 	RORXL $0x02, SI, DX
-	XORL  R8, SI
-	XORL  DI, SI
+	ADDL  480(CX), AX
+	XORL  R8, R9
+	XORL  R9, SI
 	ADDL  SI, AX
-	RORXL $0x1b, BX, SI
-	ADDL  SI, AX
+	RORXL $0x1b, BX, R9
+	ADDL  R9, AX
 
 	// Round 61
-	ADDL  484(CX), R8
+	MOVL  DX, R9
 	RORXL $0x02, BX, SI
-	XORL  DI, BX
-	XORL  DX, BX
+	ADDL  484(CX), R8
+	XORL  DI, R9
+	XORL  R9, BX
 	ADDL  BX, R8
-	RORXL $0x1b, AX, BX
-	ADDL  BX, R8
+	RORXL $0x1b, AX, R9
+	ADDL  R9, R8
 
 	// Round 62
-	ADDL  488(CX), DI
+	MOVL  SI, R9
 	RORXL $0x02, AX, BX
-	XORL  DX, AX
-	XORL  SI, AX
+	ADDL  488(CX), DI
+	XORL  DX, R9
+	XORL  R9, AX
 	ADDL  AX, DI
-	RORXL $0x1b, R8, AX
-	ADDL  AX, DI
+	RORXL $0x1b, R8, R9
+	ADDL  R9, DI
 
 	// Round 63
-	ADDL  492(CX), DX
+	MOVL  BX, R9
 	RORXL $0x02, R8, AX
-	XORL  SI, R8
-	XORL  BX, R8
+	ADDL  492(CX), DX
+	XORL  SI, R9
+	XORL  R9, R8
 	ADDL  R8, DX
-	RORXL $0x1b, DI, R8
-	ADDL  R8, DX
+	RORXL $0x1b, DI, R9
+	ADDL  R9, DX
 
 	// Round 64
-	ADDL  512(CX), SI
+	MOVL  AX, R9
 	RORXL $0x02, DI, R8
-	XORL  BX, DI
-	XORL  AX, DI
+	ADDL  512(CX), SI
+	XORL  BX, R9
+	XORL  R9, DI
 	ADDL  DI, SI
-	RORXL $0x1b, DX, DI
-	ADDL  DI, SI
+	RORXL $0x1b, DX, R9
+	ADDL  R9, SI
 
 	// Round 65
-	ADDL  516(CX), BX
+	MOVL  R8, R9
 	RORXL $0x02, DX, DI
-	XORL  AX, DX
-	XORL  R8, DX
+	ADDL  516(CX), BX
+	XORL  AX, R9
+	XORL  R9, DX
 	ADDL  DX, BX
-	RORXL $0x1b, SI, DX
-	ADDL  DX, BX
+	RORXL $0x1b, SI, R9
+	ADDL  R9, BX
 
 	// Round 66
-	ADDL  520(CX), AX
+	MOVL  DI, R9
 	RORXL $0x02, SI, DX
-	XORL  R8, SI
-	XORL  DI, SI
+	ADDL  520(CX), AX
+	XORL  R8, R9
+	XORL  R9, SI
 	ADDL  SI, AX
-	RORXL $0x1b, BX, SI
-	ADDL  SI, AX
+	RORXL $0x1b, BX, R9
+	ADDL  R9, AX
 
 	// Round 67
-	ADDL  524(CX), R8
+	MOVL  DX, R9
 	RORXL $0x02, BX, SI
-	XORL  DI, BX
-	XORL  DX, BX
+	ADDL  524(CX), R8
+	XORL  DI, R9
+	XORL  R9, BX
 	ADDL  BX, R8
-	RORXL $0x1b, AX, BX
-	ADDL  BX, R8
+	RORXL $0x1b, AX, R9
+	ADDL  R9, R8
 
 	// Round 68
-	ADDL  544(CX), DI
+	MOVL  SI, R9
 	RORXL $0x02, AX, BX
-	XORL  DX, AX
-	XORL  SI, AX
+	ADDL  544(CX), DI
+	XORL  DX, R9
+	XORL  R9, AX
 	ADDL  AX, DI
-	RORXL $0x1b, R8, AX
-	ADDL  AX, DI
+	RORXL $0x1b, R8, R9
+	ADDL  R9, DI
 
 	// Round 69
-	ADDL  548(CX), DX
+	MOVL  BX, R9
 	RORXL $0x02, R8, AX
-	XORL  SI, R8
-	XORL  BX, R8
+	ADDL  548(CX), DX
+	XORL  SI, R9
+	XORL  R9, R8
 	ADDL  R8, DX
-	RORXL $0x1b, DI, R8
-	ADDL  R8, DX
+	RORXL $0x1b, DI, R9
+	ADDL  R9, DX
 
 	// Round 70
-	ADDL  552(CX), SI
+	MOVL  AX, R9
 	RORXL $0x02, DI, R8
-	XORL  BX, DI
-	XORL  AX, DI
+	ADDL  552(CX), SI
+	XORL  BX, R9
+	XORL  R9, DI
 	ADDL  DI, SI
-	RORXL $0x1b, DX, DI
-	ADDL  DI, SI
+	RORXL $0x1b, DX, R9
+	ADDL  R9, SI
 
 	// Round 71
-	ADDL  556(CX), BX
+	MOVL  R8, R9
 	RORXL $0x02, DX, DI
-	XORL  AX, DX
-	XORL  R8, DX
+	ADDL  556(CX), BX
+	XORL  AX, R9
+	XORL  R9, DX
 	ADDL  DX, BX
-	RORXL $0x1b, SI, DX
-	ADDL  DX, BX
+	RORXL $0x1b, SI, R9
+	ADDL  R9, BX
 
 	// Round 72
-	ADDL  576(CX), AX
+	MOVL  DI, R9
 	RORXL $0x02, SI, DX
-	XORL  R8, SI
-	XORL  DI, SI
+	ADDL  576(CX), AX
+	XORL  R8, R9
+	XORL  R9, SI
 	ADDL  SI, AX
-	RORXL $0x1b, BX, SI
-	ADDL  SI, AX
+	RORXL $0x1b, BX, R9
+	ADDL  R9, AX
 
 	// Round 73
-	ADDL  580(CX), R8
+	MOVL  DX, R9
 	RORXL $0x02, BX, SI
-	XORL  DI, BX
-	XORL  DX, BX
+	ADDL  580(CX), R8
+	XORL  DI, R9
+	XORL  R9, BX
 	ADDL  BX, R8
-	RORXL $0x1b, AX, BX
-	ADDL  BX, R8
+	RORXL $0x1b, AX, R9
+	ADDL  R9, R8
 
 	// Round 74
-	ADDL  584(CX), DI
+	MOVL  SI, R9
 	RORXL $0x02, AX, BX
-	XORL  DX, AX
-	XORL  SI, AX
+	ADDL  584(CX), DI
+	XORL  DX, R9
+	XORL  R9, AX
 	ADDL  AX, DI
-	RORXL $0x1b, R8, AX
-	ADDL  AX, DI
+	RORXL $0x1b, R8, R9
+	ADDL  R9, DI
 
 	// Round 75
-	ADDL  588(CX), DX
+	MOVL  BX, R9
 	RORXL $0x02, R8, AX
-	XORL  SI, R8
-	XORL  BX, R8
+	ADDL  588(CX), DX
+	XORL  SI, R9
+	XORL  R9, R8
 	ADDL  R8, DX
-	RORXL $0x1b, DI, R8
-	ADDL  R8, DX
+	RORXL $0x1b, DI, R9
+	ADDL  R9, DX
 
 	// Round 76
-	ADDL  608(CX), SI
+	MOVL  AX, R9
 	RORXL $0x02, DI, R8
-	XORL  BX, DI
-	XORL  AX, DI
+	ADDL  608(CX), SI
+	XORL  BX, R9
+	XORL  R9, DI
 	ADDL  DI, SI
-	RORXL $0x1b, DX, DI
-	ADDL  DI, SI
+	RORXL $0x1b, DX, R9
+	ADDL  R9, SI
 
 	// Round 77
-	ADDL  612(CX), BX
+	MOVL  R8, R9
 	RORXL $0x02, DX, DI
-	XORL  AX, DX
-	XORL  R8, DX
+	ADDL  612(CX), BX
+	XORL  AX, R9
+	XORL  R9, DX
 	ADDL  DX, BX
-	RORXL $0x1b, SI, DX
-	ADDL  DX, BX
+	RORXL $0x1b, SI, R9
+	ADDL  R9, BX
 
 	// Round 78
-	ADDL  616(CX), AX
+	MOVL  DI, R9
 	RORXL $0x02, SI, DX
-	XORL  R8, SI
-	XORL  DI, SI
+	ADDL  616(CX), AX
+	XORL  R8, R9
+	XORL  R9, SI
 	ADDL  SI, AX
-	RORXL $0x1b, BX, SI
-	ADDL  SI, AX
+	RORXL $0x1b, BX, R9
+	ADDL  R9, AX
 
 	// Round 79
+	MOVL  DX, R9
+	RORXL $0x02, BX, SI
 	ADDL  620(CX), R8
-	RORXL $0x02, BX, CX
-	XORL  DI, BX
-	XORL  DX, BX
+	XORL  DI, R9
+	XORL  R9, BX
 	ADDL  BX, R8
-	RORXL $0x1b, AX, BX
-	ADDL  BX, R8
+	RORXL $0x1b, AX, R9
+	ADDL  R9, R8
 	ADDL  (SP), R8
 	ADDL  8(SP), AX
-	ADDL  16(SP), CX
+	ADDL  16(SP), SI
 	ADDL  24(SP), DX
 	ADDL  32(SP), DI
-	MOVL  R8, BX
-	MOVL  CX, CX
-	MOVL  DX, R8
-	MOVL  DI, DX
+	MOVL  R8, CX
+	MOVL  SI, R8
+	MOVL  DI, R9
+	MOVL  CX, BX
 	MOVL  AX, SI
-	MOVL  CX, DI
-	MOVL  DX, AX
+	MOVL  R8, DI
+	MOVL  DX, R8
+	MOVL  R9, AX
 	DECQ  720(SP)
 	JNZ   pair3
 
@@ -9803,10 +10045,10 @@ loop2:
 	VMOVDQA        Y4, 96(AX)
 
 	// Round 0
-	ADDL     (AX), CX
+	ANDNL    DI, BX, R9
 	RORXL    $0x02, BX, R8
 	VPSRLDQ  $0x04, Y3, Y4
-	ANDNL    DI, BX, R9
+	ADDL     (AX), CX
 	ANDL     SI, BX
 	VPALIGNR $0x08, Y2, Y0, Y5
 	ADDL     R9, CX
@@ -9817,10 +10059,10 @@ loop2:
 
 	// Round 1
 	VPXOR   Y1, Y5, Y5
-	ADDL    4(AX), DI
+	ANDNL   SI, DX, R9
 	RORXL   $0x02, DX, BX
 	VPXOR   Y4, Y5, Y4
-	ANDNL   SI, DX, R9
+	ADDL    4(AX), DI
 	ANDL    R8, DX
 	ADDL    R9, DI
 	VPSLLDQ $0x0c, Y4, Y5
@@ -9830,10 +10072,10 @@ loop2:
 	ADDL    R9, DI
 
 	// Round 2
-	ADDL   8(AX), SI
+	ANDNL  R8, CX, R9
 	VPADDD Y4, Y4, Y4
 	RORXL  $0x02, CX, DX
-	ANDNL  R8, CX, R9
+	ADDL   8(AX), SI
 	VPXOR  Y4, Y6, Y4
 	ANDL   BX, CX
 	ADDL   R9, SI
@@ -9844,10 +10086,10 @@ loop2:
 	VPSLLD $0x02, Y5, Y5
 
 	// Round 3
-	ADDL    12(AX), R8
+	ANDNL   BX, DI, R9
 	VPXOR   Y5, Y6, Y5
 	RORXL   $0x02, DI, CX
-	ANDNL   BX, DI, R9
+	ADDL    12(AX), R8
 	ANDL    DX, DI
 	VPXOR   Y5, Y4, Y4
 	ADDL    R9, R8
@@ -9858,10 +10100,10 @@ loop2:
 	VMOVDQA Y5, 128(AX)
 
 	// Round 4
-	ADDL     32(AX), BX
+	ANDNL    DX, SI, R9
 	RORXL    $0x02, SI, DI
 	VPSRLDQ  $0x04, Y4, Y5
-	ANDNL    DX, SI, R9
+	ADDL     32(AX), BX
 	ANDL     CX, SI
 	VPALIGNR $0x08, Y0, Y1, Y6
 	ADDL     R9, BX
@@ -9872,10 +10114,10 @@ loop2:
 
 	// Round 5
 	VPXOR   Y3, Y6, Y6
-	ADDL    36(AX), DX
+	ANDNL   CX, R8, R9
 	RORXL   $0x02, R8, SI
 	VPXOR   Y5, Y6, Y5
-	ANDNL   CX, R8, R9
+	ADDL    36(AX), DX
 	ANDL    DI, R8
 	ADDL    R9, DX
 	VPSLLDQ $0x0c, Y5, Y6
@@ -9885,10 +10127,10 @@ loop2:
 	ADDL    R9, DX
 
 	// Round 6
-	ADDL   40(AX), CX
+	ANDNL  DI, BX, R9
 	VPADDD Y5, Y5, Y5
 	RORXL  $0x02, BX, R8
-	ANDNL  DI, BX, R9
+	ADDL   40(AX), CX
 	VPXOR  Y5, Y7, Y5
 	ANDL   SI, BX
 	ADDL   R9, CX
@@ -9899,10 +10141,10 @@ loop2:
 	VPSLLD $0x02, Y6, Y6
 
 	// Round 7
-	ADDL    44(AX), DI
+	ANDNL   SI, DX, R9
 	VPXOR   Y6, Y7, Y6
 	RORXL   $0x02, DX, BX
-	ANDNL   SI, DX, R9
+	ADDL    44(AX), DI
 	ANDL    R8, DX
 	VPXOR   Y6, Y5, Y5
 	ADDL    R9, DI
@@ -9913,10 +10155,10 @@ loop2:
 	VMOVDQA Y6, 160(AX)
 
 	// Round 8
-	ADDL     64(AX), SI
+	ANDNL    R8, CX, R9
 	RORXL    $0x02, CX, DX
 	VPSRLDQ  $0x04, Y5, Y6
-	ANDNL    R8, CX, R9
+	ADDL     64(AX), SI
 	ANDL     BX, CX
 	VPALIGNR $0x08, Y1, Y3, Y7
 	ADDL     R9, SI
@@ -9927,10 +10169,10 @@ loop2:
 
 	// Round 9
 	VPXOR   Y4, Y7, Y7
-	ADDL    68(AX), R8
+	ANDNL   BX, DI, R9
 	RORXL   $0x02, DI, CX
 	VPXOR   Y6, Y7, Y6
-	ANDNL   BX, DI, R9
+	ADDL    68(AX), R8
 	ANDL    DX, DI
 	ADDL    R9, R8
 	VPSLLDQ $0x0c, Y6, Y7
@@ -9940,10 +10182,10 @@ loop2:
 	ADDL    R9, R8
 
 	// Round 10
-	ADDL   72(AX), BX
+	ANDNL  DX, SI, R9
 	VPADDD Y6, Y6, Y6
 	RORXL  $0x02, SI, DI
-	ANDNL  DX, SI, R9
+	ADDL   72(AX), BX
 	VPXOR  Y6, Y8, Y6
 	ANDL   CX, SI
 	ADDL   R9, BX
@@ -9954,10 +10196,10 @@ loop2:
 	VPSLLD $0x02, Y7, Y7
 
 	// Round 11
-	ADDL    76(AX), DX
+	ANDNL   CX, R8, R9
 	VPXOR   Y7, Y8, Y7
 	RORXL   $0x02, R8, SI
-	ANDNL   CX, R8, R9
+	ADDL    76(AX), DX
 	ANDL    DI, R8
 	VPXOR   Y7, Y6, Y6
 	ADDL    R9, DX
@@ -9968,10 +10210,10 @@ loop2:
 	VMOVDQA Y7, 192(AX)
 
 	// Round 12
-	ADDL     96(AX), CX
+	ANDNL    DI, BX, R9
 	RORXL    $0x02, BX, R8
 	VPSRLDQ  $0x04, Y6, Y7
-	ANDNL    DI, BX, R9
+	ADDL     96(AX), CX
 	ANDL     SI, BX
 	VPALIGNR $0x08, Y3, Y4, Y8
 	ADDL     R9, CX
@@ -9982,10 +10224,10 @@ loop2:
 
 	// Round 13
 	VPXOR   Y5, Y8, Y8
-	ADDL    100(AX), DI
+	ANDNL   SI, DX, R9
 	RORXL   $0x02, DX, BX
 	VPXOR   Y7, Y8, Y7
-	ANDNL   SI, DX, R9
+	ADDL    100(AX), DI
 	ANDL    R8, DX
 	ADDL    R9, DI
 	VPSLLDQ $0x0c, Y7, Y8
@@ -9995,10 +10237,10 @@ loop2:
 	ADDL    R9, DI
 
 	// Round 14
-	ADDL   104(AX), SI
+	ANDNL  R8, CX, R9
 	VPADDD Y7, Y7, Y7
 	RORXL  $0x02, CX, DX
-	ANDNL  R8, CX, R9
+	ADDL   104(AX), SI
 	VPXOR  Y7, Y9, Y7
 	ANDL   BX, CX
 	ADDL   R9, SI
@@ -10009,10 +10251,10 @@ loop2:
 	VPSLLD $0x02, Y8, Y8
 
 	// Round 15
-	ADDL    108(AX), R8
+	ANDNL   BX, DI, R9
 	VPXOR   Y8, Y9, Y8
 	RORXL   $0x02, DI, CX
-	ANDNL   BX, DI, R9
+	ADDL    108(AX), R8
 	ANDL    DX, DI
 	VPXOR   Y8, Y7, Y7
 	ADDL    R9, R8
@@ -10023,9 +10265,9 @@ loop2:
 	VMOVDQA Y8, 224(AX)
 
 	// Round 16
-	ADDL     128(AX), BX
-	RORXL    $0x02, SI, DI
 	ANDNL    DX, SI, R9
+	RORXL    $0x02, SI, DI
+	ADDL     128(AX), BX
 	VPALIGNR $0x08, Y6, Y7, Y8
 	ANDL     CX, SI
 	ADDL     R9, BX
@@ -10035,10 +10277,10 @@ loop2:
 	ADDL     R9, BX
 
 	// Round 17
-	ADDL  132(AX), DX
+	ANDNL CX, R8, R9
 	RORXL $0x02, R8, SI
 	VPXOR Y4, Y2, Y2
-	ANDNL CX, R8, R9
+	ADDL  132(AX), DX
 	ANDL  DI, R8
 	ADDL  R9, DX
 	ADDL  R8, DX
@@ -10047,10 +10289,10 @@ loop2:
 	ADDL  R9, DX
 
 	// Round 18
-	ADDL   136(AX), CX
+	ANDNL  DI, BX, R9
 	VPSRLD $0x1e, Y2, Y8
 	RORXL  $0x02, BX, R8
-	ANDNL  DI, BX, R9
+	ADDL   136(AX), CX
 	ANDL   SI, BX
 	ADDL   R9, CX
 	VPSLLD $0x02, Y2, Y2
@@ -10060,9 +10302,9 @@ loop2:
 
 	// Round 19
 	VPXOR   Y2, Y8, Y2
-	ADDL    140(AX), DI
-	RORXL   $0x02, DX, BX
 	ANDNL   SI, DX, R9
+	RORXL   $0x02, DX, BX
+	ADDL    140(AX), DI
 	ANDL    R8, DX
 	VPADDD  rowK<>+256(SB), Y2, Y8
 	ADDL    R9, DI
@@ -10072,715 +10314,776 @@ loop2:
 	VMOVDQA Y8, 256(AX)
 
 	// Round 20
-	ADDL     160(AX), SI
+	MOVL     BX, R9
 	RORXL    $0x02, CX, DX
-	XORL     R8, CX
+	ADDL     160(AX), SI
 	VPALIGNR $0x08, Y7, Y2, Y8
-	XORL     BX, CX
+	XORL     R8, R9
+	XORL     R9, CX
 	ADDL     CX, SI
-	RORXL    $0x1b, DI, CX
-	ADDL     CX, SI
+	RORXL    $0x1b, DI, R9
 	VPXOR    Y1, Y0, Y0
+	ADDL     R9, SI
 
 	// Round 21
-	ADDL  164(AX), R8
+	MOVL  DX, R9
 	RORXL $0x02, DI, CX
 	VPXOR Y5, Y0, Y0
-	XORL  BX, DI
-	XORL  DX, DI
+	ADDL  164(AX), R8
+	XORL  BX, R9
+	XORL  R9, DI
 	ADDL  DI, R8
-	RORXL $0x1b, SI, DI
 	VPXOR Y8, Y0, Y0
-	ADDL  DI, R8
+	RORXL $0x1b, SI, R9
+	ADDL  R9, R8
 
 	// Round 22
-	ADDL   168(AX), BX
+	MOVL   CX, R9
 	VPSRLD $0x1e, Y0, Y8
 	RORXL  $0x02, SI, DI
-	XORL   DX, SI
-	XORL   CX, SI
-	ADDL   SI, BX
+	ADDL   168(AX), BX
+	XORL   DX, R9
+	XORL   R9, SI
 	VPSLLD $0x02, Y0, Y0
-	RORXL  $0x1b, R8, SI
 	ADDL   SI, BX
+	RORXL  $0x1b, R8, R9
+	ADDL   R9, BX
 
 	// Round 23
 	VPXOR   Y0, Y8, Y0
-	ADDL    172(AX), DX
+	MOVL    DI, R9
 	RORXL   $0x02, R8, SI
-	XORL    CX, R8
-	XORL    DI, R8
+	ADDL    172(AX), DX
+	XORL    CX, R9
 	VPADDD  rowK<>+288(SB), Y0, Y8
+	XORL    R9, R8
 	ADDL    R8, DX
-	RORXL   $0x1b, BX, R8
-	ADDL    R8, DX
+	RORXL   $0x1b, BX, R9
+	ADDL    R9, DX
 	VMOVDQA Y8, 288(AX)
 
 	// Round 24
-	ADDL     192(AX), CX
+	MOVL     SI, R9
 	RORXL    $0x02, BX, R8
-	XORL     DI, BX
+	ADDL     192(AX), CX
 	VPALIGNR $0x08, Y2, Y0, Y8
-	XORL     SI, BX
+	XORL     DI, R9
+	XORL     R9, BX
 	ADDL     BX, CX
-	RORXL    $0x1b, DX, BX
-	ADDL     BX, CX
+	RORXL    $0x1b, DX, R9
 	VPXOR    Y3, Y1, Y1
+	ADDL     R9, CX
 
 	// Round 25
-	ADDL  196(AX), DI
+	MOVL  R8, R9
 	RORXL $0x02, DX, BX
 	VPXOR Y6, Y1, Y1
-	XORL  SI, DX
-	XORL  R8, DX
+	ADDL  196(AX), DI
+	XORL  SI, R9
+	XORL  R9, DX
 	ADDL  DX, DI
-	RORXL $0x1b, CX, DX
 	VPXOR Y8, Y1, Y1
-	ADDL  DX, DI
+	RORXL $0x1b, CX, R9
+	ADDL  R9, DI
 
 	// Round 26
-	ADDL   200(AX), SI
+	MOVL   BX, R9
 	VPSRLD $0x1e, Y1, Y8
 	RORXL  $0x02, CX, DX
-	XORL   R8, CX
-	XORL   BX, CX
-	ADDL   CX, SI
+	ADDL   200(AX), SI
+	XORL   R8, R9
+	XORL   R9, CX
 	VPSLLD $0x02, Y1, Y1
-	RORXL  $0x1b, DI, CX
 	ADDL   CX, SI
+	RORXL  $0x1b, DI, R9
+	ADDL   R9, SI
 
 	// Round 27
 	VPXOR   Y1, Y8, Y1
-	ADDL    204(AX), R8
+	MOVL    DX, R9
 	RORXL   $0x02, DI, CX
-	XORL    BX, DI
-	XORL    DX, DI
+	ADDL    204(AX), R8
+	XORL    BX, R9
 	VPADDD  rowK<>+320(SB), Y1, Y8
+	XORL    R9, DI
 	ADDL    DI, R8
-	RORXL   $0x1b, SI, DI
-	ADDL    DI, R8
+	RORXL   $0x1b, SI, R9
+	ADDL    R9, R8
 	VMOVDQA Y8, 320(AX)
 
 	// Round 28
-	ADDL     224(AX), BX
+	MOVL     CX, R9
 	RORXL    $0x02, SI, DI
-	XORL     DX, SI
+	ADDL     224(AX), BX
 	VPALIGNR $0x08, Y0, Y1, Y8
-	XORL     CX, SI
+	XORL     DX, R9
+	XORL     R9, SI
 	ADDL     SI, BX
-	RORXL    $0x1b, R8, SI
-	ADDL     SI, BX
+	RORXL    $0x1b, R8, R9
 	VPXOR    Y4, Y3, Y3
+	ADDL     R9, BX
 
 	// Round 29
-	ADDL  228(AX), DX
+	MOVL  DI, R9
 	RORXL $0x02, R8, SI
 	VPXOR Y7, Y3, Y3
-	XORL  CX, R8
-	XORL  DI, R8
+	ADDL  228(AX), DX
+	XORL  CX, R9
+	XORL  R9, R8
 	ADDL  R8, DX
-	RORXL $0x1b, BX, R8
 	VPXOR Y8, Y3, Y3
-	ADDL  R8, DX
+	RORXL $0x1b, BX, R9
+	ADDL  R9, DX
 
 	// Round 30
-	ADDL   232(AX), CX
+	MOVL   SI, R9
 	VPSRLD $0x1e, Y3, Y8
 	RORXL  $0x02, BX, R8
-	XORL   DI, BX
-	XORL   SI, BX
-	ADDL   BX, CX
+	ADDL   232(AX), CX
+	XORL   DI, R9
+	XORL   R9, BX
 	VPSLLD $0x02, Y3, Y3
-	RORXL  $0x1b, DX, BX
 	ADDL   BX, CX
+	RORXL  $0x1b, DX, R9
+	ADDL   R9, CX
 
 	// Round 31
 	VPXOR   Y3, Y8, Y3
-	ADDL    236(AX), DI
+	MOVL    R8, R9
 	RORXL   $0x02, DX, BX
-	XORL    SI, DX
-	XORL    R8, DX
+	ADDL    236(AX), DI
+	XORL    SI, R9
 	VPADDD  rowK<>+352(SB), Y3, Y8
+	XORL    R9, DX
 	ADDL    DX, DI
-	RORXL   $0x1b, CX, DX
-	ADDL    DX, DI
+	RORXL   $0x1b, CX, R9
+	ADDL    R9, DI
 	VMOVDQA Y8, 352(AX)
 
 	// Round 32
-	ADDL     256(AX), SI
+	MOVL     BX, R9
 	RORXL    $0x02, CX, DX
-	XORL     R8, CX
+	ADDL     256(AX), SI
 	VPALIGNR $0x08, Y1, Y3, Y8
-	XORL     BX, CX
+	XORL     R8, R9
+	XORL     R9, CX
 	ADDL     CX, SI
-	RORXL    $0x1b, DI, CX
-	ADDL     CX, SI
+	RORXL    $0x1b, DI, R9
 	VPXOR    Y5, Y4, Y4
+	ADDL     R9, SI
 
 	// Round 33
-	ADDL  260(AX), R8
+	MOVL  DX, R9
 	RORXL $0x02, DI, CX
 	VPXOR Y2, Y4, Y4
-	XORL  BX, DI
-	XORL  DX, DI
+	ADDL  260(AX), R8
+	XORL  BX, R9
+	XORL  R9, DI
 	ADDL  DI, R8
-	RORXL $0x1b, SI, DI
 	VPXOR Y8, Y4, Y4
-	ADDL  DI, R8
+	RORXL $0x1b, SI, R9
+	ADDL  R9, R8
 
 	// Round 34
-	ADDL   264(AX), BX
+	MOVL   CX, R9
 	VPSRLD $0x1e, Y4, Y8
 	RORXL  $0x02, SI, DI
-	XORL   DX, SI
-	XORL   CX, SI
-	ADDL   SI, BX
+	ADDL   264(AX), BX
+	XORL   DX, R9
+	XORL   R9, SI
 	VPSLLD $0x02, Y4, Y4
-	RORXL  $0x1b, R8, SI
 	ADDL   SI, BX
+	RORXL  $0x1b, R8, R9
+	ADDL   R9, BX
 
 	// Round 35
 	VPXOR   Y4, Y8, Y4
-	ADDL    268(AX), DX
+	MOVL    DI, R9
 	RORXL   $0x02, R8, SI
-	XORL    CX, R8
-	XORL    DI, R8
+	ADDL    268(AX), DX
+	XORL    CX, R9
 	VPADDD  rowK<>+384(SB), Y4, Y8
+	XORL    R9, R8
 	ADDL    R8, DX
-	RORXL   $0x1b, BX, R8
-	ADDL    R8, DX
+	RORXL   $0x1b, BX, R9
+	ADDL    R9, DX
 	VMOVDQA Y8, 384(AX)
 
 	// Round 36
-	ADDL     288(AX), CX
+	MOVL     SI, R9
 	RORXL    $0x02, BX, R8
-	XORL     DI, BX
+	ADDL     288(AX), CX
 	VPALIGNR $0x08, Y3, Y4, Y8
-	XORL     SI, BX
+	XORL     DI, R9
+	XORL     R9, BX
 	ADDL     BX, CX
-	RORXL    $0x1b, DX, BX
-	ADDL     BX, CX
+	RORXL    $0x1b, DX, R9
 	VPXOR    Y6, Y5, Y5
+	ADDL     R9, CX
 
 	// Round 37
-	ADDL  292(AX), DI
+	MOVL  R8, R9
 	RORXL $0x02, DX, BX
 	VPXOR Y0, Y5, Y5
-	XORL  SI, DX
-	XORL  R8, DX
+	ADDL  292(AX), DI
+	XORL  SI, R9
+	XORL  R9, DX
 	ADDL  DX, DI
-	RORXL $0x1b, CX, DX
 	VPXOR Y8, Y5, Y5
-	ADDL  DX, DI
+	RORXL $0x1b, CX, R9
+	ADDL  R9, DI
 
 	// Round 38
-	ADDL   296(AX), SI
+	MOVL   BX, R9
 	VPSRLD $0x1e, Y5, Y8
 	RORXL  $0x02, CX, DX
-	XORL   R8, CX
-	XORL   BX, CX
-	ADDL   CX, SI
+	ADDL   296(AX), SI
+	XORL   R8, R9
+	XORL   R9, CX
 	VPSLLD $0x02, Y5, Y5
-	RORXL  $0x1b, DI, CX
 	ADDL   CX, SI
+	RORXL  $0x1b, DI, R9
+	ADDL   R9, SI
 
 	// Round 39
 	VPXOR   Y5, Y8, Y5
-	ADDL    300(AX), R8
+	MOVL    DX, R9
 	RORXL   $0x02, DI, CX
-	XORL    BX, DI
-	XORL    DX, DI
+	ADDL    300(AX), R8
+	XORL    BX, R9
 	VPADDD  rowK<>+416(SB), Y5, Y8
+	XORL    R9, DI
 	ADDL    DI, R8
-	RORXL   $0x1b, SI, DI
-	ADDL    DI, R8
+	RORXL   $0x1b, SI, R9
+	ADDL    R9, R8
 	VMOVDQA Y8, 416(AX)
 
 	// Round 40
-	ADDL     320(AX), BX
+	MOVL     CX, R9
 	RORXL    $0x02, SI, DI
+	ADDL     320(AX), BX
+	ANDL     DX, R9
+	ADDL     R9, BX
+	VPALIGNR $0x08, Y4, Y5, Y8
 	MOVL     CX, R9
 	XORL     DX, R9
-	VPALIGNR $0x08, Y4, Y5, Y8
 	ANDL     R9, SI
-	ANDNL    CX, R9, R9
-	ADDL     R9, BX
 	ADDL     SI, BX
 	RORXL    $0x1b, R8, R9
 	VPXOR    Y7, Y6, Y6
 	ADDL     R9, BX
 
 	// Round 41
-	ADDL  324(AX), DX
-	RORXL $0x02, R8, SI
 	MOVL  DI, R9
+	RORXL $0x02, R8, SI
+	ADDL  324(AX), DX
 	VPXOR Y1, Y6, Y6
+	ANDL  CX, R9
+	ADDL  R9, DX
+	MOVL  DI, R9
 	XORL  CX, R9
 	ANDL  R9, R8
-	ANDNL DI, R9, R9
-	ADDL  R9, DX
 	ADDL  R8, DX
 	VPXOR Y8, Y6, Y6
 	RORXL $0x1b, BX, R9
 	ADDL  R9, DX
 
 	// Round 42
-	ADDL   328(AX), CX
+	MOVL   SI, R9
 	RORXL  $0x02, BX, R8
 	VPSRLD $0x1e, Y6, Y8
+	ADDL   328(AX), CX
+	ANDL   DI, R9
+	ADDL   R9, CX
 	MOVL   SI, R9
 	XORL   DI, R9
-	ANDL   R9, BX
-	ANDNL  SI, R9, R9
-	ADDL   R9, CX
 	VPSLLD $0x02, Y6, Y6
+	ANDL   R9, BX
 	ADDL   BX, CX
 	RORXL  $0x1b, DX, R9
 	ADDL   R9, CX
 
 	// Round 43
-	ADDL    332(AX), DI
+	MOVL    R8, R9
 	VPXOR   Y6, Y8, Y6
 	RORXL   $0x02, DX, BX
+	ADDL    332(AX), DI
+	ANDL    SI, R9
+	ADDL    R9, DI
 	MOVL    R8, R9
+	VPADDD  rowK<>+448(SB), Y6, Y8
 	XORL    SI, R9
 	ANDL    R9, DX
-	ANDNL   R8, R9, R9
-	VPADDD  rowK<>+448(SB), Y6, Y8
-	ADDL    R9, DI
 	ADDL    DX, DI
 	RORXL   $0x1b, CX, R9
 	ADDL    R9, DI
 	VMOVDQA Y8, 448(AX)
 
 	// Round 44
-	ADDL     352(AX), SI
+	MOVL     BX, R9
 	RORXL    $0x02, CX, DX
+	ADDL     352(AX), SI
+	ANDL     R8, R9
+	ADDL     R9, SI
+	VPALIGNR $0x08, Y5, Y6, Y8
 	MOVL     BX, R9
 	XORL     R8, R9
-	VPALIGNR $0x08, Y5, Y6, Y8
 	ANDL     R9, CX
-	ANDNL    BX, R9, R9
-	ADDL     R9, SI
 	ADDL     CX, SI
 	RORXL    $0x1b, DI, R9
 	VPXOR    Y2, Y7, Y7
 	ADDL     R9, SI
 
 	// Round 45
-	ADDL  356(AX), R8
-	RORXL $0x02, DI, CX
 	MOVL  DX, R9
+	RORXL $0x02, DI, CX
+	ADDL  356(AX), R8
 	VPXOR Y3, Y7, Y7
+	ANDL  BX, R9
+	ADDL  R9, R8
+	MOVL  DX, R9
 	XORL  BX, R9
 	ANDL  R9, DI
-	ANDNL DX, R9, R9
-	ADDL  R9, R8
 	ADDL  DI, R8
 	VPXOR Y8, Y7, Y7
 	RORXL $0x1b, SI, R9
 	ADDL  R9, R8
 
 	// Round 46
-	ADDL   360(AX), BX
+	MOVL   CX, R9
 	RORXL  $0x02, SI, DI
 	VPSRLD $0x1e, Y7, Y8
+	ADDL   360(AX), BX
+	ANDL   DX, R9
+	ADDL   R9, BX
 	MOVL   CX, R9
 	XORL   DX, R9
-	ANDL   R9, SI
-	ANDNL  CX, R9, R9
-	ADDL   R9, BX
 	VPSLLD $0x02, Y7, Y7
+	ANDL   R9, SI
 	ADDL   SI, BX
 	RORXL  $0x1b, R8, R9
 	ADDL   R9, BX
 
 	// Round 47
-	ADDL    364(AX), DX
+	MOVL    DI, R9
 	VPXOR   Y7, Y8, Y7
 	RORXL   $0x02, R8, SI
+	ADDL    364(AX), DX
+	ANDL    CX, R9
+	ADDL    R9, DX
 	MOVL    DI, R9
+	VPADDD  rowK<>+480(SB), Y7, Y8
 	XORL    CX, R9
 	ANDL    R9, R8
-	ANDNL   DI, R9, R9
-	VPADDD  rowK<>+480(SB), Y7, Y8
-	ADDL    R9, DX
 	ADDL    R8, DX
 	RORXL   $0x1b, BX, R9
 	ADDL    R9, DX
 	VMOVDQA Y8, 480(AX)
 
 	// Round 48
-	ADDL     384(AX), CX
+	MOVL     SI, R9
 	RORXL    $0x02, BX, R8
+	ADDL     384(AX), CX
+	ANDL     DI, R9
+	ADDL     R9, CX
+	VPALIGNR $0x08, Y6, Y7, Y8
 	MOVL     SI, R9
 	XORL     DI, R9
-	VPALIGNR $0x08, Y6, Y7, Y8
 	ANDL     R9, BX
-	ANDNL    SI, R9, R9
-	ADDL     R9, CX
 	ADDL     BX, CX
 	RORXL    $0x1b, DX, R9
 	VPXOR    Y0, Y2, Y2
 	ADDL     R9, CX
 
 	// Round 49
-	ADDL  388(AX), DI
-	RORXL $0x02, DX, BX
 	MOVL  R8, R9
+	RORXL $0x02, DX, BX
+	ADDL  388(AX), DI
 	VPXOR Y4, Y2, Y2
+	ANDL  SI, R9
+	ADDL  R9, DI
+	MOVL  R8, R9
 	XORL  SI, R9
 	ANDL  R9, DX
-	ANDNL R8, R9, R9
-	ADDL  R9, DI
 	ADDL  DX, DI
 	VPXOR Y8, Y2, Y2
 	RORXL $0x1b, CX, R9
 	ADDL  R9, DI
 
 	// Round 50
-	ADDL   392(AX), SI
+	MOVL   BX, R9
 	RORXL  $0x02, CX, DX
 	VPSRLD $0x1e, Y2, Y8
+	ADDL   392(AX), SI
+	ANDL   R8, R9
+	ADDL   R9, SI
 	MOVL   BX, R9
 	XORL   R8, R9
-	ANDL   R9, CX
-	ANDNL  BX, R9, R9
-	ADDL   R9, SI
 	VPSLLD $0x02, Y2, Y2
+	ANDL   R9, CX
 	ADDL   CX, SI
 	RORXL  $0x1b, DI, R9
 	ADDL   R9, SI
 
 	// Round 51
-	ADDL    396(AX), R8
+	MOVL    DX, R9
 	VPXOR   Y2, Y8, Y2
 	RORXL   $0x02, DI, CX
+	ADDL    396(AX), R8
+	ANDL    BX, R9
+	ADDL    R9, R8
 	MOVL    DX, R9
+	VPADDD  rowK<>+512(SB), Y2, Y8
 	XORL    BX, R9
 	ANDL    R9, DI
-	ANDNL   DX, R9, R9
-	VPADDD  rowK<>+512(SB), Y2, Y8
-	ADDL    R9, R8
 	ADDL    DI, R8
 	RORXL   $0x1b, SI, R9
 	ADDL    R9, R8
 	VMOVDQA Y8, 512(AX)
 
 	// Round 52
-	ADDL     416(AX), BX
+	MOVL     CX, R9
 	RORXL    $0x02, SI, DI
+	ADDL     416(AX), BX
+	ANDL     DX, R9
+	ADDL     R9, BX
+	VPALIGNR $0x08, Y7, Y2, Y8
 	MOVL     CX, R9
 	XORL     DX, R9
-	VPALIGNR $0x08, Y7, Y2, Y8
 	ANDL     R9, SI
-	ANDNL    CX, R9, R9
-	ADDL     R9, BX
 	ADDL     SI, BX
 	RORXL    $0x1b, R8, R9
 	VPXOR    Y1, Y0, Y0
 	ADDL     R9, BX
 
 	// Round 53
-	ADDL  420(AX), DX
-	RORXL $0x02, R8, SI
 	MOVL  DI, R9
+	RORXL $0x02, R8, SI
+	ADDL  420(AX), DX
 	VPXOR Y5, Y0, Y0
+	ANDL  CX, R9
+	ADDL  R9, DX
+	MOVL  DI, R9
 	XORL  CX, R9
 	ANDL  R9, R8
-	ANDNL DI, R9, R9
-	ADDL  R9, DX
 	ADDL  R8, DX
 	VPXOR Y8, Y0, Y0
 	RORXL $0x1b, BX, R9
 	ADDL  R9, DX
 
 	// Round 54
-	ADDL   424(AX), CX
+	MOVL   SI, R9
 	RORXL  $0x02, BX, R8
 	VPSRLD $0x1e, Y0, Y5
+	ADDL   424(AX), CX
+	ANDL   DI, R9
+	ADDL   R9, CX
 	MOVL   SI, R9
 	XORL   DI, R9
-	ANDL   R9, BX
-	ANDNL  SI, R9, R9
-	ADDL   R9, CX
 	VPSLLD $0x02, Y0, Y0
+	ANDL   R9, BX
 	ADDL   BX, CX
 	RORXL  $0x1b, DX, R9
 	ADDL   R9, CX
 
 	// Round 55
-	ADDL    428(AX), DI
+	MOVL    R8, R9
 	VPXOR   Y0, Y5, Y0
 	RORXL   $0x02, DX, BX
+	ADDL    428(AX), DI
+	ANDL    SI, R9
+	ADDL    R9, DI
 	MOVL    R8, R9
+	VPADDD  rowK<>+544(SB), Y0, Y5
 	XORL    SI, R9
 	ANDL    R9, DX
-	ANDNL   R8, R9, R9
-	VPADDD  rowK<>+544(SB), Y0, Y5
-	ADDL    R9, DI
 	ADDL    DX, DI
 	RORXL   $0x1b, CX, R9
 	ADDL    R9, DI
 	VMOVDQA Y5, 544(AX)
 
 	// Round 56
-	ADDL     448(AX), SI
+	MOVL     BX, R9
 	RORXL    $0x02, CX, DX
+	ADDL     448(AX), SI
+	ANDL     R8, R9
+	ADDL     R9, SI
+	VPALIGNR $0x08, Y2, Y0, Y2
 	MOVL     BX, R9
 	XORL     R8, R9
-	VPALIGNR $0x08, Y2, Y0, Y2
 	ANDL     R9, CX
-	ANDNL    BX, R9, R9
-	ADDL     R9, SI
 	ADDL     CX, SI
 	RORXL    $0x1b, DI, R9
 	VPXOR    Y3, Y1, Y1
 	ADDL     R9, SI
 
 	// Round 57
-	ADDL  452(AX), R8
-	RORXL $0x02, DI, CX
 	MOVL  DX, R9
+	RORXL $0x02, DI, CX
+	ADDL  452(AX), R8
 	VPXOR Y6, Y1, Y1
+	ANDL  BX, R9
+	ADDL  R9, R8
+	MOVL  DX, R9
 	XORL  BX, R9
 	ANDL  R9, DI
-	ANDNL DX, R9, R9
-	ADDL  R9, R8
 	ADDL  DI, R8
 	VPXOR Y2, Y1, Y1
 	RORXL $0x1b, SI, R9
 	ADDL  R9, R8
 
 	// Round 58
-	ADDL   456(AX), BX
+	MOVL   CX, R9
 	RORXL  $0x02, SI, DI
 	VPSRLD $0x1e, Y1, Y2
+	ADDL   456(AX), BX
+	ANDL   DX, R9
+	ADDL   R9, BX
 	MOVL   CX, R9
 	XORL   DX, R9
-	ANDL   R9, SI
-	ANDNL  CX, R9, R9
-	ADDL   R9, BX
 	VPSLLD $0x02, Y1, Y1
+	ANDL   R9, SI
 	ADDL   SI, BX
 	RORXL  $0x1b, R8, R9
 	ADDL   R9, BX
 
 	// Round 59
-	ADDL    460(AX), DX
+	MOVL    DI, R9
 	VPXOR   Y1, Y2, Y1
 	RORXL   $0x02, R8, SI
+	ADDL    460(AX), DX
+	ANDL    CX, R9
+	ADDL    R9, DX
 	MOVL    DI, R9
+	VPADDD  rowK<>+576(SB), Y1, Y2
 	XORL    CX, R9
 	ANDL    R9, R8
-	ANDNL   DI, R9, R9
-	VPADDD  rowK<>+576(SB), Y1, Y2
-	ADDL    R9, DX
 	ADDL    R8, DX
 	RORXL   $0x1b, BX, R9
 	ADDL    R9, DX
 	VMOVDQA Y2, 576(AX)
 
 	// Round 60
-	ADDL     480(AX), CX
+	MOVL     SI, R9
 	RORXL    $0x02, BX, R8
-	XORL     DI, BX
+	ADDL     480(AX), CX
 	VPALIGNR $0x08, Y0, Y1, Y0
-	XORL     SI, BX
+	XORL     DI, R9
+	XORL     R9, BX
 	ADDL     BX, CX
-	RORXL    $0x1b, DX, BX
-	ADDL     BX, CX
+	RORXL    $0x1b, DX, R9
 	VPXOR    Y4, Y3, Y1
+	ADDL     R9, CX
 
 	// Round 61
-	ADDL  484(AX), DI
+	MOVL  R8, R9
 	RORXL $0x02, DX, BX
 	VPXOR Y7, Y1, Y1
-	XORL  SI, DX
-	XORL  R8, DX
+	ADDL  484(AX), DI
+	XORL  SI, R9
+	XORL  R9, DX
 	ADDL  DX, DI
-	RORXL $0x1b, CX, DX
 	VPXOR Y0, Y1, Y0
-	ADDL  DX, DI
+	RORXL $0x1b, CX, R9
+	ADDL  R9, DI
 
 	// Round 62
-	ADDL   488(AX), SI
+	MOVL   BX, R9
 	VPSRLD $0x1e, Y0, Y1
 	RORXL  $0x02, CX, DX
-	XORL   R8, CX
-	XORL   BX, CX
-	ADDL   CX, SI
+	ADDL   488(AX), SI
+	XORL   R8, R9
+	XORL   R9, CX
 	VPSLLD $0x02, Y0, Y0
-	RORXL  $0x1b, DI, CX
 	ADDL   CX, SI
+	RORXL  $0x1b, DI, R9
+	ADDL   R9, SI
 
 	// Round 63
 	VPXOR   Y0, Y1, Y0
-	ADDL    492(AX), R8
+	MOVL    DX, R9
 	RORXL   $0x02, DI, CX
-	XORL    BX, DI
-	XORL    DX, DI
+	ADDL    492(AX), R8
+	XORL    BX, R9
 	VPADDD  rowK<>+608(SB), Y0, Y0
+	XORL    R9, DI
 	ADDL    DI, R8
-	RORXL   $0x1b, SI, DI
-	ADDL    DI, R8
+	RORXL   $0x1b, SI, R9
+	ADDL    R9, R8
 	VMOVDQA Y0, 608(AX)
 
 	// Round 64
-	ADDL  512(AX), BX
+	MOVL  CX, R9
 	RORXL $0x02, SI, DI
-	XORL  DX, SI
-	XORL  CX, SI
+	ADDL  512(AX), BX
+	XORL  DX, R9
+	XORL  R9, SI
 	ADDL  SI, BX
-	RORXL $0x1b, R8, SI
-	ADDL  SI, BX
+	RORXL $0x1b, R8, R9
+	ADDL  R9, BX
 
 	// Round 65
-	ADDL  516(AX), DX
+	MOVL  DI, R9
 	RORXL $0x02, R8, SI
-	XORL  CX, R8
-	XORL  DI, R8
+	ADDL  516(AX), DX
+	XORL  CX, R9
+	XORL  R9, R8
 	ADDL  R8, DX
-	RORXL $0x1b, BX, R8
-	ADDL  R8, DX
+	RORXL $0x1b, BX, R9
+	ADDL  R9, DX
 
 	// Round 66
-	ADDL  520(AX), CX
+	MOVL  SI, R9
 	RORXL $0x02, BX, R8
-	XORL  DI, BX
-	XORL  SI, BX
+	ADDL  520(AX), CX
+	XORL  DI, R9
+	XORL  R9, BX
 	ADDL  BX, CX
-	RORXL $0x1b, DX, BX
-	ADDL  BX, CX
+	RORXL $0x1b, DX, R9
+	ADDL  R9, CX
 
 	// Round 67
-	ADDL  524(AX), DI
+	MOVL  R8, R9
 	RORXL $0x02, DX, BX
-	XORL  SI, DX
-	XORL  R8, DX
+	ADDL  524(AX), DI
+	XORL  SI, R9
+	XORL  R9, DX
 	ADDL  DX, DI
-	RORXL $0x1b, CX, DX
-	ADDL  DX, DI
+	RORXL $0x1b, CX, R9
+	ADDL  R9, DI
 
 	// Round 68
-	ADDL  544(AX), SI
+	MOVL  BX, R9
 	RORXL $0x02, CX, DX
-	XORL  R8, CX
-	XORL  BX, CX
+	ADDL  544(AX), SI
+	XORL  R8, R9
+	XORL  R9, CX
 	ADDL  CX, SI
-	RORXL $0x1b, DI, CX
-	ADDL  CX, SI
+	RORXL $0x1b, DI, R9
+	ADDL  R9, SI
 
 	// Round 69
-	ADDL  548(AX), R8
+	MOVL  DX, R9
 	RORXL $0x02, DI, CX
-	XORL  BX, DI
-	XORL  DX, DI
+	ADDL  548(AX), R8
+	XORL  BX, R9
+	XORL  R9, DI
 	ADDL  DI, R8
-	RORXL $0x1b, SI, DI
-	ADDL  DI, R8
+	RORXL $0x1b, SI, R9
+	ADDL  R9, R8
 
 	// Round 70
-	ADDL  552(AX), BX
+	MOVL  CX, R9
 	RORXL $0x02, SI, DI
-	XORL  DX, SI
-	XORL  CX, SI
+	ADDL  552(AX), BX
+	XORL  DX, R9
+	XORL  R9, SI
 	ADDL  SI, BX
-	RORXL $0x1b, R8, SI
-	ADDL  SI, BX
+	RORXL $0x1b, R8, R9
+	ADDL  R9, BX
 
 	// Round 71
-	ADDL  556(AX), DX
+	MOVL  DI, R9
 	RORXL $0x02, R8, SI
-	XORL  CX, R8
-	XORL  DI, R8
+	ADDL  556(AX), DX
+	XORL  CX, R9
+	XORL  R9, R8
 	ADDL  R8, DX
-	RORXL $0x1b, BX, R8
-	ADDL  R8, DX
+	RORXL $0x1b, BX, R9
+	ADDL  R9, DX
 
 	// Round 72
-	ADDL  576(AX), CX
+	MOVL  SI, R9
 	RORXL $0x02, BX, R8
-	XORL  DI, BX
-	XORL  SI, BX
+	ADDL  576(AX), CX
+	XORL  DI, R9
+	XORL  R9, BX
 	ADDL  BX, CX
-	RORXL $0x1b, DX, BX
-	ADDL  BX, CX
+	RORXL $0x1b, DX, R9
+	ADDL  R9, CX
 
 	// Round 73
-	ADDL  580(AX), DI
+	MOVL  R8, R9
 	RORXL $0x02, DX, BX
-	XORL  SI, DX
-	XORL  R8, DX
+	ADDL  580(AX), DI
+	XORL  SI, R9
+	XORL  R9, DX
 	ADDL  DX, DI
-	RORXL $0x1b, CX, DX
-	ADDL  DX, DI
+	RORXL $0x1b, CX, R9
+	ADDL  R9, DI
 
 	// Round 74
-	ADDL  584(AX), SI
+	MOVL  BX, R9
 	RORXL $0x02, CX, DX
-	XORL  R8, CX
-	XORL  BX, CX
+	ADDL  584(AX), SI
+	XORL  R8, R9
+	XORL  R9, CX
 	ADDL  CX, SI
-	RORXL $0x1b, DI, CX
-	ADDL  CX, SI
+	RORXL $0x1b, DI, R9
+	ADDL  R9, SI
 
 	// Round 75
-	ADDL  588(AX), R8
+	MOVL  DX, R9
 	RORXL $0x02, DI, CX
-	XORL  BX, DI
-	XORL  DX, DI
+	ADDL  588(AX), R8
+	XORL  BX, R9
+	XORL  R9, DI
 	ADDL  DI, R8
-	RORXL $0x1b, SI, DI
-	ADDL  DI, R8
+	RORXL $0x1b, SI, R9
+	ADDL  R9, R8
 
 	// Round 76
-	ADDL  608(AX), BX
+	MOVL  CX, R9
 	RORXL $0x02, SI, DI
-	XORL  DX, SI
-	XORL  CX, SI
+	ADDL  608(AX), BX
+	XORL  DX, R9
+	XORL  R9, SI
 	ADDL  SI, BX
-	RORXL $0x1b, R8, SI
-	ADDL  SI, BX
+	RORXL $0x1b, R8, R9
+	ADDL  R9, BX
 
 	// Round 77
-	ADDL  612(AX), DX
+	MOVL  DI, R9
 	RORXL $0x02, R8, SI
-	XORL  CX, R8
-	XORL  DI, R8
+	ADDL  612(AX), DX
+	XORL  CX, R9
+	XORL  R9, R8
 	ADDL  R8, DX
-	RORXL $0x1b, BX, R8
-	ADDL  R8, DX
+	RORXL $0x1b, BX, R9
+	ADDL  R9, DX
 
 	// Round 78
-	ADDL  616(AX), CX
+	MOVL  SI, R9
 	RORXL $0x02, BX, R8
-	XORL  DI, BX
-	XORL  SI, BX
+	ADDL  616(AX), CX
+	XORL  DI, R9
+	XORL  R9, BX
 	ADDL  BX, CX
-	RORXL $0x1b, DX, BX
-	ADDL  BX, CX
+	RORXL $0x1b, DX, R9
+	ADDL  R9, CX
 
 	// Round 79
+	MOVL    R8, R9
+	RORXL   $0x02, DX, BX
 	ADDL    620(AX), DI
-	RORXL   $0x02, DX, AX
-	XORL    SI, DX
-	XORL    R8, DX
+	XORL    SI, R9
+	XORL    R9, DX
 	ADDL    DX, DI
-	RORXL   $0x1b, CX, DX
-	ADDL    DX, DI
+	RORXL   $0x1b, CX, R9
+	ADDL    R9, DI
 	ADDL    (SP), DI
 	ADDL    8(SP), CX
-	ADDL    16(SP), AX
+	ADDL    16(SP), BX
 	ADDL    24(SP), R8
 	ADDL    32(SP), SI
-	MOVL    DI, DX
-	MOVL    AX, AX
-	MOVL    R8, DI
-	MOVL    SI, R8
+	MOVL    DI, AX
+	MOVL    BX, DI
+	MOVL    SI, R9
+	MOVL    AX, DX
 	MOVL    CX, BX
-	MOVL    AX, SI
-	MOVL    R8, CX
+	MOVL    DI, SI
+	MOVL    R8, DI
+	MOVL    R9, CX
 	MOVQ    c+0(FP), AX
 	VPXOR   X0, X0, X0
 	VPINSRD $0x00, DX, X0, X0
