@@ -22,8 +22,8 @@ import (
 	"github.com/hashcore/hashcore/sha512"
 )
 
-// repeat makes a Side of work that leaves its result in out.
-func repeat(out []byte, work func()) Side {
+// Repeat makes a Side of work that leaves its result in out.
+func Repeat(out []byte, work func()) Side {
 	return func(n int) []byte {
 		for range n {
 			work()
@@ -88,7 +88,7 @@ func hashing(h crypto.Hash, msgs [][]byte) (std, ours, batch Side) {
 }
 
 func sides(out []byte, x, y, z func()) (_, _, _ Side) {
-	return repeat(out, x), repeat(out, y), repeat(out, z)
+	return Repeat(out, x), Repeat(out, y), Repeat(out, z)
 }
 
 // OneShot hashes the same message again and again; h is one of Families.
@@ -118,15 +118,14 @@ func smallBatches(h crypto.Hash) (cases []Case) {
 func pairs(count int) Case {
 	msgs := equal(count, 64)
 	c, src, dst := Batch(crypto.SHA256, msgs), bytes.Join(msgs, nil), make([]byte, count*sha256.Size)
-	c.Work.Pairs = src
-	c.Ours = repeat(dst, func() { must(dst, sha256.SumPairs(dst, src)) })
+	c.Ours = Repeat(dst, func() { must(dst, sha256.SumPairs(dst, src)) })
 	return c
 }
 
 func writes(lengths ...int) Case {
 	parts, out := messages(lengths...), make([]byte, sha256.Size)
 	side := func(h hash.Hash) Side {
-		return repeat(out, func() {
+		return Repeat(out, func() {
 			h.Reset()
 			for _, p := range parts {
 				h.Write(p)
@@ -181,16 +180,16 @@ func preparedMAC(msgs [][]byte) Case {
 	secret, out := messages(32)[0], make([]byte, len(msgs)*sha256.Size)
 	std, key := stdhmac.New(stdsha256.New, secret), must(hmac.NewKey(crypto.SHA256, secret))
 	c := Case{Work: Work{Hash: crypto.SHA256, Msgs: msgs, Key: secret}, Per: len(msgs)}
-	c.Std = repeat(out, func() {
+	c.Std = Repeat(out, func() {
 		for i, m := range msgs {
 			std.Reset()
 			std.Write(m)
 			std.Sum(out[:i*sha256.Size])
 		}
 	})
-	c.Ours = repeat(out, func() { key.AppendBatch(out[:0], msgs) })
+	c.Ours = Repeat(out, func() { key.AppendBatch(out[:0], msgs) })
 	if len(msgs) == 1 {
-		c.Ours = repeat(out, func() { key.Append(out[:0], msgs[0]) })
+		c.Ours = Repeat(out, func() { key.Append(out[:0], msgs[0]) })
 	}
 	return c
 }
@@ -198,8 +197,8 @@ func preparedMAC(msgs [][]byte) Case {
 func hkdfKey() Case {
 	in, out := messages(32, 32), make([]byte, 32)
 	return Case{
-		Std:  repeat(out, func() { copy(out, must(stdhkdf.Key(stdsha256.New, in[0], in[1], "purpose", len(out)))) }),
-		Ours: repeat(out, func() { copy(out, must(hkdf.Key(sha256.New, in[0], in[1], "purpose", len(out)))) }),
+		Std:  Repeat(out, func() { copy(out, must(stdhkdf.Key(stdsha256.New, in[0], in[1], "purpose", len(out)))) }),
+		Ours: Repeat(out, func() { copy(out, must(hkdf.Key(sha256.New, in[0], in[1], "purpose", len(out)))) }),
 		Per:  1,
 	}
 }
@@ -209,8 +208,8 @@ func pbkdf2Key(h crypto.Hash, blocks int) Case {
 	ours := map[crypto.Hash]func() hash.Hash{crypto.SHA1: sha1.New, crypto.SHA256: sha256.New, crypto.SHA512: sha512.New}[h]
 	salt, out := messages(16)[0], make([]byte, blocks*h.Size())
 	return Case{
-		Std:  repeat(out, func() { copy(out, must(stdpbkdf2.Key(h.New, "password", salt, iter, len(out)))) }),
-		Ours: repeat(out, func() { copy(out, must(pbkdf2.Key(ours, "password", salt, iter, len(out)))) }),
+		Std:  Repeat(out, func() { copy(out, must(stdpbkdf2.Key(h.New, "password", salt, iter, len(out)))) }),
+		Ours: Repeat(out, func() { copy(out, must(pbkdf2.Key(ours, "password", salt, iter, len(out)))) }),
 		Per:  iter,
 	}
 }

@@ -21,7 +21,7 @@ const sliceTime = 250 * time.Microsecond
 // a shared core another guest's thread comes and goes; taking turns exposes all
 // sides to it alike, and each one's best slice is the one without it.
 func compare(total time.Duration, sides []Side) ([]Timing, error) {
-	if err := agree(sides); err != nil {
+	if err := Agree(sides); err != nil {
 		return nil, err
 	}
 	counts, samples := make([]int, len(sides)), make([][]float64, len(sides))
@@ -40,7 +40,8 @@ func compare(total time.Duration, sides []Side) ([]Timing, error) {
 	return timings, nil
 }
 
-func agree(sides []Side) error {
+// Agree checks that all sides give the same result.
+func Agree(sides []Side) error {
 	want := bytes.Clone(sides[0](2))
 	for i, side := range sides {
 		clear(side(1)) // sides may share an output buffer

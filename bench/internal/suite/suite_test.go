@@ -5,7 +5,7 @@ import "testing"
 func TestBothSidesDoTheSameWork(t *testing.T) {
 	for _, target := range Targets() {
 		for i, c := range target.Cases {
-			if err := agree([]Side{c.Std, c.Ours}); err != nil {
+			if err := Agree([]Side{c.Std, c.Ours}); err != nil {
 				t.Errorf("%s, case %d: %v", target.Name, i, err)
 			}
 		}
@@ -14,7 +14,7 @@ func TestBothSidesDoTheSameWork(t *testing.T) {
 
 func TestASideThatDoesNothingIsNoticed(t *testing.T) {
 	out := make([]byte, 1)
-	if agree([]Side{repeat(out, func() { out[0] = 1 }), repeat(out, func() {})}) == nil {
+	if Agree([]Side{Repeat(out, func() { out[0] = 1 }), Repeat(out, func() {})}) == nil {
 		t.Error("it passed on the other side's result")
 	}
 }

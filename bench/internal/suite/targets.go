@@ -26,10 +26,9 @@ type Case struct {
 
 // Work describes a Case to the peers. Its result is each message's digest.
 type Work struct {
-	Hash  crypto.Hash // zero if no peer is to try
-	Msgs  [][]byte
-	Key   []byte // for HMAC
-	Pairs []byte // for a Merkle layer: the messages, joined
+	Hash crypto.Hash // zero if no peer is to try
+	Msgs [][]byte
+	Key  []byte // for HMAC
 }
 
 // Families has one hash for each compression function.

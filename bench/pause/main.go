@@ -1,0 +1,125 @@
+// Command pause measures how long a stop-the-world waits for a goroutine that is
+// in a long hashcore call, without asynchronous preemption, as in an enclave. It
+// needs two cores, and prints a Markdown table.
+package main
+
+import (
+	"crypto"
+	"fmt"
+	"hash"
+	"log"
+	"os"
+	"os/exec"
+	"runtime"
+	"slices"
+	"strings"
+	"sync/atomic"
+	"time"
+
+	"github.com/hashcore/hashcore"
+	"github.com/hashcore/hashcore/hmac"
+	"github.com/hashcore/hashcore/pbkdf2"
+	"github.com/hashcore/hashcore/sha1"
+	"github.com/hashcore/hashcore/sha256"
+	"github.com/hashcore/hashcore/sha512"
+)
+
+const noPreemption = "asyncpreemptoff=1"
+
+func main() {
+	if strings.Contains(os.Getenv("GODEBUG"), noPreemption) {
+		measure()
+		return
+	}
+	fmt.Println("| kernel | call | stops | median | 99% | longest |\n|---|---|--:|--:|--:|--:|")
+	for _, off := range []string{"", ",cpu.sha=off", ",cpu.all=off"} {
+		cmd := exec.Command(os.Args[0])
+		cmd.Env, cmd.Stdout = append(os.Environ(), "GODEBUG="+noPreemption+off), os.Stdout
+		if err := cmd.Run(); err != nil {
+			log.Fatal(err)
+		}
+	}
+}
+
+type family struct {
+	id          crypto.Hash
+	new         func() hash.Hash
+	appendBatch func([]byte, hash.Hash, [][]byte) []byte
+	writeBatch  func([]hash.Hash, [][]byte)
+}
+
+var families = []family{
+	{crypto.SHA1, sha1.New, sha1.AppendBatch, sha1.WriteBatch},
+	{crypto.SHA256, sha256.New, sha256.AppendBatch, sha256.WriteBatch},
+	{crypto.SHA512, sha512.New, sha512.AppendBatch, sha512.WriteBatch},
+}
+
+// measure prints a row for each call, over all three families.
+func measure() {
+	const million = 1_000_000
+	// Written now, so that no page fault is timed.
+	data, out := slices.Repeat([]byte{1}, 128<<20), slices.Repeat([]byte{1}, 64<<20)[:0]
+	tiny := slices.Collect(slices.Chunk(data[:8*million], 8))
+	streams := map[crypto.Hash][]hash.Hash{}
+	for _, f := range families {
+		streams[f.id] = slices.Repeat([]hash.Hash{f.new(), f.new(), f.new(), f.new()}, million/4)
+	}
+	row := func(name string, call func(f family)) {
+		report(name, stops(func() {
+			for _, f := range families {
+				call(f)
+			}
+		}))
+	}
+	row("128 MiB at once", func(f family) { f.new().Write(data) })
+	row("a batch of eight such", func(f family) { f.appendBatch(out, f.new(), slices.Repeat([][]byte{data}, 8)) })
+	row("a million tiny messages: digests, MACs, writes", func(f family) {
+		f.appendBatch(out, f.new(), tiny)
+		key, _ := hmac.NewKey(f.id, nil) // it fails only for other hashes
+		key.AppendBatch(out, tiny)
+		f.writeBatch(streams[f.id], tiny)
+	})
+	row("a Merkle layer of 128 MiB", func(family) { sha256.SumPairs(out[:64<<20], data) })
+	row("600,000 PBKDF2 iterations", func(f family) {
+		pbkdf2.Key(f.new, "password", nil, 600_000, f.id.Size())
+		pbkdf2.Key(f.new, "password", nil, 600_000, 4*f.id.Size())
+	})
+
+	// The first shows what the machine adds; the second that the method sees a long wait.
+	report("control: calls of 32 bytes", stops(func() {
+		for range 10 * million {
+			sha256.Sum256(data[:32])
+		}
+	}))
+	report("control: a loop with no call", stops(func() {
+		for i := range data {
+			data[i]++
+		}
+	}))
+}
+
+// stops stops the world again and again during a call, and returns how long each
+// took. The time includes restarting it, and reading the statistics.
+func stops(call func()) (waits []time.Duration) {
+	var done atomic.Bool
+	go func() {
+		call()
+		done.Store(true)
+	}()
+	var stats runtime.MemStats
+	for !done.Load() {
+		for start := time.Now(); time.Since(start) < 500*time.Microsecond; {
+			// Sleeping would leave the core, and its wake-up would be timed.
+		}
+		start := time.Now()
+		runtime.ReadMemStats(&stats)
+		waits = append(waits, time.Since(start))
+	}
+	return waits
+}
+
+func report(name string, waits []time.Duration) {
+	slices.Sort(waits)
+	at := func(percent int) float64 { return waits[(len(waits)-1)*percent/100].Seconds() * 1000 }
+	fmt.Printf("| %v | %s | %d | %.2f ms | %.2f ms | %.2f ms |\n", hashcore.Active().SHA256, name, len(waits), at(50), at(99), at(100))
+}

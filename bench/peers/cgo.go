@@ -1,0 +1,61 @@
+package main
+
+// #cgo CFLAGS: -O2
+// #cgo LDFLAGS: -lcrypto -lIPSec_MB
+// #include "peers.h"
+import "C"
+
+import (
+	"bytes"
+	"runtime"
+
+	"github.com/hashcore/hashcore/bench/internal/suite"
+)
+
+// inC makes a Side of a C function that runs the work so many times.
+func inC(w suite.Work, run func(*C.work, C.long)) suite.Side {
+	data, out := append(bytes.Join(w.Msgs, nil), 0), make([]byte, len(w.Msgs)*w.Hash.Size())
+	key, lengths := make([]byte, 64), make([]C.size_t, len(w.Msgs))
+	copy(key, w.Key)
+	for i, msg := range w.Msgs {
+		lengths[i] = C.size_t(len(msg))
+	}
+	work := &C.work{data: (*C.uint8_t)(&data[0]), lengths: &lengths[0], count: C.size_t(len(lengths)),
+		out: (*C.uint8_t)(&out[0]), digest_size: C.size_t(w.Hash.Size())}
+	if w.Key != nil {
+		work.key = (*C.uint8_t)(&key[0])
+	}
+	return func(n int) []byte {
+		var pinner runtime.Pinner
+		defer pinner.Unpin()
+		pinner.Pin(work.data)
+		pinner.Pin(work.lengths)
+		pinner.Pin(work.out)
+		pinner.Pin(&key[0])
+		run(work, C.long(n))
+		return out
+	}
+}
+
+// OpenSSL leaves SHA-NI alone by a variable that the suite sets for such rows.
+func openSSL(w suite.Work, _ bool) []suite.Side {
+	return []suite.Side{inC(w, func(work *C.work, n C.long) { C.run_openssl(work, n) })}
+}
+
+// ipsecMB offers each manager that the CPU can run, through each API that suits.
+func ipsecMB(w suite.Work, noSHA bool) (sides []suite.Side) {
+	apis := []C.int{C.API_JOB, C.API_DIRECT}
+	if w.Key != nil {
+		apis[1] = C.API_BURST // which only HMAC has
+	}
+	for kind := range C.int(C.MANAGERS) {
+		manager := C.new_manager(kind, map[bool]C.int{true: 1}[noSHA])
+		if manager == nil {
+			continue
+		}
+		for _, api := range apis {
+			sides = append(sides, inC(w, func(work *C.work, n C.long) { C.run_ipsec(manager, api, work, n) }))
+		}
+	}
+	return sides
+}
