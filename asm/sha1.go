@@ -54,9 +54,18 @@ func (sha1NI) addBack(s *shaniState, before [2]Op) {
 	SHA1NEXTE(before[1], s[1])
 }
 
-// sha1Scalar is unrolled, since f changes as it goes.
+// sha1Scalar is unrolled, since f changes as it goes. Each round makes the next
+// one's f and ROTL30(b), which takes them off the path from one a to the next.
 func sha1Scalar(s *scalar, v []Register, w []Op) []Register {
 	wk := at(s.schedule(w))
+	b, c, d, f, b30 := v[1], v[2], v[3], s.newWord(), s.newWord()
+	s.mov(c, f)
+	s.xor(d, f)
+	s.and(b, f)
+	s.xor(d, f)
+	s.rorx(32-30, b, b30)
+	v = []Register{v[0], b30, c, d, v[4], f}
+
 	for row := range s.rounds() / 4 {
 		weave(func() {
 			for t := 4 * row; t < 4*row+4; t++ {
@@ -69,42 +78,52 @@ func sha1Scalar(s *scalar, v []Register, w []Op) []Register {
 			}
 		})
 	}
-	return v
+	return v[:5]
 }
 
+// sha1Round takes a, ROTL30(b), c, d, e and f in v. The three orders are the best
+// that a search found on Zen 3, where a change of one place can cost 5%.
 func sha1Round(s *scalar, v []Register, t int, wk Mem) []Register {
 	note(fmt.Sprint("Round ", t))
-	a, b, c, d, e := v[0], v[1], v[2], v[3], v[4]
-	rotated, x, y := s.newWord(), s.newWord(), s.newWord()
-	begin := func() {
-		s.rorx(32-30, b, rotated) // which leaves b free for f to overwrite
-		s.add(wk, e)
+	a, b, c, d, e, f := v[0], v[1], v[2], v[3], v[4], v[5]
+	a5, a30, x := s.newWord(), s.newWord(), s.newWord()
+	next := []Register{e, a30, b, c, d, a}
+	s.add(wk, e)
+	switch (t + 1) / 20 {
+	case 0: // Ch = (a & b) ^ (^a & c)
+		s.rorx(32-5, a, a5)
+		s.andn(c, a, x)
+		s.add(f, e)
+		s.rorx(32-30, a, a30)
+		s.and(b, a)
+		s.add(a5, e)
+		s.xor(x, a)
+	case 1, 3: // Parity = a ^ b ^ c
+		s.rorx(32-5, a, a5)
+		s.add(f, e)
+		s.rorx(32-30, a, a30)
+		s.mov(b, x)
+		s.xor(c, x)
+		s.xor(a, x)
+		s.add(a5, e)
+		next[5] = x
+	case 2: // Maj = (a & (b ^ c)) ^ (b & c)
+		s.mov(b, x)
+		s.add(f, e)
+		s.rorx(32-5, a, a5)
+		s.add(a5, e)
+		s.xor(c, x)
+		s.rorx(32-30, a, a30)
+		s.and(x, a)
+		s.andn(b, x, x)
+		s.xor(x, a)
+	default: // the last round leaves a as it is
+		s.add(f, e)
+		s.rorx(32-5, a, a5)
+		s.add(a5, e)
+		next[1] = a
 	}
-	// b is the last to be ready, so f does what it can without it first.
-	switch t / 20 {
-	case 0: // Ch = (^b & d) + (b & c)
-		s.andn(d, b, x)
-		begin()
-		s.and(c, b)
-		s.add(x, e)
-	case 2: // Maj = (c & d) + (b & (c ^ d))
-		s.mov(c, x)
-		begin()
-		s.and(d, x)
-		s.add(x, e)
-		s.mov(c, y)
-		s.xor(d, y)
-		s.and(y, b)
-	default:
-		s.mov(c, x)
-		begin()
-		s.xor(d, x)
-		s.xor(x, b)
-	}
-	s.add(b, e)
-	s.rorx(32-5, a, x)
-	s.add(x, e)
-	return []Register{e, a, rotated, c, d}
+	return next
 }
 
 // sha1Row returns the four words that follow the rows w.

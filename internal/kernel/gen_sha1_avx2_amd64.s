@@ -78,1047 +78,1030 @@ alone2:
 	VMOVDQA        Y4, 64(DI)
 	VPADDD         rowK<>+96(SB), Y3, Y4
 	VMOVDQA        Y4, 96(DI)
+	MOVL           BX, R8
+	XORL           SI, R8
+	ANDL           DX, R8
+	XORL           SI, R8
+	RORXL          $0x02, DX, DX
 
 	// Round 0
-	ANDNL    SI, DX, R9
-	RORXL    $0x02, DX, R8
-	VPSRLDQ  $0x04, Y3, Y4
 	ADDL     (DI), AX
-	ANDL     BX, DX
-	VPALIGNR $0x08, Y0, Y1, Y5
-	ADDL     R9, AX
-	ADDL     DX, AX
 	RORXL    $0x1b, CX, R9
-	VPXOR    Y5, Y0, Y5
+	VPSRLDQ  $0x04, Y3, Y4
+	ANDNL    BX, CX, R10
+	ADDL     R8, AX
+	VPALIGNR $0x08, Y0, Y1, Y5
+	RORXL    $0x02, CX, R8
+	ANDL     DX, CX
 	ADDL     R9, AX
+	VPXOR    Y5, Y0, Y5
+	XORL     R10, CX
 
 	// Round 1
 	VPXOR   Y2, Y5, Y5
-	ANDNL   BX, CX, R9
-	RORXL   $0x02, CX, DX
-	VPXOR   Y4, Y5, Y4
 	ADDL    4(DI), SI
-	ANDL    R8, CX
-	ADDL    R9, SI
-	VPSLLDQ $0x0c, Y4, Y5
-	ADDL    CX, SI
 	RORXL   $0x1b, AX, R9
-	VPSRLD  $0x1f, Y4, Y6
+	VPXOR   Y4, Y5, Y4
+	ANDNL   DX, AX, R10
+	ADDL    CX, SI
+	RORXL   $0x02, AX, CX
+	VPSLLDQ $0x0c, Y4, Y5
+	ANDL    R8, AX
 	ADDL    R9, SI
+	VPSRLD  $0x1f, Y4, Y6
+	XORL    R10, AX
 
 	// Round 2
-	ANDNL  R8, AX, R9
-	VPADDD Y4, Y4, Y4
-	RORXL  $0x02, AX, CX
 	ADDL   8(DI), BX
-	VPXOR  Y4, Y6, Y4
-	ANDL   DX, AX
-	ADDL   R9, BX
-	VPSRLD $0x1e, Y5, Y6
-	ADDL   AX, BX
+	VPADDD Y4, Y4, Y4
 	RORXL  $0x1b, SI, R9
+	ANDNL  R8, SI, R10
+	VPXOR  Y4, Y6, Y4
+	ADDL   AX, BX
+	RORXL  $0x02, SI, AX
+	VPSRLD $0x1e, Y5, Y6
+	ANDL   CX, SI
 	ADDL   R9, BX
+	XORL   R10, SI
 	VPSLLD $0x02, Y5, Y5
 
 	// Round 3
-	ANDNL   DX, SI, R9
+	ADDL    12(DI), DX
 	VPXOR   Y5, Y6, Y5
-	RORXL   $0x02, SI, AX
-	ADDL    12(DI), R8
-	ANDL    CX, SI
-	VPXOR   Y5, Y4, Y4
-	ADDL    R9, R8
-	ADDL    SI, R8
-	VPADDD  rowK<>+128(SB), Y4, Y5
 	RORXL   $0x1b, BX, R9
-	ADDL    R9, R8
+	ANDNL   CX, BX, R10
+	ADDL    SI, DX
+	VPXOR   Y5, Y4, Y4
+	RORXL   $0x02, BX, SI
+	ANDL    AX, BX
+	VPADDD  rowK<>+128(SB), Y4, Y5
+	ADDL    R9, DX
+	XORL    R10, BX
 	VMOVDQA Y5, 128(DI)
 
 	// Round 4
-	ANDNL    CX, BX, R9
-	RORXL    $0x02, BX, SI
+	ADDL     32(DI), R8
+	RORXL    $0x1b, DX, R9
 	VPSRLDQ  $0x04, Y4, Y5
-	ADDL     32(DI), DX
-	ANDL     AX, BX
+	ANDNL    AX, DX, R10
+	ADDL     BX, R8
 	VPALIGNR $0x08, Y1, Y2, Y6
-	ADDL     R9, DX
-	ADDL     BX, DX
-	RORXL    $0x1b, R8, R9
+	RORXL    $0x02, DX, BX
+	ANDL     SI, DX
+	ADDL     R9, R8
 	VPXOR    Y6, Y1, Y6
-	ADDL     R9, DX
+	XORL     R10, DX
 
 	// Round 5
 	VPXOR   Y3, Y6, Y6
-	ANDNL   AX, R8, R9
-	RORXL   $0x02, R8, BX
-	VPXOR   Y5, Y6, Y5
 	ADDL    36(DI), CX
-	ANDL    SI, R8
-	ADDL    R9, CX
+	RORXL   $0x1b, R8, R9
+	VPXOR   Y5, Y6, Y5
+	ANDNL   SI, R8, R10
+	ADDL    DX, CX
+	RORXL   $0x02, R8, DX
 	VPSLLDQ $0x0c, Y5, Y6
-	ADDL    R8, CX
-	RORXL   $0x1b, DX, R9
-	VPSRLD  $0x1f, Y5, Y7
+	ANDL    BX, R8
 	ADDL    R9, CX
+	VPSRLD  $0x1f, Y5, Y7
+	XORL    R10, R8
 
 	// Round 6
-	ANDNL  SI, DX, R9
-	VPADDD Y5, Y5, Y5
-	RORXL  $0x02, DX, R8
 	ADDL   40(DI), AX
-	VPXOR  Y5, Y7, Y5
-	ANDL   BX, DX
-	ADDL   R9, AX
-	VPSRLD $0x1e, Y6, Y7
-	ADDL   DX, AX
+	VPADDD Y5, Y5, Y5
 	RORXL  $0x1b, CX, R9
+	ANDNL  BX, CX, R10
+	VPXOR  Y5, Y7, Y5
+	ADDL   R8, AX
+	RORXL  $0x02, CX, R8
+	VPSRLD $0x1e, Y6, Y7
+	ANDL   DX, CX
 	ADDL   R9, AX
+	XORL   R10, CX
 	VPSLLD $0x02, Y6, Y6
 
 	// Round 7
-	ANDNL   BX, CX, R9
-	VPXOR   Y6, Y7, Y6
-	RORXL   $0x02, CX, DX
 	ADDL    44(DI), SI
-	ANDL    R8, CX
-	VPXOR   Y6, Y5, Y5
-	ADDL    R9, SI
-	ADDL    CX, SI
-	VPADDD  rowK<>+160(SB), Y5, Y6
+	VPXOR   Y6, Y7, Y6
 	RORXL   $0x1b, AX, R9
+	ANDNL   DX, AX, R10
+	ADDL    CX, SI
+	VPXOR   Y6, Y5, Y5
+	RORXL   $0x02, AX, CX
+	ANDL    R8, AX
+	VPADDD  rowK<>+160(SB), Y5, Y6
 	ADDL    R9, SI
+	XORL    R10, AX
 	VMOVDQA Y6, 160(DI)
 
 	// Round 8
-	ANDNL    R8, AX, R9
-	RORXL    $0x02, AX, CX
-	VPSRLDQ  $0x04, Y5, Y6
 	ADDL     64(DI), BX
-	ANDL     DX, AX
-	VPALIGNR $0x08, Y2, Y3, Y7
-	ADDL     R9, BX
-	ADDL     AX, BX
 	RORXL    $0x1b, SI, R9
-	VPXOR    Y7, Y2, Y7
+	VPSRLDQ  $0x04, Y5, Y6
+	ANDNL    R8, SI, R10
+	ADDL     AX, BX
+	VPALIGNR $0x08, Y2, Y3, Y7
+	RORXL    $0x02, SI, AX
+	ANDL     CX, SI
 	ADDL     R9, BX
+	VPXOR    Y7, Y2, Y7
+	XORL     R10, SI
 
 	// Round 9
 	VPXOR   Y4, Y7, Y7
-	ANDNL   DX, SI, R9
-	RORXL   $0x02, SI, AX
-	VPXOR   Y6, Y7, Y6
-	ADDL    68(DI), R8
-	ANDL    CX, SI
-	ADDL    R9, R8
-	VPSLLDQ $0x0c, Y6, Y7
-	ADDL    SI, R8
+	ADDL    68(DI), DX
 	RORXL   $0x1b, BX, R9
+	VPXOR   Y6, Y7, Y6
+	ANDNL   CX, BX, R10
+	ADDL    SI, DX
+	RORXL   $0x02, BX, SI
+	VPSLLDQ $0x0c, Y6, Y7
+	ANDL    AX, BX
+	ADDL    R9, DX
 	VPSRLD  $0x1f, Y6, Y8
-	ADDL    R9, R8
+	XORL    R10, BX
 
 	// Round 10
-	ANDNL  CX, BX, R9
+	ADDL   72(DI), R8
 	VPADDD Y6, Y6, Y6
-	RORXL  $0x02, BX, SI
-	ADDL   72(DI), DX
+	RORXL  $0x1b, DX, R9
+	ANDNL  AX, DX, R10
 	VPXOR  Y6, Y8, Y6
-	ANDL   AX, BX
-	ADDL   R9, DX
+	ADDL   BX, R8
+	RORXL  $0x02, DX, BX
 	VPSRLD $0x1e, Y7, Y8
-	ADDL   BX, DX
-	RORXL  $0x1b, R8, R9
-	ADDL   R9, DX
+	ANDL   SI, DX
+	ADDL   R9, R8
+	XORL   R10, DX
 	VPSLLD $0x02, Y7, Y7
 
 	// Round 11
-	ANDNL   AX, R8, R9
-	VPXOR   Y7, Y8, Y7
-	RORXL   $0x02, R8, BX
 	ADDL    76(DI), CX
-	ANDL    SI, R8
+	VPXOR   Y7, Y8, Y7
+	RORXL   $0x1b, R8, R9
+	ANDNL   SI, R8, R10
+	ADDL    DX, CX
 	VPXOR   Y7, Y6, Y6
-	ADDL    R9, CX
-	ADDL    R8, CX
+	RORXL   $0x02, R8, DX
+	ANDL    BX, R8
 	VPADDD  rowK<>+192(SB), Y6, Y7
-	RORXL   $0x1b, DX, R9
 	ADDL    R9, CX
+	XORL    R10, R8
 	VMOVDQA Y7, 192(DI)
 
 	// Round 12
-	ANDNL    SI, DX, R9
-	RORXL    $0x02, DX, R8
-	VPSRLDQ  $0x04, Y6, Y7
 	ADDL     96(DI), AX
-	ANDL     BX, DX
-	VPALIGNR $0x08, Y3, Y4, Y8
-	ADDL     R9, AX
-	ADDL     DX, AX
 	RORXL    $0x1b, CX, R9
-	VPXOR    Y8, Y3, Y8
+	VPSRLDQ  $0x04, Y6, Y7
+	ANDNL    BX, CX, R10
+	ADDL     R8, AX
+	VPALIGNR $0x08, Y3, Y4, Y8
+	RORXL    $0x02, CX, R8
+	ANDL     DX, CX
 	ADDL     R9, AX
+	VPXOR    Y8, Y3, Y8
+	XORL     R10, CX
 
 	// Round 13
 	VPXOR   Y5, Y8, Y8
-	ANDNL   BX, CX, R9
-	RORXL   $0x02, CX, DX
-	VPXOR   Y7, Y8, Y7
 	ADDL    100(DI), SI
-	ANDL    R8, CX
-	ADDL    R9, SI
-	VPSLLDQ $0x0c, Y7, Y8
-	ADDL    CX, SI
 	RORXL   $0x1b, AX, R9
-	VPSRLD  $0x1f, Y7, Y9
+	VPXOR   Y7, Y8, Y7
+	ANDNL   DX, AX, R10
+	ADDL    CX, SI
+	RORXL   $0x02, AX, CX
+	VPSLLDQ $0x0c, Y7, Y8
+	ANDL    R8, AX
 	ADDL    R9, SI
+	VPSRLD  $0x1f, Y7, Y9
+	XORL    R10, AX
 
 	// Round 14
-	ANDNL  R8, AX, R9
-	VPADDD Y7, Y7, Y7
-	RORXL  $0x02, AX, CX
 	ADDL   104(DI), BX
-	VPXOR  Y7, Y9, Y7
-	ANDL   DX, AX
-	ADDL   R9, BX
-	VPSRLD $0x1e, Y8, Y9
-	ADDL   AX, BX
+	VPADDD Y7, Y7, Y7
 	RORXL  $0x1b, SI, R9
+	ANDNL  R8, SI, R10
+	VPXOR  Y7, Y9, Y7
+	ADDL   AX, BX
+	RORXL  $0x02, SI, AX
+	VPSRLD $0x1e, Y8, Y9
+	ANDL   CX, SI
 	ADDL   R9, BX
+	XORL   R10, SI
 	VPSLLD $0x02, Y8, Y8
 
 	// Round 15
-	ANDNL   DX, SI, R9
+	ADDL    108(DI), DX
 	VPXOR   Y8, Y9, Y8
-	RORXL   $0x02, SI, AX
-	ADDL    108(DI), R8
-	ANDL    CX, SI
-	VPXOR   Y8, Y7, Y7
-	ADDL    R9, R8
-	ADDL    SI, R8
-	VPADDD  rowK<>+224(SB), Y7, Y8
 	RORXL   $0x1b, BX, R9
-	ADDL    R9, R8
+	ANDNL   CX, BX, R10
+	ADDL    SI, DX
+	VPXOR   Y8, Y7, Y7
+	RORXL   $0x02, BX, SI
+	ANDL    AX, BX
+	VPADDD  rowK<>+224(SB), Y7, Y8
+	ADDL    R9, DX
+	XORL    R10, BX
 	VMOVDQA Y8, 224(DI)
 
 	// Round 16
-	ANDNL    CX, BX, R9
-	RORXL    $0x02, BX, SI
-	ADDL     128(DI), DX
+	ADDL     128(DI), R8
+	RORXL    $0x1b, DX, R9
+	ANDNL    AX, DX, R10
 	VPALIGNR $0x08, Y6, Y7, Y8
-	ANDL     AX, BX
-	ADDL     R9, DX
-	ADDL     BX, DX
-	RORXL    $0x1b, R8, R9
+	ADDL     BX, R8
+	RORXL    $0x02, DX, BX
+	ANDL     SI, DX
+	ADDL     R9, R8
 	VPXOR    Y1, Y0, Y0
-	ADDL     R9, DX
+	XORL     R10, DX
 
 	// Round 17
-	ANDNL AX, R8, R9
-	RORXL $0x02, R8, BX
-	VPXOR Y4, Y0, Y0
 	ADDL  132(DI), CX
-	ANDL  SI, R8
-	ADDL  R9, CX
-	ADDL  R8, CX
+	RORXL $0x1b, R8, R9
+	VPXOR Y4, Y0, Y0
+	ANDNL SI, R8, R10
+	ADDL  DX, CX
+	RORXL $0x02, R8, DX
+	ANDL  BX, R8
 	VPXOR Y8, Y0, Y0
-	RORXL $0x1b, DX, R9
 	ADDL  R9, CX
+	XORL  R10, R8
 
 	// Round 18
-	ANDNL  SI, DX, R9
-	VPSRLD $0x1e, Y0, Y8
-	RORXL  $0x02, DX, R8
 	ADDL   136(DI), AX
-	ANDL   BX, DX
-	ADDL   R9, AX
-	VPSLLD $0x02, Y0, Y0
-	ADDL   DX, AX
+	VPSRLD $0x1e, Y0, Y8
 	RORXL  $0x1b, CX, R9
+	ANDNL  BX, CX, R10
+	ADDL   R8, AX
+	RORXL  $0x02, CX, R8
+	VPSLLD $0x02, Y0, Y0
+	ANDL   DX, CX
 	ADDL   R9, AX
+	XORL   R10, CX
 
 	// Round 19
 	VPXOR   Y0, Y8, Y0
-	ANDNL   BX, CX, R9
-	RORXL   $0x02, CX, DX
 	ADDL    140(DI), SI
-	ANDL    R8, CX
-	VPADDD  rowK<>+256(SB), Y0, Y8
-	ADDL    R9, SI
-	ADDL    CX, SI
 	RORXL   $0x1b, AX, R9
+	ADDL    CX, SI
+	RORXL   $0x02, AX, CX
+	VPADDD  rowK<>+256(SB), Y0, Y8
+	MOVL    R8, R10
+	XORL    DX, R10
+	XORL    AX, R10
 	ADDL    R9, SI
 	VMOVDQA Y8, 256(DI)
 
 	// Round 20
-	MOVL     DX, R9
-	RORXL    $0x02, AX, CX
 	ADDL     160(DI), BX
+	RORXL    $0x1b, SI, AX
+	ADDL     R10, BX
 	VPALIGNR $0x08, Y7, Y0, Y8
-	XORL     R8, R9
-	XORL     R9, AX
-	ADDL     AX, BX
-	RORXL    $0x1b, SI, R9
+	RORXL    $0x02, SI, R9
+	MOVL     CX, R10
+	XORL     R8, R10
+	XORL     SI, R10
 	VPXOR    Y2, Y1, Y1
-	ADDL     R9, BX
+	ADDL     AX, BX
 
 	// Round 21
-	MOVL  CX, R9
-	RORXL $0x02, SI, AX
+	ADDL  164(DI), DX
+	RORXL $0x1b, BX, AX
 	VPXOR Y5, Y1, Y1
-	ADDL  164(DI), R8
-	XORL  DX, R9
-	XORL  R9, SI
-	ADDL  SI, R8
+	ADDL  R10, DX
+	RORXL $0x02, BX, SI
+	MOVL  R9, R10
+	XORL  CX, R10
 	VPXOR Y8, Y1, Y1
-	RORXL $0x1b, BX, R9
-	ADDL  R9, R8
+	XORL  BX, R10
+	ADDL  AX, DX
 
 	// Round 22
-	MOVL   AX, R9
+	ADDL   168(DI), R8
 	VPSRLD $0x1e, Y1, Y8
-	RORXL  $0x02, BX, SI
-	ADDL   168(DI), DX
-	XORL   CX, R9
-	XORL   R9, BX
+	RORXL  $0x1b, DX, AX
+	ADDL   R10, R8
+	RORXL  $0x02, DX, BX
+	MOVL   SI, R10
 	VPSLLD $0x02, Y1, Y1
-	ADDL   BX, DX
-	RORXL  $0x1b, R8, R9
-	ADDL   R9, DX
+	XORL   R9, R10
+	XORL   DX, R10
+	ADDL   AX, R8
 
 	// Round 23
 	VPXOR   Y1, Y8, Y1
-	MOVL    SI, R9
-	RORXL   $0x02, R8, BX
 	ADDL    172(DI), CX
-	XORL    AX, R9
+	RORXL   $0x1b, R8, AX
+	ADDL    R10, CX
+	RORXL   $0x02, R8, DX
 	VPADDD  rowK<>+288(SB), Y1, Y8
-	XORL    R9, R8
-	ADDL    R8, CX
-	RORXL   $0x1b, DX, R9
-	ADDL    R9, CX
+	MOVL    BX, R10
+	XORL    SI, R10
+	XORL    R8, R10
+	ADDL    AX, CX
 	VMOVDQA Y8, 288(DI)
 
 	// Round 24
-	MOVL     BX, R9
-	RORXL    $0x02, DX, R8
-	ADDL     192(DI), AX
+	ADDL     192(DI), R9
+	RORXL    $0x1b, CX, AX
+	ADDL     R10, R9
 	VPALIGNR $0x08, Y0, Y1, Y8
-	XORL     SI, R9
-	XORL     R9, DX
-	ADDL     DX, AX
-	RORXL    $0x1b, CX, R9
+	RORXL    $0x02, CX, R8
+	MOVL     DX, R10
+	XORL     BX, R10
+	XORL     CX, R10
 	VPXOR    Y3, Y2, Y2
-	ADDL     R9, AX
+	ADDL     AX, R9
 
 	// Round 25
-	MOVL  R8, R9
-	RORXL $0x02, CX, DX
-	VPXOR Y6, Y2, Y2
 	ADDL  196(DI), SI
-	XORL  BX, R9
-	XORL  R9, CX
-	ADDL  CX, SI
+	RORXL $0x1b, R9, AX
+	VPXOR Y6, Y2, Y2
+	ADDL  R10, SI
+	RORXL $0x02, R9, CX
+	MOVL  R8, R10
+	XORL  DX, R10
 	VPXOR Y8, Y2, Y2
-	RORXL $0x1b, AX, R9
-	ADDL  R9, SI
+	XORL  R9, R10
+	ADDL  AX, SI
 
 	// Round 26
-	MOVL   DX, R9
-	VPSRLD $0x1e, Y2, Y8
-	RORXL  $0x02, AX, CX
 	ADDL   200(DI), BX
-	XORL   R8, R9
-	XORL   R9, AX
+	VPSRLD $0x1e, Y2, Y8
+	RORXL  $0x1b, SI, AX
+	ADDL   R10, BX
+	RORXL  $0x02, SI, R9
+	MOVL   CX, R10
 	VPSLLD $0x02, Y2, Y2
+	XORL   R8, R10
+	XORL   SI, R10
 	ADDL   AX, BX
-	RORXL  $0x1b, SI, R9
-	ADDL   R9, BX
 
 	// Round 27
 	VPXOR   Y2, Y8, Y2
-	MOVL    CX, R9
-	RORXL   $0x02, SI, AX
-	ADDL    204(DI), R8
-	XORL    DX, R9
+	ADDL    204(DI), DX
+	RORXL   $0x1b, BX, AX
+	ADDL    R10, DX
+	RORXL   $0x02, BX, SI
 	VPADDD  rowK<>+320(SB), Y2, Y8
-	XORL    R9, SI
-	ADDL    SI, R8
-	RORXL   $0x1b, BX, R9
-	ADDL    R9, R8
+	MOVL    R9, R10
+	XORL    CX, R10
+	XORL    BX, R10
+	ADDL    AX, DX
 	VMOVDQA Y8, 320(DI)
 
 	// Round 28
-	MOVL     AX, R9
-	RORXL    $0x02, BX, SI
-	ADDL     224(DI), DX
+	ADDL     224(DI), R8
+	RORXL    $0x1b, DX, AX
+	ADDL     R10, R8
 	VPALIGNR $0x08, Y1, Y2, Y8
-	XORL     CX, R9
-	XORL     R9, BX
-	ADDL     BX, DX
-	RORXL    $0x1b, R8, R9
+	RORXL    $0x02, DX, BX
+	MOVL     SI, R10
+	XORL     R9, R10
+	XORL     DX, R10
 	VPXOR    Y4, Y3, Y3
-	ADDL     R9, DX
+	ADDL     AX, R8
 
 	// Round 29
-	MOVL  SI, R9
-	RORXL $0x02, R8, BX
-	VPXOR Y7, Y3, Y3
 	ADDL  228(DI), CX
-	XORL  AX, R9
-	XORL  R9, R8
-	ADDL  R8, CX
+	RORXL $0x1b, R8, AX
+	VPXOR Y7, Y3, Y3
+	ADDL  R10, CX
+	RORXL $0x02, R8, DX
+	MOVL  BX, R10
+	XORL  SI, R10
 	VPXOR Y8, Y3, Y3
-	RORXL $0x1b, DX, R9
-	ADDL  R9, CX
+	XORL  R8, R10
+	ADDL  AX, CX
 
 	// Round 30
-	MOVL   BX, R9
+	ADDL   232(DI), R9
 	VPSRLD $0x1e, Y3, Y8
-	RORXL  $0x02, DX, R8
-	ADDL   232(DI), AX
-	XORL   SI, R9
-	XORL   R9, DX
+	RORXL  $0x1b, CX, AX
+	ADDL   R10, R9
+	RORXL  $0x02, CX, R8
+	MOVL   DX, R10
 	VPSLLD $0x02, Y3, Y3
-	ADDL   DX, AX
-	RORXL  $0x1b, CX, R9
-	ADDL   R9, AX
+	XORL   BX, R10
+	XORL   CX, R10
+	ADDL   AX, R9
 
 	// Round 31
 	VPXOR   Y3, Y8, Y3
-	MOVL    R8, R9
-	RORXL   $0x02, CX, DX
 	ADDL    236(DI), SI
-	XORL    BX, R9
+	RORXL   $0x1b, R9, AX
+	ADDL    R10, SI
+	RORXL   $0x02, R9, CX
 	VPADDD  rowK<>+352(SB), Y3, Y8
-	XORL    R9, CX
-	ADDL    CX, SI
-	RORXL   $0x1b, AX, R9
-	ADDL    R9, SI
+	MOVL    R8, R10
+	XORL    DX, R10
+	XORL    R9, R10
+	ADDL    AX, SI
 	VMOVDQA Y8, 352(DI)
 
 	// Round 32
-	MOVL     DX, R9
-	RORXL    $0x02, AX, CX
 	ADDL     256(DI), BX
+	RORXL    $0x1b, SI, AX
+	ADDL     R10, BX
 	VPALIGNR $0x08, Y2, Y3, Y8
-	XORL     R8, R9
-	XORL     R9, AX
-	ADDL     AX, BX
-	RORXL    $0x1b, SI, R9
+	RORXL    $0x02, SI, R9
+	MOVL     CX, R10
+	XORL     R8, R10
+	XORL     SI, R10
 	VPXOR    Y5, Y4, Y4
-	ADDL     R9, BX
+	ADDL     AX, BX
 
 	// Round 33
-	MOVL  CX, R9
-	RORXL $0x02, SI, AX
+	ADDL  260(DI), DX
+	RORXL $0x1b, BX, AX
 	VPXOR Y0, Y4, Y4
-	ADDL  260(DI), R8
-	XORL  DX, R9
-	XORL  R9, SI
-	ADDL  SI, R8
+	ADDL  R10, DX
+	RORXL $0x02, BX, SI
+	MOVL  R9, R10
+	XORL  CX, R10
 	VPXOR Y8, Y4, Y4
-	RORXL $0x1b, BX, R9
-	ADDL  R9, R8
+	XORL  BX, R10
+	ADDL  AX, DX
 
 	// Round 34
-	MOVL   AX, R9
+	ADDL   264(DI), R8
 	VPSRLD $0x1e, Y4, Y8
-	RORXL  $0x02, BX, SI
-	ADDL   264(DI), DX
-	XORL   CX, R9
-	XORL   R9, BX
+	RORXL  $0x1b, DX, AX
+	ADDL   R10, R8
+	RORXL  $0x02, DX, BX
+	MOVL   SI, R10
 	VPSLLD $0x02, Y4, Y4
-	ADDL   BX, DX
-	RORXL  $0x1b, R8, R9
-	ADDL   R9, DX
+	XORL   R9, R10
+	XORL   DX, R10
+	ADDL   AX, R8
 
 	// Round 35
 	VPXOR   Y4, Y8, Y4
-	MOVL    SI, R9
-	RORXL   $0x02, R8, BX
 	ADDL    268(DI), CX
-	XORL    AX, R9
+	RORXL   $0x1b, R8, AX
+	ADDL    R10, CX
+	RORXL   $0x02, R8, DX
 	VPADDD  rowK<>+384(SB), Y4, Y8
-	XORL    R9, R8
-	ADDL    R8, CX
-	RORXL   $0x1b, DX, R9
-	ADDL    R9, CX
+	MOVL    BX, R10
+	XORL    SI, R10
+	XORL    R8, R10
+	ADDL    AX, CX
 	VMOVDQA Y8, 384(DI)
 
 	// Round 36
-	MOVL     BX, R9
-	RORXL    $0x02, DX, R8
-	ADDL     288(DI), AX
+	ADDL     288(DI), R9
+	RORXL    $0x1b, CX, AX
+	ADDL     R10, R9
+	RORXL    $0x02, CX, R8
 	VPALIGNR $0x08, Y3, Y4, Y8
-	XORL     SI, R9
-	XORL     R9, DX
-	ADDL     DX, AX
-	RORXL    $0x1b, CX, R9
+	MOVL     DX, R10
+	XORL     BX, R10
+	XORL     CX, R10
+	ADDL     AX, R9
 	VPXOR    Y6, Y5, Y5
-	ADDL     R9, AX
 
 	// Round 37
-	MOVL  R8, R9
-	RORXL $0x02, CX, DX
-	VPXOR Y1, Y5, Y5
 	ADDL  292(DI), SI
-	XORL  BX, R9
-	XORL  R9, CX
-	ADDL  CX, SI
+	RORXL $0x1b, R9, AX
+	ADDL  R10, SI
+	VPXOR Y1, Y5, Y5
+	RORXL $0x02, R9, CX
+	MOVL  R8, R10
+	XORL  DX, R10
+	XORL  R9, R10
 	VPXOR Y8, Y5, Y5
-	RORXL $0x1b, AX, R9
-	ADDL  R9, SI
+	ADDL  AX, SI
 
 	// Round 38
-	MOVL   DX, R9
-	VPSRLD $0x1e, Y5, Y8
-	RORXL  $0x02, AX, CX
 	ADDL   296(DI), BX
-	XORL   R8, R9
-	XORL   R9, AX
+	RORXL  $0x1b, SI, AX
+	ADDL   R10, BX
+	VPSRLD $0x1e, Y5, Y8
+	RORXL  $0x02, SI, R9
+	MOVL   CX, R10
+	XORL   R8, R10
+	XORL   SI, R10
 	VPSLLD $0x02, Y5, Y5
 	ADDL   AX, BX
-	RORXL  $0x1b, SI, R9
-	ADDL   R9, BX
 
 	// Round 39
+	ADDL    300(DI), DX
+	MOVL    R9, AX
 	VPXOR   Y5, Y8, Y5
-	MOVL    CX, R9
-	RORXL   $0x02, SI, AX
-	ADDL    300(DI), R8
-	XORL    DX, R9
+	ADDL    R10, DX
+	RORXL   $0x1b, BX, SI
+	ADDL    SI, DX
+	XORL    CX, AX
 	VPADDD  rowK<>+416(SB), Y5, Y8
-	XORL    R9, SI
-	ADDL    SI, R8
-	RORXL   $0x1b, BX, R9
-	ADDL    R9, R8
+	RORXL   $0x02, BX, SI
+	ANDL    AX, BX
+	ANDNL   R9, AX, AX
+	XORL    AX, BX
 	VMOVDQA Y8, 416(DI)
 
 	// Round 40
-	MOVL     AX, R9
-	RORXL    $0x02, BX, SI
-	ADDL     320(DI), DX
-	ANDL     CX, R9
-	ADDL     R9, DX
+	ADDL     320(DI), R8
+	MOVL     SI, AX
+	ADDL     BX, R8
+	RORXL    $0x1b, DX, BX
 	VPALIGNR $0x08, Y4, Y5, Y8
-	MOVL     AX, R9
-	XORL     CX, R9
-	ANDL     R9, BX
-	ADDL     BX, DX
-	RORXL    $0x1b, R8, R9
+	ADDL     BX, R8
+	XORL     R9, AX
+	RORXL    $0x02, DX, BX
+	ANDL     AX, DX
+	ANDNL    SI, AX, AX
 	VPXOR    Y7, Y6, Y6
-	ADDL     R9, DX
+	XORL     AX, DX
 
 	// Round 41
-	MOVL  SI, R9
-	RORXL $0x02, R8, BX
 	ADDL  324(DI), CX
+	MOVL  BX, AX
+	ADDL  DX, CX
 	VPXOR Y2, Y6, Y6
-	ANDL  AX, R9
-	ADDL  R9, CX
-	MOVL  SI, R9
-	XORL  AX, R9
-	ANDL  R9, R8
-	ADDL  R8, CX
+	RORXL $0x1b, R8, DX
+	ADDL  DX, CX
+	XORL  SI, AX
+	RORXL $0x02, R8, DX
+	ANDL  AX, R8
 	VPXOR Y8, Y6, Y6
-	RORXL $0x1b, DX, R9
-	ADDL  R9, CX
+	ANDNL BX, AX, AX
+	XORL  AX, R8
 
 	// Round 42
-	MOVL   BX, R9
-	RORXL  $0x02, DX, R8
+	ADDL   328(DI), R9
+	MOVL   DX, AX
 	VPSRLD $0x1e, Y6, Y8
-	ADDL   328(DI), AX
-	ANDL   SI, R9
-	ADDL   R9, AX
-	MOVL   BX, R9
-	XORL   SI, R9
+	ADDL   R8, R9
+	RORXL  $0x1b, CX, R8
+	ADDL   R8, R9
+	XORL   BX, AX
+	RORXL  $0x02, CX, R8
 	VPSLLD $0x02, Y6, Y6
-	ANDL   R9, DX
-	ADDL   DX, AX
-	RORXL  $0x1b, CX, R9
-	ADDL   R9, AX
+	ANDL   AX, CX
+	ANDNL  DX, AX, AX
+	XORL   AX, CX
 
 	// Round 43
-	MOVL    R8, R9
-	VPXOR   Y6, Y8, Y6
-	RORXL   $0x02, CX, DX
 	ADDL    332(DI), SI
-	ANDL    BX, R9
-	ADDL    R9, SI
-	MOVL    R8, R9
-	VPADDD  rowK<>+448(SB), Y6, Y8
-	XORL    BX, R9
-	ANDL    R9, CX
+	VPXOR   Y6, Y8, Y6
+	MOVL    R8, AX
 	ADDL    CX, SI
-	RORXL   $0x1b, AX, R9
-	ADDL    R9, SI
+	RORXL   $0x1b, R9, CX
+	ADDL    CX, SI
+	XORL    DX, AX
+	VPADDD  rowK<>+448(SB), Y6, Y8
+	RORXL   $0x02, R9, CX
+	ANDL    AX, R9
+	ANDNL   R8, AX, AX
+	XORL    AX, R9
 	VMOVDQA Y8, 448(DI)
 
 	// Round 44
-	MOVL     DX, R9
-	RORXL    $0x02, AX, CX
 	ADDL     352(DI), BX
-	ANDL     R8, R9
+	MOVL     CX, AX
 	ADDL     R9, BX
-	VPALIGNR $0x08, Y5, Y6, Y8
-	MOVL     DX, R9
-	XORL     R8, R9
-	ANDL     R9, AX
-	ADDL     AX, BX
 	RORXL    $0x1b, SI, R9
-	VPXOR    Y0, Y7, Y7
+	VPALIGNR $0x08, Y5, Y6, Y8
 	ADDL     R9, BX
+	XORL     R8, AX
+	RORXL    $0x02, SI, R9
+	ANDL     AX, SI
+	ANDNL    CX, AX, AX
+	VPXOR    Y0, Y7, Y7
+	XORL     AX, SI
 
 	// Round 45
-	MOVL  CX, R9
-	RORXL $0x02, SI, AX
-	ADDL  356(DI), R8
+	ADDL  356(DI), DX
+	MOVL  R9, AX
+	ADDL  SI, DX
 	VPXOR Y3, Y7, Y7
-	ANDL  DX, R9
-	ADDL  R9, R8
-	MOVL  CX, R9
-	XORL  DX, R9
-	ANDL  R9, SI
-	ADDL  SI, R8
+	RORXL $0x1b, BX, SI
+	ADDL  SI, DX
+	XORL  CX, AX
+	RORXL $0x02, BX, SI
+	ANDL  AX, BX
 	VPXOR Y8, Y7, Y7
-	RORXL $0x1b, BX, R9
-	ADDL  R9, R8
+	ANDNL R9, AX, AX
+	XORL  AX, BX
 
 	// Round 46
-	MOVL   AX, R9
-	RORXL  $0x02, BX, SI
+	ADDL   360(DI), R8
+	MOVL   SI, AX
 	VPSRLD $0x1e, Y7, Y8
-	ADDL   360(DI), DX
-	ANDL   CX, R9
-	ADDL   R9, DX
-	MOVL   AX, R9
-	XORL   CX, R9
+	ADDL   BX, R8
+	RORXL  $0x1b, DX, BX
+	ADDL   BX, R8
+	XORL   R9, AX
+	RORXL  $0x02, DX, BX
 	VPSLLD $0x02, Y7, Y7
-	ANDL   R9, BX
-	ADDL   BX, DX
-	RORXL  $0x1b, R8, R9
-	ADDL   R9, DX
+	ANDL   AX, DX
+	ANDNL  SI, AX, AX
+	XORL   AX, DX
 
 	// Round 47
-	MOVL    SI, R9
-	VPXOR   Y7, Y8, Y7
-	RORXL   $0x02, R8, BX
 	ADDL    364(DI), CX
-	ANDL    AX, R9
-	ADDL    R9, CX
-	MOVL    SI, R9
+	VPXOR   Y7, Y8, Y7
+	MOVL    BX, AX
+	ADDL    DX, CX
+	RORXL   $0x1b, R8, DX
+	ADDL    DX, CX
+	XORL    SI, AX
 	VPADDD  rowK<>+480(SB), Y7, Y8
-	XORL    AX, R9
-	ANDL    R9, R8
-	ADDL    R8, CX
-	RORXL   $0x1b, DX, R9
-	ADDL    R9, CX
+	RORXL   $0x02, R8, DX
+	ANDL    AX, R8
+	ANDNL   BX, AX, AX
+	XORL    AX, R8
 	VMOVDQA Y8, 480(DI)
 
 	// Round 48
-	MOVL     BX, R9
-	RORXL    $0x02, DX, R8
-	ADDL     384(DI), AX
-	ANDL     SI, R9
-	ADDL     R9, AX
+	ADDL     384(DI), R9
+	MOVL     DX, AX
+	ADDL     R8, R9
+	RORXL    $0x1b, CX, R8
 	VPALIGNR $0x08, Y6, Y7, Y8
-	MOVL     BX, R9
-	XORL     SI, R9
-	ANDL     R9, DX
-	ADDL     DX, AX
-	RORXL    $0x1b, CX, R9
+	ADDL     R8, R9
+	XORL     BX, AX
+	RORXL    $0x02, CX, R8
+	ANDL     AX, CX
+	ANDNL    DX, AX, AX
 	VPXOR    Y1, Y0, Y0
-	ADDL     R9, AX
+	XORL     AX, CX
 
 	// Round 49
-	MOVL  R8, R9
-	RORXL $0x02, CX, DX
 	ADDL  388(DI), SI
-	VPXOR Y4, Y0, Y0
-	ANDL  BX, R9
-	ADDL  R9, SI
-	MOVL  R8, R9
-	XORL  BX, R9
-	ANDL  R9, CX
+	MOVL  R8, AX
 	ADDL  CX, SI
+	VPXOR Y4, Y0, Y0
+	RORXL $0x1b, R9, CX
+	ADDL  CX, SI
+	XORL  DX, AX
+	RORXL $0x02, R9, CX
+	ANDL  AX, R9
 	VPXOR Y8, Y0, Y0
-	RORXL $0x1b, AX, R9
-	ADDL  R9, SI
+	ANDNL R8, AX, AX
+	XORL  AX, R9
 
 	// Round 50
-	MOVL   DX, R9
-	RORXL  $0x02, AX, CX
-	VPSRLD $0x1e, Y0, Y8
 	ADDL   392(DI), BX
-	ANDL   R8, R9
+	MOVL   CX, AX
+	VPSRLD $0x1e, Y0, Y8
 	ADDL   R9, BX
-	MOVL   DX, R9
-	XORL   R8, R9
-	VPSLLD $0x02, Y0, Y0
-	ANDL   R9, AX
-	ADDL   AX, BX
 	RORXL  $0x1b, SI, R9
 	ADDL   R9, BX
+	XORL   R8, AX
+	RORXL  $0x02, SI, R9
+	VPSLLD $0x02, Y0, Y0
+	ANDL   AX, SI
+	ANDNL  CX, AX, AX
+	XORL   AX, SI
 
 	// Round 51
-	MOVL    CX, R9
+	ADDL    396(DI), DX
 	VPXOR   Y0, Y8, Y0
-	RORXL   $0x02, SI, AX
-	ADDL    396(DI), R8
-	ANDL    DX, R9
-	ADDL    R9, R8
-	MOVL    CX, R9
+	MOVL    R9, AX
+	ADDL    SI, DX
+	RORXL   $0x1b, BX, SI
+	ADDL    SI, DX
+	XORL    CX, AX
 	VPADDD  rowK<>+512(SB), Y0, Y8
-	XORL    DX, R9
-	ANDL    R9, SI
-	ADDL    SI, R8
-	RORXL   $0x1b, BX, R9
-	ADDL    R9, R8
+	RORXL   $0x02, BX, SI
+	ANDL    AX, BX
+	ANDNL   R9, AX, AX
+	XORL    AX, BX
 	VMOVDQA Y8, 512(DI)
 
 	// Round 52
-	MOVL     AX, R9
-	RORXL    $0x02, BX, SI
-	ADDL     416(DI), DX
-	ANDL     CX, R9
-	ADDL     R9, DX
+	ADDL     416(DI), R8
+	MOVL     SI, AX
+	ADDL     BX, R8
+	RORXL    $0x1b, DX, BX
 	VPALIGNR $0x08, Y7, Y0, Y8
-	MOVL     AX, R9
-	XORL     CX, R9
-	ANDL     R9, BX
-	ADDL     BX, DX
-	RORXL    $0x1b, R8, R9
+	ADDL     BX, R8
+	XORL     R9, AX
+	RORXL    $0x02, DX, BX
+	ANDL     AX, DX
+	ANDNL    SI, AX, AX
 	VPXOR    Y2, Y1, Y1
-	ADDL     R9, DX
+	XORL     AX, DX
 
 	// Round 53
-	MOVL  SI, R9
-	RORXL $0x02, R8, BX
 	ADDL  420(DI), CX
+	MOVL  BX, AX
+	ADDL  DX, CX
 	VPXOR Y5, Y1, Y1
-	ANDL  AX, R9
-	ADDL  R9, CX
-	MOVL  SI, R9
-	XORL  AX, R9
-	ANDL  R9, R8
-	ADDL  R8, CX
+	RORXL $0x1b, R8, DX
+	ADDL  DX, CX
+	XORL  SI, AX
+	RORXL $0x02, R8, DX
+	ANDL  AX, R8
 	VPXOR Y8, Y1, Y1
-	RORXL $0x1b, DX, R9
-	ADDL  R9, CX
+	ANDNL BX, AX, AX
+	XORL  AX, R8
 
 	// Round 54
-	MOVL   BX, R9
-	RORXL  $0x02, DX, R8
+	ADDL   424(DI), R9
+	MOVL   DX, AX
 	VPSRLD $0x1e, Y1, Y5
-	ADDL   424(DI), AX
-	ANDL   SI, R9
-	ADDL   R9, AX
-	MOVL   BX, R9
-	XORL   SI, R9
+	ADDL   R8, R9
+	RORXL  $0x1b, CX, R8
+	ADDL   R8, R9
+	XORL   BX, AX
+	RORXL  $0x02, CX, R8
 	VPSLLD $0x02, Y1, Y1
-	ANDL   R9, DX
-	ADDL   DX, AX
-	RORXL  $0x1b, CX, R9
-	ADDL   R9, AX
+	ANDL   AX, CX
+	ANDNL  DX, AX, AX
+	XORL   AX, CX
 
 	// Round 55
-	MOVL    R8, R9
-	VPXOR   Y1, Y5, Y1
-	RORXL   $0x02, CX, DX
 	ADDL    428(DI), SI
-	ANDL    BX, R9
-	ADDL    R9, SI
-	MOVL    R8, R9
-	VPADDD  rowK<>+544(SB), Y1, Y5
-	XORL    BX, R9
-	ANDL    R9, CX
+	VPXOR   Y1, Y5, Y1
+	MOVL    R8, AX
 	ADDL    CX, SI
-	RORXL   $0x1b, AX, R9
-	ADDL    R9, SI
+	RORXL   $0x1b, R9, CX
+	ADDL    CX, SI
+	XORL    DX, AX
+	VPADDD  rowK<>+544(SB), Y1, Y5
+	RORXL   $0x02, R9, CX
+	ANDL    AX, R9
+	ANDNL   R8, AX, AX
+	XORL    AX, R9
 	VMOVDQA Y5, 544(DI)
 
 	// Round 56
-	MOVL     DX, R9
-	RORXL    $0x02, AX, CX
 	ADDL     448(DI), BX
-	ANDL     R8, R9
+	MOVL     CX, AX
 	ADDL     R9, BX
-	VPALIGNR $0x08, Y0, Y1, Y0
-	MOVL     DX, R9
-	XORL     R8, R9
-	ANDL     R9, AX
-	ADDL     AX, BX
 	RORXL    $0x1b, SI, R9
-	VPXOR    Y3, Y2, Y2
+	VPALIGNR $0x08, Y0, Y1, Y0
 	ADDL     R9, BX
+	XORL     R8, AX
+	RORXL    $0x02, SI, R9
+	ANDL     AX, SI
+	ANDNL    CX, AX, AX
+	VPXOR    Y3, Y2, Y2
+	XORL     AX, SI
 
 	// Round 57
-	MOVL  CX, R9
-	RORXL $0x02, SI, AX
-	ADDL  452(DI), R8
+	ADDL  452(DI), DX
+	MOVL  R9, AX
 	VPXOR Y6, Y2, Y2
-	ANDL  DX, R9
-	ADDL  R9, R8
-	MOVL  CX, R9
-	XORL  DX, R9
-	ANDL  R9, SI
-	ADDL  SI, R8
+	ADDL  SI, DX
+	RORXL $0x1b, BX, SI
+	ADDL  SI, DX
+	XORL  CX, AX
+	RORXL $0x02, BX, SI
 	VPXOR Y0, Y2, Y0
-	RORXL $0x1b, BX, R9
-	ADDL  R9, R8
+	ANDL  AX, BX
+	ANDNL R9, AX, AX
+	XORL  AX, BX
 
 	// Round 58
-	MOVL   AX, R9
-	RORXL  $0x02, BX, SI
+	ADDL   456(DI), R8
 	VPSRLD $0x1e, Y0, Y2
-	ADDL   456(DI), DX
-	ANDL   CX, R9
-	ADDL   R9, DX
-	MOVL   AX, R9
-	XORL   CX, R9
+	MOVL   SI, AX
+	ADDL   BX, R8
+	RORXL  $0x1b, DX, BX
+	ADDL   BX, R8
 	VPSLLD $0x02, Y0, Y0
-	ANDL   R9, BX
-	ADDL   BX, DX
-	RORXL  $0x1b, R8, R9
-	ADDL   R9, DX
+	XORL   R9, AX
+	RORXL  $0x02, DX, BX
+	ANDL   AX, DX
+	ANDNL  SI, AX, AX
+	XORL   AX, DX
+	VPXOR  Y0, Y2, Y0
 
 	// Round 59
-	MOVL    SI, R9
-	VPXOR   Y0, Y2, Y0
-	RORXL   $0x02, R8, BX
 	ADDL    460(DI), CX
-	ANDL    AX, R9
-	ADDL    R9, CX
-	MOVL    SI, R9
+	RORXL   $0x1b, R8, AX
+	ADDL    DX, CX
+	RORXL   $0x02, R8, DX
 	VPADDD  rowK<>+576(SB), Y0, Y2
-	XORL    AX, R9
-	ANDL    R9, R8
-	ADDL    R8, CX
-	RORXL   $0x1b, DX, R9
-	ADDL    R9, CX
+	MOVL    BX, R10
+	XORL    SI, R10
+	XORL    R8, R10
+	ADDL    AX, CX
 	VMOVDQA Y2, 576(DI)
 
 	// Round 60
-	MOVL     BX, R9
-	RORXL    $0x02, DX, R8
-	ADDL     480(DI), AX
+	ADDL     480(DI), R9
+	RORXL    $0x1b, CX, AX
+	ADDL     R10, R9
 	VPALIGNR $0x08, Y1, Y0, Y0
-	XORL     SI, R9
-	XORL     R9, DX
-	ADDL     DX, AX
-	RORXL    $0x1b, CX, R9
+	RORXL    $0x02, CX, R8
+	MOVL     DX, R10
+	XORL     BX, R10
+	XORL     CX, R10
 	VPXOR    Y4, Y3, Y1
-	ADDL     R9, AX
+	ADDL     AX, R9
 
 	// Round 61
-	MOVL  R8, R9
-	RORXL $0x02, CX, DX
-	VPXOR Y7, Y1, Y1
 	ADDL  484(DI), SI
-	XORL  BX, R9
-	XORL  R9, CX
-	ADDL  CX, SI
+	RORXL $0x1b, R9, AX
+	VPXOR Y7, Y1, Y1
+	ADDL  R10, SI
+	RORXL $0x02, R9, CX
+	MOVL  R8, R10
+	XORL  DX, R10
 	VPXOR Y0, Y1, Y0
-	RORXL $0x1b, AX, R9
-	ADDL  R9, SI
+	XORL  R9, R10
+	ADDL  AX, SI
 
 	// Round 62
-	MOVL   DX, R9
-	VPSRLD $0x1e, Y0, Y1
-	RORXL  $0x02, AX, CX
 	ADDL   488(DI), BX
-	XORL   R8, R9
-	XORL   R9, AX
+	VPSRLD $0x1e, Y0, Y1
+	RORXL  $0x1b, SI, AX
+	ADDL   R10, BX
+	RORXL  $0x02, SI, R9
+	MOVL   CX, R10
 	VPSLLD $0x02, Y0, Y0
+	XORL   R8, R10
+	XORL   SI, R10
 	ADDL   AX, BX
-	RORXL  $0x1b, SI, R9
-	ADDL   R9, BX
 
 	// Round 63
 	VPXOR   Y0, Y1, Y0
-	MOVL    CX, R9
-	RORXL   $0x02, SI, AX
-	ADDL    492(DI), R8
-	XORL    DX, R9
+	ADDL    492(DI), DX
+	RORXL   $0x1b, BX, AX
+	ADDL    R10, DX
+	RORXL   $0x02, BX, SI
 	VPADDD  rowK<>+608(SB), Y0, Y0
-	XORL    R9, SI
-	ADDL    SI, R8
-	RORXL   $0x1b, BX, R9
-	ADDL    R9, R8
+	MOVL    R9, R10
+	XORL    CX, R10
+	XORL    BX, R10
+	ADDL    AX, DX
 	VMOVDQA Y0, 608(DI)
 
 	// Round 64
-	MOVL  AX, R9
-	RORXL $0x02, BX, SI
-	ADDL  512(DI), DX
-	XORL  CX, R9
-	XORL  R9, BX
-	ADDL  BX, DX
-	RORXL $0x1b, R8, R9
-	ADDL  R9, DX
+	ADDL  512(DI), R8
+	RORXL $0x1b, DX, AX
+	ADDL  R10, R8
+	RORXL $0x02, DX, BX
+	MOVL  SI, R10
+	XORL  R9, R10
+	XORL  DX, R10
+	ADDL  AX, R8
 
 	// Round 65
-	MOVL  SI, R9
-	RORXL $0x02, R8, BX
 	ADDL  516(DI), CX
-	XORL  AX, R9
-	XORL  R9, R8
-	ADDL  R8, CX
-	RORXL $0x1b, DX, R9
-	ADDL  R9, CX
+	RORXL $0x1b, R8, AX
+	ADDL  R10, CX
+	RORXL $0x02, R8, DX
+	MOVL  BX, R10
+	XORL  SI, R10
+	XORL  R8, R10
+	ADDL  AX, CX
 
 	// Round 66
-	MOVL  BX, R9
-	RORXL $0x02, DX, R8
-	ADDL  520(DI), AX
-	XORL  SI, R9
-	XORL  R9, DX
-	ADDL  DX, AX
-	RORXL $0x1b, CX, R9
-	ADDL  R9, AX
+	ADDL  520(DI), R9
+	RORXL $0x1b, CX, AX
+	ADDL  R10, R9
+	RORXL $0x02, CX, R8
+	MOVL  DX, R10
+	XORL  BX, R10
+	XORL  CX, R10
+	ADDL  AX, R9
 
 	// Round 67
-	MOVL  R8, R9
-	RORXL $0x02, CX, DX
 	ADDL  524(DI), SI
-	XORL  BX, R9
-	XORL  R9, CX
-	ADDL  CX, SI
-	RORXL $0x1b, AX, R9
-	ADDL  R9, SI
+	RORXL $0x1b, R9, AX
+	ADDL  R10, SI
+	RORXL $0x02, R9, CX
+	MOVL  R8, R10
+	XORL  DX, R10
+	XORL  R9, R10
+	ADDL  AX, SI
 
 	// Round 68
-	MOVL  DX, R9
-	RORXL $0x02, AX, CX
 	ADDL  544(DI), BX
-	XORL  R8, R9
-	XORL  R9, AX
+	RORXL $0x1b, SI, AX
+	ADDL  R10, BX
+	RORXL $0x02, SI, R9
+	MOVL  CX, R10
+	XORL  R8, R10
+	XORL  SI, R10
 	ADDL  AX, BX
-	RORXL $0x1b, SI, R9
-	ADDL  R9, BX
 
 	// Round 69
-	MOVL  CX, R9
-	RORXL $0x02, SI, AX
-	ADDL  548(DI), R8
-	XORL  DX, R9
-	XORL  R9, SI
-	ADDL  SI, R8
-	RORXL $0x1b, BX, R9
-	ADDL  R9, R8
+	ADDL  548(DI), DX
+	RORXL $0x1b, BX, AX
+	ADDL  R10, DX
+	RORXL $0x02, BX, SI
+	MOVL  R9, R10
+	XORL  CX, R10
+	XORL  BX, R10
+	ADDL  AX, DX
 
 	// Round 70
-	MOVL  AX, R9
-	RORXL $0x02, BX, SI
-	ADDL  552(DI), DX
-	XORL  CX, R9
-	XORL  R9, BX
-	ADDL  BX, DX
-	RORXL $0x1b, R8, R9
-	ADDL  R9, DX
+	ADDL  552(DI), R8
+	RORXL $0x1b, DX, AX
+	ADDL  R10, R8
+	RORXL $0x02, DX, BX
+	MOVL  SI, R10
+	XORL  R9, R10
+	XORL  DX, R10
+	ADDL  AX, R8
 
 	// Round 71
-	MOVL  SI, R9
-	RORXL $0x02, R8, BX
 	ADDL  556(DI), CX
-	XORL  AX, R9
-	XORL  R9, R8
-	ADDL  R8, CX
-	RORXL $0x1b, DX, R9
-	ADDL  R9, CX
+	RORXL $0x1b, R8, AX
+	ADDL  R10, CX
+	RORXL $0x02, R8, DX
+	MOVL  BX, R10
+	XORL  SI, R10
+	XORL  R8, R10
+	ADDL  AX, CX
 
 	// Round 72
-	MOVL  BX, R9
-	RORXL $0x02, DX, R8
-	ADDL  576(DI), AX
-	XORL  SI, R9
-	XORL  R9, DX
-	ADDL  DX, AX
-	RORXL $0x1b, CX, R9
-	ADDL  R9, AX
+	ADDL  576(DI), R9
+	RORXL $0x1b, CX, AX
+	ADDL  R10, R9
+	RORXL $0x02, CX, R8
+	MOVL  DX, R10
+	XORL  BX, R10
+	XORL  CX, R10
+	ADDL  AX, R9
 
 	// Round 73
-	MOVL  R8, R9
-	RORXL $0x02, CX, DX
 	ADDL  580(DI), SI
-	XORL  BX, R9
-	XORL  R9, CX
-	ADDL  CX, SI
-	RORXL $0x1b, AX, R9
-	ADDL  R9, SI
+	RORXL $0x1b, R9, AX
+	ADDL  R10, SI
+	RORXL $0x02, R9, CX
+	MOVL  R8, R10
+	XORL  DX, R10
+	XORL  R9, R10
+	ADDL  AX, SI
 
 	// Round 74
-	MOVL  DX, R9
-	RORXL $0x02, AX, CX
 	ADDL  584(DI), BX
-	XORL  R8, R9
-	XORL  R9, AX
+	RORXL $0x1b, SI, AX
+	ADDL  R10, BX
+	RORXL $0x02, SI, R9
+	MOVL  CX, R10
+	XORL  R8, R10
+	XORL  SI, R10
 	ADDL  AX, BX
-	RORXL $0x1b, SI, R9
-	ADDL  R9, BX
 
 	// Round 75
-	MOVL  CX, R9
-	RORXL $0x02, SI, AX
-	ADDL  588(DI), R8
-	XORL  DX, R9
-	XORL  R9, SI
-	ADDL  SI, R8
-	RORXL $0x1b, BX, R9
-	ADDL  R9, R8
+	ADDL  588(DI), DX
+	RORXL $0x1b, BX, AX
+	ADDL  R10, DX
+	RORXL $0x02, BX, SI
+	MOVL  R9, R10
+	XORL  CX, R10
+	XORL  BX, R10
+	ADDL  AX, DX
 
 	// Round 76
-	MOVL  AX, R9
-	RORXL $0x02, BX, SI
-	ADDL  608(DI), DX
-	XORL  CX, R9
-	XORL  R9, BX
-	ADDL  BX, DX
-	RORXL $0x1b, R8, R9
-	ADDL  R9, DX
+	ADDL  608(DI), R8
+	RORXL $0x1b, DX, AX
+	ADDL  R10, R8
+	RORXL $0x02, DX, BX
+	MOVL  SI, R10
+	XORL  R9, R10
+	XORL  DX, R10
+	ADDL  AX, R8
 
 	// Round 77
-	MOVL  SI, R9
-	RORXL $0x02, R8, BX
 	ADDL  612(DI), CX
-	XORL  AX, R9
-	XORL  R9, R8
-	ADDL  R8, CX
-	RORXL $0x1b, DX, R9
-	ADDL  R9, CX
+	RORXL $0x1b, R8, AX
+	ADDL  R10, CX
+	RORXL $0x02, R8, DX
+	MOVL  BX, R10
+	XORL  SI, R10
+	XORL  R8, R10
+	ADDL  AX, CX
 
 	// Round 78
-	MOVL  BX, R9
-	RORXL $0x02, DX, R8
-	ADDL  616(DI), AX
-	XORL  SI, R9
-	XORL  R9, DX
-	ADDL  DX, AX
-	RORXL $0x1b, CX, R9
-	ADDL  R9, AX
+	ADDL  616(DI), R9
+	RORXL $0x1b, CX, AX
+	ADDL  R10, R9
+	RORXL $0x02, CX, R8
+	MOVL  DX, R10
+	XORL  BX, R10
+	XORL  CX, R10
+	ADDL  AX, R9
 
 	// Round 79
-	MOVL  R8, R9
-	RORXL $0x02, CX, DX
 	ADDL  620(DI), SI
-	XORL  BX, R9
-	XORL  R9, CX
-	ADDL  CX, SI
-	RORXL $0x1b, AX, R9
-	ADDL  R9, SI
+	ADDL  R10, SI
+	RORXL $0x1b, R9, AX
+	ADDL  AX, SI
 	ADDL  (SP), SI
-	ADDL  8(SP), AX
-	ADDL  16(SP), DX
-	ADDL  24(SP), R8
+	ADDL  8(SP), R9
+	ADDL  16(SP), R8
+	ADDL  24(SP), DX
 	ADDL  32(SP), BX
-	MOVL  SI, CX
-	MOVL  DX, SI
+	MOVL  SI, AX
+	MOVL  R9, SI
 	MOVL  R8, DI
-	MOVL  BX, R8
-	MOVL  AX, DX
-	MOVL  SI, BX
-	MOVL  DI, SI
-	MOVL  R8, AX
+	MOVL  DX, R8
+	MOVL  BX, R9
+	MOVL  AX, CX
+	MOVL  SI, DX
+	MOVL  DI, BX
+	MOVL  R8, SI
+	MOVL  R9, AX
 	DECQ  712(SP)
 	JZ    done3
 	MOVL  CX, (SP)
@@ -1129,879 +1112,862 @@ alone2:
 	LEAQ  71(SP), DI
 	ANDQ  $-32, DI
 	ADDQ  $0x10, DI
+	MOVL  BX, R8
+	XORL  SI, R8
+	ANDL  DX, R8
+	XORL  SI, R8
+	RORXL $0x02, DX, DX
 
 	// Round 0
-	ANDNL SI, DX, R9
-	RORXL $0x02, DX, R8
 	ADDL  (DI), AX
-	ANDL  BX, DX
-	ADDL  R9, AX
-	ADDL  DX, AX
 	RORXL $0x1b, CX, R9
+	ANDNL BX, CX, R10
+	ADDL  R8, AX
+	RORXL $0x02, CX, R8
+	ANDL  DX, CX
 	ADDL  R9, AX
+	XORL  R10, CX
 
 	// Round 1
-	ANDNL BX, CX, R9
-	RORXL $0x02, CX, DX
 	ADDL  4(DI), SI
-	ANDL  R8, CX
-	ADDL  R9, SI
-	ADDL  CX, SI
 	RORXL $0x1b, AX, R9
+	ANDNL DX, AX, R10
+	ADDL  CX, SI
+	RORXL $0x02, AX, CX
+	ANDL  R8, AX
 	ADDL  R9, SI
+	XORL  R10, AX
 
 	// Round 2
-	ANDNL R8, AX, R9
-	RORXL $0x02, AX, CX
 	ADDL  8(DI), BX
-	ANDL  DX, AX
-	ADDL  R9, BX
-	ADDL  AX, BX
 	RORXL $0x1b, SI, R9
+	ANDNL R8, SI, R10
+	ADDL  AX, BX
+	RORXL $0x02, SI, AX
+	ANDL  CX, SI
 	ADDL  R9, BX
+	XORL  R10, SI
 
 	// Round 3
-	ANDNL DX, SI, R9
-	RORXL $0x02, SI, AX
-	ADDL  12(DI), R8
-	ANDL  CX, SI
-	ADDL  R9, R8
-	ADDL  SI, R8
+	ADDL  12(DI), DX
 	RORXL $0x1b, BX, R9
-	ADDL  R9, R8
+	ANDNL CX, BX, R10
+	ADDL  SI, DX
+	RORXL $0x02, BX, SI
+	ANDL  AX, BX
+	ADDL  R9, DX
+	XORL  R10, BX
 
 	// Round 4
-	ANDNL CX, BX, R9
-	RORXL $0x02, BX, SI
-	ADDL  32(DI), DX
-	ANDL  AX, BX
-	ADDL  R9, DX
-	ADDL  BX, DX
-	RORXL $0x1b, R8, R9
-	ADDL  R9, DX
+	ADDL  32(DI), R8
+	RORXL $0x1b, DX, R9
+	ANDNL AX, DX, R10
+	ADDL  BX, R8
+	RORXL $0x02, DX, BX
+	ANDL  SI, DX
+	ADDL  R9, R8
+	XORL  R10, DX
 
 	// Round 5
-	ANDNL AX, R8, R9
-	RORXL $0x02, R8, BX
 	ADDL  36(DI), CX
-	ANDL  SI, R8
+	RORXL $0x1b, R8, R9
+	ANDNL SI, R8, R10
+	ADDL  DX, CX
+	RORXL $0x02, R8, DX
+	ANDL  BX, R8
 	ADDL  R9, CX
-	ADDL  R8, CX
-	RORXL $0x1b, DX, R9
-	ADDL  R9, CX
+	XORL  R10, R8
 
 	// Round 6
-	ANDNL SI, DX, R9
-	RORXL $0x02, DX, R8
 	ADDL  40(DI), AX
-	ANDL  BX, DX
-	ADDL  R9, AX
-	ADDL  DX, AX
 	RORXL $0x1b, CX, R9
+	ANDNL BX, CX, R10
+	ADDL  R8, AX
+	RORXL $0x02, CX, R8
+	ANDL  DX, CX
 	ADDL  R9, AX
+	XORL  R10, CX
 
 	// Round 7
-	ANDNL BX, CX, R9
-	RORXL $0x02, CX, DX
 	ADDL  44(DI), SI
-	ANDL  R8, CX
-	ADDL  R9, SI
-	ADDL  CX, SI
 	RORXL $0x1b, AX, R9
+	ANDNL DX, AX, R10
+	ADDL  CX, SI
+	RORXL $0x02, AX, CX
+	ANDL  R8, AX
 	ADDL  R9, SI
+	XORL  R10, AX
 
 	// Round 8
-	ANDNL R8, AX, R9
-	RORXL $0x02, AX, CX
 	ADDL  64(DI), BX
-	ANDL  DX, AX
-	ADDL  R9, BX
-	ADDL  AX, BX
 	RORXL $0x1b, SI, R9
+	ANDNL R8, SI, R10
+	ADDL  AX, BX
+	RORXL $0x02, SI, AX
+	ANDL  CX, SI
 	ADDL  R9, BX
+	XORL  R10, SI
 
 	// Round 9
-	ANDNL DX, SI, R9
-	RORXL $0x02, SI, AX
-	ADDL  68(DI), R8
-	ANDL  CX, SI
-	ADDL  R9, R8
-	ADDL  SI, R8
+	ADDL  68(DI), DX
 	RORXL $0x1b, BX, R9
-	ADDL  R9, R8
+	ANDNL CX, BX, R10
+	ADDL  SI, DX
+	RORXL $0x02, BX, SI
+	ANDL  AX, BX
+	ADDL  R9, DX
+	XORL  R10, BX
 
 	// Round 10
-	ANDNL CX, BX, R9
-	RORXL $0x02, BX, SI
-	ADDL  72(DI), DX
-	ANDL  AX, BX
-	ADDL  R9, DX
-	ADDL  BX, DX
-	RORXL $0x1b, R8, R9
-	ADDL  R9, DX
+	ADDL  72(DI), R8
+	RORXL $0x1b, DX, R9
+	ANDNL AX, DX, R10
+	ADDL  BX, R8
+	RORXL $0x02, DX, BX
+	ANDL  SI, DX
+	ADDL  R9, R8
+	XORL  R10, DX
 
 	// Round 11
-	ANDNL AX, R8, R9
-	RORXL $0x02, R8, BX
 	ADDL  76(DI), CX
-	ANDL  SI, R8
+	RORXL $0x1b, R8, R9
+	ANDNL SI, R8, R10
+	ADDL  DX, CX
+	RORXL $0x02, R8, DX
+	ANDL  BX, R8
 	ADDL  R9, CX
-	ADDL  R8, CX
-	RORXL $0x1b, DX, R9
-	ADDL  R9, CX
+	XORL  R10, R8
 
 	// Round 12
-	ANDNL SI, DX, R9
-	RORXL $0x02, DX, R8
 	ADDL  96(DI), AX
-	ANDL  BX, DX
-	ADDL  R9, AX
-	ADDL  DX, AX
 	RORXL $0x1b, CX, R9
+	ANDNL BX, CX, R10
+	ADDL  R8, AX
+	RORXL $0x02, CX, R8
+	ANDL  DX, CX
 	ADDL  R9, AX
+	XORL  R10, CX
 
 	// Round 13
-	ANDNL BX, CX, R9
-	RORXL $0x02, CX, DX
 	ADDL  100(DI), SI
-	ANDL  R8, CX
-	ADDL  R9, SI
-	ADDL  CX, SI
 	RORXL $0x1b, AX, R9
+	ANDNL DX, AX, R10
+	ADDL  CX, SI
+	RORXL $0x02, AX, CX
+	ANDL  R8, AX
 	ADDL  R9, SI
+	XORL  R10, AX
 
 	// Round 14
-	ANDNL R8, AX, R9
-	RORXL $0x02, AX, CX
 	ADDL  104(DI), BX
-	ANDL  DX, AX
-	ADDL  R9, BX
-	ADDL  AX, BX
 	RORXL $0x1b, SI, R9
+	ANDNL R8, SI, R10
+	ADDL  AX, BX
+	RORXL $0x02, SI, AX
+	ANDL  CX, SI
 	ADDL  R9, BX
+	XORL  R10, SI
 
 	// Round 15
-	ANDNL DX, SI, R9
-	RORXL $0x02, SI, AX
-	ADDL  108(DI), R8
-	ANDL  CX, SI
-	ADDL  R9, R8
-	ADDL  SI, R8
+	ADDL  108(DI), DX
 	RORXL $0x1b, BX, R9
-	ADDL  R9, R8
-
-	// Round 16
-	ANDNL CX, BX, R9
+	ANDNL CX, BX, R10
+	ADDL  SI, DX
 	RORXL $0x02, BX, SI
-	ADDL  128(DI), DX
 	ANDL  AX, BX
 	ADDL  R9, DX
-	ADDL  BX, DX
-	RORXL $0x1b, R8, R9
-	ADDL  R9, DX
+	XORL  R10, BX
+
+	// Round 16
+	ADDL  128(DI), R8
+	RORXL $0x1b, DX, R9
+	ANDNL AX, DX, R10
+	ADDL  BX, R8
+	RORXL $0x02, DX, BX
+	ANDL  SI, DX
+	ADDL  R9, R8
+	XORL  R10, DX
 
 	// Round 17
-	ANDNL AX, R8, R9
-	RORXL $0x02, R8, BX
 	ADDL  132(DI), CX
-	ANDL  SI, R8
+	RORXL $0x1b, R8, R9
+	ANDNL SI, R8, R10
+	ADDL  DX, CX
+	RORXL $0x02, R8, DX
+	ANDL  BX, R8
 	ADDL  R9, CX
-	ADDL  R8, CX
-	RORXL $0x1b, DX, R9
-	ADDL  R9, CX
+	XORL  R10, R8
 
 	// Round 18
-	ANDNL SI, DX, R9
-	RORXL $0x02, DX, R8
 	ADDL  136(DI), AX
-	ANDL  BX, DX
-	ADDL  R9, AX
-	ADDL  DX, AX
 	RORXL $0x1b, CX, R9
+	ANDNL BX, CX, R10
+	ADDL  R8, AX
+	RORXL $0x02, CX, R8
+	ANDL  DX, CX
 	ADDL  R9, AX
+	XORL  R10, CX
 
 	// Round 19
-	ANDNL BX, CX, R9
-	RORXL $0x02, CX, DX
 	ADDL  140(DI), SI
-	ANDL  R8, CX
-	ADDL  R9, SI
-	ADDL  CX, SI
 	RORXL $0x1b, AX, R9
+	ADDL  CX, SI
+	RORXL $0x02, AX, CX
+	MOVL  R8, R10
+	XORL  DX, R10
+	XORL  AX, R10
 	ADDL  R9, SI
 
 	// Round 20
-	MOVL  DX, R9
-	RORXL $0x02, AX, CX
 	ADDL  160(DI), BX
-	XORL  R8, R9
-	XORL  R9, AX
+	RORXL $0x1b, SI, AX
+	ADDL  R10, BX
+	RORXL $0x02, SI, R9
+	MOVL  CX, R10
+	XORL  R8, R10
+	XORL  SI, R10
 	ADDL  AX, BX
-	RORXL $0x1b, SI, R9
-	ADDL  R9, BX
 
 	// Round 21
-	MOVL  CX, R9
-	RORXL $0x02, SI, AX
-	ADDL  164(DI), R8
-	XORL  DX, R9
-	XORL  R9, SI
-	ADDL  SI, R8
-	RORXL $0x1b, BX, R9
-	ADDL  R9, R8
+	ADDL  164(DI), DX
+	RORXL $0x1b, BX, AX
+	ADDL  R10, DX
+	RORXL $0x02, BX, SI
+	MOVL  R9, R10
+	XORL  CX, R10
+	XORL  BX, R10
+	ADDL  AX, DX
 
 	// Round 22
-	MOVL  AX, R9
-	RORXL $0x02, BX, SI
-	ADDL  168(DI), DX
-	XORL  CX, R9
-	XORL  R9, BX
-	ADDL  BX, DX
-	RORXL $0x1b, R8, R9
-	ADDL  R9, DX
+	ADDL  168(DI), R8
+	RORXL $0x1b, DX, AX
+	ADDL  R10, R8
+	RORXL $0x02, DX, BX
+	MOVL  SI, R10
+	XORL  R9, R10
+	XORL  DX, R10
+	ADDL  AX, R8
 
 	// Round 23
-	MOVL  SI, R9
-	RORXL $0x02, R8, BX
 	ADDL  172(DI), CX
-	XORL  AX, R9
-	XORL  R9, R8
-	ADDL  R8, CX
-	RORXL $0x1b, DX, R9
-	ADDL  R9, CX
+	RORXL $0x1b, R8, AX
+	ADDL  R10, CX
+	RORXL $0x02, R8, DX
+	MOVL  BX, R10
+	XORL  SI, R10
+	XORL  R8, R10
+	ADDL  AX, CX
 
 	// Round 24
-	MOVL  BX, R9
-	RORXL $0x02, DX, R8
-	ADDL  192(DI), AX
-	XORL  SI, R9
-	XORL  R9, DX
-	ADDL  DX, AX
-	RORXL $0x1b, CX, R9
-	ADDL  R9, AX
+	ADDL  192(DI), R9
+	RORXL $0x1b, CX, AX
+	ADDL  R10, R9
+	RORXL $0x02, CX, R8
+	MOVL  DX, R10
+	XORL  BX, R10
+	XORL  CX, R10
+	ADDL  AX, R9
 
 	// Round 25
-	MOVL  R8, R9
-	RORXL $0x02, CX, DX
 	ADDL  196(DI), SI
-	XORL  BX, R9
-	XORL  R9, CX
-	ADDL  CX, SI
-	RORXL $0x1b, AX, R9
-	ADDL  R9, SI
+	RORXL $0x1b, R9, AX
+	ADDL  R10, SI
+	RORXL $0x02, R9, CX
+	MOVL  R8, R10
+	XORL  DX, R10
+	XORL  R9, R10
+	ADDL  AX, SI
 
 	// Round 26
-	MOVL  DX, R9
-	RORXL $0x02, AX, CX
 	ADDL  200(DI), BX
-	XORL  R8, R9
-	XORL  R9, AX
+	RORXL $0x1b, SI, AX
+	ADDL  R10, BX
+	RORXL $0x02, SI, R9
+	MOVL  CX, R10
+	XORL  R8, R10
+	XORL  SI, R10
 	ADDL  AX, BX
-	RORXL $0x1b, SI, R9
-	ADDL  R9, BX
 
 	// Round 27
-	MOVL  CX, R9
-	RORXL $0x02, SI, AX
-	ADDL  204(DI), R8
-	XORL  DX, R9
-	XORL  R9, SI
-	ADDL  SI, R8
-	RORXL $0x1b, BX, R9
-	ADDL  R9, R8
+	ADDL  204(DI), DX
+	RORXL $0x1b, BX, AX
+	ADDL  R10, DX
+	RORXL $0x02, BX, SI
+	MOVL  R9, R10
+	XORL  CX, R10
+	XORL  BX, R10
+	ADDL  AX, DX
 
 	// Round 28
-	MOVL  AX, R9
-	RORXL $0x02, BX, SI
-	ADDL  224(DI), DX
-	XORL  CX, R9
-	XORL  R9, BX
-	ADDL  BX, DX
-	RORXL $0x1b, R8, R9
-	ADDL  R9, DX
+	ADDL  224(DI), R8
+	RORXL $0x1b, DX, AX
+	ADDL  R10, R8
+	RORXL $0x02, DX, BX
+	MOVL  SI, R10
+	XORL  R9, R10
+	XORL  DX, R10
+	ADDL  AX, R8
 
 	// Round 29
-	MOVL  SI, R9
-	RORXL $0x02, R8, BX
 	ADDL  228(DI), CX
-	XORL  AX, R9
-	XORL  R9, R8
-	ADDL  R8, CX
-	RORXL $0x1b, DX, R9
-	ADDL  R9, CX
+	RORXL $0x1b, R8, AX
+	ADDL  R10, CX
+	RORXL $0x02, R8, DX
+	MOVL  BX, R10
+	XORL  SI, R10
+	XORL  R8, R10
+	ADDL  AX, CX
 
 	// Round 30
-	MOVL  BX, R9
-	RORXL $0x02, DX, R8
-	ADDL  232(DI), AX
-	XORL  SI, R9
-	XORL  R9, DX
-	ADDL  DX, AX
-	RORXL $0x1b, CX, R9
-	ADDL  R9, AX
+	ADDL  232(DI), R9
+	RORXL $0x1b, CX, AX
+	ADDL  R10, R9
+	RORXL $0x02, CX, R8
+	MOVL  DX, R10
+	XORL  BX, R10
+	XORL  CX, R10
+	ADDL  AX, R9
 
 	// Round 31
-	MOVL  R8, R9
-	RORXL $0x02, CX, DX
 	ADDL  236(DI), SI
-	XORL  BX, R9
-	XORL  R9, CX
-	ADDL  CX, SI
-	RORXL $0x1b, AX, R9
-	ADDL  R9, SI
+	RORXL $0x1b, R9, AX
+	ADDL  R10, SI
+	RORXL $0x02, R9, CX
+	MOVL  R8, R10
+	XORL  DX, R10
+	XORL  R9, R10
+	ADDL  AX, SI
 
 	// Round 32
-	MOVL  DX, R9
-	RORXL $0x02, AX, CX
 	ADDL  256(DI), BX
-	XORL  R8, R9
-	XORL  R9, AX
+	RORXL $0x1b, SI, AX
+	ADDL  R10, BX
+	RORXL $0x02, SI, R9
+	MOVL  CX, R10
+	XORL  R8, R10
+	XORL  SI, R10
 	ADDL  AX, BX
-	RORXL $0x1b, SI, R9
-	ADDL  R9, BX
 
 	// Round 33
-	MOVL  CX, R9
-	RORXL $0x02, SI, AX
-	ADDL  260(DI), R8
-	XORL  DX, R9
-	XORL  R9, SI
-	ADDL  SI, R8
-	RORXL $0x1b, BX, R9
-	ADDL  R9, R8
+	ADDL  260(DI), DX
+	RORXL $0x1b, BX, AX
+	ADDL  R10, DX
+	RORXL $0x02, BX, SI
+	MOVL  R9, R10
+	XORL  CX, R10
+	XORL  BX, R10
+	ADDL  AX, DX
 
 	// Round 34
-	MOVL  AX, R9
-	RORXL $0x02, BX, SI
-	ADDL  264(DI), DX
-	XORL  CX, R9
-	XORL  R9, BX
-	ADDL  BX, DX
-	RORXL $0x1b, R8, R9
-	ADDL  R9, DX
+	ADDL  264(DI), R8
+	RORXL $0x1b, DX, AX
+	ADDL  R10, R8
+	RORXL $0x02, DX, BX
+	MOVL  SI, R10
+	XORL  R9, R10
+	XORL  DX, R10
+	ADDL  AX, R8
 
 	// Round 35
-	MOVL  SI, R9
-	RORXL $0x02, R8, BX
 	ADDL  268(DI), CX
-	XORL  AX, R9
-	XORL  R9, R8
-	ADDL  R8, CX
-	RORXL $0x1b, DX, R9
-	ADDL  R9, CX
+	RORXL $0x1b, R8, AX
+	ADDL  R10, CX
+	RORXL $0x02, R8, DX
+	MOVL  BX, R10
+	XORL  SI, R10
+	XORL  R8, R10
+	ADDL  AX, CX
 
 	// Round 36
-	MOVL  BX, R9
-	RORXL $0x02, DX, R8
-	ADDL  288(DI), AX
-	XORL  SI, R9
-	XORL  R9, DX
-	ADDL  DX, AX
-	RORXL $0x1b, CX, R9
-	ADDL  R9, AX
+	ADDL  288(DI), R9
+	RORXL $0x1b, CX, AX
+	ADDL  R10, R9
+	RORXL $0x02, CX, R8
+	MOVL  DX, R10
+	XORL  BX, R10
+	XORL  CX, R10
+	ADDL  AX, R9
 
 	// Round 37
-	MOVL  R8, R9
-	RORXL $0x02, CX, DX
 	ADDL  292(DI), SI
-	XORL  BX, R9
-	XORL  R9, CX
-	ADDL  CX, SI
-	RORXL $0x1b, AX, R9
-	ADDL  R9, SI
+	RORXL $0x1b, R9, AX
+	ADDL  R10, SI
+	RORXL $0x02, R9, CX
+	MOVL  R8, R10
+	XORL  DX, R10
+	XORL  R9, R10
+	ADDL  AX, SI
 
 	// Round 38
-	MOVL  DX, R9
-	RORXL $0x02, AX, CX
 	ADDL  296(DI), BX
-	XORL  R8, R9
-	XORL  R9, AX
+	RORXL $0x1b, SI, AX
+	ADDL  R10, BX
+	RORXL $0x02, SI, R9
+	MOVL  CX, R10
+	XORL  R8, R10
+	XORL  SI, R10
 	ADDL  AX, BX
-	RORXL $0x1b, SI, R9
-	ADDL  R9, BX
 
 	// Round 39
-	MOVL  CX, R9
-	RORXL $0x02, SI, AX
-	ADDL  300(DI), R8
-	XORL  DX, R9
-	XORL  R9, SI
-	ADDL  SI, R8
-	RORXL $0x1b, BX, R9
-	ADDL  R9, R8
+	ADDL  300(DI), DX
+	MOVL  R9, AX
+	ADDL  R10, DX
+	RORXL $0x1b, BX, SI
+	ADDL  SI, DX
+	XORL  CX, AX
+	RORXL $0x02, BX, SI
+	ANDL  AX, BX
+	ANDNL R9, AX, AX
+	XORL  AX, BX
 
 	// Round 40
-	MOVL  AX, R9
-	RORXL $0x02, BX, SI
-	ADDL  320(DI), DX
-	ANDL  CX, R9
-	ADDL  R9, DX
-	MOVL  AX, R9
-	XORL  CX, R9
-	ANDL  R9, BX
-	ADDL  BX, DX
-	RORXL $0x1b, R8, R9
-	ADDL  R9, DX
+	ADDL  320(DI), R8
+	MOVL  SI, AX
+	ADDL  BX, R8
+	RORXL $0x1b, DX, BX
+	ADDL  BX, R8
+	XORL  R9, AX
+	RORXL $0x02, DX, BX
+	ANDL  AX, DX
+	ANDNL SI, AX, AX
+	XORL  AX, DX
 
 	// Round 41
-	MOVL  SI, R9
-	RORXL $0x02, R8, BX
 	ADDL  324(DI), CX
-	ANDL  AX, R9
-	ADDL  R9, CX
-	MOVL  SI, R9
-	XORL  AX, R9
-	ANDL  R9, R8
-	ADDL  R8, CX
-	RORXL $0x1b, DX, R9
-	ADDL  R9, CX
+	MOVL  BX, AX
+	ADDL  DX, CX
+	RORXL $0x1b, R8, DX
+	ADDL  DX, CX
+	XORL  SI, AX
+	RORXL $0x02, R8, DX
+	ANDL  AX, R8
+	ANDNL BX, AX, AX
+	XORL  AX, R8
 
 	// Round 42
-	MOVL  BX, R9
-	RORXL $0x02, DX, R8
-	ADDL  328(DI), AX
-	ANDL  SI, R9
-	ADDL  R9, AX
-	MOVL  BX, R9
-	XORL  SI, R9
-	ANDL  R9, DX
-	ADDL  DX, AX
-	RORXL $0x1b, CX, R9
-	ADDL  R9, AX
+	ADDL  328(DI), R9
+	MOVL  DX, AX
+	ADDL  R8, R9
+	RORXL $0x1b, CX, R8
+	ADDL  R8, R9
+	XORL  BX, AX
+	RORXL $0x02, CX, R8
+	ANDL  AX, CX
+	ANDNL DX, AX, AX
+	XORL  AX, CX
 
 	// Round 43
-	MOVL  R8, R9
-	RORXL $0x02, CX, DX
 	ADDL  332(DI), SI
-	ANDL  BX, R9
-	ADDL  R9, SI
-	MOVL  R8, R9
-	XORL  BX, R9
-	ANDL  R9, CX
+	MOVL  R8, AX
 	ADDL  CX, SI
-	RORXL $0x1b, AX, R9
-	ADDL  R9, SI
+	RORXL $0x1b, R9, CX
+	ADDL  CX, SI
+	XORL  DX, AX
+	RORXL $0x02, R9, CX
+	ANDL  AX, R9
+	ANDNL R8, AX, AX
+	XORL  AX, R9
 
 	// Round 44
-	MOVL  DX, R9
-	RORXL $0x02, AX, CX
 	ADDL  352(DI), BX
-	ANDL  R8, R9
+	MOVL  CX, AX
 	ADDL  R9, BX
-	MOVL  DX, R9
-	XORL  R8, R9
-	ANDL  R9, AX
-	ADDL  AX, BX
 	RORXL $0x1b, SI, R9
 	ADDL  R9, BX
+	XORL  R8, AX
+	RORXL $0x02, SI, R9
+	ANDL  AX, SI
+	ANDNL CX, AX, AX
+	XORL  AX, SI
 
 	// Round 45
-	MOVL  CX, R9
-	RORXL $0x02, SI, AX
-	ADDL  356(DI), R8
-	ANDL  DX, R9
-	ADDL  R9, R8
-	MOVL  CX, R9
-	XORL  DX, R9
-	ANDL  R9, SI
-	ADDL  SI, R8
-	RORXL $0x1b, BX, R9
-	ADDL  R9, R8
+	ADDL  356(DI), DX
+	MOVL  R9, AX
+	ADDL  SI, DX
+	RORXL $0x1b, BX, SI
+	ADDL  SI, DX
+	XORL  CX, AX
+	RORXL $0x02, BX, SI
+	ANDL  AX, BX
+	ANDNL R9, AX, AX
+	XORL  AX, BX
 
 	// Round 46
-	MOVL  AX, R9
-	RORXL $0x02, BX, SI
-	ADDL  360(DI), DX
-	ANDL  CX, R9
-	ADDL  R9, DX
-	MOVL  AX, R9
-	XORL  CX, R9
-	ANDL  R9, BX
-	ADDL  BX, DX
-	RORXL $0x1b, R8, R9
-	ADDL  R9, DX
+	ADDL  360(DI), R8
+	MOVL  SI, AX
+	ADDL  BX, R8
+	RORXL $0x1b, DX, BX
+	ADDL  BX, R8
+	XORL  R9, AX
+	RORXL $0x02, DX, BX
+	ANDL  AX, DX
+	ANDNL SI, AX, AX
+	XORL  AX, DX
 
 	// Round 47
-	MOVL  SI, R9
-	RORXL $0x02, R8, BX
 	ADDL  364(DI), CX
-	ANDL  AX, R9
-	ADDL  R9, CX
-	MOVL  SI, R9
-	XORL  AX, R9
-	ANDL  R9, R8
-	ADDL  R8, CX
-	RORXL $0x1b, DX, R9
-	ADDL  R9, CX
+	MOVL  BX, AX
+	ADDL  DX, CX
+	RORXL $0x1b, R8, DX
+	ADDL  DX, CX
+	XORL  SI, AX
+	RORXL $0x02, R8, DX
+	ANDL  AX, R8
+	ANDNL BX, AX, AX
+	XORL  AX, R8
 
 	// Round 48
-	MOVL  BX, R9
-	RORXL $0x02, DX, R8
-	ADDL  384(DI), AX
-	ANDL  SI, R9
-	ADDL  R9, AX
-	MOVL  BX, R9
-	XORL  SI, R9
-	ANDL  R9, DX
-	ADDL  DX, AX
-	RORXL $0x1b, CX, R9
-	ADDL  R9, AX
+	ADDL  384(DI), R9
+	MOVL  DX, AX
+	ADDL  R8, R9
+	RORXL $0x1b, CX, R8
+	ADDL  R8, R9
+	XORL  BX, AX
+	RORXL $0x02, CX, R8
+	ANDL  AX, CX
+	ANDNL DX, AX, AX
+	XORL  AX, CX
 
 	// Round 49
-	MOVL  R8, R9
-	RORXL $0x02, CX, DX
 	ADDL  388(DI), SI
-	ANDL  BX, R9
-	ADDL  R9, SI
-	MOVL  R8, R9
-	XORL  BX, R9
-	ANDL  R9, CX
+	MOVL  R8, AX
 	ADDL  CX, SI
-	RORXL $0x1b, AX, R9
-	ADDL  R9, SI
+	RORXL $0x1b, R9, CX
+	ADDL  CX, SI
+	XORL  DX, AX
+	RORXL $0x02, R9, CX
+	ANDL  AX, R9
+	ANDNL R8, AX, AX
+	XORL  AX, R9
 
 	// Round 50
-	MOVL  DX, R9
-	RORXL $0x02, AX, CX
 	ADDL  392(DI), BX
-	ANDL  R8, R9
+	MOVL  CX, AX
 	ADDL  R9, BX
-	MOVL  DX, R9
-	XORL  R8, R9
-	ANDL  R9, AX
-	ADDL  AX, BX
 	RORXL $0x1b, SI, R9
 	ADDL  R9, BX
+	XORL  R8, AX
+	RORXL $0x02, SI, R9
+	ANDL  AX, SI
+	ANDNL CX, AX, AX
+	XORL  AX, SI
 
 	// Round 51
-	MOVL  CX, R9
-	RORXL $0x02, SI, AX
-	ADDL  396(DI), R8
-	ANDL  DX, R9
-	ADDL  R9, R8
-	MOVL  CX, R9
-	XORL  DX, R9
-	ANDL  R9, SI
-	ADDL  SI, R8
-	RORXL $0x1b, BX, R9
-	ADDL  R9, R8
+	ADDL  396(DI), DX
+	MOVL  R9, AX
+	ADDL  SI, DX
+	RORXL $0x1b, BX, SI
+	ADDL  SI, DX
+	XORL  CX, AX
+	RORXL $0x02, BX, SI
+	ANDL  AX, BX
+	ANDNL R9, AX, AX
+	XORL  AX, BX
 
 	// Round 52
-	MOVL  AX, R9
-	RORXL $0x02, BX, SI
-	ADDL  416(DI), DX
-	ANDL  CX, R9
-	ADDL  R9, DX
-	MOVL  AX, R9
-	XORL  CX, R9
-	ANDL  R9, BX
-	ADDL  BX, DX
-	RORXL $0x1b, R8, R9
-	ADDL  R9, DX
+	ADDL  416(DI), R8
+	MOVL  SI, AX
+	ADDL  BX, R8
+	RORXL $0x1b, DX, BX
+	ADDL  BX, R8
+	XORL  R9, AX
+	RORXL $0x02, DX, BX
+	ANDL  AX, DX
+	ANDNL SI, AX, AX
+	XORL  AX, DX
 
 	// Round 53
-	MOVL  SI, R9
-	RORXL $0x02, R8, BX
 	ADDL  420(DI), CX
-	ANDL  AX, R9
-	ADDL  R9, CX
-	MOVL  SI, R9
-	XORL  AX, R9
-	ANDL  R9, R8
-	ADDL  R8, CX
-	RORXL $0x1b, DX, R9
-	ADDL  R9, CX
+	MOVL  BX, AX
+	ADDL  DX, CX
+	RORXL $0x1b, R8, DX
+	ADDL  DX, CX
+	XORL  SI, AX
+	RORXL $0x02, R8, DX
+	ANDL  AX, R8
+	ANDNL BX, AX, AX
+	XORL  AX, R8
 
 	// Round 54
-	MOVL  BX, R9
-	RORXL $0x02, DX, R8
-	ADDL  424(DI), AX
-	ANDL  SI, R9
-	ADDL  R9, AX
-	MOVL  BX, R9
-	XORL  SI, R9
-	ANDL  R9, DX
-	ADDL  DX, AX
-	RORXL $0x1b, CX, R9
-	ADDL  R9, AX
+	ADDL  424(DI), R9
+	MOVL  DX, AX
+	ADDL  R8, R9
+	RORXL $0x1b, CX, R8
+	ADDL  R8, R9
+	XORL  BX, AX
+	RORXL $0x02, CX, R8
+	ANDL  AX, CX
+	ANDNL DX, AX, AX
+	XORL  AX, CX
 
 	// Round 55
-	MOVL  R8, R9
-	RORXL $0x02, CX, DX
 	ADDL  428(DI), SI
-	ANDL  BX, R9
-	ADDL  R9, SI
-	MOVL  R8, R9
-	XORL  BX, R9
-	ANDL  R9, CX
+	MOVL  R8, AX
 	ADDL  CX, SI
-	RORXL $0x1b, AX, R9
-	ADDL  R9, SI
+	RORXL $0x1b, R9, CX
+	ADDL  CX, SI
+	XORL  DX, AX
+	RORXL $0x02, R9, CX
+	ANDL  AX, R9
+	ANDNL R8, AX, AX
+	XORL  AX, R9
 
 	// Round 56
-	MOVL  DX, R9
-	RORXL $0x02, AX, CX
 	ADDL  448(DI), BX
-	ANDL  R8, R9
+	MOVL  CX, AX
 	ADDL  R9, BX
-	MOVL  DX, R9
-	XORL  R8, R9
-	ANDL  R9, AX
-	ADDL  AX, BX
 	RORXL $0x1b, SI, R9
 	ADDL  R9, BX
+	XORL  R8, AX
+	RORXL $0x02, SI, R9
+	ANDL  AX, SI
+	ANDNL CX, AX, AX
+	XORL  AX, SI
 
 	// Round 57
-	MOVL  CX, R9
-	RORXL $0x02, SI, AX
-	ADDL  452(DI), R8
-	ANDL  DX, R9
-	ADDL  R9, R8
-	MOVL  CX, R9
-	XORL  DX, R9
-	ANDL  R9, SI
-	ADDL  SI, R8
-	RORXL $0x1b, BX, R9
-	ADDL  R9, R8
+	ADDL  452(DI), DX
+	MOVL  R9, AX
+	ADDL  SI, DX
+	RORXL $0x1b, BX, SI
+	ADDL  SI, DX
+	XORL  CX, AX
+	RORXL $0x02, BX, SI
+	ANDL  AX, BX
+	ANDNL R9, AX, AX
+	XORL  AX, BX
 
 	// Round 58
-	MOVL  AX, R9
-	RORXL $0x02, BX, SI
-	ADDL  456(DI), DX
-	ANDL  CX, R9
-	ADDL  R9, DX
-	MOVL  AX, R9
-	XORL  CX, R9
-	ANDL  R9, BX
-	ADDL  BX, DX
-	RORXL $0x1b, R8, R9
-	ADDL  R9, DX
+	ADDL  456(DI), R8
+	MOVL  SI, AX
+	ADDL  BX, R8
+	RORXL $0x1b, DX, BX
+	ADDL  BX, R8
+	XORL  R9, AX
+	RORXL $0x02, DX, BX
+	ANDL  AX, DX
+	ANDNL SI, AX, AX
+	XORL  AX, DX
 
 	// Round 59
-	MOVL  SI, R9
-	RORXL $0x02, R8, BX
 	ADDL  460(DI), CX
-	ANDL  AX, R9
-	ADDL  R9, CX
-	MOVL  SI, R9
-	XORL  AX, R9
-	ANDL  R9, R8
-	ADDL  R8, CX
-	RORXL $0x1b, DX, R9
-	ADDL  R9, CX
+	RORXL $0x1b, R8, AX
+	ADDL  DX, CX
+	RORXL $0x02, R8, DX
+	MOVL  BX, R10
+	XORL  SI, R10
+	XORL  R8, R10
+	ADDL  AX, CX
 
 	// Round 60
-	MOVL  BX, R9
-	RORXL $0x02, DX, R8
-	ADDL  480(DI), AX
-	XORL  SI, R9
-	XORL  R9, DX
-	ADDL  DX, AX
-	RORXL $0x1b, CX, R9
-	ADDL  R9, AX
+	ADDL  480(DI), R9
+	RORXL $0x1b, CX, AX
+	ADDL  R10, R9
+	RORXL $0x02, CX, R8
+	MOVL  DX, R10
+	XORL  BX, R10
+	XORL  CX, R10
+	ADDL  AX, R9
 
 	// Round 61
-	MOVL  R8, R9
-	RORXL $0x02, CX, DX
 	ADDL  484(DI), SI
-	XORL  BX, R9
-	XORL  R9, CX
-	ADDL  CX, SI
-	RORXL $0x1b, AX, R9
-	ADDL  R9, SI
+	RORXL $0x1b, R9, AX
+	ADDL  R10, SI
+	RORXL $0x02, R9, CX
+	MOVL  R8, R10
+	XORL  DX, R10
+	XORL  R9, R10
+	ADDL  AX, SI
 
 	// Round 62
-	MOVL  DX, R9
-	RORXL $0x02, AX, CX
 	ADDL  488(DI), BX
-	XORL  R8, R9
-	XORL  R9, AX
+	RORXL $0x1b, SI, AX
+	ADDL  R10, BX
+	RORXL $0x02, SI, R9
+	MOVL  CX, R10
+	XORL  R8, R10
+	XORL  SI, R10
 	ADDL  AX, BX
-	RORXL $0x1b, SI, R9
-	ADDL  R9, BX
 
 	// Round 63
-	MOVL  CX, R9
-	RORXL $0x02, SI, AX
-	ADDL  492(DI), R8
-	XORL  DX, R9
-	XORL  R9, SI
-	ADDL  SI, R8
-	RORXL $0x1b, BX, R9
-	ADDL  R9, R8
+	ADDL  492(DI), DX
+	RORXL $0x1b, BX, AX
+	ADDL  R10, DX
+	RORXL $0x02, BX, SI
+	MOVL  R9, R10
+	XORL  CX, R10
+	XORL  BX, R10
+	ADDL  AX, DX
 
 	// Round 64
-	MOVL  AX, R9
-	RORXL $0x02, BX, SI
-	ADDL  512(DI), DX
-	XORL  CX, R9
-	XORL  R9, BX
-	ADDL  BX, DX
-	RORXL $0x1b, R8, R9
-	ADDL  R9, DX
+	ADDL  512(DI), R8
+	RORXL $0x1b, DX, AX
+	ADDL  R10, R8
+	RORXL $0x02, DX, BX
+	MOVL  SI, R10
+	XORL  R9, R10
+	XORL  DX, R10
+	ADDL  AX, R8
 
 	// Round 65
-	MOVL  SI, R9
-	RORXL $0x02, R8, BX
 	ADDL  516(DI), CX
-	XORL  AX, R9
-	XORL  R9, R8
-	ADDL  R8, CX
-	RORXL $0x1b, DX, R9
-	ADDL  R9, CX
+	RORXL $0x1b, R8, AX
+	ADDL  R10, CX
+	RORXL $0x02, R8, DX
+	MOVL  BX, R10
+	XORL  SI, R10
+	XORL  R8, R10
+	ADDL  AX, CX
 
 	// Round 66
-	MOVL  BX, R9
-	RORXL $0x02, DX, R8
-	ADDL  520(DI), AX
-	XORL  SI, R9
-	XORL  R9, DX
-	ADDL  DX, AX
-	RORXL $0x1b, CX, R9
-	ADDL  R9, AX
+	ADDL  520(DI), R9
+	RORXL $0x1b, CX, AX
+	ADDL  R10, R9
+	RORXL $0x02, CX, R8
+	MOVL  DX, R10
+	XORL  BX, R10
+	XORL  CX, R10
+	ADDL  AX, R9
 
 	// Round 67
-	MOVL  R8, R9
-	RORXL $0x02, CX, DX
 	ADDL  524(DI), SI
-	XORL  BX, R9
-	XORL  R9, CX
-	ADDL  CX, SI
-	RORXL $0x1b, AX, R9
-	ADDL  R9, SI
+	RORXL $0x1b, R9, AX
+	ADDL  R10, SI
+	RORXL $0x02, R9, CX
+	MOVL  R8, R10
+	XORL  DX, R10
+	XORL  R9, R10
+	ADDL  AX, SI
 
 	// Round 68
-	MOVL  DX, R9
-	RORXL $0x02, AX, CX
 	ADDL  544(DI), BX
-	XORL  R8, R9
-	XORL  R9, AX
+	RORXL $0x1b, SI, AX
+	ADDL  R10, BX
+	RORXL $0x02, SI, R9
+	MOVL  CX, R10
+	XORL  R8, R10
+	XORL  SI, R10
 	ADDL  AX, BX
-	RORXL $0x1b, SI, R9
-	ADDL  R9, BX
 
 	// Round 69
-	MOVL  CX, R9
-	RORXL $0x02, SI, AX
-	ADDL  548(DI), R8
-	XORL  DX, R9
-	XORL  R9, SI
-	ADDL  SI, R8
-	RORXL $0x1b, BX, R9
-	ADDL  R9, R8
+	ADDL  548(DI), DX
+	RORXL $0x1b, BX, AX
+	ADDL  R10, DX
+	RORXL $0x02, BX, SI
+	MOVL  R9, R10
+	XORL  CX, R10
+	XORL  BX, R10
+	ADDL  AX, DX
 
 	// Round 70
-	MOVL  AX, R9
-	RORXL $0x02, BX, SI
-	ADDL  552(DI), DX
-	XORL  CX, R9
-	XORL  R9, BX
-	ADDL  BX, DX
-	RORXL $0x1b, R8, R9
-	ADDL  R9, DX
+	ADDL  552(DI), R8
+	RORXL $0x1b, DX, AX
+	ADDL  R10, R8
+	RORXL $0x02, DX, BX
+	MOVL  SI, R10
+	XORL  R9, R10
+	XORL  DX, R10
+	ADDL  AX, R8
 
 	// Round 71
-	MOVL  SI, R9
-	RORXL $0x02, R8, BX
 	ADDL  556(DI), CX
-	XORL  AX, R9
-	XORL  R9, R8
-	ADDL  R8, CX
-	RORXL $0x1b, DX, R9
-	ADDL  R9, CX
+	RORXL $0x1b, R8, AX
+	ADDL  R10, CX
+	RORXL $0x02, R8, DX
+	MOVL  BX, R10
+	XORL  SI, R10
+	XORL  R8, R10
+	ADDL  AX, CX
 
 	// Round 72
-	MOVL  BX, R9
-	RORXL $0x02, DX, R8
-	ADDL  576(DI), AX
-	XORL  SI, R9
-	XORL  R9, DX
-	ADDL  DX, AX
-	RORXL $0x1b, CX, R9
-	ADDL  R9, AX
+	ADDL  576(DI), R9
+	RORXL $0x1b, CX, AX
+	ADDL  R10, R9
+	RORXL $0x02, CX, R8
+	MOVL  DX, R10
+	XORL  BX, R10
+	XORL  CX, R10
+	ADDL  AX, R9
 
 	// Round 73
-	MOVL  R8, R9
-	RORXL $0x02, CX, DX
 	ADDL  580(DI), SI
-	XORL  BX, R9
-	XORL  R9, CX
-	ADDL  CX, SI
-	RORXL $0x1b, AX, R9
-	ADDL  R9, SI
+	RORXL $0x1b, R9, AX
+	ADDL  R10, SI
+	RORXL $0x02, R9, CX
+	MOVL  R8, R10
+	XORL  DX, R10
+	XORL  R9, R10
+	ADDL  AX, SI
 
 	// Round 74
-	MOVL  DX, R9
-	RORXL $0x02, AX, CX
 	ADDL  584(DI), BX
-	XORL  R8, R9
-	XORL  R9, AX
+	RORXL $0x1b, SI, AX
+	ADDL  R10, BX
+	RORXL $0x02, SI, R9
+	MOVL  CX, R10
+	XORL  R8, R10
+	XORL  SI, R10
 	ADDL  AX, BX
-	RORXL $0x1b, SI, R9
-	ADDL  R9, BX
 
 	// Round 75
-	MOVL  CX, R9
-	RORXL $0x02, SI, AX
-	ADDL  588(DI), R8
-	XORL  DX, R9
-	XORL  R9, SI
-	ADDL  SI, R8
-	RORXL $0x1b, BX, R9
-	ADDL  R9, R8
+	ADDL  588(DI), DX
+	RORXL $0x1b, BX, AX
+	ADDL  R10, DX
+	RORXL $0x02, BX, SI
+	MOVL  R9, R10
+	XORL  CX, R10
+	XORL  BX, R10
+	ADDL  AX, DX
 
 	// Round 76
-	MOVL  AX, R9
-	RORXL $0x02, BX, SI
-	ADDL  608(DI), DX
-	XORL  CX, R9
-	XORL  R9, BX
-	ADDL  BX, DX
-	RORXL $0x1b, R8, R9
-	ADDL  R9, DX
+	ADDL  608(DI), R8
+	RORXL $0x1b, DX, AX
+	ADDL  R10, R8
+	RORXL $0x02, DX, BX
+	MOVL  SI, R10
+	XORL  R9, R10
+	XORL  DX, R10
+	ADDL  AX, R8
 
 	// Round 77
-	MOVL  SI, R9
-	RORXL $0x02, R8, BX
 	ADDL  612(DI), CX
-	XORL  AX, R9
-	XORL  R9, R8
-	ADDL  R8, CX
-	RORXL $0x1b, DX, R9
-	ADDL  R9, CX
+	RORXL $0x1b, R8, AX
+	ADDL  R10, CX
+	RORXL $0x02, R8, DX
+	MOVL  BX, R10
+	XORL  SI, R10
+	XORL  R8, R10
+	ADDL  AX, CX
 
 	// Round 78
-	MOVL  BX, R9
-	RORXL $0x02, DX, R8
-	ADDL  616(DI), AX
-	XORL  SI, R9
-	XORL  R9, DX
-	ADDL  DX, AX
-	RORXL $0x1b, CX, R9
-	ADDL  R9, AX
+	ADDL  616(DI), R9
+	RORXL $0x1b, CX, AX
+	ADDL  R10, R9
+	RORXL $0x02, CX, R8
+	MOVL  DX, R10
+	XORL  BX, R10
+	XORL  CX, R10
+	ADDL  AX, R9
 
 	// Round 79
-	MOVL  R8, R9
-	RORXL $0x02, CX, DX
 	ADDL  620(DI), SI
-	XORL  BX, R9
-	XORL  R9, CX
-	ADDL  CX, SI
-	RORXL $0x1b, AX, R9
-	ADDL  R9, SI
+	ADDL  R10, SI
+	RORXL $0x1b, R9, AX
+	ADDL  AX, SI
 	ADDL  (SP), SI
-	ADDL  8(SP), AX
-	ADDL  16(SP), DX
-	ADDL  24(SP), R8
+	ADDL  8(SP), R9
+	ADDL  16(SP), R8
+	ADDL  24(SP), DX
 	ADDL  32(SP), BX
-	MOVL  SI, CX
-	MOVL  DX, SI
+	MOVL  SI, AX
+	MOVL  R9, SI
 	MOVL  R8, DI
-	MOVL  BX, R8
-	MOVL  AX, DX
-	MOVL  SI, BX
-	MOVL  DI, SI
-	MOVL  R8, AX
+	MOVL  DX, R8
+	MOVL  BX, R9
+	MOVL  AX, CX
+	MOVL  SI, DX
+	MOVL  DI, BX
+	MOVL  R8, SI
+	MOVL  R9, AX
 	DECQ  712(SP)
 	JNZ   pair1
 
@@ -2411,1047 +2377,1030 @@ alone4:
 	VMOVDQA        Y4, 64(CX)
 	VPADDD         rowK<>+96(SB), Y3, Y4
 	VMOVDQA        Y4, 96(CX)
+	MOVL           DI, DX
+	XORL           R8, DX
+	ANDL           SI, DX
+	XORL           R8, DX
+	RORXL          $0x02, SI, SI
 
 	// Round 0
-	ANDNL    R8, SI, R9
-	RORXL    $0x02, SI, DX
-	VPSRLDQ  $0x04, Y3, Y4
 	ADDL     (CX), AX
-	ANDL     DI, SI
-	VPALIGNR $0x08, Y0, Y1, Y5
-	ADDL     R9, AX
-	ADDL     SI, AX
 	RORXL    $0x1b, BX, R9
-	VPXOR    Y5, Y0, Y5
+	VPSRLDQ  $0x04, Y3, Y4
+	ANDNL    DI, BX, R10
+	ADDL     DX, AX
+	VPALIGNR $0x08, Y0, Y1, Y5
+	RORXL    $0x02, BX, DX
+	ANDL     SI, BX
 	ADDL     R9, AX
+	VPXOR    Y5, Y0, Y5
+	XORL     R10, BX
 
 	// Round 1
 	VPXOR   Y2, Y5, Y5
-	ANDNL   DI, BX, R9
-	RORXL   $0x02, BX, SI
-	VPXOR   Y4, Y5, Y4
 	ADDL    4(CX), R8
-	ANDL    DX, BX
-	ADDL    R9, R8
-	VPSLLDQ $0x0c, Y4, Y5
-	ADDL    BX, R8
 	RORXL   $0x1b, AX, R9
-	VPSRLD  $0x1f, Y4, Y6
+	VPXOR   Y4, Y5, Y4
+	ANDNL   SI, AX, R10
+	ADDL    BX, R8
+	RORXL   $0x02, AX, BX
+	VPSLLDQ $0x0c, Y4, Y5
+	ANDL    DX, AX
 	ADDL    R9, R8
+	VPSRLD  $0x1f, Y4, Y6
+	XORL    R10, AX
 
 	// Round 2
-	ANDNL  DX, AX, R9
-	VPADDD Y4, Y4, Y4
-	RORXL  $0x02, AX, BX
 	ADDL   8(CX), DI
-	VPXOR  Y4, Y6, Y4
-	ANDL   SI, AX
-	ADDL   R9, DI
-	VPSRLD $0x1e, Y5, Y6
-	ADDL   AX, DI
+	VPADDD Y4, Y4, Y4
 	RORXL  $0x1b, R8, R9
+	ANDNL  DX, R8, R10
+	VPXOR  Y4, Y6, Y4
+	ADDL   AX, DI
+	RORXL  $0x02, R8, AX
+	VPSRLD $0x1e, Y5, Y6
+	ANDL   BX, R8
 	ADDL   R9, DI
+	XORL   R10, R8
 	VPSLLD $0x02, Y5, Y5
 
 	// Round 3
-	ANDNL   SI, R8, R9
+	ADDL    12(CX), SI
 	VPXOR   Y5, Y6, Y5
-	RORXL   $0x02, R8, AX
-	ADDL    12(CX), DX
-	ANDL    BX, R8
-	VPXOR   Y5, Y4, Y4
-	ADDL    R9, DX
-	ADDL    R8, DX
-	VPADDD  rowK<>+128(SB), Y4, Y5
 	RORXL   $0x1b, DI, R9
-	ADDL    R9, DX
+	ANDNL   BX, DI, R10
+	ADDL    R8, SI
+	VPXOR   Y5, Y4, Y4
+	RORXL   $0x02, DI, R8
+	ANDL    AX, DI
+	VPADDD  rowK<>+128(SB), Y4, Y5
+	ADDL    R9, SI
+	XORL    R10, DI
 	VMOVDQA Y5, 128(CX)
 
 	// Round 4
-	ANDNL    BX, DI, R9
-	RORXL    $0x02, DI, R8
+	ADDL     32(CX), DX
+	RORXL    $0x1b, SI, R9
 	VPSRLDQ  $0x04, Y4, Y5
-	ADDL     32(CX), SI
-	ANDL     AX, DI
+	ANDNL    AX, SI, R10
+	ADDL     DI, DX
 	VPALIGNR $0x08, Y1, Y2, Y6
-	ADDL     R9, SI
-	ADDL     DI, SI
-	RORXL    $0x1b, DX, R9
+	RORXL    $0x02, SI, DI
+	ANDL     R8, SI
+	ADDL     R9, DX
 	VPXOR    Y6, Y1, Y6
-	ADDL     R9, SI
+	XORL     R10, SI
 
 	// Round 5
 	VPXOR   Y3, Y6, Y6
-	ANDNL   AX, DX, R9
-	RORXL   $0x02, DX, DI
-	VPXOR   Y5, Y6, Y5
 	ADDL    36(CX), BX
-	ANDL    R8, DX
-	ADDL    R9, BX
+	RORXL   $0x1b, DX, R9
+	VPXOR   Y5, Y6, Y5
+	ANDNL   R8, DX, R10
+	ADDL    SI, BX
+	RORXL   $0x02, DX, SI
 	VPSLLDQ $0x0c, Y5, Y6
-	ADDL    DX, BX
-	RORXL   $0x1b, SI, R9
-	VPSRLD  $0x1f, Y5, Y7
+	ANDL    DI, DX
 	ADDL    R9, BX
+	VPSRLD  $0x1f, Y5, Y7
+	XORL    R10, DX
 
 	// Round 6
-	ANDNL  R8, SI, R9
-	VPADDD Y5, Y5, Y5
-	RORXL  $0x02, SI, DX
 	ADDL   40(CX), AX
-	VPXOR  Y5, Y7, Y5
-	ANDL   DI, SI
-	ADDL   R9, AX
-	VPSRLD $0x1e, Y6, Y7
-	ADDL   SI, AX
+	VPADDD Y5, Y5, Y5
 	RORXL  $0x1b, BX, R9
+	ANDNL  DI, BX, R10
+	VPXOR  Y5, Y7, Y5
+	ADDL   DX, AX
+	RORXL  $0x02, BX, DX
+	VPSRLD $0x1e, Y6, Y7
+	ANDL   SI, BX
 	ADDL   R9, AX
+	XORL   R10, BX
 	VPSLLD $0x02, Y6, Y6
 
 	// Round 7
-	ANDNL   DI, BX, R9
-	VPXOR   Y6, Y7, Y6
-	RORXL   $0x02, BX, SI
 	ADDL    44(CX), R8
-	ANDL    DX, BX
-	VPXOR   Y6, Y5, Y5
-	ADDL    R9, R8
-	ADDL    BX, R8
-	VPADDD  rowK<>+160(SB), Y5, Y6
+	VPXOR   Y6, Y7, Y6
 	RORXL   $0x1b, AX, R9
+	ANDNL   SI, AX, R10
+	ADDL    BX, R8
+	VPXOR   Y6, Y5, Y5
+	RORXL   $0x02, AX, BX
+	ANDL    DX, AX
+	VPADDD  rowK<>+160(SB), Y5, Y6
 	ADDL    R9, R8
+	XORL    R10, AX
 	VMOVDQA Y6, 160(CX)
 
 	// Round 8
-	ANDNL    DX, AX, R9
-	RORXL    $0x02, AX, BX
-	VPSRLDQ  $0x04, Y5, Y6
 	ADDL     64(CX), DI
-	ANDL     SI, AX
-	VPALIGNR $0x08, Y2, Y3, Y7
-	ADDL     R9, DI
-	ADDL     AX, DI
 	RORXL    $0x1b, R8, R9
-	VPXOR    Y7, Y2, Y7
+	VPSRLDQ  $0x04, Y5, Y6
+	ANDNL    DX, R8, R10
+	ADDL     AX, DI
+	VPALIGNR $0x08, Y2, Y3, Y7
+	RORXL    $0x02, R8, AX
+	ANDL     BX, R8
 	ADDL     R9, DI
+	VPXOR    Y7, Y2, Y7
+	XORL     R10, R8
 
 	// Round 9
 	VPXOR   Y4, Y7, Y7
-	ANDNL   SI, R8, R9
-	RORXL   $0x02, R8, AX
-	VPXOR   Y6, Y7, Y6
-	ADDL    68(CX), DX
-	ANDL    BX, R8
-	ADDL    R9, DX
-	VPSLLDQ $0x0c, Y6, Y7
-	ADDL    R8, DX
+	ADDL    68(CX), SI
 	RORXL   $0x1b, DI, R9
+	VPXOR   Y6, Y7, Y6
+	ANDNL   BX, DI, R10
+	ADDL    R8, SI
+	RORXL   $0x02, DI, R8
+	VPSLLDQ $0x0c, Y6, Y7
+	ANDL    AX, DI
+	ADDL    R9, SI
 	VPSRLD  $0x1f, Y6, Y8
-	ADDL    R9, DX
+	XORL    R10, DI
 
 	// Round 10
-	ANDNL  BX, DI, R9
+	ADDL   72(CX), DX
 	VPADDD Y6, Y6, Y6
-	RORXL  $0x02, DI, R8
-	ADDL   72(CX), SI
+	RORXL  $0x1b, SI, R9
+	ANDNL  AX, SI, R10
 	VPXOR  Y6, Y8, Y6
-	ANDL   AX, DI
-	ADDL   R9, SI
+	ADDL   DI, DX
+	RORXL  $0x02, SI, DI
 	VPSRLD $0x1e, Y7, Y8
-	ADDL   DI, SI
-	RORXL  $0x1b, DX, R9
-	ADDL   R9, SI
+	ANDL   R8, SI
+	ADDL   R9, DX
+	XORL   R10, SI
 	VPSLLD $0x02, Y7, Y7
 
 	// Round 11
-	ANDNL   AX, DX, R9
-	VPXOR   Y7, Y8, Y7
-	RORXL   $0x02, DX, DI
 	ADDL    76(CX), BX
-	ANDL    R8, DX
+	VPXOR   Y7, Y8, Y7
+	RORXL   $0x1b, DX, R9
+	ANDNL   R8, DX, R10
+	ADDL    SI, BX
 	VPXOR   Y7, Y6, Y6
-	ADDL    R9, BX
-	ADDL    DX, BX
+	RORXL   $0x02, DX, SI
+	ANDL    DI, DX
 	VPADDD  rowK<>+192(SB), Y6, Y7
-	RORXL   $0x1b, SI, R9
 	ADDL    R9, BX
+	XORL    R10, DX
 	VMOVDQA Y7, 192(CX)
 
 	// Round 12
-	ANDNL    R8, SI, R9
-	RORXL    $0x02, SI, DX
-	VPSRLDQ  $0x04, Y6, Y7
 	ADDL     96(CX), AX
-	ANDL     DI, SI
-	VPALIGNR $0x08, Y3, Y4, Y8
-	ADDL     R9, AX
-	ADDL     SI, AX
 	RORXL    $0x1b, BX, R9
-	VPXOR    Y8, Y3, Y8
+	VPSRLDQ  $0x04, Y6, Y7
+	ANDNL    DI, BX, R10
+	ADDL     DX, AX
+	VPALIGNR $0x08, Y3, Y4, Y8
+	RORXL    $0x02, BX, DX
+	ANDL     SI, BX
 	ADDL     R9, AX
+	VPXOR    Y8, Y3, Y8
+	XORL     R10, BX
 
 	// Round 13
 	VPXOR   Y5, Y8, Y8
-	ANDNL   DI, BX, R9
-	RORXL   $0x02, BX, SI
-	VPXOR   Y7, Y8, Y7
 	ADDL    100(CX), R8
-	ANDL    DX, BX
-	ADDL    R9, R8
-	VPSLLDQ $0x0c, Y7, Y8
-	ADDL    BX, R8
 	RORXL   $0x1b, AX, R9
-	VPSRLD  $0x1f, Y7, Y9
+	VPXOR   Y7, Y8, Y7
+	ANDNL   SI, AX, R10
+	ADDL    BX, R8
+	RORXL   $0x02, AX, BX
+	VPSLLDQ $0x0c, Y7, Y8
+	ANDL    DX, AX
 	ADDL    R9, R8
+	VPSRLD  $0x1f, Y7, Y9
+	XORL    R10, AX
 
 	// Round 14
-	ANDNL  DX, AX, R9
-	VPADDD Y7, Y7, Y7
-	RORXL  $0x02, AX, BX
 	ADDL   104(CX), DI
-	VPXOR  Y7, Y9, Y7
-	ANDL   SI, AX
-	ADDL   R9, DI
-	VPSRLD $0x1e, Y8, Y9
-	ADDL   AX, DI
+	VPADDD Y7, Y7, Y7
 	RORXL  $0x1b, R8, R9
+	ANDNL  DX, R8, R10
+	VPXOR  Y7, Y9, Y7
+	ADDL   AX, DI
+	RORXL  $0x02, R8, AX
+	VPSRLD $0x1e, Y8, Y9
+	ANDL   BX, R8
 	ADDL   R9, DI
+	XORL   R10, R8
 	VPSLLD $0x02, Y8, Y8
 
 	// Round 15
-	ANDNL   SI, R8, R9
+	ADDL    108(CX), SI
 	VPXOR   Y8, Y9, Y8
-	RORXL   $0x02, R8, AX
-	ADDL    108(CX), DX
-	ANDL    BX, R8
-	VPXOR   Y8, Y7, Y7
-	ADDL    R9, DX
-	ADDL    R8, DX
-	VPADDD  rowK<>+224(SB), Y7, Y8
 	RORXL   $0x1b, DI, R9
-	ADDL    R9, DX
+	ANDNL   BX, DI, R10
+	ADDL    R8, SI
+	VPXOR   Y8, Y7, Y7
+	RORXL   $0x02, DI, R8
+	ANDL    AX, DI
+	VPADDD  rowK<>+224(SB), Y7, Y8
+	ADDL    R9, SI
+	XORL    R10, DI
 	VMOVDQA Y8, 224(CX)
 
 	// Round 16
-	ANDNL    BX, DI, R9
-	RORXL    $0x02, DI, R8
-	ADDL     128(CX), SI
+	ADDL     128(CX), DX
+	RORXL    $0x1b, SI, R9
+	ANDNL    AX, SI, R10
 	VPALIGNR $0x08, Y6, Y7, Y8
-	ANDL     AX, DI
-	ADDL     R9, SI
-	ADDL     DI, SI
-	RORXL    $0x1b, DX, R9
+	ADDL     DI, DX
+	RORXL    $0x02, SI, DI
+	ANDL     R8, SI
+	ADDL     R9, DX
 	VPXOR    Y1, Y0, Y0
-	ADDL     R9, SI
+	XORL     R10, SI
 
 	// Round 17
-	ANDNL AX, DX, R9
-	RORXL $0x02, DX, DI
-	VPXOR Y4, Y0, Y0
 	ADDL  132(CX), BX
-	ANDL  R8, DX
-	ADDL  R9, BX
-	ADDL  DX, BX
+	RORXL $0x1b, DX, R9
+	VPXOR Y4, Y0, Y0
+	ANDNL R8, DX, R10
+	ADDL  SI, BX
+	RORXL $0x02, DX, SI
+	ANDL  DI, DX
 	VPXOR Y8, Y0, Y0
-	RORXL $0x1b, SI, R9
 	ADDL  R9, BX
+	XORL  R10, DX
 
 	// Round 18
-	ANDNL  R8, SI, R9
-	VPSRLD $0x1e, Y0, Y8
-	RORXL  $0x02, SI, DX
 	ADDL   136(CX), AX
-	ANDL   DI, SI
-	ADDL   R9, AX
-	VPSLLD $0x02, Y0, Y0
-	ADDL   SI, AX
+	VPSRLD $0x1e, Y0, Y8
 	RORXL  $0x1b, BX, R9
+	ANDNL  DI, BX, R10
+	ADDL   DX, AX
+	RORXL  $0x02, BX, DX
+	VPSLLD $0x02, Y0, Y0
+	ANDL   SI, BX
 	ADDL   R9, AX
+	XORL   R10, BX
 
 	// Round 19
 	VPXOR   Y0, Y8, Y0
-	ANDNL   DI, BX, R9
-	RORXL   $0x02, BX, SI
 	ADDL    140(CX), R8
-	ANDL    DX, BX
-	VPADDD  rowK<>+256(SB), Y0, Y8
-	ADDL    R9, R8
-	ADDL    BX, R8
 	RORXL   $0x1b, AX, R9
+	ADDL    BX, R8
+	RORXL   $0x02, AX, BX
+	VPADDD  rowK<>+256(SB), Y0, Y8
+	MOVL    DX, R10
+	XORL    SI, R10
+	XORL    AX, R10
 	ADDL    R9, R8
 	VMOVDQA Y8, 256(CX)
 
 	// Round 20
-	MOVL     SI, R9
-	RORXL    $0x02, AX, BX
 	ADDL     160(CX), DI
+	RORXL    $0x1b, R8, AX
+	ADDL     R10, DI
 	VPALIGNR $0x08, Y7, Y0, Y8
-	XORL     DX, R9
-	XORL     R9, AX
-	ADDL     AX, DI
-	RORXL    $0x1b, R8, R9
+	RORXL    $0x02, R8, R9
+	MOVL     BX, R10
+	XORL     DX, R10
+	XORL     R8, R10
 	VPXOR    Y2, Y1, Y1
-	ADDL     R9, DI
+	ADDL     AX, DI
 
 	// Round 21
-	MOVL  BX, R9
-	RORXL $0x02, R8, AX
+	ADDL  164(CX), SI
+	RORXL $0x1b, DI, AX
 	VPXOR Y5, Y1, Y1
-	ADDL  164(CX), DX
-	XORL  SI, R9
-	XORL  R9, R8
-	ADDL  R8, DX
+	ADDL  R10, SI
+	RORXL $0x02, DI, R8
+	MOVL  R9, R10
+	XORL  BX, R10
 	VPXOR Y8, Y1, Y1
-	RORXL $0x1b, DI, R9
-	ADDL  R9, DX
+	XORL  DI, R10
+	ADDL  AX, SI
 
 	// Round 22
-	MOVL   AX, R9
+	ADDL   168(CX), DX
 	VPSRLD $0x1e, Y1, Y8
-	RORXL  $0x02, DI, R8
-	ADDL   168(CX), SI
-	XORL   BX, R9
-	XORL   R9, DI
+	RORXL  $0x1b, SI, AX
+	ADDL   R10, DX
+	RORXL  $0x02, SI, DI
+	MOVL   R8, R10
 	VPSLLD $0x02, Y1, Y1
-	ADDL   DI, SI
-	RORXL  $0x1b, DX, R9
-	ADDL   R9, SI
+	XORL   R9, R10
+	XORL   SI, R10
+	ADDL   AX, DX
 
 	// Round 23
 	VPXOR   Y1, Y8, Y1
-	MOVL    R8, R9
-	RORXL   $0x02, DX, DI
 	ADDL    172(CX), BX
-	XORL    AX, R9
+	RORXL   $0x1b, DX, AX
+	ADDL    R10, BX
+	RORXL   $0x02, DX, SI
 	VPADDD  rowK<>+288(SB), Y1, Y8
-	XORL    R9, DX
-	ADDL    DX, BX
-	RORXL   $0x1b, SI, R9
-	ADDL    R9, BX
+	MOVL    DI, R10
+	XORL    R8, R10
+	XORL    DX, R10
+	ADDL    AX, BX
 	VMOVDQA Y8, 288(CX)
 
 	// Round 24
-	MOVL     DI, R9
-	RORXL    $0x02, SI, DX
-	ADDL     192(CX), AX
+	ADDL     192(CX), R9
+	RORXL    $0x1b, BX, AX
+	ADDL     R10, R9
 	VPALIGNR $0x08, Y0, Y1, Y8
-	XORL     R8, R9
-	XORL     R9, SI
-	ADDL     SI, AX
-	RORXL    $0x1b, BX, R9
+	RORXL    $0x02, BX, DX
+	MOVL     SI, R10
+	XORL     DI, R10
+	XORL     BX, R10
 	VPXOR    Y3, Y2, Y2
-	ADDL     R9, AX
+	ADDL     AX, R9
 
 	// Round 25
-	MOVL  DX, R9
-	RORXL $0x02, BX, SI
-	VPXOR Y6, Y2, Y2
 	ADDL  196(CX), R8
-	XORL  DI, R9
-	XORL  R9, BX
-	ADDL  BX, R8
+	RORXL $0x1b, R9, AX
+	VPXOR Y6, Y2, Y2
+	ADDL  R10, R8
+	RORXL $0x02, R9, BX
+	MOVL  DX, R10
+	XORL  SI, R10
 	VPXOR Y8, Y2, Y2
-	RORXL $0x1b, AX, R9
-	ADDL  R9, R8
+	XORL  R9, R10
+	ADDL  AX, R8
 
 	// Round 26
-	MOVL   SI, R9
-	VPSRLD $0x1e, Y2, Y8
-	RORXL  $0x02, AX, BX
 	ADDL   200(CX), DI
-	XORL   DX, R9
-	XORL   R9, AX
+	VPSRLD $0x1e, Y2, Y8
+	RORXL  $0x1b, R8, AX
+	ADDL   R10, DI
+	RORXL  $0x02, R8, R9
+	MOVL   BX, R10
 	VPSLLD $0x02, Y2, Y2
+	XORL   DX, R10
+	XORL   R8, R10
 	ADDL   AX, DI
-	RORXL  $0x1b, R8, R9
-	ADDL   R9, DI
 
 	// Round 27
 	VPXOR   Y2, Y8, Y2
-	MOVL    BX, R9
-	RORXL   $0x02, R8, AX
-	ADDL    204(CX), DX
-	XORL    SI, R9
+	ADDL    204(CX), SI
+	RORXL   $0x1b, DI, AX
+	ADDL    R10, SI
+	RORXL   $0x02, DI, R8
 	VPADDD  rowK<>+320(SB), Y2, Y8
-	XORL    R9, R8
-	ADDL    R8, DX
-	RORXL   $0x1b, DI, R9
-	ADDL    R9, DX
+	MOVL    R9, R10
+	XORL    BX, R10
+	XORL    DI, R10
+	ADDL    AX, SI
 	VMOVDQA Y8, 320(CX)
 
 	// Round 28
-	MOVL     AX, R9
-	RORXL    $0x02, DI, R8
-	ADDL     224(CX), SI
+	ADDL     224(CX), DX
+	RORXL    $0x1b, SI, AX
+	ADDL     R10, DX
 	VPALIGNR $0x08, Y1, Y2, Y8
-	XORL     BX, R9
-	XORL     R9, DI
-	ADDL     DI, SI
-	RORXL    $0x1b, DX, R9
+	RORXL    $0x02, SI, DI
+	MOVL     R8, R10
+	XORL     R9, R10
+	XORL     SI, R10
 	VPXOR    Y4, Y3, Y3
-	ADDL     R9, SI
+	ADDL     AX, DX
 
 	// Round 29
-	MOVL  R8, R9
-	RORXL $0x02, DX, DI
-	VPXOR Y7, Y3, Y3
 	ADDL  228(CX), BX
-	XORL  AX, R9
-	XORL  R9, DX
-	ADDL  DX, BX
+	RORXL $0x1b, DX, AX
+	VPXOR Y7, Y3, Y3
+	ADDL  R10, BX
+	RORXL $0x02, DX, SI
+	MOVL  DI, R10
+	XORL  R8, R10
 	VPXOR Y8, Y3, Y3
-	RORXL $0x1b, SI, R9
-	ADDL  R9, BX
+	XORL  DX, R10
+	ADDL  AX, BX
 
 	// Round 30
-	MOVL   DI, R9
+	ADDL   232(CX), R9
 	VPSRLD $0x1e, Y3, Y8
-	RORXL  $0x02, SI, DX
-	ADDL   232(CX), AX
-	XORL   R8, R9
-	XORL   R9, SI
+	RORXL  $0x1b, BX, AX
+	ADDL   R10, R9
+	RORXL  $0x02, BX, DX
+	MOVL   SI, R10
 	VPSLLD $0x02, Y3, Y3
-	ADDL   SI, AX
-	RORXL  $0x1b, BX, R9
-	ADDL   R9, AX
+	XORL   DI, R10
+	XORL   BX, R10
+	ADDL   AX, R9
 
 	// Round 31
 	VPXOR   Y3, Y8, Y3
-	MOVL    DX, R9
-	RORXL   $0x02, BX, SI
 	ADDL    236(CX), R8
-	XORL    DI, R9
+	RORXL   $0x1b, R9, AX
+	ADDL    R10, R8
+	RORXL   $0x02, R9, BX
 	VPADDD  rowK<>+352(SB), Y3, Y8
-	XORL    R9, BX
-	ADDL    BX, R8
-	RORXL   $0x1b, AX, R9
-	ADDL    R9, R8
+	MOVL    DX, R10
+	XORL    SI, R10
+	XORL    R9, R10
+	ADDL    AX, R8
 	VMOVDQA Y8, 352(CX)
 
 	// Round 32
-	MOVL     SI, R9
-	RORXL    $0x02, AX, BX
 	ADDL     256(CX), DI
+	RORXL    $0x1b, R8, AX
+	ADDL     R10, DI
 	VPALIGNR $0x08, Y2, Y3, Y8
-	XORL     DX, R9
-	XORL     R9, AX
-	ADDL     AX, DI
-	RORXL    $0x1b, R8, R9
+	RORXL    $0x02, R8, R9
+	MOVL     BX, R10
+	XORL     DX, R10
+	XORL     R8, R10
 	VPXOR    Y5, Y4, Y4
-	ADDL     R9, DI
+	ADDL     AX, DI
 
 	// Round 33
-	MOVL  BX, R9
-	RORXL $0x02, R8, AX
+	ADDL  260(CX), SI
+	RORXL $0x1b, DI, AX
 	VPXOR Y0, Y4, Y4
-	ADDL  260(CX), DX
-	XORL  SI, R9
-	XORL  R9, R8
-	ADDL  R8, DX
+	ADDL  R10, SI
+	RORXL $0x02, DI, R8
+	MOVL  R9, R10
+	XORL  BX, R10
 	VPXOR Y8, Y4, Y4
-	RORXL $0x1b, DI, R9
-	ADDL  R9, DX
+	XORL  DI, R10
+	ADDL  AX, SI
 
 	// Round 34
-	MOVL   AX, R9
+	ADDL   264(CX), DX
 	VPSRLD $0x1e, Y4, Y8
-	RORXL  $0x02, DI, R8
-	ADDL   264(CX), SI
-	XORL   BX, R9
-	XORL   R9, DI
+	RORXL  $0x1b, SI, AX
+	ADDL   R10, DX
+	RORXL  $0x02, SI, DI
+	MOVL   R8, R10
 	VPSLLD $0x02, Y4, Y4
-	ADDL   DI, SI
-	RORXL  $0x1b, DX, R9
-	ADDL   R9, SI
+	XORL   R9, R10
+	XORL   SI, R10
+	ADDL   AX, DX
 
 	// Round 35
 	VPXOR   Y4, Y8, Y4
-	MOVL    R8, R9
-	RORXL   $0x02, DX, DI
 	ADDL    268(CX), BX
-	XORL    AX, R9
+	RORXL   $0x1b, DX, AX
+	ADDL    R10, BX
+	RORXL   $0x02, DX, SI
 	VPADDD  rowK<>+384(SB), Y4, Y8
-	XORL    R9, DX
-	ADDL    DX, BX
-	RORXL   $0x1b, SI, R9
-	ADDL    R9, BX
+	MOVL    DI, R10
+	XORL    R8, R10
+	XORL    DX, R10
+	ADDL    AX, BX
 	VMOVDQA Y8, 384(CX)
 
 	// Round 36
-	MOVL     DI, R9
-	RORXL    $0x02, SI, DX
-	ADDL     288(CX), AX
+	ADDL     288(CX), R9
+	RORXL    $0x1b, BX, AX
+	ADDL     R10, R9
+	RORXL    $0x02, BX, DX
 	VPALIGNR $0x08, Y3, Y4, Y8
-	XORL     R8, R9
-	XORL     R9, SI
-	ADDL     SI, AX
-	RORXL    $0x1b, BX, R9
+	MOVL     SI, R10
+	XORL     DI, R10
+	XORL     BX, R10
+	ADDL     AX, R9
 	VPXOR    Y6, Y5, Y5
-	ADDL     R9, AX
 
 	// Round 37
-	MOVL  DX, R9
-	RORXL $0x02, BX, SI
-	VPXOR Y1, Y5, Y5
 	ADDL  292(CX), R8
-	XORL  DI, R9
-	XORL  R9, BX
-	ADDL  BX, R8
+	RORXL $0x1b, R9, AX
+	ADDL  R10, R8
+	VPXOR Y1, Y5, Y5
+	RORXL $0x02, R9, BX
+	MOVL  DX, R10
+	XORL  SI, R10
+	XORL  R9, R10
 	VPXOR Y8, Y5, Y5
-	RORXL $0x1b, AX, R9
-	ADDL  R9, R8
+	ADDL  AX, R8
 
 	// Round 38
-	MOVL   SI, R9
-	VPSRLD $0x1e, Y5, Y8
-	RORXL  $0x02, AX, BX
 	ADDL   296(CX), DI
-	XORL   DX, R9
-	XORL   R9, AX
+	RORXL  $0x1b, R8, AX
+	ADDL   R10, DI
+	VPSRLD $0x1e, Y5, Y8
+	RORXL  $0x02, R8, R9
+	MOVL   BX, R10
+	XORL   DX, R10
+	XORL   R8, R10
 	VPSLLD $0x02, Y5, Y5
 	ADDL   AX, DI
-	RORXL  $0x1b, R8, R9
-	ADDL   R9, DI
 
 	// Round 39
+	ADDL    300(CX), SI
+	MOVL    R9, AX
 	VPXOR   Y5, Y8, Y5
-	MOVL    BX, R9
-	RORXL   $0x02, R8, AX
-	ADDL    300(CX), DX
-	XORL    SI, R9
+	ADDL    R10, SI
+	RORXL   $0x1b, DI, R8
+	ADDL    R8, SI
+	XORL    BX, AX
 	VPADDD  rowK<>+416(SB), Y5, Y8
-	XORL    R9, R8
-	ADDL    R8, DX
-	RORXL   $0x1b, DI, R9
-	ADDL    R9, DX
+	RORXL   $0x02, DI, R8
+	ANDL    AX, DI
+	ANDNL   R9, AX, AX
+	XORL    AX, DI
 	VMOVDQA Y8, 416(CX)
 
 	// Round 40
-	MOVL     AX, R9
-	RORXL    $0x02, DI, R8
-	ADDL     320(CX), SI
-	ANDL     BX, R9
-	ADDL     R9, SI
+	ADDL     320(CX), DX
+	MOVL     R8, AX
+	ADDL     DI, DX
+	RORXL    $0x1b, SI, DI
 	VPALIGNR $0x08, Y4, Y5, Y8
-	MOVL     AX, R9
-	XORL     BX, R9
-	ANDL     R9, DI
-	ADDL     DI, SI
-	RORXL    $0x1b, DX, R9
+	ADDL     DI, DX
+	XORL     R9, AX
+	RORXL    $0x02, SI, DI
+	ANDL     AX, SI
+	ANDNL    R8, AX, AX
 	VPXOR    Y7, Y6, Y6
-	ADDL     R9, SI
+	XORL     AX, SI
 
 	// Round 41
-	MOVL  R8, R9
-	RORXL $0x02, DX, DI
 	ADDL  324(CX), BX
+	MOVL  DI, AX
+	ADDL  SI, BX
 	VPXOR Y2, Y6, Y6
-	ANDL  AX, R9
-	ADDL  R9, BX
-	MOVL  R8, R9
-	XORL  AX, R9
-	ANDL  R9, DX
-	ADDL  DX, BX
+	RORXL $0x1b, DX, SI
+	ADDL  SI, BX
+	XORL  R8, AX
+	RORXL $0x02, DX, SI
+	ANDL  AX, DX
 	VPXOR Y8, Y6, Y6
-	RORXL $0x1b, SI, R9
-	ADDL  R9, BX
+	ANDNL DI, AX, AX
+	XORL  AX, DX
 
 	// Round 42
-	MOVL   DI, R9
-	RORXL  $0x02, SI, DX
+	ADDL   328(CX), R9
+	MOVL   SI, AX
 	VPSRLD $0x1e, Y6, Y8
-	ADDL   328(CX), AX
-	ANDL   R8, R9
-	ADDL   R9, AX
-	MOVL   DI, R9
-	XORL   R8, R9
+	ADDL   DX, R9
+	RORXL  $0x1b, BX, DX
+	ADDL   DX, R9
+	XORL   DI, AX
+	RORXL  $0x02, BX, DX
 	VPSLLD $0x02, Y6, Y6
-	ANDL   R9, SI
-	ADDL   SI, AX
-	RORXL  $0x1b, BX, R9
-	ADDL   R9, AX
+	ANDL   AX, BX
+	ANDNL  SI, AX, AX
+	XORL   AX, BX
 
 	// Round 43
-	MOVL    DX, R9
-	VPXOR   Y6, Y8, Y6
-	RORXL   $0x02, BX, SI
 	ADDL    332(CX), R8
-	ANDL    DI, R9
-	ADDL    R9, R8
-	MOVL    DX, R9
-	VPADDD  rowK<>+448(SB), Y6, Y8
-	XORL    DI, R9
-	ANDL    R9, BX
+	VPXOR   Y6, Y8, Y6
+	MOVL    DX, AX
 	ADDL    BX, R8
-	RORXL   $0x1b, AX, R9
-	ADDL    R9, R8
+	RORXL   $0x1b, R9, BX
+	ADDL    BX, R8
+	XORL    SI, AX
+	VPADDD  rowK<>+448(SB), Y6, Y8
+	RORXL   $0x02, R9, BX
+	ANDL    AX, R9
+	ANDNL   DX, AX, AX
+	XORL    AX, R9
 	VMOVDQA Y8, 448(CX)
 
 	// Round 44
-	MOVL     SI, R9
-	RORXL    $0x02, AX, BX
 	ADDL     352(CX), DI
-	ANDL     DX, R9
+	MOVL     BX, AX
 	ADDL     R9, DI
-	VPALIGNR $0x08, Y5, Y6, Y8
-	MOVL     SI, R9
-	XORL     DX, R9
-	ANDL     R9, AX
-	ADDL     AX, DI
 	RORXL    $0x1b, R8, R9
-	VPXOR    Y0, Y7, Y7
+	VPALIGNR $0x08, Y5, Y6, Y8
 	ADDL     R9, DI
+	XORL     DX, AX
+	RORXL    $0x02, R8, R9
+	ANDL     AX, R8
+	ANDNL    BX, AX, AX
+	VPXOR    Y0, Y7, Y7
+	XORL     AX, R8
 
 	// Round 45
-	MOVL  BX, R9
-	RORXL $0x02, R8, AX
-	ADDL  356(CX), DX
+	ADDL  356(CX), SI
+	MOVL  R9, AX
+	ADDL  R8, SI
 	VPXOR Y3, Y7, Y7
-	ANDL  SI, R9
-	ADDL  R9, DX
-	MOVL  BX, R9
-	XORL  SI, R9
-	ANDL  R9, R8
-	ADDL  R8, DX
+	RORXL $0x1b, DI, R8
+	ADDL  R8, SI
+	XORL  BX, AX
+	RORXL $0x02, DI, R8
+	ANDL  AX, DI
 	VPXOR Y8, Y7, Y7
-	RORXL $0x1b, DI, R9
-	ADDL  R9, DX
+	ANDNL R9, AX, AX
+	XORL  AX, DI
 
 	// Round 46
-	MOVL   AX, R9
-	RORXL  $0x02, DI, R8
+	ADDL   360(CX), DX
+	MOVL   R8, AX
 	VPSRLD $0x1e, Y7, Y8
-	ADDL   360(CX), SI
-	ANDL   BX, R9
-	ADDL   R9, SI
-	MOVL   AX, R9
-	XORL   BX, R9
+	ADDL   DI, DX
+	RORXL  $0x1b, SI, DI
+	ADDL   DI, DX
+	XORL   R9, AX
+	RORXL  $0x02, SI, DI
 	VPSLLD $0x02, Y7, Y7
-	ANDL   R9, DI
-	ADDL   DI, SI
-	RORXL  $0x1b, DX, R9
-	ADDL   R9, SI
+	ANDL   AX, SI
+	ANDNL  R8, AX, AX
+	XORL   AX, SI
 
 	// Round 47
-	MOVL    R8, R9
-	VPXOR   Y7, Y8, Y7
-	RORXL   $0x02, DX, DI
 	ADDL    364(CX), BX
-	ANDL    AX, R9
-	ADDL    R9, BX
-	MOVL    R8, R9
+	VPXOR   Y7, Y8, Y7
+	MOVL    DI, AX
+	ADDL    SI, BX
+	RORXL   $0x1b, DX, SI
+	ADDL    SI, BX
+	XORL    R8, AX
 	VPADDD  rowK<>+480(SB), Y7, Y8
-	XORL    AX, R9
-	ANDL    R9, DX
-	ADDL    DX, BX
-	RORXL   $0x1b, SI, R9
-	ADDL    R9, BX
+	RORXL   $0x02, DX, SI
+	ANDL    AX, DX
+	ANDNL   DI, AX, AX
+	XORL    AX, DX
 	VMOVDQA Y8, 480(CX)
 
 	// Round 48
-	MOVL     DI, R9
-	RORXL    $0x02, SI, DX
-	ADDL     384(CX), AX
-	ANDL     R8, R9
-	ADDL     R9, AX
+	ADDL     384(CX), R9
+	MOVL     SI, AX
+	ADDL     DX, R9
+	RORXL    $0x1b, BX, DX
 	VPALIGNR $0x08, Y6, Y7, Y8
-	MOVL     DI, R9
-	XORL     R8, R9
-	ANDL     R9, SI
-	ADDL     SI, AX
-	RORXL    $0x1b, BX, R9
+	ADDL     DX, R9
+	XORL     DI, AX
+	RORXL    $0x02, BX, DX
+	ANDL     AX, BX
+	ANDNL    SI, AX, AX
 	VPXOR    Y1, Y0, Y0
-	ADDL     R9, AX
+	XORL     AX, BX
 
 	// Round 49
-	MOVL  DX, R9
-	RORXL $0x02, BX, SI
 	ADDL  388(CX), R8
-	VPXOR Y4, Y0, Y0
-	ANDL  DI, R9
-	ADDL  R9, R8
-	MOVL  DX, R9
-	XORL  DI, R9
-	ANDL  R9, BX
+	MOVL  DX, AX
 	ADDL  BX, R8
+	VPXOR Y4, Y0, Y0
+	RORXL $0x1b, R9, BX
+	ADDL  BX, R8
+	XORL  SI, AX
+	RORXL $0x02, R9, BX
+	ANDL  AX, R9
 	VPXOR Y8, Y0, Y0
-	RORXL $0x1b, AX, R9
-	ADDL  R9, R8
+	ANDNL DX, AX, AX
+	XORL  AX, R9
 
 	// Round 50
-	MOVL   SI, R9
-	RORXL  $0x02, AX, BX
-	VPSRLD $0x1e, Y0, Y8
 	ADDL   392(CX), DI
-	ANDL   DX, R9
+	MOVL   BX, AX
+	VPSRLD $0x1e, Y0, Y8
 	ADDL   R9, DI
-	MOVL   SI, R9
-	XORL   DX, R9
-	VPSLLD $0x02, Y0, Y0
-	ANDL   R9, AX
-	ADDL   AX, DI
 	RORXL  $0x1b, R8, R9
 	ADDL   R9, DI
+	XORL   DX, AX
+	RORXL  $0x02, R8, R9
+	VPSLLD $0x02, Y0, Y0
+	ANDL   AX, R8
+	ANDNL  BX, AX, AX
+	XORL   AX, R8
 
 	// Round 51
-	MOVL    BX, R9
+	ADDL    396(CX), SI
 	VPXOR   Y0, Y8, Y0
-	RORXL   $0x02, R8, AX
-	ADDL    396(CX), DX
-	ANDL    SI, R9
-	ADDL    R9, DX
-	MOVL    BX, R9
+	MOVL    R9, AX
+	ADDL    R8, SI
+	RORXL   $0x1b, DI, R8
+	ADDL    R8, SI
+	XORL    BX, AX
 	VPADDD  rowK<>+512(SB), Y0, Y8
-	XORL    SI, R9
-	ANDL    R9, R8
-	ADDL    R8, DX
-	RORXL   $0x1b, DI, R9
-	ADDL    R9, DX
+	RORXL   $0x02, DI, R8
+	ANDL    AX, DI
+	ANDNL   R9, AX, AX
+	XORL    AX, DI
 	VMOVDQA Y8, 512(CX)
 
 	// Round 52
-	MOVL     AX, R9
-	RORXL    $0x02, DI, R8
-	ADDL     416(CX), SI
-	ANDL     BX, R9
-	ADDL     R9, SI
+	ADDL     416(CX), DX
+	MOVL     R8, AX
+	ADDL     DI, DX
+	RORXL    $0x1b, SI, DI
 	VPALIGNR $0x08, Y7, Y0, Y8
-	MOVL     AX, R9
-	XORL     BX, R9
-	ANDL     R9, DI
-	ADDL     DI, SI
-	RORXL    $0x1b, DX, R9
+	ADDL     DI, DX
+	XORL     R9, AX
+	RORXL    $0x02, SI, DI
+	ANDL     AX, SI
+	ANDNL    R8, AX, AX
 	VPXOR    Y2, Y1, Y1
-	ADDL     R9, SI
+	XORL     AX, SI
 
 	// Round 53
-	MOVL  R8, R9
-	RORXL $0x02, DX, DI
 	ADDL  420(CX), BX
+	MOVL  DI, AX
+	ADDL  SI, BX
 	VPXOR Y5, Y1, Y1
-	ANDL  AX, R9
-	ADDL  R9, BX
-	MOVL  R8, R9
-	XORL  AX, R9
-	ANDL  R9, DX
-	ADDL  DX, BX
+	RORXL $0x1b, DX, SI
+	ADDL  SI, BX
+	XORL  R8, AX
+	RORXL $0x02, DX, SI
+	ANDL  AX, DX
 	VPXOR Y8, Y1, Y1
-	RORXL $0x1b, SI, R9
-	ADDL  R9, BX
+	ANDNL DI, AX, AX
+	XORL  AX, DX
 
 	// Round 54
-	MOVL   DI, R9
-	RORXL  $0x02, SI, DX
+	ADDL   424(CX), R9
+	MOVL   SI, AX
 	VPSRLD $0x1e, Y1, Y5
-	ADDL   424(CX), AX
-	ANDL   R8, R9
-	ADDL   R9, AX
-	MOVL   DI, R9
-	XORL   R8, R9
+	ADDL   DX, R9
+	RORXL  $0x1b, BX, DX
+	ADDL   DX, R9
+	XORL   DI, AX
+	RORXL  $0x02, BX, DX
 	VPSLLD $0x02, Y1, Y1
-	ANDL   R9, SI
-	ADDL   SI, AX
-	RORXL  $0x1b, BX, R9
-	ADDL   R9, AX
+	ANDL   AX, BX
+	ANDNL  SI, AX, AX
+	XORL   AX, BX
 
 	// Round 55
-	MOVL    DX, R9
-	VPXOR   Y1, Y5, Y1
-	RORXL   $0x02, BX, SI
 	ADDL    428(CX), R8
-	ANDL    DI, R9
-	ADDL    R9, R8
-	MOVL    DX, R9
-	VPADDD  rowK<>+544(SB), Y1, Y5
-	XORL    DI, R9
-	ANDL    R9, BX
+	VPXOR   Y1, Y5, Y1
+	MOVL    DX, AX
 	ADDL    BX, R8
-	RORXL   $0x1b, AX, R9
-	ADDL    R9, R8
+	RORXL   $0x1b, R9, BX
+	ADDL    BX, R8
+	XORL    SI, AX
+	VPADDD  rowK<>+544(SB), Y1, Y5
+	RORXL   $0x02, R9, BX
+	ANDL    AX, R9
+	ANDNL   DX, AX, AX
+	XORL    AX, R9
 	VMOVDQA Y5, 544(CX)
 
 	// Round 56
-	MOVL     SI, R9
-	RORXL    $0x02, AX, BX
 	ADDL     448(CX), DI
-	ANDL     DX, R9
+	MOVL     BX, AX
 	ADDL     R9, DI
-	VPALIGNR $0x08, Y0, Y1, Y0
-	MOVL     SI, R9
-	XORL     DX, R9
-	ANDL     R9, AX
-	ADDL     AX, DI
 	RORXL    $0x1b, R8, R9
-	VPXOR    Y3, Y2, Y2
+	VPALIGNR $0x08, Y0, Y1, Y0
 	ADDL     R9, DI
+	XORL     DX, AX
+	RORXL    $0x02, R8, R9
+	ANDL     AX, R8
+	ANDNL    BX, AX, AX
+	VPXOR    Y3, Y2, Y2
+	XORL     AX, R8
 
 	// Round 57
-	MOVL  BX, R9
-	RORXL $0x02, R8, AX
-	ADDL  452(CX), DX
+	ADDL  452(CX), SI
+	MOVL  R9, AX
 	VPXOR Y6, Y2, Y2
-	ANDL  SI, R9
-	ADDL  R9, DX
-	MOVL  BX, R9
-	XORL  SI, R9
-	ANDL  R9, R8
-	ADDL  R8, DX
+	ADDL  R8, SI
+	RORXL $0x1b, DI, R8
+	ADDL  R8, SI
+	XORL  BX, AX
+	RORXL $0x02, DI, R8
 	VPXOR Y0, Y2, Y0
-	RORXL $0x1b, DI, R9
-	ADDL  R9, DX
+	ANDL  AX, DI
+	ANDNL R9, AX, AX
+	XORL  AX, DI
 
 	// Round 58
-	MOVL   AX, R9
-	RORXL  $0x02, DI, R8
+	ADDL   456(CX), DX
 	VPSRLD $0x1e, Y0, Y2
-	ADDL   456(CX), SI
-	ANDL   BX, R9
-	ADDL   R9, SI
-	MOVL   AX, R9
-	XORL   BX, R9
+	MOVL   R8, AX
+	ADDL   DI, DX
+	RORXL  $0x1b, SI, DI
+	ADDL   DI, DX
 	VPSLLD $0x02, Y0, Y0
-	ANDL   R9, DI
-	ADDL   DI, SI
-	RORXL  $0x1b, DX, R9
-	ADDL   R9, SI
+	XORL   R9, AX
+	RORXL  $0x02, SI, DI
+	ANDL   AX, SI
+	ANDNL  R8, AX, AX
+	XORL   AX, SI
+	VPXOR  Y0, Y2, Y0
 
 	// Round 59
-	MOVL    R8, R9
-	VPXOR   Y0, Y2, Y0
-	RORXL   $0x02, DX, DI
 	ADDL    460(CX), BX
-	ANDL    AX, R9
-	ADDL    R9, BX
-	MOVL    R8, R9
+	RORXL   $0x1b, DX, AX
+	ADDL    SI, BX
+	RORXL   $0x02, DX, SI
 	VPADDD  rowK<>+576(SB), Y0, Y2
-	XORL    AX, R9
-	ANDL    R9, DX
-	ADDL    DX, BX
-	RORXL   $0x1b, SI, R9
-	ADDL    R9, BX
+	MOVL    DI, R10
+	XORL    R8, R10
+	XORL    DX, R10
+	ADDL    AX, BX
 	VMOVDQA Y2, 576(CX)
 
 	// Round 60
-	MOVL     DI, R9
-	RORXL    $0x02, SI, DX
-	ADDL     480(CX), AX
+	ADDL     480(CX), R9
+	RORXL    $0x1b, BX, AX
+	ADDL     R10, R9
 	VPALIGNR $0x08, Y1, Y0, Y0
-	XORL     R8, R9
-	XORL     R9, SI
-	ADDL     SI, AX
-	RORXL    $0x1b, BX, R9
+	RORXL    $0x02, BX, DX
+	MOVL     SI, R10
+	XORL     DI, R10
+	XORL     BX, R10
 	VPXOR    Y4, Y3, Y1
-	ADDL     R9, AX
+	ADDL     AX, R9
 
 	// Round 61
-	MOVL  DX, R9
-	RORXL $0x02, BX, SI
-	VPXOR Y7, Y1, Y1
 	ADDL  484(CX), R8
-	XORL  DI, R9
-	XORL  R9, BX
-	ADDL  BX, R8
+	RORXL $0x1b, R9, AX
+	VPXOR Y7, Y1, Y1
+	ADDL  R10, R8
+	RORXL $0x02, R9, BX
+	MOVL  DX, R10
+	XORL  SI, R10
 	VPXOR Y0, Y1, Y0
-	RORXL $0x1b, AX, R9
-	ADDL  R9, R8
+	XORL  R9, R10
+	ADDL  AX, R8
 
 	// Round 62
-	MOVL   SI, R9
-	VPSRLD $0x1e, Y0, Y1
-	RORXL  $0x02, AX, BX
 	ADDL   488(CX), DI
-	XORL   DX, R9
-	XORL   R9, AX
+	VPSRLD $0x1e, Y0, Y1
+	RORXL  $0x1b, R8, AX
+	ADDL   R10, DI
+	RORXL  $0x02, R8, R9
+	MOVL   BX, R10
 	VPSLLD $0x02, Y0, Y0
+	XORL   DX, R10
+	XORL   R8, R10
 	ADDL   AX, DI
-	RORXL  $0x1b, R8, R9
-	ADDL   R9, DI
 
 	// Round 63
 	VPXOR   Y0, Y1, Y0
-	MOVL    BX, R9
-	RORXL   $0x02, R8, AX
-	ADDL    492(CX), DX
-	XORL    SI, R9
+	ADDL    492(CX), SI
+	RORXL   $0x1b, DI, AX
+	ADDL    R10, SI
+	RORXL   $0x02, DI, R8
 	VPADDD  rowK<>+608(SB), Y0, Y0
-	XORL    R9, R8
-	ADDL    R8, DX
-	RORXL   $0x1b, DI, R9
-	ADDL    R9, DX
+	MOVL    R9, R10
+	XORL    BX, R10
+	XORL    DI, R10
+	ADDL    AX, SI
 	VMOVDQA Y0, 608(CX)
 
 	// Round 64
-	MOVL  AX, R9
-	RORXL $0x02, DI, R8
-	ADDL  512(CX), SI
-	XORL  BX, R9
-	XORL  R9, DI
-	ADDL  DI, SI
-	RORXL $0x1b, DX, R9
-	ADDL  R9, SI
+	ADDL  512(CX), DX
+	RORXL $0x1b, SI, AX
+	ADDL  R10, DX
+	RORXL $0x02, SI, DI
+	MOVL  R8, R10
+	XORL  R9, R10
+	XORL  SI, R10
+	ADDL  AX, DX
 
 	// Round 65
-	MOVL  R8, R9
-	RORXL $0x02, DX, DI
 	ADDL  516(CX), BX
-	XORL  AX, R9
-	XORL  R9, DX
-	ADDL  DX, BX
-	RORXL $0x1b, SI, R9
-	ADDL  R9, BX
+	RORXL $0x1b, DX, AX
+	ADDL  R10, BX
+	RORXL $0x02, DX, SI
+	MOVL  DI, R10
+	XORL  R8, R10
+	XORL  DX, R10
+	ADDL  AX, BX
 
 	// Round 66
-	MOVL  DI, R9
-	RORXL $0x02, SI, DX
-	ADDL  520(CX), AX
-	XORL  R8, R9
-	XORL  R9, SI
-	ADDL  SI, AX
-	RORXL $0x1b, BX, R9
-	ADDL  R9, AX
+	ADDL  520(CX), R9
+	RORXL $0x1b, BX, AX
+	ADDL  R10, R9
+	RORXL $0x02, BX, DX
+	MOVL  SI, R10
+	XORL  DI, R10
+	XORL  BX, R10
+	ADDL  AX, R9
 
 	// Round 67
-	MOVL  DX, R9
-	RORXL $0x02, BX, SI
 	ADDL  524(CX), R8
-	XORL  DI, R9
-	XORL  R9, BX
-	ADDL  BX, R8
-	RORXL $0x1b, AX, R9
-	ADDL  R9, R8
+	RORXL $0x1b, R9, AX
+	ADDL  R10, R8
+	RORXL $0x02, R9, BX
+	MOVL  DX, R10
+	XORL  SI, R10
+	XORL  R9, R10
+	ADDL  AX, R8
 
 	// Round 68
-	MOVL  SI, R9
-	RORXL $0x02, AX, BX
 	ADDL  544(CX), DI
-	XORL  DX, R9
-	XORL  R9, AX
+	RORXL $0x1b, R8, AX
+	ADDL  R10, DI
+	RORXL $0x02, R8, R9
+	MOVL  BX, R10
+	XORL  DX, R10
+	XORL  R8, R10
 	ADDL  AX, DI
-	RORXL $0x1b, R8, R9
-	ADDL  R9, DI
 
 	// Round 69
-	MOVL  BX, R9
-	RORXL $0x02, R8, AX
-	ADDL  548(CX), DX
-	XORL  SI, R9
-	XORL  R9, R8
-	ADDL  R8, DX
-	RORXL $0x1b, DI, R9
-	ADDL  R9, DX
+	ADDL  548(CX), SI
+	RORXL $0x1b, DI, AX
+	ADDL  R10, SI
+	RORXL $0x02, DI, R8
+	MOVL  R9, R10
+	XORL  BX, R10
+	XORL  DI, R10
+	ADDL  AX, SI
 
 	// Round 70
-	MOVL  AX, R9
-	RORXL $0x02, DI, R8
-	ADDL  552(CX), SI
-	XORL  BX, R9
-	XORL  R9, DI
-	ADDL  DI, SI
-	RORXL $0x1b, DX, R9
-	ADDL  R9, SI
+	ADDL  552(CX), DX
+	RORXL $0x1b, SI, AX
+	ADDL  R10, DX
+	RORXL $0x02, SI, DI
+	MOVL  R8, R10
+	XORL  R9, R10
+	XORL  SI, R10
+	ADDL  AX, DX
 
 	// Round 71
-	MOVL  R8, R9
-	RORXL $0x02, DX, DI
 	ADDL  556(CX), BX
-	XORL  AX, R9
-	XORL  R9, DX
-	ADDL  DX, BX
-	RORXL $0x1b, SI, R9
-	ADDL  R9, BX
+	RORXL $0x1b, DX, AX
+	ADDL  R10, BX
+	RORXL $0x02, DX, SI
+	MOVL  DI, R10
+	XORL  R8, R10
+	XORL  DX, R10
+	ADDL  AX, BX
 
 	// Round 72
-	MOVL  DI, R9
-	RORXL $0x02, SI, DX
-	ADDL  576(CX), AX
-	XORL  R8, R9
-	XORL  R9, SI
-	ADDL  SI, AX
-	RORXL $0x1b, BX, R9
-	ADDL  R9, AX
+	ADDL  576(CX), R9
+	RORXL $0x1b, BX, AX
+	ADDL  R10, R9
+	RORXL $0x02, BX, DX
+	MOVL  SI, R10
+	XORL  DI, R10
+	XORL  BX, R10
+	ADDL  AX, R9
 
 	// Round 73
-	MOVL  DX, R9
-	RORXL $0x02, BX, SI
 	ADDL  580(CX), R8
-	XORL  DI, R9
-	XORL  R9, BX
-	ADDL  BX, R8
-	RORXL $0x1b, AX, R9
-	ADDL  R9, R8
+	RORXL $0x1b, R9, AX
+	ADDL  R10, R8
+	RORXL $0x02, R9, BX
+	MOVL  DX, R10
+	XORL  SI, R10
+	XORL  R9, R10
+	ADDL  AX, R8
 
 	// Round 74
-	MOVL  SI, R9
-	RORXL $0x02, AX, BX
 	ADDL  584(CX), DI
-	XORL  DX, R9
-	XORL  R9, AX
+	RORXL $0x1b, R8, AX
+	ADDL  R10, DI
+	RORXL $0x02, R8, R9
+	MOVL  BX, R10
+	XORL  DX, R10
+	XORL  R8, R10
 	ADDL  AX, DI
-	RORXL $0x1b, R8, R9
-	ADDL  R9, DI
 
 	// Round 75
-	MOVL  BX, R9
-	RORXL $0x02, R8, AX
-	ADDL  588(CX), DX
-	XORL  SI, R9
-	XORL  R9, R8
-	ADDL  R8, DX
-	RORXL $0x1b, DI, R9
-	ADDL  R9, DX
+	ADDL  588(CX), SI
+	RORXL $0x1b, DI, AX
+	ADDL  R10, SI
+	RORXL $0x02, DI, R8
+	MOVL  R9, R10
+	XORL  BX, R10
+	XORL  DI, R10
+	ADDL  AX, SI
 
 	// Round 76
-	MOVL  AX, R9
-	RORXL $0x02, DI, R8
-	ADDL  608(CX), SI
-	XORL  BX, R9
-	XORL  R9, DI
-	ADDL  DI, SI
-	RORXL $0x1b, DX, R9
-	ADDL  R9, SI
+	ADDL  608(CX), DX
+	RORXL $0x1b, SI, AX
+	ADDL  R10, DX
+	RORXL $0x02, SI, DI
+	MOVL  R8, R10
+	XORL  R9, R10
+	XORL  SI, R10
+	ADDL  AX, DX
 
 	// Round 77
-	MOVL  R8, R9
-	RORXL $0x02, DX, DI
 	ADDL  612(CX), BX
-	XORL  AX, R9
-	XORL  R9, DX
-	ADDL  DX, BX
-	RORXL $0x1b, SI, R9
-	ADDL  R9, BX
+	RORXL $0x1b, DX, AX
+	ADDL  R10, BX
+	RORXL $0x02, DX, SI
+	MOVL  DI, R10
+	XORL  R8, R10
+	XORL  DX, R10
+	ADDL  AX, BX
 
 	// Round 78
-	MOVL  DI, R9
-	RORXL $0x02, SI, DX
-	ADDL  616(CX), AX
-	XORL  R8, R9
-	XORL  R9, SI
-	ADDL  SI, AX
-	RORXL $0x1b, BX, R9
-	ADDL  R9, AX
+	ADDL  616(CX), R9
+	RORXL $0x1b, BX, AX
+	ADDL  R10, R9
+	RORXL $0x02, BX, DX
+	MOVL  SI, R10
+	XORL  DI, R10
+	XORL  BX, R10
+	ADDL  AX, R9
 
 	// Round 79
-	MOVL  DX, R9
-	RORXL $0x02, BX, SI
 	ADDL  620(CX), R8
-	XORL  DI, R9
-	XORL  R9, BX
-	ADDL  BX, R8
-	RORXL $0x1b, AX, R9
-	ADDL  R9, R8
+	ADDL  R10, R8
+	RORXL $0x1b, R9, AX
+	ADDL  AX, R8
 	ADDL  (SP), R8
-	ADDL  8(SP), AX
-	ADDL  16(SP), SI
-	ADDL  24(SP), DX
+	ADDL  8(SP), R9
+	ADDL  16(SP), DX
+	ADDL  24(SP), SI
 	ADDL  32(SP), DI
-	MOVL  R8, CX
-	MOVL  SI, R8
-	MOVL  DI, R9
-	MOVL  CX, BX
-	MOVL  AX, SI
-	MOVL  R8, DI
+	MOVL  R8, AX
+	MOVL  R9, CX
 	MOVL  DX, R8
-	MOVL  R9, AX
+	MOVL  SI, R9
+	MOVL  DI, DX
+	MOVL  AX, BX
+	MOVL  CX, SI
+	MOVL  R8, DI
+	MOVL  R9, R8
+	MOVL  DX, AX
 	DECQ  720(SP)
 	JZ    done5
 	MOVL  BX, (SP)
@@ -3462,879 +3411,862 @@ alone4:
 	LEAQ  71(SP), CX
 	ANDQ  $-32, CX
 	ADDQ  $0x10, CX
+	MOVL  DI, DX
+	XORL  R8, DX
+	ANDL  SI, DX
+	XORL  R8, DX
+	RORXL $0x02, SI, SI
 
 	// Round 0
-	ANDNL R8, SI, R9
-	RORXL $0x02, SI, DX
 	ADDL  (CX), AX
-	ANDL  DI, SI
-	ADDL  R9, AX
-	ADDL  SI, AX
 	RORXL $0x1b, BX, R9
+	ANDNL DI, BX, R10
+	ADDL  DX, AX
+	RORXL $0x02, BX, DX
+	ANDL  SI, BX
 	ADDL  R9, AX
+	XORL  R10, BX
 
 	// Round 1
-	ANDNL DI, BX, R9
-	RORXL $0x02, BX, SI
 	ADDL  4(CX), R8
-	ANDL  DX, BX
-	ADDL  R9, R8
-	ADDL  BX, R8
 	RORXL $0x1b, AX, R9
+	ANDNL SI, AX, R10
+	ADDL  BX, R8
+	RORXL $0x02, AX, BX
+	ANDL  DX, AX
 	ADDL  R9, R8
+	XORL  R10, AX
 
 	// Round 2
-	ANDNL DX, AX, R9
-	RORXL $0x02, AX, BX
 	ADDL  8(CX), DI
-	ANDL  SI, AX
-	ADDL  R9, DI
-	ADDL  AX, DI
 	RORXL $0x1b, R8, R9
+	ANDNL DX, R8, R10
+	ADDL  AX, DI
+	RORXL $0x02, R8, AX
+	ANDL  BX, R8
 	ADDL  R9, DI
+	XORL  R10, R8
 
 	// Round 3
-	ANDNL SI, R8, R9
-	RORXL $0x02, R8, AX
-	ADDL  12(CX), DX
-	ANDL  BX, R8
-	ADDL  R9, DX
-	ADDL  R8, DX
+	ADDL  12(CX), SI
 	RORXL $0x1b, DI, R9
-	ADDL  R9, DX
+	ANDNL BX, DI, R10
+	ADDL  R8, SI
+	RORXL $0x02, DI, R8
+	ANDL  AX, DI
+	ADDL  R9, SI
+	XORL  R10, DI
 
 	// Round 4
-	ANDNL BX, DI, R9
-	RORXL $0x02, DI, R8
-	ADDL  32(CX), SI
-	ANDL  AX, DI
-	ADDL  R9, SI
-	ADDL  DI, SI
-	RORXL $0x1b, DX, R9
-	ADDL  R9, SI
+	ADDL  32(CX), DX
+	RORXL $0x1b, SI, R9
+	ANDNL AX, SI, R10
+	ADDL  DI, DX
+	RORXL $0x02, SI, DI
+	ANDL  R8, SI
+	ADDL  R9, DX
+	XORL  R10, SI
 
 	// Round 5
-	ANDNL AX, DX, R9
-	RORXL $0x02, DX, DI
 	ADDL  36(CX), BX
-	ANDL  R8, DX
+	RORXL $0x1b, DX, R9
+	ANDNL R8, DX, R10
+	ADDL  SI, BX
+	RORXL $0x02, DX, SI
+	ANDL  DI, DX
 	ADDL  R9, BX
-	ADDL  DX, BX
-	RORXL $0x1b, SI, R9
-	ADDL  R9, BX
+	XORL  R10, DX
 
 	// Round 6
-	ANDNL R8, SI, R9
-	RORXL $0x02, SI, DX
 	ADDL  40(CX), AX
-	ANDL  DI, SI
-	ADDL  R9, AX
-	ADDL  SI, AX
 	RORXL $0x1b, BX, R9
+	ANDNL DI, BX, R10
+	ADDL  DX, AX
+	RORXL $0x02, BX, DX
+	ANDL  SI, BX
 	ADDL  R9, AX
+	XORL  R10, BX
 
 	// Round 7
-	ANDNL DI, BX, R9
-	RORXL $0x02, BX, SI
 	ADDL  44(CX), R8
-	ANDL  DX, BX
-	ADDL  R9, R8
-	ADDL  BX, R8
 	RORXL $0x1b, AX, R9
+	ANDNL SI, AX, R10
+	ADDL  BX, R8
+	RORXL $0x02, AX, BX
+	ANDL  DX, AX
 	ADDL  R9, R8
+	XORL  R10, AX
 
 	// Round 8
-	ANDNL DX, AX, R9
-	RORXL $0x02, AX, BX
 	ADDL  64(CX), DI
-	ANDL  SI, AX
-	ADDL  R9, DI
-	ADDL  AX, DI
 	RORXL $0x1b, R8, R9
+	ANDNL DX, R8, R10
+	ADDL  AX, DI
+	RORXL $0x02, R8, AX
+	ANDL  BX, R8
 	ADDL  R9, DI
+	XORL  R10, R8
 
 	// Round 9
-	ANDNL SI, R8, R9
-	RORXL $0x02, R8, AX
-	ADDL  68(CX), DX
-	ANDL  BX, R8
-	ADDL  R9, DX
-	ADDL  R8, DX
+	ADDL  68(CX), SI
 	RORXL $0x1b, DI, R9
-	ADDL  R9, DX
+	ANDNL BX, DI, R10
+	ADDL  R8, SI
+	RORXL $0x02, DI, R8
+	ANDL  AX, DI
+	ADDL  R9, SI
+	XORL  R10, DI
 
 	// Round 10
-	ANDNL BX, DI, R9
-	RORXL $0x02, DI, R8
-	ADDL  72(CX), SI
-	ANDL  AX, DI
-	ADDL  R9, SI
-	ADDL  DI, SI
-	RORXL $0x1b, DX, R9
-	ADDL  R9, SI
+	ADDL  72(CX), DX
+	RORXL $0x1b, SI, R9
+	ANDNL AX, SI, R10
+	ADDL  DI, DX
+	RORXL $0x02, SI, DI
+	ANDL  R8, SI
+	ADDL  R9, DX
+	XORL  R10, SI
 
 	// Round 11
-	ANDNL AX, DX, R9
-	RORXL $0x02, DX, DI
 	ADDL  76(CX), BX
-	ANDL  R8, DX
+	RORXL $0x1b, DX, R9
+	ANDNL R8, DX, R10
+	ADDL  SI, BX
+	RORXL $0x02, DX, SI
+	ANDL  DI, DX
 	ADDL  R9, BX
-	ADDL  DX, BX
-	RORXL $0x1b, SI, R9
-	ADDL  R9, BX
+	XORL  R10, DX
 
 	// Round 12
-	ANDNL R8, SI, R9
-	RORXL $0x02, SI, DX
 	ADDL  96(CX), AX
-	ANDL  DI, SI
-	ADDL  R9, AX
-	ADDL  SI, AX
 	RORXL $0x1b, BX, R9
+	ANDNL DI, BX, R10
+	ADDL  DX, AX
+	RORXL $0x02, BX, DX
+	ANDL  SI, BX
 	ADDL  R9, AX
+	XORL  R10, BX
 
 	// Round 13
-	ANDNL DI, BX, R9
-	RORXL $0x02, BX, SI
 	ADDL  100(CX), R8
-	ANDL  DX, BX
-	ADDL  R9, R8
-	ADDL  BX, R8
 	RORXL $0x1b, AX, R9
+	ANDNL SI, AX, R10
+	ADDL  BX, R8
+	RORXL $0x02, AX, BX
+	ANDL  DX, AX
 	ADDL  R9, R8
+	XORL  R10, AX
 
 	// Round 14
-	ANDNL DX, AX, R9
-	RORXL $0x02, AX, BX
 	ADDL  104(CX), DI
-	ANDL  SI, AX
-	ADDL  R9, DI
-	ADDL  AX, DI
 	RORXL $0x1b, R8, R9
+	ANDNL DX, R8, R10
+	ADDL  AX, DI
+	RORXL $0x02, R8, AX
+	ANDL  BX, R8
 	ADDL  R9, DI
+	XORL  R10, R8
 
 	// Round 15
-	ANDNL SI, R8, R9
-	RORXL $0x02, R8, AX
-	ADDL  108(CX), DX
-	ANDL  BX, R8
-	ADDL  R9, DX
-	ADDL  R8, DX
+	ADDL  108(CX), SI
 	RORXL $0x1b, DI, R9
-	ADDL  R9, DX
-
-	// Round 16
-	ANDNL BX, DI, R9
+	ANDNL BX, DI, R10
+	ADDL  R8, SI
 	RORXL $0x02, DI, R8
-	ADDL  128(CX), SI
 	ANDL  AX, DI
 	ADDL  R9, SI
-	ADDL  DI, SI
-	RORXL $0x1b, DX, R9
-	ADDL  R9, SI
+	XORL  R10, DI
+
+	// Round 16
+	ADDL  128(CX), DX
+	RORXL $0x1b, SI, R9
+	ANDNL AX, SI, R10
+	ADDL  DI, DX
+	RORXL $0x02, SI, DI
+	ANDL  R8, SI
+	ADDL  R9, DX
+	XORL  R10, SI
 
 	// Round 17
-	ANDNL AX, DX, R9
-	RORXL $0x02, DX, DI
 	ADDL  132(CX), BX
-	ANDL  R8, DX
+	RORXL $0x1b, DX, R9
+	ANDNL R8, DX, R10
+	ADDL  SI, BX
+	RORXL $0x02, DX, SI
+	ANDL  DI, DX
 	ADDL  R9, BX
-	ADDL  DX, BX
-	RORXL $0x1b, SI, R9
-	ADDL  R9, BX
+	XORL  R10, DX
 
 	// Round 18
-	ANDNL R8, SI, R9
-	RORXL $0x02, SI, DX
 	ADDL  136(CX), AX
-	ANDL  DI, SI
-	ADDL  R9, AX
-	ADDL  SI, AX
 	RORXL $0x1b, BX, R9
+	ANDNL DI, BX, R10
+	ADDL  DX, AX
+	RORXL $0x02, BX, DX
+	ANDL  SI, BX
 	ADDL  R9, AX
+	XORL  R10, BX
 
 	// Round 19
-	ANDNL DI, BX, R9
-	RORXL $0x02, BX, SI
 	ADDL  140(CX), R8
-	ANDL  DX, BX
-	ADDL  R9, R8
-	ADDL  BX, R8
 	RORXL $0x1b, AX, R9
+	ADDL  BX, R8
+	RORXL $0x02, AX, BX
+	MOVL  DX, R10
+	XORL  SI, R10
+	XORL  AX, R10
 	ADDL  R9, R8
 
 	// Round 20
-	MOVL  SI, R9
-	RORXL $0x02, AX, BX
 	ADDL  160(CX), DI
-	XORL  DX, R9
-	XORL  R9, AX
+	RORXL $0x1b, R8, AX
+	ADDL  R10, DI
+	RORXL $0x02, R8, R9
+	MOVL  BX, R10
+	XORL  DX, R10
+	XORL  R8, R10
 	ADDL  AX, DI
-	RORXL $0x1b, R8, R9
-	ADDL  R9, DI
 
 	// Round 21
-	MOVL  BX, R9
-	RORXL $0x02, R8, AX
-	ADDL  164(CX), DX
-	XORL  SI, R9
-	XORL  R9, R8
-	ADDL  R8, DX
-	RORXL $0x1b, DI, R9
-	ADDL  R9, DX
+	ADDL  164(CX), SI
+	RORXL $0x1b, DI, AX
+	ADDL  R10, SI
+	RORXL $0x02, DI, R8
+	MOVL  R9, R10
+	XORL  BX, R10
+	XORL  DI, R10
+	ADDL  AX, SI
 
 	// Round 22
-	MOVL  AX, R9
-	RORXL $0x02, DI, R8
-	ADDL  168(CX), SI
-	XORL  BX, R9
-	XORL  R9, DI
-	ADDL  DI, SI
-	RORXL $0x1b, DX, R9
-	ADDL  R9, SI
+	ADDL  168(CX), DX
+	RORXL $0x1b, SI, AX
+	ADDL  R10, DX
+	RORXL $0x02, SI, DI
+	MOVL  R8, R10
+	XORL  R9, R10
+	XORL  SI, R10
+	ADDL  AX, DX
 
 	// Round 23
-	MOVL  R8, R9
-	RORXL $0x02, DX, DI
 	ADDL  172(CX), BX
-	XORL  AX, R9
-	XORL  R9, DX
-	ADDL  DX, BX
-	RORXL $0x1b, SI, R9
-	ADDL  R9, BX
+	RORXL $0x1b, DX, AX
+	ADDL  R10, BX
+	RORXL $0x02, DX, SI
+	MOVL  DI, R10
+	XORL  R8, R10
+	XORL  DX, R10
+	ADDL  AX, BX
 
 	// Round 24
-	MOVL  DI, R9
-	RORXL $0x02, SI, DX
-	ADDL  192(CX), AX
-	XORL  R8, R9
-	XORL  R9, SI
-	ADDL  SI, AX
-	RORXL $0x1b, BX, R9
-	ADDL  R9, AX
+	ADDL  192(CX), R9
+	RORXL $0x1b, BX, AX
+	ADDL  R10, R9
+	RORXL $0x02, BX, DX
+	MOVL  SI, R10
+	XORL  DI, R10
+	XORL  BX, R10
+	ADDL  AX, R9
 
 	// Round 25
-	MOVL  DX, R9
-	RORXL $0x02, BX, SI
 	ADDL  196(CX), R8
-	XORL  DI, R9
-	XORL  R9, BX
-	ADDL  BX, R8
-	RORXL $0x1b, AX, R9
-	ADDL  R9, R8
+	RORXL $0x1b, R9, AX
+	ADDL  R10, R8
+	RORXL $0x02, R9, BX
+	MOVL  DX, R10
+	XORL  SI, R10
+	XORL  R9, R10
+	ADDL  AX, R8
 
 	// Round 26
-	MOVL  SI, R9
-	RORXL $0x02, AX, BX
 	ADDL  200(CX), DI
-	XORL  DX, R9
-	XORL  R9, AX
+	RORXL $0x1b, R8, AX
+	ADDL  R10, DI
+	RORXL $0x02, R8, R9
+	MOVL  BX, R10
+	XORL  DX, R10
+	XORL  R8, R10
 	ADDL  AX, DI
-	RORXL $0x1b, R8, R9
-	ADDL  R9, DI
 
 	// Round 27
-	MOVL  BX, R9
-	RORXL $0x02, R8, AX
-	ADDL  204(CX), DX
-	XORL  SI, R9
-	XORL  R9, R8
-	ADDL  R8, DX
-	RORXL $0x1b, DI, R9
-	ADDL  R9, DX
+	ADDL  204(CX), SI
+	RORXL $0x1b, DI, AX
+	ADDL  R10, SI
+	RORXL $0x02, DI, R8
+	MOVL  R9, R10
+	XORL  BX, R10
+	XORL  DI, R10
+	ADDL  AX, SI
 
 	// Round 28
-	MOVL  AX, R9
-	RORXL $0x02, DI, R8
-	ADDL  224(CX), SI
-	XORL  BX, R9
-	XORL  R9, DI
-	ADDL  DI, SI
-	RORXL $0x1b, DX, R9
-	ADDL  R9, SI
+	ADDL  224(CX), DX
+	RORXL $0x1b, SI, AX
+	ADDL  R10, DX
+	RORXL $0x02, SI, DI
+	MOVL  R8, R10
+	XORL  R9, R10
+	XORL  SI, R10
+	ADDL  AX, DX
 
 	// Round 29
-	MOVL  R8, R9
-	RORXL $0x02, DX, DI
 	ADDL  228(CX), BX
-	XORL  AX, R9
-	XORL  R9, DX
-	ADDL  DX, BX
-	RORXL $0x1b, SI, R9
-	ADDL  R9, BX
+	RORXL $0x1b, DX, AX
+	ADDL  R10, BX
+	RORXL $0x02, DX, SI
+	MOVL  DI, R10
+	XORL  R8, R10
+	XORL  DX, R10
+	ADDL  AX, BX
 
 	// Round 30
-	MOVL  DI, R9
-	RORXL $0x02, SI, DX
-	ADDL  232(CX), AX
-	XORL  R8, R9
-	XORL  R9, SI
-	ADDL  SI, AX
-	RORXL $0x1b, BX, R9
-	ADDL  R9, AX
+	ADDL  232(CX), R9
+	RORXL $0x1b, BX, AX
+	ADDL  R10, R9
+	RORXL $0x02, BX, DX
+	MOVL  SI, R10
+	XORL  DI, R10
+	XORL  BX, R10
+	ADDL  AX, R9
 
 	// Round 31
-	MOVL  DX, R9
-	RORXL $0x02, BX, SI
 	ADDL  236(CX), R8
-	XORL  DI, R9
-	XORL  R9, BX
-	ADDL  BX, R8
-	RORXL $0x1b, AX, R9
-	ADDL  R9, R8
+	RORXL $0x1b, R9, AX
+	ADDL  R10, R8
+	RORXL $0x02, R9, BX
+	MOVL  DX, R10
+	XORL  SI, R10
+	XORL  R9, R10
+	ADDL  AX, R8
 
 	// Round 32
-	MOVL  SI, R9
-	RORXL $0x02, AX, BX
 	ADDL  256(CX), DI
-	XORL  DX, R9
-	XORL  R9, AX
+	RORXL $0x1b, R8, AX
+	ADDL  R10, DI
+	RORXL $0x02, R8, R9
+	MOVL  BX, R10
+	XORL  DX, R10
+	XORL  R8, R10
 	ADDL  AX, DI
-	RORXL $0x1b, R8, R9
-	ADDL  R9, DI
 
 	// Round 33
-	MOVL  BX, R9
-	RORXL $0x02, R8, AX
-	ADDL  260(CX), DX
-	XORL  SI, R9
-	XORL  R9, R8
-	ADDL  R8, DX
-	RORXL $0x1b, DI, R9
-	ADDL  R9, DX
+	ADDL  260(CX), SI
+	RORXL $0x1b, DI, AX
+	ADDL  R10, SI
+	RORXL $0x02, DI, R8
+	MOVL  R9, R10
+	XORL  BX, R10
+	XORL  DI, R10
+	ADDL  AX, SI
 
 	// Round 34
-	MOVL  AX, R9
-	RORXL $0x02, DI, R8
-	ADDL  264(CX), SI
-	XORL  BX, R9
-	XORL  R9, DI
-	ADDL  DI, SI
-	RORXL $0x1b, DX, R9
-	ADDL  R9, SI
+	ADDL  264(CX), DX
+	RORXL $0x1b, SI, AX
+	ADDL  R10, DX
+	RORXL $0x02, SI, DI
+	MOVL  R8, R10
+	XORL  R9, R10
+	XORL  SI, R10
+	ADDL  AX, DX
 
 	// Round 35
-	MOVL  R8, R9
-	RORXL $0x02, DX, DI
 	ADDL  268(CX), BX
-	XORL  AX, R9
-	XORL  R9, DX
-	ADDL  DX, BX
-	RORXL $0x1b, SI, R9
-	ADDL  R9, BX
+	RORXL $0x1b, DX, AX
+	ADDL  R10, BX
+	RORXL $0x02, DX, SI
+	MOVL  DI, R10
+	XORL  R8, R10
+	XORL  DX, R10
+	ADDL  AX, BX
 
 	// Round 36
-	MOVL  DI, R9
-	RORXL $0x02, SI, DX
-	ADDL  288(CX), AX
-	XORL  R8, R9
-	XORL  R9, SI
-	ADDL  SI, AX
-	RORXL $0x1b, BX, R9
-	ADDL  R9, AX
+	ADDL  288(CX), R9
+	RORXL $0x1b, BX, AX
+	ADDL  R10, R9
+	RORXL $0x02, BX, DX
+	MOVL  SI, R10
+	XORL  DI, R10
+	XORL  BX, R10
+	ADDL  AX, R9
 
 	// Round 37
-	MOVL  DX, R9
-	RORXL $0x02, BX, SI
 	ADDL  292(CX), R8
-	XORL  DI, R9
-	XORL  R9, BX
-	ADDL  BX, R8
-	RORXL $0x1b, AX, R9
-	ADDL  R9, R8
+	RORXL $0x1b, R9, AX
+	ADDL  R10, R8
+	RORXL $0x02, R9, BX
+	MOVL  DX, R10
+	XORL  SI, R10
+	XORL  R9, R10
+	ADDL  AX, R8
 
 	// Round 38
-	MOVL  SI, R9
-	RORXL $0x02, AX, BX
 	ADDL  296(CX), DI
-	XORL  DX, R9
-	XORL  R9, AX
+	RORXL $0x1b, R8, AX
+	ADDL  R10, DI
+	RORXL $0x02, R8, R9
+	MOVL  BX, R10
+	XORL  DX, R10
+	XORL  R8, R10
 	ADDL  AX, DI
-	RORXL $0x1b, R8, R9
-	ADDL  R9, DI
 
 	// Round 39
-	MOVL  BX, R9
-	RORXL $0x02, R8, AX
-	ADDL  300(CX), DX
-	XORL  SI, R9
-	XORL  R9, R8
-	ADDL  R8, DX
-	RORXL $0x1b, DI, R9
-	ADDL  R9, DX
+	ADDL  300(CX), SI
+	MOVL  R9, AX
+	ADDL  R10, SI
+	RORXL $0x1b, DI, R8
+	ADDL  R8, SI
+	XORL  BX, AX
+	RORXL $0x02, DI, R8
+	ANDL  AX, DI
+	ANDNL R9, AX, AX
+	XORL  AX, DI
 
 	// Round 40
-	MOVL  AX, R9
-	RORXL $0x02, DI, R8
-	ADDL  320(CX), SI
-	ANDL  BX, R9
-	ADDL  R9, SI
-	MOVL  AX, R9
-	XORL  BX, R9
-	ANDL  R9, DI
-	ADDL  DI, SI
-	RORXL $0x1b, DX, R9
-	ADDL  R9, SI
+	ADDL  320(CX), DX
+	MOVL  R8, AX
+	ADDL  DI, DX
+	RORXL $0x1b, SI, DI
+	ADDL  DI, DX
+	XORL  R9, AX
+	RORXL $0x02, SI, DI
+	ANDL  AX, SI
+	ANDNL R8, AX, AX
+	XORL  AX, SI
 
 	// Round 41
-	MOVL  R8, R9
-	RORXL $0x02, DX, DI
 	ADDL  324(CX), BX
-	ANDL  AX, R9
-	ADDL  R9, BX
-	MOVL  R8, R9
-	XORL  AX, R9
-	ANDL  R9, DX
-	ADDL  DX, BX
-	RORXL $0x1b, SI, R9
-	ADDL  R9, BX
+	MOVL  DI, AX
+	ADDL  SI, BX
+	RORXL $0x1b, DX, SI
+	ADDL  SI, BX
+	XORL  R8, AX
+	RORXL $0x02, DX, SI
+	ANDL  AX, DX
+	ANDNL DI, AX, AX
+	XORL  AX, DX
 
 	// Round 42
-	MOVL  DI, R9
-	RORXL $0x02, SI, DX
-	ADDL  328(CX), AX
-	ANDL  R8, R9
-	ADDL  R9, AX
-	MOVL  DI, R9
-	XORL  R8, R9
-	ANDL  R9, SI
-	ADDL  SI, AX
-	RORXL $0x1b, BX, R9
-	ADDL  R9, AX
+	ADDL  328(CX), R9
+	MOVL  SI, AX
+	ADDL  DX, R9
+	RORXL $0x1b, BX, DX
+	ADDL  DX, R9
+	XORL  DI, AX
+	RORXL $0x02, BX, DX
+	ANDL  AX, BX
+	ANDNL SI, AX, AX
+	XORL  AX, BX
 
 	// Round 43
-	MOVL  DX, R9
-	RORXL $0x02, BX, SI
 	ADDL  332(CX), R8
-	ANDL  DI, R9
-	ADDL  R9, R8
-	MOVL  DX, R9
-	XORL  DI, R9
-	ANDL  R9, BX
+	MOVL  DX, AX
 	ADDL  BX, R8
-	RORXL $0x1b, AX, R9
-	ADDL  R9, R8
+	RORXL $0x1b, R9, BX
+	ADDL  BX, R8
+	XORL  SI, AX
+	RORXL $0x02, R9, BX
+	ANDL  AX, R9
+	ANDNL DX, AX, AX
+	XORL  AX, R9
 
 	// Round 44
-	MOVL  SI, R9
-	RORXL $0x02, AX, BX
 	ADDL  352(CX), DI
-	ANDL  DX, R9
+	MOVL  BX, AX
 	ADDL  R9, DI
-	MOVL  SI, R9
-	XORL  DX, R9
-	ANDL  R9, AX
-	ADDL  AX, DI
 	RORXL $0x1b, R8, R9
 	ADDL  R9, DI
+	XORL  DX, AX
+	RORXL $0x02, R8, R9
+	ANDL  AX, R8
+	ANDNL BX, AX, AX
+	XORL  AX, R8
 
 	// Round 45
-	MOVL  BX, R9
-	RORXL $0x02, R8, AX
-	ADDL  356(CX), DX
-	ANDL  SI, R9
-	ADDL  R9, DX
-	MOVL  BX, R9
-	XORL  SI, R9
-	ANDL  R9, R8
-	ADDL  R8, DX
-	RORXL $0x1b, DI, R9
-	ADDL  R9, DX
+	ADDL  356(CX), SI
+	MOVL  R9, AX
+	ADDL  R8, SI
+	RORXL $0x1b, DI, R8
+	ADDL  R8, SI
+	XORL  BX, AX
+	RORXL $0x02, DI, R8
+	ANDL  AX, DI
+	ANDNL R9, AX, AX
+	XORL  AX, DI
 
 	// Round 46
-	MOVL  AX, R9
-	RORXL $0x02, DI, R8
-	ADDL  360(CX), SI
-	ANDL  BX, R9
-	ADDL  R9, SI
-	MOVL  AX, R9
-	XORL  BX, R9
-	ANDL  R9, DI
-	ADDL  DI, SI
-	RORXL $0x1b, DX, R9
-	ADDL  R9, SI
+	ADDL  360(CX), DX
+	MOVL  R8, AX
+	ADDL  DI, DX
+	RORXL $0x1b, SI, DI
+	ADDL  DI, DX
+	XORL  R9, AX
+	RORXL $0x02, SI, DI
+	ANDL  AX, SI
+	ANDNL R8, AX, AX
+	XORL  AX, SI
 
 	// Round 47
-	MOVL  R8, R9
-	RORXL $0x02, DX, DI
 	ADDL  364(CX), BX
-	ANDL  AX, R9
-	ADDL  R9, BX
-	MOVL  R8, R9
-	XORL  AX, R9
-	ANDL  R9, DX
-	ADDL  DX, BX
-	RORXL $0x1b, SI, R9
-	ADDL  R9, BX
+	MOVL  DI, AX
+	ADDL  SI, BX
+	RORXL $0x1b, DX, SI
+	ADDL  SI, BX
+	XORL  R8, AX
+	RORXL $0x02, DX, SI
+	ANDL  AX, DX
+	ANDNL DI, AX, AX
+	XORL  AX, DX
 
 	// Round 48
-	MOVL  DI, R9
-	RORXL $0x02, SI, DX
-	ADDL  384(CX), AX
-	ANDL  R8, R9
-	ADDL  R9, AX
-	MOVL  DI, R9
-	XORL  R8, R9
-	ANDL  R9, SI
-	ADDL  SI, AX
-	RORXL $0x1b, BX, R9
-	ADDL  R9, AX
+	ADDL  384(CX), R9
+	MOVL  SI, AX
+	ADDL  DX, R9
+	RORXL $0x1b, BX, DX
+	ADDL  DX, R9
+	XORL  DI, AX
+	RORXL $0x02, BX, DX
+	ANDL  AX, BX
+	ANDNL SI, AX, AX
+	XORL  AX, BX
 
 	// Round 49
-	MOVL  DX, R9
-	RORXL $0x02, BX, SI
 	ADDL  388(CX), R8
-	ANDL  DI, R9
-	ADDL  R9, R8
-	MOVL  DX, R9
-	XORL  DI, R9
-	ANDL  R9, BX
+	MOVL  DX, AX
 	ADDL  BX, R8
-	RORXL $0x1b, AX, R9
-	ADDL  R9, R8
+	RORXL $0x1b, R9, BX
+	ADDL  BX, R8
+	XORL  SI, AX
+	RORXL $0x02, R9, BX
+	ANDL  AX, R9
+	ANDNL DX, AX, AX
+	XORL  AX, R9
 
 	// Round 50
-	MOVL  SI, R9
-	RORXL $0x02, AX, BX
 	ADDL  392(CX), DI
-	ANDL  DX, R9
+	MOVL  BX, AX
 	ADDL  R9, DI
-	MOVL  SI, R9
-	XORL  DX, R9
-	ANDL  R9, AX
-	ADDL  AX, DI
 	RORXL $0x1b, R8, R9
 	ADDL  R9, DI
+	XORL  DX, AX
+	RORXL $0x02, R8, R9
+	ANDL  AX, R8
+	ANDNL BX, AX, AX
+	XORL  AX, R8
 
 	// Round 51
-	MOVL  BX, R9
-	RORXL $0x02, R8, AX
-	ADDL  396(CX), DX
-	ANDL  SI, R9
-	ADDL  R9, DX
-	MOVL  BX, R9
-	XORL  SI, R9
-	ANDL  R9, R8
-	ADDL  R8, DX
-	RORXL $0x1b, DI, R9
-	ADDL  R9, DX
+	ADDL  396(CX), SI
+	MOVL  R9, AX
+	ADDL  R8, SI
+	RORXL $0x1b, DI, R8
+	ADDL  R8, SI
+	XORL  BX, AX
+	RORXL $0x02, DI, R8
+	ANDL  AX, DI
+	ANDNL R9, AX, AX
+	XORL  AX, DI
 
 	// Round 52
-	MOVL  AX, R9
-	RORXL $0x02, DI, R8
-	ADDL  416(CX), SI
-	ANDL  BX, R9
-	ADDL  R9, SI
-	MOVL  AX, R9
-	XORL  BX, R9
-	ANDL  R9, DI
-	ADDL  DI, SI
-	RORXL $0x1b, DX, R9
-	ADDL  R9, SI
+	ADDL  416(CX), DX
+	MOVL  R8, AX
+	ADDL  DI, DX
+	RORXL $0x1b, SI, DI
+	ADDL  DI, DX
+	XORL  R9, AX
+	RORXL $0x02, SI, DI
+	ANDL  AX, SI
+	ANDNL R8, AX, AX
+	XORL  AX, SI
 
 	// Round 53
-	MOVL  R8, R9
-	RORXL $0x02, DX, DI
 	ADDL  420(CX), BX
-	ANDL  AX, R9
-	ADDL  R9, BX
-	MOVL  R8, R9
-	XORL  AX, R9
-	ANDL  R9, DX
-	ADDL  DX, BX
-	RORXL $0x1b, SI, R9
-	ADDL  R9, BX
+	MOVL  DI, AX
+	ADDL  SI, BX
+	RORXL $0x1b, DX, SI
+	ADDL  SI, BX
+	XORL  R8, AX
+	RORXL $0x02, DX, SI
+	ANDL  AX, DX
+	ANDNL DI, AX, AX
+	XORL  AX, DX
 
 	// Round 54
-	MOVL  DI, R9
-	RORXL $0x02, SI, DX
-	ADDL  424(CX), AX
-	ANDL  R8, R9
-	ADDL  R9, AX
-	MOVL  DI, R9
-	XORL  R8, R9
-	ANDL  R9, SI
-	ADDL  SI, AX
-	RORXL $0x1b, BX, R9
-	ADDL  R9, AX
+	ADDL  424(CX), R9
+	MOVL  SI, AX
+	ADDL  DX, R9
+	RORXL $0x1b, BX, DX
+	ADDL  DX, R9
+	XORL  DI, AX
+	RORXL $0x02, BX, DX
+	ANDL  AX, BX
+	ANDNL SI, AX, AX
+	XORL  AX, BX
 
 	// Round 55
-	MOVL  DX, R9
-	RORXL $0x02, BX, SI
 	ADDL  428(CX), R8
-	ANDL  DI, R9
-	ADDL  R9, R8
-	MOVL  DX, R9
-	XORL  DI, R9
-	ANDL  R9, BX
+	MOVL  DX, AX
 	ADDL  BX, R8
-	RORXL $0x1b, AX, R9
-	ADDL  R9, R8
+	RORXL $0x1b, R9, BX
+	ADDL  BX, R8
+	XORL  SI, AX
+	RORXL $0x02, R9, BX
+	ANDL  AX, R9
+	ANDNL DX, AX, AX
+	XORL  AX, R9
 
 	// Round 56
-	MOVL  SI, R9
-	RORXL $0x02, AX, BX
 	ADDL  448(CX), DI
-	ANDL  DX, R9
+	MOVL  BX, AX
 	ADDL  R9, DI
-	MOVL  SI, R9
-	XORL  DX, R9
-	ANDL  R9, AX
-	ADDL  AX, DI
 	RORXL $0x1b, R8, R9
 	ADDL  R9, DI
+	XORL  DX, AX
+	RORXL $0x02, R8, R9
+	ANDL  AX, R8
+	ANDNL BX, AX, AX
+	XORL  AX, R8
 
 	// Round 57
-	MOVL  BX, R9
-	RORXL $0x02, R8, AX
-	ADDL  452(CX), DX
-	ANDL  SI, R9
-	ADDL  R9, DX
-	MOVL  BX, R9
-	XORL  SI, R9
-	ANDL  R9, R8
-	ADDL  R8, DX
-	RORXL $0x1b, DI, R9
-	ADDL  R9, DX
+	ADDL  452(CX), SI
+	MOVL  R9, AX
+	ADDL  R8, SI
+	RORXL $0x1b, DI, R8
+	ADDL  R8, SI
+	XORL  BX, AX
+	RORXL $0x02, DI, R8
+	ANDL  AX, DI
+	ANDNL R9, AX, AX
+	XORL  AX, DI
 
 	// Round 58
-	MOVL  AX, R9
-	RORXL $0x02, DI, R8
-	ADDL  456(CX), SI
-	ANDL  BX, R9
-	ADDL  R9, SI
-	MOVL  AX, R9
-	XORL  BX, R9
-	ANDL  R9, DI
-	ADDL  DI, SI
-	RORXL $0x1b, DX, R9
-	ADDL  R9, SI
+	ADDL  456(CX), DX
+	MOVL  R8, AX
+	ADDL  DI, DX
+	RORXL $0x1b, SI, DI
+	ADDL  DI, DX
+	XORL  R9, AX
+	RORXL $0x02, SI, DI
+	ANDL  AX, SI
+	ANDNL R8, AX, AX
+	XORL  AX, SI
 
 	// Round 59
-	MOVL  R8, R9
-	RORXL $0x02, DX, DI
 	ADDL  460(CX), BX
-	ANDL  AX, R9
-	ADDL  R9, BX
-	MOVL  R8, R9
-	XORL  AX, R9
-	ANDL  R9, DX
-	ADDL  DX, BX
-	RORXL $0x1b, SI, R9
-	ADDL  R9, BX
+	RORXL $0x1b, DX, AX
+	ADDL  SI, BX
+	RORXL $0x02, DX, SI
+	MOVL  DI, R10
+	XORL  R8, R10
+	XORL  DX, R10
+	ADDL  AX, BX
 
 	// Round 60
-	MOVL  DI, R9
-	RORXL $0x02, SI, DX
-	ADDL  480(CX), AX
-	XORL  R8, R9
-	XORL  R9, SI
-	ADDL  SI, AX
-	RORXL $0x1b, BX, R9
-	ADDL  R9, AX
+	ADDL  480(CX), R9
+	RORXL $0x1b, BX, AX
+	ADDL  R10, R9
+	RORXL $0x02, BX, DX
+	MOVL  SI, R10
+	XORL  DI, R10
+	XORL  BX, R10
+	ADDL  AX, R9
 
 	// Round 61
-	MOVL  DX, R9
-	RORXL $0x02, BX, SI
 	ADDL  484(CX), R8
-	XORL  DI, R9
-	XORL  R9, BX
-	ADDL  BX, R8
-	RORXL $0x1b, AX, R9
-	ADDL  R9, R8
+	RORXL $0x1b, R9, AX
+	ADDL  R10, R8
+	RORXL $0x02, R9, BX
+	MOVL  DX, R10
+	XORL  SI, R10
+	XORL  R9, R10
+	ADDL  AX, R8
 
 	// Round 62
-	MOVL  SI, R9
-	RORXL $0x02, AX, BX
 	ADDL  488(CX), DI
-	XORL  DX, R9
-	XORL  R9, AX
+	RORXL $0x1b, R8, AX
+	ADDL  R10, DI
+	RORXL $0x02, R8, R9
+	MOVL  BX, R10
+	XORL  DX, R10
+	XORL  R8, R10
 	ADDL  AX, DI
-	RORXL $0x1b, R8, R9
-	ADDL  R9, DI
 
 	// Round 63
-	MOVL  BX, R9
-	RORXL $0x02, R8, AX
-	ADDL  492(CX), DX
-	XORL  SI, R9
-	XORL  R9, R8
-	ADDL  R8, DX
-	RORXL $0x1b, DI, R9
-	ADDL  R9, DX
+	ADDL  492(CX), SI
+	RORXL $0x1b, DI, AX
+	ADDL  R10, SI
+	RORXL $0x02, DI, R8
+	MOVL  R9, R10
+	XORL  BX, R10
+	XORL  DI, R10
+	ADDL  AX, SI
 
 	// Round 64
-	MOVL  AX, R9
-	RORXL $0x02, DI, R8
-	ADDL  512(CX), SI
-	XORL  BX, R9
-	XORL  R9, DI
-	ADDL  DI, SI
-	RORXL $0x1b, DX, R9
-	ADDL  R9, SI
+	ADDL  512(CX), DX
+	RORXL $0x1b, SI, AX
+	ADDL  R10, DX
+	RORXL $0x02, SI, DI
+	MOVL  R8, R10
+	XORL  R9, R10
+	XORL  SI, R10
+	ADDL  AX, DX
 
 	// Round 65
-	MOVL  R8, R9
-	RORXL $0x02, DX, DI
 	ADDL  516(CX), BX
-	XORL  AX, R9
-	XORL  R9, DX
-	ADDL  DX, BX
-	RORXL $0x1b, SI, R9
-	ADDL  R9, BX
+	RORXL $0x1b, DX, AX
+	ADDL  R10, BX
+	RORXL $0x02, DX, SI
+	MOVL  DI, R10
+	XORL  R8, R10
+	XORL  DX, R10
+	ADDL  AX, BX
 
 	// Round 66
-	MOVL  DI, R9
-	RORXL $0x02, SI, DX
-	ADDL  520(CX), AX
-	XORL  R8, R9
-	XORL  R9, SI
-	ADDL  SI, AX
-	RORXL $0x1b, BX, R9
-	ADDL  R9, AX
+	ADDL  520(CX), R9
+	RORXL $0x1b, BX, AX
+	ADDL  R10, R9
+	RORXL $0x02, BX, DX
+	MOVL  SI, R10
+	XORL  DI, R10
+	XORL  BX, R10
+	ADDL  AX, R9
 
 	// Round 67
-	MOVL  DX, R9
-	RORXL $0x02, BX, SI
 	ADDL  524(CX), R8
-	XORL  DI, R9
-	XORL  R9, BX
-	ADDL  BX, R8
-	RORXL $0x1b, AX, R9
-	ADDL  R9, R8
+	RORXL $0x1b, R9, AX
+	ADDL  R10, R8
+	RORXL $0x02, R9, BX
+	MOVL  DX, R10
+	XORL  SI, R10
+	XORL  R9, R10
+	ADDL  AX, R8
 
 	// Round 68
-	MOVL  SI, R9
-	RORXL $0x02, AX, BX
 	ADDL  544(CX), DI
-	XORL  DX, R9
-	XORL  R9, AX
+	RORXL $0x1b, R8, AX
+	ADDL  R10, DI
+	RORXL $0x02, R8, R9
+	MOVL  BX, R10
+	XORL  DX, R10
+	XORL  R8, R10
 	ADDL  AX, DI
-	RORXL $0x1b, R8, R9
-	ADDL  R9, DI
 
 	// Round 69
-	MOVL  BX, R9
-	RORXL $0x02, R8, AX
-	ADDL  548(CX), DX
-	XORL  SI, R9
-	XORL  R9, R8
-	ADDL  R8, DX
-	RORXL $0x1b, DI, R9
-	ADDL  R9, DX
+	ADDL  548(CX), SI
+	RORXL $0x1b, DI, AX
+	ADDL  R10, SI
+	RORXL $0x02, DI, R8
+	MOVL  R9, R10
+	XORL  BX, R10
+	XORL  DI, R10
+	ADDL  AX, SI
 
 	// Round 70
-	MOVL  AX, R9
-	RORXL $0x02, DI, R8
-	ADDL  552(CX), SI
-	XORL  BX, R9
-	XORL  R9, DI
-	ADDL  DI, SI
-	RORXL $0x1b, DX, R9
-	ADDL  R9, SI
+	ADDL  552(CX), DX
+	RORXL $0x1b, SI, AX
+	ADDL  R10, DX
+	RORXL $0x02, SI, DI
+	MOVL  R8, R10
+	XORL  R9, R10
+	XORL  SI, R10
+	ADDL  AX, DX
 
 	// Round 71
-	MOVL  R8, R9
-	RORXL $0x02, DX, DI
 	ADDL  556(CX), BX
-	XORL  AX, R9
-	XORL  R9, DX
-	ADDL  DX, BX
-	RORXL $0x1b, SI, R9
-	ADDL  R9, BX
+	RORXL $0x1b, DX, AX
+	ADDL  R10, BX
+	RORXL $0x02, DX, SI
+	MOVL  DI, R10
+	XORL  R8, R10
+	XORL  DX, R10
+	ADDL  AX, BX
 
 	// Round 72
-	MOVL  DI, R9
-	RORXL $0x02, SI, DX
-	ADDL  576(CX), AX
-	XORL  R8, R9
-	XORL  R9, SI
-	ADDL  SI, AX
-	RORXL $0x1b, BX, R9
-	ADDL  R9, AX
+	ADDL  576(CX), R9
+	RORXL $0x1b, BX, AX
+	ADDL  R10, R9
+	RORXL $0x02, BX, DX
+	MOVL  SI, R10
+	XORL  DI, R10
+	XORL  BX, R10
+	ADDL  AX, R9
 
 	// Round 73
-	MOVL  DX, R9
-	RORXL $0x02, BX, SI
 	ADDL  580(CX), R8
-	XORL  DI, R9
-	XORL  R9, BX
-	ADDL  BX, R8
-	RORXL $0x1b, AX, R9
-	ADDL  R9, R8
+	RORXL $0x1b, R9, AX
+	ADDL  R10, R8
+	RORXL $0x02, R9, BX
+	MOVL  DX, R10
+	XORL  SI, R10
+	XORL  R9, R10
+	ADDL  AX, R8
 
 	// Round 74
-	MOVL  SI, R9
-	RORXL $0x02, AX, BX
 	ADDL  584(CX), DI
-	XORL  DX, R9
-	XORL  R9, AX
+	RORXL $0x1b, R8, AX
+	ADDL  R10, DI
+	RORXL $0x02, R8, R9
+	MOVL  BX, R10
+	XORL  DX, R10
+	XORL  R8, R10
 	ADDL  AX, DI
-	RORXL $0x1b, R8, R9
-	ADDL  R9, DI
 
 	// Round 75
-	MOVL  BX, R9
-	RORXL $0x02, R8, AX
-	ADDL  588(CX), DX
-	XORL  SI, R9
-	XORL  R9, R8
-	ADDL  R8, DX
-	RORXL $0x1b, DI, R9
-	ADDL  R9, DX
+	ADDL  588(CX), SI
+	RORXL $0x1b, DI, AX
+	ADDL  R10, SI
+	RORXL $0x02, DI, R8
+	MOVL  R9, R10
+	XORL  BX, R10
+	XORL  DI, R10
+	ADDL  AX, SI
 
 	// Round 76
-	MOVL  AX, R9
-	RORXL $0x02, DI, R8
-	ADDL  608(CX), SI
-	XORL  BX, R9
-	XORL  R9, DI
-	ADDL  DI, SI
-	RORXL $0x1b, DX, R9
-	ADDL  R9, SI
+	ADDL  608(CX), DX
+	RORXL $0x1b, SI, AX
+	ADDL  R10, DX
+	RORXL $0x02, SI, DI
+	MOVL  R8, R10
+	XORL  R9, R10
+	XORL  SI, R10
+	ADDL  AX, DX
 
 	// Round 77
-	MOVL  R8, R9
-	RORXL $0x02, DX, DI
 	ADDL  612(CX), BX
-	XORL  AX, R9
-	XORL  R9, DX
-	ADDL  DX, BX
-	RORXL $0x1b, SI, R9
-	ADDL  R9, BX
+	RORXL $0x1b, DX, AX
+	ADDL  R10, BX
+	RORXL $0x02, DX, SI
+	MOVL  DI, R10
+	XORL  R8, R10
+	XORL  DX, R10
+	ADDL  AX, BX
 
 	// Round 78
-	MOVL  DI, R9
-	RORXL $0x02, SI, DX
-	ADDL  616(CX), AX
-	XORL  R8, R9
-	XORL  R9, SI
-	ADDL  SI, AX
-	RORXL $0x1b, BX, R9
-	ADDL  R9, AX
+	ADDL  616(CX), R9
+	RORXL $0x1b, BX, AX
+	ADDL  R10, R9
+	RORXL $0x02, BX, DX
+	MOVL  SI, R10
+	XORL  DI, R10
+	XORL  BX, R10
+	ADDL  AX, R9
 
 	// Round 79
-	MOVL  DX, R9
-	RORXL $0x02, BX, SI
 	ADDL  620(CX), R8
-	XORL  DI, R9
-	XORL  R9, BX
-	ADDL  BX, R8
-	RORXL $0x1b, AX, R9
-	ADDL  R9, R8
+	ADDL  R10, R8
+	RORXL $0x1b, R9, AX
+	ADDL  AX, R8
 	ADDL  (SP), R8
-	ADDL  8(SP), AX
-	ADDL  16(SP), SI
-	ADDL  24(SP), DX
+	ADDL  8(SP), R9
+	ADDL  16(SP), DX
+	ADDL  24(SP), SI
 	ADDL  32(SP), DI
-	MOVL  R8, CX
-	MOVL  SI, R8
-	MOVL  DI, R9
-	MOVL  CX, BX
-	MOVL  AX, SI
-	MOVL  R8, DI
+	MOVL  R8, AX
+	MOVL  R9, CX
 	MOVL  DX, R8
-	MOVL  R9, AX
+	MOVL  SI, R9
+	MOVL  DI, DX
+	MOVL  AX, BX
+	MOVL  CX, SI
+	MOVL  R8, DI
+	MOVL  R9, R8
+	MOVL  DX, AX
 	DECQ  720(SP)
 	JNZ   pair3
 
@@ -10043,1047 +9975,1030 @@ loop2:
 	VMOVDQA        Y4, 64(AX)
 	VPADDD         rowK<>+96(SB), Y3, Y4
 	VMOVDQA        Y4, 96(AX)
+	MOVL           SI, R8
+	XORL           DI, R8
+	ANDL           BX, R8
+	XORL           DI, R8
+	RORXL          $0x02, BX, BX
 
 	// Round 0
-	ANDNL    DI, BX, R9
-	RORXL    $0x02, BX, R8
-	VPSRLDQ  $0x04, Y3, Y4
 	ADDL     (AX), CX
-	ANDL     SI, BX
-	VPALIGNR $0x08, Y2, Y0, Y5
-	ADDL     R9, CX
-	ADDL     BX, CX
 	RORXL    $0x1b, DX, R9
-	VPXOR    Y5, Y2, Y5
+	VPSRLDQ  $0x04, Y3, Y4
+	ANDNL    SI, DX, R10
+	ADDL     R8, CX
+	VPALIGNR $0x08, Y2, Y0, Y5
+	RORXL    $0x02, DX, R8
+	ANDL     BX, DX
 	ADDL     R9, CX
+	VPXOR    Y5, Y2, Y5
+	XORL     R10, DX
 
 	// Round 1
 	VPXOR   Y1, Y5, Y5
-	ANDNL   SI, DX, R9
-	RORXL   $0x02, DX, BX
-	VPXOR   Y4, Y5, Y4
 	ADDL    4(AX), DI
-	ANDL    R8, DX
-	ADDL    R9, DI
-	VPSLLDQ $0x0c, Y4, Y5
-	ADDL    DX, DI
 	RORXL   $0x1b, CX, R9
-	VPSRLD  $0x1f, Y4, Y6
+	VPXOR   Y4, Y5, Y4
+	ANDNL   BX, CX, R10
+	ADDL    DX, DI
+	RORXL   $0x02, CX, DX
+	VPSLLDQ $0x0c, Y4, Y5
+	ANDL    R8, CX
 	ADDL    R9, DI
+	VPSRLD  $0x1f, Y4, Y6
+	XORL    R10, CX
 
 	// Round 2
-	ANDNL  R8, CX, R9
-	VPADDD Y4, Y4, Y4
-	RORXL  $0x02, CX, DX
 	ADDL   8(AX), SI
-	VPXOR  Y4, Y6, Y4
-	ANDL   BX, CX
-	ADDL   R9, SI
-	VPSRLD $0x1e, Y5, Y6
-	ADDL   CX, SI
+	VPADDD Y4, Y4, Y4
 	RORXL  $0x1b, DI, R9
+	ANDNL  R8, DI, R10
+	VPXOR  Y4, Y6, Y4
+	ADDL   CX, SI
+	RORXL  $0x02, DI, CX
+	VPSRLD $0x1e, Y5, Y6
+	ANDL   DX, DI
 	ADDL   R9, SI
+	XORL   R10, DI
 	VPSLLD $0x02, Y5, Y5
 
 	// Round 3
-	ANDNL   BX, DI, R9
+	ADDL    12(AX), BX
 	VPXOR   Y5, Y6, Y5
-	RORXL   $0x02, DI, CX
-	ADDL    12(AX), R8
-	ANDL    DX, DI
-	VPXOR   Y5, Y4, Y4
-	ADDL    R9, R8
-	ADDL    DI, R8
-	VPADDD  rowK<>+128(SB), Y4, Y5
 	RORXL   $0x1b, SI, R9
-	ADDL    R9, R8
+	ANDNL   DX, SI, R10
+	ADDL    DI, BX
+	VPXOR   Y5, Y4, Y4
+	RORXL   $0x02, SI, DI
+	ANDL    CX, SI
+	VPADDD  rowK<>+128(SB), Y4, Y5
+	ADDL    R9, BX
+	XORL    R10, SI
 	VMOVDQA Y5, 128(AX)
 
 	// Round 4
-	ANDNL    DX, SI, R9
-	RORXL    $0x02, SI, DI
+	ADDL     32(AX), R8
+	RORXL    $0x1b, BX, R9
 	VPSRLDQ  $0x04, Y4, Y5
-	ADDL     32(AX), BX
-	ANDL     CX, SI
+	ANDNL    CX, BX, R10
+	ADDL     SI, R8
 	VPALIGNR $0x08, Y0, Y1, Y6
-	ADDL     R9, BX
-	ADDL     SI, BX
-	RORXL    $0x1b, R8, R9
+	RORXL    $0x02, BX, SI
+	ANDL     DI, BX
+	ADDL     R9, R8
 	VPXOR    Y6, Y0, Y6
-	ADDL     R9, BX
+	XORL     R10, BX
 
 	// Round 5
 	VPXOR   Y3, Y6, Y6
-	ANDNL   CX, R8, R9
-	RORXL   $0x02, R8, SI
-	VPXOR   Y5, Y6, Y5
 	ADDL    36(AX), DX
-	ANDL    DI, R8
-	ADDL    R9, DX
+	RORXL   $0x1b, R8, R9
+	VPXOR   Y5, Y6, Y5
+	ANDNL   DI, R8, R10
+	ADDL    BX, DX
+	RORXL   $0x02, R8, BX
 	VPSLLDQ $0x0c, Y5, Y6
-	ADDL    R8, DX
-	RORXL   $0x1b, BX, R9
-	VPSRLD  $0x1f, Y5, Y7
+	ANDL    SI, R8
 	ADDL    R9, DX
+	VPSRLD  $0x1f, Y5, Y7
+	XORL    R10, R8
 
 	// Round 6
-	ANDNL  DI, BX, R9
-	VPADDD Y5, Y5, Y5
-	RORXL  $0x02, BX, R8
 	ADDL   40(AX), CX
-	VPXOR  Y5, Y7, Y5
-	ANDL   SI, BX
-	ADDL   R9, CX
-	VPSRLD $0x1e, Y6, Y7
-	ADDL   BX, CX
+	VPADDD Y5, Y5, Y5
 	RORXL  $0x1b, DX, R9
+	ANDNL  SI, DX, R10
+	VPXOR  Y5, Y7, Y5
+	ADDL   R8, CX
+	RORXL  $0x02, DX, R8
+	VPSRLD $0x1e, Y6, Y7
+	ANDL   BX, DX
 	ADDL   R9, CX
+	XORL   R10, DX
 	VPSLLD $0x02, Y6, Y6
 
 	// Round 7
-	ANDNL   SI, DX, R9
-	VPXOR   Y6, Y7, Y6
-	RORXL   $0x02, DX, BX
 	ADDL    44(AX), DI
-	ANDL    R8, DX
-	VPXOR   Y6, Y5, Y5
-	ADDL    R9, DI
-	ADDL    DX, DI
-	VPADDD  rowK<>+160(SB), Y5, Y6
+	VPXOR   Y6, Y7, Y6
 	RORXL   $0x1b, CX, R9
+	ANDNL   BX, CX, R10
+	ADDL    DX, DI
+	VPXOR   Y6, Y5, Y5
+	RORXL   $0x02, CX, DX
+	ANDL    R8, CX
+	VPADDD  rowK<>+160(SB), Y5, Y6
 	ADDL    R9, DI
+	XORL    R10, CX
 	VMOVDQA Y6, 160(AX)
 
 	// Round 8
-	ANDNL    R8, CX, R9
-	RORXL    $0x02, CX, DX
-	VPSRLDQ  $0x04, Y5, Y6
 	ADDL     64(AX), SI
-	ANDL     BX, CX
-	VPALIGNR $0x08, Y1, Y3, Y7
-	ADDL     R9, SI
-	ADDL     CX, SI
 	RORXL    $0x1b, DI, R9
-	VPXOR    Y7, Y1, Y7
+	VPSRLDQ  $0x04, Y5, Y6
+	ANDNL    R8, DI, R10
+	ADDL     CX, SI
+	VPALIGNR $0x08, Y1, Y3, Y7
+	RORXL    $0x02, DI, CX
+	ANDL     DX, DI
 	ADDL     R9, SI
+	VPXOR    Y7, Y1, Y7
+	XORL     R10, DI
 
 	// Round 9
 	VPXOR   Y4, Y7, Y7
-	ANDNL   BX, DI, R9
-	RORXL   $0x02, DI, CX
-	VPXOR   Y6, Y7, Y6
-	ADDL    68(AX), R8
-	ANDL    DX, DI
-	ADDL    R9, R8
-	VPSLLDQ $0x0c, Y6, Y7
-	ADDL    DI, R8
+	ADDL    68(AX), BX
 	RORXL   $0x1b, SI, R9
+	VPXOR   Y6, Y7, Y6
+	ANDNL   DX, SI, R10
+	ADDL    DI, BX
+	RORXL   $0x02, SI, DI
+	VPSLLDQ $0x0c, Y6, Y7
+	ANDL    CX, SI
+	ADDL    R9, BX
 	VPSRLD  $0x1f, Y6, Y8
-	ADDL    R9, R8
+	XORL    R10, SI
 
 	// Round 10
-	ANDNL  DX, SI, R9
+	ADDL   72(AX), R8
 	VPADDD Y6, Y6, Y6
-	RORXL  $0x02, SI, DI
-	ADDL   72(AX), BX
+	RORXL  $0x1b, BX, R9
+	ANDNL  CX, BX, R10
 	VPXOR  Y6, Y8, Y6
-	ANDL   CX, SI
-	ADDL   R9, BX
+	ADDL   SI, R8
+	RORXL  $0x02, BX, SI
 	VPSRLD $0x1e, Y7, Y8
-	ADDL   SI, BX
-	RORXL  $0x1b, R8, R9
-	ADDL   R9, BX
+	ANDL   DI, BX
+	ADDL   R9, R8
+	XORL   R10, BX
 	VPSLLD $0x02, Y7, Y7
 
 	// Round 11
-	ANDNL   CX, R8, R9
-	VPXOR   Y7, Y8, Y7
-	RORXL   $0x02, R8, SI
 	ADDL    76(AX), DX
-	ANDL    DI, R8
+	VPXOR   Y7, Y8, Y7
+	RORXL   $0x1b, R8, R9
+	ANDNL   DI, R8, R10
+	ADDL    BX, DX
 	VPXOR   Y7, Y6, Y6
-	ADDL    R9, DX
-	ADDL    R8, DX
+	RORXL   $0x02, R8, BX
+	ANDL    SI, R8
 	VPADDD  rowK<>+192(SB), Y6, Y7
-	RORXL   $0x1b, BX, R9
 	ADDL    R9, DX
+	XORL    R10, R8
 	VMOVDQA Y7, 192(AX)
 
 	// Round 12
-	ANDNL    DI, BX, R9
-	RORXL    $0x02, BX, R8
-	VPSRLDQ  $0x04, Y6, Y7
 	ADDL     96(AX), CX
-	ANDL     SI, BX
-	VPALIGNR $0x08, Y3, Y4, Y8
-	ADDL     R9, CX
-	ADDL     BX, CX
 	RORXL    $0x1b, DX, R9
-	VPXOR    Y8, Y3, Y8
+	VPSRLDQ  $0x04, Y6, Y7
+	ANDNL    SI, DX, R10
+	ADDL     R8, CX
+	VPALIGNR $0x08, Y3, Y4, Y8
+	RORXL    $0x02, DX, R8
+	ANDL     BX, DX
 	ADDL     R9, CX
+	VPXOR    Y8, Y3, Y8
+	XORL     R10, DX
 
 	// Round 13
 	VPXOR   Y5, Y8, Y8
-	ANDNL   SI, DX, R9
-	RORXL   $0x02, DX, BX
-	VPXOR   Y7, Y8, Y7
 	ADDL    100(AX), DI
-	ANDL    R8, DX
-	ADDL    R9, DI
-	VPSLLDQ $0x0c, Y7, Y8
-	ADDL    DX, DI
 	RORXL   $0x1b, CX, R9
-	VPSRLD  $0x1f, Y7, Y9
+	VPXOR   Y7, Y8, Y7
+	ANDNL   BX, CX, R10
+	ADDL    DX, DI
+	RORXL   $0x02, CX, DX
+	VPSLLDQ $0x0c, Y7, Y8
+	ANDL    R8, CX
 	ADDL    R9, DI
+	VPSRLD  $0x1f, Y7, Y9
+	XORL    R10, CX
 
 	// Round 14
-	ANDNL  R8, CX, R9
-	VPADDD Y7, Y7, Y7
-	RORXL  $0x02, CX, DX
 	ADDL   104(AX), SI
-	VPXOR  Y7, Y9, Y7
-	ANDL   BX, CX
-	ADDL   R9, SI
-	VPSRLD $0x1e, Y8, Y9
-	ADDL   CX, SI
+	VPADDD Y7, Y7, Y7
 	RORXL  $0x1b, DI, R9
+	ANDNL  R8, DI, R10
+	VPXOR  Y7, Y9, Y7
+	ADDL   CX, SI
+	RORXL  $0x02, DI, CX
+	VPSRLD $0x1e, Y8, Y9
+	ANDL   DX, DI
 	ADDL   R9, SI
+	XORL   R10, DI
 	VPSLLD $0x02, Y8, Y8
 
 	// Round 15
-	ANDNL   BX, DI, R9
+	ADDL    108(AX), BX
 	VPXOR   Y8, Y9, Y8
-	RORXL   $0x02, DI, CX
-	ADDL    108(AX), R8
-	ANDL    DX, DI
-	VPXOR   Y8, Y7, Y7
-	ADDL    R9, R8
-	ADDL    DI, R8
-	VPADDD  rowK<>+224(SB), Y7, Y8
 	RORXL   $0x1b, SI, R9
-	ADDL    R9, R8
+	ANDNL   DX, SI, R10
+	ADDL    DI, BX
+	VPXOR   Y8, Y7, Y7
+	RORXL   $0x02, SI, DI
+	ANDL    CX, SI
+	VPADDD  rowK<>+224(SB), Y7, Y8
+	ADDL    R9, BX
+	XORL    R10, SI
 	VMOVDQA Y8, 224(AX)
 
 	// Round 16
-	ANDNL    DX, SI, R9
-	RORXL    $0x02, SI, DI
-	ADDL     128(AX), BX
+	ADDL     128(AX), R8
+	RORXL    $0x1b, BX, R9
+	ANDNL    CX, BX, R10
 	VPALIGNR $0x08, Y6, Y7, Y8
-	ANDL     CX, SI
-	ADDL     R9, BX
-	ADDL     SI, BX
-	RORXL    $0x1b, R8, R9
+	ADDL     SI, R8
+	RORXL    $0x02, BX, SI
+	ANDL     DI, BX
+	ADDL     R9, R8
 	VPXOR    Y0, Y2, Y2
-	ADDL     R9, BX
+	XORL     R10, BX
 
 	// Round 17
-	ANDNL CX, R8, R9
-	RORXL $0x02, R8, SI
-	VPXOR Y4, Y2, Y2
 	ADDL  132(AX), DX
-	ANDL  DI, R8
-	ADDL  R9, DX
-	ADDL  R8, DX
+	RORXL $0x1b, R8, R9
+	VPXOR Y4, Y2, Y2
+	ANDNL DI, R8, R10
+	ADDL  BX, DX
+	RORXL $0x02, R8, BX
+	ANDL  SI, R8
 	VPXOR Y8, Y2, Y2
-	RORXL $0x1b, BX, R9
 	ADDL  R9, DX
+	XORL  R10, R8
 
 	// Round 18
-	ANDNL  DI, BX, R9
-	VPSRLD $0x1e, Y2, Y8
-	RORXL  $0x02, BX, R8
 	ADDL   136(AX), CX
-	ANDL   SI, BX
-	ADDL   R9, CX
-	VPSLLD $0x02, Y2, Y2
-	ADDL   BX, CX
+	VPSRLD $0x1e, Y2, Y8
 	RORXL  $0x1b, DX, R9
+	ANDNL  SI, DX, R10
+	ADDL   R8, CX
+	RORXL  $0x02, DX, R8
+	VPSLLD $0x02, Y2, Y2
+	ANDL   BX, DX
 	ADDL   R9, CX
+	XORL   R10, DX
 
 	// Round 19
 	VPXOR   Y2, Y8, Y2
-	ANDNL   SI, DX, R9
-	RORXL   $0x02, DX, BX
 	ADDL    140(AX), DI
-	ANDL    R8, DX
-	VPADDD  rowK<>+256(SB), Y2, Y8
-	ADDL    R9, DI
-	ADDL    DX, DI
 	RORXL   $0x1b, CX, R9
+	ADDL    DX, DI
+	RORXL   $0x02, CX, DX
+	VPADDD  rowK<>+256(SB), Y2, Y8
+	MOVL    R8, R10
+	XORL    BX, R10
+	XORL    CX, R10
 	ADDL    R9, DI
 	VMOVDQA Y8, 256(AX)
 
 	// Round 20
-	MOVL     BX, R9
-	RORXL    $0x02, CX, DX
 	ADDL     160(AX), SI
+	RORXL    $0x1b, DI, CX
+	ADDL     R10, SI
 	VPALIGNR $0x08, Y7, Y2, Y8
-	XORL     R8, R9
-	XORL     R9, CX
-	ADDL     CX, SI
-	RORXL    $0x1b, DI, R9
+	RORXL    $0x02, DI, R9
+	MOVL     DX, R10
+	XORL     R8, R10
+	XORL     DI, R10
 	VPXOR    Y1, Y0, Y0
-	ADDL     R9, SI
+	ADDL     CX, SI
 
 	// Round 21
-	MOVL  DX, R9
-	RORXL $0x02, DI, CX
+	ADDL  164(AX), BX
+	RORXL $0x1b, SI, CX
 	VPXOR Y5, Y0, Y0
-	ADDL  164(AX), R8
-	XORL  BX, R9
-	XORL  R9, DI
-	ADDL  DI, R8
+	ADDL  R10, BX
+	RORXL $0x02, SI, DI
+	MOVL  R9, R10
+	XORL  DX, R10
 	VPXOR Y8, Y0, Y0
-	RORXL $0x1b, SI, R9
-	ADDL  R9, R8
+	XORL  SI, R10
+	ADDL  CX, BX
 
 	// Round 22
-	MOVL   CX, R9
+	ADDL   168(AX), R8
 	VPSRLD $0x1e, Y0, Y8
-	RORXL  $0x02, SI, DI
-	ADDL   168(AX), BX
-	XORL   DX, R9
-	XORL   R9, SI
+	RORXL  $0x1b, BX, CX
+	ADDL   R10, R8
+	RORXL  $0x02, BX, SI
+	MOVL   DI, R10
 	VPSLLD $0x02, Y0, Y0
-	ADDL   SI, BX
-	RORXL  $0x1b, R8, R9
-	ADDL   R9, BX
+	XORL   R9, R10
+	XORL   BX, R10
+	ADDL   CX, R8
 
 	// Round 23
 	VPXOR   Y0, Y8, Y0
-	MOVL    DI, R9
-	RORXL   $0x02, R8, SI
 	ADDL    172(AX), DX
-	XORL    CX, R9
+	RORXL   $0x1b, R8, CX
+	ADDL    R10, DX
+	RORXL   $0x02, R8, BX
 	VPADDD  rowK<>+288(SB), Y0, Y8
-	XORL    R9, R8
-	ADDL    R8, DX
-	RORXL   $0x1b, BX, R9
-	ADDL    R9, DX
+	MOVL    SI, R10
+	XORL    DI, R10
+	XORL    R8, R10
+	ADDL    CX, DX
 	VMOVDQA Y8, 288(AX)
 
 	// Round 24
-	MOVL     SI, R9
-	RORXL    $0x02, BX, R8
-	ADDL     192(AX), CX
+	ADDL     192(AX), R9
+	RORXL    $0x1b, DX, CX
+	ADDL     R10, R9
 	VPALIGNR $0x08, Y2, Y0, Y8
-	XORL     DI, R9
-	XORL     R9, BX
-	ADDL     BX, CX
-	RORXL    $0x1b, DX, R9
+	RORXL    $0x02, DX, R8
+	MOVL     BX, R10
+	XORL     SI, R10
+	XORL     DX, R10
 	VPXOR    Y3, Y1, Y1
-	ADDL     R9, CX
+	ADDL     CX, R9
 
 	// Round 25
-	MOVL  R8, R9
-	RORXL $0x02, DX, BX
-	VPXOR Y6, Y1, Y1
 	ADDL  196(AX), DI
-	XORL  SI, R9
-	XORL  R9, DX
-	ADDL  DX, DI
+	RORXL $0x1b, R9, CX
+	VPXOR Y6, Y1, Y1
+	ADDL  R10, DI
+	RORXL $0x02, R9, DX
+	MOVL  R8, R10
+	XORL  BX, R10
 	VPXOR Y8, Y1, Y1
-	RORXL $0x1b, CX, R9
-	ADDL  R9, DI
+	XORL  R9, R10
+	ADDL  CX, DI
 
 	// Round 26
-	MOVL   BX, R9
-	VPSRLD $0x1e, Y1, Y8
-	RORXL  $0x02, CX, DX
 	ADDL   200(AX), SI
-	XORL   R8, R9
-	XORL   R9, CX
+	VPSRLD $0x1e, Y1, Y8
+	RORXL  $0x1b, DI, CX
+	ADDL   R10, SI
+	RORXL  $0x02, DI, R9
+	MOVL   DX, R10
 	VPSLLD $0x02, Y1, Y1
+	XORL   R8, R10
+	XORL   DI, R10
 	ADDL   CX, SI
-	RORXL  $0x1b, DI, R9
-	ADDL   R9, SI
 
 	// Round 27
 	VPXOR   Y1, Y8, Y1
-	MOVL    DX, R9
-	RORXL   $0x02, DI, CX
-	ADDL    204(AX), R8
-	XORL    BX, R9
+	ADDL    204(AX), BX
+	RORXL   $0x1b, SI, CX
+	ADDL    R10, BX
+	RORXL   $0x02, SI, DI
 	VPADDD  rowK<>+320(SB), Y1, Y8
-	XORL    R9, DI
-	ADDL    DI, R8
-	RORXL   $0x1b, SI, R9
-	ADDL    R9, R8
+	MOVL    R9, R10
+	XORL    DX, R10
+	XORL    SI, R10
+	ADDL    CX, BX
 	VMOVDQA Y8, 320(AX)
 
 	// Round 28
-	MOVL     CX, R9
-	RORXL    $0x02, SI, DI
-	ADDL     224(AX), BX
+	ADDL     224(AX), R8
+	RORXL    $0x1b, BX, CX
+	ADDL     R10, R8
 	VPALIGNR $0x08, Y0, Y1, Y8
-	XORL     DX, R9
-	XORL     R9, SI
-	ADDL     SI, BX
-	RORXL    $0x1b, R8, R9
+	RORXL    $0x02, BX, SI
+	MOVL     DI, R10
+	XORL     R9, R10
+	XORL     BX, R10
 	VPXOR    Y4, Y3, Y3
-	ADDL     R9, BX
+	ADDL     CX, R8
 
 	// Round 29
-	MOVL  DI, R9
-	RORXL $0x02, R8, SI
-	VPXOR Y7, Y3, Y3
 	ADDL  228(AX), DX
-	XORL  CX, R9
-	XORL  R9, R8
-	ADDL  R8, DX
+	RORXL $0x1b, R8, CX
+	VPXOR Y7, Y3, Y3
+	ADDL  R10, DX
+	RORXL $0x02, R8, BX
+	MOVL  SI, R10
+	XORL  DI, R10
 	VPXOR Y8, Y3, Y3
-	RORXL $0x1b, BX, R9
-	ADDL  R9, DX
+	XORL  R8, R10
+	ADDL  CX, DX
 
 	// Round 30
-	MOVL   SI, R9
+	ADDL   232(AX), R9
 	VPSRLD $0x1e, Y3, Y8
-	RORXL  $0x02, BX, R8
-	ADDL   232(AX), CX
-	XORL   DI, R9
-	XORL   R9, BX
+	RORXL  $0x1b, DX, CX
+	ADDL   R10, R9
+	RORXL  $0x02, DX, R8
+	MOVL   BX, R10
 	VPSLLD $0x02, Y3, Y3
-	ADDL   BX, CX
-	RORXL  $0x1b, DX, R9
-	ADDL   R9, CX
+	XORL   SI, R10
+	XORL   DX, R10
+	ADDL   CX, R9
 
 	// Round 31
 	VPXOR   Y3, Y8, Y3
-	MOVL    R8, R9
-	RORXL   $0x02, DX, BX
 	ADDL    236(AX), DI
-	XORL    SI, R9
+	RORXL   $0x1b, R9, CX
+	ADDL    R10, DI
+	RORXL   $0x02, R9, DX
 	VPADDD  rowK<>+352(SB), Y3, Y8
-	XORL    R9, DX
-	ADDL    DX, DI
-	RORXL   $0x1b, CX, R9
-	ADDL    R9, DI
+	MOVL    R8, R10
+	XORL    BX, R10
+	XORL    R9, R10
+	ADDL    CX, DI
 	VMOVDQA Y8, 352(AX)
 
 	// Round 32
-	MOVL     BX, R9
-	RORXL    $0x02, CX, DX
 	ADDL     256(AX), SI
+	RORXL    $0x1b, DI, CX
+	ADDL     R10, SI
 	VPALIGNR $0x08, Y1, Y3, Y8
-	XORL     R8, R9
-	XORL     R9, CX
-	ADDL     CX, SI
-	RORXL    $0x1b, DI, R9
+	RORXL    $0x02, DI, R9
+	MOVL     DX, R10
+	XORL     R8, R10
+	XORL     DI, R10
 	VPXOR    Y5, Y4, Y4
-	ADDL     R9, SI
+	ADDL     CX, SI
 
 	// Round 33
-	MOVL  DX, R9
-	RORXL $0x02, DI, CX
+	ADDL  260(AX), BX
+	RORXL $0x1b, SI, CX
 	VPXOR Y2, Y4, Y4
-	ADDL  260(AX), R8
-	XORL  BX, R9
-	XORL  R9, DI
-	ADDL  DI, R8
+	ADDL  R10, BX
+	RORXL $0x02, SI, DI
+	MOVL  R9, R10
+	XORL  DX, R10
 	VPXOR Y8, Y4, Y4
-	RORXL $0x1b, SI, R9
-	ADDL  R9, R8
+	XORL  SI, R10
+	ADDL  CX, BX
 
 	// Round 34
-	MOVL   CX, R9
+	ADDL   264(AX), R8
 	VPSRLD $0x1e, Y4, Y8
-	RORXL  $0x02, SI, DI
-	ADDL   264(AX), BX
-	XORL   DX, R9
-	XORL   R9, SI
+	RORXL  $0x1b, BX, CX
+	ADDL   R10, R8
+	RORXL  $0x02, BX, SI
+	MOVL   DI, R10
 	VPSLLD $0x02, Y4, Y4
-	ADDL   SI, BX
-	RORXL  $0x1b, R8, R9
-	ADDL   R9, BX
+	XORL   R9, R10
+	XORL   BX, R10
+	ADDL   CX, R8
 
 	// Round 35
 	VPXOR   Y4, Y8, Y4
-	MOVL    DI, R9
-	RORXL   $0x02, R8, SI
 	ADDL    268(AX), DX
-	XORL    CX, R9
+	RORXL   $0x1b, R8, CX
+	ADDL    R10, DX
+	RORXL   $0x02, R8, BX
 	VPADDD  rowK<>+384(SB), Y4, Y8
-	XORL    R9, R8
-	ADDL    R8, DX
-	RORXL   $0x1b, BX, R9
-	ADDL    R9, DX
+	MOVL    SI, R10
+	XORL    DI, R10
+	XORL    R8, R10
+	ADDL    CX, DX
 	VMOVDQA Y8, 384(AX)
 
 	// Round 36
-	MOVL     SI, R9
-	RORXL    $0x02, BX, R8
-	ADDL     288(AX), CX
+	ADDL     288(AX), R9
+	RORXL    $0x1b, DX, CX
+	ADDL     R10, R9
+	RORXL    $0x02, DX, R8
 	VPALIGNR $0x08, Y3, Y4, Y8
-	XORL     DI, R9
-	XORL     R9, BX
-	ADDL     BX, CX
-	RORXL    $0x1b, DX, R9
+	MOVL     BX, R10
+	XORL     SI, R10
+	XORL     DX, R10
+	ADDL     CX, R9
 	VPXOR    Y6, Y5, Y5
-	ADDL     R9, CX
 
 	// Round 37
-	MOVL  R8, R9
-	RORXL $0x02, DX, BX
-	VPXOR Y0, Y5, Y5
 	ADDL  292(AX), DI
-	XORL  SI, R9
-	XORL  R9, DX
-	ADDL  DX, DI
+	RORXL $0x1b, R9, CX
+	ADDL  R10, DI
+	VPXOR Y0, Y5, Y5
+	RORXL $0x02, R9, DX
+	MOVL  R8, R10
+	XORL  BX, R10
+	XORL  R9, R10
 	VPXOR Y8, Y5, Y5
-	RORXL $0x1b, CX, R9
-	ADDL  R9, DI
+	ADDL  CX, DI
 
 	// Round 38
-	MOVL   BX, R9
-	VPSRLD $0x1e, Y5, Y8
-	RORXL  $0x02, CX, DX
 	ADDL   296(AX), SI
-	XORL   R8, R9
-	XORL   R9, CX
+	RORXL  $0x1b, DI, CX
+	ADDL   R10, SI
+	VPSRLD $0x1e, Y5, Y8
+	RORXL  $0x02, DI, R9
+	MOVL   DX, R10
+	XORL   R8, R10
+	XORL   DI, R10
 	VPSLLD $0x02, Y5, Y5
 	ADDL   CX, SI
-	RORXL  $0x1b, DI, R9
-	ADDL   R9, SI
 
 	// Round 39
+	ADDL    300(AX), BX
+	MOVL    R9, CX
 	VPXOR   Y5, Y8, Y5
-	MOVL    DX, R9
-	RORXL   $0x02, DI, CX
-	ADDL    300(AX), R8
-	XORL    BX, R9
+	ADDL    R10, BX
+	RORXL   $0x1b, SI, DI
+	ADDL    DI, BX
+	XORL    DX, CX
 	VPADDD  rowK<>+416(SB), Y5, Y8
-	XORL    R9, DI
-	ADDL    DI, R8
-	RORXL   $0x1b, SI, R9
-	ADDL    R9, R8
+	RORXL   $0x02, SI, DI
+	ANDL    CX, SI
+	ANDNL   R9, CX, CX
+	XORL    CX, SI
 	VMOVDQA Y8, 416(AX)
 
 	// Round 40
-	MOVL     CX, R9
-	RORXL    $0x02, SI, DI
-	ADDL     320(AX), BX
-	ANDL     DX, R9
-	ADDL     R9, BX
+	ADDL     320(AX), R8
+	MOVL     DI, CX
+	ADDL     SI, R8
+	RORXL    $0x1b, BX, SI
 	VPALIGNR $0x08, Y4, Y5, Y8
-	MOVL     CX, R9
-	XORL     DX, R9
-	ANDL     R9, SI
-	ADDL     SI, BX
-	RORXL    $0x1b, R8, R9
+	ADDL     SI, R8
+	XORL     R9, CX
+	RORXL    $0x02, BX, SI
+	ANDL     CX, BX
+	ANDNL    DI, CX, CX
 	VPXOR    Y7, Y6, Y6
-	ADDL     R9, BX
+	XORL     CX, BX
 
 	// Round 41
-	MOVL  DI, R9
-	RORXL $0x02, R8, SI
 	ADDL  324(AX), DX
+	MOVL  SI, CX
+	ADDL  BX, DX
 	VPXOR Y1, Y6, Y6
-	ANDL  CX, R9
-	ADDL  R9, DX
-	MOVL  DI, R9
-	XORL  CX, R9
-	ANDL  R9, R8
-	ADDL  R8, DX
+	RORXL $0x1b, R8, BX
+	ADDL  BX, DX
+	XORL  DI, CX
+	RORXL $0x02, R8, BX
+	ANDL  CX, R8
 	VPXOR Y8, Y6, Y6
-	RORXL $0x1b, BX, R9
-	ADDL  R9, DX
+	ANDNL SI, CX, CX
+	XORL  CX, R8
 
 	// Round 42
-	MOVL   SI, R9
-	RORXL  $0x02, BX, R8
+	ADDL   328(AX), R9
+	MOVL   BX, CX
 	VPSRLD $0x1e, Y6, Y8
-	ADDL   328(AX), CX
-	ANDL   DI, R9
-	ADDL   R9, CX
-	MOVL   SI, R9
-	XORL   DI, R9
+	ADDL   R8, R9
+	RORXL  $0x1b, DX, R8
+	ADDL   R8, R9
+	XORL   SI, CX
+	RORXL  $0x02, DX, R8
 	VPSLLD $0x02, Y6, Y6
-	ANDL   R9, BX
-	ADDL   BX, CX
-	RORXL  $0x1b, DX, R9
-	ADDL   R9, CX
+	ANDL   CX, DX
+	ANDNL  BX, CX, CX
+	XORL   CX, DX
 
 	// Round 43
-	MOVL    R8, R9
-	VPXOR   Y6, Y8, Y6
-	RORXL   $0x02, DX, BX
 	ADDL    332(AX), DI
-	ANDL    SI, R9
-	ADDL    R9, DI
-	MOVL    R8, R9
-	VPADDD  rowK<>+448(SB), Y6, Y8
-	XORL    SI, R9
-	ANDL    R9, DX
+	VPXOR   Y6, Y8, Y6
+	MOVL    R8, CX
 	ADDL    DX, DI
-	RORXL   $0x1b, CX, R9
-	ADDL    R9, DI
+	RORXL   $0x1b, R9, DX
+	ADDL    DX, DI
+	XORL    BX, CX
+	VPADDD  rowK<>+448(SB), Y6, Y8
+	RORXL   $0x02, R9, DX
+	ANDL    CX, R9
+	ANDNL   R8, CX, CX
+	XORL    CX, R9
 	VMOVDQA Y8, 448(AX)
 
 	// Round 44
-	MOVL     BX, R9
-	RORXL    $0x02, CX, DX
 	ADDL     352(AX), SI
-	ANDL     R8, R9
+	MOVL     DX, CX
 	ADDL     R9, SI
-	VPALIGNR $0x08, Y5, Y6, Y8
-	MOVL     BX, R9
-	XORL     R8, R9
-	ANDL     R9, CX
-	ADDL     CX, SI
 	RORXL    $0x1b, DI, R9
-	VPXOR    Y2, Y7, Y7
+	VPALIGNR $0x08, Y5, Y6, Y8
 	ADDL     R9, SI
+	XORL     R8, CX
+	RORXL    $0x02, DI, R9
+	ANDL     CX, DI
+	ANDNL    DX, CX, CX
+	VPXOR    Y2, Y7, Y7
+	XORL     CX, DI
 
 	// Round 45
-	MOVL  DX, R9
-	RORXL $0x02, DI, CX
-	ADDL  356(AX), R8
+	ADDL  356(AX), BX
+	MOVL  R9, CX
+	ADDL  DI, BX
 	VPXOR Y3, Y7, Y7
-	ANDL  BX, R9
-	ADDL  R9, R8
-	MOVL  DX, R9
-	XORL  BX, R9
-	ANDL  R9, DI
-	ADDL  DI, R8
+	RORXL $0x1b, SI, DI
+	ADDL  DI, BX
+	XORL  DX, CX
+	RORXL $0x02, SI, DI
+	ANDL  CX, SI
 	VPXOR Y8, Y7, Y7
-	RORXL $0x1b, SI, R9
-	ADDL  R9, R8
+	ANDNL R9, CX, CX
+	XORL  CX, SI
 
 	// Round 46
-	MOVL   CX, R9
-	RORXL  $0x02, SI, DI
+	ADDL   360(AX), R8
+	MOVL   DI, CX
 	VPSRLD $0x1e, Y7, Y8
-	ADDL   360(AX), BX
-	ANDL   DX, R9
-	ADDL   R9, BX
-	MOVL   CX, R9
-	XORL   DX, R9
+	ADDL   SI, R8
+	RORXL  $0x1b, BX, SI
+	ADDL   SI, R8
+	XORL   R9, CX
+	RORXL  $0x02, BX, SI
 	VPSLLD $0x02, Y7, Y7
-	ANDL   R9, SI
-	ADDL   SI, BX
-	RORXL  $0x1b, R8, R9
-	ADDL   R9, BX
+	ANDL   CX, BX
+	ANDNL  DI, CX, CX
+	XORL   CX, BX
 
 	// Round 47
-	MOVL    DI, R9
-	VPXOR   Y7, Y8, Y7
-	RORXL   $0x02, R8, SI
 	ADDL    364(AX), DX
-	ANDL    CX, R9
-	ADDL    R9, DX
-	MOVL    DI, R9
+	VPXOR   Y7, Y8, Y7
+	MOVL    SI, CX
+	ADDL    BX, DX
+	RORXL   $0x1b, R8, BX
+	ADDL    BX, DX
+	XORL    DI, CX
 	VPADDD  rowK<>+480(SB), Y7, Y8
-	XORL    CX, R9
-	ANDL    R9, R8
-	ADDL    R8, DX
-	RORXL   $0x1b, BX, R9
-	ADDL    R9, DX
+	RORXL   $0x02, R8, BX
+	ANDL    CX, R8
+	ANDNL   SI, CX, CX
+	XORL    CX, R8
 	VMOVDQA Y8, 480(AX)
 
 	// Round 48
-	MOVL     SI, R9
-	RORXL    $0x02, BX, R8
-	ADDL     384(AX), CX
-	ANDL     DI, R9
-	ADDL     R9, CX
+	ADDL     384(AX), R9
+	MOVL     BX, CX
+	ADDL     R8, R9
+	RORXL    $0x1b, DX, R8
 	VPALIGNR $0x08, Y6, Y7, Y8
-	MOVL     SI, R9
-	XORL     DI, R9
-	ANDL     R9, BX
-	ADDL     BX, CX
-	RORXL    $0x1b, DX, R9
+	ADDL     R8, R9
+	XORL     SI, CX
+	RORXL    $0x02, DX, R8
+	ANDL     CX, DX
+	ANDNL    BX, CX, CX
 	VPXOR    Y0, Y2, Y2
-	ADDL     R9, CX
+	XORL     CX, DX
 
 	// Round 49
-	MOVL  R8, R9
-	RORXL $0x02, DX, BX
 	ADDL  388(AX), DI
-	VPXOR Y4, Y2, Y2
-	ANDL  SI, R9
-	ADDL  R9, DI
-	MOVL  R8, R9
-	XORL  SI, R9
-	ANDL  R9, DX
+	MOVL  R8, CX
 	ADDL  DX, DI
+	VPXOR Y4, Y2, Y2
+	RORXL $0x1b, R9, DX
+	ADDL  DX, DI
+	XORL  BX, CX
+	RORXL $0x02, R9, DX
+	ANDL  CX, R9
 	VPXOR Y8, Y2, Y2
-	RORXL $0x1b, CX, R9
-	ADDL  R9, DI
+	ANDNL R8, CX, CX
+	XORL  CX, R9
 
 	// Round 50
-	MOVL   BX, R9
-	RORXL  $0x02, CX, DX
-	VPSRLD $0x1e, Y2, Y8
 	ADDL   392(AX), SI
-	ANDL   R8, R9
+	MOVL   DX, CX
+	VPSRLD $0x1e, Y2, Y8
 	ADDL   R9, SI
-	MOVL   BX, R9
-	XORL   R8, R9
-	VPSLLD $0x02, Y2, Y2
-	ANDL   R9, CX
-	ADDL   CX, SI
 	RORXL  $0x1b, DI, R9
 	ADDL   R9, SI
+	XORL   R8, CX
+	RORXL  $0x02, DI, R9
+	VPSLLD $0x02, Y2, Y2
+	ANDL   CX, DI
+	ANDNL  DX, CX, CX
+	XORL   CX, DI
 
 	// Round 51
-	MOVL    DX, R9
+	ADDL    396(AX), BX
 	VPXOR   Y2, Y8, Y2
-	RORXL   $0x02, DI, CX
-	ADDL    396(AX), R8
-	ANDL    BX, R9
-	ADDL    R9, R8
-	MOVL    DX, R9
+	MOVL    R9, CX
+	ADDL    DI, BX
+	RORXL   $0x1b, SI, DI
+	ADDL    DI, BX
+	XORL    DX, CX
 	VPADDD  rowK<>+512(SB), Y2, Y8
-	XORL    BX, R9
-	ANDL    R9, DI
-	ADDL    DI, R8
-	RORXL   $0x1b, SI, R9
-	ADDL    R9, R8
+	RORXL   $0x02, SI, DI
+	ANDL    CX, SI
+	ANDNL   R9, CX, CX
+	XORL    CX, SI
 	VMOVDQA Y8, 512(AX)
 
 	// Round 52
-	MOVL     CX, R9
-	RORXL    $0x02, SI, DI
-	ADDL     416(AX), BX
-	ANDL     DX, R9
-	ADDL     R9, BX
+	ADDL     416(AX), R8
+	MOVL     DI, CX
+	ADDL     SI, R8
+	RORXL    $0x1b, BX, SI
 	VPALIGNR $0x08, Y7, Y2, Y8
-	MOVL     CX, R9
-	XORL     DX, R9
-	ANDL     R9, SI
-	ADDL     SI, BX
-	RORXL    $0x1b, R8, R9
+	ADDL     SI, R8
+	XORL     R9, CX
+	RORXL    $0x02, BX, SI
+	ANDL     CX, BX
+	ANDNL    DI, CX, CX
 	VPXOR    Y1, Y0, Y0
-	ADDL     R9, BX
+	XORL     CX, BX
 
 	// Round 53
-	MOVL  DI, R9
-	RORXL $0x02, R8, SI
 	ADDL  420(AX), DX
+	MOVL  SI, CX
+	ADDL  BX, DX
 	VPXOR Y5, Y0, Y0
-	ANDL  CX, R9
-	ADDL  R9, DX
-	MOVL  DI, R9
-	XORL  CX, R9
-	ANDL  R9, R8
-	ADDL  R8, DX
+	RORXL $0x1b, R8, BX
+	ADDL  BX, DX
+	XORL  DI, CX
+	RORXL $0x02, R8, BX
+	ANDL  CX, R8
 	VPXOR Y8, Y0, Y0
-	RORXL $0x1b, BX, R9
-	ADDL  R9, DX
+	ANDNL SI, CX, CX
+	XORL  CX, R8
 
 	// Round 54
-	MOVL   SI, R9
-	RORXL  $0x02, BX, R8
+	ADDL   424(AX), R9
+	MOVL   BX, CX
 	VPSRLD $0x1e, Y0, Y5
-	ADDL   424(AX), CX
-	ANDL   DI, R9
-	ADDL   R9, CX
-	MOVL   SI, R9
-	XORL   DI, R9
+	ADDL   R8, R9
+	RORXL  $0x1b, DX, R8
+	ADDL   R8, R9
+	XORL   SI, CX
+	RORXL  $0x02, DX, R8
 	VPSLLD $0x02, Y0, Y0
-	ANDL   R9, BX
-	ADDL   BX, CX
-	RORXL  $0x1b, DX, R9
-	ADDL   R9, CX
+	ANDL   CX, DX
+	ANDNL  BX, CX, CX
+	XORL   CX, DX
 
 	// Round 55
-	MOVL    R8, R9
-	VPXOR   Y0, Y5, Y0
-	RORXL   $0x02, DX, BX
 	ADDL    428(AX), DI
-	ANDL    SI, R9
-	ADDL    R9, DI
-	MOVL    R8, R9
-	VPADDD  rowK<>+544(SB), Y0, Y5
-	XORL    SI, R9
-	ANDL    R9, DX
+	VPXOR   Y0, Y5, Y0
+	MOVL    R8, CX
 	ADDL    DX, DI
-	RORXL   $0x1b, CX, R9
-	ADDL    R9, DI
+	RORXL   $0x1b, R9, DX
+	ADDL    DX, DI
+	XORL    BX, CX
+	VPADDD  rowK<>+544(SB), Y0, Y5
+	RORXL   $0x02, R9, DX
+	ANDL    CX, R9
+	ANDNL   R8, CX, CX
+	XORL    CX, R9
 	VMOVDQA Y5, 544(AX)
 
 	// Round 56
-	MOVL     BX, R9
-	RORXL    $0x02, CX, DX
 	ADDL     448(AX), SI
-	ANDL     R8, R9
+	MOVL     DX, CX
 	ADDL     R9, SI
-	VPALIGNR $0x08, Y2, Y0, Y2
-	MOVL     BX, R9
-	XORL     R8, R9
-	ANDL     R9, CX
-	ADDL     CX, SI
 	RORXL    $0x1b, DI, R9
-	VPXOR    Y3, Y1, Y1
+	VPALIGNR $0x08, Y2, Y0, Y2
 	ADDL     R9, SI
+	XORL     R8, CX
+	RORXL    $0x02, DI, R9
+	ANDL     CX, DI
+	ANDNL    DX, CX, CX
+	VPXOR    Y3, Y1, Y1
+	XORL     CX, DI
 
 	// Round 57
-	MOVL  DX, R9
-	RORXL $0x02, DI, CX
-	ADDL  452(AX), R8
+	ADDL  452(AX), BX
+	MOVL  R9, CX
 	VPXOR Y6, Y1, Y1
-	ANDL  BX, R9
-	ADDL  R9, R8
-	MOVL  DX, R9
-	XORL  BX, R9
-	ANDL  R9, DI
-	ADDL  DI, R8
+	ADDL  DI, BX
+	RORXL $0x1b, SI, DI
+	ADDL  DI, BX
+	XORL  DX, CX
+	RORXL $0x02, SI, DI
 	VPXOR Y2, Y1, Y1
-	RORXL $0x1b, SI, R9
-	ADDL  R9, R8
+	ANDL  CX, SI
+	ANDNL R9, CX, CX
+	XORL  CX, SI
 
 	// Round 58
-	MOVL   CX, R9
-	RORXL  $0x02, SI, DI
+	ADDL   456(AX), R8
 	VPSRLD $0x1e, Y1, Y2
-	ADDL   456(AX), BX
-	ANDL   DX, R9
-	ADDL   R9, BX
-	MOVL   CX, R9
-	XORL   DX, R9
+	MOVL   DI, CX
+	ADDL   SI, R8
+	RORXL  $0x1b, BX, SI
+	ADDL   SI, R8
 	VPSLLD $0x02, Y1, Y1
-	ANDL   R9, SI
-	ADDL   SI, BX
-	RORXL  $0x1b, R8, R9
-	ADDL   R9, BX
+	XORL   R9, CX
+	RORXL  $0x02, BX, SI
+	ANDL   CX, BX
+	ANDNL  DI, CX, CX
+	XORL   CX, BX
+	VPXOR  Y1, Y2, Y1
 
 	// Round 59
-	MOVL    DI, R9
-	VPXOR   Y1, Y2, Y1
-	RORXL   $0x02, R8, SI
 	ADDL    460(AX), DX
-	ANDL    CX, R9
-	ADDL    R9, DX
-	MOVL    DI, R9
+	RORXL   $0x1b, R8, CX
+	ADDL    BX, DX
+	RORXL   $0x02, R8, BX
 	VPADDD  rowK<>+576(SB), Y1, Y2
-	XORL    CX, R9
-	ANDL    R9, R8
-	ADDL    R8, DX
-	RORXL   $0x1b, BX, R9
-	ADDL    R9, DX
+	MOVL    SI, R10
+	XORL    DI, R10
+	XORL    R8, R10
+	ADDL    CX, DX
 	VMOVDQA Y2, 576(AX)
 
 	// Round 60
-	MOVL     SI, R9
-	RORXL    $0x02, BX, R8
-	ADDL     480(AX), CX
+	ADDL     480(AX), R9
+	RORXL    $0x1b, DX, CX
+	ADDL     R10, R9
 	VPALIGNR $0x08, Y0, Y1, Y0
-	XORL     DI, R9
-	XORL     R9, BX
-	ADDL     BX, CX
-	RORXL    $0x1b, DX, R9
+	RORXL    $0x02, DX, R8
+	MOVL     BX, R10
+	XORL     SI, R10
+	XORL     DX, R10
 	VPXOR    Y4, Y3, Y1
-	ADDL     R9, CX
+	ADDL     CX, R9
 
 	// Round 61
-	MOVL  R8, R9
-	RORXL $0x02, DX, BX
-	VPXOR Y7, Y1, Y1
 	ADDL  484(AX), DI
-	XORL  SI, R9
-	XORL  R9, DX
-	ADDL  DX, DI
+	RORXL $0x1b, R9, CX
+	VPXOR Y7, Y1, Y1
+	ADDL  R10, DI
+	RORXL $0x02, R9, DX
+	MOVL  R8, R10
+	XORL  BX, R10
 	VPXOR Y0, Y1, Y0
-	RORXL $0x1b, CX, R9
-	ADDL  R9, DI
+	XORL  R9, R10
+	ADDL  CX, DI
 
 	// Round 62
-	MOVL   BX, R9
-	VPSRLD $0x1e, Y0, Y1
-	RORXL  $0x02, CX, DX
 	ADDL   488(AX), SI
-	XORL   R8, R9
-	XORL   R9, CX
+	VPSRLD $0x1e, Y0, Y1
+	RORXL  $0x1b, DI, CX
+	ADDL   R10, SI
+	RORXL  $0x02, DI, R9
+	MOVL   DX, R10
 	VPSLLD $0x02, Y0, Y0
+	XORL   R8, R10
+	XORL   DI, R10
 	ADDL   CX, SI
-	RORXL  $0x1b, DI, R9
-	ADDL   R9, SI
 
 	// Round 63
 	VPXOR   Y0, Y1, Y0
-	MOVL    DX, R9
-	RORXL   $0x02, DI, CX
-	ADDL    492(AX), R8
-	XORL    BX, R9
+	ADDL    492(AX), BX
+	RORXL   $0x1b, SI, CX
+	ADDL    R10, BX
+	RORXL   $0x02, SI, DI
 	VPADDD  rowK<>+608(SB), Y0, Y0
-	XORL    R9, DI
-	ADDL    DI, R8
-	RORXL   $0x1b, SI, R9
-	ADDL    R9, R8
+	MOVL    R9, R10
+	XORL    DX, R10
+	XORL    SI, R10
+	ADDL    CX, BX
 	VMOVDQA Y0, 608(AX)
 
 	// Round 64
-	MOVL  CX, R9
-	RORXL $0x02, SI, DI
-	ADDL  512(AX), BX
-	XORL  DX, R9
-	XORL  R9, SI
-	ADDL  SI, BX
-	RORXL $0x1b, R8, R9
-	ADDL  R9, BX
+	ADDL  512(AX), R8
+	RORXL $0x1b, BX, CX
+	ADDL  R10, R8
+	RORXL $0x02, BX, SI
+	MOVL  DI, R10
+	XORL  R9, R10
+	XORL  BX, R10
+	ADDL  CX, R8
 
 	// Round 65
-	MOVL  DI, R9
-	RORXL $0x02, R8, SI
 	ADDL  516(AX), DX
-	XORL  CX, R9
-	XORL  R9, R8
-	ADDL  R8, DX
-	RORXL $0x1b, BX, R9
-	ADDL  R9, DX
+	RORXL $0x1b, R8, CX
+	ADDL  R10, DX
+	RORXL $0x02, R8, BX
+	MOVL  SI, R10
+	XORL  DI, R10
+	XORL  R8, R10
+	ADDL  CX, DX
 
 	// Round 66
-	MOVL  SI, R9
-	RORXL $0x02, BX, R8
-	ADDL  520(AX), CX
-	XORL  DI, R9
-	XORL  R9, BX
-	ADDL  BX, CX
-	RORXL $0x1b, DX, R9
-	ADDL  R9, CX
+	ADDL  520(AX), R9
+	RORXL $0x1b, DX, CX
+	ADDL  R10, R9
+	RORXL $0x02, DX, R8
+	MOVL  BX, R10
+	XORL  SI, R10
+	XORL  DX, R10
+	ADDL  CX, R9
 
 	// Round 67
-	MOVL  R8, R9
-	RORXL $0x02, DX, BX
 	ADDL  524(AX), DI
-	XORL  SI, R9
-	XORL  R9, DX
-	ADDL  DX, DI
-	RORXL $0x1b, CX, R9
-	ADDL  R9, DI
+	RORXL $0x1b, R9, CX
+	ADDL  R10, DI
+	RORXL $0x02, R9, DX
+	MOVL  R8, R10
+	XORL  BX, R10
+	XORL  R9, R10
+	ADDL  CX, DI
 
 	// Round 68
-	MOVL  BX, R9
-	RORXL $0x02, CX, DX
 	ADDL  544(AX), SI
-	XORL  R8, R9
-	XORL  R9, CX
+	RORXL $0x1b, DI, CX
+	ADDL  R10, SI
+	RORXL $0x02, DI, R9
+	MOVL  DX, R10
+	XORL  R8, R10
+	XORL  DI, R10
 	ADDL  CX, SI
-	RORXL $0x1b, DI, R9
-	ADDL  R9, SI
 
 	// Round 69
-	MOVL  DX, R9
-	RORXL $0x02, DI, CX
-	ADDL  548(AX), R8
-	XORL  BX, R9
-	XORL  R9, DI
-	ADDL  DI, R8
-	RORXL $0x1b, SI, R9
-	ADDL  R9, R8
+	ADDL  548(AX), BX
+	RORXL $0x1b, SI, CX
+	ADDL  R10, BX
+	RORXL $0x02, SI, DI
+	MOVL  R9, R10
+	XORL  DX, R10
+	XORL  SI, R10
+	ADDL  CX, BX
 
 	// Round 70
-	MOVL  CX, R9
-	RORXL $0x02, SI, DI
-	ADDL  552(AX), BX
-	XORL  DX, R9
-	XORL  R9, SI
-	ADDL  SI, BX
-	RORXL $0x1b, R8, R9
-	ADDL  R9, BX
+	ADDL  552(AX), R8
+	RORXL $0x1b, BX, CX
+	ADDL  R10, R8
+	RORXL $0x02, BX, SI
+	MOVL  DI, R10
+	XORL  R9, R10
+	XORL  BX, R10
+	ADDL  CX, R8
 
 	// Round 71
-	MOVL  DI, R9
-	RORXL $0x02, R8, SI
 	ADDL  556(AX), DX
-	XORL  CX, R9
-	XORL  R9, R8
-	ADDL  R8, DX
-	RORXL $0x1b, BX, R9
-	ADDL  R9, DX
+	RORXL $0x1b, R8, CX
+	ADDL  R10, DX
+	RORXL $0x02, R8, BX
+	MOVL  SI, R10
+	XORL  DI, R10
+	XORL  R8, R10
+	ADDL  CX, DX
 
 	// Round 72
-	MOVL  SI, R9
-	RORXL $0x02, BX, R8
-	ADDL  576(AX), CX
-	XORL  DI, R9
-	XORL  R9, BX
-	ADDL  BX, CX
-	RORXL $0x1b, DX, R9
-	ADDL  R9, CX
+	ADDL  576(AX), R9
+	RORXL $0x1b, DX, CX
+	ADDL  R10, R9
+	RORXL $0x02, DX, R8
+	MOVL  BX, R10
+	XORL  SI, R10
+	XORL  DX, R10
+	ADDL  CX, R9
 
 	// Round 73
-	MOVL  R8, R9
-	RORXL $0x02, DX, BX
 	ADDL  580(AX), DI
-	XORL  SI, R9
-	XORL  R9, DX
-	ADDL  DX, DI
-	RORXL $0x1b, CX, R9
-	ADDL  R9, DI
+	RORXL $0x1b, R9, CX
+	ADDL  R10, DI
+	RORXL $0x02, R9, DX
+	MOVL  R8, R10
+	XORL  BX, R10
+	XORL  R9, R10
+	ADDL  CX, DI
 
 	// Round 74
-	MOVL  BX, R9
-	RORXL $0x02, CX, DX
 	ADDL  584(AX), SI
-	XORL  R8, R9
-	XORL  R9, CX
+	RORXL $0x1b, DI, CX
+	ADDL  R10, SI
+	RORXL $0x02, DI, R9
+	MOVL  DX, R10
+	XORL  R8, R10
+	XORL  DI, R10
 	ADDL  CX, SI
-	RORXL $0x1b, DI, R9
-	ADDL  R9, SI
 
 	// Round 75
-	MOVL  DX, R9
-	RORXL $0x02, DI, CX
-	ADDL  588(AX), R8
-	XORL  BX, R9
-	XORL  R9, DI
-	ADDL  DI, R8
-	RORXL $0x1b, SI, R9
-	ADDL  R9, R8
+	ADDL  588(AX), BX
+	RORXL $0x1b, SI, CX
+	ADDL  R10, BX
+	RORXL $0x02, SI, DI
+	MOVL  R9, R10
+	XORL  DX, R10
+	XORL  SI, R10
+	ADDL  CX, BX
 
 	// Round 76
-	MOVL  CX, R9
-	RORXL $0x02, SI, DI
-	ADDL  608(AX), BX
-	XORL  DX, R9
-	XORL  R9, SI
-	ADDL  SI, BX
-	RORXL $0x1b, R8, R9
-	ADDL  R9, BX
+	ADDL  608(AX), R8
+	RORXL $0x1b, BX, CX
+	ADDL  R10, R8
+	RORXL $0x02, BX, SI
+	MOVL  DI, R10
+	XORL  R9, R10
+	XORL  BX, R10
+	ADDL  CX, R8
 
 	// Round 77
-	MOVL  DI, R9
-	RORXL $0x02, R8, SI
 	ADDL  612(AX), DX
-	XORL  CX, R9
-	XORL  R9, R8
-	ADDL  R8, DX
-	RORXL $0x1b, BX, R9
-	ADDL  R9, DX
+	RORXL $0x1b, R8, CX
+	ADDL  R10, DX
+	RORXL $0x02, R8, BX
+	MOVL  SI, R10
+	XORL  DI, R10
+	XORL  R8, R10
+	ADDL  CX, DX
 
 	// Round 78
-	MOVL  SI, R9
-	RORXL $0x02, BX, R8
-	ADDL  616(AX), CX
-	XORL  DI, R9
-	XORL  R9, BX
-	ADDL  BX, CX
-	RORXL $0x1b, DX, R9
-	ADDL  R9, CX
+	ADDL  616(AX), R9
+	RORXL $0x1b, DX, CX
+	ADDL  R10, R9
+	RORXL $0x02, DX, R8
+	MOVL  BX, R10
+	XORL  SI, R10
+	XORL  DX, R10
+	ADDL  CX, R9
 
 	// Round 79
-	MOVL    R8, R9
-	RORXL   $0x02, DX, BX
 	ADDL    620(AX), DI
-	XORL    SI, R9
-	XORL    R9, DX
-	ADDL    DX, DI
-	RORXL   $0x1b, CX, R9
-	ADDL    R9, DI
+	ADDL    R10, DI
+	RORXL   $0x1b, R9, AX
+	ADDL    AX, DI
 	ADDL    (SP), DI
-	ADDL    8(SP), CX
-	ADDL    16(SP), BX
-	ADDL    24(SP), R8
+	ADDL    8(SP), R9
+	ADDL    16(SP), R8
+	ADDL    24(SP), BX
 	ADDL    32(SP), SI
 	MOVL    DI, AX
-	MOVL    BX, DI
-	MOVL    SI, R9
+	MOVL    R9, CX
+	MOVL    R8, DI
+	MOVL    BX, R9
+	MOVL    SI, R8
 	MOVL    AX, DX
 	MOVL    CX, BX
 	MOVL    DI, SI
-	MOVL    R8, DI
-	MOVL    R9, CX
+	MOVL    R9, DI
+	MOVL    R8, CX
 	MOVQ    c+0(FP), AX
 	VPXOR   X0, X0, X0
 	VPINSRD $0x00, DX, X0, X0
