@@ -2,12 +2,8 @@
 
 package kernel
 
-// Without assembly there is nothing to pick. The twins all call compressInGo,
-// whose stack check is where a long job can be stopped.
-
-func compress(a Algorithm, out []byte, in *State, msg []byte, before uint64) {
-	compressInGo(a, out, in, msg, before)
-}
+// Without assembly there is nothing to pick. Each twin is a loop of calls with a
+// stack check, where a long job can be stopped.
 
 func compressLanes(a Algorithm, lanes *[MaxLanes]Lane, n int, msgs [][]byte, blocks int) {
 	portableLanes(a, lanes[:n], msgs, blocks)

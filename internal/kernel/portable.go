@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"crypto/subtle"
 	"encoding/binary"
-
-	"github.com/hashcore/hashcore"
 )
 
 // compressInGo takes msg into the state in, or into the initial state if that is
@@ -13,20 +11,10 @@ import (
 // either. It pads msg as the end of a message that had before bytes before it,
 // unless that count is marked unpadded.
 //
-// Every job reaches the standard library's kernels through here.
-//
 //go:noinline
 func compressInGo(a Algorithm, out []byte, in *State, msg []byte, before uint64) {
 	if len(msg) > maxRun {
 		compressInRuns(a, out, in, msg, before)
-		return
-	}
-	if hasStdlib && a.single() == hashcore.Stdlib {
-		if in == nil && before == 0 && len(out) == a.Size() {
-			stdlibSum(a, out, msg)
-		} else {
-			stdlibCompress(a, out, cmp.Or(in, a.IV()), msg, before)
-		}
 		return
 	}
 	s, blocks := *cmp.Or(in, a.IV()), a.PaddedBlocks(len(msg))

@@ -3,81 +3,109 @@
 package kernel
 
 import (
+	"cmp"
 	"crypto/sha1"
 	"crypto/sha256"
 	"crypto/sha512"
 	"encoding"
+	"encoding/binary"
+
+	"github.com/hashcore/hashcore"
 )
 
-// This file is the seam to the standard library's kernels.
+// This file is the seam to the standard library's kernels. Where it is built,
+// every job is made of calls to compress.
+//
+// The same steps stand several times, because a digest stays off the heap only
+// where the compiler sees which constructor made it.
 
-const hasStdlib = true
-
-// stdlibSum spares a one-shot the round trip through a marshalled state.
-func stdlibSum(a Algorithm, out, msg []byte) {
+//go:noinline
+func compress(a Algorithm, out []byte, in *State, msg []byte, before uint64) {
+	if len(msg) > maxRun || a.single() != hashcore.Stdlib {
+		compressInGo(a, out, in, msg, before)
+		return
+	}
+	if in != nil || before != 0 {
+		resume(a, out, cmp.Or(in, a.IV()), msg, before)
+		return
+	}
+	// A one-shot needs no marshalled state.
 	switch a {
 	case SHA1:
-		*(*[sha1.Size]byte)(out) = sha1.Sum(msg)
+		h := sha1.New()
+		must(h.Write(msg))
+		h.Sum(out[:0])
 	case SHA224:
-		*(*[sha256.Size224]byte)(out) = sha256.Sum224(msg)
+		h := sha256.New224()
+		must(h.Write(msg))
+		h.Sum(out[:0])
 	case SHA256:
-		*(*[sha256.Size]byte)(out) = sha256.Sum256(msg)
+		h := sha256.New()
+		must(h.Write(msg))
+		h.Sum(out[:0])
 	case SHA384:
-		*(*[sha512.Size384]byte)(out) = sha512.Sum384(msg)
+		h := sha512.New384()
+		must(h.Write(msg))
+		h.Sum(out[:0])
 	case SHA512:
-		*(*[sha512.Size]byte)(out) = sha512.Sum512(msg)
+		h := sha512.New()
+		must(h.Write(msg))
+		h.Sum(out[:0])
 	case SHA512_224:
-		*(*[sha512.Size224]byte)(out) = sha512.Sum512_224(msg)
+		h := sha512.New512_224()
+		must(h.Write(msg))
+		h.Sum(out[:0])
 	case SHA512_256:
-		*(*[sha512.Size256]byte)(out) = sha512.Sum512_256(msg)
+		h := sha512.New512_256()
+		must(h.Write(msg))
+		h.Sum(out[:0])
 	}
 }
 
-// stdlibCompress is compressInGo by way of a standard digest, whose state can
-// be set and read only in marshalled form. It uses the algorithm of each family
-// whose digest is the whole state.
-func stdlibCompress(a Algorithm, out []byte, in *State, msg []byte, before uint64) {
+// resume sets and reads a standard digest's state in the only way there is, in
+// marshalled form. It uses the algorithm of each family whose digest is the
+// whole state.
+func resume(a Algorithm, out []byte, in *State, msg []byte, before uint64) {
+	const magicSize = 4
 	a = [...]Algorithm{Family1: SHA1, Family256: SHA256, Family512: SHA512}[a.Family()]
-	final := before&unpadded == 0
+
+	// Marshal with fixed sizes: what spills into the empty block is ignored.
 	var buf [MaxMarshaledSize]byte
 	state := buf[:a.MarshaledSize()]
-	a.Marshal(state, in, nil, before&^unpadded)
+	copy(buf[:magicSize], a.Magic()[:magicSize])
+	*(*State)(buf[magicSize:]) = *in
+	binary.BigEndian.PutUint64(state[len(state)-8:], before&^unpadded)
 
-	// The same steps stand three times because a digest stays off the heap
-	// only where the compiler sees which constructor made it.
-	switch a {
+	switch final := before&unpadded == 0; a {
 	case SHA1:
 		h := sha1.New()
 		check(h.(encoding.BinaryUnmarshaler).UnmarshalBinary(state))
 		must(h.Write(msg))
 		if final {
-			state = h.Sum(buf[:0])
+			h.Sum(buf[:magicSize])
 		} else {
-			state = must(h.(encoding.BinaryAppender).AppendBinary(buf[:0]))
+			must(h.(encoding.BinaryAppender).AppendBinary(buf[:0]))
 		}
 	case SHA256:
 		h := sha256.New()
 		check(h.(encoding.BinaryUnmarshaler).UnmarshalBinary(state))
 		must(h.Write(msg))
 		if final {
-			state = h.Sum(buf[:0])
+			h.Sum(buf[:magicSize])
 		} else {
-			state = must(h.(encoding.BinaryAppender).AppendBinary(buf[:0]))
+			must(h.(encoding.BinaryAppender).AppendBinary(buf[:0]))
 		}
 	case SHA512:
 		h := sha512.New()
 		check(h.(encoding.BinaryUnmarshaler).UnmarshalBinary(state))
 		must(h.Write(msg))
 		if final {
-			state = h.Sum(buf[:0])
+			h.Sum(buf[:magicSize])
 		} else {
-			state = must(h.(encoding.BinaryAppender).AppendBinary(buf[:0]))
+			must(h.(encoding.BinaryAppender).AppendBinary(buf[:0]))
 		}
 	}
-	if !final {
-		state, _, _ = a.Unmarshal(state)
-	}
-	copy(out, state)
+	copy(out, buf[magicSize:])
 }
 
 // check panics on an error, since to go on would give a wrong digest.
@@ -87,7 +115,4 @@ func check(err error) {
 	}
 }
 
-func must[T int | []byte](result T, err error) T {
-	check(err)
-	return result
-}
+func must[T int | []byte](_ T, err error) { check(err) }
