@@ -20,15 +20,7 @@ func SumBatch(a kernel.Algorithm, out []byte, msgs [][]byte) {
 		return
 	}
 	CheckOverlap(packageName(a), out, a.Size(), msgs)
-	n := inLockstep(a, out, a.IV(), 0, msgs)
-	out, msgs = out[n*a.Size():], msgs[n:]
-	if worthLanes(a, msgs) {
-		sumInLanes(out, New(a), msgs)
-		return
-	}
-	for i, msg := range msgs {
-		kernel.Sum(a, out[i*a.Size():][:a.Size()], msg)
-	}
+	sumAligned(a, out, nil, 0, msgs)
 }
 
 // AppendBatch appends the digest of prefix's input followed by each message.
@@ -53,22 +45,16 @@ func AppendBatch(a kernel.Algorithm, dst []byte, prefix hash.Hash, msgs [][]byte
 
 // SumAfter writes to out the digest of prefix's input followed by each message.
 func SumAfter(out []byte, prefix *Digest, msgs [][]byte) {
-	size := prefix.Size()
-	if len(prefix.held()) == 0 {
-		n := inLockstep(prefix.alg, out, &prefix.state, prefix.total, msgs)
-		out, msgs = out[n*size:], msgs[n:]
-	}
-	if worthLanes(prefix.alg, msgs) {
-		sumInLanes(out, prefix, msgs)
-		return
-	}
-	for i, msg := range msgs {
-		if dst := out[i*size:][:size]; len(prefix.held()) == 0 {
-			kernel.Finish(prefix.alg, dst, &prefix.state, msg, prefix.total)
-		} else {
+	switch size := prefix.Size(); {
+	case len(prefix.held()) == 0:
+		sumAligned(prefix.alg, out, &prefix.state, prefix.total, msgs)
+	case worthLanes(prefix.alg, msgs):
+		sumInLanes(out, prefix, msgs, 0)
+	default:
+		for i, msg := range msgs {
 			d := *prefix
 			d.Write(msg)
-			d.Sum(dst[:0])
+			d.Sum(out[i*size:][:0])
 		}
 	}
 }

@@ -17,9 +17,10 @@ type scheduler struct {
 	msgs [][]byte
 	next int // the first message that has not been started
 
-	prefix  *Digest     // to sum: what every message follows,
-	out     []byte      // and where the digests go
-	streams []hash.Hash // to write: all are our digests
+	prefix   *Digest     // to sum: what every message follows,
+	out      []byte      // where the digests go,
+	shortest int         // and the length below which a message is done already
+	streams  []hash.Hash // to write: all are our digests
 
 	n     int
 	jobs  [kernel.MaxLanes]job
@@ -35,39 +36,36 @@ type job struct {
 	after  int // blocks that follow the stage
 }
 
-// inLockstep hashes the first messages, for as long as they need no scheduling,
-// and returns how many that was.
-func inLockstep(a kernel.Algorithm, out []byte, in *kernel.State, before uint64, msgs [][]byte) (done int) {
-	for len(msgs)-done > 1 {
-		n := kernel.Lockstep(a, out[done*a.Size():], in, before, msgs[done:])
-		if n == 0 {
-			break
-		}
-		done += n
-	}
-	return done
+// A tally is the work in some messages, in blocks.
+type tally struct{ count, all, longest int }
+
+func (t *tally) add(blocks int) {
+	blocks = min(blocks, 1<<10) // enough to decide, and no overflow
+	t.count, t.all, t.longest = t.count+1, t.all+blocks, max(t.longest, blocks)
 }
 
-// worthLanes reports whether a scheduler would repay setting it up.
+// repays reports whether a scheduler would repay setting it up. At best it hides
+// the work beside the longest message.
+func (t tally) repays(a kernel.Algorithm) bool {
+	fewest, most := kernel.Width(a)
+	return most > 1 && t.count >= fewest && t.all-t.longest >= 6
+}
+
 func worthLanes(a kernel.Algorithm, msgs [][]byte) bool {
-	if len(msgs) < 2 {
-		return false
+	const enough = 16
+	var t tally
+	for _, msg := range msgs[:min(len(msgs), enough)] {
+		t.add(a.WholeBlocks(len(msg)) + 1)
 	}
-	if fewest, most := kernel.Width(a); most == 1 || len(msgs) < fewest {
-		return false
+	if t.count == enough {
+		t.longest = 0 // the others may match it
 	}
-	// Lanes can hide at most the work beside the longest message.
-	const leastGain = 6 // blocks
-	all, longest := 0, 0
-	for _, msg := range msgs[:min(len(msgs), 2*leastGain)] {
-		blocks := a.WholeBlocks(len(msg)) + 1
-		all, longest = all+blocks, max(longest, blocks)
-	}
-	return all-longest >= leastGain
+	return t.count > 1 && t.repays(a)
 }
 
-func sumInLanes(out []byte, prefix *Digest, msgs [][]byte) {
-	s := scheduler{alg: prefix.alg, msgs: msgs, prefix: prefix, out: out}
+// sumInLanes leaves out the messages below a length.
+func sumInLanes(out []byte, prefix *Digest, msgs [][]byte, shortest int) {
+	s := scheduler{alg: prefix.alg, msgs: msgs, prefix: prefix, out: out, shortest: shortest}
 	s.run()
 }
 
@@ -130,11 +128,13 @@ func (s *scheduler) start(i int) bool {
 	if s.prefix == nil {
 		return s.startWrite(i)
 	}
-	if s.next == len(s.msgs) {
-		return false
+	for ; s.next < len(s.msgs); s.next++ {
+		if len(s.msgs[s.next]) >= s.shortest {
+			s.load(i, s.prefix, true)
+			return true
+		}
 	}
-	s.load(i, s.prefix, true)
-	return true
+	return false
 }
 
 func (s *scheduler) startWrite(i int) bool {

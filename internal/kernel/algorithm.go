@@ -142,3 +142,11 @@ func (a Algorithm) batch() hashcore.Kernel {
 	}
 	return hashcore.Active().SHA512Batch
 }
+
+// orIV returns s, or the initial state if s is nil.
+func (a Algorithm) orIV(s *State) *State {
+	if s == nil {
+		return a.IV()
+	}
+	return s
+}

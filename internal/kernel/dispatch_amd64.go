@@ -31,9 +31,7 @@ func compress(a Algorithm, out []byte, in *State, msg []byte, before uint64) {
 		compressInRuns(a, out, in, msg, before)
 		return
 	}
-	if in == nil {
-		in = a.IV()
-	}
+	in = a.orIV(in)
 	raceCompress(out, in, msg)
 	switch t, f, dst := hashcore.Active(), a.Family(), unsafe.SliceData(out); {
 	case f == Family256 && t.SHA256 == hashcore.SHANI:

@@ -18,6 +18,10 @@ func Width(a Algorithm) (fewest, most int) {
 	return 1, 1
 }
 
+// HasEveryWidth reports whether there is a kernel for each number of lanes up to
+// the most, so that no lane ever idles.
+func HasEveryWidth(a Algorithm) bool { return a.batch() == hashcore.SHANI }
+
 // Lanes advances each of the first n lanes by the same number of blocks: the
 // given number, or fewer if that would take too long. It returns that number,
 // and leaves it to the caller to move each Pos. No lane may run out of blocks.

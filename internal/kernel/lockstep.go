@@ -1,13 +1,12 @@
 package kernel
 
-import "github.com/hashcore/hashcore"
-
 // Lockstep hashes the first messages, for as long as they fill the lanes and take
 // the same number of blocks each, and returns how many that was. Each follows
-// before bytes that gave the state in. Their digests go one after another to out.
+// before bytes that gave the state in, as in [Finish]. Their digests go one after
+// another to out.
 func Lockstep(a Algorithm, out []byte, in *State, before uint64, msgs [][]byte) int {
 	_, width := Width(a)
-	if a.batch() == hashcore.SHANI { // which has a kernel for each width
+	if HasEveryWidth(a) {
 		width = min(width, len(msgs))
 	}
 	if width < 2 || len(msgs) < width {
@@ -29,6 +28,8 @@ func Lockstep(a Algorithm, out []byte, in *State, before uint64, msgs [][]byte) 
 		n &^= width - 1
 	}
 
+	in = a.orIV(in)
+
 	// If the last block is all padding, it is the same in every message, and its
 	// schedule can be made once. That takes as long as it saves on a dozen.
 	if a.Family() == Family256 && sameLength && n >= 16 && blocks > 1 && length <= (blocks-1)*64 {
@@ -38,6 +39,16 @@ func Lockstep(a Algorithm, out []byte, in *State, before uint64, msgs [][]byte) 
 		sumGroups(a, out, in, before, msgs[:n], width, blocks, nil)
 	}
 	return n
+}
+
+// Group writes the whole final states of a few short messages that take the same
+// number of blocks. It is for kernels with [HasEveryWidth], and up to their Width.
+func Group(a Algorithm, states []byte, in *State, before uint64, msgs [][]byte) {
+	if len(msgs) == 1 {
+		compress(a, states, in, msgs[0], before)
+		return
+	}
+	lockstep(a, states, a.orIV(in), before, msgs, len(msgs), a.PaddedBlocks(len(msgs[0])), nil)
 }
 
 // sumGroups cuts the states that the kernel writes, if the digest is shorter.

@@ -39,8 +39,12 @@ func sha256Blocks(s *State, p []byte) {
 	}
 }
 
-func sha256T1(e, f, g uint32) uint32 { return ch(e, f, g) + (rotr32(e, 6) ^ rotr32(e, 11) ^ rotr32(e, 25)) }
-func sha256T2(a, b, c uint32) uint32 { return maj(a, b, c) + (rotr32(a, 2) ^ rotr32(a, 13) ^ rotr32(a, 22)) }
+func sha256T1(e, f, g uint32) uint32 {
+	return ch(e, f, g) + (rotr32(e, 6) ^ rotr32(e, 11) ^ rotr32(e, 25))
+}
+func sha256T2(a, b, c uint32) uint32 {
+	return maj(a, b, c) + (rotr32(a, 2) ^ rotr32(a, 13) ^ rotr32(a, 22))
+}
 
 // sha512Blocks is FIPS 180-4, section 6.4.2.
 func sha512Blocks(s *State, p []byte) {
@@ -72,8 +76,12 @@ func sha512Blocks(s *State, p []byte) {
 	}
 }
 
-func sha512T1(e, f, g uint64) uint64 { return ch(e, f, g) + (rotr64(e, 14) ^ rotr64(e, 18) ^ rotr64(e, 41)) }
-func sha512T2(a, b, c uint64) uint64 { return maj(a, b, c) + (rotr64(a, 28) ^ rotr64(a, 34) ^ rotr64(a, 39)) }
+func sha512T1(e, f, g uint64) uint64 {
+	return ch(e, f, g) + (rotr64(e, 14) ^ rotr64(e, 18) ^ rotr64(e, 41))
+}
+func sha512T2(a, b, c uint64) uint64 {
+	return maj(a, b, c) + (rotr64(a, 28) ^ rotr64(a, 34) ^ rotr64(a, 39))
+}
 
 // sha256Word returns a word of the schedule, from those so many places back.
 func sha256Word(w16, w15, w7, w2 uint32) uint32 {

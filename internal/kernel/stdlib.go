@@ -3,7 +3,6 @@
 package kernel
 
 import (
-	"cmp"
 	"crypto/sha1"
 	"crypto/sha256"
 	"crypto/sha512"
@@ -26,7 +25,7 @@ func compress(a Algorithm, out []byte, in *State, msg []byte, before uint64) {
 		return
 	}
 	if in != nil || before != 0 {
-		resume(a, out, cmp.Or(in, a.IV()), msg, before)
+		resume(a, out, a.orIV(in), msg, before)
 		return
 	}
 	// A one-shot needs no marshalled state.

@@ -22,7 +22,7 @@ func Blocks(a Algorithm, s *State, p []byte) { compress(a, s[:a.StateSize()], s,
 func Sum(a Algorithm, out, msg []byte) { compress(a, out, nil, msg, 0) }
 
 // Finish is Sum for a message whose first blocks, before bytes in all, gave the
-// state in. It leaves in alone.
+// state in, which it leaves alone. A nil in is the initial state.
 func Finish(a Algorithm, out []byte, in *State, rest []byte, before uint64) {
 	compress(a, out, in, rest, before)
 }
