@@ -14,7 +14,10 @@ import (
 	"github.com/hashcore/hashcore/sha256"
 )
 
-const veryLong = 150_000
+const (
+	veryLong     = 150_000
+	mostMessages = 8300
+)
 
 // A shape gives the length of each message of a batch.
 type shape func(r random) int
@@ -66,13 +69,20 @@ func forBatches(t *testing.T, r random, test func(msgs [][]byte)) {
 		try(count, func(r random) int { return veryLong - r.IntN(300) })
 		try(count, func(r random) int { return []int{0, 100, 5000, veryLong}[r.IntN(4)] })
 	}
-	try(2100/stride(10), shapes[3])
+	try(1100/stride(10), shapes[3])
+
+	// Very large batches are taken in windows. These messages share one buffer.
+	data, msgs := r.bytes(mostMessages+600), make([][]byte, mostMessages/stride(2))
+	for i := range msgs {
+		msgs[i] = data[i:][:r.IntN(1+[]int{70, 130, 600}[i%7/3])]
+	}
+	test(msgs)
 }
 
 // forOutput returns a way to get an empty slice with room for just n bytes,
 // against a guard page.
 func forOutput(t *testing.T, r random) func(n int) []byte {
-	fence := hashtest.NewFence(t, 2100*64)
+	fence := hashtest.NewFence(t, mostMessages*64)
 	return func(n int) []byte { return fence.Place(r.bytes(n), r.coin())[:0] }
 }
 

@@ -61,7 +61,10 @@ func untypedBatch[D array](sum func([]D, [][]byte)) func([]byte, [][]byte) {
 // forEach runs a subtest for each algorithm, with data from a fixed seed.
 func forEach(t *testing.T, test func(t *testing.T, a algorithm, r random)) {
 	for _, a := range algorithms {
-		t.Run(strings.ReplaceAll(a.String(), "/", "_"), func(t *testing.T) { test(t, a, seeded(uint64(a.Hash))) })
+		t.Run(strings.ReplaceAll(a.String(), "/", "_"), func(t *testing.T) {
+			t.Parallel()
+			test(t, a, seeded(uint64(a.Hash)))
+		})
 	}
 }
 

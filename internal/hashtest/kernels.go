@@ -36,9 +36,11 @@ func OnOtherKernels(t *testing.T) {
 		if hashcore.Active().SHA512 != hashcore.AVX2 {
 			t.Skip("this CPU has no AVX2")
 		}
+		t.Parallel()
 		Rerun(t, ".", "GODEBUG=cpu.sha=off", expectVar+"=avx2")
 	})
 	t.Run("portable", func(t *testing.T) {
+		t.Parallel()
 		Rerun(t, ".", "GODEBUG=cpu.sha=off,cpu.avx2=off", expectVar+"=portable")
 	})
 }
