@@ -19,6 +19,9 @@ import (
 	"github.com/hashcore/hashcore/sha512"
 )
 
+// The detector itself allocates, so this file is left out when it is on.
+const raceDetector = false
+
 // Go 1.25 sends whatever goes through a type assertion to the heap.
 var assertionsEscape = strings.HasPrefix(runtime.Version(), "go1.25")
 

@@ -16,6 +16,8 @@ import (
 	"github.com/hashcore/hashcore/sha256"
 )
 
+const raceDetector = true
+
 // Each of these reads or writes the byte buf[40] in assembly only.
 var racyCalls = map[string]func(buf []byte){
 	"one-shot": func(buf []byte) { sha256.Sum256(buf) },
@@ -47,8 +49,8 @@ func TestDetectorSeesIntoKernels(t *testing.T) {
 		<-done
 		return
 	}
-	if hashcore.Active().SHA256 == hashcore.Stdlib {
-		t.Skip("the standard library's kernels tell the detector nothing")
+	if k := hashcore.Active().SHA256; k != hashcore.SHANI && k != hashcore.AVX2 {
+		t.Skip("this process runs none of our assembly")
 	}
 	for name := range racyCalls {
 		cmd := exec.Command(os.Args[0], "-test.run=^"+t.Name()+"$")

@@ -127,9 +127,12 @@ func (r random) bytes(n int) []byte {
 
 func (r random) coin() bool { return r.IntN(2) == 0 }
 
-// stride is 1, or under -short the given step: the emulators are slow.
+// hurried reports whether to do less, for an emulator or the race detector.
+func hurried() bool { return testing.Short() || raceDetector }
+
+// stride is 1, or the given step when hurried.
 func stride(short int) int {
-	if testing.Short() {
+	if hurried() {
 		return short
 	}
 	return 1

@@ -66,8 +66,8 @@ func yields(call func()) (turns int) {
 // itself. The work grows until the scheduler has had cause to ask a few times,
 // so the machine's speed does not matter. How long a pause lasts is for bench/.
 func TestLongCallsYield(t *testing.T) {
-	if testing.Short() {
-		t.Skip("too slow for -short")
+	if hurried() {
+		t.Skip("too slow for -short and -race")
 	}
 	if !hashtest.InChild(t, "asyncpreemptoff=1") {
 		return

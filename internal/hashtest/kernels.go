@@ -74,6 +74,9 @@ func Rerun(t *testing.T, pattern string, env ...string) {
 		cmd.Env = append(cmd.Env, v)
 	}
 	out, err := cmd.CombinedOutput()
+	if strings.Contains(string(out), "mode is incompatible with the purego build tag") {
+		t.Skip("Go has no FIPS mode with the purego tag")
+	}
 	if err != nil || !strings.Contains(string(out), "--- PASS") {
 		t.Fatalf("with %v: %v\n%s", env, err, withoutPasses(string(out)))
 	}

@@ -134,6 +134,8 @@ func iterate(a Algorithm, c *Chains, n, iterations int) {
 	}
 }
 
+var pairPadding = paddingSchedule(PairSize)
+
 //go:noinline
 func sumPairs(dst, src []byte, groups int) {
 	raceRead(src)

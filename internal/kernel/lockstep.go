@@ -87,8 +87,6 @@ func paddingSchedule(total uint64) (w Schedule) {
 // PairSize is the length of the messages that Pairs hashes.
 const PairSize = 64
 
-var pairPadding = paddingSchedule(PairSize)
-
 // Pairs writes the SHA-256 digest of each 64 bytes of src to dst, which may
 // start where src does.
 func Pairs(dst, src []byte) {
