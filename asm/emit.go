@@ -3,9 +3,11 @@ package main
 import (
 	"encoding/binary"
 	"fmt"
+	"log"
 	"slices"
 
 	. "github.com/mmcloughlin/avo/build"
+	"github.com/mmcloughlin/avo/gotypes"
 	. "github.com/mmcloughlin/avo/operand"
 	. "github.com/mmcloughlin/avo/reg"
 )
@@ -76,6 +78,19 @@ func countDown(count Op, body func()) {
 }
 
 func param(name string) Register { return Load(Param(name), GP64()) }
+
+// resolve returns the address of a parameter or a field, or of the first byte
+// of an array.
+func resolve(c gotypes.Component) Mem {
+	basic, err := c.Resolve()
+	if err != nil {
+		basic, err = c.Index(0).Resolve()
+	}
+	if err != nil {
+		log.Fatal(err)
+	}
+	return basic.Addr
+}
 
 // at returns the memory that a register points to.
 func at(r Register) Mem { return Mem{Base: r} }

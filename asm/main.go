@@ -1,9 +1,9 @@
 // Command asm generates hashcore's assembly and round constants. Run it with
 // "go generate ./..." from the root of the repository.
 //
-// A kernel is an algorithm (algorithm.go), a core that compresses blocks of it
-// (shani.go, scalar.go, vector.go) and a driver that moves data through that
-// core (drivers.go). This file lists the combinations.
+// A kernel is an algorithm (algorithm.go; its rounds are in sha1.go and sha2.go),
+// a core that compresses blocks of it (core_*.go) and a driver that moves data
+// through that core (driver_*.go). This file lists the combinations.
 package main
 
 import (
