@@ -11,7 +11,8 @@ import (
 type core interface {
 	// setState loads each lane's state from memory.
 	setState(from func(lane int) Mem)
-	// getState hands over each row of each lane's state.
+	// getState hands over each row of each lane's state, and uses the state up.
+	// What a row holds past the end of the state is up to the core.
 	getState(to func(lane, i int, row VecVirtual))
 	// compress takes in one block a lane, given as rows in memory or registers.
 	compress(block func(lane int) []Op)

@@ -68,10 +68,13 @@ func (v *vector) compress(block func(int) []Op) {
 			VMOVDQA(x, v.w(i*v.rowWords()+j))
 		}
 	}
-	v.compressScheduled(nil)
+	v.feedForward(nil)
 }
 
-func (v *vector) compressScheduled(wk Register) {
+func (v *vector) compressScheduled(wk Register) { v.feedForward(wk) }
+
+// feedForward runs the rounds and adds the state from before them.
+func (v *vector) feedForward(wk Register) {
 	before := func(i int) Mem { return v.stack.Offset((16 + i) * vectorBytes) }
 	for i, x := range v.state {
 		VMOVDQA(x, before(i))

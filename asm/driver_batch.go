@@ -77,10 +77,11 @@ func feedOf(width int, a *algorithm, next, left, bits Register) feed {
 
 // lockstepKernel hashes whole messages that take the same number of blocks.
 // They end together, so they need no scheduler between one group and the next.
+// n must be exactly the width of a variant, and len(msgs) a multiple of it above zero.
 func lockstepKernel(a *algorithm, isa string, variants []variant) {
 	const sliceSize = 24
 	function(a.name+"Lockstep"+isa, "func(out *byte, in *State, before uint64, msgs [][]byte, n, blocks int, last *Schedule)",
-		"hashes msgs, n at a time: so many blocks of each and then last, if not nil.", func() {
+		"hashes msgs, n at a time: so many blocks of each and then, for SHA-256, last if not nil.", func() {
 			out, msgs := spill(param("out")), spill(Load(Param("msgs").Base(), GP64()))
 			count := spill(Load(Param("msgs").Len(), GP64()))
 			byWidth(variants, func(c core, width, _ int) {

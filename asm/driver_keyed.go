@@ -48,7 +48,7 @@ func macKernel(a *algorithm, isa string, v variant) {
 			block := rowsAt(table("paddedDigest", padded), a.blockRows())
 			c.getState(func(_, i int, row VecVirtual) {
 				if (i+1)*rowSize > a.stateSize() {
-					orRow(block[i], row)
+					orRow(block[i], row) // the SHA-NI core leaves zeros past the state
 				}
 				block[i] = row
 			})
@@ -76,7 +76,8 @@ func chainsKernel(a *algorithm, isa string, variants []variant) {
 				u := func(lane int) []Op { return rows(chains.Field("U").Index(lane))[:a.stateRows()] }
 
 				// The last digest stays in registers if the core leaves enough.
-				last, held := make([][]Op, width), width*a.stateRows() <= 4
+				const spareRegisters = 4
+				last, held := make([][]Op, width), width*a.stateRows() <= spareRegisters
 				for lane := range last {
 					last[lane] = u(lane)
 					for i := 0; held && i < a.stateRows(); i++ {
@@ -84,6 +85,7 @@ func chainsKernel(a *algorithm, isa string, variants []variant) {
 					}
 				}
 
+				// steps counts down from an even number, so the odd ones are outer hashes.
 				steps := spill(param("steps"))
 				countDown(steps, func() {
 					key := address(resolve(chains.Field("Pads").Field("Inner")))

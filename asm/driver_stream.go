@@ -3,7 +3,6 @@ package main
 import (
 	. "github.com/mmcloughlin/avo/build"
 	. "github.com/mmcloughlin/avo/operand"
-	. "github.com/mmcloughlin/avo/reg"
 )
 
 // streamKernel is the whole of hashing one message, short or long.
@@ -21,11 +20,16 @@ func streamKernel(a *algorithm, isa string, v variant) {
 func (a *algorithm) absorbMessage(c core) {
 	in, msg := param("in"), Param("msg")
 	c.setState(func(int) Mem { return at(in) })
-	next, left, bits := Load(msg.Base(), GP64()), Load(msg.Len(), GP64()), param("before")
-	blocks := address(at(left).Offset(a.blockSize() + a.lengthSize()))
-	TESTQ(U32(1), bits)
+	next, left, before := Load(msg.Base(), GP64()), Load(msg.Len(), GP64()), param("before")
+
+	// Count the blocks with a marker and a length, rounding up. An odd before
+	// asks for no padding: then msg is whole blocks, and the loop stops after them.
+	blocks := address(at(left).Offset(1 + a.lengthSize() + a.blockSize() - 1))
+	TESTQ(U32(1), before)
 	CMOVQNE(left, blocks)
 	SHRQ(U8(a.blockShift()), blocks)
+
+	bits := before
 	ADDQ(left, bits)
 	SHLQ(U8(3), bits)
 	c.absorb([]feed{{a, next, left, bits}}, blocks)

@@ -129,7 +129,7 @@ func sha2Round(s *scalar, v []Register, wk Mem) []Register {
 	s.xor(g, ch)
 	s.add(wk, h)
 	s.add(ch, h)
-	Σ1 := Σ(e, [3]int{s.Σ1[1], s.Σ1[0], s.Σ1[2]})
+	Σ1 := Σ(e, [3]int{s.Σ1[1], s.Σ1[0], s.Σ1[2]}) // the same sum, in a faster order
 	s.mov(a, ab)
 	s.xor(b, ab)
 	s.and(ab, bc)

@@ -14,7 +14,7 @@ func sha1SHANI(out *byte, in *State, msg []byte, before uint64)
 //go:noescape
 func sha1LanesSHANI(lanes *[8]Lane, n int, msgs [][]byte, blocks int)
 
-// sha1LockstepSHANI hashes msgs, n at a time: so many blocks of each and then last, if not nil.
+// sha1LockstepSHANI hashes msgs, n at a time: so many blocks of each and then, for SHA-256, last if not nil.
 //
 //go:noescape
 func sha1LockstepSHANI(out *byte, in *State, before uint64, msgs [][]byte, n int, blocks int, last *Schedule)

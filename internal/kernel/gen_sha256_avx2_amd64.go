@@ -14,7 +14,7 @@ func sha256AVX2(out *byte, in *State, msg []byte, before uint64)
 //go:noescape
 func sha256LanesAVX2(lanes *[8]Lane, n int, msgs [][]byte, blocks int)
 
-// sha256LockstepAVX2 hashes msgs, n at a time: so many blocks of each and then last, if not nil.
+// sha256LockstepAVX2 hashes msgs, n at a time: so many blocks of each and then, for SHA-256, last if not nil.
 //
 //go:noescape
 func sha256LockstepAVX2(out *byte, in *State, before uint64, msgs [][]byte, n int, blocks int, last *Schedule)
