@@ -31,10 +31,7 @@ func New(h func() hash.Hash, key []byte) hash.Hash {
 		defer clear(copied)
 		return stdhmac.New(mac.Replay(sample, h), copied)
 	}
-	m := new(mac.Hash)
-	m.Key.Set(a, key)
-	m.Reset()
-	return m
+	return mac.NewHash(a, key)
 }
 
 // Equal reports whether two MACs are equal, in a time that depends only on

@@ -62,8 +62,7 @@ func (k *Key) Verify(tag, msg []byte, more ...[]byte) bool {
 // panics before it writes anything.
 func (k *Key) AppendBatch(dst []byte, msgs [][]byte) []byte {
 	s := k.open()
-	dst, out := digest.Extend(dst, len(msgs)*s.key.Alg.Size())
-	digest.CheckOverlap("hmac", out, s.key.Alg.Size(), msgs)
+	dst, out := digest.Reserve("hmac", dst, s.key.Alg.Size(), msgs)
 	s.key.SumBatch(out, msgs)
 	s.checkLive()
 	return dst
@@ -109,7 +108,8 @@ func (k *Key) open() *secret {
 }
 
 // checkLive runs again after a call has read the state. Wipe removes the mark
-// first, so a call that races with it panics rather than return a weak MAC.
+// first, so a call that races with it panics rather than return a weak MAC. That
+// is best effort: a CPU with weaker ordering than x86 may defeat it.
 func (s *secret) checkLive() {
 	if !s.live {
 		panic("hashcore/hmac: use of a wiped Key")

@@ -1,6 +1,7 @@
 package sha256
 
 import (
+	std "crypto/sha256"
 	"hash"
 
 	"github.com/hashcore/hashcore/internal/digest"
@@ -20,6 +21,9 @@ func Sum224Batch(dst [][Size224]byte, msgs [][]byte) {
 	digest.SumBatch(kernel.SHA224, digest.Flatten(dst), msgs)
 }
 
+// standard has a digest of each standard type that may be a prefix.
+var standard = []hash.Hash{std.New(), std.New224()}
+
 // AppendBatch appends to dst, for each message, the digest of what prefix has
 // absorbed followed by that message. prefix does not change.
 //
@@ -27,12 +31,13 @@ func Sum224Batch(dst [][Size224]byte, msgs [][]byte) {
 // allocation. A message may overlap its own digest. Any other prefix or overlap
 // panics before anything is written.
 func AppendBatch(dst []byte, prefix hash.Hash, msgs [][]byte) []byte {
-	return digest.AppendBatch(kernel.SHA256, dst, prefix, msgs)
+	return digest.AppendBatch(kernel.SHA256, standard, dst, prefix, msgs)
 }
 
 // WriteBatch is hs[i].Write(chunks[i]) for every i, in order. Any hash will do,
 // and one may appear twice; neighbours from this package are hashed at once.
 // If the slices differ in length, or a hash is nil, it panics before it writes.
+// It allocates nothing, but its arguments escape to the heap.
 func WriteBatch(hs []hash.Hash, chunks [][]byte) {
 	digest.WriteBatch(kernel.SHA256, hs, chunks)
 }

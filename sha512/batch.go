@@ -1,6 +1,7 @@
 package sha512
 
 import (
+	std "crypto/sha512"
 	"hash"
 
 	"github.com/hashcore/hashcore/internal/digest"
@@ -32,6 +33,9 @@ func Sum512_256Batch(dst [][Size256]byte, msgs [][]byte) {
 	digest.SumBatch(kernel.SHA512_256, digest.Flatten(dst), msgs)
 }
 
+// standard has a digest of each standard type that may be a prefix.
+var standard = []hash.Hash{std.New(), std.New384(), std.New512_224(), std.New512_256()}
+
 // AppendBatch appends to dst, for each message, the digest of what prefix has
 // absorbed followed by that message. prefix does not change.
 //
@@ -39,12 +43,13 @@ func Sum512_256Batch(dst [][Size256]byte, msgs [][]byte) {
 // allocation. A message may overlap its own digest. Any other prefix or overlap
 // panics before anything is written.
 func AppendBatch(dst []byte, prefix hash.Hash, msgs [][]byte) []byte {
-	return digest.AppendBatch(kernel.SHA512, dst, prefix, msgs)
+	return digest.AppendBatch(kernel.SHA512, standard, dst, prefix, msgs)
 }
 
 // WriteBatch is hs[i].Write(chunks[i]) for every i, in order. Any hash will do,
 // and one may appear twice; neighbours from this package are hashed at once.
 // If the slices differ in length, or a hash is nil, it panics before it writes.
+// It allocates nothing, but its arguments escape to the heap.
 func WriteBatch(hs []hash.Hash, chunks [][]byte) {
 	digest.WriteBatch(kernel.SHA512, hs, chunks)
 }

@@ -5,6 +5,7 @@ import (
 	"crypto"
 	"crypto/md5"
 	"hash"
+	"math/bits"
 	"slices"
 	"testing"
 
@@ -254,6 +255,21 @@ func TestBatchRefusesBadArguments(t *testing.T) {
 		panics(t, "hs[1] is nil", func() { a.writeBatch([]hash.Hash{h, nil}, msgs) })
 		same(t, "stream", h.Sum(nil), a.want())
 	})
+}
+
+func TestBatchKeepsALongDst(t *testing.T) {
+	a, dst := algorithms[2], seeded(7).bytes(700_001)
+	same(t, "grown", a.appendBatch(dst, a.ours(), [][]byte{nil}), slices.Concat(dst, a.want()))
+}
+
+func TestBatchTooLargeForASlice(t *testing.T) {
+	if bits.UintSize != 32 {
+		t.Skip("only a 32-bit length can overflow")
+	}
+	a, msgs := algorithms[4], make([][]byte, 1<<26)
+	panics(t, "too many messages", func() { a.appendBatch(nil, a.ours(), msgs) })
+	panics(t, "too many messages", func() { a.key(nil).AppendBatch(nil, msgs) })
+	panics(t, "different lengths", func() { a.sumBatch(nil, msgs) })
 }
 
 func TestSumPairs(t *testing.T) {

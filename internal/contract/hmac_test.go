@@ -5,6 +5,7 @@ import (
 	"crypto"
 	stdhmac "crypto/hmac"
 	"crypto/md5"
+	"encoding/json"
 	"fmt"
 	"hash"
 	"slices"
@@ -202,4 +203,16 @@ func TestKeyStateIsNeverPrinted(t *testing.T) {
 	if printAll() != before {
 		t.Errorf("key state shows in:\n%s", before)
 	}
+}
+
+// Loggers marshal exported fields.
+func TestNoStateInJSON(t *testing.T) {
+	forEach(t, func(t *testing.T, a algorithm, r random) {
+		k := a.key(r.bytes(32))
+		for _, h := range []interface{ Size() int }{k, k.New(), hmac.New(a.ours, r.bytes(32)), written(a.ours(), r.bytes(9))} {
+			if text, err := json.Marshal(h); string(text) != "{}" {
+				t.Errorf("%T marshals to %s, %v", h, text, err)
+			}
+		}
+	})
 }

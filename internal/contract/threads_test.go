@@ -86,6 +86,7 @@ func TestLongCallsYield(t *testing.T) {
 		check(a.String()+" one-shot", func(data []byte) { a.sum(data) })
 		check(a.String()+" Write", func(data []byte) { a.ours().Write(data) })
 		check(a.String()+" batch", func(data []byte) { a.appendBatch(nil, a.ours(), slices.Repeat([][]byte{data[:len(data)/4]}, 4)) })
+		check(a.String()+" HMAC", func(data []byte) { hmac.Append(nil, a.Hash, nil, data) })
 		check(a.String()+" PBKDF2", func(data []byte) { pbkdf2.Key(a.ours, "", nil, len(data)/128, 1) })
 	}
 }

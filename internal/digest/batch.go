@@ -3,33 +3,34 @@ package digest
 import (
 	"encoding"
 	"hash"
+	"math"
 	"reflect"
+	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/hashcore/hashcore/internal/kernel"
 )
 
 // SumBatch writes the digest of each message to its place in out.
 func SumBatch(a kernel.Algorithm, out []byte, msgs [][]byte) {
-	if len(out) != len(msgs)*a.Size() {
+	if uint64(len(out)) != uint64(len(msgs))*uint64(a.Size()) {
 		panic(mismatch(packageName(a), "dst", len(out)/a.Size(), "msgs", len(msgs)))
 	}
 	if len(msgs) == 1 {
 		kernel.Sum(a, out, msgs[0])
 		return
 	}
-	CheckOverlap(packageName(a), out, a.Size(), msgs)
+	checkOverlaps(packageName(a), out, a.Size(), msgs)
 	sumAligned(a, out, nil, 0, msgs)
 }
 
 // AppendBatch appends the digest of prefix's input followed by each message.
-// prefix must be of the same family as a.
-func AppendBatch(a kernel.Algorithm, dst []byte, prefix hash.Hash, msgs [][]byte) []byte {
+// prefix must be ours and of a's family, or of the same type as one of standard.
+func AppendBatch(a kernel.Algorithm, standard []hash.Hash, dst []byte, prefix hash.Hash, msgs [][]byte) []byte {
 	d := own(prefix)
 	if d == nil {
 		d = new(Digest)
-		if !adopt(d, a.Family(), prefix) {
+		if !adopt(d, standard, prefix) {
 			d = nil
 		}
 	}
@@ -37,8 +38,7 @@ func AppendBatch(a kernel.Algorithm, dst []byte, prefix hash.Hash, msgs [][]byte
 		name := packageName(a)
 		panic("hashcore/" + name + ": prefix is " + describe(prefix) + ", not a digest of this package or of crypto/" + name)
 	}
-	dst, out := Extend(dst, len(msgs)*d.Size())
-	CheckOverlap(packageName(a), out, d.Size(), msgs)
+	dst, out := Reserve(packageName(a), dst, d.Size(), msgs)
 	SumAfter(out, d, msgs)
 	return dst
 }
@@ -82,11 +82,11 @@ func WriteBatch(a kernel.Algorithm, hs []hash.Hash, chunks [][]byte) {
 	}
 }
 
-// checkStride bounds the loops over a batch that make no call. Each stands in a
-// function of its own, whose stack check lets the collector in.
+// checkStride bounds the loops over a batch that make no call, so that the
+// collector gets in between them. checkNotNil and checkOverlap see to that by
+// their own stack checks, which they have because their panics make calls.
 const checkStride = 4096
 
-//go:noinline
 func leadingRun(f kernel.Family, hs []hash.Hash) (n int) {
 	for _, h := range hs[:min(len(hs), checkStride)] {
 		if d := own(h); d == nil || d.alg.Family() != f {
@@ -106,8 +106,18 @@ func checkNotNil(a kernel.Algorithm, hs []hash.Hash, from int) {
 	}
 }
 
-// CheckOverlap panics if a message overlaps any of out but its own size bytes.
-func CheckOverlap(pkg string, out []byte, size int, msgs [][]byte) {
+// Reserve extends dst by size bytes for each message, and checks the overlaps.
+func Reserve(pkg string, dst []byte, size int, msgs [][]byte) (all, out []byte) {
+	if uint64(len(msgs))*uint64(size) > uint64(math.MaxInt-len(dst)) {
+		panic("hashcore/" + pkg + ": too many messages: their digests do not fit in a slice")
+	}
+	all, out = Extend(dst, len(msgs)*size)
+	checkOverlaps(pkg, out, size, msgs)
+	return all, out
+}
+
+// checkOverlaps panics if a message overlaps any of out but its own size bytes.
+func checkOverlaps(pkg string, out []byte, size int, msgs [][]byte) {
 	for i := 0; i < len(msgs); i += checkStride {
 		checkOverlap(pkg, out, size, msgs[:min(len(msgs), i+checkStride)], i)
 	}
@@ -122,10 +132,11 @@ func checkOverlap(pkg string, out []byte, size int, msgs [][]byte, first int) {
 	}
 }
 
-// adopt makes d a copy of h, if that is a standard digest of the family. Its
-// type must be the standard one: a wrapper may marshal the same and sum otherwise.
-func adopt(d *Digest, f kernel.Family, h hash.Hash) bool {
-	if t := reflect.TypeOf(h); t == nil || t.Kind() != reflect.Pointer || !strings.HasPrefix(t.Elem().PkgPath(), "crypto/") {
+// adopt makes d a copy of h, if that has the type of one of standard. Nothing
+// less will do: a wrapper may marshal the same and sum otherwise.
+func adopt(d *Digest, standard []hash.Hash, h hash.Hash) bool {
+	t := reflect.TypeOf(h)
+	if !slices.ContainsFunc(standard, func(s hash.Hash) bool { return reflect.TypeOf(s) == t }) {
 		return false
 	}
 	marshaler, ok := borrow(h).(encoding.BinaryMarshaler)
@@ -137,8 +148,8 @@ func adopt(d *Digest, f kernel.Family, h hash.Hash) bool {
 		return false
 	}
 	for _, d.alg = range kernel.Algorithms {
-		if d.alg.Family() == f && d.UnmarshalBinary(state) == nil {
-			return true
+		if magic := d.alg.Magic(); string(state[:len(magic)]) == magic {
+			return d.UnmarshalBinary(state) == nil
 		}
 	}
 	return false

@@ -18,11 +18,18 @@ func Extend(b []byte, n int) (all, added []byte) {
 	return all, all[len(b):]
 }
 
-// grow uses make, which lets the collector in while it clears a large slice;
-// append does not.
+// grow is not append, which would hold up the collector while it cleared and
+// copied a large slice. make lets it in, and so does a call for each piece.
 func grow(b []byte, n int) []byte {
-	return append(make([]byte, 0, max(len(b)+n, cap(b)+cap(b)/2)), b...)
+	bigger := make([]byte, len(b), max(len(b)+n, cap(b)+cap(b)/2))
+	for done := 0; done < len(b); {
+		done += copyPiece(bigger[done:], b[done:])
+	}
+	return bigger
 }
+
+//go:noinline
+func copyPiece(dst, src []byte) int { return copy(dst, src[:min(len(src), 256<<10)]) }
 
 // Flatten views an array of digests as bytes.
 func Flatten[D [20]byte | [28]byte | [32]byte | [48]byte | [64]byte](digests []D) []byte {

@@ -4,12 +4,22 @@ import (
 	"hash"
 
 	"github.com/hashcore/hashcore/internal/digest"
+	"github.com/hashcore/hashcore/internal/kernel"
 )
 
-// A Hash is an HMAC in progress. Set its Key and call Reset to start it.
+// A Hash is an HMAC in progress. It has no exported field, which encoding/json
+// and structured loggers would print.
 type Hash struct {
-	Key   Key
+	key   Key
 	inner digest.Digest
+}
+
+// NewHash begins an HMAC under key.
+func NewHash(a kernel.Algorithm, key []byte) *Hash {
+	h := new(Hash)
+	h.key.Set(a, key)
+	h.Reset()
+	return h
 }
 
 // Start begins an HMAC under a copy of k. It is a real call, so that the
@@ -17,18 +27,18 @@ type Hash struct {
 //
 //go:noinline
 func Start(h *Hash, k *Key) {
-	h.Key = *k
+	h.key = *k
 	h.Reset()
 }
 
 func (h *Hash) Size() int                   { return h.inner.Size() }
 func (h *Hash) BlockSize() int              { return h.inner.BlockSize() }
-func (h *Hash) Reset()                      { digest.Resume(&h.inner, h.Key.Alg, &h.Key.Pads.Inner) }
+func (h *Hash) Reset()                      { digest.Resume(&h.inner, h.key.Alg, &h.key.Pads.Inner) }
 func (h *Hash) Write(p []byte) (int, error) { return h.inner.Write(p) }
 
 func (h *Hash) Sum(b []byte) []byte {
 	b, out := digest.Extend(b, h.Size())
-	digest.SumMAC(out, &h.inner, &h.Key.Pads.Outer)
+	digest.SumMAC(out, &h.inner, &h.key.Pads.Outer)
 	return b
 }
 
