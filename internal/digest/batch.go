@@ -3,10 +3,8 @@ package digest
 import (
 	"encoding"
 	"hash"
-	"math"
 	"reflect"
 	"slices"
-	"strconv"
 
 	"github.com/hashcore/hashcore/internal/kernel"
 )
@@ -48,7 +46,7 @@ func SumAfter(out []byte, prefix *Digest, msgs [][]byte) {
 	switch size := prefix.Size(); {
 	case len(prefix.held()) == 0:
 		sumAligned(prefix.alg, out, &prefix.state, prefix.total, msgs)
-	case worthLanes(prefix.alg, msgs):
+	case worthLanes(prefix.alg, msgs, 0):
 		sumInLanes(out, prefix, msgs, 0)
 	default:
 		for i, msg := range msgs {
@@ -69,67 +67,42 @@ func WriteBatch(a kernel.Algorithm, hs []hash.Hash, chunks [][]byte) {
 		checkNotNil(a, hs, i)
 	}
 	for len(hs) > 0 {
-		n := leadingRun(a.Family(), hs)
-		if worthLanes(a, chunks[:n]) {
-			writeInLanes(a, hs[:n], chunks[:n])
+		n := min(len(hs), checkStride)
+		if worthLanes(a, chunks[:n], shortestChunk(a)) {
+			writeRuns(a, hs[:n], chunks[:n])
 		} else {
-			n = max(n, 1)
-			for i, h := range hs[:n] {
-				h.Write(chunks[i])
-			}
+			writeEach(hs[:n], chunks)
 		}
 		hs, chunks = hs[n:], chunks[n:]
 	}
 }
 
-// checkStride bounds the loops over a batch that make no call, so that the
-// collector gets in between them. checkNotNil and checkOverlap see to that by
-// their own stack checks, which they have because their panics make calls.
-const checkStride = 4096
+func writeRuns(a kernel.Algorithm, hs []hash.Hash, chunks [][]byte) {
+	for len(hs) > 0 {
+		n := max(1, leadingRun(a.Family(), hs))
+		if worthLanes(a, chunks[:n], shortestChunk(a)) { // never for one alone
+			writeInLanes(a, hs[:n], chunks[:n])
+		} else {
+			writeEach(hs[:n], chunks)
+		}
+		hs, chunks = hs[n:], chunks[n:]
+	}
+}
+
+func writeEach(hs []hash.Hash, chunks [][]byte) {
+	for i, h := range hs {
+		h.Write(chunks[i])
+	}
+}
 
 func leadingRun(f kernel.Family, hs []hash.Hash) (n int) {
-	for _, h := range hs[:min(len(hs), checkStride)] {
+	for _, h := range hs {
 		if d := own(h); d == nil || d.alg.Family() != f {
 			break
 		}
 		n++
 	}
 	return n
-}
-
-//go:noinline
-func checkNotNil(a kernel.Algorithm, hs []hash.Hash, from int) {
-	for i := from; i < min(len(hs), from+checkStride); i++ {
-		if hs[i] == nil {
-			panic("hashcore/" + packageName(a) + ": hs[" + strconv.Itoa(i) + "] is nil")
-		}
-	}
-}
-
-// Reserve extends dst by size bytes for each message, and checks the overlaps.
-func Reserve(pkg string, dst []byte, size int, msgs [][]byte) (all, out []byte) {
-	if uint64(len(msgs))*uint64(size) > uint64(math.MaxInt-len(dst)) {
-		panic("hashcore/" + pkg + ": too many messages: their digests do not fit in a slice")
-	}
-	all, out = Extend(dst, len(msgs)*size)
-	checkOverlaps(pkg, out, size, msgs)
-	return all, out
-}
-
-// checkOverlaps panics if a message overlaps any of out but its own size bytes.
-func checkOverlaps(pkg string, out []byte, size int, msgs [][]byte) {
-	for i := 0; i < len(msgs); i += checkStride {
-		checkOverlap(pkg, out, size, msgs[:min(len(msgs), i+checkStride)], i)
-	}
-}
-
-//go:noinline
-func checkOverlap(pkg string, out []byte, size int, msgs [][]byte, first int) {
-	for i := first; i < len(msgs); i++ {
-		if from, to := Overlap(out, msgs[i]); from < to && (from < i*size || to > (i+1)*size) {
-			panic("hashcore/" + pkg + ": message " + strconv.Itoa(i) + " overlaps the output of another message")
-		}
-	}
 }
 
 // adopt makes d a copy of h, if that has the type of one of standard. Nothing
@@ -153,19 +126,4 @@ func adopt(d *Digest, standard []hash.Hash, h hash.Hash) bool {
 		}
 	}
 	return false
-}
-
-func describe(h hash.Hash) string {
-	if d := own(h); d != nil {
-		return d.alg.Hash().String()
-	}
-	if h == nil {
-		return "nil"
-	}
-	return reflect.TypeOf(h).String()
-}
-
-func mismatch(pkg, x string, lenX int, y string, lenY int) string {
-	return "hashcore/" + pkg + ": " + x + " and " + y + " have different lengths, " +
-		strconv.Itoa(lenX) + " and " + strconv.Itoa(lenY)
 }

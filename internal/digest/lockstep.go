@@ -30,13 +30,7 @@ func sumMixed(a kernel.Algorithm, out []byte, in *kernel.State, before uint64, m
 	if kernel.HasEveryWidth(a) && len(msgs) >= 2*groupSize {
 		shortest = sumShort(a, out, in, before, msgs)
 	}
-	var long tally
-	for _, msg := range msgs {
-		if len(msg) >= shortest {
-			long.add(a.PaddedBlocks(len(msg)))
-		}
-	}
-	if long.repays(a) {
+	if worthLanes(a, msgs, shortest) {
 		sumInLanes(out, &Digest{state: *cmp.Or(in, a.IV()), total: before, alg: a}, msgs, shortest)
 		return
 	}

@@ -13,14 +13,14 @@ import (
 // It does one of two jobs: it sums each message after a common prefix, or it
 // writes each message to a stream of its own.
 type scheduler struct {
-	alg  kernel.Algorithm
-	msgs [][]byte
-	next int // the first message that has not been started
+	alg      kernel.Algorithm
+	msgs     [][]byte
+	next     int // the first message that has not been started
+	shortest int // the length below which a message gets no lane
 
-	prefix   *Digest     // to sum: what every message follows,
-	out      []byte      // where the digests go,
-	shortest int         // and the length below which a message is done already
-	streams  []hash.Hash // to write: all are our digests
+	prefix  *Digest     // to sum: what every message follows,
+	out     []byte      // and where the digests go
+	streams []hash.Hash // to write: all are our digests
 
 	n     int
 	jobs  [kernel.MaxLanes]job
@@ -36,31 +36,33 @@ type job struct {
 	after  int // blocks that follow the stage
 }
 
-// A tally is the work in some messages, in blocks.
-type tally struct{ count, all, longest int }
-
-func (t *tally) add(blocks int) {
-	blocks = min(blocks, 1<<10) // enough to decide, and no overflow
-	t.count, t.all, t.longest = t.count+1, t.all+blocks, max(t.longest, blocks)
-}
-
-// repays reports whether a scheduler would repay setting it up. At best it hides
-// the work beside the longest message.
-func (t tally) repays(a kernel.Algorithm) bool {
+// worthLanes reports whether the messages from a length up would repay setting
+// up a scheduler. At best it hides the work beside the longest of them.
+func worthLanes(a kernel.Algorithm, msgs [][]byte, shortest int) bool {
+	const leastGain = 6 // blocks
 	fewest, most := kernel.Width(a)
-	return most > 1 && t.count >= fewest && t.all-t.longest >= 6
+	if most == 1 {
+		return false
+	}
+	count, gain, longest := 0, 0, 0
+	for _, msg := range msgs {
+		if len(msg) >= shortest {
+			blocks := a.WholeBlocks(len(msg)) + 1
+			count, gain, longest = count+1, gain+min(blocks, longest), max(blocks, longest)
+			if count >= fewest && gain >= leastGain {
+				return true
+			}
+		}
+	}
+	return false
 }
 
-func worthLanes(a kernel.Algorithm, msgs [][]byte) bool {
-	const enough = 16
-	var t tally
-	for _, msg := range msgs[:min(len(msgs), enough)] {
-		t.add(a.WholeBlocks(len(msg)) + 1)
+// shortestChunk is the length below which a plain Write beats refilling a lane.
+func shortestChunk(a kernel.Algorithm) int {
+	if kernel.HasEveryWidth(a) {
+		return 4 * a.BlockSize()
 	}
-	if t.count == enough {
-		t.longest = 0 // the others may match it
-	}
-	return t.count > 1 && t.repays(a)
+	return a.BlockSize()
 }
 
 // sumInLanes leaves out the messages below a length.
@@ -70,7 +72,7 @@ func sumInLanes(out []byte, prefix *Digest, msgs [][]byte, shortest int) {
 }
 
 func writeInLanes(a kernel.Algorithm, hs []hash.Hash, chunks [][]byte) {
-	s := scheduler{alg: a, msgs: chunks, streams: hs}
+	s := scheduler{alg: a, msgs: chunks, streams: hs, shortest: shortestChunk(a)}
 	s.run()
 }
 
@@ -145,7 +147,7 @@ func (s *scheduler) startWrite(i int) bool {
 				return false // its earlier chunk must finish first
 			}
 		}
-		if len(msg) < d.BlockSize()-len(d.held()) {
+		if len(msg) < s.shortest {
 			d.Write(msg)
 			continue
 		}
