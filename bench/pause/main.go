@@ -65,11 +65,11 @@ func measure() {
 		streams[f.id] = slices.Repeat([]hash.Hash{f.new(), f.new(), f.new(), f.new()}, million/4)
 	}
 	row := func(name string, call func(f family)) {
-		report(name, stops(func() {
-			for _, f := range families {
-				call(f)
-			}
-		}))
+		var waits []time.Duration
+		for _, f := range families {
+			waits = append(waits, quietest(func() { call(f) })...)
+		}
+		report(name, waits)
 	}
 	row("128 MiB at once", func(f family) { f.new().Write(data) })
 	row("a batch of eight such", func(f family) { f.appendBatch(out, f.new(), slices.Repeat([][]byte{data}, 8)) })
@@ -85,17 +85,25 @@ func measure() {
 		pbkdf2.Key(f.new, "password", nil, 600_000, 4*f.id.Size())
 	})
 
-	// The first shows what the machine adds; the second that the method sees a long wait.
-	report("control: calls of 32 bytes", stops(func() {
-		for range 10 * million {
-			sha256.Sum256(data[:32])
-		}
-	}))
-	report("control: a loop with no call", stops(func() {
+	// This shows that the method sees a long wait.
+	report("control: a loop with no call", quietest(func() {
 		for i := range data {
 			data[i]++
 		}
 	}))
+}
+
+// quietest returns the try whose longest wait was shortest. When the machine takes
+// a core away, a stop waits for milliseconds whatever is running. But that comes
+// at random, while a wait that the call causes comes on every try.
+func quietest(call func()) (best []time.Duration) {
+	const tries, limit = 8, time.Millisecond
+	for try := 0; try == 0 || try < tries && slices.Max(best) >= limit; try++ {
+		if waits := stops(call); try == 0 || slices.Max(waits) < slices.Max(best) {
+			best = waits
+		}
+	}
+	return best
 }
 
 // stops stops the world again and again during a call, and returns how long each
@@ -107,7 +115,7 @@ func stops(call func()) (waits []time.Duration) {
 		done.Store(true)
 	}()
 	var stats runtime.MemStats
-	for !done.Load() {
+	for len(waits) == 0 || !done.Load() {
 		for start := time.Now(); time.Since(start) < 500*time.Microsecond; {
 			// Sleeping would leave the core, and its wake-up would be timed.
 		}
