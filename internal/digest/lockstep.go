@@ -1,10 +1,6 @@
 package digest
 
-import (
-	"cmp"
-
-	"github.com/hashcore/hashcore/internal/kernel"
-)
+import "github.com/hashcore/hashcore/internal/kernel"
 
 // Stopping a kernel to refill a lane costs as much as two blocks of SHA-NI. This
 // file spares that for the messages that can start and end together.
@@ -31,7 +27,7 @@ func sumMixed(a kernel.Algorithm, out []byte, in *kernel.State, before uint64, m
 		shortest = sumShort(a, out, in, before, msgs)
 	}
 	if worthLanes(a, msgs, shortest) {
-		sumInLanes(out, &Digest{state: *cmp.Or(in, a.IV()), total: before, alg: a}, msgs, shortest)
+		sumInLanes(out, &Digest{state: *a.OrIV(in), total: before, alg: a}, msgs, shortest)
 		return
 	}
 	for i, msg := range msgs {

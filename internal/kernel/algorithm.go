@@ -143,8 +143,8 @@ func (a Algorithm) batch() hashcore.Kernel {
 	return hashcore.Active().SHA512Batch
 }
 
-// orIV returns s, or the initial state if s is nil.
-func (a Algorithm) orIV(s *State) *State {
+// OrIV returns s, or the initial state if s is nil.
+func (a Algorithm) OrIV(s *State) *State {
 	if s == nil {
 		return a.IV()
 	}

@@ -9,8 +9,8 @@ import (
 )
 
 // Each function here picks among the kernels for one job; the job is described
-// at its twin in portable.go. unsafe.SliceData serves for &s[0] where the caller
-// has checked the length.
+// at its twin in portable.go. unsafe.SliceData serves for &s[0] where the length
+// has been checked.
 
 // A route is a family and a kernel in one number, to switch on.
 type route uint8
@@ -31,7 +31,7 @@ func compress(a Algorithm, out []byte, in *State, msg []byte, before uint64) {
 		compressInRuns(a, out, in, msg, before)
 		return
 	}
-	in = a.orIV(in)
+	in = a.OrIV(in)
 	raceCompress(out, in, msg)
 	switch t, f, dst := hashcore.Active(), a.Family(), unsafe.SliceData(out); {
 	case f == Family256 && t.SHA256 == hashcore.SHANI:

@@ -28,7 +28,7 @@ func Lockstep(a Algorithm, out []byte, in *State, before uint64, msgs [][]byte) 
 		n &^= width - 1
 	}
 
-	in = a.orIV(in)
+	in = a.OrIV(in)
 
 	// If the last block is all padding, it is the same in every message, and its
 	// schedule can be made once. That takes as long as it saves on a dozen.
@@ -48,7 +48,7 @@ func Group(a Algorithm, states []byte, in *State, before uint64, msgs [][]byte) 
 		compress(a, states, in, msgs[0], before)
 		return
 	}
-	lockstep(a, states, a.orIV(in), before, msgs, len(msgs), a.PaddedBlocks(len(msgs[0])), nil)
+	lockstep(a, states, a.OrIV(in), before, msgs, len(msgs), a.PaddedBlocks(len(msgs[0])), nil)
 }
 
 // sumGroups cuts the states that the kernel writes, if the digest is shorter.
@@ -82,19 +82,4 @@ func paddingSchedule(total uint64) (w Schedule) {
 		w[t] += sha256K[t]
 	}
 	return w
-}
-
-// PairSize is the length of the messages that Pairs hashes.
-const PairSize = 64
-
-// Pairs writes the SHA-256 digest of each 64 bytes of src to dst, which may
-// start where src does.
-func Pairs(dst, src []byte) {
-	_, width := Width(SHA256)
-	for group := width * PairSize; len(src) >= group; {
-		n := min(len(src), maxRun/2) &^ (group - 1)
-		sumPairs(dst[:n/2], src[:n], n/group)
-		dst, src = dst[n/2:], src[n:]
-	}
-	portablePairs(dst, src)
 }

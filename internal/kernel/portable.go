@@ -16,7 +16,7 @@ func compressInGo(a Algorithm, out []byte, in *State, msg []byte, before uint64)
 		compressInRuns(a, out, in, msg, before)
 		return
 	}
-	s, blocks := *a.orIV(in), a.PaddedBlocks(len(msg))
+	s, blocks := *a.OrIV(in), a.PaddedBlocks(len(msg))
 	if before&unpadded != 0 {
 		blocks = a.WholeBlocks(len(msg))
 	}

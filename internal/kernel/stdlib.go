@@ -25,7 +25,7 @@ func compress(a Algorithm, out []byte, in *State, msg []byte, before uint64) {
 		return
 	}
 	if in != nil || before != 0 {
-		resume(a, out, a.orIV(in), msg, before)
+		resume(a, out, a.OrIV(in), msg, before)
 		return
 	}
 	// A one-shot needs no marshalled state.
