@@ -60,6 +60,19 @@ type climber struct {
 	node   tree.Node
 	used   int  // bytes of the path
 	paired bool // on the present level
+	isLast bool // the node was paired with itself, so it is the last of its level
+}
+
+// allowBitcoinSibling reports whether c.node can have this sibling in a tree in
+// which no two real siblings are equal.
+func (c *climber) allowBitcoinSibling(sibling tree.Node, index, count uint64, level int) bool {
+	onLeft := index>>level&1 == 0
+	if sibling != c.node {
+		return !onLeft || !c.isLast
+	}
+	// A light client rounds the count up to a power of two, so padding may look real.
+	c.isLast = true
+	return onLeft && count&(count-1) == 0 && index>>level > 0
 }
 
 // verify takes all proofs up a level at a time, so that each level is one batch.
@@ -79,6 +92,10 @@ func (s Scheme) verify(ok []bool, root *tree.Node, count uint64, proofs []Proof,
 			}
 			sibling := p.Path[c.used:]
 			if len(sibling) < nodeSize || !real && tree.Node(sibling) != s.rule.Filler(c.node[:], level) {
+				ok[i], c.paired = false, false
+				continue
+			}
+			if s.rule == tree.Bitcoin && real && !c.allowBitcoinSibling(tree.Node(sibling), p.Index, count, level) {
 				ok[i], c.paired = false, false
 				continue
 			}

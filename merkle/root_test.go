@@ -148,7 +148,7 @@ func TestMutated(t *testing.T) {
 		checkRoot(t, bitcoin.scheme, forged, root, merkle.ErrMutated)
 
 		tree, _ := bitcoin.scheme.NewTree(forged)
-		if p, err := tree.Prove(uint64(4*span - 1)); err != nil || !bitcoin.scheme.Verify(root, uint64(4*span), p) {
+		if p, err := tree.Prove(0); err != nil || !bitcoin.scheme.Verify(root, uint64(4*span), p) {
 			t.Errorf("span %d: the Tree is not usable: %v", span, err)
 		}
 
