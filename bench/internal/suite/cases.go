@@ -23,16 +23,6 @@ import (
 	"github.com/hashcore/hashcore/sha512"
 )
 
-// Repeat makes a Side of work that leaves its result in out.
-func Repeat(out []byte, work func()) Side {
-	return func(n int) []byte {
-		for range n {
-			work()
-		}
-		return out
-	}
-}
-
 func must[T []byte | [][]byte | *hmac.Key](result T, err error) T {
 	if err != nil {
 		panic(err)

@@ -1,4 +1,5 @@
 // Package suite measures hashcore's speed targets and prints them as Markdown.
+// The other benchmark programs use its way of timing two pieces of code side by side.
 package suite
 
 import (
@@ -9,16 +10,25 @@ import (
 	"time"
 )
 
-// A Side does some work n times, and returns the last result.
+// A Side is one of the implementations in a comparison. It does its work n times
+// and returns the last result.
 type Side func(n int) []byte
 
-// A Timing is the nanoseconds that the work took once, in the fastest slice and
-// in the median one.
+// Repeat returns a Side that calls work, which must leave its result in out.
+func Repeat(out []byte, work func()) Side {
+	return func(n int) []byte {
+		for range n {
+			work()
+		}
+		return out
+	}
+}
+
+// A Timing gives the nanoseconds that one run of the work took, in the fastest
+// time slice and in the median one.
 type Timing struct{ Best, Median float64 }
 
-const sliceTime = 250 * time.Microsecond
-
-// Compare is [Time] for sides that must give the same result.
+// Compare checks that the sides give the same result, and then calls [Time].
 func Compare(total time.Duration, sides []Side) ([]Timing, error) {
 	if err := Agree(sides); err != nil {
 		return nil, err
@@ -26,20 +36,29 @@ func Compare(total time.Duration, sides []Side) ([]Timing, error) {
 	return Time(total, sides), nil
 }
 
-// Time runs the sides in turn, in short slices, for about the given time. On a
-// shared core another guest's thread comes and goes; taking turns exposes all
-// sides to it alike, and each one's best slice is the one without it.
-//
-// The order is random. A core stalls when it changes its clock some time after
-// 512-bit code, and in a fixed order that would always fall on the same side.
+// Time is [TimeInSlices] with slices of a quarter of a millisecond.
 func Time(total time.Duration, sides []Side) []Timing {
-	counts, samples := make([]int, len(sides)), make([][]float64, len(sides))
+	return TimeInSlices(total, 250*time.Microsecond, sides)
+}
+
+// TimeInSlices runs the sides in turn, each for about one slice at a time, until
+// total has passed and each has had three turns. It returns a Timing for each side.
+//
+// On a shared CPU core, another guest's thread comes and goes. Taking turns exposes
+// all sides to it alike, and each side's best slice is one without that thread.
+//
+// The order of each round is random. A core stalls when it changes its clock some
+// time after 512-bit code, and in a fixed order the stall would always fall on the
+// same side.
+func TimeInSlices(total, slice time.Duration, sides []Side) []Timing {
+	const minRounds = 3
+	runs, samples := make([]int, len(sides)), make([][]float64, len(sides))
 	for i, side := range sides {
-		counts[i] = calibrate(side)
+		runs[i] = runsPerSlice(side, slice)
 	}
-	for start := time.Now(); len(samples[0]) == 0 || time.Since(start) < total; {
+	for start := time.Now(); len(samples[0]) < minRounds || time.Since(start) < total; {
 		for _, i := range rand.Perm(len(sides)) {
-			samples[i] = append(samples[i], float64(timed(sides[i], counts[i]))/float64(counts[i]))
+			samples[i] = append(samples[i], float64(timeRuns(sides[i], runs[i]))/float64(runs[i]))
 		}
 	}
 	timings := make([]Timing, len(sides))
@@ -49,11 +68,11 @@ func Time(total time.Duration, sides []Side) []Timing {
 	return timings
 }
 
-// Agree checks that all sides give the same result.
+// Agree returns an error unless all sides give the same, non-empty result.
 func Agree(sides []Side) error {
 	want := bytes.Clone(sides[0](2))
 	for i, side := range sides {
-		clear(side(1)) // sides may share an output buffer
+		clear(side(1)) // The sides may share an output buffer, so erase the previous result.
 		if got := side(2); len(got) == 0 || !bytes.Equal(got, want) {
 			return fmt.Errorf("side %d gives %.32x, want %.32x", i, got, want)
 		}
@@ -61,21 +80,23 @@ func Agree(sides []Side) error {
 	return nil
 }
 
-// calibrate returns how many runs fill a slice.
-func calibrate(side Side) int {
+// runsPerSlice returns how many runs of side fill one slice.
+func runsPerSlice(side Side, slice time.Duration) int {
 	for n := 1; ; n *= 2 {
-		if took := min(timed(side, n), timed(side, n), timed(side, n)); took >= sliceTime/2 {
-			return int(sliceTime*time.Duration(n)/took) + 1
+		if took := min(timeRuns(side, n), timeRuns(side, n), timeRuns(side, n)); took >= slice/2 {
+			return int(slice*time.Duration(n)/took) + 1
 		}
 	}
 }
 
-func timed(side Side, n int) time.Duration {
+// timeRuns returns how long n runs of side take.
+func timeRuns(side Side, n int) time.Duration {
 	start := time.Now()
 	side(n)
 	return time.Since(start)
 }
 
+// summarise sorts samples and returns their minimum and median.
 func summarise(samples []float64) Timing {
 	slices.Sort(samples)
 	return Timing{samples[0], samples[len(samples)/2]}
