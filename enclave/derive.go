@@ -8,7 +8,8 @@ import (
 )
 
 const (
-	// secretSize serves every hash: the seal key has only 16 bytes to give.
+	// secretSize is the length of the HMAC key. It is enough for every hash,
+	// because the seal key that it comes from has only 16 bytes.
 	secretSize = 32
 	checkSize  = 16
 
@@ -16,22 +17,25 @@ const (
 	checkSalt  = "hashcore enclave check"
 )
 
-// deriveSecret returns the bytes of the HMAC key.
+// deriveSecret returns the bytes of the HMAC key that c and p describe. The
+// caller must clear them.
 func deriveSecret(sealKey []byte, c Config, p keyParams) ([]byte, error) {
 	// Only the label varies in length and it comes last, so the encoding is
 	// unambiguous.
 	context := p.appendHeader([]byte{byte(c.Hash), byte(c.Policy)})
-	return expand(sealKey, secretSalt, string(context)+c.Label, secretSize)
+	return hkdfSHA256(sealKey, secretSalt, string(context)+c.Label, secretSize)
 }
 
-// deriveCheck returns the check value of a key. The key enters as HKDF's input
-// and not as an HMAC key, which would hand the host a valid tag for some message.
+// deriveCheck returns the check value of secret, which info stores so that a
+// wrong key can be recognized. The secret is HKDF's input and not an HMAC key
+// here, since the host would otherwise hold a valid tag for some message.
 func deriveCheck(secret []byte) ([]byte, error) {
-	return expand(secret, checkSalt, "", checkSize)
+	return hkdfSHA256(secret, checkSalt, "", checkSize)
 }
 
-// expand is HKDF-SHA-256, in two steps so that the key between them is cleared.
-func expand(secret []byte, salt, context string, size int) ([]byte, error) {
+// hkdfSHA256 derives size bytes from secret with HKDF-SHA-256. It takes the two
+// steps separately so that it can clear the pseudorandom key between them.
+func hkdfSHA256(secret []byte, salt, context string, size int) ([]byte, error) {
 	prk, err := hkdf.Extract(sha256.New, secret, []byte(salt))
 	if err != nil {
 		return nil, err

@@ -9,21 +9,21 @@ import (
 	"testing"
 )
 
-// issuer is a model whose key ID is fixed, so that every fuzzing process
+// fixedIDModel is a model whose key ID is fixed, so that every fuzzing process
 // issues the same info.
-type issuer struct{ *model }
+type fixedIDModel struct{ *model }
 
-func (i issuer) freshParams() (keyParams, error) {
-	p, err := i.model.freshParams()
+func (m fixedIDModel) freshParams() (keyParams, error) {
+	p, err := m.model.freshParams()
 	p.keyID = [32]byte{1, 2, 3}
 	return p, err
 }
 
-// FuzzOpenKey plays the host: only the info that was issued may open, and no
-// info may reach any part of the key request but its three parameters.
+// FuzzOpenKey checks that only the info that was issued opens, and that no info
+// changes any part of the key request but its three parameters.
 func FuzzOpenKey(f *testing.F) {
 	c := Config{Hash: crypto.SHA256, Label: "records", Policy: Product, MinSecurityVersion: 2}
-	made, issued := mustNewKey(f, issuer{newModel()}, c)
+	made, issued := mustNewKey(f, fixedIDModel{newModel()}, c)
 
 	f.Add(issued)
 	f.Add([]byte{})
@@ -41,7 +41,9 @@ func FuzzOpenKey(f *testing.F) {
 				t.Errorf("the issued info did not give the key back; error %v", err)
 			}
 		} else if key != nil || !errors.Is(err, ErrWrongKey) {
-			t.Errorf("got %v, %v; want ErrWrongKey", key, err)
+			t.Errorf("openKey = %v, %v; want ErrWrongKey", key, err)
+		} else if key, err := openKeyOfAnyAge(cpu, c, info); key != nil || !errors.Is(err, ErrWrongKey) {
+			t.Errorf("openKeyOfAnyAge = %v, %v; want ErrWrongKey", key, err)
 		}
 		for _, request := range cpu.requests {
 			clear(request[4:6])   // ISVSVN

@@ -7,7 +7,8 @@ import (
 	"fmt"
 )
 
-// The layout of info. Stored keys depend on it: a change needs a new version.
+// These constants give the format version of info, the offsets of its fields and
+// its size. Stored keys depend on them, so a change needs a new version.
 const (
 	infoVersion = 1
 
@@ -27,7 +28,7 @@ type keyParams struct {
 	keyID  [32]byte // random, to make each key different
 }
 
-// appendHeader appends all of info that precedes the check value.
+// appendHeader appends to b the part of info that precedes the check value.
 func (p keyParams) appendHeader(b []byte) []byte {
 	b = append(b, infoVersion)
 	b = binary.LittleEndian.AppendUint16(b, p.isvSVN)
@@ -37,7 +38,7 @@ func (p keyParams) appendHeader(b []byte) []byte {
 
 // parseInfo splits info into its parameters and its check value.
 func parseInfo(info []byte) (p keyParams, check []byte, err error) {
-	// The version comes first, since another version may have another length.
+	// The version is checked first, since another version may have another length.
 	if len(info) > 0 && info[0] != infoVersion {
 		return keyParams{}, nil, fmt.Errorf("%w: info has unknown format version %d", ErrWrongKey, info[0])
 	}

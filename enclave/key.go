@@ -3,38 +3,44 @@
 package enclave
 
 import (
-	"errors"
 	"fmt"
 
 	"github.com/hashcore/hashcore/hmac"
 )
 
-var (
-	// ErrNoSealKey means that the seal key is all zeros, as it is in simulation
-	// and outside an enclave, and that [Config.InsecureSimulation] is not set.
-	ErrNoSealKey = errors.New("enclave: no seal key: running in simulation or outside an enclave")
-
-	// ErrWrongKey means that info does not open: it is malformed, altered or too
-	// old, or was made by another binary or CPU, or with another hash, label or
-	// policy. Test for it with [errors.Is].
-	ErrWrongKey = errors.New("enclave: wrong key")
-)
-
-// NewKey derives a new HMAC key from the seal key. Each call gives a different
-// one. The info, which is no secret, lets [OpenKey] derive it again.
+// NewKey derives a new HMAC key from the seal key, as c describes. Each call
+// gives a different key. The info, which is not secret, lets [OpenKey] derive
+// the key again.
 //
-// It is an error if the enclave's own security version is below
-// c.MinSecurityVersion, since OpenKey would refuse the info.
+// NewKey returns [ErrNoSealKey] in simulation and [ErrDebugEnclave] in an
+// enclave that the host can debug, unless c allows them. It also fails if the
+// enclave's own security version is below c.MinSecurityVersion, since OpenKey
+// would refuse the info.
 func NewKey(c Config) (key *hmac.Key, info []byte, err error) {
-	return newKey(egoPlatform{}, c)
+	return newKey(currentPlatform, c)
 }
 
 // OpenKey derives the key that [NewKey] returned with info. The info may come
-// from the host: whatever is wrong with it, the error is [ErrWrongKey].
+// from the host. If it is from before a security update of the enclave or the
+// CPU, the error is [ErrOutdated]. If anything else is wrong with it, the error
+// is [ErrWrongKey]. Like NewKey, OpenKey refuses simulation and debug enclaves
+// unless c allows them.
 func OpenKey(c Config, info []byte) (*hmac.Key, error) {
-	return openKey(egoPlatform{}, c, info)
+	return openKey(currentPlatform, c, info)
 }
 
+// OpenOutdatedKey is like [OpenKey], but also opens info from before a security
+// update. Use it only to move old records to a key from [NewKey].
+//
+// Whoever broke the old version can forge old info and records, and a migration
+// would make the forgeries valid under the new key. So start it only on an
+// authenticated request, which the host cannot trigger or replay, and never
+// merely because OpenKey returned [ErrOutdated].
+func OpenOutdatedKey(c Config, info []byte) (*hmac.Key, error) {
+	return openKeyOfAnyAge(currentPlatform, c, info)
+}
+
+// newKey is NewKey on cpu.
 func newKey(cpu platform, c Config) (*hmac.Key, []byte, error) {
 	if err := c.validate(); err != nil {
 		return nil, nil, err
@@ -43,12 +49,12 @@ func newKey(cpu platform, c Config) (*hmac.Key, []byte, error) {
 	if err != nil {
 		return nil, nil, fmt.Errorf("enclave: reading the security versions: %w", err)
 	}
-	key, check, err := keyFor(cpu, c, p)
+	key, check, err := deriveKey(cpu, c, p)
 	if err != nil {
 		return nil, nil, err
 	}
-	// Checked last, because simulation has version 0 and ErrNoSealKey is then
-	// the better explanation.
+	// The minimum is checked last, because simulation has version 0 and
+	// ErrNoSealKey is then the better explanation.
 	if p.isvSVN < c.MinSecurityVersion {
 		key.Wipe()
 		return nil, nil, fmt.Errorf("enclave: this enclave has security version %d, below the minimum of %d",
@@ -57,7 +63,26 @@ func newKey(cpu platform, c Config) (*hmac.Key, []byte, error) {
 	return key, append(p.appendHeader(nil), check...), nil
 }
 
+// openKey is OpenKey on cpu. It authenticates info before it looks at its age,
+// so that damaged info never prompts anyone to start a migration.
 func openKey(cpu platform, c Config, info []byte) (*hmac.Key, error) {
+	key, err := openKeyOfAnyAge(cpu, c, info)
+	if err != nil {
+		return nil, err
+	}
+	isOutdated, err := outdated(cpu, info)
+	if isOutdated {
+		err = ErrOutdated
+	}
+	if err != nil {
+		key.Wipe()
+		return nil, err
+	}
+	return key, nil
+}
+
+// openKeyOfAnyAge is OpenOutdatedKey on cpu.
+func openKeyOfAnyAge(cpu platform, c Config, info []byte) (*hmac.Key, error) {
 	if err := c.validate(); err != nil {
 		return nil, err
 	}
@@ -69,7 +94,7 @@ func openKey(cpu platform, c Config, info []byte) (*hmac.Key, error) {
 		return nil, fmt.Errorf("%w: info has security version %d, below the minimum of %d",
 			ErrWrongKey, p.isvSVN, c.MinSecurityVersion)
 	}
-	key, check, err := keyFor(cpu, c, p)
+	key, check, err := deriveKey(cpu, c, p)
 	if err != nil {
 		return nil, err
 	}
@@ -80,8 +105,9 @@ func openKey(cpu platform, c Config, info []byte) (*hmac.Key, error) {
 	return key, nil
 }
 
-// keyFor returns the key that c and p describe, and its check value.
-func keyFor(cpu platform, c Config, p keyParams) (key *hmac.Key, check []byte, err error) {
+// deriveKey returns the key that c and p describe, and its check value. Every
+// key that the package returns comes from here.
+func deriveKey(cpu platform, c Config, p keyParams) (key *hmac.Key, check []byte, err error) {
 	sealKey, err := cpu.sealKey(p.request(c.Policy))
 	defer clear(sealKey)
 	switch {
@@ -89,8 +115,9 @@ func keyFor(cpu platform, c Config, p keyParams) (key *hmac.Key, check []byte, e
 		return nil, nil, fmt.Errorf("%w: info has a higher security version than this enclave or CPU (%v)", ErrWrongKey, err)
 	case err != nil:
 		return nil, nil, fmt.Errorf("enclave: getting the seal key: %w", err)
-	case !c.InsecureSimulation && isSimulated(sealKey):
-		return nil, nil, ErrNoSealKey
+	}
+	if err := checkSecrecy(cpu, c, sealKey); err != nil {
+		return nil, nil, err
 	}
 
 	secret, err := deriveSecret(sealKey, c, p)
@@ -105,7 +132,30 @@ func keyFor(cpu platform, c Config, p keyParams) (key *hmac.Key, check []byte, e
 	return key, check, err
 }
 
-// isSimulated reports whether sealKey is the zeros that EGo gives without SGX.
+// checkSecrecy returns an error if the host can learn sealKey and c does not
+// allow that. Only the key itself tells simulation from hardware, so on
+// hardware a failure to read the debug flag is an error and never a pass.
+func checkSecrecy(cpu platform, c Config, sealKey []byte) error {
+	if isSimulated(sealKey) {
+		if !c.InsecureSimulation {
+			return ErrNoSealKey
+		}
+		return nil
+	}
+	if c.InsecureDebug {
+		return nil
+	}
+	debuggable, err := cpu.debuggable()
+	if err != nil {
+		return fmt.Errorf("enclave: reading the debug flag: %w", err)
+	}
+	if debuggable {
+		return ErrDebugEnclave
+	}
+	return nil
+}
+
+// isSimulated reports whether sealKey is all zeros, as EGo's is without SGX.
 func isSimulated(sealKey []byte) bool {
 	return hmac.Equal(sealKey, make([]byte, len(sealKey)))
 }

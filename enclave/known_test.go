@@ -22,7 +22,7 @@ const (
 	knownHeader  = "01" + "0201" + knownCPUSVN + knownKeyID
 )
 
-func unhex(t testing.TB, s string) []byte {
+func decodeHex(t testing.TB, s string) []byte {
 	t.Helper()
 	b, err := hex.DecodeString(s)
 	if err != nil {
@@ -34,15 +34,15 @@ func unhex(t testing.TB, s string) []byte {
 func knownParams(t testing.TB) keyParams {
 	return keyParams{
 		isvSVN: 0x0102,
-		cpuSVN: [16]byte(unhex(t, knownCPUSVN)),
-		keyID:  [32]byte(unhex(t, knownKeyID)),
+		cpuSVN: [16]byte(decodeHex(t, knownCPUSVN)),
+		keyID:  [32]byte(decodeHex(t, knownKeyID)),
 	}
 }
 
 func TestKnownRequest(t *testing.T) {
 	for policy, policyBytes := range map[Policy]string{Unique: "0100", Product: "0200"} {
 		want := make([]byte, 512)
-		copy(want, unhex(t, "0400"+policyBytes+"0201"+"0000"+knownCPUSVN+
+		copy(want, decodeHex(t, "0400"+policyBytes+"0201"+"0000"+knownCPUSVN+
 			"0b000000000000ff"+"0000000000000000"+knownKeyID+"000000f0"))
 		if got := knownParams(t).request(policy); !bytes.Equal(got, want) {
 			t.Errorf("policy %d: request is\n%x, want\n%x", policy, got, want)
@@ -57,7 +57,7 @@ func TestKnownRequest(t *testing.T) {
 }
 
 func TestKnownKeyAndInfo(t *testing.T) {
-	cpu := canned{params: knownParams(t), key: unhex(t, knownSealKey)}
+	cpu := fixedPlatform{params: knownParams(t), key: decodeHex(t, knownSealKey)}
 	for _, tt := range []struct {
 		config        Config
 		secret, check string
@@ -103,8 +103,8 @@ func TestKnownKeyAndInfo(t *testing.T) {
 			"3ebc29675a6f16050dd0380aa48ceb1b",
 		},
 	} {
-		wantInfo := unhex(t, knownHeader+tt.check)
-		mac := stdhmac.New(tt.config.Hash.New, unhex(t, tt.secret))
+		wantInfo := decodeHex(t, knownHeader+tt.check)
+		mac := stdhmac.New(tt.config.Hash.New, decodeHex(t, tt.secret))
 		mac.Write(message)
 		wantTag := mac.Sum(nil)
 
@@ -132,12 +132,12 @@ func TestKnownSimulationKey(t *testing.T) {
 	if hasSealKey(t) {
 		t.Skip("the answer is for the all-zero seal key, and this is SGX hardware")
 	}
-	info := unhex(t, "01"+"0000"+"00000000000000000000000000000000"+knownKeyID+"2a41b3e580f95ddd58c5401c67de1f21")
+	info := decodeHex(t, "01"+"0000"+"00000000000000000000000000000000"+knownKeyID+"2a41b3e580f95ddd58c5401c67de1f21")
 	key, err := OpenKey(Config{Hash: crypto.SHA256, Label: "records", InsecureSimulation: true}, info)
 	if err != nil {
 		t.Fatal(err)
 	}
-	want := unhex(t, "8f4d3785a193070bf80f0d4c5a74e01cd0e6e23cd3b51894d519cf2915ad684d")
+	want := decodeHex(t, "8f4d3785a193070bf80f0d4c5a74e01cd0e6e23cd3b51894d519cf2915ad684d")
 	if got := key.Append(nil, []byte("abc")); !bytes.Equal(got, want) {
 		t.Errorf("tag is %x, want %x", got, want)
 	}

@@ -10,14 +10,16 @@ import (
 	"fmt"
 )
 
-// model imitates EGETKEY for one enclave on one CPU. Like the instruction, it
-// binds a key to an identity only if the request's policy names that identity.
+// A model imitates EGETKEY for one enclave on one CPU. Like the instruction, it
+// binds a key to the binary or the signer only if the request's policy says so,
+// and to the debug flag only if the request's mask includes that flag.
 type model struct {
 	cpu, binary, signer string
 	isvSVN              uint16
-	cpuSVN              byte // every byte of CPUSVN
+	cpuSVN              byte // the value of every byte of CPUSVN
+	debug               bool
 
-	requests, sealKeys [][]byte // all that it was asked, and all that it gave out
+	requests, sealKeys [][]byte // every request received, and every key returned
 }
 
 func newModel() *model {
@@ -48,17 +50,23 @@ func (m *model) sealKey(request []byte) ([]byte, error) {
 	if request[2]&2 != 0 {
 		fmt.Fprintf(h, " signer %q", m.signer)
 	}
+	if request[24]&2 != 0 && m.debug {
+		fmt.Fprint(h, " debug")
+	}
 	key := h.Sum(nil)[:16]
 	m.sealKeys = append(m.sealKeys, key)
 	return key, nil
 }
 
-// canned is a platform that always gives the same answers.
-type canned struct {
-	params            keyParams
-	key               []byte
-	paramsErr, keyErr error
+func (m *model) debuggable() (bool, error) { return m.debug, nil }
+
+// A fixedPlatform always gives the same answers.
+type fixedPlatform struct {
+	params                      keyParams
+	key                         []byte
+	paramsErr, keyErr, debugErr error
 }
 
-func (c canned) freshParams() (keyParams, error) { return c.params, c.paramsErr }
-func (c canned) sealKey([]byte) ([]byte, error)  { return bytes.Clone(c.key), c.keyErr }
+func (p fixedPlatform) freshParams() (keyParams, error) { return p.params, p.paramsErr }
+func (p fixedPlatform) sealKey([]byte) ([]byte, error)  { return bytes.Clone(p.key), p.keyErr }
+func (p fixedPlatform) debuggable() (bool, error)       { return false, p.debugErr }

@@ -59,7 +59,7 @@ func TestMoveToNewKey(t *testing.T) {
 	oldKey, oldInfo := mustNewKey(t, cpu, c)
 	cpu.cpuSVN++
 	cpu.isvSVN++
-	if opened, err := openKey(cpu, c, oldInfo); err != nil || !sameKey(oldKey, opened) {
+	if opened, err := openKeyOfAnyAge(cpu, c, oldInfo); err != nil || !sameKey(oldKey, opened) {
 		t.Fatalf("the outdated key does not open: %v", err)
 	}
 	_, newInfo := mustNewKey(t, cpu, c)
@@ -67,7 +67,7 @@ func TestMoveToNewKey(t *testing.T) {
 		t.Errorf("the new key: got %v, %v", got, err)
 	}
 
-	// The host cannot make the old key look new by giving it today's versions.
+	// The host cannot make the old key look new by giving it the current versions.
 	disguised := slices.Concat(newInfo[:infoKeyID], oldInfo[infoKeyID:])
 	if key, err := openKey(cpu, c, disguised); key != nil || !errors.Is(err, ErrWrongKey) {
 		t.Errorf("the disguised key: got %v, %v; want ErrWrongKey", key, err)
@@ -82,7 +82,7 @@ func TestOutdatedErrors(t *testing.T) {
 		}
 	}
 	failure := errors.New("OE_OUT_OF_MEMORY")
-	for _, cpu := range []canned{{paramsErr: failure}, {keyErr: failure}} {
+	for _, cpu := range []fixedPlatform{{paramsErr: failure}, {keyErr: failure}} {
 		if got, err := outdated(cpu, info); got || !errors.Is(err, failure) || errors.Is(err, ErrWrongKey) {
 			t.Errorf("got %v, %v; want the platform's error", got, err)
 		}

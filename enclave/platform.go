@@ -4,22 +4,28 @@ package enclave
 
 import ego "github.com/edgelesssys/ego/enclave"
 
-// A platform is the source of seal keys. Simulation has only the zero key and
-// version 0, so the tests also run against a model of the CPU.
+// A platform is what this package needs from the CPU. Simulation has only the
+// all-zero key and version 0, so the tests also run against a model of the CPU.
 type platform interface {
 	// freshParams returns the current security versions and a random key ID.
 	freshParams() (keyParams, error)
-	// sealKey answers a key request with a slice that the caller must clear.
+	// sealKey returns the seal key for request. The caller must clear it.
 	sealKey(request []byte) ([]byte, error)
+	// debuggable reports whether the host can debug this enclave. It returns an
+	// error in simulation and outside an enclave.
+	debuggable() (bool, error)
 }
+
+// currentPlatform serves the exported functions. Only tests replace it.
+var currentPlatform platform = egoPlatform{}
 
 // egoPlatform is the CPU as EGo presents it.
 type egoPlatform struct{}
 
 func (egoPlatform) freshParams() (keyParams, error) {
-	// EGo gives out the CPU's security version only with a key. The parameters
-	// are the same under either policy. The key is dropped, so that NewKey gets
-	// its own by the very request that OpenKey will make.
+	// EGo reveals the CPU's security version only together with a key, and the
+	// parameters are the same under either policy. This key is discarded, so
+	// that NewKey gets its key by the same request that OpenKey will make.
 	key, request, err := ego.GetRandomUniqueSealKey()
 	clear(key)
 	if err != nil {
@@ -30,6 +36,11 @@ func (egoPlatform) freshParams() (keyParams, error) {
 
 func (egoPlatform) sealKey(request []byte) ([]byte, error) {
 	return ego.GetSealKey(request)
+}
+
+func (egoPlatform) debuggable() (bool, error) {
+	report, err := ego.GetSelfReport()
+	return report.Debug, err
 }
 
 // isVersionRefusal reports whether err is the CPU's refusal of a security

@@ -7,9 +7,9 @@ import (
 	"fmt"
 )
 
-// Offsets in KEYREQUEST, the operand of SGX's EGETKEY instruction. The fields
-// not named here are zero. One is the XFRM mask, so a key does not depend on
-// whether the host enabled AVX.
+// These are offsets in KEYREQUEST, the operand of SGX's EGETKEY instruction. The
+// fields not named here are zero. The XFRM mask is among them, so a key does not
+// depend on whether the host enabled AVX.
 const (
 	requestKeyName   = 0
 	requestPolicy    = 2
@@ -34,8 +34,9 @@ const (
 	miscMask  = 0xf000_0000
 )
 
-// request builds the key request for p. It always names an identity to bind
-// to; a request that names none yields a key that anyone's enclave can get.
+// request returns the key request for p under policy. The request always binds
+// the key to the binary or to its signer. A request that named neither would
+// yield a key that anyone's enclave can get.
 func (p keyParams) request(policy Policy) []byte {
 	identity := uint16(policyMRENCLAVE)
 	if policy == Product {
@@ -52,7 +53,7 @@ func (p keyParams) request(policy Policy) []byte {
 	return r
 }
 
-// parseRequest takes the parameters out of a request that EGo built.
+// parseRequest returns the parameters in r, a key request that EGo built.
 func parseRequest(r []byte) (keyParams, error) {
 	if len(r) != requestSize {
 		return keyParams{}, fmt.Errorf("key request is %d bytes, not %d", len(r), requestSize)
