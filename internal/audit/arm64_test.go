@@ -11,11 +11,11 @@ import (
 	"github.com/hashcore/hashcore/internal/kernel"
 )
 
-// armForms is every form of instruction that a kernel may have, with the feature
-// that it needs. R is a general register, V a vector, M memory and L a label.
+// armForms lists every form of instruction that a kernel may use, with the CPU feature
+// that it needs. R is a general register, V a vector register, M memory and L a label.
 //
-// None takes a vector to a general register or to the flags. So hashed bytes could
-// reach a branch or an address only by a load into a general register.
+// No form moves a vector to a general register or to the flags. So hashed bytes
+// could reach a branch or an address only by a load into a general register.
 var armForms = map[string]cpu.Features{
 	`SHA1(C|P|M|H|SU0|SU1)( V)+`:                cpu.ARMSHA1,
 	`SHA256(H|H2|SU0|SU1)( V)+`:                 cpu.ARMSHA256,
@@ -32,19 +32,21 @@ var armForms = map[string]cpu.Features{
 }
 
 var (
-	// armOperands names the kinds of operand. The first that fits counts.
+	// armOperands gives each kind of operand and its pattern. The first match counts.
 	armOperands = [][2]string{
 		{"PARAM", `\w+\+\d+\(FP\)`}, {"TABLE", `\$\w+<>\(SB\)`}, {"$", `\$\d+`},
 		{"M", `(\d*|\(.*\))\((R\d+|RSP)\)`}, {"R", `\(?(R\d+|RSP)(<<\d+|\))?`}, {"V", `[(\[]?[VF]\d+\S*`}, {"L", `[a-z]+\d+|NE`},
 	}
 	armGeneral = regexp.MustCompile(`\bR(\d+|SP)\b`)
-	// The system's register, the assembler's, the goroutine, the frame and the link.
+	// armReserved matches the registers that belong to the operating system and the
+	// assembler, and the goroutine, frame and link registers.
 	armReserved = regexp.MustCompile(`\bR(18|2[7-9]|3\d)\b`)
 	armFrame    = regexp.MustCompile(`(?m)^TEXT .*\$(\d+)-`)
 	laneCounter = regexp.MustCompile(`^\(Lane_(Pos|Before)\+0\)`)
 )
 
-// An armInstruction is a line of assembly, taken apart.
+// An armInstruction is a parsed line of assembly. Its form is the opcode followed by
+// the kinds of its operands.
 type armInstruction struct {
 	line, form string
 	operands   []string
@@ -67,6 +69,7 @@ func parseARM(line string) armInstruction {
 
 var compiled = map[string]*regexp.Regexp{}
 
+// matchesAll reports whether pattern matches the whole of s.
 func matchesAll(pattern, s string) bool {
 	if compiled[pattern] == nil {
 		compiled[pattern] = regexp.MustCompile(`^(` + pattern + `)$`)
@@ -75,7 +78,7 @@ func matchesAll(pattern, s string) bool {
 }
 
 // armOrigins returns, for each general register, the parameters and tables that
-// its values come from, anywhere in a function. What was loaded comes from "memory".
+// its values come from, anywhere in code. A loaded value comes from "memory".
 func armOrigins(code []armInstruction) map[string][]string {
 	origins := map[string][]string{}
 	for grown := true; grown; {
@@ -104,11 +107,12 @@ func armOrigins(code []armInstruction) map[string][]string {
 	return origins
 }
 
-// An input may be a global, as the initial states are.
+// isInput reports whether origin is anything but an output parameter. An input may be
+// a package variable, such as an initial state, so a kernel must not store to one.
 func isInput(origin string) bool { return !matchesAll(`out|outStride|dst|c`, origin) }
 
-// outsideFrame reports whether an instruction goes to the stack beyond its
-// function's frame, which starts after the link register.
+// outsideFrame reports whether the instruction touches the stack outside f's frame,
+// which starts after the saved link register.
 func (in armInstruction) outsideFrame(f function) bool {
 	i := slices.IndexFunc(in.operands, func(x string) bool { return strings.HasSuffix(x, "(RSP)") })
 	if i < 0 {
@@ -122,7 +126,7 @@ func (in armInstruction) outsideFrame(f function) bool {
 	return offset < 8 || offset+16*strings.Count(in.form, " V") > 8+size
 }
 
-// armFaults returns what is wrong with a function.
+// armFaults returns a message for each rule that the arm64 function f breaks.
 func armFaults(f function) (faults []string) {
 	fault := func(what, line string) { faults = append(faults, f.name+": "+what+": "+line) }
 	var code []armInstruction
@@ -149,7 +153,7 @@ func armFaults(f function) (faults []string) {
 		}
 		switch {
 		case !allowed:
-			fault("not allowed within this gate", in.line)
+			fault("not an allowed form, or it needs a feature that the kernel does not require", in.line)
 		case armReserved.MatchString(in.line), strings.HasSuffix(in.line, " RSP"):
 			fault("a reserved register", in.line)
 		case in.outsideFrame(f):
@@ -174,7 +178,7 @@ func TestARM64Assembly(t *testing.T) {
 	}
 }
 
-func TestARM64AuditBites(t *testing.T) {
+func TestARM64AuditFindsPlantedFaults(t *testing.T) {
 	const frame = "TEXT ·f(SB), NOSPLIT, $24-0\n"
 	for _, text := range []string{
 		"SHA1H V0, V1", "SHA512SU0 V0.D2, V1.D2", "VEOR3 V0.B16, V1.B16, V2.B16, V3.B16", "WORD $0", "CALL f(SB)",

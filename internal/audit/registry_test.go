@@ -8,28 +8,21 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/hashcore/hashcore"
 	"github.com/hashcore/hashcore/internal/cpu"
 	"github.com/hashcore/hashcore/internal/kernel"
 )
 
-func needSource(t *testing.T) {
-	if hashcore.Enclave {
-		t.Skip("it reads the source, which is no part of an enclave")
-	}
-}
-
-// A function is one job of one kernel, as generated.
+// A function is the generated assembly for one job of one kernel.
 type function struct {
 	kernel.Info
 	name string
-	text string // from the comment that gives its signature to the next such
+	text string // from the comment with its signature to the start of the next function
 }
 
 var functionStart = regexp.MustCompile(`(?m)^// func (\w+)\(`)
 
-// generated returns the assembly for an architecture. It fails unless that is
-// exactly the functions that the registry lists for the given instruction sets.
+// generated returns the assembly functions for arch. The test fails unless they are
+// exactly the functions that the registry lists for the instruction sets isas.
 func generated(t *testing.T, arch string, isas ...kernel.ISA) (functions []function) {
 	needSource(t)
 	listed := map[string]kernel.Info{}

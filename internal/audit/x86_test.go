@@ -9,9 +9,9 @@ import (
 	"github.com/hashcore/hashcore/internal/kernel"
 )
 
-// gates has the feature behind each of Avo's names for an instruction set. Every
-// amd64 CPU has the first four.
-var gates = map[string]cpu.Features{
+// featureFor gives the CPU feature for each of Avo's names for an instruction set.
+// Every amd64 CPU has the first four.
+var featureFor = map[string]cpu.Features{
 	"CMOV": 0, "MMX+": 0, "SSE": 0, "SSE2": 0,
 	"SSSE3": cpu.SSSE3, "SSE4.1": cpu.SSE41, "SHA": cpu.SHA,
 	"AVX": cpu.AVX, "AVX2": cpu.AVX2, "BMI": cpu.BMI1, "BMI2": cpu.BMI2,
@@ -23,11 +23,13 @@ var (
 	forbidden = regexp.MustCompile(`\b(R15|BP|LOCK|XCHG\w*|CPUID|CALL)\b|<>\+\d+\(SB\)$`)
 	vector    = regexp.MustCompile(`\b[XY]\d+\b`)
 	wide      = regexp.MustCompile(`\b[YZ]\d+\b`)
-	// Avo reports the instruction set of a form, and not of its registers.
+	// evexOnly matches the registers that need AVX-512. Avo reports only the
+	// instruction set that an opcode needs, whatever its registers are.
 	evexOnly = regexp.MustCompile(`\b([ZK]\d+|[XY](1[6-9]|[23]\d))\b`)
 
-	// What could carry hashed bytes from a vector into a branch, an address or a
-	// mask. Masks are made from lengths, in general registers, and never read back.
+	// leaky matches the instructions that could carry hashed bytes from a vector into
+	// a branch, an address or a mask, where they would affect the timing. Masks are
+	// made from lengths, in general registers, and are never read back.
 	leaky = regexp.MustCompile(strings.Join([]string{
 		`^V?(PTEST|TESTP|PMOVMSK|MOVMSK|PEXTR|EXTRACTPS|P?GATHER|P?SCATTER|P?MASKMOV|U?COMIS|CVT|PCMP[EI]STR)`,
 		`^V?MOV[DQ] +X\d+, [A-W][A-Z0-9]*$`,
@@ -35,7 +37,7 @@ var (
 	}, "|"))
 )
 
-// x86Faults returns what is wrong with a function.
+// x86Faults returns a message for each rule that the amd64 function f breaks.
 func x86Faults(f function) (faults []string) {
 	fault := func(what string) { faults = append(faults, f.name+": "+what) }
 	sets := requires.FindStringSubmatch(f.text)
@@ -43,11 +45,13 @@ func x86Faults(f function) (faults []string) {
 		return []string{f.name + ": no list of instruction sets"}
 	}
 	for set := range strings.SplitSeq(sets[1], ", ") {
-		if feature, known := gates[set]; !known || !f.Needs.Has(feature) {
-			fault(set + " is outside the gate")
+		if feature, known := featureFor[set]; !known || !f.Needs.Has(feature) {
+			fault(set + " is not among the features that the kernel requires")
 		}
 	}
-	previous, legacy, clean := "", f.ISA == kernel.SHANI, false
+	// The SHA instructions have only SSE encodings. On Intel CPUs those are very slow
+	// unless VZEROUPPER has cleared the upper halves of the vector registers.
+	previous, usesSHA, uppersCleared := "", f.ISA == kernel.SHANI, false
 	for line := range strings.Lines(f.text) {
 		line = strings.TrimSpace(line)
 		switch {
@@ -61,15 +65,15 @@ func x86Faults(f function) (faults []string) {
 			fault("forbidden: " + line)
 		case !f.Needs.Has(cpu.AVX512F|cpu.AVX512VL) && evexOnly.MatchString(line):
 			fault("a register of AVX-512: " + line)
-		case legacy && wide.MatchString(line):
+		case usesSHA && wide.MatchString(line):
 			fault("wide AVX beside SHA-NI: " + line)
-		case legacy && line == "VZEROUPPER" && strings.HasPrefix(previous, "TEXT") && f.Needs.Has(cpu.AVX):
-			clean = true
-		case legacy && line[0] == 'V' && !clean:
+		case usesSHA && line == "VZEROUPPER" && strings.HasPrefix(previous, "TEXT") && f.Needs.Has(cpu.AVX):
+			uppersCleared = true
+		case usesSHA && line[0] == 'V' && !uppersCleared:
 			fault("AVX beside SHA-NI, without VZEROUPPER first: " + line)
-		case !legacy && vector.MatchString(line) && line[0] != 'V':
+		case !usesSHA && vector.MatchString(line) && line[0] != 'V':
 			fault("SSE beside AVX: " + line)
-		case !legacy && line == "RET" && previous != "VZEROUPPER":
+		case !usesSHA && line == "RET" && previous != "VZEROUPPER":
 			fault("a return without VZEROUPPER")
 		}
 		previous = line
@@ -85,7 +89,7 @@ func TestX86Assembly(t *testing.T) {
 	}
 }
 
-func TestX86AuditBites(t *testing.T) {
+func TestX86AuditFindsPlantedFaults(t *testing.T) {
 	const head = "// Requires: SSE2\n"
 	for id, texts := range map[kernel.ID][]string{
 		kernel.SHA256SHANIx1: {

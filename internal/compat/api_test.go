@@ -16,20 +16,20 @@ const module = "github.com/hashcore/hashcore"
 
 var checkout = flag.String("checkout", root, "test the API and the command in this `folder`, such as the release's")
 
-func TestReleasedAPIIsKept(t *testing.T) {
+// The exported API must be exactly what the two lists hold between them.
+func TestExportedAPIMatchesTheLists(t *testing.T) {
 	api := exportedAPI(t)
-	for _, line := range readLines(t, "testdata/api/released.txt") {
-		if !slices.Contains(api, line) {
-			t.Errorf("changed or removed: %s", line)
+	var listed []string
+	for _, file := range []string{"testdata/api/released.txt", "testdata/api/added.txt"} {
+		for _, line := range readLines(t, file) {
+			if !slices.Contains(api, line) {
+				t.Errorf("in %s, but changed or no longer exported: %s", file, line)
+			}
+			listed = append(listed, line)
 		}
 	}
-}
-
-func TestAddedAPIIsListed(t *testing.T) {
-	api := exportedAPI(t)
-	released, added := readLines(t, "testdata/api/released.txt"), readLines(t, "testdata/api/added.txt")
 	for _, line := range api {
-		if !slices.Contains(released, line) && !slices.Contains(added, line) {
+		if !slices.Contains(listed, line) {
 			t.Errorf("exported, but not listed: %s", line)
 		}
 	}
@@ -67,6 +67,7 @@ func exportedAPI(t *testing.T) []string {
 	return api
 }
 
+// apiWithTags describes every package that a user can import, as built with tags.
 func apiWithTags(t *testing.T, tags string) (api []string) {
 	var public []string
 	for line := range strings.Lines(goTool(t, *checkout, "list", "-tags="+tags, "-f={{.Name}} {{.ImportPath}}", "./...")) {

@@ -6,8 +6,8 @@ import (
 	"strings"
 )
 
-// describe gives a line for the package and one for each exported name and
-// method, with all that a program can depend on. Parameters have no names there.
+// describe returns a line for pkg and one for each of its exported names, methods and
+// fields. A line holds all that a program can depend on, so it omits parameter names.
 func describe(pkg *types.Package) []string {
 	d := describer{pkg: pkg}
 	d.add("package %s", pkg.Name())
@@ -18,9 +18,9 @@ func describe(pkg *types.Package) []string {
 		}
 		switch object := object.(type) {
 		case *types.Const:
-			d.add("const %s %s = %s", name, d.spell(object.Type()), object.Val().ExactString())
+			d.add("const %s %s = %s", name, d.typeString(object.Type()), object.Val().ExactString())
 		case *types.Var:
-			d.add("var %s %s", name, d.spell(object.Type()))
+			d.add("var %s %s", name, d.typeString(object.Type()))
 		case *types.Func:
 			d.add("func %s%s", name, d.signature(object.Signature()))
 		case *types.TypeName:
@@ -30,6 +30,7 @@ func describe(pkg *types.Package) []string {
 	return d.lines
 }
 
+// A describer collects the lines for one package.
 type describer struct {
 	pkg   *types.Package
 	lines []string
@@ -40,18 +41,24 @@ func (d *describer) add(format string, args ...any) {
 	d.lines = append(d.lines, path+": "+fmt.Sprintf(format, args...))
 }
 
-func (d *describer) spell(t types.Type) string {
+func (d *describer) typeString(t types.Type) string {
 	return types.TypeString(t, types.RelativeTo(d.pkg))
 }
 
 func (d *describer) addType(object *types.TypeName) {
 	name, t := object.Name(), object.Type()
 	if object.IsAlias() {
-		d.add("type %s = %s", name, d.spell(types.Unalias(t)))
+		d.add("type %s = %s", name, d.typeString(types.Unalias(t)))
 	} else if s, ok := t.Underlying().(*types.Struct); ok {
-		d.add("type %s struct{%s}", name, d.fields(s))
+		// Each field has its own line, because a struct may gain fields.
+		d.add("type %s struct", name)
+		for field := range s.Fields() {
+			if field.Exported() {
+				d.add("field %s.%s %s", name, field.Name(), d.typeString(field.Type()))
+			}
+		}
 	} else {
-		d.add("type %s %s", name, d.spell(t.Underlying()))
+		d.add("type %s %s", name, d.typeString(t.Underlying()))
 	}
 	if types.Comparable(t) {
 		d.add("type %s is comparable", name)
@@ -67,21 +74,7 @@ func (d *describer) addType(object *types.TypeName) {
 	}
 }
 
-// fields are on one line and in order, since a literal without keys breaks when
-// any is added or moved. Unexported ones show as "...".
-func (d *describer) fields(s *types.Struct) string {
-	var fields []string
-	for field := range s.Fields() {
-		if field.Exported() {
-			fields = append(fields, field.Name()+" "+d.spell(field.Type()))
-		}
-	}
-	if len(fields) < s.NumFields() {
-		fields = append(fields, "...")
-	}
-	return strings.Join(fields, "; ")
-}
-
+// signature formats a function's type parameters, parameter types and result types.
 func (d *describer) signature(s *types.Signature) string {
 	unnamed := func(tuple *types.Tuple) *types.Tuple {
 		var vars []*types.Var
@@ -92,9 +85,9 @@ func (d *describer) signature(s *types.Signature) string {
 	}
 	var typeParams []string
 	for p := range s.TypeParams().TypeParams() {
-		typeParams = append(typeParams, d.spell(p)+" "+d.spell(p.Constraint()))
+		typeParams = append(typeParams, d.typeString(p)+" "+d.typeString(p.Constraint()))
 	}
-	plain := strings.TrimPrefix(d.spell(types.NewSignatureType(nil, nil, nil, unnamed(s.Params()), unnamed(s.Results()), s.Variadic())), "func")
+	plain := strings.TrimPrefix(d.typeString(types.NewSignatureType(nil, nil, nil, unnamed(s.Params()), unnamed(s.Results()), s.Variadic())), "func")
 	if len(typeParams) == 0 {
 		return plain
 	}

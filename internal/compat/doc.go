@@ -1,9 +1,11 @@
-// Package compat has the tests of the two compatibility promises: programs
-// written against the release keep working, and what it stored still opens.
+// Package compat has the tests of the two compatibility promises: a program that
+// follows the docs keeps working, and what a release stored still opens.
 //
-// All of testdata but api/added.txt was written by the release, commit 0640867,
-// and is never to be edited or made again. So was enclave/testdata, whose test
-// needs that package's model of the CPU.
+// The stored states and lists in testdata were written by released code. Never edit
+// them or generate them again. The same holds for enclave/testdata, whose test is in
+// that package because it needs the package's model of the CPU.
 //
-// A new exported name goes into api/added.txt, as the failing test prints it.
+// testdata/api/released.txt lists the API of the last release, commit 9653c06. A new
+// exported name goes into testdata/api/added.txt, as the failing test prints it. A
+// line leaves released.txt only together with an upgrade step in CHANGELOG.md.
 package compat

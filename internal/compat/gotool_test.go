@@ -16,8 +16,8 @@ const root = "../.."
 func goTool(t *testing.T, dir string, args ...string) string {
 	t.Helper()
 	hashtest.NeedProcesses(t)
-	// The test cache does not see what a child reads. It does see the folders
-	// that this process lists, with the sizes and times of their files.
+	// The test cache does not see which files a child process reads. Listing every
+	// folder here makes the cached result depend on the size and time of each file.
 	err := filepath.WalkDir(root, func(_ string, d fs.DirEntry, err error) error {
 		if err == nil && d.IsDir() && d.Name() == ".git" {
 			return fs.SkipDir

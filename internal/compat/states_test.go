@@ -17,8 +17,8 @@ var algorithms = map[string]func() hash.Hash{
 	"sha512": sha512.New, "sha512-224": sha512.New512_224, "sha512-256": sha512.New512_256,
 }
 
-// A line has an algorithm, a count, the state after that many bytes of the
-// message, and the digest of all of it.
+// Each line of states.txt has an algorithm, a count, the marshalled state after that
+// many bytes of the message, and the digest of the whole message.
 func TestStoredStates(t *testing.T) {
 	message := make([]byte, 1000)
 	for i := range message {

@@ -58,7 +58,7 @@ var (
 		return bytes.Clone(d[:])
 	}}
 
-	// HMAC takes its key anew for every message.
+	// HMAC prepares its key again for every message.
 	HMAC = Chain{"HMAC-SHA256", func(n int) []byte {
 		var key, d [sha256.Size]byte
 		for range n {

@@ -1,5 +1,5 @@
-// Built with the enclave tag, this plugin runs every selected kernel against
-// its known answer or its twin as it loads.
+// This plugin shows that the kernels work in a shared library. Built with the enclave
+// tag, it checks every selected kernel against a known answer as it loads.
 package main
 
 import (
@@ -9,7 +9,7 @@ import (
 	"github.com/hashcore/hashcore/sha256"
 )
 
-// Report is what the host prints.
+// Report returns the line that the host prints.
 func Report() string {
 	return fmt.Sprintf("%v %.4x %v", hashcore.Enclave, sha256.Sum256([]byte("abc")), hashcore.Active().SHA256)
 }
