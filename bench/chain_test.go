@@ -10,9 +10,9 @@ import (
 	"github.com/hashcore/hashcore/internal/workload"
 )
 
-// BenchmarkChain has every thread run its own chain of b.N hashes. So ns/op is
-// flat up to the number of cores if threads do not disturb each other, and
-// cpu-ns/hash is flat beyond it too.
+// BenchmarkChain has every thread run its own chain of b.N hashes. If threads do not
+// disturb each other, ns/op stays the same up to the number of cores, and cpu-ns/hash
+// stays the same beyond that number too.
 func BenchmarkChain(b *testing.B) {
 	for _, c := range workload.Chains {
 		b.Run("hash="+c.Name+"/impl=std", onEveryThread(c.Std))

@@ -4,5 +4,5 @@ package bench
 
 import "time"
 
-// cpuTime has no source without getrusage.
+// cpuTime reports that the processor time is unknown, since there is no getrusage here.
 func cpuTime() (_ time.Duration, known bool) { return 0, false }

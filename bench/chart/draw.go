@@ -19,7 +19,7 @@ var charted = [][2]string{
 	{"`SumPairs`, 1,024 pairs", "Merkle layer, 1,024 pairs"},
 }
 
-// draw shows our speed and the fastest peer's, as multiples of the standard library's.
+// draw returns an SVG image of our speed and the fastest peer's, as multiples of the standard library's.
 func draw(tables []table) []byte {
 	const left, top, panelWidth, perUnit, barHeight, rowHeight = 215, 62, 385, 50, 13, 36
 	height := top + len(charted)*rowHeight

@@ -22,25 +22,26 @@ func main() {
 	}
 }
 
-// A table is the results on one CPU.
+// A table holds the results on one CPU.
 type table struct {
 	title string
 	rows  map[string]row
 }
 
-// A row has speeds as multiples of the standard library's.
+// A row holds speeds as multiples of the standard library's.
 type row struct {
 	ours, peer float64
-	peerName   string // the fastest
+	peerName   string // the name of the fastest peer
 }
 
-// parse takes each table that has a column for OpenSSL, titled by the heading above it.
+// parse returns each table in page that has a column for OpenSSL. A table's title is the
+// heading above it.
 func parse(page string) (tables []table) {
 	var title string
 	var columns []string
 	for line := range strings.Lines(page) {
 		cells := strings.Split(strings.TrimPrefix(line, "|"), "|")
-		cells = cells[:len(cells)-1] // the line's end
+		cells = cells[:len(cells)-1] // Drop the newline after the last bar.
 		for i := range cells {
 			cells[i] = strings.TrimSpace(cells[i])
 		}
@@ -56,8 +57,8 @@ func parse(page string) (tables []table) {
 	return tables
 }
 
-// parseRow knows that the peers' columns follow the median ratio, and that they
-// hold our speed over theirs.
+// parseRow reads one row. The peers' columns follow the median ratio, and hold our speed
+// divided by theirs.
 func parseRow(columns, cells []string) (r row) {
 	peers := false
 	for i, column := range columns {

@@ -17,18 +17,18 @@ import (
 	"github.com/hashcore/hashcore/sha512"
 )
 
-// A work is done in two sizes, and the difference is counted. That leaves out
-// what is paid once.
-type work struct {
+// A workload runs in two sizes, from and to. Counting the difference between them leaves
+// out the fixed cost of a call.
+type workload struct {
 	name      string
 	from, to  int
 	std, ours func(n int)
-	stream    bool // it is the loop of one long message
+	stream    bool // whether it measures the block loop of one long message
 }
 
-func works() []work {
+func workloads() []workload {
 	data, out := make([]byte, 16*sha512.BlockSize), make([]byte, 0, sha512.Size)
-	var all []work
+	var all []workload
 	family := func(name string, stdNew, ourNew func() hash.Hash, stdSums, ourSums func(n int, msg []byte)) {
 		blockSize := stdNew().BlockSize()
 		short := func(sums func(int, []byte)) func(int) { return func(n int) { sums(n, data[:32]) } }
@@ -43,11 +43,11 @@ func works() []work {
 			}
 		}
 		all = append(all,
-			work{name: name + " of 32 bytes", from: 1, to: 2, std: short(stdSums), ours: short(ourSums)},
-			work{name: name + ", a block", from: 8, to: 16, std: long(stdSums), ours: long(ourSums), stream: true},
-			work{name: "HMAC-" + name + " of 32 bytes, key set", from: 1, to: 2,
+			workload{name: name + " of 32 bytes", from: 1, to: 2, std: short(stdSums), ours: short(ourSums)},
+			workload{name: name + ", a block", from: 8, to: 16, std: long(stdSums), ours: long(ourSums), stream: true},
+			workload{name: "HMAC-" + name + " of 32 bytes, key set", from: 1, to: 2,
 				std: mac(stdhmac.New(stdNew, data[:32])), ours: mac(hmac.New(ourNew, data[:32]))},
-			work{name: "PBKDF2-" + name + ", an iteration", from: 2, to: 34,
+			workload{name: "PBKDF2-" + name + ", an iteration", from: 2, to: 34,
 				std:  func(n int) { check(stdpbkdf2.Key(stdNew, "password", data[:16], n, 20)) },
 				ours: func(n int) { check(pbkdf2.Key(ourNew, "password", data[:16], n, 20)) }},
 		)
@@ -82,7 +82,7 @@ func works() []work {
 	})
 
 	msgs, sums := slices.Collect(slices.Chunk(data, 64)), make([][sha256.Size]byte, 8)
-	return append(all, work{name: "SHA-256 of 64 bytes, in a batch", from: 4, to: 8,
+	return append(all, workload{name: "SHA-256 of 64 bytes, in a batch", from: 4, to: 8,
 		std: func(n int) {
 			for i, m := range msgs[:n] {
 				sums[i] = stdsha256.Sum256(m)
@@ -97,15 +97,16 @@ func check(_ []byte, err error) {
 	}
 }
 
-// calls returns four for each work: Go's two sizes, then ours.
+// calls returns four calls for each workload: Go's in its two sizes, and then ours.
 func calls() (all []func()) {
-	for _, w := range works() {
+	for _, w := range workloads() {
 		all = append(all, func() { w.std(w.from) }, func() { w.std(w.to) }, func() { w.ours(w.from) }, func() { w.ours(w.to) })
 	}
 	return all
 }
 
-// rounds is how often each call is made, since the allocator has slow paths.
+// rounds is how often each call is made. Only the shortest run counts, because the
+// allocator sometimes takes a slow path.
 const rounds = 4
 
 // The trace is read for the first thread only.
@@ -122,7 +123,7 @@ func makeCalls() {
 	}
 }
 
-// mark is one instruction, which the trace shows by name.
+// mark shows in the trace where a call starts and ends. It is one instruction long.
 //
 //go:noinline
 func mark() {}

@@ -1,6 +1,6 @@
 package main
 
-// depths has, for each vector register, the length of the chain of instructions
+// depths holds, for each vector register, the length of the chain of dependent instructions
 // that made its value. A load starts a new chain.
 type depths [32]int
 
@@ -27,7 +27,7 @@ func (depth *depths) execute(word uint32) int {
 		return 0 // no vector instruction, or one to or from a general register
 	case is(0xffe08c00, 0x5e000000), is(0xffe0f000, 0xce608000): // SHA with three operands
 		inputs = max(depth[d], depth[n], depth[m])
-	case is(0xffffcc00, 0x5e280800) && word>>12&3 != 0, is(0xfffffc00, 0xcec08000): // with two, but for SHA1H
+	case is(0xffffcc00, 0x5e280800) && word>>12&3 != 0, is(0xfffffc00, 0xcec08000): // SHA with two operands, except SHA1H
 		inputs = max(depth[d], depth[n])
 	case is(0x9f200400, 0x0e200400), is(0xbfe08400, 0x2e000000): // ADD, MOV and the like; EXT
 		inputs = max(depth[n], depth[m])

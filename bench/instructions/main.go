@@ -54,7 +54,7 @@ func count(model string) ([]tally, error) {
 	}
 
 	qemu := exec.Command("qemu-aarch64", "-cpu", model, "-d", "exec,nochain", "-D", "/dev/stdout", program, "-guest")
-	// The setting got the second name in QEMU 8.1.
+	// QEMU 8.1 renamed QEMU_SINGLESTEP, so both names are set.
 	qemu.Env = append(os.Environ(), "QEMU_SINGLESTEP=1", "QEMU_ONE_INSN_PER_TB=1", "GOGC=off", "GODEBUG=asyncpreemptoff=1,"+os.Getenv("GODEBUG"))
 	qemu.Stderr = os.Stderr
 	trace, err := qemu.StdoutPipe()
@@ -80,7 +80,7 @@ func report(counts []tally) (err error) {
 	row := func(name string, std, ours, per int) {
 		fmt.Printf("| %s | %.0f | %.0f | %.2f |\n", name, float64(std)/float64(per), float64(ours)/float64(per), float64(std)/float64(ours))
 	}
-	for i, w := range works() {
+	for i, w := range workloads() {
 		c := counts[4*i:]
 		std, ours := c[1].minus(c[0]), c[3].minus(c[2])
 		row(w.name, std.instructions, ours.instructions, w.to-w.from)

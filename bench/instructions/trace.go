@@ -15,14 +15,14 @@ import (
 // A tally is what one call executed.
 type tally struct {
 	instructions int
-	chain        int // the most vector instructions that each need the one before
+	chain        int // the length of the longest chain of dependent vector instructions
 }
 
 func (t tally) minus(u tally) tally {
 	return tally{instructions: t.instructions - u.instructions, chain: t.chain - u.chain}
 }
 
-// readCode returns the instruction at any address of a program.
+// readCode returns a function that gives the instruction at an address in the program at path.
 func readCode(path string) (func(pc uint64) uint32, error) {
 	file, err := elf.Open(path)
 	if err != nil {
@@ -34,7 +34,7 @@ func readCode(path string) (func(pc uint64) uint32, error) {
 	return func(pc uint64) uint32 { return binary.LittleEndian.Uint32(text[pc-section.Addr:]) }, err
 }
 
-// A step is one instruction, executed.
+// A step is one executed instruction.
 type step struct {
 	pc       uint64
 	function string
@@ -72,8 +72,9 @@ func readTrace(trace io.Reader, code func(pc uint64) uint32) (all []tally, err e
 	return all, lines.Err()
 }
 
-// withoutPreemptions leaves out the scheduler, which a call this slow is bound to
-// meet. A function enters it by its stack check, and afterwards starts again.
+// withoutPreemptions removes the scheduler's instructions from steps, since a call that
+// is traced is slow enough to be preempted. A function enters the scheduler through
+// its stack check, and afterwards starts again from its first instruction.
 func withoutPreemptions(steps []step) (kept []step) {
 	entry := 0
 	for i := 0; i < len(steps); i++ {
@@ -97,7 +98,7 @@ func tallyOf(steps []step, code func(pc uint64) uint32) tally {
 	return t
 }
 
-// shortest returns the shortest trial of each of so many calls.
+// shortest returns the shortest trial of each call. trials holds all rounds, in order.
 func shortest(trials []tally, calls int) ([]tally, error) {
 	if len(trials) != rounds*calls {
 		return nil, fmt.Errorf("the trace has %d calls, want %d", len(trials), rounds*calls)

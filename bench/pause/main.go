@@ -61,12 +61,12 @@ var families = []family{
 // measure prints a row for each call, over all three families.
 func measure() {
 	const million = 1_000_000
-	// Written now, so that no page fault is timed.
+	// The buffers are filled now, so that no page fault is timed.
 	data, out := slices.Repeat([]byte{1}, 128<<20), slices.Repeat([]byte{1}, 64<<20)[:0]
 	tiny := slices.Collect(slices.Chunk(data[:8*million], 8))
 	streams, keys, verdicts := map[crypto.Hash][]hash.Hash{}, map[crypto.Hash][]*hmac.Key{}, slices.Repeat([]bool{true}, million)
 	for _, f := range families {
-		key, _ := hmac.NewKey(f.id, nil) // it fails only for other hashes
+		key, _ := hmac.NewKey(f.id, nil) // NewKey fails only for an unsupported hash.
 		keys[f.id] = slices.Repeat([]*hmac.Key{key}, million)
 		streams[f.id] = slices.Repeat([]hash.Hash{f.new(), f.new(), f.new(), f.new()}, million/4)
 	}
@@ -78,7 +78,7 @@ func measure() {
 		report(name, waits)
 	}
 	row("128 MiB at once", func(f family) { f.new().Write(data) })
-	row("a batch of eight such", func(f family) { f.appendBatch(out, f.new(), slices.Repeat([][]byte{data}, 8)) })
+	row("a batch of eight messages of 128 MiB", func(f family) { f.appendBatch(out, f.new(), slices.Repeat([][]byte{data}, 8)) })
 	row("a million tiny messages: digests, MACs, writes", func(f family) {
 		f.appendBatch(out, f.new(), tiny)
 		keys[f.id][0].AppendBatch(out, tiny)
@@ -115,22 +115,22 @@ func measure() {
 	}))
 }
 
-// quietest returns the try whose longest wait was shortest. When the machine takes
-// a core away, a stop waits for milliseconds whatever is running. But that comes
-// at random, while a wait that the call causes comes on every try.
+// quietest runs call several times, and returns the waits from the run whose longest wait
+// was shortest. When the host takes a core away, a stop waits for milliseconds whatever
+// is running. That happens at random, while a wait that call causes shows in every run.
 func quietest(call func()) (best []time.Duration) {
 	const tries, limit = 8, time.Millisecond
 	for try := 0; try == 0 || try < tries && slices.Max(best) >= limit; try++ {
-		if waits := stops(call); try == 0 || slices.Max(waits) < slices.Max(best) {
+		if waits := timeStops(call); try == 0 || slices.Max(waits) < slices.Max(best) {
 			best = waits
 		}
 	}
 	return best
 }
 
-// stops stops the world again and again during a call, and returns how long each
-// took. The time includes restarting it, and reading the statistics.
-func stops(call func()) (waits []time.Duration) {
+// timeStops stops the world again and again while call runs, and returns how long each
+// stop took. That includes reading the memory statistics and restarting the world.
+func timeStops(call func()) (waits []time.Duration) {
 	var done atomic.Bool
 	go func() {
 		call()
@@ -139,7 +139,7 @@ func stops(call func()) (waits []time.Duration) {
 	var stats runtime.MemStats
 	for len(waits) == 0 || !done.Load() {
 		for start := time.Now(); time.Since(start) < 500*time.Microsecond; {
-			// Sleeping would leave the core, and its wake-up would be timed.
+			// Spin: a sleeping thread would give up its core, and its wake-up would be timed.
 		}
 		start := time.Now()
 		runtime.ReadMemStats(&stats)

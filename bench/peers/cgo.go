@@ -12,7 +12,7 @@ import (
 	"github.com/hashcore/hashcore/bench/internal/suite"
 )
 
-// inC makes a Side of a C function that runs the work so many times.
+// inC returns a Side for run, a C function that repeats the work a given number of times.
 func inC(w suite.Work, run func(*C.work, C.long)) suite.Side {
 	data, out := append(bytes.Join(w.Msgs, nil), 0), make([]byte, len(w.Msgs)*w.Hash.Size())
 	key, lengths := make([]byte, 64), make([]C.size_t, len(w.Msgs))
@@ -37,16 +37,18 @@ func inC(w suite.Work, run func(*C.work, C.long)) suite.Side {
 	}
 }
 
-// OpenSSL leaves SHA-NI alone by a variable that the suite sets for such rows.
+// openSSL ignores noSHA, because the suite turns OpenSSL's use of SHA-NI off through
+// an environment variable.
 func openSSL(w suite.Work, _ bool) []suite.Side {
 	return []suite.Side{inC(w, func(work *C.work, n C.long) { C.run_openssl(work, n) })}
 }
 
-// ipsecMB offers each manager that the CPU can run, through each API that suits.
+// ipsecMB returns a Side for each of intel-ipsec-mb's managers that the CPU can run,
+// through each API that can do the work.
 func ipsecMB(w suite.Work, noSHA bool) (sides []suite.Side) {
 	apis := []C.int{C.API_JOB, C.API_DIRECT}
 	if w.Key != nil {
-		apis[1] = C.API_BURST // which only HMAC has
+		apis[1] = C.API_BURST // Only HMAC has the burst API.
 	}
 	for kind := range C.int(C.MANAGERS) {
 		manager := C.new_manager(kind, map[bool]C.int{true: 1}[noSHA])

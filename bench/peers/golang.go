@@ -12,7 +12,7 @@ import (
 	"github.com/hashcore/hashcore/internal/digest"
 )
 
-// Neither Go peer can be told to leave SHA-NI alone.
+// Neither Go peer can be told not to use SHA-NI.
 
 func sha256SIMD(w suite.Work, noSHA bool) []suite.Side {
 	if w.Hash != crypto.SHA256 || w.Key != nil || noSHA {

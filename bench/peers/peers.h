@@ -3,8 +3,8 @@
 
 #include <intel-ipsec-mb.h>
 
-// Each peer hashes the messages so many times over in one call, so that cgo's
-// cost is not held against it. The digest size selects the hash.
+// Each peer hashes the messages repeatedly in one call, so that the cost of cgo
+// does not count against it. The digest size selects the hash.
 typedef struct {
 	uint8_t *data; // the messages, joined
 	size_t *lengths, count;

@@ -25,10 +25,10 @@ func must[T any](result T, err error) T {
 
 func newKey(h crypto.Hash) *hmac.Key { return must(hmac.NewKey(h, []byte("key"))) }
 
-// forgery is a subject that judges a wrong tag. In the fixed class only the last
-// byte is wrong, and in the other nearly all are. The answer, which is no secret,
-// is the same in both.
-func forgery(name string, key *hmac.Key, judge func(guess, tag []byte) bool) subject {
+// forgery returns a subject that checks a wrong tag with verify. With the fixed secret
+// only the tag's last byte is wrong, and with a random one nearly every byte is. The
+// answer, which is not secret, is the same in both classes.
+func forgery(name string, key *hmac.Key, verify func(guess, tag []byte) bool) subject {
 	tag := key.Append(nil, message)
 	last := len(tag) - 1
 	secret, guess := make([]byte, last), make([]byte, len(tag))
@@ -37,11 +37,11 @@ func forgery(name string, key *hmac.Key, judge func(guess, tag []byte) bool) sub
 		name:    name,
 		secret:  secret,
 		prepare: func() { subtle.XORBytes(guess, tag, secret) },
-		call:    func() { verdict = judge(guess, tag) },
+		call:    func() { verdict = verify(guess, tag) },
 	}
 }
 
-// earlyExit is the comparison that Equal must not be.
+// earlyExit is a comparison that leaks: it returns at the first difference.
 func earlyExit(a, b []byte) bool {
 	for i := range a {
 		if a[i] != b[i] {
@@ -51,7 +51,8 @@ func earlyExit(a, b []byte) bool {
 	return true
 }
 
-// controls hide one leak behind more and more work, as the real calls would.
+// controls returns subjects that leak on purpose. Each hides the same leak behind more
+// work than the one before, as a leak in a real call would be hidden.
 func controls() []subject {
 	key := newKey(crypto.SHA256)
 	msgs := slices.Repeat([][]byte{message}, 16)
@@ -76,8 +77,9 @@ func verify(h crypto.Hash) subject {
 	return forgery("Key.Verify", key, func(guess, _ []byte) bool { return key.Verify(guess, message) })
 }
 
-// The secret says which tags are wrong, and how. In the fixed class all are
-// right; in the other, each is right or wrong by the toss of a coin.
+// verifyBatch returns a subject that verifies count tags. The secret says which tags
+// are wrong, and how. With the fixed secret all are right; with a random one, a
+// random bit decides for each tag.
 func verifyBatch(h crypto.Hash, count int) subject {
 	key := newKey(h)
 	keys, msgs, ok := slices.Repeat([]*hmac.Key{key}, count), slices.Repeat([][]byte{message}, count), make([]bool, count)
@@ -96,8 +98,9 @@ func verifyBatch(h crypto.Hash, count int) subject {
 	}
 }
 
-// The secret is the buffered bytes and their number: none in the fixed class.
-// They get in by a marshalled state, since Write would branch on the number.
+// constantTimeSum returns a subject whose secret is the buffered bytes and their number,
+// which is zero in the fixed class. It sets them through a marshalled state, because
+// Write would branch on the number.
 func constantTimeSum() subject {
 	h := sha1.New().(interface {
 		encoding.BinaryMarshaler

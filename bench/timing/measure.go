@@ -13,8 +13,8 @@ import (
 // A subject is code whose time must not depend on a secret.
 type subject struct {
 	name    string
-	kernel  kernel.ID // None for the process's own plan
-	control bool      // it leaks on purpose
+	kernel  kernel.ID // None means the process's own plan
+	control bool      // whether it leaks on purpose
 	secret  []byte
 	prepare func() // turns secret into the call's arguments, outside the timing; may be nil
 	call    func()
@@ -31,20 +31,20 @@ const (
 	// A round is this many samples of one subject. Subjects take turns, so that
 	// they all meet the same noise as the controls.
 	roundSize = 1000
-	// A sample repeats a short call until it is long beside a reading of the clock.
+	// A sample repeats a short call until it takes much longer than reading the clock.
 	minSample = 500 * time.Nanosecond
 )
 
-// Interrupts add a long tail that drowns a small difference. So each test is
-// also made on only the fastest part of every round.
-var crops = [...]float64{0.5, 0.75, 0.9, 0.99, 1}
+// Interrupts make a few samples very slow, which would hide a small difference. So the
+// test is repeated on each of these fractions of a round, keeping the fastest samples.
+var keptFractions = [...]float64{0.5, 0.75, 0.9, 0.99, 1}
 
 // A trial collects one subject's times, for a secret of zeros and for random ones.
 type trial struct {
 	subject
 	plan    kernel.Plan
 	repeats int
-	classes [len(crops)][2]moments
+	classes [len(keptFractions)][2]moments
 }
 
 func newTrial(s subject) *trial {
@@ -68,8 +68,8 @@ func (t *trial) sample() time.Duration {
 	return time.Since(start)
 }
 
-// round draws all its secrets first, so that no branch on a class runs near a
-// sample, and copies each to the same address.
+// round takes roundSize samples. It draws all secrets first, so that no branch on the
+// class runs near a sample, and it copies each secret to the same address.
 func (t *trial) round(random *rand.ChaCha8) {
 	defer hashtest.Use(t.plan)()
 	size := len(t.secret)
@@ -91,13 +91,14 @@ func (t *trial) round(random *rand.ChaCha8) {
 	t.record(classes, times)
 }
 
-// record counts times from the round's median, which takes out a drift of the
-// machine's speed. Neither that nor the crops look at the classes.
+// record adds a round's times to the statistics. It subtracts the round's median, which
+// removes any drift in the machine's speed. Neither the median nor the choice of the
+// fastest samples depends on the classes.
 func (t *trial) record(classes []int, times []time.Duration) {
 	sorted := slices.Sorted(slices.Values(times))
 	median := sorted[len(sorted)/2]
-	for c, share := range crops {
-		limit := sorted[int(share*float64(len(sorted)-1))]
+	for c, fraction := range keptFractions {
+		limit := sorted[int(fraction*float64(len(sorted)-1))]
 		for i, d := range times {
 			if d <= limit {
 				t.classes[c][classes[i]].add(float64(d - median))
@@ -106,7 +107,7 @@ func (t *trial) record(classes []int, times []time.Duration) {
 	}
 }
 
-// worst is the largest |t| of any crop.
+// worst returns the largest |t| over all of keptFractions.
 func (t *trial) worst() (worst float64) {
 	for _, c := range t.classes {
 		worst = max(worst, math.Abs(welch(c[0], c[1])))

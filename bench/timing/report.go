@@ -10,7 +10,7 @@ import (
 	"github.com/hashcore/hashcore/internal/kernel"
 )
 
-// threshold is the customary bound on |t|. Chance passes it once in 150,000 tests.
+// threshold is the customary bound on |t|. Chance exceeds it once in 150,000 tests.
 const threshold = 4.5
 
 // printTable gives each call one row, with the kernel on which it did worst.

@@ -81,7 +81,7 @@ func TestRoundHasBothClasses(t *testing.T) {
 		}
 	}}}
 	tr.round(rand.NewChaCha8([32]byte{}))
-	whole := tr.classes[len(crops)-1]
+	whole := tr.classes[len(keptFractions)-1]
 	if whole[0].n != fixed || whole[1].n != random || min(fixed, random) < roundSize/3 {
 		t.Errorf("%v fixed and %v random secrets, counted as %v and %v", fixed, random, whole[0].n, whole[1].n)
 	}

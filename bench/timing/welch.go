@@ -12,8 +12,8 @@ func (m *moments) add(x float64) {
 	m.squares += delta * (x - m.mean)
 }
 
-// welch is Welch's t for the difference of two means. It is 0 without evidence:
-// with too few samples, or from a clock that never moved.
+// welch returns Welch's t for the difference between the means of a and b. It returns 0
+// if there are too few samples, or if the clock never moved.
 func welch(a, b moments) float64 {
 	if a.n < 2 || b.n < 2 || a.mean == b.mean {
 		return 0

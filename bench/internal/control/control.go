@@ -8,8 +8,8 @@ import (
 	"github.com/hashcore/hashcore/sha256"
 )
 
-// method is shared by all threads, and written without a lock as in the
-// original. The race is deliberate; both kernels give the same digest.
+// method is shared by all threads and is written without a lock, as the method struct
+// in Intel's SGX SDK was. The race is deliberate; both functions give the same digest.
 var method struct {
 	sum func([]byte) [sha256.Size]byte
 }
@@ -22,8 +22,8 @@ func choosePlain() { method.sum = stdsha256.Sum256 }
 //go:noinline
 func chooseFast() { method.sum = sha256.Sum256 }
 
-// Chain is the SHA-256 chain with the kernel chosen anew for every hash: first
-// the plain one, for which the standard library stands in, and then the fast one.
+// Chain runs the SHA-256 chain of n hashes, and stores to method twice before each:
+// first a plain implementation (the standard library's), and then the fast one.
 func Chain(n int) []byte {
 	// The digest must be on the heap. Padding keeps it off other threads' cache
 	// lines, so that method is all that they share.

@@ -30,7 +30,8 @@ func must[T []byte | [][]byte | *hmac.Key](result T, err error) T {
 	return result
 }
 
-// perItem reports short messages by the piece, and long ones by throughput.
+// perItem returns the value of Case.Per for msgs. Short messages are reported as the
+// time for each, and long ones as throughput.
 func perItem(msgs [][]byte) int {
 	if slices.ContainsFunc(msgs, func(m []byte) bool { return len(m) >= 1<<10 }) {
 		return 0
@@ -38,10 +39,10 @@ func perItem(msgs [][]byte) int {
 	return len(msgs)
 }
 
-// hashing returns the three ways to hash each message: a loop of the standard
+// hashingSides returns three ways to hash each message: a loop of the standard
 // one-shot, a loop of ours, and our batch. The loops are written out so that
 // they make direct calls, as a program would.
-func hashing(h crypto.Hash, msgs [][]byte) (std, ours, batch Side) {
+func hashingSides(h crypto.Hash, msgs [][]byte) (std, ours, batch Side) {
 	switch h {
 	case crypto.SHA1:
 		d := make([][sha1.Size]byte, len(msgs))
@@ -78,25 +79,27 @@ func hashing(h crypto.Hash, msgs [][]byte) (std, ours, batch Side) {
 	}, func() { sha512.Sum512Batch(d, msgs) })
 }
 
+// sides returns a Side for each of three functions that leave their results in out.
 func sides(out []byte, x, y, z func()) (_, _, _ Side) {
 	return Repeat(out, x), Repeat(out, y), Repeat(out, z)
 }
 
-// OneShot hashes the same message again and again; h is one of Families.
+// OneShot returns the case that hashes one message of size bytes. h is one of Families.
 func OneShot(h crypto.Hash, size int) Case {
 	msgs := messages(size)
-	std, ours, _ := hashing(h, msgs)
+	std, ours, _ := hashingSides(h, msgs)
 	return Case{shape(msgs), std, ours, Work{Hash: h, Msgs: msgs}, perItem(msgs)}
 }
 
-// Batch hashes the messages in one call; h is one of Families.
+// Batch returns the case that hashes msgs in one call. h is one of Families.
 func Batch(h crypto.Hash, msgs [][]byte) Case {
-	std, _, batch := hashing(h, msgs)
+	std, _, batch := hashingSides(h, msgs)
 	return Case{shape(msgs), std, batch, Work{Hash: h, Msgs: msgs}, perItem(msgs)}
 }
 
 func shape(msgs [][]byte) string { return fmt.Sprintf("%d x %d", len(msgs), len(msgs[0])) }
 
+// anyCount returns batches of 2 to 40 long messages.
 func anyCount(h crypto.Hash) (cases []Case) {
 	for _, size := range []int{1 << 10, 4 << 10} {
 		for _, count := range []int{2, 3, 4, 5, 6, 7, 8, 9, 12, 15, 16, 17, 24, 32, 40} {
@@ -106,17 +109,19 @@ func anyCount(h crypto.Hash) (cases []Case) {
 	return cases
 }
 
+// smallBatches returns batches of 1 to 9 messages, with a loop of our one-shot as the baseline.
 func smallBatches(h crypto.Hash) (cases []Case) {
 	for _, size := range []int{32, 64, 200, 512, 4096} {
 		for count := 1; count <= 9; count++ {
 			msgs := equal(count, size)
-			_, loop, batch := hashing(h, msgs)
+			_, loop, batch := hashingSides(h, msgs)
 			cases = append(cases, Case{shape(msgs), loop, batch, Work{Msgs: msgs}, count})
 		}
 	}
 	return cases
 }
 
+// pairs returns the case for SumPairs.
 func pairs(count int) Case {
 	msgs := equal(count, 64)
 	c, src, dst := Batch(crypto.SHA256, msgs), bytes.Join(msgs, nil), make([]byte, count*sha256.Size)
@@ -124,6 +129,7 @@ func pairs(count int) Case {
 	return c
 }
 
+// writes returns the case that resets a hash, makes writes of the given lengths, and sums.
 func writes(lengths ...int) Case {
 	parts, out := messages(lengths...), make([]byte, sha256.Size)
 	side := func(h hash.Hash) Side {
@@ -138,12 +144,13 @@ func writes(lengths ...int) Case {
 	return Case{Std: side(stdsha256.New()), Ours: side(sha256.New()), Work: Work{Msgs: parts}, Per: min(1, perItem(parts))}
 }
 
+// streams returns the case for WriteBatch.
 func streams(chunks [][]byte) Case {
 	return Case{Std: writing(stdsha256.New, writeEach, chunks), Ours: writing(sha256.New, sha256.WriteBatch, chunks), Work: Work{Msgs: chunks}}
 }
 
-// writing writes a chunk to each of many streams. They are reset and summed
-// once a slice, which both sides pay for.
+// writing returns a Side that writes each chunk to a stream of its own. The streams
+// are summed and reset once in each time slice, on both sides alike.
 func writing(newHash func() hash.Hash, write func([]hash.Hash, [][]byte), chunks [][]byte) Side {
 	hs, out := make([]hash.Hash, len(chunks)), make([]byte, 0, len(chunks)*sha256.Size)
 	for i := range hs {
@@ -180,6 +187,7 @@ func hmacNewChain() Case {
 	}}
 }
 
+// preparedMAC returns the case that computes the MAC of each message under one prepared key.
 func preparedMAC(msgs [][]byte) Case {
 	secret, out := messages(32)[0], make([]byte, len(msgs)*sha256.Size)
 	std, key := stdhmac.New(stdsha256.New, secret), must(hmac.NewKey(crypto.SHA256, secret))
@@ -207,6 +215,7 @@ func hkdfKey() Case {
 	}
 }
 
+// pbkdf2Key returns the case that derives a key as long as blocks digests.
 func pbkdf2Key(h crypto.Hash, blocks int) Case {
 	const iter = 1000
 	ours := map[crypto.Hash]func() hash.Hash{crypto.SHA1: sha1.New, crypto.SHA256: sha256.New, crypto.SHA512: sha512.New}[h]

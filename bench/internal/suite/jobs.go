@@ -15,12 +15,13 @@ import (
 	"github.com/hashcore/hashcore/sha256"
 )
 
+// A job is one row of the table: a call that does more than hash whole messages.
 type job struct {
 	name  string
 	cases []Case
 }
 
-// jobs returns the calls that put a whole job into lanes, on short messages and on long.
+// jobs returns the rows for the batch calls that take prefixes, parts, keys or readers.
 func jobs() []job {
 	var prefixed, chunks, parts, keyed []Case
 	for _, msgs := range [][][]byte{equal(1024, 32), equal(1024, 64), equal(256, 1000), equal(64, 4<<10)} {
@@ -40,10 +41,11 @@ func jobs() []job {
 	}
 }
 
-// againstBase sets ours against a plain batch of base, which hashes other bytes
-// and so answers with want: the result by way of the standard library.
-func againstBase(name string, base [][]byte, want []byte, ours Side) Case {
-	_, _, batch := hashing(crypto.SHA256, base)
+// againstPlainBatch returns a case that compares ours with a Sum256Batch call on base,
+// which has the same number of blocks. That call hashes other bytes, so its side
+// returns want, which is the right result as the standard library computes it.
+func againstPlainBatch(name string, base [][]byte, want []byte, ours Side) Case {
+	_, _, batch := hashingSides(crypto.SHA256, base)
 	out := make([]byte, len(want))
 	return Case{name, func(n int) []byte {
 		batch(n)
@@ -51,7 +53,7 @@ func againstBase(name string, base [][]byte, want []byte, ours Side) Case {
 	}, ours, Work{Msgs: base}, perItem(base)}
 }
 
-// standardSums hashes each message, after the head, with a hash from newHash.
+// standardSums returns the digests of head followed by each message, using hashes from newHash.
 func standardSums(newHash func(i int) hash.Hash, head []byte, msgs [][]byte) (sums []byte) {
 	for i, msg := range msgs {
 		h := newHash(i)
@@ -62,47 +64,49 @@ func standardSums(newHash func(i int) hash.Hash, head []byte, msgs [][]byte) (su
 	return sums
 }
 
-func plain(int) hash.Hash { return stdsha256.New() }
+func newUnkeyed(int) hash.Hash { return stdsha256.New() }
 
 func prefixJob(length int, msgs [][]byte) Case {
 	head, prefix, out := messages(length)[0], sha256.New(), make([]byte, len(msgs)*sha256.Size)
 	prefix.Write(head)
-	return againstBase(fmt.Sprint(length, " before ", shape(msgs)), equal(len(msgs), length%sha256.BlockSize+len(msgs[0])),
-		standardSums(plain, head, msgs), Repeat(out, func() { sha256.AppendBatch(out[:0], prefix, msgs) }))
+	return againstPlainBatch(fmt.Sprint(length, " before ", shape(msgs)), equal(len(msgs), length%sha256.BlockSize+len(msgs[0])),
+		standardSums(newUnkeyed, head, msgs), Repeat(out, func() { sha256.AppendBatch(out[:0], prefix, msgs) }))
 }
 
 func chunksJob(msgs [][]byte) Case {
 	src, prefix, out := bytes.Join(msgs, nil), sha256.New(), make([]byte, len(msgs)*sha256.Size)
-	return againstBase(shape(msgs), msgs, standardSums(plain, nil, msgs),
+	return againstPlainBatch(shape(msgs), msgs, standardSums(newUnkeyed, nil, msgs),
 		Repeat(out, func() { sha256.AppendChunks(out[:0], prefix, src, len(msgs[0])) }))
 }
 
 func partsJob(bodies [][]byte) Case {
 	head, prefix, out := []byte("blob 1234\x00"), sha256.New(), make([]byte, len(bodies)*sha256.Size)
 	heads := slices.Repeat([][]byte{head}, len(bodies))
-	return againstBase(shape(bodies), equal(len(bodies), len(head)+len(bodies[0])), standardSums(plain, head, bodies),
+	return againstPlainBatch(shape(bodies), equal(len(bodies), len(head)+len(bodies[0])), standardSums(newUnkeyed, head, bodies),
 		Repeat(out, func() { sha256.AppendBatchParts(out[:0], prefix, heads, bodies) }))
 }
 
-// keysJob's base has a block more in each message, for the outer hash.
+// keysJob gives each message its own key. Its baseline has one more block in each
+// message, which stands for HMAC's outer hash.
 func keysJob(msgs [][]byte) Case {
 	secrets, keys, out := equal(len(msgs), 32), make([]*hmac.Key, len(msgs)), make([]byte, len(msgs)*sha256.Size)
 	for i := range keys {
 		keys[i] = must(hmac.NewKey(crypto.SHA256, secrets[i]))
 	}
 	want := standardSums(func(i int) hash.Hash { return stdhmac.New(stdsha256.New, secrets[i]) }, nil, msgs)
-	return againstBase(shape(msgs), equal(len(msgs), len(msgs[0])+sha256.BlockSize), want,
+	return againstPlainBatch(shape(msgs), equal(len(msgs), len(msgs[0])+sha256.BlockSize), want,
 		Repeat(out, func() { hmac.AppendBatch(out[:0], keys, msgs) }))
 }
 
-// macStreamsJob begins, writes and ends each stream, as the base does.
+// macStreamsJob writes, sums and resets each HMAC stream, since the baseline also
+// hashes whole messages.
 func macStreamsJob(chunks [][]byte) Case {
 	secrets, hs, out := equal(len(chunks), 32), make([]hash.Hash, len(chunks)), make([]byte, len(chunks)*sha256.Size)
 	for i := range hs {
 		hs[i] = hmac.New(sha256.New, secrets[i])
 	}
 	want := standardSums(func(i int) hash.Hash { return stdhmac.New(stdsha256.New, secrets[i]) }, nil, chunks)
-	return againstBase("", equal(len(chunks), len(chunks[0])+sha256.BlockSize), want, Repeat(out, func() {
+	return againstPlainBatch("", equal(len(chunks), len(chunks[0])+sha256.BlockSize), want, Repeat(out, func() {
 		sha256.WriteBatch(hs, chunks)
 		for i, h := range hs {
 			h.Sum(out[:i*sha256.Size])
@@ -114,12 +118,13 @@ func macStreamsJob(chunks [][]byte) Case {
 func piecesJob(count, size int) Case {
 	data, out := messages(count * size)[0], make([]byte, count*sha256.Size)
 	pieces := slices.Collect(slices.Chunk(data, size))
-	return againstBase("", pieces, standardSums(plain, nil, pieces), Repeat(out, func() {
+	return againstPlainBatch("", pieces, standardSums(newUnkeyed, nil, pieces), Repeat(out, func() {
 		must(sha256.AppendChunksAt(out[:0], sha256.New(), bytes.NewReader(data), int64(len(data)), size))
 	}))
 }
 
-// passwordsJob's base has two blocks for each iteration, in messages that stay in cache.
+// passwordsJob derives count keys. Its baseline has two blocks for each iteration, in
+// messages that stay in the cache.
 func passwordsJob(count int) Case {
 	const iter, blocks = 1024, 32
 	salts, passwords, out := equal(count, 16), make([]string, count), make([]byte, count*sha256.Size)
@@ -129,7 +134,7 @@ func passwordsJob(count int) Case {
 		want = append(want, must(stdpbkdf2.Key(stdsha256.New, passwords[i], salts[i], iter, sha256.Size))...)
 	}
 	base := slices.Repeat(equal(count, blocks*sha256.BlockSize-9), 2*iter/blocks)
-	return againstBase("", base, want, Repeat(out, func() {
+	return againstPlainBatch("", base, want, Repeat(out, func() {
 		for i, key := range must(pbkdf2.KeyBatch(sha256.New, passwords, salts, iter, sha256.Size)) {
 			copy(out[i*sha256.Size:], key)
 		}

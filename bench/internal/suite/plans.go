@@ -22,7 +22,7 @@ func featureOff(batches ...[][]byte) (cases []Case) {
 		for id := range kernel.Usable(c.Features) {
 			for _, msgs := range batches {
 				h := Families[id.Info().Family]
-				_, _, batch := hashing(h, msgs)
+				_, _, batch := hashingSides(h, msgs)
 				name := fmt.Sprintf("%s off, %s, against %v", off.name, shape(msgs), id)
 				cases = append(cases, Case{name, under(favouring(c, id), batch), under(kernel.NewPlan(c), batch), Work{Msgs: msgs}, perItem(msgs)})
 			}

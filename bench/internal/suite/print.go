@@ -12,7 +12,7 @@ import (
 // Machine names the CPU and the Go version.
 func Machine() string {
 	cpu := runtime.GOARCH
-	info, _ := os.ReadFile("/proc/cpuinfo") // elsewhere the architecture will do
+	info, _ := os.ReadFile("/proc/cpuinfo") // Without this file, the architecture is the name.
 	for line := range strings.Lines(string(info)) {
 		if key, value, _ := strings.Cut(line, ":"); strings.TrimSpace(key) == "model name" {
 			cpu = strings.TrimSpace(value)
@@ -28,6 +28,7 @@ func printHeadings(cells ...string) {
 	fmt.Println("|---" + strings.Repeat("|--:", len(cells)-1) + "|")
 }
 
+// printHead prints the machine, its kernels and the table's headings.
 func printHead(peers []Peer) {
 	t := hashcore.Active()
 	fmt.Printf("%s; SHA-1 on %v, SHA-256 on %v, SHA-512 on %v.\n\n", Machine(), t.SHA1, t.SHA256, t.SHA512)
@@ -54,7 +55,7 @@ func printRow(r Result, newSection bool, peers []Peer) {
 	printCells(cells...)
 }
 
-// Speed gives the best slice of t as a time or a throughput.
+// Speed formats the best slice of t, as a time for each item or as throughput.
 func (r Result) Speed(t Timing) string {
 	if r.Per == 0 {
 		return fmt.Sprintf("%.2f GB/s", float64(r.Bytes)/t.Best)

@@ -14,14 +14,14 @@ import (
 	"time"
 )
 
-// A Peer is another library. Sides returns its ways to do some work, of which
-// the fastest counts; or none, if it cannot. noSHA asks it not to use SHA-NI.
+// A Peer is another library. Sides returns each way in which it can do the work w, if
+// there are any, and the fastest of them counts. noSHA asks it not to use SHA-NI.
 type Peer struct {
 	Name  string
 	Sides func(w Work, noSHA bool) []Side
 }
 
-// A Result is a Target as measured.
+// A Result holds the measurements of one Target.
 type Result struct {
 	Section, Name string
 	Bytes, Per    int
@@ -29,11 +29,12 @@ type Result struct {
 	Peers         map[string]Timing
 }
 
-// Ratio is how many times faster than t we were, in the best slices.
+// Ratio returns how many times faster hashcore was than t, comparing the best slices.
 func (r Result) Ratio(t Timing) float64 { return t.Best / r.Ours.Best }
 
-// lead is the ratio by which t's cases are ranked.
-func (r Result) lead(t Target) float64 {
+// rankingRatio returns the ratio by which t's cases are ranked: against the baseline
+// or, if t says so, against the fastest of the baseline and the peers.
+func (r Result) rankingRatio(t Target) float64 {
 	best := r.Std.Best
 	for _, peer := range r.Peers {
 		if t.AgainstPeers {
@@ -44,10 +45,10 @@ func (r Result) lead(t Target) float64 {
 }
 
 var (
-	pattern = flag.String("run", "", "measure only the rows whose \"section/name\" matches this `regexp`")
-	each    = flag.Duration("time", 4*time.Second, "how long to measure a row")
-	every   = flag.Bool("cases", false, "print every case of a row, not only the worst")
-	child   = flag.Int("child", -1, "internal: measure the row with this `index`, and print JSON")
+	pattern    = flag.String("run", "", "measure only the rows whose \"section/name\" matches this `regexp`")
+	timePerRow = flag.Duration("time", 4*time.Second, "how long to measure a row")
+	allCases   = flag.Bool("cases", false, "print every case of a row, not only the worst")
+	childIndex = flag.Int("child", -1, "internal: measure the row with this `index`, and print JSON")
 )
 
 // Run parses the command line, measures the targets and prints the tables.
@@ -57,11 +58,11 @@ func Run(peers []Peer) error {
 		return runChainChild()
 	}
 	targets := Targets()
-	if *every && *child < 0 {
-		targets = oneEach(targets)
+	if *allCases && *childIndex < 0 {
+		targets = rowForEachCase(targets)
 	}
-	if *child >= 0 {
-		result, err := measure(targets[*child], peers)
+	if *childIndex >= 0 {
+		result, err := measure(targets[*childIndex], peers)
 		if err != nil {
 			return err
 		}
@@ -96,7 +97,8 @@ func Run(peers []Peer) error {
 	return err
 }
 
-func oneEach(targets []Target) (all []Target) {
+// rowForEachCase returns a Target for every case of targets.
+func rowForEachCase(targets []Target) (all []Target) {
 	for _, t := range targets {
 		for _, c := range t.Cases {
 			one := t
@@ -107,8 +109,8 @@ func oneEach(targets []Target) (all []Target) {
 	return all
 }
 
-// measure finds a target's worst case. A brief look at each, which noise makes
-// too gloomy, picks the few that get a long one.
+// measure returns the result for t's worst case. It times every case briefly, and
+// then the worst few for longer, because noise makes a brief measurement look too slow.
 func measure(t Target, peers []Peer) (Result, error) {
 	type trial struct {
 		Case
@@ -120,16 +122,20 @@ func measure(t Target, peers []Peer) (Result, error) {
 	}
 	worstFirst := func(peers []Peer) (err error) {
 		for i := range trials {
-			if trials[i].Result, err = measureCase(t, trials[i].Case, peers, *each/time.Duration(len(trials))); err != nil {
+			if trials[i].Result, err = measureCase(t, trials[i].Case, peers, *timePerRow/time.Duration(len(trials))); err != nil {
 				return err
 			}
 		}
-		slices.SortFunc(trials, func(a, b trial) int { return cmp.Compare(a.lead(t), b.lead(t)) })
+		slices.SortFunc(trials, func(a, b trial) int { return cmp.Compare(a.rankingRatio(t), b.rankingRatio(t)) })
 		return nil
 	}
 	const suspects = 4
 	if len(trials) > suspects {
-		if err := worstFirst(map[bool][]Peer{true: peers}[t.AgainstPeers]); err != nil {
+		var rivals []Peer
+		if t.AgainstPeers {
+			rivals = peers
+		}
+		if err := worstFirst(rivals); err != nil {
 			return Result{}, err
 		}
 		trials = trials[:suspects]
@@ -167,9 +173,10 @@ func measureCase(t Target, c Case, peers []Peer, total time.Duration) (Result, e
 	return r, nil
 }
 
-// measureWithoutSHA takes a child process, since the kernels are chosen at start.
+// measureWithoutSHA measures the target with the given index while SHA-NI is off.
+// That takes a child process, since the kernels are chosen at start-up.
 func measureWithoutSHA(index int) (r Result, err error) {
-	cmd := exec.Command(os.Args[0], "-child", strconv.Itoa(index), "-time", each.String())
+	cmd := exec.Command(os.Args[0], "-child", strconv.Itoa(index), "-time", timePerRow.String())
 	cmd.Env = append(os.Environ(), "GODEBUG="+os.Getenv("GODEBUG")+",cpu.sha=off", "OPENSSL_ia32cap=:~0x20000000")
 	var stderr strings.Builder
 	cmd.Stderr = &stderr

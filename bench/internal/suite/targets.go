@@ -8,28 +8,28 @@ import (
 	"github.com/hashcore/hashcore/internal/workload"
 )
 
-// A Target is one row of the table. If it has several cases, the one in which
-// we do worst stands for it.
+// A Target is one row of the table. If it has several cases, the row shows the one
+// in which hashcore does worst.
 type Target struct {
 	Section, Name string
 	NoSHA         bool // measured with GODEBUG=cpu.sha=off
 	AgainstPeers  bool // the worst case is that against the fastest peer, not the baseline
 	Cases         []Case
-	index         int // in the result of Targets
+	index         int // its position in the result of Targets
 }
 
 // A Case is one piece of work, for a baseline and for hashcore. The baseline is the
 // standard library, unless the section names another.
 type Case struct {
-	Name      string // among several
+	Name      string // tells it from the other cases of its Target
 	Std, Ours Side
 	Work      Work
-	Per       int // how many items one run is divided by; zero for throughput
+	Per       int // the number of items that a run's time is divided by; zero to report throughput
 }
 
 // Work describes a Case to the peers. Its result is each message's digest.
 type Work struct {
-	Hash crypto.Hash // zero if no peer is to try
+	Hash crypto.Hash // zero if the peers are not measured on this case
 	Msgs [][]byte
 	Key  []byte // for HMAC
 }
@@ -117,7 +117,6 @@ func Targets() (all []Target) {
 	for _, h := range Families {
 		add(h.String()+", worst of 1 to 9 messages of 32 to 4,096 bytes", smallBatches(h)...)
 	}
-	add("worst of other calls and of uneven lengths", smallJobs()...)
 
 	section = "With one feature off, against the best kernel left"
 	add("worst of three hashes, 64 x 4 KiB and 256 x 64 bytes", featureOff(pages, small)...)
@@ -129,7 +128,7 @@ func Targets() (all []Target) {
 	return all
 }
 
-// messages returns random messages that lie one after another.
+// messages returns random messages of the given lengths, which lie end to end in memory.
 func messages(lengths ...int) (msgs [][]byte) {
 	total := 0
 	for _, n := range lengths {
@@ -143,4 +142,5 @@ func messages(lengths ...int) (msgs [][]byte) {
 	return msgs
 }
 
+// equal returns count random messages of one length.
 func equal(count, length int) [][]byte { return messages(slices.Repeat([]int{length}, count)...) }

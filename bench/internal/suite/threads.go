@@ -24,9 +24,11 @@ var chainChild = flag.String("chain", "", "internal: run a slice of the chain wi
 
 var threadChains = slices.Concat(workload.Chains, []workload.Chain{{Name: "SHA-256 with the shared method struct (control)", Ours: control.Chain}})
 
-// chainSlice is long beside the time that it takes to wake a thread or a process.
+// chainSlice is the number of hashes in one turn. A turn takes much longer than waking
+// a thread or a process does.
 const chainSlice = 100_000
 
+// runChainChild runs one turn of a chain for each line of input, and answers with a line.
 func runChainChild() error {
 	i := slices.IndexFunc(threadChains, func(c workload.Chain) bool { return c.Name == *chainChild })
 	if i < 0 {
@@ -56,6 +58,7 @@ func printThreads() error {
 	return nil
 }
 
+// threadsAndProcesses times the chain c on n processes and on n threads, in turns.
 func threadsAndProcesses(c workload.Chain, n int) (processes, threads Timing, err error) {
 	var starts []io.Writer
 	var ends []io.Reader
@@ -73,7 +76,7 @@ func threadsAndProcesses(c workload.Chain, n int) (processes, threads Timing, er
 
 	var inProcesses, inThreads []float64
 	newline := []byte{'\n'}
-	for begin := time.Now(); len(inThreads) == 0 || time.Since(begin) < *each; {
+	for begin := time.Now(); len(inThreads) == 0 || time.Since(begin) < *timePerRow; {
 		t0 := time.Now()
 		for _, start := range starts {
 			if _, err = start.Write(newline); err != nil {
