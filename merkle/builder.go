@@ -2,33 +2,40 @@ package merkle
 
 import "github.com/hashcore/hashcore/internal/tree"
 
-// A Builder computes the root of leaves as they come. It holds 34 KiB however
-// many there are, and fills the lanes even if they come one by one.
+// A Builder computes the root of leaves as they arrive. It takes 34 KiB however many
+// there are, and buffers them so that it fills the lanes even if they arrive one by one.
+//
+// A Builder is for one goroutine at a time. That includes Root and marshalling, which
+// hash the buffered leaves and keep the result.
 type Builder struct {
-	scheme Scheme
-	stack  tree.Stack
+	scheme   Scheme
+	frontier tree.Frontier
 }
 
 // NewBuilder returns a Builder without leaves.
 func (s Scheme) NewBuilder() *Builder {
 	s.mustBeSet()
-	return &Builder{s, tree.NewStack(s.rule, make([]byte, tree.StackSize))}
+	return &Builder{s, tree.NewFrontier(s.rule)}
 }
 
-// Add adds leaves after the earlier ones; on an error, none of them. It never
+// Count returns the number of leaves.
+func (b *Builder) Count() uint64 { return b.frontier.Count() }
+
+// Add appends leaves. If it returns an error, it has added none of them. It never
 // returns [ErrMutated].
 func (b *Builder) Add(leaves []byte) error {
-	if err := b.scheme.checkLeaves(b.stack.Count(), leaves); err != nil {
+	if err := b.scheme.checkLeaves(b.Count(), leaves); err != nil {
 		return err
 	}
-	b.stack.Push(leaves)
+	b.frontier.Add(leaves)
 	return nil
 }
 
-// Root returns what [Scheme.Root] would for the leaves so far. More may be added
-// afterwards.
+// Root returns what [Scheme.Root] would return for the leaves so far. More leaves may be
+// added afterwards. Beyond the work for the new leaves, a call costs at most one hash
+// for each level.
 func (b *Builder) Root() (root [32]byte, err error) {
 	b.scheme.mustBeSet()
-	err = errIf(b.stack.Root(&root, nil, b.scheme.height(0)))
-	return root, err
+	root, mutated := b.frontier.Root(b.scheme.height(b.Count()))
+	return root, mutationError(mutated)
 }

@@ -9,28 +9,36 @@ import (
 // A Proof shows that Leaf is leaf number Index of a tree.
 type Proof struct {
 	Index uint64
-	// Leaf is a leaf hash. Make it yourself, with [Scheme.AppendLeaves], of the
-	// record that you want proved.
+	// Leaf is a leaf hash. A verifier makes it, with [Scheme.AppendLeaves], from the
+	// record that it wants proved.
 	Leaf [32]byte
-	// Path is the siblings, flat, from the leaf upward. In RFC 6962 a node that
-	// moves up has none, in SSZ padding has its place like any other, and in
-	// Bitcoin a repeated node is its own sibling.
+	// Path is the siblings from the leaf upward, 32 bytes each. In RFC 6962 a node that
+	// moves up has no sibling. In SSZ the path includes the padding, and in Bitcoin a
+	// repeated node is its own sibling.
 	Path []byte
 }
 
 // Verify reports whether p is the proof of a leaf in the tree that has this root
-// and count leaves. Both must come from a source that the caller trusts; p may
+// and count leaves. Both must come from a source that the caller trusts. p may
 // come from anywhere, and if it is malformed the result is false.
+//
+// A Bitcoin header has no count, so a light client passes 2 to the power of the number
+// of nodes in the path; the light client example shows what else it must check. A path
+// through two equal siblings is refused unless the right one can be padding, so a
+// transaction verifies only at its true position.
 func (s Scheme) Verify(root [32]byte, count uint64, p Proof) bool {
 	s.mustBeSet()
 	var ok [1]bool
-	var climbers [1]climber
-	var pairs [3 * nodeSize]byte
-	return s.verify(ok[:], &root, count, []Proof{p}, climbers[:], pairs[:])
+	var checks [1]proofCheck
+	var pairs [pairSize]byte
+	return s.verifyGroup(ok[:], &root, count, []Proof{p}, checks[:], pairs[:])
 }
 
-// groupSize is how many proofs climb side by side.
-const groupSize = 64
+const (
+	pairSize = 2 * nodeSize
+	// verifyGroupSize is how many proofs VerifyBatch checks side by side.
+	verifyGroupSize = 64
+)
 
 // VerifyBatch sets ok[i] to Verify(root, count, proofs[i]), with a proof in each
 // lane, and reports whether all passed. If the slices differ in length, it panics
@@ -40,82 +48,84 @@ func (s Scheme) VerifyBatch(ok []bool, root [32]byte, count uint64, proofs []Pro
 	if len(ok) != len(proofs) {
 		panic("hashcore/merkle: ok and proofs have different lengths, " + strconv.Itoa(len(ok)) + " and " + strconv.Itoa(len(proofs)))
 	}
-	var climbers [groupSize]climber
-	var pairs [groupSize * 3 * nodeSize]byte
+	var checks [verifyGroupSize]proofCheck
+	var pairs [verifyGroupSize * pairSize]byte
 	all := true
 	for len(proofs) > 0 {
-		n := min(len(proofs), groupSize)
-		all = s.verify(ok[:n], &root, count, proofs[:n], climbers[:n], pairs[:]) && all
+		n := min(len(proofs), verifyGroupSize)
+		all = s.verifyGroup(ok[:n], &root, count, proofs[:n], checks[:n], pairs[:]) && all
 		ok, proofs = ok[n:], proofs[n:]
 	}
 	return all
 }
 
-// hasSibling reports whether, on a level, the node above a leaf has a sibling
-// that is not padding.
-func hasSibling(index, count uint64, level int) bool { return index>>level^1 <= (count-1)>>level }
-
-// A climber is a proof on its way up.
-type climber struct {
-	node   tree.Node
-	used   int  // bytes of the path
-	paired bool // on the present level
-	isLast bool // the node was paired with itself, so it is the last of its level
+// A proofCheck is the state of one proof's verification.
+type proofCheck struct {
+	node     tree.Node // the leaf's ancestor on the present level
+	pathUsed uint16    // how many bytes of the path led to node
+	inBatch  bool      // node and its sibling are in the present level's batch
+	isLast   bool      // Bitcoin: a lower node was its own sibling, so node ends its level
 }
 
-// allowBitcoinSibling reports whether c.node can have this sibling in a tree in
-// which no two real siblings are equal.
-func (c *climber) allowBitcoinSibling(sibling tree.Node, index, count uint64, level int) bool {
-	onLeft := index>>level&1 == 0
-	if sibling != c.node {
-		return !onLeft || !c.isLast
-	}
-	// A light client rounds the count up to a power of two, so padding may look real.
-	c.isLast = true
-	return onLeft && count&(count-1) == 0 && index>>level > 0
-}
-
-// verify takes all proofs up a level at a time, so that each level is one batch.
-// It needs room for a climber, a pair and their parent for each.
-func (s Scheme) verify(ok []bool, root *tree.Node, count uint64, proofs []Proof, climbers []climber, pairs []byte) bool {
+// verifyGroup is VerifyBatch with the caller's working memory: a check and a pair for
+// each proof. It takes all proofs up a level at a time, so that each level is one batch.
+func (s Scheme) verifyGroup(ok []bool, root *tree.Node, count uint64, proofs []Proof, checks []proofCheck, pairs []byte) bool {
 	for i := range proofs {
-		ok[i] = proofs[i].Index < count && count <= s.most()
-		climbers[i] = climber{node: proofs[i].Leaf}
+		ok[i] = proofs[i].Index < count && count <= s.maxCount()
+		checks[i] = proofCheck{node: proofs[i].Leaf}
 	}
+	pads := s.rule.Pads()
 	for level := range s.height(count) {
-		n := 0
+		filled := 0
 		for i := range proofs {
-			p, c := &proofs[i], &climbers[i]
-			real := hasSibling(p.Index, count, level)
-			if c.paired = ok[i] && (real || s.rule.Pads()); !c.paired {
+			check, index := &checks[i], proofs[i].Index>>level
+			check.inBatch = false
+			if !ok[i] || !pads && !tree.HasSibling(level, index, count) {
 				continue
 			}
-			sibling := p.Path[c.used:]
-			if len(sibling) < nodeSize || !real && tree.Node(sibling) != s.rule.Filler(c.node[:], level) {
-				ok[i], c.paired = false, false
+			rest := proofs[i].Path[check.pathUsed:]
+			if len(rest) < nodeSize || pads && !s.allowsSibling(check, (*tree.Node)(rest), level, index, count) {
+				ok[i] = false
 				continue
 			}
-			if s.rule == tree.Bitcoin && real && !c.allowBitcoinSibling(tree.Node(sibling), p.Index, count, level) {
-				ok[i], c.paired = false, false
-				continue
-			}
-			side := int(p.Index>>level&1) * nodeSize
-			*(*tree.Node)(pairs[n+side:]) = c.node
-			*(*tree.Node)(pairs[n+nodeSize-side:]) = tree.Node(sibling)
-			c.used += nodeSize
-			n += 2 * nodeSize
+			side := int(index%2) * nodeSize
+			*(*tree.Node)(pairs[filled+side:]) = check.node
+			*(*tree.Node)(pairs[filled+nodeSize-side:]) = tree.Node(rest)
+			filled += pairSize
+			check.pathUsed += nodeSize
+			check.inBatch = true
 		}
-		parents := s.rule.AppendParents(pairs[n:n], pairs[:n])
-		for i := range climbers {
-			if c := &climbers[i]; c.paired {
-				c.node, parents = tree.Node(parents), parents[nodeSize:]
+		parents := s.rule.AppendParents(pairs[:0], pairs[:filled])
+		for i := range checks {
+			if check := &checks[i]; check.inBatch {
+				check.node, parents = tree.Node(parents), parents[nodeSize:]
 			}
 		}
 	}
 	all := true
 	for i := range proofs {
-		ok[i] = ok[i] && climbers[i].used == len(proofs[i].Path) && climbers[i].node == *root
+		ok[i] = ok[i] && int(checks[i].pathUsed) == len(proofs[i].Path) && checks[i].node == *root
 		all = all && ok[i]
 	}
 	return all
+}
+
+// allowsSibling reports whether check.node, which has the given level and index in a tree
+// of count leaves, can have this sibling under a scheme that pads.
+func (s Scheme) allowsSibling(check *proofCheck, sibling *tree.Node, level int, index, count uint64) bool {
+	if !tree.HasSibling(level, index, count) {
+		return *sibling == s.rule.PaddingFor(&check.node, level)
+	}
+	if s.rule != tree.Bitcoin {
+		return true
+	}
+	siblingOnRight := index%2 == 0
+	if *sibling != check.node {
+		return !siblingOnRight || !check.isLast
+	}
+	// Real siblings must differ. But a light client rounds the count up to a power of two,
+	// and then padding looks like a real sibling. Padding is always on the right, at the
+	// end of a level, and never beside the level's first node.
+	check.isLast = true
+	return count&(count-1) == 0 && siblingOnRight && index > 0
 }

@@ -1,10 +1,15 @@
-// Package merkle builds SHA-256 Merkle trees, and proves and verifies that a leaf
-// is in one, by the rules of RFC 6962, of Ethereum's SSZ or of Bitcoin.
+// Package merkle builds SHA-256 Merkle trees by the rules of RFC 6962, of Ethereum's
+// SSZ or of Bitcoin. It proves and verifies that a leaf is in a tree and, for RFC 6962,
+// that one tree extends another.
 //
-// Leaves are always leaf hashes, flat: 32 bytes each, one after another.
-// [Scheme.AppendLeaves] makes them of records. No call changes them or keeps a
-// reference to them. A length that is no multiple of 32, or more leaves than the
-// scheme allows, is an error.
+// A [Scheme] names the rules. [Scheme.Root] computes a root in one call, a [Builder]
+// computes roots in constant memory as leaves arrive, and a [Tree] keeps every node so
+// that it can make proofs and change leaves.
+//
+// A leaf is always a leaf hash of 32 bytes, and a list of leaves is one byte slice that
+// holds them one after another. [Scheme.AppendLeaves] makes leaves from records. No call
+// changes the leaves or keeps a reference to them. A length that is not a multiple of
+// 32, or more leaves than the scheme allows, is an error.
 package merkle
 
 import (
@@ -13,129 +18,86 @@ import (
 	"math"
 	"strconv"
 
-	"github.com/hashcore/hashcore/internal/batch"
 	"github.com/hashcore/hashcore/internal/tree"
-	"github.com/hashcore/hashcore/sha256"
 )
 
 const nodeSize = tree.NodeSize
 
 // ErrMutated says that a Bitcoin tree has two equal siblings. Bitcoin pads a
-// layer by repeating its last node, so another list of leaves may have the same
-// root (CVE-2012-2459). Refuse the list, but do not hold that against the root.
+// level by repeating its last node, so another list of leaves may have the same
+// root (CVE-2012-2459). Refuse the list, but do not mark the root as invalid.
 //
-// It comes with the right root, or with a usable Tree.
+// A call that returns ErrMutated has done its work: the root is right, the Tree is
+// usable, and the change was made.
 var ErrMutated = errors.New("hashcore/merkle: two siblings are equal, so another list of leaves may have this root")
 
 // A Scheme is the rules of one kind of tree. The zero Scheme panics when used.
 type Scheme struct {
-	rule  tree.Rule
-	limit uint64 // the most leaves, or 0 for any number
+	rule  *tree.Rule
+	limit uint64 // SSZ's limit on the number of leaves, or 0 for none
 }
 
 // RFC6962 returns the tree of RFC 6962, section 2.1, as used by Certificate
 // Transparency, Go's checksum database and Sigstore. A leaf is the hash of the
-// byte 0 and a record, and a node that of the byte 1 and its children. A node
+// byte 0 and a record. A parent is the hash of the byte 1 and its children. A node
 // without a sibling moves up unchanged. The empty tree's root is the hash of
 // nothing.
 func RFC6962() Scheme { return Scheme{rule: tree.RFC6962} }
 
 // SSZ returns the tree that Ethereum's SimpleSerialize specification calls
 // merkleize(chunks, limit). It has at most limit leaves, and is padded with zero
-// chunks to the power of two at or above limit, which costs one hash a level. A
-// limit of 0 stands for the number of leaves. A list's length is for the caller
-// to mix in, as the example does.
+// chunks to the power of two at or above limit, which costs one hash for each level. A
+// limit of 0 stands for the number of leaves. The caller mixes in a list's length, as
+// the example does.
 func SSZ(limit uint64) Scheme { return Scheme{rule: tree.SSZ, limit: limit} }
 
 // Bitcoin returns the tree of a block's transactions, as Bitcoin Core's
-// consensus/merkle.cpp computes it. Every hash is SHA-256 twice, and a node
+// consensus/merkle.cpp computes it. Every hash is SHA-256 applied twice, and a node
 // without a sibling pairs with itself; see [ErrMutated]. The empty tree's root is
-// zero. Leaves and roots are in the order of bytes that SHA-256 gives, which is
+// zero. Leaves and roots have their bytes in the order that SHA-256 gives, which is
 // the reverse of how Bitcoin displays them.
 func Bitcoin() Scheme { return Scheme{rule: tree.Bitcoin} }
-
-// AppendLeaves appends to dst the leaf hash of each record. For Bitcoin that is
-// the txid of a transaction serialized without its witness. For SSZ it is the
-// record itself, padded with zeros.
-//
-// A record may overlap its own leaf. If it overlaps another's, or is an SSZ chunk
-// of over 32 bytes, the call panics before it writes anything.
-func (s Scheme) AppendLeaves(dst []byte, records [][]byte) []byte {
-	s.mustBeSet()
-	if s.rule == tree.SSZ {
-		return appendChunks(dst, records)
-	}
-	prefix := sha256.New()
-	if s.rule == tree.RFC6962 {
-		prefix.Write([]byte{0})
-	}
-	all := sha256.AppendBatch(dst, prefix, records)
-	if s.rule == tree.Bitcoin {
-		tree.Rehash(all[len(dst):])
-	}
-	return all
-}
-
-func appendChunks(dst []byte, records [][]byte) []byte {
-	for i, record := range records {
-		checkChunk(i, record)
-	}
-	dst, out := batch.Reserve("merkle", dst, nodeSize, records)
-	for i, record := range records {
-		putChunk(out[i*nodeSize:][:nodeSize], record)
-	}
-	return dst
-}
-
-// These two stay calls, whose stack checks let the collector into the loops above.
-
-//go:noinline
-func checkChunk(i int, record []byte) {
-	if len(record) > nodeSize {
-		panic("hashcore/merkle: record " + strconv.Itoa(i) + " has " + strconv.Itoa(len(record)) + " bytes; an SSZ chunk has at most 32")
-	}
-}
-
-//go:noinline
-func putChunk(leaf, record []byte) { clear(leaf[copy(leaf, record):]) }
 
 // Root returns the root of the tree over leaves. It allocates nothing.
 func (s Scheme) Root(leaves []byte) (root [32]byte, err error) {
 	if err := s.checkLeaves(0, leaves); err != nil {
 		return root, err
 	}
-	empty := tree.NewStack(s.rule, nil)
-	err = errIf(empty.Root(&root, leaves, s.height(0)))
-	return root, err
+	mutated := s.rule.Root(&root, leaves, s.height(uint64(len(leaves)/nodeSize)))
+	return root, mutationError(mutated)
 }
 
-func errIf(mutated bool) error {
+// mutationError returns ErrMutated if mutated is true, and otherwise nil.
+func mutationError(mutated bool) error {
 	if mutated {
 		return ErrMutated
 	}
 	return nil
 }
 
+// mustBeSet panics if s is the zero Scheme.
 func (s Scheme) mustBeSet() {
-	if s.rule == 0 {
+	if s.rule == nil {
 		panic("hashcore/merkle: zero Scheme, Builder or Tree; start from RFC6962, SSZ or Bitcoin")
 	}
 }
 
-// most returns how many leaves a tree may have.
-func (s Scheme) most() uint64 { return cmp.Or(s.limit, math.MaxUint64) }
+// maxCount returns how many leaves a tree may have.
+func (s Scheme) maxCount() uint64 { return cmp.Or(s.limit, math.MaxUint64) }
 
-// height returns the number of layers above count leaves.
+// height returns the number of levels above the leaves in a tree of count leaves.
 func (s Scheme) height(count uint64) int { return s.rule.Height(max(count, s.limit)) }
 
-// checkLeaves says why leaves cannot follow so many others.
-func (s Scheme) checkLeaves(before uint64, leaves []byte) error {
+// checkLeaves returns an error unless leaves can be added to a tree of count leaves.
+func (s Scheme) checkLeaves(count uint64, leaves []byte) error {
 	s.mustBeSet()
 	if len(leaves)%nodeSize != 0 {
 		return errors.New("hashcore/merkle: the leaves are " + strconv.Itoa(len(leaves)) + " bytes, which is not a multiple of 32")
 	}
-	if uint64(len(leaves)/nodeSize) > s.most()-before {
-		return errors.New("hashcore/merkle: more leaves than the limit of " + strconv.FormatUint(s.most(), 10))
+	if uint64(len(leaves)/nodeSize) > s.maxCount()-count {
+		return errors.New("hashcore/merkle: more leaves than the limit of " + decimal(s.maxCount()))
 	}
 	return nil
 }
+
+func decimal(n uint64) string { return strconv.FormatUint(n, 10) }

@@ -1,116 +1,141 @@
-// Package tree climbs SHA-256 hash trees, a layer at a time and so on every
-// lane. Nodes are always flat: NodeSize bytes each, one after another.
 package tree
 
 import (
-	"bytes"
 	"math/bits"
 
 	"github.com/hashcore/hashcore/internal/digest"
-	"github.com/hashcore/hashcore/sha256"
+	"github.com/hashcore/hashcore/internal/kernel"
 )
 
-// NodeSize is the length of a node in bytes.
-const NodeSize = sha256.Size
-
-// A Node is a leaf's digest, or the digest of its children.
-type Node = [NodeSize]byte
-
-// A Rule says how children make a parent, and what happens where a layer ends
-// with too few of them.
-type Rule uint8
+// A padding says what happens to the last group of a level when it is not full.
+type padding uint8
 
 const (
-	RFC6962  Rule = iota + 1 // H(0x01, left, right); an odd node moves up
-	Glacier                  // H(left, right); an odd node moves up
-	SSZ                      // H(left, right); an odd node pairs with a subtree of zeros
-	Bitcoin                  // H(H(left, right)); an odd node pairs with itself
-	FSVerity                 // H(128 children); zeros fill the last group
+	noPadding          padding = iota // the lone node moves up a level unchanged
+	padWithZeroSubtree                // its sibling is the root of a subtree of zero leaves
+	padWithLastNode                   // it is its own sibling
+	padWithZeroBytes                  // zero bytes fill the group
 )
 
-// logArity is the base-2 logarithm of the number of children.
-func (r Rule) logArity() int {
-	if r == FSVerity {
-		return 7
-	}
-	return 1
+// A Rule says how the nodes of one level give those of the next. It never changes,
+// so goroutines may share it.
+type Rule struct {
+	algorithm kernel.Algorithm
+	logArity  int    // the base-2 logarithm of the arity
+	prefix    []byte // hashed before each group
+	hashTwice bool   // a parent is the digest of its group's digest
+	padding   padding
+
+	// newRule derives these from the fields above.
+	nodeSize    int
+	groupSize   int            // the length of a full group in bytes
+	afterPrefix *digest.Digest // a digest that has hashed prefix and nothing else
+	usePairs    bool           // a group is the 64-byte message that kernel.Pairs takes
 }
 
-// groupSize is the length of one parent's children in bytes.
-func (r Rule) groupSize() int { return NodeSize << r.logArity() }
+// The rules of the binary SHA-256 trees. BitTorrent v2 uses the rule of SSZ.
+// [NewFSVerity] makes a rule from its parameters.
+var (
+	RFC6962 = newRule(Rule{algorithm: kernel.SHA256, logArity: 1, prefix: []byte{1}, padding: noPadding})
+	SSZ     = newRule(Rule{algorithm: kernel.SHA256, logArity: 1, padding: padWithZeroSubtree})
+	Bitcoin = newRule(Rule{algorithm: kernel.SHA256, logArity: 1, hashTwice: true, padding: padWithLastNode})
+	Glacier = newRule(Rule{algorithm: kernel.SHA256, logArity: 1, padding: noPadding})
+)
 
-// Height returns the number of layers above so many leaves.
-func (r Rule) Height(leaves uint64) int {
-	height := bits.Len64(max(leaves, 1) - 1)
-	if r == FSVerity {
-		return (height + r.logArity() - 1) / r.logArity()
-	}
-	return height
+// newRule returns r with its derived fields filled in.
+func newRule(r Rule) *Rule {
+	r.nodeSize = r.algorithm.Size()
+	r.groupSize = r.nodeSize << r.logArity
+	r.afterPrefix = digest.New(r.algorithm)
+	r.afterPrefix.Write(r.prefix)
+	r.usePairs = r.algorithm == kernel.SHA256 && r.groupSize == pairSize && len(r.prefix) == 0
+	return &r
 }
 
-// Empty returns the root of a tree without leaves.
-func (r Rule) Empty(height int) Node {
-	switch r {
-	case RFC6962, Glacier:
-		return sha256.Sum256(nil)
-	case SSZ:
-		return zeroRoots[height]
+// Height returns the height of the lowest tree that has room for count leaves.
+func (r *Rule) Height(count uint64) int {
+	binaryHeight := bits.Len64(max(count, 1) - 1)
+	if r.logArity == 1 {
+		return binaryHeight // A division would be noticeable in a tree of few leaves.
 	}
-	return Node{}
+	return (binaryHeight + r.logArity - 1) / r.logArity
 }
 
-// zeroRoots holds the root of a tree of zero leaves for each height, so that
-// padding costs one hash a level.
-var zeroRoots = func() (roots [65]Node) {
-	for i := range roots[1:] {
-		roots[i+1] = sha256.Sum256(append(roots[i][:], roots[i][:]...))
+// fullGroups returns the length of the full groups at the start of nodes.
+func (r *Rule) fullGroups(nodes []byte) int { return len(nodes) &^ (r.groupSize - 1) }
+
+// AppendParents appends to dst the parent of each group in children, which must
+// hold only full groups. The parents may start where the children start.
+func (r *Rule) AppendParents(dst, children []byte) []byte {
+	if len(children) == 0 {
+		return dst
 	}
-	return roots
-}()
-
-// Pads reports whether an odd node gets a sibling. If not, it moves up.
-func (r Rule) Pads() bool { return r != RFC6962 && r != Glacier }
-
-// Filler returns the sibling that a rule which pads gives to the last node of a
-// level.
-func (r Rule) Filler(last []byte, level int) Node {
-	if r == Bitcoin {
-		return Node(last)
-	}
-	return r.Empty(level)
-}
-
-// AppendParents appends the parent of each group in children, which are whole
-// groups. The parents may start where the children do.
-func (r Rule) AppendParents(dst, children []byte) []byte {
-	switch r {
-	case RFC6962:
-		prefix := sha256.New()
-		prefix.Write([]byte{1})
-		return sha256.AppendChunks(dst, prefix, children, r.groupSize())
-	case FSVerity:
-		return sha256.AppendChunks(dst, sha256.New(), children, r.groupSize())
+	if !r.usePairs {
+		return appendChunks(dst, r.afterPrefix, children, r.groupSize)
 	}
 	dst, parents := digest.Extend(dst, len(children)/2)
-	if err := sha256.SumPairs(parents, children); err != nil {
-		panic(err)
-	}
-	if r == Bitcoin {
-		Rehash(parents)
+	kernel.Pairs(parents, children)
+	if r.hashTwice {
+		r.HashAgain(parents)
 	}
 	return dst
 }
 
-// Rehash replaces each node with its digest, as Bitcoin does after every hash.
-func Rehash(nodes []byte) { sha256.AppendChunks(nodes[:0], sha256.New(), nodes, NodeSize) }
+// HashAgain replaces each of nodes with its digest, as Bitcoin does after every hash.
+func (r *Rule) HashAgain(nodes []byte) { appendChunks(nodes[:0], r.afterPrefix, nodes, r.nodeSize) }
 
-// mutates reports whether a layer of Bitcoin's has two equal siblings. Its padding
-// makes such pairs too, so a shorter list of leaves may have the same root.
-func (r Rule) mutates(layer []byte) bool {
-	for ; r == Bitcoin && len(layer) >= 2*NodeSize; layer = layer[2*NodeSize:] {
-		if bytes.Equal(layer[:NodeSize], layer[NodeSize:2*NodeSize]) {
-			return true
-		}
+// appendNextLevel appends to dst the parents of nodes, which are on the given level
+// and begin with a group. If the last group is not full, it is padded.
+func (r *Rule) appendNextLevel(dst, nodes []byte, level int) []byte {
+	full := r.fullGroups(nodes)
+	dst = r.AppendParents(dst, nodes[:full])
+	if full < len(nodes) {
+		dst = r.appendParent(dst, nodes[full:], nil, level)
 	}
-	return false
+	return dst
 }
+
+// appendParent appends to dst the parent of one group on the given level. The group
+// is head, which is not empty, followed by tail. If it is not full, it is padded.
+func (r *Rule) appendParent(dst, head, tail []byte, level int) []byte {
+	if r.padding == padWithZeroBytes {
+		return r.appendZeroPadded(dst, head, tail)
+	}
+	var parent Node
+	if len(tail) == 0 {
+		parent = r.parentOfLoneNode((*Node)(head), level)
+	} else {
+		parent = r.Parent((*Node)(head), (*Node)(tail))
+	}
+	return append(dst, parent[:]...)
+}
+
+// appendZeroPadded appends to dst the digest of the prefix, head, tail and as many
+// zero bytes as fill a group.
+func (r *Rule) appendZeroPadded(dst, head, tail []byte) []byte {
+	d := *r.afterPrefix
+	d.Write(head)
+	d.Write(tail)
+	var zeros [1024]byte
+	for missing := r.groupSize - len(head) - len(tail); missing > 0; missing -= len(zeros) {
+		d.Write(zeros[:min(missing, len(zeros))])
+	}
+	return d.Sum(dst)
+}
+
+// appendEmptyRoot appends to dst the root of a tree that has the given height and
+// no leaves.
+func (r *Rule) appendEmptyRoot(dst []byte, height int) []byte {
+	switch r.padding {
+	case noPadding:
+		return digest.New(r.algorithm).Sum(dst)
+	case padWithZeroSubtree:
+		root := zeroSubtrees[height]
+		return append(dst, root[:]...)
+	}
+	var zeros [maxNodeSize]byte
+	return append(dst, zeros[:r.nodeSize]...)
+}
+
+// maxNodeSize is the length of the longest digest, which is SHA-512's.
+const maxNodeSize = 64

@@ -5,7 +5,6 @@ import (
 	"hash"
 	"strings"
 
-	"github.com/hashcore/hashcore/internal/filetree"
 	"github.com/hashcore/hashcore/internal/kernel"
 	"github.com/hashcore/hashcore/sha1"
 	"github.com/hashcore/hashcore/sha256"
@@ -21,7 +20,6 @@ type Algorithm struct {
 	New  func() hash.Hash
 
 	WriteBatch func(hs []hash.Hash, chunks [][]byte)
-	Tree       filetree.Format // if IsTree
 
 	isTree bool
 	kernel kernel.Algorithm
@@ -37,9 +35,9 @@ var (
 	SHA512_224 = plain("sha512-224", "SHA512/224", sha512.Size224, sha512.New512_224, sha512.WriteBatch, kernel.SHA512_224)
 	SHA512_256 = plain("sha512-256", "SHA512/256", sha512.Size256, sha512.New512_256, sha512.WriteBatch, kernel.SHA512_256)
 
-	FSVerity     = tree("fs-verity", treehash.NewFSVerity, filetree.FSVerity)
-	BitTorrentV2 = tree("bittorrent-v2", treehash.NewBitTorrentV2, filetree.BitTorrentV2)
-	Glacier      = tree("glacier", treehash.NewGlacier, filetree.Glacier)
+	FSVerity     = tree("fs-verity", treehash.NewFSVerity)
+	BitTorrentV2 = tree("bittorrent-v2", treehash.NewBitTorrentV2)
+	Glacier      = tree("glacier", treehash.NewGlacier)
 )
 
 // All holds every algorithm. Of two with the same size, the commoner comes first.
@@ -49,9 +47,9 @@ func plain(name, tag string, size int, newHash func() hash.Hash, write func([]ha
 	return &Algorithm{Name: name, Tag: tag, Size: size, New: newHash, WriteBatch: write, kernel: k}
 }
 
-func tree(name string, newHash func() hash.Hash, f filetree.Format) *Algorithm {
+func tree(name string, newHash func() hash.Hash) *Algorithm {
 	a := plain(name, strings.ToUpper(name), sha256.Size, newHash, sha256.WriteBatch, kernel.SHA256)
-	a.Tree, a.isTree = f, true
+	a.isTree = true
 	return a
 }
 

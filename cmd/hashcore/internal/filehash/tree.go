@@ -2,20 +2,21 @@ package filehash
 
 import (
 	"errors"
+	"hash"
 	"io"
 
-	"github.com/hashcore/hashcore/internal/filetree"
+	"github.com/hashcore/hashcore/internal/tree"
 )
 
 var errStopped = errors.New("stopped")
 
 // pieceReaders holds a buffer for each core. Whoever hashes a piece has taken one.
-type pieceReaders chan *filetree.Worker
+type pieceReaders chan *tree.Worker
 
 func newPieceReaders(cores int) pieceReaders {
 	readers := make(pieceReaders, cores)
 	for range cores {
-		readers <- new(filetree.Worker)
+		readers <- new(tree.Worker)
 	}
 	return readers
 }
@@ -26,7 +27,7 @@ func (w *worker) hashTree(t *task) (sums []byte, err error) {
 	if len(t.Algorithms) == 1 {
 		// This leaves the offset at the start, so a file that is not as long as it said can be
 		// read again as a stream.
-		if sums, err = w.hashPieces(t.Algorithms[0].Tree, t.file, t.size); err != io.ErrUnexpectedEOF {
+		if sums, err = w.hashPieces(t.Algorithms[0].New(), t.file, t.size); err != io.ErrUnexpectedEOF {
 			return sums, err
 		}
 	}
@@ -47,13 +48,13 @@ func (w *worker) hashTree(t *task) (sums []byte, err error) {
 
 // hashPieces spreads one file over the cores. If it does not end at size, the error is
 // io.ErrUnexpectedEOF.
-func (h *Hasher) hashPieces(f filetree.Format, r io.ReaderAt, size int64) (sum []byte, err error) {
+func (h *Hasher) hashPieces(treeHash hash.Hash, r io.ReaderAt, size int64) (sum []byte, err error) {
 	type result struct {
-		piece filetree.Piece
+		piece tree.Segment
 		err   error
 	}
 	var pending []chan result
-	joiner := filetree.NewJoiner(f)
+	joiner := tree.NewJoiner(treeHash)
 	joinOldest := func() {
 		if got := <-pending[0]; err == nil {
 			if err = got.err; err == nil {
@@ -63,10 +64,10 @@ func (h *Hasher) hashPieces(f filetree.Format, r io.ReaderAt, size int64) (sum [
 		pending = pending[1:]
 	}
 
-	for off := int64(0); off < size && err == nil; off += f.PieceSize() {
-		done, reader, n := make(chan result, 1), <-h.readers, min(f.PieceSize(), size-off)
+	for off := int64(0); off < size && err == nil; off += joiner.SegmentSize() {
+		done, reader, n := make(chan result, 1), <-h.readers, min(joiner.SegmentSize(), size-off)
 		hash := func() {
-			piece, err := reader.Hash(f, r, off, n)
+			piece, err := reader.Hash(joiner, r, off, n)
 			h.readers <- reader
 			h.bytes.Add(n)
 			done <- result{piece, err}
@@ -95,5 +96,5 @@ func (h *Hasher) hashPieces(f filetree.Format, r io.ReaderAt, size int64) (sum [
 	} else if err != io.EOF {
 		return nil, err
 	}
-	return joiner.Sum(nil), nil
+	return treeHash.Sum(nil), nil
 }

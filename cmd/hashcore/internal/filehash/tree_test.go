@@ -8,12 +8,13 @@ import (
 	"testing"
 
 	"github.com/hashcore/hashcore/cmd/hashcore/internal/algo"
+	"github.com/hashcore/hashcore/internal/tree"
 )
 
 func TestTreeInPieces(t *testing.T) {
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(0))
 	for _, a := range []*algo.Algorithm{algo.FSVerity, algo.BitTorrentV2, algo.Glacier} {
-		piece := int(a.Tree.PieceSize())
+		piece := int(tree.NewJoiner(a.New()).SegmentSize())
 		for _, size := range []int{chunkSize + 1, piece, 3*piece + 1} {
 			path, content := randomFile(t, t.TempDir(), size)
 			for _, cores := range []int{1, 4} {

@@ -1,4 +1,4 @@
-package filetree
+package tree
 
 import (
 	"testing"
@@ -11,16 +11,16 @@ import (
 func TestStreamFillsTheLanes(t *testing.T) { hashtest.EachPlan(t, testStreamFillsTheLanes) }
 
 func testStreamFillsTheLanes(t *testing.T) {
-	_, lanes := kernel.Width(kernel.SHA256)
-	s := NewStream(FSVerity)
+	lanes := lanesOf(kernel.SHA256)
+	s := NewFileHash(verityFormat)
 	leaf := make([]byte, s.BlockSize())
 	for i := 1; i <= 2*lanes; i++ {
-		if s.Write(leaf); len(s.held) != i%lanes*len(leaf) {
-			t.Fatalf("after %d leaves for %d lanes, it holds %d bytes", i, lanes, len(s.held))
+		if s.Write(leaf); len(s.buffered) != i%lanes*len(leaf) {
+			t.Fatalf("after %d leaves for %d lanes, it holds %d bytes", i, lanes, len(s.buffered))
 		}
 	}
-	s = NewStream(FSVerity)
-	if s.Write(make([]byte, 16*len(leaf))); s.held != nil {
+	s = NewFileHash(verityFormat)
+	if s.Write(make([]byte, 32*len(leaf))); s.buffered != nil {
 		t.Error("it copied whole batches")
 	}
 }

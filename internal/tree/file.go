@@ -1,0 +1,155 @@
+package tree
+
+import (
+	"errors"
+	"hash"
+	"io"
+)
+
+// A FileHash is the [hash.Hash] of a [Format]. It buffers bytes until they make a chunk
+// for each lane. Users can reach its exported methods by type assertion, so it has only
+// those that package treehash documents.
+type FileHash struct {
+	format   *Format
+	frontier Frontier
+	hashed   uint64 // the bytes whose leaves are in the frontier
+	buffered []byte // the bytes after those; at most the format's bufferSize
+}
+
+// NewFileHash returns the hash of an empty file.
+func NewFileHash(format *Format) *FileHash { return NewFileHashKeeping(format, noLevel) }
+
+// NewFileHashKeeping is [NewFileHash] for a hash that also keeps all the nodes of the
+// given level, for [AppendKeptLevel].
+func NewFileHashKeeping(format *Format, level int) *FileHash {
+	frontier := Frontier{rule: format.rule, mergeInterval: format.mergeInterval(), keptLevel: level}
+	return &FileHash{format: format, frontier: frontier}
+}
+
+// Size returns the length of the digest.
+func (h *FileHash) Size() int { return h.format.rule.nodeSize }
+
+// BlockSize returns the length of a chunk.
+func (h *FileHash) BlockSize() int { return h.format.chunkSize }
+
+// Reset makes h the hash of an empty file, and keeps its buffers.
+func (h *FileHash) Reset() {
+	h.frontier.Restore(0, nil, false)
+	h.hashed, h.buffered = 0, h.buffered[:0]
+}
+
+// Clone returns an independent copy of h. The error is always nil.
+func (h *FileHash) Clone() (hash.Cloner, error) {
+	return &FileHash{h.format, h.frontier.clone(), h.hashed, appendLong(nil, h.buffered)}, nil
+}
+
+// Write appends p to the file. It hashes whole batches of chunks without copying them.
+func (h *FileHash) Write(p []byte) (int, error) {
+	written, batch := len(p), h.format.batchSize()
+	if len(h.buffered) > 0 {
+		full := roundUp(len(h.buffered), batch)
+		n := min(len(p), full-len(h.buffered))
+		h.buffer(p[:n], full)
+		if len(h.buffered) < full {
+			return written, nil
+		}
+		h.flush()
+		p = p[n:]
+	}
+	whole := len(p) - len(p)%batch
+	if whole > 0 {
+		h.addChunks(p[:whole])
+	}
+	h.buffer(p[whole:], batch)
+	return written, nil
+}
+
+// ReadFrom appends all of r to the file, reading straight into the buffer. After an
+// error, h has taken in exactly the n bytes that were read before it.
+func (h *FileHash) ReadFrom(r io.Reader) (n int64, err error) {
+	full := h.format.bufferSize()
+	for err == nil {
+		h.reserve(1, full)
+		// A longer read could be one long copy, which would delay the garbage collector.
+		room := h.buffered[len(h.buffered):min(cap(h.buffered), full, len(h.buffered)+maxRead)]
+		var got int
+		got, err = r.Read(room)
+		if got < 0 || got > len(room) {
+			return n, errors.New("hashcore/treehash: the reader returned an impossible count")
+		}
+		n += int64(got)
+		h.buffered = h.buffered[:len(h.buffered)+got]
+		if len(h.buffered) == full {
+			h.flush()
+		}
+	}
+	if err == io.EOF {
+		err = nil
+	}
+	return n, err
+}
+
+// sumScratch is the working memory of Sum, which must not change the hash.
+type sumScratch struct {
+	leaves [maxChunks * maxNodeSize]byte
+	// The frontier buffers at most 32 groups. With the leaves above they have at most
+	// 64 parents of 32 bytes in a binary tree, and 36 of 64 bytes in fs-verity.
+	parents [36 * maxNodeSize]byte
+}
+
+// Sum appends the digest of the file so far to dst. It does not change h.
+func (h *FileHash) Sum(dst []byte) []byte {
+	var scratch sumScratch
+	leaves := h.format.appendLeaves(scratch.leaves[:0], h.buffered)
+	root := h.frontier.rootWith(leaves, scratch.parents[:0], h.heightWith(leaves))
+	return h.format.appendDigest(dst, root, h.hashed+uint64(len(h.buffered)))
+}
+
+// AppendKeptLevel appends to dst the nodes of the level that h keeps, for the file so
+// far. It appends nothing unless that level is below the root. It does not change h.
+func AppendKeptLevel(dst []byte, h *FileHash) []byte {
+	var scratch sumScratch
+	leaves := h.format.appendLeaves(scratch.leaves[:0], h.buffered)
+	if h.frontier.keptLevel >= h.heightWith(leaves) {
+		return dst
+	}
+	dst = appendLong(dst, h.frontier.kept)
+	return appendLong(dst, h.frontier.levelWith(leaves, scratch.parents[:0], h.frontier.keptLevel))
+}
+
+// heightWith returns the height of the tree over the frontier's leaves and these.
+func (h *FileHash) heightWith(leaves []byte) int {
+	return h.format.rule.Height(h.frontier.count + uint64(len(leaves)/h.Size()))
+}
+
+// flush hashes the buffer, which must hold only whole chunks, and empties it.
+func (h *FileHash) flush() {
+	h.addChunks(h.buffered)
+	h.buffered = h.buffered[:0]
+}
+
+// addChunks adds the leaves of data, which is whole chunks, to the tree.
+func (h *FileHash) addChunks(data []byte) {
+	var leaves [maxChunks * maxNodeSize]byte
+	for len(data) > 0 {
+		n := min(len(data), maxChunks*h.format.chunkSize)
+		h.frontier.Add(h.format.appendLeaves(leaves[:0], data[:n]))
+		h.hashed += uint64(n)
+		data = data[n:]
+	}
+}
+
+// buffer appends p to the buffer, which it does not grow beyond limit.
+func (h *FileHash) buffer(p []byte, limit int) {
+	h.reserve(len(p), limit)
+	h.buffered = appendLong(h.buffered, p)
+}
+
+// reserve makes room in the buffer for n more bytes. The buffer grows fourfold, up to
+// limit, so that a short file has a small buffer and a long file is rarely copied.
+func (h *FileHash) reserve(n, limit int) {
+	if need := len(h.buffered) + n; need > cap(h.buffered) {
+		capacity := min(max(need, 4*cap(h.buffered), 1<<10), limit)
+		h.buffered = appendLong(make([]byte, 0, capacity), h.buffered)
+	}
+}
