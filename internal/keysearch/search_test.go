@@ -1,0 +1,79 @@
+package keysearch
+
+import (
+	"bytes"
+	"crypto"
+	"encoding/hex"
+	"runtime"
+	"slices"
+	"strings"
+	"testing"
+)
+
+// escaped makes the buffers that are stored in it go to the heap.
+var escaped []byte
+
+// plantOnStack leaves key in a stack frame that is dead once it returns.
+//
+//go:noinline
+func plantOnStack(key []byte) {
+	var frame [128]byte
+	copy(frame[1:], key)
+	runtime.KeepAlive(&frame)
+}
+
+func TestPlantedCopiesAreFound(t *testing.T) {
+	if !Ready(t) {
+		return
+	}
+	plants := map[string]func(key []byte){
+		"nothing":     func([]byte) {},
+		"dead stack":  plantOnStack,
+		"garbage":     func(key []byte) { escaped = bytes.Clone(key); escaped = nil },
+		"other order": func(key []byte) { escaped = bytes.Clone(key); slices.Reverse(escaped) },
+		"one lane of 32": func(key []byte) {
+			escaped = make([]byte, 32*len(key))
+			for i := range key {
+				escaped[i/4*128+3-i%4] = key[i]
+			}
+		},
+	}
+	for name, plant := range plants {
+		for _, stack := range []Stack{GrownStack, NewStack} {
+			found := Search(t, stack, Call{
+				Name: name,
+				Run: func(s Secrets) {
+					key := s.Key(0, 32)
+					plant(key)
+					clear(key)
+				},
+				Values: func(s Secrets) []Value { return KeyValues(crypto.SHA256, "key", s.Key(0, 32)) },
+			})
+			want := 1
+			if name == "nothing" {
+				want = 0
+			}
+			if len(found) != want || want == 1 && !strings.HasPrefix(found[0], name+" left the key at") {
+				t.Errorf("with %s planted, the search found %q", name, found)
+			}
+		}
+	}
+}
+
+// The last word of each schedule of the padded message "abc" was computed with a
+// separate program, from FIPS 180-4.
+func TestSchedule(t *testing.T) {
+	for h, want := range map[crypto.Hash][2]string{
+		crypto.SHA1:   {"822e0879", "4c90ca4f"},
+		crypto.SHA256: {"12b1edeb", "d92366dd"},
+		crypto.SHA512: {"92aeeed1a7bcf7d2", "fef3085df2044fe9"},
+	} {
+		block := make([]byte, h.New().BlockSize())
+		copy(block, "abc\x80")
+		block[len(block)-1] = 24
+		plain, withConstants := schedule(h, block)
+		if !strings.HasSuffix(hex.EncodeToString(plain), want[0]) || !strings.HasSuffix(hex.EncodeToString(withConstants), want[1]) {
+			t.Errorf("%v: the schedules are %x and %x; want them to end in %v", h, plain, withConstants, want)
+		}
+	}
+}
