@@ -1,0 +1,186 @@
+// Package filehash hashes many files at once, on every core and in every lane, and gives
+// the results in order. It is what "hashcore sum" does, as a library call.
+//
+// The files may be named by paths ([Hasher.Files]), lie in a file system ([Hasher.FS]), or
+// come from any readers ([Hasher.Readers]). Each method returns a sequence, and hashes the
+// files while a loop ranges over it. These rules hold for all three:
+//
+//   - Results come in the order of the names, while later files are being hashed. The
+//     names may be endless: memory and the number of open files are bounded.
+//   - A file's error is in its own Result, and does not stop the rest. A file that shrinks
+//     or grows gives the digests and the size of the bytes that were read.
+//   - A slow file holds up the results after it, but not the hashing of the other files.
+//   - If the process runs out of file descriptors, the Hasher waits for one of its own
+//     files to close, and tries again.
+//   - If the context ends, the last Result has no name and carries the context's error,
+//     so a short run cannot be mistaken for a whole one.
+//   - When the loop ends, by break or by a panic too, every file has been closed and every
+//     goroutine has ended.
+//   - A panic in one of the caller's functions, on any goroutine, is repeated on the
+//     loop's goroutine.
+//
+// A sequence of names runs on another goroutine than the loop, and up to 4,096 names ahead
+// of it. The loop cannot end while that sequence is blocked. So a sequence that waits for
+// its names should also watch a context, which the loop cancels before it breaks.
+package filehash
+
+import (
+	"context"
+	"fmt"
+	"hash"
+	"io"
+	"iter"
+	"reflect"
+	"slices"
+
+	"github.com/hashcore/hashcore/internal/fileengine"
+	"github.com/hashcore/hashcore/sha256"
+)
+
+// A Hasher holds the settings for hashing files. The zero Hasher computes SHA-256 on every
+// core. A Hasher has no state, so several goroutines may use one at the same time.
+type Hasher struct {
+	// Hashes makes the hashes of a file, which is read once for all of them. If it is
+	// empty, it means SHA-256. The functions are called from several goroutines, and must
+	// return a new hash each time.
+	//
+	// hashcore's digests and HMACs, and the standard library's SHA-1 and SHA-2 digests, go
+	// into lanes. A hash from package treehash, if it is the only one, spreads a large
+	// file of the operating system over the cores. Any other hash works without lanes.
+	Hashes []func() hash.Hash
+
+	// Workers is how many cores hash at once. Zero means GOMAXPROCS, which is also the
+	// upper limit. In an enclave, the limit is 8.
+	Workers int
+
+	// Progress, if it is not nil, is told of each further amount that has been read. It is
+	// called on the loop's goroutine, so it never runs beside itself or the loop's body.
+	Progress func(bytes int64)
+}
+
+// A Result is the outcome for one file.
+type Result struct {
+	Name string
+	Size int64    // how many bytes were read
+	Sums [][]byte // in the order of Hashes; the caller may keep them; nil if Err is set
+	Err  error
+}
+
+// Files hashes the files at paths, following symbolic links. A path that does not lead to
+// a regular file gives an error, so a FIFO or a device never blocks the loop. Use
+// [Hasher.Readers] to read those.
+func (h Hasher) Files(ctx context.Context, paths iter.Seq[string]) iter.Seq[Result] {
+	return h.run(ctx, func(s *session) {
+		for path := range paths {
+			if !s.add(fileengine.Job{Name: path, Kind: fileengine.RegularFile}) {
+				return
+			}
+		}
+	})
+}
+
+// Readers hashes the reader that open returns for each of names, and closes it. It suits
+// zip archives, object stores and the like. An error from Close fails that name's Result.
+//
+// open is called from several goroutines, and its readers must be independent of each
+// other. It is called again for a name if it fails for lack of file descriptors.
+//
+// When the loop ends, the context that open was given is cancelled, and every reader is
+// closed, even during a Read. A reader that can block must return at one or the other.
+func (h Hasher) Readers(ctx context.Context, names iter.Seq[string], open func(ctx context.Context, name string) (io.ReadCloser, error)) iter.Seq[Result] {
+	if open == nil {
+		panic("hashcore/filehash: the open function is nil")
+	}
+	return h.run(ctx, func(s *session) {
+		for name := range names {
+			if !s.add(fileengine.Job{Name: name, Kind: fileengine.Custom, Open: open}) {
+				return
+			}
+		}
+	})
+}
+
+// A session is one loop over a sequence of results, as the code that lists the files sees it.
+type session struct {
+	ctx    context.Context // ends when the loop does
+	engine *fileengine.Engine
+	hashes []func() hash.Hash
+	report func(fileengine.Result) // passes a result to the loop
+	submit func(fileengine.Job) bool
+}
+
+// add gives job to the engine, and reports whether more jobs are wanted. It supplies the
+// job's Hashes, and its Report unless it has one.
+func (s *session) add(job fileengine.Job) bool {
+	job.Hashes = s.hashes
+	if job.Report == nil {
+		job.Report = s.report
+	}
+	return s.submit(job)
+}
+
+// run returns the results of the jobs that list adds to its session.
+func (h Hasher) run(ctx context.Context, list func(*session)) iter.Seq[Result] {
+	if h.Workers < 0 {
+		panic(fmt.Sprintf("hashcore/filehash: Workers is %d, which is negative", h.Workers))
+	}
+	hashes := h.checkedHashes()
+	return func(yield func(Result) bool) {
+		runCtx, stop := context.WithCancel(ctx)
+		defer stop()
+
+		wanted := true // until the loop breaks
+		s := &session{
+			ctx:    runCtx,
+			engine: fileengine.New(fileengine.Config{Workers: h.Workers, Progress: h.Progress}),
+			hashes: hashes,
+			report: func(r fileengine.Result) {
+				if wanted = ctx.Err() != nil || yield(Result(r)); !wanted {
+					stop()
+				}
+			},
+		}
+		s.engine.Run(runCtx, func(submit func(fileengine.Job) bool) {
+			s.submit = submit
+			list(s)
+		})
+		if wanted && ctx.Err() != nil {
+			yield(Result{Err: contextError(ctx)})
+		}
+	}
+}
+
+// checkedHashes returns a copy of h.Hashes, or the default. It panics if a function is nil
+// or returns a shared hash, with which files would get wrong digests.
+func (h Hasher) checkedHashes() []func() hash.Hash {
+	if len(h.Hashes) == 0 {
+		return []func() hash.Hash{sha256.New}
+	}
+	for i, newHash := range h.Hashes {
+		if newHash == nil {
+			panic(fmt.Sprintf("hashcore/filehash: Hashes[%d] is nil", i))
+		}
+		switch first, second := newHash(), newHash(); {
+		case first == nil:
+			panic(fmt.Sprintf("hashcore/filehash: Hashes[%d] returns nil", i))
+		case isPointerToState(first) && first == second:
+			panic(fmt.Sprintf("hashcore/filehash: Hashes[%d] returns the same hash each time", i))
+		}
+	}
+	return slices.Clone(h.Hashes)
+}
+
+// isPointerToState reports whether h is a pointer to memory. Other values may not be
+// comparable, or may be equal without sharing anything.
+func isPointerToState(h hash.Hash) bool {
+	t := reflect.TypeOf(h)
+	return t.Kind() == reflect.Pointer && t.Elem().Size() > 0
+}
+
+// contextError returns an error that matches both ctx's error and its cause.
+func contextError(ctx context.Context) error {
+	if cause := context.Cause(ctx); cause != ctx.Err() {
+		return fmt.Errorf("%w: %w", ctx.Err(), cause)
+	}
+	return ctx.Err()
+}

@@ -1,0 +1,121 @@
+package filehash
+
+import (
+	"context"
+	"io"
+	"io/fs"
+	"iter"
+	"os"
+	"path/filepath"
+	"reflect"
+
+	"github.com/hashcore/hashcore/internal/fileengine"
+)
+
+// FS hashes every regular file under root in fsys, in the order of [fs.WalkDir] and with
+// its names. Symbolic links and special files under root are left out. A folder that
+// cannot be read is a Result with an error.
+//
+// fsys is used from several goroutines at once.
+func (h Hasher) FS(ctx context.Context, fsys fs.FS, root string) iter.Seq[Result] {
+	return h.run(ctx, func(s *session) {
+		prefix, isFolder := pathPrefix(fsys)
+		open := func(_ context.Context, name string) (io.ReadCloser, error) { return openRegular(fsys, name) }
+
+		fs.WalkDir(patientFS{fsys, s.engine}, root, func(name string, entry fs.DirEntry, err error) error {
+			job := fileengine.Job{Name: name, Kind: fileengine.Custom, Open: open}
+			switch {
+			case s.ctx.Err() != nil:
+				return fs.SkipAll
+			case err != nil:
+				job = fileengine.Job{Name: name, Kind: fileengine.NoFile, Err: err}
+			case !entry.Type().IsRegular():
+				return nil
+			case isFolder:
+				if local, err := filepath.Localize(name); err == nil {
+					job = s.pathJob(name, prefix+local)
+				}
+			}
+			if !s.add(job) {
+				return fs.SkipAll
+			}
+			return nil
+		})
+	})
+}
+
+// pathPrefix reports whether fsys comes from os.DirFS, and returns what turns its names into
+// paths. The engine opens such files itself, which takes fewer system calls, and cannot
+// block even if the file becomes a FIFO at that very moment.
+func pathPrefix(fsys fs.FS) (prefix string, ok bool) {
+	value := reflect.ValueOf(fsys)
+	if value.Kind() != reflect.String || value.Len() == 0 || os.DirFS(value.String()) != fsys {
+		return "", false
+	}
+	if prefix = value.String(); !os.IsPathSeparator(prefix[len(prefix)-1]) {
+		prefix += string(filepath.Separator)
+	}
+	return prefix, true
+}
+
+// pathJob returns a job that reads the file at path and reports it as name.
+func (s *session) pathJob(name, path string) fileengine.Job {
+	return fileengine.Job{Name: path, Kind: fileengine.RegularFile, Report: func(r fileengine.Result) {
+		r.Name = name
+		if err, ok := r.Err.(*fs.PathError); ok {
+			err.Path = name
+		}
+		s.report(r)
+	}}
+}
+
+// openRegular opens a file of fsys that was regular when its folder was read, and checks
+// that it still is. It checks before opening too, because opening a FIFO blocks.
+func openRegular(fsys fs.FS, name string) (fs.File, error) {
+	check := func(info fs.FileInfo, err error) error {
+		if err != nil {
+			return err
+		}
+		if err := fileengine.CheckRegular(info.Mode()); err != nil {
+			return &fs.PathError{Op: "open", Path: name, Err: err}
+		}
+		return nil
+	}
+	if statFS, ok := fsys.(fs.StatFS); ok {
+		if err := check(statFS.Stat(name)); err != nil {
+			return nil, err
+		}
+	}
+	f, err := fsys.Open(name)
+	if err != nil {
+		return nil, err
+	}
+	if err := check(f.Stat()); err != nil {
+		f.Close()
+		return nil, err
+	}
+	return f, nil
+}
+
+// A patientFS gives fs.WalkDir a Stat and a ReadDir that wait for a file descriptor when
+// the engine's files have taken them all.
+type patientFS struct {
+	fs.FS
+	engine *fileengine.Engine
+}
+
+func (p patientFS) Stat(name string) (info fs.FileInfo, err error) {
+	err = p.engine.WithDescriptor(func() (err error) {
+		info, err = fs.Stat(p.FS, name)
+		return err
+	})
+	return info, err
+}
+
+func (p patientFS) ReadDir(name string) (entries []fs.DirEntry, err error) {
+	err = p.engine.WithDescriptor(func() (err error) {
+		entries, err = fs.ReadDir(p.FS, name)
+		return err
+	})
+	return entries, err
+}

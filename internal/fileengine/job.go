@@ -1,0 +1,70 @@
+package fileengine
+
+import (
+	"context"
+	"errors"
+	"hash"
+	"io"
+)
+
+// A Kind says where the bytes of a job come from.
+type Kind uint8
+
+const (
+	// NoFile reads nothing. The job's Report is still called in its turn, which keeps a
+	// message in its place among the results.
+	NoFile Kind = iota
+
+	// RegularFile reads the file whose path is the job's Name. It never waits for a
+	// FIFO or a device: those give ErrNotRegular.
+	RegularFile
+
+	// AnyFile is like RegularFile, but it opens and reads a FIFO or a device when all
+	// earlier jobs have been reported. Cancelling the run does not interrupt a call
+	// that is blocked on such a file.
+	AnyFile
+
+	// Stream reads the job's Reader as AnyFile reads a FIFO, and does not close it. The
+	// next job is not taken from the sequence until this one has been reported.
+	Stream
+
+	// Custom reads the reader that the job's Open returns.
+	Custom
+)
+
+// These errors are reported inside an *fs.PathError.
+var (
+	ErrNotRegular = errors.New("not a regular file")
+	ErrSkipped    = errors.New("skipped: the output is being written to it")
+)
+
+// A Job is one file to hash.
+type Job struct {
+	Name string
+	Kind Kind
+
+	// Hashes makes the file's hashes. The file is read once for all of them.
+	Hashes []func() hash.Hash
+
+	// Reader is the input of a Stream job.
+	Reader io.Reader
+
+	// Open opens the input of a Custom job. Its reader must return from a blocked Read
+	// when ctx ends or when it is closed. If Open fails because the process has no free
+	// file descriptor, it may be called again.
+	Open func(ctx context.Context, name string) (io.ReadCloser, error)
+
+	// Err is the error in the Result of a NoFile job. Other jobs leave it nil.
+	Err error
+
+	// Report receives the result.
+	Report func(Result)
+}
+
+// A Result is the outcome of a Job.
+type Result struct {
+	Name string
+	Size int64    // how many bytes were read
+	Sums [][]byte // in the order of the job's Hashes; nil if Err is set
+	Err  error
+}

@@ -1,0 +1,55 @@
+package fileengine
+
+import (
+	"hash"
+	"slices"
+
+	"github.com/hashcore/hashcore/internal/batch"
+	"github.com/hashcore/hashcore/internal/digest"
+	"github.com/hashcore/hashcore/internal/kernel"
+	"github.com/hashcore/hashcore/internal/mac"
+)
+
+// mostLanes returns the number of lanes of the algorithm that has the most on this CPU.
+func mostLanes() int {
+	lanes := 1
+	for _, a := range kernel.Algorithms {
+		_, most := kernel.Width(a)
+		lanes = max(lanes, most)
+	}
+	return lanes
+}
+
+// forLanes returns a hash that is equivalent to h and can go into lanes, if there is one.
+func forLanes(h hash.Hash) hash.Hash { return h }
+
+// A batchBuilder sorts the chunks of a round into one batch for each family.
+type batchBuilder struct {
+	families [3]struct {
+		alg    kernel.Algorithm
+		hashes []hash.Hash
+		chunks [][]byte
+	}
+}
+
+// hashChunks writes each task's chunk to all of its hashes.
+func (b *batchBuilder) hashChunks(round []*task) {
+	// With the longest first, the short ones fill the gaps and the lanes end together.
+	slices.SortFunc(round, func(a, b *task) int { return len(b.chunk) - len(a.chunk) })
+	for _, t := range round {
+		for _, h := range t.hashes {
+			d := mac.Inner(h)
+			if d == nil {
+				h.Write(t.chunk)
+				continue
+			}
+			f := &b.families[digest.AlgorithmOf(d).Family()]
+			f.alg, f.hashes, f.chunks = digest.AlgorithmOf(d), append(f.hashes, h), append(f.chunks, t.chunk)
+		}
+	}
+	for i := range b.families {
+		f := &b.families[i]
+		batch.Write(f.alg, f.hashes, f.chunks)
+		f.hashes, f.chunks = f.hashes[:0], f.chunks[:0]
+	}
+}

@@ -1,0 +1,157 @@
+package fileengine
+
+import "time"
+
+// A worker reads its files itself, which keeps their bytes in its core's cache and costs
+// no switch between goroutines. The price is that a slow open or read holds up the other
+// files of the round. So a worker publishes each call that it makes. If the watchdog sees
+// the same call twice, it passes the worker to a new goroutine. The old goroutine is then
+// called stalled. It keeps the slow file for as long as that stays slow.
+
+const (
+	// watchInterval is the time between two looks at the workers.
+	watchInterval = time.Millisecond
+
+	// maxStalled is the number of stalled goroutines at which the workers stop opening files.
+	// In an enclave, each may hold one of the few threads.
+	maxStalled        = 32
+	maxEnclaveStalled = 4
+
+	// A stalled goroutine returns its file to the lanes once it has read recoveryBytes
+	// without a read that took longer than slowRead.
+	slowRead      = watchInterval / 2
+	recoveryBytes = 256 << 10
+)
+
+// worker.call holds a count of calls above callKindBits, and one of these kinds below.
+const (
+	callNone = iota
+	callOpen
+	callRead
+
+	callKindBits = 2
+	callKindMask = 1<<callKindBits - 1
+)
+
+// beginCall tells the watchdog that r is about to open or read t. Until endCall, r must
+// not use its worker.
+func (r *runner) beginCall(t *task, kind uint64) (call uint64) {
+	if r.worker == nil {
+		return callNone
+	}
+	call = r.worker.call.Add(1<<callKindBits | kind)
+	// Custom readers may depend on the watchdog, so for them it runs even if the process
+	// is short of descriptors.
+	if r.canWait || t.Kind == Custom {
+		signal(r.callStarted)
+	}
+	return call
+}
+
+// endCall ends a call from beginCall. If r has stalled meanwhile, it sets r.worker to nil.
+func (r *runner) endCall(call uint64) {
+	if r.worker != nil && !r.worker.claim(call) {
+		r.worker = nil
+	}
+}
+
+// claim marks call as ended, and reports whether it was still in progress. The worker's
+// goroutine and the watchdog may both try. The one that succeeds owns w.
+func (w *worker) claim(call uint64) bool {
+	return w.call.CompareAndSwap(call, call&^callKindMask)
+}
+
+// watchedRead is Engine.read under the watchdog's eye.
+func (r *runner) watchedRead(t *task, buf []byte) []byte {
+	call := r.beginCall(t, callRead)
+	filled := r.read(t, buf)
+	r.endCall(call)
+	return filled
+}
+
+// watch is the watchdog's goroutine. It sleeps while no worker is making calls. When the
+// run stops, it stops the queue.
+func (e *Engine) watch(workers []*worker) {
+	defer e.queue.stop()
+	previous := make([]uint64, len(workers))
+	for {
+		select {
+		case <-e.callStarted:
+		case <-e.ctx.Done():
+			return
+		}
+		for i, w := range workers {
+			call := w.call.Load()
+			if call&callKindMask != callNone {
+				if call == previous[i] {
+					e.passOn(w, call)
+				}
+				signal(e.callStarted) // Look again, even if no other call begins.
+			}
+			previous[i] = call
+		}
+		select {
+		case <-time.After(watchInterval):
+		case <-e.ctx.Done():
+			return
+		}
+	}
+}
+
+// passOn gives w to a new goroutine, unless call has ended or too many have stalled.
+func (e *Engine) passOn(w *worker, call uint64) {
+	if !e.queue.beginStall(w, call) {
+		return
+	}
+	if call&callKindMask == callRead {
+		w.buf, w.streamBuf = nil, nil // The blocked read may still write to them.
+	}
+	e.startWorker(w)
+}
+
+// beginStall claims w for the watchdog, and counts its goroutine as stalled.
+//
+// A blocked open is passed on even at the limit. It may be waiting for one of the worker's
+// other readers to close, as when an HTTP client has few connections. That exceeds the
+// limit by at most one for each worker, since no further open begins at the limit.
+func (q *queue) beginStall(w *worker, call uint64) bool {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	if q.stalled >= q.maxStalled && call&callKindMask != callOpen || !w.claim(call) {
+		return false
+	}
+	q.stalled++
+	q.wakeWorker()
+	return true
+}
+
+// endStall tells the queue that r, if it is stalled, is about to end. If unfinished is
+// not nil, that file returns to the lanes.
+func (r *runner) endStall(unfinished *task) {
+	if r.worker != nil {
+		return
+	}
+	q := r.queue
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	q.stalled--
+	if unfinished != nil {
+		q.waiting = append(q.waiting, unfinished)
+		q.long++
+	}
+	q.wakeWorker()
+}
+
+// readSlowFile reads and hashes t on a stalled goroutine, through buf, until t ends or its
+// reads have become fast.
+func (r *runner) readSlowFile(t *task, buf []byte) {
+	for fastBytes := 0; t.reader != nil && fastBytes < recoveryBytes && !r.stopping(); {
+		start := time.Now()
+		chunk := r.read(t, buf)
+		if fastBytes += len(chunk); time.Since(start) > slowRead {
+			fastBytes = 0
+		}
+		r.hashWithoutLanes(t, chunk)
+	}
+	r.putAside(t)
+}
