@@ -1,6 +1,7 @@
 package merkle_test
 
 import (
+	"slices"
 	"testing"
 
 	"github.com/hashcore/hashcore/internal/hashtest"
@@ -11,11 +12,11 @@ func TestNoAllocations(t *testing.T) { hashtest.EachPlan(t, testNoAllocations) }
 
 func testNoAllocations(t *testing.T) {
 	hashtest.NeedNoAllocations(t)
-	eachKind(t, func(t *testing.T, k kind) {
-		s, leaves := k.scheme, randomLeaves(tile+tile/2+1)
+	eachScheme(t, func(t *testing.T, ts testScheme) {
+		s, leaves := ts.scheme, randomLeaves(batchLeaves+batchLeaves/2+1)
 		tree, _ := s.NewTree(leaves[:5*32])
 		proof, _ := tree.Prove(4)
-		b := s.NewBuilder()
+		b, state := s.NewBuilder(), make([]byte, 0, maxStateSize)
 		for name, call := range map[string]func(){
 			"AppendLeaves": func() {
 				var record, dst [32]byte
@@ -28,6 +29,12 @@ func testNoAllocations(t *testing.T) {
 				s.Root(leaves)
 			},
 			"Builder": func() { b.Add(leaves); b.Root() },
+			"Builder.AppendBinary and UnmarshalBinary": func() {
+				state, _ = b.AppendBinary(state[:0])
+				b.UnmarshalBinary(state)
+			},
+			"RootAt":            func() { tree.RootAt(3) },
+			"VerifyConsistency": func() { s.VerifyConsistency(proof.Leaf, 3, proof.Leaf, 5, leaves[:4*32]) },
 			"Verify": func() {
 				var ok [2]bool
 				s.Verify(tree.Root(), 5, proof)
@@ -61,6 +68,15 @@ func TestMemory(t *testing.T) {
 		if n := hashtest.Allocated(func() { s.NewTree(leaves) }); n > 67*count {
 			t.Errorf("%v: a Tree takes %d bytes a leaf", s, n/count)
 		}
+	}
+	// This counts the garbage too, so the Tree is never copied as a whole while it grows.
+	if n := hashtest.Allocated(func() {
+		tree, _ := merkle.RFC6962().NewTree(nil)
+		for some := range slices.Chunk(leaves, 7*32) {
+			tree.Add(some)
+		}
+	}); n > 68*count {
+		t.Errorf("a growing Tree takes %d bytes a leaf", n/count)
 	}
 	if n := hashtest.Allocated(func() { merkle.SSZ(1 << 63).NewTree(leaves[:32]) }); n > 16<<10 {
 		t.Errorf("a Tree of one leaf takes %d bytes", n)

@@ -21,15 +21,15 @@ func checkVerdict(t *testing.T, root [32]byte, count int, proof merkle.Proof, wa
 // A light client rounds the count up to a power of two. Each transaction must
 // then verify at its own position and at no other.
 func TestLightClientAcceptsOnlyTruePositions(t *testing.T) {
-	const most = 33
-	reference := newPlain(kinds[1], randomLeaves(most))
-	for count := 1; count <= most; count++ {
+	const maxCount = 33
+	ref := newReference(bitcoin, randomLeaves(maxCount))
+	for count := 1; count <= maxCount; count++ {
 		rounded := 1 << bits.Len(uint(count-1))
 		for index := range count {
-			proof := reference.proof(count, index)
+			proof := ref.proof(count, index)
 			for claimed := range rounded {
 				proof.Index = uint64(claimed)
-				checkVerdict(t, reference.root(count), rounded, proof, claimed == index)
+				checkVerdict(t, ref.root(count), rounded, proof, claimed == index)
 			}
 		}
 	}
@@ -41,13 +41,13 @@ func TestEqualSiblingsDoNotVerify(t *testing.T) {
 			for left := 0; left+2*span <= count; left += 2 * span {
 				leaves := randomLeaves(count)
 				copy(leaves[32*(left+span):], slices.Clone(leaves[32*left:][:32*span]))
-				reference := newPlain(kinds[1], leaves)
+				ref := newReference(bitcoin, leaves)
 				// Without its repeated end this is an honest list, whose count a
 				// light client would round up to this one.
 				honestWithoutEnd := count&(count-1) == 0 && left+2*span == count && left > 0
 				for index := left; index < left+2*span; index++ {
 					want := honestWithoutEnd && index < left+span
-					checkVerdict(t, reference.root(count), count, reference.proof(count, index), want)
+					checkVerdict(t, ref.root(count), count, ref.proof(count, index), want)
 				}
 			}
 		}

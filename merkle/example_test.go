@@ -74,7 +74,7 @@ func ExampleSSZ() {
 	// Output: aafba89dc9439152ce085c3a18ebaa9a2f38d405a6438557799db77d0c4ea345
 }
 
-// To repeat the last of an odd number of transactions leaves the root as it was.
+// Repeating the last of an odd number of transactions does not change the root.
 func ExampleBitcoin() {
 	scheme := merkle.Bitcoin()
 	txids := scheme.AppendLeaves(nil, records)

@@ -16,9 +16,9 @@ func sameProof(p, q merkle.Proof) bool {
 	return p.Index == q.Index && p.Leaf == q.Leaf && bytes.Equal(p.Path, q.Path)
 }
 
-// indexes returns every index of a small tree, and of another its ends and a
-// sample, in no order.
-func indexes(rng *rand.Rand, count int) []int {
+// indicesToProve returns every index of a small tree, in random order. For a larger
+// tree it returns a sample and both ends.
+func indicesToProve(rng *rand.Rand, count int) []int {
 	if count <= 70 {
 		return rng.Perm(count)
 	}
@@ -26,33 +26,33 @@ func indexes(rng *rand.Rand, count int) []int {
 }
 
 func TestProofs(t *testing.T) {
-	all := counts(70, 4*tile+1)
-	eachKind(t, func(t *testing.T, k kind) {
-		p := newPlain(k, randomLeaves(slices.Max(all)))
+	all := countsToTest(70, 4*batchLeaves+1)
+	eachScheme(t, func(t *testing.T, ts testScheme) {
+		ref := newReference(ts, randomLeaves(slices.Max(all)))
 		hashtest.EachPlan(t, func(t *testing.T) {
 			rng := rand.New(rand.NewPCG(1, 2))
 			for _, count := range all {
-				leaves := slices.Clone(p.leaves[:32*count])
-				tree, err := k.scheme.NewTree(leaves)
+				leaves := slices.Clone(ref.leaves[:32*count])
+				tree, err := ts.scheme.NewTree(leaves)
 				clear(leaves)
-				if err != nil || tree.Root() != p.root(count) {
+				if err != nil || tree.Root() != ref.root(count) {
 					t.Fatalf("the Tree of %d leaves is wrong: %v", count, err)
 				}
 				var proofs []merkle.Proof
-				for _, index := range indexes(rng, count) {
-					want := p.proof(count, index)
+				for _, index := range indicesToProve(rng, count) {
+					want := ref.proof(count, index)
 					got, err := tree.Prove(uint64(index))
 					if err != nil || !sameProof(got, want) {
 						t.Fatalf("leaf %d of %d: got %x, %v; want %x", index, count, got, err, want)
 					}
 					clear(got.Path)
-					if !k.scheme.Verify(p.root(count), uint64(count), want) {
+					if !ts.scheme.Verify(ref.root(count), uint64(count), want) {
 						t.Fatalf("leaf %d of %d does not verify", index, count)
 					}
 					proofs = append(proofs, want)
 				}
 				ok := make([]bool, len(proofs))
-				if !k.scheme.VerifyBatch(ok, p.root(count), uint64(count), proofs) || slices.Contains(ok, false) {
+				if !ts.scheme.VerifyBatch(ok, ref.root(count), uint64(count), proofs) || slices.Contains(ok, false) {
 					t.Fatalf("of %d leaves, these verify: %v", count, ok)
 				}
 				for _, index := range []uint64{uint64(count), 1 << 32, math.MaxUint64} {
@@ -65,8 +65,8 @@ func TestProofs(t *testing.T) {
 	})
 }
 
-// spoiled returns good with each kind of fault, by name.
-func spoiled(good merkle.Proof, count uint64) map[string]merkle.Proof {
+// corruptProofs returns copies of good that each have one fault, by the name of the fault.
+func corruptProofs(good merkle.Proof, count uint64) map[string]merkle.Proof {
 	bad := map[string]merkle.Proof{}
 	add := func(name string, index uint64, path []byte) {
 		if p := (merkle.Proof{Index: index, Leaf: good.Leaf, Path: path}); !sameProof(p, good) {
@@ -95,36 +95,36 @@ func spoiled(good merkle.Proof, count uint64) map[string]merkle.Proof {
 }
 
 func TestBadProofs(t *testing.T) {
-	most := 18
+	maxCount := 18
 	if testing.Short() {
-		most = 3
+		maxCount = 3
 	}
-	eachKind(t, func(t *testing.T, k kind) {
-		p := newPlain(k, randomLeaves(most))
-		for count := 1; count <= most; count++ {
-			root := p.root(count)
+	eachScheme(t, func(t *testing.T, ts testScheme) {
+		ref := newReference(ts, randomLeaves(maxCount))
+		for count := 1; count <= maxCount; count++ {
+			root := ref.root(count)
 			var mixed []merkle.Proof
 			var want []bool
 			for index := range count {
-				good := p.proof(count, index)
-				for name, bad := range spoiled(good, uint64(count)) {
-					if k.scheme.Verify(root, uint64(count), bad) {
+				good := ref.proof(count, index)
+				for name, bad := range corruptProofs(good, uint64(count)) {
+					if ts.scheme.Verify(root, uint64(count), bad) {
 						t.Fatalf("leaf %d of %d verifies with %s", index, count, name)
 					}
 					mixed, want = append(mixed, bad, good), append(want, false, true)
 				}
 				other := root
 				other[31] ^= 1
-				if k.scheme.Verify(other, uint64(count), good) || k.scheme.Verify(root, uint64(index), good) {
+				if ts.scheme.Verify(other, uint64(count), good) || ts.scheme.Verify(root, uint64(index), good) {
 					t.Fatalf("leaf %d of %d verifies under another root, or in a tree that ends before it", index, count)
 				}
 			}
 			ok := slices.Repeat([]bool{true}, len(mixed))
-			if k.scheme.VerifyBatch(ok, root, uint64(count), mixed) || !slices.Equal(ok, want) {
+			if ts.scheme.VerifyBatch(ok, root, uint64(count), mixed) || !slices.Equal(ok, want) {
 				t.Fatalf("%d leaves: got %v, want %v", count, ok, want)
 			}
 		}
-		if k.scheme.Verify(p.root(0), 0, merkle.Proof{Leaf: p.root(0)}) {
+		if ts.scheme.Verify(ref.root(0), 0, merkle.Proof{Leaf: ref.root(0)}) {
 			t.Error("the empty tree has a leaf")
 		}
 	})
@@ -132,44 +132,44 @@ func TestBadProofs(t *testing.T) {
 
 // These paths hash to the root, and are wrong all the same.
 func TestPathsThatReachTheRoot(t *testing.T) {
-	eachKind(t, func(t *testing.T, k kind) {
-		p := newPlain(k, randomLeaves(4))
-		inner := merkle.Proof{Leaf: p.node(subtree{0, 2, 1}), Path: p.proof(4, 0).Path[32:]}
-		if k.scheme.Verify(p.root(4), 4, inner) {
+	eachScheme(t, func(t *testing.T, ts testScheme) {
+		ref := newReference(ts, randomLeaves(4))
+		inner := merkle.Proof{Leaf: ref.node(subtree{0, 2, 1}), Path: ref.proof(4, 0).Path[32:]}
+		if ts.scheme.Verify(ref.root(4), 4, inner) {
 			t.Error("an inner node passes for a leaf")
 		}
-		if k.scheme.Verify(p.root(4), 3, p.proof(4, 2)) {
+		if ts.scheme.Verify(ref.root(4), 3, ref.proof(4, 2)) {
 			t.Error("a leaf passes for padding")
 		}
-		padding := p.proof(3, 2)
+		padding := ref.proof(3, 2)
 		padding.Index, padding.Leaf = 3, [32]byte(padding.Path)
-		copy(padding.Path, p.leaves[2*32:])
-		copy(padding.Path[32:], p.proof(3, 2).Path[32:])
-		if k.scheme.Verify(p.root(3), 3, padding) {
+		copy(padding.Path, ref.leaves[2*32:])
+		copy(padding.Path[32:], ref.proof(3, 2).Path[32:])
+		if ts.scheme.Verify(ref.root(3), 3, padding) {
 			t.Error("padding passes for a leaf")
 		}
 	})
-	p := newPlain(kinds[2], randomLeaves(4))
-	if merkle.SSZ(3).Verify(p.root(4), 4, p.proof(4, 0)) {
+	ref := newReference(ssz, randomLeaves(4))
+	if merkle.SSZ(3).Verify(ref.root(4), 4, ref.proof(4, 0)) {
 		t.Error("a count past the limit passes")
 	}
 }
 
 // No Tree is this large, so the path is made up and the root follows from it.
 func TestHugeCounts(t *testing.T) {
-	for _, k := range kinds[:3] {
+	for _, ts := range unlimitedSchemes {
 		for _, index := range []uint64{0, 1<<32 + 5, 1<<63 + 1<<31} {
 			proof := merkle.Proof{Index: index, Path: randomLeaves(64)}
 			root := proof.Leaf
 			for level := range 64 {
 				if sibling := [32]byte(proof.Path[32*level:]); index>>level&1 == 0 {
-					root = k.parent(root, sibling)
+					root = ts.parent(root, sibling)
 				} else {
-					root = k.parent(sibling, root)
+					root = ts.parent(sibling, root)
 				}
 			}
-			if !k.scheme.Verify(root, math.MaxUint64, proof) || k.scheme.Verify(root, 1<<63, proof) {
-				t.Errorf("%s: wrong about index %d", k.name, index)
+			if !ts.scheme.Verify(root, math.MaxUint64, proof) || ts.scheme.Verify(root, 1<<63, proof) {
+				t.Errorf("%s: wrong about index %d", ts.name, index)
 			}
 		}
 	}
@@ -179,15 +179,15 @@ func TestOneBadProofInABatch(t *testing.T) { hashtest.EachPlan(t, testOneBadProo
 
 func testOneBadProofInABatch(t *testing.T) {
 	const count = 130
-	k := kinds[0]
-	p := newPlain(k, randomLeaves(count))
+	ts := rfc6962
+	ref := newReference(ts, randomLeaves(count))
 	proofs, ok := make([]merkle.Proof, count), make([]bool, count)
 	for i := range proofs {
-		proofs[i] = p.proof(count, i)
+		proofs[i] = ref.proof(count, i)
 	}
 	for _, bad := range []int{0, 63, 64, count - 1} {
 		proofs[bad].Leaf[0]++
-		all := k.scheme.VerifyBatch(ok, p.root(count), count, proofs)
+		all := ts.scheme.VerifyBatch(ok, ref.root(count), count, proofs)
 		if all || slices.Index(ok, false) != bad || slices.Contains(ok[bad+1:], false) {
 			t.Errorf("proof %d is bad: got %v, %v", bad, all, ok)
 		}
@@ -195,7 +195,7 @@ func testOneBadProofInABatch(t *testing.T) {
 	}
 	for _, n := range []int{1, 3} {
 		ok := make([]bool, n)
-		wantPanic(t, "different lengths", func() { k.scheme.VerifyBatch(ok, p.root(count), count, proofs[:2]) })
+		wantPanic(t, "different lengths", func() { ts.scheme.VerifyBatch(ok, ref.root(count), count, proofs[:2]) })
 		if ok[0] {
 			t.Error("it wrote before it panicked")
 		}
@@ -205,17 +205,17 @@ func testOneBadProofInABatch(t *testing.T) {
 // Verify passes the one right proof for an index, and nothing else.
 func FuzzVerify(f *testing.F) {
 	leaves := randomLeaves(256)
-	var plains []plain
-	for i, k := range kinds {
-		plains = append(plains, newPlain(k, leaves))
-		good := plains[i].proof(11, 10)
+	var references []reference
+	for i, ts := range testSchemes {
+		references = append(references, newReference(ts, leaves))
+		good := references[i].proof(11, 10)
 		f.Add(uint8(i), uint8(11), good.Index, good.Leaf[:], good.Path)
 	}
 	f.Fuzz(func(t *testing.T, which, count uint8, index uint64, leaf, path []byte) {
-		p, proof := plains[int(which)%len(plains)], merkle.Proof{Index: index, Path: path}
+		ref, proof := references[int(which)%len(references)], merkle.Proof{Index: index, Path: path}
 		copy(proof.Leaf[:], leaf)
-		want := index < uint64(count) && sameProof(proof, p.proof(int(count), int(index)))
-		if got := p.scheme.Verify(p.root(int(count)), uint64(count), proof); got != want {
+		want := index < uint64(count) && sameProof(proof, ref.proof(int(count), int(index)))
+		if got := ref.scheme.Verify(ref.root(int(count)), uint64(count), proof); got != want {
 			t.Errorf("got %v, want %v", got, want)
 		}
 	})

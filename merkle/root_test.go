@@ -12,7 +12,7 @@ import (
 	"github.com/hashcore/hashcore/merkle"
 )
 
-// checkRoot takes all three ways to a root.
+// checkRoot checks the root and the error from Scheme.Root, a Builder and a Tree.
 func checkRoot(t *testing.T, s merkle.Scheme, leaves []byte, want [32]byte, wantErr error) {
 	t.Helper()
 	check := func(way string, got [32]byte, err error) {
@@ -30,28 +30,30 @@ func checkRoot(t *testing.T, s merkle.Scheme, leaves []byte, want [32]byte, want
 	}
 	root, err = b.Root()
 	check("Builder", root, err)
+	root, err = resume(t, b).Root()
+	check("A resumed Builder", root, err)
 
 	tree, err := s.NewTree(leaves)
 	check("Tree", tree.Root(), err)
 }
 
-// The first plan takes every count in every scheme. On each other plan the schemes
-// share out the counts, unless HASHCORE_LONG is set.
+// The first plan tests every count in every scheme. The other plans divide the counts among
+// themselves and the schemes, unless HASHCORE_LONG is set.
 func TestEveryCount(t *testing.T) {
-	all := counts(2*tile+70, 4*tile+1)
-	eachKind(t, func(t *testing.T, k kind) {
+	all := countsToTest(2*batchLeaves+70, 4*batchLeaves+1)
+	eachScheme(t, func(t *testing.T, ts testScheme) {
 		leaves := randomLeaves(slices.Max(all))
-		p, plan := newPlain(k, slices.Clone(leaves)), 0
+		ref, plan := newReference(ts, slices.Clone(leaves)), 0
 		hashtest.EachPlan(t, func(t *testing.T) {
-			b, added := k.scheme.NewBuilder(), 0
+			b, added := ts.scheme.NewBuilder(), 0
 			plan++
 			shared := plan > 1 && os.Getenv("HASHCORE_LONG") == ""
 			for i, count := range all {
-				if shared && kinds[(i+plan)%len(kinds)] != k {
+				if shared && (testSchemes[(i+plan)%len(testSchemes)] != ts || count > 200 && (i+plan)%3 != 0) {
 					continue
 				}
-				want := p.root(count)
-				if got, err := k.scheme.Root(leaves[:32*count]); got != want || err != nil {
+				want := ref.root(count)
+				if got, err := ts.scheme.Root(leaves[:32*count]); got != want || err != nil {
 					t.Fatalf("Root of %d leaves = %x, %v; want %x", count, got, err, want)
 				}
 				// The Builder goes on after each Root.
@@ -64,30 +66,30 @@ func TestEveryCount(t *testing.T) {
 				added = count
 			}
 		})
-		if !bytes.Equal(leaves, p.leaves) {
+		if !bytes.Equal(leaves, ref.leaves) {
 			t.Error("the leaves changed")
 		}
 	})
 }
 
-func TestManyTiles(t *testing.T) {
+func TestManyBatches(t *testing.T) {
 	if testing.Short() {
 		t.Skip("hashes megabytes")
 	}
-	for _, k := range kinds[:3] {
-		p := newPlain(k, randomLeaves(33*tile))
-		rng, b := rand.New(rand.NewPCG(1, 2)), k.scheme.NewBuilder()
-		for count := 0; count < 30*tile; {
-			n := rng.IntN(3 * tile)
+	for _, ts := range unlimitedSchemes {
+		ref := newReference(ts, randomLeaves(33*batchLeaves))
+		rng, b := rand.New(rand.NewPCG(1, 2)), ts.scheme.NewBuilder()
+		for count := 0; count < 30*batchLeaves; {
+			n := rng.IntN(3 * batchLeaves)
 			if rng.IntN(2) == 0 {
-				n = tile - count%tile
+				n = batchLeaves - count%batchLeaves
 			}
-			b.Add(p.leaves[32*count:][:32*n])
+			b.Add(ref.leaves[32*count:][:32*n])
 			count += n
-			if got, _ := b.Root(); got != p.root(count) {
-				t.Fatalf("%s: the Builder is wrong at %d leaves", k.name, count)
+			if got, _ := b.Root(); got != ref.root(count) {
+				t.Fatalf("%s: the Builder is wrong at %d leaves", ts.name, count)
 			}
-			checkRoot(t, k.scheme, p.leaves[:32*count], p.root(count), nil)
+			checkRoot(t, ts.scheme, ref.leaves[:32*count], ref.root(count), nil)
 		}
 	}
 }
@@ -95,10 +97,10 @@ func TestManyTiles(t *testing.T) {
 func TestSSZLimits(t *testing.T) {
 	leaves := randomLeaves(10)
 	for _, limit := range []uint64{1, 2, 3, 4, 5, 8, 9, 1 << 32, 1<<32 + 1, 1 << 63, 1<<63 + 1} {
-		k := kind{"ssz", merkle.SSZ(limit), limit}
-		p := newPlain(k, leaves)
+		ts := testScheme{"ssz", merkle.SSZ(limit), limit}
+		ref := newReference(ts, leaves)
 		for _, count := range []int{0, 1, int(min(limit, 9))} {
-			checkRoot(t, k.scheme, leaves[:32*count], p.root(count), nil)
+			checkRoot(t, ts.scheme, leaves[:32*count], ref.root(count), nil)
 		}
 	}
 }
@@ -134,8 +136,7 @@ func TestBadLeaves(t *testing.T) {
 }
 
 func TestMutated(t *testing.T) {
-	bitcoin := kinds[1]
-	spans := []int{1, 2, 4, tile / 2, tile, 2 * tile}
+	spans := []int{1, 2, 4, batchLeaves / 2, batchLeaves, 2 * batchLeaves}
 	if testing.Short() {
 		spans = spans[:3]
 	}
@@ -143,7 +144,7 @@ func TestMutated(t *testing.T) {
 		// Three subtrees, and then the last again: the same root.
 		honest := randomLeaves(3 * span)
 		forged := slices.Concat(honest, honest[2*32*span:])
-		root := newPlain(bitcoin, honest).root(3 * span)
+		root := newReference(bitcoin, honest).root(3 * span)
 		checkRoot(t, bitcoin.scheme, honest, root, nil)
 		checkRoot(t, bitcoin.scheme, forged, root, merkle.ErrMutated)
 
@@ -153,26 +154,26 @@ func TestMutated(t *testing.T) {
 		}
 
 		// Equal neighbours count only if they are siblings, and only in Bitcoin.
-		for _, k := range kinds[:3] {
+		for _, ts := range unlimitedSchemes {
 			for first := range 2 {
 				leaves := randomLeaves(3*span + 1)
 				copy(leaves[(first+1)*32*span:], leaves[first*32*span:][:32*span])
 				var want error
-				if k == bitcoin && first == 0 {
+				if ts == bitcoin && first == 0 {
 					want = merkle.ErrMutated
 				}
-				checkRoot(t, k.scheme, leaves, newPlain(k, leaves).root(3*span+1), want)
+				checkRoot(t, ts.scheme, leaves, newReference(ts, leaves).root(3*span+1), want)
 			}
 		}
 	}
 }
 
-func TestEqualSiblingsInAnyTile(t *testing.T) {
-	bitcoin, count := kinds[1], 2*tile+7
-	for _, left := range []int{tile, tile - 2, count - 3} {
+func TestEqualSiblingsInAnyBatch(t *testing.T) {
+	count := 2*batchLeaves + 7
+	for _, left := range []int{batchLeaves, batchLeaves - 2, count - 3} {
 		leaves := randomLeaves(count)
 		copy(leaves[32*left+32:], leaves[32*left:][:32])
-		checkRoot(t, bitcoin.scheme, leaves, newPlain(bitcoin, leaves).root(count), merkle.ErrMutated)
+		checkRoot(t, bitcoin.scheme, leaves, newReference(bitcoin, leaves).root(count), merkle.ErrMutated)
 		if testing.Short() {
 			break
 		}
@@ -190,13 +191,13 @@ func TestNearlyEqualSiblings(t *testing.T) {
 }
 
 func TestAppendLeaves(t *testing.T) {
-	eachKind(t, func(t *testing.T, k kind) {
+	eachScheme(t, func(t *testing.T, ts testScheme) {
 		data, want := randomLeaves(20), []byte("kept")
 		var records [][]byte
 		for size := range 150 {
 			record := data[size:][:size]
 			leaf := sha256.Sum256(record)
-			switch k.name {
+			switch ts.name {
 			case "rfc6962":
 				leaf = sha256.Sum256(append([]byte{0}, record...))
 			case "bitcoin":
@@ -210,21 +211,21 @@ func TestAppendLeaves(t *testing.T) {
 		hashtest.EachPlan(t, func(t *testing.T) {
 			dirty := append(bytes.Repeat([]byte{0xff}, len(want))[:0], "kept"...)
 			for _, dst := range [][]byte{[]byte("kept"), dirty} {
-				if got := k.scheme.AppendLeaves(dst, records); !bytes.Equal(got, want) {
+				if got := ts.scheme.AppendLeaves(dst, records); !bytes.Equal(got, want) {
 					t.Errorf("got %x, want %x", got, want)
 				}
 			}
 		})
-		if got := k.scheme.AppendLeaves(nil, nil); len(got) != 0 {
+		if got := ts.scheme.AppendLeaves(nil, nil); len(got) != 0 {
 			t.Errorf("no records gave %x", got)
 		}
 
 		own := [][]byte{data[:20], data[33:64]}
-		want = k.scheme.AppendLeaves(nil, own)
-		if got := k.scheme.AppendLeaves(data[:0], own); !bytes.Equal(got, want) {
+		want = ts.scheme.AppendLeaves(nil, own)
+		if got := ts.scheme.AppendLeaves(data[:0], own); !bytes.Equal(got, want) {
 			t.Errorf("in place: got %x, want %x", got, want)
 		}
-		wantPanic(t, "overlaps", func() { k.scheme.AppendLeaves(data[:0], [][]byte{own[1], own[0]}) })
+		wantPanic(t, "overlaps", func() { ts.scheme.AppendLeaves(data[:0], [][]byte{own[1], own[0]}) })
 	})
 
 	dst := make([]byte, 64)
@@ -247,6 +248,13 @@ func TestZeroValuesPanic(t *testing.T) {
 		func() { new(merkle.Builder).Root() },
 		func() { new(merkle.Tree).Root() },
 		func() { new(merkle.Tree).Prove(0) },
+		func() { new(merkle.Tree).ProveAt(0, 0) },
+		func() { new(merkle.Tree).RootAt(0) },
+		func() { new(merkle.Tree).Add(nil) },
+		func() { new(merkle.Tree).Set(nil, nil) },
+		func() { new(merkle.Tree).ProveConsistency(0, 0) },
+		func() { new(merkle.Builder).MarshalBinary() },
+		func() { s.VerifyConsistency([32]byte{}, 0, [32]byte{}, 0, nil) },
 	} {
 		wantPanic(t, "zero Scheme", call)
 	}

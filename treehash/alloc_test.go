@@ -15,7 +15,7 @@ func testSmallFileSmallBuffer(t *testing.T) {
 	hashtest.NeedNoAllocations(t)
 	eachFormat(t, func(t *testing.T, f format) {
 		for _, size := range []int{0, 100, 5000, 50_000} {
-			file := random(size)
+			file := randomBytes(size)
 			written := hashtest.Allocated(func() { f.new().Write(file) })
 			read := hashtest.Allocated(func() { io.Copy(f.new(), onlyReader{bytes.NewReader(file)}) })
 			if max(written, read) > 6*size+8*KiB {
@@ -31,7 +31,7 @@ func TestSumDoesNotAllocate(t *testing.T) {
 	if !testing.Short() {
 		sizes = append(sizes, 257*4*KiB, 64*MiB-1)
 	}
-	file, out := make([]byte, slices.Max(sizes)), make([]byte, 0, 32)
+	file, out := make([]byte, slices.Max(sizes)), make([]byte, 0, 64)
 	eachFormat(t, func(t *testing.T, f format) {
 		for _, size := range sizes {
 			h := f.new()
@@ -52,7 +52,7 @@ func TestBufferBound(t *testing.T) {
 		h, left, largest := f.new(), 0, 0
 		var zeros io.Reader = readerFunc(func(p []byte) (int, error) {
 			if len(p) > 256*KiB {
-				t.Fatalf("a read of %d bytes would hold up the collector", len(p))
+				t.Fatalf("a read of %d bytes would delay the garbage collector", len(p))
 			}
 			n := min(len(p), left)
 			if left, largest = left-n, max(largest, cap(p)); n == 0 {
@@ -60,7 +60,7 @@ func TestBufferBound(t *testing.T) {
 			}
 			return n, nil
 		})
-		chunk, out := make([]byte, 100_001), make([]byte, 0, 32)
+		chunk, out := make([]byte, 100_001), make([]byte, 0, 64)
 		work := func() {
 			h.Reset()
 			h.Write(chunk) // starts the buffer at an odd size
@@ -71,8 +71,8 @@ func TestBufferBound(t *testing.T) {
 			}
 			h.Sum(out)
 		}
-		// On the way to its bound, a buffer leaves behind less than as much again.
-		if first := hashtest.Allocated(work); first > 2*(f.buffer+128*KiB) || largest > f.buffer || largest < 256*KiB {
+		// The smaller buffers that it outgrows add up to less than the final one.
+		if first := hashtest.Allocated(work); first > 2*(f.maxBuffer+128*KiB) || largest > f.maxBuffer || largest < 256*KiB {
 			t.Errorf("allocated %d bytes, and read into a buffer of %d", first, largest)
 		}
 		if again := testing.AllocsPerRun(3, work); again != 0 {

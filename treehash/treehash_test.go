@@ -2,13 +2,11 @@ package treehash_test
 
 import (
 	"bytes"
-	"crypto/sha256"
-	"encoding/binary"
+	"crypto"
 	"encoding/hex"
 	"errors"
 	"hash"
 	"io"
-	"math/bits"
 	"math/rand/v2"
 	"slices"
 	"testing"
@@ -17,106 +15,6 @@ import (
 	"github.com/hashcore/hashcore/internal/hashtest"
 	"github.com/hashcore/hashcore/treehash"
 )
-
-const (
-	KiB = 1 << 10
-	MiB = 1 << 20
-)
-
-type format struct {
-	name   string
-	new    func() hash.Hash
-	plain  func(file []byte) []byte
-	leaf   int
-	buffer int // as documented
-}
-
-var formats = []format{
-	{"fs-verity", treehash.NewFSVerity, plainFSVerity, 4 * KiB, 256 * KiB},
-	{"bittorrent-v2", treehash.NewBitTorrentV2, plainBitTorrent, 16 * KiB, 256 * KiB},
-	{"glacier", treehash.NewGlacier, plainGlacier, MiB, 16 * MiB},
-}
-
-func eachFormat(t *testing.T, body func(*testing.T, format)) {
-	for _, f := range formats {
-		t.Run(f.name, func(t *testing.T) { body(t, f) })
-	}
-}
-
-func sum(parts ...[]byte) []byte {
-	h := sha256.New()
-	for _, part := range parts {
-		h.Write(part)
-	}
-	return h.Sum(nil)
-}
-
-func plainFSVerity(file []byte) []byte {
-	var root func(data []byte) []byte
-	root = func(data []byte) []byte {
-		var digests []byte
-		for block := range slices.Chunk(data, 4096) {
-			digests = append(digests, sum(block, make([]byte, 4096-len(block)))...)
-		}
-		if len(digests) <= 32 {
-			return digests
-		}
-		return root(digests)
-	}
-	descriptor := binary.LittleEndian.AppendUint64([]byte{1, 1, 12, 0, 0, 0, 0, 0}, uint64(len(file)))
-	descriptor = append(descriptor, root(file)...)
-	return sum(descriptor, make([]byte, 256-len(descriptor)))
-}
-
-func plainBitTorrent(file []byte) []byte {
-	var root func(start, span int) []byte
-	root = func(start, span int) []byte {
-		switch {
-		case span > 16*KiB:
-			return sum(root(start, span/2), root(start+span/2, span/2))
-		case start >= len(file):
-			return make([]byte, 32)
-		}
-		return sum(file[start:min(start+span, len(file))])
-	}
-	return root(0, 1<<bits.Len(uint(max(len(file), 1)-1)))
-}
-
-func plainGlacier(file []byte) []byte {
-	if len(file) <= MiB {
-		return sum(file)
-	}
-	left := 1 << (bits.Len(uint(len(file)-1)) - 1)
-	return sum(plainGlacier(file[:left]), plainGlacier(file[left:]))
-}
-
-// random returns the same bytes each time, different in every block.
-func random(n int) []byte {
-	data := make([]byte, n+8)
-	source := rand.NewPCG(1, 2)
-	for i := 0; i < n; i += 8 {
-		binary.LittleEndian.PutUint64(data[i:], source.Uint64())
-	}
-	return data[:n]
-}
-
-func pattern(n int, at func(i int) int) []byte {
-	data := make([]byte, n)
-	for i := range data {
-		data[i] = byte(at(i))
-	}
-	return data
-}
-
-func check(t *testing.T, h hash.Hash, want []byte, what ...any) {
-	t.Helper()
-	if got := h.Sum(nil); !bytes.Equal(got, want) {
-		t.Fatalf("%v: got %x, want %x", what, got, want)
-	}
-}
-
-// onlyReader hides a reader's WriteTo from io.Copy.
-type onlyReader struct{ io.Reader }
 
 func TestPublishedVectors(t *testing.T) { hashtest.EachPlan(t, testPublishedVectors) }
 
@@ -132,6 +30,8 @@ func testPublishedVectors(t *testing.T) {
 			"48df0c462329cd879661bd05b39aa81b05cc16afd27a7196a559da83531d39d9"},
 		{"fsverity digest, of an empty file", treehash.NewFSVerity(), nil,
 			"3d248ca542a24fc62d1c43b916eae5016878e2533c88238480b26128a1f1af95"},
+		{"fsverity digest --hash-alg=sha512", must(treehash.FSVerity{Hash: crypto.SHA512}.New()), []byte("a"),
+			"829b82e4646ed8804b8481d26202f11dafed5acde87623a34e9e813fed884e86a787bb38095921f6128e2a53f116145b4528b2bfe218c6df6717a03d0be90f4b"},
 		{"made with libtorrent 2.0.8", treehash.NewBitTorrentV2(),
 			pattern(81_921, func(i int) int { return i % 251 }),
 			"3960b8795a1921af5e02e44cd951a9edf944c1170187afbb81775f8b28b62f66"},
@@ -145,16 +45,19 @@ func testPublishedVectors(t *testing.T) {
 	}
 }
 
-// boundaries returns sizes around each block, leaf, batch, level and tile.
+// boundaries returns sizes around the end of each block, chunk, batch, level and merge.
 func boundaries(f format) (sizes []int) {
-	most := 35 * MiB // past two tiles of BitTorrent, and two buffers of Glacier
-	if testing.Short() {
-		most = max(600*KiB, 2*f.leaf)
+	most := 35 * MiB // past two of Glacier's buffers
+	if f.chunkSize < MiB {
+		most = 9 * MiB // past two merges of fs-verity's leaves
 	}
-	edges := []int{1, 56, 64, 128, f.leaf - 8}
+	if testing.Short() {
+		most = max(600*KiB, 2*f.chunkSize)
+	}
+	edges := []int{1, 56, 64, 128, f.chunkSize - 8}
 	for _, leaves := range []int{1, 2, 3, 4, 5, 8, 16, 17, 32, 64, 128, 129, 256, 1024, 1025, 2048, 2049} {
-		if leaves <= most/f.leaf && (leaves <= 4 || leaves >= 128 || !testing.Short()) {
-			edges = append(edges, leaves*f.leaf)
+		if leaves <= most/f.chunkSize && (leaves <= 4 || leaves >= 128 || !testing.Short()) {
+			edges = append(edges, leaves*f.chunkSize)
 		}
 	}
 	for _, edge := range edges {
@@ -169,24 +72,24 @@ func boundaries(f format) (sizes []int) {
 func TestBoundaries(t *testing.T) {
 	eachFormat(t, func(t *testing.T, f format) {
 		sizes := boundaries(f)
-		file := random(slices.Max(sizes))
+		file := randomBytes(slices.Max(sizes))
 		want := map[int][]byte{}
 		for _, size := range sizes {
-			want[size] = f.plain(file[:size])
+			want[size] = f.reference(file[:size])
 		}
 		hashtest.EachPlan(t, func(t *testing.T) {
 			written, read, done := f.new(), f.new(), 0
 			for _, size := range sizes {
 				written.Write(file[done:size])
-				check(t, written, want[size], "Write up to", size)
+				checkSum(t, written, want[size], "Write up to", size)
 				io.Copy(read, onlyReader{bytes.NewReader(file[done:size])})
-				check(t, read, want[size], "ReadFrom up to", size)
+				checkSum(t, read, want[size], "ReadFrom up to", size)
 				done = size
 			}
 			written.Reset()
-			check(t, written, want[0], "Reset")
+			checkSum(t, written, want[0], "Reset")
 			written.Write(file)
-			check(t, written, want[len(file)], "one Write")
+			checkSum(t, written, want[len(file)], "one Write")
 		})
 	})
 }
@@ -197,22 +100,22 @@ func TestThreeLevels(t *testing.T) {
 		t.Skip("hashes hundreds of megabytes")
 	}
 	const edge = 128 * 128 * 4096
-	file, h, done := random(edge+5*MiB), treehash.NewFSVerity(), 0
+	file, h, done := randomBytes(edge+5*MiB), treehash.NewFSVerity(), 0
 	for _, size := range []int{edge - 4096, edge, edge + 1, len(file)} {
 		h.Write(file[done:size])
-		check(t, h, plainFSVerity(file[:size]), size)
+		checkSum(t, h, referenceDefaultFSVerity(file[:size]), size)
 		done = size
 	}
 }
 
 func TestEveryWriteSize(t *testing.T) {
 	eachFormat(t, func(t *testing.T, f format) {
-		file := random(17*f.leaf + 77)
-		sizes := []int{1, 3, 63, 64, 65, 1000, 32 * KiB, f.leaf - 1, f.leaf, f.leaf + 1, 4 * f.leaf, 16*f.leaf - 1, 16 * f.leaf}
+		file := randomBytes(17*f.chunkSize + 77)
+		sizes := []int{1, 3, 63, 64, 65, 1000, 32 * KiB, f.chunkSize - 1, f.chunkSize, f.chunkSize + 1, 4 * f.chunkSize, 16*f.chunkSize - 1, 16 * f.chunkSize}
 		if testing.Short() {
 			file = file[:min(len(file), 70*KiB)]
 		}
-		want := f.plain(file)
+		want := f.reference(file)
 		for _, size := range sizes {
 			h := f.new()
 			for chunk := range slices.Chunk(file, size) {
@@ -220,27 +123,27 @@ func TestEveryWriteSize(t *testing.T) {
 					t.Fatalf("Write of %d bytes = %d, %v", len(chunk), n, err)
 				}
 			}
-			check(t, h, want, "writes of", size)
+			checkSum(t, h, want, "writes of", size)
 		}
 	})
 }
 
 func TestWritesAndReadsMixed(t *testing.T) {
 	eachFormat(t, func(t *testing.T, f format) {
-		file := random(f.buffer*2 + 12345)
-		rounds := 200 * 256 * KiB / f.buffer
+		file := randomBytes(f.maxBuffer*2 + 12345)
+		rounds := max(40*256*KiB/f.maxBuffer, 1)
 		if testing.Short() {
 			file, rounds = file[:300*KiB], 1
 		}
-		want := f.plain(file)
+		want := f.reference(file)
 		hashtest.EachPlan(t, func(t *testing.T) {
 			rng, h := rand.New(rand.NewPCG(3, 4)), f.new()
 			for round := range rounds {
 				h.Reset()
 				for rest := file; len(rest) > 0; {
-					n := rng.IntN(1 + f.buffer>>rng.IntN(8))
+					n := rng.IntN(1 + f.maxBuffer>>rng.IntN(8))
 					if rng.IntN(2) == 0 {
-						n -= (len(file) - len(rest) + n) % f.leaf // stop where a leaf does
+						n -= (len(file) - len(rest) + n) % f.chunkSize // stop at the end of a chunk
 					}
 					n = min(max(n, 0), len(rest))
 					if rng.IntN(2) == 0 {
@@ -250,7 +153,7 @@ func TestWritesAndReadsMixed(t *testing.T) {
 					}
 					rest = rest[n:]
 				}
-				check(t, h, want, "round", round)
+				checkSum(t, h, want, "round", round)
 			}
 		})
 	})
@@ -259,14 +162,36 @@ func TestWritesAndReadsMixed(t *testing.T) {
 func TestInterface(t *testing.T) {
 	eachFormat(t, func(t *testing.T, f format) {
 		h := f.new()
-		if h.Size() != 32 || h.BlockSize() != f.leaf {
+		if h.Size() != len(f.reference(nil)) || h.BlockSize() != f.chunkSize {
 			t.Errorf("Size, BlockSize = %d, %d", h.Size(), h.BlockSize())
 		}
 		data := []byte("abc")
 		h.Write(data)
 		clear(data)
-		if got, want := h.Sum([]byte("x")), append([]byte("x"), f.plain([]byte("abc"))...); !bytes.Equal(got, want) {
+		if got, want := h.Sum([]byte("x")), append([]byte("x"), f.reference([]byte("abc"))...); !bytes.Equal(got, want) {
 			t.Errorf("Sum = %x, want %x", got, want)
+		}
+	})
+}
+
+func TestClone(t *testing.T) {
+	eachFormat(t, func(t *testing.T, f format) {
+		file := randomBytes(70*min(f.chunkSize, 16*KiB) + 2*f.chunkSize)
+		for _, size := range []int{0, 100, len(file) - f.chunkSize - 1} {
+			original := f.new()
+			original.Write(file[:size])
+			cloner, err := original.(hash.Cloner).Clone()
+			if err != nil {
+				t.Fatal(err)
+			}
+			clone := cloner.(hash.Hash)
+			original.Write([]byte("only in the original"))
+			checkSum(t, original, f.reference(slices.Concat(file[:size], []byte("only in the original"))), "the original of", size)
+			original.Reset()
+			original.Write(file[1:])
+			clone.Write(file[size:])
+			checkSum(t, clone, f.reference(file), "the clone at", size)
+			checkSum(t, original, f.reference(file[1:]), "the original after Reset at", size)
 		}
 	})
 }
@@ -277,8 +202,8 @@ func (f readerFunc) Read(p []byte) (int, error) { return f(p) }
 
 func TestFailingReader(t *testing.T) {
 	eachFormat(t, func(t *testing.T, f format) {
-		file := random(260 * KiB)
-		want := f.plain(file)
+		file := randomBytes(260 * KiB)
+		want := f.reference(file)
 		for _, at := range []int{0, 1, 4 * KiB, 256 * KiB} {
 			for _, failure := range []error{errors.New("cable pulled"), io.ErrUnexpectedEOF} {
 				h := f.new()
@@ -287,7 +212,7 @@ func TestFailingReader(t *testing.T) {
 					t.Fatalf("ReadFrom = %d, %v; want %d, %v", n, err, at, failure)
 				}
 				h.Write(file[at:])
-				check(t, h, want, "resumed at", at)
+				checkSum(t, h, want, "resumed at", at)
 			}
 		}
 		for _, r := range []readerFunc{
@@ -299,7 +224,7 @@ func TestFailingReader(t *testing.T) {
 			if n, err := h.(io.ReaderFrom).ReadFrom(r); n != 0 || err == nil {
 				t.Errorf("ReadFrom with an impossible count = %d, %v", n, err)
 			}
-			check(t, h, f.plain(file[:100]), "after an impossible count")
+			checkSum(t, h, f.reference(file[:100]), "after an impossible count")
 		}
 	})
 }

@@ -45,7 +45,7 @@ func (h *FileHash) Clone() (hash.Cloner, error) {
 
 // Write appends p to the file. It hashes whole batches of chunks without copying them.
 func (h *FileHash) Write(p []byte) (int, error) {
-	written, batch := len(p), h.format.batchSize()
+	written, batch := len(p), h.format.batchSize(h.format.lanes())
 	if len(h.buffered) > 0 {
 		full := roundUp(len(h.buffered), batch)
 		n := min(len(p), full-len(h.buffered))
@@ -67,7 +67,7 @@ func (h *FileHash) Write(p []byte) (int, error) {
 // ReadFrom appends all of r to the file, reading straight into the buffer. After an
 // error, h has taken in exactly the n bytes that were read before it.
 func (h *FileHash) ReadFrom(r io.Reader) (n int64, err error) {
-	full := h.format.bufferSize()
+	full := h.format.bufferSize(h.format.lanes())
 	for err == nil {
 		h.reserve(1, full)
 		// A longer read could be one long copy, which would delay the garbage collector.

@@ -7,20 +7,58 @@ import (
 	"github.com/hashcore/hashcore/internal/kernel"
 )
 
-// The digest would be right without either of these, only slow.
-func TestStreamFillsTheLanes(t *testing.T) { hashtest.EachPlan(t, testStreamFillsTheLanes) }
+// The digest would be right without either of these properties, but slow.
+func TestFileHashFillsTheLanes(t *testing.T) { hashtest.EachPlan(t, testFileHashFillsTheLanes) }
 
-func testStreamFillsTheLanes(t *testing.T) {
-	lanes := lanesOf(kernel.SHA256)
-	s := NewFileHash(verityFormat)
-	leaf := make([]byte, s.BlockSize())
+func testFileHashFillsTheLanes(t *testing.T) {
+	lanes := verityFormat.lanes()
+	h := NewFileHash(verityFormat)
+	chunk := make([]byte, h.BlockSize())
 	for i := 1; i <= 2*lanes; i++ {
-		if s.Write(leaf); len(s.buffered) != i%lanes*len(leaf) {
-			t.Fatalf("after %d leaves for %d lanes, it holds %d bytes", i, lanes, len(s.buffered))
+		if h.Write(chunk); len(h.buffered) != i%lanes*len(chunk) {
+			t.Fatalf("after %d chunks for %d lanes, it buffers %d bytes", i, lanes, len(h.buffered))
 		}
 	}
-	s = NewFileHash(verityFormat)
-	if s.Write(make([]byte, 32*len(leaf))); s.buffered != nil {
+	h = NewFileHash(verityFormat)
+	if h.Write(make([]byte, 32*len(chunk))); h.buffered != nil {
 		t.Error("it copied whole batches")
+	}
+}
+
+// This CPU may have no plan with 32 lanes, so the sizes are checked for every width.
+func TestBufferSizesForEveryWidth(t *testing.T) {
+	for format, documented := range map[*Format]int{
+		verityFormat:                            256 << 10,
+		NewFSVerity(kernel.SHA512, 1<<10, nil):  256 << 10,
+		NewFSVerity(kernel.SHA256, 64<<10, nil): 32 * 64 << 10,
+		BitTorrentV2Format:                      512 << 10,
+		GlacierFormat:                           16 << 20,
+	} {
+		for lanes := 1; lanes <= 32; lanes++ {
+			batch, buffer := format.batchSize(lanes), format.bufferSize(lanes)
+			wantChunks := lanes
+			if format == GlacierFormat {
+				wantChunks = min(lanes, 16)
+			}
+			if batch != wantChunks*format.chunkSize || buffer < batch || buffer%batch != 0 || buffer > min(documented, maxChunks*format.chunkSize) {
+				t.Errorf("chunks of %d bytes in %d lanes: a batch has %d bytes and the buffer %d", format.chunkSize, lanes, batch, buffer)
+			}
+		}
+	}
+}
+
+// Sum has the most to do when both the frontier's buffer and the byte buffer are nearly full.
+func TestSumScratchIsLargeEnough(t *testing.T) {
+	hashtest.NeedNoAllocations(t)
+	for name, format := range testFormats {
+		h := NewFileHash(format)
+		h.frontier.Add(randomBytes(int(4*format.mergeInterval()-1) * h.Size()))
+		var scratch sumScratch
+		if n := testing.AllocsPerRun(1, func() {
+			leaves := scratch.leaves[:maxChunks*h.Size()]
+			h.frontier.rootWith(leaves, scratch.parents[:0], h.heightWith(leaves))
+		}); n != 0 {
+			t.Errorf("%s: %v allocations", name, n)
+		}
 	}
 }

@@ -72,12 +72,15 @@ const (
 	maxChunks = 64
 )
 
-// batchSize returns the length of one chunk for each lane, within maxBuffer.
-func (f *Format) batchSize() int { return min(lanesOf(f.rule.algorithm)*f.chunkSize, maxBuffer) }
+// lanes returns how many chunks this CPU hashes at once.
+func (f *Format) lanes() int { return lanesOf(f.rule.algorithm) }
+
+// batchSize returns the length of one chunk for each of the lanes, within maxBuffer.
+func (f *Format) batchSize(lanes int) int { return min(lanes*f.chunkSize, maxBuffer) }
 
 // bufferSize returns the length of a full read buffer, which is one batch or more.
-func (f *Format) bufferSize() int {
-	batch := f.batchSize()
+func (f *Format) bufferSize(lanes int) int {
+	batch := f.batchSize(lanes)
 	return max(min(maxRead, maxChunks*f.chunkSize)/batch, 1) * batch
 }
 

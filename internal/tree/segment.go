@@ -32,7 +32,7 @@ func NewJoiner(h hash.Hash) *Joiner {
 // and takes far longer to hash than to hand to another goroutine.
 func (j *Joiner) SegmentSize() int64 {
 	format := j.hash.format
-	return int64(roundUp(4<<20, lanesOf(format.rule.algorithm)*format.chunkSize))
+	return int64(roundUp(4<<20, format.lanes()*format.chunkSize))
 }
 
 // Add appends s to the file. It panics unless s is the next segment.
@@ -66,7 +66,7 @@ func (w *Worker) readLeaves(format *Format, r io.ReaderAt, size int64) ([]byte, 
 		// A whole chunk for each lane would not stay in the cache, so read the chunks by turns.
 		return appendChunksAt(nil, format.rule.afterPrefix, r, size, format.chunkSize)
 	}
-	readSize := min(size, int64(format.bufferSize()))
+	readSize := min(size, int64(format.bufferSize(format.lanes())))
 	if int64(len(w.buffer)) < readSize {
 		w.buffer = make([]byte, readSize)
 	}

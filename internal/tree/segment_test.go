@@ -75,7 +75,7 @@ func TestJoinerNeedsAnEmptyFileHash(t *testing.T) {
 	if IsFileHash(sha256.New()) || NewJoiner(sha256.New()) != nil {
 		t.Error("a plain SHA-256 hash passes for a file hash")
 	}
-	for _, size := range []int{1, verityFormat.batchSize()} {
+	for _, size := range []int{1, verityFormat.batchSize(verityFormat.lanes())} {
 		h := NewFileHash(verityFormat)
 		h.Write(make([]byte, size))
 		if !IsFileHash(h) || NewJoiner(h) != nil {
