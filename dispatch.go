@@ -12,6 +12,8 @@
 package hashcore
 
 import (
+	"crypto"
+
 	"github.com/hashcore/hashcore/internal/cpu"
 	"github.com/hashcore/hashcore/internal/kernel"
 )
@@ -45,12 +47,23 @@ type Table struct {
 // Active returns the table that this process uses.
 func Active() Table {
 	of := func(a kernel.Algorithm) (one, many Kernel) {
-		c := a.Choice()
-		return Kernel(c.Stream.Info().ISA), Kernel(c.Full.Info().ISA)
+		plan := a.Plan()
+		return Kernel(plan.Stream.Info().ISA), Kernel(plan.Bulk.Info().ISA)
 	}
 	var t Table
 	t.SHA1, t.SHA1Batch = of(kernel.SHA1)
 	t.SHA256, t.SHA256Batch = of(kernel.SHA256)
 	t.SHA512, t.SHA512Batch = of(kernel.SHA512)
 	return t
+}
+
+// Lanes returns how many messages of h this CPU hashes at once. A batch gains most
+// when it has a multiple of that many messages, of similar lengths. Lanes returns 1
+// if batches gain nothing here, or if h is not SHA-1 or one of the SHA-2 hashes.
+func Lanes(h crypto.Hash) int {
+	a, ok := kernel.ForHash(h)
+	if !ok {
+		return 1
+	}
+	return a.Lanes()
 }

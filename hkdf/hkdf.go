@@ -11,19 +11,18 @@ import (
 
 	"github.com/hashcore/hashcore/internal/digest"
 	"github.com/hashcore/hashcore/internal/kernel"
-	"github.com/hashcore/hashcore/internal/mac"
 )
 
 // Extract returns a pseudorandom key for [Expand], made from a secret and an
 // optional salt. Use [Key] unless one extracted key is to serve several times.
 func Extract[H hash.Hash](h func() H, secret, salt []byte) ([]byte, error) {
-	sample := mac.Sample{h(), h()}
-	a, ours := sample.Algorithm()
+	pair := digest.HashPair{h(), h()}
+	a, ours := pair.Algorithm()
 	if !ours {
 		// Copies go to the heap, so that the caller's buffers need not.
 		copied := bytes.Clone(secret)
 		defer clear(copied)
-		return stdhkdf.Extract(mac.Replay(sample, h), copied, bytes.Clone(salt))
+		return stdhkdf.Extract(digest.Replay(pair, h), copied, bytes.Clone(salt))
 	}
 	prk := make([]byte, a.Size())
 	extract(a, prk, secret, salt)
@@ -38,12 +37,12 @@ func Expand[H hash.Hash](h func() H, pseudorandomKey []byte, info string, keyLen
 	if err := checkLength(keyLength, first.Size()); err != nil {
 		return nil, err
 	}
-	sample := mac.Sample{first, h()}
-	a, ours := sample.Algorithm()
+	pair := digest.HashPair{first, h()}
+	a, ours := pair.Algorithm()
 	if !ours {
 		copied := bytes.Clone(pseudorandomKey)
 		defer clear(copied)
-		return stdhkdf.Expand(mac.Replay(sample, h), copied, info, keyLength)
+		return stdhkdf.Expand(digest.Replay(pair, h), copied, info, keyLength)
 	}
 	return expand(a, pseudorandomKey, info, keyLength), nil
 }
@@ -54,12 +53,12 @@ func Key[Hash hash.Hash](h func() Hash, secret, salt []byte, info string, keyLen
 	if err := checkLength(keyLength, first.Size()); err != nil {
 		return nil, err
 	}
-	sample := mac.Sample{first, h()}
-	a, ours := sample.Algorithm()
+	pair := digest.HashPair{first, h()}
+	a, ours := pair.Algorithm()
 	if !ours {
 		copied := bytes.Clone(secret)
 		defer clear(copied)
-		return stdhkdf.Key(mac.Replay(sample, h), copied, bytes.Clone(salt), info, keyLength)
+		return stdhkdf.Key(digest.Replay(pair, h), copied, bytes.Clone(salt), info, keyLength)
 	}
 	var prk kernel.State
 	extract(a, prk[:a.Size()], secret, salt)
@@ -78,20 +77,20 @@ func checkLength(keyLength, digestSize int) error {
 
 // extract needs no case for an absent salt: HMAC pads its key with zeros.
 func extract(a kernel.Algorithm, prk, secret, salt []byte) {
-	var key mac.Key
+	var key digest.Key
 	key.Set(a, salt)
 	key.Sum(prk, secret)
 }
 
 // expand joins T(1), T(2) and so on, where T(i) = HMAC(prk, T(i-1) | info | i).
 func expand(a kernel.Algorithm, prk []byte, info string, keyLength int) []byte {
-	var key mac.Key
+	var key digest.Key
 	key.Set(a, prk)
 	out := make([]byte, keyLength)
 	var buf kernel.State
 	previous, t := buf[:0], buf[:a.Size()]
 	for i, rest := byte(1), out; len(rest) > 0; i++ {
-		key.Sum(t, previous, digest.StringBytes(info), []byte{i})
+		key.SumParts(t, previous, digest.StringBytes(info), []byte{i})
 		previous, rest = t, rest[copy(rest, t):]
 	}
 	return out

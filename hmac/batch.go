@@ -5,8 +5,9 @@ import (
 	"strconv"
 
 	"github.com/hashcore/hashcore/internal/batch"
+	"github.com/hashcore/hashcore/internal/digest"
 	"github.com/hashcore/hashcore/internal/kernel"
-	"github.com/hashcore/hashcore/internal/mac"
+	"github.com/hashcore/hashcore/internal/preempt"
 )
 
 // AppendBatch appends to dst the MAC of each msgs[i] under keys[i], computing
@@ -70,24 +71,19 @@ func commonSize(keys []*Key) int {
 			panic("hashcore/hmac: keys of different hashes: keys[0] is for " + a.Hash().String() +
 				" and keys[" + strconv.Itoa(i) + "] for " + other.Hash().String())
 		}
-		batch.Breathe(i)
+		preempt.Loop(i)
 	}
 	return a.Size()
 }
 
-// sumEach takes at most MaxKeys keys, which have been checked.
+// sumEach writes the MAC of msgs[i] under keys[i] to its place in out. There are at
+// most MaxKeys keys, and commonSize has checked them.
 func sumEach(out []byte, keys []*Key, msgs [][]byte) {
-	if a := (*keys[0].secret).key.Alg; batch.MACsRepay(a, msgs) {
-		var opened [batch.MaxKeys]*mac.Key
-		for i, k := range keys {
-			opened[i] = &(*k.secret).key
-		}
-		batch.MACs(out, opened[:len(keys)], msgs)
-	} else {
-		for i, k := range keys {
-			(*k.secret).key.Sum(out[i*a.Size():][:a.Size()], msgs[i])
-		}
+	var prepared [batch.MaxKeys]*digest.Key
+	for i, k := range keys {
+		prepared[i] = &(*k.secret).key
 	}
+	batch.MACs(out, prepared[:len(keys)], msgs)
 	for _, k := range keys {
 		(*k.secret).checkLive()
 	}

@@ -14,7 +14,6 @@ import (
 
 	"github.com/hashcore/hashcore/internal/digest"
 	"github.com/hashcore/hashcore/internal/kernel"
-	"github.com/hashcore/hashcore/internal/mac"
 )
 
 // New returns a hash that computes HMAC under key. h must return a new hash on
@@ -24,15 +23,15 @@ import (
 // result's state. With any other it is crypto/hmac's New. Where hashcore has no
 // assembly, its SHA-2 hashes are the standard ones, and so those take the fast path too.
 func New(h func() hash.Hash, key []byte) hash.Hash {
-	sample := mac.Sample{h(), h()}
-	a, ours := sample.Algorithm()
+	pair := digest.HashPair{h(), h()}
+	a, ours := pair.Algorithm()
 	if !ours {
 		// The copy goes to the heap, so that the caller's key need not.
 		copied := bytes.Clone(key)
 		defer clear(copied)
-		return stdhmac.New(mac.Replay(sample, h), copied)
+		return stdhmac.New(digest.Replay(pair, h), copied)
 	}
-	return sample.NewHash(a, key)
+	return pair.NewHMAC(a, key)
 }
 
 // Equal reports whether two MACs are equal, in a time that depends only on
@@ -46,7 +45,7 @@ func Append(dst []byte, h crypto.Hash, key, msg []byte) []byte {
 	if !ok {
 		panic(unsupported(h))
 	}
-	var k mac.Key
+	var k digest.Key
 	k.Set(a, key)
 	dst, out := digest.Extend(dst, a.Size())
 	k.Sum(out, msg)

@@ -7,7 +7,6 @@ import (
 	"github.com/hashcore/hashcore/internal/batch"
 	"github.com/hashcore/hashcore/internal/digest"
 	"github.com/hashcore/hashcore/internal/kernel"
-	"github.com/hashcore/hashcore/internal/mac"
 )
 
 // A Key is an HMAC key that has been prepared once, which saves two
@@ -22,7 +21,7 @@ type Key struct {
 }
 
 type secret struct {
-	key  mac.Key
+	key  digest.Key
 	live bool
 }
 
@@ -46,10 +45,10 @@ func NewKey(h crypto.Hash, key []byte) (*Key, error) {
 func (k *Key) Append(dst, msg []byte, more ...[]byte) []byte {
 	s := k.open()
 	dst, out := digest.Extend(dst, s.key.Alg.Size())
-	if key := &s.key; len(more) == 0 && !kernel.HandsOver { // a call less is 5% on a short message
-		kernel.FinishMAC(key.Alg, out, &key.Pads.Inner, &key.Pads.Outer, msg, uint64(key.Alg.BlockSize()))
+	if len(more) == 0 {
+		s.key.Sum(out, msg)
 	} else {
-		key.Sum(out, msg, more...)
+		s.key.SumParts(out, msg, more...)
 	}
 	s.checkLive()
 	return dst
@@ -67,25 +66,22 @@ func (k *Key) Verify(tag, msg []byte, more ...[]byte) bool {
 // panics before it writes anything.
 func (k *Key) AppendBatch(dst []byte, msgs [][]byte) []byte {
 	s := k.open()
-	dst, out := batch.Reserve("hmac", dst, s.key.Alg.Size(), msgs)
-	batch.MAC(out, &s.key, msgs)
+	dst = batch.AppendMACs(dst, &s.key, msgs)
 	s.checkLive()
 	return dst
 }
 
 // New returns a hash that computes HMAC under the key. It has its own copy of
 // the state, which [Key.Wipe] does not reach. No fmt verb prints it.
-func (k *Key) New() hash.Hash {
-	m := mac.Blank()
-	k.start(m)
-	return m
-}
+func (k *Key) New() hash.Hash { return k.start(digest.NewHMAC()) }
 
-// start stands apart so that New can be inlined, and its result kept on the stack.
-func (k *Key) start(m mac.Hash) {
+// start gives m a copy of the key. It is a separate function so that New is small
+// enough to be inlined, which lets the hash stay on the caller's stack.
+func (k *Key) start(m digest.HMAC) digest.HMAC {
 	s := k.open()
-	mac.Start(m, &s.key)
+	digest.StartHMAC(m, &s.key)
 	s.checkLive()
+	return m
 }
 
 // Size returns the length of a MAC in bytes.

@@ -4,8 +4,8 @@ import (
 	"crypto"
 	"testing"
 
+	"github.com/hashcore/hashcore/internal/digest"
 	"github.com/hashcore/hashcore/internal/kernel"
-	"github.com/hashcore/hashcore/internal/mac"
 )
 
 // The rest is tested from outside, in internal/contract. No caller can see this.
@@ -14,7 +14,7 @@ func TestWipeClearsTheState(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	state, blank := &(*k.secret).key, mac.Key{Alg: kernel.SHA512}
+	state, blank := &(*k.secret).key, digest.Key{Alg: kernel.SHA512}
 	if *state == blank {
 		t.Fatal("a live key has no state")
 	}

@@ -5,7 +5,6 @@ import (
 
 	"github.com/hashcore/hashcore/internal/digest"
 	"github.com/hashcore/hashcore/internal/kernel"
-	"github.com/hashcore/hashcore/internal/mac"
 )
 
 // derive fills keys, which are equally long. Each block of each key is a chain
@@ -17,9 +16,9 @@ func derive(a kernel.Algorithm, keys [][]byte, passwords []string, salts [][]byt
 	size := a.Size()
 	blocks := (len(keys[0]) + size - 1) / size
 	var chains kernel.Chains
-	var key mac.Key
+	var key digest.Key
 	for done, all := 0, blocks*len(keys); done < all; {
-		id, n := a.Choice().Next(all - done)
+		id, n := a.Plan().Next(all - done)
 		lanes := chains.Lanes[:min(n, id.Info().Lanes)]
 		for lane := range lanes {
 			i, block := (done+lane)/blocks, (done+lane)%blocks
@@ -29,7 +28,7 @@ func derive(a kernel.Algorithm, keys [][]byte, passwords []string, salts [][]byt
 			var index [4]byte
 			binary.BigEndian.PutUint32(index[:], uint32(block+1))
 			c := &lanes[lane]
-			key.Sum(c.U[:size], salts[i], index[:])
+			key.SumParts(c.U[:size], salts[i], index[:])
 			c.Pads, c.T = key.Pads, c.U
 		}
 		chains.Iterate(id, a, max(iter, 1)-1)

@@ -11,7 +11,7 @@ import (
 	"math"
 
 	"github.com/hashcore/hashcore/internal/batch"
-	"github.com/hashcore/hashcore/internal/mac"
+	"github.com/hashcore/hashcore/internal/digest"
 )
 
 // Key derives keyLength bytes from a password and a salt, with iter iterations
@@ -21,17 +21,17 @@ func Key[Hash hash.Hash](h func() Hash, password string, salt []byte, iter, keyL
 	if keyLength <= 0 {
 		return nil, errTooShort
 	}
-	sample := mac.Sample{h(), h()}
-	a, ours := sample.Algorithm()
+	pair := digest.HashPair{h(), h()}
+	a, ours := pair.Algorithm()
 	if !ours {
 		// The copy goes to the heap, so that the caller's salt need not.
-		return stdpbkdf2.Key(mac.Replay(sample, h), password, bytes.Clone(salt), iter, keyLength)
+		return stdpbkdf2.Key(digest.Replay(pair, h), password, bytes.Clone(salt), iter, keyLength)
 	}
 	if tooLong(keyLength, a.Size()) {
 		return nil, errTooLong
 	}
 	out := make([]byte, keyLength)
-	fill(a, [][]byte{out}, []string{password}, [][]byte{salt}, iter)
+	derive(a, [][]byte{out}, []string{password}, [][]byte{salt}, iter)
 	return out, nil
 }
 
@@ -43,14 +43,14 @@ func KeyBatch[H hash.Hash](h func() H, passwords []string, salts [][]byte, iter,
 	if keyLength <= 0 {
 		return nil, errTooShort
 	}
-	sample := mac.Sample{h(), h()}
-	if tooLong(keyLength, sample[0].Size()) {
+	pair := digest.HashPair{h(), h()}
+	if tooLong(keyLength, pair[0].Size()) {
 		return nil, errTooLong
 	}
 	keys = make([][]byte, len(passwords))
-	a, ours := sample.Algorithm()
+	a, ours := pair.Algorithm()
 	if !ours {
-		factory := mac.Replay(sample, h)
+		factory := digest.Replay(pair, h)
 		for i, password := range passwords {
 			if keys[i], err = stdpbkdf2.Key(factory, password, bytes.Clone(salts[i]), iter, keyLength); err != nil {
 				return nil, err
@@ -61,7 +61,7 @@ func KeyBatch[H hash.Hash](h func() H, passwords []string, salts [][]byte, iter,
 	for i := range keys {
 		keys[i] = make([]byte, keyLength)
 	}
-	fill(a, keys, passwords, salts, iter)
+	derive(a, keys, passwords, salts, iter)
 	return keys, nil
 }
 

@@ -14,17 +14,17 @@ package register
 
 import (
 	"crypto"
-	stdsha256 "crypto/sha256"
 
+	"github.com/hashcore/hashcore/internal/digest"
 	"github.com/hashcore/hashcore/sha1"
 	"github.com/hashcore/hashcore/sha256"
 	"github.com/hashcore/hashcore/sha512"
 )
 
-// The last registration wins. Our packages import their standard twins, so
-// those have registered by now and cannot come later.
+// The last registration of a hash wins. Our packages import the standard packages
+// of the same names, so those have registered by now and cannot do so later.
 func init() {
-	if validated(stdsha256.New()) {
+	if digest.StandardIsValidated() {
 		return
 	}
 	crypto.RegisterHash(crypto.SHA1, sha1.New)

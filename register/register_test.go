@@ -17,9 +17,9 @@ import (
 	"sync"
 	"testing"
 
+	"github.com/hashcore/hashcore/internal/digest"
 	"github.com/hashcore/hashcore/internal/hashtest"
-	"github.com/hashcore/hashcore/internal/kernel"
-	"github.com/hashcore/hashcore/register"
+	_ "github.com/hashcore/hashcore/register"
 )
 
 var standard = map[crypto.Hash]func() hash.Hash{
@@ -29,7 +29,7 @@ var standard = map[crypto.Hash]func() hash.Hash{
 
 // withStandard runs f as if this package had not been imported.
 func withStandard(f func()) {
-	if register.ValidatedBuild {
+	if digest.ValidatedBuild {
 		f()
 		return
 	}
@@ -54,7 +54,7 @@ var (
 	message  = []byte("a message to sign")
 )
 
-func digest(h crypto.Hash) []byte {
+func digestOf(h crypto.Hash) []byte {
 	d := h.New()
 	d.Write(message)
 	return d.Sum(nil)
@@ -65,8 +65,8 @@ func TestRegistered(t *testing.T) {
 	for h, std := range standard {
 		got := h.New()
 		ours := strings.Contains(reflect.TypeOf(got).Elem().PkgPath(), "hashcore")
-		handedOver := kernel.HandsOver && h != crypto.SHA1 // our constructor returns the standard digest
-		if ours == (fips140.Enabled() || register.ValidatedBuild || handedOver) {
+		forwarded := digest.Own(digest.NewSHA256()) == nil // our constructors return the standard digests
+		if ours == (fips140.Enabled() || digest.ValidatedBuild || forwarded) {
 			t.Errorf("%v is a %T, with FIPS mode %v", h, got, fips140.Enabled())
 		}
 		if got.Size() != h.Size() || got.BlockSize() != std().BlockSize() {
@@ -76,7 +76,7 @@ func TestRegistered(t *testing.T) {
 }
 
 func TestFIPSModes(t *testing.T) {
-	if register.ValidatedBuild {
+	if digest.ValidatedBuild {
 		t.Skip("this toolchain has a FIPS mode of its own")
 	}
 	for _, mode := range []string{"off", "on", "only"} {
@@ -88,7 +88,7 @@ func TestFIPSModes(t *testing.T) {
 
 // forEachHash leaves out SHA-1 in FIPS mode, which may forbid it.
 func forEachHash(t *testing.T, test func(t *testing.T, h crypto.Hash)) {
-	if register.ValidatedBuild {
+	if digest.ValidatedBuild {
 		t.Skip("the standard hashes would be compared with themselves")
 	}
 	for h := range standard {
@@ -116,12 +116,12 @@ func TestRSA(t *testing.T) {
 	key := rsaKey()
 	forEachHash(t, func(t *testing.T, h crypto.Hash) {
 		crosswise(t, "PKCS #1 v1.5",
-			func() []byte { return must(rsa.SignPKCS1v15(nil, key, h, digest(h))) },
-			func(sig []byte) bool { return rsa.VerifyPKCS1v15(&key.PublicKey, h, digest(h), sig) == nil })
+			func() []byte { return must(rsa.SignPKCS1v15(nil, key, h, digestOf(h))) },
+			func(sig []byte) bool { return rsa.VerifyPKCS1v15(&key.PublicKey, h, digestOf(h), sig) == nil })
 		pss := &rsa.PSSOptions{SaltLength: rsa.PSSSaltLengthEqualsHash}
 		crosswise(t, "PSS",
-			func() []byte { return must(rsa.SignPSS(rand.Reader, key, h, digest(h), pss)) },
-			func(sig []byte) bool { return rsa.VerifyPSS(&key.PublicKey, h, digest(h), sig, pss) == nil })
+			func() []byte { return must(rsa.SignPSS(rand.Reader, key, h, digestOf(h), pss)) },
+			func(sig []byte) bool { return rsa.VerifyPSS(&key.PublicKey, h, digestOf(h), sig, pss) == nil })
 		crosswise(t, "OAEP",
 			func() []byte { return must(rsa.EncryptOAEP(h.New(), rand.Reader, &key.PublicKey, message, nil)) },
 			func(sealed []byte) bool {
@@ -135,9 +135,9 @@ func TestECDSA(t *testing.T) {
 	key := ecdsaKey()
 	forEachHash(t, func(t *testing.T, h crypto.Hash) {
 		// Without a source of randomness the nonce comes from HMAC over h (RFC 6979).
-		sign := func() []byte { return must(key.Sign(nil, digest(h), h)) }
+		sign := func() []byte { return must(key.Sign(nil, digestOf(h), h)) }
 		crosswise(t, "ECDSA", sign, func(sig []byte) bool {
-			return ecdsa.VerifyASN1(&key.PublicKey, digest(h), sig) && bytes.Equal(sig, sign())
+			return ecdsa.VerifyASN1(&key.PublicKey, digestOf(h), sig) && bytes.Equal(sig, sign())
 		})
 	})
 }

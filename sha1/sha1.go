@@ -9,7 +9,7 @@
 package sha1
 
 import (
-	_ "crypto/sha1" // so that package crypto still finds these hashes after an import swap
+	_ "crypto/sha1" // so that package crypto still finds these hashes when a program changes its import
 	"hash"
 
 	"github.com/hashcore/hashcore/internal/digest"
@@ -25,14 +25,11 @@ const (
 
 // New returns a hash that computes SHA-1.
 func New() hash.Hash {
-	if kernel.HandsOver {
-		return digest.NewEitherSHA1()
-	}
 	return digest.NewSHA1()
 }
 
 // Sum returns the SHA-1 digest of data.
 func Sum(data []byte) (sum [Size]byte) {
-	kernel.OneShot(kernel.SHA1, sum[:], data)
+	kernel.Sum(kernel.SHA1, sum[:], data)
 	return
 }

@@ -2,9 +2,11 @@ package sha256
 
 import "github.com/hashcore/hashcore/internal/digest"
 
-// A clone or a marshalled state can stay on the caller's stack only if the method
-// is inlined there, and the compiler passes on only the bodies that it inlined here.
-var _ = func(d *digest.SHA256) {
+// A clone or a marshalled state can stay on a user's stack only if the compiler
+// inlines the method there. It makes the body of an internal package's method
+// available to users only if that method is inlined in this package too. So this
+// function, which is never called, mentions both methods.
+var _ = func(d *digest.Digest) {
 	d.Clone()
 	d.MarshalBinary()
 }

@@ -21,7 +21,7 @@ func SumPairs(dst, src []byte) error {
 		return errors.New("hashcore/sha256: dst is shorter than half of src")
 	}
 	dst = dst[:len(src)/2]
-	if from, to := digest.Overlap(dst, src); from < to && &dst[0] != &src[0] {
+	if digest.Overlaps(dst, src) && &dst[0] != &src[0] {
 		return errors.New("hashcore/sha256: dst overlaps src without starting where it starts")
 	}
 	kernel.Pairs(dst, src)

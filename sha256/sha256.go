@@ -7,7 +7,7 @@
 package sha256
 
 import (
-	std "crypto/sha256" // also so that package crypto still finds these hashes after an import swap
+	_ "crypto/sha256" // so that package crypto still finds these hashes when a program changes its import
 	"hash"
 
 	"github.com/hashcore/hashcore/internal/digest"
@@ -25,28 +25,22 @@ const (
 
 // New returns a hash that computes SHA-256.
 func New() hash.Hash {
-	if kernel.HandsOver {
-		return std.New()
-	}
-	return digest.NewSHA256(kernel.SHA256)
+	return digest.NewSHA256()
 }
 
 // Sum256 returns the SHA-256 digest of data.
 func Sum256(data []byte) (sum [Size]byte) {
-	kernel.OneShot(kernel.SHA256, sum[:], data)
+	kernel.Sum(kernel.SHA256, sum[:], data)
 	return
 }
 
 // New224 returns a hash that computes SHA-224.
 func New224() hash.Hash {
-	if kernel.HandsOver {
-		return std.New224()
-	}
-	return digest.NewSHA256(kernel.SHA224)
+	return digest.NewSHA224()
 }
 
 // Sum224 returns the SHA-224 digest of data.
 func Sum224(data []byte) (sum [Size224]byte) {
-	kernel.OneShot(kernel.SHA224, sum[:], data)
+	kernel.Sum(kernel.SHA224, sum[:], data)
 	return
 }

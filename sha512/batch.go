@@ -1,9 +1,7 @@
 package sha512
 
 import (
-	std "crypto/sha512"
 	"hash"
-	"io"
 
 	"github.com/hashcore/hashcore/internal/batch"
 	"github.com/hashcore/hashcore/internal/digest"
@@ -35,24 +33,20 @@ func Sum512_256Batch(dst [][Size256]byte, msgs [][]byte) {
 	batch.Sum(kernel.SHA512_256, digest.Flatten(dst), msgs)
 }
 
-// prefixes has a digest of each standard type that may be a prefix.
-var prefixes = batch.Package{Alg: kernel.SHA512, Standard: []hash.Hash{std.New(), std.New384(), std.New512_224(), std.New512_256()}}
-
-// AppendBatch appends to dst, for each message, the digest of what prefix has
-// absorbed followed by that message. prefix does not change.
+// AppendBatch appends to dst, for each message, the digest of prefix's input so
+// far followed by that message. prefix does not change.
 //
-// prefix is a hash from this package, or from crypto/sha512, which may cost an
-// allocation. A message may overlap its own digest. Any other prefix or overlap
-// panics before anything is written.
+// prefix is a hash from this package or from crypto/sha512. A message may overlap
+// its own digest. Any other prefix or overlap panics before anything is written.
 func AppendBatch(dst []byte, prefix hash.Hash, msgs [][]byte) []byte {
-	return prefixes.Append(dst, prefix, msgs)
+	return batch.AppendParts(kernel.FamilySHA512, dst, prefix, msgs)
 }
 
 // AppendBatchParts is [AppendBatch] for messages in several parts, such as a
 // header and a body: message i is parts[0][i], parts[1][i] and so on, joined. Long
 // parts are not copied. It panics if the parts differ in their number of messages.
 func AppendBatchParts(dst []byte, prefix hash.Hash, parts ...[][]byte) []byte {
-	return prefixes.Append(dst, prefix, parts...)
+	return batch.AppendParts(kernel.FamilySHA512, dst, prefix, parts...)
 }
 
 // AppendChunks is [AppendBatch] for src cut into chunks of size bytes, the last
@@ -62,24 +56,15 @@ func AppendBatchParts(dst []byte, prefix hash.Hash, parts ...[][]byte) []byte {
 // tree in place. Any other overlap of the digests with src panics before anything
 // is written, as does a size below 1.
 func AppendChunks(dst []byte, prefix hash.Hash, src []byte, size int) []byte {
-	return prefixes.AppendChunks(dst, prefix, src, size)
-}
-
-// AppendChunksAt is [AppendChunks] for the first n bytes of r. It allocates a
-// buffer of at most 1 MiB, whatever size is, and reads several chunks by turns.
-//
-// If a read fails it returns dst at its old length and the error, which is
-// [io.ErrUnexpectedEOF] if r is short. A negative n panics.
-func AppendChunksAt(dst []byte, prefix hash.Hash, r io.ReaderAt, n int64, size int) ([]byte, error) {
-	return prefixes.AppendChunksAt(dst, prefix, r, n, size)
+	return batch.AppendChunks(kernel.FamilySHA512, dst, prefix, src, size)
 }
 
 // WriteBatch is hs[i].Write(chunks[i]) for every i, in order. Any hash will do,
-// and one may appear twice. Neighbours from this package, and hashcore's HMACs
-// over them, are hashed at once.
+// and one may appear twice. Neighbouring hashes from this package, and hashcore's
+// HMACs over them, share lanes.
 //
 // If the slices differ in length, or a hash is nil, it panics before it writes.
 // It allocates nothing, but its arguments escape to the heap.
 func WriteBatch(hs []hash.Hash, chunks [][]byte) {
-	batch.Write(kernel.SHA512, hs, chunks)
+	batch.WriteHashes(kernel.FamilySHA512, hs, chunks)
 }

@@ -7,7 +7,7 @@
 package sha512
 
 import (
-	std "crypto/sha512" // also so that package crypto still finds these hashes after an import swap
+	_ "crypto/sha512" // so that package crypto still finds these hashes when a program changes its import
 	"hash"
 
 	"github.com/hashcore/hashcore/internal/digest"
@@ -29,56 +29,44 @@ const (
 
 // New returns a hash that computes SHA-512.
 func New() hash.Hash {
-	if kernel.HandsOver {
-		return std.New()
-	}
-	return digest.New(kernel.SHA512)
+	return digest.NewSHA512()
 }
 
 // Sum512 returns the SHA-512 digest of data.
 func Sum512(data []byte) (sum [Size]byte) {
-	kernel.OneShot(kernel.SHA512, sum[:], data)
+	kernel.Sum(kernel.SHA512, sum[:], data)
 	return
 }
 
 // New384 returns a hash that computes SHA-384.
 func New384() hash.Hash {
-	if kernel.HandsOver {
-		return std.New384()
-	}
-	return digest.New(kernel.SHA384)
+	return digest.NewSHA384()
 }
 
 // Sum384 returns the SHA-384 digest of data.
 func Sum384(data []byte) (sum [Size384]byte) {
-	kernel.OneShot(kernel.SHA384, sum[:], data)
+	kernel.Sum(kernel.SHA384, sum[:], data)
 	return
 }
 
 // New512_224 returns a hash that computes SHA-512/224.
 func New512_224() hash.Hash {
-	if kernel.HandsOver {
-		return std.New512_224()
-	}
-	return digest.New(kernel.SHA512_224)
+	return digest.NewSHA512_224()
 }
 
 // Sum512_224 returns the SHA-512/224 digest of data.
 func Sum512_224(data []byte) (sum [Size224]byte) {
-	kernel.OneShot(kernel.SHA512_224, sum[:], data)
+	kernel.Sum(kernel.SHA512_224, sum[:], data)
 	return
 }
 
 // New512_256 returns a hash that computes SHA-512/256.
 func New512_256() hash.Hash {
-	if kernel.HandsOver {
-		return std.New512_256()
-	}
-	return digest.New(kernel.SHA512_256)
+	return digest.NewSHA512_256()
 }
 
 // Sum512_256 returns the SHA-512/256 digest of data.
 func Sum512_256(data []byte) (sum [Size256]byte) {
-	kernel.OneShot(kernel.SHA512_256, sum[:], data)
+	kernel.Sum(kernel.SHA512_256, sum[:], data)
 	return
 }

@@ -16,9 +16,9 @@ func lanesDriver(c *core) {
 	var feeds []feed
 	var ends []mem
 	for _, l := range c.lanes {
-		f := feed{c, c.general(), c.general(), c.fetch(at(in).field("Lane_Before"))}
+		f := feed{c, c.general(), c.general(), c.fetch(at(in).field("Lane_BytesHashed"))}
 		c.do("LDP", at(msgs), pair(f.next, f.left))
-		c.do("MOVD", at(in).field("Lane_Pos"), pos)
+		c.do("MOVD", at(in).field("Lane_Offset"), pos)
 		c.do("ADD", f.left, f.total)
 		c.do("ADD", pos, f.next)
 		c.do("SUB", pos, f.left)

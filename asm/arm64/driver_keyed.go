@@ -24,7 +24,7 @@ func padsDriver(c *core) {
 // macDriver is the end of an HMAC whose digest is the whole state: the inner
 // digest goes into the outer hash without leaving the registers.
 func macDriver(c *core) {
-	c.absorbMessage()
+	c.absorbMessage(func(_, _ literal) {})
 
 	l, padding := c.lanes[0], make([]uint64, 16)
 	padding[c.StateWords] = 1 << (c.WordBits() - 1)

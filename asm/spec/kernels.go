@@ -23,8 +23,8 @@ type Build struct {
 var (
 	AMD64    = &Build{"amd64", "amd64 && gc && !purego && !noasm && !hashcore_stdlib", true}
 	ARM64    = &Build{"arm64", "arm64 && gc && !purego && !noasm && !hashcore_stdlib", true}
-	Standard = &Build{"stdlib", "gc && !purego && (hashcore_stdlib || (!amd64 && (!arm64 || noasm)))", false}
-	PureGo   = &Build{"purego", "!gc || purego || (amd64 && noasm && !hashcore_stdlib)", false}
+	Standard = &Build{"stdlib", "gc && !purego && (noasm || hashcore_stdlib || !(amd64 || arm64))", false}
+	PureGo   = &Build{"purego", "!gc || purego", false}
 
 	Builds = []*Build{AMD64, ARM64, Standard, PureGo}
 )
@@ -42,8 +42,9 @@ var (
 // A Job is one way to move data through a kernel.
 type Job string
 
-// The jobs. internal/kernel says what each does. Every kernel has Lanes, and
-// Stream too if it has one lane. A job that it lacks is built from those.
+// The jobs. internal/kernel says what each does. Every kernel has Lanes. A kernel
+// with one lane also has Stream, and a wider kernel must list Chains. The other jobs
+// are optional, because Go code can do them by means of these.
 const (
 	Stream Job = "Stream"
 	Lanes  Job = "Lanes"
@@ -105,7 +106,7 @@ func (k Kernel) Symbol(j Job) string { return "sha" + strings.TrimPrefix(k.ID(),
 // Signature returns the type of a job's assembly functions.
 func (j Job) Signature() string {
 	return map[Job]string{
-		Stream: "func(out *byte, in *State, msg []byte, before uint64)",
+		Stream: "func(out *byte, in *State, msg []byte, before uint64, padding uint64)",
 		Lanes:  "func(out *byte, outStride int, in *Lane, inStride int, msgs [][]byte, blocks int, last *Schedule)",
 		MAC:    "func(out *byte, in, outer *State, msg []byte, before uint64)",
 		Pads:   "func(out *Pads, iv *State, key []byte)",

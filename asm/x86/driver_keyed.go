@@ -32,7 +32,7 @@ func padsDriver(k kernel) {
 // digest goes into the outer hash without leaving the registers.
 func macDriver(k kernel) {
 	c := k.newCore()
-	k.absorbMessage(c)
+	k.absorbMessage(c, func(_, _ Register) {})
 
 	padded := make([]byte, k.BlockSize())
 	padded[k.StateSize()] = 0x80

@@ -66,7 +66,7 @@ func group(id kernel.ID, blocks int) suite.Side {
 	lanes, length := id.Info().Lanes, blocks*a.BlockSize()-a.BlockSize()/2
 	msgs := slices.Collect(slices.Chunk(make([]byte, lanes*length), length))
 	out, start := make([]byte, lanes*a.StateSize()), []kernel.Lane{{State: *a.IV()}}
-	return suite.Repeat(out, func() { kernel.Lanes(id, a, out, start, msgs, blocks, nil) })
+	return suite.Repeat(out, func() { kernel.FinishLanes(id, a, out, start, msgs, blocks, nil) })
 }
 
 const clockCycles = 8

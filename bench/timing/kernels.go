@@ -6,14 +6,14 @@ import (
 
 	"github.com/hashcore/hashcore/hmac"
 	"github.com/hashcore/hashcore/internal/batch"
+	"github.com/hashcore/hashcore/internal/digest"
 	"github.com/hashcore/hashcore/internal/kernel"
-	"github.com/hashcore/hashcore/internal/mac"
 )
 
 var algorithms = [...]kernel.Algorithm{
-	kernel.Family1:   kernel.SHA1,
-	kernel.Family256: kernel.SHA256,
-	kernel.Family512: kernel.SHA512,
+	kernel.FamilySHA1:   kernel.SHA1,
+	kernel.FamilySHA256: kernel.SHA256,
+	kernel.FamilySHA512: kernel.SHA512,
 }
 
 // subjects lists the controls, and each call on each of this CPU's kernels that can serve it.
@@ -54,7 +54,7 @@ func planFor(id kernel.ID) kernel.Plan {
 	family := id.Info().Family
 	costs[plan.Families[family].Stream].Step = 1000
 	costs[id].Step = 100
-	plan.Families[family] = kernel.Choose(plan.CPU.Features, costs)[family]
+	plan.Families[family] = kernel.PlanFamilies(plan.CPU.Features, costs)[family]
 	return plan
 }
 
@@ -68,10 +68,10 @@ func secretLength(a kernel.Algorithm) int { return a.BlockSize() + a.Size() }
 func macs(a kernel.Algorithm, lanes int) subject {
 	secret, out := make([]byte, a.Size()+lanes*secretLength(a)), make([]byte, lanes*a.Size())
 	msgs := split(secret[a.Size():], lanes)
-	var key mac.Key
+	var key digest.Key
 	return subject{name: "HMAC", secret: secret, call: func() {
 		key.Set(a, secret[:a.Size()])
-		batch.MAC(out, &key, msgs)
+		batch.AppendMACs(out[:0], &key, msgs)
 	}}
 }
 
@@ -106,7 +106,7 @@ func lanes(id kernel.ID, a kernel.Algorithm) subject {
 	secret, out := make([]byte, count*secretLength(a)), make([]byte, count*a.StateSize())
 	msgs, start := split(secret, count), []kernel.Lane{{State: *a.IV()}}
 	return subject{name: "batch of messages", secret: secret, call: func() {
-		kernel.Lanes(id, a, out, start, msgs, a.PaddedBlocks(secretLength(a)), nil)
+		kernel.FinishLanes(id, a, out, start, msgs, a.PaddedBlocks(secretLength(a)), nil)
 	}}
 }
 

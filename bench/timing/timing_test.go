@@ -149,7 +149,7 @@ func TestEveryKernelGetsItsWork(t *testing.T) {
 		info := id.Info()
 		choice := planFor(id).Families[info.Family]
 		first, count := choice.Next(info.Lanes)
-		if first != id || count != info.Lanes || choice.Full != id || choice.Fewest > info.Lanes {
+		if first != id || count != info.Lanes || choice.Bulk != id || choice.MinBatch > info.Lanes {
 			t.Errorf("%v does not get a batch of %d: %+v", id, info.Lanes, choice)
 		}
 		if info.Lanes == 1 && choice.Stream != id {

@@ -41,7 +41,7 @@ func printInfo(c *console) {
 		costs = "measured"
 	}
 	row("cpu", plan.CPU.String())
-	row("lanes", fmt.Sprintf("SHA-1 %d, SHA-256 %d, SHA-512 %d", kernel.SHA1.Choice().Most, kernel.SHA256.Choice().Most, kernel.SHA512.Choice().Most))
+	row("lanes", fmt.Sprintf("SHA-1 %d, SHA-256 %d, SHA-512 %d", kernel.SHA1.Plan().Lanes, kernel.SHA256.Plan().Lanes, kernel.SHA512.Plan().Lanes))
 	row("costs", costs+" ("+plan.Row+")")
 	row("enclave", enclave)
 	printIdentity(c)

@@ -42,7 +42,7 @@ var (
 	// assembler, and the goroutine, frame and link registers.
 	armReserved = regexp.MustCompile(`\bR(18|2[7-9]|3\d)\b`)
 	armFrame    = regexp.MustCompile(`(?m)^TEXT .*\$(\d+)-`)
-	laneCounter = regexp.MustCompile(`^\(Lane_(Pos|Before)\+0\)`)
+	laneCounter = regexp.MustCompile(`^\(Lane_(Offset|BytesHashed)\+0\)`)
 )
 
 // An armInstruction is a parsed line of assembly. Its form is the opcode followed by
@@ -189,7 +189,7 @@ func TestARM64AuditFindsPlantedFaults(t *testing.T) {
 		"VMOV V0.D[0], R0", "FMOVD F0, R0", "FCMPD F0, F1", "VTBL V0.B16, [V1.B16], V2.B16",
 		"MOVD msg_base+16(FP), R0\nMOVD (R0), R1", "MOVD in+16(FP), R0\nMOVD (Lane_State+0)(R0), R1",
 		"MOVD msgs_base+32(FP), R0\nLDP (R0), (R1, R2)\nLDP (R1), (R3, R4)",
-		"MOVD msgs_base+32(FP), R0\nLDP (R0), (R1, R2)\nMOVD (Lane_Pos+0)(R1), R3",
+		"MOVD msgs_base+32(FP), R0\nLDP (R0), (R1, R2)\nMOVD (Lane_Offset+0)(R1), R3",
 		frame + "FMOVQ F0, 16(RSP)\nMOVD 16(RSP), R0", frame + "FMOVQ F0, (RSP)", frame + "FSTPQ (F0, F1), 16(RSP)",
 	} {
 		if faults := armFaults(function{kernel.SHA256ARMSHAx1.Info(), "f", text}); len(faults) != 1 {

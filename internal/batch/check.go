@@ -8,82 +8,94 @@ import (
 
 	"github.com/hashcore/hashcore/internal/digest"
 	"github.com/hashcore/hashcore/internal/kernel"
+	"github.com/hashcore/hashcore/internal/preempt"
 )
 
-// A batch call checks its arguments before it writes anything. pkg is the public
-// package that the panic names.
+// A batch call checks its arguments before it writes anything. In this file, pkg is
+// the name of the public package that a panic's message begins with.
 
-// SameLength panics unless the slices named x and y are equally long.
+// SameLength panics unless the slices named x and y have the same length.
 func SameLength(pkg, x string, lenX int, y string, lenY int) {
 	if lenX != lenY {
-		mismatch(pkg, x, lenX, y, lenY)
+		refuseLengths(pkg, x, lenX, y, lenY)
 	}
 }
 
-func mismatch(pkg, x string, lenX int, y string, lenY int) {
+func refuseLengths(pkg, x string, lenX int, y string, lenY int) {
 	refuse(pkg, x+" and "+y+" have different lengths, "+strconv.Itoa(lenX)+" and "+strconv.Itoa(lenY))
 }
 
-func refuse(pkg, why string) { panic("hashcore/" + pkg + ": " + why) }
+func refuse(pkg, cause string) { panic("hashcore/" + pkg + ": " + cause) }
 
-// Reserve extends dst by size bytes for each message, and checks the overlaps.
+// Reserve extends dst by size bytes for each message, and returns it and the added
+// bytes. It panics if a message overlaps the bytes of another message's result.
 func Reserve(pkg string, dst []byte, size int, msgs [][]byte) (all, out []byte) {
 	all, out = extend(pkg, dst, len(msgs), size)
-	checkOverlaps(pkg, out, size, msgs)
+	inspect(pkg, out, size, msgs)
 	return all, out
 }
 
+// extend returns dst with room for count more results of size bytes, and that room.
 func extend(pkg string, dst []byte, count, size int) (all, out []byte) {
 	if n := uint64(count) * uint64(size); n <= uint64(cap(dst)-len(dst)) {
 		return dst[:len(dst)+int(n)], dst[len(dst):][:n]
 	}
-	return grow(pkg, dst, count, size)
-}
-
-func grow(pkg string, dst []byte, count, size int) (all, out []byte) {
 	if uint64(count)*uint64(size) > uint64(math.MaxInt-len(dst)) {
 		refuse(pkg, "too many messages: their digests do not fit in a slice")
 	}
 	return digest.Extend(dst, count*size)
 }
 
-// checkOverlaps panics if a message overlaps any of out but its own size bytes.
-// It returns the messages' bytes in all, which it has at hand.
-func checkOverlaps(pkg string, out []byte, size int, msgs [][]byte) (bytes uint64) {
+// inspect panics if a message overlaps any of out except the size bytes of its own
+// result. In the same loop it finds the messages' total length, and whether they all
+// have the same length.
+func inspect(pkg string, out []byte, size int, msgs [][]byte) (totalLength uint64, sameLengths bool) {
+	differences := 0
 	for i, msg := range msgs {
-		if from, to := digest.Overlap(out, msg); from < to && (from < i*size || to > (i+1)*size) {
-			refuse(pkg, "message "+strconv.Itoa(i)+" overlaps the output of another message")
+		if digest.Overlaps(out, msg) {
+			checkOverlap(pkg, out, size, msg, i)
 		}
-		bytes += uint64(len(msg))
-		Breathe(i)
+		totalLength += uint64(len(msg))
+		differences |= len(msg) ^ len(msgs[0])
+		preempt.Loop(i)
 	}
-	return bytes
+	return totalLength, differences == 0
 }
 
-// A Package is what the public package of a family takes as a prefix: a digest of
-// ours in Alg's family, or one of the same type as one of Standard.
-type Package struct {
-	Alg      kernel.Algorithm
-	Standard []hash.Hash
+// checkOverlap panics unless msg, which overlaps out, does so only within result i.
+func checkOverlap(pkg string, out []byte, size int, msg []byte, i int) {
+	if digest.Overlaps(out[:i*size], msg) || digest.Overlaps(out[(i+1)*size:], msg) {
+		refuse(pkg, "message "+strconv.Itoa(i)+" overlaps the output of another message")
+	}
 }
 
-// own returns the Stream behind h if it is one of ours and of this family, or nil.
-func (p *Package) own(h hash.Hash) *digest.Stream {
-	if d := digest.Own(h); d != nil && digest.AlgorithmOf(d).Family() == p.Alg.Family() {
+func checkChunkSize(pkg string, size int) {
+	if size < 1 {
+		refuse(pkg, "the chunk size is "+strconv.Itoa(size)+", not at least 1")
+	}
+}
+
+// ownPrefix returns prefix as a Digest if it is one of our digests of the family, and
+// otherwise nil.
+func ownPrefix(family kernel.Family, prefix hash.Hash) *digest.Digest {
+	if d := digest.Own(prefix); d != nil && digest.AlgorithmOf(d).Family() == family {
 		return d
 	}
 	return nil
 }
 
-// adopt copies a standard digest into room, and panics on any other hash.
-func (p *Package) adopt(h hash.Hash, room *digest.Digest) *digest.Stream {
-	if !digest.Adopt(room, p.Standard, h) {
-		name := p.Alg.Package()
-		refuse(name, "prefix is "+describe(h)+", not a digest of this package or of crypto/"+name)
+// convertPrefix stores in d a copy of prefix, a standard digest of the family, and
+// returns d. It panics if prefix is any other hash.
+func convertPrefix(d *digest.Digest, family kernel.Family, prefix hash.Hash) *digest.Digest {
+	var ok bool
+	if *d, ok = digest.FromStandard(prefix); !ok || digest.AlgorithmOf(d).Family() != family {
+		pkg := family.Untruncated().Package()
+		refuse(pkg, "prefix is "+describe(prefix)+", not a digest of this package or of crypto/"+pkg)
 	}
-	return &room.Stream
+	return d
 }
 
+// describe names h in a panic's message.
 func describe(h hash.Hash) string {
 	if d := digest.Own(h); d != nil {
 		return digest.AlgorithmOf(d).Hash().String()

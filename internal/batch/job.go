@@ -1,95 +1,95 @@
 // Package batch hashes many messages at once.
 //
-// A call with too little for lanes to gain is a plain loop. Any other becomes a job
-// (job.go), which takes two paths to the kernels. Messages with equal numbers of
-// blocks start and end together, on the uniform path (uniform.go); the rest take
-// turns in the lanes (lanes.go). sort.go decides which go where. The other files
-// turn the public calls into jobs.
+// Each entry point checks its arguments and describes the work as a job. [job.run]
+// then chooses between a plain loop and lanes. In lanes a job takes one or two
+// passes, and a pass has two paths to the kernels. Messages with equal numbers of
+// blocks start and end together on the uniform path (uniform.go). The others go
+// through the scheduler (scheduler.go), which refills a lane when its message ends.
+//
+// The types here hold slices and not interfaces or func values, and a caller's slice
+// is stored only in local variables. Otherwise the compiler would move the caller's
+// buffers to the heap.
 package batch
 
-import "github.com/hashcore/hashcore/internal/kernel"
+import (
+	"github.com/hashcore/hashcore/internal/digest"
+	"github.com/hashcore/hashcore/internal/kernel"
+)
 
-// A job is count messages, where their hashes start, and where they end up.
-//
-// It is data and not an interface, and its slices are never copied to anything
-// but local variables, so that the caller's buffers stay off the heap.
+// A jobKind says what a job does with its messages.
+type jobKind uint8
+
+const (
+	// makeDigests writes each message's digest to out, starting from state.
+	makeDigests jobKind = iota
+	// makeMACs writes each message's MAC to out, under its key.
+	makeMACs
+	// writeToDigests writes each message to its digest, which goes on afterwards.
+	writeToDigests
+)
+
+// A job is a batch whose arguments have been checked.
 type job struct {
-	alg   kernel.Algorithm
-	count int
+	messages
+	kind jobKind
+	out  []byte // the results, one after another
 
-	// One start for each message, or one for all. Their Before is the same.
-	starts []kernel.Lane
+	// For makeDigests: every message comes after bytesHashed bytes that gave state.
+	state       *kernel.State
+	bytesHashed uint64
+	// inPlace says that results may overwrite earlier messages, so that the messages
+	// must be read in order.
+	inPlace bool
 
-	// Message i is held, and then parts[0][i], parts[1][i] and so on; or, if there
-	// are no parts, held and then chunk i of flat, cut every stride bytes.
-	held   []byte
-	parts  [][][]byte
-	flat   []byte
-	stride int
-
-	// The digests go one after another to out, in any order. If it is nil, the
-	// messages are whole blocks that get no padding, and the states go back to starts.
-	out []byte
+	keys    []*digest.Key    // for makeMACs: one for each message, or one for all
+	digests []*digest.Digest // for writeToDigests: one for each message
 }
 
-// repays reports whether a job would be faster than a loop, for messages of these
-// parts after so many bytes. It is to go over them so many times.
-func repays(a kernel.Algorithm, passes, ahead int, parts ...[][]byte) bool {
-	load := kernel.Load{Count: len(parts[0])}
-	for i := 0; i < load.Count && load.Count < kernel.Crowd; i++ {
-		length := ahead
-		for _, part := range parts {
-			length += min(len(part[i]), 1<<30-length)
+// run does the job. It is the one place that chooses between a loop and lanes.
+func (j *job) run() {
+	inLanes := j.lanesAreFaster()
+	switch {
+	case j.kind == makeDigests && inLanes:
+		j.digestsInLanes()
+	case j.kind == makeDigests:
+		j.digestsInLoop()
+	case j.kind == makeMACs && inLanes:
+		j.macsInLanes()
+	case j.kind == makeMACs:
+		j.macsInLoop()
+	case inLanes:
+		j.writeInLanes()
+	default:
+		j.writeInLoop()
+	}
+}
+
+// lanesAreFaster describes the job to the plan, which knows this CPU's costs.
+func (j *job) lanesAreFaster() bool {
+	plan := j.alg.Plan()
+	passes, extraBlocks := 1, 0
+	switch {
+	case j.count < plan.MinBatch:
+		return false
+	case j.kind == writeToDigests:
+		return plan.LanesAreFaster(j.writeWorkload(), 2)
+	case j.kind == makeMACs:
+		passes, extraBlocks = 2, 1 // for the outer hash
+	case !plan.LanesMayBeFaster(j.count, j.totalLength):
+		return false
+	case j.joined():
+		passes = 2 // joining the slices of a message costs as much as a pass
+	}
+	w := kernel.Workload{Count: j.count}
+	switch {
+	case j.count >= kernel.AlwaysBatchCount:
+	case j.sameLengths || j.layout == inChunks:
+		w.Add(j.paddedBlocks(j.length(0)) + extraBlocks)
+		w.Blocks *= j.count
+	default:
+		for i := range j.count {
+			w.Add(j.paddedBlocks(j.length(i)) + extraBlocks)
 		}
-		load.Add(a.PaddedBlocks(length))
 	}
-	return a.Choice().Repays(load, passes)
-}
-
-func (j *job) partCount() int { return max(1, len(j.parts)) }
-
-func (j *job) part(i, p int) []byte {
-	if j.parts != nil {
-		return j.parts[p][i]
-	}
-	return j.chunk(i)
-}
-
-func (j *job) chunk(i int) []byte {
-	rest := j.flat[i*j.stride:]
-	return rest[:min(len(rest), j.stride)]
-}
-
-// joined reports whether a message is more than one slice.
-func (j *job) joined() bool { return len(j.held) > 0 || len(j.parts) > 1 }
-
-// length is not an int, because parts may repeat the same memory.
-func (j *job) length(i int) uint64 {
-	n := uint64(len(j.held)) + uint64(len(j.part(i, 0)))
-	for p := 1; p < len(j.parts); p++ {
-		n += uint64(len(j.parts[p][i]))
-	}
-	return n
-}
-
-// blocks returns how many blocks a message of a length takes. Above a gigabyte,
-// where all are treated alike, it stops counting.
-func (j *job) blocks(length uint64) int {
-	n := int(min(length, 1<<30))
-	if j.out == nil {
-		return j.alg.WholeBlocks(n)
-	}
-	return j.alg.PaddedBlocks(n)
-}
-
-func (j *job) start(i int) *kernel.Lane { return &j.starts[min(i, len(j.starts)-1)] }
-
-// finish delivers the last state of message i.
-func (j *job) finish(i int, s *kernel.State) {
-	if j.out == nil {
-		j.starts[i].State = *s
-		return
-	}
-	size := j.alg.Size()
-	copy(j.out[i*size:][:size], s[:])
+	return plan.LanesAreFaster(w, passes)
 }

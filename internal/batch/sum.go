@@ -8,92 +8,164 @@ import (
 	"github.com/hashcore/hashcore/internal/kernel"
 )
 
-// Sum writes the digest of each message to its place in out.
+// Sum writes the digests of msgs to out, one after another.
 func Sum(a kernel.Algorithm, out []byte, msgs [][]byte) {
 	size := a.Size()
 	if uint64(len(out)) != uint64(len(msgs))*uint64(size) {
-		mismatch(a.Package(), "dst", len(out)/size, "msgs", len(msgs))
+		refuseLengths(a.Package(), "dst", len(out)/size, "msgs", len(msgs))
 	}
 	if len(msgs) == 1 {
-		kernel.OneShot(a, out, msgs[0])
+		kernel.Sum(a, out, msgs[0])
 		return
 	}
-	if bytes := checkOverlaps(a.Package(), out, size, msgs); !a.Choice().MayRepay(len(msgs), bytes) || !repays(a, 1, 0, msgs) {
-		for i, msg := range msgs {
-			kernel.OneShot(a, out[i*size:][:size], msg)
-		}
-		return
-	}
-	j := job{alg: a, count: len(msgs), starts: []kernel.Lane{{State: *a.IV()}}, parts: [][][]byte{msgs}, out: out}
+	var j job
+	j.kind, j.out, j.state = makeDigests, out, a.IV()
+	j.alg, j.layout, j.count, j.parts = a, inParts, len(msgs), [][][]byte{msgs}
+	j.totalLength, j.sameLengths = inspect(a.Package(), out, size, msgs)
 	j.run()
 }
 
-// Append appends, for each i, the digest of prefix's input followed by parts[0][i],
-// parts[1][i] and so on.
-func (p *Package) Append(dst []byte, prefix hash.Hash, parts ...[][]byte) []byte {
-	d, name := p.own(prefix), p.Alg.Package()
+// AppendParts appends to dst, for each i, the digest of prefix's input followed by
+// parts[0][i], parts[1][i] and so on. prefix must be a digest of the family, ours or
+// the standard library's, and does not change.
+func AppendParts(family kernel.Family, dst []byte, prefix hash.Hash, parts ...[][]byte) []byte {
+	d := ownPrefix(family, prefix)
 	if d == nil {
-		d = p.adopt(prefix, new(digest.Digest))
+		d = convertPrefix(new(digest.Digest), family, prefix)
 	}
 	if len(parts) == 0 {
 		return dst
 	}
-	a, count, size := digest.AlgorithmOf(d), len(parts[0]), d.Size()
+	a, count := digest.AlgorithmOf(d), len(parts[0])
 	for i, part := range parts {
 		if len(part) != count {
-			mismatch(name, "parts[0]", count, "parts["+strconv.Itoa(i)+"]", len(part))
+			refuseLengths(a.Package(), "parts[0]", count, "parts["+strconv.Itoa(i)+"]", len(part))
 		}
 	}
-	dst, out := extend(name, dst, count, size)
-	var start [1]kernel.Lane
-	held := digest.ToLane(&start[0], d)
-	if count > 1 {
-		bytes := uint64(count) * uint64(len(held))
-		for _, part := range parts {
-			bytes += checkOverlaps(name, out, size, part)
-		}
-		if a.Choice().MayRepay(count, bytes) && repays(a, passesAfter(held, len(parts)), len(held), parts...) {
-			j := job{alg: a, count: count, starts: start[:], held: held, parts: parts, out: out}
-			j.run()
-			return dst
-		}
-	}
-	if a.HandedOver() {
-		j := job{alg: a, count: count, starts: start[:], held: held, parts: parts, out: out}
-		j.handOver()
+	dst, out := extend(a.Package(), dst, count, a.Size())
+	state, bytesHashed, buffered := digest.Progress(d)
+	if count == 1 && len(parts) == 1 && len(buffered) == 0 {
+		kernel.Finish(a, out, state, parts[0][0], bytesHashed)
 		return dst
 	}
-	for i := range count {
-		if len(parts) == 1 {
-			sumAfter(a, out[i*size:][:size], &start[0], held, parts[0][i])
-			continue
-		}
-		h := digest.Copy(d)
-		for _, part := range parts {
-			h.Write(part[i])
-		}
-		h.Sum(out[i*size:][:0])
+	var j job
+	j.kind, j.out, j.state, j.bytesHashed = makeDigests, out, state, bytesHashed
+	j.alg, j.layout, j.count, j.buffered, j.parts = a, inParts, count, buffered, parts
+	j.totalLength, j.sameLengths = uint64(count)*uint64(len(buffered)), true
+	for _, part := range parts {
+		length, same := inspect(a.Package(), out, a.Size(), part)
+		j.totalLength, j.sameLengths = j.totalLength+length, j.sameLengths && same
 	}
+	j.run()
 	return dst
 }
 
-// passesAfter counts the joining of a message's slices as a second pass.
-func passesAfter(held []byte, parts int) int { return min(2, len(held)+parts) }
+// AppendChunks is [AppendParts] for the messages that src gives when it is cut every
+// size bytes. The digests may start where src starts if size is at least theirs.
+func AppendChunks(family kernel.Family, dst []byte, prefix hash.Hash, src []byte, size int) []byte {
+	d := ownPrefix(family, prefix)
+	if d == nil {
+		d = convertPrefix(new(digest.Digest), family, prefix)
+	}
+	a := digest.AlgorithmOf(d)
+	checkChunkSize(a.Package(), size)
+	count := int(chunkCount(int64(len(src)), size))
+	dst, out := extend(a.Package(), dst, count, a.Size())
+	overlaps := digest.Overlaps(out, src)
+	switch {
+	case overlaps && &out[0] != &src[0]:
+		refuse(a.Package(), "the digests overlap src without starting where it starts")
+	case overlaps && size < a.Size():
+		refuse(a.Package(), "the digests overlap src, whose chunks are shorter than a digest")
+	}
+	state, bytesHashed, buffered := digest.Progress(d)
+	if count == 1 && len(buffered) == 0 {
+		kernel.Finish(a, out, state, src, bytesHashed)
+		return dst
+	}
+	var j job
+	j.kind, j.out, j.state, j.bytesHashed = makeDigests, out, state, bytesHashed
+	j.alg, j.layout, j.count, j.buffered, j.chunks, j.chunkSize = a, inChunks, count, buffered, src, size
+	j.totalLength = uint64(len(src)) + uint64(count)*uint64(len(buffered))
+	j.sameLengths = uint64(count)*uint64(size) == uint64(len(src))
+	j.inPlace = overlaps && size > a.Size()
+	j.run()
+	return dst
+}
 
-// sumAfter hashes held and msg from start, as one stream.
-func sumAfter(a kernel.Algorithm, out []byte, start *kernel.Lane, held, msg []byte) {
-	if len(held) == 0 {
-		kernel.Finish(a, out, &start.State, msg, start.Before)
+// chunkCount returns the number of chunks in n bytes that are cut every size bytes.
+func chunkCount(n int64, size int) int64 {
+	if n <= int64(size) {
+		return min(n, 1)
+	}
+	return (n-1)/int64(size) + 1
+}
+
+// digestsInLoop does a makeDigests job on the kernel for one stream, in order.
+func (j *job) digestsInLoop() {
+	if j.joined() {
+		j.joinedDigestsInLoop()
 		return
 	}
-	var room [kernel.MaxBlockSize]byte
-	block := room[:a.BlockSize()]
-	n := copy(block[copy(block, held):], msg)
-	if n == len(msg) {
-		kernel.Finish(a, out, &start.State, block[:len(held)+n], start.Before)
-		return
+	size := j.alg.Size()
+	for i := range j.count {
+		kernel.Finish(j.alg, j.out[i*size:][:size], j.state, j.part(i, 0), j.bytesHashed)
 	}
-	state := start.State
-	kernel.Blocks(a, &state, block)
-	kernel.Finish(a, out, &state, msg[n:], start.Before+uint64(len(block)))
+}
+
+// joinedDigestsInLoop is digestsInLoop for messages of several slices. It copies a
+// short message into one buffer, which then needs only one call of the kernel.
+func (j *job) joinedDigestsInLoop() {
+	var buffer [2 * kernel.MaxBlockSize]byte
+	size := j.alg.Size()
+	for i := range j.count {
+		out := j.out[i*size:][:size]
+		if j.length(i) <= uint64(len(buffer)) {
+			kernel.Finish(j.alg, out, j.state, j.join(buffer[:], i), j.bytesHashed)
+			continue
+		}
+		var d digest.Digest
+		digest.Resume(&d, j.alg, j.state, j.bytesHashed)
+		d.Write(j.buffered)
+		for p := range j.partCount() {
+			d.Write(j.part(i, p))
+		}
+		d.Sum(out[:0])
+	}
+}
+
+// digestsInLanes does a makeDigests job in one pass.
+func (j *job) digestsInLanes() {
+	var start [1]kernel.Lane
+	start[0].State, start[0].BytesHashed = *j.state, j.bytesHashed
+	p := pass{messages: &j.messages, goal: finishMessages, starts: start[:], out: j.out}
+	if j.inPlace && !p.isUniform() {
+		p.runInPlace()
+	} else {
+		p.run()
+	}
+}
+
+// runInPlace is [pass.run] for digests that overwrite earlier chunks. The scheduler
+// finishes messages in any order, so the chunks go in rounds. The digests of a round
+// go straight to the memory of chunks that earlier rounds have read or, while there
+// is too little of that, by way of a buffer.
+func (p *pass) runInPlace() {
+	var buffer [kernel.MaxLanes * len(kernel.State{})]byte
+	size, chunks := p.alg.Size(), *p.messages
+	wholeGroups := func(count int) int { return count &^ (kernel.MaxLanes - 1) }
+	for done := 0; done < p.count; done += chunks.count {
+		free := wholeGroups(done*p.chunkSize/size - done)
+		chunks.count = min(p.count-done, max(free, wholeGroups(len(buffer)/size)))
+		chunks.chunks = p.chunks[done*p.chunkSize:]
+		out := p.out[done*size:][:chunks.count*size]
+		round := pass{messages: &chunks, goal: finishMessages, starts: p.starts, out: out}
+		if chunks.count <= free {
+			round.run()
+		} else {
+			round.out = buffer[:len(out)]
+			round.run()
+			copy(out, round.out)
+		}
+	}
 }

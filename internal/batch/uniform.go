@@ -2,163 +2,170 @@ package batch
 
 import "github.com/hashcore/hashcore/internal/kernel"
 
-// The uniform path takes whole messages of the same number of blocks. They start
-// and end together, so a kernel goes from one group to the next by itself.
+// The uniform path takes whole messages that have the same number of blocks. They
+// start and end together, so a kernel goes from one group of lanes to the next
+// without returning to Go.
 
-// fitsUniform reports whether a full group of such messages fits one call of a
-// kernel and, if they must be copied, whether they are short enough for that.
-func (j *job) fitsUniform(blocks int) bool {
-	if j.joined() {
-		return blocks*j.alg.BlockSize() <= longestStaged
+// suitsUniformPath reports whether messages of the given number of blocks can take
+// the uniform path. A full group of them must fit one call of a kernel and, if they
+// must be joined, the stage.
+func (p *pass) suitsUniformPath(blocks int) bool {
+	if p.joined() {
+		return uint64(blocks*p.alg.BlockSize())*uint64(p.groupSize()) <= stagedBytes
 	}
-	return blocks > 0 && blocks*min(j.count, j.alg.Choice().Most) <= j.alg.MaxBlocks()
+	return blocks > 0 && blocks*min(p.count, p.alg.Lanes()) <= p.alg.MaxBlocks()
 }
 
-func (j *job) uniformRun(r run, stage []byte) {
-	// If the last block is all padding, it is the same in every message, and its
-	// schedule can be made once. That takes as long as it saves on a dozen.
-	var last *kernel.Schedule
-	if r.end-r.first >= 16 && r.sameLength && r.blocks > 1 && j.out != nil && j.alg.Family() == kernel.Family256 {
-		if length := j.length(r.first); length <= uint64(r.blocks-1)*64 {
-			schedule := kernel.PaddingSchedule(j.starts[0].Before + length)
-			last = &schedule
-		}
-	}
-	if j.parts != nil && !j.joined() {
-		j.uniformAt(r.first, j.parts[0][r.first:r.end], r.blocks, last)
-		return
-	}
+// A run is the neighbouring messages from first up to end, which all take the same
+// number of blocks.
+type run struct {
+	first, end  int
+	blocks      int
+	sameLengths bool // as in [messages]
+}
 
-	// The slots stay where they are, so the held bytes go into them once.
-	var room [2 * kernel.MaxLanes][]byte
-	msgs, slot := room[:min(len(room), r.end-r.first)], r.blocks*j.alg.BlockSize()
-	if j.joined() {
-		if most := j.alg.Choice().Most; len(msgs)*slot > len(stage) {
-			msgs = msgs[:len(stage)/slot/most*most]
-		}
-		for k := range msgs {
-			copy(stage[k*slot:], j.held)
+// hashRun hashes the messages of r, in order.
+func (p *pass) hashRun(r run, stage []byte) {
+	// If the last block of a SHA-256 message is all padding, it is the same in every
+	// message of that length, and its schedule needs to be computed only once. That
+	// costs as much as it saves on a dozen messages.
+	var lastBlock *kernel.Schedule
+	if r.sameLengths && r.blocks > 1 && p.goal == finishMessages && p.alg.Family() == kernel.FamilySHA256 {
+		length := p.length(r.first)
+		switch total := p.starts[0].BytesHashed + length; {
+		case length > uint64((r.blocks-1)*p.alg.BlockSize()):
+		case total == kernel.PairSize:
+			lastBlock = kernel.PairPadding()
+		case r.end-r.first >= 16:
+			schedule := kernel.PaddingSchedule(total)
+			lastBlock = &schedule
 		}
 	}
-	for i := r.first; i < r.end; i += len(msgs) {
-		n, held := min(len(msgs), r.end-i), len(j.held)
-		switch {
-		case !j.joined():
-			for k := range n {
-				room[k] = j.chunk(i + k)
-			}
-		case j.parts == nil:
-			for k := range n {
-				to := stage[k*slot:]
-				room[k] = to[:held+copy(to[held:], j.chunk(i+k))]
-			}
-		default:
-			for k := range n {
-				room[k] = stage[k*slot:][:held]
-			}
-			for _, parts := range j.parts {
-				extendEach(room[:n], parts[i:i+n])
-			}
-		}
-		j.uniformAt(i, msgs[:n], r.blocks, last)
+	switch {
+	case p.joined():
+		p.hashStagedRun(r, stage, lastBlock)
+	case p.layout == inChunks:
+		p.hashRunOfChunks(r, lastBlock)
+	default:
+		p.hashNeighbours(r.first, p.parts[0][r.first:r.end], r.blocks, lastBlock)
 	}
 }
 
-// extendEach appends each part to its slot, which has room. A call of memmove takes
-// longer than the copy of a short part, so those go as a few moves that may overlap.
-func extendEach(slots, parts [][]byte) {
-	for k, part := range parts[:len(slots)] {
-		slot, n := &slots[k], len(part)
-		at := len(*slot)
-		*slot = (*slot)[:at+n] // the one form that the compiler knows to leak nothing
-		switch to := (*slot)[at:][:n]; {
-		case n > 64 || n < 8:
-			copy(to, part)
-		case n > 32:
-			move16(to[16:], part[16:])
-			move16(to[n-32:], part[n-32:])
-			fallthrough
-		case n >= 16:
-			move16(to, part)
-			move16(to[n-16:], part[n-16:])
-		default:
-			*(*[8]byte)(to), *(*[8]byte)(to[n-8:]) = [8]byte(part), [8]byte(part[n-8:])
-		}
-	}
-}
-
-func move16(to, from []byte) { *(*[16]byte)(to) = [16]byte(from) }
-
-// uniformGroup takes up to MaxLanes messages from anywhere in the job.
-func (j *job) uniformGroup(members []int, blocks int, stage []byte) {
-	var lanes [kernel.MaxLanes]kernel.Lane
+// hashRunOfChunks is hashRun for chunks that need no joining.
+func (p *pass) hashRunOfChunks(r run, lastBlock *kernel.Schedule) {
 	var msgs [kernel.MaxLanes][]byte
-	for k, i := range members {
-		if lanes[k] = *j.start(i); j.joined() {
-			msgs[k] = j.join(stage[k*blocks*j.alg.BlockSize():], i)
-		} else {
-			msgs[k] = j.part(i, 0)
+	for i := r.first; i < r.end; i += len(msgs) {
+		n := min(len(msgs), r.end-i)
+		for k := range n {
+			msgs[k] = p.chunk(i + k)
+		}
+		p.hashNeighbours(i, msgs[:n], r.blocks, lastBlock)
+	}
+}
+
+// hashStagedRun is hashRun for messages of several slices. It copies each message
+// into a slot of the stage.
+func (p *pass) hashStagedRun(r run, stage []byte, lastBlock *kernel.Schedule) {
+	var slots, chunks [kernel.MaxLanes][]byte
+	slotSize, slotCount := r.blocks*p.alg.BlockSize(), min(len(slots), r.end-r.first)
+	if slotCount*slotSize > len(stage) {
+		slotCount = min(slotCount, p.groupSize())
+	}
+	if r.sameLengths {
+		// Every round fills the same bytes of each slot, so this is done only once.
+		for k := range slotCount {
+			slots[k] = stage[k*slotSize:][:p.length(r.first)]
+			copy(slots[k], p.buffered)
 		}
 	}
-	uniform(j.alg, nil, lanes[:len(members)], msgs[:len(members)], blocks, nil)
-	for k, i := range members {
-		j.finish(i, &lanes[k].State)
+	for i := r.first; i < r.end; i += slotCount {
+		n := min(slotCount, r.end-i)
+		switch {
+		case !r.sameLengths:
+			for k := range n {
+				slots[k] = p.join(stage[k*slotSize:], i+k)
+			}
+		case p.layout == inChunks:
+			for k := range n {
+				chunks[k] = p.chunk(i + k)
+			}
+			copyToSlots(stage[len(p.buffered):], slotSize, chunks[:n])
+		default:
+			offset := len(p.buffered)
+			for _, part := range p.parts {
+				copyToSlots(stage[offset:], slotSize, part[i:i+n])
+				offset += len(part[i])
+			}
+		}
+		p.hashNeighbours(i, slots[:n], r.blocks, lastBlock)
 	}
 }
 
-// join copies message i to the start of slot.
-func (j *job) join(slot []byte, i int) []byte {
-	n := copy(slot, j.held)
-	for p := range j.partCount() {
-		n += copy(slot[n:], j.part(i, p))
+// copyToSlots copies sources[k] to stage[k*slotSize:] for each k. All the sources
+// have the same length. A call of the built-in copy takes longer than a short copy
+// itself, so short sources are copied by a few fixed moves that may overlap.
+func copyToSlots(stage []byte, slotSize int, sources [][]byte) {
+	switch n := len(sources[0]); {
+	case n > 64 || n < 8:
+		for k, src := range sources {
+			copy(stage[k*slotSize:], src)
+		}
+	case n > 32:
+		for k, src := range sources {
+			dst, src := stage[k*slotSize:][:n], src[:n]
+			move16(dst, src)
+			move16(dst[16:32], src[16:32])
+			move16(dst[n-32:n-16], src[n-32:n-16])
+			move16(dst[n-16:n], src[n-16:n])
+		}
+	case n >= 16:
+		for k, src := range sources {
+			dst, src := stage[k*slotSize:][:n], src[:n]
+			move16(dst, src)
+			move16(dst[n-16:n], src[n-16:n])
+		}
+	default:
+		for k, src := range sources {
+			dst, src := stage[k*slotSize:][:n], src[:n]
+			*(*[8]byte)(dst), *(*[8]byte)(dst[n-8 : n]) = [8]byte(src), [8]byte(src[n-8:n])
+		}
 	}
-	return slot[:n]
 }
 
-// uniformAt takes msgs as the messages from first on.
-func (j *job) uniformAt(first int, msgs [][]byte, blocks int, last *kernel.Schedule) {
-	starts, out := j.starts[min(first, len(j.starts)-1):], j.out
-	if out != nil {
-		out = out[first*j.alg.Size():]
-	}
-	uniform(j.alg, out, starts, msgs, blocks, last)
-}
+func move16(dst, src []byte) { *(*[16]byte)(dst) = [16]byte(src) }
 
-// uniform is [kernel.Lanes] for any number of messages, on the kernels that the
-// plan picks for that number, and with digests in out in place of whole states.
-func uniform(a kernel.Algorithm, out []byte, in []kernel.Lane, msgs [][]byte, blocks int, last *kernel.Schedule) {
-	plan, size := a.Choice(), a.Size()
-	cut := out != nil && size != a.StateSize()
-	for {
+// hashNeighbours hashes msgs as the messages of the pass from index first on.
+func (p *pass) hashNeighbours(first int, msgs [][]byte, blocks int, lastBlock *kernel.Schedule) {
+	a, plan := p.alg, p.alg.Plan()
+	size := a.Size()
+	truncates := p.goal == finishMessages && size != a.StateSize()
+	for len(msgs) > 0 {
 		id, n := plan.Next(len(msgs))
-		if n*blocks > a.MaxBlocks() || cut && n > kernel.MaxLanes {
+		if n*blocks > a.MaxBlocks() || n > a.MaxBlocks() || truncates && n > kernel.MaxLanes {
 			n = min(n, a.MaxBlocks()/blocks)
-			if cut {
+			if truncates {
 				n = min(n, kernel.MaxLanes)
 			}
 			n -= n % id.Info().Lanes
 		}
-		if cut {
-			cutStates(id, a, out, in, msgs[:n], blocks, last)
-		} else {
-			kernel.Lanes(id, a, out, in, msgs[:n], blocks, last)
+		starts := p.starts[min(first, len(p.starts)-1):]
+		switch {
+		case p.goal == advanceStates:
+			kernel.AdvanceLanes(id, a, starts, msgs[:n], blocks)
+		case truncates:
+			finishAndTruncate(id, a, p.out[first*size:], starts, msgs[:n], blocks, lastBlock)
+		default:
+			kernel.FinishLanes(id, a, p.out[first*size:], starts, msgs[:n], blocks, lastBlock)
 		}
-		if msgs = msgs[n:]; len(msgs) == 0 {
-			return
-		}
-		if out != nil {
-			out = out[n*size:]
-		}
-		if len(in) > 1 {
-			in = in[n:]
-		}
+		first, msgs = first+n, msgs[n:]
 	}
 }
 
-// cutStates is for the digests that are shorter than the state that a kernel writes.
-func cutStates(id kernel.ID, a kernel.Algorithm, out []byte, in []kernel.Lane, msgs [][]byte, blocks int, last *kernel.Schedule) {
+// finishAndTruncate is [kernel.FinishLanes] for at most MaxLanes messages of an
+// algorithm whose digest is shorter than its state.
+func finishAndTruncate(id kernel.ID, a kernel.Algorithm, out []byte, starts []kernel.Lane, msgs [][]byte, blocks int, lastBlock *kernel.Schedule) {
 	var states [kernel.MaxLanes * len(kernel.State{})]byte
-	kernel.Lanes(id, a, states[:], in, msgs, blocks, last)
+	kernel.FinishLanes(id, a, states[:], starts, msgs, blocks, lastBlock)
 	for i := range msgs {
 		copy(out[i*a.Size():][:a.Size()], states[i*a.StateSize():])
 	}

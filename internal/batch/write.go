@@ -2,98 +2,160 @@ package batch
 
 import (
 	"hash"
+	"slices"
 	"strconv"
 
 	"github.com/hashcore/hashcore/internal/digest"
 	"github.com/hashcore/hashcore/internal/kernel"
-	"github.com/hashcore/hashcore/internal/mac"
+	"github.com/hashcore/hashcore/internal/preempt"
 )
 
-// tile is how many messages get a start of their own at a time.
-const tile = 64
+// maxDigests is the most digests that one writeToDigests job has.
+const maxDigests = 2 * kernel.MaxLanes
 
-// Write is hs[i].Write(chunks[i]) for every i. Our digests and HMACs of a's
-// family share lanes.
-func Write(a kernel.Algorithm, hs []hash.Hash, chunks [][]byte) {
+// WriteHashes is hs[i].Write(chunks[i]) for every i, in order. Neighbouring digests
+// and HMACs of ours that belong to the family share lanes.
+func WriteHashes(family kernel.Family, hs []hash.Hash, chunks [][]byte) {
+	a := family.Untruncated()
 	if len(hs) != len(chunks) {
-		mismatch(a.Package(), "hs", len(hs), "chunks", len(chunks))
+		refuseLengths(a.Package(), "hs", len(hs), "chunks", len(chunks))
 	}
-	bytes, longest := uint64(0), 0
+	shortest, longChunks := shortestInLanes(a), 0
 	for i, h := range hs {
 		if h == nil {
 			refuse(a.Package(), "hs["+strconv.Itoa(i)+"] is nil")
 		}
-		bytes, longest = bytes+uint64(len(chunks[i])), max(longest, len(chunks[i]))
-		Breathe(i)
+		if len(chunks[i]) >= shortest {
+			longChunks++
+		}
+		preempt.Loop(i)
 	}
-	if plan := a.Choice(); a.WholeBlocks(longest) >= plan.LeastBlocks && plan.MayRepay(len(hs), bytes) && repays(a, 2, 0, chunks) {
-		writeInTiles(a, hs, chunks)
+	if longChunks > 1 {
+		writeNeighbours(family, hs, chunks)
 		return
 	}
+	// This is the shortcut for one message: no other chunk could share lanes with it.
 	for i, h := range hs {
 		h.Write(chunks[i])
 	}
 }
 
-// writeInTiles ends a tile at any other hash, since it might wrap one of ours.
-func writeInTiles(a kernel.Algorithm, hs []hash.Hash, chunks [][]byte) {
-	var streams [tile]*digest.Stream
+// writeNeighbours passes each run of the family's digests in hs to [Write]. Any other
+// hash ends a run, because it might itself write to one of those digests.
+func writeNeighbours(family kernel.Family, hs []hash.Hash, chunks [][]byte) {
+	var digests [maxDigests]*digest.Digest
 	for len(hs) > 0 {
 		n := 0
-		for ; n < min(len(hs), tile); n++ {
-			if streams[n] = mac.Inner(hs[n]); streams[n] == nil || digest.AlgorithmOf(streams[n]).Family() != a.Family() {
+		for ; n < min(len(hs), len(digests)); n++ {
+			if digests[n] = digest.Of(hs[n]); digests[n] == nil || digest.AlgorithmOf(digests[n]).Family() != family {
 				break
 			}
 		}
-		if n <= 1 {
-			n = 1
-			hs[0].Write(chunks[0])
+		if n > 0 {
+			Write(digests[:n], chunks[:n])
 		} else {
-			writeEach(a, streams[:n], chunks[:n])
+			hs[0].Write(chunks[0])
+			n = 1
 		}
 		hs, chunks = hs[n:], chunks[n:]
 	}
 }
 
-// writeEach writes to at most a tile of streams of a's family, among which one
-// may repeat. It makes two jobs: the blocks that the streams' buffers had begun,
-// and then the whole blocks of the chunks.
-func writeEach(a kernel.Algorithm, streams []*digest.Stream, chunks [][]byte) {
-	var lanes [tile]kernel.Lane
-	var firsts, wholes [tile][]byte
-	var members [tile]uint8
-	shortest := max(1, a.Choice().LeastBlocks) * a.BlockSize()
-	for next := 0; next < len(streams); {
-		n, begun := 0, false
-		for ; next < len(streams) && (n == 0 || !digest.Writing(streams[next])); next++ {
-			if len(chunks[next]) < shortest {
-				streams[next].Write(chunks[next])
-				continue
-			}
-			firsts[n], wholes[n] = digest.BeginWrite(streams[next], &lanes[n], chunks[next])
-			members[n], begun = uint8(next), begun || firsts[n] != nil
-			n++
-		}
-		if begun {
-			compress(a, lanes[:n], firsts[:n])
-		}
-		compress(a, lanes[:n], wholes[:n])
-		for k, i := range members[:n] {
-			digest.EndWrite(streams[i], &lanes[k], chunks[i])
-		}
+// Write is digests[i].Write(chunks[i]) for every i, in order. The digests are of one
+// family, and one of them may appear more than once.
+func Write(digests []*digest.Digest, chunks [][]byte) {
+	for len(digests) > 0 {
+		n := min(len(digests), maxDigests)
+		var j job
+		j.kind, j.digests = writeToDigests, digests[:n]
+		j.alg, j.layout, j.count, j.parts = digest.AlgorithmOf(digests[0]), inParts, n, [][][]byte{chunks[:n]}
+		j.run()
+		digests, chunks = digests[n:], chunks[n:]
 	}
 }
 
-// compress takes each of blocks, which may be empty, into its lane.
-func compress(a kernel.Algorithm, lanes []kernel.Lane, blocks [][]byte) {
-	if repays(a, 1, 0, blocks) {
-		j := job{alg: a, count: len(lanes), starts: lanes, parts: [][][]byte{blocks}}
-		j.run()
+// shortestInLanes returns the length of the shortest chunk that gains from a lane.
+func shortestInLanes(a kernel.Algorithm) int { return max(1, a.Plan().MinRefillBlocks) * a.BlockSize() }
+
+// writeWorkload sums up the chunks of a writeToDigests job that would go into lanes.
+func (j *job) writeWorkload() (w kernel.Workload) {
+	shortest := shortestInLanes(j.alg)
+	for _, chunk := range j.parts[0] {
+		if len(chunk) >= shortest {
+			w.Count++
+			w.Add(j.alg.WholeBlocks(len(chunk)))
+		}
+	}
+	return w
+}
+
+// writeInLoop does a writeToDigests job on the kernel for one stream.
+func (j *job) writeInLoop() {
+	for i, chunk := range j.parts[0] {
+		j.digests[i].Write(chunk)
+	}
+}
+
+// writeInLanes does a writeToDigests job. It writes short chunks at once, and collects
+// the long ones for the lanes. When a digest that is waiting for the lanes appears
+// again, the collected chunks are written first, to keep the order.
+func (j *job) writeInLanes() {
+	var waiting [maxDigests]*digest.Digest
+	var chunks [maxDigests][]byte
+	shortest, n := shortestInLanes(j.alg), 0
+	for i, chunk := range j.parts[0] {
+		d := j.digests[i]
+		if slices.Contains(waiting[:n], d) {
+			writeDistinct(j.alg, waiting[:n], chunks[:n])
+			n = 0
+		}
+		if len(chunk) < shortest {
+			d.Write(chunk)
+		} else {
+			waiting[n], chunks[n] = d, chunk
+			n++
+		}
+	}
+	writeDistinct(j.alg, waiting[:n], chunks[:n])
+}
+
+// writeDistinct writes a chunk of at least one block to each of the digests, which
+// are all different. One pass compresses the blocks that their buffered bytes had
+// begun, and a second pass compresses the whole blocks that follow.
+func writeDistinct(a kernel.Algorithm, digests []*digest.Digest, chunks [][]byte) {
+	var lanes [maxDigests]kernel.Lane
+	var owners [maxDigests]*digest.Digest
+	var blocks [maxDigests][]byte
+	var consumed [maxDigests]uint8 // the bytes of each chunk that went into the first pass
+	n := 0
+	for i, d := range digests {
+		if block, rest := digest.FillBlock(d, chunks[i]); block != nil {
+			owners[n], blocks[n], consumed[i] = d, block, uint8(len(chunks[i])-len(rest))
+			n++
+		}
+	}
+	compress(a, lanes[:n], owners[:n], blocks[:n])
+	for i, d := range digests {
+		blocks[i] = digest.TakeBlocks(d, chunks[i][consumed[i]:])
+	}
+	compress(a, lanes[:len(digests)], digests, blocks[:len(digests)])
+}
+
+// compress runs one pass that compresses blocks[i] into the state of digests[i].
+// lanes has room for those states.
+func compress(a kernel.Algorithm, lanes []kernel.Lane, digests []*digest.Digest, blocks [][]byte) {
+	if len(digests) == 0 {
 		return
 	}
-	for i, p := range blocks {
-		if len(p) > 0 {
-			kernel.Blocks(a, &lanes[i].State, p)
-		}
+	for i, d := range digests {
+		state, _, _ := digest.Progress(d)
+		lanes[i].State = *state
+	}
+	m := messages{alg: a, layout: inParts, count: len(blocks), parts: [][][]byte{blocks}, sameLengths: equallyLong(blocks) == len(blocks)}
+	p := pass{messages: &m, goal: advanceStates, starts: lanes}
+	p.run()
+	for i, d := range digests {
+		state, _, _ := digest.Progress(d)
+		*state = lanes[i].State
 	}
 }

@@ -40,6 +40,14 @@ func testAllocations(t *testing.T) {
 			t.Errorf("%s: %v allocations, want at most %v", name, got, limit)
 		}
 	}
+	// forwarding returns the limit for a build that forwards to the standard library.
+	// There sha1.New and Key.New choose a hash at run time, which puts it on the heap.
+	forwarding := func(limit float64) float64 {
+		if standardBuild() {
+			return limit
+		}
+		return 0
+	}
 	atMost(0, "one-shots", func() {
 		var msg [300]byte
 		sha1.Sum(msg[:])
@@ -50,7 +58,7 @@ func testAllocations(t *testing.T) {
 		sha512.Sum512_224(msg[:])
 		sha512.Sum512_256(msg[:])
 	})
-	atMost(0, "streams", func() {
+	atMost(forwarding(2), "streams", func() {
 		var buf [300]byte
 		h1, h256, h512 := sha1.New(), sha256.New(), sha512.New384()
 		h1.Write(buf[:])
@@ -86,7 +94,7 @@ func testAllocations(t *testing.T) {
 		sha256.AppendBatch(make([]byte, 0, 320), prefix, msgs[:])
 		sha256.SumPairs(buf[:], buf[:])
 	})
-	atMost(0, "parts and chunks", func() {
+	atMost(forwarding(1), "parts and chunks", func() {
 		var buf [3000]byte
 		var out [40 * 64]byte
 		var heads, bodies [40][]byte
@@ -104,7 +112,7 @@ func testAllocations(t *testing.T) {
 	})
 	for _, a := range families {
 		// Enough for the lanes of any plan, after a byte that is held back.
-		data := make([]byte, a.blockSize()*(a.choice().LeastWork/8+a.choice().LeastBlocks+1)+1)
+		data := make([]byte, a.blockSize()*(a.choice().MinScheduledBlocks/8+a.choice().MinRefillBlocks+1)+1)
 		streams, chunks := append(a.streams(17), a.key(nil).New(), hmac.New(a.ours, nil)), slices.Repeat([][]byte{data}, 19)
 		atMost(0, "WriteBatch", func() { a.writeBatch(streams, chunks) })
 
@@ -113,7 +121,7 @@ func testAllocations(t *testing.T) {
 	}
 
 	k := algorithms[2].key([]byte("key"))
-	atMost(0, "one-shot and prepared HMAC", func() {
+	atMost(forwarding(3), "one-shot and prepared HMAC", func() {
 		var key, msg, tag [200]byte
 		hmac.Append(tag[:0], crypto.SHA384, key[:], msg[:])
 		k.Verify(k.Append(tag[:0], msg[:]), msg[:], key[:])

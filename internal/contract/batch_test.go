@@ -50,7 +50,7 @@ func TestAppendBatchParts(t *testing.T) {
 // in lanes beside longer messages.
 func TestPartsMeetAnywhere(t *testing.T) {
 	forEach(t, func(t *testing.T, a algorithm, r random) {
-		size, count := a.blockSize(), a.choice().Most+1
+		size, count := a.blockSize(), a.choice().Lanes+1
 		heads, bodies, tails := hashtest.NewFence(t, 300), hashtest.NewFence(t, 3000), hashtest.NewFence(t, 300)
 		for n := 0; n <= 2*size+1; n += stride(21) {
 			head, body, tail := heads.Place(r.bytes(n), r.coin()), bodies.Place(r.bytes(3000), true), tails.Place(r.bytes(size+1), true)

@@ -72,7 +72,7 @@ func TestCAVPMessages(t *testing.T) {
 			same(t, "one-shot", a.sum(msg), want, len(msg))
 			same(t, "stream", written(a.ours(), msg).Sum(nil), want, len(msg))
 			if len(msg) > 0 {
-				count := a.choice().Most
+				count := a.choice().Lanes
 				src, want := slices.Repeat(msg, count), slices.Repeat(want, count)
 				same(t, "AppendChunks", a.appendChunks(nil, a.ours(), src, len(msg)), want, len(msg))
 				same(t, "AppendChunksAt", derived(a.appendChunksAt(nil, a.ours(), bytes.NewReader(src), int64(len(src)), len(msg))), want, len(msg))

@@ -54,7 +54,7 @@ func checkChunks(t *testing.T, a algorithm, head, src []byte, size int) {
 
 func TestAppendChunks(t *testing.T) {
 	forEach(t, func(t *testing.T, a algorithm, r random) {
-		in, output, lanes := hashtest.NewFence(t, 40*300), forOutput(t, r), a.choice().Most
+		in, output, lanes := hashtest.NewFence(t, 40*300), forOutput(t, r), a.choice().Lanes
 		for size := 1; size <= 260; size += stride(37) {
 			head, count := r.bytes(r.among(0, 0, 1, boundaryLength(r))), r.among(r.IntN(4), r.IntN(2*lanes+2), 2*lanes+r.IntN(3))
 			src := in.Place(r.bytes(count*size+r.among(0, 0, 1, size-1, r.IntN(size))), r.coin())
@@ -76,7 +76,7 @@ func TestManyChunks(t *testing.T) {
 			{a.Size() + 1, 100}, {2 * a.Size(), 200},
 			{a.Size(), 4096}, {a.Size() + 1, 1100}, {65, 4100}, {3 * a.Size(), 33}, {1000, 130}, {4096, 35}, {5000, 65},
 		}[:9/stride(4)] {
-			if c.count > 200 && a.choice().Most == 1 {
+			if c.count > 200 && a.choice().Lanes == 1 {
 				c.count /= 10
 			}
 			checkChunks(t, a, r.bytes(r.IntN(2)), r.bytes(c.size*c.count+r.among(0, 1, c.size-1)), c.size)
@@ -96,7 +96,7 @@ var laneBuffer = func() (size int) {
 
 func TestChunksAroundTheReadBuffer(t *testing.T) {
 	forEach(t, func(t *testing.T, a algorithm, r random) {
-		lanes := a.choice().Most
+		lanes := a.choice().Lanes
 		if testing.Short() && a.Hash != families[1].Hash {
 			t.Skip("one algorithm is enough for -short")
 		}
@@ -160,7 +160,7 @@ func TestChunksAtOfBadReaders(t *testing.T) {
 		if a.Hash != families[1].Hash {
 			return
 		}
-		n := int64(a.choice().Most*laneBuffer + 5000)
+		n := int64(a.choice().Lanes*laneBuffer + 5000)
 		for _, size := range []int{4096, laneBuffer + 9, math.MaxInt} {
 			for _, bad := range []int64{0, int64(laneBuffer) + 3, n - 1}[:3/stride(3)] {
 				for _, c := range []struct {

@@ -142,7 +142,7 @@ func FuzzChunks(f *testing.F) {
 
 // Other CPUs have other widths and thresholds than this one's plans.
 func TestOtherWidthsAndThresholds(t *testing.T) {
-	seen := map[kernel.Choice]bool{}
+	seen := map[kernel.FamilyPlan]bool{}
 	for seed := range uint64(150 / stride(30)) {
 		p := hashtest.RandomPlan(seed)
 		t.Run(p.Name, func(t *testing.T) {

@@ -47,7 +47,7 @@ func TestKDFLengths(t *testing.T) {
 // Iterations are cut into runs, whose length depends on the lanes in use.
 func TestPBKDF2AcrossRuns(t *testing.T) {
 	forEach(t, func(t *testing.T, a algorithm, r random) {
-		for blocks := 1; blocks <= a.choice().Most+1; blocks += stride(5) {
+		for blocks := 1; blocks <= a.choice().Lanes+1; blocks += stride(5) {
 			id, _ := a.choice().Next(blocks)
 			run := 32 << 10 / a.blockSize() / id.Info().Lanes
 			for _, iter := range []int{run + 2, run + 1, 2*run + 5}[:3/stride(3)] {

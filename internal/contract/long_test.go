@@ -38,11 +38,11 @@ func TestBeyond4GiB(t *testing.T) {
 		}
 		want := want[a.id]
 		same(t, "one-shot", a.sum(data), want)
-		if a.choice().Most == 1 {
+		if a.choice().Lanes == 1 {
 			return // its other calls are made of the same runs
 		}
 		// So many keep a kernel with lanes in use to the end.
-		count := a.choice().Fewest
+		count := a.choice().MinBatch
 		wants, streams, chunks := slices.Repeat(want, count), []hash.Hash{}, [][]byte{}
 		for i := range count {
 			streams, chunks = append(streams, written(a.ours(), data[:i*999])), append(chunks, data[i*999:])

@@ -25,7 +25,11 @@ import (
 	"github.com/hashcore/hashcore/sha512"
 )
 
-// A drop-in allocates no more than its original, in count or in bytes.
+// A drop-in allocates no more often than its original, and no more bytes, except
+// that a digest and a marshalled state have room for the largest family.
+
+// extraPerDigest is the most by which that room exceeds a standard allocation.
+const extraPerDigest = 208 - 96
 
 type heapUse struct{ count, bytes uint64 }
 
@@ -49,7 +53,13 @@ func heapUseOf(f func()) heapUse {
 
 func noMoreThanStandard(t *testing.T, name string, ours, std func()) {
 	t.Helper()
-	if got, limit := heapUseOf(ours), heapUseOf(std); got.count > limit.count || got.bytes > limit.bytes {
+	withRoomFor(t, 0, name, ours, std)
+}
+
+// withRoomFor is noMoreThanStandard for a call that allocates the given number of digests.
+func withRoomFor(t *testing.T, digests uint64, name string, ours, std func()) {
+	t.Helper()
+	if got, limit := heapUseOf(ours), heapUseOf(std); got.count > limit.count || got.bytes > limit.bytes+digests*extraPerDigest {
 		t.Errorf("%s: %d allocations of %d bytes, against %d of %d", name, got.count, got.bytes, limit.count, limit.bytes)
 	}
 }
@@ -94,10 +104,11 @@ func methodCalls(h hash.Hash) map[string]func() {
 
 func TestAllocationParityOfMethods(t *testing.T) {
 	compare := func(name string, ours, std func() hash.Hash) {
-		noMoreThanStandard(t, name, func() { keptHash = ours() }, func() { keptHash = std() })
+		withRoomFor(t, 1, name, func() { keptHash = ours() }, func() { keptHash = std() })
 		calls := methodCalls(ours())
 		for method, call := range methodCalls(std()) {
-			noMoreThanStandard(t, name+": "+method, calls[method], call)
+			digests := map[string]uint64{"Clone": 1, "MarshalBinary": 1}[method]
+			withRoomFor(t, digests, name+": "+method, calls[method], call)
 		}
 	}
 	for _, a := range algorithms {
@@ -138,7 +149,7 @@ func TestAllocationParityOfKeyedCalls(t *testing.T) {
 	compare := func(over string, ours, std func() hash.Hash) {
 		for _, length := range []int{0, 16, 200, 1 << 14} { // the first or the last is an error
 			for name, calls := range keyedCalls(ours, std, length) {
-				noMoreThanStandard(t, fmt.Sprintf("%s over %s, %d bytes", name, over, length), calls[0], calls[1])
+				withRoomFor(t, 1, fmt.Sprintf("%s over %s, %d bytes", name, over, length), calls[0], calls[1])
 			}
 		}
 	}
@@ -155,6 +166,9 @@ func TestAllocationParityOfKeyedCalls(t *testing.T) {
 // What stays on the stack depends on the compiler seeing which constructor made a
 // hash, so these calls cannot share a function or come from a table.
 func TestAllocationParityOfLocalHashes(t *testing.T) {
+	if standardBuild() {
+		t.Skip("this build returns the standard digests themselves, and SHA-1's on the heap")
+	}
 	noMoreThanStandard(t, "sha1.New", func() {
 		var buf [300]byte
 		h := sha1.New()

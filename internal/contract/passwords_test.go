@@ -35,13 +35,13 @@ func checkKeyBatch[H hash.Hash](t *testing.T, ours, std func() H, r random, coun
 func TestKeyBatch(t *testing.T) {
 	forEach(t, func(t *testing.T, a algorithm, r random) {
 		d := a.Size()
-		for count := 0; count <= 2*a.choice().Most+2; count += stride(3) {
+		for count := 0; count <= 2*a.choice().Lanes+2; count += stride(3) {
 			for _, length := range []int{d, 2*d + 1, 1, d - 1, d + 1, 5 * d}[:6/stride(3)] {
 				checkKeyBatch(t, a.ours, a.New, r, count, r.IntN(6)-1, length)
 			}
 		}
 		if !hurried() {
-			checkKeyBatch(t, a.ours, a.New, r, a.choice().Most+1, 600, d)
+			checkKeyBatch(t, a.ours, a.New, r, a.choice().Lanes+1, 600, d)
 			checkKeyBatch(t, a.ours, a.New, r, 2, 2, 257*d+1) // a block's number outgrows a byte
 		}
 	})

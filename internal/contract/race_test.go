@@ -68,7 +68,7 @@ func TestDetectorSeesIntoKernels(t *testing.T) {
 			call(buf)
 			return
 		}
-		if !hashtest.Assembly(families[1].choice().Full) {
+		if !hashtest.Assembly(families[1].choice().Bulk) {
 			t.Skip("this plan runs none of our assembly")
 		}
 		for name := range racyCalls {

@@ -30,13 +30,13 @@ func absent(t *testing.T, a algorithm) kernel.ID {
 
 // missed makes a call under a changed plan, and returns the job for which it
 // asked a switch for a kernel that the build lacks, or 0.
-func missed(a algorithm, change func(*kernel.Choice), call func()) (job kernel.Job) {
+func missed(a algorithm, change func(*kernel.FamilyPlan), call func()) (job kernel.Job) {
 	p := *kernel.Active()
 	change(&p.Families[a.id])
 	defer hashtest.Use(p)()
 	defer func() {
 		cause := recover()
-		missing, ok := cause.(kernel.Missing)
+		missing, ok := cause.(kernel.MissingKernel)
 		if job = missing.Job; !ok && cause != nil {
 			panic(cause)
 		}
@@ -48,8 +48,8 @@ func missed(a algorithm, change func(*kernel.Choice), call func()) (job kernel.J
 func TestSingleCallsRunThePlannedKernel(t *testing.T) {
 	for _, a := range algorithms {
 		id, k, msg := absent(t, a), a.key(nil), make([]byte, 200)
-		stream, pads := func(c *kernel.Choice) { c.Stream = id }, func(c *kernel.Choice) { c.Pads = id }
-		chain := func(c *kernel.Choice) { c.First[1].ID = id }
+		stream, pads := func(c *kernel.FamilyPlan) { c.Stream = id }, func(c *kernel.FamilyPlan) { c.Pads = id }
+		chain := func(c *kernel.FamilyPlan) { c.Assignments[1].ID = id }
 
 		// The tuned end of HMAC is for digests that are the whole state.
 		mac := kernel.StreamJob
@@ -58,7 +58,7 @@ func TestSingleCallsRunThePlannedKernel(t *testing.T) {
 		}
 		for _, c := range []struct {
 			name   string
-			change func(*kernel.Choice)
+			change func(*kernel.FamilyPlan)
 			job    kernel.Job
 			call   func()
 		}{
@@ -146,7 +146,7 @@ func withLanes(t *testing.T, test func(t *testing.T, a algorithm)) {
 	hashtest.EachPlan(t, func(t *testing.T) {
 		for _, a := range families {
 			t.Run(a.String(), func(t *testing.T) {
-				if a.choice().Most == 1 {
+				if a.choice().Lanes == 1 {
 					t.Skip("this plan has no lanes for it")
 				}
 				test(t, a)
@@ -158,11 +158,11 @@ func withLanes(t *testing.T, test func(t *testing.T, a algorithm)) {
 func TestBulkCallsRunThePlannedLanes(t *testing.T) {
 	withLanes(t, func(t *testing.T, a algorithm) {
 		id := absent(t, a)
-		full := func(c *kernel.Choice) {
-			for n := c.Most; n < len(c.First); n++ {
-				c.First[n].ID = id
+		full := func(c *kernel.FamilyPlan) {
+			for n := c.Lanes; n < len(c.Assignments); n++ {
+				c.Assignments[n].ID = id
 			}
-			c.Full = id
+			c.Bulk = id
 		}
 		for _, c := range a.bulkCalls() {
 			if got := missed(a, full, c.call); got != c.job {
@@ -170,7 +170,7 @@ func TestBulkCallsRunThePlannedLanes(t *testing.T) {
 			}
 		}
 		for _, c := range a.bulkCalls() { // anew, since a panic has left the streams halfway
-			if c.lanesOnly && missed(a, func(c *kernel.Choice) { c.Stream = id }, c.call) != 0 {
+			if c.lanesOnly && missed(a, func(c *kernel.FamilyPlan) { c.Stream = id }, c.call) != 0 {
 				t.Errorf("%s ran the stream kernel", c.name)
 			}
 		}
@@ -181,8 +181,8 @@ func TestBulkCallsRunThePlannedLanes(t *testing.T) {
 func TestFewMessagesRunThePlannedLanes(t *testing.T) {
 	withLanes(t, func(t *testing.T, a algorithm) {
 		id := absent(t, a)
-		for n := a.choice().Fewest; n <= a.choice().Most; n++ {
-			only := func(c *kernel.Choice) { c.First[n].ID = id }
+		for n := a.choice().MinBatch; n <= a.choice().Lanes; n++ {
+			only := func(c *kernel.FamilyPlan) { c.Assignments[n].ID = id }
 			msgs, keys := slices.Repeat([][]byte{make([]byte, 16<<10)}, n), slices.Repeat([]*hmac.Key{a.key(nil)}, n)
 			for _, c := range []bulkCall{
 				{"SumBatch", kernel.LanesJob, true, func() { a.sumBatch(make([]byte, n*a.Size()), msgs) }},
@@ -202,11 +202,11 @@ func TestFewMessagesRunThePlannedLanes(t *testing.T) {
 // As messages end, the rest step down to the kernels for fewer.
 func TestBatchesStepDown(t *testing.T) {
 	withLanes(t, func(t *testing.T, a algorithm) {
-		id, data, lanes := absent(t, a), make([]byte, 40<<10), a.choice().Most
+		id, data, lanes := absent(t, a), make([]byte, 40<<10), a.choice().Lanes
 		for left := 1; left < lanes; left += stride(5) {
 			msgs := slices.Concat(slices.Repeat([][]byte{data}, left), slices.Repeat([][]byte{data[:33<<10]}, lanes-left))
 			call := func() { a.sumBatch(make([]byte, lanes*a.Size()), msgs) }
-			if missed(a, func(c *kernel.Choice) { c.First[left].ID, c.Stream = id, id }, call) == 0 {
+			if missed(a, func(c *kernel.FamilyPlan) { c.Assignments[left].ID, c.Stream = id, id }, call) == 0 {
 				t.Errorf("the last %d of %d did not get their own kernel", left, lanes)
 			}
 			if testing.Short() {
@@ -222,7 +222,10 @@ func TestBatchesStepDown(t *testing.T) {
 func firstCall(t *testing.T, a algorithm, name string, id kernel.ID, job kernel.Job, call func()) {
 	t.Helper()
 	frames := hashtest.Fault(call)
-	at := slices.IndexFunc(frames, func(f hashtest.Frame) bool { return f.Name == hashtest.Symbol(id, job) })
+	at := slices.IndexFunc(frames, func(f hashtest.Frame) bool {
+		// In Go, the Stream job has a second function for whole blocks.
+		return f.Name == hashtest.Symbol(id, job) || job == kernel.StreamJob && f.Name == id.Info().ISA.String()+"Blocks"
+	})
 	if at < 0 {
 		t.Errorf("%s ran %v, want job %v of %v", name, frames, job, id)
 		return
@@ -261,26 +264,26 @@ func TestPublicCallsReachAssemblyInBoundedRuns(t *testing.T) {
 			if c.Stream.Info().Jobs&kernel.MACJob != 0 && a.Hash == families[a.id].Hash {
 				firstCall(t, a, "a short Key.Append", c.Stream, kernel.MACJob, func() { k.Append(nil, data[:1024]) })
 			}
-			if c.Most == 1 {
+			if c.Lanes == 1 {
 				continue
 			}
 			for _, size := range []int{1024, 1 << 17} {
 				msgs := slices.Repeat([][]byte{data[:size]}, 960)
-				firstCall(t, a, "SumBatch", c.Full, kernel.LanesJob, func() { a.sumBatch(make([]byte, len(msgs)*a.Size()), msgs) })
-				firstCall(t, a, "Key.AppendBatch", c.Full, kernel.LanesJob, func() { k.AppendBatch(nil, msgs) })
+				firstCall(t, a, "SumBatch", c.Bulk, kernel.LanesJob, func() { a.sumBatch(make([]byte, len(msgs)*a.Size()), msgs) })
+				firstCall(t, a, "Key.AppendBatch", c.Bulk, kernel.LanesJob, func() { k.AppendBatch(nil, msgs) })
 			}
 			// A long part is not copied, or the fault would come in Go.
-			firstCall(t, a, "AppendBatchParts", c.Full, kernel.LanesJob, func() { a.appendParts(nil, a.ours(), sixteen(data[:160]), sixteen(data)) })
-			firstCall(t, a, "AppendChunks", c.Full, kernel.LanesJob, func() { a.appendChunks(nil, a.ours(), data, 1<<17) })
-			firstCall(t, a, "WriteBatch", c.Full, kernel.LanesJob, func() { a.writeBatch(a.streams(16), sixteen(data)) })
+			firstCall(t, a, "AppendBatchParts", c.Bulk, kernel.LanesJob, func() { a.appendParts(nil, a.ours(), sixteen(data[:160]), sixteen(data)) })
+			firstCall(t, a, "AppendChunks", c.Bulk, kernel.LanesJob, func() { a.appendChunks(nil, a.ours(), data, 1<<17) })
+			firstCall(t, a, "WriteBatch", c.Bulk, kernel.LanesJob, func() { a.writeBatch(a.streams(16), sixteen(data)) })
 		}
 
 		// A group that is not full is made of the job Lanes.
 		a, pairs := families[1], data[256:]
 		for _, n := range []int{1, 2, 3, 4, 5, 7, 8, 9, 13, 15, 16, 9600} {
-			id, count := a.choice().Full, n
-			if n < kernel.Crowd {
-				id, count = a.choice().FirstPairs[n].ID, int(a.choice().FirstPairs[n].Count)
+			id, count := a.choice().Bulk, n
+			if n < kernel.AssignedCounts {
+				id, count = a.choice().PairAssignments[n].ID, int(a.choice().PairAssignments[n].Count)
 			}
 			job := kernel.PairsJob
 			if count < id.Info().Lanes || id.Info().Jobs&job == 0 {
@@ -295,7 +298,7 @@ func TestPublicCallsReachAssemblyInBoundedRuns(t *testing.T) {
 func TestUniformBatchesWasteNoWork(t *testing.T) {
 	data := hashtest.Overrun(t, 256, 1024)
 	withLanes(t, func(t *testing.T, a algorithm) {
-		id, msgs := a.choice().Full, slices.Repeat([][]byte{data}, 960)
+		id, msgs := a.choice().Bulk, slices.Repeat([][]byte{data}, 960)
 		frames := hashtest.Fault(func() { a.sumBatch(make([]byte, len(msgs)*a.Size()), msgs) })
 		if len(frames) == 0 || frames[0].Name != hashtest.Symbol(id, kernel.LanesJob) {
 			t.Fatalf("ran %v, want the lanes of %v", frames, id)
@@ -304,7 +307,7 @@ func TestUniformBatchesWasteNoWork(t *testing.T) {
 		if count%id.Info().Lanes != 0 {
 			t.Errorf("%v got %d messages, which are not whole groups", id, count)
 		}
-		if a.id == kernel.Family256 && last == 0 {
+		if a.id == kernel.FamilySHA256 && last == 0 {
 			t.Errorf("%v got no schedule for the block of padding", id)
 		}
 	})

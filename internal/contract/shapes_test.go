@@ -30,7 +30,7 @@ var shapes = []shape{
 // equal lengths, with very long messages, and of thousands. Each message has
 // its own data and lies against a guard page.
 func forBatches(t *testing.T, a algorithm, r random, test func(msgs [][]byte)) {
-	lanes := a.choice().Most
+	lanes := a.choice().Lanes
 	few := 2*max(lanes, 2) + 1
 	var fences []hashtest.Fence
 	try := func(count int, length shape) {

@@ -43,9 +43,9 @@ type family struct {
 }
 
 var (
-	family1   = family{kernel.Family1, sha1.AppendBatch, sha1.AppendBatchParts, sha1.AppendChunks, sha1.AppendChunksAt, sha1.WriteBatch}
-	family256 = family{kernel.Family256, sha256.AppendBatch, sha256.AppendBatchParts, sha256.AppendChunks, sha256.AppendChunksAt, sha256.WriteBatch}
-	family512 = family{kernel.Family512, sha512.AppendBatch, sha512.AppendBatchParts, sha512.AppendChunks, sha512.AppendChunksAt, sha512.WriteBatch}
+	family1   = family{kernel.FamilySHA1, sha1.AppendBatch, sha1.AppendBatchParts, sha1.AppendChunks, sha1.AppendChunksAt, sha1.WriteBatch}
+	family256 = family{kernel.FamilySHA256, sha256.AppendBatch, sha256.AppendBatchParts, sha256.AppendChunks, sha256.AppendChunksAt, sha256.WriteBatch}
+	family512 = family{kernel.FamilySHA512, sha512.AppendBatch, sha512.AppendBatchParts, sha512.AppendChunks, sha512.AppendChunksAt, sha512.WriteBatch}
 )
 
 var algorithms = []algorithm{
@@ -62,7 +62,7 @@ var algorithms = []algorithm{
 var families = []algorithm{algorithms[0], algorithms[2], algorithms[4]}
 
 // choice returns the active plan for the family.
-func (f family) choice() *kernel.Choice { return &kernel.Active().Families[f.id] }
+func (f family) choice() *kernel.FamilyPlan { return &kernel.Active().Families[f.id] }
 
 // standardBuild reports whether this build hands its work to the standard library.
 func standardBuild() bool {
@@ -96,23 +96,23 @@ type body func(t *testing.T, a algorithm, r random)
 
 // forEach runs a subtest for each algorithm on each plan that differs for it.
 func forEach(t *testing.T, test body) {
-	forDistinct(t, test, func(c *kernel.Choice) kernel.Choice { return *c })
+	forDistinct(t, test, func(c *kernel.FamilyPlan) kernel.FamilyPlan { return *c })
 }
 
 // forStreams is forEach for a test that hashes one message at a time.
 func forStreams(t *testing.T, test body) {
-	forDistinct(t, test, func(c *kernel.Choice) kernel.Choice { return kernel.Choice{Stream: c.Stream, Pads: c.Pads} })
+	forDistinct(t, test, func(c *kernel.FamilyPlan) kernel.FamilyPlan { return kernel.FamilyPlan{Stream: c.Stream, Pads: c.Pads} })
 }
 
 // forAlgorithms is forEach for a test that no kernel bears on.
 func forAlgorithms(t *testing.T, test body) {
-	forDistinct(t, test, func(*kernel.Choice) kernel.Choice { return kernel.Choice{} })
+	forDistinct(t, test, func(*kernel.FamilyPlan) kernel.FamilyPlan { return kernel.FamilyPlan{} })
 }
 
 // forDistinct leaves out a plan if the part that matters is an earlier one's. When
 // hurried, only the first plan gets the algorithms that cut their state short.
-func forDistinct(t *testing.T, test body, matters func(*kernel.Choice) kernel.Choice) {
-	seen := map[crypto.Hash][]kernel.Choice{}
+func forDistinct(t *testing.T, test body, matters func(*kernel.FamilyPlan) kernel.FamilyPlan) {
+	seen := map[crypto.Hash][]kernel.FamilyPlan{}
 	hashtest.EachPlan(t, func(t *testing.T) {
 		for _, a := range algorithms {
 			part, earlier := matters(a.choice()), seen[a.Hash]

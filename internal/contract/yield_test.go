@@ -91,7 +91,7 @@ func TestLongCallsYield(t *testing.T) {
 	hashtest.EachPlan(t, func(t *testing.T) {
 		for i, c := range longCalls {
 			for f, a := range families {
-				if c.name == "Write" && a.Hash == crypto.SHA512 && standardBuild() {
+				if c.name == "Write" && a.Hash != crypto.SHA256 && standardBuild() {
 					continue // that is the standard digest itself
 				}
 				turn := (i+plan)%3 == f && (plan == 0 || (i+plan)%2 == 0)

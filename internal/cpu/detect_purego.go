@@ -1,4 +1,4 @@
-//go:build !gc || purego || (amd64 && noasm && !hashcore_stdlib)
+//go:build !gc || purego
 
 package cpu
 

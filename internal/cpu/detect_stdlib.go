@@ -1,13 +1,32 @@
-//go:build gc && !purego && (hashcore_stdlib || (!amd64 && (!arm64 || noasm)))
+//go:build gc && !purego && (noasm || hashcore_stdlib || !(amd64 || arm64))
 
 package cpu
 
-import "crypto/sha1"
+import (
+	"crypto/sha1"
+	"crypto/sha256"
+	"crypto/sha512"
+	"encoding"
+	"hash"
+)
 
-// Detect finds the families that the standard library will hash. The
-// hashcore_stdlib tag builds this file where we have kernels of our own, so that
-// the seam to the standard library can be tested and measured there.
+// Detect finds the families that the standard library can hash for us, in a build
+// without our assembly.
 func Detect() CPU {
-	_, err := sha1.New().Write(nil) // under fips140=only it refuses all input
-	return CPU{Features: when(err == nil, StdlibSHA1) | StdlibSHA256 | StdlibSHA512}
+	return CPU{Features: when(usable(sha1.New()), StdlibSHA1) | when(usable(sha256.New()), StdlibSHA256) | when(usable(sha512.New()), StdlibSHA512)}
+}
+
+// usable reports whether h takes input, which SHA-1 does not under
+// GODEBUG=fips140=only, and whether its state can be saved and restored, which
+// another vendor's toolchain may not offer.
+func usable(h hash.Hash) bool {
+	resumable, ok := h.(interface {
+		encoding.BinaryAppender
+		encoding.BinaryUnmarshaler
+	})
+	if _, err := h.Write(nil); err != nil || !ok {
+		return false
+	}
+	state, err := resumable.AppendBinary(nil)
+	return err == nil && resumable.UnmarshalBinary(state) == nil
 }

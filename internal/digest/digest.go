@@ -1,6 +1,9 @@
-// Package digest is one stream of any of the seven hashes: its buffering and
-// marshalling. A digest has exactly the methods of a standard one, because programs
-// discover abilities by type assertion; all else here is a function.
+// Package digest hashes one stream: it buffers input until a block is full, saves
+// and restores states, and computes HMAC.
+//
+// A [Digest] has exactly the methods of a digest from the standard library, because
+// programs discover what a hash can do by type assertion. Everything else that
+// other packages need from a Digest is a function.
 package digest
 
 import (
@@ -9,73 +12,118 @@ import (
 	"github.com/hashcore/hashcore/internal/kernel"
 )
 
-// There is a type for each family, so that none takes more memory than its
-// standard twin. Each adds to a [Stream] the room for its block.
-type (
-	// A SHA1 is a hash in progress of that family.
-	SHA1 struct {
-		Stream
-		room [20]byte
-	}
-	// A SHA256 is a hash in progress of that family.
-	SHA256 struct {
-		Stream
-		room [32]byte
-	}
-	// A Digest is a hash in progress of SHA-512's family, or of any other.
-	Digest struct {
-		Stream
-		room [kernel.MaxBlockSize]byte
-	}
-)
-
-// NewSHA1 returns a fresh SHA1.
-func NewSHA1() *SHA1 { return &SHA1{Stream: Stream{alg: kernel.SHA1, state: *kernel.SHA1.IV()}} }
-
-// NewSHA256 returns a fresh SHA256 for a, which must be of that family.
-func NewSHA256(a kernel.Algorithm) *SHA256 { return &SHA256{Stream: Stream{alg: a, state: *a.IV()}} }
-
-// New returns a fresh Digest.
-func New(a kernel.Algorithm) *Digest { return &Digest{Stream: Stream{alg: a, state: *a.IV()}} }
-
-func (d *SHA1) Clone() (hash.Cloner, error)   { clone := *d; return &clone, nil }
-func (d *SHA256) Clone() (hash.Cloner, error) { clone := *d; return &clone, nil }
-func (d *Digest) Clone() (hash.Cloner, error) { clone := *d; return &clone, nil }
-
-// Resume makes d a hash that has reached the state s after one block.
-func Resume(d *Digest, a kernel.Algorithm, s *kernel.State) {
-	d.alg = a
-	Restart(&d.Stream, s)
+// A Digest is a hash in progress, of any of the seven algorithms. An assignment
+// makes an independent copy.
+type Digest struct {
+	state  kernel.State              // after the last whole block
+	block  [kernel.MaxBlockSize]byte // begins with the buffered bytes, which fill no block yet
+	length uint64                    // of the message so far, the buffered bytes included
+	alg    kernel.Algorithm
 }
 
-// Own returns the Stream behind h, or nil if h is not one of ours.
-func Own(h hash.Hash) *Stream {
-	switch d := Unwrap(h).(type) {
-	case *SHA256:
-		return &d.Stream
+// New returns a Digest of a that has had no input.
+func New(a kernel.Algorithm) *Digest { return &Digest{alg: a, state: *a.IV()} }
+
+// Resume makes d a hash of a whose first bytesHashed bytes, in whole blocks, gave state.
+func Resume(d *Digest, a kernel.Algorithm, state *kernel.State, bytesHashed uint64) {
+	d.alg, d.state, d.length = a, *state, bytesHashed
+}
+
+// Own returns the Digest that h is, or nil if h is any other hash, an HMAC included.
+func Own(h hash.Hash) *Digest {
+	switch d := h.(type) {
 	case *Digest:
-		return &d.Stream
+		return d
 	case *SHA1:
-		return &d.Stream
+		return &d.Digest
 	}
 	return nil
 }
 
-// Copy returns a Digest that has reached the same point as from.
-func Copy(from *Stream) (d Digest) {
-	d.Stream = *from
-	copy(d.block(), from.held())
-	return d
+// Of returns the Digest that receives what is written to h: h itself if it is one of
+// our digests, or the inner hash if it is one of our HMACs. Otherwise it returns nil.
+func Of(h hash.Hash) *Digest {
+	if mac, ok := h.(HMAC); ok {
+		return mac.open().inner.digest()
+	}
+	return Own(h)
 }
 
-// Fresh returns h's algorithm, if it is a digest that our constructors return and
-// has taken nothing in.
-func Fresh(h hash.Hash) (kernel.Algorithm, bool) {
-	if d := Own(h); d != nil {
-		return d.alg, d.fresh()
+// AlgorithmOf returns d's algorithm.
+func AlgorithmOf(d *Digest) kernel.Algorithm { return d.alg }
+
+// Progress returns d's state, the number of bytes that gave that state, and the
+// bytes that are buffered after them. state and buffered point into d.
+func Progress(d *Digest) (state *kernel.State, bytesHashed uint64, buffered []byte) {
+	n := d.bufferedLength()
+	return &d.state, d.length - uint64(n), d.block[:n]
+}
+
+func (d *Digest) bufferedLength() int { return int(d.length) & (d.alg.BlockSize() - 1) }
+
+func (d *Digest) Size() int      { return d.alg.Size() }
+func (d *Digest) BlockSize() int { return d.alg.BlockSize() }
+func (d *Digest) Reset()         { d.state, d.length = *d.alg.IV(), 0 }
+
+func (d *Digest) Clone() (hash.Cloner, error) {
+	clone := *d
+	return &clone, nil
+}
+
+func (d *Digest) Write(p []byte) (int, error) {
+	n, blockSize := len(p), d.BlockSize()
+	buffered := int(d.length) & (blockSize - 1)
+	d.length += uint64(n)
+	if n < blockSize-buffered {
+		copy(d.block[buffered:], p)
+		return n, nil
 	}
-	if kernel.HandsOver {
-		return kernel.FreshStandard(Unwrap(h))
+	if buffered > 0 {
+		p = p[copy(d.block[buffered:blockSize], p):]
+		kernel.Blocks(d.alg, &d.state, d.block[:blockSize])
 	}
-	return 0, false
+	if whole := len(p) &^ (blockSize - 1); whole > 0 {
+		kernel.Blocks(d.alg, &d.state, p[:whole])
+		p = p[whole:]
+	}
+	if len(p) > 0 {
+		copy(d.block[:], p)
+	}
+	return n, nil
+}
+
+func (d *Digest) Sum(b []byte) []byte {
+	b, out := Extend(b, d.Size())
+	state, bytesHashed, buffered := Progress(d)
+	kernel.Finish(d.alg, out, state, buffered, bytesHashed)
+	return b
+}
+
+// FillBlock and TakeBlocks are the two halves of Write for a caller that compresses
+// the blocks itself, as a batch does in lanes. The caller must compress what each of
+// them returns into the state from [Progress] before it does anything else with d.
+
+// FillBlock completes d's buffered block with the first bytes of p, which has at
+// least a block. It returns that block and the rest of p. If d has no buffered
+// bytes, block is nil.
+func FillBlock(d *Digest, p []byte) (block, rest []byte) {
+	buffered := d.bufferedLength()
+	if buffered == 0 {
+		return nil, p
+	}
+	block = d.block[:d.BlockSize()]
+	n := copy(block[buffered:], p)
+	d.length += uint64(n)
+	return block, p[n:]
+}
+
+// TakeBlocks adds p to d, which has no buffered bytes. It buffers the bytes after
+// the last whole block of p, and returns the whole blocks.
+func TakeBlocks(d *Digest, p []byte) (blocks []byte) {
+	whole := len(p) &^ (d.BlockSize() - 1)
+	if whole < len(p) {
+		copy(d.block[:], p[whole:])
+	}
+	d.length += uint64(len(p))
+	return p[:whole]
 }

@@ -7,15 +7,13 @@ import (
 	"github.com/hashcore/hashcore/internal/batch"
 	"github.com/hashcore/hashcore/internal/digest"
 	"github.com/hashcore/hashcore/internal/kernel"
-	"github.com/hashcore/hashcore/internal/mac"
 )
 
 // mostLanes returns the number of lanes of the algorithm that has the most on this CPU.
 func mostLanes() int {
 	lanes := 1
 	for _, a := range kernel.Algorithms {
-		_, most := kernel.Width(a)
-		lanes = max(lanes, most)
+		lanes = max(lanes, a.Lanes())
 	}
 	return lanes
 }
@@ -25,10 +23,9 @@ func forLanes(h hash.Hash) hash.Hash { return h }
 
 // A batchBuilder sorts the chunks of a round into one batch for each family.
 type batchBuilder struct {
-	families [3]struct {
-		alg    kernel.Algorithm
-		hashes []hash.Hash
-		chunks [][]byte
+	families [kernel.FamilyCount]struct {
+		digests []*digest.Digest
+		chunks  [][]byte
 	}
 }
 
@@ -38,18 +35,18 @@ func (b *batchBuilder) hashChunks(round []*task) {
 	slices.SortFunc(round, func(a, b *task) int { return len(b.chunk) - len(a.chunk) })
 	for _, t := range round {
 		for _, h := range t.hashes {
-			d := mac.Inner(h)
+			d := digest.Of(h)
 			if d == nil {
 				h.Write(t.chunk)
 				continue
 			}
 			f := &b.families[digest.AlgorithmOf(d).Family()]
-			f.alg, f.hashes, f.chunks = digest.AlgorithmOf(d), append(f.hashes, h), append(f.chunks, t.chunk)
+			f.digests, f.chunks = append(f.digests, d), append(f.chunks, t.chunk)
 		}
 	}
 	for i := range b.families {
 		f := &b.families[i]
-		batch.Write(f.alg, f.hashes, f.chunks)
-		f.hashes, f.chunks = f.hashes[:0], f.chunks[:0]
+		batch.Write(f.digests, f.chunks)
+		f.digests, f.chunks = f.digests[:0], f.chunks[:0]
 	}
 }

@@ -82,7 +82,7 @@ func planOn(name string, among func(kernel.ID) bool) Plan {
 		}
 	}
 	p := Plan{name, native}
-	p.Families = kernel.Choose(native.CPU.Features, costs)
+	p.Families = kernel.PlanFamilies(native.CPU.Features, costs)
 	return p
 }
 
@@ -99,7 +99,7 @@ func RandomPlan(seed uint64) Plan {
 		}
 	}
 	p := Plan{"random" + strconv.FormatUint(seed, 10), native}
-	p.Families = kernel.Choose(native.CPU.Features, costs)
+	p.Families = kernel.PlanFamilies(native.CPU.Features, costs)
 	return p
 }
 

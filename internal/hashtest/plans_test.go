@@ -24,7 +24,7 @@ func TestRandomPlansHaveEveryWidth(t *testing.T) {
 	widest := map[kernel.ID]bool{}
 	for seed := range uint64(200) {
 		for _, c := range RandomPlan(seed).Families {
-			widest[c.Full] = true
+			widest[c.Bulk] = true
 		}
 	}
 	for id := range kernel.Usable(native.CPU.Features) {

@@ -28,8 +28,8 @@ func TestArmPlans(t *testing.T) {
 			t.Errorf("%s has the row %q, measured %v; want the estimate %q", c.name, p.Row, p.Measured, c.row)
 		}
 		for f, got := range p.Families {
-			if got.Stream != c.stream[f] || got.Full != c.full[f] {
-				t.Errorf("%s runs %v and %v, want %v and %v", c.name, got.Stream, got.Full, c.stream[f], c.full[f])
+			if got.Stream != c.stream[f] || got.Bulk != c.full[f] {
+				t.Errorf("%s runs %v and %v, want %v and %v", c.name, got.Stream, got.Bulk, c.stream[f], c.full[f])
 			}
 		}
 	}

@@ -15,7 +15,7 @@ func TestLanesKeepWithinEachMessage(t *testing.T) {
 	fence := hashtest.NewFence(t, 2*kernel.MaxBlockSize)
 	rand.NewChaCha8([32]byte{}).Read(fence)
 	for id := range kernel.Usable(kernel.Active().CPU.Features) {
-		a := [...]kernel.Algorithm{kernel.SHA1, kernel.SHA256, kernel.SHA512}[id.Info().Family]
+		a := id.Info().Family.Untruncated()
 		msgs, want := make([][]byte, id.Info().Lanes), a.Hash().New()
 		out := make([]byte, len(msgs)*a.Size())
 		for n := range 2 * a.BlockSize() {
@@ -23,7 +23,7 @@ func TestLanesKeepWithinEachMessage(t *testing.T) {
 				for i := range msgs {
 					msgs[i] = msg
 				}
-				kernel.Lanes(id, a, out, []kernel.Lane{{State: *a.IV()}}, msgs, a.PaddedBlocks(n), nil)
+				kernel.FinishLanes(id, a, out, []kernel.Lane{{State: *a.IV()}}, msgs, a.PaddedBlocks(n), nil)
 				want.Reset()
 				if want.Write(msg); !bytes.Equal(out, bytes.Repeat(want.Sum(nil), len(msgs))) {
 					t.Fatalf("%v: wrong digests of %d bytes", id, n)

@@ -7,7 +7,7 @@ package kernel
 // sha1ARMSHAx1Stream is the job Stream of SHA1ARMSHAx1.
 //
 //go:noescape
-func sha1ARMSHAx1Stream(out *byte, in *State, msg []byte, before uint64)
+func sha1ARMSHAx1Stream(out *byte, in *State, msg []byte, before uint64, padding uint64)
 
 // sha1ARMSHAx1Lanes is the job Lanes of SHA1ARMSHAx1.
 //

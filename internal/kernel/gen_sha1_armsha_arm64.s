@@ -5,8 +5,8 @@
 #include "go_asm.h"
 #include "textflag.h"
 
-// func sha1ARMSHAx1Stream(out *byte, in *State, msg []byte, before uint64)
-TEXT ·sha1ARMSHAx1Stream(SB), NOSPLIT, $0-48
+// func sha1ARMSHAx1Stream(out *byte, in *State, msg []byte, before uint64, padding uint64)
+TEXT ·sha1ARMSHAx1Stream(SB), NOSPLIT, $0-56
 	MOVD      $constants<>(SB), R0
 	VLD1.P    64(R0), [V9.B16, V10.B16, V11.B16, V12.B16]
 	MOVD      in+8(FP), R1
@@ -18,7 +18,8 @@ TEXT ·sha1ARMSHAx1Stream(SB), NOSPLIT, $0-48
 	MOVD      msg_len+24(FP), R3
 	MOVD      before+40(FP), R4
 	ADD       $72, R3, R5
-	TST       $1, R4
+	MOVD      padding+48(FP), R6
+	CMP       $0, R6
 	CSEL      NE, R3, R5, R5
 	LSR       $6, R5
 	ADD       R3, R4
@@ -193,11 +194,11 @@ loaded3:
 	VADD      V14.S4, V5.S4, V5.S4
 	SUB       $1, R5
 	CBNZ      R5, loop1
-	MOVD      out+0(FP), R6
+	MOVD      out+0(FP), R7
 	VREV32    V4.B16, V4.B16
 	VREV32    V5.B16, V5.B16
-	FMOVQ     F4, (R6)
-	FMOVS     F5, 16(R6)
+	FMOVQ     F4, (R7)
+	FMOVS     F5, 16(R7)
 	RET
 
 short2:
@@ -205,42 +206,42 @@ short2:
 	VMOVI     $0, V1.B16
 	VMOVI     $0, V2.B16
 	VMOVI     $0, V3.B16
-	ADDS      $64, R3, R7
+	ADDS      $64, R3, R8
 	BLT       skip4
-	MOVD      $128, R8
-	FMOVD     R8, F0
-	ADD       R7, R2
-	TBZ       $0, R7, skip5
+	MOVD      $128, R9
+	FMOVD     R9, F0
+	ADD       R8, R2
+	TBZ       $0, R8, skip5
 	SUB       $1, R2
 	VEXT      $15, V0.B16, V0.B16, V0.B16
 	VLD1      (R2), V0.B[0]
 
 skip5:
-	TBZ       $1, R7, skip6
+	TBZ       $1, R8, skip6
 	SUB       $2, R2
 	VEXT      $14, V0.B16, V0.B16, V0.B16
 	VLD1      (R2), V0.H[0]
 
 skip6:
-	TBZ       $2, R7, skip7
+	TBZ       $2, R8, skip7
 	SUB       $4, R2
 	VEXT      $12, V0.B16, V0.B16, V0.B16
 	VLD1      (R2), V0.S[0]
 
 skip7:
-	TBZ       $3, R7, skip8
+	TBZ       $3, R8, skip8
 	SUB       $8, R2
 	VEXT      $8, V0.B16, V0.B16, V0.B16
 	VLD1      (R2), V0.D[0]
 
 skip8:
-	TBZ       $4, R7, skip9
+	TBZ       $4, R8, skip9
 	SUB       $16, R2
 	VMOV      V0.B16, V1.B16
 	VLD1      (R2), [V0.B16]
 
 skip9:
-	TBZ       $5, R7, skip10
+	TBZ       $5, R8, skip10
 	SUB       $32, R2
 	VMOV      V0.B16, V2.B16
 	VMOV      V1.B16, V3.B16
@@ -249,11 +250,11 @@ skip9:
 skip10:
 
 skip4:
-	CMP       $56, R7
+	CMP       $56, R8
 	BGE       skip11
-	LSL       $3, R4, R8
-	REV       R8, R8
-	VMOV      R8, V3.D[1]
+	LSL       $3, R4, R9
+	REV       R9, R9
+	VMOV      R9, V3.D[1]
 
 skip11:
 	B         loaded3
@@ -270,9 +271,9 @@ TEXT ·sha1ARMSHAx1Lanes(SB), NOSPLIT, $0-72
 	MOVD      msgs_len+40(FP), R6
 
 group1:
-	MOVD      (Lane_Before+0)(R3), R10
+	MOVD      (Lane_BytesHashed+0)(R3), R10
 	LDP       (R5), (R8, R9)
-	MOVD      (Lane_Pos+0)(R3), R7
+	MOVD      (Lane_Offset+0)(R3), R7
 	ADD       R9, R10
 	ADD       R7, R8
 	SUB       R7, R9
@@ -755,8 +756,6 @@ TEXT ·sha1ARMSHAx1MAC(SB), NOSPLIT, $0-56
 	MOVD      msg_len+32(FP), R3
 	MOVD      before+48(FP), R4
 	ADD       $72, R3, R5
-	TST       $1, R4
-	CSEL      NE, R3, R5, R5
 	LSR       $6, R5
 	ADD       R3, R4
 
@@ -1175,9 +1174,9 @@ TEXT ·sha1ARMSHAx2Lanes(SB), NOSPLIT, $0-72
 	MOVD      msgs_len+40(FP), R6
 
 group1:
-	MOVD      (Lane_Before+0)(R3), R10
+	MOVD      (Lane_BytesHashed+0)(R3), R10
 	LDP       (R5), (R8, R9)
-	MOVD      (Lane_Pos+0)(R3), R7
+	MOVD      (Lane_Offset+0)(R3), R7
 	ADD       R9, R10
 	ADD       R7, R8
 	SUB       R7, R9
@@ -1193,9 +1192,9 @@ group1:
 	ADD       $24, R5
 
 skip2:
-	MOVD      (Lane_Before+0)(R3), R14
+	MOVD      (Lane_BytesHashed+0)(R3), R14
 	LDP       (R5), (R12, R13)
-	MOVD      (Lane_Pos+0)(R3), R7
+	MOVD      (Lane_Offset+0)(R3), R7
 	ADD       R13, R14
 	ADD       R7, R12
 	SUB       R7, R13

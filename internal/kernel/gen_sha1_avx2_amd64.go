@@ -7,7 +7,7 @@ package kernel
 // sha1AVX2x1Stream is the job Stream of SHA1AVX2x1.
 //
 //go:noescape
-func sha1AVX2x1Stream(out *byte, in *State, msg []byte, before uint64)
+func sha1AVX2x1Stream(out *byte, in *State, msg []byte, before uint64, padding uint64)
 
 // sha1AVX2x1Lanes is the job Lanes of SHA1AVX2x1.
 //

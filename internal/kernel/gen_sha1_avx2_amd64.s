@@ -4,9 +4,9 @@
 
 #include "textflag.h"
 
-// func sha1AVX2x1Stream(out *byte, in *State, msg []byte, before uint64)
+// func sha1AVX2x1Stream(out *byte, in *State, msg []byte, before uint64, padding uint64)
 // Requires: AVX, AVX2, BMI, BMI2, CMOV
-TEXT ·sha1AVX2x1Stream(SB), $880-48
+TEXT ·sha1AVX2x1Stream(SB), $880-56
 	MOVQ    in+8(FP), AX
 	MOVL    (AX), CX
 	BSWAPL  CX
@@ -22,7 +22,7 @@ TEXT ·sha1AVX2x1Stream(SB), $880-48
 	MOVQ    msg_len+24(FP), R8
 	MOVQ    before+40(FP), R9
 	LEAQ    72(R8), R10
-	TESTQ   $0x00000001, R9
+	CMPQ    padding+48(FP), $0x00
 	CMOVQNE R8, R10
 	SHRQ    $0x06, R10
 	ADDQ    R8, R9

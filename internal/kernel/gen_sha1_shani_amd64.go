@@ -7,7 +7,7 @@ package kernel
 // sha1SHANIx1Stream is the job Stream of SHA1SHANIx1.
 //
 //go:noescape
-func sha1SHANIx1Stream(out *byte, in *State, msg []byte, before uint64)
+func sha1SHANIx1Stream(out *byte, in *State, msg []byte, before uint64, padding uint64)
 
 // sha1SHANIx1Lanes is the job Lanes of SHA1SHANIx1.
 //

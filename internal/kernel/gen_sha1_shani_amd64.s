@@ -4,9 +4,9 @@
 
 #include "textflag.h"
 
-// func sha1SHANIx1Stream(out *byte, in *State, msg []byte, before uint64)
+// func sha1SHANIx1Stream(out *byte, in *State, msg []byte, before uint64, padding uint64)
 // Requires: CMOV, SHA, SSE, SSE2, SSE4.1, SSSE3
-TEXT ·sha1SHANIx1Stream(SB), $0-48
+TEXT ·sha1SHANIx1Stream(SB), $0-56
 	MOVQ    in+8(FP), AX
 	MOVSS   16(AX), X0
 	MOVOU   (AX), X1
@@ -16,7 +16,7 @@ TEXT ·sha1SHANIx1Stream(SB), $0-48
 	MOVQ    msg_len+24(FP), CX
 	MOVQ    before+40(FP), DX
 	LEAQ    72(CX), BX
-	TESTQ   $0x00000001, DX
+	CMPQ    padding+48(FP), $0x00
 	CMOVQNE CX, BX
 	SHRQ    $0x06, BX
 	ADDQ    CX, DX
@@ -842,22 +842,20 @@ halfway2:
 	RET
 
 // func sha1SHANIx1MAC(out *byte, in *State, outer *State, msg []byte, before uint64)
-// Requires: CMOV, SHA, SSE, SSE2, SSE4.1, SSSE3
+// Requires: SHA, SSE, SSE2, SSE4.1, SSSE3
 TEXT ·sha1SHANIx1MAC(SB), $0-56
-	MOVQ    in+8(FP), AX
-	MOVSS   16(AX), X0
-	MOVOU   (AX), X1
-	PSHUFB  byteSwap128<>+0(SB), X1
-	PSHUFB  byteSwap128<>+0(SB), X0
-	MOVQ    msg_base+24(FP), AX
-	MOVQ    msg_len+32(FP), CX
-	MOVQ    before+48(FP), DX
-	LEAQ    72(CX), BX
-	TESTQ   $0x00000001, DX
-	CMOVQNE CX, BX
-	SHRQ    $0x06, BX
-	ADDQ    CX, DX
-	SHLQ    $0x03, DX
+	MOVQ   in+8(FP), AX
+	MOVSS  16(AX), X0
+	MOVOU  (AX), X1
+	PSHUFB byteSwap128<>+0(SB), X1
+	PSHUFB byteSwap128<>+0(SB), X0
+	MOVQ   msg_base+24(FP), AX
+	MOVQ   msg_len+32(FP), CX
+	MOVQ   before+48(FP), DX
+	LEAQ   72(CX), BX
+	SHRQ   $0x06, BX
+	ADDQ   CX, DX
+	SHLQ   $0x03, DX
 
 loop1:
 	SUBQ  $0x00000040, CX

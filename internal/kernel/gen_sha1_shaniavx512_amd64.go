@@ -7,7 +7,7 @@ package kernel
 // sha1SHANIAVX512x1Stream is the job Stream of SHA1SHANIAVX512x1.
 //
 //go:noescape
-func sha1SHANIAVX512x1Stream(out *byte, in *State, msg []byte, before uint64)
+func sha1SHANIAVX512x1Stream(out *byte, in *State, msg []byte, before uint64, padding uint64)
 
 // sha1SHANIAVX512x1Lanes is the job Lanes of SHA1SHANIAVX512x1.
 //

@@ -7,7 +7,7 @@ package kernel
 // sha256ARMSHAx1Stream is the job Stream of SHA256ARMSHAx1.
 //
 //go:noescape
-func sha256ARMSHAx1Stream(out *byte, in *State, msg []byte, before uint64)
+func sha256ARMSHAx1Stream(out *byte, in *State, msg []byte, before uint64, padding uint64)
 
 // sha256ARMSHAx1Lanes is the job Lanes of SHA256ARMSHAx1.
 //

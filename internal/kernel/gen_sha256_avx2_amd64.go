@@ -7,7 +7,7 @@ package kernel
 // sha256AVX2x1Stream is the job Stream of SHA256AVX2x1.
 //
 //go:noescape
-func sha256AVX2x1Stream(out *byte, in *State, msg []byte, before uint64)
+func sha256AVX2x1Stream(out *byte, in *State, msg []byte, before uint64, padding uint64)
 
 // sha256AVX2x1Lanes is the job Lanes of SHA256AVX2x1.
 //

@@ -7,7 +7,7 @@ package kernel
 // sha256SHANIx1Stream is the job Stream of SHA256SHANIx1.
 //
 //go:noescape
-func sha256SHANIx1Stream(out *byte, in *State, msg []byte, before uint64)
+func sha256SHANIx1Stream(out *byte, in *State, msg []byte, before uint64, padding uint64)
 
 // sha256SHANIx1Lanes is the job Lanes of SHA256SHANIx1.
 //

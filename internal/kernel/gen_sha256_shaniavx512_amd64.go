@@ -7,7 +7,7 @@ package kernel
 // sha256SHANIAVX512x1Stream is the job Stream of SHA256SHANIAVX512x1.
 //
 //go:noescape
-func sha256SHANIAVX512x1Stream(out *byte, in *State, msg []byte, before uint64)
+func sha256SHANIAVX512x1Stream(out *byte, in *State, msg []byte, before uint64, padding uint64)
 
 // sha256SHANIAVX512x1Lanes is the job Lanes of SHA256SHANIAVX512x1.
 //

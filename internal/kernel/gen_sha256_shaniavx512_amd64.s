@@ -4,9 +4,9 @@
 
 #include "textflag.h"
 
-// func sha256SHANIAVX512x1Stream(out *byte, in *State, msg []byte, before uint64)
+// func sha256SHANIAVX512x1Stream(out *byte, in *State, msg []byte, before uint64, padding uint64)
 // Requires: AVX, AVX512F, AVX512VL, CMOV, SHA, SSE2, SSE4.1, SSSE3
-TEXT ·sha256SHANIAVX512x1Stream(SB), $0-48
+TEXT ·sha256SHANIAVX512x1Stream(SB), $0-56
 	VZEROUPPER
 	MOVQ       in+8(FP), AX
 	MOVOU      (AX), X0
@@ -20,7 +20,7 @@ TEXT ·sha256SHANIAVX512x1Stream(SB), $0-48
 	MOVQ       msg_len+24(FP), CX
 	MOVQ       before+40(FP), DX
 	LEAQ       72(CX), BX
-	TESTQ      $0x00000001, DX
+	CMPQ       padding+48(FP), $0x00
 	CMOVQNE    CX, BX
 	SHRQ       $0x06, BX
 	ADDQ       CX, DX
@@ -1527,7 +1527,7 @@ loop1:
 	RET
 
 // func sha256SHANIAVX512x1MAC(out *byte, in *State, outer *State, msg []byte, before uint64)
-// Requires: AVX, AVX512F, AVX512VL, CMOV, SHA, SSE2, SSE4.1, SSSE3
+// Requires: AVX, AVX512F, AVX512VL, SHA, SSE2, SSE4.1, SSSE3
 TEXT ·sha256SHANIAVX512x1MAC(SB), $0-56
 	VZEROUPPER
 	MOVQ       in+8(FP), AX
@@ -1542,8 +1542,6 @@ TEXT ·sha256SHANIAVX512x1MAC(SB), $0-56
 	MOVQ       msg_len+32(FP), CX
 	MOVQ       before+48(FP), DX
 	LEAQ       72(CX), BX
-	TESTQ      $0x00000001, DX
-	CMOVQNE    CX, BX
 	SHRQ       $0x06, BX
 	ADDQ       CX, DX
 	SHLQ       $0x03, DX

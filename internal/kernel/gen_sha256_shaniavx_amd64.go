@@ -7,7 +7,7 @@ package kernel
 // sha256SHANIAVXx1Stream is the job Stream of SHA256SHANIAVXx1.
 //
 //go:noescape
-func sha256SHANIAVXx1Stream(out *byte, in *State, msg []byte, before uint64)
+func sha256SHANIAVXx1Stream(out *byte, in *State, msg []byte, before uint64, padding uint64)
 
 // sha256SHANIAVXx1Lanes is the job Lanes of SHA256SHANIAVXx1.
 //

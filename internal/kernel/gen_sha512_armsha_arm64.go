@@ -7,7 +7,7 @@ package kernel
 // sha512ARMSHAx1Stream is the job Stream of SHA512ARMSHAx1.
 //
 //go:noescape
-func sha512ARMSHAx1Stream(out *byte, in *State, msg []byte, before uint64)
+func sha512ARMSHAx1Stream(out *byte, in *State, msg []byte, before uint64, padding uint64)
 
 // sha512ARMSHAx1Lanes is the job Lanes of SHA512ARMSHAx1.
 //

@@ -5,8 +5,8 @@
 #include "go_asm.h"
 #include "textflag.h"
 
-// func sha512ARMSHAx1Stream(out *byte, in *State, msg []byte, before uint64)
-TEXT ·sha512ARMSHAx1Stream(SB), NOSPLIT, $0-48
+// func sha512ARMSHAx1Stream(out *byte, in *State, msg []byte, before uint64, padding uint64)
+TEXT ·sha512ARMSHAx1Stream(SB), NOSPLIT, $0-56
 	MOVD      $constants<>(SB), R0
 	MOVD      in+8(FP), R1
 	FLDPQ     (R1), (F8, F9)
@@ -19,7 +19,8 @@ TEXT ·sha512ARMSHAx1Stream(SB), NOSPLIT, $0-48
 	MOVD      msg_len+24(FP), R3
 	MOVD      before+40(FP), R4
 	ADD       $144, R3, R5
-	TST       $1, R4
+	MOVD      padding+48(FP), R6
+	CMP       $0, R6
 	CSEL      NE, R3, R5, R5
 	LSR       $7, R5
 	ADD       R3, R4
@@ -39,14 +40,14 @@ loaded3:
 	VREV64    V5.B16, V5.B16
 	VREV64    V6.B16, V6.B16
 	VREV64    V7.B16, V7.B16
-	MOVD      R0, R6
+	MOVD      R0, R7
 	VMOV      V8.B16, V19.B16
 	VMOV      V9.B16, V20.B16
 	VMOV      V10.B16, V21.B16
 	VMOV      V11.B16, V22.B16
 
 	// Rounds 0 to 1
-	VLD1.P    64(R6), [V15.B16, V16.B16, V17.B16, V18.B16]
+	VLD1.P    64(R7), [V15.B16, V16.B16, V17.B16, V18.B16]
 	VADD      V15.D2, V0.D2, V13.D2
 	SHA512SU0 V1.D2, V0.D2
 	VEXT      $8, V13.B16, V13.B16, V12.B16
@@ -97,7 +98,7 @@ loaded3:
 	SHA512H2  V12.D2, V10, V9
 
 	// Rounds 8 to 9
-	VLD1.P    64(R6), [V15.B16, V16.B16, V17.B16, V18.B16]
+	VLD1.P    64(R7), [V15.B16, V16.B16, V17.B16, V18.B16]
 	VADD      V15.D2, V4.D2, V13.D2
 	VEXT      $8, V0.B16, V7.B16, V14.B16
 	SHA512SU1 V14.D2, V2.D2, V3.D2
@@ -150,7 +151,7 @@ loaded3:
 	SHA512H2  V10.D2, V11, V12
 
 	// Rounds 16 to 17
-	VLD1.P    64(R6), [V15.B16, V16.B16, V17.B16, V18.B16]
+	VLD1.P    64(R7), [V15.B16, V16.B16, V17.B16, V18.B16]
 	VADD      V15.D2, V0.D2, V13.D2
 	VEXT      $8, V4.B16, V3.B16, V14.B16
 	SHA512SU1 V14.D2, V6.D2, V7.D2
@@ -203,7 +204,7 @@ loaded3:
 	SHA512H2  V11.D2, V8, V10
 
 	// Rounds 24 to 25
-	VLD1.P    64(R6), [V15.B16, V16.B16, V17.B16, V18.B16]
+	VLD1.P    64(R7), [V15.B16, V16.B16, V17.B16, V18.B16]
 	VADD      V15.D2, V4.D2, V13.D2
 	VEXT      $8, V0.B16, V7.B16, V14.B16
 	SHA512SU1 V14.D2, V2.D2, V3.D2
@@ -256,7 +257,7 @@ loaded3:
 	SHA512H2  V8.D2, V9, V11
 
 	// Rounds 32 to 33
-	VLD1.P    64(R6), [V15.B16, V16.B16, V17.B16, V18.B16]
+	VLD1.P    64(R7), [V15.B16, V16.B16, V17.B16, V18.B16]
 	VADD      V15.D2, V0.D2, V13.D2
 	VEXT      $8, V4.B16, V3.B16, V14.B16
 	SHA512SU1 V14.D2, V6.D2, V7.D2
@@ -309,7 +310,7 @@ loaded3:
 	SHA512H2  V9.D2, V12, V8
 
 	// Rounds 40 to 41
-	VLD1.P    64(R6), [V15.B16, V16.B16, V17.B16, V18.B16]
+	VLD1.P    64(R7), [V15.B16, V16.B16, V17.B16, V18.B16]
 	VADD      V15.D2, V4.D2, V13.D2
 	VEXT      $8, V0.B16, V7.B16, V14.B16
 	SHA512SU1 V14.D2, V2.D2, V3.D2
@@ -362,7 +363,7 @@ loaded3:
 	SHA512H2  V12.D2, V10, V9
 
 	// Rounds 48 to 49
-	VLD1.P    64(R6), [V15.B16, V16.B16, V17.B16, V18.B16]
+	VLD1.P    64(R7), [V15.B16, V16.B16, V17.B16, V18.B16]
 	VADD      V15.D2, V0.D2, V13.D2
 	VEXT      $8, V4.B16, V3.B16, V14.B16
 	SHA512SU1 V14.D2, V6.D2, V7.D2
@@ -415,7 +416,7 @@ loaded3:
 	SHA512H2  V10.D2, V11, V12
 
 	// Rounds 56 to 57
-	VLD1.P    64(R6), [V15.B16, V16.B16, V17.B16, V18.B16]
+	VLD1.P    64(R7), [V15.B16, V16.B16, V17.B16, V18.B16]
 	VADD      V15.D2, V4.D2, V13.D2
 	VEXT      $8, V0.B16, V7.B16, V14.B16
 	SHA512SU1 V14.D2, V2.D2, V3.D2
@@ -468,7 +469,7 @@ loaded3:
 	SHA512H2  V11.D2, V8, V10
 
 	// Rounds 64 to 65
-	VLD1.P    64(R6), [V15.B16, V16.B16, V17.B16, V18.B16]
+	VLD1.P    64(R7), [V15.B16, V16.B16, V17.B16, V18.B16]
 	VADD      V15.D2, V0.D2, V13.D2
 	VEXT      $8, V4.B16, V3.B16, V14.B16
 	SHA512SU1 V14.D2, V6.D2, V7.D2
@@ -511,7 +512,7 @@ loaded3:
 	SHA512H2  V8.D2, V9, V11
 
 	// Rounds 72 to 73
-	VLD1.P    64(R6), [V15.B16, V16.B16, V17.B16, V18.B16]
+	VLD1.P    64(R7), [V15.B16, V16.B16, V17.B16, V18.B16]
 	VADD      V15.D2, V4.D2, V13.D2
 	VEXT      $8, V13.B16, V13.B16, V9.B16
 	VEXT      $8, V12.B16, V8.B16, V14.B16
@@ -558,13 +559,13 @@ loaded3:
 	VADD      V22.D2, V11.D2, V11.D2
 	SUB       $1, R5
 	CBNZ      R5, loop1
-	MOVD      out+0(FP), R7
+	MOVD      out+0(FP), R8
 	VREV64    V8.B16, V8.B16
 	VREV64    V9.B16, V9.B16
 	VREV64    V10.B16, V10.B16
 	VREV64    V11.B16, V11.B16
-	FSTPQ     (F8, F9), (R7)
-	FSTPQ     (F10, F11), 32(R7)
+	FSTPQ     (F8, F9), (R8)
+	FSTPQ     (F10, F11), 32(R8)
 	RET
 
 short2:
@@ -576,49 +577,49 @@ short2:
 	VMOVI     $0, V5.B16
 	VMOVI     $0, V6.B16
 	VMOVI     $0, V7.B16
-	ADDS      $128, R3, R8
+	ADDS      $128, R3, R9
 	BLT       skip4
-	MOVD      $128, R9
-	FMOVD     R9, F0
-	ADD       R8, R2
-	TBZ       $0, R8, skip5
+	MOVD      $128, R10
+	FMOVD     R10, F0
+	ADD       R9, R2
+	TBZ       $0, R9, skip5
 	SUB       $1, R2
 	VEXT      $15, V0.B16, V0.B16, V0.B16
 	VLD1      (R2), V0.B[0]
 
 skip5:
-	TBZ       $1, R8, skip6
+	TBZ       $1, R9, skip6
 	SUB       $2, R2
 	VEXT      $14, V0.B16, V0.B16, V0.B16
 	VLD1      (R2), V0.H[0]
 
 skip6:
-	TBZ       $2, R8, skip7
+	TBZ       $2, R9, skip7
 	SUB       $4, R2
 	VEXT      $12, V0.B16, V0.B16, V0.B16
 	VLD1      (R2), V0.S[0]
 
 skip7:
-	TBZ       $3, R8, skip8
+	TBZ       $3, R9, skip8
 	SUB       $8, R2
 	VEXT      $8, V0.B16, V0.B16, V0.B16
 	VLD1      (R2), V0.D[0]
 
 skip8:
-	TBZ       $4, R8, skip9
+	TBZ       $4, R9, skip9
 	SUB       $16, R2
 	VMOV      V0.B16, V1.B16
 	VLD1      (R2), [V0.B16]
 
 skip9:
-	TBZ       $5, R8, skip10
+	TBZ       $5, R9, skip10
 	SUB       $32, R2
 	VMOV      V0.B16, V2.B16
 	VMOV      V1.B16, V3.B16
 	VLD1      (R2), [V0.B16, V1.B16]
 
 skip10:
-	TBZ       $6, R8, skip11
+	TBZ       $6, R9, skip11
 	SUB       $64, R2
 	VMOV      V0.B16, V4.B16
 	VMOV      V1.B16, V5.B16
@@ -629,11 +630,11 @@ skip10:
 skip11:
 
 skip4:
-	CMP       $112, R8
+	CMP       $112, R9
 	BGE       skip12
-	LSL       $3, R4, R9
-	REV       R9, R9
-	VMOV      R9, V7.D[1]
+	LSL       $3, R4, R10
+	REV       R10, R10
+	VMOV      R10, V7.D[1]
 
 skip12:
 	B         loaded3
@@ -649,9 +650,9 @@ TEXT ·sha512ARMSHAx1Lanes(SB), NOSPLIT, $0-72
 	MOVD      msgs_len+40(FP), R6
 
 group1:
-	MOVD      (Lane_Before+0)(R3), R10
+	MOVD      (Lane_BytesHashed+0)(R3), R10
 	LDP       (R5), (R8, R9)
-	MOVD      (Lane_Pos+0)(R3), R7
+	MOVD      (Lane_Offset+0)(R3), R7
 	ADD       R9, R10
 	ADD       R7, R8
 	SUB       R7, R9
@@ -1911,8 +1912,6 @@ TEXT ·sha512ARMSHAx1MAC(SB), NOSPLIT, $0-56
 	MOVD      msg_len+32(FP), R3
 	MOVD      before+48(FP), R4
 	ADD       $144, R3, R5
-	TST       $1, R4
-	CSEL      NE, R3, R5, R5
 	LSR       $7, R5
 	ADD       R3, R4
 
@@ -3072,9 +3071,9 @@ TEXT ·sha512ARMSHAx2Lanes(SB), NOSPLIT, $136-72
 	MOVD      msgs_len+40(FP), R6
 
 group1:
-	MOVD      (Lane_Before+0)(R3), R10
+	MOVD      (Lane_BytesHashed+0)(R3), R10
 	LDP       (R5), (R8, R9)
-	MOVD      (Lane_Pos+0)(R3), R7
+	MOVD      (Lane_Offset+0)(R3), R7
 	ADD       R9, R10
 	ADD       R7, R8
 	SUB       R7, R9
@@ -3092,9 +3091,9 @@ group1:
 	ADD       $24, R5
 
 skip2:
-	MOVD      (Lane_Before+0)(R3), R14
+	MOVD      (Lane_BytesHashed+0)(R3), R14
 	LDP       (R5), (R12, R13)
-	MOVD      (Lane_Pos+0)(R3), R7
+	MOVD      (Lane_Offset+0)(R3), R7
 	ADD       R13, R14
 	ADD       R7, R12
 	SUB       R7, R13

@@ -4,9 +4,9 @@
 
 #include "textflag.h"
 
-// func sha512AVX2x1Stream(out *byte, in *State, msg []byte, before uint64)
+// func sha512AVX2x1Stream(out *byte, in *State, msg []byte, before uint64, padding uint64)
 // Requires: AVX, AVX2, BMI2, CMOV
-TEXT ·sha512AVX2x1Stream(SB), $1696-48
+TEXT ·sha512AVX2x1Stream(SB), $1696-56
 	MOVQ    in+8(FP), AX
 	MOVQ    (AX), CX
 	BSWAPQ  CX
@@ -28,7 +28,7 @@ TEXT ·sha512AVX2x1Stream(SB), $1696-48
 	MOVQ    msg_len+24(FP), R11
 	MOVQ    before+40(FP), R12
 	LEAQ    144(R11), R13
-	TESTQ   $0x00000001, R12
+	CMPQ    padding+48(FP), $0x00
 	CMOVQNE R11, R13
 	SHRQ    $0x07, R13
 	ADDQ    R11, R12

@@ -7,7 +7,7 @@ package kernel
 // sha512AVX512x1Stream is the job Stream of SHA512AVX512x1.
 //
 //go:noescape
-func sha512AVX512x1Stream(out *byte, in *State, msg []byte, before uint64)
+func sha512AVX512x1Stream(out *byte, in *State, msg []byte, before uint64, padding uint64)
 
 // sha512AVX512x1Lanes is the job Lanes of SHA512AVX512x1.
 //

@@ -4,9 +4,9 @@
 
 #include "textflag.h"
 
-// func sha512AVX512x1Stream(out *byte, in *State, msg []byte, before uint64)
+// func sha512AVX512x1Stream(out *byte, in *State, msg []byte, before uint64, padding uint64)
 // Requires: AVX, AVX2, AVX512BW, AVX512F, AVX512VL, BMI2, CMOV
-TEXT ·sha512AVX512x1Stream(SB), $1624-48
+TEXT ·sha512AVX512x1Stream(SB), $1624-56
 	VPXORD       X0, X0, X0
 	MOVQ         $0x00000001, AX
 	KMOVW        AX, K1
@@ -32,7 +32,7 @@ TEXT ·sha512AVX512x1Stream(SB), $1624-48
 	MOVQ         msg_len+24(FP), CX
 	MOVQ         before+40(FP), DX
 	LEAQ         144(CX), BX
-	TESTQ        $0x00000001, DX
+	CMPQ         padding+48(FP), $0x00
 	CMOVQNE      CX, BX
 	SHRQ         $0x07, BX
 	ADDQ         CX, DX

@@ -4,142 +4,222 @@
 
 package kernel
 
-import "unsafe" // SliceData serves for &s[0] where the length has been checked
+import "unsafe" // SliceData stands for &s[0] where the length has been checked
 
+// Sum writes the digest of msg to out, which has a.Size() bytes and may overlap msg.
+//
 //go:noinline
-func runStream(id ID, a Algorithm, out []byte, in *State, msg []byte, before uint64) {
-	if len(msg) > maxRun || len(out) != a.StateSize() {
-		streamInRuns(id, a, out, in, msg, before)
+func Sum(a Algorithm, out, msg []byte) {
+	id, iv := a.Plan().Stream, a.IV()
+	if len(msg) > MaxCallBytes || len(out) != a.StateSize() {
+		finishInSteps(id, a, out, iv, msg, 0)
 		return
 	}
-	in = a.OrIV(in)
-	raceStream(out, in, msg)
+	raceStream(out, iv, msg)
 	switch id {
 	case SHA1Portable:
-		portableStream(id, a, out, in, msg, before)
+		portableStream(a, out, iv, msg, 0)
 	case SHA1SHANIx1:
-		sha1SHANIx1Stream(unsafe.SliceData(out), in, msg, before)
+		sha1SHANIx1Stream(unsafe.SliceData(out), iv, msg, 0, Pad)
 	case SHA1SHANIAVX512x1:
-		sha1SHANIAVX512x1Stream(unsafe.SliceData(out), in, msg, before)
+		sha1SHANIAVX512x1Stream(unsafe.SliceData(out), iv, msg, 0, Pad)
 	case SHA1AVX2x1:
-		sha1AVX2x1Stream(unsafe.SliceData(out), in, msg, before)
+		sha1AVX2x1Stream(unsafe.SliceData(out), iv, msg, 0, Pad)
 	case SHA256Portable:
-		portableStream(id, a, out, in, msg, before)
+		portableStream(a, out, iv, msg, 0)
 	case SHA256SHANIx1:
-		sha256SHANIx1Stream(unsafe.SliceData(out), in, msg, before)
+		sha256SHANIx1Stream(unsafe.SliceData(out), iv, msg, 0, Pad)
 	case SHA256SHANIAVXx1:
-		sha256SHANIAVXx1Stream(unsafe.SliceData(out), in, msg, before)
+		sha256SHANIAVXx1Stream(unsafe.SliceData(out), iv, msg, 0, Pad)
 	case SHA256SHANIAVX512x1:
-		sha256SHANIAVX512x1Stream(unsafe.SliceData(out), in, msg, before)
+		sha256SHANIAVX512x1Stream(unsafe.SliceData(out), iv, msg, 0, Pad)
 	case SHA256AVX2x1:
-		sha256AVX2x1Stream(unsafe.SliceData(out), in, msg, before)
+		sha256AVX2x1Stream(unsafe.SliceData(out), iv, msg, 0, Pad)
 	case SHA256AVX512x1:
-		sha256AVX512x1Stream(unsafe.SliceData(out), in, msg, before)
+		sha256AVX512x1Stream(unsafe.SliceData(out), iv, msg, 0, Pad)
 	case SHA512Portable:
-		portableStream(id, a, out, in, msg, before)
+		portableStream(a, out, iv, msg, 0)
 	case SHA512AVX2x1:
-		sha512AVX2x1Stream(unsafe.SliceData(out), in, msg, before)
+		sha512AVX2x1Stream(unsafe.SliceData(out), iv, msg, 0, Pad)
 	case SHA512AVX512x1:
-		sha512AVX512x1Stream(unsafe.SliceData(out), in, msg, before)
+		sha512AVX512x1Stream(unsafe.SliceData(out), iv, msg, 0, Pad)
 	default:
-		panic(Missing{id, StreamJob})
+		panic(MissingKernel{id, StreamJob})
 	}
 }
 
 //go:noinline
-func runLanes(id ID, a Algorithm, out []byte, in []Lane, msgs [][]byte, blocks int, last *Schedule) {
-	raceLanes(a, out, in, msgs, blocks)
-	dst, outStride, inStride := strides(a, out, in, len(msgs))
+func runStream(id ID, a Algorithm, out []byte, state *State, rest []byte, bytesHashed uint64) {
+	if len(rest) > MaxCallBytes || len(out) != a.StateSize() {
+		finishInSteps(id, a, out, state, rest, bytesHashed)
+		return
+	}
+	raceStream(out, state, rest)
 	switch id {
 	case SHA1Portable:
-		portableLanes(id, a, out, in, msgs, blocks, last)
+		portableStream(a, out, state, rest, bytesHashed)
 	case SHA1SHANIx1:
-		sha1SHANIx1Lanes(dst, outStride, &in[0], inStride, msgs, blocks, last)
+		sha1SHANIx1Stream(unsafe.SliceData(out), state, rest, bytesHashed, Pad)
+	case SHA1SHANIAVX512x1:
+		sha1SHANIAVX512x1Stream(unsafe.SliceData(out), state, rest, bytesHashed, Pad)
+	case SHA1AVX2x1:
+		sha1AVX2x1Stream(unsafe.SliceData(out), state, rest, bytesHashed, Pad)
+	case SHA256Portable:
+		portableStream(a, out, state, rest, bytesHashed)
+	case SHA256SHANIx1:
+		sha256SHANIx1Stream(unsafe.SliceData(out), state, rest, bytesHashed, Pad)
+	case SHA256SHANIAVXx1:
+		sha256SHANIAVXx1Stream(unsafe.SliceData(out), state, rest, bytesHashed, Pad)
+	case SHA256SHANIAVX512x1:
+		sha256SHANIAVX512x1Stream(unsafe.SliceData(out), state, rest, bytesHashed, Pad)
+	case SHA256AVX2x1:
+		sha256AVX2x1Stream(unsafe.SliceData(out), state, rest, bytesHashed, Pad)
+	case SHA256AVX512x1:
+		sha256AVX512x1Stream(unsafe.SliceData(out), state, rest, bytesHashed, Pad)
+	case SHA512Portable:
+		portableStream(a, out, state, rest, bytesHashed)
+	case SHA512AVX2x1:
+		sha512AVX2x1Stream(unsafe.SliceData(out), state, rest, bytesHashed, Pad)
+	case SHA512AVX512x1:
+		sha512AVX512x1Stream(unsafe.SliceData(out), state, rest, bytesHashed, Pad)
+	default:
+		panic(MissingKernel{id, StreamJob})
+	}
+}
+
+//go:noinline
+func runBlocks(id ID, a Algorithm, state *State, blocks []byte) {
+	if len(blocks) > MaxCallBytes {
+		blocksInSteps(id, a, state, blocks)
+		return
+	}
+	raceStream(state[:], state, blocks)
+	switch id {
+	case SHA1Portable:
+		portableBlocks(a, state, blocks)
+	case SHA1SHANIx1:
+		sha1SHANIx1Stream(&state[0], state, blocks, 0, DoNotPad)
+	case SHA1SHANIAVX512x1:
+		sha1SHANIAVX512x1Stream(&state[0], state, blocks, 0, DoNotPad)
+	case SHA1AVX2x1:
+		sha1AVX2x1Stream(&state[0], state, blocks, 0, DoNotPad)
+	case SHA256Portable:
+		portableBlocks(a, state, blocks)
+	case SHA256SHANIx1:
+		sha256SHANIx1Stream(&state[0], state, blocks, 0, DoNotPad)
+	case SHA256SHANIAVXx1:
+		sha256SHANIAVXx1Stream(&state[0], state, blocks, 0, DoNotPad)
+	case SHA256SHANIAVX512x1:
+		sha256SHANIAVX512x1Stream(&state[0], state, blocks, 0, DoNotPad)
+	case SHA256AVX2x1:
+		sha256AVX2x1Stream(&state[0], state, blocks, 0, DoNotPad)
+	case SHA256AVX512x1:
+		sha256AVX512x1Stream(&state[0], state, blocks, 0, DoNotPad)
+	case SHA512Portable:
+		portableBlocks(a, state, blocks)
+	case SHA512AVX2x1:
+		sha512AVX2x1Stream(&state[0], state, blocks, 0, DoNotPad)
+	case SHA512AVX512x1:
+		sha512AVX512x1Stream(&state[0], state, blocks, 0, DoNotPad)
+	default:
+		panic(MissingKernel{id, StreamJob})
+	}
+}
+
+//go:noinline
+func runLanes(id ID, a Algorithm, to destination, out []byte, lanes []Lane, msgs [][]byte, blocks int, lastBlock *Schedule) {
+	raceLanes(a, to, out, lanes, msgs, blocks)
+	first, outStride, laneStride := strides(a, to, out, lanes, len(msgs))
+	switch id {
+	case SHA1Portable:
+		portableLanes(a, to, out, lanes, msgs, blocks, lastBlock)
+	case SHA1SHANIx1:
+		sha1SHANIx1Lanes(first, outStride, &lanes[0], laneStride, msgs, blocks, lastBlock)
 	case SHA1SHANIx2:
-		sha1SHANIx2Lanes(dst, outStride, &in[0], inStride, msgs, blocks, last)
+		sha1SHANIx2Lanes(first, outStride, &lanes[0], laneStride, msgs, blocks, lastBlock)
 	case SHA1SHANIx3:
-		sha1SHANIx3Lanes(dst, outStride, &in[0], inStride, msgs, blocks, last)
+		sha1SHANIx3Lanes(first, outStride, &lanes[0], laneStride, msgs, blocks, lastBlock)
 	case SHA1SHANIx4:
-		sha1SHANIx4Lanes(dst, outStride, &in[0], inStride, msgs, blocks, last)
+		sha1SHANIx4Lanes(first, outStride, &lanes[0], laneStride, msgs, blocks, lastBlock)
 	case SHA1SHANIAVX512x1:
-		sha1SHANIAVX512x1Lanes(dst, outStride, &in[0], inStride, msgs, blocks, last)
+		sha1SHANIAVX512x1Lanes(first, outStride, &lanes[0], laneStride, msgs, blocks, lastBlock)
 	case SHA1SHANIAVX512x2:
-		sha1SHANIAVX512x2Lanes(dst, outStride, &in[0], inStride, msgs, blocks, last)
+		sha1SHANIAVX512x2Lanes(first, outStride, &lanes[0], laneStride, msgs, blocks, lastBlock)
 	case SHA1AVX2x1:
-		sha1AVX2x1Lanes(dst, outStride, &in[0], inStride, msgs, blocks, last)
+		sha1AVX2x1Lanes(first, outStride, &lanes[0], laneStride, msgs, blocks, lastBlock)
 	case SHA1AVX2x8:
-		sha1AVX2x8Lanes(dst, outStride, &in[0], inStride, msgs, blocks, last)
+		sha1AVX2x8Lanes(first, outStride, &lanes[0], laneStride, msgs, blocks, lastBlock)
 	case SHA1AVX512x8:
-		sha1AVX512x8Lanes(dst, outStride, &in[0], inStride, msgs, blocks, last)
+		sha1AVX512x8Lanes(first, outStride, &lanes[0], laneStride, msgs, blocks, lastBlock)
 	case SHA1AVX512x16:
-		sha1AVX512x16Lanes(dst, outStride, &in[0], inStride, msgs, blocks, last)
+		sha1AVX512x16Lanes(first, outStride, &lanes[0], laneStride, msgs, blocks, lastBlock)
 	case SHA256Portable:
-		portableLanes(id, a, out, in, msgs, blocks, last)
+		portableLanes(a, to, out, lanes, msgs, blocks, lastBlock)
 	case SHA256SHANIx1:
-		sha256SHANIx1Lanes(dst, outStride, &in[0], inStride, msgs, blocks, last)
+		sha256SHANIx1Lanes(first, outStride, &lanes[0], laneStride, msgs, blocks, lastBlock)
 	case SHA256SHANIx2:
-		sha256SHANIx2Lanes(dst, outStride, &in[0], inStride, msgs, blocks, last)
+		sha256SHANIx2Lanes(first, outStride, &lanes[0], laneStride, msgs, blocks, lastBlock)
 	case SHA256SHANIx3:
-		sha256SHANIx3Lanes(dst, outStride, &in[0], inStride, msgs, blocks, last)
+		sha256SHANIx3Lanes(first, outStride, &lanes[0], laneStride, msgs, blocks, lastBlock)
 	case SHA256SHANIx4:
-		sha256SHANIx4Lanes(dst, outStride, &in[0], inStride, msgs, blocks, last)
+		sha256SHANIx4Lanes(first, outStride, &lanes[0], laneStride, msgs, blocks, lastBlock)
 	case SHA256SHANIAVXx1:
-		sha256SHANIAVXx1Lanes(dst, outStride, &in[0], inStride, msgs, blocks, last)
+		sha256SHANIAVXx1Lanes(first, outStride, &lanes[0], laneStride, msgs, blocks, lastBlock)
 	case SHA256SHANIAVXx2:
-		sha256SHANIAVXx2Lanes(dst, outStride, &in[0], inStride, msgs, blocks, last)
+		sha256SHANIAVXx2Lanes(first, outStride, &lanes[0], laneStride, msgs, blocks, lastBlock)
 	case SHA256SHANIAVX512x1:
-		sha256SHANIAVX512x1Lanes(dst, outStride, &in[0], inStride, msgs, blocks, last)
+		sha256SHANIAVX512x1Lanes(first, outStride, &lanes[0], laneStride, msgs, blocks, lastBlock)
 	case SHA256SHANIAVX512x2:
-		sha256SHANIAVX512x2Lanes(dst, outStride, &in[0], inStride, msgs, blocks, last)
+		sha256SHANIAVX512x2Lanes(first, outStride, &lanes[0], laneStride, msgs, blocks, lastBlock)
 	case SHA256AVX2x1:
-		sha256AVX2x1Lanes(dst, outStride, &in[0], inStride, msgs, blocks, last)
+		sha256AVX2x1Lanes(first, outStride, &lanes[0], laneStride, msgs, blocks, lastBlock)
 	case SHA256AVX2x8:
-		sha256AVX2x8Lanes(dst, outStride, &in[0], inStride, msgs, blocks, last)
+		sha256AVX2x8Lanes(first, outStride, &lanes[0], laneStride, msgs, blocks, lastBlock)
 	case SHA256AVX512x1:
-		sha256AVX512x1Lanes(dst, outStride, &in[0], inStride, msgs, blocks, last)
+		sha256AVX512x1Lanes(first, outStride, &lanes[0], laneStride, msgs, blocks, lastBlock)
 	case SHA256AVX512x8:
-		sha256AVX512x8Lanes(dst, outStride, &in[0], inStride, msgs, blocks, last)
+		sha256AVX512x8Lanes(first, outStride, &lanes[0], laneStride, msgs, blocks, lastBlock)
 	case SHA256AVX512x16:
-		sha256AVX512x16Lanes(dst, outStride, &in[0], inStride, msgs, blocks, last)
+		sha256AVX512x16Lanes(first, outStride, &lanes[0], laneStride, msgs, blocks, lastBlock)
 	case SHA512Portable:
-		portableLanes(id, a, out, in, msgs, blocks, last)
+		portableLanes(a, to, out, lanes, msgs, blocks, lastBlock)
 	case SHA512AVX2x1:
-		sha512AVX2x1Lanes(dst, outStride, &in[0], inStride, msgs, blocks, last)
+		sha512AVX2x1Lanes(first, outStride, &lanes[0], laneStride, msgs, blocks, lastBlock)
 	case SHA512AVX2x4:
-		sha512AVX2x4Lanes(dst, outStride, &in[0], inStride, msgs, blocks, last)
+		sha512AVX2x4Lanes(first, outStride, &lanes[0], laneStride, msgs, blocks, lastBlock)
 	case SHA512AVX512x1:
-		sha512AVX512x1Lanes(dst, outStride, &in[0], inStride, msgs, blocks, last)
+		sha512AVX512x1Lanes(first, outStride, &lanes[0], laneStride, msgs, blocks, lastBlock)
 	case SHA512AVX512x4:
-		sha512AVX512x4Lanes(dst, outStride, &in[0], inStride, msgs, blocks, last)
+		sha512AVX512x4Lanes(first, outStride, &lanes[0], laneStride, msgs, blocks, lastBlock)
 	case SHA512AVX512x8:
-		sha512AVX512x8Lanes(dst, outStride, &in[0], inStride, msgs, blocks, last)
+		sha512AVX512x8Lanes(first, outStride, &lanes[0], laneStride, msgs, blocks, lastBlock)
 	default:
-		panic(Missing{id, LanesJob})
+		panic(MissingKernel{id, LanesJob})
 	}
 }
 
 //go:noinline
-func runMAC(id ID, a Algorithm, out []byte, in, outer *State, msg []byte, before uint64) {
-	if len(msg) > maxRun || len(out) != a.StateSize() {
-		macFromStream(id, a, out, in, outer, msg, before)
+func runMAC(id ID, a Algorithm, out []byte, inner, outer *State, rest []byte, bytesHashed uint64) {
+	if len(rest) > MaxCallBytes || len(out) != a.StateSize() {
+		macFromStream(id, a, out, inner, outer, rest, bytesHashed)
 		return
 	}
-	raceStream(out, in, msg)
+	raceStream(out, inner, rest)
 	switch id {
 	case SHA1SHANIx1:
-		sha1SHANIx1MAC(unsafe.SliceData(out), in, outer, msg, before)
+		sha1SHANIx1MAC(unsafe.SliceData(out), inner, outer, rest, bytesHashed)
 	case SHA1SHANIAVX512x1:
-		sha1SHANIAVX512x1MAC(unsafe.SliceData(out), in, outer, msg, before)
+		sha1SHANIAVX512x1MAC(unsafe.SliceData(out), inner, outer, rest, bytesHashed)
 	case SHA256SHANIx1:
-		sha256SHANIx1MAC(unsafe.SliceData(out), in, outer, msg, before)
+		sha256SHANIx1MAC(unsafe.SliceData(out), inner, outer, rest, bytesHashed)
 	case SHA256SHANIAVXx1:
-		sha256SHANIAVXx1MAC(unsafe.SliceData(out), in, outer, msg, before)
+		sha256SHANIAVXx1MAC(unsafe.SliceData(out), inner, outer, rest, bytesHashed)
 	case SHA256SHANIAVX512x1:
-		sha256SHANIAVX512x1MAC(unsafe.SliceData(out), in, outer, msg, before)
+		sha256SHANIAVX512x1MAC(unsafe.SliceData(out), inner, outer, rest, bytesHashed)
 	case SHA1Portable, SHA1AVX2x1, SHA256Portable, SHA256AVX2x1, SHA256AVX512x1, SHA512Portable, SHA512AVX2x1, SHA512AVX512x1:
-		macFromStream(id, a, out, in, outer, msg, before)
+		macFromStream(id, a, out, inner, outer, rest, bytesHashed)
 	default:
-		panic(Missing{id, MACJob})
+		panic(MissingKernel{id, MACJob})
 	}
 }
 
@@ -160,13 +240,12 @@ func runPads(id ID, a Algorithm, out *Pads, key []byte) {
 	case SHA1Portable, SHA1SHANIx1, SHA1SHANIAVX512x1, SHA1AVX2x1, SHA256Portable, SHA256SHANIx1, SHA256SHANIAVXx1, SHA256SHANIAVX512x1, SHA256AVX2x1, SHA256AVX512x1, SHA512Portable, SHA512AVX2x1, SHA512AVX512x1:
 		padsFromStream(id, a, out, key)
 	default:
-		panic(Missing{id, PadsJob})
+		panic(MissingKernel{id, PadsJob})
 	}
 }
 
 //go:noinline
 func runChains(id ID, a Algorithm, c *Chains, iterations int) {
-
 	switch id {
 	case SHA1SHANIx1:
 		sha1SHANIx1Chains(c, 2*iterations)
@@ -225,9 +304,9 @@ func runChains(id ID, a Algorithm, c *Chains, iterations int) {
 	case SHA512AVX512x8:
 		sha512AVX512x8Chains(c, 2*iterations)
 	case SHA1Portable, SHA256Portable, SHA512Portable:
-		chainsFromLanes(id, a, c, iterations)
+		chainsFromStream(id, a, c, iterations)
 	default:
-		panic(Missing{id, ChainsJob})
+		panic(MissingKernel{id, ChainsJob})
 	}
 }
 
@@ -261,6 +340,6 @@ func runPairs(id ID, dst, src []byte, groups int) {
 	case SHA256Portable, SHA256AVX2x1, SHA256AVX512x1:
 		pairsFromLanes(id, dst, src, groups)
 	default:
-		panic(Missing{id, PairsJob})
+		panic(MissingKernel{id, PairsJob})
 	}
 }

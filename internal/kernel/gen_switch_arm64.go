@@ -4,80 +4,132 @@
 
 package kernel
 
-import "unsafe" // SliceData serves for &s[0] where the length has been checked
+import "unsafe" // SliceData stands for &s[0] where the length has been checked
 
+// Sum writes the digest of msg to out, which has a.Size() bytes and may overlap msg.
+//
 //go:noinline
-func runStream(id ID, a Algorithm, out []byte, in *State, msg []byte, before uint64) {
-	if len(msg) > maxRun || len(out) != a.StateSize() {
-		streamInRuns(id, a, out, in, msg, before)
+func Sum(a Algorithm, out, msg []byte) {
+	id, iv := a.Plan().Stream, a.IV()
+	if len(msg) > MaxCallBytes || len(out) != a.StateSize() {
+		finishInSteps(id, a, out, iv, msg, 0)
 		return
 	}
-	in = a.OrIV(in)
-	raceStream(out, in, msg)
+	raceStream(out, iv, msg)
 	switch id {
 	case SHA1Portable:
-		portableStream(id, a, out, in, msg, before)
+		portableStream(a, out, iv, msg, 0)
 	case SHA1ARMSHAx1:
-		sha1ARMSHAx1Stream(unsafe.SliceData(out), in, msg, before)
+		sha1ARMSHAx1Stream(unsafe.SliceData(out), iv, msg, 0, Pad)
 	case SHA256Portable:
-		portableStream(id, a, out, in, msg, before)
+		portableStream(a, out, iv, msg, 0)
 	case SHA256ARMSHAx1:
-		sha256ARMSHAx1Stream(unsafe.SliceData(out), in, msg, before)
+		sha256ARMSHAx1Stream(unsafe.SliceData(out), iv, msg, 0, Pad)
 	case SHA512Portable:
-		portableStream(id, a, out, in, msg, before)
+		portableStream(a, out, iv, msg, 0)
 	case SHA512ARMSHAx1:
-		sha512ARMSHAx1Stream(unsafe.SliceData(out), in, msg, before)
+		sha512ARMSHAx1Stream(unsafe.SliceData(out), iv, msg, 0, Pad)
 	default:
-		panic(Missing{id, StreamJob})
+		panic(MissingKernel{id, StreamJob})
 	}
 }
 
 //go:noinline
-func runLanes(id ID, a Algorithm, out []byte, in []Lane, msgs [][]byte, blocks int, last *Schedule) {
-	raceLanes(a, out, in, msgs, blocks)
-	dst, outStride, inStride := strides(a, out, in, len(msgs))
+func runStream(id ID, a Algorithm, out []byte, state *State, rest []byte, bytesHashed uint64) {
+	if len(rest) > MaxCallBytes || len(out) != a.StateSize() {
+		finishInSteps(id, a, out, state, rest, bytesHashed)
+		return
+	}
+	raceStream(out, state, rest)
 	switch id {
 	case SHA1Portable:
-		portableLanes(id, a, out, in, msgs, blocks, last)
+		portableStream(a, out, state, rest, bytesHashed)
 	case SHA1ARMSHAx1:
-		sha1ARMSHAx1Lanes(dst, outStride, &in[0], inStride, msgs, blocks, last)
+		sha1ARMSHAx1Stream(unsafe.SliceData(out), state, rest, bytesHashed, Pad)
+	case SHA256Portable:
+		portableStream(a, out, state, rest, bytesHashed)
+	case SHA256ARMSHAx1:
+		sha256ARMSHAx1Stream(unsafe.SliceData(out), state, rest, bytesHashed, Pad)
+	case SHA512Portable:
+		portableStream(a, out, state, rest, bytesHashed)
+	case SHA512ARMSHAx1:
+		sha512ARMSHAx1Stream(unsafe.SliceData(out), state, rest, bytesHashed, Pad)
+	default:
+		panic(MissingKernel{id, StreamJob})
+	}
+}
+
+//go:noinline
+func runBlocks(id ID, a Algorithm, state *State, blocks []byte) {
+	if len(blocks) > MaxCallBytes {
+		blocksInSteps(id, a, state, blocks)
+		return
+	}
+	raceStream(state[:], state, blocks)
+	switch id {
+	case SHA1Portable:
+		portableBlocks(a, state, blocks)
+	case SHA1ARMSHAx1:
+		sha1ARMSHAx1Stream(&state[0], state, blocks, 0, DoNotPad)
+	case SHA256Portable:
+		portableBlocks(a, state, blocks)
+	case SHA256ARMSHAx1:
+		sha256ARMSHAx1Stream(&state[0], state, blocks, 0, DoNotPad)
+	case SHA512Portable:
+		portableBlocks(a, state, blocks)
+	case SHA512ARMSHAx1:
+		sha512ARMSHAx1Stream(&state[0], state, blocks, 0, DoNotPad)
+	default:
+		panic(MissingKernel{id, StreamJob})
+	}
+}
+
+//go:noinline
+func runLanes(id ID, a Algorithm, to destination, out []byte, lanes []Lane, msgs [][]byte, blocks int, lastBlock *Schedule) {
+	raceLanes(a, to, out, lanes, msgs, blocks)
+	first, outStride, laneStride := strides(a, to, out, lanes, len(msgs))
+	switch id {
+	case SHA1Portable:
+		portableLanes(a, to, out, lanes, msgs, blocks, lastBlock)
+	case SHA1ARMSHAx1:
+		sha1ARMSHAx1Lanes(first, outStride, &lanes[0], laneStride, msgs, blocks, lastBlock)
 	case SHA1ARMSHAx2:
-		sha1ARMSHAx2Lanes(dst, outStride, &in[0], inStride, msgs, blocks, last)
+		sha1ARMSHAx2Lanes(first, outStride, &lanes[0], laneStride, msgs, blocks, lastBlock)
 	case SHA256Portable:
-		portableLanes(id, a, out, in, msgs, blocks, last)
+		portableLanes(a, to, out, lanes, msgs, blocks, lastBlock)
 	case SHA256ARMSHAx1:
-		sha256ARMSHAx1Lanes(dst, outStride, &in[0], inStride, msgs, blocks, last)
+		sha256ARMSHAx1Lanes(first, outStride, &lanes[0], laneStride, msgs, blocks, lastBlock)
 	case SHA256ARMSHAx2:
-		sha256ARMSHAx2Lanes(dst, outStride, &in[0], inStride, msgs, blocks, last)
+		sha256ARMSHAx2Lanes(first, outStride, &lanes[0], laneStride, msgs, blocks, lastBlock)
 	case SHA512Portable:
-		portableLanes(id, a, out, in, msgs, blocks, last)
+		portableLanes(a, to, out, lanes, msgs, blocks, lastBlock)
 	case SHA512ARMSHAx1:
-		sha512ARMSHAx1Lanes(dst, outStride, &in[0], inStride, msgs, blocks, last)
+		sha512ARMSHAx1Lanes(first, outStride, &lanes[0], laneStride, msgs, blocks, lastBlock)
 	case SHA512ARMSHAx2:
-		sha512ARMSHAx2Lanes(dst, outStride, &in[0], inStride, msgs, blocks, last)
+		sha512ARMSHAx2Lanes(first, outStride, &lanes[0], laneStride, msgs, blocks, lastBlock)
 	default:
-		panic(Missing{id, LanesJob})
+		panic(MissingKernel{id, LanesJob})
 	}
 }
 
 //go:noinline
-func runMAC(id ID, a Algorithm, out []byte, in, outer *State, msg []byte, before uint64) {
-	if len(msg) > maxRun || len(out) != a.StateSize() {
-		macFromStream(id, a, out, in, outer, msg, before)
+func runMAC(id ID, a Algorithm, out []byte, inner, outer *State, rest []byte, bytesHashed uint64) {
+	if len(rest) > MaxCallBytes || len(out) != a.StateSize() {
+		macFromStream(id, a, out, inner, outer, rest, bytesHashed)
 		return
 	}
-	raceStream(out, in, msg)
+	raceStream(out, inner, rest)
 	switch id {
 	case SHA1ARMSHAx1:
-		sha1ARMSHAx1MAC(unsafe.SliceData(out), in, outer, msg, before)
+		sha1ARMSHAx1MAC(unsafe.SliceData(out), inner, outer, rest, bytesHashed)
 	case SHA256ARMSHAx1:
-		sha256ARMSHAx1MAC(unsafe.SliceData(out), in, outer, msg, before)
+		sha256ARMSHAx1MAC(unsafe.SliceData(out), inner, outer, rest, bytesHashed)
 	case SHA512ARMSHAx1:
-		sha512ARMSHAx1MAC(unsafe.SliceData(out), in, outer, msg, before)
+		sha512ARMSHAx1MAC(unsafe.SliceData(out), inner, outer, rest, bytesHashed)
 	case SHA1Portable, SHA256Portable, SHA512Portable:
-		macFromStream(id, a, out, in, outer, msg, before)
+		macFromStream(id, a, out, inner, outer, rest, bytesHashed)
 	default:
-		panic(Missing{id, MACJob})
+		panic(MissingKernel{id, MACJob})
 	}
 }
 
@@ -94,13 +146,12 @@ func runPads(id ID, a Algorithm, out *Pads, key []byte) {
 	case SHA1Portable, SHA1ARMSHAx1, SHA256Portable, SHA256ARMSHAx1, SHA512Portable, SHA512ARMSHAx1:
 		padsFromStream(id, a, out, key)
 	default:
-		panic(Missing{id, PadsJob})
+		panic(MissingKernel{id, PadsJob})
 	}
 }
 
 //go:noinline
 func runChains(id ID, a Algorithm, c *Chains, iterations int) {
-
 	switch id {
 	case SHA1ARMSHAx1:
 		sha1ARMSHAx1Chains(c, 2*iterations)
@@ -115,9 +166,9 @@ func runChains(id ID, a Algorithm, c *Chains, iterations int) {
 	case SHA512ARMSHAx2:
 		sha512ARMSHAx2Chains(c, 2*iterations)
 	case SHA1Portable, SHA256Portable, SHA512Portable:
-		chainsFromLanes(id, a, c, iterations)
+		chainsFromStream(id, a, c, iterations)
 	default:
-		panic(Missing{id, ChainsJob})
+		panic(MissingKernel{id, ChainsJob})
 	}
 }
 
@@ -133,6 +184,6 @@ func runPairs(id ID, dst, src []byte, groups int) {
 	case SHA256Portable:
 		pairsFromLanes(id, dst, src, groups)
 	default:
-		panic(Missing{id, PairsJob})
+		panic(MissingKernel{id, PairsJob})
 	}
 }

@@ -63,7 +63,7 @@ func tries(n int) int {
 // standard returns the standard library's digest of msg, after before bytes that gave s.
 func standard(a Algorithm, s *State, before uint64, msg []byte) []byte {
 	h := a.Hash().New()
-	state := slices.Concat([]byte(a.Magic()), s[:a.StateSize()], make([]byte, a.BlockSize()))
+	state := slices.Concat([]byte(a.Identifier()), s[:a.StateSize()], make([]byte, a.BlockSize()))
 	if err := h.(encoding.BinaryUnmarshaler).UnmarshalBinary(binary.BigEndian.AppendUint64(state, before)); err != nil {
 		panic(err)
 	}
@@ -161,11 +161,11 @@ func TestLanesOfWholeMessages(t *testing.T) {
 			count, length, before := 1+r.IntN(2*registry[id].Lanes+1), r.IntN(400), r.before()
 			in, msgs := make([]Lane, []int{1, count}[r.IntN(2)]), make([][]byte, count)
 			for i := range in {
-				in[i] = Lane{State: r.state(), Before: before}
+				in[i] = Lane{State: r.state(), BytesHashed: before}
 			}
 			var last *Schedule
 			blocks := a.PaddedBlocks(length)
-			if a.Family() == Family256 && blocks > 1 && length <= (blocks-1)*64 && r.IntN(2) == 0 {
+			if a.Family() == FamilySHA256 && blocks > 1 && length <= (blocks-1)*64 && r.IntN(2) == 0 {
 				last = new(Schedule)
 				*last = PaddingSchedule(before + uint64(length))
 			}
@@ -177,7 +177,7 @@ func TestLanesOfWholeMessages(t *testing.T) {
 				msgs[i] = r.bytes(n)
 			}
 			out := make([]byte, count*a.StateSize()+1)
-			Lanes(id, a, out[:len(out)-1], in, msgs, blocks, last)
+			FinishLanes(id, a, out[:len(out)-1], in, msgs, blocks, last)
 			for i, msg := range msgs {
 				if !bytes.Equal(out[i*a.StateSize():][:a.Size()], standard(a, &in[min(i, len(in)-1)].State, before, msg)) || out[len(out)-1] != 0 {
 					t.Fatalf("%v: message %d of %d, of %d bytes after %d", a.Hash(), i, count, len(msg), before)
@@ -200,8 +200,8 @@ func TestLanesMatchTheirTwin(t *testing.T) {
 				lanes[i], blocks = Lane{r.state(), r.before() + uint64(r.IntN(128)), done * a.BlockSize()}, min(blocks, all-done)
 			}
 			twin := slices.Clone(lanes)
-			Lanes(id, a, nil, lanes[:count], msgs, blocks, nil)
-			portableLanes(id, a, nil, twin[:count], msgs, blocks, nil)
+			AdvanceLanes(id, a, lanes[:count], msgs, blocks)
+			portableLanes(a, toLanes, nil, twin[:count], msgs, blocks, nil)
 			if !slices.Equal(lanes, twin) {
 				t.Fatalf("%v: %d lanes differ after %d blocks", a.Hash(), count, blocks)
 			}

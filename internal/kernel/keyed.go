@@ -2,26 +2,27 @@ package kernel
 
 import "encoding/binary"
 
-// SetKey makes p the states after HMAC's two key blocks (RFC 2104).
+// SetKey sets p to the states after HMAC's two key blocks (RFC 2104).
 func (p *Pads) SetKey(a Algorithm, key []byte) {
 	if len(key) <= a.BlockSize() {
-		runPads(a.Choice().Pads, a, p, key)
+		runPads(a.Plan().Pads, a, p, key)
 		return
 	}
-	var short State
-	Sum(a, short[:a.Size()], key)
-	runPads(a.Choice().Pads, a, p, short[:a.Size()])
+	var hashedKey State
+	Sum(a, hashedKey[:a.Size()], key)
+	runPads(a.Plan().Pads, a, p, hashedKey[:a.Size()])
 }
 
-// FinishMAC is [Finish] for HMAC's inner hash, and then the outer hash of that
-// digest from the state outer.
-func FinishMAC(a Algorithm, out []byte, in, outer *State, rest []byte, before uint64) {
-	runMAC(active.Families[a>>2].Stream, a, out, in, outer, rest, before)
+// FinishMAC ends an HMAC. It runs [Finish] on the inner hash, hashes that digest
+// starting from the state outer, and writes the result to out.
+func FinishMAC(a Algorithm, out []byte, inner, outer *State, rest []byte, bytesHashed uint64) {
+	runMAC(a.Plan().Stream, a, out, inner, outer, rest, bytesHashed)
 }
 
-// Iterate runs so many iterations of a chain in each of the kernel's lanes.
+// Iterate runs the given number of PBKDF2 iterations on the kernel id, for as many
+// of c's chains as that kernel has lanes.
 func (c *Chains) Iterate(id ID, a Algorithm, iterations int) {
-	size, blockSize, lanes := a.Size(), a.BlockSize(), registry[id].Lanes
+	size, blockSize, lanes := a.Size(), a.BlockSize(), id.lanes()
 	for i := range size {
 		c.keep[i] = 0xff
 	}
@@ -31,8 +32,9 @@ func (c *Chains) Iterate(id ID, a Algorithm, iterations int) {
 		copy(c.Lanes[lane].U[size:], c.padding[size:])
 	}
 	for iterations > 0 {
-		run := min(iterations, a.WholeBlocks(maxRun)/(2*lanes))
-		runChains(id, a, c, run)
-		iterations -= run
+		// An iteration compresses two blocks in each lane.
+		n := min(iterations, a.WholeBlocks(MaxCallBytes)/(2*lanes))
+		runChains(id, a, c, n)
+		iterations -= n
 	}
 }

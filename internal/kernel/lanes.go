@@ -1,29 +1,46 @@
 package kernel
 
-// MaxBlocks returns how many blocks one call to [Lanes] may take in, over all its
-// messages. It leaves room for the padding of maxRun bytes in sixteen lanes.
-func (a Algorithm) MaxBlocks() int { return a.WholeBlocks(maxRun) + MaxLanes }
+// MaxBlocks returns the number of blocks that one call of [FinishLanes] or
+// [AdvanceLanes] may take over all its messages. It allows for a block of padding
+// in every lane beyond [MaxCallBytes].
+func (a Algorithm) MaxBlocks() int { return a.WholeBlocks(MaxCallBytes) + MaxLanes }
 
-// Lanes takes the next blocks of each padded message into its state, and leaves
-// it to the caller to move each Pos. There is at least one message and one block,
-// and no message may run out. in has a Lane for each message, or one for all.
+// A destination says where the Lanes job puts the new states.
+type destination bool
+
+const (
+	toOutput destination = false // one after another in a slice of bytes
+	toLanes  destination = true  // back into the lanes that they came from
+)
+
+// FinishLanes hashes whole messages on the kernel id, and writes their untruncated
+// last states to out, one after another. There is at least one message, and with its
+// padding each takes the given number of blocks. starts has a Lane for each message,
+// or a single Lane that serves for all.
 //
-// The whole states go one after another to out, or back into in if out is nil. A
-// message may overlap its own state there.
+// A state is written only after its message and all earlier ones have been read, so
+// it may overlap those messages.
 //
-// last is nil, or the [PaddingSchedule] of the last of at least two blocks, if
-// that block is the same in all messages. A kernel is free to ignore it.
-func Lanes(id ID, a Algorithm, out []byte, in []Lane, msgs [][]byte, blocks int, last *Schedule) {
-	runLanes(id, a, out, in, msgs, blocks, last)
+// lastBlock is optional. If all the messages take two blocks or more and end in the
+// same block of padding, it may be that block's [PaddingSchedule], which saves work.
+func FinishLanes(id ID, a Algorithm, out []byte, starts []Lane, msgs [][]byte, blocks int, lastBlock *Schedule) {
+	runLanes(id, a, toOutput, out, starts, msgs, blocks, lastBlock)
 }
 
-// PaddingSchedule is for the last block of a SHA-256 message of total bytes,
-// when that block has none of them.
-func PaddingSchedule(total uint64) (w Schedule) {
-	if total%64 == 0 {
+// AdvanceLanes compresses the next blocks of each padded message into the state of
+// its lane, on the kernel id. There is at least one message and one block, and every
+// message has that many blocks left. The caller moves each Offset afterwards.
+func AdvanceLanes(id ID, a Algorithm, lanes []Lane, msgs [][]byte, blocks int) {
+	runLanes(id, a, toLanes, nil, lanes, msgs, blocks, nil)
+}
+
+// PaddingSchedule returns the schedule of the last block of a SHA-256 message of
+// the given length, which must be such that this block holds only padding.
+func PaddingSchedule(length uint64) (w Schedule) {
+	if length%64 == 0 {
 		w[0] = 0x80 << 24
 	}
-	w[14], w[15] = uint32(total>>29), uint32(total<<3)
+	w[14], w[15] = uint32(length>>29), uint32(length<<3)
 	for t := 16; t < len(w); t++ {
 		w[t] = sha256Word(w[t-16], w[t-15], w[t-7], w[t-2])
 	}

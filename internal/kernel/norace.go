@@ -2,7 +2,9 @@
 
 package kernel
 
-func raceRead(...[]byte)                                 {}
-func raceWrite([]byte)                                   {}
-func raceStream([]byte, *State, []byte)                  {}
-func raceLanes(Algorithm, []byte, []Lane, [][]byte, int) {}
+// Without the race detector these functions do nothing. See race.go.
+
+func raceRead([]byte)                                                 {}
+func raceWrite([]byte)                                                {}
+func raceStream([]byte, *State, []byte)                               {}
+func raceLanes(Algorithm, destination, []byte, []Lane, [][]byte, int) {}

@@ -2,103 +2,135 @@ package kernel
 
 import "github.com/hashcore/hashcore/internal/cpu"
 
-// A Plan says which kernels to run. It holds their names and not functions,
-// because a call through a func value would move the caller's buffers to the heap.
+// A Plan is the dispatch table: it says which kernels to run on one CPU. It holds
+// their IDs and not functions, because a call through a func value would move the
+// caller's buffers to the heap.
 type Plan struct {
-	Families [3]Choice
+	Families [FamilyCount]FamilyPlan
 	CPU      cpu.CPU
-	Row      string // the row of the cost table that it was made from
-	Measured bool   // whether that row was measured, or estimated
+	Row      string // the name of the row of the cost table that the plan was made from
+	Measured bool   // whether that row was measured, and not estimated
 }
 
-// Crowd is the number of messages from which lanes repay, whatever their lengths.
-const Crowd = 2 * MaxLanes
+const (
+	// AssignedCounts is the length of a plan's tables of assignments. A larger batch
+	// runs on the Bulk kernel until fewer messages than this are left.
+	AssignedCounts = 2 * MaxLanes
 
-// A Choice is the plan for one family.
-type Choice struct {
-	Stream ID // one message
-	Pads   ID // HMAC's two key blocks
-	Full   ID // as many messages as one likes
+	// AlwaysBatchCount is the number of messages from which lanes are faster than a
+	// loop, whatever the lengths of the messages.
+	AlwaysBatchCount = 32
+)
 
-	Fewest, Most int // the fewest messages that gain from lanes, and the lanes of Full
-	LeastBlocks  int // the shortest message that repays stopping a kernel to refill its lane
-	LeastWork    int // the fewest blocks, the longest message aside, that could repay a scheduler
+// A FamilyPlan is the plan for one family.
+type FamilyPlan struct {
+	Stream ID // the kernel for one message
+	Pads   ID // the kernel for HMAC's two key blocks
+	Bulk   ID // the kernel for a large number of messages
 
-	// For each number of messages: how to begin on them, how to begin if they are
-	// for [Pairs], and how that compares with a loop.
-	First, FirstPairs [Crowd]Share
-	balances          [Crowd]balance
+	Lanes    int // the number of lanes of the Bulk kernel
+	MinBatch int // the fewest messages for which lanes can be faster than a loop
+
+	// MinRefillBlocks is the fewest blocks in a message for which the gain from a
+	// lane exceeds the cost of stopping the kernel to start that message.
+	MinRefillBlocks int
+	// MinScheduledBlocks is the fewest blocks in a batch, without its longest
+	// message, for which the gain from lanes can exceed the scheduler's fixed cost.
+	MinScheduledBlocks int
+
+	// Assignments[n] is the first step of the cheapest way to hash n messages of
+	// equal length. PairAssignments is the same for n inputs of [Pairs].
+	Assignments, PairAssignments [AssignedCounts]Assignment
+
+	breakEvens [AlwaysBatchCount]breakEven
 }
 
-// A Share is a kernel and how many messages it is to take, in one group or several.
-type Share struct {
+// An Assignment is a kernel and the number of messages that it is to take, in one
+// group of lanes or in several groups.
+type Assignment struct {
 	ID    ID
 	Count uint8
 }
 
-type balance struct {
-	gain  int32 // cycles saved on one block of each message
-	toll  int32 // cycles spent once
-	least int32 // the fewest bytes in all for which the gains could pay the toll
+// A breakEven compares lanes with a loop, for one number of equally long messages.
+type breakEven struct {
+	savedPerBlock int32 // cycles that lanes save on one block of every message
+	fixedCycles   int32 // cycles that lanes cost once
+	minBytes      int32 // the smallest total length for which the savings exceed that cost
 }
 
-// active is the one table. Nothing in the library writes it again.
+// active is the plan of this process. Nothing in the library writes to it after
+// this initialiser.
 var active = NewPlan(cpu.Detect())
 
-// Active returns this process's plan. Tests and benchmarks try others by storing
-// through the pointer.
+// Active returns the plan of this process. Tests and benchmarks try other plans by
+// storing through the pointer.
 func Active() *Plan { return &active }
 
-// Choice returns the active plan for a's family.
-func (a Algorithm) Choice() *Choice { return &active.Families[a.Family()] }
+// Plan returns the active plan for a's family.
+func (a Algorithm) Plan() *FamilyPlan { return &active.Families[algorithms[a].family] }
 
-// Width returns the fewest messages of a that gain from lanes, and how many fill them.
-func Width(a Algorithm) (fewest, most int) { return a.Choice().Fewest, a.Choice().Most }
+// Lanes returns the number of messages of a that fill this CPU's lanes.
+func (a Algorithm) Lanes() int { return a.Plan().Lanes }
 
-// Next returns the cheapest way to begin on n messages of equal length: a
-// kernel, and how many of them it is to take.
-func (c *Choice) Next(n int) (id ID, count int) { return c.next(&c.First, n) }
+// MinBatch returns the fewest messages of a for which lanes can be faster than a
+// loop. It is 1 if there is only one lane.
+func (a Algorithm) MinBatch() int { return a.Plan().MinBatch }
 
-func (c *Choice) next(first *[Crowd]Share, n int) (id ID, count int) {
-	if n < Crowd {
-		return first[n].ID, int(first[n].Count)
+// Next returns the first step of the cheapest way to hash n messages of equal
+// length: a kernel, and the number of messages that it is to take.
+func (p *FamilyPlan) Next(n int) (id ID, count int) { return p.next(&p.Assignments, n) }
+
+func (p *FamilyPlan) next(assignments *[AssignedCounts]Assignment, n int) (id ID, count int) {
+	if n < AssignedCounts {
+		return assignments[n].ID, int(assignments[n].Count)
 	}
-	if odd := n % c.Most; odd != 0 {
-		n -= c.Most + odd // three and two may be cheaper than four and one
+	// Leave the last full group to the table together with the remainder, because
+	// groups of three and two may be cheaper than groups of four and one.
+	if remainder := n % p.Lanes; remainder != 0 {
+		n -= p.Lanes + remainder
 	}
-	return c.Full, n
+	return p.Bulk, n
 }
 
-// A Load is a number of messages, their blocks in all, and those of the longest.
-type Load struct{ Count, Blocks, Longest int }
+// A Workload sums up a batch for [FamilyPlan.LanesAreFaster].
+type Workload struct {
+	Count   int // messages
+	Blocks  int // blocks in all the messages together
+	Longest int // blocks in the longest message
+}
 
-// Add counts the blocks of one of the messages. Above a gigabyte all are alike.
-func (l *Load) Add(blocks int) {
+// Add counts the blocks of one of the messages. It treats all messages above a
+// gigabyte alike, so that the sum cannot overflow.
+func (w *Workload) Add(blocks int) {
 	blocks = min(blocks, 1<<24)
-	l.Blocks, l.Longest = l.Blocks+blocks, max(l.Longest, blocks)
+	w.Blocks, w.Longest = w.Blocks+blocks, max(w.Longest, blocks)
 }
 
-// MayRepay is a quick test before [Choice.Repays], on the messages' bytes in all.
-func (c *Choice) MayRepay(count int, bytes uint64) bool {
-	return uint(count) >= Crowd || bytes >= uint64(c.balances[count].least)
+// LanesMayBeFaster is a quick test for count messages with the given total length.
+// If it is false, so is [FamilyPlan.LanesAreFaster].
+func (p *FamilyPlan) LanesMayBeFaster(count int, bytes uint64) bool {
+	return uint(count) >= AlwaysBatchCount || bytes >= uint64(p.breakEvens[count].minBytes)
 }
 
-// Repays reports whether lanes would be faster than a loop, if a batch takes so
-// many passes over the messages.
-func (c *Choice) Repays(l Load, passes int) bool {
-	beside := l.Blocks - l.Longest
+// LanesAreFaster reports whether lanes would hash w faster than a loop. passes is
+// how many times the batch goes over the messages, each time with a fixed cost.
+func (p *FamilyPlan) LanesAreFaster(w Workload, passes int) bool {
+	otherBlocks := w.Blocks - w.Longest
 	switch {
-	case c.Most == 1 || l.Count < c.Fewest:
+	case p.Lanes == 1 || w.Count < p.MinBatch:
 		return false
-	case l.Count >= Crowd:
+	case w.Count >= AlwaysBatchCount:
 		return true
-	case l.Blocks == l.Count*l.Longest:
-		b := &c.balances[l.Count]
-		return int64(l.Longest)*int64(b.gain) > int64(passes)*int64(b.toll)
-	case beside < c.LeastWork:
+	case w.Blocks == w.Count*w.Longest: // all messages take the same number of blocks
+		b := &p.breakEvens[w.Count]
+		return int64(w.Longest)*int64(b.savedPerBlock) > int64(passes)*int64(b.fixedCycles)
+	case otherBlocks < p.MinScheduledBlocks:
 		return false
 	}
-	// As if the others were laid end to end, in lanes beside the longest.
-	others := (beside-1)/l.Longest + 1
-	return int64(beside/others)*int64(c.balances[1+others].gain) > int64(passes*schedulerCost+l.Count*refillCost)
+	// Estimate the saving as if the other messages were laid end to end in as few
+	// lanes as it takes for none to be longer than the longest message.
+	otherLanes := (otherBlocks-1)/w.Longest + 1
+	saved := int64(otherBlocks/otherLanes) * int64(p.breakEvens[1+otherLanes].savedPerBlock)
+	return saved > int64(passes*schedulerCost+w.Count*refillCost)
 }

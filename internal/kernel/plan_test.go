@@ -85,20 +85,20 @@ func TestRows(t *testing.T) {
 }
 
 // describe gives the kernels for a stream and for pads, the kernel that begins on n
-// messages wherever that changes, and the thresholds LeastBlocks and LeastWork.
-func describe(c *Choice) string {
+// messages wherever that changes, and the thresholds MinRefillBlocks and MinScheduledBlocks.
+func describe(c *FamilyPlan) string {
 	short := func(id ID) string { return strings.TrimLeft(id.String()[len("SHA"):], "0123456789") }
 	text := short(c.Stream)
 	if c.Pads != c.Stream {
 		text += " pads=" + short(c.Pads)
 	}
-	for n, last := 1, c.Stream; n <= c.Most; n++ {
+	for n, last := 1, c.Stream; n <= c.Lanes; n++ {
 		if id, _ := c.Next(n); id != last {
 			text, last = fmt.Sprintf("%s %d:%s", text, n, short(id)), id
 		}
 	}
-	if c.Most > 1 {
-		text += fmt.Sprintf(" full=%s least=%d,%d", short(c.Full), c.LeastBlocks, c.LeastWork)
+	if c.Lanes > 1 {
+		text += fmt.Sprintf(" full=%s least=%d,%d", short(c.Bulk), c.MinRefillBlocks, c.MinScheduledBlocks)
 	}
 	return text
 }
@@ -115,7 +115,7 @@ var (
 func TestGoldenPlans(t *testing.T) {
 	var got strings.Builder
 	for _, c := range named {
-		var before [3]Choice
+		var before [FamilyCount]FamilyPlan
 		for _, loss := range []struct {
 			name string
 			cpu.Features
@@ -154,10 +154,10 @@ var gates = map[ISA]cpu.Features{SHANI: withSHANI, AVX2: withAVX2 &^ withSHANI, 
 // unsound says what is wrong with the kernels and widths of a family's plan.
 func unsound(p *Plan, f Family) string {
 	c := &p.Families[f]
-	ids := []ID{c.Stream, c.Pads, c.Full}
-	for n := 1; n < Crowd; n++ {
-		if ids = append(ids, c.First[n].ID); f == Family256 {
-			pairs := c.FirstPairs[n]
+	ids := []ID{c.Stream, c.Pads, c.Bulk}
+	for n := 1; n < AssignedCounts; n++ {
+		if ids = append(ids, c.Assignments[n].ID); f == FamilySHA256 {
+			pairs := c.PairAssignments[n]
 			if ids = append(ids, pairs.ID); pairs.Count < 1 || int(pairs.Count) > n {
 				return fmt.Sprintf("%v takes %d of %d pairs", pairs.ID, pairs.Count, n)
 			}
@@ -173,23 +173,23 @@ func unsound(p *Plan, f Family) string {
 	switch pads := &registry[c.Pads]; {
 	case registry[c.Stream].Jobs&StreamJob == 0, pads.Jobs&(StreamJob|PadsJob) == 0:
 		return "a kernel lacks its job"
-	case c.Most != registry[c.Full].Lanes, c.Fewest < 1, c.Fewest > c.Most, c.Most > MaxLanes:
+	case c.Lanes != registry[c.Bulk].Lanes, c.MinBatch < 1, c.MinBatch > c.Lanes, c.Lanes > MaxLanes:
 		return "its widths are wrong"
-	case c.Most > 1 && (c.Fewest < 2 || c.LeastBlocks < 1 || c.LeastWork < 1):
+	case c.Lanes > 1 && (c.MinBatch < 2 || c.MinRefillBlocks < 1 || c.MinScheduledBlocks < 1):
 		return "its thresholds are wrong"
-	case f == Family256 && MaxLanes%c.Most != 0:
+	case f == FamilySHA256 && MaxLanes%c.Lanes != 0:
 		return "package treehash promises that sixteen leaves are whole batches"
 	}
 	return ""
 }
 
 // unsoundSteps follows Next from n messages to none.
-func unsoundSteps(c *Choice, costs *Costs, n int) string {
-	if id, _ := c.Next(n); c.Most > 1 && (registry[id].Lanes > 1) != (n >= c.Fewest) {
-		return fmt.Sprintf("it begins with %v, and Fewest is %d", id, c.Fewest)
+func unsoundSteps(c *FamilyPlan, costs *Costs, n int) string {
+	if id, _ := c.Next(n); c.Lanes > 1 && (registry[id].Lanes > 1) != (n >= c.MinBatch) {
+		return fmt.Sprintf("it begins with %v, and Fewest is %d", id, c.MinBatch)
 	}
 	price, steps := 0, 0
-	for left, width := n, c.Most; left > 0; steps++ {
+	for left, width := n, c.Lanes; left > 0; steps++ {
 		id, count := c.Next(left)
 		lanes := registry[id].Lanes
 		if count < 1 || count > left || lanes > width || count < left && count%lanes != 0 {
@@ -252,27 +252,27 @@ func TestRepays(t *testing.T) {
 				a := knownAnswers[f].alg
 				// ask is about one message of a length, and count-1 of another.
 				ask := func(count, first, rest int) bool {
-					load, bytes := Load{Count: count}, uint64(0)
+					load, bytes := Workload{Count: count}, uint64(0)
 					for i := range count {
 						length := []int{first, rest}[min(i, 1)]
 						load.Add(a.PaddedBlocks(length))
 						bytes += uint64(length)
 					}
-					return choice.MayRepay(count, bytes) && choice.Repays(load, 2)
+					return choice.LanesMayBeFaster(count, bytes) && choice.LanesAreFaster(load, 2)
 				}
 				check := func(ok bool, what string, count int) {
 					if !ok {
 						t.Errorf("%s with features %#b, %v, %d messages: %s", c.name, c.Features, a.Hash(), count, what)
 					}
 				}
-				for count := range Crowd + 2 {
-					gains := choice.Most > 1 && count >= choice.Fewest
+				for count := range AssignedCounts + 2 {
+					gains := choice.Lanes > 1 && count >= choice.MinBatch
 					check(gains || !ask(count, math.MaxInt32, math.MaxInt32), "lanes are taken where there are none", count)
 					check(count > 2 || !ask(count, 1<<20, 0), "lanes are taken beside one long message", count)
-					check(count < Crowd || ask(count, 0, 0) == gains, "a crowd is misjudged", count)
+					check(count < AlwaysBatchCount || ask(count, 0, 0) == gains, "a large batch is misjudged", count)
 				}
 				// A near tie among few lanes says nothing about all of them.
-				if most := choice.Most; 4*int(costs[choice.Full].Step) < 3*most*int(costs[choice.Stream].Step) {
+				if most := choice.Lanes; 4*int(costs[choice.Bulk].Step) < 3*most*int(costs[choice.Stream].Step) {
 					check(ask(most, 4096, 4096) && ask(most, 4096, 3800) && ask(most, math.MaxInt32, math.MaxInt32-1), "full lanes are refused", most)
 				}
 			}
@@ -303,33 +303,33 @@ func TestChoose(t *testing.T) {
 }
 
 // sha256Choice plans for a CPU on which the kernels without a cost are hopeless.
-func sha256Choice(costs Costs) Choice {
+func sha256Choice(costs Costs) FamilyPlan {
 	for id := range costs {
 		if costs[id].Step == 0 {
 			costs[id].Step = 9000
 		}
 	}
-	return Choose(everything, costs)[Family256]
+	return PlanFamilies(everything, costs)[FamilySHA256]
 }
 
 // SHA-NI gains more from a ready schedule, so it keeps pairs that it would lose as messages.
 func TestPairsHaveTheirOwnPrices(t *testing.T) {
 	for step, want := range map[uint16]ID{1300: SHA256AVX512x16, 1450: SHA256SHANIx1} {
 		c := sha256Choice(Costs{SHA256SHANIx1: {0, 100}, SHA256AVX512x16: {0, step}})
-		if messages, pairs := c.First[16].ID, c.FirstPairs[16].ID; messages != SHA256AVX512x16 || pairs != want {
+		if messages, pairs := c.Assignments[16].ID, c.PairAssignments[16].ID; messages != SHA256AVX512x16 || pairs != want {
 			t.Errorf("at %d cycles a step, messages get %v and pairs %v, want %v", step, messages, pairs, want)
 		}
 	}
 }
 
-func TestCrowdEndsInTheCheapestGroups(t *testing.T) {
+func TestLargeBatchEndsInTheCheapestGroups(t *testing.T) {
 	c := sha256Choice(Costs{SHA256SHANIx1: {0, 100}, SHA256SHANIx2: {0, 110}, SHA256SHANIx3: {0, 150}, SHA256SHANIx4: {0, 190}})
-	var got []Share
-	for left := 41; left > 0; {
+	var got []Assignment
+	for left := 73; left > 0; {
 		id, count := c.Next(left)
-		got, left = append(got, Share{id, uint8(count)}), left-count
+		got, left = append(got, Assignment{id, uint8(count)}), left-count
 	}
-	if want := []Share{{SHA256SHANIx4, 36}, {SHA256SHANIx3, 3}, {SHA256SHANIx2, 2}}; !slices.Equal(got, want) {
+	if want := []Assignment{{SHA256SHANIx4, 68}, {SHA256SHANIx3, 3}, {SHA256SHANIx2, 2}}; !slices.Equal(got, want) {
 		t.Errorf("got %v, want %v", got, want)
 	}
 }
@@ -339,7 +339,7 @@ func TestWhereLanesBeginToRepay(t *testing.T) {
 	c := sha256Choice(Costs{SHA256SHANIx1: {0, 100}, SHA256SHANIx2: {0, 190}})
 	for passes := 1; passes <= 2; passes++ {
 		for extra, toll := range []int{passes * jobCost, passes*schedulerCost + 2*refillCost} {
-			repays := func(blocks int) bool { return c.Repays(Load{2, 2*blocks + extra, blocks + extra}, passes) }
+			repays := func(blocks int) bool { return c.LanesAreFaster(Workload{2, 2*blocks + extra, blocks + extra}, passes) }
 			if even := toll / 10; repays(even) || !repays(even+1) {
 				t.Errorf("in %d passes, messages %d blocks apart do not break even at %d blocks", passes, extra, even)
 			}
@@ -347,8 +347,8 @@ func TestWhereLanesBeginToRepay(t *testing.T) {
 	}
 	for length := range 50 * 64 {
 		blocks := SHA256.PaddedBlocks(length)
-		if may, does := c.MayRepay(2, uint64(2*length)), c.Repays(Load{2, 2 * blocks, blocks}, 1); may != does {
-			t.Fatalf("two messages of %d bytes: MayRepay is %v, and Repays %v", length, may, does)
+		if may, does := c.LanesMayBeFaster(2, uint64(2*length)), c.LanesAreFaster(Workload{2, 2 * blocks, blocks}, 1); may != does {
+			t.Fatalf("two messages of %d bytes: LanesMayBeFaster is %v, and Repays %v", length, may, does)
 		}
 	}
 }

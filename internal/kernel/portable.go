@@ -2,58 +2,61 @@ package kernel
 
 import "encoding/binary"
 
-// portableStream takes msg into the state in, and writes the new state to out,
-// which may overlap either. It pads msg as the end of a message that had before
-// bytes before it, unless that count is marked unpadded.
-func portableStream(_ ID, a Algorithm, out []byte, in *State, msg []byte, before uint64) {
-	s, blocks := *in, a.PaddedBlocks(len(msg))
-	if before&unpadded != 0 {
-		blocks = a.WholeBlocks(len(msg))
-	}
-	portableCompress(a, &s, msg, len(msg), blocks, (before+uint64(len(msg)))<<3)
-	copy(out, s[:])
+// The portable kernel does the Stream and Lanes jobs in plain Go, on any CPU. The
+// tests compare the assembly with it.
+
+// portableStream is [Finish] with the whole state as its output.
+func portableStream(a Algorithm, out []byte, state *State, rest []byte, bytesHashed uint64) {
+	lane := Lane{State: *state, BytesHashed: bytesHashed}
+	portableAdvance(a, &lane, rest, a.PaddedBlocks(len(rest)))
+	copy(out, lane.State[:])
 }
 
-// portableLanes is the twin of [Lanes].
-func portableLanes(_ ID, a Algorithm, out []byte, in []Lane, msgs [][]byte, blocks int, _ *Schedule) {
+// portableLanes is [FinishLanes] or [AdvanceLanes], for one message after another.
+func portableLanes(a Algorithm, to destination, out []byte, lanes []Lane, msgs [][]byte, blocks int, _ *Schedule) {
 	for i, msg := range msgs {
-		l := in[min(i, len(in)-1)]
-		portableCompress(a, &l.State, msg[min(l.Pos, len(msg)):], len(msg)-l.Pos, blocks, (l.Before+uint64(len(msg)))<<3)
-		if out == nil {
-			in[i] = l
+		lane := lanes[min(i, len(lanes)-1)]
+		portableAdvance(a, &lane, msg, blocks)
+		if to == toLanes {
+			lanes[i] = lane
 		} else {
-			copy(out[i*a.StateSize():][:a.StateSize()], l.State[:])
+			copy(out[i*a.StateSize():][:a.StateSize()], lane.State[:])
 		}
 	}
 }
 
-// portableCompress takes the first blocks of the padded msg into s. left is
-// len(msg), or negative if the block with the marker has been taken already.
-func portableCompress(a Algorithm, s *State, msg []byte, left, blocks int, bits uint64) {
-	size := a.BlockSize()
-	whole := min(blocks, a.WholeBlocks(len(msg)))
-	portableBlocks(a, s, msg[:whole*size])
-	msg, left = msg[whole*size:], left-whole*size
+// portableAdvance compresses the given number of blocks into lane's state. They are
+// the blocks of msg and its padding, from lane.Offset on.
+func portableAdvance(a Algorithm, lane *Lane, msg []byte, blocks int) {
+	size, lengthSize := a.BlockSize(), algorithms[a].lengthSize
+	rest := msg[min(lane.Offset, len(msg)):]
+	whole := min(blocks, a.WholeBlocks(len(rest)))
+	portableBlocks(a, &lane.State, rest[:whole*size])
+	rest = rest[whole*size:]
+
+	// left is negative once the block with the marker byte has been compressed.
+	left := len(msg) - lane.Offset - whole*size
 	for range blocks - whole {
 		var block [MaxBlockSize]byte
 		if left >= 0 {
-			block[copy(block[:], msg)] = 0x80
+			block[copy(block[:], rest)] = 0x80
 		}
-		if left < size-size/8 {
-			binary.BigEndian.PutUint64(block[size-8:], bits)
+		if left < size-lengthSize {
+			binary.BigEndian.PutUint64(block[size-8:], (lane.BytesHashed+uint64(len(msg)))<<3)
 		}
-		portableBlocks(a, s, block[:size])
+		portableBlocks(a, &lane.State, block[:size])
 		left -= size
 	}
 }
 
-func portableBlocks(a Algorithm, s *State, p []byte) {
+// portableBlocks is [Blocks].
+func portableBlocks(a Algorithm, state *State, blocks []byte) {
 	switch a.Family() {
-	case Family1:
-		sha1Blocks(s, p)
-	case Family256:
-		sha256Blocks(s, p)
-	case Family512:
-		sha512Blocks(s, p)
+	case FamilySHA1:
+		sha1Blocks(state, blocks)
+	case FamilySHA256:
+		sha256Blocks(state, blocks)
+	case FamilySHA512:
+		sha512Blocks(state, blocks)
 	}
 }

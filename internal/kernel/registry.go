@@ -1,8 +1,12 @@
-// Package kernel chooses the kernels and runs them. It pads, but it does not buffer.
+// Package kernel describes the algorithms, chooses a kernel for each of them at
+// start-up, and runs the kernels. It pads messages, but it does not buffer them.
 //
-// The files gen_* come from asm/: the assembly, the registry, and a switch for
-// each job. What a job does is stated by its twin in plain Go, in portable.go, or
-// by the way it is built from another job, in built.go.
+// A kernel is the compression function of one family, written for one instruction
+// set and one number of lanes. A job is one way to pass data through a kernel. The
+// plan says which kernels this CPU is to use. docs/design.md has a glossary.
+//
+// The files named gen_* come from asm/. They hold the assembly, the registry of
+// kernels, and for each job a switch that turns a kernel's ID into a direct call.
 package kernel
 
 import (
@@ -13,16 +17,16 @@ import (
 	"github.com/hashcore/hashcore/internal/cpu"
 )
 
-// An ID names a kernel: one family on one instruction set, for some number of lanes.
+// An ID names a kernel.
 type ID uint8
 
 // Info describes a kernel.
 type Info struct {
-	Name   string // of its constant
+	Name   string // the name of its ID constant
 	Family Family
 	ISA    ISA
 	Lanes  int
-	Jobs   Job // those for which it has a function of its own
+	Jobs   Job // the jobs for which it has a function of its own
 	Needs  cpu.Features
 }
 
@@ -31,21 +35,22 @@ func (id ID) Info() Info { return registry[id] }
 
 func (id ID) String() string { return registry[id].Name }
 
-// Symbol returns the name that the assembly function for one of its jobs has.
+// Symbol returns the name of the kernel's assembly function for the job j.
 func (id ID) Symbol(j Job) string { return "sha" + id.String()[len("SHA"):] + j.String() }
 
-// Usable yields the kernels that need no more than the given features.
-func Usable(f cpu.Features) iter.Seq[ID] {
+// Usable yields the kernels that need no features beyond the given ones.
+func Usable(features cpu.Features) iter.Seq[ID] {
 	return func(yield func(ID) bool) {
 		for id := None + 1; id < endOfIDs; id++ {
-			if f.Has(registry[id].Needs) && !yield(id) {
+			if features.Has(registry[id].Needs) && !yield(id) {
 				return
 			}
 		}
 	}
 }
 
-// An ISA is what a kernel is written in. The values are public, as hashcore.Kernel.
+// An ISA is the instruction set that a kernel is written for. Users see these
+// values as hashcore.Kernel, so they must not change.
 type ISA uint8
 
 // The instruction sets.
@@ -57,7 +62,7 @@ const (
 	AVX512
 	ARMSHA
 
-	// The SHA extensions still run the rounds in these.
+	// These variants count as SHA-NI, because the SHA extensions run their rounds.
 	SHANIAVX, SHANIAVX512 = SHANI, SHANI
 )
 
@@ -68,20 +73,21 @@ func (isa ISA) String() string {
 	return "Kernel(" + strconv.Itoa(int(isa)) + ")"
 }
 
-// A Job is one way to move data through a kernel, or a set of them.
+// A Job is one way to pass data through a kernel. Each job is one bit, so a Job can
+// also hold a set of jobs.
 type Job uint8
 
 // The jobs.
 const (
-	StreamJob Job = 1 << iota // one message, or whole blocks of one
+	StreamJob Job = 1 << iota // one message, or whole blocks of one message
 	LanesJob                  // the same number of blocks from each of many messages
 	MACJob                    // the end of HMAC's inner hash, and its outer hash
-	PadsJob                   // HMAC's two key blocks
+	PadsJob                   // HMAC's two padded key blocks
 	ChainsJob                 // PBKDF2's iterations
-	PairsJob                  // SHA-256 of each 64 bytes
+	PairsJob                  // the SHA-256 digest of each 64 bytes of a buffer
 )
 
-// All yields each job in a set.
+// All yields each job in the set.
 func (set Job) All() iter.Seq[Job] {
 	return func(yield func(Job) bool) {
 		for j := StreamJob; j <= PairsJob; j <<= 1 {
@@ -92,18 +98,18 @@ func (set Job) All() iter.Seq[Job] {
 	}
 }
 
-// String names one job.
+// String returns the name of a single job.
 func (j Job) String() string {
 	return [...]string{"Stream", "Lanes", "MAC", "Pads", "Chains", "Pairs"}[bits.TrailingZeros8(uint8(j))]
 }
 
-// Missing is what a switch panics with when it is asked for a kernel that this
-// build lacks. To fall back in silence would hide a wrong plan.
-type Missing struct {
+// MissingKernel is the value with which a switch panics when it is asked for a
+// kernel that this build lacks. A silent fallback would hide a wrong plan.
+type MissingKernel struct {
 	ID  ID
 	Job Job
 }
 
-func (m Missing) Error() string {
+func (m MissingKernel) Error() string {
 	return "hashcore: this build has no kernel " + strconv.Itoa(int(m.ID)) + " for the job " + m.Job.String()
 }

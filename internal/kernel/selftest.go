@@ -7,9 +7,9 @@ import (
 	"github.com/hashcore/hashcore/internal/cpu"
 )
 
-// In an enclave the feature bits are the host's word. Running every planned
-// kernel now makes a false bit stop the program at start-up, with an illegal
-// instruction, and not in the middle of a request.
+// In an enclave, the untrusted host supplies the CPU's feature bits. This test runs
+// every planned kernel at start-up, so that a false bit stops the program with an
+// illegal instruction then, and not in the middle of a request.
 func init() {
 	if !cpu.Enclave {
 		return
@@ -23,10 +23,10 @@ func init() {
 
 // Uses reports whether any call would run the kernel under this plan.
 func (p *Plan) Uses(id ID) bool {
-	c := &p.Families[registry[id].Family]
-	used := id == c.Stream || id == c.Pads || id == c.Full
-	for n := range Crowd {
-		used = used || id == c.First[n].ID || id == c.FirstPairs[n].ID
+	f := &p.Families[registry[id].Family]
+	used := id == f.Stream || id == f.Pads || id == f.Bulk
+	for n := range AssignedCounts {
+		used = used || id == f.Assignments[n].ID || id == f.PairAssignments[n].ID
 	}
 	return used
 }
@@ -39,19 +39,18 @@ type knownAnswer struct {
 }
 
 var knownAnswers = [...]knownAnswer{
-	Family1:   {SHA1, SHA1Portable, "a9993e364706816aba3e25717850c26c9cd0d89d"},
-	Family256: {SHA256, SHA256Portable, "ba7816bf8f01cfea414140de5dae2223b00361a396177a9cb410ff61f20015ad"},
-	Family512: {SHA512, SHA512Portable, "ddaf35a193617abacc417349ae20413112e6fa4e89a97ea20a9eeee64b55d39a" +
+	FamilySHA1:   {SHA1, SHA1Portable, "a9993e364706816aba3e25717850c26c9cd0d89d"},
+	FamilySHA256: {SHA256, SHA256Portable, "ba7816bf8f01cfea414140de5dae2223b00361a396177a9cb410ff61f20015ad"},
+	FamilySHA512: {SHA512, SHA512Portable, "ddaf35a193617abacc417349ae20413112e6fa4e89a97ea20a9eeee64b55d39a" +
 		"2192992a274fc1a836ba3c23a3feebbd454d4423643ce80e2a9ac94fa54ca49f"},
 }
 
-// selfTest checks that a kernel gives the known answer, and that each function of
-// its own agrees with the portable kernel, with other data in every lane. The
-// portable kernel has only the known answer to meet.
+// selfTest reports whether the kernel id gives the known answer, and whether each
+// of its jobs agrees with the portable kernel when every lane has different data.
 func selfTest(id ID, known knownAnswer) bool {
 	a, info := known.alg, registry[id]
 	digest := make([]byte, a.Size())
-	runLanes(id, a, digest, []Lane{{State: *a.IV()}}, [][]byte{[]byte("abc")}, 1, nil)
+	FinishLanes(id, a, digest, []Lane{{State: *a.IV()}}, [][]byte{[]byte("abc")}, 1, nil)
 	ok := hex.EncodeToString(digest) == known.digest
 	for job := range info.Jobs.All() {
 		if id != known.portable {
@@ -62,7 +61,8 @@ func selfTest(id ID, known knownAnswer) bool {
 	return ok
 }
 
-// sample returns what a kernel makes of fixed data for so many lanes.
+// sample runs one job of the kernel id on fixed data for the given number of lanes,
+// and returns the results.
 func sample(id ID, a Algorithm, job Job, lanes int) []byte {
 	data, out := make([]byte, MaxLanes*MaxBlockSize), make([]byte, lanes*a.Size())
 	for i := range data {
@@ -83,9 +83,9 @@ func sample(id ID, a Algorithm, job Job, lanes int) []byte {
 	case LanesJob:
 		in, msgs := make([]Lane, lanes), make([][]byte, lanes)
 		for i := range in {
-			in[i], msgs[i] = Lane{State: *state(i), Before: uint64(i) << 32}, data[i:][:a.BlockSize()+i]
+			in[i], msgs[i] = Lane{State: *state(i), BytesHashed: uint64(i) << 32}, data[i:][:a.BlockSize()+i]
 		}
-		runLanes(id, a, out, in, msgs, 2, nil)
+		FinishLanes(id, a, out, in, msgs, 2, nil)
 	case ChainsJob:
 		for first, width := 0, registry[id].Lanes; first < lanes; first += width {
 			var c Chains

@@ -1,4 +1,4 @@
-//go:build gc && !purego && (hashcore_stdlib || (!amd64 && (!arm64 || noasm)))
+//go:build gc && !purego && (noasm || hashcore_stdlib || !(amd64 || arm64))
 
 package kernel
 
@@ -6,30 +6,22 @@ import (
 	"crypto/sha1"
 	"crypto/sha256"
 	"crypto/sha512"
+	"encoding"
 )
 
-// HandsOver says that this build has no assembly of its own, and gives whole calls
-// to the standard library. The kernel below is for the few jobs that remain.
-const HandsOver = true
+// In a build without our assembly, the stdlib kernel forwards each job to the
+// standard library. It moves a state in and out by marshalling. The plan has this
+// kernel only if cpu.Detect found that the standard hash offers the methods for that.
+//
+// Each function names the constructors in a switch. A constructor from a table
+// would hide the hash's type from the compiler, which would then move the hash and
+// the caller's buffers to the heap.
 
-// standardWords is the room that the largest standard digest takes.
-const standardWords = 27
-
-var templates = [...]template{
-	SHA1:       templateOf(sha1.New),
-	SHA224:     templateOf(sha256.New224),
-	SHA256:     templateOf(sha256.New),
-	SHA384:     templateOf(sha512.New384),
-	SHA512:     templateOf(sha512.New),
-	SHA512_224: templateOf(sha512.New512_224),
-	SHA512_256: templateOf(sha512.New512_256),
-}
-
-// OneShot is [Sum] by the shortest way. It names each constructor, because direct
-// calls are a tenth faster on a short message than those of a [Standard].
-func OneShot(a Algorithm, out, msg []byte) {
-	if !OneRun(msg) || !a.HandedOver() {
-		streamInRuns(a.Choice().Stream, a, out, nil, msg, 0)
+// Sum writes the digest of msg to out, which has a.Size() bytes and may overlap msg.
+func Sum(a Algorithm, out, msg []byte) {
+	id := a.Plan().Stream
+	if len(msg) > MaxCallBytes || registry[id].ISA != Stdlib {
+		runStream(id, a, out, a.IV(), msg, 0)
 		return
 	}
 	switch a {
@@ -64,36 +56,78 @@ func OneShot(a Algorithm, out, msg []byte) {
 	}
 }
 
-// stdlibStream uses the algorithm of each family whose digest is the whole state.
-func stdlibStream(id ID, a Algorithm, out []byte, in *State, msg []byte, before uint64) {
-	a = [...]Algorithm{Family1: SHA1, Family256: SHA256, Family512: SHA512}[a.Family()]
-	if !a.HandedOver() {
-		portableStream(id, a, out, in, msg, before)
+// stdlibStream is [Finish] with the whole state as its output.
+func stdlibStream(a Algorithm, out []byte, state *State, rest []byte, bytesHashed uint64) {
+	a = a.Family().Untruncated()
+	if bytesHashed == 0 && *state == *a.IV() {
+		Sum(a, out, rest)
 		return
 	}
-	if a.atStart(in, before) {
-		OneShot(a, out, msg)
-		return
-	}
-	var s Standard
-	s.Resume(a, in, before&^unpadded)
-	s.Write(msg)
-	if before&unpadded == 0 {
-		s.Sum(out)
-	} else {
-		copy(out, Marshal(s.Hash(), new(Marshaled))[MagicSize:])
+	marshaled := make([]byte, MaxMarshaledSize)[:a.MarshaledSize()]
+	a.Marshal(marshaled, state, nil, bytesHashed)
+	switch a.Family() {
+	case FamilySHA1:
+		h := sha1.New()
+		mustSucceed(h.(encoding.BinaryUnmarshaler).UnmarshalBinary(marshaled))
+		h.Write(rest)
+		h.Sum(out[:0])
+	case FamilySHA256:
+		h := sha256.New()
+		mustSucceed(h.(encoding.BinaryUnmarshaler).UnmarshalBinary(marshaled))
+		h.Write(rest)
+		h.Sum(out[:0])
+	case FamilySHA512:
+		h := sha512.New()
+		mustSucceed(h.(encoding.BinaryUnmarshaler).UnmarshalBinary(marshaled))
+		h.Write(rest)
+		h.Sum(out[:0])
 	}
 }
 
-// stdlibLanes takes the messages one by one. The plan has no other use for a
-// single lane than whole messages; the portable twin takes anything else.
-func stdlibLanes(id ID, a Algorithm, out []byte, in []Lane, msgs [][]byte, blocks int, last *Schedule) {
+// stdlibBlocks is [Blocks].
+func stdlibBlocks(a Algorithm, state *State, blocks []byte) {
+	a = a.Family().Untruncated()
+	marshaled := make([]byte, MaxMarshaledSize)[:a.MarshaledSize()]
+	a.Marshal(marshaled, state, nil, 0)
+	var err error
+	switch a.Family() {
+	case FamilySHA1:
+		h := sha1.New()
+		mustSucceed(h.(encoding.BinaryUnmarshaler).UnmarshalBinary(marshaled))
+		h.Write(blocks)
+		marshaled, err = h.(encoding.BinaryAppender).AppendBinary(marshaled[:0])
+	case FamilySHA256:
+		h := sha256.New()
+		mustSucceed(h.(encoding.BinaryUnmarshaler).UnmarshalBinary(marshaled))
+		h.Write(blocks)
+		marshaled, err = h.(encoding.BinaryAppender).AppendBinary(marshaled[:0])
+	case FamilySHA512:
+		h := sha512.New()
+		mustSucceed(h.(encoding.BinaryUnmarshaler).UnmarshalBinary(marshaled))
+		h.Write(blocks)
+		marshaled, err = h.(encoding.BinaryAppender).AppendBinary(marshaled[:0])
+	}
+	mustSucceed(err)
+	copy(state[:a.StateSize()], marshaled[IdentifierSize:])
+}
+
+// stdlibLanes forwards whole messages, one after another. The standard library
+// cannot stop in the middle of the padding, so anything else goes to the portable
+// kernel. No plan asks a kernel with one lane for that.
+func stdlibLanes(a Algorithm, to destination, out []byte, lanes []Lane, msgs [][]byte, blocks int, lastBlock *Schedule) {
+	if to == toLanes {
+		portableLanes(a, to, out, lanes, msgs, blocks, lastBlock)
+		return
+	}
 	for i, msg := range msgs {
-		l := &in[min(i, len(in)-1)]
-		if out == nil || l.Pos != 0 || blocks != a.PaddedBlocks(len(msg)) {
-			portableLanes(id, a, out, in, msgs, blocks, last)
-			return
-		}
-		stdlibStream(id, a, out[i*a.StateSize():][:a.StateSize()], &l.State, msg, l.Before)
+		lane := &lanes[min(i, len(lanes)-1)]
+		stdlibStream(a, out[i*a.StateSize():][:a.StateSize()], &lane.State, msg, lane.BytesHashed)
+	}
+}
+
+// mustSucceed panics on an error, because going on would give a wrong digest.
+func mustSucceed(err error) {
+	if err != nil {
+		panic("hashcore: the standard library's hash failed: " + err.Error())
 	}
 }

@@ -1,37 +1,40 @@
 package kernel
 
-// maxRun bounds the bytes that one call into assembly takes in. The runtime
-// cannot stop a goroutine in assembly, and in an enclave it cannot stop one in
-// Go either, except at a function's stack check. So long work is a loop around
-// a switch, and those are never inlined.
-const maxRun = 64 << 10
+// MaxCallBytes is the most input that one call of an assembly function takes. The
+// runtime cannot stop a goroutine in assembly, so longer work is a loop around one
+// of the generated switches. Those are never inlined, and so each has a stack check
+// at which the runtime can stop the goroutine.
+const MaxCallBytes = 64 << 10
 
-// unpadded, added to the count of bytes that came before, says that the input
-// is whole blocks and the message goes on. The count itself is never odd.
-const unpadded = 1
+// Blocks compresses blocks, which are one or more whole blocks, into state.
+func Blocks(a Algorithm, state *State, blocks []byte) { runBlocks(a.Plan().Stream, a, state, blocks) }
 
-// Blocks compresses p, a whole number of blocks, into s.
-func Blocks(a Algorithm, s *State, p []byte) {
-	runStream(active.Families[a>>2].Stream, a, s[:a.StateSize()], s, p, unpadded)
+// Finish writes to out the digest of a message whose first bytesHashed bytes, in
+// whole blocks, gave state, and whose remaining bytes are rest. It does not change
+// state. out has a.Size() bytes and may overlap rest.
+func Finish(a Algorithm, out []byte, state *State, rest []byte, bytesHashed uint64) {
+	runStream(a.Plan().Stream, a, out, state, rest, bytesHashed)
 }
 
-// Sum writes the digest of msg to out, which is a.Size() long and may overlap it.
-func Sum(a Algorithm, out, msg []byte) { runStream(active.Families[a>>2].Stream, a, out, nil, msg, 0) }
-
-// Finish is Sum for a message whose first blocks, before bytes in all, gave the
-// state in, which it leaves alone. A nil in is the initial state.
-func Finish(a Algorithm, out []byte, in *State, rest []byte, before uint64) {
-	runStream(active.Families[a>>2].Stream, a, out, in, rest, before)
-}
-
-// streamInRuns is for what a kernel does not take as it is: a long input, or an
-// output that is only part of the state.
-func streamInRuns(id ID, a Algorithm, out []byte, in *State, msg []byte, before uint64) {
-	var s State
-	for len(msg) > maxRun {
-		runStream(id, a, s[:a.StateSize()], in, msg[:maxRun], unpadded)
-		in, msg, before = &s, msg[maxRun:], before+maxRun
+// blocksInSteps is [Blocks] for more input than one call of a kernel takes.
+func blocksInSteps(id ID, a Algorithm, state *State, blocks []byte) {
+	for len(blocks) > 0 {
+		n := min(len(blocks), MaxCallBytes)
+		runBlocks(id, a, state, blocks[:n])
+		blocks = blocks[n:]
 	}
-	runStream(id, a, s[:a.StateSize()], in, msg, before)
+}
+
+// finishInSteps is [Finish] for the two cases that a kernel does not handle by
+// itself: more input than one call takes, and a digest that is shorter than the state.
+func finishInSteps(id ID, a Algorithm, out []byte, state *State, rest []byte, bytesHashed uint64) {
+	var s State
+	if len(rest) > MaxCallBytes {
+		n := (len(rest) - 1) &^ (MaxCallBytes - 1)
+		s = *state
+		runBlocks(id, a, &s, rest[:n])
+		state, rest, bytesHashed = &s, rest[n:], bytesHashed+uint64(n)
+	}
+	runStream(id, a, s[:a.StateSize()], state, rest, bytesHashed)
 	copy(out, s[:])
 }

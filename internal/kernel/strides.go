@@ -4,15 +4,17 @@ package kernel
 
 import "unsafe"
 
-// strides checks the lengths that assembly takes on trust, and returns the first
-// output and the distances from one output and one input to the next.
-func strides(a Algorithm, out []byte, in []Lane, count int) (dst *byte, outStride, inStride int) {
-	if len(in) > 1 || out == nil {
-		_, inStride = &in[count-1], int(unsafe.Sizeof(in[0]))
+// strides returns the arguments with which the assembly of the Lanes job walks over
+// count messages: the address of the first result, the distance between two
+// results, and the distance between two starting lanes. It also checks the lengths
+// of out and lanes, which the assembly does not.
+func strides(a Algorithm, to destination, out []byte, lanes []Lane, count int) (first *byte, outStride, laneStride int) {
+	if len(lanes) > 1 || to == toLanes {
+		_, laneStride = &lanes[count-1], int(unsafe.Sizeof(lanes[0]))
 	}
-	if out == nil {
-		return &in[0].State[0], inStride, inStride
+	if to == toLanes {
+		return &lanes[0].State[0], laneStride, laneStride
 	}
 	_ = &out[count*a.StateSize()-1]
-	return &out[0], a.StateSize(), inStride
+	return &out[0], a.StateSize(), laneStride
 }

@@ -11,21 +11,19 @@ import (
 
 const allJobs = ^kernel.Job(0)
 
-var wholeState = [...]kernel.Algorithm{kernel.SHA1, kernel.SHA256, kernel.SHA512}
-
 // roomSize is enough for any job of run.
 const roomSize = int(unsafe.Sizeof(kernel.Chains{}))
 
 // run puts a job through its switch. The memory that the kernel must touch first,
 // and that Go does not touch for it, is room.
 func run(id kernel.ID, job kernel.Job, room []byte) {
-	a, lanes := wholeState[id.Info().Family], max(1, id.Info().Lanes)
+	a, lanes := id.Info().Family.Untruncated(), max(1, id.Info().Lanes)
 	out := make([]byte, lanes*a.Size())
 	switch job {
 	case kernel.StreamJob:
-		kernel.RunStream(id, a, out[:a.Size()], nil, room[:256], 0)
+		kernel.RunStream(id, a, out[:a.Size()], a.IV(), room[:256], 0)
 	case kernel.LanesJob:
-		kernel.Lanes(id, a, out, []kernel.Lane{{}}, slices.Repeat([][]byte{room[:256]}, lanes), a.PaddedBlocks(256), nil)
+		kernel.FinishLanes(id, a, out, []kernel.Lane{{}}, slices.Repeat([][]byte{room[:256]}, lanes), a.PaddedBlocks(256), nil)
 	case kernel.MACJob:
 		kernel.RunMAC(id, a, out[:a.Size()], a.IV(), a.IV(), room[:256], 128)
 	case kernel.PadsJob:
@@ -46,11 +44,11 @@ func functions(id kernel.ID, job kernel.Job) []string {
 	case job == kernel.MACJob && info.Lanes == 1:
 		return []string{hashtest.Symbol(id, kernel.StreamJob), "macFromStream"}
 	case job == kernel.PadsJob && info.Lanes == 1:
-		return []string{hashtest.Symbol(id, kernel.StreamJob), "padsFromStream"}
-	case job == kernel.PairsJob && info.Family == kernel.Family256:
+		return []string{"padsFromStream"} // it stores the initial state before a kernel runs
+	case job == kernel.PairsJob && info.Family == kernel.FamilySHA256:
 		return []string{hashtest.Symbol(id, kernel.LanesJob), "pairsFromLanes"}
-	case job == kernel.ChainsJob:
-		return []string{"chainsFromLanes"} // it copies the chains before a kernel sees them
+	case job == kernel.ChainsJob && info.Lanes == 1:
+		return []string{"chainsFromStream"} // the Go kernels copy a state before they use it
 	}
 	return nil
 }
@@ -69,7 +67,7 @@ func TestEachCaseReachesItsFunction(t *testing.T) {
 			}
 			// Below a function in Go there may be more, but never a portable one below the standard library's.
 			at := slices.Index(got, want[0])
-			if at < 0 || !slices.Contains(got, want[len(want)-1]) || id.Info().ISA == kernel.Stdlib && slices.Contains(got, "portableCompress") {
+			if at < 0 || !slices.Contains(got, want[len(want)-1]) || id.Info().ISA == kernel.Stdlib && slices.Contains(got, "portableBlocks") {
 				t.Errorf("job %v of %v ran %v, want %v", job, id, got, want)
 			}
 		}
@@ -79,7 +77,7 @@ func TestEachCaseReachesItsFunction(t *testing.T) {
 func TestOuterHashStaysOnItsKernel(t *testing.T) {
 	outer := (*kernel.State)(hashtest.Overrun(t, 8, len(kernel.State{})))
 	for id := range kernel.Usable(kernel.Active().CPU.Features) {
-		if want, a := functions(id, kernel.MACJob), wholeState[id.Info().Family]; want != nil && hashtest.Assembly(id) {
+		if want, a := functions(id, kernel.MACJob), id.Info().Family.Untruncated(); want != nil && hashtest.Assembly(id) {
 			frames := hashtest.Fault(func() { kernel.RunMAC(id, a, make([]byte, a.Size()), a.IV(), outer, nil, 128) })
 			if len(frames) == 0 || frames[0].Name != want[0] {
 				t.Errorf("%v ran %v, want %s", id, frames, want[0])
@@ -91,7 +89,7 @@ func TestOuterHashStaysOnItsKernel(t *testing.T) {
 func TestNoSwitchFallsBack(t *testing.T) {
 	refuses := func(id kernel.ID, job kernel.Job) {
 		defer func() {
-			if got, want := recover(), (kernel.Missing{ID: id, Job: job}); got != want {
+			if got, want := recover(), (kernel.MissingKernel{ID: id, Job: job}); got != want {
 				t.Errorf("job %v of %v: recovered %v, want %v", job, id, got, want)
 			}
 		}()

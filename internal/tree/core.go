@@ -9,18 +9,15 @@ import (
 )
 
 func appendChunks(dst []byte, prefix *digest.Digest, src []byte, size int) []byte {
-	p := batch.Package{Alg: digest.AlgorithmOf(&prefix.Stream)}
-	return p.AppendChunks(dst, prefix, src, size)
+	return batch.AppendChunks(digest.AlgorithmOf(prefix).Family(), dst, prefix, src, size)
 }
 
 func appendChunksAt(dst []byte, prefix *digest.Digest, r io.ReaderAt, n int64, size int) ([]byte, error) {
-	p := batch.Package{Alg: digest.AlgorithmOf(&prefix.Stream)}
-	return p.AppendChunksAt(dst, prefix, r, n, size)
+	return batch.AppendChunksAt(digest.AlgorithmOf(prefix).Family(), dst, prefix, r, n, size)
 }
 
 func lanesOf(a kernel.Algorithm) int {
-	_, lanes := kernel.Width(a)
-	return lanes
+	return a.Lanes()
 }
 
-func kernelSum(a kernel.Algorithm, out, msg []byte) { kernel.OneShot(a, out, msg) }
+func kernelSum(a kernel.Algorithm, out, msg []byte) { kernel.Sum(a, out, msg) }

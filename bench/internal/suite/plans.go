@@ -38,7 +38,7 @@ func favouring(c cpu.CPU, favourite kernel.ID) kernel.Plan {
 		costs[id].Step = 10_000
 	}
 	costs[favourite].Step = 100
-	return kernel.Plan{Families: kernel.Choose(c.Features, costs), CPU: c}
+	return kernel.Plan{Families: kernel.PlanFamilies(c.Features, costs), CPU: c}
 }
 
 func under(p kernel.Plan, side Side) Side {

@@ -47,7 +47,7 @@ func TestLocalHashesStayOnTheStack(t *testing.T) {
 	}
 	for name, call := range calls {
 		t.Run(name, func(t *testing.T) {
-			if name != "sha1" && hashcore.Active().SHA256 == hashcore.Stdlib {
+			if hashcore.Active().SHA256 == hashcore.Stdlib {
 				t.Skip("here the constructor returns the standard digest itself")
 			}
 			if got := testing.AllocsPerRun(5, call); got != 0 {

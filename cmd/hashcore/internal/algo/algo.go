@@ -59,8 +59,7 @@ func (a *Algorithm) IsTree() bool { return a.isTree }
 // Lanes returns how many messages one core can hash at once with the widest of these algorithms.
 func Lanes(among []*Algorithm) (lanes int) {
 	for _, a := range among {
-		_, most := kernel.Width(a.kernel)
-		lanes = max(lanes, most)
+		lanes = max(lanes, a.kernel.Lanes())
 	}
 	return lanes
 }

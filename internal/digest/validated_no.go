@@ -1,5 +1,6 @@
 //go:build !(boringcrypto || goexperiment.systemcrypto || goexperiment.opensslcrypto || goexperiment.cngcrypto || goexperiment.darwincrypto || requirefips || goexperiment.strictfipsruntime || strictfipsruntime)
 
-package register
+package digest
 
-const validatedBuild = false
+// ValidatedBuild reports whether the build tags ask for a validated cryptographic module.
+const ValidatedBuild = false

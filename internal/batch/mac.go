@@ -1,0 +1,73 @@
+package batch
+
+import (
+	"github.com/hashcore/hashcore/internal/digest"
+	"github.com/hashcore/hashcore/internal/kernel"
+)
+
+// MaxKeys is the most keys that [MACs] takes.
+const MaxKeys = 2 * kernel.MaxLanes
+
+// MACs writes the MAC of each message to out, one after another. keys has a key for
+// each message, all of one algorithm, or a single key for any number of messages. It
+// panics if a message overlaps another message's MAC.
+func MACs(out []byte, keys []*digest.Key, msgs [][]byte) {
+	if len(msgs) == 1 {
+		keys[0].Sum(out, msgs[0])
+		return
+	}
+	a := keys[0].Alg
+	var j job
+	j.kind, j.out, j.keys = makeMACs, out, keys
+	j.alg, j.layout, j.count, j.parts = a, inParts, len(msgs), [][][]byte{msgs}
+	j.totalLength, j.sameLengths = inspect("hmac", out, a.Size(), msgs)
+	j.run()
+}
+
+// AppendMACs is [MACs] under the one key k, with the MACs appended to dst.
+func AppendMACs(dst []byte, k *digest.Key, msgs [][]byte) []byte {
+	dst, out := extend("hmac", dst, len(msgs), k.Alg.Size())
+	MACs(out, []*digest.Key{k}, msgs)
+	return dst
+}
+
+// macsInLoop does a makeMACs job on the kernel for one stream.
+func (j *job) macsInLoop() {
+	size := j.alg.Size()
+	for i, msg := range j.parts[0] {
+		j.keys[min(i, len(j.keys)-1)].Sum(j.out[i*size:][:size], msg)
+	}
+}
+
+// macsInLanes does a makeMACs job. Go clears an array before its use, so there are
+// two sizes of array for the keys' states.
+func (j *job) macsInLanes() {
+	var starts [8]kernel.Lane
+	if len(j.keys) <= len(starts) {
+		j.macPasses(starts[:len(j.keys)])
+	} else {
+		j.macsOfManyKeys()
+	}
+}
+
+//go:noinline
+func (j *job) macsOfManyKeys() {
+	var starts [MaxKeys]kernel.Lane
+	j.macPasses(starts[:len(j.keys)])
+}
+
+// macPasses writes the inner digests to out in one pass, and hashes them in place in
+// a second pass. starts has room for the state of each key.
+func (j *job) macPasses(starts []kernel.Lane) {
+	for i, k := range j.keys {
+		starts[i].State, starts[i].BytesHashed = k.Pads.Inner, uint64(j.alg.BlockSize())
+	}
+	p := pass{messages: &j.messages, goal: finishMessages, starts: starts, out: j.out}
+	p.run()
+
+	for i, k := range j.keys {
+		starts[i].State = k.Pads.Outer
+	}
+	p.messages = &messages{alg: j.alg, layout: inChunks, count: j.count, sameLengths: true, chunks: j.out, chunkSize: j.alg.Size()}
+	p.run()
+}

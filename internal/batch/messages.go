@@ -1,0 +1,78 @@
+package batch
+
+import "github.com/hashcore/hashcore/internal/kernel"
+
+// A layout says how the messages of a batch lie in memory.
+type layout uint8
+
+const (
+	inParts  layout = iota // message i is parts[0][i], parts[1][i] and so on
+	inChunks               // message i is the i-th run of chunkSize bytes in chunks
+)
+
+// messages describes the input of a batch.
+type messages struct {
+	alg    kernel.Algorithm
+	layout layout
+	// sameLengths says that all messages are known to have the same length, and in
+	// the layout inParts the same length of each part.
+	sameLengths bool
+	count       int
+	totalLength uint64 // of all the messages together
+
+	// buffered comes before every message. It is the end of a common prefix, and is
+	// shorter than a block.
+	buffered []byte
+
+	parts     [][][]byte
+	chunks    []byte // the last chunk may be shorter than chunkSize
+	chunkSize int
+}
+
+// partCount returns the number of slices in a message, not counting buffered.
+func (m *messages) partCount() int { return max(1, len(m.parts)) }
+
+// part returns slice number p of message i.
+func (m *messages) part(i, p int) []byte {
+	if m.layout == inParts {
+		return m.parts[p][i]
+	}
+	return m.chunk(i)
+}
+
+func (m *messages) chunk(i int) []byte {
+	rest := m.chunks[i*m.chunkSize:]
+	return rest[:min(len(rest), m.chunkSize)]
+}
+
+// joined reports whether a message consists of more than one slice.
+func (m *messages) joined() bool { return len(m.buffered) > 0 || len(m.parts) > 1 }
+
+// length returns the length of message i. That may not fit an int, because several
+// parts can be the same memory.
+func (m *messages) length(i int) uint64 {
+	n := uint64(len(m.buffered)) + uint64(len(m.part(i, 0)))
+	for p := 1; p < len(m.parts); p++ {
+		n += uint64(len(m.parts[p][i]))
+	}
+	return n
+}
+
+// longestCounted is the length above which all messages are routed alike. It keeps
+// counts of blocks within an int on every architecture.
+const longestCounted = 1 << 30
+
+// paddedBlocks returns the number of blocks that a message of the given length takes
+// with its padding.
+func (m *messages) paddedBlocks(length uint64) int {
+	return m.alg.PaddedBlocks(int(min(length, longestCounted)))
+}
+
+// join copies message i to the start of buffer, which is long enough, and returns the copy.
+func (m *messages) join(buffer []byte, i int) []byte {
+	n := copy(buffer, m.buffered)
+	for p := range m.partCount() {
+		n += copy(buffer[n:], m.part(i, p))
+	}
+	return buffer[:n]
+}

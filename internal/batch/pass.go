@@ -1,0 +1,115 @@
+package batch
+
+import "github.com/hashcore/hashcore/internal/kernel"
+
+// A goal says what a pass makes of its messages.
+type goal uint8
+
+const (
+	// finishMessages pads each message, and writes its digest to out.
+	finishMessages goal = iota
+	// advanceStates takes messages of whole blocks, adds no padding, and puts each
+	// new state back into starts.
+	advanceStates
+)
+
+// A pass hashes each of its messages once, in lanes.
+type pass struct {
+	*messages
+	goal goal
+	// starts has a Lane for each message, or one Lane for all. They all have the
+	// same BytesHashed.
+	starts []kernel.Lane
+	out    []byte
+}
+
+// A kernel reads a message from one slice. So a short message of several slices is
+// first copied into a buffer, the stage, which lets it take the uniform path. Go
+// clears a buffer before its use, so a pass takes the smallest of these sizes that
+// is enough.
+const (
+	smallStage  = 2 << 10
+	mediumStage = 6 << 10
+	largeStage  = stagedBytes + kernel.MaxLanes*kernel.MaxBlockSize
+
+	// stagedBytes is the most that one group of staged messages may take. The rest of
+	// the large stage holds a block for each of the scheduler's lanes.
+	stagedBytes = 16 << 10
+)
+
+// run does the pass.
+func (p *pass) run() {
+	if !p.joined() {
+		p.runWithStage(nil)
+		return
+	}
+	switch need := p.stageNeeded(); {
+	case need <= smallStage:
+		p.runWithSmallStage()
+	case need <= mediumStage:
+		p.runWithMediumStage()
+	default:
+		p.runWithLargeStage()
+	}
+}
+
+//go:noinline
+func (p *pass) runWithSmallStage() { p.runWithStage(make([]byte, smallStage)) }
+
+//go:noinline
+func (p *pass) runWithMediumStage() { p.runWithStage(make([]byte, mediumStage)) }
+
+//go:noinline
+func (p *pass) runWithLargeStage() { p.runWithStage(make([]byte, largeStage)) }
+
+// stageNeeded returns the size of the stage for a pass whose messages are joined.
+func (p *pass) stageNeeded() int {
+	group, blockSize := min(p.count, p.groupSize()), p.alg.BlockSize()
+	switch {
+	case p.isUniform():
+		return group * p.blocks(p.length(0)) * blockSize
+	case p.sameLengths:
+		return p.schedulerStageSize()
+	}
+	// The messages of a group are no longer than all the messages together, and each
+	// has less than two blocks of padding.
+	return p.schedulerStageSize() + int(min(stagedBytes, p.totalLength+uint64(group*2*blockSize)))
+}
+
+func (p *pass) runWithStage(stage []byte) {
+	if p.isUniform() {
+		p.hashRun(run{first: 0, end: p.count, blocks: p.blocks(p.length(0)), sameLengths: true}, stage)
+	} else {
+		p.schedule(stage)
+	}
+}
+
+// isUniform reports whether all the messages are known to suit the uniform path as
+// one run. That path reads them in order.
+func (p *pass) isUniform() bool { return p.sameLengths && p.suitsUniformPath(p.blocks(p.length(0))) }
+
+// groupSize returns the number of messages that the uniform path collects for one
+// call of a kernel, when it must copy or gather them.
+func (p *pass) groupSize() int { return max(16, p.alg.Lanes()) }
+
+// blocks returns the number of blocks that the pass compresses for a message of the
+// given length.
+func (p *pass) blocks(length uint64) int {
+	if p.goal == advanceStates {
+		return p.alg.WholeBlocks(int(min(length, longestCounted)))
+	}
+	return p.paddedBlocks(length)
+}
+
+// start returns the lane from which message i starts.
+func (p *pass) start(i int) *kernel.Lane { return &p.starts[min(i, len(p.starts)-1)] }
+
+// deliver stores the last state of message i where the pass's goal wants it.
+func (p *pass) deliver(i int, state *kernel.State) {
+	if p.goal == advanceStates {
+		p.starts[i].State = *state
+		return
+	}
+	size := p.alg.Size()
+	copy(p.out[i*size:][:size], state[:])
+}

@@ -1,0 +1,58 @@
+package digest
+
+import (
+	"hash"
+	"unsafe"
+)
+
+// An HMAC is a MAC in progress.
+//
+// Its pointer is an unsafe.Pointer only because fmt, and loggers that use reflection,
+// follow every other kind of pointer and would print the key's states. An HMAC is one
+// word, so storing it in an interface needs no allocation.
+type HMAC struct{ state unsafe.Pointer }
+
+type hmacState struct {
+	inner innerHash
+	key   Key
+}
+
+func (h HMAC) open() *hmacState { return (*hmacState)(h.state) }
+
+// NewHMAC returns an HMAC without a key, which must be passed to [StartHMAC]. The
+// two are separate so that this one can be inlined, and its result stay on the stack.
+func NewHMAC() HMAC { return HMAC{unsafe.Pointer(&hmacState{inner: newInnerHash()})} }
+
+// StartHMAC gives h a copy of k. It is never inlined, so that the compiler cannot
+// move the caller's later check for a wiped key ahead of that copy.
+//
+//go:noinline
+func StartHMAC(h HMAC, k *Key) {
+	h.open().key = *k
+	h.Reset()
+}
+
+func (h HMAC) Size() int                   { return h.open().key.Alg.Size() }
+func (h HMAC) BlockSize() int              { return h.open().key.Alg.BlockSize() }
+func (h HMAC) Write(p []byte) (int, error) { return h.open().inner.Write(p) }
+
+func (h HMAC) Reset() {
+	s := h.open()
+	s.inner.restart(&s.key)
+}
+
+func (h HMAC) Sum(b []byte) []byte {
+	s := h.open()
+	b, out := Extend(b, h.Size())
+	s.inner.sumMAC(out, &s.key)
+	return b
+}
+
+func (h HMAC) Clone() (hash.Cloner, error) {
+	s := h.open()
+	inner, err := s.inner.clone()
+	if err != nil {
+		return nil, err
+	}
+	return HMAC{unsafe.Pointer(&hmacState{inner, s.key})}, nil
+}

@@ -1,0 +1,58 @@
+//go:build gc && !purego && (noasm || hashcore_stdlib || !(amd64 || arm64)) && !fips140v1.0 && !boringcrypto
+
+package digest
+
+import (
+	"encoding"
+	"errors"
+	"hash"
+
+	"github.com/hashcore/hashcore/internal/kernel"
+)
+
+// An innerHash is the inner hash of an [HMAC]. In this build it is a digest of the
+// standard library, to which every Write is forwarded.
+type innerHash struct{ hash.Hash }
+
+var constructors = [...]func() hash.Hash{
+	kernel.SHA1: NewSHA1, kernel.SHA224: NewSHA224, kernel.SHA256: NewSHA256, kernel.SHA384: NewSHA384,
+	kernel.SHA512: NewSHA512, kernel.SHA512_224: NewSHA512_224, kernel.SHA512_256: NewSHA512_256,
+}
+
+// newInnerHash returns an inner hash that is ready for restart.
+func newInnerHash() innerHash { return innerHash{} }
+
+// asInnerHash makes an inner hash of h, which [Fresh] has accepted.
+func asInnerHash(h hash.Hash) innerHash { return innerHash{h} }
+
+func (h innerHash) digest() *Digest { return Own(h.Hash) }
+
+// restart sets h to the state after k's inner key block.
+func (h *innerHash) restart(k *Key) {
+	if h.Hash == nil {
+		h.Hash = constructors[k.Alg]()
+	}
+	var buffer [kernel.MaxMarshaledSize]byte
+	state := hiddenBuffer(&buffer)[:k.Alg.MarshaledSize()]
+	k.Alg.Marshal(state, &k.Pads.Inner, nil, uint64(k.Alg.BlockSize()))
+	if inner, ok := h.Hash.(encoding.BinaryUnmarshaler); !ok || inner.UnmarshalBinary(state) != nil {
+		// The toolchain's digest cannot take a state, so one of ours takes its place.
+		h.Hash = new(Digest)
+		k.startInnerHash(h.digest())
+	}
+}
+
+// sumMAC writes the MAC of h's input under k to out.
+func (h innerHash) sumMAC(out []byte, k *Key) {
+	h.Sum(out[:0])
+	kernel.Finish(k.Alg, out, &k.Pads.Outer, out, uint64(k.Alg.BlockSize()))
+}
+
+func (h innerHash) clone() (innerHash, error) {
+	cloner, ok := h.Hash.(hash.Cloner)
+	if !ok {
+		return innerHash{}, errors.ErrUnsupported
+	}
+	clone, err := cloner.Clone()
+	return innerHash{clone}, err
+}

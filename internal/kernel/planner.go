@@ -1,0 +1,143 @@
+package kernel
+
+import (
+	"math"
+	"slices"
+
+	"github.com/hashcore/hashcore/internal/cpu"
+)
+
+// NewPlan returns the plan for c. It is a pure function, so the plan for any CPU can
+// be tested on any other. Nothing is timed, so a host that lies about the CPU can
+// only slow an enclave down.
+func NewPlan(c cpu.CPU) Plan {
+	row, costs := costsOf(c)
+	return Plan{PlanFamilies(c.Features, costs), c, row.name, row.measured}
+}
+
+// PlanFamilies finds the cheapest kernels of each family among those that the
+// features allow.
+func PlanFamilies(features cpu.Features, costs Costs) (plans [FamilyCount]FamilyPlan) {
+	for family := range FamilyCount {
+		ids := make([]ID, 0, endOfIDs)
+		for id := range Usable(features) {
+			if registry[id].Family == family {
+				ids = append(ids, id)
+			}
+		}
+		p := &plans[family]
+		p.pickKernels(ids, &costs)
+		p.Assignments = cheapestAssignments(ids, p.Lanes, func(id ID, _ int) int { return costs[id].of(typicalBlocks) })
+		if family == FamilySHA256 {
+			unused := func(id ID) bool {
+				return !slices.ContainsFunc(p.Assignments[:], func(a Assignment) bool { return a.ID == id })
+			}
+			p.PairAssignments = cheapestAssignments(slices.DeleteFunc(ids, unused), p.Lanes, costs.ofPairs)
+		}
+		p.setThresholds(family, &costs)
+	}
+	return plans
+}
+
+// These are the costs of the Go code around the kernels, in cycles.
+const (
+	switchCost    = 30  // one call through a generated switch
+	jobCost       = 400 // preparing one pass over messages of equal length
+	refillCost    = 250 // stopping a kernel to give one lane its next message
+	schedulerCost = 500 // setting up the scheduler, and its last few calls
+)
+
+// typicalBlocks is the length of the messages on which kernels are compared.
+const typicalBlocks = 8
+
+func (id ID) lanes() int { return registry[id].Lanes }
+
+// pickKernels sets the Stream, Pads and Bulk kernels. ids are in the order of the
+// registry, and on a tie the earlier kernel wins.
+func (p *FamilyPlan) pickKernels(ids []ID, costs *Costs) {
+	price := func(id ID) int { return costs[id].of(typicalBlocks) }
+	p.Stream = ids[0]
+	for _, id := range ids {
+		if id.lanes() == 1 && price(id) < price(p.Stream) {
+			p.Stream = id
+		}
+	}
+	p.Pads, p.Bulk = p.Stream, p.Stream
+	padsPrice := 2 * (costs[p.Stream].of(1) + switchCost)
+	for _, id := range ids {
+		if registry[id].Jobs&PadsJob != 0 && costs[id].of(1) < padsPrice {
+			p.Pads, padsPrice = id, costs[id].of(1)
+		}
+		// More lanes are harder to keep busy, so they must win by 2% for each message.
+		if id.lanes() > 1 && 100*price(id)*p.Bulk.lanes() < 98*price(p.Bulk)*id.lanes() {
+			p.Bulk = id
+		}
+	}
+	p.Lanes = p.Bulk.lanes()
+}
+
+// ofPairs returns the cost of one group of pairs with the given number of busy
+// lanes. The second block of a pair needs no message schedule, which saves most
+// where the SHA instructions would compute it.
+func (costs *Costs) ofPairs(id ID, busyLanes int) int {
+	step := int(costs[id].Step)
+	switch info := id.Info(); {
+	case info.Jobs&PairsJob == 0 || busyLanes < info.Lanes:
+		return costs[id].of(2) + switchCost
+	case info.ISA == SHANI:
+		return step * 3 / 2
+	}
+	return step * 7 / 4
+}
+
+// cheapestAssignments finds the cheapest way to hash each number of messages on
+// kernels of at most maxLanes lanes. price gives the cost of one group. The best
+// way for n messages is one group followed by the best way for the rest.
+func cheapestAssignments(ids []ID, maxLanes int, price func(id ID, busyLanes int) int) (first [AssignedCounts]Assignment) {
+	var total [AssignedCounts]int
+	for n := 1; n < AssignedCounts; n++ {
+		total[n] = math.MaxInt
+		for _, id := range ids {
+			count := min(n, id.lanes())
+			sum, rest := price(id, count)+total[n-count], first[n-count]
+			if rest.ID == id {
+				count += int(rest.Count)
+			} else {
+				sum += switchCost
+			}
+			// The widest kernel goes first, so that any idle lanes are in the last group.
+			if id.lanes() <= maxLanes && id.lanes() >= rest.ID.lanes() && sum < total[n] {
+				total[n], first[n] = sum, Assignment{id, uint8(count)}
+			}
+		}
+	}
+	return first
+}
+
+// setThresholds compares the assignments with a loop over the Stream kernel, and
+// records from what sizes on they are faster.
+func (p *FamilyPlan) setThresholds(family Family, costs *Costs) {
+	stream, sizes := costs[p.Stream], families[family]
+	p.MinBatch = 1
+	for n := AlwaysBatchCount - 1; n >= 0; n-- {
+		saved, fixed := n*int(stream.Step), jobCost-n*int(stream.Call)
+		for left := n; left > 0; left -= int(p.Assignments[left].Count) {
+			id := p.Assignments[left].ID
+			groups := (int(p.Assignments[left].Count)-1)/id.lanes() + 1
+			saved, fixed = saved-groups*int(costs[id].Step), fixed+groups*int(costs[id].Call)
+		}
+		minBytes := math.MaxInt32
+		if saved > 0 {
+			// With its padding, each message must have more than fixed/saved blocks.
+			minBytes = n * max(0, fixed/saved*sizes.blockSize-sizes.lengthSize)
+		}
+		p.breakEvens[n] = breakEven{int32(saved), int32(fixed), int32(minBytes)}
+		if p.Assignments[n].ID.lanes() > 1 {
+			p.MinBatch = n
+		}
+	}
+	if p.Lanes > 1 {
+		savedPerBlock := max(1, int(stream.Step)-int(costs[p.Bulk].Step)/p.Lanes)
+		p.MinRefillBlocks, p.MinScheduledBlocks = 1+refillCost/savedPerBlock, 1+schedulerCost/savedPerBlock
+	}
+}
