@@ -1,0 +1,159 @@
+//go:build !enclave
+
+package filehash_test
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"hash"
+	"io/fs"
+	"os"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"syscall"
+	"testing"
+
+	"github.com/hashcore/hashcore/filehash"
+	"github.com/hashcore/hashcore/sha256"
+	"github.com/hashcore/hashcore/treehash"
+)
+
+func TestSpecialFilesGiveErrors(t *testing.T) {
+	dir, paths := writeFiles(t, 10)
+	must(t, errors.Join(syscall.Mkfifo(dir+"/fifo", 0o666), os.Symlink(paths[0], dir+"/link")))
+	all := slices.Collect(filehash.Hasher{}.Files(t.Context(), slices.Values([]string{dir + "/fifo", os.DevNull, dir + "/link"})))
+	for _, r := range all[:2] {
+		if want := "open " + r.Name + ": not a regular file"; fmt.Sprint(r.Err) != want || r.Sums != nil {
+			t.Errorf("got %+v, want the error %q", r, want)
+		}
+	}
+	checkSHA256(t, all[2], dir+"/link", content(0, 10))
+}
+
+func TestFileThatClaimsToBeEmpty(t *testing.T) {
+	const path = "/proc/version"
+	data, err := os.ReadFile(path)
+	if err != nil {
+		t.Skip("this system has no /proc: ", err)
+	}
+	checkSHA256(t, slices.Collect(filehash.Hasher{}.Files(t.Context(), slices.Values([]string{path})))[0], path, data)
+}
+
+func TestFileThatBecomesAFIFOAfterTheWalk(t *testing.T) {
+	// The change is made when the first file has been opened. The last file is too far
+	// away to be opened by then, but its folder has been read.
+	sizes := slices.Repeat([]int{1}, 200)
+	for _, way := range []string{"DirFS", "Root"} {
+		dir, paths := writeFiles(t, sizes...)
+		root, err := os.OpenRoot(dir)
+		must(t, err)
+		defer root.Close()
+		var armed atomic.Bool
+		change := sync.OnceFunc(func() {
+			if err := errors.Join(os.Remove(paths[198]), syscall.Mkfifo(paths[198], 0o666)); err != nil {
+				t.Error(err)
+			}
+		})
+		h := filehash.Hasher{Workers: 2, Hashes: hashList{func() hash.Hash {
+			if armed.Load() {
+				change()
+			}
+			return sha256.New()
+		}}}
+		results := h.FS(t.Context(), map[string]fs.FS{"DirFS": os.DirFS(dir), "Root": root.FS()}[way], ".")
+		armed.Store(true)
+		all := slices.Collect(results)
+		checkSHA256(t, all[197], "0197", content(197, 1))
+		checkSHA256(t, all[199], "0199", content(199, 1))
+		if r := all[198]; r.Name != "0198" || fmt.Sprint(r.Err) != "open 0198: not a regular file" {
+			t.Errorf("%s gave %+v", way, r)
+		}
+	}
+}
+
+// leaveDescriptors takes all of the process's free descriptors but count, until the
+// function that it returns is called.
+func leaveDescriptors(t *testing.T, count int) (restore func()) {
+	var old syscall.Rlimit
+	must(t, syscall.Getrlimit(syscall.RLIMIT_NOFILE, &old))
+	must(t, syscall.Setrlimit(syscall.RLIMIT_NOFILE, &syscall.Rlimit{Cur: min(old.Cur, 512), Max: old.Max}))
+	var taken []*os.File
+	for f, err := os.Open(os.DevNull); err == nil; f, err = os.Open(os.DevNull) {
+		taken = append(taken, f)
+	}
+	for _, f := range taken[:count] {
+		f.Close()
+	}
+	return func() {
+		for _, f := range taken[count:] {
+			f.Close()
+		}
+		must(t, syscall.Setrlimit(syscall.RLIMIT_NOFILE, &old))
+	}
+}
+
+func TestFewDescriptors(t *testing.T) {
+	sizes := slices.Repeat([]int{140_000, 5, 70_000}, 8)
+	dir, paths := writeFiles(t, sizes...)
+	for i, path := range paths {
+		// Each file gets a folder, so that the walk needs descriptors too.
+		paths[i] = path + "-folder/file"
+		must(t, errors.Join(os.Mkdir(path+"-folder", 0o777), os.Rename(path, paths[i])))
+	}
+	forEachCoreCount(t, func(t *testing.T) {
+		for free := range 4 {
+			for way, results := range everyWay(t.Context(), filehash.Hasher{}, dir, paths) {
+				restore := leaveDescriptors(t, free)
+				all := slices.Collect(results)
+				restore()
+				if len(all) == 0 || free > 0 && len(all) != len(paths) {
+					t.Errorf("%s gave %d results with %d descriptors", way, len(all), free)
+				}
+				for i, r := range all {
+					if free > 0 {
+						checkSHA256(t, r, r.Name, content(i, sizes[i]))
+					} else if !errors.Is(r.Err, syscall.EMFILE) {
+						t.Errorf("%s gave %+v with no descriptor", way, r)
+					}
+				}
+			}
+		}
+	})
+}
+
+func openDescriptors(t *testing.T) int {
+	entries, err := os.ReadDir("/proc/self/fd")
+	if err != nil {
+		t.Skip("this system has no /proc: ", err)
+	}
+	return len(entries)
+}
+
+func TestStoppingLeavesNoDescriptorOpen(t *testing.T) {
+	dir, paths := writeFiles(t, make([]int, 60)...)
+	for _, path := range paths[3:] {
+		must(t, os.Truncate(path, 1<<36)) // These files are sparse, and take minutes to hash.
+	}
+	before := openDescriptors(t)
+	forEachCoreCount(t, func(t *testing.T) {
+		const workers = 3 // Each has a segment or two to finish when the loop ends.
+		for _, hashes := range []hashList{nil, {treehash.NewFSVerity}} {
+			for way := range everyWay(t.Context(), filehash.Hasher{}, dir, paths) {
+				ctx, cancel := context.WithCancel(t.Context())
+				h := filehash.Hasher{Hashes: hashes, Workers: workers, Progress: func(int64) { cancel() }}
+				if all := slices.Collect(everyWay(ctx, h, dir, paths)[way]); all[len(all)-1].Err != context.Canceled {
+					t.Errorf("%s gave %+v", way, all)
+				}
+				cancel()
+				for range everyWay(t.Context(), filehash.Hasher{Hashes: hashes, Workers: workers}, dir, paths)[way] {
+					break
+				}
+				if now := openDescriptors(t); now != before {
+					t.Fatalf("%s left %d descriptors open", way, now-before)
+				}
+			}
+		}
+	})
+}
