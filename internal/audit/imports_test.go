@@ -11,13 +11,13 @@ import (
 // layers lists the library's internal packages. Each may import only those before it.
 var layers = []string{
 	"internal/preempt", "internal/cpu", "internal/kernel", "internal/digest",
-	"internal/batch", "internal/tree", "internal/filetree", "internal/filehash",
+	"internal/batch", "internal/tree", "internal/fileengine",
 }
 
 // mayShare reports whether the package in dir may use locks, goroutines and shared
 // memory. Sharing is the job of pool and filehash, and users choose to import them.
 func mayShare(dir string) bool {
-	return slices.ContainsFunc([]string{"pool", "filehash", "internal/filehash"}, func(top string) bool {
+	return slices.ContainsFunc([]string{"pool", "filehash", "internal/fileengine"}, func(top string) bool {
 		return dir == top || strings.HasPrefix(dir, top+"/")
 	})
 }
@@ -92,7 +92,7 @@ func TestStructureAuditFindsPlantedFaults(t *testing.T) {
 		{"sha1", `var c chan int`, 1},
 		{"sha1", `import "MODULE/pool"`, 1},
 		{"sha1", `import "MODULE/filehash"`, 1},
-		{"sha1", `import "MODULE/internal/filehash"`, 1},
+		{"sha1", `import "MODULE/internal/fileengine"`, 1},
 		{"sha1", `import "MODULE/internal/hashtest"`, 1},
 		{"internal/tree", `import "MODULE/sha256"`, 1},
 		{"internal/digest", `import "MODULE/internal/batch"`, 1},
@@ -101,7 +101,7 @@ func TestStructureAuditFindsPlantedFaults(t *testing.T) {
 		{"internal/tree", `import "MODULE/internal/batch"`, 0},
 		{"pool", `import "sync"; func f() { go f() }`, 0},
 	} {
-		sources := map[string]string{"sha256": "", "pool": "", "filehash": "", "internal/filehash": "", "internal/batch": ""}
+		sources := map[string]string{"sha256": "", "pool": "", "filehash": "", "internal/fileengine": "", "internal/batch": ""}
 		sources[c.dir] = c.source
 		if faults := structureFaults(parseExample(t, sources)); len(faults) != c.faults {
 			t.Errorf("%q in %s has the faults %q, want %d", c.source, c.dir, faults, c.faults)

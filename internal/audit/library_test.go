@@ -24,7 +24,8 @@ const (
 // module is audited, so a new package needs no entry anywhere to be checked.
 var notLibrary = []string{
 	"asm", "bench", "cmd", "enclave",
-	"internal/audit", "internal/compat", "internal/contract", "internal/hashtest", "internal/workload",
+	"internal/audit", "internal/compat", "internal/contract", "internal/hashtest",
+	"internal/keysearch", "internal/shatest", "internal/workload",
 }
 
 // needSource skips the test where the source files cannot be read.
