@@ -8,7 +8,7 @@ import (
 	"github.com/hashcore/hashcore/internal/kernel"
 )
 
-// The rest is tested from outside, in internal/contract. No caller can see this.
+// No caller can see the state, so this one test is inside the package.
 func TestWipeClearsTheState(t *testing.T) {
 	k, err := NewKey(crypto.SHA512, []byte("secret"))
 	if err != nil {

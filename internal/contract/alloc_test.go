@@ -16,14 +16,12 @@ import (
 	"github.com/hashcore/hashcore/hkdf"
 	"github.com/hashcore/hashcore/hmac"
 	"github.com/hashcore/hashcore/internal/hashtest"
+	"github.com/hashcore/hashcore/internal/shatest"
 	"github.com/hashcore/hashcore/pbkdf2"
 	"github.com/hashcore/hashcore/sha1"
 	"github.com/hashcore/hashcore/sha256"
 	"github.com/hashcore/hashcore/sha512"
 )
-
-// The detector itself allocates, so this file is left out when it is on.
-const raceDetector = false
 
 // Go 1.25 sends whatever goes through a type assertion to the heap.
 var assertionsEscape = strings.HasPrefix(runtime.Version(), "go1.25")
@@ -33,7 +31,7 @@ func TestAllocations(t *testing.T) { hashtest.EachPlan(t, testAllocations) }
 
 func testAllocations(t *testing.T) {
 	if assertionsEscape && hashcore.Active().SHA256 == hashcore.Stdlib {
-		t.Skip("with Go 1.25 the seam to the standard library allocates")
+		t.Skip("with Go 1.25, forwarding to the standard library allocates")
 	}
 	atMost := func(limit float64, name string, f func()) {
 		if got := testing.AllocsPerRun(5, f); got > limit {
@@ -43,7 +41,7 @@ func testAllocations(t *testing.T) {
 	// forwarding returns the limit for a build that forwards to the standard library.
 	// There sha1.New and Key.New choose a hash at run time, which puts it on the heap.
 	forwarding := func(limit float64) float64 {
-		if standardBuild() {
+		if shatest.UsesStandardLibrary() {
 			return limit
 		}
 		return 0
@@ -67,7 +65,7 @@ func testAllocations(t *testing.T) {
 		h512.Sum(buf[:0])
 		h512.Reset()
 	})
-	if !assertionsEscape && !standardBuild() { // there the SHA-2 digests are the standard ones
+	if !assertionsEscape && !shatest.UsesStandardLibrary() { // there the SHA-2 digests are the standard ones
 		atMost(0, "marshalling", func() {
 			var buf [300]byte
 			h1, h256, h512 := sha1.New(), sha256.New224(), sha512.New()
@@ -110,17 +108,17 @@ func testAllocations(t *testing.T) {
 		sha256.AppendChunks(buf[:0], h256, buf[:], 40)
 		sha512.AppendChunks(buf[:0], h512, buf[:2900], 64)
 	})
-	for _, a := range families {
-		// Enough for the lanes of any plan, after a byte that is held back.
-		data := make([]byte, a.blockSize()*(a.choice().MinScheduledBlocks/8+a.choice().MinRefillBlocks+1)+1)
-		streams, chunks := append(a.streams(17), a.key(nil).New(), hmac.New(a.ours, nil)), slices.Repeat([][]byte{data}, 19)
-		atMost(0, "WriteBatch", func() { a.writeBatch(streams, chunks) })
+	for _, a := range shatest.OnePerFamily {
+		// This is long enough for the lanes of any plan, and leaves one byte buffered.
+		data := make([]byte, a.BlockSize()*(a.Plan().MinScheduledBlocks/8+a.Plan().MinRefillBlocks+1)+1)
+		streams, chunks := append(a.NewStreams(17), a.NewKey(nil).New(), hmac.New(a.NewOurs, nil)), slices.Repeat([][]byte{data}, 19)
+		atMost(0, "WriteBatch", func() { a.WriteBatch(streams, chunks) })
 
-		reader, dst, prefix := bytes.NewReader(data), make([]byte, 0, len(data)*a.Size()), a.ours()
-		atMost(1, "AppendChunksAt", func() { a.appendChunksAt(dst, prefix, reader, int64(len(data)), 100) })
+		reader, dst, prefix := bytes.NewReader(data), make([]byte, 0, len(data)*a.Size()), a.NewOurs()
+		atMost(1, "AppendChunksAt", func() { a.AppendChunksAt(dst, prefix, reader, int64(len(data)), 100) })
 	}
 
-	k := algorithms[2].key([]byte("key"))
+	k := shatest.SHA256.NewKey([]byte("key"))
 	atMost(forwarding(3), "one-shot and prepared HMAC", func() {
 		var key, msg, tag [200]byte
 		hmac.Append(tag[:0], crypto.SHA384, key[:], msg[:])

@@ -1,4 +1,5 @@
-// Package contract is the test suite of the public hash packages. It uses them
-// as any program would, and compares them with the standard library, on plans
-// that between them use every kernel that the CPU can run.
+// Package contract has the tests of the promises that cover every package at once: what
+// a call may allocate, how much stack it may use, that goroutines may share its inputs,
+// that the race detector sees into the kernels, and that FIPS mode restricts nothing.
+// The tests of a single package stand beside that package.
 package contract

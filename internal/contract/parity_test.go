@@ -19,21 +19,23 @@ import (
 
 	"github.com/hashcore/hashcore/hkdf"
 	"github.com/hashcore/hashcore/hmac"
+	"github.com/hashcore/hashcore/internal/shatest"
 	"github.com/hashcore/hashcore/pbkdf2"
 	"github.com/hashcore/hashcore/sha1"
 	"github.com/hashcore/hashcore/sha256"
 	"github.com/hashcore/hashcore/sha512"
 )
 
-// A drop-in allocates no more often than its original, and no more bytes, except
-// that a digest and a marshalled state have room for the largest family.
+// These tests check that no replacement for a standard function allocates more than the
+// original does, in count or in bytes.
 
 // extraPerDigest is the most by which that room exceeds a standard allocation.
 const extraPerDigest = 208 - 96
 
 type heapUse struct{ count, bytes uint64 }
 
-// heapUseOf returns the least that a call took, since the runtime allocates too.
+// heapUseOf returns what one call of f allocates. It takes the least of several tries,
+// because the runtime allocates too.
 func heapUseOf(f func()) heapUse {
 	const calls = 16 // the smallest objects share blocks of 16 bytes
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
@@ -76,7 +78,7 @@ func methodCalls(h hash.Hash) map[string]func() {
 		"Write":           func() { h.Write(buf) },
 		"Reset":           h.Reset,
 		"Sum with room":   func() { h.Sum(buf[:0]) },
-		"Clone":           func() { keptHash = clone(h) },
+		"Clone":           func() { keptHash = shatest.Clone(h) },
 	}
 	for _, n := range []int{1, 2, 3, 4, 9, 100} {
 		calls[fmt.Sprint(n, " of Sum, appended")] = func() {
@@ -87,13 +89,13 @@ func methodCalls(h hash.Hash) map[string]func() {
 		}
 	}
 	if appender, ok := h.(encoding.BinaryAppender); ok {
-		state := marshal(h)
-		calls["MarshalBinary"] = func() { marshal(h) }
+		state := shatest.Marshal(h)
+		calls["MarshalBinary"] = func() { shatest.Marshal(h) }
 		calls["AppendBinary"] = func() { appender.AppendBinary(nil) }
 		calls["AppendBinary with room"] = func() { appender.AppendBinary(buf[:0]) }
-		calls["UnmarshalBinary"] = func() { unmarshal(h, state) }
-		calls["UnmarshalBinary of a wrong identifier"] = func() { unmarshal(h, state[1:]) }
-		calls["UnmarshalBinary of a wrong size"] = func() { unmarshal(h, state[:9]) }
+		calls["UnmarshalBinary"] = func() { shatest.Unmarshal(h, state) }
+		calls["UnmarshalBinary of a wrong identifier"] = func() { shatest.Unmarshal(h, state[1:]) }
+		calls["UnmarshalBinary of a wrong size"] = func() { shatest.Unmarshal(h, state[:9]) }
 	}
 	if summer, ok := h.(constantTimeSummer); ok {
 		calls["ConstantTimeSum"] = func() { summer.ConstantTimeSum(nil) }
@@ -111,19 +113,19 @@ func TestAllocationParityOfMethods(t *testing.T) {
 			withRoomFor(t, digests, name+": "+method, calls[method], call)
 		}
 	}
-	for _, a := range algorithms {
-		std := a.New
-		compare(a.String(), a.ours, std)
+	for _, a := range shatest.Algorithms {
+		std := a.NewStandard
+		compare(a.String(), a.NewOurs, std)
 		for _, key := range [][]byte{nil, make([]byte, 200)} {
 			compare(fmt.Sprintf("HMAC-%v, key of %d", a, len(key)),
-				func() hash.Hash { return hmac.New(a.ours, key) }, func() hash.Hash { return stdhmac.New(std, key) })
+				func() hash.Hash { return hmac.New(a.NewOurs, key) }, func() hash.Hash { return stdhmac.New(std, key) })
 		}
 	}
 }
 
-// keyedCalls returns the calls that take a factory, ours and standard. The secrets
-// are on the stack, since over a foreign hash ours makes the one copy of them that
-// the compiler makes for the standard call.
+// keyedCalls returns each call that takes a hash constructor, as ours and as the standard
+// one. The secrets start on the stack. The compiler moves them to the heap for the standard
+// call, and ours makes the same one copy when the hash is not one of ours.
 func keyedCalls(ours, std func() hash.Hash, length int) map[string][2]func() {
 	secret := func() []byte { return make([]byte, 32) }
 	return map[string][2]func(){
@@ -153,8 +155,8 @@ func TestAllocationParityOfKeyedCalls(t *testing.T) {
 			}
 		}
 	}
-	for _, a := range algorithms {
-		compare(a.String(), a.ours, a.New)
+	for _, a := range shatest.Algorithms {
+		compare(a.String(), a.NewOurs, a.NewStandard)
 	}
 	compare("the standard SHA-256", stdsha256.New, stdsha256.New)
 	compare("MD5", md5.New, md5.New)
@@ -166,7 +168,7 @@ func TestAllocationParityOfKeyedCalls(t *testing.T) {
 // What stays on the stack depends on the compiler seeing which constructor made a
 // hash, so these calls cannot share a function or come from a table.
 func TestAllocationParityOfLocalHashes(t *testing.T) {
-	if standardBuild() {
+	if shatest.UsesStandardLibrary() {
 		t.Skip("this build returns the standard digests themselves, and SHA-1's on the heap")
 	}
 	noMoreThanStandard(t, "sha1.New", func() {

@@ -13,13 +13,12 @@ import (
 
 	"github.com/hashcore/hashcore/hmac"
 	"github.com/hashcore/hashcore/internal/hashtest"
+	"github.com/hashcore/hashcore/internal/shatest"
 	"github.com/hashcore/hashcore/pbkdf2"
 	"github.com/hashcore/hashcore/sha1"
 	"github.com/hashcore/hashcore/sha256"
 	"github.com/hashcore/hashcore/sha512"
 )
-
-const raceDetector = true
 
 // Each of these reads or writes the byte buf[40] in assembly only.
 var racyCalls = map[string]func(buf []byte){
@@ -29,15 +28,17 @@ var racyCalls = map[string]func(buf []byte){
 	"key":         func(buf []byte) { hmac.Append(nil, crypto.SHA256, buf[:64], nil) },
 	"MAC in":      func(buf []byte) { hmac.Append(nil, crypto.SHA256, nil, buf) },
 	"MAC out":     func(buf []byte) { hmac.Append(buf[:32], crypto.SHA256, nil, nil) },
-	"uniform in":  func(buf []byte) { sha256.AppendBatch(nil, sha256.New(), lastOf(buf, 1024)) },
+	"uniform in":  func(buf []byte) { sha256.AppendBatch(nil, sha256.New(), sixteenEndingWith(buf, 1024)) },
 	"uniform out": func(buf []byte) { sha256.AppendBatch(buf[:0], sha256.New(), make([][]byte, 16)) },
-	"lanes":       func(buf []byte) { sha512.AppendBatch(nil, sha512.New(), lastOf(buf, 50_000)) },
-	"WriteBatch":  func(buf []byte) { sha256.WriteBatch(families[1].streams(16), lastOf(buf, 50_000)) },
-	"parts":       func(buf []byte) { sha1.AppendBatchParts(nil, sha1.New(), lastOf(buf, 50_000), lastOf(nil, 9)) },
-	"chunks in":   func(buf []byte) { sha256.AppendChunks(nil, sha256.New(), buf, 64) },
-	"chunks out":  func(buf []byte) { sha256.AppendChunks(buf[:0], sha256.New(), make([]byte, 1024), 64) },
+	"lanes":       func(buf []byte) { sha512.AppendBatch(nil, sha512.New(), sixteenEndingWith(buf, 50_000)) },
+	"WriteBatch":  func(buf []byte) { sha256.WriteBatch(shatest.SHA256.NewStreams(16), sixteenEndingWith(buf, 50_000)) },
+	"parts": func(buf []byte) {
+		sha1.AppendBatchParts(nil, sha1.New(), sixteenEndingWith(buf, 50_000), sixteenEndingWith(nil, 9))
+	},
+	"chunks in":  func(buf []byte) { sha256.AppendChunks(nil, sha256.New(), buf, 64) },
+	"chunks out": func(buf []byte) { sha256.AppendChunks(buf[:0], sha256.New(), make([]byte, 1024), 64) },
 	"keys in": func(buf []byte) {
-		hmac.VerifyBatch(make([]bool, 16), slices.Repeat([]*hmac.Key{families[1].key(nil)}, 16), make([][]byte, 16), lastOf(buf, 1024))
+		hmac.VerifyBatch(make([]bool, 16), slices.Repeat([]*hmac.Key{shatest.SHA256.NewKey(nil)}, 16), make([][]byte, 16), sixteenEndingWith(buf, 1024))
 	},
 	"salt":        func(buf []byte) { pbkdf2.KeyBatch(sha256.New, []string{""}, [][]byte{buf}, 1, 1) },
 	"a few pairs": func(buf []byte) { sha256.SumPairs(make([]byte, len(buf)), buf[:15*64]) },
@@ -45,8 +46,8 @@ var racyCalls = map[string]func(buf []byte){
 	"pairs out":   func(buf []byte) { sha256.SumPairs(buf, make([]byte, len(buf))) },
 }
 
-// lastOf returns fifteen messages of a length, and then buf.
-func lastOf(buf []byte, length int) [][]byte {
+// sixteenEndingWith returns fifteen messages of the given length, followed by buf.
+func sixteenEndingWith(buf []byte, length int) [][]byte {
 	return append(slices.Repeat([][]byte{make([]byte, length)}, 15), buf)
 }
 
@@ -55,9 +56,10 @@ func TestDetectorSeesIntoKernels(t *testing.T) {
 	hashtest.NeedProcesses(t)
 	hashtest.EachPlan(t, func(t *testing.T) {
 		if call, ok := racyCalls[os.Getenv(chosen)]; ok {
-			// The detector may miss two accesses at the same moment. It does not watch
-			// mapped memory, so a signal there parts them without excusing the race.
-			buf, signal := make([]byte, 1024), hashtest.NewFence(t, 1)
+			// The detector may miss two accesses at the same moment, so the call waits for
+			// the write. The signal lies in mapped memory, which the detector does not
+			// watch, so waiting for it does not count as synchronization.
+			buf, signal := make([]byte, 1024), hashtest.NewGuardedBuffer(t, 1)
 			go func() {
 				buf[40]++
 				signal[0] = 1
@@ -68,7 +70,7 @@ func TestDetectorSeesIntoKernels(t *testing.T) {
 			call(buf)
 			return
 		}
-		if !hashtest.Assembly(families[1].choice().Bulk) {
+		if !hashtest.Assembly(shatest.SHA256.Plan().Bulk) {
 			t.Skip("this plan runs none of our assembly")
 		}
 		for name := range racyCalls {

@@ -2,8 +2,6 @@ package hashtest
 
 import (
 	"runtime"
-	"runtime/debug"
-	"slices"
 	"strings"
 	"testing"
 
@@ -12,17 +10,17 @@ import (
 
 // NeedNoAllocations skips the test in a build where hashing itself allocates.
 func NeedNoAllocations(t *testing.T) {
-	if info, ok := debug.ReadBuildInfo(); ok && slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"}) {
+	if RaceDetector {
 		t.Skip("the race detector allocates")
 	}
 	if hashcore.Active().SHA256 == hashcore.Stdlib && strings.HasPrefix(runtime.Version(), "go1.25") {
-		t.Skip("with Go 1.25 the seam to the standard library allocates")
+		t.Skip("with Go 1.25, forwarding to the standard library allocates")
 	}
 }
 
 // Allocated returns how many bytes work allocates.
 func Allocated(work func()) int {
-	// The runtime's new threads and collector workers would count too.
+	// With more processors, the runtime would allocate for new threads and collector workers.
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
 	runtime.GC()
 	var before, after runtime.MemStats

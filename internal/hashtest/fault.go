@@ -7,8 +7,9 @@ import (
 	"strings"
 )
 
-// A Frame is a function that was running, without its package, and the words of
-// its arguments. Those of an assembly function lie on the stack, and so are exact.
+// A Frame is one call in a stack trace: the function's name without its package, and its
+// arguments as machine words. An assembly function keeps its arguments on the stack, so
+// for such a function they are exact.
 type Frame struct {
 	Name string
 	Args []uint64
@@ -19,10 +20,10 @@ var (
 	word        = regexp.MustCompile(`0x[0-9a-f]+`)
 )
 
-// Fault makes a call that is to run into an [Overrun], and returns the functions
-// of package kernel that were running then, innermost first. Since all kernels give
-// the same digests, this is the way to see which one ran. If the call returns, there
-// are none.
+// Fault runs call, which should touch the guarded part of an [Overrun]. It returns the
+// functions of package kernel that were running at the fault, innermost first, or nil if
+// there was no fault. All kernels give the same digests, so this is how a test sees
+// which one ran.
 func Fault(call func()) (frames []Frame) {
 	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
 	defer func() {

@@ -11,17 +11,18 @@ import (
 	"github.com/hashcore/hashcore/internal/kernel"
 )
 
-// A Plan is a way to run the library on this CPU.
+// A Plan is a named choice of kernels that this CPU can run.
 type Plan struct {
 	Name string
 	kernel.Plan
 }
 
+// native is the plan that the process chose at start-up.
 var native = *kernel.Active()
 
-// Plans returns the process's own plan, and others that between them use every
-// kernel that it can run: one for each instruction set, one that steps down from
-// each set to the next, and one for each variant of a set that those leave out.
+// Plans returns the process's own plan first, and then others that between them use every
+// kernel that the CPU can run. There is one for each instruction set, one that mixes the
+// sets, and one for each variant of a set that none of those uses.
 func Plans() []Plan {
 	var isas []kernel.ISA
 	for id := range kernel.Usable(native.CPU.Features) {
@@ -45,14 +46,14 @@ func Plans() []Plan {
 	}
 	add(Plan{"native", native})
 	for _, isa := range isas {
-		add(planOn(isa.String(), func(id kernel.ID) bool { return id.Info().ISA == isa }))
+		add(planUsing(isa.String(), func(id kernel.ID) bool { return id.Info().ISA == isa }))
 	}
 	if slices.Contains(isas, kernel.SHANI) {
-		add(planOn("mixed", Assembly))
+		add(planUsing("mixed", Assembly))
 	}
 	for id := range kernel.Usable(native.CPU.Features) {
 		if !slices.ContainsFunc(plans, func(p Plan) bool { return p.Uses(id) }) {
-			add(planOn(variant(id), func(other kernel.ID) bool { return variant(other) == variant(id) }))
+			add(planUsing(variant(id), func(other kernel.ID) bool { return variant(other) == variant(id) }))
 		}
 	}
 	return plans
@@ -64,21 +65,22 @@ func variant(id kernel.ID) string {
 	return strings.ToLower(name)
 }
 
-// planOn makes up costs under which every width among some kernels has its use.
-// Of two with the same width, the plan takes the earlier.
-func planOn(name string, among func(kernel.ID) bool) Plan {
+// planUsing returns a plan that uses the kernels for which wanted is true. It makes up
+// costs under which each of their lane counts is the cheapest for some batch. Of two
+// kernels with the same lane count, the plan takes the earlier.
+func planUsing(name string, wanted func(kernel.ID) bool) Plan {
 	var costs kernel.Costs
 	for id := range kernel.Usable(native.CPU.Features) {
 		info := id.Info()
 		switch {
-		case among(id):
+		case wanted(id):
 			costs[id].Step = uint16(100 + 30*info.Lanes)
 		case info.Lanes > 1:
 			costs[id].Step = 9000
 		case info.ISA == kernel.Portable:
 			costs[id].Step = 160
 		default:
-			costs[id].Step = 150 // it serves where those have no single lane
+			costs[id].Step = 150 // This hashes single messages if no wanted kernel can.
 		}
 	}
 	p := Plan{name, native}
@@ -86,8 +88,8 @@ func planOn(name string, among func(kernel.ID) bool) Plan {
 	return p
 }
 
-// RandomPlan returns the plan for a CPU with this one's features and costs drawn
-// from a seed. Its widths and thresholds are those that other CPUs may have.
+// RandomPlan returns the plan for a CPU that has this one's features, and random costs
+// drawn from seed. It stands in for other CPUs' lane counts and break-even points.
 func RandomPlan(seed uint64) Plan {
 	r := rand.New(rand.NewPCG(seed, 0))
 	var costs kernel.Costs
@@ -103,7 +105,7 @@ func RandomPlan(seed uint64) Plan {
 	return p
 }
 
-// Symbol returns the name of the function that a kernel has for one of its own jobs.
+// Symbol returns the name of the function that does job for the kernel id.
 func Symbol(id kernel.ID, job kernel.Job) string {
 	if !Assembly(id) {
 		return id.Info().ISA.String() + job.String()
@@ -116,8 +118,8 @@ func Assembly(id kernel.ID) bool {
 	return id.Info().ISA != kernel.Portable && id.Info().ISA != kernel.Stdlib
 }
 
-// Use puts the library on p until restore is called. No hash call may be running
-// at either moment.
+// Use makes p the library's plan until restore is called. No hash call may be running
+// while the plan changes.
 func Use(p kernel.Plan) (restore func()) {
 	old := *kernel.Active()
 	*kernel.Active() = p

@@ -1,4 +1,4 @@
-// Package hashtest helps the tests run on every kernel, and against guard pages.
+// Package hashtest lets tests run on every kernel, next to guard pages, and in child processes.
 package hashtest
 
 import (
@@ -11,7 +11,7 @@ import (
 	"github.com/hashcore/hashcore"
 )
 
-// NeedProcesses skips the test where it could start no child.
+// NeedProcesses skips the test where it cannot start a child process.
 func NeedProcesses(t *testing.T) {
 	switch {
 	case hashcore.Enclave:
@@ -23,8 +23,8 @@ func NeedProcesses(t *testing.T) {
 	}
 }
 
-// Rerun runs the tests that match a pattern in a child process with more in its
-// environment, where a GODEBUG is added to the present one.
+// Rerun runs the tests that match pattern in a child process, with env added to the
+// environment. A GODEBUG in env adds to the present settings.
 func Rerun(t *testing.T, pattern string, env ...string) {
 	t.Helper()
 	NeedProcesses(t)
@@ -48,8 +48,8 @@ func Rerun(t *testing.T, pattern string, env ...string) {
 	}
 }
 
-// InChild reports whether this process has a GODEBUG setting. If it has not, the
-// calling test has just been run in one that has.
+// InChild reports whether this process has the given GODEBUG setting. If it has not,
+// InChild first runs the calling test in a child process that has.
 func InChild(t *testing.T, setting string) bool {
 	t.Helper()
 	if strings.Contains(os.Getenv("GODEBUG"), setting) {
@@ -67,4 +67,11 @@ func withoutPasses(out string) string {
 		}
 	}
 	return kept.String()
+}
+
+// NeedLong skips a slow test unless HASHCORE_LONG is set.
+func NeedLong(t *testing.T) {
+	if os.Getenv("HASHCORE_LONG") == "" {
+		t.Skip("slow: set HASHCORE_LONG=1 to run it")
+	}
 }

@@ -12,7 +12,7 @@ import (
 // Each lane has padding code of its own, with a path for each length. So every
 // length meets both guard pages in every lane, which random batches cannot promise.
 func TestLanesKeepWithinEachMessage(t *testing.T) {
-	fence := hashtest.NewFence(t, 2*kernel.MaxBlockSize)
+	fence := hashtest.NewGuardedBuffer(t, 2*kernel.MaxBlockSize)
 	rand.NewChaCha8([32]byte{}).Read(fence)
 	for id := range kernel.Usable(kernel.Active().CPU.Features) {
 		a := id.Info().Family.Untruncated()

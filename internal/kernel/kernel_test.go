@@ -17,7 +17,7 @@ import (
 )
 
 // These tests walk the registry and call each kernel by its ID. The public calls
-// are tested in internal/contract.
+// are tested in their own packages.
 
 // eachKernel runs a subtest on every kernel that this CPU can run, once for each
 // algorithm of its family.
