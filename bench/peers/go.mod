@@ -6,6 +6,8 @@ require (
 	github.com/minio/sha256-simd v1.0.1
 	github.com/prysmaticlabs/gohashtree v0.0.4-beta
 	github.com/hashcore/hashcore v0.0.0
+	github.com/transparency-dev/merkle v0.0.2
+	golang.org/x/mod v0.40.0
 )
 
 require (
