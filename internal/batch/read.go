@@ -2,94 +2,64 @@ package batch
 
 import (
 	"hash"
-	"io"
 
 	"github.com/hashcore/hashcore/internal/digest"
 	"github.com/hashcore/hashcore/internal/kernel"
 	"github.com/hashcore/hashcore/internal/preempt"
 )
 
-// readSize is how much AppendChunksAt reads for each lane. The reads of
-// sixteen then stay in the second-level cache.
-const readSize = 32 << 10
+// This file has what the two calls that take a reader share: AppendChunksAt and
+// AppendChunksFrom.
 
-// AppendChunksAt is AppendChunks for the first n bytes of r.
-func AppendChunksAt(family kernel.Family, dst []byte, prefix hash.Hash, r io.ReaderAt, n int64, size int) ([]byte, error) {
-	own := ownPrefix(family, prefix)
-	if own == nil {
-		own = convertPrefix(new(digest.Digest), family, prefix)
-	}
-	d, a := *own, digest.AlgorithmOf(own) // a copy, because the reader is free to use the prefix
-	checkChunkSize(a.Package(), size)
-	if n < 0 {
-		refuse(a.Package(), "the length to read is negative")
-	}
-	plan := a.Plan()
-	buf := make([]byte, min(n, int64(plan.Lanes*readSize)))
+// laneReadSize is how much is read at a time for each lane. The bytes of all lanes then
+// stay in the second-level cache until they are hashed.
+const laneReadSize = 32 << 10
 
-	// n may come from outside, so it earns only so much memory before it is read.
-	all, _ := digest.Extend(dst, int(min(chunkCount(n, size), 1<<20/int64(d.Size())))*d.Size())
-	all = all[:len(dst)]
-	for at := int64(0); at < n; {
-		count := min(chunkCount(n-at, size), int64(plan.Lanes*readSize/min(size, readSize)), preempt.Interval)
-		if count >= int64(plan.Lanes) {
-			count -= count % int64(plan.Lanes)
-		}
-		length := n - at
-		if count < chunkCount(length, size) {
-			length = count * int64(size)
-		}
-		var out []byte
-		var err error
-		if all, out = digest.Extend(all, int(count)*d.Size()); length > int64(len(buf)) {
-			err = sumLongChunks(out, &d, r, at, at+length, size, buf)
-		} else if err = readAt(r, buf[:length], at); err == nil {
-			AppendChunks(family, out[:0], &d, buf[:length], size)
-		}
-		if err != nil {
-			return dst, err
-		}
-		at += length
+// copyPrefix checks the arguments that both calls have, and returns a copy of prefix. It
+// is a copy because the reader is free to use prefix.
+func copyPrefix(family kernel.Family, prefix hash.Hash, size int) (d digest.Digest) {
+	if own := ownPrefix(family, prefix); own != nil {
+		d = *own
+	} else {
+		convertPrefix(&d, family, prefix)
 	}
-	return all, nil
+	checkChunkSize(digest.AlgorithmOf(&d).Package(), size)
+	return d
 }
 
-// sumLongChunks streams one chunk in each lane, from offset at to end.
-func sumLongChunks(out []byte, prefix *digest.Digest, r io.ReaderAt, at, end int64, size int, buf []byte) error {
-	var digests [kernel.MaxLanes]digest.Digest
-	var streams [kernel.MaxLanes]*digest.Digest
-	var pieces [kernel.MaxLanes][]byte
-	count := len(out) / prefix.Size()
-	for i := range count {
-		digests[i], streams[i] = *prefix, &digests[i]
-	}
-	for done := int64(0); done < min(int64(size), end-at); done += readSize {
-		for i := range count {
-			start := at + int64(i)*int64(size)
-			left := min(int64(size), end-start) - done
-			pieces[i] = buf[i*readSize:][:max(0, min(left, readSize))]
-			if err := readAt(r, pieces[i], start+done); err != nil {
-				return err
-			}
-		}
-		Write(streams[:count], pieces[:count])
-	}
-	for i := range count {
-		digests[i].Sum(out[i*prefix.Size():][:0])
-	}
-	return nil
+// shortChunksPerRead returns how many chunks of size bytes, which is at most laneReadSize,
+// to read and hash at a time. It is a multiple of the number of lanes.
+func shortChunksPerRead(a kernel.Algorithm, size int) int {
+	return min(laneReadSize/size, preempt.Interval/a.Lanes()) * a.Lanes()
 }
 
-// readAt fills p, or says why not.
-func readAt(r io.ReaderAt, p []byte, at int64) error {
-	if len(p) == 0 {
-		return nil
+// laneDigests holds the digests of the long chunks that are being hashed side by side.
+type laneDigests [kernel.MaxLanes]digest.Digest
+
+// start makes the first count digests copies of prefix.
+func (l *laneDigests) start(prefix *digest.Digest, count int) {
+	for i := range count {
+		l[i] = *prefix
 	}
-	switch n, err := r.ReadAt(p, at); {
-	case err != nil && err != io.EOF:
-		return err
-	case n != len(p):
-		return io.ErrUnexpectedEOF
+}
+
+// write writes parts[i] to digest i, for every i.
+func (l *laneDigests) write(parts [][]byte) {
+	if len(parts) == 1 {
+		l[0].Write(parts[0])
+		return
 	}
-	return nil
+	var digests [kernel.MaxLanes]*digest.Digest
+	for i := range parts {
+		digests[i] = &l[i]
+	}
+	Write(digests[:len(parts)], parts)
+}
+
+// appendSums appends the sums of the first count digests to dst.
+func (l *laneDigests) appendSums(dst []byte, count int) []byte {
+	for i := range count {
+		dst = l[i].Sum(dst)
+	}
+	return dst
 }

@@ -1,0 +1,154 @@
+package batch
+
+import (
+	"errors"
+	"hash"
+	"io"
+
+	"github.com/hashcore/hashcore/internal/digest"
+	"github.com/hashcore/hashcore/internal/kernel"
+)
+
+const (
+	// maxBuffered is the most bytes of chunks that AppendChunksFrom holds at once.
+	maxBuffered = 32 << 20
+
+	// firstBufferSize is about the size of AppendChunksFrom's first buffer. The length of
+	// the input is unknown, so larger buffers come only when it has proved long.
+	firstBufferSize = 16 << 10
+
+	// maxRead limits a single read, because a reader that copies more than this at once
+	// would hold up the garbage collector.
+	maxRead = 256 << 10
+
+	// maxEmptyReads is how many times in a row a reader may return neither bytes nor an error.
+	maxEmptyReads = 100
+)
+
+var errImpossibleCount = errors.New("hashcore: the reader returned an impossible count")
+
+// AppendChunksFrom is [AppendChunks] for all that r gives. If a read fails, it returns dst
+// and the error.
+func AppendChunksFrom(family kernel.Family, dst []byte, prefix hash.Hash, r io.Reader, size int) ([]byte, error) {
+	d := copyPrefix(family, prefix, size)
+	in := input{reader: r}
+	var sums []byte
+	if size <= laneReadSize {
+		sums = appendShortChunksFrom(dst, &d, &in, size)
+	} else {
+		sums = appendLongChunksFrom(dst, &d, &in, size)
+	}
+	if in.err != io.EOF {
+		return dst, in.err
+	}
+	return sums, nil
+}
+
+// appendShortChunksFrom reads several whole chunks at a time, until in ends.
+func appendShortChunksFrom(sums []byte, prefix *digest.Digest, in *input, size int) []byte {
+	a := digest.AlgorithmOf(prefix)
+	most := shortChunksPerRead(a, size)
+	var buf []byte
+	for count := max(1, firstBufferSize/size); in.err == nil; count = min(4*count, most) {
+		if length := min(count, most) * size; len(buf) < length {
+			buf = make([]byte, length)
+		}
+		sums = AppendChunks(a.Family(), sums, prefix, in.fill(buf), size)
+	}
+	return sums
+}
+
+// appendLongChunksFrom reads a whole chunk for each lane and then hashes them together,
+// until in ends.
+func appendLongChunksFrom(sums []byte, prefix *digest.Digest, in *input, size int) []byte {
+	// The first chunk is hashed as it arrives. It may be the only one, and far shorter than size.
+	sums = appendOneChunkFrom(sums, prefix, in, size, make([]byte, firstBufferSize))
+
+	a := digest.AlgorithmOf(prefix)
+	lanes := min(a.Lanes(), maxBuffered/size)
+	if lanes < max(2, a.MinBatch()) {
+		for buf := []byte(nil); in.hasMore(); {
+			if buf == nil {
+				buf = make([]byte, 2*laneReadSize)
+			}
+			sums = appendOneChunkFrom(sums, prefix, in, size, buf)
+		}
+		return sums
+	}
+
+	var digests laneDigests
+	var chunks [kernel.MaxLanes][]byte
+	for in.hasMore() {
+		count := 0
+		for ; count < lanes && in.hasMore(); count++ {
+			if chunks[count] == nil {
+				chunks[count] = make([]byte, size)
+			}
+			chunks[count] = in.fill(chunks[count]) // Only the last chunk of all is shorter.
+		}
+		digests.start(prefix, count)
+		digests.write(chunks[:count])
+		sums = digests.appendSums(sums, count)
+	}
+	return sums
+}
+
+// appendOneChunkFrom hashes the next chunk of in without lanes, by way of buf. It appends
+// nothing if in has ended.
+func appendOneChunkFrom(sums []byte, prefix *digest.Digest, in *input, size int, buf []byte) []byte {
+	d, left := *prefix, size
+	for left > 0 {
+		part := in.fill(buf[:min(left, len(buf))])
+		if len(part) == 0 {
+			break
+		}
+		d.Write(part)
+		left -= len(part)
+	}
+	if left == size {
+		return sums
+	}
+	return d.Sum(sums)
+}
+
+// An input is a reader that remembers how it ended, and is not read again after that.
+type input struct {
+	reader io.Reader
+	err    error  // io.EOF at a normal end
+	ahead  []byte // empty, or one byte that hasMore has read and fill has not returned
+}
+
+// hasMore reports whether in has another byte. Asking saves allocating a buffer for a chunk
+// that turns out not to exist.
+func (in *input) hasMore() bool {
+	if len(in.ahead) == 0 && in.err == nil {
+		if in.ahead == nil {
+			in.ahead = make([]byte, 0, 1)
+		}
+		in.ahead = in.fill(in.ahead[:1])
+	}
+	return len(in.ahead) > 0
+}
+
+// fill reads into buf until that is full or in has ended, and returns the part that it
+// filled. Unlike io.ReadFull, it keeps a reader's own io.ErrUnexpectedEOF apart from a
+// normal end, and keeps an error that comes with the last bytes.
+func (in *input) fill(buf []byte) []byte {
+	filled := copy(buf, in.ahead)
+	in.ahead = in.ahead[:0]
+	for emptyReads := 0; filled < len(buf) && in.err == nil; {
+		room := buf[filled:][:min(len(buf)-filled, maxRead)]
+		var n int
+		switch n, in.err = in.reader.Read(room); {
+		case n < 0 || n > len(room):
+			in.err = errImpossibleCount
+		case n > 0:
+			filled, emptyReads = filled+n, 0
+		case in.err == nil:
+			if emptyReads++; emptyReads == maxEmptyReads {
+				in.err = io.ErrNoProgress
+			}
+		}
+	}
+	return buf[:filled]
+}
