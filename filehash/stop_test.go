@@ -9,6 +9,7 @@ import (
 	"io"
 	"runtime"
 	"slices"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"testing"
@@ -120,6 +121,20 @@ func TestPanicAtEveryPoint(t *testing.T) {
 			})
 		})
 	})
+}
+
+// buggyRead indexes past the end of p.
+func buggyRead(p []byte) (int, error) { return int(p[len(p)]), nil }
+
+func TestRuntimeErrorKeepsItsStack(t *testing.T) {
+	s := &store{t: t, newReader: func(context.Context, int) io.Reader { return readFunc(buggyRead) }}
+	value := panicOf(func() {
+		for range (filehash.Hasher{}).Readers(t.Context(), numbers(1), s.Open) {
+		}
+	})
+	if err, ok := value.(runtime.Error); !ok || !strings.Contains(err.Error(), "out of range") || !strings.Contains(err.Error(), "buggyRead") {
+		t.Errorf("the panic is %v", value)
+	}
 }
 
 func TestGoexitInAReaderEndsTheLoopsGoroutine(t *testing.T) {

@@ -24,6 +24,7 @@ import (
 	"time"
 
 	"github.com/hashcore/hashcore/internal/cpu"
+	"github.com/hashcore/hashcore/internal/digest"
 )
 
 const (
@@ -75,6 +76,10 @@ type Engine struct {
 	chunkSize int
 	canWait   bool // whether the runtime is able to run timers; see startPoller
 
+	// keepStandard means that standard digests are not replaced with ours, because they
+	// may come from a validated module.
+	keepStandard bool
+
 	ctx        context.Context // ends when the run stops, for any reason
 	cancel     context.CancelFunc
 	goroutines sync.WaitGroup
@@ -103,15 +108,16 @@ func New(config Config) *Engine {
 
 func newEngine(config Config, workers, lanes int) *Engine {
 	return &Engine{
-		config:      config,
-		queue:       newQueue(workers, lanes),
-		cores:       newCores(workers),
-		chunkSize:   min(maxChunkSize, roundSize/lanes),
-		canWait:     startPoller(),
-		order:       make(chan *task, lookahead),
-		news:        make(chan struct{}, 1),
-		streamRead:  make(chan struct{}, 1),
-		callStarted: make(chan struct{}, 1),
+		config:       config,
+		queue:        newQueue(workers, lanes),
+		cores:        newCores(workers),
+		chunkSize:    min(maxChunkSize, roundSize/lanes),
+		keepStandard: digest.StandardIsValidated(),
+		canWait:      startPoller(),
+		order:        make(chan *task, lookahead),
+		news:         make(chan struct{}, 1),
+		streamRead:   make(chan struct{}, 1),
+		callStarted:  make(chan struct{}, 1),
 	}
 }
 
@@ -121,7 +127,7 @@ func newEngine(config Config, workers, lanes int) *Engine {
 // Once ctx has ended, Run calls no further Report, and it returns ctx's error. In
 // any case, every file is closed and every goroutine has ended when Run returns. If
 // one of the caller's functions panics on another goroutine, Run stops and panics with
-// the same value.
+// the same value; see failure.
 func (e *Engine) Run(ctx context.Context, jobs iter.Seq[Job]) error {
 	if err := ctx.Err(); err != nil {
 		return err

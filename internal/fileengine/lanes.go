@@ -18,8 +18,18 @@ func mostLanes() int {
 	return lanes
 }
 
-// forLanes returns a hash that is equivalent to h and can go into lanes, if there is one.
-func forLanes(h hash.Hash) hash.Hash { return h }
+// forLanes returns h or, if h is a standard digest that would gain from lanes, a digest of
+// ours with the same state.
+func (e *Engine) forLanes(h hash.Hash) hash.Hash {
+	if digest.Of(h) != nil || e.keepStandard {
+		return h
+	}
+	if d, ok := digest.FromStandard(h); ok && digest.AlgorithmOf(&d).Lanes() > 1 {
+		own := d // Only this copy moves to the heap.
+		return &own
+	}
+	return h
+}
 
 // A batchBuilder sorts the chunks of a round into one batch for each family.
 type batchBuilder struct {

@@ -17,6 +17,7 @@ const maxLaneFiles = 512
 // The queue also limits how many files are open; see descriptors.go.
 type queue struct {
 	workers    int
+	lanes      int // how many long files fit in one round
 	laneFiles  int // how many files fill the lanes of all workers
 	maxStalled int // see watchdog.go
 
@@ -41,6 +42,7 @@ type queue struct {
 func newQueue(workers, lanes int) *queue {
 	q := &queue{
 		workers:    workers,
+		lanes:      lanes,
 		laneFiles:  max(workers, min(workers*lanes, maxLaneFiles)),
 		maxStalled: maxStalled,
 		limit:      math.MaxInt,
@@ -92,7 +94,7 @@ func (q *queue) exchange(unfinished []*task, taken int) (next assignment, ok boo
 	if len(q.trees) > 0 {
 		next.tree = popFirst(&q.trees)
 	} else {
-		share := min((q.long+q.workers-1)/q.workers, len(q.waiting))
+		share := min((q.long+q.workers-1)/q.workers, q.lanes, len(q.waiting))
 		next.long = append(next.long, q.waiting[:share]...)
 		q.waiting = slices.Delete(q.waiting, 0, share)
 	}

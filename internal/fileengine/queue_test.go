@@ -37,6 +37,13 @@ func TestQueueSharesLongFilesAndLimitsOpenOnes(t *testing.T) {
 	}
 }
 
+// Files that were slow and have recovered come on top of those that fill the lanes.
+func TestShareNeverExceedsTheLanes(t *testing.T) {
+	if next, _ := queueOf(0).exchange(make([]*task, 20), 0); len(next.long) != 3 {
+		t.Errorf("a worker of three lanes was dealt %d files", len(next.long))
+	}
+}
+
 func TestOpenIsTriedAgainUntilItFailsAlone(t *testing.T) {
 	q := queueOf(6)
 	q.take()

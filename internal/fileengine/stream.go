@@ -111,7 +111,7 @@ func (e *Engine) writeOnCore(h hash.Hash, p []byte) {
 // readInTurn hashes a stream, a FIFO or a device on Run's goroutine.
 func (e *Engine) readInTurn(t *task) {
 	r := runner{Engine: e}
-	t.makeHashes()
+	e.makeHashes(t)
 	if t.Kind == Stream {
 		t.reader = t.Reader
 		r.stream(t, always)

@@ -169,10 +169,10 @@ func (e *Engine) endInput(t *task, err error) {
 }
 
 // makeHashes calls the constructors of t's hashes.
-func (t *task) makeHashes() {
+func (e *Engine) makeHashes(t *task) {
 	t.hashes = make([]hash.Hash, len(t.Hashes))
 	for i, newHash := range t.Hashes {
-		t.hashes[i] = forLanes(newHash())
+		t.hashes[i] = e.forLanes(newHash())
 	}
 }
 

@@ -51,7 +51,7 @@ func TestTreeOfAFileThatChangesOrFails(t *testing.T) {
 		file := newTask(Job{Kind: RegularFile, Hashes: hashes})
 		file.setReader(faultyFile{bytes.NewReader(content), badOffset})
 		file.size = statedSize
-		file.makeHashes()
+		r.makeHashes(file)
 		r.hashTree(file)
 		file.takeSums()
 		return file

@@ -130,7 +130,7 @@ func (r *runner) openForRound(t *task, p permit) bool {
 		return false
 	}
 	r.countSize(t)
-	t.makeHashes()
+	r.makeHashes(t)
 	switch {
 	case slices.ContainsFunc(t.hashes, isTree) && (t.size == unknownSize || t.size > int64(r.chunkSize)):
 		r.queue.addTree(t)

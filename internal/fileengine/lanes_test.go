@@ -1,0 +1,33 @@
+package fileengine
+
+import (
+	"crypto/md5"
+	stdsha256 "crypto/sha256"
+	"testing"
+
+	"github.com/hashcore/hashcore/internal/digest"
+	"github.com/hashcore/hashcore/internal/hashtest"
+	"github.com/hashcore/hashcore/internal/kernel"
+)
+
+func TestStandardDigestsAreReplacedOnlyForLanes(t *testing.T) {
+	hashtest.EachPlan(t, func(t *testing.T) {
+		e := New(Config{})
+		want := kernel.SHA256.Lanes() > 1 && !digest.StandardIsValidated()
+		if got := digest.Of(e.forLanes(stdsha256.New())) != nil; got != want {
+			t.Errorf("replaced: %v, want %v", got, want)
+		}
+		if other := md5.New(); e.forLanes(other) != other {
+			t.Error("MD5 was replaced")
+		}
+	})
+}
+
+func TestValidatedDigestsAreKept(t *testing.T) {
+	if !hashtest.InChild(t, "fips140=on") {
+		return
+	}
+	if h := stdsha256.New(); New(Config{}).forLanes(h) != h {
+		t.Error("a digest of the validated module was replaced")
+	}
+}
