@@ -24,8 +24,8 @@ func (b *Builder) Count() uint64 { return b.frontier.Count() }
 // Add appends leaves. If it returns an error, it has added none of them. It never
 // returns [ErrMutated].
 func (b *Builder) Add(leaves []byte) error {
-	if err := b.scheme.checkLeaves(b.Count(), leaves); err != nil {
-		return err
+	if !b.scheme.accepts(b.Count(), leaves) {
+		return b.scheme.leavesError(leaves)
 	}
 	b.frontier.Add(leaves)
 	return nil

@@ -89,8 +89,8 @@ func (s Scheme) verifyGroup(ok []bool, root *tree.Node, count uint64, proofs []P
 				continue
 			}
 			side := int(index%2) * nodeSize
-			*(*tree.Node)(pairs[filled+side:]) = check.node
-			*(*tree.Node)(pairs[filled+nodeSize-side:]) = tree.Node(rest)
+			tree.CopyNode(pairs[filled+side:], check.node[:])
+			tree.CopyNode(pairs[filled+nodeSize-side:], rest)
 			filled += pairSize
 			check.pathUsed += nodeSize
 			check.inBatch = true
@@ -98,7 +98,8 @@ func (s Scheme) verifyGroup(ok []bool, root *tree.Node, count uint64, proofs []P
 		parents := s.rule.AppendParents(pairs[:0], pairs[:filled])
 		for i := range checks {
 			if check := &checks[i]; check.inBatch {
-				check.node, parents = tree.Node(parents), parents[nodeSize:]
+				tree.CopyNode(check.node[:], parents)
+				parents = parents[nodeSize:]
 			}
 		}
 	}

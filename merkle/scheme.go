@@ -60,8 +60,8 @@ func Bitcoin() Scheme { return Scheme{rule: tree.Bitcoin} }
 
 // Root returns the root of the tree over leaves. It allocates nothing.
 func (s Scheme) Root(leaves []byte) (root [32]byte, err error) {
-	if err := s.checkLeaves(0, leaves); err != nil {
-		return root, err
+	if !s.accepts(0, leaves) {
+		return root, s.leavesError(leaves)
 	}
 	mutated := s.rule.Root(&root, leaves, s.height(uint64(len(leaves)/nodeSize)))
 	return root, mutationError(mutated)
@@ -88,16 +88,18 @@ func (s Scheme) maxCount() uint64 { return cmp.Or(s.limit, math.MaxUint64) }
 // height returns the number of levels above the leaves in a tree of count leaves.
 func (s Scheme) height(count uint64) int { return s.rule.Height(max(count, s.limit)) }
 
-// checkLeaves returns an error unless leaves can be added to a tree of count leaves.
-func (s Scheme) checkLeaves(count uint64, leaves []byte) error {
+// accepts reports whether leaves can be added to a tree of count leaves.
+func (s Scheme) accepts(count uint64, leaves []byte) bool {
+	return s.rule != nil && len(leaves)%nodeSize == 0 && uint64(len(leaves)/nodeSize) <= s.maxCount()-count
+}
+
+// leavesError says why s does not accept leaves. It panics if s is the zero Scheme.
+func (s Scheme) leavesError(leaves []byte) error {
 	s.mustBeSet()
 	if len(leaves)%nodeSize != 0 {
 		return errors.New("hashcore/merkle: the leaves are " + strconv.Itoa(len(leaves)) + " bytes, which is not a multiple of 32")
 	}
-	if uint64(len(leaves)/nodeSize) > s.maxCount()-count {
-		return errors.New("hashcore/merkle: more leaves than the limit of " + decimal(s.maxCount()))
-	}
-	return nil
+	return errors.New("hashcore/merkle: more leaves than the limit of " + decimal(s.maxCount()))
 }
 
 func decimal(n uint64) string { return strconv.FormatUint(n, 10) }

@@ -35,8 +35,8 @@ func (t *Tree) Count() uint64 { return t.levels.Count() }
 // It returns [ErrMutated] if the tree then has equal siblings anywhere, and the leaves
 // have been added all the same. After any other error, t is as it was.
 func (t *Tree) Add(leaves []byte) error {
-	if err := t.scheme.checkLeaves(t.Count(), leaves); err != nil {
-		return err
+	if !t.scheme.accepts(t.Count(), leaves) {
+		return t.scheme.leavesError(leaves)
 	}
 	count := t.Count() + uint64(len(leaves)/nodeSize)
 	t.levels.Add(leaves, t.scheme.height(count))

@@ -16,11 +16,18 @@ const MaxHeight = 64
 // A Node is a node in a SHA-256 tree.
 type Node = [NodeSize]byte
 
+// CopyNode copies the first node of src to dst. The node goes through a local variable,
+// because the compiler calls memmove for a copy whose two sides might overlap.
+func CopyNode(dst, src []byte) {
+	node := Node(src)
+	*(*Node)(dst) = node
+}
+
 // zeroSubtrees holds, for each height, the root of a tree whose leaves are all zero.
 // With it, padding a tree costs one hash for each level.
 var zeroSubtrees = func() (roots [MaxHeight + 1]Node) {
 	for height := range MaxHeight {
-		kernelSum(kernel.SHA256, roots[height+1][:], append(roots[height][:], roots[height][:]...))
+		kernel.Sum(kernel.SHA256, roots[height+1][:], append(roots[height][:], roots[height][:]...))
 	}
 	return roots
 }()
@@ -34,10 +41,10 @@ func (r *Rule) Parent(left, right *Node) (parent Node) {
 		kernel.Pairs(parent[:], pair)
 	} else {
 		message[0] = r.prefix[0]
-		kernelSum(r.algorithm, parent[:], message[:])
+		kernel.Sum(r.algorithm, parent[:], message[:])
 	}
 	if r.hashTwice {
-		kernelSum(r.algorithm, parent[:], parent[:])
+		kernel.Sum(r.algorithm, parent[:], parent[:])
 	}
 	return parent
 }

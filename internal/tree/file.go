@@ -89,32 +89,33 @@ func (h *FileHash) ReadFrom(r io.Reader) (n int64, err error) {
 	return n, err
 }
 
-// sumScratch is the working memory of Sum, which must not change the hash.
-type sumScratch struct {
-	leaves [maxChunks * maxNodeSize]byte
-	// The frontier buffers at most 32 groups. With the leaves above they have at most
-	// 64 parents of 32 bytes in a binary tree, and 36 of 64 bytes in fs-verity.
-	parents [36 * maxNodeSize]byte
-}
-
 // Sum appends the digest of the file so far to dst. It does not change h.
 func (h *FileHash) Sum(dst []byte) []byte {
-	var scratch sumScratch
-	leaves := h.format.appendLeaves(scratch.leaves[:0], h.buffered)
-	root := h.frontier.rootWith(leaves, scratch.parents[:0], h.heightWith(leaves))
+	var leaves [leafScratch]byte
+	return h.sumWith(dst, h.format.appendLeaves(leaves[:0], h.buffered))
+}
+
+// sumWith is Sum, given the leaves of the buffered bytes, which it overwrites. It is never
+// inlined, so that its scratch buffer is not on the stack while those leaves are hashed.
+//
+//go:noinline
+func (h *FileHash) sumWith(dst, leaves []byte) []byte {
+	// The frontier buffers at most 32 groups. With the leaves, those have at most 64 parents
+	// of 32 bytes in a binary tree, and 34 parents of 64 bytes in fs-verity.
+	var scratch [34 * maxNodeSize]byte
+	root := h.frontier.rootWith(leaves, scratch[:0], h.heightWith(leaves))
 	return h.format.appendDigest(dst, root, h.hashed+uint64(len(h.buffered)))
 }
 
 // AppendKeptLevel appends to dst the nodes of the level that h keeps, for the file so
 // far. It appends nothing unless that level is below the root. It does not change h.
 func AppendKeptLevel(dst []byte, h *FileHash) []byte {
-	var scratch sumScratch
-	leaves := h.format.appendLeaves(scratch.leaves[:0], h.buffered)
+	leaves := h.format.appendLeaves(nil, h.buffered)
 	if h.frontier.keptLevel >= h.heightWith(leaves) {
 		return dst
 	}
 	dst = appendLong(dst, h.frontier.kept)
-	return appendLong(dst, h.frontier.levelWith(leaves, scratch.parents[:0], h.frontier.keptLevel))
+	return appendLong(dst, h.frontier.levelWith(leaves, nil, h.frontier.keptLevel))
 }
 
 // heightWith returns the height of the tree over the frontier's leaves and these.
@@ -130,9 +131,9 @@ func (h *FileHash) flush() {
 
 // addChunks adds the leaves of data, which is whole chunks, to the tree.
 func (h *FileHash) addChunks(data []byte) {
-	var leaves [maxChunks * maxNodeSize]byte
+	var leaves [leafScratch]byte
 	for len(data) > 0 {
-		n := min(len(data), maxChunks*h.format.chunkSize)
+		n := min(len(data), h.format.maxAtOnce())
 		h.frontier.Add(h.format.appendLeaves(leaves[:0], data[:n]))
 		h.hashed += uint64(n)
 		data = data[n:]

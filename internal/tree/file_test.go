@@ -40,7 +40,7 @@ func TestBufferSizesForEveryWidth(t *testing.T) {
 			if format == GlacierFormat {
 				wantChunks = min(lanes, 16)
 			}
-			if batch != wantChunks*format.chunkSize || buffer < batch || buffer%batch != 0 || buffer > min(documented, maxChunks*format.chunkSize) {
+			if batch != wantChunks*format.chunkSize || buffer < batch || buffer%batch != 0 || buffer > min(documented, format.maxAtOnce()) {
 				t.Errorf("chunks of %d bytes in %d lanes: a batch has %d bytes and the buffer %d", format.chunkSize, lanes, batch, buffer)
 			}
 		}
@@ -53,11 +53,8 @@ func TestSumScratchIsLargeEnough(t *testing.T) {
 	for name, format := range testFormats {
 		h := NewFileHash(format)
 		h.frontier.Add(randomBytes(int(4*format.mergeInterval()-1) * h.Size()))
-		var scratch sumScratch
-		if n := testing.AllocsPerRun(1, func() {
-			leaves := scratch.leaves[:maxChunks*h.Size()]
-			h.frontier.rootWith(leaves, scratch.parents[:0], h.heightWith(leaves))
-		}); n != 0 {
+		leaves, sum := make([]byte, leafScratch), make([]byte, 0, maxNodeSize)
+		if n := testing.AllocsPerRun(1, func() { h.sumWith(sum, leaves) }); n != 0 {
 			t.Errorf("%s: %v allocations", name, n)
 		}
 	}

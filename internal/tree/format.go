@@ -68,12 +68,16 @@ const (
 	// maxRead is long enough to make the cost of a system call small, and short enough
 	// that the bytes are still in the cache when they are hashed.
 	maxRead = 256 << 10
-	// maxChunks is the most chunks that are hashed in one call, or that a buffer holds.
-	maxChunks = 64
+	// leafScratch is the length of the buffer on the stack that takes new leaves. It has
+	// room for a leaf from each of 32 lanes.
+	leafScratch = 32 * maxNodeSize
 )
 
+// maxAtOnce returns the length of the chunks whose leaves fill leafScratch.
+func (f *Format) maxAtOnce() int { return leafScratch / f.rule.nodeSize * f.chunkSize }
+
 // lanes returns how many chunks this CPU hashes at once.
-func (f *Format) lanes() int { return lanesOf(f.rule.algorithm) }
+func (f *Format) lanes() int { return f.rule.algorithm.Lanes() }
 
 // batchSize returns the length of one chunk for each of the lanes, within maxBuffer.
 func (f *Format) batchSize(lanes int) int { return min(lanes*f.chunkSize, maxBuffer) }
@@ -81,7 +85,7 @@ func (f *Format) batchSize(lanes int) int { return min(lanes*f.chunkSize, maxBuf
 // bufferSize returns the length of a full read buffer, which is one batch or more.
 func (f *Format) bufferSize(lanes int) int {
 	batch := f.batchSize(lanes)
-	return max(min(maxRead, maxChunks*f.chunkSize)/batch, 1) * batch
+	return max(min(maxRead, f.maxAtOnce())/batch, 1) * batch
 }
 
 // mergeInterval returns how many leaves a file's Frontier buffers. That is a group for
@@ -95,10 +99,10 @@ func (f *Format) mergeInterval() uint64 {
 func (f *Format) appendLeaves(dst, data []byte) []byte {
 	full := len(data) &^ (f.chunkSize - 1)
 	if f.rule.padding != padWithZeroBytes || full == len(data) {
-		return appendChunks(dst, f.rule.afterPrefix, data, f.chunkSize)
+		return f.rule.appendDigests(dst, data, f.chunkSize)
 	}
 	// fs-verity pads the last chunk of the file as it pads the last group of a level.
-	dst = appendChunks(dst, f.rule.afterPrefix, data[:full], f.chunkSize)
+	dst = f.rule.appendDigests(dst, data[:full], f.chunkSize)
 	return f.rule.appendZeroPadded(dst, data[full:], nil)
 }
 
@@ -111,7 +115,7 @@ func (f *Format) appendDigest(dst, root []byte, size uint64) []byte {
 	binary.LittleEndian.PutUint64(descriptor[descriptorFileSize:], size)
 	copy(descriptor[descriptorRoot:], root)
 	dst, sum := digest.Extend(dst, f.rule.nodeSize)
-	kernelSum(f.rule.algorithm, sum, descriptor[:])
+	kernel.Sum(f.rule.algorithm, sum, descriptor[:])
 	return dst
 }
 

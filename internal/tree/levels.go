@@ -58,7 +58,7 @@ func (t *Levels) Set(indices []uint64, leaves []byte) {
 	}
 	changed := make([]uint64, len(indices))
 	for i, index := range indices {
-		*t.levels[0].at(index) = Node(leaves[i*NodeSize:])
+		CopyNode(t.levels[0].restOfPage(index), leaves[i*NodeSize:])
 		changed[i] = index
 		preempt.Loop(i)
 	}
@@ -103,12 +103,14 @@ func (t *Levels) recompute(level int, indices []uint64) {
 	var buffer [setBatch * pairSize]byte
 	pairs := buffer[:len(indices)*pairSize]
 	for i, index := range indices {
-		*(*[pairSize]byte)(pairs[i*pairSize:]) = [pairSize]byte(children.restOfPage(2 * index))
+		pair := children.restOfPage(2 * index)
+		CopyNode(pairs[i*pairSize:], pair)
+		CopyNode(pairs[i*pairSize+NodeSize:], pair[NodeSize:])
 	}
 	t.mutated = t.mutated || t.rule.isMutated(pairs)
 	nodes := t.rule.AppendParents(pairs[:0], pairs)
 	for i, index := range indices {
-		*parents.at(index) = Node(nodes[i*NodeSize:])
+		CopyNode(parents.restOfPage(index), nodes[i*NodeSize:])
 	}
 }
 

@@ -1,5 +1,7 @@
 package tree
 
+import "github.com/hashcore/hashcore/internal/kernel"
+
 // BatchLeaves is how many leaves of a binary tree are hashed up to their common
 // ancestor together. They stay in the first-level cache, and all but 31 of the 1,023
 // nodes above them are on levels that fill 32 lanes.
@@ -23,7 +25,7 @@ func (r *Rule) Root(root *Node, leaves []byte, height int) (mutated bool) {
 		return false
 	case len(leaves) <= 2*smallScratch:
 		var scratch [smallScratch]byte
-		return r.subtreeRoot(root, leaves, height, scratch[:])
+		return r.hashLevels(root, leaves, 0, height, scratch[:])
 	case len(leaves) <= 2*mediumScratch:
 		return r.mediumRoot(root, leaves, height)
 	}
@@ -35,7 +37,7 @@ func (r *Rule) Root(root *Node, leaves []byte, height int) (mutated bool) {
 //go:noinline
 func (r *Rule) mediumRoot(root *Node, leaves []byte, height int) (mutated bool) {
 	var scratch [mediumScratch]byte
-	return r.subtreeRoot(root, leaves, height, scratch[:])
+	return r.hashLevels(root, leaves, 0, height, scratch[:])
 }
 
 //go:noinline
@@ -45,25 +47,38 @@ func (r *Rule) largeRoot(root *Node, leaves []byte, height int) (mutated bool) {
 }
 
 // subtreeRoot is [Rule.Root] for one leaf or more. If the parents of the leaves do not
-// fit in scratch, it first computes the root's two subtrees one after the other.
+// fit in scratch, it first computes the two largest subtrees one after the other.
 func (r *Rule) subtreeRoot(root *Node, leaves []byte, height int, scratch []byte) (mutated bool) {
-	nodes, level := leaves, 0
-	if len(leaves) > 2*len(scratch) {
-		level = r.Height(uint64(len(leaves)/NodeSize)) - 1
-		var left, right Node
-		leftMutated := r.subtreeRoot(&left, leaves[:NodeSize<<level], level, scratch)
-		rightMutated := r.subtreeRoot(&right, leaves[NodeSize<<level:], level, scratch)
-		nodes, mutated = append(append(scratch[:0], left[:]...), right[:]...), leftMutated || rightMutated
+	if len(leaves) <= 2*len(scratch) {
+		return r.hashLevels(root, leaves, 0, height, scratch)
 	}
+	level := r.Height(uint64(len(leaves)/NodeSize)) - 1
+	var pair [pairSize]byte
+	leftMutated := r.subtreeRoot((*Node)(pair[:]), leaves[:NodeSize<<level], level, scratch)
+	rightMutated := r.subtreeRoot((*Node)(pair[NodeSize:]), leaves[NodeSize<<level:], level, scratch)
+	return r.hashLevels(root, pair[:], level, height, scratch) || leftMutated || rightMutated
+}
+
+// hashLevels is [Rule.Root] for nodes on the given level whose parents fit in scratch.
+func (r *Rule) hashLevels(root *Node, nodes []byte, level, height int, scratch []byte) (mutated bool) {
 	for ; level < height; level++ {
 		mutated = mutated || r.isMutated(nodes)
 		if len(nodes)%pairSize != 0 && r.Pads() && len(nodes) < len(scratch) {
 			// With its padding beside it, the last node shares the lanes with the others.
+			if &nodes[0] != &scratch[0] {
+				copy(scratch, nodes)
+			}
 			sibling := r.PaddingFor((*Node)(nodes[len(nodes)-NodeSize:]), level)
-			nodes = append(append(scratch[:0], nodes...), sibling[:]...)
+			nodes = append(scratch[:len(nodes)], sibling[:]...)
 		}
-		nodes = r.appendNextLevel(scratch[:0], nodes, level)
+		if r.usePairs && !r.hashTwice && len(nodes)%pairSize == 0 {
+			// The general call below would add a tenth to the time of a small tree.
+			kernel.Pairs(scratch, nodes)
+			nodes = scratch[:len(nodes)/2]
+		} else {
+			nodes = r.appendNextLevel(scratch[:0], nodes, level)
+		}
 	}
-	*root = Node(nodes)
+	CopyNode(root[:], nodes)
 	return mutated
 }

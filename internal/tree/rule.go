@@ -3,6 +3,7 @@ package tree
 import (
 	"math/bits"
 
+	"github.com/hashcore/hashcore/internal/batch"
 	"github.com/hashcore/hashcore/internal/digest"
 	"github.com/hashcore/hashcore/internal/kernel"
 )
@@ -64,14 +65,23 @@ func (r *Rule) Height(count uint64) int {
 // fullGroups returns the length of the full groups at the start of nodes.
 func (r *Rule) fullGroups(nodes []byte) int { return len(nodes) &^ (r.groupSize - 1) }
 
+// appendDigests cuts src every size bytes, and appends to dst the digest of the prefix
+// followed by each part.
+func (r *Rule) appendDigests(dst, src []byte, size int) []byte {
+	return batch.AppendChunks(r.algorithm.Family(), dst, r.afterPrefix, src, size)
+}
+
 // AppendParents appends to dst the parent of each group in children, which must
 // hold only full groups. The parents may start where the children start.
 func (r *Rule) AppendParents(dst, children []byte) []byte {
-	if len(children) == 0 {
+	switch {
+	case len(children) == 0:
 		return dst
-	}
-	if !r.usePairs {
-		return appendChunks(dst, r.afterPrefix, children, r.groupSize)
+	case len(children) == pairSize: // A growing tree has many of these, and they need no batch.
+		parent := r.Parent((*Node)(children), (*Node)(children[NodeSize:]))
+		return append(dst, parent[:]...)
+	case !r.usePairs:
+		return r.appendDigests(dst, children, r.groupSize)
 	}
 	dst, parents := digest.Extend(dst, len(children)/2)
 	kernel.Pairs(parents, children)
@@ -82,7 +92,7 @@ func (r *Rule) AppendParents(dst, children []byte) []byte {
 }
 
 // HashAgain replaces each of nodes with its digest, as Bitcoin does after every hash.
-func (r *Rule) HashAgain(nodes []byte) { appendChunks(nodes[:0], r.afterPrefix, nodes, r.nodeSize) }
+func (r *Rule) HashAgain(nodes []byte) { r.appendDigests(nodes[:0], nodes, r.nodeSize) }
 
 // appendNextLevel appends to dst the parents of nodes, which are on the given level
 // and begin with a group. If the last group is not full, it is padded.

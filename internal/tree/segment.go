@@ -3,6 +3,8 @@ package tree
 import (
 	"hash"
 	"io"
+
+	"github.com/hashcore/hashcore/internal/batch"
 )
 
 // A Segment is the leaves of a part of a file. No leaf depends on another, so different
@@ -64,7 +66,7 @@ func (w *Worker) Hash(j *Joiner, r io.ReaderAt, offset, size int64) (Segment, er
 func (w *Worker) readLeaves(format *Format, r io.ReaderAt, size int64) ([]byte, error) {
 	if format.chunkSize > maxRead {
 		// A whole chunk for each lane would not stay in the cache, so read the chunks by turns.
-		return appendChunksAt(nil, format.rule.afterPrefix, r, size, format.chunkSize)
+		return batch.AppendChunksAt(format.rule.algorithm.Family(), nil, format.rule.afterPrefix, r, size, format.chunkSize)
 	}
 	readSize := min(size, int64(format.bufferSize(format.lanes())))
 	if int64(len(w.buffer)) < readSize {
