@@ -40,8 +40,8 @@ func subjects() []subject {
 	return all
 }
 
-// planFor makes up costs under which id gets all the work that it can do. For
-// None, and beside a kernel with lanes, one message runs where it always does.
+// planFor returns a plan that gives the kernel id all the work that it can do. If id has
+// several lanes, single messages stay on their usual kernel. None gives the usual plan.
 func planFor(id kernel.ID) kernel.Plan {
 	plan := *kernel.Active()
 	if id == kernel.None {
@@ -61,10 +61,11 @@ func planFor(id kernel.ID) kernel.Plan {
 // split cuts b into n equal parts.
 func split(b []byte, n int) [][]byte { return slices.Collect(slices.Chunk(b, len(b)/n)) }
 
-// secretLength gives a message a whole block and a partial one.
+// secretLength returns a message length of one whole block and a partial one.
 func secretLength(a kernel.Algorithm) int { return a.BlockSize() + a.Size() }
 
-// The secret is a key, and a message for each lane.
+// macs returns a subject that computes a batch of MACs. Its secret is the key and a
+// message for each lane.
 func macs(a kernel.Algorithm, lanes int) subject {
 	secret, out := make([]byte, a.Size()+lanes*secretLength(a)), make([]byte, lanes*a.Size())
 	msgs := split(secret[a.Size():], lanes)
@@ -75,8 +76,8 @@ func macs(a kernel.Algorithm, lanes int) subject {
 	}}
 }
 
-// The secret is all that PBKDF2's inner loop works on: for each lane, the
-// password's two states and the last MAC.
+// chains returns a subject that runs PBKDF2's inner loop. Its secret is all that the loop
+// works on: for each lane, the password's two states and the last MAC.
 func chains(id kernel.ID, a kernel.Algorithm) subject {
 	const iterations = 2
 	size := a.StateSize()
@@ -99,8 +100,9 @@ func chains(id kernel.ID, a kernel.Algorithm) subject {
 	}
 }
 
-// The secret is the messages. This reaches the batch function of a kernel with
-// one lane, which otherwise runs only on what wider ones leave over.
+// lanes returns a subject that calls a kernel's batch function on secret messages. This
+// covers the kernels with one lane too, whose batch function otherwise runs only on the
+// messages that wider kernels leave over.
 func lanes(id kernel.ID, a kernel.Algorithm) subject {
 	count := id.Info().Lanes
 	secret, out := make([]byte, count*secretLength(a)), make([]byte, count*a.StateSize())
@@ -110,7 +112,7 @@ func lanes(id kernel.ID, a kernel.Algorithm) subject {
 	}}
 }
 
-// The secret is a pair of digests for each lane.
+// pairs returns a subject that hashes a secret pair of digests in each lane.
 func pairs(lanes int) subject {
 	secret, out := make([]byte, lanes*kernel.PairSize), make([]byte, lanes*kernel.PairSize/2)
 	return subject{name: "pairs of digests", secret: secret, call: func() { kernel.Pairs(out, secret) }}

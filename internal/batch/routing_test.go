@@ -27,7 +27,7 @@ type bulkCall struct {
 
 func bulkCalls(a shatest.Algorithm) []bulkCall {
 	const count = 96 // whole groups of any width
-	data, k := make([]byte, 2<<20), a.NewKey(nil)
+	data, k := make([]byte, max(16, a.Plan().Lanes)<<17), a.NewKey(nil)
 	short, long := slices.Repeat([][]byte{data[:32]}, count), slices.Repeat([][]byte{data[:4096]}, count)
 	var mixed [][]byte
 	var macs []hash.Hash
@@ -46,7 +46,7 @@ func bulkCalls(a shatest.Algorithm) []bulkCall {
 		{"AppendChunks", kernel.LanesJob, true, func() { a.AppendChunks(nil, prefix, data[:count*64], 64) }},
 		{"AppendChunks in place", kernel.LanesJob, true, func() { a.AppendChunks(data[:0], prefix, data[:count*128], 128) }},
 		{"AppendChunksAt", kernel.LanesJob, true, func() { a.AppendChunksAt(nil, prefix, bytes.NewReader(data), count*64, 64) }},
-		{"AppendChunksAt of long chunks", kernel.LanesJob, false, func() { a.AppendChunksAt(nil, prefix, bytes.NewReader(data), 2<<20, 1<<17) }},
+		{"AppendChunksAt of long chunks", kernel.LanesJob, false, func() { a.AppendChunksAt(nil, prefix, bytes.NewReader(data), int64(len(data)), 1<<17) }},
 		{"WriteBatch", kernel.LanesJob, false, func() { a.WriteBatch(streams, long) }},
 		{"WriteBatch of HMACs", kernel.LanesJob, false, func() { a.WriteBatch(macs, long) }},
 		{"Key.AppendBatch", kernel.LanesJob, true, func() { k.AppendBatch(nil, short) }},
@@ -202,17 +202,18 @@ func TestPublicCallsReachAssemblyInBoundedRuns(t *testing.T) {
 				checkFirstKernelCall(t, a, "SumBatch", c.Bulk, kernel.LanesJob, func() { a.SumBatch(make([]byte, len(msgs)*a.Size()), msgs) })
 				checkFirstKernelCall(t, a, "Key.AppendBatch", c.Bulk, kernel.LanesJob, func() { k.AppendBatch(nil, msgs) })
 			}
+			heads, bodies := slices.Repeat([][]byte{data[:10]}, c.Lanes), slices.Repeat([][]byte{data[:1<<19]}, c.Lanes)
 			// If a long part were copied, the fault would come in Go code and not in the kernel.
 			checkFirstKernelCall(t, a, "AppendBatchParts", c.Bulk, kernel.LanesJob, func() {
-				a.AppendParts(nil, a.NewOurs(), shatest.SixteenMessages(data[:160]), shatest.SixteenMessages(data))
+				a.AppendParts(nil, a.NewOurs(), heads, bodies)
 			})
 			checkFirstKernelCall(t, a, "AppendChunks", c.Bulk, kernel.LanesJob, func() { a.AppendChunks(nil, a.NewOurs(), data, 1<<17) })
-			checkFirstKernelCall(t, a, "WriteBatch", c.Bulk, kernel.LanesJob, func() { a.WriteBatch(a.NewStreams(16), shatest.SixteenMessages(data)) })
+			checkFirstKernelCall(t, a, "WriteBatch", c.Bulk, kernel.LanesJob, func() { a.WriteBatch(a.NewStreams(c.Lanes), bodies) })
 		}
 
 		// A group of pairs that does not fill the lanes runs as a Lanes job.
 		a, pairs := shatest.SHA256, data[256:]
-		for _, n := range []int{1, 2, 3, 4, 5, 7, 8, 9, 13, 15, 16, 9600} {
+		for _, n := range []int{1, 2, 3, 4, 5, 7, 8, 9, 13, 15, 16, 17, 31, 32, 9600} {
 			id, count := a.Plan().Bulk, n
 			if n < kernel.AssignedCounts {
 				id, count = a.Plan().PairAssignments[n].ID, int(a.Plan().PairAssignments[n].Count)

@@ -65,7 +65,7 @@ func testAllocations(t *testing.T) {
 		h512.Sum(buf[:0])
 		h512.Reset()
 	})
-	if !assertionsEscape && !shatest.UsesStandardLibrary() { // there the SHA-2 digests are the standard ones
+	if !assertionsEscape && !shatest.UsesStandardLibrary() { // Such a build returns the standard SHA-2 digests.
 		atMost(0, "marshalling", func() {
 			var buf [300]byte
 			h1, h256, h512 := sha1.New(), sha256.New224(), sha512.New()

@@ -84,7 +84,7 @@ func TestLongCallsYield(t *testing.T) {
 		for i, c := range longCalls {
 			for f, a := range shatest.OnePerFamily {
 				if c.name == "Write" && a.Hash != crypto.SHA256 && shatest.UsesStandardLibrary() {
-					continue // that is the standard digest itself
+					continue // This build returns the standard digest itself.
 				}
 				turn := (i+plan)%3 == f && (plan == 0 || (i+plan)%2 == 0)
 				for n := 8 << 20; turn || os.Getenv("HASHCORE_LONG") != ""; {

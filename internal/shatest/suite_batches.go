@@ -90,7 +90,7 @@ func (algs Set) testEveryPrefixLength(t *testing.T) {
 			head := r.Bytes(n)
 			// The first batch has equal messages that end at or just before the end of a
 			// block. The second has messages of mixed lengths.
-			msgs := make([][]byte, 17)
+			msgs := make([][]byte, max(16, a.Plan().Lanes)+1)
 			for i := range msgs {
 				msgs[i] = data[i:][:2*size-n%size-n%3*4]
 			}

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/hashcore/hashcore/internal/hashtest"
+	"github.com/hashcore/hashcore/internal/kernel"
 )
 
 // TestChunks tests the calls that cut their input into chunks.
@@ -20,7 +21,7 @@ func (algs Set) TestChunks(t *testing.T) {
 
 func (algs Set) testAppendChunks(t *testing.T) {
 	algs.ForEachPlan(t, func(t *testing.T, a Algorithm, r Random) {
-		in, output, lanes := hashtest.NewGuardedBuffer(t, 40*300), GuardedOutput(t, r), a.Plan().Lanes
+		in, output, lanes := hashtest.NewGuardedBuffer(t, (2*kernel.MaxLanes+3)*260), GuardedOutput(t, r), a.Plan().Lanes
 		for size := 1; size <= 260; size += QuickStep(37) {
 			head, count := r.Bytes(r.OneOf(0, 0, 1, BoundaryLength(r))), r.OneOf(r.IntN(4), r.IntN(2*lanes+2), 2*lanes+r.IntN(3))
 			src := in.Place(r.Bytes(count*size+r.OneOf(0, 0, 1, size-1, r.IntN(size))), r.Bool())

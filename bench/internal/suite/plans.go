@@ -7,8 +7,9 @@ import (
 	"github.com/hashcore/hashcore/internal/kernel"
 )
 
-// featureOff sets the plan for this CPU, less a feature, against each kernel that
-// is left. The worst case is then that against the best kernel.
+// featureOff returns cases that check the planner's choice. Each turns one CPU feature off,
+// and compares the resulting plan with one of the remaining kernels. The worst case is
+// thus the comparison with the fastest kernel.
 func featureOff(batches ...[][]byte) (cases []Case) {
 	for _, off := range []struct {
 		name    string
@@ -24,7 +25,7 @@ func featureOff(batches ...[][]byte) (cases []Case) {
 				h := Families[id.Info().Family]
 				_, _, batch := hashingSides(h, msgs)
 				name := fmt.Sprintf("%s off, %s, against %v", off.name, shape(msgs), id)
-				cases = append(cases, Case{name, under(favouring(c, id), batch), under(kernel.NewPlan(c), batch), Work{Msgs: msgs}, perItem(msgs)})
+				cases = append(cases, Case{name, withPlan(favouring(c, id), batch), withPlan(kernel.NewPlan(c), batch), Work{Msgs: msgs}, perItem(msgs)})
 			}
 		}
 	}
@@ -41,7 +42,8 @@ func favouring(c cpu.CPU, favourite kernel.ID) kernel.Plan {
 	return kernel.Plan{Families: kernel.PlanFamilies(c.Features, costs), CPU: c}
 }
 
-func under(p kernel.Plan, side Side) Side {
+// withPlan returns a Side that runs side under the plan p.
+func withPlan(p kernel.Plan, side Side) Side {
 	return func(n int) []byte {
 		defer func(old kernel.Plan) { *kernel.Active() = old }(*kernel.Active())
 		*kernel.Active() = p
