@@ -92,6 +92,20 @@ func (d *Digest) Write(p []byte) (int, error) {
 	return n, nil
 }
 
+// TryBuffer is Write for a p that does not complete d's block. For any other p it
+// does nothing and returns false. It is small enough to be inlined, so that a wrapper
+// of d pays for no second call on the shortest writes.
+func TryBuffer(d *Digest, p []byte) bool {
+	blockSize := d.BlockSize()
+	buffered := int(d.length) & (blockSize - 1)
+	if len(p) >= blockSize-buffered {
+		return false
+	}
+	d.length += uint64(len(p))
+	copy(d.block[buffered:], p)
+	return true
+}
+
 func (d *Digest) Sum(b []byte) []byte {
 	b, out := Extend(b, d.Size())
 	state, bytesHashed, buffered := Progress(d)

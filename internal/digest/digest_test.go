@@ -97,3 +97,21 @@ func TestOfReturnsTheDigestThatWriteFeeds(t *testing.T) {
 		}
 	})
 }
+
+func TestTryBufferTakesOnlyWhatLeavesTheBlockIncomplete(t *testing.T) {
+	shatest.Algorithms.ForEach(t, func(t *testing.T, a shatest.Algorithm, r shatest.Random) {
+		head := r.Bytes(a.BlockSize() + 5)
+		for n := range a.BlockSize() + 1 {
+			d, p := newDigest(a), r.Bytes(n)
+			d.Write(head)
+			taken := digest.TryBuffer(d, p)
+			if want := 5+n < a.BlockSize(); taken != want {
+				t.Fatalf("TryBuffer of %d bytes after 5 returns %v", n, taken)
+			}
+			if !taken {
+				d.Write(p)
+			}
+			shatest.WantEqual(t, "digest", d.Sum(nil), a.StandardSum(head, p), n)
+		}
+	})
+}
