@@ -1,0 +1,178 @@
+package pool
+
+import (
+	"hash"
+	"runtime/debug"
+	"sync"
+	"testing"
+
+	"github.com/hashcore/hashcore/hmac"
+	"github.com/hashcore/hashcore/internal/digest"
+	"github.com/hashcore/hashcore/internal/hashtest"
+	"github.com/hashcore/hashcore/internal/kernel"
+)
+
+// prefix leaves bytes in each digest's buffer, which a failed batch must not lose.
+var prefix = testData[len(testData)-77:]
+
+// groupOf returns a group with a writer for each chunk, as a queue would hold them,
+// and the hashes that those writers belong to.
+func groupOf(newHash func() hash.Hash, chunks ...[]byte) (g group, hashes []hash.Hash) {
+	p := new(Pool)
+	for _, chunk := range chunks {
+		h := p.Wrap(newHash())
+		h.Write(prefix)
+		hashes = append(hashes, h)
+		w := writerOf(h)
+		w.unhashed = chunk
+		g.add(w)
+	}
+	return g, hashes
+}
+
+// chunksOf returns count different chunks of the given size.
+func chunksOf(count, size int) (chunks [][]byte) {
+	for i := range count {
+		chunks = append(chunks, testData[i*1001:][:size])
+	}
+	return chunks
+}
+
+// leadAndCheck lets a member lead a group with the given chunks, and returns how much
+// of each chunk was hashed. It checks that every digest has absorbed exactly that,
+// that every other member was released once, and that no copy of a state is left.
+func leadAndCheck(t *testing.T, newHash func() hash.Hash, leader int, chunks [][]byte) (hashed []int) {
+	t.Helper()
+	g, hashes := groupOf(newHash, chunks...)
+	before := g
+	g.lead(g.writers[leader])
+	for i, w := range before.members() {
+		hashed = append(hashed, len(chunks[i])-len(w.unhashed))
+		checkSum(t, "a member", hashes[i], sumOf(newHash, prefix, chunks[i][:hashed[i]]))
+		if got, want := len(w.released) == 1, i != leader; got != want {
+			t.Errorf("member %d was released: %v, want %v", i, got, want)
+		}
+		if w.backup != (digest.Digest{}) {
+			t.Errorf("member %d keeps a copy of its state", i)
+		}
+	}
+	return hashed
+}
+
+// The sizes go up to MaxLanes whatever this CPU has, since other CPUs have that many.
+func TestLeaderHashesEqualChunksWhole(t *testing.T) {
+	a, newHash := laneAlgorithm(t)
+	newHMAC := func() hash.Hash { return hmac.New(newHash, testKey) }
+	for count := 1; count <= kernel.MaxLanes; count++ {
+		want := 5000
+		if count < a.MinBatch() {
+			want = 0
+		}
+		for i, got := range leadAndCheck(t, newHMAC, count/2, chunksOf(count, 5000)) {
+			if got != want {
+				t.Errorf("in a group of %d, member %d had %d bytes hashed, want %d", count, i, got, want)
+			}
+		}
+	}
+}
+
+func TestShortLeaderDoesNotWaitForLongChunks(t *testing.T) {
+	_, newHash := laneAlgorithm(t)
+	chunks := chunksOf(kernel.MaxLanes, maxChunk)
+	chunks[3] = chunks[3][:minChunk]
+	for i, got := range leadAndCheck(t, newHash, 3, chunks) {
+		if got != minChunk {
+			t.Errorf("member %d had %d bytes hashed, want %d", i, got, minChunk)
+		}
+	}
+}
+
+// A second short member has a full signal, which stops the leader just after it has
+// released the first. The test can then see how far the long chunks have got.
+func TestShortMemberIsReleasedFirst(t *testing.T) {
+	_, newHash := laneAlgorithm(t)
+	chunks := chunksOf(kernel.MaxLanes, maxChunk)
+	chunks[2], chunks[3] = chunks[2][:minChunk], chunks[3][:minChunk]
+	g, _ := groupOf(newHash, chunks...)
+	leader, long, short, blocker := g.writers[0], g.writers[1], g.writers[2], g.writers[3]
+	blocker.released.send()
+
+	var leading sync.WaitGroup
+	leading.Go(func() { g.lead(leader) })
+	short.released.receive()
+	if got := maxChunk - len(long.unhashed); got != minChunk {
+		t.Errorf("the short member waited for %d bytes of a long chunk, want %d", got, minChunk)
+	}
+	blocker.released.receive()
+	leading.Wait()
+	if len(long.unhashed) != 0 {
+		t.Errorf("%d bytes of the long chunk are left", len(long.unhashed))
+	}
+}
+
+func TestLeaderStopsWhenHalfOfTheGroupHasLeft(t *testing.T) {
+	_, newHash := laneAlgorithm(t)
+	chunks := append(chunksOf(kernel.MaxLanes/2, maxChunk), chunksOf(kernel.MaxLanes/2, minChunk)...)
+	if got := leadAndCheck(t, newHash, 0, chunks)[0]; got != minChunk {
+		t.Errorf("the leader had %d bytes hashed, want %d", got, minChunk)
+	}
+}
+
+func TestFaultLeavesEveryMemberAsItWas(t *testing.T) {
+	hashtest.EachPlan(t, func(t *testing.T) {
+		_, newHash := laneAlgorithm(t)
+		const size = 40 << 10
+		for _, good := range []int{0, 10, size / 2, size - 1} {
+			for _, faulty := range []int{0, 1, kernel.MaxLanes - 1} {
+				chunks := chunksOf(kernel.MaxLanes, size)
+				chunks[faulty] = hashtest.Overrun(t, good, size)
+				for i, got := range leadAndCheck(t, newHash, 0, chunks) {
+					if got != 0 {
+						t.Errorf("member %d counts %d bytes as hashed after a fault", i, got)
+					}
+				}
+			}
+		}
+		if debug.SetPanicOnFault(false) {
+			t.Error("the leader's goroutine is left with SetPanicOnFault on")
+		}
+	})
+}
+
+// Only the faulty writers ask for faults to be panics. If one of their faults were
+// to reach another goroutine, it would end the process.
+func TestFaultSurfacesInItsOwnWriter(t *testing.T) {
+	_, newHash := laneAlgorithm(t)
+	const writes, size = 10, 8 << 10
+	bad := hashtest.Overrun(t, size/2, size)
+	eachCoreCount(t, func(t *testing.T) {
+		p, _ := poolWithOneCore()
+		var running sync.WaitGroup
+		for i, chunk := range chunksOf(24, size) {
+			running.Go(func() {
+				got, want := p.Wrap(newHash()), newHash()
+				for range writes {
+					if i%6 == 0 {
+						if !faults(func() { got.Write(bad) }) {
+							t.Errorf("writer %d saw no fault", i)
+						}
+						got.Reset()
+						want.Reset()
+					}
+					got.Write(chunk)
+					want.Write(chunk)
+				}
+				checkSum(t, "a writer", got, want.Sum(nil))
+			})
+		}
+		running.Wait()
+	})
+}
+
+// faults reports whether call touches memory that it may not.
+func faults(call func()) (faulted bool) {
+	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
+	defer func() { _, faulted = recover().(interface{ Addr() uintptr }) }()
+	call()
+	return false
+}

@@ -1,0 +1,90 @@
+package pool
+
+import (
+	"math/rand/v2"
+
+	"github.com/hashcore/hashcore/internal/digest"
+	"github.com/hashcore/hashcore/internal/kernel"
+)
+
+const (
+	// minChunk is the fewest bytes that a writer offers to a group. On fewer, lanes
+	// save less time than it takes to suspend and wake the goroutine.
+	minChunk = 4 << 10
+
+	// maxChunk is the most bytes that a writer offers at a time. It bounds how long
+	// one batch takes, and lets the runtime move a long write to an idle core.
+	maxChunk = 64 << 10
+)
+
+// A writer is the part of a wrapped hash that takes its long writes to the queues.
+//
+// From the moment a writer enters a queue until it is released, its fields digest,
+// unhashed and backup belong to the leader of its group.
+type writer struct {
+	pool      *Pool
+	algorithm kernel.Algorithm
+
+	// id tells writers apart without a pointer, which would keep a dropped hash
+	// alive, and without a shared counter. It is never zero.
+	id uint64
+
+	firstInQueue atomicBool // whether the writer began a group that has no leader yet
+	released     signal     // receives once each time a leader has finished with the writer
+
+	digest   *digest.Digest // the wrapped digest, or the inner hash of the wrapped HMAC
+	unhashed []byte         // what is left of the chunk that the writer offered
+	backup   digest.Digest  // the digest before the batch that is running; otherwise zero
+}
+
+// start makes w the writer of d, in p.
+func (w *writer) start(p *Pool, d *digest.Digest) {
+	w.pool, w.digest, w.algorithm = p, d, digest.AlgorithmOf(d)
+	w.id, w.released = rand.Uint64()|1, newSignal()
+}
+
+// writeInChunks offers p to groups, one chunk at a time. The writer itself hashes
+// each chunk that no group hashes any part of.
+func (w *writer) writeInChunks(p []byte) (int, error) {
+	n := len(p)
+	for len(p) >= minChunk {
+		chunk := p[:min(len(p), maxChunk)]
+		hashed := w.offer(chunk)
+		if hashed == 0 {
+			hashed, _ = w.digest.Write(chunk)
+		}
+		p = p[hashed:]
+	}
+	w.digest.Write(p)
+	return n, nil
+}
+
+// offer tries to have chunk hashed in a group, and returns how many bytes at the
+// front of chunk were hashed.
+//
+// No writer can be left waiting. The first writer in a queue only yields, so it
+// always runs again, and then leads the queue's group unless another writer has.
+// A leader releases every member, and never waits for anything.
+func (w *writer) offer(chunk []byte) (hashed int) {
+	c := w.pool.currentCore()
+	var g group
+	switch c.enter(w, chunk, &g) {
+	case hashAlone:
+		return 0
+	case yieldAndTime:
+		c.timeYield()
+		c.takeIfQueued(w, &g)
+	case yieldOnly:
+		yield()
+		c.takeIfQueued(w, &g)
+	case waitForLeader, leadFullGroup:
+	}
+	if g.count > 0 {
+		g.lead(w)
+	} else {
+		w.released.receive()
+	}
+	hashed = len(chunk) - len(w.unhashed)
+	w.unhashed = nil
+	return hashed
+}
