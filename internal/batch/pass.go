@@ -39,11 +39,40 @@ const (
 
 // run does the pass.
 func (p *pass) run() {
-	if !p.joined() {
-		p.runWithStage(nil)
-		return
+	switch blocks, isUniform := p.uniformBlocks(); {
+	case p.joined():
+		p.runJoined(blocks, isUniform)
+	case isUniform:
+		p.hashRun(run{first: 0, end: p.count, blocks: blocks, sameLengths: true}, nil)
+	default:
+		p.sortAndSchedule(nil)
 	}
-	switch need := p.stageNeeded(); {
+}
+
+// uniformBlocks reports whether all the messages are known to suit the uniform path
+// as one run, which reads them in order. If so, it returns the blocks of each.
+func (p *pass) uniformBlocks() (blocks int, ok bool) {
+	if !p.sameLengths {
+		return 0, false
+	}
+	blocks = p.blocks(p.length(0))
+	return blocks, blocks > 0 && blocks <= p.maxUniformBlocks()
+}
+
+// runJoined is run for messages of several slices. Its arguments are the results of
+// [pass.uniformBlocks].
+func (p *pass) runJoined(blocks int, isUniform bool) {
+	group, blockSize := min(p.count, p.groupSize()), p.alg.BlockSize()
+	need := p.schedulerStageSize()
+	switch {
+	case isUniform:
+		need = group * blocks * blockSize
+	case !p.sameLengths:
+		// The messages of a group are no longer than all the messages together, and
+		// each has less than two blocks of padding.
+		need += int(min(stagedBytes, p.totalLength+uint64(group*2*blockSize)))
+	}
+	switch {
 	case need <= smallStage:
 		p.runWithSmallStage()
 	case need <= mediumStage:
@@ -62,31 +91,13 @@ func (p *pass) runWithMediumStage() { p.runWithStage(make([]byte, mediumStage)) 
 //go:noinline
 func (p *pass) runWithLargeStage() { p.runWithStage(make([]byte, largeStage)) }
 
-// stageNeeded returns the size of the stage for a pass whose messages are joined.
-func (p *pass) stageNeeded() int {
-	group, blockSize := min(p.count, p.groupSize()), p.alg.BlockSize()
-	switch {
-	case p.isUniform():
-		return group * p.blocks(p.length(0)) * blockSize
-	case p.sameLengths:
-		return p.schedulerStageSize()
-	}
-	// The messages of a group are no longer than all the messages together, and each
-	// has less than two blocks of padding.
-	return p.schedulerStageSize() + int(min(stagedBytes, p.totalLength+uint64(group*2*blockSize)))
-}
-
 func (p *pass) runWithStage(stage []byte) {
-	if p.isUniform() {
-		p.hashRun(run{first: 0, end: p.count, blocks: p.blocks(p.length(0)), sameLengths: true}, stage)
+	if blocks, ok := p.uniformBlocks(); ok {
+		p.hashRun(run{first: 0, end: p.count, blocks: blocks, sameLengths: true}, stage)
 	} else {
-		p.schedule(stage)
+		p.sortAndSchedule(stage)
 	}
 }
-
-// isUniform reports whether all the messages are known to suit the uniform path as
-// one run. That path reads them in order.
-func (p *pass) isUniform() bool { return p.sameLengths && p.suitsUniformPath(p.blocks(p.length(0))) }
 
 // groupSize returns the number of messages that the uniform path collects for one
 // call of a kernel, when it must copy or gather them.
@@ -104,12 +115,22 @@ func (p *pass) blocks(length uint64) int {
 // start returns the lane from which message i starts.
 func (p *pass) start(i int) *kernel.Lane { return &p.starts[min(i, len(p.starts)-1)] }
 
-// deliver stores the last state of message i where the pass's goal wants it.
-func (p *pass) deliver(i int, state *kernel.State) {
+// deliver stores the last state of message i where the pass's goal wants it. state
+// has room for a whole [kernel.State].
+func (p *pass) deliver(i int, state []byte) {
 	if p.goal == advanceStates {
-		p.starts[i].State = *state
+		p.starts[i].State = kernel.State(state)
 		return
 	}
+	// A digest has 20 to 64 bytes. These moves, which may overlap, take less time than
+	// a call of the built-in copy.
 	size := p.alg.Size()
-	copy(p.out[i*size:][:size], state[:])
+	out := p.out[i*size:][:size]
+	if size > 32 {
+		*(*[32]byte)(out) = [32]byte(state)
+		move16(out[size-32:], state[size-32:])
+	} else {
+		move16(out, state)
+	}
+	move16(out[size-16:], state[size-16:])
 }

@@ -31,23 +31,20 @@ func (p *pass) schedulerStageSize() int {
 	return p.alg.Lanes() * p.alg.BlockSize()
 }
 
-// schedule hashes messages of any lengths.
-func (p *pass) schedule(stage []byte) {
+// schedule hashes the message at index next, and then every message that waiting
+// has for the scheduler.
+func (p *pass) schedule(next int, waiting *sorter, stage []byte) {
 	var s scheduler
-	var waiting sorter
 	var inputs [kernel.MaxLanes][]byte // not in s, where a store would make them escape
 	a, plan, sorterStage := p.alg, p.alg.Plan(), stage[p.schedulerStageSize():]
 	for i := range plan.Lanes {
 		s.cursors[i].stageSlot = uint8(i)
 	}
 	for more := true; ; {
-		for more && s.busy < plan.Lanes {
-			var i int
-			if i, more = waiting.nextForScheduler(p, sorterStage); more {
-				s.lanes[s.busy], s.cursors[s.busy] = *p.start(i), cursor{msg: i, stageSlot: s.cursors[s.busy].stageSlot}
-				inputs[s.busy] = s.nextInput(p, s.busy, p.buffered, stage)
-				s.busy++
-			}
+		for ; more && s.busy < plan.Lanes; s.busy++ {
+			s.lanes[s.busy], s.cursors[s.busy] = *p.start(next), cursor{msg: next, stageSlot: s.cursors[s.busy].stageSlot}
+			inputs[s.busy] = s.nextInput(p, s.busy, p.buffered, stage)
+			next, more = waiting.nextForScheduler(p, sorterStage)
 		}
 		if s.busy == 0 {
 			return
@@ -70,7 +67,7 @@ func (p *pass) schedule(stage []byte) {
 			switch c.blocksLeft -= blocks; {
 			case c.blocksLeft > 0:
 			case c.last:
-				p.deliver(c.msg, &lane.State)
+				p.deliver(c.msg, lane.State[:])
 				if s.busy--; i < s.busy {
 					*lane, inputs[i] = s.lanes[s.busy], inputs[s.busy]
 					*c, s.cursors[s.busy].stageSlot = s.cursors[s.busy], c.stageSlot

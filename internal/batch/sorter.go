@@ -14,45 +14,50 @@ import (
 type sorter struct {
 	next      int // the first message that has not been looked at
 	nextCheck int // the message at which to look for a run again
-	run       run // the last run that was found too short for the uniform path
+	skip      int // how far nextCheck moves if that finds none
 
 	// bins[b] holds the indexes of messages that take b blocks.
-	bins [1 + maxBinnedBlocks]struct {
-		n       uint32
-		members [kernel.MaxLanes]uint32
-	}
+	bins        [1 + maxBinnedBlocks]bin
 	emptiedBins int // counted from the last bin
 
-	lanes [kernel.MaxLanes]kernel.Lane // room for the states of one bin
+	maxUniform int                          // the result of [pass.maxUniformBlocks]
+	lanes      [kernel.MaxLanes]kernel.Lane // room for the states of one bin
 }
 
-const (
-	maxBinnedBlocks = 16
-	minRunLength    = 32
-)
+type bin struct {
+	n       uint32
+	members [kernel.MaxLanes]uint32
+}
+
+const maxBinnedBlocks = 16
+
+// sortAndSchedule hashes messages of any lengths.
+func (p *pass) sortAndSchedule(stage []byte) {
+	var s sorter
+	s.maxUniform = p.maxUniformBlocks()
+	if first, ok := s.nextForScheduler(p, stage[p.schedulerStageSize():]); ok {
+		p.schedule(first, &s, stage)
+	}
+}
 
 // nextForScheduler returns the index of the next message that the scheduler must
 // take, or false if none is left. On the way it hashes other messages.
 func (s *sorter) nextForScheduler(p *pass, stage []byte) (int, bool) {
+	maxBinned, groupSize := min(maxBinnedBlocks, s.maxUniform), uint32(p.groupSize())
 	for s.next < p.count {
 		i := s.next
 		if i == s.nextCheck && s.hashRunFrom(p, i, stage) {
 			continue
 		}
 		s.next++
-		blocks := s.run.blocks
-		if i >= s.run.end {
-			blocks = p.blocks(p.length(i))
-		}
-		switch {
-		case blocks == 0: // an empty message, where there is no padding
-		case blocks > maxBinnedBlocks || !p.suitsUniformPath(blocks) || uint64(i) > math.MaxUint32:
+		switch blocks := p.blocks(p.length(i)); {
+		case blocks > maxBinned || uint64(i) > math.MaxUint32:
 			return i, true
-		default:
-			bin := &s.bins[blocks]
-			bin.members[bin.n] = uint32(i)
-			if bin.n++; int(bin.n) == p.groupSize() {
-				s.hashBin(p, blocks, stage)
+		case blocks > 0: // without padding, an empty message has no block
+			b := &s.bins[blocks]
+			b.members[b.n] = uint32(i)
+			if b.n++; b.n == groupSize {
+				s.hashBin(p, b, blocks, stage)
 			}
 		}
 	}
@@ -61,15 +66,14 @@ func (s *sorter) nextForScheduler(p *pass, stage []byte) (int, bool) {
 	// while the long messages end.
 	for plan := p.alg.Plan(); s.emptiedBins < maxBinnedBlocks; s.emptiedBins++ {
 		blocks := maxBinnedBlocks - s.emptiedBins
-		bin := &s.bins[blocks]
-		if bin.n == 0 {
-			continue
+		switch b := &s.bins[blocks]; {
+		case b.n == 0:
+		case blocks >= plan.MinRefillBlocks && b.n%uint32(plan.Lanes) != 0:
+			b.n--
+			return int(b.members[b.n]), true
+		default:
+			s.hashBin(p, b, blocks, stage)
 		}
-		if blocks >= plan.MinRefillBlocks && bin.n%uint32(plan.Lanes) != 0 {
-			bin.n--
-			return int(bin.members[bin.n]), true
-		}
-		s.hashBin(p, blocks, stage)
 	}
 	return 0, false
 }
@@ -77,31 +81,34 @@ func (s *sorter) nextForScheduler(p *pass, stage []byte) (int, bool) {
 // hashRunFrom hashes the run that begins at message i if it is long enough for the
 // uniform path, and reports whether it was.
 func (s *sorter) hashRunFrom(p *pass, i int, stage []byte) bool {
-	r := p.runFrom(i)
-	if length := r.end - i; length < min(minRunLength, p.count) || !p.suitsUniformPath(r.blocks) {
-		// Looking for a run at every message would cost a mispredicted branch each time.
-		s.run, s.nextCheck = r, max(r.end, i+minRunLength)
+	r, lanes := p.runFrom(i), p.alg.Lanes()
+	if r.end-i < min(max(8, lanes), p.count) || r.blocks == 0 || r.blocks > s.maxUniform {
+		// Looking for a run at every message would cost a mispredicted branch each
+		// time, so the distance grows after each failure.
+		s.nextCheck, s.skip = max(r.end, i+s.skip), min(4*s.skip+4, 64)
 		return false
 	}
 	if r.end < p.count {
-		r.end -= (r.end - i) % p.alg.Lanes()
+		r.end -= int(uint32(r.end-i) % uint32(lanes))
 	}
 	p.hashRun(r, stage)
-	s.next, s.nextCheck = r.end, r.end
+	s.next, s.nextCheck, s.skip = r.end, r.end, 0
 	return true
 }
 
-// hashBin hashes the messages in the bin for the given number of blocks, and empties it.
-func (s *sorter) hashBin(p *pass, blocks int, stage []byte) {
+// hashBin hashes the messages in b, which take the given number of blocks, and
+// empties it.
+func (s *sorter) hashBin(p *pass, b *bin, blocks int, stage []byte) {
 	var msgs [kernel.MaxLanes][]byte
-	bin := &s.bins[blocks]
-	members := bin.members[:bin.n]
+	members := b.members[:b.n]
+	b.n = 0
 	for k, i := range members {
-		if s.lanes[k] = *p.start(int(i)); p.joined() {
+		if p.joined() {
 			msgs[k] = p.join(stage[k*blocks*p.alg.BlockSize():], int(i))
 		} else {
 			msgs[k] = p.part(int(i), 0)
 		}
+		s.lanes[k] = *p.start(int(i))
 	}
 	for done := 0; done < len(members); {
 		id, n := p.alg.Plan().Next(len(members) - done)
@@ -109,9 +116,8 @@ func (s *sorter) hashBin(p *pass, blocks int, stage []byte) {
 		done += n
 	}
 	for k, i := range members {
-		p.deliver(int(i), &s.lanes[k].State)
+		p.deliver(int(i), s.lanes[k].State[:])
 	}
-	bin.n = 0
 }
 
 // runFrom returns the run that begins at message i. It cuts a very long run short,

@@ -42,12 +42,15 @@ func AppendParts(family kernel.Family, dst []byte, prefix hash.Hash, parts ...[]
 			refuseLengths(a.Package(), "parts[0]", count, "parts["+strconv.Itoa(i)+"]", len(part))
 		}
 	}
+	if count == 1 {
+		clone := *d
+		for _, part := range parts {
+			clone.Write(part[0])
+		}
+		return clone.Sum(dst)
+	}
 	dst, out := extend(a.Package(), dst, count, a.Size())
 	state, bytesHashed, buffered := digest.Progress(d)
-	if count == 1 && len(parts) == 1 && len(buffered) == 0 {
-		kernel.Finish(a, out, state, parts[0][0], bytesHashed)
-		return dst
-	}
 	var j job
 	j.kind, j.out, j.state, j.bytesHashed = makeDigests, out, state, bytesHashed
 	j.alg, j.layout, j.count, j.buffered, j.parts = a, inParts, count, buffered, parts
@@ -139,11 +142,13 @@ func (j *job) digestsInLanes() {
 	var start [1]kernel.Lane
 	start[0].State, start[0].BytesHashed = *j.state, j.bytesHashed
 	p := pass{messages: &j.messages, goal: finishMessages, starts: start[:], out: j.out}
-	if j.inPlace && !p.isUniform() {
-		p.runInPlace()
-	} else {
-		p.run()
+	if j.inPlace {
+		if _, readsInOrder := p.uniformBlocks(); !readsInOrder {
+			p.runInPlace()
+			return
+		}
 	}
+	p.run()
 }
 
 // runInPlace is [pass.run] for digests that overwrite earlier chunks. The scheduler

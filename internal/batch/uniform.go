@@ -6,14 +6,15 @@ import "github.com/hashcore/hashcore/internal/kernel"
 // start and end together, so a kernel goes from one group of lanes to the next
 // without returning to Go.
 
-// suitsUniformPath reports whether messages of the given number of blocks can take
-// the uniform path. A full group of them must fit one call of a kernel and, if they
-// must be joined, the stage.
-func (p *pass) suitsUniformPath(blocks int) bool {
+// maxUniformBlocks returns the most blocks that a message on the uniform path may
+// take. A full group of such messages must fit one call of a kernel and, if they must
+// be joined, the stage.
+func (p *pass) maxUniformBlocks() int {
+	total, group := p.alg.MaxBlocks(), min(p.count, p.alg.Lanes())
 	if p.joined() {
-		return uint64(blocks*p.alg.BlockSize())*uint64(p.groupSize()) <= stagedBytes
+		total, group = p.alg.WholeBlocks(stagedBytes), p.groupSize()
 	}
-	return blocks > 0 && blocks*min(p.count, p.alg.Lanes()) <= p.alg.MaxBlocks()
+	return int(uint32(total) / uint32(group))
 }
 
 // A run is the neighbouring messages from first up to end, which all take the same
