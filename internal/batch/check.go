@@ -47,19 +47,25 @@ func extend(pkg string, dst []byte, count, size int) (all, out []byte) {
 }
 
 // inspect panics if a message overlaps any of out except the size bytes of its own
-// result. In the same loop it finds the messages' total length, and whether they all
-// have the same length.
-func inspect(pkg string, out []byte, size int, msgs [][]byte) (totalLength uint64, sameLengths bool) {
-	differences := 0
+// result. In the same loop it sums up the lengths of the messages.
+func inspect(pkg string, out []byte, size int, msgs [][]byte) (l lengths) {
+	if len(msgs) == 0 {
+		return l
+	}
+	previous := len(msgs[0])
+	shortest, longest := previous, previous
 	for i, msg := range msgs {
 		if digest.Overlaps(out, msg) {
 			checkOverlap(pkg, out, size, msg, i)
 		}
-		totalLength += uint64(len(msg))
-		differences |= len(msg) ^ len(msgs[0])
+		if l.total += uint64(len(msg)); len(msg) != previous {
+			previous, shortest, longest = len(msg), min(shortest, len(msg)), max(longest, len(msg))
+			l.changes++
+		}
 		preempt.Loop(i)
 	}
-	return totalLength, differences == 0
+	l.shortest, l.longest = uint64(shortest), uint64(longest)
+	return l
 }
 
 // checkOverlap panics unless msg, which overlaps out, does so only within result i.

@@ -67,29 +67,27 @@ func (j *job) run() {
 // lanesAreFaster describes the job to the plan, which knows this CPU's costs.
 func (j *job) lanesAreFaster() bool {
 	plan := j.alg.Plan()
-	passes, extraBlocks := 1, 0
-	switch {
-	case j.count < plan.MinBatch:
+	if j.count < plan.MinBatch {
 		return false
-	case j.kind == writeToDigests:
-		return plan.LanesAreFaster(j.writeWorkload(), 2)
-	case j.kind == makeMACs:
-		passes, extraBlocks = 2, 1 // for the outer hash
-	case !plan.LanesMayBeFaster(j.count, j.totalLength):
-		return false
-	case j.joined():
-		passes = 2 // joining the slices of a message costs as much as a pass
 	}
-	w := kernel.Workload{Count: j.count}
+	var w kernel.Workload
+	if j.kind == writeToDigests {
+		j.describeWrites(&w)
+		return plan.LanesAreFaster(&w)
+	}
+	shortest := j.paddedBlocks(j.shortest)
+	w.Count, w.Longest, w.Blocks = j.count, j.paddedBlocks(j.longest), int64(j.count)*int64(shortest)
+	if shortest < w.Longest {
+		// On average, the padding adds more than half a block to a message.
+		estimate := j.total/uint64(j.alg.BlockSize()) + uint64(j.count)/2
+		w.Blocks = max(w.Blocks+int64(w.Longest-shortest), int64(min(estimate, uint64(j.count)*uint64(w.Longest))))
+		w.LengthChanges = j.changes
+	}
 	switch {
-	case j.count >= kernel.AlwaysBatchCount:
-	case j.sameLengths || j.layout == inChunks:
-		w.Add(j.paddedBlocks(j.length(0)) + extraBlocks)
-		w.Blocks *= j.count
-	default:
-		for i := range j.count {
-			w.Add(j.paddedBlocks(j.length(i)) + extraBlocks)
-		}
+	case j.kind == makeMACs: // the outer hash is one more block, in a second pass
+		w.Longest, w.Blocks, w.ExtraCycles = w.Longest+1, w.Blocks+int64(j.count), kernel.PassCycles
+	case j.joined(): // preparing the stage costs as much as a pass
+		w.ExtraCycles = kernel.PassCycles
 	}
-	return plan.LanesAreFaster(w, passes)
+	return plan.LanesAreFaster(&w)
 }

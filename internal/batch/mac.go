@@ -20,7 +20,7 @@ func MACs(out []byte, keys []*digest.Key, msgs [][]byte) {
 	var j job
 	j.kind, j.out, j.keys = makeMACs, out, keys
 	j.alg, j.layout, j.count, j.parts = a, inParts, len(msgs), [][][]byte{msgs}
-	j.totalLength, j.sameLengths = inspect("hmac", out, a.Size(), msgs)
+	j.lengths = inspect("hmac", out, a.Size(), msgs)
 	j.run()
 }
 
@@ -68,6 +68,6 @@ func (j *job) macPasses(starts []kernel.Lane) {
 	for i, k := range j.keys {
 		starts[i].State = k.Pads.Outer
 	}
-	p.messages = &messages{alg: j.alg, layout: inChunks, count: j.count, sameLengths: true, chunks: j.out, chunkSize: j.alg.Size()}
+	p.messages = &messages{alg: j.alg, layout: inChunks, count: j.count, lengths: equalLengths(j.count, j.alg.Size()), chunks: j.out, chunkSize: j.alg.Size()}
 	p.run()
 }

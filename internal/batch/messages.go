@@ -14,11 +14,8 @@ const (
 type messages struct {
 	alg    kernel.Algorithm
 	layout layout
-	// sameLengths says that all messages are known to have the same length, and in
-	// the layout inParts the same length of each part.
-	sameLengths bool
-	count       int
-	totalLength uint64 // of all the messages together
+	count  int
+	lengths
 
 	// buffered comes before every message. It is the end of a common prefix, and is
 	// shorter than a block.
@@ -27,6 +24,24 @@ type messages struct {
 	parts     [][][]byte
 	chunks    []byte // the last chunk may be shorter than chunkSize
 	chunkSize int
+}
+
+// lengths sums up the lengths of a batch's messages. If the messages have several
+// parts, shortest and longest are bounds: the sums of the extremes of each part.
+type lengths struct {
+	shortest, longest, total uint64
+	changes                  int // how often a length differs from the one before
+}
+
+// equalLengths returns the lengths of count messages of the given length.
+func equalLengths(count, length int) lengths {
+	return lengths{shortest: uint64(length), longest: uint64(length), total: uint64(count) * uint64(length)}
+}
+
+// add accounts for a further part of every message.
+func (l *lengths) add(part lengths) {
+	l.shortest, l.longest, l.total = l.shortest+part.shortest, l.longest+part.longest, l.total+part.total
+	l.changes += part.changes
 }
 
 // partCount returns the number of slices in a message, not counting buffered.

@@ -43,7 +43,7 @@ func (p *pass) run() {
 	case p.joined():
 		p.runJoined(blocks, isUniform)
 	case isUniform:
-		p.hashRun(run{first: 0, end: p.count, blocks: blocks, sameLengths: true}, nil)
+		p.hashRun(run{first: 0, end: p.count, blocks: blocks, sameLengths: p.shortest == p.longest}, nil)
 	default:
 		p.sortAndSchedule(nil)
 	}
@@ -52,11 +52,8 @@ func (p *pass) run() {
 // uniformBlocks reports whether all the messages are known to suit the uniform path
 // as one run, which reads them in order. If so, it returns the blocks of each.
 func (p *pass) uniformBlocks() (blocks int, ok bool) {
-	if !p.sameLengths {
-		return 0, false
-	}
-	blocks = p.blocks(p.length(0))
-	return blocks, blocks > 0 && blocks <= p.maxUniformBlocks()
+	blocks = p.blocks(p.longest)
+	return blocks, blocks == p.blocks(p.shortest) && blocks > 0 && blocks <= p.maxUniformBlocks()
 }
 
 // runJoined is run for messages of several slices. Its arguments are the results of
@@ -67,10 +64,11 @@ func (p *pass) runJoined(blocks int, isUniform bool) {
 	switch {
 	case isUniform:
 		need = group * blocks * blockSize
-	case !p.sameLengths:
-		// The messages of a group are no longer than all the messages together, and
-		// each has less than two blocks of padding.
-		need += int(min(stagedBytes, p.totalLength+uint64(group*2*blockSize)))
+	case p.blocks(p.shortest) <= p.maxUniformBlocks():
+		// Some messages are staged. A group of them is no longer than all the messages
+		// together, and each has less than two blocks of padding.
+		need += int(min(stagedBytes, uint64(group)*min(p.longest, stagedBytes), p.total)) + group*2*blockSize
+		need = min(need, largeStage)
 	}
 	switch {
 	case need <= smallStage:
@@ -93,7 +91,7 @@ func (p *pass) runWithLargeStage() { p.runWithStage(make([]byte, largeStage)) }
 
 func (p *pass) runWithStage(stage []byte) {
 	if blocks, ok := p.uniformBlocks(); ok {
-		p.hashRun(run{first: 0, end: p.count, blocks: blocks, sameLengths: true}, stage)
+		p.hashRun(run{first: 0, end: p.count, blocks: blocks, sameLengths: p.shortest == p.longest}, stage)
 	} else {
 		p.sortAndSchedule(stage)
 	}

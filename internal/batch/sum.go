@@ -21,7 +21,7 @@ func Sum(a kernel.Algorithm, out []byte, msgs [][]byte) {
 	var j job
 	j.kind, j.out, j.state = makeDigests, out, a.IV()
 	j.alg, j.layout, j.count, j.parts = a, inParts, len(msgs), [][][]byte{msgs}
-	j.totalLength, j.sameLengths = inspect(a.Package(), out, size, msgs)
+	j.lengths = inspect(a.Package(), out, size, msgs)
 	j.run()
 }
 
@@ -54,10 +54,9 @@ func AppendParts(family kernel.Family, dst []byte, prefix hash.Hash, parts ...[]
 	var j job
 	j.kind, j.out, j.state, j.bytesHashed = makeDigests, out, state, bytesHashed
 	j.alg, j.layout, j.count, j.buffered, j.parts = a, inParts, count, buffered, parts
-	j.totalLength, j.sameLengths = uint64(count)*uint64(len(buffered)), true
+	j.lengths = equalLengths(count, len(buffered))
 	for _, part := range parts {
-		length, same := inspect(a.Package(), out, a.Size(), part)
-		j.totalLength, j.sameLengths = j.totalLength+length, j.sameLengths && same
+		j.add(inspect(a.Package(), out, a.Size(), part))
 	}
 	j.run()
 	return dst
@@ -82,15 +81,18 @@ func AppendChunks(family kernel.Family, dst []byte, prefix hash.Hash, src []byte
 		refuse(a.Package(), "the digests overlap src, whose chunks are shorter than a digest")
 	}
 	state, bytesHashed, buffered := digest.Progress(d)
-	if count == 1 && len(buffered) == 0 {
+	switch {
+	case count == 0:
+		return dst
+	case count == 1 && len(buffered) == 0:
 		kernel.Finish(a, out, state, src, bytesHashed)
 		return dst
 	}
 	var j job
 	j.kind, j.out, j.state, j.bytesHashed = makeDigests, out, state, bytesHashed
 	j.alg, j.layout, j.count, j.buffered, j.chunks, j.chunkSize = a, inChunks, count, buffered, src, size
-	j.totalLength = uint64(len(src)) + uint64(count)*uint64(len(buffered))
-	j.sameLengths = uint64(count)*uint64(size) == uint64(len(src))
+	j.lengths = equalLengths(count, len(buffered))
+	j.add(lengths{shortest: uint64(len(src) - (count-1)*size), longest: uint64(size), total: uint64(len(src)), changes: 1})
 	j.inPlace = overlaps && size > a.Size()
 	j.run()
 	return dst

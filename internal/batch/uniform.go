@@ -22,7 +22,7 @@ func (p *pass) maxUniformBlocks() int {
 type run struct {
 	first, end  int
 	blocks      int
-	sameLengths bool // as in [messages]
+	sameLengths bool // whether each part has the same length in all of them
 }
 
 // hashRun hashes the messages of r, in order.

@@ -77,16 +77,23 @@ func Write(digests []*digest.Digest, chunks [][]byte) {
 // shortestInLanes returns the length of the shortest chunk that gains from a lane.
 func shortestInLanes(a kernel.Algorithm) int { return max(1, a.Plan().MinRefillBlocks) * a.BlockSize() }
 
-// writeWorkload sums up the chunks of a writeToDigests job that would go into lanes.
-func (j *job) writeWorkload() (w kernel.Workload) {
-	shortest := shortestInLanes(j.alg)
+// describeWrites sets w to the chunks of a writeToDigests job that would go into lanes.
+func (j *job) describeWrites(w *kernel.Workload) {
+	const (
+		cyclesPerDigest = 120 // to move its state into a lane and back
+		cyclesPerChunk  = 20  // to see whether its digest is already waiting for the lanes
+	)
+	shortest, previous := shortestInLanes(j.alg), 0
 	for _, chunk := range j.parts[0] {
 		if len(chunk) >= shortest {
-			w.Count++
-			w.Add(j.alg.WholeBlocks(len(chunk)))
+			blocks := j.alg.WholeBlocks(min(len(chunk), longestCounted))
+			if w.Count > 0 && blocks != previous {
+				w.LengthChanges++
+			}
+			w.Count, w.Longest, w.Blocks, previous = w.Count+1, max(w.Longest, blocks), w.Blocks+int64(blocks), blocks
 		}
 	}
-	return w
+	w.ExtraCycles = 2*kernel.PassCycles + int64(w.Count*cyclesPerDigest+j.count*cyclesPerChunk)
 }
 
 // writeInLoop does a writeToDigests job on the kernel for one stream.
@@ -151,7 +158,7 @@ func compress(a kernel.Algorithm, lanes []kernel.Lane, digests []*digest.Digest,
 		state, _, _ := digest.Progress(d)
 		lanes[i].State = *state
 	}
-	m := messages{alg: a, layout: inParts, count: len(blocks), parts: [][][]byte{blocks}, sameLengths: equallyLong(blocks) == len(blocks)}
+	m := messages{alg: a, layout: inParts, count: len(blocks), parts: [][][]byte{blocks}, lengths: inspect(a.Package(), nil, 0, blocks)}
 	p := pass{messages: &m, goal: advanceStates, starts: lanes}
 	p.run()
 	for i, d := range digests {

@@ -110,7 +110,7 @@ func testAllocations(t *testing.T) {
 	})
 	for _, a := range shatest.OnePerFamily {
 		// This is long enough for the lanes of any plan, and leaves one byte buffered.
-		data := make([]byte, a.BlockSize()*(a.Plan().MinScheduledBlocks/8+a.Plan().MinRefillBlocks+1)+1)
+		data := make([]byte, a.BlockSize()*(4*a.Plan().MinRefillBlocks+2)+1)
 		streams, chunks := append(a.NewStreams(17), a.NewKey(nil).New(), hmac.New(a.NewOurs, nil)), slices.Repeat([][]byte{data}, 19)
 		atMost(0, "WriteBatch", func() { a.WriteBatch(streams, chunks) })
 

@@ -12,15 +12,9 @@ type Plan struct {
 	Measured bool   // whether that row was measured, and not estimated
 }
 
-const (
-	// AssignedCounts is the length of a plan's tables of assignments. A larger batch
-	// runs on the Bulk kernel until fewer messages than this are left.
-	AssignedCounts = 2 * MaxLanes
-
-	// AlwaysBatchCount is the number of messages from which lanes are faster than a
-	// loop, whatever the lengths of the messages.
-	AlwaysBatchCount = 32
-)
+// AssignedCounts is the length of a plan's tables of assignments. A larger batch
+// runs on the Bulk kernel until fewer messages than this are left.
+const AssignedCounts = 2 * MaxLanes
 
 // A FamilyPlan is the plan for one family.
 type FamilyPlan struct {
@@ -34,15 +28,13 @@ type FamilyPlan struct {
 	// MinRefillBlocks is the fewest blocks in a message for which the gain from a
 	// lane exceeds the cost of stopping the kernel to start that message.
 	MinRefillBlocks int
-	// MinScheduledBlocks is the fewest blocks in a batch, without its longest
-	// message, for which the gain from lanes can exceed the scheduler's fixed cost.
-	MinScheduledBlocks int
 
 	// Assignments[n] is the first step of the cheapest way to hash n messages of
 	// equal length. PairAssignments is the same for n inputs of [Pairs].
 	Assignments, PairAssignments [AssignedCounts]Assignment
 
-	breakEvens [AlwaysBatchCount]breakEven
+	breakEvens [AssignedCounts]breakEven // for each number of messages
+	bulkSaving int32                     // cycles that full lanes save on each block
 }
 
 // An Assignment is a kernel and the number of messages that it is to take, in one
@@ -50,13 +42,6 @@ type FamilyPlan struct {
 type Assignment struct {
 	ID    ID
 	Count uint8
-}
-
-// A breakEven compares lanes with a loop, for one number of equally long messages.
-type breakEven struct {
-	savedPerBlock int32 // cycles that lanes save on one block of every message
-	fixedCycles   int32 // cycles that lanes cost once
-	minBytes      int32 // the smallest total length for which the savings exceed that cost
 }
 
 // active is the plan of this process. Nothing in the library writes to it after
@@ -91,46 +76,4 @@ func (p *FamilyPlan) next(assignments *[AssignedCounts]Assignment, n int) (id ID
 		n -= p.Lanes + remainder
 	}
 	return p.Bulk, n
-}
-
-// A Workload sums up a batch for [FamilyPlan.LanesAreFaster].
-type Workload struct {
-	Count   int // messages
-	Blocks  int // blocks in all the messages together
-	Longest int // blocks in the longest message
-}
-
-// Add counts the blocks of one of the messages. It treats all messages above a
-// gigabyte alike, so that the sum cannot overflow.
-func (w *Workload) Add(blocks int) {
-	blocks = min(blocks, 1<<24)
-	w.Blocks, w.Longest = w.Blocks+blocks, max(w.Longest, blocks)
-}
-
-// LanesMayBeFaster is a quick test for count messages with the given total length.
-// If it is false, so is [FamilyPlan.LanesAreFaster].
-func (p *FamilyPlan) LanesMayBeFaster(count int, bytes uint64) bool {
-	return uint(count) >= AlwaysBatchCount || bytes >= uint64(p.breakEvens[count].minBytes)
-}
-
-// LanesAreFaster reports whether lanes would hash w faster than a loop. passes is
-// how many times the batch goes over the messages, each time with a fixed cost.
-func (p *FamilyPlan) LanesAreFaster(w Workload, passes int) bool {
-	otherBlocks := w.Blocks - w.Longest
-	switch {
-	case p.Lanes == 1 || w.Count < p.MinBatch:
-		return false
-	case w.Count >= AlwaysBatchCount:
-		return true
-	case w.Blocks == w.Count*w.Longest: // all messages take the same number of blocks
-		b := &p.breakEvens[w.Count]
-		return int64(w.Longest)*int64(b.savedPerBlock) > int64(passes)*int64(b.fixedCycles)
-	case otherBlocks < p.MinScheduledBlocks:
-		return false
-	}
-	// Estimate the saving as if the other messages were laid end to end in as few
-	// lanes as it takes for none to be longer than the longest message.
-	otherLanes := (otherBlocks-1)/w.Longest + 1
-	saved := int64(otherBlocks/otherLanes) * int64(p.breakEvens[1+otherLanes].savedPerBlock)
-	return saved > int64(passes*schedulerCost+w.Count*refillCost)
 }

@@ -4,7 +4,6 @@ import (
 	_ "embed"
 	"flag"
 	"fmt"
-	"math"
 	"os"
 	"slices"
 	"strings"
@@ -85,7 +84,7 @@ func TestRows(t *testing.T) {
 }
 
 // describe gives the kernels for a stream and for pads, the kernel that begins on n
-// messages wherever that changes, and the thresholds MinRefillBlocks and MinScheduledBlocks.
+// messages wherever that changes, and the threshold MinRefillBlocks.
 func describe(c *FamilyPlan) string {
 	short := func(id ID) string { return strings.TrimLeft(id.String()[len("SHA"):], "0123456789") }
 	text := short(c.Stream)
@@ -98,7 +97,7 @@ func describe(c *FamilyPlan) string {
 		}
 	}
 	if c.Lanes > 1 {
-		text += fmt.Sprintf(" full=%s least=%d,%d", short(c.Bulk), c.MinRefillBlocks, c.MinScheduledBlocks)
+		text += fmt.Sprintf(" full=%s refill=%d", short(c.Bulk), c.MinRefillBlocks)
 	}
 	return text
 }
@@ -175,7 +174,7 @@ func unsound(p *Plan, f Family) string {
 		return "a kernel lacks its job"
 	case c.Lanes != registry[c.Bulk].Lanes, c.MinBatch < 1, c.MinBatch > c.Lanes, c.Lanes > MaxLanes:
 		return "its widths are wrong"
-	case c.Lanes > 1 && (c.MinBatch < 2 || c.MinRefillBlocks < 1 || c.MinScheduledBlocks < 1):
+	case c.Lanes > 1 && (c.MinBatch < 2 || c.MinRefillBlocks < 1):
 		return "its thresholds are wrong"
 	case f == FamilySHA256 && MaxLanes%c.Lanes != 0:
 		return "package treehash promises that sixteen leaves are whole batches"
@@ -243,43 +242,6 @@ func TestEveryCombinationOfFeatures(t *testing.T) {
 	}
 }
 
-func TestRepays(t *testing.T) {
-	for _, c := range named {
-		for _, loss := range []cpu.Features{0, cpu.AVX512, cpu.AVX, c.Features} {
-			c.Features &^= loss
-			_, costs := costsOf(c.CPU)
-			for f, choice := range NewPlan(c.CPU).Families {
-				a := knownAnswers[f].alg
-				// ask is about one message of a length, and count-1 of another.
-				ask := func(count, first, rest int) bool {
-					load, bytes := Workload{Count: count}, uint64(0)
-					for i := range count {
-						length := []int{first, rest}[min(i, 1)]
-						load.Add(a.PaddedBlocks(length))
-						bytes += uint64(length)
-					}
-					return choice.LanesMayBeFaster(count, bytes) && choice.LanesAreFaster(load, 2)
-				}
-				check := func(ok bool, what string, count int) {
-					if !ok {
-						t.Errorf("%s with features %#b, %v, %d messages: %s", c.name, c.Features, a.Hash(), count, what)
-					}
-				}
-				for count := range AssignedCounts + 2 {
-					gains := choice.Lanes > 1 && count >= choice.MinBatch
-					check(gains || !ask(count, math.MaxInt32, math.MaxInt32), "lanes are taken where there are none", count)
-					check(count > 2 || !ask(count, 1<<20, 0), "lanes are taken beside one long message", count)
-					check(count < AlwaysBatchCount || ask(count, 0, 0) == gains, "a large batch is misjudged", count)
-				}
-				// A near tie among few lanes says nothing about all of them.
-				if most := choice.Lanes; 4*int(costs[choice.Bulk].Step) < 3*most*int(costs[choice.Stream].Step) {
-					check(ask(most, 4096, 4096) && ask(most, 4096, 3800) && ask(most, math.MaxInt32, math.MaxInt32-1), "full lanes are refused", most)
-				}
-			}
-		}
-	}
-}
-
 // With these costs each rule of the choice decides something.
 func TestChoose(t *testing.T) {
 	for _, c := range []struct {
@@ -331,24 +293,5 @@ func TestLargeBatchEndsInTheCheapestGroups(t *testing.T) {
 	}
 	if want := []Assignment{{SHA256SHANIx4, 68}, {SHA256SHANIx3, 3}, {SHA256SHANIx2, 2}}; !slices.Equal(got, want) {
 		t.Errorf("got %v, want %v", got, want)
-	}
-}
-
-func TestWhereLanesBeginToRepay(t *testing.T) {
-	// Two lanes save 10 cycles on a block of each message.
-	c := sha256Choice(Costs{SHA256SHANIx1: {0, 100}, SHA256SHANIx2: {0, 190}})
-	for passes := 1; passes <= 2; passes++ {
-		for extra, toll := range []int{passes * jobCost, passes*schedulerCost + 2*refillCost} {
-			repays := func(blocks int) bool { return c.LanesAreFaster(Workload{2, 2*blocks + extra, blocks + extra}, passes) }
-			if even := toll / 10; repays(even) || !repays(even+1) {
-				t.Errorf("in %d passes, messages %d blocks apart do not break even at %d blocks", passes, extra, even)
-			}
-		}
-	}
-	for length := range 50 * 64 {
-		blocks := SHA256.PaddedBlocks(length)
-		if may, does := c.LanesMayBeFaster(2, uint64(2*length)), c.LanesAreFaster(Workload{2, 2 * blocks, blocks}, 1); may != does {
-			t.Fatalf("two messages of %d bytes: LanesMayBeFaster is %v, and Repays %v", length, may, does)
-		}
 	}
 }

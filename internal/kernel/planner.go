@@ -34,18 +34,13 @@ func PlanFamilies(features cpu.Features, costs Costs) (plans [FamilyCount]Family
 			}
 			p.PairAssignments = cheapestAssignments(slices.DeleteFunc(ids, unused), p.Lanes, costs.ofPairs)
 		}
-		p.setThresholds(family, &costs)
+		p.setThresholds(&costs)
 	}
 	return plans
 }
 
-// These are the costs of the Go code around the kernels, in cycles.
-const (
-	switchCost    = 30  // one call through a generated switch
-	jobCost       = 400 // preparing one pass over messages of equal length
-	refillCost    = 250 // stopping a kernel to give one lane its next message
-	schedulerCost = 500 // setting up the scheduler, and its last few calls
-)
+// switchCost is the cost of one call through a generated switch, in cycles.
+const switchCost = 30
 
 // typicalBlocks is the length of the messages on which kernels are compared.
 const typicalBlocks = 8
@@ -112,32 +107,4 @@ func cheapestAssignments(ids []ID, maxLanes int, price func(id ID, busyLanes int
 		}
 	}
 	return first
-}
-
-// setThresholds compares the assignments with a loop over the Stream kernel, and
-// records from what sizes on they are faster.
-func (p *FamilyPlan) setThresholds(family Family, costs *Costs) {
-	stream, sizes := costs[p.Stream], families[family]
-	p.MinBatch = 1
-	for n := AlwaysBatchCount - 1; n >= 0; n-- {
-		saved, fixed := n*int(stream.Step), jobCost-n*int(stream.Call)
-		for left := n; left > 0; left -= int(p.Assignments[left].Count) {
-			id := p.Assignments[left].ID
-			groups := (int(p.Assignments[left].Count)-1)/id.lanes() + 1
-			saved, fixed = saved-groups*int(costs[id].Step), fixed+groups*int(costs[id].Call)
-		}
-		minBytes := math.MaxInt32
-		if saved > 0 {
-			// With its padding, each message must have more than fixed/saved blocks.
-			minBytes = n * max(0, fixed/saved*sizes.blockSize-sizes.lengthSize)
-		}
-		p.breakEvens[n] = breakEven{int32(saved), int32(fixed), int32(minBytes)}
-		if p.Assignments[n].ID.lanes() > 1 {
-			p.MinBatch = n
-		}
-	}
-	if p.Lanes > 1 {
-		savedPerBlock := max(1, int(stream.Step)-int(costs[p.Bulk].Step)/p.Lanes)
-		p.MinRefillBlocks, p.MinScheduledBlocks = 1+refillCost/savedPerBlock, 1+schedulerCost/savedPerBlock
-	}
 }
