@@ -1,112 +1,168 @@
 package main
 
 import (
+	"bytes"
+	"errors"
 	"io/fs"
-	"os"
-	"path/filepath"
 	"slices"
-	"strings"
 
-	"golang.org/x/text/unicode/norm"
-
-	"github.com/hashcore/hashcore/cmd/hashcore/internal/filehash"
+	"github.com/hashcore/hashcore/cmd/hashcore/internal/algo"
+	"github.com/hashcore/hashcore/cmd/hashcore/internal/checklist"
+	"github.com/hashcore/hashcore/cmd/hashcore/internal/resolve"
+	"github.com/hashcore/hashcore/cmd/hashcore/internal/walk"
+	"github.com/hashcore/hashcore/internal/fileengine"
 )
 
-// mentions is the set of files that lists have named, by whatever path. It does not go by inode,
-// since a second link to a listed file is still a name that nobody vouched for.
-type mentions struct {
-	folders map[string]string   // real paths, by the path as written
-	files   map[string][]string // real paths, by their folded form
-	streams []fs.FileInfo       // files that have no name here: a list on standard input, the output
+// An audit finds the files under some folders that no list has accounted for. The checks of the
+// lists tell it what they have read and what they have missed, and then run walks the folders.
+// The methods whose names start with "add" do nothing on a nil audit.
+type audit struct {
+	*sumRun
+
+	// accounted holds the lists, our own output, and the files that have had a result.
+	// A file is not in it merely because a list names it.
+	accounted resolve.FileSet
+
+	missing       []*missingFile // in the order of the lists
+	missingByPath map[string]*missingFile
+	missingBySum  map[string][]*missingFile // by the first digest of each
+	algorithms    []*algo.Algorithm         // of all the missing files
+
+	unlisted, moved int64
 }
 
-func newMentions(c *console) *mentions {
-	m := &mentions{folders: make(map[string]string), files: make(map[string][]string)}
-	if f, ok := c.stdout.(*os.File); ok {
-		m.addStream(f)
-	}
-	if f, ok := c.stderr.(*os.File); ok {
-		m.addStream(f)
-	}
-	return m
+// A missingFile is a listed file that does not exist, with all the digests that the lists give for it.
+type missingFile struct {
+	name    string
+	err     error
+	digests []checklist.Digest
+	moved   bool
 }
 
-func (m *mentions) addStream(f *os.File) {
-	if info := regularFile(f); info != nil {
-		m.streams = append(m.streams, info)
+func newAudit(s *sumRun) *audit {
+	a := &audit{sumRun: s, missingByPath: make(map[string]*missingFile), missingBySum: make(map[string][]*missingFile)}
+	for _, info := range s.console.outputFiles() {
+		a.accounted.AddOpen(info)
 	}
+	a.addList(s.filesFrom)
+	return a
 }
 
-// resolve follows the links on the way to a file, but not the file itself.
-func (m *mentions) resolve(path string) (real, folded string) {
-	dir, name := filepath.Split(path)
-	if m.folders[dir] == "" {
-		m.folders[dir] = realPath(dir + ".")
-	}
-	real = filepath.Join(m.folders[dir], name)
-	return real, strings.ToLower(norm.NFC.String(real))
-}
-
-// add does nothing on a nil set.
-func (m *mentions) add(path string) {
-	if m == nil || path == filehash.Stdin {
-		return
-	}
-	if real, folded := m.resolve(path); !slices.Contains(m.files[folded], real) {
-		m.files[folded] = append(m.files[folded], real)
-	}
-}
-
-// addList adds a list itself, which may be standard input or a link.
-func (m *mentions) addList(c *console, path string) {
-	if m == nil || path == "" {
-		return
-	}
-	if path != filehash.Stdin {
-		m.add(path)
-		m.add(realPath(path))
-	} else if f, ok := c.stdin.(*os.File); ok {
-		m.addStream(f)
+// addList accounts for a list itself. Its path may be empty, standard input or a link.
+func (a *audit) addList(path string) {
+	switch {
+	case a == nil || path == "":
+	case path == resolve.Stdin:
+		a.accounted.AddOpen(regularFileInfo(a.console.stdin))
+	default:
+		a.accounted.AddWithTarget(path)
 	}
 }
 
-func (m *mentions) has(path string) bool {
-	real, folded := m.resolve(path)
-	if slices.Contains(m.files[folded], real) {
-		return true
+// addReported accounts for a file that was read, or that failed the check by being unreadable.
+// If it did not match, the check has failed already, and to call it unlisted would mislead.
+func (a *audit) addReported(file resolve.File, readErr error) {
+	if a != nil && file.Name != resolve.Stdin && (readErr == nil || errors.Is(readErr, fs.ErrPermission)) {
+		a.accounted.Add(file.Path)
 	}
-	info, err := os.Lstat(path)
-	isIt := func(other fs.FileInfo) bool { return os.SameFile(info, other) }
-	// Some file systems take names that differ in case or in normal form for the same.
-	isSpelling := func(path string) bool {
-		other, err := os.Lstat(path)
-		return err == nil && isIt(other)
-	}
-	return err == nil && (slices.ContainsFunc(m.streams, isIt) || slices.ContainsFunc(m.files[folded], isSpelling))
 }
 
-// auditJobs yields the jobs that name each file which is under the audited folders and not in listed.
-func (s *sumRun) auditJobs(listed *mentions, yield func(filehash.Job) bool) {
-	var unlisted int64
-	found := func(name string) bool {
-		path := s.base.locate(name)
-		if listed.has(path) {
-			return true
+// addMissing records an entry whose file does not exist.
+func (a *audit) addMissing(line checklist.Line, file resolve.File) {
+	m := a.missingByPath[file.Path]
+	if m == nil {
+		m = &missingFile{name: file.Name, err: file.Absent}
+		firstSum := string(line.Digests[0].Sum)
+		a.missing, a.missingByPath[file.Path] = append(a.missing, m), m
+		a.missingBySum[firstSum] = append(a.missingBySum[firstSum], m)
+	}
+	m.digests = append(m.digests, line.Digests...)
+	for _, d := range line.Digests {
+		if !slices.Contains(a.algorithms, d.Algorithm) {
+			a.algorithms = append(a.algorithms, d.Algorithm)
 		}
-		listed.add(path) // folders may overlap
-		return yield(inTurn(func() {
-			unlisted++
-			s.c.failed = true
-			s.verdict(name, "NOT LISTED")
-		}))
 	}
-	for _, root := range s.audit {
-		if root == filehash.Stdin {
+}
+
+// run reports the files that are unlisted or have moved, and then those that are still missing.
+func (a *audit) run() {
+	a.engine = a.newEngine()
+	if !a.runJobs(a.jobs) {
+		return
+	}
+	var gone int64
+	for _, m := range a.missing {
+		if !m.moved && a.printUnreadable(m.name, m.err) {
+			gone++
+		}
+	}
+	a.warnOfCount(gone, "listed file", "listed files", "could not be read")
+	a.warnOfCount(a.moved, "listed file has", "listed files have", "moved")
+	a.warnOfCount(a.unlisted, "file is", "files are", "in no list")
+	a.console.failed = a.console.failed || gone+a.moved+a.unlisted > 0
+}
+
+// jobs yields a job for each file under the audited folders that is not accounted for.
+// It hashes such a file only if some listed file is missing.
+func (a *audit) jobs(yield func(fileengine.Job) bool) {
+	hashes := algo.Constructors(a.algorithms)
+	seen := a.accounted.Layer() // The folders may overlap.
+	for _, root := range a.audit {
+		if root == resolve.Stdin {
 			root = "./" + root
 		}
-		if !s.walk(root, yield, found) {
-			return
+		for name, err := range a.filesUnder(root) {
+			path := a.base.Path(name)
+			if (err == nil || err == walk.ErrNotRegular) && seen.Contains(path) {
+				continue
+			}
+			seen.Add(path)
+			report := func(result fileengine.Result) { a.reportUnlisted(name, result.Sums) }
+			job := fileengine.Job{Report: report}
+			if err != nil {
+				job = inOrder(func() { a.reportSkipped(name, err) })
+			} else if len(hashes) > 0 {
+				job = a.hashJob(name, fileengine.RegularFile, hashes, report)
+			}
+			if !yield(job) {
+				return
+			}
 		}
 	}
-	yield(inTurn(func() { s.warning(unlisted, "file is", "files are", "in no list") }))
+}
+
+func (a *audit) reportSkipped(name string, err error) {
+	a.reportNotHashed(name, err)
+	a.console.failed = a.console.failed || a.strict
+}
+
+// reportUnlisted reports on a file that no list names. sums holds its digest in each of
+// a.algorithms, or is nil if the file was not read.
+func (a *audit) reportUnlisted(name string, sums [][]byte) {
+	if m := a.takeMissing(sums); m != nil {
+		a.moved++
+		a.printResult(m.name, "MOVED to "+name)
+	} else {
+		a.unlisted++
+		a.printResult(name, "NOT LISTED")
+	}
+}
+
+// takeMissing marks as moved and returns the first missing file whose digests all agree with sums.
+// It returns nil if there is none.
+func (a *audit) takeMissing(sums [][]byte) *missingFile {
+	differs := func(d checklist.Digest) bool {
+		return !bytes.Equal(d.Sum, sums[slices.Index(a.algorithms, d.Algorithm)])
+	}
+	for _, sum := range sums {
+		candidates := a.missingBySum[string(sum)]
+		for i, m := range candidates {
+			if !slices.ContainsFunc(m.digests, differs) {
+				copy(candidates[1:], candidates[:i])
+				a.missingBySum[string(sum)], m.moved = candidates[1:], true
+				return m
+			}
+		}
+	}
+	return nil
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/hashcore/hashcore"
+	"github.com/hashcore/hashcore/cmd/hashcore/internal/progress"
 	"github.com/hashcore/hashcore/internal/workload"
 )
 
@@ -32,35 +33,37 @@ in which each digest is the next message.`,
 		ValidArgsFunction: cobra.NoFileCompletions,
 	}
 	threads := cmd.Flags().IntSliceP("threads", "t", []int{1, 2, 6, 12, 24}, "thread counts, a `LIST` with commas")
-	iterations := cmd.Flags().IntP("iterations", "n", 1_000_000, "run `N` hashes on each thread")
+	iterations := decimal(1_000_000)
+	cmd.Flags().VarP(&iterations, "iterations", "n", "run `N` hashes on each thread")
 	cmd.RunE = func(*cobra.Command, []string) error {
 		limit := maxThreads
 		if hashcore.Enclave {
 			limit = maxEnclaveThreads
 		}
 		switch {
-		case *iterations < 1:
+		case iterations < 1:
 			return errors.New("--iterations must be at least 1")
 		case slices.Min(*threads) < 1 || slices.Max(*threads) > limit:
 			return fmt.Errorf("--threads must be from 1 to %d", limit)
 		}
-		bench(c, workload.Chains, *threads, *iterations)
+		bench(c, workload.Chains, *threads, int(iterations))
 		return nil
 	}
 	return cmd
 }
 
-// bench prints the table, each chain's rows as soon as they are known.
+// bench times each of chains for each count in threads, and prints the table.
+// It prints a chain's rows as soon as they are known.
 func bench(c *console, chains []workload.Chain, threads []int, iterations int) {
 	table := benchTable{c, threads, cores()}
 	table.header(iterations)
 
 	var step atomic.Int64
-	defer c.showProgress(func() string {
+	defer c.showProgress(progress.StartLine(c.stderr, func() string {
 		i := int(step.Load())
 		return fmt.Sprintf("run %d of %d: %s on %s", i+1, len(chains)*len(threads),
 			chains[i/len(threads)].Name, count(int64(threads[i%len(threads)]), "thread", "threads"))
-	})()
+	}))()
 
 	for i, chain := range chains {
 		if c.flush(); c.writeErr != nil {
@@ -82,10 +85,10 @@ func bench(c *console, chains []workload.Chain, threads []int, iterations int) {
 	table.footer()
 }
 
-// timeChain runs the chain on that many threads at once. It returns the time until the last one
-// is done, and the digest on which each ended.
+// timeChain runs chain for the given iterations on each of threads threads at once. It returns the
+// time until the last thread is done, and the digest on which each ended.
 func timeChain(chain func(n int) []byte, threads, iterations int) (time.Duration, [][]byte) {
-	// As "go test -cpu" does. Otherwise the goroutines would share as many threads as there are cores.
+	// This is what "go test -cpu" does. Otherwise the goroutines would share one thread for each core.
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(threads))
 	runtime.GC() // so that this run does not pay for the garbage of the last
 

@@ -25,9 +25,9 @@ func (t benchTable) header(iterations int) {
 }
 
 func (t benchTable) rows(name string, ours, std []time.Duration) {
-	ms := func(d time.Duration) string { return fmt.Sprintf("%.1f", d.Seconds()*1000) }
-	t.row(name, "hashcore", func(i int) string { return ms(ours[i]) })
-	t.row("", "standard", func(i int) string { return ms(std[i]) })
+	milliseconds := func(d time.Duration) string { return fmt.Sprintf("%.1f", d.Seconds()*1000) }
+	t.row(name, "hashcore", func(i int) string { return milliseconds(ours[i]) })
+	t.row("", "standard", func(i int) string { return milliseconds(std[i]) })
 	t.row("", "speed-up", func(i int) string {
 		if ours[i] <= 0 || std[i] <= 0 { // a coarse clock, as in an enclave, may not have moved
 			return "-"

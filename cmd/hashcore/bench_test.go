@@ -38,7 +38,7 @@ func TestBenchRefusesAWrongDigest(t *testing.T) {
 	c := &console{stdout: &stdout, stderr: &stderr}
 	ends := func(b byte) func(int) []byte { return func(int) []byte { return []byte{b} } }
 	bench(c, []workload.Chain{{Name: "broken", Ours: ends(1), Std: ends(2)}}, []int{2}, 1)
-	if c.exitStatus() != 1 || strings.Contains(stdout.String(), "broken") || !strings.Contains(stderr.String(), "different digests") {
+	if c.close() != 1 || strings.Contains(stdout.String(), "broken") || !strings.Contains(stderr.String(), "different digests") {
 		t.Errorf("output %q, errors %q", &stdout, &stderr)
 	}
 }

@@ -31,11 +31,11 @@ func TestAlgorithmFlagOverridesLength(t *testing.T) {
 	list := fmt.Sprintf("%x  a\n", sha512.Sum512_256([]byte("1")))
 	command(list, "sum", "-c").expect(t, result{"a: FAILED\n", "hashcore: WARNING: 1 computed checksum did NOT match\n", 1})
 	command(list, "sum", "-c", "-a", "sha512-256").expect(t, result{stdout: "a: OK\n"})
-	command(list, "sum", "-c", "-a", "sha1").expect(t, result{"", "hashcore: 'standard input': no properly formatted checksum lines found\n", 1})
+	command(list, "sum", "-c", "-a", "sha1").expectMessage(t, 1, "", "line 1: SHA256 is not the algorithm that -a names")
 }
 
 func TestMalformedLinesAreCountedAndNumbered(t *testing.T) {
-	inFolder(t, map[string]string{"a": "1", "list": "# comment\n\njunk\n" + line("a", "1") + line("a", "1")[1:]})
+	inFolder(t, map[string]string{"a": "1", "list": "# comment\n\njunk\n" + line("a", "1") + "more junk\n"})
 	const total = "hashcore: WARNING: 2 lines are improperly formatted\n"
 	command("", "sum", "-c", "list").expect(t, result{"a: OK\n", total, 0})
 	command("", "sum", "-c", "--strict", "list").expect(t, result{"a: OK\n", total, 1})
@@ -60,11 +60,11 @@ func TestBlanksAfterAName(t *testing.T) {
 
 func TestLongLineFailsTheList(t *testing.T) {
 	inFolder(t, map[string]string{"a": "1", "list": line("a", "1") + line(strings.Repeat("x", checklist.MaxLine), "") + line("a", "1")})
-	command("", "sum", "-c", "list").expect(t, result{"a: OK\na: OK\n", "hashcore: list: 2: line is longer than 64 KiB\n", 1})
+	command("", "sum", "-c", "list").expect(t, result{"a: OK\na: OK\n", "hashcore: list: line 2: the line is longer than 64 KiB\nhashcore: WARNING: 1 line could not be checked\n", 1})
 }
 
 func TestStandardInputAsFileThenAsList(t *testing.T) {
-	content := noise(300_000)
+	content := randomText(300_000)
 	inFolder(t, map[string]string{"list": line("-", content)})
 	command(content, "sum", "-c", "list", "-").expect(t, result{
 		"-: OK\n", "hashcore: 'standard input': no properly formatted checksum lines found\n", 1,

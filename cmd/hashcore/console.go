@@ -1,88 +1,97 @@
 package main
 
 import (
-	"errors"
+	"cmp"
 	"fmt"
 	"io"
 	"io/fs"
-	"strconv"
-	"strings"
-	"unicode"
-	"unicode/utf8"
+	"os"
 
 	"github.com/hashcore/hashcore/cmd/hashcore/internal/checklist"
 	"github.com/hashcore/hashcore/cmd/hashcore/internal/progress"
 )
 
-// atomicWrite is the most that Linux writes to a pipe in one piece. Writing whole lines, and no
-// more than this, keeps the lines of several processes apart, as under xargs -P.
-const atomicWrite = 4096
+// maxAtomicWrite is the most that Linux writes to a pipe in one piece. Writing whole lines, and no
+// more than this at once, keeps the lines of several processes apart, as under xargs -P.
+const maxAtomicWrite = 4096
 
-// A console holds the standard streams and the outcome of a run. It is for one goroutine.
+// A console holds the standard streams and the outcome of a run. Only one goroutine may print to it.
 type console struct {
 	stdin          io.Reader
 	stdout, stderr io.Writer
 
-	pending  []byte // for stdout
-	writeErr error
-	failed   bool
+	buffered     []byte // for stdout
+	writeErr     error  // the first error of stdout
+	onWriteError func() // may be nil
+	failed       bool
 
-	status       *progress.Line
-	sharedScreen bool // stdout would write over the status line
+	progress         *progress.Display // nil unless progress is being shown
+	stdoutIsTerminal bool              // output would be written over the progress line
 }
 
-// Write buffers p for standard output. A failure is reported by exitStatus.
+// Write buffers p for standard output. It never fails, since close reports any error.
 func (c *console) Write(p []byte) (int, error) {
-	if len(c.pending)+len(p) > atomicWrite {
+	if len(c.buffered)+len(p) > maxAtomicWrite {
 		c.flush()
 	}
-	c.pending = append(c.pending, p...)
+	c.buffered = append(c.buffered, p...)
 	return len(p), nil
 }
 
 func (c *console) print(s string) { c.Write([]byte(s)) }
 
+// flush writes the buffered output.
 func (c *console) flush() {
-	if len(c.pending) > 0 && c.writeErr == nil {
-		write := func() { _, c.writeErr = c.stdout.Write(c.pending) }
-		if c.sharedScreen {
-			c.status.Hide(write)
+	if len(c.buffered) > 0 && c.writeErr == nil {
+		write := func() { _, c.writeErr = c.stdout.Write(c.buffered) }
+		if c.stdoutIsTerminal {
+			c.progress.Hide(write)
 		} else {
 			write()
 		}
+		if c.writeErr != nil && c.onWriteError != nil {
+			c.onWriteError()
+		}
 	}
-	c.pending = c.pending[:0]
+	c.buffered = c.buffered[:0]
 }
 
-// warn prints a message on standard error, after the output that came before it.
+// warn prints message on standard error, after the output that came before it.
 func (c *console) warn(message string) {
 	c.flush()
-	c.status.Hide(func() { fmt.Fprintf(c.stderr, "hashcore: %s\n", checklist.Defuse(message)) })
+	c.progress.Hide(func() { fmt.Fprintf(c.stderr, "hashcore: %s\n", checklist.EscapeControls(message)) })
 }
 
-// fail prints a message and makes the exit status 1.
+// fail prints message and makes the exit status 1.
 func (c *console) fail(message string) {
 	c.warn(message)
 	c.failed = true
 }
 
+// usageError reports err, and points to the help for command.
 func (c *console) usageError(command string, err error) {
 	c.fail(err.Error())
 	fmt.Fprintf(c.stderr, "Try '%s --help' for more information.\n", command)
 }
 
-// showProgress keeps text's result on standard error, if that is a terminal, until stop is called.
-func (c *console) showProgress(text func() string) (stop func()) {
-	c.status = progress.Start(c.stderr, text)
-	c.sharedScreen = progress.IsTerminal(c.stdout)
+// showProgress keeps output and messages clear of display, which may be nil, until stop is called.
+func (c *console) showProgress(display *progress.Display) (stop func()) {
+	c.progress, c.stdoutIsTerminal = display, progress.IsTerminal(c.stdout)
 	return func() {
-		c.status.Stop()
-		c.status = nil
+		c.flush()
+		c.progress.Stop()
+		c.progress = nil
 	}
 }
 
-func (c *console) exitStatus() int {
-	if c.flush(); c.writeErr != nil {
+// close closes standard output and returns the exit status.
+// Some errors, such as an exceeded quota on NFS, only show when a file is closed.
+func (c *console) close() int {
+	c.flush()
+	if closer, ok := c.stdout.(io.Closer); ok {
+		c.writeErr = cmp.Or(c.writeErr, closer.Close())
+	}
+	if c.writeErr != nil {
 		c.fail("write error: " + reason(c.writeErr))
 	}
 	if c.failed {
@@ -91,37 +100,24 @@ func (c *console) exitStatus() int {
 	return 0
 }
 
-// describe words an error about a file as coreutils does.
-func describe(name string, err error) string { return quote(name) + ": " + reason(err) }
-
-// reason is err's text without the operation and the path. The system's messages get back the
-// capital letter that Go took from them.
-func reason(err error) string {
-	if pathErr := (*fs.PathError)(nil); errors.As(err, &pathErr) {
-		err = pathErr.Err
+// outputFiles describes the regular files that standard output and standard error go to.
+func (c *console) outputFiles() (files []fs.FileInfo) {
+	for _, w := range []io.Writer{c.stdout, c.stderr} {
+		if file, ok := w.(*os.File); ok {
+			if info := regularFileInfo(file); info != nil {
+				files = append(files, info)
+			}
+		}
 	}
-	s := err.Error()
-	first, size := utf8.DecodeRuneInString(s)
-	return string(unicode.ToUpper(first)) + s[size:]
+	return files
 }
 
-// quote makes a name safe to print in a message: a list or a folder from elsewhere must not be
-// able to send control characters to the terminal that way.
-func quote(name string) string {
-	odd := func(r rune) bool { return !unicode.IsPrint(r) || r == utf8.RuneError }
-	switch {
-	case strings.ContainsFunc(name, odd) || strings.Contains(name, "'"):
-		return strconv.Quote(name)
-	case name == "" || strings.ContainsAny(name, ` :"`):
-		return "'" + name + "'"
+// regularFileInfo describes r if it is an open regular file, and otherwise returns nil.
+func regularFileInfo(r io.Reader) fs.FileInfo {
+	if file, ok := r.(*os.File); ok {
+		if info, err := file.Stat(); err == nil && info.Mode().IsRegular() {
+			return info
+		}
 	}
-	return name
-}
-
-// count returns "1 file" or "2 files".
-func count(n int64, one, many string) string {
-	if n == 1 {
-		return "1 " + one
-	}
-	return fmt.Sprintf("%d %s", n, many)
+	return nil
 }

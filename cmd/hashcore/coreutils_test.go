@@ -60,7 +60,7 @@ func awkwardFiles(t *testing.T) []string {
 	}
 	files := make(map[string]string)
 	for i, name := range names {
-		files[name] = noise(i * i * i * 20)
+		files[name] = randomText(i * i * i * 20)
 	}
 	inFolder(t, files)
 	return slices.Sorted(maps.Keys(files))
@@ -109,7 +109,7 @@ func TestCheckingMatchesCoreutils(t *testing.T) {
 		"missing":   good + gone,
 		"onlygone":  gone,
 		"folder":    folder + good + line("a/x", ""),
-		"malformed": "junk\n" + good + good[2:] + "0" + good + `\` + line(`a\x`, "1"),
+		"malformed": "junk\n" + good + "more junk\n",
 		"mixed":     wrong + "junk\n" + gone + folder + good,
 		"onlyjunk":  "junk\n",
 		"empty":     "",
@@ -125,7 +125,7 @@ func TestCheckingMatchesCoreutils(t *testing.T) {
 		for name := range lists {
 			compare(t, "sha256", "input", strings.Fields("-c "+flags+" "+name)...)
 		}
-		compare(t, "sha256", lists["stdin"], strings.Fields("--check "+flags)...)
+		compare(t, "sha256", lists["mixed"], strings.Fields("--check "+flags)...)
 		compare(t, "sha256", good, strings.Fields("-c "+flags+" good nolist dir - mixed good")...)
 	}
 }

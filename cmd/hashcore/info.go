@@ -47,7 +47,7 @@ func printInfo(c *console) {
 	printIdentity(c)
 }
 
-// cores returns how many threads can run at once. GOMAXPROCS knows of a container's CPU limit.
+// cores returns how many threads can run at once.
 func cores() int { return min(runtime.NumCPU(), runtime.GOMAXPROCS(0)) }
 
 // version returns what the go command stamped into the binary.

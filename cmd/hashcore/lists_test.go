@@ -29,7 +29,7 @@ func utf16(t *testing.T, s string) string {
 	return s
 }
 
-// gpgGroups writes a digest as gpg --print-md does, with a line break after so many groups.
+// gpgGroups writes a digest as gpg --print-md does, with a line break after every perLine groups.
 func gpgGroups(sum []byte, perLine int) (s string) {
 	size := 4
 	if len(sum) == crypto.SHA1.Size() {
@@ -70,10 +70,19 @@ func TestPublishedFormsPassAndFail(t *testing.T) {
 func TestNoEntryIsLostBetweenEncodings(t *testing.T) {
 	inFolder(t, map[string]string{"a": "1", "b": "2"})
 	good, wrong := line("a", "1"), line("b", "1")
-	command(utf16(t, good)+wrong, "sum", "-c").expectSome(t, 1, "a: OK\nb: FAILED\n", "did NOT match")
-	command(good+utf16(t, wrong), "sum", "-c").expectSome(t, 1, "a: OK\nb: FAILED\n", "did NOT match")
+	for _, list := range []string{
+		utf16(t, good) + wrong,
+		utf16(t, good) + wrong + "\n",
+		utf16(t, good+"# no line end") + wrong,
+		utf16(t, good+strings.TrimSpace(good)) + wrong,
+		good + utf16(t, wrong),
+		good + utf16(t, wrong)[len("\xff\xfe"):],
+	} {
+		command(list, "sum", "-c", "--ignore-missing").expectMessage(t, 1, "a: OK\n", "save the list as UTF-8")
+	}
+	command(utf16(t, good)+utf16(t, wrong), "sum", "-c").expectMessage(t, 1, "a: OK\nb: FAILED\n", "did NOT match")
 	utf32 := strings.Join(strings.Split(wrong, ""), "\x00\x00\x00")
-	command(good+utf32, "sum", "-c").expectSome(t, 1, "a: OK\n", "save the list as UTF-8")
+	command(good+utf32, "sum", "-c").expectMessage(t, 1, "a: OK\n", "save the list as UTF-8")
 }
 
 func TestNameAsWrittenComesFirst(t *testing.T) {
@@ -89,8 +98,8 @@ func TestNameAsWrittenComesFirst(t *testing.T) {
 	want := "d\\both: OK\nd/one: OK\n\u00e9: OK\ne\u0301: OK\n\u00f6: OK\n blank: OK\n*star: OK\n" + long + "/" + long + ": OK\n"
 	command(list, "sum", "-c").expect(t, result{stdout: want})
 	command(list+line(`d\none`, ""), "sum", "-c", "--ignore-missing").expect(t, result{stdout: want})
-	command(list+line(`d\one`, ""), "sum", "-c", "--ignore-missing").expectSome(t, 1, want+"d/one: FAILED\n", "did NOT match")
-	command(list+line("\xf6", ""), "sum", "-c", "--ignore-missing").expectSome(t, 0, want, "save it as UTF-8")
+	command(list+line(`d\one`, ""), "sum", "-c", "--ignore-missing").expectMessage(t, 1, want+"d/one: FAILED\n", "did NOT match")
+	command(list+line("\xf6", ""), "sum", "-c", "--ignore-missing").expectMessage(t, 0, want, "save it as UTF-8")
 }
 
 func TestDashIsStandardInputWhateverFilesThereAre(t *testing.T) {
@@ -99,31 +108,41 @@ func TestDashIsStandardInputWhateverFilesThereAre(t *testing.T) {
 }
 
 func TestProseThatLooksLikeAnEntry(t *testing.T) {
-	inFolder(t, map[string]string{"a": "1", "src/x": ""})
-	for _, prose := range []string{"commit " + hexOf("")[:40] + "\n", "src: " + hexOf("") + "\n"} {
-		for _, list := range []string{prose + line("a", "1"), line("a", "1") + prose} {
-			command(list, "sum", "-c").expectSome(t, 0, "a: OK\n", "taken for a remark")
-			command(list, "sum", "-c", "--strict").expectSome(t, 1, "a: OK\n", "1 line could not be checked")
+	inFolder(t, map[string]string{"a": "1", "a.bin": "1", "src/x": ""})
+	id := hexOf("")[:40]
+	for _, prose := range []string{
+		"commit " + id, "src: " + id, "- " + id, "Built from " + id + " on Monday.", "https://example.com/tree/" + id,
+		"Key fingerprint =" + gpgGroups(sumOf(crypto.SHA1, ""), 10), "Fingerprint:" + gpgGroups(sumOf(crypto.SHA1, ""), 10),
+	} {
+		for _, list := range []string{prose + "\n" + line("a", "1"), line("a", "1") + prose + "\n"} {
+			command(list, "sum", "-c").expectMessage(t, 0, "a: OK\n", "taken for a remark")
+			command(list, "sum", "-c", "--strict").expectMessage(t, 1, "a: OK\n", "1 line could not be checked")
+		}
+		command(prose+"\na.bin "+hexOf("1"), "sum", "-c").expectMessage(t, 0, "a.bin: OK\n", "taken for a remark")
+		// With a digest of the list's own algorithm, the same words may be what is left of an entry.
+		if r := command(fmt.Sprintf("%x  a\n%s\n", sumOf(crypto.SHA1, "1"), prose), "sum", "-c"); r.status != 1 {
+			t.Errorf("%q in a SHA-1 list: %+v", prose, r)
 		}
 	}
-	// Among its own kind it is a missing file.
+	// Among its own kind it is a missing file, and so is a name that looks like a file's.
 	list := "gone " + hexOf("") + "\na " + hexOf("1") + "\n"
-	command(list, "sum", "-c").expectSome(t, 1, "a: OK\ngone: FAILED open or read\n", "gone: "+notFound())
+	command(list, "sum", "-c").expectMessage(t, 1, "gone: FAILED open or read\na: OK\n", "gone: "+notFound())
 	command(list, "sum", "-c", "--ignore-missing").expect(t, result{stdout: "a: OK\n"})
-	command(strings.TrimSpace(list)+list, "sum", "-c", "--ignore-missing").expectSome(t, 1, "a: OK\na "+hexOf("1")+"gone: FAILED open or read\n", "Two entries")
-	// And a file that is there is checked in any company.
-	command(line("a", "1")+"a "+hexOf("2"), "sum", "-c").expectSome(t, 1, "a: OK\na: FAILED\n", "did NOT match")
+	command(strings.TrimSpace(list)+list, "sum", "-c", "--ignore-missing").expectMessage(t, 1, "a: OK\n", "line 2: two entries")
+	command(line("a", "1")+"gone.bin "+id, "sum", "-c").expectMessage(t, 1, "a: OK\ngone.bin: FAILED open or read\n", notFound())
+	// A file that is there is checked in any list.
+	command(line("a", "1")+"a "+id, "sum", "-c").expectMessage(t, 1, "a: OK\na: FAILED\n", "did NOT match")
 }
 
 func TestCauseIsGivenOnce(t *testing.T) {
 	md5 := strings.Repeat("MD5 (a) = c4ca4238a0b923820dcc509a6f75849b\n", 2)
 	inFolder(t, map[string]string{"a": "1", "md5": md5, "both": md5 + line("a", "1")})
-	const cause, total = "hashcore: both: 1: MD5 is not supported\n", "hashcore: WARNING: 2 lines could not be checked\n"
-	command("", "sum", "-c", "md5").expect(t, result{"", "hashcore: md5: 1: MD5 is not supported\n", 1})
+	const cause, total = "hashcore: both: line 1: MD5 is not supported\n", "hashcore: WARNING: 2 lines could not be checked\n"
+	command("", "sum", "-c", "md5").expect(t, result{"", "hashcore: md5: line 1: MD5 is not supported\n", 1})
 	command("", "sum", "-c", "both").expect(t, result{"a: OK\n", cause + total, 0})
 	command("", "sum", "-c", "--status", "both").expect(t, result{"", cause, 0})
 	command("", "sum", "-c", "--strict", "both").expect(t, result{"a: OK\n", cause + total, 1})
-	command("", "sum", "-c", "-w", "both").expectSome(t, 0, "a: OK\n", "both: 2: MD5")
+	command("", "sum", "-c", "-w", "both").expectMessage(t, 0, "a: OK\n", "both: line 2: MD5")
 }
 
 func TestClearsignedList(t *testing.T) {
@@ -143,10 +162,10 @@ func TestIgnoreMissingPassesOverProse(t *testing.T) {
 
 func TestCausesDoNotFillTheScreen(t *testing.T) {
 	var list string
-	for i := range 3 * maxCauses {
+	for i := range 3 * maxLineMessages {
 		list += fmt.Sprintf("OTHER%d (a) = %s\n", i, hexOf(""))
 	}
-	if r := command(list, "sum", "-c"); r.status != 1 || strings.Count(r.stderr, "\n") != maxCauses {
-		t.Errorf("got %+v, want %d messages", r, maxCauses)
+	if r := command(list, "sum", "-c"); r.status != 1 || strings.Count(r.stderr, "\n") != maxLineMessages {
+		t.Errorf("got %+v, want %d messages", r, maxLineMessages)
 	}
 }

@@ -22,9 +22,25 @@ func main() {
 	os.Exit(run(&console{stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr}, os.Args[1:]))
 }
 
-// run runs a command line and returns the exit status. An error that a command returns is one of
-// usage; it reports any other failure through c.
+// run runs the command line args and returns the exit status. A subcommand returns an error only
+// for wrong usage, and reports any other failure through c.
 func run(c *console, args []string) int {
+	root := rootCommand(c, args)
+	cmd, _, _ := root.Find(args)
+	err := refuseTestFlags(cmd.Flags(), args)
+	if err == nil {
+		cmd, err = root.ExecuteC()
+	}
+	if err == errVersionRequested {
+		c.print(versionLine())
+	} else if err != nil {
+		c.usageError(cmd.CommandPath(), err)
+	}
+	return c.close()
+}
+
+// rootCommand returns the tree of commands, ready to run args.
+func rootCommand(c *console, args []string) *cobra.Command {
 	root := &cobra.Command{
 		Use:   "hashcore --version",
 		Short: "SHA-1 and SHA-2 checksums, many files at a time",
@@ -50,17 +66,27 @@ func run(c *console, args []string) int {
 	})
 	root.SetOut(c)
 	root.SetErr(c.stderr)
-	root.SetArgs(append([]string{}, args...)) // nil would stand for os.Args
+	root.SetArgs(append([]string{}, args...)) // Cobra would take nil to mean os.Args.
+	addBuiltInCommands(root)
+	return root
+}
 
-	cmd, _, _ := root.Find(args)
-	err := refuseTestFlags(args)
-	if err == nil {
-		cmd, err = root.ExecuteC()
+// addBuiltInCommands adds Cobra's help and completion commands, and makes them fail on an operand
+// that they do not know. Left to themselves, they would print some help and succeed.
+func addBuiltInCommands(root *cobra.Command) {
+	root.InitDefaultHelpCmd()
+	root.InitDefaultCompletionCmd()
+	for _, cmd := range root.Commands() {
+		switch cmd.Name() {
+		case "help":
+			cmd.Args = func(_ *cobra.Command, args []string) error {
+				if _, unknown, _ := root.Find(args); len(unknown) > 0 {
+					return errors.New("no help for " + quote(unknown[0]))
+				}
+				return nil
+			}
+		case "completion":
+			cmd.RunE = func(cmd *cobra.Command, _ []string) error { return cmd.Help() } // Only a command that runs checks its operands.
+		}
 	}
-	if err == errVersion {
-		c.print(versionLine())
-	} else if err != nil {
-		c.usageError(cmd.CommandPath(), err)
-	}
-	return c.exitStatus()
 }

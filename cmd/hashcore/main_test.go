@@ -12,7 +12,6 @@ import (
 	"testing"
 
 	"github.com/hashcore/hashcore"
-	"github.com/hashcore/hashcore/cmd/hashcore/internal/algo"
 	"github.com/hashcore/hashcore/internal/kernel"
 )
 
@@ -37,8 +36,8 @@ func (r result) expect(t *testing.T, want result) {
 	}
 }
 
-// expectSome is expect where the errors need only hold a phrase.
-func (r result) expectSome(t *testing.T, status int, stdout, phrase string) {
+// expectMessage is like expect, but standard error need only include phrase.
+func (r result) expectMessage(t *testing.T, status int, stdout, phrase string) {
 	t.Helper()
 	if r.status != status || r.stdout != stdout || !strings.Contains(r.stderr, phrase) {
 		t.Errorf("got %#v\nwant status %d, output %q and %q among the errors", r, status, stdout, phrase)
@@ -54,9 +53,21 @@ func inFolder(t *testing.T, files map[string]string) {
 	must(t, os.Chdir(t.TempDir()))
 	t.Cleanup(func() { must(t, os.Chdir(before)) })
 	for name, content := range files {
-		must(t, os.MkdirAll(filepath.Dir(name), 0o777))
-		must(t, os.WriteFile(name, []byte(content), 0o666))
+		writeFile(t, name, content)
 	}
+}
+
+func readFile(t *testing.T, name string) string {
+	t.Helper()
+	content, err := os.ReadFile(name)
+	must(t, err)
+	return string(content)
+}
+
+func writeFile(t *testing.T, name, content string) {
+	t.Helper()
+	must(t, os.MkdirAll(filepath.Dir(name), 0o777))
+	must(t, os.WriteFile(name, []byte(content), 0o666))
 }
 
 func must(t *testing.T, err error) {
@@ -66,19 +77,19 @@ func must(t *testing.T, err error) {
 	}
 }
 
-// line is sha256sum's line for a file, by the standard library.
+// line returns sha256sum's line for a file, as the standard library computes it.
 func line(name, content string) string { return hexOf(content) + "  " + name + "\n" }
 
 func hexOf(content string) string { return fmt.Sprintf("%x", sha256.Sum256([]byte(content))) }
 
-// noise returns n bytes that differ for each n.
-func noise(n int) string {
+// randomText returns n random bytes, which are the same in each run and differ for each n.
+func randomText(n int) string {
 	b := make([]byte, n)
 	rand.NewChaCha8(sha256.Sum256(fmt.Append(nil, n))).Read(b)
 	return string(b)
 }
 
-// notFound is this system's reason for a file that does not exist.
+// notFound returns this system's reason for a file that does not exist.
 func notFound() string {
 	_, err := os.Stat("no such file")
 	return reason(err)
@@ -106,34 +117,45 @@ func TestHelpAndVersion(t *testing.T) {
 
 func TestUsageErrors(t *testing.T) {
 	for args, want := range map[string]string{
-		"":                      "missing command",
-		"summ":                  "unknown command summ",
-		"-c list":               "a command must come before -c",
-		"info x":                "extra operand x",
-		"sum --bogus":           "--bogus",
-		"sum -test.txt":         "unknown flag: -test.txt",
-		"sum -a":                "needs an argument",
-		"sum -a md5":            "unknown algorithm md5; choose from sha1, ",
-		"sum --algorithm=":      "unknown algorithm ''",
-		"sum -c --quiet=no":     "takes no value",
-		"sum -c -r":             "--recursive option is meaningless",
-		"sum --strict":          "--strict option is meaningful only",
-		"sum -a sha1,":          "unknown algorithm ''",
-		"sum -a sha1,sha256 -t": "several algorithms imply --tag",
-		"sum --audit .":         "--audit option is meaningful only",
-		"sum --exclude x":       "only with --recursive or --audit",
-		"sum -c --exclude x":    "only with --recursive or --audit",
-		"sum -r --exclude [":    "invalid pattern for --exclude: [",
-		"sum -j 0":              "--jobs must be at least 1",
-		"sum --directory=":      "not empty",
-		"sum --files0-from=":    "not empty",
-		"sum -c --audit=":       "not empty",
-		"sum --files0-from - x": "extra operand x",
-		"sum --\x1b[8m":         `unknown flag: --\x1b[8m`,
-		"bench -n 0":            "--iterations must be at least 1",
-		"bench -t 1,0":          "--threads must be from 1 to",
-		"bench -t 1,1000000":    "--threads must be from 1 to",
-		"bench -t two":          "--threads",
+		"":                              "missing command",
+		"summ":                          "unknown command summ",
+		"-c list":                       "a command must come before -c",
+		"info x":                        "extra operand x",
+		"sum --bogus":                   "--bogus",
+		"sum -test.txt":                 "unknown flag: -test.txt",
+		"sum -ctest.txt":                "unknown flag: -ctest.txt",
+		"sum -j 0x2":                    "invalid syntax",
+		"help bogus":                    "no help for bogus",
+		"help sum bogus":                "no help for bogus",
+		"completion bogus":              "unknown command",
+		"sum --update list":             "only with --recursive",
+		"sum -c --update list":          "--update option is meaningless",
+		"sum -r --update=":              "not empty",
+		"sum -r --update -":             "not standard input",
+		"sum --quiet":                   "--quiet option is meaningful only",
+		"sum -r --exclude [[:digit:]]*": "named classes",
+		"sum -a":                        "needs an argument",
+		"sum -a md5":                    "unknown algorithm md5; choose from sha1, ",
+		"sum --algorithm=":              "unknown algorithm ''",
+		"sum -c --quiet=no":             "takes no value",
+		"sum -c -r":                     "--recursive option is meaningless",
+		"sum --strict":                  "--strict option is meaningful only",
+		"sum -a sha1,":                  "unknown algorithm ''",
+		"sum -a sha1,sha256 -t":         "several algorithms imply --tag",
+		"sum --audit .":                 "--audit option is meaningful only",
+		"sum --exclude x":               "only with --recursive or --audit",
+		"sum -c --exclude x":            "only with --recursive or --audit",
+		"sum -r --exclude [":            "invalid pattern for --exclude: [",
+		"sum -j 0":                      "--jobs must be at least 1",
+		"sum --directory=":              "not empty",
+		"sum --files0-from=":            "not empty",
+		"sum -c --audit=":               "not empty",
+		"sum --files0-from - x":         "extra operand x",
+		"sum --\x1b[8m":                 `unknown flag: --\x1b[8m`,
+		"bench -n 0":                    "--iterations must be at least 1",
+		"bench -t 1,0":                  "--threads must be from 1 to",
+		"bench -t 1,1000000":            "--threads must be from 1 to",
+		"bench -t two":                  "--threads",
 	} {
 		r := command("", strings.Fields(args)...)
 		if r.status != 1 || r.stdout != "" || !strings.Contains(r.stderr, want) || !strings.Contains(r.stderr, " --help'") {
@@ -144,7 +166,6 @@ func TestUsageErrors(t *testing.T) {
 
 func TestInfo(t *testing.T) {
 	r, table := command("", "info"), hashcore.Active()
-	lanes := func(a ...*algo.Algorithm) int { return algo.Lanes(a) }
 	for _, want := range []string{
 		"version: " + version(),
 		"go: " + runtime.Version(),
@@ -152,7 +173,7 @@ func TestInfo(t *testing.T) {
 		fmt.Sprintf("SHA-256: %v (batches: %v)", table.SHA256, table.SHA256Batch),
 		fmt.Sprintf("SHA-512: %v (batches: %v)", table.SHA512, table.SHA512Batch),
 		"cpu: " + kernel.Active().CPU.String(),
-		fmt.Sprintf("lanes: SHA-1 %d, SHA-256 %d, SHA-512 %d", lanes(algo.SHA1), lanes(algo.SHA256), lanes(algo.SHA512)),
+		fmt.Sprintf("lanes: SHA-1 %d, SHA-256 %d, SHA-512 %d", kernel.SHA1.Choice().Most, kernel.SHA256.Choice().Most, kernel.SHA512.Choice().Most),
 		map[bool]string{false: "costs: estimated (", true: "costs: measured ("}[kernel.Active().Measured] + kernel.Active().Row + ")",
 		map[bool]string{false: "enclave: no", true: "enclave: yes"}[hashcore.Enclave],
 	} {

@@ -6,28 +6,27 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"iter"
+	"os"
 	"strings"
 
-	"github.com/hashcore/hashcore/cmd/hashcore/internal/filehash"
+	"github.com/hashcore/hashcore/cmd/hashcore/internal/resolve"
 )
 
 // operands yields each FILE, from the command line or from --files0-from. In place of one that is
-// not valid it yields a whole message.
-func (s *sumRun) operands() iter.Seq2[string, error] {
-	return func(yield func(string, error) bool) {
-		if s.filesFrom != "" {
-			s.readOperands(yield)
+// not valid, it yields an error whose text is a whole message.
+func (s *sumRun) operands(yield func(string, error) bool) {
+	if s.filesFrom != "" {
+		s.readOperands(yield)
+		return
+	}
+	for _, name := range s.files {
+		if !yield(name, nil) {
 			return
-		}
-		for _, name := range s.files {
-			if !yield(name, nil) {
-				return
-			}
 		}
 	}
 }
 
+// readOperands yields the names in the list that --files0-from gives.
 func (s *sumRun) readOperands(yield func(string, error) bool) {
 	list, err := s.openList(s.filesFrom)
 	if err != nil {
@@ -37,15 +36,15 @@ func (s *sumRun) readOperands(yield func(string, error) bool) {
 	defer list.Close()
 	names, number := bufio.NewScanner(list), 1
 	names.Split(scanThroughNUL)
-	refuse := func(why string) bool { return yield("", fmt.Errorf("%s: %d: %s", listName(s.filesFrom), number, why)) }
+	refuse := func(why string) bool { return yield("", fmt.Errorf("%s: %d: %s", quoteList(s.filesFrom), number, why)) }
 	for more := true; names.Scan(); number++ {
-		switch name, ended := strings.CutSuffix(names.Text(), "\x00"); {
-		case !ended && names.Err() != nil: // what a failed read has left of a name
+		switch name, endsInNUL := strings.CutSuffix(names.Text(), "\x00"); {
+		case !endsInNUL && names.Err() != nil: // A failed read has left only part of a name.
 		case name == "":
 			more = refuse("invalid zero-length file name")
-		case name == filehash.Stdin && s.filesFrom == filehash.Stdin:
+		case name == resolve.Stdin && s.filesFrom == resolve.Stdin:
 			more = refuse("standard input cannot be both the list of files and one of them")
-		case !ended && strings.Contains(name, "\n") && !s.base.exists(name):
+		case !endsInNUL && strings.Contains(name, "\n") && !s.base.Exists(name):
 			more = refuse("names must end in NUL, not in newline")
 		default:
 			more = yield(name, nil)
@@ -61,7 +60,7 @@ func (s *sumRun) readOperands(yield func(string, error) bool) {
 	}
 }
 
-// scanThroughNUL is a bufio.SplitFunc that keeps each NUL.
+// scanThroughNUL is a bufio.SplitFunc whose tokens end in NUL, except perhaps the last.
 func scanThroughNUL(data []byte, atEOF bool) (advance int, token []byte, err error) {
 	if i := bytes.IndexByte(data, 0); i >= 0 {
 		return i + 1, data[:i+1], nil
@@ -72,17 +71,18 @@ func scanThroughNUL(data []byte, atEOF bool) (advance int, token []byte, err err
 	return 0, nil, nil
 }
 
-// openList opens a list of checksums or of names. -C does not apply to those.
+// openList opens a list of checksums or of names. -C does not apply to the paths of lists.
 func (s *sumRun) openList(path string) (io.ReadCloser, error) {
-	if path == filehash.Stdin {
-		return io.NopCloser(s.c.stdin), nil
+	if path == resolve.Stdin {
+		return io.NopCloser(s.console.stdin), nil
 	}
-	return s.hasher.Open(path)
+	return s.engine.Open(path)
 }
 
-func listName(path string) string {
-	if path == filehash.Stdin {
-		return quote("standard input")
-	}
-	return quote(path)
+// canReadTwice reports whether the list at path can be opened again for the same bytes.
+// On some systems, the names under /dev for files that are already open share their offsets.
+func canReadTwice(path string) bool {
+	info, err := os.Stat(path)
+	return path != resolve.Stdin && !strings.HasPrefix(path, "/dev/std") && !strings.HasPrefix(path, "/dev/fd/") &&
+		err == nil && info.Mode().IsRegular()
 }

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"path/filepath"
 	"runtime"
 	"strings"
@@ -15,7 +14,7 @@ import (
 )
 
 func TestSeveralAlgorithms(t *testing.T) {
-	large := noise(3 << 20)
+	large := randomText(3 << 20)
 	inFolder(t, map[string]string{"small": "1", "large": large})
 	tagged := func(name, content string) string {
 		return fmt.Sprintf("SHA512 (%s) = %x\nSHA1 (%[1]s) = %[3]x\n", name, sumOf(crypto.SHA512, content), sumOf(crypto.SHA1, content))
@@ -39,6 +38,7 @@ func TestTreeDigests(t *testing.T) {
 	}
 	for _, tree := range []struct{ name, content, sum string }{
 		{"fs-verity", pattern(1_000_000, func(i int) int { return i%11 + i%439 + i%1103 }), "48df0c462329cd879661bd05b39aa81b05cc16afd27a7196a559da83531d39d9"},
+		{"fs-verity-sha512", "a", "829b82e4646ed8804b8481d26202f11dafed5acde87623a34e9e813fed884e86a787bb38095921f6128e2a53f116145b4528b2bfe218c6df6717a03d0be90f4b"},
 		{"bittorrent-v2", pattern(81_921, func(i int) int { return i % 251 }), "3960b8795a1921af5e02e44cd951a9edf944c1170187afbb81775f8b28b62f66"},
 		{"glacier", strings.Repeat("0", 5_767_168), "154e26c78fd74d0c2c9b3cc4644191619dc4f2cd539ae2a74d5fd07957a3ee6a"},
 	} {
@@ -48,8 +48,9 @@ func TestTreeDigests(t *testing.T) {
 		command("", "sum", "-a", tree.name+",sha256", "f").expect(t, result{stdout: tagged + "SHA256 (f) = " + hexOf(tree.content) + "\n"})
 		command(tagged, "sum", "-c").expect(t, result{stdout: "f: OK\n"})
 		command(plain, "sum", "-c", "-a", tree.name).expect(t, result{stdout: "f: OK\n"})
-		if tree.name == "fs-verity" {
-			command("sha256:"+tree.sum+" f\n", "sum", "-c", "-a", tree.name).expect(t, result{stdout: "f: OK\n"})
+		if prefix := map[string]string{"fs-verity": "sha256:", "fs-verity-sha512": "sha512:"}[tree.name]; prefix != "" {
+			command(prefix+tree.sum+" f\n", "sum", "-c", "-a", tree.name).expect(t, result{stdout: "f: OK\n"})
+			command(prefix+tree.sum+" f\n", "sum", "-c").expectMessage(t, 1, "", "use -a "+tree.name+" to read it")
 		}
 	}
 }
@@ -67,9 +68,9 @@ func TestCheckZero(t *testing.T) {
 	for _, flags := range []string{"-z", "-bz", "-z --tag"} {
 		list := command("", strings.Fields("sum a b "+flags)...).stdout
 		command(list, "sum", "-cz", "--strict").expect(t, result{stdout: "a: OK\nb: OK\n"})
-		command(list, "sum", "-c").expectSome(t, 1, "", "needs -c -z")
-		command(line("a", "1")+list, "sum", "-c").expectSome(t, 1, "a: OK\n", "needs -c -z")
-		command(list+line("b", "1"), "sum", "-cz").expectSome(t, 1, "a: OK\nb: OK\n", "leave out -z")
+		command(list, "sum", "-c").expectMessage(t, 1, "", "needs -c -z")
+		command(line("a", "1")+list, "sum", "-c").expectMessage(t, 1, "a: OK\n", "needs -c -z")
+		command(list+line("b", "1"), "sum", "-cz").expectMessage(t, 1, "a: OK\nb: OK\n", "leave out -z")
 	}
 }
 
@@ -90,16 +91,16 @@ func TestDirectory(t *testing.T) {
 	command("", "sum", "-C", "d", "-r", "e", ".").expect(t, result{stdout: line("e/b", "2") + line("./a", "inside") + line("./e/b", "2")})
 	command("", "sum", "-C", "d", "--files0-from", "names").expect(t, result{stdout: line("a", "inside")})
 	command("", "sum", "-C", "d", "-c", "--quiet", "list", "--audit", ".").expect(t, result{})
-	command("", "sum", "-C", "d", "-r", "").expectSome(t, 1, "", "'': ")
+	command("", "sum", "-C", "d", "-r", "").expectMessage(t, 1, "", "'': ")
 	command("", "sum", "-C", "gone", "-c", "list").expect(t, result{"", "hashcore: gone: " + notFound() + "\n", 1})
-	command("", "sum", "-C", "a", "-").expectSome(t, 1, "", "hashcore: a: ")
+	command("", "sum", "-C", "a", "-").expectMessage(t, 1, "", "hashcore: a: ")
 }
 
 func TestDigestAloneUnderDirectory(t *testing.T) {
 	inFolder(t, map[string]string{"d/e/a": "1", "d/e/a.sha256": hexOf("1"), "a": "2", "copy/a": "3"})
 	command("", "sum", "-c", "d/e/a.sha256").expect(t, result{stdout: "d/e/a: OK\n"})
 	command("", "sum", "-c", "-C", "d", "d/e/a.sha256").expect(t, result{stdout: filepath.Join("e", "a") + ": OK\n"})
-	command("", "sum", "-c", "-C", "copy", "d/e/a.sha256").expectSome(t, 1, "a: FAILED\n", "did NOT match")
+	command("", "sum", "-c", "-C", "copy", "d/e/a.sha256").expectMessage(t, 1, "a: FAILED\n", "did NOT match")
 }
 
 func TestFilesFrom(t *testing.T) {
@@ -109,16 +110,16 @@ func TestFilesFrom(t *testing.T) {
 	}
 	command("input", "sum", "--files0-from", "names").expect(t, result{stdout: line("a", "1") + line("-", "input") + line("d/b", "2")})
 	command("", "sum", "--files0-from", "gone").expect(t, result{"", "hashcore: gone: " + notFound() + "\n", 1})
-	command("", "sum", "--files0-from", "d").expectSome(t, 1, "", "hashcore: d: ")
+	command("", "sum", "--files0-from", "d").expectMessage(t, 1, "", "hashcore: d: ")
 	from("").expect(t, result{})
 	from("d\x00", "-r").expect(t, result{stdout: line("d/b", "2")})
-	from("list\x00", "-c").expectSome(t, 0, "a: OK\n", "1 line is improperly formatted")
-	from("", "-c").expectSome(t, 1, "", "no checksum list is named")
-	from("\x00list\x00", "-c").expectSome(t, 1, "a: OK\n", "1: invalid zero-length file name")
-	from("a\x00\x00a\x00").expectSome(t, 1, line("a", "1")+line("a", "1"), "2: invalid zero-length file name")
-	from("-\x00a\x00").expectSome(t, 1, line("a", "1"), "1: standard input cannot be both")
-	from("a\nd/b\n").expectSome(t, 1, "", "must end in NUL, not in newline")
-	from("a\x00"+strings.Repeat("a\n", 1<<20)).expectSome(t, 1, line("a", "1"), "2: no NUL within 64 KiB")
+	from("list\x00", "-c").expectMessage(t, 1, "a: OK\n", "line 2: standard input cannot be both")
+	from("", "-c").expectMessage(t, 1, "", "no checksum list is named")
+	from("\x00list\x00", "-c").expectMessage(t, 1, "a: OK\n", "1: invalid zero-length file name")
+	from("a\x00\x00a\x00").expectMessage(t, 1, line("a", "1")+line("a", "1"), "2: invalid zero-length file name")
+	from("-\x00a\x00").expectMessage(t, 1, line("a", "1"), "1: standard input cannot be both")
+	from("a\nd/b\n").expectMessage(t, 1, "", "must end in NUL, not in newline")
+	from("a\x00"+strings.Repeat("a\n", 1<<20)).expectMessage(t, 1, line("a", "1"), "2: no NUL within 64 KiB")
 }
 
 func TestJobsLimitsCores(t *testing.T) {
@@ -136,40 +137,18 @@ func TestJobsLimitsCores(t *testing.T) {
 	}
 }
 
-func TestAudit(t *testing.T) {
-	inFolder(t, map[string]string{
-		"d/a": "1", "d/e/b": "2", "d/e/c": "3", "d/e/c.sha256": hexOf("3"), "d/new": "", "d/e/new.tmp": "", "outside": "",
-		"d/SUMS": line("./d//a", "1") + line(`d\e\b`, "2"),
-	})
-	whole, err := filepath.Abs("d")
-	must(t, err)
-	audit := func(flags ...string) result {
-		return command("", append([]string{"sum", "-c", "--quiet", "d/SUMS", "d/e/c.sha256", "--audit"}, flags...)...)
+func TestFlagValuesAreAnyText(t *testing.T) {
+	inFolder(t, map[string]string{"latest.d/a": "1", "latest.d/-test.log": "", "latest.d/--": "", "-test.d/a": "1"})
+	for _, args := range []string{
+		"-Clatest.d a", "-bt -C -test.d a", "--directory -test.d a", "-C latest.d -j 08 a", "-C latest.d -j09 a",
+		"-rClatest.d --exclude -test.log --exclude -- a",
+	} {
+		command("", strings.Fields("sum "+args)...).expect(t, result{stdout: line("a", "1")})
 	}
-	both := result{"d/e/new.tmp: NOT LISTED\nd/new: NOT LISTED\n", "hashcore: WARNING: 2 files are in no list\n", 1}
-	audit("d").expect(t, both)
-	audit("d/e", "--audit", "d").expect(t, both)
-	audit("d", "--status").expect(t, result{status: 1})
-	audit(whole, "--exclude", "*.tmp").expectSome(t, 1, whole+"/new: NOT LISTED\n", "1 file is in no list")
-	audit("d", "--exclude", "new*").expect(t, result{})
-	audit("gone").expect(t, result{"", "hashcore: gone: " + notFound() + "\n", 1})
-	audit("outside").expectSome(t, 1, "", "hashcore: outside: ")
-	command("d/SUMS\x00", "sum", "-c", "--quiet", "--files0-from", "-", "--audit", "d", "--exclude", "new*", "--exclude", "c*").expect(t, result{})
-}
-
-func TestAuditKnowsItsOwnStreams(t *testing.T) {
-	inFolder(t, map[string]string{"a": "1", "SUMS": line("a", "1")})
-	in, err := os.Open("SUMS")
-	must(t, err)
-	defer in.Close()
-	var logs [2]*os.File
-	for i := range logs {
-		logs[i], err = os.Create(fmt.Sprint("log", i))
-		must(t, err)
-		defer logs[i].Close()
-	}
-	if status := run(&console{stdin: in, stdout: logs[0], stderr: logs[1]}, []string{"sum", "-c", "--audit", "."}); status != 0 {
-		t.Errorf("status %d", status)
+	command("", strings.Fields("sum -rClatest.d --exclude -- --exclude -test.log")...).expect(t, result{stdout: line("./a", "1")})
+	command("", strings.Fields("sum -r --exclude -- -test.log")...).expectMessage(t, 1, "", "unknown flag: -test.log")
+	if r := command("", "bench", "-t", "01", "-n", "010"); !strings.Contains(r.stdout, "for 10 chained hashes") {
+		t.Errorf("-n 010: %+v", r)
 	}
 }
 
@@ -183,5 +162,5 @@ func TestFilesFromAListThatEndsBadly(t *testing.T) {
 	var stdout, stderr strings.Builder
 	cut := io.MultiReader(strings.NewReader("a\x00a"), iotest.ErrReader(errors.New("broken")))
 	status := run(&console{stdin: cut, stdout: &stdout, stderr: &stderr}, []string{"sum", "--files0-from", "-"})
-	result{stdout.String(), stderr.String(), status}.expectSome(t, 1, line("a", "1"), "Broken")
+	result{stdout.String(), stderr.String(), status}.expectMessage(t, 1, line("a", "1"), "Broken")
 }

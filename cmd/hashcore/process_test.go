@@ -46,6 +46,18 @@ func child(t *testing.T, args ...string) *exec.Cmd {
 	return cmd
 }
 
+// limitedChild is like child, for a process that runs under "ulimit" with the given arguments.
+func limitedChild(t *testing.T, limit string, args ...string) *exec.Cmd {
+	t.Helper()
+	if r := finish(t, child(t, "--version")); r.status != 0 { // This skips the test if the shell could not start the binary.
+		t.Fatal(r)
+	}
+	cmd := child(t, args...)
+	cmd.Path, cmd.Args = "/bin/sh", append([]string{"sh", "-c", "ulimit " + limit + ` && exec "$@"`, "sh"}, cmd.Args...)
+	return cmd
+}
+
+// start starts cmd, and kills it if it hangs.
 func start(t *testing.T, cmd *exec.Cmd) {
 	t.Helper()
 	err := cmd.Start()
@@ -71,7 +83,7 @@ func finish(t *testing.T, cmd *exec.Cmd) result {
 }
 
 func TestPipe(t *testing.T) {
-	content := noise(5_000_000)
+	content := randomText(5_000_000)
 	cmd := child(t, "sum", "-", "-")
 	cmd.Stdin = strings.NewReader(content)
 	finish(t, cmd).expect(t, result{stdout: line("-", content) + line("-", "")})
@@ -99,29 +111,59 @@ func TestOutputNotOpenForWriting(t *testing.T) {
 }
 
 func TestFewFileDescriptors(t *testing.T) {
-	content, files, list := noise(300_000), make(map[string]string), ""
+	content, files, list := randomText(300_000), make(map[string]string), ""
 	for i := range 60 {
 		name := fmt.Sprintf("d/%02d/f", i)
 		files[name], list = content, list+line(name, content)
 	}
 	names := slices.Sorted(maps.Keys(files))
 	files["list"] = list
-	if r := finish(t, child(t, "--version")); r.status != 0 { // skips if the shell could not start it
-		t.Fatal(r)
-	}
 	inFolder(t, files)
-	for _, limit := range []struct{ files, inherited int }{{12, 0}, {32, 14}, {32, 23}} {
+	for _, limit := range []struct{ files, inherited int }{{6, 0}, {7, 0}, {8, 0}, {12, 0}, {32, 14}, {32, 23}} {
 		for args, want := range map[string]string{
 			"sum -r d": list,
 			"sum " + strings.Join(names, " ") + " /dev/null": list + line("/dev/null", ""),
 			"sum -c --quiet --audit d list list list":        "",
+			"sum -r --quiet --update new d":                  "",
 		} {
-			cmd := child(t, strings.Fields(args)...)
-			cmd.Path, cmd.Args = "/bin/sh", append([]string{"sh", "-c", fmt.Sprintf(`ulimit -n %d && exec "$@"`, limit.files), "sh"}, cmd.Args...)
+			cmd := limitedChild(t, fmt.Sprint("-n ", limit.files), strings.Fields(args)...)
 			cmd.Env = append(cmd.Env, "GOMAXPROCS=16")
 			cmd.ExtraFiles = slices.Repeat([]*os.File{os.Stdin}, limit.inherited)
 			finish(t, cmd).expect(t, result{stdout: want})
 		}
+		if got := readFile(t, "new"); got != list {
+			t.Errorf("--update wrote %q", got)
+		}
+		must(t, os.Remove("new"))
+	}
+}
+
+// A limit on the size of files stands in for a full disk.
+func TestUpdateOnAFullDisk(t *testing.T) {
+	files := map[string]string{"d/a": "1", "SUMS": line("d/a", "1")}
+	for i := range 50 {
+		files[fmt.Sprint("d/new", i)] = ""
+	}
+	cmd := limitedChild(t, "-f 1", "sum", "-r", "--update", "SUMS", "d")
+	inFolder(t, files)
+	finish(t, cmd).expectMessage(t, 1, "", "the list was not updated")
+	if entries, _ := os.ReadDir("."); readFile(t, "SUMS") != files["SUMS"] || len(entries) != 2 {
+		t.Errorf("the list is %q, and the folder holds %v", readFile(t, "SUMS"), entries)
+	}
+}
+
+func TestInterruptedUpdate(t *testing.T) {
+	cmd := child(t, "sum", "-r", "--update", "SUMS", "new", "fifo")
+	inFolder(t, map[string]string{"new": "2", "SUMS": line("a", "1")})
+	must(t, exec.Command("mkfifo", "fifo").Run())
+	start(t, cmd)
+	fifo, err := os.OpenFile("fifo", os.O_WRONLY, 0) // This returns once the file before it is done.
+	must(t, err)
+	defer fifo.Close()
+	must(t, cmd.Process.Signal(syscall.SIGTERM))
+	cmd.Wait()
+	if entries, _ := os.ReadDir("."); readFile(t, "SUMS") != line("a", "1") || len(entries) != 3 {
+		t.Errorf("the list is %q, and the folder holds %v", readFile(t, "SUMS"), entries)
 	}
 }
 
@@ -147,7 +189,7 @@ func TestBehindAClosedFolderIsNotMissing(t *testing.T) {
 	must(t, errors.Join(os.Symlink("c/x", "link"), os.Chmod("c", 0)))
 	defer os.Chmod("c", 0o777)
 	for _, second := range []string{line(`c\x`, "3"), "c/x " + hexOf("3")} {
-		command(line("a", "1")+second, "sum", "-c", "--ignore-missing").expectSome(t, 1, "a: OK\nc/x: FAILED open or read\n", "Permission denied")
+		command(line("a", "1")+second, "sum", "-c", "--ignore-missing").expectMessage(t, 1, "a: OK\nc/x: FAILED open or read\n", "Permission denied")
 	}
 	command("", "sum", "-r", "--exclude", "c").expect(t, result{line("./a", "1"), "hashcore: ./link: Permission denied\n", 1})
 }

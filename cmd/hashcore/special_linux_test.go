@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 	"testing"
 
 	"golang.org/x/sys/unix"
@@ -28,7 +29,7 @@ func TestFIFOsAreReadInTurn(t *testing.T) {
 	for i, name := range cmd.Args[2:] {
 		content := "1"
 		if name != "a" {
-			content = noise(100_000 + i)
+			content = randomText(100_000 + i)
 			go os.WriteFile(name, []byte(content), 0)
 		}
 		if got, _ := stdout.ReadString('\n'); got != line(name, content) {
@@ -38,7 +39,7 @@ func TestFIFOsAreReadInTurn(t *testing.T) {
 	must(t, cmd.Wait())
 }
 
-func TestRecursivePassesOverSpecialFiles(t *testing.T) {
+func TestRecursiveSkipsSpecialFiles(t *testing.T) {
 	needProcesses(t)
 	inFolder(t, map[string]string{"a": "1", "z": "2"})
 	must(t, errors.Join(unix.Mkfifo("fifo", 0o666), os.Symlink("a", "link"), os.Symlink(".", "loop"), os.Symlink("gone", "stale")))
@@ -62,11 +63,11 @@ func TestOnlyLinksThatDangleOrLoopAreSkipped(t *testing.T) {
 		must(t, os.Symlink(fmt.Sprint(i), fmt.Sprint(i+1)))
 	}
 	must(t, os.Symlink("../50", "d/chain"))
-	command("", "sum", "-r", "d").expectSome(t, 1, line("d/a", "1"), "d/chain: Too many levels")
+	command("", "sum", "-r", "d").expectMessage(t, 1, line("d/a", "1"), "d/chain: Too many levels")
 
 	// The folder's path is within the limit of 4,096 bytes, and the link's is not.
 	must(t, errors.Join(os.Mkdir("e", 0o777), os.Symlink("../a", "e/"+strings.Repeat("n", 200))))
-	command("", "sum", "-r", strings.Repeat("./", 2000)+"e").expectSome(t, 1, "", "File name too long")
+	command("", "sum", "-r", strings.Repeat("./", 2000)+"e").expectMessage(t, 1, "", "File name too long")
 }
 
 func TestFilesThatMisstateTheirSizeOrCannotBeRead(t *testing.T) {
@@ -91,42 +92,102 @@ func TestFullOutput(t *testing.T) {
 }
 
 func TestEndlessList(t *testing.T) {
-	finish(t, child(t, "sum", "-c", "/dev/zero")).expect(t, result{"", `hashcore: /dev/zero: 1: line is longer than 64 KiB
-hashcore: /dev/zero: 1: no line end within 16 MiB; the rest was not read
-hashcore: /dev/zero: no properly formatted checksum lines found
+	finish(t, child(t, "sum", "-c", "/dev/zero")).expect(t, result{"", `hashcore: /dev/zero: line 1: the line is longer than 64 KiB
+hashcore: /dev/zero: line 1: no line end within 16 MiB; the rest was not read
 `, 1})
 }
 
-// A slow first file holds up every result behind it, while the list goes on with long names.
-func TestMemoryIsBounded(t *testing.T) {
+// peakMemory writes a list to the standard input of "sum -c" with flags, and returns the most
+// memory that the process has used by the end of the list, in KiB.
+func peakMemory(t *testing.T, writeList func(io.Writer), flags ...string) int {
+	t.Helper()
 	if info, _ := debug.ReadBuildInfo(); slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"}) {
 		t.Skip("the race detector multiplies memory")
 	}
-	cmd := child(t, "sum", "-c", "--quiet")
+	cmd := child(t, append([]string{"sum", "-c", "--quiet"}, flags...)...)
 	inFolder(t, map[string]string{"big": "", "a": "1"})
 	must(t, os.Truncate("big", 128<<20))
 	cmd.Env = append(cmd.Env, "GOMAXPROCS=64")
 	list, err := cmd.StdinPipe()
 	must(t, err)
 	start(t, cmd)
-	io.WriteString(list, line("big", ""))
-	long := line(strings.Repeat("x", 60_000), "")
-	for range 1500 {
-		io.WriteString(list, long)
-	}
-	io.WriteString(list, strings.Repeat(line("a", "1"), 30_000))
+	writeList(list)
 
-	// Not getrusage, which would count this process's peak as the child's.
-	status, err := os.ReadFile(fmt.Sprintf("/proc/%d/status", cmd.Process.Pid))
-	must(t, err)
+	// getrusage would count this process's peak as the child's.
+	status := readFile(t, fmt.Sprintf("/proc/%d/status", cmd.Process.Pid))
 	list.Close()
 	cmd.Wait()
-	peak := regexp.MustCompile(`VmHWM:\s*(\d+) kB`).FindSubmatch(status)
+	peak := regexp.MustCompile(`VmHWM:\s*(\d+) kB`).FindStringSubmatch(status)
 	if peak == nil {
 		t.Fatalf("no peak in %s", status)
 	}
-	if kib, _ := strconv.Atoi(string(peak[1])); kib >= 64<<10 {
+	kib, _ := strconv.Atoi(peak[1])
+	return kib
+}
+
+// A slow first file holds up every result behind it, while the list goes on with long names.
+func TestMemoryIsBounded(t *testing.T) {
+	kib := peakMemory(t, func(list io.Writer) {
+		io.WriteString(list, line("big", ""))
+		long := line(strings.Repeat("x", 60_000), "")
+		for range 1500 {
+			io.WriteString(list, long)
+		}
+		io.WriteString(list, strings.Repeat(line("a", "1"), 30_000))
+	})
+	if kib >= 64<<10 {
 		t.Errorf("peak memory is %d KiB", kib)
+	}
+}
+
+// Keeping these lines until the end of the list would take more than the limit.
+func TestAbsentNamesAreNotKept(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it looks for 200,000 files")
+	}
+	kib := peakMemory(t, func(pipe io.Writer) {
+		list, digest := bufio.NewWriter(pipe), hexOf("")
+		for i := range 200_000 {
+			fmt.Fprintf(list, "absent%0100d %s\n", i, digest)
+		}
+		list.Flush()
+	}, "--ignore-missing")
+	if kib >= 48<<10 {
+		t.Errorf("peak memory is %d KiB", kib)
+	}
+}
+
+// The walk lists z as a regular file, and the jobs before it keep the engine from opening it until
+// the first output has been written.
+func TestFileThatBecomesAFIFO(t *testing.T) {
+	needProcesses(t)
+	files := map[string]string{"z": ""}
+	for i := range 4500 {
+		files[fmt.Sprint(i)] = ""
+	}
+	inFolder(t, files)
+	swap := sync.OnceFunc(func() { must(t, errors.Join(os.Remove("z"), unix.Mkfifo("z", 0o666))) })
+	var stderr strings.Builder
+	status := run(&console{stderr: &stderr, stdout: writerFunc(func(p []byte) (int, error) {
+		swap()
+		return len(p), nil
+	})}, []string{"sum", "-r"})
+	result{"", stderr.String(), status}.expect(t, result{"", "hashcore: ./z: Not a regular file\n", 1})
+}
+
+func TestStrictAuditFailsOnWhatItSkips(t *testing.T) {
+	needProcesses(t)
+	for _, create := range []func() error{
+		func() error { return unix.Mkfifo("odd", 0o666) },
+		func() error { return os.Symlink(".", "odd") },
+		func() error { return os.Symlink("gone", "odd") },
+	} {
+		inFolder(t, map[string]string{"a": "1"})
+		must(t, create())
+		const notice = "hashcore: ./odd: Skipped: not a regular file\n"
+		command(line("a", "1"), "sum", "-c", "--audit", ".").expect(t, result{"a: OK\n", notice, 0})
+		command(line("a", "1"), "sum", "-c", "--audit", ".", "--strict").expect(t, result{"a: OK\n", notice, 1})
+		command(line("a", "1"), "sum", "-c", "--audit", ".", "--strict", "--exclude", "odd").expect(t, result{stdout: "a: OK\n"})
 	}
 }
 
@@ -159,11 +220,13 @@ func TestNamesDoNotActOnATerminal(t *testing.T) {
 		"unknown shorthand flag":           {"sum", "-\x1b[8m"},
 		"invalid argument":                 {"sum", "-j", name},
 		"No such file":                     {"sum", "gone" + name},
-		"Available Commands":               {"help", "\u009b8m"},
+		"no help for":                      {"help", "\u009b8m"},
 	} {
 		screen, terminal := newTerminal(t)
-		run(&console{stdout: terminal, stderr: terminal}, args)
-		terminal.Close()
+		stderr, err := os.OpenFile(terminal.Name(), os.O_WRONLY|unix.O_NOCTTY, 0)
+		must(t, err)
+		run(&console{stdout: terminal, stderr: stderr}, args)
+		stderr.Close()
 		got, _ := io.ReadAll(screen) // ends in an error, since the other end is closed
 		if text := string(got); !strings.Contains(text, want) || strings.ContainsAny(strings.ReplaceAll(text, "\r\n", ""), "\r\x1b\u009b\u202e") {
 			t.Errorf("%q shows %q, want %q and no control characters", args, text, want)
@@ -183,7 +246,7 @@ func TestProgressOnATerminal(t *testing.T) {
 	start(t, cmd)
 	terminal.Close()
 
-	content := noise(1 << 20)
+	content := randomText(1 << 20)
 	io.WriteString(stdin, content)
 	shown := bufio.NewReader(screen)
 	for s := ""; !strings.HasPrefix(s, "1.0 MiB, "); {
@@ -203,7 +266,7 @@ func TestAuditGoesByNameThroughLinkedFolders(t *testing.T) {
 	inFolder(t, map[string]string{"d/a": "1", "d/A": "2", "d/SUMS": line("via/a", "1"), "d/names": "list\x00"})
 	must(t, errors.Join(os.Symlink("d", "via"), os.Symlink("d/SUMS", "list"), os.Link("d/a", "d/hard"), os.Symlink("a", "d/soft")))
 	command("", "sum", "-c", "--files0-from", "d/names", "--audit", "d").
-		expectSome(t, 1, "via/a: OK\nd/A: NOT LISTED\nd/hard: NOT LISTED\nd/soft: NOT LISTED\n", "3 files are in no list")
+		expectMessage(t, 1, "via/a: OK\nd/A: NOT LISTED\nd/hard: NOT LISTED\nd/soft: NOT LISTED\n", "3 files are in no list")
 }
 
 func TestNamesAreFoundAsTheSystemFindsThem(t *testing.T) {
@@ -212,7 +275,7 @@ func TestNamesAreFoundAsTheSystemFindsThem(t *testing.T) {
 	must(t, errors.Join(os.Symlink("../e/deep", "d/link"), os.Symlink("gone", "d/a "), os.Symlink("x", "e/deep/y")))
 	check := func(list string) result { return command(list, "sum", "-C", "d", "-c") }
 	check(line("link/../a", "2")+"SHA1: "+hexOf("1")).expect(t, result{stdout: "link/../a: OK\nSHA1: OK\n"})
-	check(line("a ", "1")).expectSome(t, 1, "a : FAILED open or read\n", notFound())
-	check(line("a", "1")+"/proc/self/mem "+hexOf("")).expectSome(t, 1, "a: OK\n/proc/self/mem: FAILED open or read\n", "Input/output error")
+	check(line("a ", "1")).expectMessage(t, 1, "a : FAILED open or read\n", notFound())
+	command(line("d/a", "1")+"/proc/self/mem "+hexOf(""), "sum", "-c").expectMessage(t, 1, "d/a: OK\n/proc/self/mem: FAILED open or read\n", "Input/output error")
 	command("", "sum", "-C", "e", "-r", "deep").expect(t, result{stdout: line("deep/x", "") + line("deep/y", "")})
 }

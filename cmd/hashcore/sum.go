@@ -1,127 +1,174 @@
 package main
 
 import (
-	"io/fs"
+	"context"
+	"errors"
+	"hash"
+	"iter"
 	"os"
 	"runtime"
-	"time"
+	"syscall"
 
 	"github.com/hashcore/hashcore/cmd/hashcore/internal/algo"
 	"github.com/hashcore/hashcore/cmd/hashcore/internal/checklist"
-	"github.com/hashcore/hashcore/cmd/hashcore/internal/filehash"
 	"github.com/hashcore/hashcore/cmd/hashcore/internal/progress"
+	"github.com/hashcore/hashcore/cmd/hashcore/internal/resolve"
 	"github.com/hashcore/hashcore/cmd/hashcore/internal/walk"
+	"github.com/hashcore/hashcore/internal/fileengine"
 )
 
-// A sumRun is one run of sum. Its sequences of jobs run ahead on another goroutine, so they leave
-// all counting and printing to the jobs' reports.
+// maxWorkers bounds the memory for buffers, of which each worker has its own.
+const maxWorkers = 16
+
+// A sumRun is one run of sum.
+//
+// Its work is a sequence of jobs for the file engine. The engine runs that sequence on another
+// goroutine, well ahead of the results, and the progress display may run it a second time to add up
+// the sizes. So a sequence only looks for files, and leaves all printing and counting to the jobs'
+// Report functions, which the engine calls in order on the main goroutine.
 type sumRun struct {
 	*sumOptions
-	c      *console
-	hasher *filehash.Hasher
+	console *console
+	engine  *fileengine.Engine
+
+	ctx  context.Context // ends when standard output has failed, since more work would be in vain
+	stop context.CancelFunc
 }
 
 func runSum(c *console, o *sumOptions) {
 	if o.base != "" {
-		if err := checkFolder(string(o.base)); err != nil {
+		if err := checkIsFolder(string(o.base)); err != nil {
 			c.fail(describe(string(o.base), err))
 			return
 		}
 	}
 	if o.cores > 0 {
-		defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(min(o.cores, cores())))
+		defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(min(int(o.cores), cores())))
 	}
-	if o.algorithms == nil && !o.check {
-		o.algorithms = []*algo.Algorithm{algo.SHA256}
-	}
-	o.format.Screen = progress.IsTerminal(c.stdout)
+	o.format.Terminal = progress.IsTerminal(c.stdout)
 
-	possible := o.algorithms
-	if o.check {
-		possible = algo.All
-	}
-	h := filehash.New(algo.Lanes(possible))
-	h.Stdin, h.Flush, h.Stopped = c.stdin, c.flush, func() bool { return c.writeErr != nil }
-	if out, ok := c.stdout.(*os.File); ok && o.recursive {
-		// Otherwise "sum -r . > SUMS" would list SUMS with a digest that can never match.
-		h.Output = regularFile(out)
-	}
-	// Lines that end in NUL leave the cursor where the progress line would erase them.
-	if o.verbosity != status && !(o.format.Zero && o.format.Screen && !o.check) {
-		start := time.Now()
-		defer c.showProgress(func() string { return progressText(h.Stats(), time.Since(start)) })()
-	}
-	if s := (&sumRun{o, c, h}); o.check {
-		h.Run(s.checkJobs)
-	} else {
-		h.Run(s.printJobs)
+	s := &sumRun{sumOptions: o, console: c}
+	s.ctx, s.stop = context.WithCancel(context.Background())
+	defer s.stop()
+	c.onWriteError = s.stop
+	s.engine = s.newEngine()
+	switch {
+	case o.check:
+		s.runCheck()
+	case o.update != "":
+		s.runUpdate()
+	default:
+		s.runJobs(s.printJobs)
 	}
 }
 
-// inTurn returns a job that only calls do, in its place among the results.
-func inTurn(do func()) filehash.Job { return filehash.Job{Report: func([]byte, error) { do() }} }
+// newEngine returns an engine for one sequence of jobs.
+func (s *sumRun) newEngine() *fileengine.Engine {
+	config := fileengine.Config{Workers: maxWorkers, BeforeWait: s.console.flush, AbandonJobs: true}
+	if !s.check {
+		// Otherwise "sum * > SUMS" would list SUMS with a digest that can never match.
+		config.Skip = s.console.outputFiles()
+	}
+	return fileengine.New(config)
+}
 
-func (s *sumRun) failure(message string) filehash.Job { return inTurn(func() { s.c.fail(message) }) }
+// runJobs runs jobs on s.engine while it shows progress, and reports whether all of them were run.
+func (s *sumRun) runJobs(jobs iter.Seq[fileengine.Job]) bool {
+	defer s.showProgress(jobs)()
+	return s.engine.Run(s.ctx, jobs) == nil
+}
+
+// inOrder returns a job that reads no file and only calls report, in its place among the results.
+func inOrder(report func()) fileengine.Job {
+	return fileengine.Job{Report: func(fileengine.Result) { report() }}
+}
+
+// failureJob returns a job that prints message and makes the exit status 1.
+func (s *sumRun) failureJob(message string) fileengine.Job {
+	return inOrder(func() { s.console.fail(message) })
+}
+
+// hashJob returns a job that hashes the file called name, which may be standard input.
+func (s *sumRun) hashJob(name string, kind fileengine.Kind, hashes []func() hash.Hash, report func(fileengine.Result)) fileengine.Job {
+	job := fileengine.Job{Name: s.base.Path(name), Kind: kind, Hashes: hashes, Report: report}
+	if name == resolve.Stdin {
+		job.Kind, job.Reader = fileengine.Stream, s.console.stdin
+	}
+	return job
+}
 
 // printJobs yields the jobs that print the checksums of each file.
-func (s *sumRun) printJobs(yield func(filehash.Job) bool) {
+func (s *sumRun) printJobs(yield func(fileengine.Job) bool) {
+	algorithms := s.algorithmsOrDefault()
+	hashes := algo.Constructors(algorithms)
 	var line []byte
-	job := func(name string, seenRegular bool) filehash.Job {
-		report := func(sums []byte, err error) {
-			if err != nil {
-				s.passOver(name, err)
+	s.forEachFile(yield, func(name string, kind fileengine.Kind) bool {
+		return yield(s.hashJob(name, kind, hashes, func(result fileengine.Result) {
+			if result.Err != nil {
+				s.reportNotHashed(name, result.Err)
 				return
 			}
-			for _, a := range s.algorithms {
-				line = s.format.Append(line[:0], checklist.Entry{Algorithm: a, Sum: sums[:a.Size], Name: name})
-				s.c.Write(line)
-				sums = sums[a.Size:]
+			for i, a := range algorithms {
+				line = s.format.AppendEntry(line[:0], name, checklist.Digest{Algorithm: a, Sum: result.Sums[i]})
+				s.console.Write(line)
 			}
-		}
-		return filehash.Job{Path: s.base.locate(name), Algorithms: s.algorithms, Report: report, SeenRegular: seenRegular}
-	}
+		}))
+	})
+}
 
-	for operand, err := range s.operands() {
-		more := true
+// forEachFile calls visit for each FILE and, with -r, for each file under a FILE that is a folder.
+// It yields a job with a message for everything else. It stops when either function returns false.
+func (s *sumRun) forEachFile(yield func(fileengine.Job) bool, visit func(name string, kind fileengine.Kind) bool) {
+	for operand, err := range s.operands {
 		switch {
 		case err != nil:
-			more = yield(s.failure(err.Error()))
-		case !s.recursive || operand == filehash.Stdin || checkFolder(s.base.locate(operand)) != nil:
-			more = yield(job(operand, false))
+			if !yield(s.failureJob(err.Error())) {
+				return
+			}
+		case !s.recursive || operand == resolve.Stdin || checkIsFolder(s.base.Path(operand)) != nil:
+			if !visit(operand, fileengine.AnyFile) {
+				return
+			}
 		default:
-			more = s.walk(operand, yield, func(name string) bool { return yield(job(name, true)) })
-		}
-		if !more {
-			return
+			for name, err := range s.filesUnder(operand) {
+				if err == nil && !visit(name, fileengine.RegularFile) {
+					return
+				}
+				if err != nil && !yield(inOrder(func() { s.reportNotHashed(name, err) })) {
+					return
+				}
+			}
 		}
 	}
 }
 
-// walk calls found for each file under root, yields a message for all else, and reports whether to
-// go on.
-func (s *sumRun) walk(root string, yield func(filehash.Job) bool, found func(name string) bool) bool {
-	w := walk.Walker{Exclude: s.exclude, Locate: s.base.locate, WithDescriptor: s.hasher.WithDescriptor}
-	for name, err := range w.Files(root) {
-		if err == nil && !found(name) || err != nil && !yield(inTurn(func() { s.passOver(name, err) })) {
-			return false
-		}
-	}
-	return true
+// filesUnder yields the files under the folder root, as walk.Walker.Files does.
+func (s *sumRun) filesUnder(root string) iter.Seq2[string, error] {
+	return walk.Walker{Exclude: s.exclude, Path: s.base.Path, WithDescriptor: s.engine.WithDescriptor}.Files(root)
 }
 
-// passOver says why a file has no line.
-func (s *sumRun) passOver(name string, err error) {
-	if err == walk.ErrNotRegular || err == filehash.ErrIsOutput {
-		s.c.warn(describe(name, err))
+// reportNotHashed says why the file called name has no line.
+func (s *sumRun) reportNotHashed(name string, err error) {
+	if err == walk.ErrNotRegular || errors.Is(err, fileengine.ErrSkipped) {
+		s.console.warn(describe(name, err))
 	} else {
-		s.c.fail(describe(name, err))
+		s.console.fail(describe(name, err))
 	}
 }
 
-// regularFile describes f if it is a regular file, and otherwise returns nil.
-func regularFile(f *os.File) fs.FileInfo {
-	if info, err := f.Stat(); err == nil && info.Mode().IsRegular() {
-		return info
+// printResult prints a line such as "name: OK", unless --status was given.
+func (s *sumRun) printResult(name, result string) {
+	if s.verbosity != printErrors {
+		var buffer [256]byte
+		s.console.Write(s.format.AppendResult(buffer[:0], name, result))
 	}
-	return nil
+}
+
+// checkIsFolder returns nil if path leads to a folder.
+func checkIsFolder(path string) error {
+	info, err := os.Stat(path)
+	if err == nil && !info.IsDir() {
+		return syscall.ENOTDIR
+	}
+	return err
 }

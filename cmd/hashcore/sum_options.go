@@ -12,34 +12,41 @@ import (
 
 	"github.com/hashcore/hashcore/cmd/hashcore/internal/algo"
 	"github.com/hashcore/hashcore/cmd/hashcore/internal/checklist"
-	"github.com/hashcore/hashcore/cmd/hashcore/internal/filehash"
+	"github.com/hashcore/hashcore/cmd/hashcore/internal/resolve"
 	"github.com/hashcore/hashcore/cmd/hashcore/internal/walk"
 )
 
 const sumHelp = `Print or check checksums, as sha256sum does. A FILE of -, or none, is standard input.
 
-Algorithms: %s.
-The default is sha256. With -c, a line's tag decides, else -a, else the digest's length.`
+To keep an archive, add its new files to a list, and check it from time to time:
+  hashcore sum -r --update SUMS photos
+  hashcore sum -c --quiet --audit photos SUMS
 
-// A verbosity is how much a check prints.
+Algorithms: %s.
+The default is sha256. With -c, a line's tag or length decides, and -a rules out all others.`
+
+// A verbosity says how much a check prints.
 type verbosity int
 
 const (
-	normal verbosity = iota
-	warn             // also each malformed line
-	quiet            // no "OK"
-	status           // only errors
+	printResults   verbosity = iota
+	printEveryLine           // -w: also a message for each line that cannot be checked
+	printFailures            // --quiet: no "OK"
+	printErrors              // --status: no results and no warnings
 )
 
+// sumOptions are the options and operands of sum.
 type sumOptions struct {
 	files      []string
 	filesFrom  string
-	base       base
+	base       resolve.Base
 	algorithms []*algo.Algorithm // nil without -a
 	format     checklist.Format
 	recursive  bool
 	exclude    []walk.Pattern
-	cores      int // 0 without -j
+	cores      decimal // 0 without -j
+	progress   bool
+	update     string // the list to add to, or empty
 
 	check, ignoreMissing, strict bool
 	verbosity                    verbosity
@@ -54,33 +61,35 @@ func sumCommand(c *console) *cobra.Command {
 		Long:  fmt.Sprintf(sumHelp, strings.Join(algo.Names(), ", ")),
 		Args:  cobra.ArbitraryArgs,
 	}
-	f := cmd.Flags()
-	names := f.StringP("algorithm", "a", "", "use the algorithm `NAME`, or several with commas between")
-	f.BoolVarP(&o.recursive, "recursive", "r", false, "hash the files under each folder (default .), sorted")
-	globs := f.StringArray("exclude", nil, "with -r or --audit: leave out what matches `GLOB`; may be repeated")
-	f.StringVarP((*string)(&o.base), "directory", "C", "", "look for the files to hash in `DIR`")
-	f.StringVar(&o.filesFrom, "files0-from", "", "read the FILEs from `LIST`, each ended by NUL")
-	f.IntVarP(&o.cores, "jobs", "j", 0, "use at most `N` cores")
-	action(f, "tag", "", "print BSD-style lines, which name the algorithm", func() { o.format.Tag, o.format.Binary = true, true })
-	f.BoolVar(&o.format.Base64, "base64", false, "print digests in base64")
-	action(f, "binary", "b", "put * before each name; the bytes read are the same", func() { o.format.Binary = true })
-	action(f, "text", "t", "put a space before each name (the default)", func() { o.format.Binary = false })
-	f.BoolVarP(&o.format.Zero, "zero", "z", false, "end lines with NUL, and do not escape names; with -c, read such lines")
-	f.BoolVarP(&o.check, "check", "c", false, "take each FILE as a checksum list, and verify it")
-	f.StringArrayVar(&o.audit, "audit", nil, "with -c: fail if a file under `DIR` is in no list")
-	f.BoolVar(&o.ignoreMissing, "ignore-missing", false, "with -c: pass over listed files that do not exist")
-	action(f, "quiet", "", "with -c: print only the files that fail", func() { o.verbosity = quiet })
-	action(f, "status", "", "with -c: print no results; the exit status tells", func() { o.verbosity = status })
-	f.BoolVar(&o.strict, "strict", false, "with -c: fail if any line is malformed or cannot be checked")
-	action(f, "warn", "w", "with -c: give the number of each malformed line", func() { o.verbosity = warn })
+	flags := cmd.Flags()
+	algorithmNames := flags.StringP("algorithm", "a", "", "use the algorithm `NAME`, or several with commas between")
+	flags.BoolVarP(&o.recursive, "recursive", "r", false, "hash the files under each folder (default .), sorted")
+	flags.StringVar(&o.update, "update", "", "with -r: add to `LIST` the files that it lacks, and keep its other lines")
+	globs := flags.StringArray("exclude", nil, "with -r or --audit: leave out what matches `GLOB`; may be repeated")
+	flags.StringVarP((*string)(&o.base), "directory", "C", "", "look for the files to hash or check in `DIR`")
+	flags.StringVar(&o.filesFrom, "files0-from", "", "read the FILEs from `LIST`, each ended by NUL")
+	flags.VarP(&o.cores, "jobs", "j", "use at most `N` cores")
+	flags.BoolVar(&o.progress, "progress", false, "show progress on standard error, even if that is not a terminal")
+	addSwitch(flags, "tag", "", "print BSD-style lines, which name the algorithm", func() { o.format.Tag, o.format.Binary = true, true })
+	flags.BoolVar(&o.format.Base64, "base64", false, "print digests in base64")
+	addSwitch(flags, "binary", "b", "put * before each name; the bytes read are the same", func() { o.format.Binary = true })
+	addSwitch(flags, "text", "t", "put a space before each name (the default)", func() { o.format.Binary = false })
+	flags.BoolVarP(&o.format.Zero, "zero", "z", false, "end lines with NUL, and do not escape names; with -c, read such lines")
+	flags.BoolVarP(&o.check, "check", "c", false, "take each FILE as a checksum list, and verify it")
+	flags.StringArrayVar(&o.audit, "audit", nil, "with -c: fail if a file under `DIR` is in no list, and report moves")
+	flags.BoolVar(&o.ignoreMissing, "ignore-missing", false, "with -c: skip listed files that do not exist")
+	addSwitch(flags, "quiet", "", "with -c or --update: print only failures", func() { o.verbosity = printFailures })
+	addSwitch(flags, "status", "", "with -c: print no results; the exit status tells", func() { o.verbosity = printErrors })
+	flags.BoolVar(&o.strict, "strict", false, "with -c: fail on anything that causes a warning")
+	addSwitch(flags, "warn", "w", "with -c: give the number of each malformed line", func() { o.verbosity = printEveryLine })
 
-	// These fail only for a flag that does not exist.
+	// These calls fail only for a flag that does not exist.
 	cmd.RegisterFlagCompletionFunc("algorithm", cobra.FixedCompletions(algo.Names(), cobra.ShellCompDirectiveNoFileComp))
 	cmd.MarkFlagDirname("directory")
 	cmd.MarkFlagDirname("audit")
 
 	cmd.RunE = func(*cobra.Command, []string) error {
-		err := cmp.Or(o.setAlgorithms(f, *names), o.setExclude(*globs), o.setFiles(f), o.conflict(f))
+		err := cmp.Or(o.setAlgorithms(flags, *algorithmNames), o.setExclude(*globs), o.setFiles(flags), o.validate(flags))
 		if err == nil {
 			runSum(c, o)
 		}
@@ -89,8 +98,8 @@ func sumCommand(c *console) *cobra.Command {
 	return cmd
 }
 
-func (o *sumOptions) setAlgorithms(f *pflag.FlagSet, names string) error {
-	if !f.Changed("algorithm") {
+func (o *sumOptions) setAlgorithms(flags *pflag.FlagSet, names string) error {
+	if !flags.Changed("algorithm") {
 		return nil
 	}
 	for name := range strings.SplitSeq(names, ",") {
@@ -103,57 +112,78 @@ func (o *sumOptions) setAlgorithms(f *pflag.FlagSet, names string) error {
 		}
 	}
 	if strings.Contains(names, ",") {
-		o.format.Tag, o.format.Binary = true, o.format.Binary || !f.Changed("text")
+		o.format.Tag, o.format.Binary = true, o.format.Binary || !flags.Changed("text")
 	}
 	return nil
 }
 
 func (o *sumOptions) setExclude(globs []string) error {
 	for _, glob := range globs {
-		p, ok := walk.NewPattern(glob)
-		if !ok {
-			return errors.New("invalid pattern for --exclude: " + quote(glob))
+		pattern, err := walk.NewPattern(glob)
+		if err != nil {
+			return fmt.Errorf("invalid pattern for --exclude: %s: %w", quote(glob), err)
 		}
-		o.exclude = append(o.exclude, p)
+		o.exclude = append(o.exclude, pattern)
 	}
 	return nil
 }
 
-func (o *sumOptions) setFiles(f *pflag.FlagSet) error {
+func (o *sumOptions) setFiles(flags *pflag.FlagSet) error {
 	switch {
-	case f.NArg() > 0 && o.filesFrom != "":
-		return fmt.Errorf("extra operand %s; --files0-from gives all the files", quote(f.Arg(0)))
-	case f.NArg() > 0:
-		o.files = f.Args()
+	case flags.NArg() > 0 && o.filesFrom != "":
+		return fmt.Errorf("extra operand %s; --files0-from gives all the files", quote(flags.Arg(0)))
+	case o.filesFrom != "":
+	case flags.NArg() > 0:
+		o.files = flags.Args()
 	case o.recursive:
 		o.files = []string{"."}
 	default:
-		o.files = []string{filehash.Stdin}
+		o.files = []string{resolve.Stdin}
 	}
 	return nil
 }
 
-// conflict refuses values and combinations that can only be mistakes.
-func (o *sumOptions) conflict(f *pflag.FlagSet) error {
-	misplaced, why := []string{"ignore-missing", "status", "warn", "quiet", "strict", "audit"}, "meaningful only"
+// validate refuses values and combinations that can only be mistakes.
+func (o *sumOptions) validate(flags *pflag.FlagSet) error {
+	misplaced, why := []string{"ignore-missing", "status", "warn", "strict", "audit"}, "meaningful only"
 	if o.check {
-		misplaced, why = []string{"tag", "binary", "text", "recursive"}, "meaningless"
+		misplaced, why = []string{"tag", "binary", "text", "recursive", "update"}, "meaningless"
+	} else if o.update == "" {
+		misplaced = append(misplaced, "quiet")
 	}
 	for _, name := range misplaced {
-		if f.Changed(name) {
+		if flags.Changed(name) {
 			return fmt.Errorf("the --%s option is %s when verifying checksums", name, why)
 		}
 	}
+	// An unset variable in a script must not pass for the option's absence.
+	isEmpty := func(name string) bool { return flags.Changed(name) && flags.Lookup(name).Value.String() == "" }
 	switch {
+	case isEmpty("directory") || isEmpty("files0-from") || isEmpty("update") || slices.Contains(o.audit, ""):
+		return errors.New("--directory, --files0-from, --update and --audit need a name that is not empty")
 	case o.format.Tag && !o.format.Binary:
 		return errors.New("--tag does not support --text mode, and several algorithms imply --tag")
 	case o.exclude != nil && !o.recursive && o.audit == nil:
 		return errors.New("the --exclude option is meaningful only with --recursive or --audit")
-	case f.Changed("jobs") && o.cores < 1:
+	case o.update != "" && !o.recursive:
+		return errors.New("the --update option is meaningful only with --recursive (-r)")
+	case o.update == resolve.Stdin:
+		return errors.New("--update needs a file, not standard input")
+	case flags.Changed("jobs") && o.cores < 1:
 		return errors.New("--jobs must be at least 1")
-	// An unset variable in a script must not pass for the option's absence.
-	case f.Changed("directory") && o.base == "", f.Changed("files0-from") && o.filesFrom == "", slices.Contains(o.audit, ""):
-		return errors.New("--directory, --files0-from and --audit need a name that is not empty")
 	}
 	return nil
+}
+
+// algorithmsOrDefault returns the algorithms in which to print new checksums.
+func (o *sumOptions) algorithmsOrDefault() []*algo.Algorithm {
+	if o.algorithms == nil {
+		return []*algo.Algorithm{algo.SHA256}
+	}
+	return o.algorithms
+}
+
+// listOptions returns the options for parsing the checksum list at path.
+func (o *sumOptions) listOptions(path string) checklist.Options {
+	return checklist.Options{Algorithms: o.algorithms, Zero: o.format.Zero, Path: path}
 }

@@ -8,13 +8,10 @@ import (
 	"os"
 	"strings"
 	"testing"
-	"time"
-
-	"github.com/hashcore/hashcore/cmd/hashcore/internal/filehash"
 )
 
 func TestEveryAlgorithm(t *testing.T) {
-	content := noise(200_000)
+	content := randomText(200_000)
 	inFolder(t, map[string]string{"f": content})
 	var tagged string
 	for _, a := range []struct {
@@ -37,7 +34,8 @@ func TestEveryAlgorithm(t *testing.T) {
 		command(sum+"  f\n", "sum", "-c", "-a", a.name).expect(t, result{stdout: "f: OK\n"})
 		tagged += a.tag + " (f) = " + sum + "\n"
 	}
-	command(tagged, "sum", "-c", "-a", "sha1").expect(t, result{stdout: strings.Repeat("f: OK\n", 7)})
+	command(tagged, "sum", "-c").expect(t, result{stdout: strings.Repeat("f: OK\n", 7)})
+	command(tagged, "sum", "-c", "-a", "sha1").expectMessage(t, 0, "f: OK\n", "6 lines could not be checked")
 }
 
 func TestBadFilesDoNotStopTheOthers(t *testing.T) {
@@ -75,18 +73,28 @@ func TestRecursive(t *testing.T) {
 	command("", "sum", "-r").expect(t, result{stdout: under("./d/") + line("./f", "4")})
 }
 
-func TestRecursiveSkipsItsOwnOutput(t *testing.T) {
+func TestItsOwnOutputIsSkipped(t *testing.T) {
 	inFolder(t, map[string]string{"a": "1"})
-	out, err := os.Create("SUMS")
-	must(t, err)
+	for args, prefix := range map[string]string{"sum -r": "./", "sum SUMS a": ""} {
+		out, err := os.Create("SUMS")
+		must(t, err)
+		var stderr strings.Builder
+		status := run(&console{stdout: out, stderr: &stderr}, strings.Fields(args))
+		result{readFile(t, "SUMS"), stderr.String(), status}.expect(t, result{
+			line(prefix+"a", "1"), "hashcore: " + prefix + "SUMS: Skipped: the output is being written to it\n", 0,
+		})
+	}
+}
+
+// A failingCloser accepts every write, and reports the failure when it is closed, as NFS may.
+type failingCloser struct{ io.Writer }
+
+func (failingCloser) Close() error { return errors.New("disk quota exceeded") }
+
+func TestLateWriteError(t *testing.T) {
 	var stderr strings.Builder
-	status := run(&console{stdout: out, stderr: &stderr}, []string{"sum", "-r"})
-	must(t, out.Close())
-	list, err := os.ReadFile("SUMS")
-	must(t, err)
-	result{string(list), stderr.String(), status}.expect(t, result{
-		line("./a", "1"), "hashcore: ./SUMS: Skipped: the output is being written to it\n", 0,
-	})
+	status := run(&console{stdin: strings.NewReader(""), stdout: failingCloser{io.Discard}, stderr: &stderr}, []string{"sum"})
+	result{"", stderr.String(), status}.expect(t, result{"", "hashcore: write error: Disk quota exceeded\n", 1})
 }
 
 type writerFunc func(p []byte) (int, error)
@@ -97,7 +105,7 @@ func TestOutputIsWrittenInWholeLines(t *testing.T) {
 	inFolder(t, map[string]string{"a": "1"})
 	lines := 0
 	run(&console{stdout: writerFunc(func(p []byte) (int, error) {
-		if len(p) > atomicWrite || p[len(p)-1] != '\n' {
+		if len(p) > maxAtomicWrite || p[len(p)-1] != '\n' {
 			t.Errorf("a write of %d bytes ends in %q", len(p), p[len(p)-1])
 		}
 		lines += strings.Count(string(p), "\n")
@@ -127,19 +135,6 @@ func TestQuote(t *testing.T) {
 	} {
 		if got := quote(name); got != want {
 			t.Errorf("quote(%q) = %s, want %s", name, got, want)
-		}
-	}
-}
-
-func TestProgressText(t *testing.T) {
-	for stats, want := range map[filehash.Stats]string{
-		{Bytes: 10}:                      "",
-		{Bytes: 1 << 30, Total: 4 << 30}: "1.0 GiB of 4.0 GiB (25%), 512.0 MiB/s",
-		{Bytes: 3 << 20, Files: 70}:      "3.0 MiB, 1.5 MiB/s, 70 files done",
-		{Files: 100}:                     "0.0 KiB, 0.0 KiB/s, 100 files done",
-	} {
-		if got := progressText(stats, 2*time.Second); got != want {
-			t.Errorf("%+v: got %q, want %q", stats, got, want)
 		}
 	}
 }

@@ -1,71 +1,64 @@
-// Package algo lists the digests that the command offers and the names they go by.
+// Package algo lists the algorithms that the command offers, and the names that they go by.
 package algo
 
 import (
+	"crypto"
 	"hash"
 	"strings"
 
-	"github.com/hashcore/hashcore/internal/kernel"
 	"github.com/hashcore/hashcore/sha1"
 	"github.com/hashcore/hashcore/sha256"
 	"github.com/hashcore/hashcore/sha512"
 	"github.com/hashcore/hashcore/treehash"
 )
 
-// An Algorithm is one digest. Compare algorithms by pointer.
+// An Algorithm is one way to compute a file's digest. Compare algorithms by pointer.
 type Algorithm struct {
 	Name string // as given to -a
 	Tag  string // as printed by --tag
 	Size int    // of a digest, in bytes
 	New  func() hash.Hash
 
-	WriteBatch func(hs []hash.Hash, chunks [][]byte)
-
-	isTree bool
-	kernel kernel.Algorithm
+	// leafSize is set for a tree whose root does not depend on the length of the file.
+	leafSize int64
 }
 
-// Coreutils has no tag for the truncated forms of SHA-512, so they take shasum's.
+// The algorithms. Coreutils has no tag for the truncated forms of SHA-512, so they take shasum's.
 var (
-	SHA1       = plain("sha1", "SHA1", sha1.Size, sha1.New, sha1.WriteBatch, kernel.SHA1)
-	SHA224     = plain("sha224", "SHA224", sha256.Size224, sha256.New224, sha256.WriteBatch, kernel.SHA224)
-	SHA256     = plain("sha256", "SHA256", sha256.Size, sha256.New, sha256.WriteBatch, kernel.SHA256)
-	SHA384     = plain("sha384", "SHA384", sha512.Size384, sha512.New384, sha512.WriteBatch, kernel.SHA384)
-	SHA512     = plain("sha512", "SHA512", sha512.Size, sha512.New, sha512.WriteBatch, kernel.SHA512)
-	SHA512_224 = plain("sha512-224", "SHA512/224", sha512.Size224, sha512.New512_224, sha512.WriteBatch, kernel.SHA512_224)
-	SHA512_256 = plain("sha512-256", "SHA512/256", sha512.Size256, sha512.New512_256, sha512.WriteBatch, kernel.SHA512_256)
+	SHA1       = &Algorithm{Name: "sha1", Tag: "SHA1", Size: sha1.Size, New: sha1.New}
+	SHA224     = &Algorithm{Name: "sha224", Tag: "SHA224", Size: sha256.Size224, New: sha256.New224}
+	SHA256     = &Algorithm{Name: "sha256", Tag: "SHA256", Size: sha256.Size, New: sha256.New}
+	SHA384     = &Algorithm{Name: "sha384", Tag: "SHA384", Size: sha512.Size384, New: sha512.New384}
+	SHA512     = &Algorithm{Name: "sha512", Tag: "SHA512", Size: sha512.Size, New: sha512.New}
+	SHA512_224 = &Algorithm{Name: "sha512-224", Tag: "SHA512/224", Size: sha512.Size224, New: sha512.New512_224}
+	SHA512_256 = &Algorithm{Name: "sha512-256", Tag: "SHA512/256", Size: sha512.Size256, New: sha512.New512_256}
 
-	FSVerity     = tree("fs-verity", treehash.NewFSVerity)
-	BitTorrentV2 = tree("bittorrent-v2", treehash.NewBitTorrentV2)
-	Glacier      = tree("glacier", treehash.NewGlacier)
+	FSVerity       = &Algorithm{Name: "fs-verity", Tag: "FS-VERITY", Size: sha256.Size, New: treehash.NewFSVerity}
+	FSVeritySHA512 = &Algorithm{Name: "fs-verity-sha512", Tag: "FS-VERITY-SHA512", Size: sha512.Size, New: newFSVeritySHA512}
+	BitTorrentV2   = &Algorithm{Name: "bittorrent-v2", Tag: "BITTORRENT-V2", Size: sha256.Size, New: treehash.NewBitTorrentV2, leafSize: 16 << 10}
+	Glacier        = &Algorithm{Name: "glacier", Tag: "GLACIER", Size: sha256.Size, New: treehash.NewGlacier, leafSize: 1 << 20}
 )
 
-// All holds every algorithm. Of two with the same size, the commoner comes first.
-var All = []*Algorithm{SHA1, SHA224, SHA256, SHA384, SHA512, SHA512_224, SHA512_256, FSVerity, BitTorrentV2, Glacier}
+// All holds every algorithm. Of two with the same digest size, the more common one comes first.
+var All = []*Algorithm{SHA1, SHA224, SHA256, SHA384, SHA512, SHA512_224, SHA512_256, FSVerity, FSVeritySHA512, BitTorrentV2, Glacier}
 
-func plain(name, tag string, size int, newHash func() hash.Hash, write func([]hash.Hash, [][]byte), k kernel.Algorithm) *Algorithm {
-	return &Algorithm{Name: name, Tag: tag, Size: size, New: newHash, WriteBatch: write, kernel: k}
-}
-
-func tree(name string, newHash func() hash.Hash) *Algorithm {
-	a := plain(name, strings.ToUpper(name), sha256.Size, newHash, sha256.WriteBatch, kernel.SHA256)
-	a.isTree = true
-	return a
-}
-
-// IsTree reports whether a fills the lanes with one file, where the others need several.
-func (a *Algorithm) IsTree() bool { return a.isTree }
-
-// Lanes returns how many messages one core can hash at once with the widest of these algorithms.
-func Lanes(among []*Algorithm) (lanes int) {
-	for _, a := range among {
-		lanes = max(lanes, a.kernel.Lanes())
+func newFSVeritySHA512() hash.Hash {
+	h, err := treehash.FSVerity{Hash: crypto.SHA512}.New()
+	if err != nil {
+		panic(err) // The parameters are fixed and valid.
 	}
-	return lanes
+	return h
 }
 
-// respell turns other tools' lower-cased spellings into ours.
-var respell = strings.NewReplacer(
+// LastLeafCouldBeNode reports whether a file of size bytes could have the same digest as a longer
+// file. Glacier and BitTorrent v2 hash leaves and inner nodes alike, so a last leaf of 64 bytes
+// cannot be told from the two child hashes of the data that it replaced.
+func (a *Algorithm) LastLeafCouldBeNode(size int64) bool {
+	return a.leafSize > 0 && size%a.leafSize == 2*sha256.Size
+}
+
+// otherSpellings turns the names that other tools use, in lower case, into ours.
+var otherSpellings = strings.NewReplacer(
 	"rsa-", "", // OpenSSL's signature aliases
 	"sha2-", "sha", // OpenSSL 3
 	"sha-", "sha", // FIPS 180-4
@@ -73,9 +66,9 @@ var respell = strings.NewReplacer(
 	"512t", "512-", // FreeBSD
 )
 
-// ByName returns the algorithm with this name or tag, or nil.
+// ByName returns the algorithm with this name or tag, or nil if there is none.
 func ByName(name string) *Algorithm {
-	name = respell.Replace(strings.ToLower(name))
+	name = otherSpellings.Replace(strings.ToLower(name))
 	for _, a := range All {
 		if a.Name == name {
 			return a
@@ -84,9 +77,9 @@ func ByName(name string) *Algorithm {
 	return nil
 }
 
-// BySize returns the first of these algorithms whose digests have size bytes, or nil.
-func BySize(among []*Algorithm, size int) *Algorithm {
-	for _, a := range among {
+// BySize returns the first of candidates whose digests have size bytes, or nil if there is none.
+func BySize(candidates []*Algorithm, size int) *Algorithm {
+	for _, a := range candidates {
 		if a.Size == size {
 			return a
 		}
@@ -101,4 +94,13 @@ func Names() []string {
 		names[i] = a.Name
 	}
 	return names
+}
+
+// Constructors returns the New function of each of algorithms.
+func Constructors(algorithms []*Algorithm) []func() hash.Hash {
+	constructors := make([]func() hash.Hash, len(algorithms))
+	for i, a := range algorithms {
+		constructors[i] = a.New
+	}
+	return constructors
 }

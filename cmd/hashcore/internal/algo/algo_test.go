@@ -19,6 +19,17 @@ func TestByName(t *testing.T) {
 	}
 }
 
+func TestLastLeafCouldBeNode(t *testing.T) {
+	for size, want := range map[int64][2]bool{0: {}, 63: {}, 64: {true, true}, 65: {}, 16<<10 + 64: {true, false}, 1<<20 + 64: {true, true}} {
+		if got := [2]bool{BitTorrentV2.LastLeafCouldBeNode(size), Glacier.LastLeafCouldBeNode(size)}; got != want {
+			t.Errorf("%d bytes: got %v, want %v", size, got, want)
+		}
+		if SHA256.LastLeafCouldBeNode(size) || FSVerity.LastLeafCouldBeNode(size) {
+			t.Errorf("%d bytes: a digest that binds the length is in doubt", size)
+		}
+	}
+}
+
 func TestBySize(t *testing.T) {
 	for size, want := range map[int]*Algorithm{0: nil, 16: nil, 20: SHA1, 28: SHA224, 32: SHA256, 48: SHA384, 64: SHA512} {
 		if got := BySize(All, size); got != want {

@@ -1,67 +1,57 @@
-// Package checklist writes and reads checksum lists.
-//
-// Reading has three stages: text.go cuts bytes into lines, forms.go takes a line apart, and
-// parse.go joins the lines that belong together and chooses each entry's algorithm and file.
 package checklist
 
 import (
 	"encoding/base64"
 	"encoding/hex"
 	"strings"
-
-	"github.com/hashcore/hashcore/cmd/hashcore/internal/algo"
 )
 
-// An Entry is what a list says of one file.
-type Entry struct {
-	Algorithm *algo.Algorithm
-	Sum       []byte
-	Name      string
-}
-
-// A Format is a way to write entries. The zero value is sha256sum's default.
+// A Format is a way to print entries and results. The zero value is sha256sum's default.
 type Format struct {
-	Tag    bool // "SHA256 (name) = digest"
-	Binary bool // an asterisk before the name, unless Tag is set
-	Base64 bool
-	Zero   bool // end with NUL, which no name holds, so that nothing needs escaping
-	Screen bool // escape whatever a terminal would act on
+	Tag      bool // print "SHA256 (name) = digest"
+	Binary   bool // print a star before the name, unless Tag is set
+	Base64   bool
+	Zero     bool // end lines with NUL, which no name holds, so that nothing needs escaping
+	Terminal bool // escape whatever a terminal would act on
 }
 
-// Append appends e's line to dst.
-func (f Format) Append(dst []byte, e Entry) []byte {
-	special, end := "\\\n\r", byte('\n')
+// AppendEntry appends to dst the line that gives d as the digest of the file called name.
+func (f Format) AppendEntry(dst []byte, name string, d Digest) []byte {
+	special, lineEnd := "\\\n\r", byte('\n')
 	if f.Zero {
-		special, end = "", 0
+		special, lineEnd = "", 0
 	}
-	dst, name := f.escape(dst, e.Name, special)
+	dst, name = f.escape(dst, name, special)
 	switch {
 	case f.Tag:
-		dst = f.appendSum(append(dst, e.Algorithm.Tag+" ("+name+") = "...), e.Sum)
+		dst = append(append(dst, d.Algorithm.Tag...), " ("...)
+		dst = append(append(dst, name...), ") = "...)
+		dst = f.appendSum(dst, d.Sum)
 	case f.Binary:
-		dst = append(append(f.appendSum(dst, e.Sum), " *"...), name...)
+		dst = append(append(f.appendSum(dst, d.Sum), " *"...), name...)
 	default:
-		dst = append(append(f.appendSum(dst, e.Sum), "  "...), name...)
+		dst = append(append(f.appendSum(dst, d.Sum), "  "...), name...)
 	}
-	return append(dst, end)
+	return append(dst, lineEnd)
 }
 
-// AppendVerdict appends the line that reports on a checked file, such as "name: OK".
-// As in coreutils 9.1, only a newline in the name causes escaping here, unless Screen is set.
-func (f Format) AppendVerdict(dst []byte, name, verdict string) []byte {
-	dst, name = f.escape(dst, name, "\n")
-	return append(dst, name+": "+verdict+"\n"...)
+// AppendResult appends to dst the line that reports on a file, such as "name: OK". The result may
+// hold a second name. As in coreutils 9.1, only a newline causes escaping here, unless f.Terminal is set.
+func (f Format) AppendResult(dst []byte, name, result string) []byte {
+	dst, text := f.escape(dst, name+": "+result, "\n")
+	return append(append(dst, text...), '\n')
 }
 
-// escape escapes name if it needs that, and then opens the line with the backslash that says so.
-func (f Format) escape(dst []byte, name, special string) ([]byte, string) {
-	if !strings.ContainsAny(name, special) && (!f.Screen || Defuse(name) == name) {
-		return dst, name
+// escape returns dst and text unchanged unless text needs escaping. If it does, escape returns it
+// escaped, and appends to dst the backslash that starts such a line.
+func (f Format) escape(dst []byte, text, special string) ([]byte, string) {
+	if !strings.ContainsAny(text, special) && (!f.Terminal || EscapeControls(text) == text) {
+		return dst, text
 	}
-	if name = escaper.Replace(name); f.Screen {
-		name = Defuse(name)
+	if text = escaper.Replace(text); f.Terminal {
+		text = EscapeControls(text)
 	}
-	return append(dst, '\\'), name
+	return append(dst, '\\'), text
 }
 
 func (f Format) appendSum(dst, sum []byte) []byte {

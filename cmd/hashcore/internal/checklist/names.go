@@ -11,11 +11,13 @@ import (
 	"golang.org/x/text/unicode/norm"
 )
 
+// escaper escapes a name as coreutils does.
 var escaper = strings.NewReplacer(`\`, `\\`, "\n", `\n`, "\r", `\r`)
 
-// Defuse writes as \xHH each byte of s that could act on a terminal: those of control characters,
-// of the marks that reorder text, and those outside UTF-8, among which are the 8-bit controls.
-func Defuse(s string) string {
+// EscapeControls returns s with \xHH in place of each byte that could act on a terminal. Those are
+// the bytes of control characters and of the marks that reorder text, and the bytes that are not
+// UTF-8, since the 8-bit control characters are among them.
+func EscapeControls(s string) string {
 	var b strings.Builder
 	for s != "" {
 		r, size := utf8.DecodeRuneInString(s)
@@ -31,7 +33,7 @@ func Defuse(s string) string {
 	return b.String()
 }
 
-// unescape undoes escaper and Defuse, and refuses any other sequence.
+// unescape undoes the work of escaper and EscapeControls. It refuses any other escape sequence.
 func unescape(s string) (name string, ok bool) {
 	var b strings.Builder
 	for {
@@ -53,9 +55,13 @@ func unescape(s string) (name string, ok bool) {
 	}
 }
 
-// Readings returns the names that l may have meant: the name as written, and then what tools,
-// editors and other systems may have made it from. Take the first that exists.
-func (l Line) Readings() []string {
+// bagItDecoder undoes the only three escapes that a BagIt manifest has (RFC 8493, section 2.1.3).
+var bagItDecoder = strings.NewReplacer("%25", "%", "%0A", "\n", "%0a", "\n", "%0D", "\r", "%0d", "\r")
+
+// OtherReadings returns the names other than l.Name that the line may have meant, the most likely
+// first. They undo what tools, editors and other systems do to a name: blanks or a star at its
+// edges, backslashes as separators, BagIt's escapes, and the other Unicode normal form.
+func (l Line) OtherReadings() []string {
 	names := []string{l.Name}
 	add := func(name string) {
 		// Only a "-" that is written so stands for standard input.
@@ -63,19 +69,27 @@ func (l Line) Readings() []string {
 			names = append(names, name)
 		}
 	}
-	unindented := strings.TrimLeft(l.Name, blanks)
+	unindented := strings.TrimLeft(l.Name, byteOrderMark+blanks)
 	unstarred := strings.TrimPrefix(unindented, "*")
-	for _, name := range []string{l.Name, l.mark + l.Name, unindented, unstarred, strings.TrimLeft(unstarred, blanks)} {
+	for _, name := range []string{l.Name, l.otherName, unindented, unstarred, strings.TrimLeft(unstarred, blanks)} {
 		add(name)
 		add(strings.TrimRight(name, blanks))
 		add(strings.TrimRight(name, blanks+"*"))
+	}
+	if l.mayEndInCR && !l.Signed {
+		add(l.Name + "\r")
 	}
 	for _, name := range names {
 		add(strings.ReplaceAll(name, `\`, "/"))
 	}
 	for _, name := range names {
+		if strings.Contains(name, "%") {
+			add(bagItDecoder.Replace(name))
+		}
+	}
+	for _, name := range names {
 		add(norm.NFC.String(name))
 		add(norm.NFD.String(name))
 	}
-	return names
+	return names[1:]
 }

@@ -1,215 +1,236 @@
 package checklist
 
 import (
-	"path/filepath"
-	"slices"
 	"strings"
-
-	"github.com/hashcore/hashcore/cmd/hashcore/internal/algo"
+	"unicode"
 )
 
-// maxDigits is the length of the longest digest in hex.
-const maxDigits = 128
-
-// A parser turns the lines of one list into entries.
+// A parser turns the lines of text of one list into Lines.
 type parser struct {
 	Options
-	armour
-	out []Line // not yet handed on
+	utf16 bool
 
-	// An entry that the next line may continue. Its number is 0 if there is none.
-	open struct {
-		claim
-		number int
-		digits string
-	}
+	armor           armor
+	hashdeepColumns []string    // from the last hashdeep header
+	position        position    // of the current line of text
+	unfinished      *unfinished // nil unless the next line may continue an entry
+	output          []Line      // not yet passed to the caller
 }
 
-func (p *parser) refuse(number int, err error) { p.out = append(p.out, Line{Number: number, Err: err}) }
+// A position says where in its list a line of text stands.
+type position struct {
+	number  int
+	signed  bool
+	lineEnd string // empty for a last line that has none
+}
 
-// line takes a line without its end.
-func (p *parser) line(number int, text string) {
-	text = strings.TrimLeft(text, blanks)
-	if p.continues(text) {
-		return
-	}
-	p.closeOpen()
+// An unfinished entry is one of gpg or certutil whose digest may not be complete yet.
+type unfinished struct {
+	fields
+	position position
+	text     string // its first line
+}
 
-	signed := p.signed
-	if text = p.unwrap(text); p.signed && !signed {
-		p.refuse(number, ErrSigned)
-	}
+// addLine takes the next line of text, without its line end.
+func (p *parser) addLine(text, lineEnd string) {
+	p.position = position{number: p.position.number + 1, lineEnd: lineEnd}
 	switch {
-	case isGarbled(text):
-		p.refuse(number, errEncoding)
-	case text == "" || isComment(text):
-	case !strings.Contains(text, "\x00"):
-		p.entry(number, text)
-	case holdsDigest(text):
-		p.refuse(number, errNeedsZero)
+	case len(text) > MaxLine:
+		p.addDamaged(errTooLong)
+		return
+	case strings.Contains(text, "\x00"):
+		p.addDamaged(errNUL)
+		return
+	case p.Zero && lineEnd == "" && strings.Contains(text, "\n"):
+		p.addDamaged(errNotZero)
+		return
+	}
+
+	section := p.armor.section
+	text, err := p.armor.unwrap(text)
+	p.position.signed = p.armor.section == signedText
+	switch {
+	case err != nil:
+		p.addDamaged(err)
+	case p.armor.section != section:
+		p.finishEntry()
+		if p.armor.section == armorHeaders {
+			p.emit(p.position, Line{Kind: StartOfSignedText})
+		}
+	case !p.continueEntry(strings.Trim(text, blanks)):
+		p.finishEntry()
+		p.parseLine(text)
+	}
+}
+
+// finish ends the list. readErr is the error that cut it short, or nil.
+func (p *parser) finish(readErr error) {
+	p.finishEntry()
+	if readErr != nil {
+		p.emit(position{number: p.position.number + 1}, Line{Kind: ReadError, Cause: readErr})
+	} else if p.armor.section != outsideArmor {
+		p.addDamaged(errBrokenArmor)
+	}
+}
+
+// parseLine classifies a line of text that does not continue an entry.
+func (p *parser) parseLine(text string) {
+	if f, ok := splitDistinctive(text, p.hashdeepColumns); ok {
+		p.addEntry(p.position, f, Unambiguous)
+		return
+	}
+	trimmed := strings.TrimRight(strings.TrimLeft(text, byteOrderMark+blanks), blanks)
+	if columns, ok := splitHashdeepHeader(trimmed); ok {
+		p.hashdeepColumns = columns
+		return
+	}
+	body, isComment := cutCommentMarks(text)
+	switch {
+	case trimmed == "" || trimmed == hashdeepHeader+"HASHDEEP-1.0":
+	case isComment:
+		p.parseComment(text, body)
+	case strings.HasPrefix(trimmed, certutilTrailer) && holdsDigest(trimmed):
+		p.addDamaged(errRunTogether)
+	case strings.HasPrefix(trimmed, certutilTrailer) && !strings.Contains(trimmed, "FAILED") && !p.mayBeMisdecoded(p.position, text):
+	case isPowerShell(trimmed):
+		p.addDamaged(errPowerShell)
 	default:
-		p.refuse(number, ErrMalformed)
-	}
-}
-
-func isComment(text string) bool {
-	return strings.HasPrefix(text, "#") || strings.HasPrefix(text, ";") ||
-		strings.HasPrefix(text, "CertUtil: -hashfile ") && !strings.Contains(text, "FAILED")
-}
-
-// entry tries the forms of line, the surest first.
-func (p *parser) entry(number int, text string) {
-	if slices.Contains(p.Untagged, algo.FSVerity) {
-		text = strings.TrimPrefix(text, "sha256:") // as fsverity prints it
-	}
-	if c, ok := splitExact(text); ok {
-		if _, name := sidecar(p.Path); name != "" && strings.Trim(c.name, blanks) == "" && !p.Exists(c.name) {
-			c.name = ""
-		}
-		if (digestBefore(c.name, "  ", " *") || digestAfter(c.name, ") = ", ")= ")) && !p.Exists(c.name) {
-			p.refuse(number, errRunOn)
+		if f, ok := p.splitLine(text); ok {
+			p.startEntry(text, f)
 		} else {
-			p.add(number, c)
+			p.addNonEntry(p.position, trimmed)
 		}
-		return
-	}
-	if isPowerShell(text) {
-		p.refuse(number, errPowerShell)
-		return
-	}
-
-	c, rest := splitHeading(text)
-	if c.sum = digestOf(rest); c.sum != nil {
-		p.add(number, c)
-		return
-	}
-	if digits, ok := ungroup(rest); ok || rest == "" {
-		// Older versions of certutil say "hash of file NAME".
-		if name, ok := strings.CutPrefix(c.name, "file "); ok && c.tag != "" && rest == "" && !p.Exists(c.name) {
-			c.name = name
-		}
-		p.open.claim, p.open.number, p.open.digits = c, number, digits
-		return
-	}
-
-	name, sum := cutLastDigest(text)
-	if sum == nil {
-		p.refuse(number, ErrMalformed)
-		return
-	}
-	// RHash puts several digests after one name. No tool puts more than it has algorithms.
-	sums := [][]byte{sum}
-	for shorter, sum := cutLastDigest(name); sum != nil && len(sums) < 32 && !p.Exists(name); shorter, sum = cutLastDigest(name) {
-		name, sums = shorter, append(sums, sum)
-	}
-	if digestAfter(name, " ", "\t") && !p.Exists(name) {
-		p.out = append(p.out, Line{Number: number, Entry: Entry{Name: name}, Err: errRunOn, Loose: true})
-		return
-	}
-	for _, sum := range slices.Backward(sums) {
-		p.add(number, claim{name: name, sum: sum, loose: true})
 	}
 }
 
-// continues reports whether text belongs to the open entry.
-func (p *parser) continues(text string) bool {
-	o := &p.open
-	if o.number == 0 {
-		return false
+// parseComment classifies a line that starts with a comment mark. body is the text after the marks.
+// In the forms that put the name first, such a line may be the entry of a file whose name starts so.
+func (p *parser) parseComment(text, body string) {
+	_, isCommentedOut := splitDistinctive(body, p.hashdeepColumns)
+	f, isNameFirst := p.splitLine(text)
+	switch {
+	case commentHidesEntry(body), !isPlainComment(text) && !isCommentedOut && holdsDigestJoinedToWord(body):
+		p.addDamaged(errRunTogether)
+	case p.mayBeMisdecoded(p.position, text):
+		p.addDamaged(errBadUTF16)
+	case isCommentedOut || !isNameFirst:
+	case !isPlainComment(text):
+		p.startEntry(text, f)
+	case f.digests != nil || f.addDigest(f.tag, f.digits, decodeDigest(f.digits)):
+		p.addEntry(p.position, f, MayBeComment)
 	}
-	if o.digits == "" {
-		if o.sum = digestOf(strings.TrimRight(text, blanks)); o.sum != nil {
-			p.closeOpen()
-			return true
-		}
-		if text == "" {
-			return true
-		}
-	}
-	digits, ok := ungroup(text)
-	if ok = ok && len(o.digits)+len(digits) <= maxDigits; ok {
-		o.digits += digits
-	}
-	return ok
 }
 
-func (p *parser) closeOpen() {
-	o := &p.open
-	if o.number == 0 {
-		return
-	}
-	if o.sum == nil {
-		o.sum = digestOf(o.digits)
-	}
-	if o.sum == nil {
-		p.refuse(o.number, ErrMalformed)
+// startEntry adds the entry that has the fields f, or keeps it for the next line to continue.
+func (p *parser) startEntry(text string, f fields) {
+	if f.digests == nil {
+		p.unfinished = &unfinished{f, p.position, text}
 	} else {
-		p.add(o.number, o.claim)
+		p.addEntry(p.position, f, f.ambiguity())
 	}
-	o.number = 0
 }
 
-// add chooses c's file and algorithm.
-func (p *parser) add(number int, c claim) {
+// continueEntry reports whether text belongs to the unfinished entry, and if so adds it.
+func (p *parser) continueEntry(text string) bool {
+	u := p.unfinished
 	switch {
-	case c.loose && c.name == "-": // a bullet, not standard input
-		c.name = ""
-	case c.loose && c.tag == "" && isKnownTag(c.name) && !p.Exists(c.name):
-		c.tag, c.name = c.name, ""
+	case u == nil:
+		return false
+	case text == "":
+		return u.digits == ""
+	case !u.continueWith(text):
+		return false
+	case u.digests != nil:
+		p.finishEntry()
 	}
-	l := Line{Number: number, Entry: Entry{Sum: c.sum, Name: c.name}, Loose: c.loose, mark: c.mark}
-	among := p.Untagged
-	if c.name == "" {
-		var suffix *algo.Algorithm
-		suffix, l.Name = sidecar(p.Path)
-		if l.Beside, l.Loose = true, true; among == nil && suffix != nil {
-			among = []*algo.Algorithm{suffix}
-		}
-	}
-	if c.tag != "" {
-		among = []*algo.Algorithm{algo.ByName(c.tag)}
-	} else if among == nil {
-		among = algo.All
-	}
-
-	switch {
-	case among[0] == nil:
-		l.Err = unsupported(c.tag)
-	case c.tag == "" && len(c.sum) == md5Size:
-		l.Err = unsupported("MD5")
-	case l.Name == "":
-		l.Err = ErrNoName
-	default:
-		if l.Algorithm = algo.BySize(among, len(c.sum)); l.Algorithm != nil {
-			break
-		}
-		if l.Beside {
-			l.Err = Unchecked("the digest does not have the length of " + among[0].Tag)
-		} else {
-			l = Line{Number: number, Err: ErrMalformed}
-		}
-	}
-	p.out = append(p.out, l)
+	return true
 }
 
-func unsupported(tag string) error { return Unchecked(tag + " is not supported") }
+// finishEntry adds the unfinished entry, if there is one.
+func (p *parser) finishEntry() {
+	u := p.unfinished
+	if u == nil {
+		return
+	}
+	p.unfinished = nil
+	_, isComment := cutCommentMarks(u.text)
+	switch {
+	case u.digests != nil || u.addDigest(u.tag, u.digits, decodeDigest(u.digits)):
+		p.addEntry(u.position, u.fields, u.ambiguity())
+	case u.tag != "" || len(u.digits) > maxGroupSize:
+		p.emit(u.position, Line{Kind: Damaged, Cause: errNotAnEntry})
+	case !isComment:
+		p.addNonEntry(u.position, strings.Trim(u.text, blanks))
+	}
+}
 
-// sidecar returns NAME for a list at NAME.sha256, NAME.SHA1SUM, NAME.sha512.txt and the like.
-// The algorithm is nil if the suffix leaves it to the digest's length.
-func sidecar(path string) (a *algo.Algorithm, name string) {
-	if ext := filepath.Ext(path); strings.EqualFold(ext, ".txt") || strings.EqualFold(ext, ".asc") {
-		path = strings.TrimSuffix(path, ext)
+// ambiguity returns MayBeRemark if prose could have these fields, as "commit 98ea6e4f…" does.
+// It could not if the form is one of gpg's or certutil's own, or if the name looks like a file's.
+func (f fields) ambiguity() Ambiguity {
+	words := strings.Fields(f.name)
+	if f.layout == certutilLayout || f.tag != "" || len(words) == 0 || f.groupSize > 0 && !strings.Contains(strings.ToLower(f.name), "fingerprint") {
+		return Unambiguous
 	}
-	ext := filepath.Ext(path)
-	if ext == "" || ext == filepath.Base(path) {
-		return nil, ""
+	lastWord := words[len(words)-1]
+	dot := strings.LastIndexByte(lastWord, '.')
+	hasExtension := dot >= 0 && strings.ContainsFunc(lastWord[dot:], unicode.IsLetter)
+	if !strings.Contains(lastWord, "://") && (hasExtension || strings.ContainsAny(lastWord, `/\`)) {
+		return Unambiguous
 	}
-	tag := strings.TrimSuffix(strings.TrimSuffix(strings.ToLower(ext[1:]), "sums"), "sum")
-	if !isKnownTag(tag) && tag != "sha" && tag != "sha2" {
-		return nil, ""
+	return MayBeRemark
+}
+
+// mayBeMisdecoded reports whether text could end in a list that is not UTF-16 and was appended to
+// one that is. Such bytes decode to characters outside ASCII, and to no line end.
+func (p *parser) mayBeMisdecoded(at position, text string) bool {
+	return p.utf16 && at.lineEnd == "" && strings.ContainsFunc(text, func(r rune) bool { return r > unicode.MaxLatin1 })
+}
+
+func (p *parser) addNonEntry(at position, text string) {
+	line := classifyNonEntry(text, at.lineEnd)
+	if p.utf16 && (line.Kind == Malformed || line.Ambiguity == MayBeRemark) {
+		line = Line{Kind: Damaged, Cause: errBadUTF16}
 	}
-	if name = strings.TrimSuffix(path, ext); name == "-" {
-		name = "./-"
+	p.emit(at, line)
+}
+
+// addDamaged refuses the current line of text for this cause.
+func (p *parser) addDamaged(cause error) {
+	p.finishEntry()
+	p.emit(p.position, Line{Kind: Damaged, Cause: cause})
+}
+
+// addEntry chooses the name and the algorithms for an entry that has the fields f.
+func (p *parser) addEntry(at position, f fields, ambiguity Ambiguity) {
+	line := Line{Name: f.name, otherName: f.otherName, form: f.form, Ambiguity: ambiguity}
+	line.form.lineEnd = at.lineEnd
+	line.FileSize, line.HasFileSize = f.fileSize, f.layout == hashdeepLayout
+	for _, d := range f.digests {
+		line.DigestSize = max(line.DigestSize, len(d.sum))
 	}
-	return algo.ByName(tag), name
+	suffixAlgorithm := p.chooseName(&line, f)
+	switch {
+	case line.Name == "":
+		line.Kind, line.Cause = Damaged, errNoName
+	case line.BesideList:
+	case nameHidesEntry(line.Name):
+		line.CauseIfAbsent = errRunTogether
+	case p.mayBeMisdecoded(at, line.Name) && f.digestFirst:
+		line.CauseIfAbsent = errBadUTF16
+	}
+	if line.CauseIfAbsent != nil && ambiguity == MayBeRemark {
+		line.Ambiguity = Unambiguous
+	}
+	if line.Kind == Entry {
+		p.chooseAlgorithms(&line, f.digests, suffixAlgorithm)
+	}
+	if line.Kind == Damaged {
+		line.Name, line.Digests = "", nil
+	}
+	p.emit(at, line)
+}
+
+func (p *parser) emit(at position, line Line) {
+	line.Number, line.Signed = at.number, at.signed
+	p.output = append(p.output, line)
 }

@@ -3,54 +3,193 @@ package checklist
 import (
 	"bytes"
 	"encoding/base64"
-	"encoding/binary"
 	"strings"
 	"testing"
+	"testing/iotest"
 
 	"github.com/hashcore/hashcore/cmd/hashcore/internal/algo"
 )
 
-func refused(number int, err error) Line { return Line{Number: number, Err: err} }
+// forms holds an entry for the file N in each form.
+var forms = []string{
+	"<h>  N", "<h> *N", "<h> N", "<h>\tN", "<h>\t*N", "  <h>  N", `\<h>  N`, "<H>  N", "<b>  N", "<b> *N",
+	"SHA256 (N) = <h>", "SHA256(N)= <h>", "SHA2-256(N)= <h>", "sha256 (N) = <H> ", "\tSHA256 (N)=<h>",
+	`\SHA256 (N) = <h>`, "SHA256 (N) = <b>", "SHA256 (N) = " + base64.RawStdEncoding.EncodeToString(sum),
+	"N <h>", "N\t<H> ", "N   <b>", "N: <h>", "N: <g> <g>", "N: <g>\n   <g>", "N:\n<g>\n<g>", "N: SHA256 = <g>\n  <g>",
+	"SHA256 hash of N:\n<h>\nCertUtil: -hashfile command completed successfully.",
+	"SHA256 hash of file N:\n" + strings.Repeat("ab 01 ", 16),
+}
 
-func TestLinesWithTwoMeanings(t *testing.T) {
-	const signed = "-----BEGIN PGP SIGNED MESSAGE-----\n\n-----BEGIN PGP SIGNATURE-----\n"
-	nameless := Line{Number: 4, Entry: Entry{Sum: sum}, Err: ErrNoName, Loose: true, Beside: true}
-	shortBase64 := base64.StdEncoding.EncodeToString(sum[:20])
-	longBase64 := base64.StdEncoding.EncodeToString(bytes.Repeat([]byte{0xff}, 64)) // no shorter start of it is a digest
-	for _, c := range []struct {
-		list, file string
-		want       []Line
-	}{
-		{"<h> *", "", []Line{entry(1, "*")}},
-		{`C:\a: <h>`, "", []Line{loose(1, `C:\a`)}},
-		{"Comment: <h>", "", []Line{loose(1, "Comment")}},
-		{"SHA1: <h>", "SHA1", []Line{loose(1, "SHA1")}},
-		{"SHA256 hash of file a:\n<h>", "file a", []Line{loose(1, "file a")}},
-		{"<h>  a\xff\xfeb\n", "", []Line{entry(1, "a\xff\xfeb")}},
-		{"<h>  a\rjunk", "", []Line{entry(1, "a"), refused(2, ErrMalformed)}},
-		{"CertUtil: -hashfile command FAILED: 0x80070002", "", []Line{refused(1, ErrMalformed)}},
-		{"<h>  a\n" + signed + signed, "", []Line{entry(1, "a"), refused(2, ErrSigned)}},
-		{signed + "<h>", "", []Line{refused(1, ErrSigned), nameless}},
-		{"SHA256 (a)=<h>\x00", "", []Line{refused(1, errNeedsZero)}},
-		{shortBase64 + "  a" + shortBase64 + "  b", "", []Line{refused(1, errRunOn)}},
-		{strings.Repeat("SHA512 (a) = "+longBase64, 2), "", []Line{refused(1, errRunOn)}},
-		{"SHA256 hash of a:\n\n<h>", "", []Line{loose(1, "a")}},
-		{"-----END PGP SIGNATURE-----", "", []Line{refused(1, ErrMalformed)}},
-		{strings.Repeat("x", 25) + " (a) = <h>", "", []Line{refused(1, ErrMalformed)}},    // too long to print as a tag
-		{"SHA256 (a) = " + strings.Repeat("0", 43), "", []Line{refused(1, ErrMalformed)}}, // cut short, not base64
-		// The bits after the last byte must be zero.
-		{base64.StdEncoding.EncodeToString(bytes.Repeat([]byte{1}, 32))[:42] + "F=  a", "", []Line{refused(1, ErrMalformed)}},
-		// An LF's two bytes stand astride these two characters.
-		{encode(binary.LittleEndian, fill("<h>  \u0a15\u4e00\n")), "", []Line{entry(1, "\u0a15\u4e00")}},
-		{"<h>  a\n" + encode(binary.LittleEndian, fill("<h>  b")), "", []Line{entry(1, "a"), refused(2, errEncoding)}},
-		{strings.Repeat("x", MaxLine+100) + "\r<h>  a\n", "", []Line{refused(1, errTooLong), entry(2, "a")}},
-	} {
-		expect(t, c.list, among(c.file).read(fill(c.list)), c.want...)
+func TestEveryFormInEveryEncoding(t *testing.T) {
+	const name = "größe (1), 😀.txt"
+	for _, form := range forms {
+		text := strings.ReplaceAll(fill(form), "N", name)
+		second := 7 + strings.Count(form, "\n")
+		for _, end := range []string{"\n", "\r\n", "\r", "\r\r\n"} {
+			for _, last := range []string{"", "\n"} {
+				for encoding, save := range encodings {
+					list := save(strings.ReplaceAll(text+"\n\n# comment\n \t\n  # indented\n; another\n"+text+last, "\n", end))
+					want := []Line{entry(1, name), entry(second, name)}
+					if strings.Contains(encoding, "UTF-16") && last == "" && strings.HasSuffix(form, "N") {
+						want[1].CauseIfAbsent = errBadUTF16
+					}
+					expect(t, list, read(list), want...)
+					expect(t, list, Options{}.collect(iotest.DataErrReader(iotest.OneByteReader(strings.NewReader(list)))), want...)
+				}
+			}
+		}
 	}
 }
 
-func TestAlgorithmOptionWinsOverSuffix(t *testing.T) {
-	o := among()
-	o.Path, o.Untagged = "a.sha256.asc", []*algo.Algorithm{algo.Glacier}
-	expect(t, o.Path, o.read(digest), Line{Number: 1, Entry: Entry{algo.Glacier, sum, "a"}, Loose: true, Beside: true})
+// Whichever two forms run together, the result must not pass for entries that may be skipped.
+func TestEntriesRunTogether(t *testing.T) {
+	longBase64 := base64.StdEncoding.EncodeToString(bytes.Repeat([]byte{0xff}, 64))
+	all := append(forms, base64.StdEncoding.EncodeToString(sum[:20])+"  N", "SHA512 (N) = "+longBase64)
+	for _, first := range all {
+		for _, second := range all {
+			list := strings.ReplaceAll(fill(first), "N", "x") + strings.ReplaceAll(fill(second), "N", "y") + "\n"
+			isNoticed, names := false, ""
+			for l := range (Options{}).Parse(strings.NewReader(list)) {
+				isNoticed = isNoticed || l.Kind == Damaged && (l.Ambiguity == Unambiguous || l.DigestSize == len(sum)) || l.CauseIfAbsent != nil
+				names += l.Name
+			}
+			if !isNoticed && names != "xy" {
+				t.Errorf("%q: got %s", list, show(read(list)))
+			}
+		}
+	}
+}
+
+func TestLinesWithTwoMeanings(t *testing.T) {
+	for list, want := range map[string]Line{
+		"<h> *":                       entry(1, "*"),
+		`C:\a: <h>`:                   entry(1, `C:\a`),
+		"Comment: <h>":                entry(1, "Comment"),
+		"SHA1: <h>":                   suspect(1, "SHA1", errNoName),
+		"sha256:<h>":                  suspect(1, "sha256", errNoName),
+		"SHA256 hash of file a:\n<h>": entry(1, "file a"),
+		"SHA256 hash of a:\n\n<h>":    entry(1, "a"),
+		"<h>  <h>  a":                 suspect(1, fill("<h>  a"), errRunTogether),
+		"<h>  of <h> at  noon":        suspect(1, fill("of <h> at  noon"), errRunTogether),
+		"<h>  blobs/<h>":              entry(1, fill("blobs/<h>")),
+		"#a <h>":                      entry(1, "#a"),
+	} {
+		expect(t, list, read(fill(list)), want)
+	}
+}
+
+func TestAmbiguity(t *testing.T) {
+	for list, want := range map[string]Ambiguity{
+		"commit <h>": MayBeRemark, "Git commit: <h>": MayBeRemark, "v1.2 <h>": MayBeRemark, "built from <h> today": MayBeRemark,
+		"# old <h>": MayBeComment, "; old: <g> <g>": MayBeComment,
+		"a.bin <h>": Unambiguous, "d/a <h>": Unambiguous, "a: <g> <g>": Unambiguous, "<h>  commit": Unambiguous, "<h>": Unambiguous,
+		"SHA256 hash of a:\n<h>": Unambiguous, "a <h><h>  b": Unambiguous,
+	} {
+		var got []Ambiguity
+		for l := range (Options{}).Parse(strings.NewReader(fill(list))) {
+			got = append(got, l.Ambiguity)
+		}
+		if len(got) != 1 || got[0] != want {
+			t.Errorf("%q: got %v, want %v", list, got, want)
+		}
+	}
+}
+
+func TestMalformed(t *testing.T) {
+	for _, text := range []string{
+		`\`, "junk", "a: AB01 AB01", "Files:", "SHA256:", "2024", "Signed with key 0123456789ABCDEF.", "-----END PGP SIGNATURE-----",
+		"CertUtil: -hashfile command FAILED: 0x80070002", "See /usr/share/doc/SomePackage/ReleaseNotes2024 for more",
+	} {
+		expect(t, text, read("\n\n"+text+"\n"), malformed(3))
+	}
+}
+
+func TestDamaged(t *testing.T) {
+	for _, text := range []string{
+		"<h>0  a", "<h>00  a", "x<h>  a", "<h>*a", `\<h>  a\`, `\<h>  a\t`, `\<h>  a\x00`, `\<h>  a\x1`, "a: AB01 AB01 AB01",
+		"SHA256 () = <h>", "SHA256 (a) <h>", "SHA256 (a = <h>", "SHA256 a) = <h>", "SHA256 (a) = <h> junk", "SHA256 (a) =", "(a) = <h>",
+		"g" + digest[1:] + "  a",                                                      // This is a typing error, and not SHA-384 in base64.
+		strings.Repeat("x", 25) + " (a) = <h>",                                        // This is too long to print as a tag.
+		"SHA256 (a) = " + strings.Repeat("0", 43),                                     // This is cut short, and not base64.
+		base64.StdEncoding.EncodeToString(bytes.Repeat([]byte{1}, 32))[:42] + "F=  a", // The bits after the last byte must be zero.
+	} {
+		expect(t, text, read("\n\n"+fill(text)+"\n"), damaged(3, errNotAnEntry))
+	}
+}
+
+func TestWhatCannotBeCheckedHasACause(t *testing.T) {
+	const noMD5 cause = "MD5 is not supported"
+	for text, want := range map[string]error{
+		"<md5>  a":                        noMD5,
+		"a <md5>":                         noMD5,
+		"MD5 (a) = <md5>":                 noMD5,
+		"MD5 hash of a:\n<md5>":           noMD5,
+		"SHA3-256 (a) = <h>":              cause("SHA3-256 is not supported"),
+		"SHA1 (a) = <h>":                  cause("the digest does not have the length of SHA1"),
+		"sha256:<h> a":                    cause("this is a line of fsverity digest; use -a fs-verity to read it"),
+		"<h>":                             errNoName,
+		"<b> ":                            errNoName,
+		"<g>\n<g>":                        errNoName,
+		"- <h>":                           errNoName,
+		"<h>  a\x00<h>  b\x00":            errNUL,
+		"SHA256 (a)=<h>\x00":              errNUL,
+		"# com\x00ment":                   errNUL,
+		"Algorithm       Hash       Path": errPowerShell,
+		`SHA256          <H>  C:\a...`:    errPowerShell,
+		`"SHA256","<H>","C:\a"`:           errPowerShell,
+		"Hash      : <H>":                 errPowerShell,
+	} {
+		if got := read(fill(text)); len(got) != 1 || got[0].Cause != want {
+			t.Errorf("%q: got %s, want %v", text, show(got), want)
+		}
+	}
+}
+
+func TestSeveralDigestsAfterAName(t *testing.T) {
+	list := "a " + digest[:32] + " " + digest[:40] + " " + digest
+	expect(t, list, read(list), Line{Number: 1, Name: "a", Digests: []Digest{{algo.SHA1, sum[:20]}, {algo.SHA256, sum}}})
+}
+
+func TestDigestAloneNamesTheFileBesideTheList(t *testing.T) {
+	beside := func(name string, a *algo.Algorithm) Line {
+		return Line{Number: 1, Name: name, Digests: []Digest{{a, sum}}, BesideList: true}
+	}
+	for path, want := range map[string]Line{
+		"d/a.iso.sha256":  beside("d/a.iso", algo.SHA256),
+		"a.SHA256SUM":     beside("a", algo.SHA256),
+		"a.sha256.txt":    beside("a", algo.SHA256),
+		"a.sha":           beside("a", algo.SHA256),
+		"-.sha256":        beside("./-", algo.SHA256),
+		"a.sha512-256":    beside("a", algo.SHA512_256),
+		"a.bittorrent-v2": beside("a", algo.BitTorrentV2),
+	} {
+		for _, form := range []string{"<h>", "<H>  \r\n", "<b>\n", "<g>\n<g>\n", want.Digests[0].Algorithm.Tag + ": <h>"} {
+			expect(t, path+": "+form, Options{Path: path}.read(fill(form)), want)
+		}
+	}
+	for path, want := range map[string]error{
+		"SHA256SUMS": errNoName, "d/.sha256": errNoName, "a.txt": errNoName, "-": errNoName,
+		"a.sha512": cause("the digest does not have the length of SHA512"),
+	} {
+		if got := (Options{Path: path}).read(digest); len(got) != 1 || got[0].Cause != want {
+			t.Errorf("%s: got %s, want %v", path, show(got), want)
+		}
+	}
+	o := Options{Path: "a.sha256.asc", Algorithms: []*algo.Algorithm{algo.Glacier}}
+	expect(t, "-a wins over the suffix", o.read(digest), beside("a", algo.Glacier))
+}
+
+func TestClearsigned(t *testing.T) {
+	list := fill("-----BEGIN PGP SIGNED MESSAGE-----\nHash: SHA512\n\n<h>  a \t\n- -b <h>\n" +
+		"-----BEGIN PGP SIGNATURE-----\nVersion: 2\n\n" + strings.Repeat("iQ+z", 16) + "\n<h>  within\n<h>\n=AAAA\n" +
+		"-----END PGP SIGNATURE-----\n<h>  after\njunk\n-----BEGIN PGP SIGNATURE-----\n")
+	signed := func(l Line) Line {
+		l.Signed = true
+		return l
+	}
+	for _, end := range []string{"\n", "\r\n", "\r"} {
+		expect(t, list, read(strings.ReplaceAll(list, "\n", end)), Line{Number: 1, Kind: StartOfSignedText},
+			signed(entry(4, "a")), signed(entry(5, "-b")), entry(10, "within"), damaged(11, errNoName),
+			entry(14, "after"), malformed(15), damaged(16, errBrokenArmor))
+	}
 }

@@ -1,169 +1,164 @@
 package checklist
 
 import (
+	"bufio"
 	"bytes"
+	"io"
+	"iter"
+	"slices"
 	"strings"
 
-	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"github.com/hashcore/hashcore/cmd/hashcore/internal/algo"
 )
 
-const byteOrderMark = "\uFEFF"
+const (
+	// MaxLine is the length of the longest line, in bytes of UTF-8 and without its line end.
+	MaxLine = 64 << 10
+	// maxSegment leaves room for a byte-order mark before the longest line, and a line end after it.
+	maxSegment = len(byteOrderMark) + MaxLine + len("\r\n")
+	// maxSkip bounds the search for the end of a line that is too long. Without it, a disk image
+	// or /dev/zero that was given as a list by mistake would be read to the end.
+	maxSkip = 16 << 20
 
-// A charset is one of the ways in which lists are saved.
-type charset struct {
-	encoding.Encoding
-	lf, cr, mark string
-}
-
-var (
-	// A Unix file name need not be in any encoding, so anything but UTF-16 passes untouched.
-	narrow  = &charset{encoding.Nop, "\n", "\r", ""}
-	utf16LE = &charset{unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM), "\n\x00", "\r\x00", "\xff\xfe"}
-	utf16BE = &charset{unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM), "\x00\n", "\x00\r", "\xfe\xff"}
+	byteOrderMark    = "\uFEFF"
+	littleEndianMark = "\xff\xfe"
+	bigEndianMark    = "\xfe\xff"
 )
 
-// index returns where the first whole unit stands in data, or -1.
-func index(data []byte, unit string) int {
-	for from := 0; ; {
-		i := bytes.Index(data[from:], []byte(unit))
-		if i < 0 {
-			return -1
-		}
-		if from += i; from%len(unit) == 0 {
-			return from
-		}
-		from++
-	}
+// Options say how to read a list.
+type Options struct {
+	// Algorithms are the only ones that an Entry may have. Nil allows all.
+	Algorithms []*algo.Algorithm
+	// Zero says that lines end in NUL.
+	Zero bool
+	// Path is the list's own path, if it has one. A digest alone in NAME.sha256 is an entry for NAME.
+	Path string
 }
 
-// A cutter cuts a list after each LF, and turns the pieces into UTF-8. The encoding may change
-// between any two of them: lists get joined with cat, and PowerShell appends UTF-16 to anything.
-type cutter struct {
-	*charset
-	zero bool // cut after NUL instead, and decode nothing
-
-	begun bool // a piece has been cut
-
-	// Of the last piece.
-	overlong bool // it is cut short, and the next one continues it
-	complete bool // it ends at an LF, a NUL or a change of encoding
-}
-
-// split is a bufio.SplitFunc.
-func (c *cutter) split(data []byte, atEOF bool) (advance int, piece []byte, err error) {
-	if len(data) == 0 || len(data) == 1 && !atEOF {
-		return 0, nil, nil
-	}
-	if !c.zero && !c.overlong {
-		c.charset = c.announced(data)
-	}
-	return c.cut(data, atEOF)
-}
-
-// announced returns the charset of the line that data starts with. Most lists start with an ASCII
-// character, so there a zero byte gives UTF-16 away even where the mark is missing.
-func (c *cutter) announced(data []byte) *charset {
-	head := string(data[:min(2, len(data))])
-	unmarked := !c.begun && strings.Count(head, "\x00") == 1 && len(head) == 2
-	switch {
-	case head == utf16LE.mark || unmarked && head[1] == 0:
-		return utf16LE
-	case head == utf16BE.mark || unmarked:
-		return utf16BE
-	}
-	return c.charset
-}
-
-func (c *cutter) cut(all []byte, atEOF bool) (advance int, piece []byte, err error) {
-	lineEnd := c.lf
-	if c.zero {
-		lineEnd = "\x00"
-	}
-	limit := len(lineEnd) * maxRaw
-	data := all[:min(len(all), limit)]
-	end := index(data, lineEnd)
-	complete, overlong := end >= 0, false
-	switch {
-	case complete:
-		data = data[:end+len(lineEnd)]
-	case len(data) == limit:
-		// A list whose lines end in CR may be of any length.
-		// The very last unit is left out, since an LF may follow it.
-		sure := data[:limit-len(lineEnd)]
-		end = 0
-		for i := index(sure, c.cr); i >= 0 && !c.zero; i = index(sure[end:], c.cr) {
-			end += i + len(c.cr)
+// Parse returns the lines of the list in r, except blank lines and comments.
+// It asks r for more bytes only when it needs them to complete the next line.
+func (o Options) Parse(r io.Reader) iter.Seq[Line] {
+	return func(yield func(Line) bool) {
+		raw := bufio.NewReaderSize(r, MaxLine)
+		start, err := raw.Peek(len(littleEndianMark))
+		if err != nil && err != io.EOF {
+			yield(Line{Number: 1, Kind: ReadError, Cause: err})
+			return
 		}
-		if complete, overlong = end > 0, end == 0; complete {
-			data = data[:end]
-		}
-	case !atEOF:
-		return 0, nil, nil
-	}
+		p := parser{Options: o, utf16: string(start) == littleEndianMark || string(start) == bigEndianMark}
 
-	current := c.charset
-	if at, next := c.change(data); next != nil {
-		if c.charset = next; at == 0 {
-			return c.cut(all, atEOF)
-		}
-		data, complete, overlong = data[:at], true, false
-	}
-	c.begun, c.complete, c.overlong = true, complete, overlong
-	piece, err = current.NewDecoder().Bytes(data)
-	return len(data), piece, err
-}
-
-// change finds where, within what looks like one line, text in another charset begins.
-func (c *cutter) change(line []byte) (at int, next *charset) {
-	if c.zero {
-		return 0, nil
-	}
-	if c.charset == narrow {
-		// The bytes of a mark may be part of a name, but then no NUL follows.
-		if before, _, nul := bytes.Cut(line, []byte{0}); nul {
-			for _, next := range []*charset{utf16LE, utf16BE} {
-				if at := bytes.Index(before, []byte(next.mark)); at > 0 {
-					return at, next
+		// A Unix file name need not be in any encoding, so bytes without a mark pass unchanged.
+		segments := bufio.NewScanner(transform.NewReader(raw, unicode.BOMOverride(transform.Nop)))
+		segments.Buffer(nil, 2*maxSegment)
+		segments.Split(o.scanSegment)
+		splitter := lineSplitter{parser: &p}
+		for more := true; more; {
+			more = segments.Scan() && splitter.addSegment(segments.Text(), segments.Err() != nil)
+			if !more {
+				p.finish(segments.Err())
+			}
+			for _, line := range p.output {
+				if !yield(line) {
+					return
 				}
 			}
+			p.output = p.output[:0]
 		}
-		return 0, nil
 	}
-	// In UTF-16 every other byte of a digest is zero.
-	for run := range bytes.SplitSeq(line, []byte{0}) {
-		if odd := at % 2; len(run) > md5Size && holdsDigest(string(run[odd:])) {
-			return at + odd, narrow
-		}
-		at += len(run) + 1
-	}
-	if next = utf16LE; c.charset == next {
-		next = utf16BE
-	}
-	if at = index(line, next.mark); at > 0 {
-		return at, next
-	}
-	return 0, nil
 }
 
-// isGarbled reports whether text holds a digest that was decoded in the wrong way: with NULs
-// between its characters, or with their bytes swapped.
-func isGarbled(text string) bool {
-	isSwapped := func(r rune) bool { return r&0xff == 0 && r < 0x8000 }
-	if !strings.ContainsFunc(text, isSwapped) {
-		return false
+// scanSegment is a bufio.SplitFunc. A segment runs through the next LF, or the next NUL if o.Zero
+// is set. If none comes within maxSegment bytes, the segment runs through the last CR among them,
+// or else it is all of them.
+func (o Options) scanSegment(data []byte, atEOF bool) (advance int, segment []byte, err error) {
+	terminator := byte('\n')
+	if o.Zero {
+		terminator = 0
 	}
-	var mended []byte
-	for i, r := range text {
-		switch {
-		case r == 0:
-		case isSwapped(r):
-			mended = append(mended, byte(r>>8))
-		case strings.HasPrefix(text[i+1:], "\x00"):
-			mended = append(mended, byte(r))
-		default:
-			mended = append(mended, ' ')
+	data = data[:min(len(data), maxSegment)]
+	end := bytes.IndexByte(data, terminator) + 1
+	if end == 0 && len(data) == maxSegment && !o.Zero {
+		end = bytes.LastIndexByte(data[:maxSegment-1], '\r') + 1 // An LF may follow the very last byte.
+	}
+	if end == 0 && (len(data) == maxSegment || atEOF) {
+		end = len(data)
+	}
+	if end == 0 {
+		return 0, nil, nil
+	}
+	return end, data[:end], nil
+}
+
+// A lineSplitter divides segments into lines for a parser, and refuses the lines that are too long.
+type lineSplitter struct {
+	parser  *parser
+	sawLF   bool
+	skipped int // bytes so far of a line that is too long, and whose end has not come yet
+}
+
+// addSegment passes the lines of segment to the parser, and reports whether to go on reading.
+func (s *lineSplitter) addSegment(segment string, readFailed bool) bool {
+	p := s.parser
+	text, lineEnd := p.cutLineEnd(segment)
+	switch {
+	case lineEnd == "" && readFailed:
+		return false // What a failed read leaves of a line must not pass for all of it.
+	case len(segment) == maxSegment && (lineEnd == "" || lineEnd == "\r"):
+		if s.skipped == 0 {
+			p.addLine(text, "")
+		}
+		if s.skipped += len(segment); s.skipped > maxSkip {
+			p.addDamaged(errEndless)
+		}
+		return s.skipped <= maxSkip
+	}
+
+	lines := []string{text}
+	if !p.Zero && strings.Contains(text, "\r") && (s.skipped > 0 || s.carriageReturnsEndLines(text, lineEnd)) {
+		lines = strings.Split(text, "\r")
+	}
+	if s.skipped > 0 {
+		lines, s.skipped = lines[1:], 0
+	}
+	for i, line := range lines {
+		if i < len(lines)-1 {
+			p.addLine(line, "\r")
+		} else {
+			p.addLine(line, lineEnd)
 		}
 	}
-	return holdsDigest(string(mended))
+	s.sawLF = s.sawLF || strings.HasSuffix(lineEnd, "\n")
+	return true
+}
+
+// cutLineEnd divides segment into its text and its line end, which is empty if there is none.
+func (o Options) cutLineEnd(segment string) (text, lineEnd string) {
+	if o.Zero {
+		text = strings.TrimSuffix(segment, "\x00")
+	} else {
+		text = strings.TrimRight(strings.TrimSuffix(segment, "\n"), "\r")
+	}
+	return text, segment[len(text):]
+}
+
+// carriageReturnsEndLines reports whether the CRs inside text end lines. Otherwise they are part
+// of a file's name, which is so if the list's lines end in LF and text is a single entry.
+func (s *lineSplitter) carriageReturnsEndLines(text, lineEnd string) bool {
+	endsInLF := strings.HasSuffix(lineEnd, "\n")
+	if endsInLF && s.parser.armor.section != outsideArmor {
+		return false // The lines must be the ones that gpg sees.
+	}
+	if !endsInLF && (lineEnd != "" || !s.sawLF) {
+		return true
+	}
+	parts := strings.Split(text, "\r")
+	first := slices.IndexFunc(parts, holdsDigest)
+	if first >= 0 && slices.ContainsFunc(parts[first+1:], holdsDigest) {
+		return true
+	}
+	f, ok := s.parser.splitLine(text)
+	return !ok || f.name == "" || isPlainComment(text)
 }

@@ -1,39 +1,196 @@
 package walk
 
 import (
+	"errors"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/bmatcuk/doublestar/v4"
 	"golang.org/x/text/unicode/norm"
 )
 
-// A Pattern selects files and folders to leave out.
+// maxAlternatives bounds the globs that the braces of one pattern may stand for.
+const maxAlternatives = 1024
+
+var (
+	errSyntax      = errors.New("it is empty, or a bracket, brace or backslash is not complete")
+	errNamedClass  = errors.New("named classes such as [:digit:] are not supported; write a range such as [0-9]")
+	errBadRange    = errors.New("a range in brackets must ascend, and brackets cannot match a slash")
+	errBraces      = errors.New(`braces must hold a comma; write \{ for a brace itself`)
+	errTooManyAlts = errors.New("its braces have more than 1,024 combinations")
+)
+
+// A Pattern selects files and folders to leave out. It means what it means to a shell, except that
+// a wildcard also matches a dot at the start of a name.
 type Pattern struct {
-	glob       string
-	anyDepth   bool
+	globs []glob // one for each combination of the alternatives in braces
+}
+
+// A glob is a pattern without braces.
+type glob struct {
+	text       string
+	anyDepth   bool // it matches a name in any folder, rather than a path
 	folderOnly bool
 }
 
-// NewPattern reads a glob. One without a slash matches a name at any depth, and any other a path.
-// A slash at the end does not count for that, and limits the pattern to folders.
-func NewPattern(glob string) (p Pattern, ok bool) {
-	glob, p.folderOnly = strings.CutSuffix(norm.NFC.String(glob), "/")
-	p.glob, p.anyDepth = strings.TrimPrefix(glob, "./"), !strings.Contains(glob, "/")
-	return p, p.glob != "" && doublestar.ValidatePattern(p.glob)
+// NewPattern parses text. A pattern without a slash matches a name at any depth, and any other
+// matches a path. A slash at the end does not count for that, and limits the pattern to folders.
+// NewPattern refuses the syntax to which package doublestar gives another meaning than a shell does.
+func NewPattern(text string) (Pattern, error) {
+	text = normalize(text)
+	if !doublestar.ValidatePattern(text) {
+		return Pattern{}, errSyntax
+	}
+	alternatives, err := expand(text)
+	if err != nil {
+		return Pattern{}, err
+	}
+	var p Pattern
+	for _, text := range alternatives {
+		text, folderOnly := strings.CutSuffix(text, "/")
+		g := glob{strings.TrimPrefix(text, "./"), !strings.Contains(text, "/"), folderOnly}
+		if g.text == "" {
+			return Pattern{}, errSyntax
+		}
+		p.globs = append(p.globs, g)
+	}
+	return p, nil
 }
 
-// matches takes a path both as it is printed and from the root of the walk: people write either.
-func (p Pattern) matches(printed, fromRoot string, isFolder bool) bool {
-	match := func(name string) bool { return doublestar.MatchUnvalidated(p.glob, norm.NFC.String(name)) }
-	switch {
-	case p.folderOnly && !isFolder:
-		return false
-	case p.anyDepth:
-		return match(path.Base(fromRoot))
-	case p.glob[0] == '/':
-		fromRoot = "/" + fromRoot
+// expand returns the globs that the valid pattern text stands for, with their brackets checked.
+func expand(text string) (globs []string, err error) {
+	var depth int
+	var marks []int // the positions of the first opening brace, and of its commas
+	for i := 0; i < len(text); i++ {
+		switch c := text[i]; {
+		case c == '\\':
+			i++
+		case c == '[':
+			length, err := checkBrackets(text[i:])
+			if err != nil {
+				return nil, err
+			}
+			i += length - 1
+		case c == '{' && depth == 0:
+			depth, marks = 1, []int{i}
+		case c == '{':
+			depth++
+		case c == ',' && depth == 1:
+			marks = append(marks, i)
+		case c == '}' && depth > 1:
+			depth--
+		case c == '}' && depth == 1:
+			return expandBraces(text, append(marks, i))
+		}
 	}
-	return match(fromRoot) || match(path.Clean(filepath.ToSlash(printed)))
+	return []string{text}, nil
+}
+
+// expandBraces is expand for a text in which marks are the positions of two braces and their commas.
+func expandBraces(text string, marks []int) (globs []string, err error) {
+	if len(marks) == 2 {
+		return nil, errBraces // A shell takes {a} literally, and {1..3} for a sequence.
+	}
+	before, after := text[:marks[0]], text[marks[len(marks)-1]+1:]
+	for i := range len(marks) - 1 {
+		more, err := expand(before + text[marks[i]+1:marks[i+1]] + after)
+		if err != nil {
+			return nil, err
+		}
+		if globs = append(globs, more...); len(globs) > maxAlternatives {
+			return nil, errTooManyAlts
+		}
+	}
+	return globs, nil
+}
+
+// checkBrackets returns the length of the bracket expression at the start of text.
+func checkBrackets(text string) (length int, err error) {
+	var last rune
+	for length = 1; length < len(text) && text[length] != ']'; {
+		rest := text[length:]
+		if slices.Contains([]string{"[:", "[=", "[."}, rest[:min(2, len(rest))]) {
+			return 0, errNamedClass
+		}
+		isRange := rest[0] == '-' && last != 0 && len(rest) > 1 && rest[1] != ']'
+		if isRange {
+			rest = rest[1:]
+		}
+		rest = strings.TrimPrefix(rest, `\`)
+		r, size := utf8.DecodeRuneInString(rest)
+		if r == '/' || isRange && r < last {
+			return 0, errBadRange
+		}
+		if last = r; isRange || length == 1 && (text[1] == '!' || text[1] == '^') {
+			last = 0
+		}
+		length = len(text) - len(rest) + size
+	}
+	return length + 1, nil
+}
+
+// normalize returns s in NFC, with a private character in place of each byte that is not UTF-8.
+// Package doublestar would read all such bytes as the same character.
+func normalize(s string) string {
+	const privateRange = 0x10fe00
+	if !utf8.ValidString(s) {
+		var valid []rune
+		for i, r := range s {
+			if r == utf8.RuneError && !strings.HasPrefix(s[i:], string(utf8.RuneError)) {
+				r = privateRange + rune(s[i])
+			}
+			valid = append(valid, r)
+		}
+		s = string(valid)
+	}
+	return norm.NFC.String(s)
+}
+
+// matches reports whether p selects a file or folder. It takes the path both as it is printed and
+// from the root of the walk, because people write patterns for either.
+func (p Pattern) matches(printed, fromRoot string, isFolder bool) bool {
+	fromRoot = normalize(fromRoot)
+	return slices.ContainsFunc(p.globs, func(g glob) bool {
+		switch {
+		case g.folderOnly && !isFolder:
+			return false
+		case g.anyDepth:
+			return g.matches(path.Base(fromRoot), isFolder)
+		case g.text[0] == '/' && g.matches("/"+fromRoot, isFolder):
+			return true
+		}
+		return g.matches(fromRoot, isFolder) || g.matches(normalize(path.Clean(filepath.ToSlash(printed))), isFolder)
+	})
+}
+
+// matches reports whether g matches the path name. It compares one element at a time, so that only
+// "**" crosses a slash.
+func (g glob) matches(name string, isFolder bool) bool {
+	return matchElements(strings.Split(g.text, "/"), strings.Split(name, "/"), isFolder)
+}
+
+func matchElements(globs, names []string, isFolder bool) bool {
+	// matched[i] says whether the globs so far match names[:i].
+	matched := make([]bool, len(names)+1)
+	matched[0] = true
+	for position, glob := range globs {
+		// To a shell, "build/**" is the folder build and all in it, but not a file called build.
+		if glob == "**" && (isFolder || position < len(globs)-1) {
+			for i := range names {
+				matched[i+1] = matched[i+1] || matched[i]
+			}
+			continue
+		}
+		if glob == "**" {
+			return slices.Contains(matched[:len(names)], true)
+		}
+		for i := len(names); i > 0; i-- {
+			matched[i] = matched[i-1] && doublestar.MatchUnvalidated(glob, names[i-1])
+		}
+		matched[0] = false
+	}
+	return matched[len(names)]
 }

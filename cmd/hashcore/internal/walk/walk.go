@@ -13,27 +13,27 @@ import (
 	"syscall"
 )
 
-// ErrNotRegular marks what a walk passes over. Reading a FIFO or a device might never end, and
+// ErrNotRegular comes with each name that a walk skips. Reading a FIFO or a device might never end, and
 // a link to a folder might lead in a circle.
 var ErrNotRegular = errors.New("skipped: not a regular file")
 
-// A Walker says how to walk.
+// A Walker holds the settings for listing the files under a folder.
 type Walker struct {
 	Exclude []Pattern
-	// Locate turns a name into the path at which the system finds it.
-	Locate func(name string) string
-	// WithDescriptor runs a function that needs a file descriptor for a moment.
-	WithDescriptor func(func() error) error
+	// Path returns the path at which the system finds name.
+	Path func(name string) string
+	// WithDescriptor calls use, which needs a file descriptor for a moment, and returns its error.
+	WithDescriptor func(use func() error) error
 }
 
 // Files yields the regular files, and links to them, under root, in the byte order of their
-// names. A name comes with an error if it was passed over or could not be listed.
+// names. A name comes with an error if it was skipped or could not be listed.
 func (w Walker) Files(root string) iter.Seq2[string, error] {
-	return func(yield func(string, error) bool) { w.folder(root, len(withSlash(root)), yield) }
+	return func(yield func(string, error) bool) { w.walkFolder(root, len(withSlash(root)), yield) }
 }
 
-// withSlash is not filepath.Join's way: names keep the spelling they were given, and a list with
-// forward slashes can be checked on every system.
+// withSlash returns dir with a slash at its end. Unlike filepath.Join, it keeps the spelling that
+// the user gave, and it uses the forward slash, so that a list can be checked on every system.
 func withSlash(dir string) string {
 	if os.IsPathSeparator(dir[len(dir)-1]) {
 		return dir
@@ -41,11 +41,11 @@ func withSlash(dir string) string {
 	return dir + "/"
 }
 
-// folder walks dir, of which the first rootLen bytes name the root, and reports whether to go on.
-func (w Walker) folder(dir string, rootLen int, yield func(string, error) bool) bool {
+// walkFolder walks dir, of which the first rootLen bytes name the root, and reports whether to go on.
+func (w Walker) walkFolder(dir string, rootLen int, yield func(string, error) bool) bool {
 	var entries []entry
 	err := w.WithDescriptor(func() (err error) {
-		entries, err = read(w.Locate(dir))
+		entries, err = readFolder(w.Path(dir))
 		return err
 	})
 	if err != nil {
@@ -59,11 +59,11 @@ func (w Walker) folder(dir string, rootLen int, yield func(string, error) bool) 
 		switch {
 		case slices.ContainsFunc(w.Exclude, func(p Pattern) bool { return p.matches(name, name[rootLen:], e.kind.IsDir()) }):
 		case e.kind.IsDir():
-			more = w.folder(name, rootLen, yield)
+			more = w.walkFolder(name, rootLen, yield)
 		case e.kind.IsRegular():
 			more = yield(name, nil)
 		default:
-			more = yield(name, follow(w.Locate(name)))
+			more = yield(name, checkLeadsToFile(w.Path(name)))
 		}
 		if !more {
 			return false
@@ -72,23 +72,24 @@ func (w Walker) folder(dir string, rootLen int, yield func(string, error) bool) 
 	return true
 }
 
+// An entry is one name in a folder.
 type entry struct {
-	// key is the name, and for a folder a slash, which makes the order of names within each
-	// folder the order of whole paths: "a.txt" comes before "a/b".
+	// key is the name, with a slash after it for a folder. Sorting each folder by key gives the
+	// order of whole paths: "a.txt" comes before "a/b".
 	key  string
 	kind fs.FileMode
 }
 
-// read is os.ReadDir in a third of the memory, and without its order.
-func read(dir string) (entries []entry, err error) {
+// readFolder returns the entries of dir, unsorted. It needs a third of os.ReadDir's memory.
+func readFolder(dir string) (entries []entry, err error) {
 	f, err := openFolder(dir)
 	if err != nil {
 		return nil, err
 	}
 	defer f.Close()
 	for {
-		const step = 1024
-		found, err := f.ReadDir(step)
+		const entriesPerRead = 1024
+		found, err := f.ReadDir(entriesPerRead)
 		for _, d := range found {
 			e := entry{d.Name(), d.Type()}
 			if d.IsDir() {
@@ -105,8 +106,8 @@ func read(dir string) (entries []entry, err error) {
 	}
 }
 
-// follow returns nil if path leads to a regular file, and ErrNotRegular if it is sure not to.
-func follow(path string) error {
+// checkLeadsToFile returns nil if path leads to a regular file, and ErrNotRegular if it is sure not to.
+func checkLeadsToFile(path string) error {
 	info, err := os.Stat(path)
 	switch {
 	case err == nil && info.Mode().IsRegular():

@@ -25,7 +25,7 @@ func create(t *testing.T, paths ...string) {
 func walker(exclude ...Pattern) Walker {
 	return Walker{
 		Exclude:        exclude,
-		Locate:         func(name string) string { return name },
+		Path:           func(name string) string { return name },
 		WithDescriptor: func(open func() error) error { return open() },
 	}
 }
@@ -71,22 +71,36 @@ func TestExclude(t *testing.T) {
 		"/build":           "build",
 		"src/*.go":         "src/d.go",
 		"src/**/*.go":      "src/deep/c.go src/d.go",
+		"build/**":         "",
+		"**/build/**":      "src/build/x",
+		"{build/,a.*}":     "a.tmp src/build/x",
+		"src[!x]d.go":      "",
+		"./src[!x]d.go":    "",
+		"src/[a-c].*":      "src/b.tmp",
 		"deep/c.go":        "",
 		"{a,b}.tmp":        "a.tmp src/b.tmp",
 		"caf\u00e9":        "cafe\u0301",
 		"cafe\u0301":       "cafe\u0301",
 		root + "/src/deep": "src/deep/c.go",
 	} {
-		p, ok := NewPattern(filepath.ToSlash(glob))
+		p, err := NewPattern(filepath.ToSlash(glob))
 		kept := names(t, root, p)
 		gone := slices.DeleteFunc(slices.Clone(all), func(name string) bool { return slices.Contains(kept, root+"/"+name) })
-		if got := strings.Join(gone, " "); !ok || got != want {
+		if got := strings.Join(gone, " "); err != nil || got != want {
 			t.Errorf("%s leaves out %q, want %q", glob, got, want)
 		}
 	}
-	for _, glob := range []string{"", "/", "[a", "{a"} {
-		if _, ok := NewPattern(glob); ok {
+	for _, glob := range []string{"", "/", "[a", "{a", `a\`, "[[:digit:]]*", "[![:alpha:]]", "[[=e=]]", "{a}", "{1..3}", "[z-a]", "a[/]b", strings.Repeat("{a,b}", 40)} {
+		if _, err := NewPattern(glob); err == nil {
 			t.Errorf("%q was accepted", glob)
+		}
+	}
+}
+
+func TestBytesThatAreNotUTF8(t *testing.T) {
+	for glob, want := range map[string]bool{"caf\xe9": true, "caf\xe8": false, "caf\uFFFD": false, "caf?": true, "caf[\xe8]": false, "caf[\xe0-\xef]": true} {
+		if p, err := NewPattern(glob); err != nil || p.matches("caf\xe9", "caf\xe9", false) != want {
+			t.Errorf("%q: error %v, or the match is not %v", glob, err, want)
 		}
 	}
 }

@@ -1,0 +1,118 @@
+package resolve
+
+import (
+	"hash/maphash"
+	"io/fs"
+	"os"
+	"slices"
+
+	"github.com/hashcore/hashcore/cmd/hashcore/internal/checklist"
+)
+
+// An ID identifies a file among those that one Resolver finds. It is a keyed hash of the file's
+// canonical path, so that a list of a million names needs only 8 MB of them.
+type ID uint64
+
+// A File is what a Resolver has found for an entry.
+type File struct {
+	Name string // the reading of the entry's name that was found, or else the name as written
+	Path string
+	ID   ID
+
+	// Absent is nil if the file is there. Otherwise it is the error from looking for the name as written.
+	Absent error
+	// Regular says that Path itself is a regular file, and not a link to one.
+	Regular bool
+	// OutsideBase says that Name is absolute or leads out of a Base that is not empty.
+	OutsideBase bool
+}
+
+// A Resolver finds the files of one list.
+//
+// It tries a name as written first, and the name's other readings only if no such file exists.
+// A file answers for one name: another reading never gives a file that the list also names, or that
+// was already given for a different name. Otherwise a file that is gone could pass as its twin.
+type Resolver struct {
+	base    Base
+	seed    maphash.Seed
+	folders folderCache
+
+	named      []ID      // of each name as written; sorted once knowsAll is set
+	knowsAll   bool      // named holds the whole list
+	answersFor map[ID]ID // for a file that was found by another reading: the name as written
+}
+
+// NewResolver returns a Resolver for a list whose names are relative to base.
+func NewResolver(base Base) *Resolver {
+	return &Resolver{base: base, seed: maphash.MakeSeed(), answersFor: make(map[ID]ID)}
+}
+
+// Learn records that the list names line's file. Call it for every line that has a name.
+func (r *Resolver) Learn(line checklist.Line) {
+	r.named = append(r.named, r.id(r.writtenName(line)))
+}
+
+// FinishLearning records that Learn has seen the whole list.
+func (r *Resolver) FinishLearning() {
+	slices.Sort(r.named)
+	r.knowsAll = true
+}
+
+// Resolve returns line's file. If the answer depends on the rest of the list, which can only
+// happen before FinishLearning, ok is false.
+func (r *Resolver) Resolve(line checklist.Line) (file File, ok bool) {
+	line.Name = r.writtenName(line)
+	written := r.lookUp(line.Name)
+	if written.Absent == nil || written.OutsideBase {
+		return written, true
+	}
+	for _, name := range line.OtherReadings() {
+		if !r.base.Exists(name) {
+			continue
+		}
+		if !r.knowsAll {
+			return File{}, false
+		}
+		other := r.lookUp(name)
+		_, isNamed := slices.BinarySearch(r.named, other.ID)
+		if owner, isTaken := r.answersFor[other.ID]; !isNamed && (!isTaken || owner == written.ID) {
+			r.answersFor[other.ID] = written.ID
+			return other, true
+		}
+	}
+	return written, true
+}
+
+// NamesAFile reports whether some reading of line's name is a file other than a folder.
+func (r *Resolver) NamesAFile(line checklist.Line) bool {
+	return line.Name != "" && slices.ContainsFunc(append(line.OtherReadings(), line.Name), func(name string) bool {
+		info, err := os.Lstat(r.base.Path(name))
+		return mayExist(err) && (err != nil || !info.IsDir())
+	})
+}
+
+func (r *Resolver) writtenName(line checklist.Line) string {
+	if line.BesideList {
+		return r.base.nameBesideList(line.Name)
+	}
+	return line.Name
+}
+
+func (r *Resolver) lookUp(name string) File {
+	file := File{Name: name, Path: r.base.Path(name), ID: r.id(name), OutsideBase: !r.base.Contains(name)}
+	if name == Stdin {
+		return file
+	}
+	var info fs.FileInfo
+	if info, file.Absent = os.Lstat(file.Path); mayExist(file.Absent) {
+		file.Regular, file.Absent = file.Absent == nil && info.Mode().IsRegular(), nil
+	}
+	return file
+}
+
+func (r *Resolver) id(name string) ID {
+	if name != Stdin {
+		name = r.folders.canonicalPath(r.base.Path(name))
+	}
+	return ID(maphash.String(r.seed, name))
+}
