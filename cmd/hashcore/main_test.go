@@ -173,7 +173,7 @@ func TestInfo(t *testing.T) {
 		fmt.Sprintf("SHA-256: %v (batches: %v)", table.SHA256, table.SHA256Batch),
 		fmt.Sprintf("SHA-512: %v (batches: %v)", table.SHA512, table.SHA512Batch),
 		"cpu: " + kernel.Active().CPU.String(),
-		fmt.Sprintf("lanes: SHA-1 %d, SHA-256 %d, SHA-512 %d", kernel.SHA1.Choice().Most, kernel.SHA256.Choice().Most, kernel.SHA512.Choice().Most),
+		fmt.Sprintf("lanes: SHA-1 %d, SHA-256 %d, SHA-512 %d", kernel.SHA1.Plan().Lanes, kernel.SHA256.Plan().Lanes, kernel.SHA512.Plan().Lanes),
 		map[bool]string{false: "costs: estimated (", true: "costs: measured ("}[kernel.Active().Measured] + kernel.Active().Row + ")",
 		map[bool]string{false: "enclave: no", true: "enclave: yes"}[hashcore.Enclave],
 	} {

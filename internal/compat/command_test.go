@@ -11,8 +11,8 @@ import (
 	"testing"
 )
 
-// The files of which the lists were made. Each holds its own name. They are made
-// here because a module may not hold such names.
+// names are the files that the stored lists describe. Each holds its own name. The
+// tests create them, because a module may not hold files with such names.
 var names = []string{
 	" lead", "*star", "a.txt", `back\slash`, "car\rriage", "dir/b.txt", "new\nline", "p) = q", "two words", "ünï",
 }
@@ -60,20 +60,45 @@ func storedList(t *testing.T, name string) string {
 	return string(list)
 }
 
+// A storedListUse says how a stored list was made and how it is checked.
+type storedListUse struct {
+	makeFlags, checkFlags string
+	linesPerFile          int
+}
+
+// storedLists returns the stored lists by name. Commit 9653c06 wrote those with tree
+// digests or base64, and commit 0640867 wrote the others.
+func storedLists() map[string]storedListUse {
+	lists := map[string]storedListUse{
+		"sha256-binary":      {"-b", "", 1},
+		"sha256-zero":        {"-z", "-z", 1},
+		"several-base64-tag": {"--base64 -a sha224,sha512-256,glacier", "", 3},
+	}
+	for _, name := range []string{"sha1", "sha224", "sha256", "sha384", "sha512"} {
+		lists[name] = storedListUse{"-a " + name, "", 1}
+		lists[name+"-tag"] = storedListUse{"--tag --algorithm=" + name, "", 1}
+	}
+	// Without a tag these need -a, because their digests are as long as SHA-224's or SHA-256's.
+	for _, name := range []string{"sha512-224", "sha512-256", "fs-verity", "bittorrent-v2", "glacier"} {
+		lists[name] = storedListUse{"-a " + name, "-a " + name, 1}
+		lists[name+"-tag"] = storedListUse{"--tag --algorithm=" + name, "", 1}
+	}
+	for _, name := range []string{"sha1", "sha256", "sha384", "sha512"} {
+		lists[name+"-base64"] = storedListUse{"--base64 -a " + name, "", 1}
+	}
+	return lists
+}
+
 func TestStoredLists(t *testing.T) {
-	checks := map[string]string{"sha256-binary": "sum -c"}
-	for name := range algorithms {
-		checks[name], checks[name+"-tag"] = "sum -c", "sum -c"
-		if strings.HasPrefix(name, "sha512-") { // their lengths are those of SHA-224 and SHA-256
-			checks[name] += " -a " + name
-		}
+	if files, err := os.ReadDir("testdata/lists"); err != nil || len(files) != len(storedLists()) {
+		t.Errorf("%d lists are stored and %d are tested; error: %v", len(files), len(storedLists()), err)
 	}
 	c := newCommand(t)
-	checkAll := func(verdict string, wantStatus int) {
-		for list, args := range checks {
-			out, status := c.run(storedList(t, list), args+" --strict")
-			if status != wantStatus || strings.Count(out, verdict) != len(names) {
-				t.Errorf("%s: status %d, want %d and %q for all %d files:\n%s", list, status, wantStatus, verdict, len(names), out)
+	checkAll := func(result string, wantStatus int) {
+		for list, use := range storedLists() {
+			out, status := c.run(storedList(t, list), "sum -c --strict "+use.checkFlags)
+			if status != wantStatus || strings.Count(out, result) != use.linesPerFile*len(names) {
+				t.Errorf("%s: status %d, want %d and %q for all %d files:\n%s", list, status, wantStatus, result, len(names), out)
 			}
 		}
 	}
@@ -90,8 +115,8 @@ func TestReleasedFlags(t *testing.T) {
 		"-r": "sha256", "--recursive": "sha256", "-rt": "sha256", "-r --text": "sha256",
 		"-rb": "sha256-binary", "-r --binary": "sha256-binary", "-rz": "sha256-zero", "-r --zero": "sha256-zero",
 	}
-	for name := range algorithms {
-		lists["-r -a "+name], lists["-r --tag --algorithm="+name] = name, name+"-tag"
+	for list, use := range storedLists() {
+		lists["-r "+use.makeFlags] = list
 	}
 	for args, list := range lists {
 		if out, status := c.run("", "sum "+args); status != 0 || out != storedList(t, list) {
