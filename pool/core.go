@@ -13,8 +13,8 @@ import (
 type core struct {
 	_ cacheLinePad
 
-	pool     *Pool
-	minChunk int // the fewest bytes that a writer may queue
+	pool      *Pool
+	minChunks [kernel.FamilyCount]int // the fewest bytes that a writer of each family may queue
 
 	mu     mutex // guards the fields below; it is never held while hashing
 	queues [kernel.FamilyCount]queue
@@ -34,24 +34,29 @@ type queue struct {
 }
 
 func newCore(p *Pool) *core {
-	c := &core{pool: p, minChunk: minChunkFor(runtime.GOMAXPROCS(0))}
+	c, cores := &core{pool: p}, runtime.GOMAXPROCS(0)
+	for family := range c.minChunks {
+		a := kernel.Family(family).Untruncated()
+		c.minChunks[family] = minChunkFor(cores, a.Plan().MinRefillBlocks*a.BlockSize())
+	}
 	// This core may replace one that the collector discarded during a pause.
 	c.stalls = newStallGuard(time.Duration(p.latestPauseEnd.Load()))
 	return c
 }
 
-// minChunkFor returns the fewest bytes that a writer may queue in a program that
-// runs on the given number of cores. Yielding and waking go through the runtime's
-// scheduler, which all cores share, so with more cores each must use it less often.
-// The limit never passes the size of io.Copy's writes.
-func minChunkFor(cores int) int {
-	return min(max(minChunk, 256*cores), 32<<10)
+// minChunkFor returns the fewest bytes that a writer may queue. cores is GOMAXPROCS,
+// and refillBytes is the length of message on which lanes save what it costs to
+// start a message in a lane.
+func minChunkFor(cores, refillBytes int) int {
+	// Suspending and waking a writer costs about ten times as much as that. The limit
+	// is twice the break-even, because lanes save less when a core's other hardware
+	// thread is hashing too.
+	forGain := 20 * refillBytes
+	// Yields and wake-ups go through the runtime's scheduler, which all cores share, so
+	// with more cores each must use it less often. This stops at io.Copy's 32 KiB.
+	forScheduler := min(256*cores, 32<<10)
+	return max(minChunk, forGain, forScheduler)
 }
-
-// breakEvenChunk returns the size of chunk on which a's lanes save about as much time
-// as it takes to suspend and wake a writer, which is ten times what it takes to refill
-// a lane. It is above minChunk only on CPUs where lanes gain little.
-func breakEvenChunk(a kernel.Algorithm) int { return 10 * a.Plan().MinRefillBlocks * a.BlockSize() }
 
 // An action is what a writer must do after it has called [core.enter].
 type action int
@@ -67,13 +72,14 @@ const (
 // enter puts w and its chunk in the queue of w's family, if that is likely to gain,
 // and returns what w must do next. If w fills the group, enter moves it to full.
 func (c *core) enter(w *writer, chunk []byte, full *group) action {
-	if len(chunk) < max(c.minChunk, breakEvenChunk(w.algorithm)) {
+	family := w.algorithm.Family()
+	if len(chunk) < c.minChunks[family] {
 		return hashAlone
 	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
 
-	q := &c.queues[w.algorithm.Family()]
+	q := &c.queues[family]
 	q.evidence.noteWriter(w.id)
 	c.stalls.noteBytes(len(chunk))
 	next := waitForLeader

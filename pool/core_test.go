@@ -82,6 +82,31 @@ func TestWritersFillTheLanesOfTheirOwnFamily(t *testing.T) {
 	}
 }
 
+// Load on the machine can only make the stall longer, so this does not depend on speed.
+func TestYieldingToABusyGoroutineBeginsAPause(t *testing.T) {
+	if testing.Short() {
+		t.Skip("this test keeps a core busy for whole time slices")
+	}
+	_, newHash := laneAlgorithm(t)
+	setCores(t, 1)
+	p, c := poolWithOneCore()
+	waitUntil(t, "a stall begins a pause", func() bool {
+		var busy sync.WaitGroup
+		busy.Go(func() {
+			for start := time.Now(); time.Since(start) < 2*minStall; {
+			}
+		})
+		for range 2 {
+			p.Wrap(newHash()).Write(testData[:maxChunk])
+		}
+		busy.Wait()
+		return p.latestPauseEnd.Load() > 0
+	})
+	if !c.stalls.paused() {
+		t.Error("the core that met the stall has not paused")
+	}
+}
+
 func TestPauseOutlivesADiscardedCore(t *testing.T) {
 	_, newHash := laneAlgorithm(t)
 	p := new(Pool)
@@ -94,10 +119,16 @@ func TestPauseOutlivesADiscardedCore(t *testing.T) {
 	}
 }
 
-func TestMinChunkGrowsWithTheCores(t *testing.T) {
-	for cores, want := range map[int]int{1: 4 << 10, 2: 4 << 10, 24: 6 << 10, 128: 32 << 10, 1024: 32 << 10} {
-		if got := minChunkFor(cores); got != want {
-			t.Errorf("minChunkFor(%d) = %d, want %d", cores, got, want)
+func TestMinChunkGrowsWithMoreCoresAndWithLessGain(t *testing.T) {
+	for _, c := range []struct{ cores, refillBytes, want int }{
+		{1, 128, 4 << 10},
+		{24, 128, 6 << 10},
+		{128, 128, 32 << 10},
+		{1024, 128, 32 << 10},
+		{2, 1 << 10, 20 << 10},
+	} {
+		if got := minChunkFor(c.cores, c.refillBytes); got != c.want {
+			t.Errorf("minChunkFor(%d, %d) = %d, want %d", c.cores, c.refillBytes, got, c.want)
 		}
 	}
 }
@@ -151,7 +182,7 @@ func TestWriteDoesNotAllocate(t *testing.T) {
 	setCores(t, 1)
 	defer debug.SetGCPercent(debug.SetGCPercent(-1))
 
-	p := new(Pool)
+	p, c := poolWithOneCore()
 	const writers = 2 * kernel.MaxLanes
 	start, done := make(chan struct{}, writers), make(chan struct{}, writers)
 	defer close(start)
@@ -179,7 +210,7 @@ func TestWriteDoesNotAllocate(t *testing.T) {
 	}
 	waitUntil(t, "writers share a batch", func() bool {
 		round()
-		return p.currentCore().queues[a.Family()].evidence.lastYieldGained
+		return c.queues[a.Family()].evidence.lastYieldGained
 	})
 	if got := testing.AllocsPerRun(20, round); got != 0 {
 		t.Errorf("a round of %d writes allocates %v times", 3*writers, got)

@@ -103,9 +103,10 @@ func eachCoreCount(t *testing.T, test func(t *testing.T)) {
 
 // poolWithOneCore returns a Pool in which all processors use one core, and that core.
 // A test can then inspect the core, and writers meet there as often as possible.
+// It queues every chunk of minChunk bytes, whatever lanes gain on this CPU.
 func poolWithOneCore() (*Pool, *core) {
 	p := new(Pool)
-	c := &core{pool: p, minChunk: minChunk}
+	c := &core{pool: p}
 	p.cores.New = func() any { return c }
 	return p, c
 }

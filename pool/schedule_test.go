@@ -44,8 +44,10 @@ func (u *user) randomSize() int {
 		return minChunk - 2 + u.random.IntN(4)
 	case 2:
 		return maxChunk - 200 + u.random.IntN(2*minChunk)
-	case 3, 4, 5:
+	case 3, 4:
 		return 8 << 10
+	case 5:
+		return 32 << 10
 	}
 	return minChunk + u.random.IntN(3*minChunk)
 }

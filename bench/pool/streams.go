@@ -92,7 +92,7 @@ func (l load) pooledOverUnwrapped(total time.Duration) (string, error) {
 
 func printManyWriters(out io.Writer, each time.Duration) error {
 	fmt.Fprintln(out, "| 128 goroutines, pooled | over `WriteBatch` by hand on every core | over crypto/sha256 |\n|---|--:|--:|")
-	for _, size := range []int{4 << 10, 32 << 10} {
+	for _, size := range []int{8 << 10, 32 << 10} {
 		l := newLoad(128, size, 128<<20)
 		t, err := compare(5*each, l.with(pooled()), l.batchedByHand, l.with(stdsha256.New))
 		if err != nil {
@@ -105,7 +105,7 @@ func printManyWriters(out io.Writer, each time.Duration) error {
 
 func printFewWriters(out io.Writer, each time.Duration) error {
 	fmt.Fprintln(out, "| pooled over unwrapped | 1 goroutine | 2 | 3 | 4 | 5 |\n|---|--:|--:|--:|--:|--:|")
-	for _, size := range []int{16, 1 << 10, 4 << 10, 32 << 10, 1 << 20} {
+	for _, size := range []int{16, 1 << 10, 8 << 10, 32 << 10, 1 << 20} {
 		fmt.Fprintf(out, "| writes of %s |", sizeName(size))
 		for goroutines := 1; goroutines <= 5; goroutines++ {
 			ratio, err := newLoad(goroutines, size, goroutines*min(8<<20, size<<17)).pooledOverUnwrapped(each)
