@@ -8,10 +8,10 @@ import (
 	"github.com/hashcore/hashcore/asm/spec"
 )
 
-// constants gives the portable kernels the round constants that the assembly has.
-func constants() (t text) {
+// constants returns the Go source of the round constants, for the portable kernels.
+func constants() (t source) {
 	for _, a := range spec.Algorithms {
-		k := slices.Compact(slices.Clone(a.K)) // SHA-1 has only four
+		k := slices.Compact(slices.Clone(a.K)) // SHA-1 has only four different ones
 		t.line("var %sK = [%d]uint%d{", strings.ToLower(a.Name), len(k), a.WordBits())
 		for words := range slices.Chunk(k, 4) {
 			for _, word := range words {

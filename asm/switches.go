@@ -29,7 +29,7 @@ type dispatcher struct {
 	canFallBack  func(spec.Kernel) bool
 }
 
-func hasOneLane(k spec.Kernel) bool { return k.Width == 1 }
+func hasOneLane(k spec.Kernel) bool { return k.Lanes == 1 }
 
 // The checks for long input stand in the switches and not in their callers, because
 // one more call costs 3% on a short message.
@@ -118,7 +118,7 @@ var dispatchers = []dispatcher{{
 }}
 
 // switches returns the source of every dispatcher, for the kernels of the build b.
-func switches(b *spec.Build) (t text) {
+func switches(b *spec.Build) (t source) {
 	if b.Assembly {
 		t.line("import \"unsafe\" // SliceData stands for &s[0] where the length has been checked\n")
 	}

@@ -1,9 +1,14 @@
-// Package arm64 writes the kernels for the Armv8 SHA instructions, as text.
+// Package arm64 writes the kernels for the Armv8 SHA instructions. Avo does not support
+// arm64, so it writes their text directly.
 //
-// A function is an algorithm (its rounds are in sha.go), the core that compresses
-// blocks of it in one lane or two (core.go), and a driver that moves one job's
-// data through that core (driver_*.go). Operands are in the Go assembler's order,
-// with the destination last.
+// Each assembly function is put together from three parts: the rounds of an algorithm, in
+// sha.go; the compressor, which keeps the states of one or two lanes in registers and
+// compresses blocks into them; and a job, in job_*.go, which reads the function's
+// parameters, passes blocks to the compressor and stores the results.
+//
+// The Go code here runs only in the generator. Where a comment says that a function adds
+// or loads something, it means that the function emits instructions that do so. Operands
+// are in the Go assembler's order, with the destination last.
 package arm64
 
 import (
@@ -17,9 +22,10 @@ import (
 
 const rowSize = spec.RowSize
 
-var drivers = map[spec.Job]func(*core){
-	spec.Stream: streamDriver, spec.Lanes: lanesDriver, spec.Pairs: pairsDriver,
-	spec.MAC: macDriver, spec.Pads: padsDriver, spec.Chains: chainsDriver,
+// jobs has the function that emits the body of each job.
+var jobs = map[spec.Job]func(*compressor){
+	spec.Stream: streamJob, spec.Lanes: lanesJob, spec.Pairs: pairsJob,
+	spec.MAC: macJob, spec.Pads: padsJob, spec.Chains: chainsJob,
 }
 
 // Generate returns the assembly for every job of one algorithm's kernels, and its
@@ -30,9 +36,9 @@ func Generate(kernels []spec.Kernel) (assembly, declarations []byte) {
 	for _, k := range kernels {
 		for _, job := range k.Jobs() {
 			f := newFunction(k.Symbol(job), strings.TrimPrefix(job.Signature(), "func"), all)
-			drivers[job](newCore(f, k))
+			jobs[job](newCompressor(f, k))
 			assembly = append(assembly, f.finish()...)
-			declarations = fmt.Appendf(declarations, "// %s is the job %s of %s.\n//\n//go:noescape\nfunc %[1]s%[4]s\n\n", f.name, job, k.ID(), f.params)
+			declarations = fmt.Appendf(declarations, "// %s\n//\n//go:noescape\nfunc %s%s\n\n", k.Doc(job), f.name, f.params)
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(all)) {

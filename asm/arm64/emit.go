@@ -7,22 +7,23 @@ import (
 	"strings"
 )
 
-// This file has the plumbing that all kernels share: functions, registers, labels,
+// This file has the helpers that all kernels share: functions, registers, labels,
 // stack space and constant tables.
 
-// A function is assembly in the making. It hands each register out once.
+// A function collects the text of one assembly function. It never reuses a register.
 type function struct {
 	name, params string
-	offsets      map[string]int // of the parameters, by the names that vet knows
+	offsets      map[string]int // of the parameters, by the names that go vet expects
 	paramBytes   int
 	tables       tables
 
 	body      strings.Builder
-	coldPaths []func()
+	coldPaths []func() // rarely run code, which goes after the return
 	used      struct{ generals, vectors, labels, rows int }
 }
 
-// newFunction takes parameters that are words and slices.
+// newFunction begins a function with the given list of parameters, each of which must be
+// a 64-bit value or a slice. The function adds its read-only data to t.
 func newFunction(name, params string, t tables) *function {
 	f := &function{name: name, params: params, offsets: map[string]int{}, tables: t}
 	for param := range strings.SplitSeq(strings.Trim(params, "()"), ", ") {
@@ -62,11 +63,12 @@ func (f *function) do(mnemonic string, operands ...operand) {
 	fmt.Fprintf(&f.body, "\t%s\n", strings.TrimSpace(line))
 }
 
-func (f *function) note(text string) { fmt.Fprintf(&f.body, "\n\t// %s\n", text) }
+// comment emits a comment.
+func (f *function) comment(text string) { fmt.Fprintf(&f.body, "\n\t// %s\n", text) }
 
-// general returns a new general register. R18 belongs to the system on macOS and
+// newGeneral returns a new general register. R18 belongs to the system on macOS and
 // Windows, and those from R27 up to the assembler and the runtime.
-func (f *function) general() literal {
+func (f *function) newGeneral() literal {
 	if f.used.generals == 18 {
 		f.used.generals++
 	}
@@ -77,6 +79,7 @@ func (f *function) general() literal {
 	return literal(fmt.Sprint("R", f.used.generals-1))
 }
 
+// vectorsLeft returns the number of vector registers that are still unused.
 func (f *function) vectorsLeft() int { return 32 - f.used.vectors }
 
 // newVectors returns n consecutive vector registers.
@@ -91,45 +94,51 @@ func (f *function) newVectors(n, wordSize int) (l list) {
 	return l
 }
 
-// newRows returns aligned stack space. The frame begins with the link register.
+// newRows returns aligned stack space for n rows. The first row of the frame is skipped,
+// because it holds the link register.
 func (f *function) newRows(n int) mem {
 	f.used.rows += n
 	return at(stack).row(1 + f.used.rows - n)
 }
 
-// fetch copies an integer into a new register.
-func (f *function) fetch(src operand) literal {
-	r := f.general()
+// inRegister copies an integer into a new register.
+func (f *function) inRegister(src operand) literal {
+	r := f.newGeneral()
 	f.do("MOVD", src, r)
 	return r
 }
 
+// param loads the named parameter into a new register.
 func (f *function) param(name string) literal {
-	return f.fetch(literal(fmt.Sprintf("%s+%d(FP)", name, f.offsets[name])))
+	return f.inRegister(literal(fmt.Sprintf("%s+%d(FP)", name, f.offsets[name])))
 }
 
+// newLabel returns a label that begins with name and is unique in the function.
 func (f *function) newLabel(name string) literal {
 	f.used.labels++
 	return literal(fmt.Sprint(name, f.used.labels))
 }
 
-func (f *function) place(label literal) { fmt.Fprintf(&f.body, "\n%s:\n", label) }
+// placeLabel makes label the label of the next instruction.
+func (f *function) placeLabel(label literal) { fmt.Fprintf(&f.body, "\n%s:\n", label) }
 
-// unless runs body if a branch is not taken.
+// unless emits the instruction branch with the given operands, and runs body if that
+// branch is not taken.
 func (f *function) unless(branch string, body func(), operands ...operand) {
 	skip := f.newLabel("skip")
 	f.do(branch, append(operands, skip)...)
 	body()
-	f.place(skip)
+	f.placeLabel(skip)
 }
 
 // ifBit runs body if a bit of r is set.
 func (f *function) ifBit(r literal, bit int, body func()) { f.unless("TBZ", body, imm(bit), r) }
 
-// countDown runs body count times, which must be at least one.
+// countDown emits a loop that runs body until it has counted count down to zero. count
+// must be at least one.
 func (f *function) countDown(count literal, body func()) {
 	loop := f.newLabel("loop")
-	f.place(loop)
+	f.placeLabel(loop)
 	body()
 	f.do("SUB", imm(1), count)
 	f.do("CBNZ", count, loop)
@@ -149,5 +158,5 @@ func (f *function) table(name string, wordSize int, words []uint64) mem {
 		text += fmt.Sprintf("DATA %s<>+%d(SB)/8, $0x%016x\n", name, i, binary.LittleEndian.Uint64(data[i:]))
 	}
 	f.tables[name] = text + fmt.Sprintf("GLOBL %s<>(SB), RODATA|NOPTR, $%d\n", name, len(data))
-	return at(f.fetch(literal("$" + name + "<>(SB)")))
+	return at(f.inRegister(literal("$" + name + "<>(SB)")))
 }

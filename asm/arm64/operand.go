@@ -8,16 +8,17 @@ import (
 // An operand is anything that an instruction takes.
 type operand interface{ String() string }
 
-// A literal is an operand as the assembler spells it: a general register, a label.
+// A literal is the text of an operand, such as a general register or a label.
 type literal string
 
 func (l literal) String() string { return string(l) }
 
 const stack literal = "RSP"
 
+// imm returns the constant n as an operand.
 func imm(n int) literal { return literal("$" + strconv.Itoa(n)) }
 
-// shifted is a general register times 2^n.
+// shifted returns the general register r, shifted left by n bits.
 func shifted(r literal, n int) literal { return literal(fmt.Sprintf("%s<<%d", r, n)) }
 
 // A vec is a vector register, seen as words of some size.
@@ -27,16 +28,18 @@ func (v vec) String() string {
 	return fmt.Sprintf("V%d.%s", v.number, map[int]string{1: "B16", 4: "S4", 8: "D2"}[v.wordSize])
 }
 
+// These name the same register as sixteen bytes, without a size, and as a float register.
+
 func (v vec) bytes() vec     { return vec{v.number, 1} }
 func (v vec) whole() literal { return literal(fmt.Sprint("V", v.number)) }
 func (v vec) float() literal { return literal(fmt.Sprint("F", v.number)) }
 
-// element is the i-th piece of v, where pieces have the given size.
+// element returns element i of v, for elements of size bytes.
 func (v vec) element(size, i int) literal {
 	return literal(fmt.Sprintf("V%d.%s[%d]", v.number, map[int]string{1: "B", 2: "H", 4: "S", 8: "D"}[size], i))
 }
 
-// A list is consecutive registers, up to four.
+// A list is consecutive vector registers. As an operand, it may have up to four.
 type list []vec
 
 func (l list) String() string {
@@ -47,10 +50,12 @@ func (l list) String() string {
 	return text + "]"
 }
 
+// pair returns two registers as the operand of a paired load or store.
 func pair(a, b literal) literal { return "(" + a + ", " + b + ")" }
 
-// A mem is an address. Its fields are sums of the names in go_asm.h, by which the
-// compiler tells the assembler the layout of the package's types.
+// A mem is an address: a base register, the offsets of some struct fields, and a number.
+// The offsets are names from go_asm.h, in which the compiler gives the assembler the layout
+// of the package's types.
 type mem struct {
 	base   literal
 	fields string

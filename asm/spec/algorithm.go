@@ -1,5 +1,5 @@
-// Package spec says what the generator is to make, apart from any instruction
-// set: the three compression functions, and the list of kernels.
+// Package spec describes what the generator makes, in terms that hold for every
+// instruction set: the three compression functions, the jobs and the list of kernels.
 package spec
 
 import (
@@ -8,16 +8,16 @@ import (
 	"slices"
 )
 
-// An Algorithm is what FIPS 180-4 says about one compression function.
+// An Algorithm holds what FIPS 180-4 says about one compression function.
 type Algorithm struct {
 	Name       string
-	WordSize   int      // bytes
-	StateWords int      // working variables
-	MinDigest  int      // bytes in the shortest digest that is cut from the state
-	K          []uint64 // one constant a round (section 4.2)
+	WordSize   int      // bytes in a word
+	StateWords int      // words in the state, which is also the number of working variables
+	MinDigest  int      // bytes in the shortest digest that is a truncation of the state
+	K          []uint64 // the constant of each round (section 4.2)
 
-	// SHA-2 only (sections 4.1.2 and 4.1.3). Σ is three right rotations;
-	// σ is two right rotations and a right shift.
+	// The bit counts of SHA-2's four functions (sections 4.1.2 and 4.1.3). A Σ is three
+	// right rotations, and a σ is two right rotations and a right shift.
 	Σ0, Σ1, Smallσ0, Smallσ1 [3]int
 }
 
@@ -38,24 +38,60 @@ var (
 	}
 )
 
-// Algorithms lists them in the order of the families in internal/kernel.
+// Algorithms lists the algorithms in the order of the families in internal/kernel.
 var Algorithms = []*Algorithm{SHA1, SHA256, SHA512}
 
-// RowSize is the unit in which states and blocks enter and leave a core: one
-// 128-bit register of big-endian bytes.
+// RowSize is the length in bytes of a row, which is what one 128-bit register holds.
+// States and blocks enter and leave a kernel as rows of big-endian words.
 const RowSize = 16
 
-func (a *Algorithm) Rounds() int     { return len(a.K) }
-func (a *Algorithm) WordBits() int   { return 8 * a.WordSize }
-func (a *Algorithm) BlockSize() int  { return 16 * a.WordSize }
-func (a *Algorithm) BlockShift() int { return bits.TrailingZeros(uint(a.BlockSize())) }
-func (a *Algorithm) LengthSize() int { return 2 * a.WordSize }
-func (a *Algorithm) StateSize() int  { return a.StateWords * a.WordSize }
-func (a *Algorithm) RowWords() int   { return RowSize / a.WordSize }
-func (a *Algorithm) BlockRows() int  { return a.BlockSize() / RowSize }
-func (a *Algorithm) StateRows() int  { return (a.StateSize() + RowSize - 1) / RowSize }
+// Rounds returns the number of rounds for one block.
+func (a *Algorithm) Rounds() int { return len(a.K) }
 
-// sha1Constants are 2^30 times the square roots of 2, 3, 5 and 10, each used
+// WordBits returns the number of bits in a word.
+func (a *Algorithm) WordBits() int { return 8 * a.WordSize }
+
+// BlockSize returns the number of bytes in a block.
+func (a *Algorithm) BlockSize() int { return 16 * a.WordSize }
+
+// BlockSizeLog2 returns the shift that turns a number of bytes into a number of blocks.
+func (a *Algorithm) BlockSizeLog2() int { return bits.TrailingZeros(uint(a.BlockSize())) }
+
+// LengthSize returns the number of bytes at the end of the padding that record the
+// length of the message.
+func (a *Algorithm) LengthSize() int { return 2 * a.WordSize }
+
+// StateSize returns the number of bytes in the state.
+func (a *Algorithm) StateSize() int { return a.StateWords * a.WordSize }
+
+// RowWords returns the number of words in a row.
+func (a *Algorithm) RowWords() int { return RowSize / a.WordSize }
+
+// BlockRows returns the number of rows in a block.
+func (a *Algorithm) BlockRows() int { return a.BlockSize() / RowSize }
+
+// StateRows returns the number of rows that the state takes. SHA-1's second row has
+// only one word.
+func (a *Algorithm) StateRows() int { return (a.StateSize() + RowSize - 1) / RowSize }
+
+// OneBlockPaddingSchedule returns W[t]+K[t] for the second block of a SHA-256 message
+// that is exactly one block long. That block is all padding, so it never changes.
+func OneBlockPaddingSchedule() []uint64 {
+	σ := func(x uint32, by [3]int) uint32 {
+		return bits.RotateLeft32(x, -by[0]) ^ bits.RotateLeft32(x, -by[1]) ^ x>>by[2]
+	}
+	w := [64]uint32{0: 1 << 31, 15: uint32(8 * SHA256.BlockSize())}
+	var wk []uint64
+	for t, k := range SHA256.K {
+		if t >= 16 {
+			w[t] = σ(w[t-2], SHA256.Smallσ1) + w[t-7] + σ(w[t-15], SHA256.Smallσ0) + w[t-16]
+		}
+		wk = append(wk, uint64(w[t]+uint32(k)))
+	}
+	return wk
+}
+
+// sha1Constants returns 2^30 times the square roots of 2, 3, 5 and 10, each used
 // for twenty rounds.
 func sha1Constants() (k []uint64) {
 	for _, n := range []int64{2, 3, 5, 10} {
@@ -64,7 +100,7 @@ func sha1Constants() (k []uint64) {
 	return k
 }
 
-// sha2Constants are the first bits of the fractional parts of the cube roots
+// sha2Constants returns the first bits of the fractional parts of the cube roots
 // of the first primes.
 func sha2Constants(count, wordBits int) (k []uint64) {
 	one := new(big.Int).Lsh(big.NewInt(1), uint(wordBits))

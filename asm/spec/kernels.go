@@ -6,17 +6,11 @@ import (
 	"strings"
 )
 
-// An ISA is an instruction set, or another source of kernels.
-type ISA struct {
-	Name  string // a constant of type ISA in internal/kernel
-	Build *Build // the builds that have it; nil for all
-}
-
 // A Build is a set of programs that contain the same kernels.
 type Build struct {
-	Name       string
-	Constraint string
-	Assembly   bool
+	Name       string // ends the names of its files
+	Constraint string // its //go:build expression
+	Assembly   bool   // whether it has assembly kernels
 }
 
 // The builds. Every program is in exactly one.
@@ -29,88 +23,82 @@ var (
 	Builds = []*Build{AMD64, ARM64, Standard, PureGo}
 )
 
-// The instruction sets.
-var (
-	Portable = &ISA{"Portable", nil}
-	Stdlib   = &ISA{"Stdlib", Standard}
-	SHANI    = &ISA{"SHANI", AMD64}
-	AVX2     = &ISA{"AVX2", AMD64}
-	AVX512   = &ISA{"AVX512", AMD64}
-	ARMSHA   = &ISA{"ARMSHA", ARM64}
-)
+// An ISA is an instruction set, or another source of kernels.
+type ISA struct {
+	Name       string // the middle of the names of its kernels
+	ReportedAs string // the constant of type ISA in internal/kernel that its kernels show to users
+	Build      *Build // the build that has it, or nil if all builds do
 
-// A Job is one way to move data through a kernel.
-type Job string
-
-// The jobs. internal/kernel says what each does. Every kernel has Lanes. A kernel
-// with one lane also has Stream, and a wider kernel must list Chains. The other jobs
-// are optional, because Go code can do them by means of these.
-const (
-	Stream Job = "Stream"
-	Lanes  Job = "Lanes"
-	MAC    Job = "MAC"
-	Pads   Job = "Pads"
-	Chains Job = "Chains"
-	Pairs  Job = "Pairs"
-)
-
-// A Kernel is an algorithm on an instruction set, for so many messages at once.
-type Kernel struct {
-	*Algorithm
-	ISA   *ISA
-	Width int
-	Needs string // an expression of type cpu.Features
-	Tuned []Job  // the optional jobs that it has
+	// Offers lists its kernels for the algorithm a.
+	Offers func(a *Algorithm) []Offer
 }
 
-// Kernels lists all that exist. The assembly, the registry and the switches are
-// made from it, and the tests walk that registry.
+// An Offer is one kernel that an instruction set has for an algorithm.
+type Offer struct {
+	Lanes     int
+	Needs     string // the CPU features, as an expression of type cpu.Features
+	ExtraJobs []Job  // its jobs besides Stream and Lanes; Pairs counts for SHA-256 only
+}
+
+// These two sources of kernels are written in Go, in internal/kernel.
+var (
+	Portable = &ISA{"Portable", "Portable", nil, func(*Algorithm) []Offer {
+		return []Offer{{Lanes: 1, Needs: "0"}}
+	}}
+	Stdlib = &ISA{"Stdlib", "Stdlib", Standard, func(a *Algorithm) []Offer {
+		return []Offer{{Lanes: 1, Needs: "cpu.Stdlib" + a.Name}}
+	}}
+)
+
+var isas = []*ISA{Portable, Stdlib}
+
+// Register adds the kernels of isa to [Kernels]. The file that describes an
+// instruction set calls it from an init function, so no other file has to name it.
+func Register(isa *ISA) { isas = append(isas, isa) }
+
+// A Kernel is an algorithm on an instruction set, with a fixed number of lanes.
+type Kernel struct {
+	*Algorithm
+	ISA *ISA
+	Offer
+}
+
+// Kernels lists every kernel. The assembly, the registry and the switches are made
+// from this list, and the tests walk that registry.
 func Kernels() (all []Kernel) {
 	for _, a := range Algorithms {
-		add := func(isa *ISA, width int, needs string, tuned ...Job) {
-			if a != SHA256 {
-				tuned = slices.DeleteFunc(tuned, func(j Job) bool { return j == Pairs })
+		for _, isa := range isas {
+			for _, offer := range isa.Offers(a) {
+				all = append(all, Kernel{a, isa, offer})
 			}
-			all = append(all, Kernel{a, isa, width, needs, tuned})
 		}
-		add(Portable, 1, "0")
-		add(Stdlib, 1, "cpu.Stdlib"+a.Name)
-		listX86(a, add)
-		listARM64(a, add)
 	}
 	return all
 }
 
-// An adder puts one kernel of an algorithm on the list.
-type adder func(isa *ISA, width int, needs string, tuned ...Job)
-
-// Jobs returns all the jobs for which k has a function of its own.
+// Jobs returns the jobs for which k has a function of its own.
 func (k Kernel) Jobs() []Job {
-	if k.Width == 1 {
-		return append([]Job{Stream, Lanes}, k.Tuned...)
-	}
-	return append([]Job{Lanes}, k.Tuned...)
+	jobs := slices.Concat([]Job{Stream, Lanes}, k.ExtraJobs)
+	return slices.DeleteFunc(jobs, func(j Job) bool {
+		return j == Stream && k.Lanes > 1 || j == Pairs && k.Algorithm != SHA256
+	})
 }
 
-// ID returns the name of k's constant, such as SHA256AVX2x8.
+// InAssembly reports whether k is written in assembly, and not in Go.
+func (k Kernel) InAssembly() bool { return k.ISA.Build != nil && k.ISA.Build.Assembly }
+
+// ID returns the name of k's constant in internal/kernel, such as SHA256AVX2x8.
 func (k Kernel) ID() string {
-	if k.ISA.Build == nil || !k.ISA.Build.Assembly {
+	if !k.InAssembly() {
 		return k.Name + k.ISA.Name
 	}
-	return fmt.Sprintf("%s%sx%d", k.Name, k.ISA.Name, k.Width)
+	return fmt.Sprintf("%s%sx%d", k.Name, k.ISA.Name, k.Lanes)
 }
 
-// Symbol returns the name of the assembly function for a job of k.
+// Symbol returns the name of k's assembly function for the job j.
 func (k Kernel) Symbol(j Job) string { return "sha" + strings.TrimPrefix(k.ID(), "SHA") + string(j) }
 
-// Signature returns the type of a job's assembly functions.
-func (j Job) Signature() string {
-	return map[Job]string{
-		Stream: "func(out *byte, in *State, msg []byte, before uint64, padding uint64)",
-		Lanes:  "func(out *byte, outStride int, in *Lane, inStride int, msgs [][]byte, blocks int, last *Schedule)",
-		MAC:    "func(out *byte, in, outer *State, msg []byte, before uint64)",
-		Pads:   "func(out *Pads, iv *State, key []byte)",
-		Chains: "func(c *Chains, steps int)",
-		Pairs:  "func(dst, src *byte, iv *State, last *Schedule, groups int)",
-	}[j]
+// Doc returns the comment of k's assembly function for the job j.
+func (k Kernel) Doc(j Job) string {
+	return fmt.Sprintf("%s does the %s job on the kernel %s.", k.Symbol(j), j, k.ID())
 }

@@ -5,7 +5,7 @@ import (
 	. "github.com/mmcloughlin/avo/reg"
 )
 
-// GenerateCPUID writes the two instructions that x/sys/cpu keeps to itself.
+// GenerateCPUID writes functions for CPUID and XGETBV, which x/sys/cpu does not export.
 func GenerateCPUID() {
 	ConstraintExpr(constraint)
 	TEXT("cpuid", NOSPLIT, "func(leaf uint32) (eax, ebx uint32)")

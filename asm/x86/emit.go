@@ -1,10 +1,8 @@
 package x86
 
 import (
-	"encoding/binary"
 	"fmt"
 	"log"
-	"slices"
 
 	. "github.com/mmcloughlin/avo/build"
 	"github.com/mmcloughlin/avo/gotypes"
@@ -12,67 +10,73 @@ import (
 	. "github.com/mmcloughlin/avo/reg"
 )
 
-// This file has the plumbing that all kernels share: functions, labels, loops,
-// stack space and constant tables.
+// This file has the helpers that all kernels share: functions, labels, loops, parameters
+// and stack space.
 
+// These belong to the function that is being written.
 var (
-	labels    int
-	coldPaths []func()
-	tables    = map[string]Mem{}
+	labelCount int
+	coldPaths  []func() // rarely run code, which goes after the function's return
 )
 
-// function emits one kernel, with its cold paths after the body.
+// function emits one assembly function: first its body, and then its cold paths.
 func function(name, signature, doc string, body func()) {
 	Function(name)
 	SignatureExpr(signature)
-	Doc(name + " " + doc)
+	Doc(doc)
 	Pragma("noescape")
-	labels, coldPaths = 0, nil
+	labelCount, coldPaths = 0, nil
 	body()
-	for _, emit := range coldPaths {
-		emit()
+	for i := 0; i < len(coldPaths); i++ { // a cold path may add another
+		coldPaths[i]()
 	}
 }
 
+// newLabel returns a label that begins with name and is unique in the function.
 func newLabel(name string) LabelRef {
-	labels++
-	return LabelRef(fmt.Sprintf("%s%d", name, labels))
+	labelCount++
+	return LabelRef(fmt.Sprintf("%s%d", name, labelCount))
 }
 
-func place(l LabelRef) { Label(string(l)) }
+// placeLabel makes l the label of the next instruction.
+func placeLabel(l LabelRef) { Label(string(l)) }
 
-// here places a new label, for a jump back.
-func here(name string) LabelRef {
+// labelHere places a new label and returns it, for a later jump back.
+func labelHere(name string) LabelRef {
 	l := newLabel(name)
-	place(l)
+	placeLabel(l)
 	return l
 }
 
-// detour runs body out of line when jump is taken, and then comes back.
-func detour(jump func(Op), name string, body func()) {
-	away, back := newLabel(name), newLabel("resume")
-	jump(away)
-	place(back)
+// ifRare emits a conditional jump. If it is taken, rare runs as a cold path, and otherwise
+// usual runs in line. Either way the function goes on after usual.
+func ifRare(jump func(Op), name string, rare, usual func()) {
+	cold, resume := newLabel(name), newLabel("resume")
+	jump(cold)
+	usual()
+	placeLabel(resume)
 	coldPaths = append(coldPaths, func() {
-		place(away)
-		body()
-		JMP(back)
+		placeLabel(cold)
+		rare()
+		JMP(resume)
 	})
 }
 
-// countDown runs body count times, which must be at least one.
+// countDown emits a loop that runs body until it has counted count down to zero. count
+// must be at least one.
 func countDown(count Op, body func()) {
-	loop := here("loop")
+	loop := labelHere("loop")
 	body()
 	DECQ(count)
 	JNZ(loop)
 }
 
+// param loads the named parameter into a new register.
 func param(name string) Register { return Load(Param(name), GP64()) }
 
-// resolve returns the address of a parameter or a field, or of the first byte
-// of an array.
-func resolve(c gotypes.Component) Mem {
+// memoryOf returns the address of a parameter or a field. For an array, that is the
+// address of its first element.
+func memoryOf(c gotypes.Component) Mem {
 	basic, err := c.Resolve()
 	if err != nil {
 		basic, err = c.Index(0).Resolve()
@@ -83,94 +87,58 @@ func resolve(c gotypes.Component) Mem {
 	return basic.Addr
 }
 
-// at returns the memory that a register points to.
+// at returns the memory that r points to.
 func at(r Register) Mem { return Mem{Base: r} }
 
-// fetch copies an integer into a new register.
-func fetch(src Op) GPVirtual {
+// inRegister copies a 64-bit integer into a new register.
+func inRegister(src Op) GPVirtual {
 	r := GP64()
 	MOVQ(src, r)
 	return r
 }
 
-// spill returns a stack slot that holds an integer, unless it is in memory already.
-func spill(r Op) Mem {
-	if m, ok := r.(Mem); ok {
+// onStack copies a 64-bit integer into a new stack slot, and returns the slot. If the
+// integer is in memory already, onStack returns that place.
+func onStack(src Op) Mem {
+	if m, ok := src.(Mem); ok {
 		return m
 	}
 	slot := AllocLocal(8)
-	MOVQ(r, slot)
+	MOVQ(src, slot)
 	return slot
 }
 
+// address returns a new register that holds the address of m.
 func address(m Mem) GPVirtual {
 	r := GP64()
 	LEAQ(m, r)
 	return r
 }
 
-// An arena is stack space for vectors. Go aligns frames to 8 bytes only, so
-// addressing it takes a register, which base computes when it is wanted.
-type arena struct {
-	raw   Mem
-	align int
+// An alignedStack is stack space that is aligned for vectors. Go aligns a frame only to
+// eight bytes, so the aligned address has to be computed into a register.
+type alignedStack struct {
+	unaligned Mem
+	alignment int
 }
 
-func (t target) newArena(size int) arena {
-	return arena{AllocLocal(size + t.vectorBytes), t.vectorBytes}
+// newAlignedStack reserves size bytes of the frame, aligned to the target's vectors.
+func (t target) newAlignedStack(size int) alignedStack {
+	return alignedStack{AllocLocal(size + t.vectorBytes), t.vectorBytes}
 }
 
-func (s arena) base() GPVirtual {
-	r := address(s.raw.Offset(s.align - 1))
-	ANDQ(I8(-s.align), r)
+// base returns a new register that holds the aligned address.
+func (s alignedStack) base() GPVirtual {
+	r := address(s.unaligned.Offset(s.alignment - 1))
+	ANDQ(I8(-s.alignment), r)
 	return r
 }
 
-// table returns read-only data, emitted once a file. The linker aligns a
-// symbol to its size, up to 32 bytes, so tables can be SSE operands.
-func table(name string, data []byte) Mem {
-	if _, ok := tables[name]; !ok {
-		tables[name] = GLOBL(name, RODATA|NOPTR)
-		for i := 0; i < len(data); i += 8 {
-			DATA(i, U64(binary.LittleEndian.Uint64(data[i:])))
-		}
-	}
-	return tables[name]
-}
-
-// wordTable lays words out in runs of the given length, each run repeated to
-// fill stride bytes.
-func (k kernel) wordTable(name string, words []uint64, run, stride int) Mem {
-	var data []byte
-	for chunk := range slices.Chunk(words, run) {
-		for _, w := range slices.Repeat(chunk, stride/k.WordSize/run) {
-			data = append(data, binary.LittleEndian.AppendUint64(nil, w)[:k.WordSize]...)
-		}
-	}
-	return table(name, data)
-}
-
-// shuffleTable returns the PSHUFB mask that takes byte i of each row from
-// byte from(i). A negative index gives zero.
-func shuffleTable(name string, from func(i int) int) Mem {
-	mask := make([]byte, 64) // enough for any vector
-	for i := range mask {
-		mask[i] = byte(from(i % rowSize))
-	}
-	return table(name, mask)
-}
-
-// byteSwap returns the mask that reverses the bytes of each word of a size.
-func byteSwap(size int) Mem {
-	return shuffleTable(fmt.Sprint("byteSwap", 8*size), func(i int) int { return i ^ (size - 1) })
-}
-
-// bySize picks the form of an instruction that suits k's words.
-func bySize[F U8 | func(Op) | func(_, _ Op) | func(_, _, _ Op) | func(...Op)](k kernel, of32, of64 F) F {
+// byWordSize returns of32 if k has 32-bit words, and of64 if it has 64-bit words. The two
+// are forms of one instruction or operand.
+func byWordSize[F U8 | func(Op) | func(_, _ Op) | func(_, _, _ Op) | func(...Op)](k kernel, of32, of64 F) F {
 	if k.WordSize == 4 {
 		return of32
 	}
 	return of64
 }
-
-func note(text string) { issue(func() { Comment(text) }) }

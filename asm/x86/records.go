@@ -6,78 +6,90 @@ import (
 	. "github.com/mmcloughlin/avo/reg"
 )
 
-// A record is what a kernel keeps on the stack about one lane.
-type record struct {
-	start, end       Mem // the addresses of its state before and after
-	next, left, bits Mem // as in a feed
-	origin           Mem // for the vector core: a block's address, less its offset
+// A laneRecord is what the Lanes job keeps on the stack about one lane.
+type laneRecord struct {
+	stateIn, stateOut      Mem // the addresses of the lane's state before and after the job
+	next, left, lengthBits Mem // as in a blockReader
+
+	// blockBase is only for a vectorCompressor, whose lanes share one offset. The lane's
+	// present block is at blockBase plus that offset.
+	blockBase Mem
 }
 
-const recordSize = 6 * 8
+const laneRecordSize = 6 * 8
 
-func recordAt(m Mem) record {
-	return record{m, m.Offset(8), m.Offset(16), m.Offset(24), m.Offset(32), m.Offset(40)}
+// laneRecordAt returns the record that starts at m.
+func laneRecordAt(m Mem) laneRecord {
+	return laneRecord{m, m.Offset(8), m.Offset(16), m.Offset(24), m.Offset(32), m.Offset(40)}
 }
 
-// records has a record for each lane.
-type records struct {
+// laneRecords is an array on the stack with a laneRecord for each lane of a kernel.
+type laneRecords struct {
 	kernel
 	first Mem
 }
 
-func (k kernel) newRecords() records { return records{k, AllocLocal(k.lanes * recordSize)} }
+func (k kernel) newLaneRecords() laneRecords {
+	return laneRecords{k, AllocLocal(k.lanes * laneRecordSize)}
+}
 
-func (r records) of(lane int) record { return recordAt(r.first.Offset(lane * recordSize)) }
+// of returns the record of one lane.
+func (r laneRecords) of(lane int) laneRecord {
+	return laneRecordAt(r.first.Offset(lane * laneRecordSize))
+}
 
-// each runs body on every record. For many lanes it loops, since unrolled it
-// would push the rounds out of the decoded-instruction cache.
-func (r records) each(body func(record)) {
+// forEach runs body on every record. For more than four lanes it emits a loop, because
+// unrolled code would push the rounds out of the CPU's cache of decoded instructions.
+func (r laneRecords) forEach(body func(laneRecord)) {
 	if r.lanes <= 4 {
 		for lane := range r.lanes {
 			body(r.of(lane))
 		}
 		return
 	}
-	p, end := address(r.first), address(r.first.Offset(r.lanes*recordSize))
-	loop := here("lanes")
-	body(recordAt(at(p)))
-	ADDQ(U8(recordSize), p)
+	p, end := address(r.first), address(r.first.Offset(r.lanes*laneRecordSize))
+	loop := labelHere("lanes")
+	body(laneRecordAt(at(p)))
+	ADDQ(U8(laneRecordSize), p)
 	CMPQ(p, end)
 	JNE(loop)
 }
 
-// feeds returns them in general registers, as far as there are enough.
-func (r records) feeds() (feeds []feed) {
+// readers returns a blockReader for each lane. As many of their fields are in general
+// registers as there is room for.
+func (r laneRecords) readers() (readers []blockReader) {
 	for lane := range r.lanes {
 		l := r.of(lane)
-		f := feed{r.kernel, fetch(l.next), l.left, l.bits}
+		reader := blockReader{padder{r.kernel, l.lengthBits}, inRegister(l.next), l.left}
 		if r.lanes <= 2 {
-			f.left = fetch(l.left)
+			reader.left = inRegister(l.left)
 		}
-		feeds = append(feeds, f)
+		readers = append(readers, reader)
 	}
-	return feeds
+	return readers
 }
 
-// aim sets each origin for the blocks at offset, having padded those that are
-// short. It sets safe to the last offset at which no block is.
-func (r records) aim(offset Register, safe Mem) {
-	padded, least := r.newArena(r.lanes*r.BlockSize()).base(), fetch(r.of(0).left)
-	r.each(func(l record) {
-		origin, n, whole := fetch(l.next), fetch(l.left), newLabel("whole")
-		CMPQ(n, least)
-		CMOVQLT(n, least)
+// locateBlocks sets each lane's blockBase for the block at offset. Where that block is
+// not whole, blockBase leads to a padded copy on the stack. locateBlocks also sets
+// lastWholeOffset to the last offset at which every lane has a whole block, so it need
+// not run again until the offset is beyond that.
+func (r laneRecords) locateBlocks(offset Register, lastWholeOffset Mem) {
+	padded, shortest := r.newAlignedStack(r.lanes*r.BlockSize()).base(), inRegister(r.of(0).left)
+	r.forEach(func(l laneRecord) {
+		base, n, whole := inRegister(l.next), inRegister(l.left), newLabel("whole")
+		CMPQ(n, shortest)
+		CMOVQLT(n, shortest)
 		SUBQ(offset, n)
 		CMPQ(n, U32(r.BlockSize()))
 		JGE(whole)
-		ADDQ(offset, origin)
-		feed{kernel: r.kernel, bits: l.bits}.padInMemory(origin, n, at(padded))
-		MOVQ(padded, origin)
-		SUBQ(offset, origin)
+		ADDQ(offset, base)
+		padder{r.kernel, l.lengthBits}.padToMemory(base, n, at(padded))
+		MOVQ(padded, base)
+		SUBQ(offset, base)
 		ADDQ(U32(r.BlockSize()), padded)
-		place(whole)
-		MOVQ(origin, l.origin)
+		placeLabel(whole)
+		MOVQ(base, l.blockBase)
 	})
-	SUBQ(U32(r.BlockSize()), least)
-	MOVQ(least, safe)
+	SUBQ(U32(r.BlockSize()), shortest)
+	MOVQ(shortest, lastWholeOffset)
 }

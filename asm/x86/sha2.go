@@ -11,7 +11,8 @@ import (
 	"github.com/hashcore/hashcore/asm/spec"
 )
 
-// SHA-256 and SHA-512 (FIPS 180-4, sections 6.2.2 and 6.4.2), once for each core:
+// This file has the rounds of SHA-256 and SHA-512 (FIPS 180-4, sections 6.2.2 and 6.4.2),
+// for each compressor:
 //
 //	W[t] = σ1(W[t-2]) + W[t-7] + σ0(W[t-15]) + W[t-16]
 //	T1 = h + Σ1(e) + Ch(e, f, g) + K[t] + W[t]
@@ -21,62 +22,63 @@ import (
 // Without AVX-512, Maj is computed as ((a ^ b) & (b ^ c)) ^ b, because one
 // round's a ^ b is the next round's b ^ c.
 
-// sha256NI keeps a, b, e, f in one register and c, d, g, h in the other, from
-// the top word down.
+// sha256NI is SHA-256 for a shaniCompressor. The first register of a state has a, b, e and
+// f, from the top word down, and the second has c, d, g and h.
 type sha256NI struct{ kernel }
 
-func (sha256NI) order() Mem { return byteSwap(4) }
+func (sha256NI) byteOrder() Mem { return byteSwap(4) }
 
-func (k sha256NI) unpack(state Mem) shaniState {
-	return k.interleave(reversed(k.copyRow(state)), reversed(k.copyRow(state.Offset(rowSize))))
+func (k sha256NI) loadState(state Mem) shaniState {
+	return k.exchangeHalves(reverseBytes(k.copyRow(state)), reverseBytes(k.copyRow(state.Offset(rowSize))))
 }
 
-func (k sha256NI) pack(s shaniState) [2]VecVirtual {
-	rows := k.interleave(s[0], s[1])
-	return [2]VecVirtual{reversed(rows[0]), reversed(rows[1])}
+func (k sha256NI) stateRows(s shaniState) [2]VecVirtual {
+	rows := k.exchangeHalves(s[0], s[1])
+	return [2]VecVirtual{reverseBytes(rows[0]), reverseBytes(rows[1])}
 }
 
-// interleave returns the top halves of x and y, and their bottom halves, with
-// x's above y's. It takes abcd, efgh to abef, cdgh, and back.
-func (k sha256NI) interleave(x, y VecVirtual) shaniState {
+// exchangeHalves returns a row with the top halves of x and y, and a row with their bottom
+// halves, with x's half above y's. That turns abcd and efgh into abef and cdgh, and back.
+func (k sha256NI) exchangeHalves(x, y VecVirtual) shaniState {
 	top := k.copyRow(y)
 	PUNPCKHQDQ(x, top)
 	PUNPCKLQDQ(x, y)
 	return shaniState{top, y}
 }
 
-func (k sha256NI) schedule(w VecVirtual, back3, back2, back1 Op) {
-	if k.beside == legacy {
+func (k sha256NI) nextRow(w VecVirtual, back3, back2, back1 Op) {
+	if k.scheduleEncoding == legacy {
 		SHA256MSG1(back3, w)
 		minus7 := k.copyRow(back1)
 		PALIGNR(U8(4), back2, minus7)
 		PADDD(minus7, w)
 	} else {
-		// On Ice Lake, SHA256MSG1 holds up the rounds for longer than this does.
-		v := k.besideSHA()
-		v.addTo(w, w, v.σInTurn(v.window(w, back3, 1), k.Smallσ0))
+		// On Ice Lake, SHA256MSG1 delays the rounds for longer than these instructions do.
+		v := k.scheduleSIMD()
+		v.addTo(w, w, v.σFewRegisters(v.window(w, back3, 1), k.Smallσ0))
 		v.addTo(w, w, v.window(back2, back1, 1))
 	}
 	SHA256MSG2(back1, w)
 }
 
-func (k sha256NI) rounds(s *shaniState, g int, w Op) {
+func (k sha256NI) rounds(s *shaniState, row int, w Op) {
 	MOVO(w, X0)
-	PADDD(k.wordTable("k", k.K, 4, rowSize).Offset(g*rowSize), X0)
+	PADDD(k.wordTable("k", k.K, 4, rowSize).Offset(row*rowSize), X0)
 	SHA256RNDS2(X0, s[0], s[1])
 	PSHUFD(U8(0b1110), X0, X0)
 	SHA256RNDS2(X0, s[1], s[0])
 }
 
-func (sha256NI) addBack(s *shaniState, before [2]Op) {
+func (sha256NI) addState(s *shaniState, before [2]Op) {
 	PADDD(before[0], s[0])
 	PADDD(before[1], s[1])
 }
 
-// sha2Scalar loops, since unrolled it would overflow the decoded-instruction
-// cache. It takes all thirteen general registers that a kernel may use.
-func sha2Scalar(s *scalar, v []Register, w []Op) []Register {
-	wk := s.schedule(w)
+// sha2Scalar emits the rounds for a scalarCompressor. They are loops, because unrolled they
+// would overflow the CPU's cache of decoded instructions. They take all thirteen general
+// registers that a kernel may use.
+func sha2Scalar(s *scalarCompressor, v []Register, w []Op) []Register {
+	wk := s.beginSchedule(w)
 	bc := s.newWord()
 	s.mov(v[1], bc)
 	s.xor(v[2], bc)
@@ -84,41 +86,44 @@ func sha2Scalar(s *scalar, v []Register, w []Op) []Register {
 
 	rounds := func(from, n int) {
 		for t := from; t < from+n; t++ {
-			v = sha2Round(s, v, s.word(at(wk), t))
+			v = sha2Round(s, v, s.scheduleWord(at(wk), t))
 		}
 	}
-	repeat := func(total, each int, body func()) {
-		s.repeat(wk, total, each, func() {
+	loop := func(total, perPass int, body func()) {
+		s.loopRounds(wk, total, perPass, func() {
 			body()
 			s.mov(v[8], bc)
 			v[8] = bc
 		})
 	}
 
-	plain := s.Rounds()
+	roundsWithoutSchedule := s.Rounds()
 	if w != nil {
-		plain = 16
+		roundsWithoutSchedule = 16
 		k := address(s.constants())
-		repeat(s.Rounds()-plain, 16, func() { sha2Extend(&s.single, w, k, wk, rounds) })
+		loop(s.Rounds()-roundsWithoutSchedule, 16, func() { sha2ExtendSchedule(&s.oneLane, w, k, wk, rounds) })
 	}
-	repeat(plain, 8, func() { rounds(0, 8) })
+	loop(roundsWithoutSchedule, 8, func() { rounds(0, 8) })
 	return v[:8]
 }
 
-// sha2Extend makes the next sixteen words of the schedule, among sixteen rounds.
-func sha2Extend(s *single, w []Op, k, wk Register, rounds func(from, n int)) {
+// sha2ExtendSchedule replaces w by the next sixteen words of both schedules, and stores them
+// with their constants from k. It interleaves that with sixteen rounds, which it emits by
+// calling rounds.
+func sha2ExtendSchedule(s *oneLane, w []Op, k, wk Register, rounds func(from, n int)) {
 	for i := range w {
-		weave(func() { rounds(i*s.RowWords(), s.RowWords()) }, func() {
-			sha2Row(s.simd, slices.Concat(w[i:], w[:i]))
-			s.storeWK(w[i], at(k), at(wk), len(w)+i)
+		interleave(func() { rounds(i*s.RowWords(), s.RowWords()) }, func() {
+			sha2NextRow(s.simd, slices.Concat(w[i:], w[:i]))
+			s.storeScheduleRow(w[i], at(k), at(wk), len(w)+i)
 		})
 	}
 	ADDQ(U32(len(w)*s.vectorBytes), k)
 }
 
-// sha2Round takes a to h, then b ^ c, in v. The order is the best that a search
-// found on Zen 3, where only two of the four integer units can rotate.
-func sha2Round(s *scalar, v []Register, wk Mem) []Register {
+// sha2Round emits one scalar round. v has a to h and then b ^ c, and the result has the same
+// for the next round. The order of the instructions is the fastest that a search found on
+// Zen 3, where only two of the four integer units can rotate.
+func sha2Round(s *scalarCompressor, v []Register, wk Mem) []Register {
 	a, b, c, d, e, f, g, h, bc := v[0], v[1], v[2], v[3], v[4], v[5], v[6], v[7], v[8]
 	Σ := func(of Register, by [3]int) Register {
 		sum, x := s.newWord(), s.newWord()
@@ -129,7 +134,7 @@ func sha2Round(s *scalar, v []Register, wk Mem) []Register {
 		s.xor(x, sum)
 		return sum
 	}
-	note("h += Ch(e, f, g) + W + K + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)")
+	comment("h += Ch(e, f, g) + W + K + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)")
 	ch, ab := s.newWord(), s.newWord()
 	s.mov(f, ch)
 	s.xor(g, ch)
@@ -149,8 +154,9 @@ func sha2Round(s *scalar, v []Register, wk Mem) []Register {
 	return []Register{h, a, b, c, d, e, f, g, ab}
 }
 
-// sha2Row replaces w[0], the oldest row of the last sixteen words, by the next.
-func sha2Row(v simd, w []Op) {
+// sha2NextRow takes the last sixteen words of the schedule in w, and replaces the oldest
+// row, w[0], by the next row.
+func sha2NextRow(v simd, w []Op) {
 	from := func(word int) Op {
 		row := word / v.RowWords()
 		return v.window(w[row], w[row+1], word%v.RowWords())
@@ -162,8 +168,9 @@ func sha2Row(v simd, w []Op) {
 		return
 	}
 
-	// With four words a row, the upper two need σ1 of the lower two, so σ1 is
-	// taken of two words at a time. Doubled, they rotate in one 64-bit shift.
+	// With four words in a row, the upper two need σ1 of the lower two, so σ1 is computed
+	// for two words at a time. If a word is in both halves of a 64-bit element, one 64-bit
+	// shift rotates it.
 	σ1 := func(row Op, pick uint8, toHalf int) Op {
 		doubled, wide := v.result(func(dst Op) { VPSHUFD(U8(pick), row, dst) }), v
 		wide.Algorithm = spec.SHA512
@@ -179,58 +186,110 @@ func sha2Row(v simd, w []Op) {
 	v.addTo(w[0], sum, σ1(sum, 0b01_01_00_00, 1))
 }
 
-// sha2Vector runs sixteen rounds a pass. Given wk, it has no schedule to make.
-func sha2Vector(v *vector, state []Op, wk Register) []Op {
-	k, step, addK := wk, v.WordSize, v.addWord
+// sha2Vector emits the rounds for a vectorCompressor, as loops of sixteen rounds. That
+// is as long as the schedule takes to come back to the same registers or stack slots.
+func sha2Vector(v *vectorCompressor, wk Register) {
+	// k points to the constants of the next sixteen rounds, which are kStride bytes apart.
+	k, kStride := wk, v.WordSize
 	if wk == nil {
-		if v.encoding == vex { // where a broadcast is an instruction of its own
-			step, addK = v.vectorBytes, func(x Op, m Mem) Op { return v.add(x, m) }
+		if v.encoding == vex {
+			kStride = v.vectorBytes // AVX2 cannot broadcast an operand, so the table has whole vectors
 		}
-		k = address(v.wordTable("vectorK", v.K, 1, step))
+		k = address(v.wordTable("vectorK", v.K, 1, kStride))
+	}
+	// constant returns a function that adds the constant of round t to a vector.
+	constant := func(t int) func(Op) Op {
+		m := at(k).Offset(t * kStride)
+		switch {
+		case kStride == v.vectorBytes:
+			return func(x Op) Op { return v.add(x, m) }
+		case v.encoding == evex && len(v.groups) == 1:
+			return func(x Op) Op { return v.addBroadcast(x, m) }
+		}
+		shared := v.broadcast(m)
+		return func(x Op) Op { return v.add(x, shared) }
 	}
 
-	maj, endPass := v.maj, func() {}
-	if v.encoding == vex {
-		first := v.xor(state[1], state[2])
-		bc := first
-		maj = func(a, b, _ Op) Op {
-			carried := bc
-			bc = v.xor(a, b)
-			return v.xor(v.and(bc, carried), b)
-		}
-		endPass = func() {
-			v.store(bc, first)
-			bc = first
-		}
+	var groups []*sha2Group
+	for _, g := range v.groups {
+		groups = append(groups, newSHA2Group(g))
 	}
-
-	passes := func(rounds int, schedule bool) {
-		countDown(fetch(U32(rounds/16)), func() {
-			a, b, c, d, e, f, g, h := state[0], state[1], state[2], state[3], state[4], state[5], state[6], state[7]
+	loop := func(rounds int, extendSchedule bool) {
+		countDown(inRegister(U32(rounds/16)), func() {
 			for t := range 16 {
 				Commentf("Round %d of 16", t)
-				t1 := addK(h, at(k).Offset(t*step))
-				if wk == nil {
-					t1 = v.add(t1, v.w(t))
-				}
-				t1 = v.add(t1, v.ch(e, f, g), v.Σ(e, v.Σ1))
-				v.addTo(d, d, t1)
-				v.addTo(h, v.add(t1, maj(a, b, c)), v.Σ(a, v.Σ0))
-				a, b, c, d, e, f, g, h = h, a, b, c, d, e, f, g
-				if schedule {
-					s0, s1 := v.σ(v.load(v.w(t+1)), v.Smallσ0), v.σ(v.load(v.w(t+14)), v.Smallσ1)
-					v.addTo(v.w(t+16), v.add(s0, v.w(t), v.w(t+9)), s1)
+				addConstant := constant(t)
+				for _, g := range groups {
+					kw := addConstant(g.vars[7])
+					if wk == nil {
+						kw = v.add(kw, g.w(t))
+					}
+					g.round(kw)
+					if extendSchedule {
+						g.makeWord(t + 16)
+					}
 				}
 			}
-			endPass()
-			ADDQ(U32(16*step), k)
+			for _, g := range groups {
+				g.endLoop()
+			}
+			ADDQ(U32(16*kStride), k)
 		})
 	}
 	if wk != nil {
-		passes(v.Rounds(), false)
+		loop(v.Rounds(), false)
 	} else {
-		passes(v.Rounds()-16, true)
-		passes(16, false)
+		loop(v.Rounds()-16, true)
+		loop(16, false)
 	}
-	return state
+}
+
+// A sha2Group emits the SHA-2 rounds of one group of lanes.
+type sha2Group struct {
+	*laneGroup
+	// AVX2 only: b ^ c for the next round, and its register at the top of the loop.
+	bc, bcAtLoopStart Op
+}
+
+func newSHA2Group(g *laneGroup) *sha2Group {
+	s := &sha2Group{laneGroup: g}
+	if g.encoding == vex {
+		s.bc = g.xor(g.vars[1], g.vars[2])
+		s.bcAtLoopStart = s.bc
+	}
+	return s
+}
+
+// round emits one round, given h + K[t] + W[t]. The new e and a go into the registers
+// of d and h, so after eight rounds every variable is back in its first register.
+func (s *sha2Group) round(hkw Op) {
+	a, b, c, d, e, f, g, h := s.vars[0], s.vars[1], s.vars[2], s.vars[3], s.vars[4], s.vars[5], s.vars[6], s.vars[7]
+	t1 := s.add(hkw, s.ch(e, f, g), s.Σ(e, s.Σ1))
+	s.addTo(d, d, t1)
+	s.addTo(h, s.add(t1, s.majority(a, b, c)), s.Σ(a, s.Σ0))
+	s.vars = []Op{h, a, b, c, d, e, f, g}
+}
+
+// majority returns Maj(a, b, c). In AVX2 it reuses the last round's a ^ b as b ^ c.
+func (s *sha2Group) majority(a, b, c Op) Op {
+	if s.encoding == evex {
+		return s.maj(a, b, c)
+	}
+	bc := s.bc
+	s.bc = s.xor(a, b)
+	return s.xor(s.and(s.bc, bc), b)
+}
+
+// makeWord replaces W[t-16] by W[t].
+func (s *sha2Group) makeWord(t int) {
+	s0, s1 := s.σ(s.load(s.w(t-15)), s.Smallσ0), s.σ(s.load(s.w(t-2)), s.Smallσ1)
+	s.addTo(s.w(t), s.add(s0, s.w(t-16), s.w(t-7)), s1)
+}
+
+// endLoop moves b ^ c to where the top of the loop expects it.
+func (s *sha2Group) endLoop() {
+	if s.encoding == vex {
+		s.store(s.bc, s.bcAtLoopStart)
+		s.bc = s.bcAtLoopStart
+	}
 }

@@ -1,32 +1,37 @@
 package x86
 
 import (
+	"log"
+
 	. "github.com/mmcloughlin/avo/build"
 	. "github.com/mmcloughlin/avo/operand"
 	. "github.com/mmcloughlin/avo/reg"
+	avox86 "github.com/mmcloughlin/avo/x86"
 )
 
-// An encoding is a way to spell vector instructions. A kernel keeps to one:
-// SHA-NI must run where there is no AVX, wide AVX must not mix with legacy SSE, and
-// only EVEX reaches the registers above 15, which Avo hands out when it needs them.
+// An encoding is a format of vector instructions. A kernel keeps to one: SHA-NI must run on
+// CPUs without AVX, wide AVX must not mix with SSE, and only EVEX can name the registers
+// above 15, which Avo assigns whenever it runs out of the others.
 type encoding int
 
 const (
-	legacy encoding = iota
-	vex
-	evex
+	legacy encoding = iota // SSE
+	vex                    // AVX and AVX2
+	evex                   // AVX-512
 )
 
-// A target is the vector unit that a kernel is written for. Its methods are the
+// A target is the kind of vectors that a kernel is written for. Its methods emit the
 // instructions whose names depend on the encoding.
 type target struct {
 	encoding    encoding
 	vectorBytes int
 
-	// beside is what a kernel for SHA-NI may use on single rows, besides legacy.
-	beside encoding
+	// scheduleEncoding is for a SHA-NI kernel, which may compute part of its schedule in
+	// another encoding than legacy, as long as it keeps to single rows.
+	scheduleEncoding encoding
 }
 
+// newVector returns a new virtual register of the target's width.
 func (t target) newVector() VecVirtual {
 	if t.vectorBytes == 64 {
 		return ZMM()
@@ -37,16 +42,16 @@ func (t target) newVector() VecVirtual {
 	return XMM()
 }
 
-// enter begins a kernel. Intel cores stall at every change between SSE and AVX
-// while the upper halves of the YMM registers are in use, as a caller may have left them.
+// enter begins a function. A CPU stalls at every change between SSE and AVX while the upper
+// halves of the YMM registers are in use, and the caller may have left them so.
 func (t target) enter() {
-	if t.beside != legacy {
+	if t.scheduleEncoding != legacy {
 		VZEROUPPER()
 	}
 }
 
-// leave returns from a kernel. Intel cores run SSE code, SHA-NI included, many
-// times slower while the upper halves of the YMM registers are in use.
+// leave returns from a function. It first clears the upper halves of the YMM registers,
+// because Intel CPUs run SSE code and SHA-NI many times slower while those are in use.
 func (t target) leave() {
 	if t.encoding != legacy {
 		VZEROUPPER()
@@ -73,7 +78,7 @@ func (t target) copyRow(src Op) VecVirtual {
 	return x
 }
 
-// A bitwise instruction has a name in each encoding.
+// A bitwise holds the three encodings of an instruction that does not depend on the word size.
 type bitwise struct {
 	legacy func(src, dst Op)
 	vex    func(y, x, dst Op)
@@ -87,8 +92,8 @@ var (
 	shuffle = bitwise{PSHUFB, func(mask, x, dst Op) { VPSHUFB(mask, x, dst) }, VPSHUFB}
 )
 
-// apply is "dst = x op y". In the legacy encoding dst must be x, and a y in
-// memory must be aligned.
+// apply emits "dst = x op y". In the legacy encoding, dst must be x, and if y is in memory
+// it must be aligned.
 func (t target) apply(op bitwise, y, x, dst Op) {
 	switch t.encoding {
 	case legacy:
@@ -100,16 +105,31 @@ func (t target) apply(op bitwise, y, x, dst Op) {
 	}
 }
 
-// update is "dst = dst op src".
+// update emits "dst = dst op src".
 func (t target) update(op bitwise, src, dst Op) { t.apply(op, src, dst, dst) }
 
+// zeroRow returns a new register that holds a row of zeros.
 func (t target) zeroRow() VecVirtual {
 	x := XMM()
-	t.update(xor, x, x)
+	t.clear(x)
 	return x
 }
 
-// insert sets element i of the row x, whose elements have the given size.
+// clear sets the register x to zero, in a way that tells Avo that its old value is not needed.
+func (t target) clear(x VecVirtual) {
+	if t.encoding != evex {
+		t.update(xor, x, x)
+		return
+	}
+	instruction, err := avox86.VPXORD(x, x, x)
+	if err != nil {
+		log.Fatal(err)
+	}
+	instruction.CancellingInputs = true // Avo knows this of the older forms only
+	Instruction(instruction)
+}
+
+// insert sets element i of the row x to src. The elements have size bytes.
 func (t target) insert(size, i int, src Op, x VecVirtual) {
 	if t.encoding == legacy {
 		map[int]func(_, _, _ Op){1: PINSRB, 4: PINSRD, 8: PINSRQ}[size](U8(i), src, x)
@@ -118,12 +138,12 @@ func (t target) insert(size, i int, src Op, x VecVirtual) {
 	}
 }
 
-// joinRows returns the vector whose rows these are.
+// joinRows returns a vector that consists of the given rows, the first one lowest.
 func (t target) joinRows(rows []Op) VecVirtual {
 	x := t.newVector()
 	switch {
 	case !IsMem(rows[0]):
-		t.update(xor, x, x) // tells Avo that the upper rows are not live
+		t.clear(x) // tells Avo that the upper rows are not live
 		t.move(rows[0], x.AsX())
 	case t.encoding == vex:
 		VBROADCASTI128(rows[0], x)
@@ -163,8 +183,8 @@ func rowsAt(m Mem, n int) []Op {
 	return rows
 }
 
-// storeStateRow writes row i of a state to m, and nothing past the state's
-// end: SHA-1's second row is one word.
+// storeStateRow writes x as row i of the state at m. It writes nothing past the end of the
+// state, which matters for SHA-1, whose second row has one word.
 func (k kernel) storeStateRow(x Register, i int, m Mem) {
 	switch dst := m.Offset(i * rowSize); {
 	case (i+1)*rowSize <= k.StateSize():

@@ -1,13 +1,22 @@
 // Package x86 writes the amd64 kernels with Avo.
 //
-// A function is an algorithm (its rounds are in sha1.go and sha2.go), a core that
-// compresses blocks of it (core_*.go) and a driver that moves one job's data
-// through that core (driver_*.go), all spelt for a target (target.go).
+// Each assembly function is put together from four parts:
+//
+//   - The rounds of an algorithm, in sha1.go and sha2.go.
+//   - A compressor, in compressor_*.go. It keeps the states of the lanes in registers,
+//     and emits the code that compresses blocks into them.
+//   - A job, in job_*.go. It reads the function's parameters, passes blocks to the
+//     compressor, and stores the results.
+//   - An instruction set, in isa_*.go. It lists its kernels, and chooses the encoding
+//     and the compressor for each.
+//
+// The Go code here runs only in the generator. Where a comment says that a function adds
+// or loads something, it means that the function emits instructions that do so. Operands
+// are in the Go assembler's order, with the destination last. A row is the sixteen bytes
+// of one XMM register, and a vector has one, two or four rows.
 package x86
 
 import (
-	"fmt"
-
 	"github.com/mmcloughlin/avo/build"
 
 	"github.com/hashcore/hashcore/asm/spec"
@@ -15,63 +24,56 @@ import (
 
 const rowSize = spec.RowSize
 
-// A kernel is what every emitter needs to know.
+// constraint is the build constraint of spec.AMD64, in the form that Avo reads.
+const constraint = "amd64,gc,!purego,!noasm,!hashcore_stdlib"
+
+// An instructionSet describes one set of x86 kernels.
+type instructionSet struct {
+	name, reportedAs string                               // as in spec.ISA
+	offers           func(a *spec.Algorithm) []spec.Offer // as in spec.ISA
+
+	target        func(k spec.Kernel) target
+	newCompressor func(k kernel) compressor
+}
+
+var instructionSets = map[*spec.ISA]instructionSet{}
+
+// register adds the kernels of set to the list from which everything is generated.
+func register(set instructionSet) {
+	isa := &spec.ISA{Name: set.name, ReportedAs: set.reportedAs, Build: spec.AMD64, Offers: set.offers}
+	instructionSets[isa] = set
+	spec.Register(isa)
+}
+
+// A kernel holds what all parts of the generator need to know about the kernel that
+// they are writing.
 type kernel struct {
 	*spec.Algorithm
 	target
 	lanes int
 }
 
-// GenerateKernels writes every job of the kernels. layout is the Go file with the types
-// of their parameters.
+// jobs has the function that emits the body of each job.
+var jobs = map[spec.Job]func(kernel, compressor){
+	spec.Stream: streamJob, spec.Lanes: lanesJob, spec.Pairs: pairsJob,
+	spec.MAC: macJob, spec.Pads: padsJob, spec.Chains: chainsJob,
+}
+
+// GenerateKernels writes a function for every job of the kernels. layout is the path
+// of the Go file that declares the types of their parameters.
 func GenerateKernels(layout string, kernels []spec.Kernel) {
-	drivers := map[spec.Job]func(kernel){
-		spec.Stream: streamDriver, spec.Lanes: lanesDriver, spec.Pairs: pairsDriver,
-		spec.MAC: macDriver, spec.Pads: padsDriver, spec.Chains: chainsDriver,
-	}
 	build.Package(layout)
 	build.ConstraintExpr(constraint)
 	for _, s := range kernels {
-		k := kernel{s.Algorithm, targetOf(s), s.Width}
+		set := instructionSets[s.ISA]
+		k := kernel{s.Algorithm, set.target(s), s.Lanes}
 		for _, job := range s.Jobs() {
-			function(s.Symbol(job), job.Signature(), fmt.Sprintf("is the job %s of %s.", job, s.ID()), func() {
+			function(s.Symbol(job), job.Signature(), s.Doc(job), func() {
 				k.enter()
-				drivers[job](k)
+				jobs[job](k, set.newCompressor(k))
 				k.leave()
 			})
 		}
 	}
 	build.Generate()
-}
-
-// constraint is spec.AMD64's, in the form that Avo reads.
-const constraint = "amd64,gc,!purego,!noasm,!hashcore_stdlib"
-
-func targetOf(k spec.Kernel) target {
-	vectorBytes := max(32, k.Width*k.WordSize)
-	return map[*spec.ISA]target{
-		spec.SHANI:       {legacy, rowSize, legacy},
-		spec.SHANIAVX:    {legacy, rowSize, vex},
-		spec.SHANIAVX512: {legacy, rowSize, evex},
-		spec.AVX2:        {vex, vectorBytes, legacy},
-		spec.AVX512:      {evex, vectorBytes, legacy},
-	}[k.ISA]
-}
-
-// newCore picks the core that suits k, and gives it the algorithm's rounds.
-func (k kernel) newCore() core {
-	one, many := scalarRounds(sha2Scalar), vectorRounds(sha2Vector)
-	var ops shaniOps = sha256NI{k}
-	if k.Algorithm == spec.SHA1 {
-		one, many, ops = sha1Scalar, sha1Vector, sha1NI{k}
-	}
-	switch {
-	case k.encoding == legacy:
-		return newSHANI(k, ops)
-	case k.lanes == 1 && k.encoding == evex:
-		return newFolded(k)
-	case k.lanes == 1:
-		return newScalar(k, one)
-	}
-	return newVector(k, many)
 }

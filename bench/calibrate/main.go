@@ -40,7 +40,7 @@ func main() {
 	cycle := timings[0].Best / clockCycles
 
 	fmt.Printf("// %s, at %.2f GHz. Today it has the row %q.\n", suite.Machine(), 1/cycle, plan.Row)
-	fmt.Printf("// It is %v.\nmeasured: true,\ncosts: Costs{", plan.CPU)
+	fmt.Printf("// It is %v.\nmeasured: Costs{", plan.CPU)
 	for i, id := range ids {
 		if i == 0 || id.Info().Needs != ids[i-1].Info().Needs {
 			fmt.Print("\n\t")

@@ -17,25 +17,25 @@ import (
 // No form moves a vector to a general register or to the flags. So hashed bytes
 // could reach a branch or an address only by a load into a general register.
 var armForms = map[string]cpu.Features{
-	`SHA1(C|P|M|H|SU0|SU1)( V)+`:                cpu.ARMSHA1,
-	`SHA256(H|H2|SU0|SU1)( V)+`:                 cpu.ARMSHA256,
-	`SHA512(H|H2|SU0|SU1)( V)+`:                 cpu.ARMSHA512,
-	`V(ADD|BIT|EOR|ORR|MOV|REV32|REV64)( V)+`:   0,
-	`V(EXT|MOVI) \$( V)+|(VMOV|FMOVD) R V`:      0,
-	`(VLD1|VLD1\.P|FLDPQ|FMOV[QS]) M( V)+`:      0,
-	`(FSTPQ|FMOV[QS])( V)+ M`:                   0,
-	`MOVD (PARAM|TABLE|M) R|LDP M R R`:          0,
-	`(ADDS?|SUBS?|AND|LS[LR]|REV|MOVD)( [$R])+`: 0,
-	`(CMP|TST) \$ R|CSEL L R R R`:               0,
-	`(B|BLT|BLE|BGT|BGE|CBN?Z R|TBZ \$ R) L`:    0,
-	`RET`:                                       0,
+	`SHA1(C|P|M|H|SU0|SU1)( V)+`:                    cpu.ARMSHA1,
+	`SHA256(H|H2|SU0|SU1)( V)+`:                     cpu.ARMSHA256,
+	`SHA512(H|H2|SU0|SU1)( V)+`:                     cpu.ARMSHA512,
+	`V(ADD|BIT|EOR|ORR|MOV|REV32|REV64)( V)+`:       0,
+	`V(EXT|MOVI) \$( V)+|(VMOV|FMOVD) R V`:          0,
+	`(VLD1|VLD1\.P|FLDPQ|FMOV[QS]) M( V)+`:          0,
+	`(FSTPQ|FMOV[QS])( V)+ M`:                       0,
+	`MOVD (PARAM|TABLE|M) R|LDP M R R`:              0,
+	`(ADDS?|SUBS?|AND|ORR|LS[LR]|REV|MOVD)( [$R])+`: 0,
+	`(CMP|TST) \$ R|CSEL L R R R`:                   0,
+	`(B|BLT|BLE|BGT|BGE|CBN?Z R|TBZ \$ R) L`:        0,
+	`RET`:                                           0,
 }
 
 var (
 	// armOperands gives each kind of operand and its pattern. The first match counts.
 	armOperands = [][2]string{
 		{"PARAM", `\w+\+\d+\(FP\)`}, {"TABLE", `\$\w+<>\(SB\)`}, {"$", `\$\d+`},
-		{"M", `(\d*|\(.*\))\((R\d+|RSP)\)`}, {"R", `\(?(R\d+|RSP)(<<\d+|\))?`}, {"V", `[(\[]?[VF]\d+\S*`}, {"L", `[a-z]+\d+|NE`},
+		{"M", `(\d*|\(.*\))\((R\d+|RSP)\)`}, {"R", `\(?(R\d+|RSP)(<<\d+|\))?`}, {"V", `[(\[]?[VF]\d+\S*`}, {"L", `[a-z][a-zA-Z]*\d+|NE`},
 	}
 	armGeneral = regexp.MustCompile(`\bR(\d+|SP)\b`)
 	// armReserved matches the registers that belong to the operating system and the
@@ -162,7 +162,7 @@ func armFaults(f function) (faults []string) {
 			fault("a store outside the outputs and the stack", in.line)
 		case strings.Contains(in.form, " M R"):
 			header := slices.Equal(address, []string{"msgs_base"})
-			if counter := slices.Contains(address, "in") && laneCounter.MatchString(in.operands[0]); !header && !counter {
+			if counter := slices.Contains(address, "lanes") && laneCounter.MatchString(in.operands[0]); !header && !counter {
 				fault("data in a general register", in.line)
 			}
 		}
@@ -187,7 +187,7 @@ func TestARM64AuditFindsPlantedFaults(t *testing.T) {
 		"loop1:\nFSTPQ (F0, F1), 32(R2)\nADD $16, R1, R2\nMOVD R0, R1\nMOVD $k<>(SB), R0",
 		"MOVD iv+8(FP), R0\nFMOVQ F0, (R0)",
 		"VMOV V0.D[0], R0", "FMOVD F0, R0", "FCMPD F0, F1", "VTBL V0.B16, [V1.B16], V2.B16",
-		"MOVD msg_base+16(FP), R0\nMOVD (R0), R1", "MOVD in+16(FP), R0\nMOVD (Lane_State+0)(R0), R1",
+		"MOVD msg_base+16(FP), R0\nMOVD (R0), R1", "MOVD lanes+16(FP), R0\nMOVD (Lane_State+0)(R0), R1",
 		"MOVD msgs_base+32(FP), R0\nLDP (R0), (R1, R2)\nLDP (R1), (R3, R4)",
 		"MOVD msgs_base+32(FP), R0\nLDP (R0), (R1, R2)\nMOVD (Lane_Offset+0)(R1), R3",
 		frame + "FMOVQ F0, 16(RSP)\nMOVD 16(RSP), R0", frame + "FMOVQ F0, (RSP)", frame + "FSTPQ (F0, F1), 16(RSP)",

@@ -1,12 +1,12 @@
-// Package cpu says which processor this is, and which of its features may be used.
+// Package cpu detects which processor this is, and which of its features may be used.
 package cpu
 
 import "strconv"
 
-// Features is a set of things that kernels need.
+// Features is a set of the CPU features that kernels need.
 type Features uint32
 
-// The features. A vector feature counts only if the system saves its registers.
+// The features. A vector feature counts only if the operating system saves its registers.
 const (
 	SSSE3 Features = 1 << iota
 	SSE41
@@ -20,18 +20,19 @@ const (
 	AVX512BW
 	AVX512DQ
 
-	// The Armv8 instructions for a family, with Advanced SIMD.
+	// Each of these means the Armv8 instructions for one family, and Advanced SIMD.
 	ARMSHA1
 	ARMSHA256
 	ARMSHA512
 
-	// The standard library will hash the family, and we have no assembly.
+	// Each of these means that the build has no assembly, and that the standard library
+	// can hash the family instead.
 	StdlibSHA1
 	StdlibSHA256
 	StdlibSHA512
 )
 
-// AVX512 is all of the AVX-512 features.
+// AVX512 is the set of all the AVX-512 features above.
 const AVX512 = AVX512F | AVX512VL | AVX512BW | AVX512DQ
 
 // Has reports whether f includes all of want.
@@ -44,18 +45,19 @@ type Vendor string
 const (
 	AMD   Vendor = "AMD"
 	Apple Vendor = "Apple"
+	Hygon Vendor = "Hygon"
 	Intel Vendor = "Intel"
 )
 
-// A CPU is all that the choice of kernels depends on. In an enclave it is the
-// host's word, except for the register states.
+// A CPU holds everything that the choice of kernels depends on. In an enclave, all of it
+// comes from the untrusted host, except which registers are enabled.
 type CPU struct {
-	Vendor        Vendor // empty if it is another, or was not asked
-	Family, Model int    // as Linux shows them on x86, and otherwise zero
+	Vendor        Vendor // empty for any other vendor, or if the build cannot ask
+	Family, Model int    // on x86, the numbers that Linux shows; otherwise zero
 	Features      Features
 }
 
-// String gives as much as is known of the vendor, family and model.
+// String returns the vendor, family and model, as far as they are known.
 func (c CPU) String() string {
 	switch {
 	case c.Vendor == "":
@@ -66,7 +68,7 @@ func (c CPU) String() string {
 	return string(c.Vendor) + " family " + strconv.Itoa(c.Family) + " model " + strconv.Itoa(c.Model)
 }
 
-// when returns f if present, and otherwise no feature.
+// when returns f if present is true, and otherwise the empty set.
 func when(present bool, f Features) Features {
 	if present {
 		return f

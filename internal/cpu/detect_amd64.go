@@ -8,7 +8,8 @@ import (
 	"golang.org/x/sys/cpu"
 )
 
-// Detect asks the CPU, using only the leaves that an enclave can see.
+// Detect returns the CPU that the process runs on. It uses only the CPUID leaves that an
+// enclave can read.
 func Detect() CPU {
 	has := &cpu.X86
 	x := x86{godebug: os.Getenv("GODEBUG"), enclave: Enclave}

@@ -8,11 +8,12 @@ import (
 	"golang.org/x/sys/cpu"
 )
 
-// Detect takes the system's word, through x/sys/cpu, which applies GODEBUG.
+// Detect returns the features that the operating system reports through x/sys/cpu, which
+// applies GODEBUG.
 //
-// That package tells no vendor or model, so only Apple's own systems give their
-// vendor away. There it takes SHA-1 and SHA-256 for granted. On Windows one flag
-// stands for both, and a release that lacks the flag for SHA-512 denies it.
+// That package reports no vendor or model, so the vendor is known only on Apple's own
+// systems. There x/sys/cpu assumes SHA-1 and SHA-256. On Windows one flag covers both, and
+// SHA-512 counts as absent on releases that have no flag for it.
 func Detect() (c CPU) {
 	if runtime.GOOS == "darwin" || runtime.GOOS == "ios" {
 		c.Vendor = Apple

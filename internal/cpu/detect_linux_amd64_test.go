@@ -37,7 +37,7 @@ func TestDetectIsWhatLinuxSays(t *testing.T) {
 		key, value, _ := strings.Cut(line, ":")
 		fields[strings.TrimSpace(key)] = strings.TrimSpace(value)
 	}
-	want := cpu.CPU{Vendor: map[string]cpu.Vendor{"AuthenticAMD": cpu.AMD, "GenuineIntel": cpu.Intel}[fields["vendor_id"]]}
+	want := cpu.CPU{Vendor: map[string]cpu.Vendor{"AuthenticAMD": cpu.AMD, "GenuineIntel": cpu.Intel, "HygonGenuine": cpu.Hygon}[fields["vendor_id"]]}
 	want.Family, _ = strconv.Atoi(fields["cpu family"])
 	want.Model, _ = strconv.Atoi(fields["model"])
 	godebug := strings.Split(os.Getenv("GODEBUG"), ",")

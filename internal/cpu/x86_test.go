@@ -46,14 +46,15 @@ func TestDecodeReadsGODEBUG(t *testing.T) {
 }
 
 func TestDecodeNamesTheCPU(t *testing.T) {
-	const amd, intel, hygon = 0x68747541, 0x756e6547, 0x6f677948
+	const amd, intel, hygon, centaur = 0x68747541, 0x756e6547, 0x6f677948, 0x746e6543
 	for want, x := range map[string]x86{
 		"AMD family 23 model 49":   {vendor: amd, signature: 0x830f10},
 		"AMD family 25 model 1":    {vendor: amd, signature: 0xa00f11},
 		"AMD family 26 model 2":    {vendor: amd, signature: 0xb00f21},
 		"Intel family 6 model 85":  {vendor: intel, signature: 0x50657},
 		"Intel family 6 model 106": {vendor: intel, signature: 0x606a6},
-		"unknown":                  {vendor: hygon, signature: 0x900f01},
+		"Hygon family 24 model 0":  {vendor: hygon, signature: 0x900f01},
+		"unknown":                  {vendor: centaur, signature: 0x6fe},
 	} {
 		if got := x.decode().String(); got != want {
 			t.Errorf("got %q, want %q", got, want)

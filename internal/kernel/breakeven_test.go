@@ -18,7 +18,7 @@ func workload(a Algorithm, count, first, rest int) *Workload {
 }
 
 func TestLanesAreFaster(t *testing.T) {
-	for _, c := range named {
+	for _, c := range namedCPUs {
 		for _, loss := range []cpu.Features{0, cpu.AVX512, cpu.AVX, c.Features} {
 			c.Features &^= loss
 			_, costs := costsOf(c.CPU)
@@ -48,7 +48,7 @@ func TestLanesAreFaster(t *testing.T) {
 
 func TestWhereLanesBreakEven(t *testing.T) {
 	// Two lanes save 10 cycles on a block of each message.
-	plan := sha256Choice(Costs{SHA256SHANIx1: {0, 100}, SHA256SHANIx2: {0, 190}})
+	plan := sha256Plan(Costs{SHA256SHANIx1: {0, 100}, SHA256SHANIx2: {0, 190}})
 	for _, extra := range []int{0, PassCycles} {
 		for difference, cycles := range []int{PassCycles, schedulerCycles + 2*refillCycles} {
 			inLanes := func(blocks int) bool {

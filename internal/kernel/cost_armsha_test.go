@@ -12,24 +12,24 @@ func TestArmPlans(t *testing.T) {
 		name string
 		cpu.CPU
 		row          string
-		stream, full [3]ID
+		stream, bulk [FamilyCount]ID
 	}{
 		{"Raspberry Pi 4", cpu.CPU{}, "other",
-			[3]ID{SHA1Portable, SHA256Portable, SHA512Portable}, [3]ID{SHA1Portable, SHA256Portable, SHA512Portable}},
+			[FamilyCount]ID{SHA1Portable, SHA256Portable, SHA512Portable}, [FamilyCount]ID{SHA1Portable, SHA256Portable, SHA512Portable}},
 		{"Graviton 2", cpu.CPU{Features: armv8}, "other",
-			[3]ID{SHA1ARMSHAx1, SHA256ARMSHAx1, SHA512Portable}, [3]ID{SHA1ARMSHAx2, SHA256ARMSHAx2, SHA512Portable}},
+			[FamilyCount]ID{SHA1ARMSHAx1, SHA256ARMSHAx1, SHA512Portable}, [FamilyCount]ID{SHA1ARMSHAx2, SHA256ARMSHAx2, SHA512Portable}},
 		{"Graviton 3", cpu.CPU{Features: armv82}, "other",
-			[3]ID{SHA1ARMSHAx1, SHA256ARMSHAx1, SHA512ARMSHAx1}, [3]ID{SHA1ARMSHAx2, SHA256ARMSHAx2, SHA512ARMSHAx2}},
+			[FamilyCount]ID{SHA1ARMSHAx1, SHA256ARMSHAx1, SHA512ARMSHAx1}, [FamilyCount]ID{SHA1ARMSHAx2, SHA256ARMSHAx2, SHA512ARMSHAx2}},
 		{"Apple M1", cpu.CPU{Vendor: cpu.Apple, Features: armv82}, "Apple",
-			[3]ID{SHA1ARMSHAx1, SHA256ARMSHAx1, SHA512ARMSHAx1}, [3]ID{SHA1ARMSHAx1, SHA256ARMSHAx2, SHA512ARMSHAx1}},
+			[FamilyCount]ID{SHA1ARMSHAx1, SHA256ARMSHAx1, SHA512ARMSHAx1}, [FamilyCount]ID{SHA1ARMSHAx1, SHA256ARMSHAx2, SHA512ARMSHAx1}},
 	} {
 		p := NewPlan(c.CPU)
 		if p.Row != c.row || p.Measured {
 			t.Errorf("%s has the row %q, measured %v; want the estimate %q", c.name, p.Row, p.Measured, c.row)
 		}
 		for f, got := range p.Families {
-			if got.Stream != c.stream[f] || got.Bulk != c.full[f] {
-				t.Errorf("%s runs %v and %v, want %v and %v", c.name, got.Stream, got.Bulk, c.stream[f], c.full[f])
+			if got.Stream != c.stream[f] || got.Bulk != c.bulk[f] {
+				t.Errorf("%s runs %v and %v, want %v and %v", c.name, got.Stream, got.Bulk, c.stream[f], c.bulk[f])
 			}
 		}
 	}

@@ -2,14 +2,15 @@ package kernel
 
 import "slices"
 
-// rows is the cost table; of the rows that fit a CPU, the earliest counts.
-// "go run ./bench/calibrate" prints a measured row for the CPU that it runs on.
+// rows is the cost table. Of the rows that apply to a CPU, the first one counts.
+// "go run ./bench/calibrate" prints the measured costs for the CPU that it runs on.
 //
-// The other rows are estimates: from the throughput that a comment names, or else
-// from the kernels' instruction counts and the core's published timings.
-var rows = slices.Concat(x86Rows, armRows, []row{{
+// An estimate comes from the figure that its comment names, or else from the kernel's
+// instruction counts and the published timings of the CPU. The last row applies to every
+// CPU, and must have a cost for every kernel.
+var rows = slices.Concat(amdRows, intelRows, armRows, []row{{
 	name: "other",
-	costs: Costs{
+	estimated: Costs{
 		SHA1Portable: {60, 700}, SHA256Portable: {60, 1200}, SHA512Portable: {60, 1600},
 		SHA1Stdlib: {200, 130}, SHA256Stdlib: {200, 150}, SHA512Stdlib: {200, 600},
 
@@ -22,7 +23,11 @@ var rows = slices.Concat(x86Rows, armRows, []row{{
 		SHA512AVX2x1: {40, 670}, SHA512AVX2x4: {120, 1750},
 		SHA512AVX512x1: {73, 690}, SHA512AVX512x4: {84, 930}, SHA512AVX512x8: {190, 1420},
 
-		// From Neoverse, where one pipe takes a SHA instruction every cycle.
+		// Two groups of lanes cost more than twice as much as one group here, so that only a
+		// CPU whose own row lists these kernels uses them.
+		SHA1AVX512x32: {800, 1400}, SHA256AVX512x32: {800, 2400}, SHA512AVX512x16: {400, 3100},
+
+		// These are for Neoverse, where one pipeline takes a SHA instruction in every cycle.
 		SHA1ARMSHAx1: {10, 90}, SHA1ARMSHAx2: {20, 150},
 		SHA256ARMSHAx1: {10, 90}, SHA256ARMSHAx2: {20, 120},
 		SHA512ARMSHAx1: {15, 260}, SHA512ARMSHAx2: {30, 440},

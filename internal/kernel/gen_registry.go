@@ -9,20 +9,29 @@ const (
 	None ID = iota
 	SHA1Portable
 	SHA1Stdlib
+	SHA1ARMSHAx1
+	SHA1ARMSHAx2
+	SHA1AVX2x1
+	SHA1AVX2x8
+	SHA1AVX512x8
+	SHA1AVX512x16
+	SHA1AVX512x32
 	SHA1SHANIx1
 	SHA1SHANIx2
 	SHA1SHANIx3
 	SHA1SHANIx4
 	SHA1SHANIAVX512x1
 	SHA1SHANIAVX512x2
-	SHA1AVX2x1
-	SHA1AVX2x8
-	SHA1AVX512x8
-	SHA1AVX512x16
-	SHA1ARMSHAx1
-	SHA1ARMSHAx2
 	SHA256Portable
 	SHA256Stdlib
+	SHA256ARMSHAx1
+	SHA256ARMSHAx2
+	SHA256AVX2x1
+	SHA256AVX2x8
+	SHA256AVX512x1
+	SHA256AVX512x8
+	SHA256AVX512x16
+	SHA256AVX512x32
 	SHA256SHANIx1
 	SHA256SHANIx2
 	SHA256SHANIx3
@@ -31,64 +40,102 @@ const (
 	SHA256SHANIAVXx2
 	SHA256SHANIAVX512x1
 	SHA256SHANIAVX512x2
-	SHA256AVX2x1
-	SHA256AVX2x8
-	SHA256AVX512x1
-	SHA256AVX512x8
-	SHA256AVX512x16
-	SHA256ARMSHAx1
-	SHA256ARMSHAx2
 	SHA512Portable
 	SHA512Stdlib
+	SHA512ARMSHAx1
+	SHA512ARMSHAx2
 	SHA512AVX2x1
 	SHA512AVX2x4
 	SHA512AVX512x1
 	SHA512AVX512x4
 	SHA512AVX512x8
-	SHA512ARMSHAx1
-	SHA512ARMSHAx2
+	SHA512AVX512x16
 	endOfIDs
 )
 
 var registry = [endOfIDs]Info{
 	SHA1Portable:        {"SHA1Portable", FamilySHA1, Portable, 1, StreamJob | LanesJob, 0},
 	SHA1Stdlib:          {"SHA1Stdlib", FamilySHA1, Stdlib, 1, StreamJob | LanesJob, cpu.StdlibSHA1},
-	SHA1SHANIx1:         {"SHA1SHANIx1", FamilySHA1, SHANI, 1, StreamJob | LanesJob | ChainsJob | MACJob, cpu.SHA | cpu.SSSE3 | cpu.SSE41},
-	SHA1SHANIx2:         {"SHA1SHANIx2", FamilySHA1, SHANI, 2, LanesJob | ChainsJob | PadsJob, cpu.SHA | cpu.SSSE3 | cpu.SSE41},
-	SHA1SHANIx3:         {"SHA1SHANIx3", FamilySHA1, SHANI, 3, LanesJob | ChainsJob, cpu.SHA | cpu.SSSE3 | cpu.SSE41},
-	SHA1SHANIx4:         {"SHA1SHANIx4", FamilySHA1, SHANI, 4, LanesJob | ChainsJob, cpu.SHA | cpu.SSSE3 | cpu.SSE41},
-	SHA1SHANIAVX512x1:   {"SHA1SHANIAVX512x1", FamilySHA1, SHANIAVX512, 1, StreamJob | LanesJob | ChainsJob | MACJob, cpu.SHA | cpu.SSSE3 | cpu.SSE41 | cpu.AVX | cpu.AVX2 | cpu.BMI1 | cpu.BMI2 | cpu.AVX512F | cpu.AVX512VL | cpu.AVX512BW | cpu.AVX512DQ},
-	SHA1SHANIAVX512x2:   {"SHA1SHANIAVX512x2", FamilySHA1, SHANIAVX512, 2, LanesJob | ChainsJob | PadsJob, cpu.SHA | cpu.SSSE3 | cpu.SSE41 | cpu.AVX | cpu.AVX2 | cpu.BMI1 | cpu.BMI2 | cpu.AVX512F | cpu.AVX512VL | cpu.AVX512BW | cpu.AVX512DQ},
+	SHA1ARMSHAx1:        {"SHA1ARMSHAx1", FamilySHA1, ARMSHA, 1, StreamJob | LanesJob | ChainsJob | MACJob, cpu.ARMSHA1},
+	SHA1ARMSHAx2:        {"SHA1ARMSHAx2", FamilySHA1, ARMSHA, 2, LanesJob | ChainsJob | PadsJob, cpu.ARMSHA1},
 	SHA1AVX2x1:          {"SHA1AVX2x1", FamilySHA1, AVX2, 1, StreamJob | LanesJob | ChainsJob, cpu.AVX | cpu.AVX2 | cpu.BMI1 | cpu.BMI2},
 	SHA1AVX2x8:          {"SHA1AVX2x8", FamilySHA1, AVX2, 8, LanesJob | ChainsJob, cpu.AVX | cpu.AVX2 | cpu.BMI1 | cpu.BMI2},
 	SHA1AVX512x8:        {"SHA1AVX512x8", FamilySHA1, AVX512, 8, LanesJob | ChainsJob, cpu.AVX | cpu.AVX2 | cpu.BMI1 | cpu.BMI2 | cpu.AVX512F | cpu.AVX512VL | cpu.AVX512BW | cpu.AVX512DQ},
 	SHA1AVX512x16:       {"SHA1AVX512x16", FamilySHA1, AVX512, 16, LanesJob | ChainsJob, cpu.AVX | cpu.AVX2 | cpu.BMI1 | cpu.BMI2 | cpu.AVX512F | cpu.AVX512VL | cpu.AVX512BW | cpu.AVX512DQ},
-	SHA1ARMSHAx1:        {"SHA1ARMSHAx1", FamilySHA1, ARMSHA, 1, StreamJob | LanesJob | ChainsJob | MACJob, cpu.ARMSHA1},
-	SHA1ARMSHAx2:        {"SHA1ARMSHAx2", FamilySHA1, ARMSHA, 2, LanesJob | ChainsJob | PadsJob, cpu.ARMSHA1},
+	SHA1AVX512x32:       {"SHA1AVX512x32", FamilySHA1, AVX512, 32, LanesJob | ChainsJob, cpu.AVX | cpu.AVX2 | cpu.BMI1 | cpu.BMI2 | cpu.AVX512F | cpu.AVX512VL | cpu.AVX512BW | cpu.AVX512DQ},
+	SHA1SHANIx1:         {"SHA1SHANIx1", FamilySHA1, SHANI, 1, StreamJob | LanesJob | ChainsJob | MACJob, cpu.SHA | cpu.SSSE3 | cpu.SSE41},
+	SHA1SHANIx2:         {"SHA1SHANIx2", FamilySHA1, SHANI, 2, LanesJob | ChainsJob | PadsJob, cpu.SHA | cpu.SSSE3 | cpu.SSE41},
+	SHA1SHANIx3:         {"SHA1SHANIx3", FamilySHA1, SHANI, 3, LanesJob | ChainsJob, cpu.SHA | cpu.SSSE3 | cpu.SSE41},
+	SHA1SHANIx4:         {"SHA1SHANIx4", FamilySHA1, SHANI, 4, LanesJob | ChainsJob, cpu.SHA | cpu.SSSE3 | cpu.SSE41},
+	SHA1SHANIAVX512x1:   {"SHA1SHANIAVX512x1", FamilySHA1, SHANI, 1, StreamJob | LanesJob | ChainsJob | MACJob, cpu.SHA | cpu.SSSE3 | cpu.SSE41 | cpu.AVX | cpu.AVX2 | cpu.BMI1 | cpu.BMI2 | cpu.AVX512F | cpu.AVX512VL | cpu.AVX512BW | cpu.AVX512DQ},
+	SHA1SHANIAVX512x2:   {"SHA1SHANIAVX512x2", FamilySHA1, SHANI, 2, LanesJob | ChainsJob | PadsJob, cpu.SHA | cpu.SSSE3 | cpu.SSE41 | cpu.AVX | cpu.AVX2 | cpu.BMI1 | cpu.BMI2 | cpu.AVX512F | cpu.AVX512VL | cpu.AVX512BW | cpu.AVX512DQ},
 	SHA256Portable:      {"SHA256Portable", FamilySHA256, Portable, 1, StreamJob | LanesJob, 0},
 	SHA256Stdlib:        {"SHA256Stdlib", FamilySHA256, Stdlib, 1, StreamJob | LanesJob, cpu.StdlibSHA256},
-	SHA256SHANIx1:       {"SHA256SHANIx1", FamilySHA256, SHANI, 1, StreamJob | LanesJob | ChainsJob | PairsJob | MACJob, cpu.SHA | cpu.SSSE3 | cpu.SSE41},
-	SHA256SHANIx2:       {"SHA256SHANIx2", FamilySHA256, SHANI, 2, LanesJob | ChainsJob | PairsJob | PadsJob, cpu.SHA | cpu.SSSE3 | cpu.SSE41},
-	SHA256SHANIx3:       {"SHA256SHANIx3", FamilySHA256, SHANI, 3, LanesJob | ChainsJob | PairsJob, cpu.SHA | cpu.SSSE3 | cpu.SSE41},
-	SHA256SHANIx4:       {"SHA256SHANIx4", FamilySHA256, SHANI, 4, LanesJob | ChainsJob | PairsJob, cpu.SHA | cpu.SSSE3 | cpu.SSE41},
-	SHA256SHANIAVXx1:    {"SHA256SHANIAVXx1", FamilySHA256, SHANIAVX, 1, StreamJob | LanesJob | ChainsJob | PairsJob | MACJob, cpu.SHA | cpu.SSSE3 | cpu.SSE41 | cpu.AVX},
-	SHA256SHANIAVXx2:    {"SHA256SHANIAVXx2", FamilySHA256, SHANIAVX, 2, LanesJob | ChainsJob | PairsJob | PadsJob, cpu.SHA | cpu.SSSE3 | cpu.SSE41 | cpu.AVX},
-	SHA256SHANIAVX512x1: {"SHA256SHANIAVX512x1", FamilySHA256, SHANIAVX512, 1, StreamJob | LanesJob | ChainsJob | PairsJob | MACJob, cpu.SHA | cpu.SSSE3 | cpu.SSE41 | cpu.AVX | cpu.AVX2 | cpu.BMI1 | cpu.BMI2 | cpu.AVX512F | cpu.AVX512VL | cpu.AVX512BW | cpu.AVX512DQ},
-	SHA256SHANIAVX512x2: {"SHA256SHANIAVX512x2", FamilySHA256, SHANIAVX512, 2, LanesJob | ChainsJob | PairsJob | PadsJob, cpu.SHA | cpu.SSSE3 | cpu.SSE41 | cpu.AVX | cpu.AVX2 | cpu.BMI1 | cpu.BMI2 | cpu.AVX512F | cpu.AVX512VL | cpu.AVX512BW | cpu.AVX512DQ},
+	SHA256ARMSHAx1:      {"SHA256ARMSHAx1", FamilySHA256, ARMSHA, 1, StreamJob | LanesJob | ChainsJob | PairsJob | MACJob, cpu.ARMSHA256},
+	SHA256ARMSHAx2:      {"SHA256ARMSHAx2", FamilySHA256, ARMSHA, 2, LanesJob | ChainsJob | PairsJob | PadsJob, cpu.ARMSHA256},
 	SHA256AVX2x1:        {"SHA256AVX2x1", FamilySHA256, AVX2, 1, StreamJob | LanesJob | ChainsJob, cpu.AVX | cpu.AVX2 | cpu.BMI1 | cpu.BMI2},
 	SHA256AVX2x8:        {"SHA256AVX2x8", FamilySHA256, AVX2, 8, LanesJob | ChainsJob | PairsJob, cpu.AVX | cpu.AVX2 | cpu.BMI1 | cpu.BMI2},
 	SHA256AVX512x1:      {"SHA256AVX512x1", FamilySHA256, AVX512, 1, StreamJob | LanesJob | ChainsJob, cpu.AVX | cpu.AVX2 | cpu.BMI1 | cpu.BMI2 | cpu.AVX512F | cpu.AVX512VL | cpu.AVX512BW | cpu.AVX512DQ},
 	SHA256AVX512x8:      {"SHA256AVX512x8", FamilySHA256, AVX512, 8, LanesJob | ChainsJob | PairsJob, cpu.AVX | cpu.AVX2 | cpu.BMI1 | cpu.BMI2 | cpu.AVX512F | cpu.AVX512VL | cpu.AVX512BW | cpu.AVX512DQ},
 	SHA256AVX512x16:     {"SHA256AVX512x16", FamilySHA256, AVX512, 16, LanesJob | ChainsJob | PairsJob, cpu.AVX | cpu.AVX2 | cpu.BMI1 | cpu.BMI2 | cpu.AVX512F | cpu.AVX512VL | cpu.AVX512BW | cpu.AVX512DQ},
-	SHA256ARMSHAx1:      {"SHA256ARMSHAx1", FamilySHA256, ARMSHA, 1, StreamJob | LanesJob | ChainsJob | PairsJob | MACJob, cpu.ARMSHA256},
-	SHA256ARMSHAx2:      {"SHA256ARMSHAx2", FamilySHA256, ARMSHA, 2, LanesJob | ChainsJob | PairsJob | PadsJob, cpu.ARMSHA256},
+	SHA256AVX512x32:     {"SHA256AVX512x32", FamilySHA256, AVX512, 32, LanesJob | ChainsJob | PairsJob, cpu.AVX | cpu.AVX2 | cpu.BMI1 | cpu.BMI2 | cpu.AVX512F | cpu.AVX512VL | cpu.AVX512BW | cpu.AVX512DQ},
+	SHA256SHANIx1:       {"SHA256SHANIx1", FamilySHA256, SHANI, 1, StreamJob | LanesJob | ChainsJob | PairsJob | MACJob, cpu.SHA | cpu.SSSE3 | cpu.SSE41},
+	SHA256SHANIx2:       {"SHA256SHANIx2", FamilySHA256, SHANI, 2, LanesJob | ChainsJob | PairsJob | PadsJob, cpu.SHA | cpu.SSSE3 | cpu.SSE41},
+	SHA256SHANIx3:       {"SHA256SHANIx3", FamilySHA256, SHANI, 3, LanesJob | ChainsJob | PairsJob, cpu.SHA | cpu.SSSE3 | cpu.SSE41},
+	SHA256SHANIx4:       {"SHA256SHANIx4", FamilySHA256, SHANI, 4, LanesJob | ChainsJob | PairsJob, cpu.SHA | cpu.SSSE3 | cpu.SSE41},
+	SHA256SHANIAVXx1:    {"SHA256SHANIAVXx1", FamilySHA256, SHANI, 1, StreamJob | LanesJob | ChainsJob | PairsJob | MACJob, cpu.SHA | cpu.SSSE3 | cpu.SSE41 | cpu.AVX},
+	SHA256SHANIAVXx2:    {"SHA256SHANIAVXx2", FamilySHA256, SHANI, 2, LanesJob | ChainsJob | PairsJob | PadsJob, cpu.SHA | cpu.SSSE3 | cpu.SSE41 | cpu.AVX},
+	SHA256SHANIAVX512x1: {"SHA256SHANIAVX512x1", FamilySHA256, SHANI, 1, StreamJob | LanesJob | ChainsJob | PairsJob | MACJob, cpu.SHA | cpu.SSSE3 | cpu.SSE41 | cpu.AVX | cpu.AVX2 | cpu.BMI1 | cpu.BMI2 | cpu.AVX512F | cpu.AVX512VL | cpu.AVX512BW | cpu.AVX512DQ},
+	SHA256SHANIAVX512x2: {"SHA256SHANIAVX512x2", FamilySHA256, SHANI, 2, LanesJob | ChainsJob | PairsJob | PadsJob, cpu.SHA | cpu.SSSE3 | cpu.SSE41 | cpu.AVX | cpu.AVX2 | cpu.BMI1 | cpu.BMI2 | cpu.AVX512F | cpu.AVX512VL | cpu.AVX512BW | cpu.AVX512DQ},
 	SHA512Portable:      {"SHA512Portable", FamilySHA512, Portable, 1, StreamJob | LanesJob, 0},
 	SHA512Stdlib:        {"SHA512Stdlib", FamilySHA512, Stdlib, 1, StreamJob | LanesJob, cpu.StdlibSHA512},
+	SHA512ARMSHAx1:      {"SHA512ARMSHAx1", FamilySHA512, ARMSHA, 1, StreamJob | LanesJob | ChainsJob | MACJob, cpu.ARMSHA512},
+	SHA512ARMSHAx2:      {"SHA512ARMSHAx2", FamilySHA512, ARMSHA, 2, LanesJob | ChainsJob | PadsJob, cpu.ARMSHA512},
 	SHA512AVX2x1:        {"SHA512AVX2x1", FamilySHA512, AVX2, 1, StreamJob | LanesJob | ChainsJob, cpu.AVX | cpu.AVX2 | cpu.BMI1 | cpu.BMI2},
 	SHA512AVX2x4:        {"SHA512AVX2x4", FamilySHA512, AVX2, 4, LanesJob | ChainsJob, cpu.AVX | cpu.AVX2 | cpu.BMI1 | cpu.BMI2},
 	SHA512AVX512x1:      {"SHA512AVX512x1", FamilySHA512, AVX512, 1, StreamJob | LanesJob | ChainsJob, cpu.AVX | cpu.AVX2 | cpu.BMI1 | cpu.BMI2 | cpu.AVX512F | cpu.AVX512VL | cpu.AVX512BW | cpu.AVX512DQ},
 	SHA512AVX512x4:      {"SHA512AVX512x4", FamilySHA512, AVX512, 4, LanesJob | ChainsJob, cpu.AVX | cpu.AVX2 | cpu.BMI1 | cpu.BMI2 | cpu.AVX512F | cpu.AVX512VL | cpu.AVX512BW | cpu.AVX512DQ},
 	SHA512AVX512x8:      {"SHA512AVX512x8", FamilySHA512, AVX512, 8, LanesJob | ChainsJob, cpu.AVX | cpu.AVX2 | cpu.BMI1 | cpu.BMI2 | cpu.AVX512F | cpu.AVX512VL | cpu.AVX512BW | cpu.AVX512DQ},
-	SHA512ARMSHAx1:      {"SHA512ARMSHAx1", FamilySHA512, ARMSHA, 1, StreamJob | LanesJob | ChainsJob | MACJob, cpu.ARMSHA512},
-	SHA512ARMSHAx2:      {"SHA512ARMSHAx2", FamilySHA512, ARMSHA, 2, LanesJob | ChainsJob | PadsJob, cpu.ARMSHA512},
+	SHA512AVX512x16:     {"SHA512AVX512x16", FamilySHA512, AVX512, 16, LanesJob | ChainsJob, cpu.AVX | cpu.AVX2 | cpu.BMI1 | cpu.BMI2 | cpu.AVX512F | cpu.AVX512VL | cpu.AVX512BW | cpu.AVX512DQ},
+}
+
+// frameSizes has the bytes in the stack frame of each kernel's function for each job.
+var frameSizes = [endOfIDs][jobCount]uint16{
+	SHA1ARMSHAx1:        {0, 0, 0, 0, 168, 0},
+	SHA1ARMSHAx2:        {0, 0, 0, 0, 232, 0},
+	SHA1AVX2x1:          {872, 912, 0, 0, 704, 0},
+	SHA1AVX2x8:          {0, 1640, 0, 0, 1888, 0},
+	SHA1AVX512x8:        {0, 1640, 0, 0, 1888, 0},
+	SHA1AVX512x16:       {0, 3272, 0, 0, 3776, 0},
+	SHA1AVX512x32:       {0, 6408, 0, 0, 6080, 0},
+	SHA1SHANIx1:         {0, 48, 0, 0, 0, 0},
+	SHA1SHANIx2:         {0, 304, 0, 208, 208, 0},
+	SHA1SHANIx3:         {0, 448, 0, 0, 304, 0},
+	SHA1SHANIx4:         {0, 592, 0, 0, 400, 0},
+	SHA1SHANIAVX512x1:   {0, 48, 0, 0, 0, 0},
+	SHA1SHANIAVX512x2:   {0, 304, 0, 208, 208, 0},
+	SHA256ARMSHAx1:      {0, 0, 0, 0, 168, 0},
+	SHA256ARMSHAx2:      {0, 72, 0, 72, 296, 72},
+	SHA256AVX2x1:        {768, 808, 0, 0, 592, 0},
+	SHA256AVX2x8:        {0, 1736, 0, 0, 2368, 800},
+	SHA256AVX512x1:      {728, 768, 0, 0, 552, 0},
+	SHA256AVX512x8:      {0, 1736, 0, 0, 2368, 800},
+	SHA256AVX512x16:     {0, 3464, 0, 0, 4736, 1600},
+	SHA256AVX512x32:     {0, 6792, 0, 0, 7808, 3136},
+	SHA256SHANIx1:       {0, 48, 0, 0, 0, 0},
+	SHA256SHANIx2:       {0, 304, 0, 208, 208, 208},
+	SHA256SHANIx3:       {0, 448, 0, 0, 304, 304},
+	SHA256SHANIx4:       {0, 592, 0, 0, 400, 400},
+	SHA256SHANIAVXx1:    {0, 48, 0, 0, 0, 0},
+	SHA256SHANIAVXx2:    {0, 304, 0, 208, 208, 208},
+	SHA256SHANIAVX512x1: {0, 48, 0, 0, 0, 0},
+	SHA256SHANIAVX512x2: {0, 304, 0, 208, 208, 208},
+	SHA512ARMSHAx1:      {0, 0, 0, 0, 328, 0},
+	SHA512ARMSHAx2:      {0, 136, 0, 136, 584, 0},
+	SHA512AVX2x1:        {1696, 1736, 0, 0, 1392, 0},
+	SHA512AVX2x4:        {0, 1544, 0, 0, 2368, 0},
+	SHA512AVX512x1:      {1624, 1664, 0, 0, 1320, 0},
+	SHA512AVX512x4:      {0, 1544, 0, 0, 2368, 0},
+	SHA512AVX512x8:      {0, 3080, 0, 0, 4736, 0},
+	SHA512AVX512x16:     {0, 6024, 0, 0, 7808, 0},
 }

@@ -4,37 +4,37 @@
 
 package kernel
 
-// sha1ARMSHAx1Stream is the job Stream of SHA1ARMSHAx1.
+// sha1ARMSHAx1Stream does the Stream job on the kernel SHA1ARMSHAx1.
 //
 //go:noescape
-func sha1ARMSHAx1Stream(out *byte, in *State, msg []byte, before uint64, padding uint64)
+func sha1ARMSHAx1Stream(out *byte, state *State, msg []byte, bytesHashed uint64, padding uint64)
 
-// sha1ARMSHAx1Lanes is the job Lanes of SHA1ARMSHAx1.
+// sha1ARMSHAx1Lanes does the Lanes job on the kernel SHA1ARMSHAx1.
 //
 //go:noescape
-func sha1ARMSHAx1Lanes(out *byte, outStride int, in *Lane, inStride int, msgs [][]byte, blocks int, last *Schedule)
+func sha1ARMSHAx1Lanes(out *byte, outStride int, lanes *Lane, laneStride int, msgs [][]byte, blocks int, lastBlock *Schedule)
 
-// sha1ARMSHAx1Chains is the job Chains of SHA1ARMSHAx1.
+// sha1ARMSHAx1Chains does the Chains job on the kernel SHA1ARMSHAx1.
 //
 //go:noescape
 func sha1ARMSHAx1Chains(c *Chains, steps int)
 
-// sha1ARMSHAx1MAC is the job MAC of SHA1ARMSHAx1.
+// sha1ARMSHAx1MAC does the MAC job on the kernel SHA1ARMSHAx1.
 //
 //go:noescape
-func sha1ARMSHAx1MAC(out *byte, in, outer *State, msg []byte, before uint64)
+func sha1ARMSHAx1MAC(out *byte, state, outer *State, msg []byte, bytesHashed uint64)
 
-// sha1ARMSHAx2Lanes is the job Lanes of SHA1ARMSHAx2.
+// sha1ARMSHAx2Lanes does the Lanes job on the kernel SHA1ARMSHAx2.
 //
 //go:noescape
-func sha1ARMSHAx2Lanes(out *byte, outStride int, in *Lane, inStride int, msgs [][]byte, blocks int, last *Schedule)
+func sha1ARMSHAx2Lanes(out *byte, outStride int, lanes *Lane, laneStride int, msgs [][]byte, blocks int, lastBlock *Schedule)
 
-// sha1ARMSHAx2Chains is the job Chains of SHA1ARMSHAx2.
+// sha1ARMSHAx2Chains does the Chains job on the kernel SHA1ARMSHAx2.
 //
 //go:noescape
 func sha1ARMSHAx2Chains(c *Chains, steps int)
 
-// sha1ARMSHAx2Pads is the job Pads of SHA1ARMSHAx2.
+// sha1ARMSHAx2Pads does the Pads job on the kernel SHA1ARMSHAx2.
 //
 //go:noescape
 func sha1ARMSHAx2Pads(out *Pads, iv *State, key []byte)

@@ -5,31 +5,31 @@
 #include "go_asm.h"
 #include "textflag.h"
 
-// func sha1ARMSHAx1Stream(out *byte, in *State, msg []byte, before uint64, padding uint64)
+// func sha1ARMSHAx1Stream(out *byte, state *State, msg []byte, bytesHashed uint64, padding uint64)
 TEXT ·sha1ARMSHAx1Stream(SB), NOSPLIT, $0-56
 	MOVD      $constants<>(SB), R0
 	VLD1.P    64(R0), [V9.B16, V10.B16, V11.B16, V12.B16]
-	MOVD      in+8(FP), R1
+	MOVD      state+8(FP), R1
 	FMOVQ     (R1), F4
 	FMOVS     16(R1), F5
 	VREV32    V4.B16, V4.B16
 	VREV32    V5.B16, V5.B16
 	MOVD      msg_base+16(FP), R2
 	MOVD      msg_len+24(FP), R3
-	MOVD      before+40(FP), R4
-	ADD       $72, R3, R5
-	MOVD      padding+48(FP), R6
-	CMP       $0, R6
-	CSEL      NE, R3, R5, R5
-	LSR       $6, R5
+	MOVD      bytesHashed+40(FP), R4
+	MOVD      padding+48(FP), R5
+	ADD       $72, R3, R6
+	CMP       $0, R5
+	CSEL      NE, R3, R6, R6
+	LSR       $6, R6
 	ADD       R3, R4
 
-loop1:
+loop2:
 	SUBS      $64, R3
-	BLT       short2
+	BLT       lastBlocks3
 	VLD1.P    64(R2), [V0.B16, V1.B16, V2.B16, V3.B16]
 
-loaded3:
+loaded4:
 	VREV32    V0.B16, V0.B16
 	VREV32    V1.B16, V1.B16
 	VREV32    V2.B16, V2.B16
@@ -192,8 +192,10 @@ loaded3:
 	// Add the state from before the block
 	VADD      V13.S4, V4.S4, V4.S4
 	VADD      V14.S4, V5.S4, V5.S4
-	SUB       $1, R5
-	CBNZ      R5, loop1
+	SUB       $1, R6
+	CBNZ      R6, loop2
+
+done1:
 	MOVD      out+0(FP), R7
 	VREV32    V4.B16, V4.B16
 	VREV32    V5.B16, V5.B16
@@ -201,76 +203,76 @@ loaded3:
 	FMOVS     F5, 16(R7)
 	RET
 
-short2:
+lastBlocks3:
 	VMOVI     $0, V0.B16
 	VMOVI     $0, V1.B16
 	VMOVI     $0, V2.B16
 	VMOVI     $0, V3.B16
 	ADDS      $64, R3, R8
-	BLT       skip4
+	BLT       skip5
 	MOVD      $128, R9
 	FMOVD     R9, F0
 	ADD       R8, R2
-	TBZ       $0, R8, skip5
+	TBZ       $0, R8, skip6
 	SUB       $1, R2
 	VEXT      $15, V0.B16, V0.B16, V0.B16
 	VLD1      (R2), V0.B[0]
 
-skip5:
-	TBZ       $1, R8, skip6
+skip6:
+	TBZ       $1, R8, skip7
 	SUB       $2, R2
 	VEXT      $14, V0.B16, V0.B16, V0.B16
 	VLD1      (R2), V0.H[0]
 
-skip6:
-	TBZ       $2, R8, skip7
+skip7:
+	TBZ       $2, R8, skip8
 	SUB       $4, R2
 	VEXT      $12, V0.B16, V0.B16, V0.B16
 	VLD1      (R2), V0.S[0]
 
-skip7:
-	TBZ       $3, R8, skip8
+skip8:
+	TBZ       $3, R8, skip9
 	SUB       $8, R2
 	VEXT      $8, V0.B16, V0.B16, V0.B16
 	VLD1      (R2), V0.D[0]
 
-skip8:
-	TBZ       $4, R8, skip9
+skip9:
+	TBZ       $4, R8, skip10
 	SUB       $16, R2
 	VMOV      V0.B16, V1.B16
 	VLD1      (R2), [V0.B16]
 
-skip9:
-	TBZ       $5, R8, skip10
+skip10:
+	TBZ       $5, R8, skip11
 	SUB       $32, R2
 	VMOV      V0.B16, V2.B16
 	VMOV      V1.B16, V3.B16
 	VLD1      (R2), [V0.B16, V1.B16]
 
-skip10:
+skip11:
 
-skip4:
+skip5:
 	CMP       $56, R8
-	BGE       skip11
+	BGE       skip12
 	LSL       $3, R4, R9
 	REV       R9, R9
 	VMOV      R9, V3.D[1]
 
-skip11:
-	B         loaded3
+skip12:
+	B         loaded4
 
-// func sha1ARMSHAx1Lanes(out *byte, outStride int, in *Lane, inStride int, msgs [][]byte, blocks int, last *Schedule)
+// func sha1ARMSHAx1Lanes(out *byte, outStride int, lanes *Lane, laneStride int, msgs [][]byte, blocks int, lastBlock *Schedule)
 TEXT ·sha1ARMSHAx1Lanes(SB), NOSPLIT, $0-72
 	MOVD      $constants<>(SB), R0
 	VLD1.P    64(R0), [V9.B16, V10.B16, V11.B16, V12.B16]
 	MOVD      out+0(FP), R1
 	MOVD      outStride+8(FP), R2
-	MOVD      in+16(FP), R3
-	MOVD      inStride+24(FP), R4
+	MOVD      lanes+16(FP), R3
+	MOVD      laneStride+24(FP), R4
 	MOVD      msgs_base+32(FP), R5
 	MOVD      msgs_len+40(FP), R6
 
-group1:
+nextMessages1:
 	MOVD      (Lane_BytesHashed+0)(R3), R10
 	LDP       (R5), (R8, R9)
 	MOVD      (Lane_Offset+0)(R3), R7
@@ -293,7 +295,7 @@ skip2:
 
 loop3:
 	SUBS      $64, R9
-	BLT       short4
+	BLT       lastBlocks4
 	VLD1.P    64(R8), [V0.B16, V1.B16, V2.B16, V3.B16]
 
 loaded5:
@@ -466,10 +468,10 @@ loaded5:
 	FMOVQ     F4, (R11)
 	FMOVS     F5, 16(R11)
 	CMP       $0, R6
-	BGT       group1
+	BGT       nextMessages1
 	RET
 
-short4:
+lastBlocks4:
 	VMOVI     $0, V0.B16
 	VMOVI     $0, V1.B16
 	VMOVI     $0, V2.B16
@@ -743,25 +745,25 @@ skip2:
 	FMOVS     F5, (Chains_Lanes+0*Chain__size+Chain_U+16)(R1)
 	RET
 
-// func sha1ARMSHAx1MAC(out *byte, in, outer *State, msg []byte, before uint64)
+// func sha1ARMSHAx1MAC(out *byte, state, outer *State, msg []byte, bytesHashed uint64)
 TEXT ·sha1ARMSHAx1MAC(SB), NOSPLIT, $0-56
 	MOVD      $constants<>(SB), R0
 	VLD1.P    64(R0), [V9.B16, V10.B16, V11.B16, V12.B16]
-	MOVD      in+8(FP), R1
+	MOVD      state+8(FP), R1
 	FMOVQ     (R1), F4
 	FMOVS     16(R1), F5
 	VREV32    V4.B16, V4.B16
 	VREV32    V5.B16, V5.B16
 	MOVD      msg_base+24(FP), R2
 	MOVD      msg_len+32(FP), R3
-	MOVD      before+48(FP), R4
+	MOVD      bytesHashed+48(FP), R4
 	ADD       $72, R3, R5
 	LSR       $6, R5
 	ADD       R3, R4
 
 loop1:
 	SUBS      $64, R3
-	BLT       short2
+	BLT       lastBlocks2
 	VLD1.P    64(R2), [V0.B16, V1.B16, V2.B16, V3.B16]
 
 loaded3:
@@ -1104,7 +1106,7 @@ loaded3:
 	FMOVS     F5, 16(R8)
 	RET
 
-short2:
+lastBlocks2:
 	VMOVI     $0, V0.B16
 	VMOVI     $0, V1.B16
 	VMOVI     $0, V2.B16
@@ -1162,18 +1164,18 @@ skip4:
 skip11:
 	B         loaded3
 
-// func sha1ARMSHAx2Lanes(out *byte, outStride int, in *Lane, inStride int, msgs [][]byte, blocks int, last *Schedule)
+// func sha1ARMSHAx2Lanes(out *byte, outStride int, lanes *Lane, laneStride int, msgs [][]byte, blocks int, lastBlock *Schedule)
 TEXT ·sha1ARMSHAx2Lanes(SB), NOSPLIT, $0-72
 	MOVD      $constants<>(SB), R0
 	VLD1.P    64(R0), [V16.B16, V17.B16, V18.B16, V19.B16]
 	MOVD      out+0(FP), R1
 	MOVD      outStride+8(FP), R2
-	MOVD      in+16(FP), R3
-	MOVD      inStride+24(FP), R4
+	MOVD      lanes+16(FP), R3
+	MOVD      laneStride+24(FP), R4
 	MOVD      msgs_base+32(FP), R5
 	MOVD      msgs_len+40(FP), R6
 
-group1:
+nextMessages1:
 	MOVD      (Lane_BytesHashed+0)(R3), R10
 	LDP       (R5), (R8, R9)
 	MOVD      (Lane_Offset+0)(R3), R7
@@ -1214,7 +1216,7 @@ skip3:
 
 loop4:
 	SUBS      $64, R9
-	BLT       short5
+	BLT       lastBlocks5
 	VLD1.P    64(R8), [V0.B16, V1.B16, V2.B16, V3.B16]
 
 loaded6:
@@ -1223,7 +1225,7 @@ loaded6:
 	VREV32    V2.B16, V2.B16
 	VREV32    V3.B16, V3.B16
 	SUBS      $64, R13
-	BLT       short7
+	BLT       lastBlocks7
 	VLD1.P    64(R12), [V7.B16, V8.B16, V9.B16, V10.B16]
 
 loaded8:
@@ -1516,10 +1518,10 @@ loaded8:
 	FMOVQ     F11, (R15)
 	FMOVS     F12, 16(R15)
 	CMP       $0, R6
-	BGT       group1
+	BGT       nextMessages1
 	RET
 
-short5:
+lastBlocks5:
 	VMOVI     $0, V0.B16
 	VMOVI     $0, V1.B16
 	VMOVI     $0, V2.B16
@@ -1577,7 +1579,7 @@ skip9:
 skip16:
 	B         loaded6
 
-short7:
+lastBlocks7:
 	VMOVI     $0, V7.B16
 	VMOVI     $0, V8.B16
 	VMOVI     $0, V9.B16
@@ -2002,7 +2004,7 @@ TEXT ·sha1ARMSHAx2Pads(SB), NOSPLIT, $0-40
 	MOVD      key_base+16(FP), R1
 	MOVD      key_len+24(FP), R2
 	SUBS      $64, R2
-	BLT       short1
+	BLT       lastBlocks1
 	VLD1.P    64(R1), [V0.B16, V1.B16, V2.B16, V3.B16]
 
 loaded2:
@@ -2314,7 +2316,7 @@ loaded2:
 	FMOVS     F12, (Pads_Outer+16)(R4)
 	RET
 
-short1:
+lastBlocks1:
 	VMOVI     $0, V0.B16
 	VMOVI     $0, V1.B16
 	VMOVI     $0, V2.B16

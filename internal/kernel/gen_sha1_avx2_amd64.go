@@ -4,27 +4,27 @@
 
 package kernel
 
-// sha1AVX2x1Stream is the job Stream of SHA1AVX2x1.
+// sha1AVX2x1Stream does the Stream job on the kernel SHA1AVX2x1.
 //
 //go:noescape
-func sha1AVX2x1Stream(out *byte, in *State, msg []byte, before uint64, padding uint64)
+func sha1AVX2x1Stream(out *byte, state *State, msg []byte, bytesHashed uint64, padding uint64)
 
-// sha1AVX2x1Lanes is the job Lanes of SHA1AVX2x1.
+// sha1AVX2x1Lanes does the Lanes job on the kernel SHA1AVX2x1.
 //
 //go:noescape
-func sha1AVX2x1Lanes(out *byte, outStride int, in *Lane, inStride int, msgs [][]byte, blocks int, last *Schedule)
+func sha1AVX2x1Lanes(out *byte, outStride int, lanes *Lane, laneStride int, msgs [][]byte, blocks int, lastBlock *Schedule)
 
-// sha1AVX2x1Chains is the job Chains of SHA1AVX2x1.
+// sha1AVX2x1Chains does the Chains job on the kernel SHA1AVX2x1.
 //
 //go:noescape
 func sha1AVX2x1Chains(c *Chains, steps int)
 
-// sha1AVX2x8Lanes is the job Lanes of SHA1AVX2x8.
+// sha1AVX2x8Lanes does the Lanes job on the kernel SHA1AVX2x8.
 //
 //go:noescape
-func sha1AVX2x8Lanes(out *byte, outStride int, in *Lane, inStride int, msgs [][]byte, blocks int, last *Schedule)
+func sha1AVX2x8Lanes(out *byte, outStride int, lanes *Lane, laneStride int, msgs [][]byte, blocks int, lastBlock *Schedule)
 
-// sha1AVX2x8Chains is the job Chains of SHA1AVX2x8.
+// sha1AVX2x8Chains does the Chains job on the kernel SHA1AVX2x8.
 //
 //go:noescape
 func sha1AVX2x8Chains(c *Chains, steps int)

@@ -4,10 +4,10 @@
 
 #include "textflag.h"
 
-// func sha1AVX2x1Stream(out *byte, in *State, msg []byte, before uint64, padding uint64)
+// func sha1AVX2x1Stream(out *byte, state *State, msg []byte, bytesHashed uint64, padding uint64)
 // Requires: AVX, AVX2, BMI, BMI2, CMOV
-TEXT ·sha1AVX2x1Stream(SB), $880-56
-	MOVQ    in+8(FP), AX
+TEXT ·sha1AVX2x1Stream(SB), $872-56
+	MOVQ    state+8(FP), AX
 	MOVL    (AX), CX
 	BSWAPL  CX
 	MOVL    4(AX), DX
@@ -20,37 +20,37 @@ TEXT ·sha1AVX2x1Stream(SB), $880-56
 	BSWAPL  AX
 	MOVQ    msg_base+16(FP), DI
 	MOVQ    msg_len+24(FP), R8
-	MOVQ    before+40(FP), R9
+	MOVQ    bytesHashed+40(FP), R9
 	LEAQ    72(R8), R10
 	CMPQ    padding+48(FP), $0x00
 	CMOVQNE R8, R10
 	SHRQ    $0x06, R10
 	ADDQ    R8, R9
 	SHLQ    $0x03, R9
-	MOVQ    R10, 712(SP)
-	MOVQ    DI, 720(SP)
-	MOVQ    R8, 728(SP)
-	MOVQ    R9, 736(SP)
+	MOVQ    R10, 704(SP)
+	MOVQ    DI, 712(SP)
+	MOVQ    R8, 720(SP)
+	MOVQ    R9, 728(SP)
 
-pair1:
-	MOVQ 720(SP), DI
-	ADDQ $0x00000040, 720(SP)
-	SUBQ $0x00000040, 728(SP)
-	JLT  short4
+twoBlocks1:
+	MOVQ 712(SP), DI
+	ADDQ $0x00000040, 712(SP)
+	SUBQ $0x00000040, 720(SP)
+	JLT  lastBlocks4
 
 resume5:
-	MOVQ DI, 744(SP)
-	MOVQ 744(SP), DI
-	CMPQ 712(SP), $0x01
-	JEQ  alone2
-	MOVQ 720(SP), DI
-	ADDQ $0x00000040, 720(SP)
-	SUBQ $0x00000040, 728(SP)
-	JLT  short6
+	MOVQ DI, 736(SP)
+	MOVQ 736(SP), DI
+	CMPQ 704(SP), $0x01
+	JEQ  haveBlocks2
+	MOVQ 712(SP), DI
+	ADDQ $0x00000040, 712(SP)
+	SUBQ $0x00000040, 720(SP)
+	JLT  lastBlocks6
 
 resume7:
-alone2:
-	MOVQ           744(SP), R8
+haveBlocks2:
+	MOVQ           736(SP), R8
 	VBROADCASTI128 (R8), Y0
 	VINSERTI128    $0x01, (DI), Y0, Y0
 	VPSHUFB        byteSwap32<>+0(SB), Y0, Y0
@@ -64,11 +64,11 @@ alone2:
 	VINSERTI128    $0x01, 48(DI), Y3, Y3
 	VPSHUFB        byteSwap32<>+0(SB), Y3, Y3
 	MOVL           CX, (SP)
-	MOVL           DX, 8(SP)
-	MOVL           BX, 16(SP)
-	MOVL           SI, 24(SP)
-	MOVL           AX, 32(SP)
-	LEAQ           71(SP), DI
+	MOVL           DX, 4(SP)
+	MOVL           BX, 8(SP)
+	MOVL           SI, 12(SP)
+	MOVL           AX, 16(SP)
+	LEAQ           63(SP), DI
 	ANDQ           $-32, DI
 	VPADDD         rowK<>+0(SB), Y0, Y4
 	VMOVDQU        Y4, (DI)
@@ -1088,10 +1088,10 @@ alone2:
 	RORXL $0x1b, R9, AX
 	ADDL  AX, SI
 	ADDL  (SP), SI
-	ADDL  8(SP), R9
-	ADDL  16(SP), R8
-	ADDL  24(SP), DX
-	ADDL  32(SP), BX
+	ADDL  4(SP), R9
+	ADDL  8(SP), R8
+	ADDL  12(SP), DX
+	ADDL  16(SP), BX
 	MOVL  SI, AX
 	MOVL  R9, SI
 	MOVL  R8, DI
@@ -1102,14 +1102,14 @@ alone2:
 	MOVL  DI, BX
 	MOVL  R8, SI
 	MOVL  R9, AX
-	DECQ  712(SP)
+	DECQ  704(SP)
 	JZ    done3
 	MOVL  CX, (SP)
-	MOVL  DX, 8(SP)
-	MOVL  BX, 16(SP)
-	MOVL  SI, 24(SP)
-	MOVL  AX, 32(SP)
-	LEAQ  71(SP), DI
+	MOVL  DX, 4(SP)
+	MOVL  BX, 8(SP)
+	MOVL  SI, 12(SP)
+	MOVL  AX, 16(SP)
+	LEAQ  63(SP), DI
 	ANDQ  $-32, DI
 	ADDQ  $0x10, DI
 	MOVL  BX, R8
@@ -1954,10 +1954,10 @@ alone2:
 	RORXL $0x1b, R9, AX
 	ADDL  AX, SI
 	ADDL  (SP), SI
-	ADDL  8(SP), R9
-	ADDL  16(SP), R8
-	ADDL  24(SP), DX
-	ADDL  32(SP), BX
+	ADDL  4(SP), R9
+	ADDL  8(SP), R8
+	ADDL  12(SP), DX
+	ADDL  16(SP), BX
 	MOVL  SI, AX
 	MOVL  R9, SI
 	MOVL  R8, DI
@@ -1968,8 +1968,8 @@ alone2:
 	MOVL  DI, BX
 	MOVL  R8, SI
 	MOVL  R9, AX
-	DECQ  712(SP)
-	JNZ   pair1
+	DECQ  704(SP)
+	JNZ   twoBlocks1
 
 done3:
 	MOVQ    out+0(FP), DI
@@ -1984,161 +1984,164 @@ done3:
 	VPINSRD $0x00, AX, X0, X0
 	VPSHUFB byteSwap32<>+0(SB), X0, X0
 	VMOVD   X0, 16(DI)
+	VPXOR   X0, X0, X0
+	VMOVDQU X0, (SP)
+	VMOVDQU X0, 16(SP)
 	VZEROUPPER
 	RET
 
-short4:
-	MOVQ    728(SP), R8
+lastBlocks4:
+	MOVQ    720(SP), R8
 	ADDQ    $0x00000040, R8
 	VPXOR   X0, X0, X0
-	VMOVDQU X0, 752(SP)
-	VMOVDQU X0, 768(SP)
-	VMOVDQU X0, 784(SP)
-	VMOVDQU X0, 800(SP)
+	VMOVDQU X0, 744(SP)
+	VMOVDQU X0, 760(SP)
+	VMOVDQU X0, 776(SP)
+	VMOVDQU X0, 792(SP)
 	TESTQ   R8, R8
-	JLT     length9
+	JLT     addLength9
 	VPXOR   X0, X0, X0
 	MOVQ    R8, R9
 	ANDQ    $0x0f, R9
-	JZ      gathered11
+	JZ      loaded11
 	MOVQ    R8, R10
 	SUBQ    R9, R10
 	ADDQ    DI, R10
 	CMPQ    R9, $0x08
-	JLT     smaller12
+	JLT     fewer12
 	VPINSRQ $0x00, (R10), X0, X0
 	VPINSRQ $0x01, -8(R10)(R9*1), X0, X0
-	JMP     gathered11
+	JMP     loaded11
 
-smaller12:
+fewer12:
 	CMPQ    R9, $0x04
-	JLT     smaller13
+	JLT     fewer13
 	VPINSRD $0x00, (R10), X0, X0
 	VPINSRD $0x01, -4(R10)(R9*1), X0, X0
-	JMP     gathered11
+	JMP     loaded11
 
-smaller13:
+fewer13:
 	VPINSRB $0x00, (R10), X0, X0
 	CMPQ    R9, $0x01
-	JEQ     gathered11
+	JEQ     loaded11
 	VPINSRB $0x01, 1(R10), X0, X0
 	CMPQ    R9, $0x02
-	JEQ     gathered11
+	JEQ     loaded11
 	VPINSRB $0x02, 2(R10), X0, X0
 
-gathered11:
+loaded11:
 	SHLQ    $0x05, R9
-	LEAQ    lastRow<>+0(SB), R10
+	LEAQ    partialRow<>+0(SB), R10
 	VPSHUFB (R10)(R9*1), X0, X0
 	VPOR    16(R10)(R9*1), X0, X0
-	VMOVDQU X0, 752(SP)
+	VMOVDQU X0, 744(SP)
 	CMPQ    R8, $0x10
-	JLT     marked8
+	JLT     markerPlaced8
 	VMOVDQU (DI), X1
-	VMOVDQU X1, 752(SP)
-	VMOVDQU X0, 768(SP)
+	VMOVDQU X1, 744(SP)
+	VMOVDQU X0, 760(SP)
 	CMPQ    R8, $0x20
-	JLT     marked8
+	JLT     markerPlaced8
 	VMOVDQU 16(DI), X1
-	VMOVDQU X1, 768(SP)
-	VMOVDQU X0, 784(SP)
+	VMOVDQU X1, 760(SP)
+	VMOVDQU X0, 776(SP)
 	CMPQ    R8, $0x30
-	JLT     marked8
+	JLT     markerPlaced8
 	VMOVDQU 32(DI), X1
-	VMOVDQU X1, 784(SP)
-	VMOVDQU X0, 800(SP)
+	VMOVDQU X1, 776(SP)
+	VMOVDQU X0, 792(SP)
 
-marked8:
+markerPlaced8:
 	CMPQ R8, $0x38
 	JGE  padded10
 
-length9:
-	MOVQ    736(SP), DI
+addLength9:
+	MOVQ    728(SP), DI
 	BSWAPQ  DI
 	VPXOR   X0, X0, X0
 	VPINSRQ $0x01, DI, X0, X0
-	VPOR    800(SP), X0, X0
-	VMOVDQU X0, 800(SP)
+	VPOR    792(SP), X0, X0
+	VMOVDQU X0, 792(SP)
 
 padded10:
-	LEAQ 752(SP), DI
+	LEAQ 744(SP), DI
 	JMP  resume5
 
-short6:
-	MOVQ    728(SP), R8
+lastBlocks6:
+	MOVQ    720(SP), R8
 	ADDQ    $0x00000040, R8
 	VPXOR   X0, X0, X0
-	VMOVDQU X0, 816(SP)
-	VMOVDQU X0, 832(SP)
-	VMOVDQU X0, 848(SP)
-	VMOVDQU X0, 864(SP)
+	VMOVDQU X0, 808(SP)
+	VMOVDQU X0, 824(SP)
+	VMOVDQU X0, 840(SP)
+	VMOVDQU X0, 856(SP)
 	TESTQ   R8, R8
-	JLT     length15
+	JLT     addLength15
 	VPXOR   X0, X0, X0
 	MOVQ    R8, R9
 	ANDQ    $0x0f, R9
-	JZ      gathered17
+	JZ      loaded17
 	MOVQ    R8, R10
 	SUBQ    R9, R10
 	ADDQ    DI, R10
 	CMPQ    R9, $0x08
-	JLT     smaller18
+	JLT     fewer18
 	VPINSRQ $0x00, (R10), X0, X0
 	VPINSRQ $0x01, -8(R10)(R9*1), X0, X0
-	JMP     gathered17
+	JMP     loaded17
 
-smaller18:
+fewer18:
 	CMPQ    R9, $0x04
-	JLT     smaller19
+	JLT     fewer19
 	VPINSRD $0x00, (R10), X0, X0
 	VPINSRD $0x01, -4(R10)(R9*1), X0, X0
-	JMP     gathered17
+	JMP     loaded17
 
-smaller19:
+fewer19:
 	VPINSRB $0x00, (R10), X0, X0
 	CMPQ    R9, $0x01
-	JEQ     gathered17
+	JEQ     loaded17
 	VPINSRB $0x01, 1(R10), X0, X0
 	CMPQ    R9, $0x02
-	JEQ     gathered17
+	JEQ     loaded17
 	VPINSRB $0x02, 2(R10), X0, X0
 
-gathered17:
+loaded17:
 	SHLQ    $0x05, R9
-	LEAQ    lastRow<>+0(SB), R10
+	LEAQ    partialRow<>+0(SB), R10
 	VPSHUFB (R10)(R9*1), X0, X0
 	VPOR    16(R10)(R9*1), X0, X0
-	VMOVDQU X0, 816(SP)
+	VMOVDQU X0, 808(SP)
 	CMPQ    R8, $0x10
-	JLT     marked14
+	JLT     markerPlaced14
 	VMOVDQU (DI), X1
-	VMOVDQU X1, 816(SP)
-	VMOVDQU X0, 832(SP)
+	VMOVDQU X1, 808(SP)
+	VMOVDQU X0, 824(SP)
 	CMPQ    R8, $0x20
-	JLT     marked14
+	JLT     markerPlaced14
 	VMOVDQU 16(DI), X1
-	VMOVDQU X1, 832(SP)
-	VMOVDQU X0, 848(SP)
+	VMOVDQU X1, 824(SP)
+	VMOVDQU X0, 840(SP)
 	CMPQ    R8, $0x30
-	JLT     marked14
+	JLT     markerPlaced14
 	VMOVDQU 32(DI), X1
-	VMOVDQU X1, 848(SP)
-	VMOVDQU X0, 864(SP)
+	VMOVDQU X1, 840(SP)
+	VMOVDQU X0, 856(SP)
 
-marked14:
+markerPlaced14:
 	CMPQ R8, $0x38
 	JGE  padded16
 
-length15:
-	MOVQ    736(SP), DI
+addLength15:
+	MOVQ    728(SP), DI
 	BSWAPQ  DI
 	VPXOR   X0, X0, X0
 	VPINSRQ $0x01, DI, X0, X0
-	VPOR    864(SP), X0, X0
-	VMOVDQU X0, 864(SP)
+	VPOR    856(SP), X0, X0
+	VMOVDQU X0, 856(SP)
 
 padded16:
-	LEAQ 816(SP), DI
+	LEAQ 808(SP), DI
 	JMP  resume7
 
 DATA byteSwap32<>+0(SB)/8, $0x0405060700010203
@@ -2233,82 +2236,82 @@ DATA rowK<>+624(SB)/8, $0xca62c1d6ca62c1d6
 DATA rowK<>+632(SB)/8, $0xca62c1d6ca62c1d6
 GLOBL rowK<>(SB), RODATA|NOPTR, $640
 
-DATA lastRow<>+0(SB)/8, $0x8080808080808080
-DATA lastRow<>+8(SB)/8, $0x8080808080808080
-DATA lastRow<>+16(SB)/8, $0x0000000000000080
-DATA lastRow<>+24(SB)/8, $0x0000000000000000
-DATA lastRow<>+32(SB)/8, $0x8080808080808000
-DATA lastRow<>+40(SB)/8, $0x8080808080808080
-DATA lastRow<>+48(SB)/8, $0x0000000000008000
-DATA lastRow<>+56(SB)/8, $0x0000000000000000
-DATA lastRow<>+64(SB)/8, $0x8080808080800100
-DATA lastRow<>+72(SB)/8, $0x8080808080808080
-DATA lastRow<>+80(SB)/8, $0x0000000000800000
-DATA lastRow<>+88(SB)/8, $0x0000000000000000
-DATA lastRow<>+96(SB)/8, $0x8080808080020100
-DATA lastRow<>+104(SB)/8, $0x8080808080808080
-DATA lastRow<>+112(SB)/8, $0x0000000080000000
-DATA lastRow<>+120(SB)/8, $0x0000000000000000
-DATA lastRow<>+128(SB)/8, $0x8080808003020100
-DATA lastRow<>+136(SB)/8, $0x8080808080808080
-DATA lastRow<>+144(SB)/8, $0x0000008000000000
-DATA lastRow<>+152(SB)/8, $0x0000000000000000
-DATA lastRow<>+160(SB)/8, $0x8080800703020100
-DATA lastRow<>+168(SB)/8, $0x8080808080808080
-DATA lastRow<>+176(SB)/8, $0x0000800000000000
-DATA lastRow<>+184(SB)/8, $0x0000000000000000
-DATA lastRow<>+192(SB)/8, $0x8080070603020100
-DATA lastRow<>+200(SB)/8, $0x8080808080808080
-DATA lastRow<>+208(SB)/8, $0x0080000000000000
-DATA lastRow<>+216(SB)/8, $0x0000000000000000
-DATA lastRow<>+224(SB)/8, $0x8007060503020100
-DATA lastRow<>+232(SB)/8, $0x8080808080808080
-DATA lastRow<>+240(SB)/8, $0x8000000000000000
-DATA lastRow<>+248(SB)/8, $0x0000000000000000
-DATA lastRow<>+256(SB)/8, $0x0706050403020100
-DATA lastRow<>+264(SB)/8, $0x8080808080808080
-DATA lastRow<>+272(SB)/8, $0x0000000000000000
-DATA lastRow<>+280(SB)/8, $0x0000000000000080
-DATA lastRow<>+288(SB)/8, $0x0706050403020100
-DATA lastRow<>+296(SB)/8, $0x808080808080800f
-DATA lastRow<>+304(SB)/8, $0x0000000000000000
-DATA lastRow<>+312(SB)/8, $0x0000000000008000
-DATA lastRow<>+320(SB)/8, $0x0706050403020100
-DATA lastRow<>+328(SB)/8, $0x8080808080800f0e
-DATA lastRow<>+336(SB)/8, $0x0000000000000000
-DATA lastRow<>+344(SB)/8, $0x0000000000800000
-DATA lastRow<>+352(SB)/8, $0x0706050403020100
-DATA lastRow<>+360(SB)/8, $0x80808080800f0e0d
-DATA lastRow<>+368(SB)/8, $0x0000000000000000
-DATA lastRow<>+376(SB)/8, $0x0000000080000000
-DATA lastRow<>+384(SB)/8, $0x0706050403020100
-DATA lastRow<>+392(SB)/8, $0x808080800f0e0d0c
-DATA lastRow<>+400(SB)/8, $0x0000000000000000
-DATA lastRow<>+408(SB)/8, $0x0000008000000000
-DATA lastRow<>+416(SB)/8, $0x0706050403020100
-DATA lastRow<>+424(SB)/8, $0x8080800f0e0d0c0b
-DATA lastRow<>+432(SB)/8, $0x0000000000000000
-DATA lastRow<>+440(SB)/8, $0x0000800000000000
-DATA lastRow<>+448(SB)/8, $0x0706050403020100
-DATA lastRow<>+456(SB)/8, $0x80800f0e0d0c0b0a
-DATA lastRow<>+464(SB)/8, $0x0000000000000000
-DATA lastRow<>+472(SB)/8, $0x0080000000000000
-DATA lastRow<>+480(SB)/8, $0x0706050403020100
-DATA lastRow<>+488(SB)/8, $0x800f0e0d0c0b0a09
-DATA lastRow<>+496(SB)/8, $0x0000000000000000
-DATA lastRow<>+504(SB)/8, $0x8000000000000000
-GLOBL lastRow<>(SB), RODATA|NOPTR, $512
+DATA partialRow<>+0(SB)/8, $0x8080808080808080
+DATA partialRow<>+8(SB)/8, $0x8080808080808080
+DATA partialRow<>+16(SB)/8, $0x0000000000000080
+DATA partialRow<>+24(SB)/8, $0x0000000000000000
+DATA partialRow<>+32(SB)/8, $0x8080808080808000
+DATA partialRow<>+40(SB)/8, $0x8080808080808080
+DATA partialRow<>+48(SB)/8, $0x0000000000008000
+DATA partialRow<>+56(SB)/8, $0x0000000000000000
+DATA partialRow<>+64(SB)/8, $0x8080808080800100
+DATA partialRow<>+72(SB)/8, $0x8080808080808080
+DATA partialRow<>+80(SB)/8, $0x0000000000800000
+DATA partialRow<>+88(SB)/8, $0x0000000000000000
+DATA partialRow<>+96(SB)/8, $0x8080808080020100
+DATA partialRow<>+104(SB)/8, $0x8080808080808080
+DATA partialRow<>+112(SB)/8, $0x0000000080000000
+DATA partialRow<>+120(SB)/8, $0x0000000000000000
+DATA partialRow<>+128(SB)/8, $0x8080808003020100
+DATA partialRow<>+136(SB)/8, $0x8080808080808080
+DATA partialRow<>+144(SB)/8, $0x0000008000000000
+DATA partialRow<>+152(SB)/8, $0x0000000000000000
+DATA partialRow<>+160(SB)/8, $0x8080800703020100
+DATA partialRow<>+168(SB)/8, $0x8080808080808080
+DATA partialRow<>+176(SB)/8, $0x0000800000000000
+DATA partialRow<>+184(SB)/8, $0x0000000000000000
+DATA partialRow<>+192(SB)/8, $0x8080070603020100
+DATA partialRow<>+200(SB)/8, $0x8080808080808080
+DATA partialRow<>+208(SB)/8, $0x0080000000000000
+DATA partialRow<>+216(SB)/8, $0x0000000000000000
+DATA partialRow<>+224(SB)/8, $0x8007060503020100
+DATA partialRow<>+232(SB)/8, $0x8080808080808080
+DATA partialRow<>+240(SB)/8, $0x8000000000000000
+DATA partialRow<>+248(SB)/8, $0x0000000000000000
+DATA partialRow<>+256(SB)/8, $0x0706050403020100
+DATA partialRow<>+264(SB)/8, $0x8080808080808080
+DATA partialRow<>+272(SB)/8, $0x0000000000000000
+DATA partialRow<>+280(SB)/8, $0x0000000000000080
+DATA partialRow<>+288(SB)/8, $0x0706050403020100
+DATA partialRow<>+296(SB)/8, $0x808080808080800f
+DATA partialRow<>+304(SB)/8, $0x0000000000000000
+DATA partialRow<>+312(SB)/8, $0x0000000000008000
+DATA partialRow<>+320(SB)/8, $0x0706050403020100
+DATA partialRow<>+328(SB)/8, $0x8080808080800f0e
+DATA partialRow<>+336(SB)/8, $0x0000000000000000
+DATA partialRow<>+344(SB)/8, $0x0000000000800000
+DATA partialRow<>+352(SB)/8, $0x0706050403020100
+DATA partialRow<>+360(SB)/8, $0x80808080800f0e0d
+DATA partialRow<>+368(SB)/8, $0x0000000000000000
+DATA partialRow<>+376(SB)/8, $0x0000000080000000
+DATA partialRow<>+384(SB)/8, $0x0706050403020100
+DATA partialRow<>+392(SB)/8, $0x808080800f0e0d0c
+DATA partialRow<>+400(SB)/8, $0x0000000000000000
+DATA partialRow<>+408(SB)/8, $0x0000008000000000
+DATA partialRow<>+416(SB)/8, $0x0706050403020100
+DATA partialRow<>+424(SB)/8, $0x8080800f0e0d0c0b
+DATA partialRow<>+432(SB)/8, $0x0000000000000000
+DATA partialRow<>+440(SB)/8, $0x0000800000000000
+DATA partialRow<>+448(SB)/8, $0x0706050403020100
+DATA partialRow<>+456(SB)/8, $0x80800f0e0d0c0b0a
+DATA partialRow<>+464(SB)/8, $0x0000000000000000
+DATA partialRow<>+472(SB)/8, $0x0080000000000000
+DATA partialRow<>+480(SB)/8, $0x0706050403020100
+DATA partialRow<>+488(SB)/8, $0x800f0e0d0c0b0a09
+DATA partialRow<>+496(SB)/8, $0x0000000000000000
+DATA partialRow<>+504(SB)/8, $0x8000000000000000
+GLOBL partialRow<>(SB), RODATA|NOPTR, $512
 
-// func sha1AVX2x1Lanes(out *byte, outStride int, in *Lane, inStride int, msgs [][]byte, blocks int, last *Schedule)
+// func sha1AVX2x1Lanes(out *byte, outStride int, lanes *Lane, laneStride int, msgs [][]byte, blocks int, lastBlock *Schedule)
 // Requires: AVX, AVX2, BMI, BMI2
-TEXT ·sha1AVX2x1Lanes(SB), $920-72
-group1:
+TEXT ·sha1AVX2x1Lanes(SB), $912-72
+nextMessages1:
 	MOVQ out+0(FP), AX
-	MOVQ in+16(FP), CX
+	MOVQ lanes+16(FP), CX
 	MOVQ msgs_base+32(FP), DX
 	MOVQ msgs_len+40(FP), BX
-	MOVQ CX, 712(SP)
-	MOVQ AX, 720(SP)
+	MOVQ CX, 704(SP)
+	MOVQ AX, 712(SP)
 	MOVQ (DX), SI
 	MOVQ 8(DX), DI
 	MOVQ 64(CX), R8
@@ -2316,21 +2319,21 @@ group1:
 	SHLQ $0x03, R8
 	ADDQ 72(CX), SI
 	SUBQ 72(CX), DI
-	MOVQ SI, 728(SP)
-	MOVQ DI, 736(SP)
-	MOVQ R8, 744(SP)
+	MOVQ SI, 720(SP)
+	MOVQ DI, 728(SP)
+	MOVQ R8, 736(SP)
 	DECQ BX
-	JLE  stay2
+	JLE  wasLast2
 	ADDQ outStride+8(FP), AX
-	ADDQ inStride+24(FP), CX
+	ADDQ laneStride+24(FP), CX
 	ADDQ $0x18, DX
 
-stay2:
+wasLast2:
 	MOVQ   AX, out+0(FP)
-	MOVQ   CX, in+16(FP)
+	MOVQ   CX, lanes+16(FP)
 	MOVQ   DX, msgs_base+32(FP)
 	MOVQ   BX, msgs_len+40(FP)
-	MOVQ   712(SP), AX
+	MOVQ   704(SP), AX
 	MOVL   (AX), CX
 	BSWAPL CX
 	MOVL   4(AX), DX
@@ -2342,31 +2345,31 @@ stay2:
 	MOVL   16(AX), AX
 	BSWAPL AX
 	MOVQ   blocks+56(FP), DI
-	MOVQ   728(SP), R8
-	MOVQ   736(SP), R9
-	MOVQ   DI, 760(SP)
-	MOVQ   R8, 768(SP)
-	MOVQ   R9, 776(SP)
+	MOVQ   720(SP), R8
+	MOVQ   728(SP), R9
+	MOVQ   DI, 752(SP)
+	MOVQ   R8, 760(SP)
+	MOVQ   R9, 768(SP)
 
-pair3:
-	MOVQ 768(SP), DI
-	ADDQ $0x00000040, 768(SP)
-	SUBQ $0x00000040, 776(SP)
-	JLT  short6
+twoBlocks3:
+	MOVQ 760(SP), DI
+	ADDQ $0x00000040, 760(SP)
+	SUBQ $0x00000040, 768(SP)
+	JLT  lastBlocks6
 
 resume7:
-	MOVQ DI, 784(SP)
-	MOVQ 784(SP), DI
-	CMPQ 760(SP), $0x01
-	JEQ  alone4
-	MOVQ 768(SP), DI
-	ADDQ $0x00000040, 768(SP)
-	SUBQ $0x00000040, 776(SP)
-	JLT  short8
+	MOVQ DI, 776(SP)
+	MOVQ 776(SP), DI
+	CMPQ 752(SP), $0x01
+	JEQ  haveBlocks4
+	MOVQ 760(SP), DI
+	ADDQ $0x00000040, 760(SP)
+	SUBQ $0x00000040, 768(SP)
+	JLT  lastBlocks8
 
 resume9:
-alone4:
-	MOVQ           784(SP), R8
+haveBlocks4:
+	MOVQ           776(SP), R8
 	VBROADCASTI128 (R8), Y0
 	VINSERTI128    $0x01, (DI), Y0, Y0
 	VPSHUFB        byteSwap32<>+0(SB), Y0, Y0
@@ -2380,11 +2383,11 @@ alone4:
 	VINSERTI128    $0x01, 48(DI), Y3, Y3
 	VPSHUFB        byteSwap32<>+0(SB), Y3, Y3
 	MOVL           CX, (SP)
-	MOVL           DX, 8(SP)
-	MOVL           BX, 16(SP)
-	MOVL           SI, 24(SP)
-	MOVL           AX, 32(SP)
-	LEAQ           71(SP), DI
+	MOVL           DX, 4(SP)
+	MOVL           BX, 8(SP)
+	MOVL           SI, 12(SP)
+	MOVL           AX, 16(SP)
+	LEAQ           63(SP), DI
 	ANDQ           $-32, DI
 	VPADDD         rowK<>+0(SB), Y0, Y4
 	VMOVDQU        Y4, (DI)
@@ -3404,10 +3407,10 @@ alone4:
 	RORXL $0x1b, R9, AX
 	ADDL  AX, SI
 	ADDL  (SP), SI
-	ADDL  8(SP), R9
-	ADDL  16(SP), R8
-	ADDL  24(SP), DX
-	ADDL  32(SP), BX
+	ADDL  4(SP), R9
+	ADDL  8(SP), R8
+	ADDL  12(SP), DX
+	ADDL  16(SP), BX
 	MOVL  SI, AX
 	MOVL  R9, SI
 	MOVL  R8, DI
@@ -3418,14 +3421,14 @@ alone4:
 	MOVL  DI, BX
 	MOVL  R8, SI
 	MOVL  R9, AX
-	DECQ  760(SP)
+	DECQ  752(SP)
 	JZ    done5
 	MOVL  CX, (SP)
-	MOVL  DX, 8(SP)
-	MOVL  BX, 16(SP)
-	MOVL  SI, 24(SP)
-	MOVL  AX, 32(SP)
-	LEAQ  71(SP), DI
+	MOVL  DX, 4(SP)
+	MOVL  BX, 8(SP)
+	MOVL  SI, 12(SP)
+	MOVL  AX, 16(SP)
+	LEAQ  63(SP), DI
 	ANDQ  $-32, DI
 	ADDQ  $0x10, DI
 	MOVL  BX, R8
@@ -4270,10 +4273,10 @@ alone4:
 	RORXL $0x1b, R9, AX
 	ADDL  AX, SI
 	ADDL  (SP), SI
-	ADDL  8(SP), R9
-	ADDL  16(SP), R8
-	ADDL  24(SP), DX
-	ADDL  32(SP), BX
+	ADDL  4(SP), R9
+	ADDL  8(SP), R8
+	ADDL  12(SP), DX
+	ADDL  16(SP), BX
 	MOVL  SI, AX
 	MOVL  R9, SI
 	MOVL  R8, DI
@@ -4284,8 +4287,8 @@ alone4:
 	MOVL  DI, BX
 	MOVL  R8, SI
 	MOVL  R9, AX
-	DECQ  760(SP)
-	JNZ   pair3
+	DECQ  752(SP)
+	JNZ   twoBlocks3
 
 done5:
 	VPXOR   X0, X0, X0
@@ -4294,175 +4297,175 @@ done5:
 	VPINSRD $0x02, BX, X0, X0
 	VPINSRD $0x03, SI, X0, X0
 	VPSHUFB byteSwap32<>+0(SB), X0, X0
-	MOVQ    720(SP), CX
+	MOVQ    712(SP), CX
 	VMOVDQU X0, (CX)
 	VPXOR   X0, X0, X0
 	VPINSRD $0x00, AX, X0, X0
 	VPSHUFB byteSwap32<>+0(SB), X0, X0
-	MOVQ    720(SP), AX
+	MOVQ    712(SP), AX
 	VMOVD   X0, 16(AX)
 	CMPQ    msgs_len+40(FP), $0x00
-	JGT     group1
+	JGT     nextMessages1
 	VZEROUPPER
 	RET
 
-short6:
-	MOVQ    776(SP), R8
+lastBlocks6:
+	MOVQ    768(SP), R8
 	ADDQ    $0x00000040, R8
 	VPXOR   X0, X0, X0
-	VMOVDQU X0, 792(SP)
-	VMOVDQU X0, 808(SP)
-	VMOVDQU X0, 824(SP)
-	VMOVDQU X0, 840(SP)
+	VMOVDQU X0, 784(SP)
+	VMOVDQU X0, 800(SP)
+	VMOVDQU X0, 816(SP)
+	VMOVDQU X0, 832(SP)
 	TESTQ   R8, R8
-	JLT     length11
+	JLT     addLength11
 	VPXOR   X0, X0, X0
 	MOVQ    R8, R9
 	ANDQ    $0x0f, R9
-	JZ      gathered13
+	JZ      loaded13
 	MOVQ    R8, R10
 	SUBQ    R9, R10
 	ADDQ    DI, R10
 	CMPQ    R9, $0x08
-	JLT     smaller14
+	JLT     fewer14
 	VPINSRQ $0x00, (R10), X0, X0
 	VPINSRQ $0x01, -8(R10)(R9*1), X0, X0
-	JMP     gathered13
+	JMP     loaded13
 
-smaller14:
+fewer14:
 	CMPQ    R9, $0x04
-	JLT     smaller15
+	JLT     fewer15
 	VPINSRD $0x00, (R10), X0, X0
 	VPINSRD $0x01, -4(R10)(R9*1), X0, X0
-	JMP     gathered13
+	JMP     loaded13
 
-smaller15:
+fewer15:
 	VPINSRB $0x00, (R10), X0, X0
 	CMPQ    R9, $0x01
-	JEQ     gathered13
+	JEQ     loaded13
 	VPINSRB $0x01, 1(R10), X0, X0
 	CMPQ    R9, $0x02
-	JEQ     gathered13
+	JEQ     loaded13
 	VPINSRB $0x02, 2(R10), X0, X0
 
-gathered13:
+loaded13:
 	SHLQ    $0x05, R9
-	LEAQ    lastRow<>+0(SB), R10
+	LEAQ    partialRow<>+0(SB), R10
 	VPSHUFB (R10)(R9*1), X0, X0
 	VPOR    16(R10)(R9*1), X0, X0
-	VMOVDQU X0, 792(SP)
+	VMOVDQU X0, 784(SP)
 	CMPQ    R8, $0x10
-	JLT     marked10
+	JLT     markerPlaced10
 	VMOVDQU (DI), X1
-	VMOVDQU X1, 792(SP)
-	VMOVDQU X0, 808(SP)
+	VMOVDQU X1, 784(SP)
+	VMOVDQU X0, 800(SP)
 	CMPQ    R8, $0x20
-	JLT     marked10
+	JLT     markerPlaced10
 	VMOVDQU 16(DI), X1
-	VMOVDQU X1, 808(SP)
-	VMOVDQU X0, 824(SP)
+	VMOVDQU X1, 800(SP)
+	VMOVDQU X0, 816(SP)
 	CMPQ    R8, $0x30
-	JLT     marked10
+	JLT     markerPlaced10
 	VMOVDQU 32(DI), X1
-	VMOVDQU X1, 824(SP)
-	VMOVDQU X0, 840(SP)
+	VMOVDQU X1, 816(SP)
+	VMOVDQU X0, 832(SP)
 
-marked10:
+markerPlaced10:
 	CMPQ R8, $0x38
 	JGE  padded12
 
-length11:
-	MOVQ    744(SP), DI
+addLength11:
+	MOVQ    736(SP), DI
 	BSWAPQ  DI
 	VPXOR   X0, X0, X0
 	VPINSRQ $0x01, DI, X0, X0
-	VPOR    840(SP), X0, X0
-	VMOVDQU X0, 840(SP)
+	VPOR    832(SP), X0, X0
+	VMOVDQU X0, 832(SP)
 
 padded12:
-	LEAQ 792(SP), DI
+	LEAQ 784(SP), DI
 	JMP  resume7
 
-short8:
-	MOVQ    776(SP), R8
+lastBlocks8:
+	MOVQ    768(SP), R8
 	ADDQ    $0x00000040, R8
 	VPXOR   X0, X0, X0
-	VMOVDQU X0, 856(SP)
-	VMOVDQU X0, 872(SP)
-	VMOVDQU X0, 888(SP)
-	VMOVDQU X0, 904(SP)
+	VMOVDQU X0, 848(SP)
+	VMOVDQU X0, 864(SP)
+	VMOVDQU X0, 880(SP)
+	VMOVDQU X0, 896(SP)
 	TESTQ   R8, R8
-	JLT     length17
+	JLT     addLength17
 	VPXOR   X0, X0, X0
 	MOVQ    R8, R9
 	ANDQ    $0x0f, R9
-	JZ      gathered19
+	JZ      loaded19
 	MOVQ    R8, R10
 	SUBQ    R9, R10
 	ADDQ    DI, R10
 	CMPQ    R9, $0x08
-	JLT     smaller20
+	JLT     fewer20
 	VPINSRQ $0x00, (R10), X0, X0
 	VPINSRQ $0x01, -8(R10)(R9*1), X0, X0
-	JMP     gathered19
+	JMP     loaded19
 
-smaller20:
+fewer20:
 	CMPQ    R9, $0x04
-	JLT     smaller21
+	JLT     fewer21
 	VPINSRD $0x00, (R10), X0, X0
 	VPINSRD $0x01, -4(R10)(R9*1), X0, X0
-	JMP     gathered19
+	JMP     loaded19
 
-smaller21:
+fewer21:
 	VPINSRB $0x00, (R10), X0, X0
 	CMPQ    R9, $0x01
-	JEQ     gathered19
+	JEQ     loaded19
 	VPINSRB $0x01, 1(R10), X0, X0
 	CMPQ    R9, $0x02
-	JEQ     gathered19
+	JEQ     loaded19
 	VPINSRB $0x02, 2(R10), X0, X0
 
-gathered19:
+loaded19:
 	SHLQ    $0x05, R9
-	LEAQ    lastRow<>+0(SB), R10
+	LEAQ    partialRow<>+0(SB), R10
 	VPSHUFB (R10)(R9*1), X0, X0
 	VPOR    16(R10)(R9*1), X0, X0
-	VMOVDQU X0, 856(SP)
+	VMOVDQU X0, 848(SP)
 	CMPQ    R8, $0x10
-	JLT     marked16
+	JLT     markerPlaced16
 	VMOVDQU (DI), X1
-	VMOVDQU X1, 856(SP)
-	VMOVDQU X0, 872(SP)
+	VMOVDQU X1, 848(SP)
+	VMOVDQU X0, 864(SP)
 	CMPQ    R8, $0x20
-	JLT     marked16
+	JLT     markerPlaced16
 	VMOVDQU 16(DI), X1
-	VMOVDQU X1, 872(SP)
-	VMOVDQU X0, 888(SP)
+	VMOVDQU X1, 864(SP)
+	VMOVDQU X0, 880(SP)
 	CMPQ    R8, $0x30
-	JLT     marked16
+	JLT     markerPlaced16
 	VMOVDQU 32(DI), X1
-	VMOVDQU X1, 888(SP)
-	VMOVDQU X0, 904(SP)
+	VMOVDQU X1, 880(SP)
+	VMOVDQU X0, 896(SP)
 
-marked16:
+markerPlaced16:
 	CMPQ R8, $0x38
 	JGE  padded18
 
-length17:
-	MOVQ    744(SP), DI
+addLength17:
+	MOVQ    736(SP), DI
 	BSWAPQ  DI
 	VPXOR   X0, X0, X0
 	VPINSRQ $0x01, DI, X0, X0
-	VPOR    904(SP), X0, X0
-	VMOVDQU X0, 904(SP)
+	VPOR    896(SP), X0, X0
+	VMOVDQU X0, 896(SP)
 
 padded18:
-	LEAQ 856(SP), DI
+	LEAQ 848(SP), DI
 	JMP  resume9
 
 // func sha1AVX2x1Chains(c *Chains, steps int)
 // Requires: AVX, AVX2, BMI, BMI2
-TEXT ·sha1AVX2x1Chains(SB), $712-16
+TEXT ·sha1AVX2x1Chains(SB), $704-16
 	MOVQ    c+0(FP), AX
 	VMOVDQU 320(AX), X0
 	VMOVDQU 336(AX), X1
@@ -4497,11 +4500,11 @@ loop1:
 	VINSERTI128    $0x01, 112(AX), Y3, Y3
 	VPSHUFB        byteSwap32<>+0(SB), Y3, Y3
 	MOVL           DX, (SP)
-	MOVL           BX, 8(SP)
-	MOVL           SI, 16(SP)
-	MOVL           DI, 24(SP)
-	MOVL           CX, 32(SP)
-	LEAQ           71(SP), AX
+	MOVL           BX, 4(SP)
+	MOVL           SI, 8(SP)
+	MOVL           DI, 12(SP)
+	MOVL           CX, 16(SP)
+	LEAQ           63(SP), AX
 	ANDQ           $-32, AX
 	VPADDD         rowK<>+0(SB), Y2, Y4
 	VMOVDQU        Y4, (AX)
@@ -5521,10 +5524,10 @@ loop1:
 	RORXL   $0x1b, R9, AX
 	ADDL    AX, DI
 	ADDL    (SP), DI
-	ADDL    8(SP), R9
-	ADDL    16(SP), R8
-	ADDL    24(SP), BX
-	ADDL    32(SP), SI
+	ADDL    4(SP), R9
+	ADDL    8(SP), R8
+	ADDL    12(SP), BX
+	ADDL    16(SP), SI
 	MOVL    DI, AX
 	MOVL    R9, CX
 	MOVL    R8, DI
@@ -5552,7 +5555,7 @@ loop1:
 	VPOR    X2, X1, X1
 	VMOVDQU X1, X1
 	TESTQ   $0x00000001, steps+8(FP)
-	JZ      halfway2
+	JZ      wasInner2
 	VMOVDQU X0, X2
 	VMOVDQU X2, 320(AX)
 	VMOVDQU 384(AX), X3
@@ -5564,21 +5567,21 @@ loop1:
 	VPXOR   X3, X2, X2
 	VMOVDQU X2, 400(AX)
 
-halfway2:
+wasInner2:
 	DECQ steps+8(FP)
 	JNZ  loop1
 	VZEROUPPER
 	RET
 
-// func sha1AVX2x8Lanes(out *byte, outStride int, in *Lane, inStride int, msgs [][]byte, blocks int, last *Schedule)
+// func sha1AVX2x8Lanes(out *byte, outStride int, lanes *Lane, laneStride int, msgs [][]byte, blocks int, lastBlock *Schedule)
 // Requires: AVX, AVX2, CMOV, MMX+
 TEXT ·sha1AVX2x8Lanes(SB), $1640-72
 	LEAQ 31(SP), AX
 	ANDQ $-32, AX
 
-group1:
+nextMessages1:
 	MOVQ out+0(FP), CX
-	MOVQ in+16(FP), DX
+	MOVQ lanes+16(FP), DX
 	MOVQ msgs_base+32(FP), BX
 	MOVQ msgs_len+40(FP), SI
 	LEAQ 704(SP), DI
@@ -5598,17 +5601,17 @@ lanes2:
 	MOVQ R10, 24(DI)
 	MOVQ R11, 32(DI)
 	DECQ SI
-	JLE  stay3
+	JLE  wasLast3
 	ADDQ outStride+8(FP), CX
-	ADDQ inStride+24(FP), DX
+	ADDQ laneStride+24(FP), DX
 	ADDQ $0x18, BX
 
-stay3:
+wasLast3:
 	ADDQ           $0x30, DI
 	CMPQ           DI, R8
 	JNE            lanes2
 	MOVQ           CX, out+0(FP)
-	MOVQ           DX, in+16(FP)
+	MOVQ           DX, lanes+16(FP)
 	MOVQ           BX, msgs_base+32(FP)
 	MOVQ           SI, msgs_len+40(FP)
 	MOVQ           704(SP), CX
@@ -5666,7 +5669,7 @@ stay3:
 
 loop4:
 	CMPQ DX, 1088(SP)
-	JLE  aimed5
+	JLE  located5
 	LEAQ 1127(SP), BX
 	ANDQ $-32, BX
 	MOVQ 728(SP), SI
@@ -5688,63 +5691,63 @@ lanes6:
 	VMOVDQU X2, 32(BX)
 	VMOVDQU X2, 48(BX)
 	TESTQ   R10, R10
-	JLT     length9
+	JLT     addLength9
 	VPXOR   X2, X2, X2
 	MOVQ    R10, R11
 	ANDQ    $0x0f, R11
-	JZ      gathered11
+	JZ      loaded11
 	MOVQ    R10, R12
 	SUBQ    R11, R12
 	ADDQ    R9, R12
 	CMPQ    R11, $0x08
-	JLT     smaller12
+	JLT     fewer12
 	VPINSRQ $0x00, (R12), X2, X2
 	VPINSRQ $0x01, -8(R12)(R11*1), X2, X2
-	JMP     gathered11
+	JMP     loaded11
 
-smaller12:
+fewer12:
 	CMPQ    R11, $0x04
-	JLT     smaller13
+	JLT     fewer13
 	VPINSRD $0x00, (R12), X2, X2
 	VPINSRD $0x01, -4(R12)(R11*1), X2, X2
-	JMP     gathered11
+	JMP     loaded11
 
-smaller13:
+fewer13:
 	VPINSRB $0x00, (R12), X2, X2
 	CMPQ    R11, $0x01
-	JEQ     gathered11
+	JEQ     loaded11
 	VPINSRB $0x01, 1(R12), X2, X2
 	CMPQ    R11, $0x02
-	JEQ     gathered11
+	JEQ     loaded11
 	VPINSRB $0x02, 2(R12), X2, X2
 
-gathered11:
+loaded11:
 	SHLQ    $0x05, R11
-	LEAQ    lastRow<>+0(SB), R12
+	LEAQ    partialRow<>+0(SB), R12
 	VPSHUFB (R12)(R11*1), X2, X2
 	VPOR    16(R12)(R11*1), X2, X2
 	VMOVDQU X2, (BX)
 	CMPQ    R10, $0x10
-	JLT     marked8
+	JLT     markerPlaced8
 	VMOVDQU (R9), X5
 	VMOVDQU X5, (BX)
 	VMOVDQU X2, 16(BX)
 	CMPQ    R10, $0x20
-	JLT     marked8
+	JLT     markerPlaced8
 	VMOVDQU 16(R9), X5
 	VMOVDQU X5, 16(BX)
 	VMOVDQU X2, 32(BX)
 	CMPQ    R10, $0x30
-	JLT     marked8
+	JLT     markerPlaced8
 	VMOVDQU 32(R9), X5
 	VMOVDQU X5, 32(BX)
 	VMOVDQU X2, 48(BX)
 
-marked8:
+markerPlaced8:
 	CMPQ R10, $0x38
 	JGE  padded10
 
-length9:
+addLength9:
 	MOVQ    32(DI), R9
 	BSWAPQ  R9
 	VPXOR   X2, X2, X2
@@ -5765,7 +5768,7 @@ whole7:
 	SUBQ $0x00000040, SI
 	MOVQ SI, 1088(SP)
 
-aimed5:
+located5:
 	MOVQ           744(SP), BX
 	MOVQ           936(SP), SI
 	MOVQ           792(SP), DI
@@ -6136,8 +6139,8 @@ aimed5:
 
 	// Round 16
 	VMOVDQU (AX), Y6
-	VPXOR   64(AX), Y6, Y6
 	VPXOR   256(AX), Y6, Y6
+	VPXOR   64(AX), Y6, Y6
 	VPXOR   416(AX), Y6, Y6
 	VPSRLD  $0x1f, Y6, Y7
 	VPADDD  Y6, Y6, Y6
@@ -6159,8 +6162,8 @@ aimed5:
 
 	// Round 17
 	VMOVDQU 32(AX), Y6
-	VPXOR   96(AX), Y6, Y6
 	VPXOR   288(AX), Y6, Y6
+	VPXOR   96(AX), Y6, Y6
 	VPXOR   448(AX), Y6, Y6
 	VPSRLD  $0x1f, Y6, Y7
 	VPADDD  Y6, Y6, Y6
@@ -6182,8 +6185,8 @@ aimed5:
 
 	// Round 18
 	VMOVDQU 64(AX), Y6
-	VPXOR   128(AX), Y6, Y6
 	VPXOR   320(AX), Y6, Y6
+	VPXOR   128(AX), Y6, Y6
 	VPXOR   480(AX), Y6, Y6
 	VPSRLD  $0x1f, Y6, Y7
 	VPADDD  Y6, Y6, Y6
@@ -6205,8 +6208,8 @@ aimed5:
 
 	// Round 19
 	VMOVDQU 96(AX), Y6
-	VPXOR   160(AX), Y6, Y6
 	VPXOR   352(AX), Y6, Y6
+	VPXOR   160(AX), Y6, Y6
 	VPXOR   (AX), Y6, Y6
 	VPSRLD  $0x1f, Y6, Y7
 	VPADDD  Y6, Y6, Y6
@@ -6229,8 +6232,8 @@ aimed5:
 	// Round 20
 	VMOVDQU k8<>+32(SB), Y4
 	VMOVDQU 128(AX), Y6
-	VPXOR   192(AX), Y6, Y6
 	VPXOR   384(AX), Y6, Y6
+	VPXOR   192(AX), Y6, Y6
 	VPXOR   32(AX), Y6, Y6
 	VPSRLD  $0x1f, Y6, Y7
 	VPADDD  Y6, Y6, Y6
@@ -6251,8 +6254,8 @@ aimed5:
 
 	// Round 21
 	VMOVDQU 160(AX), Y6
-	VPXOR   224(AX), Y6, Y6
 	VPXOR   416(AX), Y6, Y6
+	VPXOR   224(AX), Y6, Y6
 	VPXOR   64(AX), Y6, Y6
 	VPSRLD  $0x1f, Y6, Y7
 	VPADDD  Y6, Y6, Y6
@@ -6273,8 +6276,8 @@ aimed5:
 
 	// Round 22
 	VMOVDQU 192(AX), Y6
-	VPXOR   256(AX), Y6, Y6
 	VPXOR   448(AX), Y6, Y6
+	VPXOR   256(AX), Y6, Y6
 	VPXOR   96(AX), Y6, Y6
 	VPSRLD  $0x1f, Y6, Y7
 	VPADDD  Y6, Y6, Y6
@@ -6295,8 +6298,8 @@ aimed5:
 
 	// Round 23
 	VMOVDQU 224(AX), Y6
-	VPXOR   288(AX), Y6, Y6
 	VPXOR   480(AX), Y6, Y6
+	VPXOR   288(AX), Y6, Y6
 	VPXOR   128(AX), Y6, Y6
 	VPSRLD  $0x1f, Y6, Y7
 	VPADDD  Y6, Y6, Y6
@@ -6317,8 +6320,8 @@ aimed5:
 
 	// Round 24
 	VMOVDQU 256(AX), Y6
-	VPXOR   320(AX), Y6, Y6
 	VPXOR   (AX), Y6, Y6
+	VPXOR   320(AX), Y6, Y6
 	VPXOR   160(AX), Y6, Y6
 	VPSRLD  $0x1f, Y6, Y7
 	VPADDD  Y6, Y6, Y6
@@ -6339,8 +6342,8 @@ aimed5:
 
 	// Round 25
 	VMOVDQU 288(AX), Y6
-	VPXOR   352(AX), Y6, Y6
 	VPXOR   32(AX), Y6, Y6
+	VPXOR   352(AX), Y6, Y6
 	VPXOR   192(AX), Y6, Y6
 	VPSRLD  $0x1f, Y6, Y7
 	VPADDD  Y6, Y6, Y6
@@ -6361,8 +6364,8 @@ aimed5:
 
 	// Round 26
 	VMOVDQU 320(AX), Y6
-	VPXOR   384(AX), Y6, Y6
 	VPXOR   64(AX), Y6, Y6
+	VPXOR   384(AX), Y6, Y6
 	VPXOR   224(AX), Y6, Y6
 	VPSRLD  $0x1f, Y6, Y7
 	VPADDD  Y6, Y6, Y6
@@ -6383,8 +6386,8 @@ aimed5:
 
 	// Round 27
 	VMOVDQU 352(AX), Y6
-	VPXOR   416(AX), Y6, Y6
 	VPXOR   96(AX), Y6, Y6
+	VPXOR   416(AX), Y6, Y6
 	VPXOR   256(AX), Y6, Y6
 	VPSRLD  $0x1f, Y6, Y7
 	VPADDD  Y6, Y6, Y6
@@ -6405,8 +6408,8 @@ aimed5:
 
 	// Round 28
 	VMOVDQU 384(AX), Y6
-	VPXOR   448(AX), Y6, Y6
 	VPXOR   128(AX), Y6, Y6
+	VPXOR   448(AX), Y6, Y6
 	VPXOR   288(AX), Y6, Y6
 	VPSRLD  $0x1f, Y6, Y7
 	VPADDD  Y6, Y6, Y6
@@ -6427,8 +6430,8 @@ aimed5:
 
 	// Round 29
 	VMOVDQU 416(AX), Y6
-	VPXOR   480(AX), Y6, Y6
 	VPXOR   160(AX), Y6, Y6
+	VPXOR   480(AX), Y6, Y6
 	VPXOR   320(AX), Y6, Y6
 	VPSRLD  $0x1f, Y6, Y7
 	VPADDD  Y6, Y6, Y6
@@ -6449,8 +6452,8 @@ aimed5:
 
 	// Round 30
 	VMOVDQU 448(AX), Y6
-	VPXOR   (AX), Y6, Y6
 	VPXOR   192(AX), Y6, Y6
+	VPXOR   (AX), Y6, Y6
 	VPXOR   352(AX), Y6, Y6
 	VPSRLD  $0x1f, Y6, Y7
 	VPADDD  Y6, Y6, Y6
@@ -6471,8 +6474,8 @@ aimed5:
 
 	// Round 31
 	VMOVDQU 480(AX), Y6
-	VPXOR   32(AX), Y6, Y6
 	VPXOR   224(AX), Y6, Y6
+	VPXOR   32(AX), Y6, Y6
 	VPXOR   384(AX), Y6, Y6
 	VPSRLD  $0x1f, Y6, Y7
 	VPADDD  Y6, Y6, Y6
@@ -6493,8 +6496,8 @@ aimed5:
 
 	// Round 32
 	VMOVDQU (AX), Y6
-	VPXOR   64(AX), Y6, Y6
 	VPXOR   256(AX), Y6, Y6
+	VPXOR   64(AX), Y6, Y6
 	VPXOR   416(AX), Y6, Y6
 	VPSRLD  $0x1f, Y6, Y7
 	VPADDD  Y6, Y6, Y6
@@ -6515,8 +6518,8 @@ aimed5:
 
 	// Round 33
 	VMOVDQU 32(AX), Y6
-	VPXOR   96(AX), Y6, Y6
 	VPXOR   288(AX), Y6, Y6
+	VPXOR   96(AX), Y6, Y6
 	VPXOR   448(AX), Y6, Y6
 	VPSRLD  $0x1f, Y6, Y7
 	VPADDD  Y6, Y6, Y6
@@ -6537,8 +6540,8 @@ aimed5:
 
 	// Round 34
 	VMOVDQU 64(AX), Y6
-	VPXOR   128(AX), Y6, Y6
 	VPXOR   320(AX), Y6, Y6
+	VPXOR   128(AX), Y6, Y6
 	VPXOR   480(AX), Y6, Y6
 	VPSRLD  $0x1f, Y6, Y7
 	VPADDD  Y6, Y6, Y6
@@ -6559,8 +6562,8 @@ aimed5:
 
 	// Round 35
 	VMOVDQU 96(AX), Y6
-	VPXOR   160(AX), Y6, Y6
 	VPXOR   352(AX), Y6, Y6
+	VPXOR   160(AX), Y6, Y6
 	VPXOR   (AX), Y6, Y6
 	VPSRLD  $0x1f, Y6, Y7
 	VPADDD  Y6, Y6, Y6
@@ -6581,8 +6584,8 @@ aimed5:
 
 	// Round 36
 	VMOVDQU 128(AX), Y6
-	VPXOR   192(AX), Y6, Y6
 	VPXOR   384(AX), Y6, Y6
+	VPXOR   192(AX), Y6, Y6
 	VPXOR   32(AX), Y6, Y6
 	VPSRLD  $0x1f, Y6, Y7
 	VPADDD  Y6, Y6, Y6
@@ -6603,8 +6606,8 @@ aimed5:
 
 	// Round 37
 	VMOVDQU 160(AX), Y6
-	VPXOR   224(AX), Y6, Y6
 	VPXOR   416(AX), Y6, Y6
+	VPXOR   224(AX), Y6, Y6
 	VPXOR   64(AX), Y6, Y6
 	VPSRLD  $0x1f, Y6, Y7
 	VPADDD  Y6, Y6, Y6
@@ -6625,8 +6628,8 @@ aimed5:
 
 	// Round 38
 	VMOVDQU 192(AX), Y6
-	VPXOR   256(AX), Y6, Y6
 	VPXOR   448(AX), Y6, Y6
+	VPXOR   256(AX), Y6, Y6
 	VPXOR   96(AX), Y6, Y6
 	VPSRLD  $0x1f, Y6, Y7
 	VPADDD  Y6, Y6, Y6
@@ -6647,8 +6650,8 @@ aimed5:
 
 	// Round 39
 	VMOVDQU 224(AX), Y6
-	VPXOR   288(AX), Y6, Y6
 	VPXOR   480(AX), Y6, Y6
+	VPXOR   288(AX), Y6, Y6
 	VPXOR   128(AX), Y6, Y6
 	VPSRLD  $0x1f, Y6, Y7
 	VPADDD  Y6, Y6, Y6
@@ -6670,8 +6673,8 @@ aimed5:
 	// Round 40
 	VMOVDQU k8<>+64(SB), Y4
 	VMOVDQU 256(AX), Y6
-	VPXOR   320(AX), Y6, Y6
 	VPXOR   (AX), Y6, Y6
+	VPXOR   320(AX), Y6, Y6
 	VPXOR   160(AX), Y6, Y6
 	VPSRLD  $0x1f, Y6, Y7
 	VPADDD  Y6, Y6, Y6
@@ -6694,8 +6697,8 @@ aimed5:
 
 	// Round 41
 	VMOVDQU 288(AX), Y6
-	VPXOR   352(AX), Y6, Y6
 	VPXOR   32(AX), Y6, Y6
+	VPXOR   352(AX), Y6, Y6
 	VPXOR   192(AX), Y6, Y6
 	VPSRLD  $0x1f, Y6, Y7
 	VPADDD  Y6, Y6, Y6
@@ -6718,8 +6721,8 @@ aimed5:
 
 	// Round 42
 	VMOVDQU 320(AX), Y6
-	VPXOR   384(AX), Y6, Y6
 	VPXOR   64(AX), Y6, Y6
+	VPXOR   384(AX), Y6, Y6
 	VPXOR   224(AX), Y6, Y6
 	VPSRLD  $0x1f, Y6, Y7
 	VPADDD  Y6, Y6, Y6
@@ -6742,8 +6745,8 @@ aimed5:
 
 	// Round 43
 	VMOVDQU 352(AX), Y6
-	VPXOR   416(AX), Y6, Y6
 	VPXOR   96(AX), Y6, Y6
+	VPXOR   416(AX), Y6, Y6
 	VPXOR   256(AX), Y6, Y6
 	VPSRLD  $0x1f, Y6, Y7
 	VPADDD  Y6, Y6, Y6
@@ -6766,8 +6769,8 @@ aimed5:
 
 	// Round 44
 	VMOVDQU 384(AX), Y6
-	VPXOR   448(AX), Y6, Y6
 	VPXOR   128(AX), Y6, Y6
+	VPXOR   448(AX), Y6, Y6
 	VPXOR   288(AX), Y6, Y6
 	VPSRLD  $0x1f, Y6, Y7
 	VPADDD  Y6, Y6, Y6
@@ -6790,8 +6793,8 @@ aimed5:
 
 	// Round 45
 	VMOVDQU 416(AX), Y6
-	VPXOR   480(AX), Y6, Y6
 	VPXOR   160(AX), Y6, Y6
+	VPXOR   480(AX), Y6, Y6
 	VPXOR   320(AX), Y6, Y6
 	VPSRLD  $0x1f, Y6, Y7
 	VPADDD  Y6, Y6, Y6
@@ -6814,8 +6817,8 @@ aimed5:
 
 	// Round 46
 	VMOVDQU 448(AX), Y6
-	VPXOR   (AX), Y6, Y6
 	VPXOR   192(AX), Y6, Y6
+	VPXOR   (AX), Y6, Y6
 	VPXOR   352(AX), Y6, Y6
 	VPSRLD  $0x1f, Y6, Y7
 	VPADDD  Y6, Y6, Y6
@@ -6838,8 +6841,8 @@ aimed5:
 
 	// Round 47
 	VMOVDQU 480(AX), Y6
-	VPXOR   32(AX), Y6, Y6
 	VPXOR   224(AX), Y6, Y6
+	VPXOR   32(AX), Y6, Y6
 	VPXOR   384(AX), Y6, Y6
 	VPSRLD  $0x1f, Y6, Y7
 	VPADDD  Y6, Y6, Y6
@@ -6862,8 +6865,8 @@ aimed5:
 
 	// Round 48
 	VMOVDQU (AX), Y6
-	VPXOR   64(AX), Y6, Y6
 	VPXOR   256(AX), Y6, Y6
+	VPXOR   64(AX), Y6, Y6
 	VPXOR   416(AX), Y6, Y6
 	VPSRLD  $0x1f, Y6, Y7
 	VPADDD  Y6, Y6, Y6
@@ -6886,8 +6889,8 @@ aimed5:
 
 	// Round 49
 	VMOVDQU 32(AX), Y6
-	VPXOR   96(AX), Y6, Y6
 	VPXOR   288(AX), Y6, Y6
+	VPXOR   96(AX), Y6, Y6
 	VPXOR   448(AX), Y6, Y6
 	VPSRLD  $0x1f, Y6, Y7
 	VPADDD  Y6, Y6, Y6
@@ -6910,8 +6913,8 @@ aimed5:
 
 	// Round 50
 	VMOVDQU 64(AX), Y6
-	VPXOR   128(AX), Y6, Y6
 	VPXOR   320(AX), Y6, Y6
+	VPXOR   128(AX), Y6, Y6
 	VPXOR   480(AX), Y6, Y6
 	VPSRLD  $0x1f, Y6, Y7
 	VPADDD  Y6, Y6, Y6
@@ -6934,8 +6937,8 @@ aimed5:
 
 	// Round 51
 	VMOVDQU 96(AX), Y6
-	VPXOR   160(AX), Y6, Y6
 	VPXOR   352(AX), Y6, Y6
+	VPXOR   160(AX), Y6, Y6
 	VPXOR   (AX), Y6, Y6
 	VPSRLD  $0x1f, Y6, Y7
 	VPADDD  Y6, Y6, Y6
@@ -6958,8 +6961,8 @@ aimed5:
 
 	// Round 52
 	VMOVDQU 128(AX), Y6
-	VPXOR   192(AX), Y6, Y6
 	VPXOR   384(AX), Y6, Y6
+	VPXOR   192(AX), Y6, Y6
 	VPXOR   32(AX), Y6, Y6
 	VPSRLD  $0x1f, Y6, Y7
 	VPADDD  Y6, Y6, Y6
@@ -6982,8 +6985,8 @@ aimed5:
 
 	// Round 53
 	VMOVDQU 160(AX), Y6
-	VPXOR   224(AX), Y6, Y6
 	VPXOR   416(AX), Y6, Y6
+	VPXOR   224(AX), Y6, Y6
 	VPXOR   64(AX), Y6, Y6
 	VPSRLD  $0x1f, Y6, Y7
 	VPADDD  Y6, Y6, Y6
@@ -7006,8 +7009,8 @@ aimed5:
 
 	// Round 54
 	VMOVDQU 192(AX), Y6
-	VPXOR   256(AX), Y6, Y6
 	VPXOR   448(AX), Y6, Y6
+	VPXOR   256(AX), Y6, Y6
 	VPXOR   96(AX), Y6, Y6
 	VPSRLD  $0x1f, Y6, Y7
 	VPADDD  Y6, Y6, Y6
@@ -7030,8 +7033,8 @@ aimed5:
 
 	// Round 55
 	VMOVDQU 224(AX), Y6
-	VPXOR   288(AX), Y6, Y6
 	VPXOR   480(AX), Y6, Y6
+	VPXOR   288(AX), Y6, Y6
 	VPXOR   128(AX), Y6, Y6
 	VPSRLD  $0x1f, Y6, Y7
 	VPADDD  Y6, Y6, Y6
@@ -7054,8 +7057,8 @@ aimed5:
 
 	// Round 56
 	VMOVDQU 256(AX), Y6
-	VPXOR   320(AX), Y6, Y6
 	VPXOR   (AX), Y6, Y6
+	VPXOR   320(AX), Y6, Y6
 	VPXOR   160(AX), Y6, Y6
 	VPSRLD  $0x1f, Y6, Y7
 	VPADDD  Y6, Y6, Y6
@@ -7078,8 +7081,8 @@ aimed5:
 
 	// Round 57
 	VMOVDQU 288(AX), Y6
-	VPXOR   352(AX), Y6, Y6
 	VPXOR   32(AX), Y6, Y6
+	VPXOR   352(AX), Y6, Y6
 	VPXOR   192(AX), Y6, Y6
 	VPSRLD  $0x1f, Y6, Y7
 	VPADDD  Y6, Y6, Y6
@@ -7102,8 +7105,8 @@ aimed5:
 
 	// Round 58
 	VMOVDQU 320(AX), Y6
-	VPXOR   384(AX), Y6, Y6
 	VPXOR   64(AX), Y6, Y6
+	VPXOR   384(AX), Y6, Y6
 	VPXOR   224(AX), Y6, Y6
 	VPSRLD  $0x1f, Y6, Y7
 	VPADDD  Y6, Y6, Y6
@@ -7126,8 +7129,8 @@ aimed5:
 
 	// Round 59
 	VMOVDQU 352(AX), Y6
-	VPXOR   416(AX), Y6, Y6
 	VPXOR   96(AX), Y6, Y6
+	VPXOR   416(AX), Y6, Y6
 	VPXOR   256(AX), Y6, Y6
 	VPSRLD  $0x1f, Y6, Y7
 	VPADDD  Y6, Y6, Y6
@@ -7151,8 +7154,8 @@ aimed5:
 	// Round 60
 	VMOVDQU k8<>+96(SB), Y4
 	VMOVDQU 384(AX), Y6
-	VPXOR   448(AX), Y6, Y6
 	VPXOR   128(AX), Y6, Y6
+	VPXOR   448(AX), Y6, Y6
 	VPXOR   288(AX), Y6, Y6
 	VPSRLD  $0x1f, Y6, Y7
 	VPADDD  Y6, Y6, Y6
@@ -7173,8 +7176,8 @@ aimed5:
 
 	// Round 61
 	VMOVDQU 416(AX), Y6
-	VPXOR   480(AX), Y6, Y6
 	VPXOR   160(AX), Y6, Y6
+	VPXOR   480(AX), Y6, Y6
 	VPXOR   320(AX), Y6, Y6
 	VPSRLD  $0x1f, Y6, Y7
 	VPADDD  Y6, Y6, Y6
@@ -7195,8 +7198,8 @@ aimed5:
 
 	// Round 62
 	VMOVDQU 448(AX), Y6
-	VPXOR   (AX), Y6, Y6
 	VPXOR   192(AX), Y6, Y6
+	VPXOR   (AX), Y6, Y6
 	VPXOR   352(AX), Y6, Y6
 	VPSRLD  $0x1f, Y6, Y7
 	VPADDD  Y6, Y6, Y6
@@ -7217,8 +7220,8 @@ aimed5:
 
 	// Round 63
 	VMOVDQU 480(AX), Y6
-	VPXOR   32(AX), Y6, Y6
 	VPXOR   224(AX), Y6, Y6
+	VPXOR   32(AX), Y6, Y6
 	VPXOR   384(AX), Y6, Y6
 	VPSRLD  $0x1f, Y6, Y7
 	VPADDD  Y6, Y6, Y6
@@ -7239,8 +7242,8 @@ aimed5:
 
 	// Round 64
 	VMOVDQU (AX), Y6
-	VPXOR   64(AX), Y6, Y6
 	VPXOR   256(AX), Y6, Y6
+	VPXOR   64(AX), Y6, Y6
 	VPXOR   416(AX), Y6, Y6
 	VPSRLD  $0x1f, Y6, Y7
 	VPADDD  Y6, Y6, Y6
@@ -7261,8 +7264,8 @@ aimed5:
 
 	// Round 65
 	VMOVDQU 32(AX), Y6
-	VPXOR   96(AX), Y6, Y6
 	VPXOR   288(AX), Y6, Y6
+	VPXOR   96(AX), Y6, Y6
 	VPXOR   448(AX), Y6, Y6
 	VPSRLD  $0x1f, Y6, Y7
 	VPADDD  Y6, Y6, Y6
@@ -7283,8 +7286,8 @@ aimed5:
 
 	// Round 66
 	VMOVDQU 64(AX), Y6
-	VPXOR   128(AX), Y6, Y6
 	VPXOR   320(AX), Y6, Y6
+	VPXOR   128(AX), Y6, Y6
 	VPXOR   480(AX), Y6, Y6
 	VPSRLD  $0x1f, Y6, Y7
 	VPADDD  Y6, Y6, Y6
@@ -7305,8 +7308,8 @@ aimed5:
 
 	// Round 67
 	VMOVDQU 96(AX), Y6
-	VPXOR   160(AX), Y6, Y6
 	VPXOR   352(AX), Y6, Y6
+	VPXOR   160(AX), Y6, Y6
 	VPXOR   (AX), Y6, Y6
 	VPSRLD  $0x1f, Y6, Y7
 	VPADDD  Y6, Y6, Y6
@@ -7327,8 +7330,8 @@ aimed5:
 
 	// Round 68
 	VMOVDQU 128(AX), Y6
-	VPXOR   192(AX), Y6, Y6
 	VPXOR   384(AX), Y6, Y6
+	VPXOR   192(AX), Y6, Y6
 	VPXOR   32(AX), Y6, Y6
 	VPSRLD  $0x1f, Y6, Y7
 	VPADDD  Y6, Y6, Y6
@@ -7349,8 +7352,8 @@ aimed5:
 
 	// Round 69
 	VMOVDQU 160(AX), Y6
-	VPXOR   224(AX), Y6, Y6
 	VPXOR   416(AX), Y6, Y6
+	VPXOR   224(AX), Y6, Y6
 	VPXOR   64(AX), Y6, Y6
 	VPSRLD  $0x1f, Y6, Y7
 	VPADDD  Y6, Y6, Y6
@@ -7371,8 +7374,8 @@ aimed5:
 
 	// Round 70
 	VMOVDQU 192(AX), Y6
-	VPXOR   256(AX), Y6, Y6
 	VPXOR   448(AX), Y6, Y6
+	VPXOR   256(AX), Y6, Y6
 	VPXOR   96(AX), Y6, Y6
 	VPSRLD  $0x1f, Y6, Y7
 	VPADDD  Y6, Y6, Y6
@@ -7393,8 +7396,8 @@ aimed5:
 
 	// Round 71
 	VMOVDQU 224(AX), Y6
-	VPXOR   288(AX), Y6, Y6
 	VPXOR   480(AX), Y6, Y6
+	VPXOR   288(AX), Y6, Y6
 	VPXOR   128(AX), Y6, Y6
 	VPSRLD  $0x1f, Y6, Y7
 	VPADDD  Y6, Y6, Y6
@@ -7415,8 +7418,8 @@ aimed5:
 
 	// Round 72
 	VMOVDQU 256(AX), Y6
-	VPXOR   320(AX), Y6, Y6
 	VPXOR   (AX), Y6, Y6
+	VPXOR   320(AX), Y6, Y6
 	VPXOR   160(AX), Y6, Y6
 	VPSRLD  $0x1f, Y6, Y7
 	VPADDD  Y6, Y6, Y6
@@ -7437,8 +7440,8 @@ aimed5:
 
 	// Round 73
 	VMOVDQU 288(AX), Y6
-	VPXOR   352(AX), Y6, Y6
 	VPXOR   32(AX), Y6, Y6
+	VPXOR   352(AX), Y6, Y6
 	VPXOR   192(AX), Y6, Y6
 	VPSRLD  $0x1f, Y6, Y7
 	VPADDD  Y6, Y6, Y6
@@ -7459,8 +7462,8 @@ aimed5:
 
 	// Round 74
 	VMOVDQU 320(AX), Y6
-	VPXOR   384(AX), Y6, Y6
 	VPXOR   64(AX), Y6, Y6
+	VPXOR   384(AX), Y6, Y6
 	VPXOR   224(AX), Y6, Y6
 	VPSRLD  $0x1f, Y6, Y7
 	VPADDD  Y6, Y6, Y6
@@ -7481,8 +7484,8 @@ aimed5:
 
 	// Round 75
 	VMOVDQU 352(AX), Y6
-	VPXOR   416(AX), Y6, Y6
 	VPXOR   96(AX), Y6, Y6
+	VPXOR   416(AX), Y6, Y6
 	VPXOR   256(AX), Y6, Y6
 	VPSRLD  $0x1f, Y6, Y7
 	VPADDD  Y6, Y6, Y6
@@ -7503,8 +7506,8 @@ aimed5:
 
 	// Round 76
 	VMOVDQU 384(AX), Y6
-	VPXOR   448(AX), Y6, Y6
 	VPXOR   128(AX), Y6, Y6
+	VPXOR   448(AX), Y6, Y6
 	VPXOR   288(AX), Y6, Y6
 	VPSRLD  $0x1f, Y6, Y7
 	VPADDD  Y6, Y6, Y6
@@ -7525,8 +7528,8 @@ aimed5:
 
 	// Round 77
 	VMOVDQU 416(AX), Y6
-	VPXOR   480(AX), Y6, Y6
 	VPXOR   160(AX), Y6, Y6
+	VPXOR   480(AX), Y6, Y6
 	VPXOR   320(AX), Y6, Y6
 	VPSRLD  $0x1f, Y6, Y7
 	VPADDD  Y6, Y6, Y6
@@ -7546,8 +7549,8 @@ aimed5:
 
 	// Round 78
 	VMOVDQU 448(AX), Y6
-	VPXOR   (AX), Y6, Y6
 	VPXOR   192(AX), Y6, Y6
+	VPXOR   (AX), Y6, Y6
 	VPXOR   352(AX), Y6, Y6
 	VPSRLD  $0x1f, Y6, Y7
 	VPADDD  Y6, Y6, Y6
@@ -7567,8 +7570,8 @@ aimed5:
 
 	// Round 79
 	VMOVDQU      480(AX), Y6
-	VPXOR        32(AX), Y6, Y6
 	VPXOR        224(AX), Y6, Y6
+	VPXOR        32(AX), Y6, Y6
 	VPXOR        384(AX), Y6, Y6
 	VPSRLD       $0x1f, Y6, Y7
 	VPADDD       Y6, Y6, Y6
@@ -7657,7 +7660,7 @@ aimed5:
 	MOVQ         1048(SP), CX
 	VMOVD        X0, 16(CX)
 	CMPQ         msgs_len+40(FP), $0x00
-	JGT          group1
+	JGT          nextMessages1
 	VZEROUPPER
 	RET
 
@@ -8294,8 +8297,8 @@ loop1:
 
 	// Round 16
 	VMOVDQU (AX), Y6
-	VPXOR   64(AX), Y6, Y6
 	VPXOR   256(AX), Y6, Y6
+	VPXOR   64(AX), Y6, Y6
 	VPXOR   416(AX), Y6, Y6
 	VPSRLD  $0x1f, Y6, Y7
 	VPADDD  Y6, Y6, Y6
@@ -8317,8 +8320,8 @@ loop1:
 
 	// Round 17
 	VMOVDQU 32(AX), Y6
-	VPXOR   96(AX), Y6, Y6
 	VPXOR   288(AX), Y6, Y6
+	VPXOR   96(AX), Y6, Y6
 	VPXOR   448(AX), Y6, Y6
 	VPSRLD  $0x1f, Y6, Y7
 	VPADDD  Y6, Y6, Y6
@@ -8340,8 +8343,8 @@ loop1:
 
 	// Round 18
 	VMOVDQU 64(AX), Y6
-	VPXOR   128(AX), Y6, Y6
 	VPXOR   320(AX), Y6, Y6
+	VPXOR   128(AX), Y6, Y6
 	VPXOR   480(AX), Y6, Y6
 	VPSRLD  $0x1f, Y6, Y7
 	VPADDD  Y6, Y6, Y6
@@ -8363,8 +8366,8 @@ loop1:
 
 	// Round 19
 	VMOVDQU 96(AX), Y6
-	VPXOR   160(AX), Y6, Y6
 	VPXOR   352(AX), Y6, Y6
+	VPXOR   160(AX), Y6, Y6
 	VPXOR   (AX), Y6, Y6
 	VPSRLD  $0x1f, Y6, Y7
 	VPADDD  Y6, Y6, Y6
@@ -8387,8 +8390,8 @@ loop1:
 	// Round 20
 	VMOVDQU k8<>+32(SB), Y4
 	VMOVDQU 128(AX), Y6
-	VPXOR   192(AX), Y6, Y6
 	VPXOR   384(AX), Y6, Y6
+	VPXOR   192(AX), Y6, Y6
 	VPXOR   32(AX), Y6, Y6
 	VPSRLD  $0x1f, Y6, Y7
 	VPADDD  Y6, Y6, Y6
@@ -8409,8 +8412,8 @@ loop1:
 
 	// Round 21
 	VMOVDQU 160(AX), Y6
-	VPXOR   224(AX), Y6, Y6
 	VPXOR   416(AX), Y6, Y6
+	VPXOR   224(AX), Y6, Y6
 	VPXOR   64(AX), Y6, Y6
 	VPSRLD  $0x1f, Y6, Y7
 	VPADDD  Y6, Y6, Y6
@@ -8431,8 +8434,8 @@ loop1:
 
 	// Round 22
 	VMOVDQU 192(AX), Y6
-	VPXOR   256(AX), Y6, Y6
 	VPXOR   448(AX), Y6, Y6
+	VPXOR   256(AX), Y6, Y6
 	VPXOR   96(AX), Y6, Y6
 	VPSRLD  $0x1f, Y6, Y7
 	VPADDD  Y6, Y6, Y6
@@ -8453,8 +8456,8 @@ loop1:
 
 	// Round 23
 	VMOVDQU 224(AX), Y6
-	VPXOR   288(AX), Y6, Y6
 	VPXOR   480(AX), Y6, Y6
+	VPXOR   288(AX), Y6, Y6
 	VPXOR   128(AX), Y6, Y6
 	VPSRLD  $0x1f, Y6, Y7
 	VPADDD  Y6, Y6, Y6
@@ -8475,8 +8478,8 @@ loop1:
 
 	// Round 24
 	VMOVDQU 256(AX), Y6
-	VPXOR   320(AX), Y6, Y6
 	VPXOR   (AX), Y6, Y6
+	VPXOR   320(AX), Y6, Y6
 	VPXOR   160(AX), Y6, Y6
 	VPSRLD  $0x1f, Y6, Y7
 	VPADDD  Y6, Y6, Y6
@@ -8497,8 +8500,8 @@ loop1:
 
 	// Round 25
 	VMOVDQU 288(AX), Y6
-	VPXOR   352(AX), Y6, Y6
 	VPXOR   32(AX), Y6, Y6
+	VPXOR   352(AX), Y6, Y6
 	VPXOR   192(AX), Y6, Y6
 	VPSRLD  $0x1f, Y6, Y7
 	VPADDD  Y6, Y6, Y6
@@ -8519,8 +8522,8 @@ loop1:
 
 	// Round 26
 	VMOVDQU 320(AX), Y6
-	VPXOR   384(AX), Y6, Y6
 	VPXOR   64(AX), Y6, Y6
+	VPXOR   384(AX), Y6, Y6
 	VPXOR   224(AX), Y6, Y6
 	VPSRLD  $0x1f, Y6, Y7
 	VPADDD  Y6, Y6, Y6
@@ -8541,8 +8544,8 @@ loop1:
 
 	// Round 27
 	VMOVDQU 352(AX), Y6
-	VPXOR   416(AX), Y6, Y6
 	VPXOR   96(AX), Y6, Y6
+	VPXOR   416(AX), Y6, Y6
 	VPXOR   256(AX), Y6, Y6
 	VPSRLD  $0x1f, Y6, Y7
 	VPADDD  Y6, Y6, Y6
@@ -8563,8 +8566,8 @@ loop1:
 
 	// Round 28
 	VMOVDQU 384(AX), Y6
-	VPXOR   448(AX), Y6, Y6
 	VPXOR   128(AX), Y6, Y6
+	VPXOR   448(AX), Y6, Y6
 	VPXOR   288(AX), Y6, Y6
 	VPSRLD  $0x1f, Y6, Y7
 	VPADDD  Y6, Y6, Y6
@@ -8585,8 +8588,8 @@ loop1:
 
 	// Round 29
 	VMOVDQU 416(AX), Y6
-	VPXOR   480(AX), Y6, Y6
 	VPXOR   160(AX), Y6, Y6
+	VPXOR   480(AX), Y6, Y6
 	VPXOR   320(AX), Y6, Y6
 	VPSRLD  $0x1f, Y6, Y7
 	VPADDD  Y6, Y6, Y6
@@ -8607,8 +8610,8 @@ loop1:
 
 	// Round 30
 	VMOVDQU 448(AX), Y6
-	VPXOR   (AX), Y6, Y6
 	VPXOR   192(AX), Y6, Y6
+	VPXOR   (AX), Y6, Y6
 	VPXOR   352(AX), Y6, Y6
 	VPSRLD  $0x1f, Y6, Y7
 	VPADDD  Y6, Y6, Y6
@@ -8629,8 +8632,8 @@ loop1:
 
 	// Round 31
 	VMOVDQU 480(AX), Y6
-	VPXOR   32(AX), Y6, Y6
 	VPXOR   224(AX), Y6, Y6
+	VPXOR   32(AX), Y6, Y6
 	VPXOR   384(AX), Y6, Y6
 	VPSRLD  $0x1f, Y6, Y7
 	VPADDD  Y6, Y6, Y6
@@ -8651,8 +8654,8 @@ loop1:
 
 	// Round 32
 	VMOVDQU (AX), Y6
-	VPXOR   64(AX), Y6, Y6
 	VPXOR   256(AX), Y6, Y6
+	VPXOR   64(AX), Y6, Y6
 	VPXOR   416(AX), Y6, Y6
 	VPSRLD  $0x1f, Y6, Y7
 	VPADDD  Y6, Y6, Y6
@@ -8673,8 +8676,8 @@ loop1:
 
 	// Round 33
 	VMOVDQU 32(AX), Y6
-	VPXOR   96(AX), Y6, Y6
 	VPXOR   288(AX), Y6, Y6
+	VPXOR   96(AX), Y6, Y6
 	VPXOR   448(AX), Y6, Y6
 	VPSRLD  $0x1f, Y6, Y7
 	VPADDD  Y6, Y6, Y6
@@ -8695,8 +8698,8 @@ loop1:
 
 	// Round 34
 	VMOVDQU 64(AX), Y6
-	VPXOR   128(AX), Y6, Y6
 	VPXOR   320(AX), Y6, Y6
+	VPXOR   128(AX), Y6, Y6
 	VPXOR   480(AX), Y6, Y6
 	VPSRLD  $0x1f, Y6, Y7
 	VPADDD  Y6, Y6, Y6
@@ -8717,8 +8720,8 @@ loop1:
 
 	// Round 35
 	VMOVDQU 96(AX), Y6
-	VPXOR   160(AX), Y6, Y6
 	VPXOR   352(AX), Y6, Y6
+	VPXOR   160(AX), Y6, Y6
 	VPXOR   (AX), Y6, Y6
 	VPSRLD  $0x1f, Y6, Y7
 	VPADDD  Y6, Y6, Y6
@@ -8739,8 +8742,8 @@ loop1:
 
 	// Round 36
 	VMOVDQU 128(AX), Y6
-	VPXOR   192(AX), Y6, Y6
 	VPXOR   384(AX), Y6, Y6
+	VPXOR   192(AX), Y6, Y6
 	VPXOR   32(AX), Y6, Y6
 	VPSRLD  $0x1f, Y6, Y7
 	VPADDD  Y6, Y6, Y6
@@ -8761,8 +8764,8 @@ loop1:
 
 	// Round 37
 	VMOVDQU 160(AX), Y6
-	VPXOR   224(AX), Y6, Y6
 	VPXOR   416(AX), Y6, Y6
+	VPXOR   224(AX), Y6, Y6
 	VPXOR   64(AX), Y6, Y6
 	VPSRLD  $0x1f, Y6, Y7
 	VPADDD  Y6, Y6, Y6
@@ -8783,8 +8786,8 @@ loop1:
 
 	// Round 38
 	VMOVDQU 192(AX), Y6
-	VPXOR   256(AX), Y6, Y6
 	VPXOR   448(AX), Y6, Y6
+	VPXOR   256(AX), Y6, Y6
 	VPXOR   96(AX), Y6, Y6
 	VPSRLD  $0x1f, Y6, Y7
 	VPADDD  Y6, Y6, Y6
@@ -8805,8 +8808,8 @@ loop1:
 
 	// Round 39
 	VMOVDQU 224(AX), Y6
-	VPXOR   288(AX), Y6, Y6
 	VPXOR   480(AX), Y6, Y6
+	VPXOR   288(AX), Y6, Y6
 	VPXOR   128(AX), Y6, Y6
 	VPSRLD  $0x1f, Y6, Y7
 	VPADDD  Y6, Y6, Y6
@@ -8828,8 +8831,8 @@ loop1:
 	// Round 40
 	VMOVDQU k8<>+64(SB), Y4
 	VMOVDQU 256(AX), Y6
-	VPXOR   320(AX), Y6, Y6
 	VPXOR   (AX), Y6, Y6
+	VPXOR   320(AX), Y6, Y6
 	VPXOR   160(AX), Y6, Y6
 	VPSRLD  $0x1f, Y6, Y7
 	VPADDD  Y6, Y6, Y6
@@ -8852,8 +8855,8 @@ loop1:
 
 	// Round 41
 	VMOVDQU 288(AX), Y6
-	VPXOR   352(AX), Y6, Y6
 	VPXOR   32(AX), Y6, Y6
+	VPXOR   352(AX), Y6, Y6
 	VPXOR   192(AX), Y6, Y6
 	VPSRLD  $0x1f, Y6, Y7
 	VPADDD  Y6, Y6, Y6
@@ -8876,8 +8879,8 @@ loop1:
 
 	// Round 42
 	VMOVDQU 320(AX), Y6
-	VPXOR   384(AX), Y6, Y6
 	VPXOR   64(AX), Y6, Y6
+	VPXOR   384(AX), Y6, Y6
 	VPXOR   224(AX), Y6, Y6
 	VPSRLD  $0x1f, Y6, Y7
 	VPADDD  Y6, Y6, Y6
@@ -8900,8 +8903,8 @@ loop1:
 
 	// Round 43
 	VMOVDQU 352(AX), Y6
-	VPXOR   416(AX), Y6, Y6
 	VPXOR   96(AX), Y6, Y6
+	VPXOR   416(AX), Y6, Y6
 	VPXOR   256(AX), Y6, Y6
 	VPSRLD  $0x1f, Y6, Y7
 	VPADDD  Y6, Y6, Y6
@@ -8924,8 +8927,8 @@ loop1:
 
 	// Round 44
 	VMOVDQU 384(AX), Y6
-	VPXOR   448(AX), Y6, Y6
 	VPXOR   128(AX), Y6, Y6
+	VPXOR   448(AX), Y6, Y6
 	VPXOR   288(AX), Y6, Y6
 	VPSRLD  $0x1f, Y6, Y7
 	VPADDD  Y6, Y6, Y6
@@ -8948,8 +8951,8 @@ loop1:
 
 	// Round 45
 	VMOVDQU 416(AX), Y6
-	VPXOR   480(AX), Y6, Y6
 	VPXOR   160(AX), Y6, Y6
+	VPXOR   480(AX), Y6, Y6
 	VPXOR   320(AX), Y6, Y6
 	VPSRLD  $0x1f, Y6, Y7
 	VPADDD  Y6, Y6, Y6
@@ -8972,8 +8975,8 @@ loop1:
 
 	// Round 46
 	VMOVDQU 448(AX), Y6
-	VPXOR   (AX), Y6, Y6
 	VPXOR   192(AX), Y6, Y6
+	VPXOR   (AX), Y6, Y6
 	VPXOR   352(AX), Y6, Y6
 	VPSRLD  $0x1f, Y6, Y7
 	VPADDD  Y6, Y6, Y6
@@ -8996,8 +8999,8 @@ loop1:
 
 	// Round 47
 	VMOVDQU 480(AX), Y6
-	VPXOR   32(AX), Y6, Y6
 	VPXOR   224(AX), Y6, Y6
+	VPXOR   32(AX), Y6, Y6
 	VPXOR   384(AX), Y6, Y6
 	VPSRLD  $0x1f, Y6, Y7
 	VPADDD  Y6, Y6, Y6
@@ -9020,8 +9023,8 @@ loop1:
 
 	// Round 48
 	VMOVDQU (AX), Y6
-	VPXOR   64(AX), Y6, Y6
 	VPXOR   256(AX), Y6, Y6
+	VPXOR   64(AX), Y6, Y6
 	VPXOR   416(AX), Y6, Y6
 	VPSRLD  $0x1f, Y6, Y7
 	VPADDD  Y6, Y6, Y6
@@ -9044,8 +9047,8 @@ loop1:
 
 	// Round 49
 	VMOVDQU 32(AX), Y6
-	VPXOR   96(AX), Y6, Y6
 	VPXOR   288(AX), Y6, Y6
+	VPXOR   96(AX), Y6, Y6
 	VPXOR   448(AX), Y6, Y6
 	VPSRLD  $0x1f, Y6, Y7
 	VPADDD  Y6, Y6, Y6
@@ -9068,8 +9071,8 @@ loop1:
 
 	// Round 50
 	VMOVDQU 64(AX), Y6
-	VPXOR   128(AX), Y6, Y6
 	VPXOR   320(AX), Y6, Y6
+	VPXOR   128(AX), Y6, Y6
 	VPXOR   480(AX), Y6, Y6
 	VPSRLD  $0x1f, Y6, Y7
 	VPADDD  Y6, Y6, Y6
@@ -9092,8 +9095,8 @@ loop1:
 
 	// Round 51
 	VMOVDQU 96(AX), Y6
-	VPXOR   160(AX), Y6, Y6
 	VPXOR   352(AX), Y6, Y6
+	VPXOR   160(AX), Y6, Y6
 	VPXOR   (AX), Y6, Y6
 	VPSRLD  $0x1f, Y6, Y7
 	VPADDD  Y6, Y6, Y6
@@ -9116,8 +9119,8 @@ loop1:
 
 	// Round 52
 	VMOVDQU 128(AX), Y6
-	VPXOR   192(AX), Y6, Y6
 	VPXOR   384(AX), Y6, Y6
+	VPXOR   192(AX), Y6, Y6
 	VPXOR   32(AX), Y6, Y6
 	VPSRLD  $0x1f, Y6, Y7
 	VPADDD  Y6, Y6, Y6
@@ -9140,8 +9143,8 @@ loop1:
 
 	// Round 53
 	VMOVDQU 160(AX), Y6
-	VPXOR   224(AX), Y6, Y6
 	VPXOR   416(AX), Y6, Y6
+	VPXOR   224(AX), Y6, Y6
 	VPXOR   64(AX), Y6, Y6
 	VPSRLD  $0x1f, Y6, Y7
 	VPADDD  Y6, Y6, Y6
@@ -9164,8 +9167,8 @@ loop1:
 
 	// Round 54
 	VMOVDQU 192(AX), Y6
-	VPXOR   256(AX), Y6, Y6
 	VPXOR   448(AX), Y6, Y6
+	VPXOR   256(AX), Y6, Y6
 	VPXOR   96(AX), Y6, Y6
 	VPSRLD  $0x1f, Y6, Y7
 	VPADDD  Y6, Y6, Y6
@@ -9188,8 +9191,8 @@ loop1:
 
 	// Round 55
 	VMOVDQU 224(AX), Y6
-	VPXOR   288(AX), Y6, Y6
 	VPXOR   480(AX), Y6, Y6
+	VPXOR   288(AX), Y6, Y6
 	VPXOR   128(AX), Y6, Y6
 	VPSRLD  $0x1f, Y6, Y7
 	VPADDD  Y6, Y6, Y6
@@ -9212,8 +9215,8 @@ loop1:
 
 	// Round 56
 	VMOVDQU 256(AX), Y6
-	VPXOR   320(AX), Y6, Y6
 	VPXOR   (AX), Y6, Y6
+	VPXOR   320(AX), Y6, Y6
 	VPXOR   160(AX), Y6, Y6
 	VPSRLD  $0x1f, Y6, Y7
 	VPADDD  Y6, Y6, Y6
@@ -9236,8 +9239,8 @@ loop1:
 
 	// Round 57
 	VMOVDQU 288(AX), Y6
-	VPXOR   352(AX), Y6, Y6
 	VPXOR   32(AX), Y6, Y6
+	VPXOR   352(AX), Y6, Y6
 	VPXOR   192(AX), Y6, Y6
 	VPSRLD  $0x1f, Y6, Y7
 	VPADDD  Y6, Y6, Y6
@@ -9260,8 +9263,8 @@ loop1:
 
 	// Round 58
 	VMOVDQU 320(AX), Y6
-	VPXOR   384(AX), Y6, Y6
 	VPXOR   64(AX), Y6, Y6
+	VPXOR   384(AX), Y6, Y6
 	VPXOR   224(AX), Y6, Y6
 	VPSRLD  $0x1f, Y6, Y7
 	VPADDD  Y6, Y6, Y6
@@ -9284,8 +9287,8 @@ loop1:
 
 	// Round 59
 	VMOVDQU 352(AX), Y6
-	VPXOR   416(AX), Y6, Y6
 	VPXOR   96(AX), Y6, Y6
+	VPXOR   416(AX), Y6, Y6
 	VPXOR   256(AX), Y6, Y6
 	VPSRLD  $0x1f, Y6, Y7
 	VPADDD  Y6, Y6, Y6
@@ -9309,8 +9312,8 @@ loop1:
 	// Round 60
 	VMOVDQU k8<>+96(SB), Y4
 	VMOVDQU 384(AX), Y6
-	VPXOR   448(AX), Y6, Y6
 	VPXOR   128(AX), Y6, Y6
+	VPXOR   448(AX), Y6, Y6
 	VPXOR   288(AX), Y6, Y6
 	VPSRLD  $0x1f, Y6, Y7
 	VPADDD  Y6, Y6, Y6
@@ -9331,8 +9334,8 @@ loop1:
 
 	// Round 61
 	VMOVDQU 416(AX), Y6
-	VPXOR   480(AX), Y6, Y6
 	VPXOR   160(AX), Y6, Y6
+	VPXOR   480(AX), Y6, Y6
 	VPXOR   320(AX), Y6, Y6
 	VPSRLD  $0x1f, Y6, Y7
 	VPADDD  Y6, Y6, Y6
@@ -9353,8 +9356,8 @@ loop1:
 
 	// Round 62
 	VMOVDQU 448(AX), Y6
-	VPXOR   (AX), Y6, Y6
 	VPXOR   192(AX), Y6, Y6
+	VPXOR   (AX), Y6, Y6
 	VPXOR   352(AX), Y6, Y6
 	VPSRLD  $0x1f, Y6, Y7
 	VPADDD  Y6, Y6, Y6
@@ -9375,8 +9378,8 @@ loop1:
 
 	// Round 63
 	VMOVDQU 480(AX), Y6
-	VPXOR   32(AX), Y6, Y6
 	VPXOR   224(AX), Y6, Y6
+	VPXOR   32(AX), Y6, Y6
 	VPXOR   384(AX), Y6, Y6
 	VPSRLD  $0x1f, Y6, Y7
 	VPADDD  Y6, Y6, Y6
@@ -9397,8 +9400,8 @@ loop1:
 
 	// Round 64
 	VMOVDQU (AX), Y6
-	VPXOR   64(AX), Y6, Y6
 	VPXOR   256(AX), Y6, Y6
+	VPXOR   64(AX), Y6, Y6
 	VPXOR   416(AX), Y6, Y6
 	VPSRLD  $0x1f, Y6, Y7
 	VPADDD  Y6, Y6, Y6
@@ -9419,8 +9422,8 @@ loop1:
 
 	// Round 65
 	VMOVDQU 32(AX), Y6
-	VPXOR   96(AX), Y6, Y6
 	VPXOR   288(AX), Y6, Y6
+	VPXOR   96(AX), Y6, Y6
 	VPXOR   448(AX), Y6, Y6
 	VPSRLD  $0x1f, Y6, Y7
 	VPADDD  Y6, Y6, Y6
@@ -9441,8 +9444,8 @@ loop1:
 
 	// Round 66
 	VMOVDQU 64(AX), Y6
-	VPXOR   128(AX), Y6, Y6
 	VPXOR   320(AX), Y6, Y6
+	VPXOR   128(AX), Y6, Y6
 	VPXOR   480(AX), Y6, Y6
 	VPSRLD  $0x1f, Y6, Y7
 	VPADDD  Y6, Y6, Y6
@@ -9463,8 +9466,8 @@ loop1:
 
 	// Round 67
 	VMOVDQU 96(AX), Y6
-	VPXOR   160(AX), Y6, Y6
 	VPXOR   352(AX), Y6, Y6
+	VPXOR   160(AX), Y6, Y6
 	VPXOR   (AX), Y6, Y6
 	VPSRLD  $0x1f, Y6, Y7
 	VPADDD  Y6, Y6, Y6
@@ -9485,8 +9488,8 @@ loop1:
 
 	// Round 68
 	VMOVDQU 128(AX), Y6
-	VPXOR   192(AX), Y6, Y6
 	VPXOR   384(AX), Y6, Y6
+	VPXOR   192(AX), Y6, Y6
 	VPXOR   32(AX), Y6, Y6
 	VPSRLD  $0x1f, Y6, Y7
 	VPADDD  Y6, Y6, Y6
@@ -9507,8 +9510,8 @@ loop1:
 
 	// Round 69
 	VMOVDQU 160(AX), Y6
-	VPXOR   224(AX), Y6, Y6
 	VPXOR   416(AX), Y6, Y6
+	VPXOR   224(AX), Y6, Y6
 	VPXOR   64(AX), Y6, Y6
 	VPSRLD  $0x1f, Y6, Y7
 	VPADDD  Y6, Y6, Y6
@@ -9529,8 +9532,8 @@ loop1:
 
 	// Round 70
 	VMOVDQU 192(AX), Y6
-	VPXOR   256(AX), Y6, Y6
 	VPXOR   448(AX), Y6, Y6
+	VPXOR   256(AX), Y6, Y6
 	VPXOR   96(AX), Y6, Y6
 	VPSRLD  $0x1f, Y6, Y7
 	VPADDD  Y6, Y6, Y6
@@ -9551,8 +9554,8 @@ loop1:
 
 	// Round 71
 	VMOVDQU 224(AX), Y6
-	VPXOR   288(AX), Y6, Y6
 	VPXOR   480(AX), Y6, Y6
+	VPXOR   288(AX), Y6, Y6
 	VPXOR   128(AX), Y6, Y6
 	VPSRLD  $0x1f, Y6, Y7
 	VPADDD  Y6, Y6, Y6
@@ -9573,8 +9576,8 @@ loop1:
 
 	// Round 72
 	VMOVDQU 256(AX), Y6
-	VPXOR   320(AX), Y6, Y6
 	VPXOR   (AX), Y6, Y6
+	VPXOR   320(AX), Y6, Y6
 	VPXOR   160(AX), Y6, Y6
 	VPSRLD  $0x1f, Y6, Y7
 	VPADDD  Y6, Y6, Y6
@@ -9595,8 +9598,8 @@ loop1:
 
 	// Round 73
 	VMOVDQU 288(AX), Y6
-	VPXOR   352(AX), Y6, Y6
 	VPXOR   32(AX), Y6, Y6
+	VPXOR   352(AX), Y6, Y6
 	VPXOR   192(AX), Y6, Y6
 	VPSRLD  $0x1f, Y6, Y7
 	VPADDD  Y6, Y6, Y6
@@ -9617,8 +9620,8 @@ loop1:
 
 	// Round 74
 	VMOVDQU 320(AX), Y6
-	VPXOR   384(AX), Y6, Y6
 	VPXOR   64(AX), Y6, Y6
+	VPXOR   384(AX), Y6, Y6
 	VPXOR   224(AX), Y6, Y6
 	VPSRLD  $0x1f, Y6, Y7
 	VPADDD  Y6, Y6, Y6
@@ -9639,8 +9642,8 @@ loop1:
 
 	// Round 75
 	VMOVDQU 352(AX), Y6
-	VPXOR   416(AX), Y6, Y6
 	VPXOR   96(AX), Y6, Y6
+	VPXOR   416(AX), Y6, Y6
 	VPXOR   256(AX), Y6, Y6
 	VPSRLD  $0x1f, Y6, Y7
 	VPADDD  Y6, Y6, Y6
@@ -9661,8 +9664,8 @@ loop1:
 
 	// Round 76
 	VMOVDQU 384(AX), Y6
-	VPXOR   448(AX), Y6, Y6
 	VPXOR   128(AX), Y6, Y6
+	VPXOR   448(AX), Y6, Y6
 	VPXOR   288(AX), Y6, Y6
 	VPSRLD  $0x1f, Y6, Y7
 	VPADDD  Y6, Y6, Y6
@@ -9683,8 +9686,8 @@ loop1:
 
 	// Round 77
 	VMOVDQU 416(AX), Y6
-	VPXOR   480(AX), Y6, Y6
 	VPXOR   160(AX), Y6, Y6
+	VPXOR   480(AX), Y6, Y6
 	VPXOR   320(AX), Y6, Y6
 	VPSRLD  $0x1f, Y6, Y7
 	VPADDD  Y6, Y6, Y6
@@ -9704,8 +9707,8 @@ loop1:
 
 	// Round 78
 	VMOVDQU 448(AX), Y6
-	VPXOR   (AX), Y6, Y6
 	VPXOR   192(AX), Y6, Y6
+	VPXOR   (AX), Y6, Y6
 	VPXOR   352(AX), Y6, Y6
 	VPSRLD  $0x1f, Y6, Y7
 	VPADDD  Y6, Y6, Y6
@@ -9725,8 +9728,8 @@ loop1:
 
 	// Round 79
 	VMOVDQU 480(AX), Y6
-	VPXOR   32(AX), Y6, Y6
 	VPXOR   224(AX), Y6, Y6
+	VPXOR   32(AX), Y6, Y6
 	VPXOR   384(AX), Y6, Y6
 	VPSRLD  $0x1f, Y6, Y7
 	VPADDD  Y6, Y6, Y6
@@ -9749,7 +9752,7 @@ loop1:
 	VPADDD  608(AX), Y0, Y0
 	VPADDD  640(AX), Y5, Y7
 	TESTQ   $0x00000001, steps+8(FP)
-	JZ      halfway2
+	JZ      wasInner2
 	VPXOR   320(DX), Y3, Y2
 	VMOVDQU Y2, 320(DX)
 	VPXOR   352(DX), Y1, Y2
@@ -9761,7 +9764,7 @@ loop1:
 	VPXOR   448(DX), Y7, Y2
 	VMOVDQU Y2, 448(DX)
 
-halfway2:
+wasInner2:
 	DECQ         steps+8(FP)
 	JNZ          loop1
 	VPUNPCKLDQ   Y1, Y3, Y2
@@ -9812,28 +9815,27 @@ halfway2:
 	VMOVD        X0, 1104(CX)
 	VEXTRACTI128 $0x01, Y0, X0
 	VMOVD        X0, 2128(CX)
-	VMOVDQU      320(DX), Y3
+	VMOVDQU      320(DX), Y0
 	VMOVDQU      352(DX), Y1
-	VMOVDQU      384(DX), Y4
-	VMOVDQU      416(DX), Y0
-	VMOVDQU      448(DX), Y7
-	VPUNPCKLDQ   Y1, Y3, Y2
-	VPUNPCKHDQ   Y1, Y3, Y1
-	VPUNPCKLDQ   Y0, Y4, Y3
-	VPUNPCKHDQ   Y0, Y4, Y0
-	VPUNPCKLQDQ  Y3, Y2, Y4
-	VPUNPCKHQDQ  Y3, Y2, Y2
-	VPUNPCKLQDQ  Y0, Y1, Y3
-	VPUNPCKHQDQ  Y0, Y1, Y0
-	VPSHUFB      byteSwap32<>+0(SB), Y4, Y1
-	VMOVDQU      X1, 384(CX)
-	VEXTRACTI128 $0x01, Y1, X1
-	VMOVDQU      X1, 1408(CX)
-	VPSHUFB      byteSwap32<>+0(SB), Y2, Y1
+	VMOVDQU      384(DX), Y2
+	VMOVDQU      416(DX), Y3
+	VPUNPCKLDQ   Y1, Y0, Y4
+	VPUNPCKHDQ   Y1, Y0, Y0
+	VPUNPCKLDQ   Y3, Y2, Y1
+	VPUNPCKHDQ   Y3, Y2, Y2
+	VPUNPCKLQDQ  Y1, Y4, Y3
+	VPUNPCKHQDQ  Y1, Y4, Y1
+	VPUNPCKLQDQ  Y2, Y0, Y4
+	VPUNPCKHQDQ  Y2, Y0, Y0
+	VPSHUFB      byteSwap32<>+0(SB), Y3, Y2
+	VMOVDQU      X2, 384(CX)
+	VEXTRACTI128 $0x01, Y2, X2
+	VMOVDQU      X2, 1408(CX)
+	VPSHUFB      byteSwap32<>+0(SB), Y1, Y1
 	VMOVDQU      X1, 640(CX)
 	VEXTRACTI128 $0x01, Y1, X1
 	VMOVDQU      X1, 1664(CX)
-	VPSHUFB      byteSwap32<>+0(SB), Y3, Y1
+	VPSHUFB      byteSwap32<>+0(SB), Y4, Y1
 	VMOVDQU      X1, 896(CX)
 	VEXTRACTI128 $0x01, Y1, X1
 	VMOVDQU      X1, 1920(CX)
@@ -9841,27 +9843,31 @@ halfway2:
 	VMOVDQU      X0, 1152(CX)
 	VEXTRACTI128 $0x01, Y0, X0
 	VMOVDQU      X0, 2176(CX)
-	VPUNPCKLDQ   Y7, Y7, Y0
-	VPUNPCKHDQ   Y7, Y7, Y1
-	VPUNPCKLDQ   Y7, Y7, Y2
-	VPUNPCKHDQ   Y7, Y7, Y3
+	VMOVDQU      448(DX), Y0
+	VMOVDQU      448(DX), Y1
+	VMOVDQU      448(DX), Y2
+	VMOVDQU      448(DX), Y3
+	VPUNPCKLDQ   Y1, Y0, Y4
+	VPUNPCKHDQ   Y1, Y0, Y0
+	VPUNPCKLDQ   Y3, Y2, Y1
+	VPUNPCKHDQ   Y3, Y2, Y2
+	VPUNPCKLQDQ  Y1, Y4, Y3
+	VPUNPCKHQDQ  Y1, Y4, Y1
 	VPUNPCKLQDQ  Y2, Y0, Y4
 	VPUNPCKHQDQ  Y2, Y0, Y0
-	VPUNPCKLQDQ  Y3, Y1, Y2
-	VPUNPCKHQDQ  Y3, Y1, Y1
-	VPSHUFB      byteSwap32<>+0(SB), Y4, Y3
-	VMOVD        X3, 400(CX)
-	VEXTRACTI128 $0x01, Y3, X3
-	VMOVD        X3, 1424(CX)
+	VPSHUFB      byteSwap32<>+0(SB), Y3, Y2
+	VMOVD        X2, 400(CX)
+	VEXTRACTI128 $0x01, Y2, X2
+	VMOVD        X2, 1424(CX)
+	VPSHUFB      byteSwap32<>+0(SB), Y1, Y1
+	VMOVD        X1, 656(CX)
+	VEXTRACTI128 $0x01, Y1, X1
+	VMOVD        X1, 1680(CX)
+	VPSHUFB      byteSwap32<>+0(SB), Y4, Y1
+	VMOVD        X1, 912(CX)
+	VEXTRACTI128 $0x01, Y1, X1
+	VMOVD        X1, 1936(CX)
 	VPSHUFB      byteSwap32<>+0(SB), Y0, Y0
-	VMOVD        X0, 656(CX)
-	VEXTRACTI128 $0x01, Y0, X0
-	VMOVD        X0, 1680(CX)
-	VPSHUFB      byteSwap32<>+0(SB), Y2, Y0
-	VMOVD        X0, 912(CX)
-	VEXTRACTI128 $0x01, Y0, X0
-	VMOVD        X0, 1936(CX)
-	VPSHUFB      byteSwap32<>+0(SB), Y1, Y0
 	VMOVD        X0, 1168(CX)
 	VEXTRACTI128 $0x01, Y0, X0
 	VMOVD        X0, 2192(CX)

@@ -4,22 +4,32 @@
 
 package kernel
 
-// sha1AVX512x8Lanes is the job Lanes of SHA1AVX512x8.
+// sha1AVX512x8Lanes does the Lanes job on the kernel SHA1AVX512x8.
 //
 //go:noescape
-func sha1AVX512x8Lanes(out *byte, outStride int, in *Lane, inStride int, msgs [][]byte, blocks int, last *Schedule)
+func sha1AVX512x8Lanes(out *byte, outStride int, lanes *Lane, laneStride int, msgs [][]byte, blocks int, lastBlock *Schedule)
 
-// sha1AVX512x8Chains is the job Chains of SHA1AVX512x8.
+// sha1AVX512x8Chains does the Chains job on the kernel SHA1AVX512x8.
 //
 //go:noescape
 func sha1AVX512x8Chains(c *Chains, steps int)
 
-// sha1AVX512x16Lanes is the job Lanes of SHA1AVX512x16.
+// sha1AVX512x16Lanes does the Lanes job on the kernel SHA1AVX512x16.
 //
 //go:noescape
-func sha1AVX512x16Lanes(out *byte, outStride int, in *Lane, inStride int, msgs [][]byte, blocks int, last *Schedule)
+func sha1AVX512x16Lanes(out *byte, outStride int, lanes *Lane, laneStride int, msgs [][]byte, blocks int, lastBlock *Schedule)
 
-// sha1AVX512x16Chains is the job Chains of SHA1AVX512x16.
+// sha1AVX512x16Chains does the Chains job on the kernel SHA1AVX512x16.
 //
 //go:noescape
 func sha1AVX512x16Chains(c *Chains, steps int)
+
+// sha1AVX512x32Lanes does the Lanes job on the kernel SHA1AVX512x32.
+//
+//go:noescape
+func sha1AVX512x32Lanes(out *byte, outStride int, lanes *Lane, laneStride int, msgs [][]byte, blocks int, lastBlock *Schedule)
+
+// sha1AVX512x32Chains does the Chains job on the kernel SHA1AVX512x32.
+//
+//go:noescape
+func sha1AVX512x32Chains(c *Chains, steps int)

@@ -4,57 +4,57 @@
 
 package kernel
 
-// sha1SHANIx1Stream is the job Stream of SHA1SHANIx1.
+// sha1SHANIx1Stream does the Stream job on the kernel SHA1SHANIx1.
 //
 //go:noescape
-func sha1SHANIx1Stream(out *byte, in *State, msg []byte, before uint64, padding uint64)
+func sha1SHANIx1Stream(out *byte, state *State, msg []byte, bytesHashed uint64, padding uint64)
 
-// sha1SHANIx1Lanes is the job Lanes of SHA1SHANIx1.
+// sha1SHANIx1Lanes does the Lanes job on the kernel SHA1SHANIx1.
 //
 //go:noescape
-func sha1SHANIx1Lanes(out *byte, outStride int, in *Lane, inStride int, msgs [][]byte, blocks int, last *Schedule)
+func sha1SHANIx1Lanes(out *byte, outStride int, lanes *Lane, laneStride int, msgs [][]byte, blocks int, lastBlock *Schedule)
 
-// sha1SHANIx1Chains is the job Chains of SHA1SHANIx1.
+// sha1SHANIx1Chains does the Chains job on the kernel SHA1SHANIx1.
 //
 //go:noescape
 func sha1SHANIx1Chains(c *Chains, steps int)
 
-// sha1SHANIx1MAC is the job MAC of SHA1SHANIx1.
+// sha1SHANIx1MAC does the MAC job on the kernel SHA1SHANIx1.
 //
 //go:noescape
-func sha1SHANIx1MAC(out *byte, in *State, outer *State, msg []byte, before uint64)
+func sha1SHANIx1MAC(out *byte, state *State, outer *State, msg []byte, bytesHashed uint64)
 
-// sha1SHANIx2Lanes is the job Lanes of SHA1SHANIx2.
+// sha1SHANIx2Lanes does the Lanes job on the kernel SHA1SHANIx2.
 //
 //go:noescape
-func sha1SHANIx2Lanes(out *byte, outStride int, in *Lane, inStride int, msgs [][]byte, blocks int, last *Schedule)
+func sha1SHANIx2Lanes(out *byte, outStride int, lanes *Lane, laneStride int, msgs [][]byte, blocks int, lastBlock *Schedule)
 
-// sha1SHANIx2Chains is the job Chains of SHA1SHANIx2.
+// sha1SHANIx2Chains does the Chains job on the kernel SHA1SHANIx2.
 //
 //go:noescape
 func sha1SHANIx2Chains(c *Chains, steps int)
 
-// sha1SHANIx2Pads is the job Pads of SHA1SHANIx2.
+// sha1SHANIx2Pads does the Pads job on the kernel SHA1SHANIx2.
 //
 //go:noescape
 func sha1SHANIx2Pads(out *Pads, iv *State, key []byte)
 
-// sha1SHANIx3Lanes is the job Lanes of SHA1SHANIx3.
+// sha1SHANIx3Lanes does the Lanes job on the kernel SHA1SHANIx3.
 //
 //go:noescape
-func sha1SHANIx3Lanes(out *byte, outStride int, in *Lane, inStride int, msgs [][]byte, blocks int, last *Schedule)
+func sha1SHANIx3Lanes(out *byte, outStride int, lanes *Lane, laneStride int, msgs [][]byte, blocks int, lastBlock *Schedule)
 
-// sha1SHANIx3Chains is the job Chains of SHA1SHANIx3.
+// sha1SHANIx3Chains does the Chains job on the kernel SHA1SHANIx3.
 //
 //go:noescape
 func sha1SHANIx3Chains(c *Chains, steps int)
 
-// sha1SHANIx4Lanes is the job Lanes of SHA1SHANIx4.
+// sha1SHANIx4Lanes does the Lanes job on the kernel SHA1SHANIx4.
 //
 //go:noescape
-func sha1SHANIx4Lanes(out *byte, outStride int, in *Lane, inStride int, msgs [][]byte, blocks int, last *Schedule)
+func sha1SHANIx4Lanes(out *byte, outStride int, lanes *Lane, laneStride int, msgs [][]byte, blocks int, lastBlock *Schedule)
 
-// sha1SHANIx4Chains is the job Chains of SHA1SHANIx4.
+// sha1SHANIx4Chains does the Chains job on the kernel SHA1SHANIx4.
 //
 //go:noescape
 func sha1SHANIx4Chains(c *Chains, steps int)

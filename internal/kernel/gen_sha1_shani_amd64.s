@@ -4,17 +4,17 @@
 
 #include "textflag.h"
 
-// func sha1SHANIx1Stream(out *byte, in *State, msg []byte, before uint64, padding uint64)
+// func sha1SHANIx1Stream(out *byte, state *State, msg []byte, bytesHashed uint64, padding uint64)
 // Requires: CMOV, SHA, SSE, SSE2, SSE4.1, SSSE3
 TEXT ·sha1SHANIx1Stream(SB), $0-56
-	MOVQ    in+8(FP), AX
+	MOVQ    state+8(FP), AX
 	MOVSS   16(AX), X0
 	MOVOU   (AX), X1
 	PSHUFB  byteSwap128<>+0(SB), X1
 	PSHUFB  byteSwap128<>+0(SB), X0
 	MOVQ    msg_base+16(FP), AX
 	MOVQ    msg_len+24(FP), CX
-	MOVQ    before+40(FP), DX
+	MOVQ    bytesHashed+40(FP), DX
 	LEAQ    72(CX), BX
 	CMPQ    padding+48(FP), $0x00
 	CMOVQNE CX, BX
@@ -24,13 +24,13 @@ TEXT ·sha1SHANIx1Stream(SB), $0-56
 
 loop1:
 	SUBQ  $0x00000040, CX
-	JLT   short2
+	JLT   lastBlocks2
 	MOVOU (AX), X2
 	MOVOU 16(AX), X3
 	MOVOU 32(AX), X4
 	MOVOU 48(AX), X5
 
-loaded3:
+resume3:
 	ADDQ   $0x00000040, AX
 	PSHUFB byteSwap128<>+0(SB), X2
 	PSHUFB byteSwap128<>+0(SB), X3
@@ -198,7 +198,7 @@ loaded3:
 	MOVSS     X0, 16(AX)
 	RET
 
-short2:
+lastBlocks2:
 	MOVQ   CX, SI
 	ADDQ   $0x00000040, SI
 	PXOR   X5, X5
@@ -207,60 +207,60 @@ short2:
 	MOVOU  X5, X4
 	MOVOU  X5, X5
 	TESTQ  SI, SI
-	JLT    length5
+	JLT    addLength5
 	PXOR   X6, X6
 	MOVQ   SI, DI
 	ANDQ   $0x0f, DI
-	JZ     gathered7
+	JZ     loaded7
 	MOVQ   SI, R8
 	SUBQ   DI, R8
 	ADDQ   AX, R8
 	CMPQ   DI, $0x08
-	JLT    smaller8
+	JLT    fewer8
 	PINSRQ $0x00, (R8), X6
 	PINSRQ $0x01, -8(R8)(DI*1), X6
-	JMP    gathered7
+	JMP    loaded7
 
-smaller8:
+fewer8:
 	CMPQ   DI, $0x04
-	JLT    smaller9
+	JLT    fewer9
 	PINSRD $0x00, (R8), X6
 	PINSRD $0x01, -4(R8)(DI*1), X6
-	JMP    gathered7
+	JMP    loaded7
 
-smaller9:
+fewer9:
 	PINSRB $0x00, (R8), X6
 	CMPQ   DI, $0x01
-	JEQ    gathered7
+	JEQ    loaded7
 	PINSRB $0x01, 1(R8), X6
 	CMPQ   DI, $0x02
-	JEQ    gathered7
+	JEQ    loaded7
 	PINSRB $0x02, 2(R8), X6
 
-gathered7:
+loaded7:
 	SHLQ   $0x05, DI
-	LEAQ   lastRow<>+0(SB), R8
+	LEAQ   partialRow<>+0(SB), R8
 	PSHUFB (R8)(DI*1), X6
 	POR    16(R8)(DI*1), X6
 	MOVOU  X6, X2
 	CMPQ   SI, $0x10
-	JLT    marked4
+	JLT    markerPlaced4
 	MOVOU  (AX), X2
 	MOVOU  X6, X3
 	CMPQ   SI, $0x20
-	JLT    marked4
+	JLT    markerPlaced4
 	MOVOU  16(AX), X3
 	MOVOU  X6, X4
 	CMPQ   SI, $0x30
-	JLT    marked4
+	JLT    markerPlaced4
 	MOVOU  32(AX), X4
 	MOVOU  X6, X5
 
-marked4:
+markerPlaced4:
 	CMPQ SI, $0x38
 	JGE  padded6
 
-length5:
+addLength5:
 	MOVQ   DX, SI
 	BSWAPQ SI
 	PXOR   X6, X6
@@ -269,7 +269,7 @@ length5:
 	MOVOU  X6, X5
 
 padded6:
-	JMP loaded3
+	JMP resume3
 
 DATA byteSwap128<>+0(SB)/8, $0x08090a0b0c0d0e0f
 DATA byteSwap128<>+8(SB)/8, $0x0001020304050607
@@ -281,78 +281,78 @@ DATA byteSwap128<>+48(SB)/8, $0x08090a0b0c0d0e0f
 DATA byteSwap128<>+56(SB)/8, $0x0001020304050607
 GLOBL byteSwap128<>(SB), RODATA|NOPTR, $64
 
-DATA lastRow<>+0(SB)/8, $0x8080808080808080
-DATA lastRow<>+8(SB)/8, $0x8080808080808080
-DATA lastRow<>+16(SB)/8, $0x0000000000000080
-DATA lastRow<>+24(SB)/8, $0x0000000000000000
-DATA lastRow<>+32(SB)/8, $0x8080808080808000
-DATA lastRow<>+40(SB)/8, $0x8080808080808080
-DATA lastRow<>+48(SB)/8, $0x0000000000008000
-DATA lastRow<>+56(SB)/8, $0x0000000000000000
-DATA lastRow<>+64(SB)/8, $0x8080808080800100
-DATA lastRow<>+72(SB)/8, $0x8080808080808080
-DATA lastRow<>+80(SB)/8, $0x0000000000800000
-DATA lastRow<>+88(SB)/8, $0x0000000000000000
-DATA lastRow<>+96(SB)/8, $0x8080808080020100
-DATA lastRow<>+104(SB)/8, $0x8080808080808080
-DATA lastRow<>+112(SB)/8, $0x0000000080000000
-DATA lastRow<>+120(SB)/8, $0x0000000000000000
-DATA lastRow<>+128(SB)/8, $0x8080808003020100
-DATA lastRow<>+136(SB)/8, $0x8080808080808080
-DATA lastRow<>+144(SB)/8, $0x0000008000000000
-DATA lastRow<>+152(SB)/8, $0x0000000000000000
-DATA lastRow<>+160(SB)/8, $0x8080800703020100
-DATA lastRow<>+168(SB)/8, $0x8080808080808080
-DATA lastRow<>+176(SB)/8, $0x0000800000000000
-DATA lastRow<>+184(SB)/8, $0x0000000000000000
-DATA lastRow<>+192(SB)/8, $0x8080070603020100
-DATA lastRow<>+200(SB)/8, $0x8080808080808080
-DATA lastRow<>+208(SB)/8, $0x0080000000000000
-DATA lastRow<>+216(SB)/8, $0x0000000000000000
-DATA lastRow<>+224(SB)/8, $0x8007060503020100
-DATA lastRow<>+232(SB)/8, $0x8080808080808080
-DATA lastRow<>+240(SB)/8, $0x8000000000000000
-DATA lastRow<>+248(SB)/8, $0x0000000000000000
-DATA lastRow<>+256(SB)/8, $0x0706050403020100
-DATA lastRow<>+264(SB)/8, $0x8080808080808080
-DATA lastRow<>+272(SB)/8, $0x0000000000000000
-DATA lastRow<>+280(SB)/8, $0x0000000000000080
-DATA lastRow<>+288(SB)/8, $0x0706050403020100
-DATA lastRow<>+296(SB)/8, $0x808080808080800f
-DATA lastRow<>+304(SB)/8, $0x0000000000000000
-DATA lastRow<>+312(SB)/8, $0x0000000000008000
-DATA lastRow<>+320(SB)/8, $0x0706050403020100
-DATA lastRow<>+328(SB)/8, $0x8080808080800f0e
-DATA lastRow<>+336(SB)/8, $0x0000000000000000
-DATA lastRow<>+344(SB)/8, $0x0000000000800000
-DATA lastRow<>+352(SB)/8, $0x0706050403020100
-DATA lastRow<>+360(SB)/8, $0x80808080800f0e0d
-DATA lastRow<>+368(SB)/8, $0x0000000000000000
-DATA lastRow<>+376(SB)/8, $0x0000000080000000
-DATA lastRow<>+384(SB)/8, $0x0706050403020100
-DATA lastRow<>+392(SB)/8, $0x808080800f0e0d0c
-DATA lastRow<>+400(SB)/8, $0x0000000000000000
-DATA lastRow<>+408(SB)/8, $0x0000008000000000
-DATA lastRow<>+416(SB)/8, $0x0706050403020100
-DATA lastRow<>+424(SB)/8, $0x8080800f0e0d0c0b
-DATA lastRow<>+432(SB)/8, $0x0000000000000000
-DATA lastRow<>+440(SB)/8, $0x0000800000000000
-DATA lastRow<>+448(SB)/8, $0x0706050403020100
-DATA lastRow<>+456(SB)/8, $0x80800f0e0d0c0b0a
-DATA lastRow<>+464(SB)/8, $0x0000000000000000
-DATA lastRow<>+472(SB)/8, $0x0080000000000000
-DATA lastRow<>+480(SB)/8, $0x0706050403020100
-DATA lastRow<>+488(SB)/8, $0x800f0e0d0c0b0a09
-DATA lastRow<>+496(SB)/8, $0x0000000000000000
-DATA lastRow<>+504(SB)/8, $0x8000000000000000
-GLOBL lastRow<>(SB), RODATA|NOPTR, $512
+DATA partialRow<>+0(SB)/8, $0x8080808080808080
+DATA partialRow<>+8(SB)/8, $0x8080808080808080
+DATA partialRow<>+16(SB)/8, $0x0000000000000080
+DATA partialRow<>+24(SB)/8, $0x0000000000000000
+DATA partialRow<>+32(SB)/8, $0x8080808080808000
+DATA partialRow<>+40(SB)/8, $0x8080808080808080
+DATA partialRow<>+48(SB)/8, $0x0000000000008000
+DATA partialRow<>+56(SB)/8, $0x0000000000000000
+DATA partialRow<>+64(SB)/8, $0x8080808080800100
+DATA partialRow<>+72(SB)/8, $0x8080808080808080
+DATA partialRow<>+80(SB)/8, $0x0000000000800000
+DATA partialRow<>+88(SB)/8, $0x0000000000000000
+DATA partialRow<>+96(SB)/8, $0x8080808080020100
+DATA partialRow<>+104(SB)/8, $0x8080808080808080
+DATA partialRow<>+112(SB)/8, $0x0000000080000000
+DATA partialRow<>+120(SB)/8, $0x0000000000000000
+DATA partialRow<>+128(SB)/8, $0x8080808003020100
+DATA partialRow<>+136(SB)/8, $0x8080808080808080
+DATA partialRow<>+144(SB)/8, $0x0000008000000000
+DATA partialRow<>+152(SB)/8, $0x0000000000000000
+DATA partialRow<>+160(SB)/8, $0x8080800703020100
+DATA partialRow<>+168(SB)/8, $0x8080808080808080
+DATA partialRow<>+176(SB)/8, $0x0000800000000000
+DATA partialRow<>+184(SB)/8, $0x0000000000000000
+DATA partialRow<>+192(SB)/8, $0x8080070603020100
+DATA partialRow<>+200(SB)/8, $0x8080808080808080
+DATA partialRow<>+208(SB)/8, $0x0080000000000000
+DATA partialRow<>+216(SB)/8, $0x0000000000000000
+DATA partialRow<>+224(SB)/8, $0x8007060503020100
+DATA partialRow<>+232(SB)/8, $0x8080808080808080
+DATA partialRow<>+240(SB)/8, $0x8000000000000000
+DATA partialRow<>+248(SB)/8, $0x0000000000000000
+DATA partialRow<>+256(SB)/8, $0x0706050403020100
+DATA partialRow<>+264(SB)/8, $0x8080808080808080
+DATA partialRow<>+272(SB)/8, $0x0000000000000000
+DATA partialRow<>+280(SB)/8, $0x0000000000000080
+DATA partialRow<>+288(SB)/8, $0x0706050403020100
+DATA partialRow<>+296(SB)/8, $0x808080808080800f
+DATA partialRow<>+304(SB)/8, $0x0000000000000000
+DATA partialRow<>+312(SB)/8, $0x0000000000008000
+DATA partialRow<>+320(SB)/8, $0x0706050403020100
+DATA partialRow<>+328(SB)/8, $0x8080808080800f0e
+DATA partialRow<>+336(SB)/8, $0x0000000000000000
+DATA partialRow<>+344(SB)/8, $0x0000000000800000
+DATA partialRow<>+352(SB)/8, $0x0706050403020100
+DATA partialRow<>+360(SB)/8, $0x80808080800f0e0d
+DATA partialRow<>+368(SB)/8, $0x0000000000000000
+DATA partialRow<>+376(SB)/8, $0x0000000080000000
+DATA partialRow<>+384(SB)/8, $0x0706050403020100
+DATA partialRow<>+392(SB)/8, $0x808080800f0e0d0c
+DATA partialRow<>+400(SB)/8, $0x0000000000000000
+DATA partialRow<>+408(SB)/8, $0x0000008000000000
+DATA partialRow<>+416(SB)/8, $0x0706050403020100
+DATA partialRow<>+424(SB)/8, $0x8080800f0e0d0c0b
+DATA partialRow<>+432(SB)/8, $0x0000000000000000
+DATA partialRow<>+440(SB)/8, $0x0000800000000000
+DATA partialRow<>+448(SB)/8, $0x0706050403020100
+DATA partialRow<>+456(SB)/8, $0x80800f0e0d0c0b0a
+DATA partialRow<>+464(SB)/8, $0x0000000000000000
+DATA partialRow<>+472(SB)/8, $0x0080000000000000
+DATA partialRow<>+480(SB)/8, $0x0706050403020100
+DATA partialRow<>+488(SB)/8, $0x800f0e0d0c0b0a09
+DATA partialRow<>+496(SB)/8, $0x0000000000000000
+DATA partialRow<>+504(SB)/8, $0x8000000000000000
+GLOBL partialRow<>(SB), RODATA|NOPTR, $512
 
-// func sha1SHANIx1Lanes(out *byte, outStride int, in *Lane, inStride int, msgs [][]byte, blocks int, last *Schedule)
+// func sha1SHANIx1Lanes(out *byte, outStride int, lanes *Lane, laneStride int, msgs [][]byte, blocks int, lastBlock *Schedule)
 // Requires: SHA, SSE, SSE2, SSE4.1, SSSE3
 TEXT ·sha1SHANIx1Lanes(SB), $48-72
-group1:
+nextMessages1:
 	MOVQ out+0(FP), AX
-	MOVQ in+16(FP), CX
+	MOVQ lanes+16(FP), CX
 	MOVQ msgs_base+32(FP), DX
 	MOVQ msgs_len+40(FP), BX
 	MOVQ CX, (SP)
@@ -368,14 +368,14 @@ group1:
 	MOVQ DI, 24(SP)
 	MOVQ R8, 32(SP)
 	DECQ BX
-	JLE  stay2
+	JLE  wasLast2
 	ADDQ outStride+8(FP), AX
-	ADDQ inStride+24(FP), CX
+	ADDQ laneStride+24(FP), CX
 	ADDQ $0x18, DX
 
-stay2:
+wasLast2:
 	MOVQ   AX, out+0(FP)
-	MOVQ   CX, in+16(FP)
+	MOVQ   CX, lanes+16(FP)
 	MOVQ   DX, msgs_base+32(FP)
 	MOVQ   BX, msgs_len+40(FP)
 	MOVQ   (SP), AX
@@ -389,13 +389,13 @@ stay2:
 
 loop3:
 	SUBQ  $0x00000040, DX
-	JLT   short4
+	JLT   lastBlocks4
 	MOVOU (CX), X2
 	MOVOU 16(CX), X3
 	MOVOU 32(CX), X4
 	MOVOU 48(CX), X5
 
-loaded5:
+resume5:
 	ADDQ   $0x00000040, CX
 	PSHUFB byteSwap128<>+0(SB), X2
 	PSHUFB byteSwap128<>+0(SB), X3
@@ -563,10 +563,10 @@ loaded5:
 	MOVQ      8(SP), AX
 	MOVSS     X0, 16(AX)
 	CMPQ      msgs_len+40(FP), $0x00
-	JGT       group1
+	JGT       nextMessages1
 	RET
 
-short4:
+lastBlocks4:
 	MOVQ   DX, BX
 	ADDQ   $0x00000040, BX
 	PXOR   X5, X5
@@ -575,60 +575,60 @@ short4:
 	MOVOU  X5, X4
 	MOVOU  X5, X5
 	TESTQ  BX, BX
-	JLT    length7
+	JLT    addLength7
 	PXOR   X6, X6
 	MOVQ   BX, SI
 	ANDQ   $0x0f, SI
-	JZ     gathered9
+	JZ     loaded9
 	MOVQ   BX, DI
 	SUBQ   SI, DI
 	ADDQ   CX, DI
 	CMPQ   SI, $0x08
-	JLT    smaller10
+	JLT    fewer10
 	PINSRQ $0x00, (DI), X6
 	PINSRQ $0x01, -8(DI)(SI*1), X6
-	JMP    gathered9
+	JMP    loaded9
 
-smaller10:
+fewer10:
 	CMPQ   SI, $0x04
-	JLT    smaller11
+	JLT    fewer11
 	PINSRD $0x00, (DI), X6
 	PINSRD $0x01, -4(DI)(SI*1), X6
-	JMP    gathered9
+	JMP    loaded9
 
-smaller11:
+fewer11:
 	PINSRB $0x00, (DI), X6
 	CMPQ   SI, $0x01
-	JEQ    gathered9
+	JEQ    loaded9
 	PINSRB $0x01, 1(DI), X6
 	CMPQ   SI, $0x02
-	JEQ    gathered9
+	JEQ    loaded9
 	PINSRB $0x02, 2(DI), X6
 
-gathered9:
+loaded9:
 	SHLQ   $0x05, SI
-	LEAQ   lastRow<>+0(SB), DI
+	LEAQ   partialRow<>+0(SB), DI
 	PSHUFB (DI)(SI*1), X6
 	POR    16(DI)(SI*1), X6
 	MOVOU  X6, X2
 	CMPQ   BX, $0x10
-	JLT    marked6
+	JLT    markerPlaced6
 	MOVOU  (CX), X2
 	MOVOU  X6, X3
 	CMPQ   BX, $0x20
-	JLT    marked6
+	JLT    markerPlaced6
 	MOVOU  16(CX), X3
 	MOVOU  X6, X4
 	CMPQ   BX, $0x30
-	JLT    marked6
+	JLT    markerPlaced6
 	MOVOU  32(CX), X4
 	MOVOU  X6, X5
 
-marked6:
+markerPlaced6:
 	CMPQ BX, $0x38
 	JGE  padded8
 
-length7:
+addLength7:
 	MOVQ   32(SP), BX
 	BSWAPQ BX
 	PXOR   X6, X6
@@ -637,7 +637,7 @@ length7:
 	MOVOU  X6, X5
 
 padded8:
-	JMP loaded5
+	JMP resume5
 
 // func sha1SHANIx1Chains(c *Chains, steps int)
 // Requires: SHA, SSE, SSE2, SSSE3
@@ -824,7 +824,7 @@ loop1:
 	POR       X1, X2
 	MOVOU     X2, X1
 	TESTQ     $0x00000001, steps+8(FP)
-	JZ        halfway2
+	JZ        wasInner2
 	MOVOU     X0, X2
 	MOVOU     X2, 320(AX)
 	MOVOU     384(AX), X3
@@ -836,22 +836,22 @@ loop1:
 	PXOR      X3, X2
 	MOVOU     X2, 400(AX)
 
-halfway2:
+wasInner2:
 	DECQ steps+8(FP)
 	JNZ  loop1
 	RET
 
-// func sha1SHANIx1MAC(out *byte, in *State, outer *State, msg []byte, before uint64)
+// func sha1SHANIx1MAC(out *byte, state *State, outer *State, msg []byte, bytesHashed uint64)
 // Requires: SHA, SSE, SSE2, SSE4.1, SSSE3
 TEXT ·sha1SHANIx1MAC(SB), $0-56
-	MOVQ   in+8(FP), AX
+	MOVQ   state+8(FP), AX
 	MOVSS  16(AX), X0
 	MOVOU  (AX), X1
 	PSHUFB byteSwap128<>+0(SB), X1
 	PSHUFB byteSwap128<>+0(SB), X0
 	MOVQ   msg_base+24(FP), AX
 	MOVQ   msg_len+32(FP), CX
-	MOVQ   before+48(FP), DX
+	MOVQ   bytesHashed+48(FP), DX
 	LEAQ   72(CX), BX
 	SHRQ   $0x06, BX
 	ADDQ   CX, DX
@@ -859,13 +859,13 @@ TEXT ·sha1SHANIx1MAC(SB), $0-56
 
 loop1:
 	SUBQ  $0x00000040, CX
-	JLT   short2
+	JLT   lastBlocks2
 	MOVOU (AX), X2
 	MOVOU 16(AX), X3
 	MOVOU 32(AX), X4
 	MOVOU 48(AX), X5
 
-loaded3:
+resume3:
 	ADDQ   $0x00000040, AX
 	PSHUFB byteSwap128<>+0(SB), X2
 	PSHUFB byteSwap128<>+0(SB), X3
@@ -1028,7 +1028,7 @@ loaded3:
 	JNZ       loop1
 	PSHUFB    byteSwap128<>+0(SB), X1
 	PSHUFB    byteSwap128<>+0(SB), X0
-	POR       paddedDigest<>+16(SB), X0
+	POR       digestPadding<>+16(SB), X0
 	MOVQ      outer+16(FP), AX
 	MOVSS     16(AX), X2
 	MOVOU     (AX), X3
@@ -1036,9 +1036,9 @@ loaded3:
 	PSHUFB    byteSwap128<>+0(SB), X2
 	PSHUFB    byteSwap128<>+0(SB), X1
 	PSHUFB    byteSwap128<>+0(SB), X0
-	MOVOU     paddedDigest<>+32(SB), X4
+	MOVOU     digestPadding<>+32(SB), X4
 	PSHUFB    byteSwap128<>+0(SB), X4
-	MOVOU     paddedDigest<>+48(SB), X5
+	MOVOU     digestPadding<>+48(SB), X5
 	PSHUFB    byteSwap128<>+0(SB), X5
 	MOVOU     X3, X6
 	MOVOU     X2, X7
@@ -1200,7 +1200,7 @@ loaded3:
 	MOVSS     X2, 16(AX)
 	RET
 
-short2:
+lastBlocks2:
 	MOVQ   CX, SI
 	ADDQ   $0x00000040, SI
 	PXOR   X5, X5
@@ -1209,60 +1209,60 @@ short2:
 	MOVOU  X5, X4
 	MOVOU  X5, X5
 	TESTQ  SI, SI
-	JLT    length5
+	JLT    addLength5
 	PXOR   X6, X6
 	MOVQ   SI, DI
 	ANDQ   $0x0f, DI
-	JZ     gathered7
+	JZ     loaded7
 	MOVQ   SI, R8
 	SUBQ   DI, R8
 	ADDQ   AX, R8
 	CMPQ   DI, $0x08
-	JLT    smaller8
+	JLT    fewer8
 	PINSRQ $0x00, (R8), X6
 	PINSRQ $0x01, -8(R8)(DI*1), X6
-	JMP    gathered7
+	JMP    loaded7
 
-smaller8:
+fewer8:
 	CMPQ   DI, $0x04
-	JLT    smaller9
+	JLT    fewer9
 	PINSRD $0x00, (R8), X6
 	PINSRD $0x01, -4(R8)(DI*1), X6
-	JMP    gathered7
+	JMP    loaded7
 
-smaller9:
+fewer9:
 	PINSRB $0x00, (R8), X6
 	CMPQ   DI, $0x01
-	JEQ    gathered7
+	JEQ    loaded7
 	PINSRB $0x01, 1(R8), X6
 	CMPQ   DI, $0x02
-	JEQ    gathered7
+	JEQ    loaded7
 	PINSRB $0x02, 2(R8), X6
 
-gathered7:
+loaded7:
 	SHLQ   $0x05, DI
-	LEAQ   lastRow<>+0(SB), R8
+	LEAQ   partialRow<>+0(SB), R8
 	PSHUFB (R8)(DI*1), X6
 	POR    16(R8)(DI*1), X6
 	MOVOU  X6, X2
 	CMPQ   SI, $0x10
-	JLT    marked4
+	JLT    markerPlaced4
 	MOVOU  (AX), X2
 	MOVOU  X6, X3
 	CMPQ   SI, $0x20
-	JLT    marked4
+	JLT    markerPlaced4
 	MOVOU  16(AX), X3
 	MOVOU  X6, X4
 	CMPQ   SI, $0x30
-	JLT    marked4
+	JLT    markerPlaced4
 	MOVOU  32(AX), X4
 	MOVOU  X6, X5
 
-marked4:
+markerPlaced4:
 	CMPQ SI, $0x38
 	JGE  padded6
 
-length5:
+addLength5:
 	MOVQ   DX, SI
 	BSWAPQ SI
 	PXOR   X6, X6
@@ -1271,27 +1271,27 @@ length5:
 	MOVOU  X6, X5
 
 padded6:
-	JMP loaded3
+	JMP resume3
 
-DATA paddedDigest<>+0(SB)/8, $0x0000000000000000
-DATA paddedDigest<>+8(SB)/8, $0x0000000000000000
-DATA paddedDigest<>+16(SB)/8, $0x0000008000000000
-DATA paddedDigest<>+24(SB)/8, $0x0000000000000000
-DATA paddedDigest<>+32(SB)/8, $0x0000000000000000
-DATA paddedDigest<>+40(SB)/8, $0x0000000000000000
-DATA paddedDigest<>+48(SB)/8, $0x0000000000000000
-DATA paddedDigest<>+56(SB)/8, $0xa002000000000000
-GLOBL paddedDigest<>(SB), RODATA|NOPTR, $64
+DATA digestPadding<>+0(SB)/8, $0x0000000000000000
+DATA digestPadding<>+8(SB)/8, $0x0000000000000000
+DATA digestPadding<>+16(SB)/8, $0x0000008000000000
+DATA digestPadding<>+24(SB)/8, $0x0000000000000000
+DATA digestPadding<>+32(SB)/8, $0x0000000000000000
+DATA digestPadding<>+40(SB)/8, $0x0000000000000000
+DATA digestPadding<>+48(SB)/8, $0x0000000000000000
+DATA digestPadding<>+56(SB)/8, $0xa002000000000000
+GLOBL digestPadding<>(SB), RODATA|NOPTR, $64
 
-// func sha1SHANIx2Lanes(out *byte, outStride int, in *Lane, inStride int, msgs [][]byte, blocks int, last *Schedule)
+// func sha1SHANIx2Lanes(out *byte, outStride int, lanes *Lane, laneStride int, msgs [][]byte, blocks int, lastBlock *Schedule)
 // Requires: SHA, SSE, SSE2, SSE4.1, SSSE3
 TEXT ·sha1SHANIx2Lanes(SB), $304-72
 	LEAQ 15(SP), AX
 	ANDQ $-16, AX
 
-group1:
+nextMessages1:
 	MOVQ out+0(FP), CX
-	MOVQ in+16(FP), DX
+	MOVQ lanes+16(FP), DX
 	MOVQ msgs_base+32(FP), BX
 	MOVQ msgs_len+40(FP), SI
 	MOVQ DX, 208(SP)
@@ -1307,12 +1307,12 @@ group1:
 	MOVQ R8, 232(SP)
 	MOVQ R9, 240(SP)
 	DECQ SI
-	JLE  stay2
+	JLE  wasLast2
 	ADDQ outStride+8(FP), CX
-	ADDQ inStride+24(FP), DX
+	ADDQ laneStride+24(FP), DX
 	ADDQ $0x18, BX
 
-stay2:
+wasLast2:
 	MOVQ DX, 256(SP)
 	MOVQ CX, 264(SP)
 	MOVQ (BX), DI
@@ -1326,14 +1326,14 @@ stay2:
 	MOVQ R8, 280(SP)
 	MOVQ R9, 288(SP)
 	DECQ SI
-	JLE  stay3
+	JLE  wasLast3
 	ADDQ outStride+8(FP), CX
-	ADDQ inStride+24(FP), DX
+	ADDQ laneStride+24(FP), DX
 	ADDQ $0x18, BX
 
-stay3:
+wasLast3:
 	MOVQ   CX, out+0(FP)
-	MOVQ   DX, in+16(FP)
+	MOVQ   DX, lanes+16(FP)
 	MOVQ   BX, msgs_base+32(FP)
 	MOVQ   SI, msgs_len+40(FP)
 	MOVQ   208(SP), CX
@@ -1354,26 +1354,26 @@ stay3:
 
 loop4:
 	SUBQ  $0x00000040, BX
-	JLT   short5
+	JLT   lastBlocks5
 	MOVOU (DX), X4
 	MOVOU 16(DX), X5
 	MOVOU 32(DX), X6
 	MOVOU 48(DX), X7
 
-loaded6:
+resume6:
 	ADDQ   $0x00000040, DX
 	PSHUFB byteSwap128<>+0(SB), X4
 	PSHUFB byteSwap128<>+0(SB), X5
 	PSHUFB byteSwap128<>+0(SB), X6
 	PSHUFB byteSwap128<>+0(SB), X7
 	SUBQ   $0x00000040, DI
-	JLT    short7
+	JLT    lastBlocks7
 	MOVOU  (SI), X8
 	MOVOU  16(SI), X9
 	MOVOU  32(SI), X10
 	MOVOU  48(SI), X11
 
-loaded8:
+resume8:
 	ADDQ   $0x00000040, SI
 	PSHUFB byteSwap128<>+0(SB), X8
 	PSHUFB byteSwap128<>+0(SB), X9
@@ -1660,10 +1660,10 @@ loaded8:
 	MOVQ      264(SP), CX
 	MOVSS     X2, 16(CX)
 	CMPQ      msgs_len+40(FP), $0x00
-	JGT       group1
+	JGT       nextMessages1
 	RET
 
-short5:
+lastBlocks5:
 	MOVQ   BX, R8
 	ADDQ   $0x00000040, R8
 	PXOR   X7, X7
@@ -1672,60 +1672,60 @@ short5:
 	MOVOU  X7, X6
 	MOVOU  X7, X7
 	TESTQ  R8, R8
-	JLT    length10
+	JLT    addLength10
 	PXOR   X8, X8
 	MOVQ   R8, R9
 	ANDQ   $0x0f, R9
-	JZ     gathered12
+	JZ     loaded12
 	MOVQ   R8, R10
 	SUBQ   R9, R10
 	ADDQ   DX, R10
 	CMPQ   R9, $0x08
-	JLT    smaller13
+	JLT    fewer13
 	PINSRQ $0x00, (R10), X8
 	PINSRQ $0x01, -8(R10)(R9*1), X8
-	JMP    gathered12
+	JMP    loaded12
 
-smaller13:
+fewer13:
 	CMPQ   R9, $0x04
-	JLT    smaller14
+	JLT    fewer14
 	PINSRD $0x00, (R10), X8
 	PINSRD $0x01, -4(R10)(R9*1), X8
-	JMP    gathered12
+	JMP    loaded12
 
-smaller14:
+fewer14:
 	PINSRB $0x00, (R10), X8
 	CMPQ   R9, $0x01
-	JEQ    gathered12
+	JEQ    loaded12
 	PINSRB $0x01, 1(R10), X8
 	CMPQ   R9, $0x02
-	JEQ    gathered12
+	JEQ    loaded12
 	PINSRB $0x02, 2(R10), X8
 
-gathered12:
+loaded12:
 	SHLQ   $0x05, R9
-	LEAQ   lastRow<>+0(SB), R10
+	LEAQ   partialRow<>+0(SB), R10
 	PSHUFB (R10)(R9*1), X8
 	POR    16(R10)(R9*1), X8
 	MOVOU  X8, X4
 	CMPQ   R8, $0x10
-	JLT    marked9
+	JLT    markerPlaced9
 	MOVOU  (DX), X4
 	MOVOU  X8, X5
 	CMPQ   R8, $0x20
-	JLT    marked9
+	JLT    markerPlaced9
 	MOVOU  16(DX), X5
 	MOVOU  X8, X6
 	CMPQ   R8, $0x30
-	JLT    marked9
+	JLT    markerPlaced9
 	MOVOU  32(DX), X6
 	MOVOU  X8, X7
 
-marked9:
+markerPlaced9:
 	CMPQ R8, $0x38
 	JGE  padded11
 
-length10:
+addLength10:
 	MOVQ   240(SP), R8
 	BSWAPQ R8
 	PXOR   X8, X8
@@ -1734,9 +1734,9 @@ length10:
 	MOVOU  X8, X7
 
 padded11:
-	JMP loaded6
+	JMP resume6
 
-short7:
+lastBlocks7:
 	MOVQ   DI, R8
 	ADDQ   $0x00000040, R8
 	PXOR   X11, X11
@@ -1745,60 +1745,60 @@ short7:
 	MOVOU  X11, X10
 	MOVOU  X11, X11
 	TESTQ  R8, R8
-	JLT    length16
+	JLT    addLength16
 	PXOR   X12, X12
 	MOVQ   R8, R9
 	ANDQ   $0x0f, R9
-	JZ     gathered18
+	JZ     loaded18
 	MOVQ   R8, R10
 	SUBQ   R9, R10
 	ADDQ   SI, R10
 	CMPQ   R9, $0x08
-	JLT    smaller19
+	JLT    fewer19
 	PINSRQ $0x00, (R10), X12
 	PINSRQ $0x01, -8(R10)(R9*1), X12
-	JMP    gathered18
+	JMP    loaded18
 
-smaller19:
+fewer19:
 	CMPQ   R9, $0x04
-	JLT    smaller20
+	JLT    fewer20
 	PINSRD $0x00, (R10), X12
 	PINSRD $0x01, -4(R10)(R9*1), X12
-	JMP    gathered18
+	JMP    loaded18
 
-smaller20:
+fewer20:
 	PINSRB $0x00, (R10), X12
 	CMPQ   R9, $0x01
-	JEQ    gathered18
+	JEQ    loaded18
 	PINSRB $0x01, 1(R10), X12
 	CMPQ   R9, $0x02
-	JEQ    gathered18
+	JEQ    loaded18
 	PINSRB $0x02, 2(R10), X12
 
-gathered18:
+loaded18:
 	SHLQ   $0x05, R9
-	LEAQ   lastRow<>+0(SB), R10
+	LEAQ   partialRow<>+0(SB), R10
 	PSHUFB (R10)(R9*1), X12
 	POR    16(R10)(R9*1), X12
 	MOVOU  X12, X8
 	CMPQ   R8, $0x10
-	JLT    marked15
+	JLT    markerPlaced15
 	MOVOU  (SI), X8
 	MOVOU  X12, X9
 	CMPQ   R8, $0x20
-	JLT    marked15
+	JLT    markerPlaced15
 	MOVOU  16(SI), X9
 	MOVOU  X12, X10
 	CMPQ   R8, $0x30
-	JLT    marked15
+	JLT    markerPlaced15
 	MOVOU  32(SI), X10
 	MOVOU  X12, X11
 
-marked15:
+markerPlaced15:
 	CMPQ R8, $0x38
 	JGE  padded17
 
-length16:
+addLength16:
 	MOVQ   288(SP), R8
 	BSWAPQ R8
 	PXOR   X12, X12
@@ -1807,7 +1807,7 @@ length16:
 	MOVOU  X12, X11
 
 padded17:
-	JMP loaded8
+	JMP resume8
 
 // func sha1SHANIx2Chains(c *Chains, steps int)
 // Requires: SHA, SSE, SSE2, SSSE3
@@ -2129,7 +2129,7 @@ loop1:
 	POR       X3, X6
 	MOVOU     X6, X3
 	TESTQ     $0x00000001, steps+8(FP)
-	JZ        halfway2
+	JZ        wasInner2
 	MOVOU     X0, X4
 	MOVOU     X4, 320(CX)
 	MOVOU     384(CX), X5
@@ -2151,7 +2151,7 @@ loop1:
 	PXOR      X5, X4
 	MOVOU     X4, 656(CX)
 
-halfway2:
+wasInner2:
 	DECQ steps+8(FP)
 	JNZ  loop1
 	RET
@@ -2159,17 +2159,19 @@ halfway2:
 // func sha1SHANIx2Pads(out *Pads, iv *State, key []byte)
 // Requires: SHA, SSE, SSE2, SSE4.1, SSSE3
 TEXT ·sha1SHANIx2Pads(SB), $208-40
-	MOVQ  key_base+16(FP), AX
-	MOVQ  key_len+24(FP), CX
-	SUBQ  $0x00000040, CX
-	JLT   short1
-	MOVOU (AX), X0
-	MOVOU 16(AX), X1
-	MOVOU 32(AX), X2
-	MOVOU 48(AX), X3
+	LEAQ  15(SP), AX
+	ANDQ  $-16, AX
+	MOVQ  key_base+16(FP), CX
+	MOVQ  key_len+24(FP), DX
+	SUBQ  $0x00000040, DX
+	JLT   lastBlocks1
+	MOVOU (CX), X0
+	MOVOU 16(CX), X1
+	MOVOU 32(CX), X2
+	MOVOU 48(CX), X3
 
-loaded2:
-	ADDQ   $0x00000040, AX
+resume2:
+	ADDQ   $0x00000040, CX
 	MOVOU  X0, X4
 	PXOR   ipad<>+0(SB), X0
 	PXOR   opad<>+0(SB), X4
@@ -2182,8 +2184,6 @@ loaded2:
 	MOVOU  X3, X7
 	PXOR   ipad<>+0(SB), X3
 	PXOR   opad<>+0(SB), X7
-	LEAQ   15(SP), AX
-	ANDQ   $-16, AX
 	MOVQ   iv+8(FP), CX
 	MOVSS  16(CX), X8
 	MOVOU  (CX), X9
@@ -2478,69 +2478,69 @@ loaded2:
 	MOVSS     X10, 80(AX)
 	RET
 
-short1:
-	ADDQ   $0x00000040, CX
+lastBlocks1:
+	ADDQ   $0x00000040, DX
 	PXOR   X3, X3
 	MOVOU  X3, X0
 	MOVOU  X3, X1
 	MOVOU  X3, X2
 	MOVOU  X3, X3
-	TESTQ  CX, CX
-	JLT    length4
+	TESTQ  DX, DX
+	JLT    addLength4
 	PXOR   X4, X4
-	MOVQ   CX, DX
-	ANDQ   $0x0f, DX
-	JZ     gathered6
-	MOVQ   CX, BX
-	SUBQ   DX, BX
-	ADDQ   AX, BX
-	CMPQ   DX, $0x08
-	JLT    smaller7
-	PINSRQ $0x00, (BX), X4
-	PINSRQ $0x01, -8(BX)(DX*1), X4
-	JMP    gathered6
+	MOVQ   DX, BX
+	ANDQ   $0x0f, BX
+	JZ     loaded6
+	MOVQ   DX, SI
+	SUBQ   BX, SI
+	ADDQ   CX, SI
+	CMPQ   BX, $0x08
+	JLT    fewer7
+	PINSRQ $0x00, (SI), X4
+	PINSRQ $0x01, -8(SI)(BX*1), X4
+	JMP    loaded6
 
-smaller7:
-	CMPQ   DX, $0x04
-	JLT    smaller8
-	PINSRD $0x00, (BX), X4
-	PINSRD $0x01, -4(BX)(DX*1), X4
-	JMP    gathered6
+fewer7:
+	CMPQ   BX, $0x04
+	JLT    fewer8
+	PINSRD $0x00, (SI), X4
+	PINSRD $0x01, -4(SI)(BX*1), X4
+	JMP    loaded6
 
-smaller8:
-	PINSRB $0x00, (BX), X4
-	CMPQ   DX, $0x01
-	JEQ    gathered6
-	PINSRB $0x01, 1(BX), X4
-	CMPQ   DX, $0x02
-	JEQ    gathered6
-	PINSRB $0x02, 2(BX), X4
+fewer8:
+	PINSRB $0x00, (SI), X4
+	CMPQ   BX, $0x01
+	JEQ    loaded6
+	PINSRB $0x01, 1(SI), X4
+	CMPQ   BX, $0x02
+	JEQ    loaded6
+	PINSRB $0x02, 2(SI), X4
 
-gathered6:
-	SHLQ   $0x05, DX
-	LEAQ   lastRow<>+0(SB), BX
-	PSHUFB (BX)(DX*1), X4
+loaded6:
+	SHLQ   $0x05, BX
+	LEAQ   partialRow<>+0(SB), SI
+	PSHUFB (SI)(BX*1), X4
 	MOVOU  X4, X0
-	CMPQ   CX, $0x10
-	JLT    marked3
-	MOVOU  (AX), X0
+	CMPQ   DX, $0x10
+	JLT    markerPlaced3
+	MOVOU  (CX), X0
 	MOVOU  X4, X1
-	CMPQ   CX, $0x20
-	JLT    marked3
-	MOVOU  16(AX), X1
+	CMPQ   DX, $0x20
+	JLT    markerPlaced3
+	MOVOU  16(CX), X1
 	MOVOU  X4, X2
-	CMPQ   CX, $0x30
-	JLT    marked3
-	MOVOU  32(AX), X2
+	CMPQ   DX, $0x30
+	JLT    markerPlaced3
+	MOVOU  32(CX), X2
 	MOVOU  X4, X3
 
-marked3:
-	CMPQ CX, $0x38
+markerPlaced3:
+	CMPQ DX, $0x38
 	JGE  padded5
 
-length4:
+addLength4:
 padded5:
-	JMP loaded2
+	JMP resume2
 
 DATA ipad<>+0(SB)/8, $0x3636363636363636
 DATA ipad<>+8(SB)/8, $0x3636363636363636
@@ -2550,15 +2550,15 @@ DATA opad<>+0(SB)/8, $0x5c5c5c5c5c5c5c5c
 DATA opad<>+8(SB)/8, $0x5c5c5c5c5c5c5c5c
 GLOBL opad<>(SB), RODATA|NOPTR, $16
 
-// func sha1SHANIx3Lanes(out *byte, outStride int, in *Lane, inStride int, msgs [][]byte, blocks int, last *Schedule)
+// func sha1SHANIx3Lanes(out *byte, outStride int, lanes *Lane, laneStride int, msgs [][]byte, blocks int, lastBlock *Schedule)
 // Requires: SHA, SSE, SSE2, SSE4.1, SSSE3
 TEXT ·sha1SHANIx3Lanes(SB), $448-72
 	LEAQ 15(SP), AX
 	ANDQ $-16, AX
 
-group1:
+nextMessages1:
 	MOVQ out+0(FP), CX
-	MOVQ in+16(FP), DX
+	MOVQ lanes+16(FP), DX
 	MOVQ msgs_base+32(FP), BX
 	MOVQ msgs_len+40(FP), SI
 	MOVQ DX, 304(SP)
@@ -2574,12 +2574,12 @@ group1:
 	MOVQ R8, 328(SP)
 	MOVQ R9, 336(SP)
 	DECQ SI
-	JLE  stay2
+	JLE  wasLast2
 	ADDQ outStride+8(FP), CX
-	ADDQ inStride+24(FP), DX
+	ADDQ laneStride+24(FP), DX
 	ADDQ $0x18, BX
 
-stay2:
+wasLast2:
 	MOVQ DX, 352(SP)
 	MOVQ CX, 360(SP)
 	MOVQ (BX), DI
@@ -2593,12 +2593,12 @@ stay2:
 	MOVQ R8, 376(SP)
 	MOVQ R9, 384(SP)
 	DECQ SI
-	JLE  stay3
+	JLE  wasLast3
 	ADDQ outStride+8(FP), CX
-	ADDQ inStride+24(FP), DX
+	ADDQ laneStride+24(FP), DX
 	ADDQ $0x18, BX
 
-stay3:
+wasLast3:
 	MOVQ DX, 400(SP)
 	MOVQ CX, 408(SP)
 	MOVQ (BX), DI
@@ -2612,14 +2612,14 @@ stay3:
 	MOVQ R8, 424(SP)
 	MOVQ R9, 432(SP)
 	DECQ SI
-	JLE  stay4
+	JLE  wasLast4
 	ADDQ outStride+8(FP), CX
-	ADDQ inStride+24(FP), DX
+	ADDQ laneStride+24(FP), DX
 	ADDQ $0x18, BX
 
-stay4:
+wasLast4:
 	MOVQ   CX, out+0(FP)
-	MOVQ   DX, in+16(FP)
+	MOVQ   DX, lanes+16(FP)
 	MOVQ   BX, msgs_base+32(FP)
 	MOVQ   SI, msgs_len+40(FP)
 	MOVQ   304(SP), CX
@@ -2644,13 +2644,13 @@ stay4:
 
 loop5:
 	SUBQ  $0x00000040, 328(SP)
-	JLT   short6
+	JLT   lastBlocks6
 	MOVOU (DX), X6
 	MOVOU 16(DX), X7
 	MOVOU 32(DX), X8
 	MOVOU 48(DX), X9
 
-loaded7:
+resume7:
 	ADDQ   $0x00000040, DX
 	PSHUFB byteSwap128<>+0(SB), X6
 	MOVO   X6, (AX)
@@ -2660,13 +2660,13 @@ loaded7:
 	MOVO   X8, 32(AX)
 	PSHUFB byteSwap128<>+0(SB), X9
 	SUBQ   $0x00000040, 376(SP)
-	JLT    short8
+	JLT    lastBlocks8
 	MOVOU  (BX), X6
 	MOVOU  16(BX), X7
 	MOVOU  32(BX), X8
 	MOVOU  48(BX), X10
 
-loaded9:
+resume9:
 	ADDQ   $0x00000040, BX
 	PSHUFB byteSwap128<>+0(SB), X6
 	MOVO   X6, 96(AX)
@@ -2676,13 +2676,13 @@ loaded9:
 	MOVO   X8, 128(AX)
 	PSHUFB byteSwap128<>+0(SB), X10
 	SUBQ   $0x00000040, 424(SP)
-	JLT    short10
+	JLT    lastBlocks10
 	MOVOU  (SI), X6
 	MOVOU  16(SI), X7
 	MOVOU  32(SI), X8
 	MOVOU  48(SI), X11
 
-loaded11:
+resume11:
 	ADDQ   $0x00000040, SI
 	PSHUFB byteSwap128<>+0(SB), X6
 	MOVO   X6, 192(AX)
@@ -3184,10 +3184,10 @@ loaded11:
 	MOVQ      408(SP), CX
 	MOVSS     X4, 16(CX)
 	CMPQ      msgs_len+40(FP), $0x00
-	JGT       group1
+	JGT       nextMessages1
 	RET
 
-short6:
+lastBlocks6:
 	MOVQ   328(SP), DI
 	ADDQ   $0x00000040, DI
 	PXOR   X9, X9
@@ -3196,60 +3196,60 @@ short6:
 	MOVOU  X9, X8
 	MOVOU  X9, X9
 	TESTQ  DI, DI
-	JLT    length13
+	JLT    addLength13
 	PXOR   X10, X10
 	MOVQ   DI, R8
 	ANDQ   $0x0f, R8
-	JZ     gathered15
+	JZ     loaded15
 	MOVQ   DI, R9
 	SUBQ   R8, R9
 	ADDQ   DX, R9
 	CMPQ   R8, $0x08
-	JLT    smaller16
+	JLT    fewer16
 	PINSRQ $0x00, (R9), X10
 	PINSRQ $0x01, -8(R9)(R8*1), X10
-	JMP    gathered15
+	JMP    loaded15
 
-smaller16:
+fewer16:
 	CMPQ   R8, $0x04
-	JLT    smaller17
+	JLT    fewer17
 	PINSRD $0x00, (R9), X10
 	PINSRD $0x01, -4(R9)(R8*1), X10
-	JMP    gathered15
+	JMP    loaded15
 
-smaller17:
+fewer17:
 	PINSRB $0x00, (R9), X10
 	CMPQ   R8, $0x01
-	JEQ    gathered15
+	JEQ    loaded15
 	PINSRB $0x01, 1(R9), X10
 	CMPQ   R8, $0x02
-	JEQ    gathered15
+	JEQ    loaded15
 	PINSRB $0x02, 2(R9), X10
 
-gathered15:
+loaded15:
 	SHLQ   $0x05, R8
-	LEAQ   lastRow<>+0(SB), R9
+	LEAQ   partialRow<>+0(SB), R9
 	PSHUFB (R9)(R8*1), X10
 	POR    16(R9)(R8*1), X10
 	MOVOU  X10, X6
 	CMPQ   DI, $0x10
-	JLT    marked12
+	JLT    markerPlaced12
 	MOVOU  (DX), X6
 	MOVOU  X10, X7
 	CMPQ   DI, $0x20
-	JLT    marked12
+	JLT    markerPlaced12
 	MOVOU  16(DX), X7
 	MOVOU  X10, X8
 	CMPQ   DI, $0x30
-	JLT    marked12
+	JLT    markerPlaced12
 	MOVOU  32(DX), X8
 	MOVOU  X10, X9
 
-marked12:
+markerPlaced12:
 	CMPQ DI, $0x38
 	JGE  padded14
 
-length13:
+addLength13:
 	MOVQ   336(SP), DI
 	BSWAPQ DI
 	PXOR   X10, X10
@@ -3258,9 +3258,9 @@ length13:
 	MOVOU  X10, X9
 
 padded14:
-	JMP loaded7
+	JMP resume7
 
-short8:
+lastBlocks8:
 	MOVQ   376(SP), DI
 	ADDQ   $0x00000040, DI
 	PXOR   X10, X10
@@ -3269,60 +3269,60 @@ short8:
 	MOVOU  X10, X8
 	MOVOU  X10, X10
 	TESTQ  DI, DI
-	JLT    length19
+	JLT    addLength19
 	PXOR   X11, X11
 	MOVQ   DI, R8
 	ANDQ   $0x0f, R8
-	JZ     gathered21
+	JZ     loaded21
 	MOVQ   DI, R9
 	SUBQ   R8, R9
 	ADDQ   BX, R9
 	CMPQ   R8, $0x08
-	JLT    smaller22
+	JLT    fewer22
 	PINSRQ $0x00, (R9), X11
 	PINSRQ $0x01, -8(R9)(R8*1), X11
-	JMP    gathered21
+	JMP    loaded21
 
-smaller22:
+fewer22:
 	CMPQ   R8, $0x04
-	JLT    smaller23
+	JLT    fewer23
 	PINSRD $0x00, (R9), X11
 	PINSRD $0x01, -4(R9)(R8*1), X11
-	JMP    gathered21
+	JMP    loaded21
 
-smaller23:
+fewer23:
 	PINSRB $0x00, (R9), X11
 	CMPQ   R8, $0x01
-	JEQ    gathered21
+	JEQ    loaded21
 	PINSRB $0x01, 1(R9), X11
 	CMPQ   R8, $0x02
-	JEQ    gathered21
+	JEQ    loaded21
 	PINSRB $0x02, 2(R9), X11
 
-gathered21:
+loaded21:
 	SHLQ   $0x05, R8
-	LEAQ   lastRow<>+0(SB), R9
+	LEAQ   partialRow<>+0(SB), R9
 	PSHUFB (R9)(R8*1), X11
 	POR    16(R9)(R8*1), X11
 	MOVOU  X11, X6
 	CMPQ   DI, $0x10
-	JLT    marked18
+	JLT    markerPlaced18
 	MOVOU  (BX), X6
 	MOVOU  X11, X7
 	CMPQ   DI, $0x20
-	JLT    marked18
+	JLT    markerPlaced18
 	MOVOU  16(BX), X7
 	MOVOU  X11, X8
 	CMPQ   DI, $0x30
-	JLT    marked18
+	JLT    markerPlaced18
 	MOVOU  32(BX), X8
 	MOVOU  X11, X10
 
-marked18:
+markerPlaced18:
 	CMPQ DI, $0x38
 	JGE  padded20
 
-length19:
+addLength19:
 	MOVQ   384(SP), DI
 	BSWAPQ DI
 	PXOR   X11, X11
@@ -3331,9 +3331,9 @@ length19:
 	MOVOU  X11, X10
 
 padded20:
-	JMP loaded9
+	JMP resume9
 
-short10:
+lastBlocks10:
 	MOVQ   424(SP), DI
 	ADDQ   $0x00000040, DI
 	PXOR   X11, X11
@@ -3342,60 +3342,60 @@ short10:
 	MOVOU  X11, X8
 	MOVOU  X11, X11
 	TESTQ  DI, DI
-	JLT    length25
+	JLT    addLength25
 	PXOR   X12, X12
 	MOVQ   DI, R8
 	ANDQ   $0x0f, R8
-	JZ     gathered27
+	JZ     loaded27
 	MOVQ   DI, R9
 	SUBQ   R8, R9
 	ADDQ   SI, R9
 	CMPQ   R8, $0x08
-	JLT    smaller28
+	JLT    fewer28
 	PINSRQ $0x00, (R9), X12
 	PINSRQ $0x01, -8(R9)(R8*1), X12
-	JMP    gathered27
+	JMP    loaded27
 
-smaller28:
+fewer28:
 	CMPQ   R8, $0x04
-	JLT    smaller29
+	JLT    fewer29
 	PINSRD $0x00, (R9), X12
 	PINSRD $0x01, -4(R9)(R8*1), X12
-	JMP    gathered27
+	JMP    loaded27
 
-smaller29:
+fewer29:
 	PINSRB $0x00, (R9), X12
 	CMPQ   R8, $0x01
-	JEQ    gathered27
+	JEQ    loaded27
 	PINSRB $0x01, 1(R9), X12
 	CMPQ   R8, $0x02
-	JEQ    gathered27
+	JEQ    loaded27
 	PINSRB $0x02, 2(R9), X12
 
-gathered27:
+loaded27:
 	SHLQ   $0x05, R8
-	LEAQ   lastRow<>+0(SB), R9
+	LEAQ   partialRow<>+0(SB), R9
 	PSHUFB (R9)(R8*1), X12
 	POR    16(R9)(R8*1), X12
 	MOVOU  X12, X6
 	CMPQ   DI, $0x10
-	JLT    marked24
+	JLT    markerPlaced24
 	MOVOU  (SI), X6
 	MOVOU  X12, X7
 	CMPQ   DI, $0x20
-	JLT    marked24
+	JLT    markerPlaced24
 	MOVOU  16(SI), X7
 	MOVOU  X12, X8
 	CMPQ   DI, $0x30
-	JLT    marked24
+	JLT    markerPlaced24
 	MOVOU  32(SI), X8
 	MOVOU  X12, X11
 
-marked24:
+markerPlaced24:
 	CMPQ DI, $0x38
 	JGE  padded26
 
-length25:
+addLength25:
 	MOVQ   432(SP), DI
 	BSWAPQ DI
 	PXOR   X12, X12
@@ -3404,7 +3404,7 @@ length25:
 	MOVOU  X12, X11
 
 padded26:
-	JMP loaded11
+	JMP resume11
 
 // func sha1SHANIx3Chains(c *Chains, steps int)
 // Requires: SHA, SSE, SSE2, SSSE3
@@ -3961,7 +3961,7 @@ loop1:
 	POR       X0, X4
 	MOVOU     X4, 848(CX)
 	TESTQ     $0x00000001, steps+8(FP)
-	JZ        halfway2
+	JZ        wasInner2
 	MOVOU     320(CX), X0
 	MOVOU     384(CX), X1
 	PXOR      X1, X0
@@ -3987,20 +3987,20 @@ loop1:
 	PXOR      X1, X0
 	MOVOU     X0, 912(CX)
 
-halfway2:
+wasInner2:
 	DECQ steps+8(FP)
 	JNZ  loop1
 	RET
 
-// func sha1SHANIx4Lanes(out *byte, outStride int, in *Lane, inStride int, msgs [][]byte, blocks int, last *Schedule)
+// func sha1SHANIx4Lanes(out *byte, outStride int, lanes *Lane, laneStride int, msgs [][]byte, blocks int, lastBlock *Schedule)
 // Requires: SHA, SSE, SSE2, SSE4.1, SSSE3
 TEXT ·sha1SHANIx4Lanes(SB), $592-72
 	LEAQ 15(SP), AX
 	ANDQ $-16, AX
 
-group1:
+nextMessages1:
 	MOVQ out+0(FP), CX
-	MOVQ in+16(FP), DX
+	MOVQ lanes+16(FP), DX
 	MOVQ msgs_base+32(FP), BX
 	MOVQ msgs_len+40(FP), SI
 	MOVQ DX, 400(SP)
@@ -4016,12 +4016,12 @@ group1:
 	MOVQ R8, 424(SP)
 	MOVQ R9, 432(SP)
 	DECQ SI
-	JLE  stay2
+	JLE  wasLast2
 	ADDQ outStride+8(FP), CX
-	ADDQ inStride+24(FP), DX
+	ADDQ laneStride+24(FP), DX
 	ADDQ $0x18, BX
 
-stay2:
+wasLast2:
 	MOVQ DX, 448(SP)
 	MOVQ CX, 456(SP)
 	MOVQ (BX), DI
@@ -4035,12 +4035,12 @@ stay2:
 	MOVQ R8, 472(SP)
 	MOVQ R9, 480(SP)
 	DECQ SI
-	JLE  stay3
+	JLE  wasLast3
 	ADDQ outStride+8(FP), CX
-	ADDQ inStride+24(FP), DX
+	ADDQ laneStride+24(FP), DX
 	ADDQ $0x18, BX
 
-stay3:
+wasLast3:
 	MOVQ DX, 496(SP)
 	MOVQ CX, 504(SP)
 	MOVQ (BX), DI
@@ -4054,12 +4054,12 @@ stay3:
 	MOVQ R8, 520(SP)
 	MOVQ R9, 528(SP)
 	DECQ SI
-	JLE  stay4
+	JLE  wasLast4
 	ADDQ outStride+8(FP), CX
-	ADDQ inStride+24(FP), DX
+	ADDQ laneStride+24(FP), DX
 	ADDQ $0x18, BX
 
-stay4:
+wasLast4:
 	MOVQ DX, 544(SP)
 	MOVQ CX, 552(SP)
 	MOVQ (BX), DI
@@ -4073,14 +4073,14 @@ stay4:
 	MOVQ R8, 568(SP)
 	MOVQ R9, 576(SP)
 	DECQ SI
-	JLE  stay5
+	JLE  wasLast5
 	ADDQ outStride+8(FP), CX
-	ADDQ inStride+24(FP), DX
+	ADDQ laneStride+24(FP), DX
 	ADDQ $0x18, BX
 
-stay5:
+wasLast5:
 	MOVQ   CX, out+0(FP)
-	MOVQ   DX, in+16(FP)
+	MOVQ   DX, lanes+16(FP)
 	MOVQ   BX, msgs_base+32(FP)
 	MOVQ   SI, msgs_len+40(FP)
 	MOVQ   400(SP), CX
@@ -4111,13 +4111,13 @@ stay5:
 
 loop6:
 	SUBQ  $0x00000040, 424(SP)
-	JLT   short7
+	JLT   lastBlocks7
 	MOVOU (DX), X8
 	MOVOU 16(DX), X9
 	MOVOU 32(DX), X10
 	MOVOU 48(DX), X11
 
-loaded8:
+resume8:
 	ADDQ   $0x00000040, DX
 	PSHUFB byteSwap128<>+0(SB), X8
 	MOVO   X8, (AX)
@@ -4127,13 +4127,13 @@ loaded8:
 	MOVO   X10, 32(AX)
 	PSHUFB byteSwap128<>+0(SB), X11
 	SUBQ   $0x00000040, 472(SP)
-	JLT    short9
+	JLT    lastBlocks9
 	MOVOU  (BX), X8
 	MOVOU  16(BX), X9
 	MOVOU  32(BX), X10
 	MOVOU  48(BX), X12
 
-loaded10:
+resume10:
 	ADDQ   $0x00000040, BX
 	PSHUFB byteSwap128<>+0(SB), X8
 	MOVO   X8, 96(AX)
@@ -4143,13 +4143,13 @@ loaded10:
 	MOVO   X10, 128(AX)
 	PSHUFB byteSwap128<>+0(SB), X12
 	SUBQ   $0x00000040, 520(SP)
-	JLT    short11
+	JLT    lastBlocks11
 	MOVOU  (SI), X8
 	MOVOU  16(SI), X9
 	MOVOU  32(SI), X10
 	MOVOU  48(SI), X13
 
-loaded12:
+resume12:
 	ADDQ   $0x00000040, SI
 	PSHUFB byteSwap128<>+0(SB), X8
 	MOVO   X8, 192(AX)
@@ -4159,13 +4159,13 @@ loaded12:
 	MOVO   X10, 224(AX)
 	PSHUFB byteSwap128<>+0(SB), X13
 	SUBQ   $0x00000040, 568(SP)
-	JLT    short13
+	JLT    lastBlocks13
 	MOVOU  (DI), X8
 	MOVOU  16(DI), X9
 	MOVOU  32(DI), X10
 	MOVOU  48(DI), X14
 
-loaded14:
+resume14:
 	ADDQ   $0x00000040, DI
 	PSHUFB byteSwap128<>+0(SB), X8
 	MOVO   X8, 288(AX)
@@ -4817,10 +4817,10 @@ loaded14:
 	MOVQ      552(SP), CX
 	MOVSS     X6, 16(CX)
 	CMPQ      msgs_len+40(FP), $0x00
-	JGT       group1
+	JGT       nextMessages1
 	RET
 
-short7:
+lastBlocks7:
 	MOVQ   424(SP), R8
 	ADDQ   $0x00000040, R8
 	PXOR   X11, X11
@@ -4829,60 +4829,60 @@ short7:
 	MOVOU  X11, X10
 	MOVOU  X11, X11
 	TESTQ  R8, R8
-	JLT    length16
+	JLT    addLength16
 	PXOR   X12, X12
 	MOVQ   R8, R9
 	ANDQ   $0x0f, R9
-	JZ     gathered18
+	JZ     loaded18
 	MOVQ   R8, R10
 	SUBQ   R9, R10
 	ADDQ   DX, R10
 	CMPQ   R9, $0x08
-	JLT    smaller19
+	JLT    fewer19
 	PINSRQ $0x00, (R10), X12
 	PINSRQ $0x01, -8(R10)(R9*1), X12
-	JMP    gathered18
+	JMP    loaded18
 
-smaller19:
+fewer19:
 	CMPQ   R9, $0x04
-	JLT    smaller20
+	JLT    fewer20
 	PINSRD $0x00, (R10), X12
 	PINSRD $0x01, -4(R10)(R9*1), X12
-	JMP    gathered18
+	JMP    loaded18
 
-smaller20:
+fewer20:
 	PINSRB $0x00, (R10), X12
 	CMPQ   R9, $0x01
-	JEQ    gathered18
+	JEQ    loaded18
 	PINSRB $0x01, 1(R10), X12
 	CMPQ   R9, $0x02
-	JEQ    gathered18
+	JEQ    loaded18
 	PINSRB $0x02, 2(R10), X12
 
-gathered18:
+loaded18:
 	SHLQ   $0x05, R9
-	LEAQ   lastRow<>+0(SB), R10
+	LEAQ   partialRow<>+0(SB), R10
 	PSHUFB (R10)(R9*1), X12
 	POR    16(R10)(R9*1), X12
 	MOVOU  X12, X8
 	CMPQ   R8, $0x10
-	JLT    marked15
+	JLT    markerPlaced15
 	MOVOU  (DX), X8
 	MOVOU  X12, X9
 	CMPQ   R8, $0x20
-	JLT    marked15
+	JLT    markerPlaced15
 	MOVOU  16(DX), X9
 	MOVOU  X12, X10
 	CMPQ   R8, $0x30
-	JLT    marked15
+	JLT    markerPlaced15
 	MOVOU  32(DX), X10
 	MOVOU  X12, X11
 
-marked15:
+markerPlaced15:
 	CMPQ R8, $0x38
 	JGE  padded17
 
-length16:
+addLength16:
 	MOVQ   432(SP), R8
 	BSWAPQ R8
 	PXOR   X12, X12
@@ -4891,9 +4891,9 @@ length16:
 	MOVOU  X12, X11
 
 padded17:
-	JMP loaded8
+	JMP resume8
 
-short9:
+lastBlocks9:
 	MOVQ   472(SP), R8
 	ADDQ   $0x00000040, R8
 	PXOR   X12, X12
@@ -4902,60 +4902,60 @@ short9:
 	MOVOU  X12, X10
 	MOVOU  X12, X12
 	TESTQ  R8, R8
-	JLT    length22
+	JLT    addLength22
 	PXOR   X13, X13
 	MOVQ   R8, R9
 	ANDQ   $0x0f, R9
-	JZ     gathered24
+	JZ     loaded24
 	MOVQ   R8, R10
 	SUBQ   R9, R10
 	ADDQ   BX, R10
 	CMPQ   R9, $0x08
-	JLT    smaller25
+	JLT    fewer25
 	PINSRQ $0x00, (R10), X13
 	PINSRQ $0x01, -8(R10)(R9*1), X13
-	JMP    gathered24
+	JMP    loaded24
 
-smaller25:
+fewer25:
 	CMPQ   R9, $0x04
-	JLT    smaller26
+	JLT    fewer26
 	PINSRD $0x00, (R10), X13
 	PINSRD $0x01, -4(R10)(R9*1), X13
-	JMP    gathered24
+	JMP    loaded24
 
-smaller26:
+fewer26:
 	PINSRB $0x00, (R10), X13
 	CMPQ   R9, $0x01
-	JEQ    gathered24
+	JEQ    loaded24
 	PINSRB $0x01, 1(R10), X13
 	CMPQ   R9, $0x02
-	JEQ    gathered24
+	JEQ    loaded24
 	PINSRB $0x02, 2(R10), X13
 
-gathered24:
+loaded24:
 	SHLQ   $0x05, R9
-	LEAQ   lastRow<>+0(SB), R10
+	LEAQ   partialRow<>+0(SB), R10
 	PSHUFB (R10)(R9*1), X13
 	POR    16(R10)(R9*1), X13
 	MOVOU  X13, X8
 	CMPQ   R8, $0x10
-	JLT    marked21
+	JLT    markerPlaced21
 	MOVOU  (BX), X8
 	MOVOU  X13, X9
 	CMPQ   R8, $0x20
-	JLT    marked21
+	JLT    markerPlaced21
 	MOVOU  16(BX), X9
 	MOVOU  X13, X10
 	CMPQ   R8, $0x30
-	JLT    marked21
+	JLT    markerPlaced21
 	MOVOU  32(BX), X10
 	MOVOU  X13, X12
 
-marked21:
+markerPlaced21:
 	CMPQ R8, $0x38
 	JGE  padded23
 
-length22:
+addLength22:
 	MOVQ   480(SP), R8
 	BSWAPQ R8
 	PXOR   X13, X13
@@ -4964,9 +4964,9 @@ length22:
 	MOVOU  X13, X12
 
 padded23:
-	JMP loaded10
+	JMP resume10
 
-short11:
+lastBlocks11:
 	MOVQ   520(SP), R8
 	ADDQ   $0x00000040, R8
 	PXOR   X13, X13
@@ -4975,60 +4975,60 @@ short11:
 	MOVOU  X13, X10
 	MOVOU  X13, X13
 	TESTQ  R8, R8
-	JLT    length28
+	JLT    addLength28
 	PXOR   X14, X14
 	MOVQ   R8, R9
 	ANDQ   $0x0f, R9
-	JZ     gathered30
+	JZ     loaded30
 	MOVQ   R8, R10
 	SUBQ   R9, R10
 	ADDQ   SI, R10
 	CMPQ   R9, $0x08
-	JLT    smaller31
+	JLT    fewer31
 	PINSRQ $0x00, (R10), X14
 	PINSRQ $0x01, -8(R10)(R9*1), X14
-	JMP    gathered30
+	JMP    loaded30
 
-smaller31:
+fewer31:
 	CMPQ   R9, $0x04
-	JLT    smaller32
+	JLT    fewer32
 	PINSRD $0x00, (R10), X14
 	PINSRD $0x01, -4(R10)(R9*1), X14
-	JMP    gathered30
+	JMP    loaded30
 
-smaller32:
+fewer32:
 	PINSRB $0x00, (R10), X14
 	CMPQ   R9, $0x01
-	JEQ    gathered30
+	JEQ    loaded30
 	PINSRB $0x01, 1(R10), X14
 	CMPQ   R9, $0x02
-	JEQ    gathered30
+	JEQ    loaded30
 	PINSRB $0x02, 2(R10), X14
 
-gathered30:
+loaded30:
 	SHLQ   $0x05, R9
-	LEAQ   lastRow<>+0(SB), R10
+	LEAQ   partialRow<>+0(SB), R10
 	PSHUFB (R10)(R9*1), X14
 	POR    16(R10)(R9*1), X14
 	MOVOU  X14, X8
 	CMPQ   R8, $0x10
-	JLT    marked27
+	JLT    markerPlaced27
 	MOVOU  (SI), X8
 	MOVOU  X14, X9
 	CMPQ   R8, $0x20
-	JLT    marked27
+	JLT    markerPlaced27
 	MOVOU  16(SI), X9
 	MOVOU  X14, X10
 	CMPQ   R8, $0x30
-	JLT    marked27
+	JLT    markerPlaced27
 	MOVOU  32(SI), X10
 	MOVOU  X14, X13
 
-marked27:
+markerPlaced27:
 	CMPQ R8, $0x38
 	JGE  padded29
 
-length28:
+addLength28:
 	MOVQ   528(SP), R8
 	BSWAPQ R8
 	PXOR   X14, X14
@@ -5037,9 +5037,9 @@ length28:
 	MOVOU  X14, X13
 
 padded29:
-	JMP loaded12
+	JMP resume12
 
-short13:
+lastBlocks13:
 	MOVQ   568(SP), R8
 	ADDQ   $0x00000040, R8
 	PXOR   X14, X14
@@ -5048,60 +5048,60 @@ short13:
 	MOVOU  X14, X10
 	MOVOU  X14, X14
 	TESTQ  R8, R8
-	JLT    length34
+	JLT    addLength34
 	PXOR   X15, X15
 	MOVQ   R8, R9
 	ANDQ   $0x0f, R9
-	JZ     gathered36
+	JZ     loaded36
 	MOVQ   R8, R10
 	SUBQ   R9, R10
 	ADDQ   DI, R10
 	CMPQ   R9, $0x08
-	JLT    smaller37
+	JLT    fewer37
 	PINSRQ $0x00, (R10), X15
 	PINSRQ $0x01, -8(R10)(R9*1), X15
-	JMP    gathered36
+	JMP    loaded36
 
-smaller37:
+fewer37:
 	CMPQ   R9, $0x04
-	JLT    smaller38
+	JLT    fewer38
 	PINSRD $0x00, (R10), X15
 	PINSRD $0x01, -4(R10)(R9*1), X15
-	JMP    gathered36
+	JMP    loaded36
 
-smaller38:
+fewer38:
 	PINSRB $0x00, (R10), X15
 	CMPQ   R9, $0x01
-	JEQ    gathered36
+	JEQ    loaded36
 	PINSRB $0x01, 1(R10), X15
 	CMPQ   R9, $0x02
-	JEQ    gathered36
+	JEQ    loaded36
 	PINSRB $0x02, 2(R10), X15
 
-gathered36:
+loaded36:
 	SHLQ   $0x05, R9
-	LEAQ   lastRow<>+0(SB), R10
+	LEAQ   partialRow<>+0(SB), R10
 	PSHUFB (R10)(R9*1), X15
 	POR    16(R10)(R9*1), X15
 	MOVOU  X15, X8
 	CMPQ   R8, $0x10
-	JLT    marked33
+	JLT    markerPlaced33
 	MOVOU  (DI), X8
 	MOVOU  X15, X9
 	CMPQ   R8, $0x20
-	JLT    marked33
+	JLT    markerPlaced33
 	MOVOU  16(DI), X9
 	MOVOU  X15, X10
 	CMPQ   R8, $0x30
-	JLT    marked33
+	JLT    markerPlaced33
 	MOVOU  32(DI), X10
 	MOVOU  X15, X14
 
-marked33:
+markerPlaced33:
 	CMPQ R8, $0x38
 	JGE  padded35
 
-length34:
+addLength34:
 	MOVQ   576(SP), R8
 	BSWAPQ R8
 	PXOR   X15, X15
@@ -5110,7 +5110,7 @@ length34:
 	MOVOU  X15, X14
 
 padded35:
-	JMP loaded14
+	JMP resume14
 
 // func sha1SHANIx4Chains(c *Chains, steps int)
 // Requires: SHA, SSE, SSE2, SSSE3
@@ -5834,7 +5834,7 @@ loop1:
 	POR       X0, X6
 	MOVOU     X6, 1104(CX)
 	TESTQ     $0x00000001, steps+8(FP)
-	JZ        halfway2
+	JZ        wasInner2
 	MOVOU     320(CX), X0
 	MOVOU     384(CX), X1
 	PXOR      X1, X0
@@ -5868,7 +5868,7 @@ loop1:
 	PXOR      X1, X0
 	MOVOU     X0, 1168(CX)
 
-halfway2:
+wasInner2:
 	DECQ steps+8(FP)
 	JNZ  loop1
 	RET

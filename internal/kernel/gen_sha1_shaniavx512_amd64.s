@@ -4,18 +4,18 @@
 
 #include "textflag.h"
 
-// func sha1SHANIAVX512x1Stream(out *byte, in *State, msg []byte, before uint64, padding uint64)
+// func sha1SHANIAVX512x1Stream(out *byte, state *State, msg []byte, bytesHashed uint64, padding uint64)
 // Requires: AVX, AVX512F, AVX512VL, CMOV, SHA, SSE, SSE2, SSE4.1, SSSE3
 TEXT ·sha1SHANIAVX512x1Stream(SB), $0-56
 	VZEROUPPER
-	MOVQ    in+8(FP), AX
+	MOVQ    state+8(FP), AX
 	MOVSS   16(AX), X0
 	MOVOU   (AX), X1
 	PSHUFB  byteSwap128<>+0(SB), X1
 	PSHUFB  byteSwap128<>+0(SB), X0
 	MOVQ    msg_base+16(FP), AX
 	MOVQ    msg_len+24(FP), CX
-	MOVQ    before+40(FP), DX
+	MOVQ    bytesHashed+40(FP), DX
 	LEAQ    72(CX), BX
 	CMPQ    padding+48(FP), $0x00
 	CMOVQNE CX, BX
@@ -25,13 +25,13 @@ TEXT ·sha1SHANIAVX512x1Stream(SB), $0-56
 
 loop1:
 	SUBQ  $0x00000040, CX
-	JLT   short2
+	JLT   lastBlocks2
 	MOVOU (AX), X2
 	MOVOU 16(AX), X3
 	MOVOU 32(AX), X4
 	MOVOU 48(AX), X5
 
-loaded3:
+resume3:
 	ADDQ   $0x00000040, AX
 	PSHUFB byteSwap128<>+0(SB), X2
 	PSHUFB byteSwap128<>+0(SB), X3
@@ -263,7 +263,7 @@ loaded3:
 	MOVSS     X0, 16(AX)
 	RET
 
-short2:
+lastBlocks2:
 	MOVQ   CX, SI
 	ADDQ   $0x00000040, SI
 	PXOR   X5, X5
@@ -272,60 +272,60 @@ short2:
 	MOVOU  X5, X4
 	MOVOU  X5, X5
 	TESTQ  SI, SI
-	JLT    length5
+	JLT    addLength5
 	PXOR   X6, X6
 	MOVQ   SI, DI
 	ANDQ   $0x0f, DI
-	JZ     gathered7
+	JZ     loaded7
 	MOVQ   SI, R8
 	SUBQ   DI, R8
 	ADDQ   AX, R8
 	CMPQ   DI, $0x08
-	JLT    smaller8
+	JLT    fewer8
 	PINSRQ $0x00, (R8), X6
 	PINSRQ $0x01, -8(R8)(DI*1), X6
-	JMP    gathered7
+	JMP    loaded7
 
-smaller8:
+fewer8:
 	CMPQ   DI, $0x04
-	JLT    smaller9
+	JLT    fewer9
 	PINSRD $0x00, (R8), X6
 	PINSRD $0x01, -4(R8)(DI*1), X6
-	JMP    gathered7
+	JMP    loaded7
 
-smaller9:
+fewer9:
 	PINSRB $0x00, (R8), X6
 	CMPQ   DI, $0x01
-	JEQ    gathered7
+	JEQ    loaded7
 	PINSRB $0x01, 1(R8), X6
 	CMPQ   DI, $0x02
-	JEQ    gathered7
+	JEQ    loaded7
 	PINSRB $0x02, 2(R8), X6
 
-gathered7:
+loaded7:
 	SHLQ   $0x05, DI
-	LEAQ   lastRow<>+0(SB), R8
+	LEAQ   partialRow<>+0(SB), R8
 	PSHUFB (R8)(DI*1), X6
 	POR    16(R8)(DI*1), X6
 	MOVOU  X6, X2
 	CMPQ   SI, $0x10
-	JLT    marked4
+	JLT    markerPlaced4
 	MOVOU  (AX), X2
 	MOVOU  X6, X3
 	CMPQ   SI, $0x20
-	JLT    marked4
+	JLT    markerPlaced4
 	MOVOU  16(AX), X3
 	MOVOU  X6, X4
 	CMPQ   SI, $0x30
-	JLT    marked4
+	JLT    markerPlaced4
 	MOVOU  32(AX), X4
 	MOVOU  X6, X5
 
-marked4:
+markerPlaced4:
 	CMPQ SI, $0x38
 	JGE  padded6
 
-length5:
+addLength5:
 	MOVQ   DX, SI
 	BSWAPQ SI
 	PXOR   X6, X6
@@ -334,7 +334,7 @@ length5:
 	MOVOU  X6, X5
 
 padded6:
-	JMP loaded3
+	JMP resume3
 
 DATA byteSwap128<>+0(SB)/8, $0x08090a0b0c0d0e0f
 DATA byteSwap128<>+8(SB)/8, $0x0001020304050607
@@ -346,80 +346,80 @@ DATA byteSwap128<>+48(SB)/8, $0x08090a0b0c0d0e0f
 DATA byteSwap128<>+56(SB)/8, $0x0001020304050607
 GLOBL byteSwap128<>(SB), RODATA|NOPTR, $64
 
-DATA lastRow<>+0(SB)/8, $0x8080808080808080
-DATA lastRow<>+8(SB)/8, $0x8080808080808080
-DATA lastRow<>+16(SB)/8, $0x0000000000000080
-DATA lastRow<>+24(SB)/8, $0x0000000000000000
-DATA lastRow<>+32(SB)/8, $0x8080808080808000
-DATA lastRow<>+40(SB)/8, $0x8080808080808080
-DATA lastRow<>+48(SB)/8, $0x0000000000008000
-DATA lastRow<>+56(SB)/8, $0x0000000000000000
-DATA lastRow<>+64(SB)/8, $0x8080808080800100
-DATA lastRow<>+72(SB)/8, $0x8080808080808080
-DATA lastRow<>+80(SB)/8, $0x0000000000800000
-DATA lastRow<>+88(SB)/8, $0x0000000000000000
-DATA lastRow<>+96(SB)/8, $0x8080808080020100
-DATA lastRow<>+104(SB)/8, $0x8080808080808080
-DATA lastRow<>+112(SB)/8, $0x0000000080000000
-DATA lastRow<>+120(SB)/8, $0x0000000000000000
-DATA lastRow<>+128(SB)/8, $0x8080808003020100
-DATA lastRow<>+136(SB)/8, $0x8080808080808080
-DATA lastRow<>+144(SB)/8, $0x0000008000000000
-DATA lastRow<>+152(SB)/8, $0x0000000000000000
-DATA lastRow<>+160(SB)/8, $0x8080800703020100
-DATA lastRow<>+168(SB)/8, $0x8080808080808080
-DATA lastRow<>+176(SB)/8, $0x0000800000000000
-DATA lastRow<>+184(SB)/8, $0x0000000000000000
-DATA lastRow<>+192(SB)/8, $0x8080070603020100
-DATA lastRow<>+200(SB)/8, $0x8080808080808080
-DATA lastRow<>+208(SB)/8, $0x0080000000000000
-DATA lastRow<>+216(SB)/8, $0x0000000000000000
-DATA lastRow<>+224(SB)/8, $0x8007060503020100
-DATA lastRow<>+232(SB)/8, $0x8080808080808080
-DATA lastRow<>+240(SB)/8, $0x8000000000000000
-DATA lastRow<>+248(SB)/8, $0x0000000000000000
-DATA lastRow<>+256(SB)/8, $0x0706050403020100
-DATA lastRow<>+264(SB)/8, $0x8080808080808080
-DATA lastRow<>+272(SB)/8, $0x0000000000000000
-DATA lastRow<>+280(SB)/8, $0x0000000000000080
-DATA lastRow<>+288(SB)/8, $0x0706050403020100
-DATA lastRow<>+296(SB)/8, $0x808080808080800f
-DATA lastRow<>+304(SB)/8, $0x0000000000000000
-DATA lastRow<>+312(SB)/8, $0x0000000000008000
-DATA lastRow<>+320(SB)/8, $0x0706050403020100
-DATA lastRow<>+328(SB)/8, $0x8080808080800f0e
-DATA lastRow<>+336(SB)/8, $0x0000000000000000
-DATA lastRow<>+344(SB)/8, $0x0000000000800000
-DATA lastRow<>+352(SB)/8, $0x0706050403020100
-DATA lastRow<>+360(SB)/8, $0x80808080800f0e0d
-DATA lastRow<>+368(SB)/8, $0x0000000000000000
-DATA lastRow<>+376(SB)/8, $0x0000000080000000
-DATA lastRow<>+384(SB)/8, $0x0706050403020100
-DATA lastRow<>+392(SB)/8, $0x808080800f0e0d0c
-DATA lastRow<>+400(SB)/8, $0x0000000000000000
-DATA lastRow<>+408(SB)/8, $0x0000008000000000
-DATA lastRow<>+416(SB)/8, $0x0706050403020100
-DATA lastRow<>+424(SB)/8, $0x8080800f0e0d0c0b
-DATA lastRow<>+432(SB)/8, $0x0000000000000000
-DATA lastRow<>+440(SB)/8, $0x0000800000000000
-DATA lastRow<>+448(SB)/8, $0x0706050403020100
-DATA lastRow<>+456(SB)/8, $0x80800f0e0d0c0b0a
-DATA lastRow<>+464(SB)/8, $0x0000000000000000
-DATA lastRow<>+472(SB)/8, $0x0080000000000000
-DATA lastRow<>+480(SB)/8, $0x0706050403020100
-DATA lastRow<>+488(SB)/8, $0x800f0e0d0c0b0a09
-DATA lastRow<>+496(SB)/8, $0x0000000000000000
-DATA lastRow<>+504(SB)/8, $0x8000000000000000
-GLOBL lastRow<>(SB), RODATA|NOPTR, $512
+DATA partialRow<>+0(SB)/8, $0x8080808080808080
+DATA partialRow<>+8(SB)/8, $0x8080808080808080
+DATA partialRow<>+16(SB)/8, $0x0000000000000080
+DATA partialRow<>+24(SB)/8, $0x0000000000000000
+DATA partialRow<>+32(SB)/8, $0x8080808080808000
+DATA partialRow<>+40(SB)/8, $0x8080808080808080
+DATA partialRow<>+48(SB)/8, $0x0000000000008000
+DATA partialRow<>+56(SB)/8, $0x0000000000000000
+DATA partialRow<>+64(SB)/8, $0x8080808080800100
+DATA partialRow<>+72(SB)/8, $0x8080808080808080
+DATA partialRow<>+80(SB)/8, $0x0000000000800000
+DATA partialRow<>+88(SB)/8, $0x0000000000000000
+DATA partialRow<>+96(SB)/8, $0x8080808080020100
+DATA partialRow<>+104(SB)/8, $0x8080808080808080
+DATA partialRow<>+112(SB)/8, $0x0000000080000000
+DATA partialRow<>+120(SB)/8, $0x0000000000000000
+DATA partialRow<>+128(SB)/8, $0x8080808003020100
+DATA partialRow<>+136(SB)/8, $0x8080808080808080
+DATA partialRow<>+144(SB)/8, $0x0000008000000000
+DATA partialRow<>+152(SB)/8, $0x0000000000000000
+DATA partialRow<>+160(SB)/8, $0x8080800703020100
+DATA partialRow<>+168(SB)/8, $0x8080808080808080
+DATA partialRow<>+176(SB)/8, $0x0000800000000000
+DATA partialRow<>+184(SB)/8, $0x0000000000000000
+DATA partialRow<>+192(SB)/8, $0x8080070603020100
+DATA partialRow<>+200(SB)/8, $0x8080808080808080
+DATA partialRow<>+208(SB)/8, $0x0080000000000000
+DATA partialRow<>+216(SB)/8, $0x0000000000000000
+DATA partialRow<>+224(SB)/8, $0x8007060503020100
+DATA partialRow<>+232(SB)/8, $0x8080808080808080
+DATA partialRow<>+240(SB)/8, $0x8000000000000000
+DATA partialRow<>+248(SB)/8, $0x0000000000000000
+DATA partialRow<>+256(SB)/8, $0x0706050403020100
+DATA partialRow<>+264(SB)/8, $0x8080808080808080
+DATA partialRow<>+272(SB)/8, $0x0000000000000000
+DATA partialRow<>+280(SB)/8, $0x0000000000000080
+DATA partialRow<>+288(SB)/8, $0x0706050403020100
+DATA partialRow<>+296(SB)/8, $0x808080808080800f
+DATA partialRow<>+304(SB)/8, $0x0000000000000000
+DATA partialRow<>+312(SB)/8, $0x0000000000008000
+DATA partialRow<>+320(SB)/8, $0x0706050403020100
+DATA partialRow<>+328(SB)/8, $0x8080808080800f0e
+DATA partialRow<>+336(SB)/8, $0x0000000000000000
+DATA partialRow<>+344(SB)/8, $0x0000000000800000
+DATA partialRow<>+352(SB)/8, $0x0706050403020100
+DATA partialRow<>+360(SB)/8, $0x80808080800f0e0d
+DATA partialRow<>+368(SB)/8, $0x0000000000000000
+DATA partialRow<>+376(SB)/8, $0x0000000080000000
+DATA partialRow<>+384(SB)/8, $0x0706050403020100
+DATA partialRow<>+392(SB)/8, $0x808080800f0e0d0c
+DATA partialRow<>+400(SB)/8, $0x0000000000000000
+DATA partialRow<>+408(SB)/8, $0x0000008000000000
+DATA partialRow<>+416(SB)/8, $0x0706050403020100
+DATA partialRow<>+424(SB)/8, $0x8080800f0e0d0c0b
+DATA partialRow<>+432(SB)/8, $0x0000000000000000
+DATA partialRow<>+440(SB)/8, $0x0000800000000000
+DATA partialRow<>+448(SB)/8, $0x0706050403020100
+DATA partialRow<>+456(SB)/8, $0x80800f0e0d0c0b0a
+DATA partialRow<>+464(SB)/8, $0x0000000000000000
+DATA partialRow<>+472(SB)/8, $0x0080000000000000
+DATA partialRow<>+480(SB)/8, $0x0706050403020100
+DATA partialRow<>+488(SB)/8, $0x800f0e0d0c0b0a09
+DATA partialRow<>+496(SB)/8, $0x0000000000000000
+DATA partialRow<>+504(SB)/8, $0x8000000000000000
+GLOBL partialRow<>(SB), RODATA|NOPTR, $512
 
-// func sha1SHANIAVX512x1Lanes(out *byte, outStride int, in *Lane, inStride int, msgs [][]byte, blocks int, last *Schedule)
+// func sha1SHANIAVX512x1Lanes(out *byte, outStride int, lanes *Lane, laneStride int, msgs [][]byte, blocks int, lastBlock *Schedule)
 // Requires: AVX, AVX512F, AVX512VL, SHA, SSE, SSE2, SSE4.1, SSSE3
 TEXT ·sha1SHANIAVX512x1Lanes(SB), $48-72
 	VZEROUPPER
 
-group1:
+nextMessages1:
 	MOVQ out+0(FP), AX
-	MOVQ in+16(FP), CX
+	MOVQ lanes+16(FP), CX
 	MOVQ msgs_base+32(FP), DX
 	MOVQ msgs_len+40(FP), BX
 	MOVQ CX, (SP)
@@ -435,14 +435,14 @@ group1:
 	MOVQ DI, 24(SP)
 	MOVQ R8, 32(SP)
 	DECQ BX
-	JLE  stay2
+	JLE  wasLast2
 	ADDQ outStride+8(FP), AX
-	ADDQ inStride+24(FP), CX
+	ADDQ laneStride+24(FP), CX
 	ADDQ $0x18, DX
 
-stay2:
+wasLast2:
 	MOVQ   AX, out+0(FP)
-	MOVQ   CX, in+16(FP)
+	MOVQ   CX, lanes+16(FP)
 	MOVQ   DX, msgs_base+32(FP)
 	MOVQ   BX, msgs_len+40(FP)
 	MOVQ   (SP), AX
@@ -456,13 +456,13 @@ stay2:
 
 loop3:
 	SUBQ  $0x00000040, DX
-	JLT   short4
+	JLT   lastBlocks4
 	MOVOU (CX), X2
 	MOVOU 16(CX), X3
 	MOVOU 32(CX), X4
 	MOVOU 48(CX), X5
 
-loaded5:
+resume5:
 	ADDQ   $0x00000040, CX
 	PSHUFB byteSwap128<>+0(SB), X2
 	PSHUFB byteSwap128<>+0(SB), X3
@@ -694,10 +694,10 @@ loaded5:
 	MOVQ      8(SP), AX
 	MOVSS     X0, 16(AX)
 	CMPQ      msgs_len+40(FP), $0x00
-	JGT       group1
+	JGT       nextMessages1
 	RET
 
-short4:
+lastBlocks4:
 	MOVQ   DX, BX
 	ADDQ   $0x00000040, BX
 	PXOR   X5, X5
@@ -706,60 +706,60 @@ short4:
 	MOVOU  X5, X4
 	MOVOU  X5, X5
 	TESTQ  BX, BX
-	JLT    length7
+	JLT    addLength7
 	PXOR   X6, X6
 	MOVQ   BX, SI
 	ANDQ   $0x0f, SI
-	JZ     gathered9
+	JZ     loaded9
 	MOVQ   BX, DI
 	SUBQ   SI, DI
 	ADDQ   CX, DI
 	CMPQ   SI, $0x08
-	JLT    smaller10
+	JLT    fewer10
 	PINSRQ $0x00, (DI), X6
 	PINSRQ $0x01, -8(DI)(SI*1), X6
-	JMP    gathered9
+	JMP    loaded9
 
-smaller10:
+fewer10:
 	CMPQ   SI, $0x04
-	JLT    smaller11
+	JLT    fewer11
 	PINSRD $0x00, (DI), X6
 	PINSRD $0x01, -4(DI)(SI*1), X6
-	JMP    gathered9
+	JMP    loaded9
 
-smaller11:
+fewer11:
 	PINSRB $0x00, (DI), X6
 	CMPQ   SI, $0x01
-	JEQ    gathered9
+	JEQ    loaded9
 	PINSRB $0x01, 1(DI), X6
 	CMPQ   SI, $0x02
-	JEQ    gathered9
+	JEQ    loaded9
 	PINSRB $0x02, 2(DI), X6
 
-gathered9:
+loaded9:
 	SHLQ   $0x05, SI
-	LEAQ   lastRow<>+0(SB), DI
+	LEAQ   partialRow<>+0(SB), DI
 	PSHUFB (DI)(SI*1), X6
 	POR    16(DI)(SI*1), X6
 	MOVOU  X6, X2
 	CMPQ   BX, $0x10
-	JLT    marked6
+	JLT    markerPlaced6
 	MOVOU  (CX), X2
 	MOVOU  X6, X3
 	CMPQ   BX, $0x20
-	JLT    marked6
+	JLT    markerPlaced6
 	MOVOU  16(CX), X3
 	MOVOU  X6, X4
 	CMPQ   BX, $0x30
-	JLT    marked6
+	JLT    markerPlaced6
 	MOVOU  32(CX), X4
 	MOVOU  X6, X5
 
-marked6:
+markerPlaced6:
 	CMPQ BX, $0x38
 	JGE  padded8
 
-length7:
+addLength7:
 	MOVQ   32(SP), BX
 	BSWAPQ BX
 	PXOR   X6, X6
@@ -768,7 +768,7 @@ length7:
 	MOVOU  X6, X5
 
 padded8:
-	JMP loaded5
+	JMP resume5
 
 // func sha1SHANIAVX512x1Chains(c *Chains, steps int)
 // Requires: AVX, AVX512F, AVX512VL, SHA, SSE, SSE2, SSSE3
@@ -1020,7 +1020,7 @@ loop1:
 	POR       X1, X2
 	MOVOU     X2, X1
 	TESTQ     $0x00000001, steps+8(FP)
-	JZ        halfway2
+	JZ        wasInner2
 	MOVOU     X0, X2
 	MOVOU     X2, 320(AX)
 	MOVOU     384(AX), X3
@@ -1032,23 +1032,23 @@ loop1:
 	PXOR      X3, X2
 	MOVOU     X2, 400(AX)
 
-halfway2:
+wasInner2:
 	DECQ steps+8(FP)
 	JNZ  loop1
 	RET
 
-// func sha1SHANIAVX512x1MAC(out *byte, in *State, outer *State, msg []byte, before uint64)
+// func sha1SHANIAVX512x1MAC(out *byte, state *State, outer *State, msg []byte, bytesHashed uint64)
 // Requires: AVX, AVX512F, AVX512VL, SHA, SSE, SSE2, SSE4.1, SSSE3
 TEXT ·sha1SHANIAVX512x1MAC(SB), $0-56
 	VZEROUPPER
-	MOVQ   in+8(FP), AX
+	MOVQ   state+8(FP), AX
 	MOVSS  16(AX), X0
 	MOVOU  (AX), X1
 	PSHUFB byteSwap128<>+0(SB), X1
 	PSHUFB byteSwap128<>+0(SB), X0
 	MOVQ   msg_base+24(FP), AX
 	MOVQ   msg_len+32(FP), CX
-	MOVQ   before+48(FP), DX
+	MOVQ   bytesHashed+48(FP), DX
 	LEAQ   72(CX), BX
 	SHRQ   $0x06, BX
 	ADDQ   CX, DX
@@ -1056,13 +1056,13 @@ TEXT ·sha1SHANIAVX512x1MAC(SB), $0-56
 
 loop1:
 	SUBQ  $0x00000040, CX
-	JLT   short2
+	JLT   lastBlocks2
 	MOVOU (AX), X2
 	MOVOU 16(AX), X3
 	MOVOU 32(AX), X4
 	MOVOU 48(AX), X5
 
-loaded3:
+resume3:
 	ADDQ   $0x00000040, AX
 	PSHUFB byteSwap128<>+0(SB), X2
 	PSHUFB byteSwap128<>+0(SB), X3
@@ -1289,7 +1289,7 @@ loaded3:
 	JNZ       loop1
 	PSHUFB    byteSwap128<>+0(SB), X1
 	PSHUFB    byteSwap128<>+0(SB), X0
-	POR       paddedDigest<>+16(SB), X0
+	POR       digestPadding<>+16(SB), X0
 	MOVQ      outer+16(FP), AX
 	MOVSS     16(AX), X2
 	MOVOU     (AX), X3
@@ -1297,9 +1297,9 @@ loaded3:
 	PSHUFB    byteSwap128<>+0(SB), X2
 	PSHUFB    byteSwap128<>+0(SB), X1
 	PSHUFB    byteSwap128<>+0(SB), X0
-	MOVOU     paddedDigest<>+32(SB), X4
+	MOVOU     digestPadding<>+32(SB), X4
 	PSHUFB    byteSwap128<>+0(SB), X4
-	MOVOU     paddedDigest<>+48(SB), X5
+	MOVOU     digestPadding<>+48(SB), X5
 	PSHUFB    byteSwap128<>+0(SB), X5
 	MOVOU     X3, X6
 	MOVOU     X2, X7
@@ -1525,7 +1525,7 @@ loaded3:
 	MOVSS     X2, 16(AX)
 	RET
 
-short2:
+lastBlocks2:
 	MOVQ   CX, SI
 	ADDQ   $0x00000040, SI
 	PXOR   X5, X5
@@ -1534,60 +1534,60 @@ short2:
 	MOVOU  X5, X4
 	MOVOU  X5, X5
 	TESTQ  SI, SI
-	JLT    length5
+	JLT    addLength5
 	PXOR   X6, X6
 	MOVQ   SI, DI
 	ANDQ   $0x0f, DI
-	JZ     gathered7
+	JZ     loaded7
 	MOVQ   SI, R8
 	SUBQ   DI, R8
 	ADDQ   AX, R8
 	CMPQ   DI, $0x08
-	JLT    smaller8
+	JLT    fewer8
 	PINSRQ $0x00, (R8), X6
 	PINSRQ $0x01, -8(R8)(DI*1), X6
-	JMP    gathered7
+	JMP    loaded7
 
-smaller8:
+fewer8:
 	CMPQ   DI, $0x04
-	JLT    smaller9
+	JLT    fewer9
 	PINSRD $0x00, (R8), X6
 	PINSRD $0x01, -4(R8)(DI*1), X6
-	JMP    gathered7
+	JMP    loaded7
 
-smaller9:
+fewer9:
 	PINSRB $0x00, (R8), X6
 	CMPQ   DI, $0x01
-	JEQ    gathered7
+	JEQ    loaded7
 	PINSRB $0x01, 1(R8), X6
 	CMPQ   DI, $0x02
-	JEQ    gathered7
+	JEQ    loaded7
 	PINSRB $0x02, 2(R8), X6
 
-gathered7:
+loaded7:
 	SHLQ   $0x05, DI
-	LEAQ   lastRow<>+0(SB), R8
+	LEAQ   partialRow<>+0(SB), R8
 	PSHUFB (R8)(DI*1), X6
 	POR    16(R8)(DI*1), X6
 	MOVOU  X6, X2
 	CMPQ   SI, $0x10
-	JLT    marked4
+	JLT    markerPlaced4
 	MOVOU  (AX), X2
 	MOVOU  X6, X3
 	CMPQ   SI, $0x20
-	JLT    marked4
+	JLT    markerPlaced4
 	MOVOU  16(AX), X3
 	MOVOU  X6, X4
 	CMPQ   SI, $0x30
-	JLT    marked4
+	JLT    markerPlaced4
 	MOVOU  32(AX), X4
 	MOVOU  X6, X5
 
-marked4:
+markerPlaced4:
 	CMPQ SI, $0x38
 	JGE  padded6
 
-length5:
+addLength5:
 	MOVQ   DX, SI
 	BSWAPQ SI
 	PXOR   X6, X6
@@ -1596,28 +1596,28 @@ length5:
 	MOVOU  X6, X5
 
 padded6:
-	JMP loaded3
+	JMP resume3
 
-DATA paddedDigest<>+0(SB)/8, $0x0000000000000000
-DATA paddedDigest<>+8(SB)/8, $0x0000000000000000
-DATA paddedDigest<>+16(SB)/8, $0x0000008000000000
-DATA paddedDigest<>+24(SB)/8, $0x0000000000000000
-DATA paddedDigest<>+32(SB)/8, $0x0000000000000000
-DATA paddedDigest<>+40(SB)/8, $0x0000000000000000
-DATA paddedDigest<>+48(SB)/8, $0x0000000000000000
-DATA paddedDigest<>+56(SB)/8, $0xa002000000000000
-GLOBL paddedDigest<>(SB), RODATA|NOPTR, $64
+DATA digestPadding<>+0(SB)/8, $0x0000000000000000
+DATA digestPadding<>+8(SB)/8, $0x0000000000000000
+DATA digestPadding<>+16(SB)/8, $0x0000008000000000
+DATA digestPadding<>+24(SB)/8, $0x0000000000000000
+DATA digestPadding<>+32(SB)/8, $0x0000000000000000
+DATA digestPadding<>+40(SB)/8, $0x0000000000000000
+DATA digestPadding<>+48(SB)/8, $0x0000000000000000
+DATA digestPadding<>+56(SB)/8, $0xa002000000000000
+GLOBL digestPadding<>(SB), RODATA|NOPTR, $64
 
-// func sha1SHANIAVX512x2Lanes(out *byte, outStride int, in *Lane, inStride int, msgs [][]byte, blocks int, last *Schedule)
+// func sha1SHANIAVX512x2Lanes(out *byte, outStride int, lanes *Lane, laneStride int, msgs [][]byte, blocks int, lastBlock *Schedule)
 // Requires: AVX, AVX512F, AVX512VL, SHA, SSE, SSE2, SSE4.1, SSSE3
 TEXT ·sha1SHANIAVX512x2Lanes(SB), $304-72
 	VZEROUPPER
 	LEAQ 15(SP), AX
 	ANDQ $-16, AX
 
-group1:
+nextMessages1:
 	MOVQ out+0(FP), CX
-	MOVQ in+16(FP), DX
+	MOVQ lanes+16(FP), DX
 	MOVQ msgs_base+32(FP), BX
 	MOVQ msgs_len+40(FP), SI
 	MOVQ DX, 208(SP)
@@ -1633,12 +1633,12 @@ group1:
 	MOVQ R8, 232(SP)
 	MOVQ R9, 240(SP)
 	DECQ SI
-	JLE  stay2
+	JLE  wasLast2
 	ADDQ outStride+8(FP), CX
-	ADDQ inStride+24(FP), DX
+	ADDQ laneStride+24(FP), DX
 	ADDQ $0x18, BX
 
-stay2:
+wasLast2:
 	MOVQ DX, 256(SP)
 	MOVQ CX, 264(SP)
 	MOVQ (BX), DI
@@ -1652,14 +1652,14 @@ stay2:
 	MOVQ R8, 280(SP)
 	MOVQ R9, 288(SP)
 	DECQ SI
-	JLE  stay3
+	JLE  wasLast3
 	ADDQ outStride+8(FP), CX
-	ADDQ inStride+24(FP), DX
+	ADDQ laneStride+24(FP), DX
 	ADDQ $0x18, BX
 
-stay3:
+wasLast3:
 	MOVQ   CX, out+0(FP)
-	MOVQ   DX, in+16(FP)
+	MOVQ   DX, lanes+16(FP)
 	MOVQ   BX, msgs_base+32(FP)
 	MOVQ   SI, msgs_len+40(FP)
 	MOVQ   208(SP), CX
@@ -1680,26 +1680,26 @@ stay3:
 
 loop4:
 	SUBQ  $0x00000040, BX
-	JLT   short5
+	JLT   lastBlocks5
 	MOVOU (DX), X4
 	MOVOU 16(DX), X5
 	MOVOU 32(DX), X6
 	MOVOU 48(DX), X7
 
-loaded6:
+resume6:
 	ADDQ   $0x00000040, DX
 	PSHUFB byteSwap128<>+0(SB), X4
 	PSHUFB byteSwap128<>+0(SB), X5
 	PSHUFB byteSwap128<>+0(SB), X6
 	PSHUFB byteSwap128<>+0(SB), X7
 	SUBQ   $0x00000040, DI
-	JLT    short7
+	JLT    lastBlocks7
 	MOVOU  (SI), X8
 	MOVOU  16(SI), X9
 	MOVOU  32(SI), X10
 	MOVOU  48(SI), X11
 
-loaded8:
+resume8:
 	ADDQ   $0x00000040, SI
 	PSHUFB byteSwap128<>+0(SB), X8
 	PSHUFB byteSwap128<>+0(SB), X9
@@ -2114,10 +2114,10 @@ loaded8:
 	MOVQ      264(SP), CX
 	MOVSS     X2, 16(CX)
 	CMPQ      msgs_len+40(FP), $0x00
-	JGT       group1
+	JGT       nextMessages1
 	RET
 
-short5:
+lastBlocks5:
 	MOVQ   BX, R8
 	ADDQ   $0x00000040, R8
 	PXOR   X7, X7
@@ -2126,60 +2126,60 @@ short5:
 	MOVOU  X7, X6
 	MOVOU  X7, X7
 	TESTQ  R8, R8
-	JLT    length10
+	JLT    addLength10
 	PXOR   X8, X8
 	MOVQ   R8, R9
 	ANDQ   $0x0f, R9
-	JZ     gathered12
+	JZ     loaded12
 	MOVQ   R8, R10
 	SUBQ   R9, R10
 	ADDQ   DX, R10
 	CMPQ   R9, $0x08
-	JLT    smaller13
+	JLT    fewer13
 	PINSRQ $0x00, (R10), X8
 	PINSRQ $0x01, -8(R10)(R9*1), X8
-	JMP    gathered12
+	JMP    loaded12
 
-smaller13:
+fewer13:
 	CMPQ   R9, $0x04
-	JLT    smaller14
+	JLT    fewer14
 	PINSRD $0x00, (R10), X8
 	PINSRD $0x01, -4(R10)(R9*1), X8
-	JMP    gathered12
+	JMP    loaded12
 
-smaller14:
+fewer14:
 	PINSRB $0x00, (R10), X8
 	CMPQ   R9, $0x01
-	JEQ    gathered12
+	JEQ    loaded12
 	PINSRB $0x01, 1(R10), X8
 	CMPQ   R9, $0x02
-	JEQ    gathered12
+	JEQ    loaded12
 	PINSRB $0x02, 2(R10), X8
 
-gathered12:
+loaded12:
 	SHLQ   $0x05, R9
-	LEAQ   lastRow<>+0(SB), R10
+	LEAQ   partialRow<>+0(SB), R10
 	PSHUFB (R10)(R9*1), X8
 	POR    16(R10)(R9*1), X8
 	MOVOU  X8, X4
 	CMPQ   R8, $0x10
-	JLT    marked9
+	JLT    markerPlaced9
 	MOVOU  (DX), X4
 	MOVOU  X8, X5
 	CMPQ   R8, $0x20
-	JLT    marked9
+	JLT    markerPlaced9
 	MOVOU  16(DX), X5
 	MOVOU  X8, X6
 	CMPQ   R8, $0x30
-	JLT    marked9
+	JLT    markerPlaced9
 	MOVOU  32(DX), X6
 	MOVOU  X8, X7
 
-marked9:
+markerPlaced9:
 	CMPQ R8, $0x38
 	JGE  padded11
 
-length10:
+addLength10:
 	MOVQ   240(SP), R8
 	BSWAPQ R8
 	PXOR   X8, X8
@@ -2188,9 +2188,9 @@ length10:
 	MOVOU  X8, X7
 
 padded11:
-	JMP loaded6
+	JMP resume6
 
-short7:
+lastBlocks7:
 	MOVQ   DI, R8
 	ADDQ   $0x00000040, R8
 	PXOR   X11, X11
@@ -2199,60 +2199,60 @@ short7:
 	MOVOU  X11, X10
 	MOVOU  X11, X11
 	TESTQ  R8, R8
-	JLT    length16
+	JLT    addLength16
 	PXOR   X12, X12
 	MOVQ   R8, R9
 	ANDQ   $0x0f, R9
-	JZ     gathered18
+	JZ     loaded18
 	MOVQ   R8, R10
 	SUBQ   R9, R10
 	ADDQ   SI, R10
 	CMPQ   R9, $0x08
-	JLT    smaller19
+	JLT    fewer19
 	PINSRQ $0x00, (R10), X12
 	PINSRQ $0x01, -8(R10)(R9*1), X12
-	JMP    gathered18
+	JMP    loaded18
 
-smaller19:
+fewer19:
 	CMPQ   R9, $0x04
-	JLT    smaller20
+	JLT    fewer20
 	PINSRD $0x00, (R10), X12
 	PINSRD $0x01, -4(R10)(R9*1), X12
-	JMP    gathered18
+	JMP    loaded18
 
-smaller20:
+fewer20:
 	PINSRB $0x00, (R10), X12
 	CMPQ   R9, $0x01
-	JEQ    gathered18
+	JEQ    loaded18
 	PINSRB $0x01, 1(R10), X12
 	CMPQ   R9, $0x02
-	JEQ    gathered18
+	JEQ    loaded18
 	PINSRB $0x02, 2(R10), X12
 
-gathered18:
+loaded18:
 	SHLQ   $0x05, R9
-	LEAQ   lastRow<>+0(SB), R10
+	LEAQ   partialRow<>+0(SB), R10
 	PSHUFB (R10)(R9*1), X12
 	POR    16(R10)(R9*1), X12
 	MOVOU  X12, X8
 	CMPQ   R8, $0x10
-	JLT    marked15
+	JLT    markerPlaced15
 	MOVOU  (SI), X8
 	MOVOU  X12, X9
 	CMPQ   R8, $0x20
-	JLT    marked15
+	JLT    markerPlaced15
 	MOVOU  16(SI), X9
 	MOVOU  X12, X10
 	CMPQ   R8, $0x30
-	JLT    marked15
+	JLT    markerPlaced15
 	MOVOU  32(SI), X10
 	MOVOU  X12, X11
 
-marked15:
+markerPlaced15:
 	CMPQ R8, $0x38
 	JGE  padded17
 
-length16:
+addLength16:
 	MOVQ   288(SP), R8
 	BSWAPQ R8
 	PXOR   X12, X12
@@ -2261,7 +2261,7 @@ length16:
 	MOVOU  X12, X11
 
 padded17:
-	JMP loaded8
+	JMP resume8
 
 // func sha1SHANIAVX512x2Chains(c *Chains, steps int)
 // Requires: AVX, AVX512F, AVX512VL, SHA, SSE, SSE2, SSSE3
@@ -2712,7 +2712,7 @@ loop1:
 	POR       X3, X6
 	MOVOU     X6, X3
 	TESTQ     $0x00000001, steps+8(FP)
-	JZ        halfway2
+	JZ        wasInner2
 	MOVOU     X0, X4
 	MOVOU     X4, 320(CX)
 	MOVOU     384(CX), X5
@@ -2734,7 +2734,7 @@ loop1:
 	PXOR      X5, X4
 	MOVOU     X4, 656(CX)
 
-halfway2:
+wasInner2:
 	DECQ steps+8(FP)
 	JNZ  loop1
 	RET
@@ -2743,17 +2743,19 @@ halfway2:
 // Requires: AVX, AVX512F, AVX512VL, SHA, SSE, SSE2, SSE4.1, SSSE3
 TEXT ·sha1SHANIAVX512x2Pads(SB), $208-40
 	VZEROUPPER
-	MOVQ  key_base+16(FP), AX
-	MOVQ  key_len+24(FP), CX
-	SUBQ  $0x00000040, CX
-	JLT   short1
-	MOVOU (AX), X0
-	MOVOU 16(AX), X1
-	MOVOU 32(AX), X2
-	MOVOU 48(AX), X3
+	LEAQ  15(SP), AX
+	ANDQ  $-16, AX
+	MOVQ  key_base+16(FP), CX
+	MOVQ  key_len+24(FP), DX
+	SUBQ  $0x00000040, DX
+	JLT   lastBlocks1
+	MOVOU (CX), X0
+	MOVOU 16(CX), X1
+	MOVOU 32(CX), X2
+	MOVOU 48(CX), X3
 
-loaded2:
-	ADDQ   $0x00000040, AX
+resume2:
+	ADDQ   $0x00000040, CX
 	MOVOU  X0, X4
 	PXOR   ipad<>+0(SB), X0
 	PXOR   opad<>+0(SB), X4
@@ -2766,8 +2768,6 @@ loaded2:
 	MOVOU  X3, X7
 	PXOR   ipad<>+0(SB), X3
 	PXOR   opad<>+0(SB), X7
-	LEAQ   15(SP), AX
-	ANDQ   $-16, AX
 	MOVQ   iv+8(FP), CX
 	MOVSS  16(CX), X8
 	MOVOU  (CX), X9
@@ -3190,69 +3190,69 @@ loaded2:
 	MOVSS     X10, 80(AX)
 	RET
 
-short1:
-	ADDQ   $0x00000040, CX
+lastBlocks1:
+	ADDQ   $0x00000040, DX
 	PXOR   X3, X3
 	MOVOU  X3, X0
 	MOVOU  X3, X1
 	MOVOU  X3, X2
 	MOVOU  X3, X3
-	TESTQ  CX, CX
-	JLT    length4
+	TESTQ  DX, DX
+	JLT    addLength4
 	PXOR   X4, X4
-	MOVQ   CX, DX
-	ANDQ   $0x0f, DX
-	JZ     gathered6
-	MOVQ   CX, BX
-	SUBQ   DX, BX
-	ADDQ   AX, BX
-	CMPQ   DX, $0x08
-	JLT    smaller7
-	PINSRQ $0x00, (BX), X4
-	PINSRQ $0x01, -8(BX)(DX*1), X4
-	JMP    gathered6
+	MOVQ   DX, BX
+	ANDQ   $0x0f, BX
+	JZ     loaded6
+	MOVQ   DX, SI
+	SUBQ   BX, SI
+	ADDQ   CX, SI
+	CMPQ   BX, $0x08
+	JLT    fewer7
+	PINSRQ $0x00, (SI), X4
+	PINSRQ $0x01, -8(SI)(BX*1), X4
+	JMP    loaded6
 
-smaller7:
-	CMPQ   DX, $0x04
-	JLT    smaller8
-	PINSRD $0x00, (BX), X4
-	PINSRD $0x01, -4(BX)(DX*1), X4
-	JMP    gathered6
+fewer7:
+	CMPQ   BX, $0x04
+	JLT    fewer8
+	PINSRD $0x00, (SI), X4
+	PINSRD $0x01, -4(SI)(BX*1), X4
+	JMP    loaded6
 
-smaller8:
-	PINSRB $0x00, (BX), X4
-	CMPQ   DX, $0x01
-	JEQ    gathered6
-	PINSRB $0x01, 1(BX), X4
-	CMPQ   DX, $0x02
-	JEQ    gathered6
-	PINSRB $0x02, 2(BX), X4
+fewer8:
+	PINSRB $0x00, (SI), X4
+	CMPQ   BX, $0x01
+	JEQ    loaded6
+	PINSRB $0x01, 1(SI), X4
+	CMPQ   BX, $0x02
+	JEQ    loaded6
+	PINSRB $0x02, 2(SI), X4
 
-gathered6:
-	SHLQ   $0x05, DX
-	LEAQ   lastRow<>+0(SB), BX
-	PSHUFB (BX)(DX*1), X4
+loaded6:
+	SHLQ   $0x05, BX
+	LEAQ   partialRow<>+0(SB), SI
+	PSHUFB (SI)(BX*1), X4
 	MOVOU  X4, X0
-	CMPQ   CX, $0x10
-	JLT    marked3
-	MOVOU  (AX), X0
+	CMPQ   DX, $0x10
+	JLT    markerPlaced3
+	MOVOU  (CX), X0
 	MOVOU  X4, X1
-	CMPQ   CX, $0x20
-	JLT    marked3
-	MOVOU  16(AX), X1
+	CMPQ   DX, $0x20
+	JLT    markerPlaced3
+	MOVOU  16(CX), X1
 	MOVOU  X4, X2
-	CMPQ   CX, $0x30
-	JLT    marked3
-	MOVOU  32(AX), X2
+	CMPQ   DX, $0x30
+	JLT    markerPlaced3
+	MOVOU  32(CX), X2
 	MOVOU  X4, X3
 
-marked3:
-	CMPQ CX, $0x38
+markerPlaced3:
+	CMPQ DX, $0x38
 	JGE  padded5
 
-length4:
+addLength4:
 padded5:
-	JMP loaded2
+	JMP resume2
 
 DATA ipad<>+0(SB)/8, $0x3636363636363636
 DATA ipad<>+8(SB)/8, $0x3636363636363636

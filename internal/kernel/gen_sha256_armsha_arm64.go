@@ -4,47 +4,47 @@
 
 package kernel
 
-// sha256ARMSHAx1Stream is the job Stream of SHA256ARMSHAx1.
+// sha256ARMSHAx1Stream does the Stream job on the kernel SHA256ARMSHAx1.
 //
 //go:noescape
-func sha256ARMSHAx1Stream(out *byte, in *State, msg []byte, before uint64, padding uint64)
+func sha256ARMSHAx1Stream(out *byte, state *State, msg []byte, bytesHashed uint64, padding uint64)
 
-// sha256ARMSHAx1Lanes is the job Lanes of SHA256ARMSHAx1.
+// sha256ARMSHAx1Lanes does the Lanes job on the kernel SHA256ARMSHAx1.
 //
 //go:noescape
-func sha256ARMSHAx1Lanes(out *byte, outStride int, in *Lane, inStride int, msgs [][]byte, blocks int, last *Schedule)
+func sha256ARMSHAx1Lanes(out *byte, outStride int, lanes *Lane, laneStride int, msgs [][]byte, blocks int, lastBlock *Schedule)
 
-// sha256ARMSHAx1Chains is the job Chains of SHA256ARMSHAx1.
+// sha256ARMSHAx1Chains does the Chains job on the kernel SHA256ARMSHAx1.
 //
 //go:noescape
 func sha256ARMSHAx1Chains(c *Chains, steps int)
 
-// sha256ARMSHAx1Pairs is the job Pairs of SHA256ARMSHAx1.
+// sha256ARMSHAx1Pairs does the Pairs job on the kernel SHA256ARMSHAx1.
 //
 //go:noescape
-func sha256ARMSHAx1Pairs(dst, src *byte, iv *State, last *Schedule, groups int)
+func sha256ARMSHAx1Pairs(dst, src *byte, iv *State, lastBlock *Schedule, groups int)
 
-// sha256ARMSHAx1MAC is the job MAC of SHA256ARMSHAx1.
+// sha256ARMSHAx1MAC does the MAC job on the kernel SHA256ARMSHAx1.
 //
 //go:noescape
-func sha256ARMSHAx1MAC(out *byte, in, outer *State, msg []byte, before uint64)
+func sha256ARMSHAx1MAC(out *byte, state, outer *State, msg []byte, bytesHashed uint64)
 
-// sha256ARMSHAx2Lanes is the job Lanes of SHA256ARMSHAx2.
+// sha256ARMSHAx2Lanes does the Lanes job on the kernel SHA256ARMSHAx2.
 //
 //go:noescape
-func sha256ARMSHAx2Lanes(out *byte, outStride int, in *Lane, inStride int, msgs [][]byte, blocks int, last *Schedule)
+func sha256ARMSHAx2Lanes(out *byte, outStride int, lanes *Lane, laneStride int, msgs [][]byte, blocks int, lastBlock *Schedule)
 
-// sha256ARMSHAx2Chains is the job Chains of SHA256ARMSHAx2.
+// sha256ARMSHAx2Chains does the Chains job on the kernel SHA256ARMSHAx2.
 //
 //go:noescape
 func sha256ARMSHAx2Chains(c *Chains, steps int)
 
-// sha256ARMSHAx2Pairs is the job Pairs of SHA256ARMSHAx2.
+// sha256ARMSHAx2Pairs does the Pairs job on the kernel SHA256ARMSHAx2.
 //
 //go:noescape
-func sha256ARMSHAx2Pairs(dst, src *byte, iv *State, last *Schedule, groups int)
+func sha256ARMSHAx2Pairs(dst, src *byte, iv *State, lastBlock *Schedule, groups int)
 
-// sha256ARMSHAx2Pads is the job Pads of SHA256ARMSHAx2.
+// sha256ARMSHAx2Pads does the Pads job on the kernel SHA256ARMSHAx2.
 //
 //go:noescape
 func sha256ARMSHAx2Pads(out *Pads, iv *State, key []byte)

@@ -5,33 +5,26 @@
 #include "go_asm.h"
 #include "textflag.h"
 
-// func sha256ARMSHAx1Stream(out *byte, in *State, msg []byte, before uint64, padding uint64)
+// func sha256ARMSHAx1Stream(out *byte, state *State, msg []byte, bytesHashed uint64, padding uint64)
 TEXT ·sha256ARMSHAx1Stream(SB), NOSPLIT, $0-56
 	MOVD      $constants<>(SB), R0
 	VLD1.P    64(R0), [V9.B16, V10.B16, V11.B16, V12.B16]
 	VLD1.P    64(R0), [V13.B16, V14.B16, V15.B16, V16.B16]
 	VLD1.P    64(R0), [V17.B16, V18.B16, V19.B16, V20.B16]
 	VLD1.P    64(R0), [V21.B16, V22.B16, V23.B16, V24.B16]
-	MOVD      in+8(FP), R1
+	MOVD      state+8(FP), R1
 	FLDPQ     (R1), (F4, F5)
 	VREV32    V4.B16, V4.B16
 	VREV32    V5.B16, V5.B16
 	MOVD      msg_base+16(FP), R2
 	MOVD      msg_len+24(FP), R3
-	MOVD      before+40(FP), R4
-	ADD       $72, R3, R5
-	MOVD      padding+48(FP), R6
-	CMP       $0, R6
-	CSEL      NE, R3, R5, R5
-	LSR       $6, R5
-	ADD       R3, R4
-
-loop1:
-	SUBS      $64, R3
-	BLT       short2
+	MOVD      bytesHashed+40(FP), R4
+	MOVD      padding+48(FP), R5
+	SUB       $64, R3, R6
+	ORR       R4, R6
+	ORR       R5, R6
+	CBNZ      R6, skip2
 	VLD1.P    64(R2), [V0.B16, V1.B16, V2.B16, V3.B16]
-
-loaded3:
 	VREV32    V0.B16, V0.B16
 	VREV32    V1.B16, V1.B16
 	VREV32    V2.B16, V2.B16
@@ -162,73 +155,323 @@ loaded3:
 	// Add the state from before the block
 	VADD      V25.S4, V4.S4, V4.S4
 	VADD      V26.S4, V5.S4, V5.S4
-	SUB       $1, R5
-	CBNZ      R5, loop1
-	MOVD      out+0(FP), R7
+	MOVD      $oneBlockPadding<>(SB), R7
+	VMOV      V4.B16, V25.B16
+	VMOV      V5.B16, V26.B16
+
+	// Rounds 0 to 3
+	FMOVQ     (R7), F7
+	VMOV      V4.B16, V6.B16
+	SHA256H   V7.S4, V5, V4
+	SHA256H2  V7.S4, V6, V5
+
+	// Rounds 4 to 7
+	FMOVQ     16(R7), F7
+	VMOV      V4.B16, V6.B16
+	SHA256H   V7.S4, V5, V4
+	SHA256H2  V7.S4, V6, V5
+
+	// Rounds 8 to 11
+	FMOVQ     32(R7), F7
+	VMOV      V4.B16, V6.B16
+	SHA256H   V7.S4, V5, V4
+	SHA256H2  V7.S4, V6, V5
+
+	// Rounds 12 to 15
+	FMOVQ     48(R7), F7
+	VMOV      V4.B16, V6.B16
+	SHA256H   V7.S4, V5, V4
+	SHA256H2  V7.S4, V6, V5
+
+	// Rounds 16 to 19
+	FMOVQ     64(R7), F7
+	VMOV      V4.B16, V6.B16
+	SHA256H   V7.S4, V5, V4
+	SHA256H2  V7.S4, V6, V5
+
+	// Rounds 20 to 23
+	FMOVQ     80(R7), F7
+	VMOV      V4.B16, V6.B16
+	SHA256H   V7.S4, V5, V4
+	SHA256H2  V7.S4, V6, V5
+
+	// Rounds 24 to 27
+	FMOVQ     96(R7), F7
+	VMOV      V4.B16, V6.B16
+	SHA256H   V7.S4, V5, V4
+	SHA256H2  V7.S4, V6, V5
+
+	// Rounds 28 to 31
+	FMOVQ     112(R7), F7
+	VMOV      V4.B16, V6.B16
+	SHA256H   V7.S4, V5, V4
+	SHA256H2  V7.S4, V6, V5
+
+	// Rounds 32 to 35
+	FMOVQ     128(R7), F7
+	VMOV      V4.B16, V6.B16
+	SHA256H   V7.S4, V5, V4
+	SHA256H2  V7.S4, V6, V5
+
+	// Rounds 36 to 39
+	FMOVQ     144(R7), F7
+	VMOV      V4.B16, V6.B16
+	SHA256H   V7.S4, V5, V4
+	SHA256H2  V7.S4, V6, V5
+
+	// Rounds 40 to 43
+	FMOVQ     160(R7), F7
+	VMOV      V4.B16, V6.B16
+	SHA256H   V7.S4, V5, V4
+	SHA256H2  V7.S4, V6, V5
+
+	// Rounds 44 to 47
+	FMOVQ     176(R7), F7
+	VMOV      V4.B16, V6.B16
+	SHA256H   V7.S4, V5, V4
+	SHA256H2  V7.S4, V6, V5
+
+	// Rounds 48 to 51
+	FMOVQ     192(R7), F7
+	VMOV      V4.B16, V6.B16
+	SHA256H   V7.S4, V5, V4
+	SHA256H2  V7.S4, V6, V5
+
+	// Rounds 52 to 55
+	FMOVQ     208(R7), F7
+	VMOV      V4.B16, V6.B16
+	SHA256H   V7.S4, V5, V4
+	SHA256H2  V7.S4, V6, V5
+
+	// Rounds 56 to 59
+	FMOVQ     224(R7), F7
+	VMOV      V4.B16, V6.B16
+	SHA256H   V7.S4, V5, V4
+	SHA256H2  V7.S4, V6, V5
+
+	// Rounds 60 to 63
+	FMOVQ     240(R7), F7
+	VMOV      V4.B16, V6.B16
+	SHA256H   V7.S4, V5, V4
+	SHA256H2  V7.S4, V6, V5
+
+	// Add the state from before the block
+	VADD      V25.S4, V4.S4, V4.S4
+	VADD      V26.S4, V5.S4, V5.S4
+	B         done1
+
+skip2:
+	ADD       $72, R3, R8
+	CMP       $0, R5
+	CSEL      NE, R3, R8, R8
+	LSR       $6, R8
+	ADD       R3, R4
+
+loop3:
+	SUBS      $64, R3
+	BLT       lastBlocks4
+	VLD1.P    64(R2), [V0.B16, V1.B16, V2.B16, V3.B16]
+
+loaded5:
+	VREV32    V0.B16, V0.B16
+	VREV32    V1.B16, V1.B16
+	VREV32    V2.B16, V2.B16
+	VREV32    V3.B16, V3.B16
+	VMOV      V4.B16, V25.B16
+	VMOV      V5.B16, V26.B16
+
+	// Rounds 0 to 3
+	VADD      V9.S4, V0.S4, V7.S4
+	SHA256SU0 V1.S4, V0.S4
+	VMOV      V4.B16, V6.B16
+	SHA256H   V7.S4, V5, V4
+	SHA256H2  V7.S4, V6, V5
+
+	// Rounds 4 to 7
+	VADD      V10.S4, V1.S4, V7.S4
+	SHA256SU1 V3.S4, V2.S4, V0.S4
+	SHA256SU0 V2.S4, V1.S4
+	VMOV      V4.B16, V6.B16
+	SHA256H   V7.S4, V5, V4
+	SHA256H2  V7.S4, V6, V5
+
+	// Rounds 8 to 11
+	VADD      V11.S4, V2.S4, V7.S4
+	SHA256SU1 V0.S4, V3.S4, V1.S4
+	SHA256SU0 V3.S4, V2.S4
+	VMOV      V4.B16, V6.B16
+	SHA256H   V7.S4, V5, V4
+	SHA256H2  V7.S4, V6, V5
+
+	// Rounds 12 to 15
+	VADD      V12.S4, V3.S4, V7.S4
+	SHA256SU1 V1.S4, V0.S4, V2.S4
+	SHA256SU0 V0.S4, V3.S4
+	VMOV      V4.B16, V6.B16
+	SHA256H   V7.S4, V5, V4
+	SHA256H2  V7.S4, V6, V5
+
+	// Rounds 16 to 19
+	VADD      V13.S4, V0.S4, V7.S4
+	SHA256SU1 V2.S4, V1.S4, V3.S4
+	SHA256SU0 V1.S4, V0.S4
+	VMOV      V4.B16, V6.B16
+	SHA256H   V7.S4, V5, V4
+	SHA256H2  V7.S4, V6, V5
+
+	// Rounds 20 to 23
+	VADD      V14.S4, V1.S4, V7.S4
+	SHA256SU1 V3.S4, V2.S4, V0.S4
+	SHA256SU0 V2.S4, V1.S4
+	VMOV      V4.B16, V6.B16
+	SHA256H   V7.S4, V5, V4
+	SHA256H2  V7.S4, V6, V5
+
+	// Rounds 24 to 27
+	VADD      V15.S4, V2.S4, V7.S4
+	SHA256SU1 V0.S4, V3.S4, V1.S4
+	SHA256SU0 V3.S4, V2.S4
+	VMOV      V4.B16, V6.B16
+	SHA256H   V7.S4, V5, V4
+	SHA256H2  V7.S4, V6, V5
+
+	// Rounds 28 to 31
+	VADD      V16.S4, V3.S4, V7.S4
+	SHA256SU1 V1.S4, V0.S4, V2.S4
+	SHA256SU0 V0.S4, V3.S4
+	VMOV      V4.B16, V6.B16
+	SHA256H   V7.S4, V5, V4
+	SHA256H2  V7.S4, V6, V5
+
+	// Rounds 32 to 35
+	VADD      V17.S4, V0.S4, V7.S4
+	SHA256SU1 V2.S4, V1.S4, V3.S4
+	SHA256SU0 V1.S4, V0.S4
+	VMOV      V4.B16, V6.B16
+	SHA256H   V7.S4, V5, V4
+	SHA256H2  V7.S4, V6, V5
+
+	// Rounds 36 to 39
+	VADD      V18.S4, V1.S4, V7.S4
+	SHA256SU1 V3.S4, V2.S4, V0.S4
+	SHA256SU0 V2.S4, V1.S4
+	VMOV      V4.B16, V6.B16
+	SHA256H   V7.S4, V5, V4
+	SHA256H2  V7.S4, V6, V5
+
+	// Rounds 40 to 43
+	VADD      V19.S4, V2.S4, V7.S4
+	SHA256SU1 V0.S4, V3.S4, V1.S4
+	SHA256SU0 V3.S4, V2.S4
+	VMOV      V4.B16, V6.B16
+	SHA256H   V7.S4, V5, V4
+	SHA256H2  V7.S4, V6, V5
+
+	// Rounds 44 to 47
+	VADD      V20.S4, V3.S4, V7.S4
+	SHA256SU1 V1.S4, V0.S4, V2.S4
+	SHA256SU0 V0.S4, V3.S4
+	VMOV      V4.B16, V6.B16
+	SHA256H   V7.S4, V5, V4
+	SHA256H2  V7.S4, V6, V5
+
+	// Rounds 48 to 51
+	VADD      V21.S4, V0.S4, V7.S4
+	SHA256SU1 V2.S4, V1.S4, V3.S4
+	VMOV      V4.B16, V6.B16
+	SHA256H   V7.S4, V5, V4
+	SHA256H2  V7.S4, V6, V5
+
+	// Rounds 52 to 55
+	VADD      V22.S4, V1.S4, V7.S4
+	VMOV      V4.B16, V6.B16
+	SHA256H   V7.S4, V5, V4
+	SHA256H2  V7.S4, V6, V5
+
+	// Rounds 56 to 59
+	VADD      V23.S4, V2.S4, V7.S4
+	VMOV      V4.B16, V6.B16
+	SHA256H   V7.S4, V5, V4
+	SHA256H2  V7.S4, V6, V5
+
+	// Rounds 60 to 63
+	VADD      V24.S4, V3.S4, V7.S4
+	VMOV      V4.B16, V6.B16
+	SHA256H   V7.S4, V5, V4
+	SHA256H2  V7.S4, V6, V5
+
+	// Add the state from before the block
+	VADD      V25.S4, V4.S4, V4.S4
+	VADD      V26.S4, V5.S4, V5.S4
+	SUB       $1, R8
+	CBNZ      R8, loop3
+
+done1:
+	MOVD      out+0(FP), R9
 	VREV32    V4.B16, V4.B16
 	VREV32    V5.B16, V5.B16
-	FSTPQ     (F4, F5), (R7)
+	FSTPQ     (F4, F5), (R9)
 	RET
 
-short2:
+lastBlocks4:
 	VMOVI     $0, V0.B16
 	VMOVI     $0, V1.B16
 	VMOVI     $0, V2.B16
 	VMOVI     $0, V3.B16
-	ADDS      $64, R3, R8
-	BLT       skip4
-	MOVD      $128, R9
-	FMOVD     R9, F0
-	ADD       R8, R2
-	TBZ       $0, R8, skip5
+	ADDS      $64, R3, R10
+	BLT       skip6
+	MOVD      $128, R11
+	FMOVD     R11, F0
+	ADD       R10, R2
+	TBZ       $0, R10, skip7
 	SUB       $1, R2
 	VEXT      $15, V0.B16, V0.B16, V0.B16
 	VLD1      (R2), V0.B[0]
 
-skip5:
-	TBZ       $1, R8, skip6
+skip7:
+	TBZ       $1, R10, skip8
 	SUB       $2, R2
 	VEXT      $14, V0.B16, V0.B16, V0.B16
 	VLD1      (R2), V0.H[0]
 
-skip6:
-	TBZ       $2, R8, skip7
+skip8:
+	TBZ       $2, R10, skip9
 	SUB       $4, R2
 	VEXT      $12, V0.B16, V0.B16, V0.B16
 	VLD1      (R2), V0.S[0]
 
-skip7:
-	TBZ       $3, R8, skip8
+skip9:
+	TBZ       $3, R10, skip10
 	SUB       $8, R2
 	VEXT      $8, V0.B16, V0.B16, V0.B16
 	VLD1      (R2), V0.D[0]
 
-skip8:
-	TBZ       $4, R8, skip9
+skip10:
+	TBZ       $4, R10, skip11
 	SUB       $16, R2
 	VMOV      V0.B16, V1.B16
 	VLD1      (R2), [V0.B16]
 
-skip9:
-	TBZ       $5, R8, skip10
+skip11:
+	TBZ       $5, R10, skip12
 	SUB       $32, R2
 	VMOV      V0.B16, V2.B16
 	VMOV      V1.B16, V3.B16
 	VLD1      (R2), [V0.B16, V1.B16]
 
-skip10:
+skip12:
 
-skip4:
-	CMP       $56, R8
-	BGE       skip11
-	LSL       $3, R4, R9
-	REV       R9, R9
-	VMOV      R9, V3.D[1]
+skip6:
+	CMP       $56, R10
+	BGE       skip13
+	LSL       $3, R4, R11
+	REV       R11, R11
+	VMOV      R11, V3.D[1]
 
-skip11:
-	B         loaded3
+skip13:
+	B         loaded5
 
-// func sha256ARMSHAx1Lanes(out *byte, outStride int, in *Lane, inStride int, msgs [][]byte, blocks int, last *Schedule)
+// func sha256ARMSHAx1Lanes(out *byte, outStride int, lanes *Lane, laneStride int, msgs [][]byte, blocks int, lastBlock *Schedule)
 TEXT ·sha256ARMSHAx1Lanes(SB), NOSPLIT, $0-72
 	MOVD      $constants<>(SB), R0
 	VLD1.P    64(R0), [V9.B16, V10.B16, V11.B16, V12.B16]
@@ -237,12 +480,12 @@ TEXT ·sha256ARMSHAx1Lanes(SB), NOSPLIT, $0-72
 	VLD1.P    64(R0), [V21.B16, V22.B16, V23.B16, V24.B16]
 	MOVD      out+0(FP), R1
 	MOVD      outStride+8(FP), R2
-	MOVD      in+16(FP), R3
-	MOVD      inStride+24(FP), R4
+	MOVD      lanes+16(FP), R3
+	MOVD      laneStride+24(FP), R4
 	MOVD      msgs_base+32(FP), R5
 	MOVD      msgs_len+40(FP), R6
 
-group1:
+nextMessages1:
 	MOVD      (Lane_BytesHashed+0)(R3), R10
 	LDP       (R5), (R8, R9)
 	MOVD      (Lane_Offset+0)(R3), R7
@@ -261,7 +504,7 @@ group1:
 
 skip2:
 	MOVD      blocks+56(FP), R12
-	MOVD      last+64(FP), R13
+	MOVD      lastBlock+64(FP), R13
 	CBZ       R13, skip3
 	SUB       $1, R12
 
@@ -269,7 +512,7 @@ skip3:
 
 loop4:
 	SUBS      $64, R9
-	BLT       short5
+	BLT       lastBlocks5
 	VLD1.P    64(R8), [V0.B16, V1.B16, V2.B16, V3.B16]
 
 loaded6:
@@ -514,10 +757,10 @@ skip7:
 	VREV32    V5.B16, V5.B16
 	FSTPQ     (F4, F5), (R11)
 	CMP       $0, R6
-	BGT       group1
+	BGT       nextMessages1
 	RET
 
-short5:
+lastBlocks5:
 	VMOVI     $0, V0.B16
 	VMOVI     $0, V1.B16
 	VMOVI     $0, V2.B16
@@ -760,7 +1003,7 @@ skip2:
 	FSTPQ     (F4, F5), (Chains_Lanes+0*Chain__size+Chain_U+0)(R1)
 	RET
 
-// func sha256ARMSHAx1Pairs(dst, src *byte, iv *State, last *Schedule, groups int)
+// func sha256ARMSHAx1Pairs(dst, src *byte, iv *State, lastBlock *Schedule, groups int)
 TEXT ·sha256ARMSHAx1Pairs(SB), NOSPLIT, $0-40
 	MOVD      $constants<>(SB), R0
 	VLD1.P    64(R0), [V9.B16, V10.B16, V11.B16, V12.B16]
@@ -770,7 +1013,7 @@ TEXT ·sha256ARMSHAx1Pairs(SB), NOSPLIT, $0-40
 	MOVD      dst+0(FP), R1
 	MOVD      src+8(FP), R2
 	MOVD      iv+16(FP), R3
-	MOVD      last+24(FP), R4
+	MOVD      lastBlock+24(FP), R4
 	MOVD      groups+32(FP), R5
 
 loop1:
@@ -1018,27 +1261,27 @@ loop1:
 	CBNZ      R5, loop1
 	RET
 
-// func sha256ARMSHAx1MAC(out *byte, in, outer *State, msg []byte, before uint64)
+// func sha256ARMSHAx1MAC(out *byte, state, outer *State, msg []byte, bytesHashed uint64)
 TEXT ·sha256ARMSHAx1MAC(SB), NOSPLIT, $0-56
 	MOVD      $constants<>(SB), R0
 	VLD1.P    64(R0), [V9.B16, V10.B16, V11.B16, V12.B16]
 	VLD1.P    64(R0), [V13.B16, V14.B16, V15.B16, V16.B16]
 	VLD1.P    64(R0), [V17.B16, V18.B16, V19.B16, V20.B16]
 	VLD1.P    64(R0), [V21.B16, V22.B16, V23.B16, V24.B16]
-	MOVD      in+8(FP), R1
+	MOVD      state+8(FP), R1
 	FLDPQ     (R1), (F4, F5)
 	VREV32    V4.B16, V4.B16
 	VREV32    V5.B16, V5.B16
 	MOVD      msg_base+24(FP), R2
 	MOVD      msg_len+32(FP), R3
-	MOVD      before+48(FP), R4
+	MOVD      bytesHashed+48(FP), R4
 	ADD       $72, R3, R5
 	LSR       $6, R5
 	ADD       R3, R4
 
 loop1:
 	SUBS      $64, R3
-	BLT       short2
+	BLT       lastBlocks2
 	VLD1.P    64(R2), [V0.B16, V1.B16, V2.B16, V3.B16]
 
 loaded3:
@@ -1314,7 +1557,7 @@ loaded3:
 	FSTPQ     (F4, F5), (R8)
 	RET
 
-short2:
+lastBlocks2:
 	VMOVI     $0, V0.B16
 	VMOVI     $0, V1.B16
 	VMOVI     $0, V2.B16
@@ -1372,7 +1615,7 @@ skip4:
 skip11:
 	B         loaded3
 
-// func sha256ARMSHAx2Lanes(out *byte, outStride int, in *Lane, inStride int, msgs [][]byte, blocks int, last *Schedule)
+// func sha256ARMSHAx2Lanes(out *byte, outStride int, lanes *Lane, laneStride int, msgs [][]byte, blocks int, lastBlock *Schedule)
 TEXT ·sha256ARMSHAx2Lanes(SB), NOSPLIT, $72-72
 	MOVD      $constants<>(SB), R0
 	VLD1.P    64(R0), [V16.B16, V17.B16, V18.B16, V19.B16]
@@ -1381,12 +1624,12 @@ TEXT ·sha256ARMSHAx2Lanes(SB), NOSPLIT, $72-72
 	VLD1.P    64(R0), [V28.B16, V29.B16, V30.B16, V31.B16]
 	MOVD      out+0(FP), R1
 	MOVD      outStride+8(FP), R2
-	MOVD      in+16(FP), R3
-	MOVD      inStride+24(FP), R4
+	MOVD      lanes+16(FP), R3
+	MOVD      laneStride+24(FP), R4
 	MOVD      msgs_base+32(FP), R5
 	MOVD      msgs_len+40(FP), R6
 
-group1:
+nextMessages1:
 	MOVD      (Lane_BytesHashed+0)(R3), R10
 	LDP       (R5), (R8, R9)
 	MOVD      (Lane_Offset+0)(R3), R7
@@ -1422,7 +1665,7 @@ skip2:
 
 skip3:
 	MOVD      blocks+56(FP), R16
-	MOVD      last+64(FP), R17
+	MOVD      lastBlock+64(FP), R17
 	CBZ       R17, skip4
 	SUB       $1, R16
 
@@ -1430,7 +1673,7 @@ skip4:
 
 loop5:
 	SUBS      $64, R9
-	BLT       short6
+	BLT       lastBlocks6
 	VLD1.P    64(R8), [V0.B16, V1.B16, V2.B16, V3.B16]
 
 loaded7:
@@ -1439,7 +1682,7 @@ loaded7:
 	VREV32    V2.B16, V2.B16
 	VREV32    V3.B16, V3.B16
 	SUBS      $64, R13
-	BLT       short8
+	BLT       lastBlocks8
 	VLD1.P    64(R12), [V7.B16, V8.B16, V9.B16, V10.B16]
 
 loaded9:
@@ -1831,10 +2074,10 @@ skip10:
 	VREV32    V12.B16, V12.B16
 	FSTPQ     (F11, F12), (R15)
 	CMP       $0, R6
-	BGT       group1
+	BGT       nextMessages1
 	RET
 
-short6:
+lastBlocks6:
 	VMOVI     $0, V0.B16
 	VMOVI     $0, V1.B16
 	VMOVI     $0, V2.B16
@@ -1892,7 +2135,7 @@ skip11:
 skip18:
 	B         loaded7
 
-short8:
+lastBlocks8:
 	VMOVI     $0, V7.B16
 	VMOVI     $0, V8.B16
 	VMOVI     $0, V9.B16
@@ -2253,7 +2496,7 @@ skip2:
 	FSTPQ     (F11, F12), (Chains_Lanes+1*Chain__size+Chain_U+0)(R1)
 	RET
 
-// func sha256ARMSHAx2Pairs(dst, src *byte, iv *State, last *Schedule, groups int)
+// func sha256ARMSHAx2Pairs(dst, src *byte, iv *State, lastBlock *Schedule, groups int)
 TEXT ·sha256ARMSHAx2Pairs(SB), NOSPLIT, $72-40
 	MOVD      $constants<>(SB), R0
 	VLD1.P    64(R0), [V16.B16, V17.B16, V18.B16, V19.B16]
@@ -2263,7 +2506,7 @@ TEXT ·sha256ARMSHAx2Pairs(SB), NOSPLIT, $72-40
 	MOVD      dst+0(FP), R1
 	MOVD      src+8(FP), R2
 	MOVD      iv+16(FP), R3
-	MOVD      last+24(FP), R4
+	MOVD      lastBlock+24(FP), R4
 	MOVD      groups+32(FP), R5
 
 loop1:
@@ -2676,7 +2919,7 @@ TEXT ·sha256ARMSHAx2Pads(SB), NOSPLIT, $72-40
 	MOVD      key_base+16(FP), R1
 	MOVD      key_len+24(FP), R2
 	SUBS      $64, R2
-	BLT       short1
+	BLT       lastBlocks1
 	VLD1.P    64(R1), [V0.B16, V1.B16, V2.B16, V3.B16]
 
 loaded2:
@@ -2928,7 +3171,7 @@ loaded2:
 	FSTPQ     (F11, F12), (Pads_Outer+0)(R4)
 	RET
 
-short1:
+lastBlocks1:
 	VMOVI     $0, V0.B16
 	VMOVI     $0, V1.B16
 	VMOVI     $0, V2.B16
@@ -3020,3 +3263,37 @@ DATA digestPadding<>+40(SB)/8, $0x0000000000000000
 DATA digestPadding<>+48(SB)/8, $0x0000000000000000
 DATA digestPadding<>+56(SB)/8, $0x0000030000000000
 GLOBL digestPadding<>(SB), RODATA|NOPTR, $64
+
+DATA oneBlockPadding<>+0(SB)/8, $0x71374491c28a2f98
+DATA oneBlockPadding<>+8(SB)/8, $0xe9b5dba5b5c0fbcf
+DATA oneBlockPadding<>+16(SB)/8, $0x59f111f13956c25b
+DATA oneBlockPadding<>+24(SB)/8, $0xab1c5ed5923f82a4
+DATA oneBlockPadding<>+32(SB)/8, $0x12835b01d807aa98
+DATA oneBlockPadding<>+40(SB)/8, $0x550c7dc3243185be
+DATA oneBlockPadding<>+48(SB)/8, $0x80deb1fe72be5d74
+DATA oneBlockPadding<>+56(SB)/8, $0xc19bf3749bdc06a7
+DATA oneBlockPadding<>+64(SB)/8, $0xf0fe4786649b69c1
+DATA oneBlockPadding<>+72(SB)/8, $0x240cf2540fe1edc6
+DATA oneBlockPadding<>+80(SB)/8, $0x6cc984be4fe9346f
+DATA oneBlockPadding<>+88(SB)/8, $0x16f988fa61b9411e
+DATA oneBlockPadding<>+96(SB)/8, $0xa88e5a6df2c65152
+DATA oneBlockPadding<>+104(SB)/8, $0xb9d99ec7b019fc65
+DATA oneBlockPadding<>+112(SB)/8, $0xe70eeaa09a1231c3
+DATA oneBlockPadding<>+120(SB)/8, $0xc7353eb0fdb1232b
+DATA oneBlockPadding<>+128(SB)/8, $0xcb976d5f3069bad5
+DATA oneBlockPadding<>+136(SB)/8, $0xdc1eeefd5a0f118f
+DATA oneBlockPadding<>+144(SB)/8, $0xde0b7a040a35b689
+DATA oneBlockPadding<>+152(SB)/8, $0xe15d5b1658f4ca9d
+DATA oneBlockPadding<>+160(SB)/8, $0x37088980007f3e86
+DATA oneBlockPadding<>+168(SB)/8, $0x6fab9537a507ea32
+DATA oneBlockPadding<>+176(SB)/8, $0x0d8cd6f117406110
+DATA oneBlockPadding<>+184(SB)/8, $0xc0bbbe37cdaa3b6d
+DATA oneBlockPadding<>+192(SB)/8, $0xdb48a36383613bda
+DATA oneBlockPadding<>+200(SB)/8, $0x6fd15ca70b02e931
+DATA oneBlockPadding<>+208(SB)/8, $0x31338431521afaca
+DATA oneBlockPadding<>+216(SB)/8, $0x6d4378906ed41a95
+DATA oneBlockPadding<>+224(SB)/8, $0x9eccabbdc39c91f2
+DATA oneBlockPadding<>+232(SB)/8, $0x532fb63cb5c9a0e6
+DATA oneBlockPadding<>+240(SB)/8, $0x07237ea3d2c741c6
+DATA oneBlockPadding<>+248(SB)/8, $0x4c191d76a4954b68
+GLOBL oneBlockPadding<>(SB), RODATA|NOPTR, $256

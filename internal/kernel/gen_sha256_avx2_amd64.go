@@ -4,32 +4,32 @@
 
 package kernel
 
-// sha256AVX2x1Stream is the job Stream of SHA256AVX2x1.
+// sha256AVX2x1Stream does the Stream job on the kernel SHA256AVX2x1.
 //
 //go:noescape
-func sha256AVX2x1Stream(out *byte, in *State, msg []byte, before uint64, padding uint64)
+func sha256AVX2x1Stream(out *byte, state *State, msg []byte, bytesHashed uint64, padding uint64)
 
-// sha256AVX2x1Lanes is the job Lanes of SHA256AVX2x1.
+// sha256AVX2x1Lanes does the Lanes job on the kernel SHA256AVX2x1.
 //
 //go:noescape
-func sha256AVX2x1Lanes(out *byte, outStride int, in *Lane, inStride int, msgs [][]byte, blocks int, last *Schedule)
+func sha256AVX2x1Lanes(out *byte, outStride int, lanes *Lane, laneStride int, msgs [][]byte, blocks int, lastBlock *Schedule)
 
-// sha256AVX2x1Chains is the job Chains of SHA256AVX2x1.
+// sha256AVX2x1Chains does the Chains job on the kernel SHA256AVX2x1.
 //
 //go:noescape
 func sha256AVX2x1Chains(c *Chains, steps int)
 
-// sha256AVX2x8Lanes is the job Lanes of SHA256AVX2x8.
+// sha256AVX2x8Lanes does the Lanes job on the kernel SHA256AVX2x8.
 //
 //go:noescape
-func sha256AVX2x8Lanes(out *byte, outStride int, in *Lane, inStride int, msgs [][]byte, blocks int, last *Schedule)
+func sha256AVX2x8Lanes(out *byte, outStride int, lanes *Lane, laneStride int, msgs [][]byte, blocks int, lastBlock *Schedule)
 
-// sha256AVX2x8Chains is the job Chains of SHA256AVX2x8.
+// sha256AVX2x8Chains does the Chains job on the kernel SHA256AVX2x8.
 //
 //go:noescape
 func sha256AVX2x8Chains(c *Chains, steps int)
 
-// sha256AVX2x8Pairs is the job Pairs of SHA256AVX2x8.
+// sha256AVX2x8Pairs does the Pairs job on the kernel SHA256AVX2x8.
 //
 //go:noescape
-func sha256AVX2x8Pairs(dst *byte, src *byte, iv *State, last *Schedule, groups int)
+func sha256AVX2x8Pairs(dst *byte, src *byte, iv *State, lastBlock *Schedule, groups int)

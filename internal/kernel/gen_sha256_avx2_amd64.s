@@ -4,10 +4,10 @@
 
 #include "textflag.h"
 
-// func sha256AVX2x1Stream(out *byte, in *State, msg []byte, before uint64, padding uint64)
+// func sha256AVX2x1Stream(out *byte, state *State, msg []byte, bytesHashed uint64, padding uint64)
 // Requires: AVX, AVX2, BMI2, CMOV
-TEXT ·sha256AVX2x1Stream(SB), $800-56
-	MOVQ    in+8(FP), AX
+TEXT ·sha256AVX2x1Stream(SB), $768-56
+	MOVQ    state+8(FP), AX
 	MOVL    (AX), CX
 	BSWAPL  CX
 	MOVL    4(AX), DX
@@ -26,37 +26,37 @@ TEXT ·sha256AVX2x1Stream(SB), $800-56
 	BSWAPL  AX
 	MOVQ    msg_base+16(FP), R10
 	MOVQ    msg_len+24(FP), R11
-	MOVQ    before+40(FP), R12
+	MOVQ    bytesHashed+40(FP), R12
 	LEAQ    72(R11), R13
 	CMPQ    padding+48(FP), $0x00
 	CMOVQNE R11, R13
 	SHRQ    $0x06, R13
 	ADDQ    R11, R12
 	SHLQ    $0x03, R12
-	MOVQ    R13, 608(SP)
-	MOVQ    R10, 616(SP)
-	MOVQ    R11, 624(SP)
-	MOVQ    R12, 632(SP)
+	MOVQ    R13, 576(SP)
+	MOVQ    R10, 584(SP)
+	MOVQ    R11, 592(SP)
+	MOVQ    R12, 600(SP)
 
-pair1:
-	MOVQ 616(SP), R10
-	ADDQ $0x00000040, 616(SP)
-	SUBQ $0x00000040, 624(SP)
-	JLT  short4
+twoBlocks1:
+	MOVQ 584(SP), R10
+	ADDQ $0x00000040, 584(SP)
+	SUBQ $0x00000040, 592(SP)
+	JLT  lastBlocks4
 
 resume5:
-	MOVQ R10, 640(SP)
-	MOVQ 640(SP), R10
-	CMPQ 608(SP), $0x01
-	JEQ  alone2
-	MOVQ 616(SP), R10
-	ADDQ $0x00000040, 616(SP)
-	SUBQ $0x00000040, 624(SP)
-	JLT  short6
+	MOVQ R10, 608(SP)
+	MOVQ 608(SP), R10
+	CMPQ 576(SP), $0x01
+	JEQ  haveBlocks2
+	MOVQ 584(SP), R10
+	ADDQ $0x00000040, 584(SP)
+	SUBQ $0x00000040, 592(SP)
+	JLT  lastBlocks6
 
 resume7:
-alone2:
-	MOVQ           640(SP), R11
+haveBlocks2:
+	MOVQ           608(SP), R11
 	VBROADCASTI128 (R11), Y0
 	VINSERTI128    $0x01, (R10), Y0, Y0
 	VPSHUFB        byteSwap32<>+0(SB), Y0, Y0
@@ -70,14 +70,14 @@ alone2:
 	VINSERTI128    $0x01, 48(R10), Y3, Y3
 	VPSHUFB        byteSwap32<>+0(SB), Y3, Y3
 	MOVL           CX, (SP)
-	MOVL           DX, 8(SP)
-	MOVL           BX, 16(SP)
-	MOVL           SI, 24(SP)
-	MOVL           DI, 32(SP)
-	MOVL           R8, 40(SP)
-	MOVL           R9, 48(SP)
-	MOVL           AX, 56(SP)
-	LEAQ           95(SP), R10
+	MOVL           DX, 4(SP)
+	MOVL           BX, 8(SP)
+	MOVL           SI, 12(SP)
+	MOVL           DI, 16(SP)
+	MOVL           R8, 20(SP)
+	MOVL           R9, 24(SP)
+	MOVL           AX, 28(SP)
+	LEAQ           63(SP), R10
 	ANDQ           $-32, R10
 	VPADDD         rowK<>+0(SB), Y0, Y4
 	VMOVDQU        Y4, (R10)
@@ -91,7 +91,7 @@ alone2:
 	XORL           BX, R11
 	LEAQ           rowK<>+0(SB), R12
 	LEAQ           384(R10), R13
-	MOVQ           R13, 648(SP)
+	MOVQ           R13, 616(SP)
 
 rounds8:
 	// h += Ch(e, f, g) + W + K + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
@@ -635,10 +635,10 @@ rounds8:
 	VMOVDQU Y4, 224(R10)
 	ADDQ    $0x00000080, R12
 	ADDQ    $0x00000080, R10
-	CMPQ    R10, 648(SP)
+	CMPQ    R10, 616(SP)
 	JNE     rounds8
 	LEAQ    128(R10), R12
-	MOVQ    R12, 656(SP)
+	MOVQ    R12, 624(SP)
 
 rounds9:
 	// h += Ch(e, f, g) + W + K + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
@@ -849,33 +849,33 @@ rounds9:
 	XORL  R13, R12
 	ADDL  R12, CX
 	ADDQ  $0x00000040, R10
-	CMPQ  R10, 656(SP)
+	CMPQ  R10, 624(SP)
 	JNE   rounds9
 	ADDL  (SP), CX
-	ADDL  8(SP), DX
-	ADDL  16(SP), BX
-	ADDL  24(SP), SI
-	ADDL  32(SP), DI
-	ADDL  40(SP), R8
-	ADDL  48(SP), R9
-	ADDL  56(SP), AX
-	DECQ  608(SP)
+	ADDL  4(SP), DX
+	ADDL  8(SP), BX
+	ADDL  12(SP), SI
+	ADDL  16(SP), DI
+	ADDL  20(SP), R8
+	ADDL  24(SP), R9
+	ADDL  28(SP), AX
+	DECQ  576(SP)
 	JZ    done3
 	MOVL  CX, (SP)
-	MOVL  DX, 8(SP)
-	MOVL  BX, 16(SP)
-	MOVL  SI, 24(SP)
-	MOVL  DI, 32(SP)
-	MOVL  R8, 40(SP)
-	MOVL  R9, 48(SP)
-	MOVL  AX, 56(SP)
-	LEAQ  95(SP), R10
+	MOVL  DX, 4(SP)
+	MOVL  BX, 8(SP)
+	MOVL  SI, 12(SP)
+	MOVL  DI, 16(SP)
+	MOVL  R8, 20(SP)
+	MOVL  R9, 24(SP)
+	MOVL  AX, 28(SP)
+	LEAQ  63(SP), R10
 	ANDQ  $-32, R10
 	ADDQ  $0x10, R10
 	MOVL  DX, R11
 	XORL  BX, R11
 	LEAQ  512(R10), R12
-	MOVQ  R12, 664(SP)
+	MOVQ  R12, 632(SP)
 
 rounds10:
 	// h += Ch(e, f, g) + W + K + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
@@ -1086,18 +1086,18 @@ rounds10:
 	XORL  R13, R12
 	ADDL  R12, CX
 	ADDQ  $0x00000040, R10
-	CMPQ  R10, 664(SP)
+	CMPQ  R10, 632(SP)
 	JNE   rounds10
 	ADDL  (SP), CX
-	ADDL  8(SP), DX
-	ADDL  16(SP), BX
-	ADDL  24(SP), SI
-	ADDL  32(SP), DI
-	ADDL  40(SP), R8
-	ADDL  48(SP), R9
-	ADDL  56(SP), AX
-	DECQ  608(SP)
-	JNZ   pair1
+	ADDL  4(SP), DX
+	ADDL  8(SP), BX
+	ADDL  12(SP), SI
+	ADDL  16(SP), DI
+	ADDL  20(SP), R8
+	ADDL  24(SP), R9
+	ADDL  28(SP), AX
+	DECQ  576(SP)
+	JNZ   twoBlocks1
 
 done3:
 	MOVQ    out+0(FP), R10
@@ -1115,161 +1115,164 @@ done3:
 	VPINSRD $0x03, AX, X0, X0
 	VPSHUFB byteSwap32<>+0(SB), X0, X0
 	VMOVDQU X0, 16(R10)
+	VPXOR   X0, X0, X0
+	VMOVDQU X0, (SP)
+	VMOVDQU X0, 16(SP)
 	VZEROUPPER
 	RET
 
-short4:
-	MOVQ    624(SP), R11
+lastBlocks4:
+	MOVQ    592(SP), R11
 	ADDQ    $0x00000040, R11
 	VPXOR   X0, X0, X0
+	VMOVDQU X0, 640(SP)
+	VMOVDQU X0, 656(SP)
 	VMOVDQU X0, 672(SP)
 	VMOVDQU X0, 688(SP)
-	VMOVDQU X0, 704(SP)
-	VMOVDQU X0, 720(SP)
 	TESTQ   R11, R11
-	JLT     length12
+	JLT     addLength12
 	VPXOR   X0, X0, X0
 	MOVQ    R11, R12
 	ANDQ    $0x0f, R12
-	JZ      gathered14
+	JZ      loaded14
 	MOVQ    R11, R13
 	SUBQ    R12, R13
 	ADDQ    R10, R13
 	CMPQ    R12, $0x08
-	JLT     smaller15
+	JLT     fewer15
 	VPINSRQ $0x00, (R13), X0, X0
 	VPINSRQ $0x01, -8(R13)(R12*1), X0, X0
-	JMP     gathered14
+	JMP     loaded14
 
-smaller15:
+fewer15:
 	CMPQ    R12, $0x04
-	JLT     smaller16
+	JLT     fewer16
 	VPINSRD $0x00, (R13), X0, X0
 	VPINSRD $0x01, -4(R13)(R12*1), X0, X0
-	JMP     gathered14
+	JMP     loaded14
 
-smaller16:
+fewer16:
 	VPINSRB $0x00, (R13), X0, X0
 	CMPQ    R12, $0x01
-	JEQ     gathered14
+	JEQ     loaded14
 	VPINSRB $0x01, 1(R13), X0, X0
 	CMPQ    R12, $0x02
-	JEQ     gathered14
+	JEQ     loaded14
 	VPINSRB $0x02, 2(R13), X0, X0
 
-gathered14:
+loaded14:
 	SHLQ    $0x05, R12
-	LEAQ    lastRow<>+0(SB), R13
+	LEAQ    partialRow<>+0(SB), R13
 	VPSHUFB (R13)(R12*1), X0, X0
 	VPOR    16(R13)(R12*1), X0, X0
-	VMOVDQU X0, 672(SP)
+	VMOVDQU X0, 640(SP)
 	CMPQ    R11, $0x10
-	JLT     marked11
+	JLT     markerPlaced11
 	VMOVDQU (R10), X1
+	VMOVDQU X1, 640(SP)
+	VMOVDQU X0, 656(SP)
+	CMPQ    R11, $0x20
+	JLT     markerPlaced11
+	VMOVDQU 16(R10), X1
+	VMOVDQU X1, 656(SP)
+	VMOVDQU X0, 672(SP)
+	CMPQ    R11, $0x30
+	JLT     markerPlaced11
+	VMOVDQU 32(R10), X1
 	VMOVDQU X1, 672(SP)
 	VMOVDQU X0, 688(SP)
-	CMPQ    R11, $0x20
-	JLT     marked11
-	VMOVDQU 16(R10), X1
-	VMOVDQU X1, 688(SP)
-	VMOVDQU X0, 704(SP)
-	CMPQ    R11, $0x30
-	JLT     marked11
-	VMOVDQU 32(R10), X1
-	VMOVDQU X1, 704(SP)
-	VMOVDQU X0, 720(SP)
 
-marked11:
+markerPlaced11:
 	CMPQ R11, $0x38
 	JGE  padded13
 
-length12:
-	MOVQ    632(SP), R10
+addLength12:
+	MOVQ    600(SP), R10
 	BSWAPQ  R10
 	VPXOR   X0, X0, X0
 	VPINSRQ $0x01, R10, X0, X0
-	VPOR    720(SP), X0, X0
-	VMOVDQU X0, 720(SP)
+	VPOR    688(SP), X0, X0
+	VMOVDQU X0, 688(SP)
 
 padded13:
-	LEAQ 672(SP), R10
+	LEAQ 640(SP), R10
 	JMP  resume5
 
-short6:
-	MOVQ    624(SP), R11
+lastBlocks6:
+	MOVQ    592(SP), R11
 	ADDQ    $0x00000040, R11
 	VPXOR   X0, X0, X0
+	VMOVDQU X0, 704(SP)
+	VMOVDQU X0, 720(SP)
 	VMOVDQU X0, 736(SP)
 	VMOVDQU X0, 752(SP)
-	VMOVDQU X0, 768(SP)
-	VMOVDQU X0, 784(SP)
 	TESTQ   R11, R11
-	JLT     length18
+	JLT     addLength18
 	VPXOR   X0, X0, X0
 	MOVQ    R11, R12
 	ANDQ    $0x0f, R12
-	JZ      gathered20
+	JZ      loaded20
 	MOVQ    R11, R13
 	SUBQ    R12, R13
 	ADDQ    R10, R13
 	CMPQ    R12, $0x08
-	JLT     smaller21
+	JLT     fewer21
 	VPINSRQ $0x00, (R13), X0, X0
 	VPINSRQ $0x01, -8(R13)(R12*1), X0, X0
-	JMP     gathered20
+	JMP     loaded20
 
-smaller21:
+fewer21:
 	CMPQ    R12, $0x04
-	JLT     smaller22
+	JLT     fewer22
 	VPINSRD $0x00, (R13), X0, X0
 	VPINSRD $0x01, -4(R13)(R12*1), X0, X0
-	JMP     gathered20
+	JMP     loaded20
 
-smaller22:
+fewer22:
 	VPINSRB $0x00, (R13), X0, X0
 	CMPQ    R12, $0x01
-	JEQ     gathered20
+	JEQ     loaded20
 	VPINSRB $0x01, 1(R13), X0, X0
 	CMPQ    R12, $0x02
-	JEQ     gathered20
+	JEQ     loaded20
 	VPINSRB $0x02, 2(R13), X0, X0
 
-gathered20:
+loaded20:
 	SHLQ    $0x05, R12
-	LEAQ    lastRow<>+0(SB), R13
+	LEAQ    partialRow<>+0(SB), R13
 	VPSHUFB (R13)(R12*1), X0, X0
 	VPOR    16(R13)(R12*1), X0, X0
-	VMOVDQU X0, 736(SP)
+	VMOVDQU X0, 704(SP)
 	CMPQ    R11, $0x10
-	JLT     marked17
+	JLT     markerPlaced17
 	VMOVDQU (R10), X1
+	VMOVDQU X1, 704(SP)
+	VMOVDQU X0, 720(SP)
+	CMPQ    R11, $0x20
+	JLT     markerPlaced17
+	VMOVDQU 16(R10), X1
+	VMOVDQU X1, 720(SP)
+	VMOVDQU X0, 736(SP)
+	CMPQ    R11, $0x30
+	JLT     markerPlaced17
+	VMOVDQU 32(R10), X1
 	VMOVDQU X1, 736(SP)
 	VMOVDQU X0, 752(SP)
-	CMPQ    R11, $0x20
-	JLT     marked17
-	VMOVDQU 16(R10), X1
-	VMOVDQU X1, 752(SP)
-	VMOVDQU X0, 768(SP)
-	CMPQ    R11, $0x30
-	JLT     marked17
-	VMOVDQU 32(R10), X1
-	VMOVDQU X1, 768(SP)
-	VMOVDQU X0, 784(SP)
 
-marked17:
+markerPlaced17:
 	CMPQ R11, $0x38
 	JGE  padded19
 
-length18:
-	MOVQ    632(SP), R10
+addLength18:
+	MOVQ    600(SP), R10
 	BSWAPQ  R10
 	VPXOR   X0, X0, X0
 	VPINSRQ $0x01, R10, X0, X0
-	VPOR    784(SP), X0, X0
-	VMOVDQU X0, 784(SP)
+	VPOR    752(SP), X0, X0
+	VMOVDQU X0, 752(SP)
 
 padded19:
-	LEAQ 736(SP), R10
+	LEAQ 704(SP), R10
 	JMP  resume7
 
 DATA byteSwap32<>+0(SB)/8, $0x0405060700010203
@@ -1368,82 +1371,82 @@ DATA evenWordsToHalf1<>+48(SB)/8, $0xffffffffffffffff
 DATA evenWordsToHalf1<>+56(SB)/8, $0x0b0a090803020100
 GLOBL evenWordsToHalf1<>(SB), RODATA|NOPTR, $64
 
-DATA lastRow<>+0(SB)/8, $0x8080808080808080
-DATA lastRow<>+8(SB)/8, $0x8080808080808080
-DATA lastRow<>+16(SB)/8, $0x0000000000000080
-DATA lastRow<>+24(SB)/8, $0x0000000000000000
-DATA lastRow<>+32(SB)/8, $0x8080808080808000
-DATA lastRow<>+40(SB)/8, $0x8080808080808080
-DATA lastRow<>+48(SB)/8, $0x0000000000008000
-DATA lastRow<>+56(SB)/8, $0x0000000000000000
-DATA lastRow<>+64(SB)/8, $0x8080808080800100
-DATA lastRow<>+72(SB)/8, $0x8080808080808080
-DATA lastRow<>+80(SB)/8, $0x0000000000800000
-DATA lastRow<>+88(SB)/8, $0x0000000000000000
-DATA lastRow<>+96(SB)/8, $0x8080808080020100
-DATA lastRow<>+104(SB)/8, $0x8080808080808080
-DATA lastRow<>+112(SB)/8, $0x0000000080000000
-DATA lastRow<>+120(SB)/8, $0x0000000000000000
-DATA lastRow<>+128(SB)/8, $0x8080808003020100
-DATA lastRow<>+136(SB)/8, $0x8080808080808080
-DATA lastRow<>+144(SB)/8, $0x0000008000000000
-DATA lastRow<>+152(SB)/8, $0x0000000000000000
-DATA lastRow<>+160(SB)/8, $0x8080800703020100
-DATA lastRow<>+168(SB)/8, $0x8080808080808080
-DATA lastRow<>+176(SB)/8, $0x0000800000000000
-DATA lastRow<>+184(SB)/8, $0x0000000000000000
-DATA lastRow<>+192(SB)/8, $0x8080070603020100
-DATA lastRow<>+200(SB)/8, $0x8080808080808080
-DATA lastRow<>+208(SB)/8, $0x0080000000000000
-DATA lastRow<>+216(SB)/8, $0x0000000000000000
-DATA lastRow<>+224(SB)/8, $0x8007060503020100
-DATA lastRow<>+232(SB)/8, $0x8080808080808080
-DATA lastRow<>+240(SB)/8, $0x8000000000000000
-DATA lastRow<>+248(SB)/8, $0x0000000000000000
-DATA lastRow<>+256(SB)/8, $0x0706050403020100
-DATA lastRow<>+264(SB)/8, $0x8080808080808080
-DATA lastRow<>+272(SB)/8, $0x0000000000000000
-DATA lastRow<>+280(SB)/8, $0x0000000000000080
-DATA lastRow<>+288(SB)/8, $0x0706050403020100
-DATA lastRow<>+296(SB)/8, $0x808080808080800f
-DATA lastRow<>+304(SB)/8, $0x0000000000000000
-DATA lastRow<>+312(SB)/8, $0x0000000000008000
-DATA lastRow<>+320(SB)/8, $0x0706050403020100
-DATA lastRow<>+328(SB)/8, $0x8080808080800f0e
-DATA lastRow<>+336(SB)/8, $0x0000000000000000
-DATA lastRow<>+344(SB)/8, $0x0000000000800000
-DATA lastRow<>+352(SB)/8, $0x0706050403020100
-DATA lastRow<>+360(SB)/8, $0x80808080800f0e0d
-DATA lastRow<>+368(SB)/8, $0x0000000000000000
-DATA lastRow<>+376(SB)/8, $0x0000000080000000
-DATA lastRow<>+384(SB)/8, $0x0706050403020100
-DATA lastRow<>+392(SB)/8, $0x808080800f0e0d0c
-DATA lastRow<>+400(SB)/8, $0x0000000000000000
-DATA lastRow<>+408(SB)/8, $0x0000008000000000
-DATA lastRow<>+416(SB)/8, $0x0706050403020100
-DATA lastRow<>+424(SB)/8, $0x8080800f0e0d0c0b
-DATA lastRow<>+432(SB)/8, $0x0000000000000000
-DATA lastRow<>+440(SB)/8, $0x0000800000000000
-DATA lastRow<>+448(SB)/8, $0x0706050403020100
-DATA lastRow<>+456(SB)/8, $0x80800f0e0d0c0b0a
-DATA lastRow<>+464(SB)/8, $0x0000000000000000
-DATA lastRow<>+472(SB)/8, $0x0080000000000000
-DATA lastRow<>+480(SB)/8, $0x0706050403020100
-DATA lastRow<>+488(SB)/8, $0x800f0e0d0c0b0a09
-DATA lastRow<>+496(SB)/8, $0x0000000000000000
-DATA lastRow<>+504(SB)/8, $0x8000000000000000
-GLOBL lastRow<>(SB), RODATA|NOPTR, $512
+DATA partialRow<>+0(SB)/8, $0x8080808080808080
+DATA partialRow<>+8(SB)/8, $0x8080808080808080
+DATA partialRow<>+16(SB)/8, $0x0000000000000080
+DATA partialRow<>+24(SB)/8, $0x0000000000000000
+DATA partialRow<>+32(SB)/8, $0x8080808080808000
+DATA partialRow<>+40(SB)/8, $0x8080808080808080
+DATA partialRow<>+48(SB)/8, $0x0000000000008000
+DATA partialRow<>+56(SB)/8, $0x0000000000000000
+DATA partialRow<>+64(SB)/8, $0x8080808080800100
+DATA partialRow<>+72(SB)/8, $0x8080808080808080
+DATA partialRow<>+80(SB)/8, $0x0000000000800000
+DATA partialRow<>+88(SB)/8, $0x0000000000000000
+DATA partialRow<>+96(SB)/8, $0x8080808080020100
+DATA partialRow<>+104(SB)/8, $0x8080808080808080
+DATA partialRow<>+112(SB)/8, $0x0000000080000000
+DATA partialRow<>+120(SB)/8, $0x0000000000000000
+DATA partialRow<>+128(SB)/8, $0x8080808003020100
+DATA partialRow<>+136(SB)/8, $0x8080808080808080
+DATA partialRow<>+144(SB)/8, $0x0000008000000000
+DATA partialRow<>+152(SB)/8, $0x0000000000000000
+DATA partialRow<>+160(SB)/8, $0x8080800703020100
+DATA partialRow<>+168(SB)/8, $0x8080808080808080
+DATA partialRow<>+176(SB)/8, $0x0000800000000000
+DATA partialRow<>+184(SB)/8, $0x0000000000000000
+DATA partialRow<>+192(SB)/8, $0x8080070603020100
+DATA partialRow<>+200(SB)/8, $0x8080808080808080
+DATA partialRow<>+208(SB)/8, $0x0080000000000000
+DATA partialRow<>+216(SB)/8, $0x0000000000000000
+DATA partialRow<>+224(SB)/8, $0x8007060503020100
+DATA partialRow<>+232(SB)/8, $0x8080808080808080
+DATA partialRow<>+240(SB)/8, $0x8000000000000000
+DATA partialRow<>+248(SB)/8, $0x0000000000000000
+DATA partialRow<>+256(SB)/8, $0x0706050403020100
+DATA partialRow<>+264(SB)/8, $0x8080808080808080
+DATA partialRow<>+272(SB)/8, $0x0000000000000000
+DATA partialRow<>+280(SB)/8, $0x0000000000000080
+DATA partialRow<>+288(SB)/8, $0x0706050403020100
+DATA partialRow<>+296(SB)/8, $0x808080808080800f
+DATA partialRow<>+304(SB)/8, $0x0000000000000000
+DATA partialRow<>+312(SB)/8, $0x0000000000008000
+DATA partialRow<>+320(SB)/8, $0x0706050403020100
+DATA partialRow<>+328(SB)/8, $0x8080808080800f0e
+DATA partialRow<>+336(SB)/8, $0x0000000000000000
+DATA partialRow<>+344(SB)/8, $0x0000000000800000
+DATA partialRow<>+352(SB)/8, $0x0706050403020100
+DATA partialRow<>+360(SB)/8, $0x80808080800f0e0d
+DATA partialRow<>+368(SB)/8, $0x0000000000000000
+DATA partialRow<>+376(SB)/8, $0x0000000080000000
+DATA partialRow<>+384(SB)/8, $0x0706050403020100
+DATA partialRow<>+392(SB)/8, $0x808080800f0e0d0c
+DATA partialRow<>+400(SB)/8, $0x0000000000000000
+DATA partialRow<>+408(SB)/8, $0x0000008000000000
+DATA partialRow<>+416(SB)/8, $0x0706050403020100
+DATA partialRow<>+424(SB)/8, $0x8080800f0e0d0c0b
+DATA partialRow<>+432(SB)/8, $0x0000000000000000
+DATA partialRow<>+440(SB)/8, $0x0000800000000000
+DATA partialRow<>+448(SB)/8, $0x0706050403020100
+DATA partialRow<>+456(SB)/8, $0x80800f0e0d0c0b0a
+DATA partialRow<>+464(SB)/8, $0x0000000000000000
+DATA partialRow<>+472(SB)/8, $0x0080000000000000
+DATA partialRow<>+480(SB)/8, $0x0706050403020100
+DATA partialRow<>+488(SB)/8, $0x800f0e0d0c0b0a09
+DATA partialRow<>+496(SB)/8, $0x0000000000000000
+DATA partialRow<>+504(SB)/8, $0x8000000000000000
+GLOBL partialRow<>(SB), RODATA|NOPTR, $512
 
-// func sha256AVX2x1Lanes(out *byte, outStride int, in *Lane, inStride int, msgs [][]byte, blocks int, last *Schedule)
+// func sha256AVX2x1Lanes(out *byte, outStride int, lanes *Lane, laneStride int, msgs [][]byte, blocks int, lastBlock *Schedule)
 // Requires: AVX, AVX2, BMI2
-TEXT ·sha256AVX2x1Lanes(SB), $840-72
-group1:
+TEXT ·sha256AVX2x1Lanes(SB), $808-72
+nextMessages1:
 	MOVQ out+0(FP), AX
-	MOVQ in+16(FP), CX
+	MOVQ lanes+16(FP), CX
 	MOVQ msgs_base+32(FP), DX
 	MOVQ msgs_len+40(FP), BX
-	MOVQ CX, 608(SP)
-	MOVQ AX, 616(SP)
+	MOVQ CX, 576(SP)
+	MOVQ AX, 584(SP)
 	MOVQ (DX), SI
 	MOVQ 8(DX), DI
 	MOVQ 64(CX), R8
@@ -1451,21 +1454,21 @@ group1:
 	SHLQ $0x03, R8
 	ADDQ 72(CX), SI
 	SUBQ 72(CX), DI
-	MOVQ SI, 624(SP)
-	MOVQ DI, 632(SP)
-	MOVQ R8, 640(SP)
+	MOVQ SI, 592(SP)
+	MOVQ DI, 600(SP)
+	MOVQ R8, 608(SP)
 	DECQ BX
-	JLE  stay2
+	JLE  wasLast2
 	ADDQ outStride+8(FP), AX
-	ADDQ inStride+24(FP), CX
+	ADDQ laneStride+24(FP), CX
 	ADDQ $0x18, DX
 
-stay2:
+wasLast2:
 	MOVQ   AX, out+0(FP)
-	MOVQ   CX, in+16(FP)
+	MOVQ   CX, lanes+16(FP)
 	MOVQ   DX, msgs_base+32(FP)
 	MOVQ   BX, msgs_len+40(FP)
-	MOVQ   608(SP), AX
+	MOVQ   576(SP), AX
 	MOVL   (AX), CX
 	BSWAPL CX
 	MOVL   4(AX), DX
@@ -1483,31 +1486,31 @@ stay2:
 	MOVL   28(AX), AX
 	BSWAPL AX
 	MOVQ   blocks+56(FP), R10
-	MOVQ   624(SP), R11
-	MOVQ   632(SP), R12
-	MOVQ   R10, 656(SP)
-	MOVQ   R11, 664(SP)
-	MOVQ   R12, 672(SP)
+	MOVQ   592(SP), R11
+	MOVQ   600(SP), R12
+	MOVQ   R10, 624(SP)
+	MOVQ   R11, 632(SP)
+	MOVQ   R12, 640(SP)
 
-pair3:
-	MOVQ 664(SP), R10
-	ADDQ $0x00000040, 664(SP)
-	SUBQ $0x00000040, 672(SP)
-	JLT  short6
+twoBlocks3:
+	MOVQ 632(SP), R10
+	ADDQ $0x00000040, 632(SP)
+	SUBQ $0x00000040, 640(SP)
+	JLT  lastBlocks6
 
 resume7:
-	MOVQ R10, 680(SP)
-	MOVQ 680(SP), R10
-	CMPQ 656(SP), $0x01
-	JEQ  alone4
-	MOVQ 664(SP), R10
-	ADDQ $0x00000040, 664(SP)
-	SUBQ $0x00000040, 672(SP)
-	JLT  short8
+	MOVQ R10, 648(SP)
+	MOVQ 648(SP), R10
+	CMPQ 624(SP), $0x01
+	JEQ  haveBlocks4
+	MOVQ 632(SP), R10
+	ADDQ $0x00000040, 632(SP)
+	SUBQ $0x00000040, 640(SP)
+	JLT  lastBlocks8
 
 resume9:
-alone4:
-	MOVQ           680(SP), R11
+haveBlocks4:
+	MOVQ           648(SP), R11
 	VBROADCASTI128 (R11), Y0
 	VINSERTI128    $0x01, (R10), Y0, Y0
 	VPSHUFB        byteSwap32<>+0(SB), Y0, Y0
@@ -1521,14 +1524,14 @@ alone4:
 	VINSERTI128    $0x01, 48(R10), Y3, Y3
 	VPSHUFB        byteSwap32<>+0(SB), Y3, Y3
 	MOVL           CX, (SP)
-	MOVL           DX, 8(SP)
-	MOVL           BX, 16(SP)
-	MOVL           SI, 24(SP)
-	MOVL           DI, 32(SP)
-	MOVL           R8, 40(SP)
-	MOVL           R9, 48(SP)
-	MOVL           AX, 56(SP)
-	LEAQ           95(SP), R10
+	MOVL           DX, 4(SP)
+	MOVL           BX, 8(SP)
+	MOVL           SI, 12(SP)
+	MOVL           DI, 16(SP)
+	MOVL           R8, 20(SP)
+	MOVL           R9, 24(SP)
+	MOVL           AX, 28(SP)
+	LEAQ           63(SP), R10
 	ANDQ           $-32, R10
 	VPADDD         rowK<>+0(SB), Y0, Y4
 	VMOVDQU        Y4, (R10)
@@ -1542,7 +1545,7 @@ alone4:
 	XORL           BX, R11
 	LEAQ           rowK<>+0(SB), R12
 	LEAQ           384(R10), R13
-	MOVQ           R13, 688(SP)
+	MOVQ           R13, 656(SP)
 
 rounds10:
 	// h += Ch(e, f, g) + W + K + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
@@ -2086,10 +2089,10 @@ rounds10:
 	VMOVDQU Y4, 224(R10)
 	ADDQ    $0x00000080, R12
 	ADDQ    $0x00000080, R10
-	CMPQ    R10, 688(SP)
+	CMPQ    R10, 656(SP)
 	JNE     rounds10
 	LEAQ    128(R10), R12
-	MOVQ    R12, 696(SP)
+	MOVQ    R12, 664(SP)
 
 rounds11:
 	// h += Ch(e, f, g) + W + K + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
@@ -2300,33 +2303,33 @@ rounds11:
 	XORL  R13, R12
 	ADDL  R12, CX
 	ADDQ  $0x00000040, R10
-	CMPQ  R10, 696(SP)
+	CMPQ  R10, 664(SP)
 	JNE   rounds11
 	ADDL  (SP), CX
-	ADDL  8(SP), DX
-	ADDL  16(SP), BX
-	ADDL  24(SP), SI
-	ADDL  32(SP), DI
-	ADDL  40(SP), R8
-	ADDL  48(SP), R9
-	ADDL  56(SP), AX
-	DECQ  656(SP)
+	ADDL  4(SP), DX
+	ADDL  8(SP), BX
+	ADDL  12(SP), SI
+	ADDL  16(SP), DI
+	ADDL  20(SP), R8
+	ADDL  24(SP), R9
+	ADDL  28(SP), AX
+	DECQ  624(SP)
 	JZ    done5
 	MOVL  CX, (SP)
-	MOVL  DX, 8(SP)
-	MOVL  BX, 16(SP)
-	MOVL  SI, 24(SP)
-	MOVL  DI, 32(SP)
-	MOVL  R8, 40(SP)
-	MOVL  R9, 48(SP)
-	MOVL  AX, 56(SP)
-	LEAQ  95(SP), R10
+	MOVL  DX, 4(SP)
+	MOVL  BX, 8(SP)
+	MOVL  SI, 12(SP)
+	MOVL  DI, 16(SP)
+	MOVL  R8, 20(SP)
+	MOVL  R9, 24(SP)
+	MOVL  AX, 28(SP)
+	LEAQ  63(SP), R10
 	ANDQ  $-32, R10
 	ADDQ  $0x10, R10
 	MOVL  DX, R11
 	XORL  BX, R11
 	LEAQ  512(R10), R12
-	MOVQ  R12, 704(SP)
+	MOVQ  R12, 672(SP)
 
 rounds12:
 	// h += Ch(e, f, g) + W + K + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
@@ -2537,18 +2540,18 @@ rounds12:
 	XORL  R13, R12
 	ADDL  R12, CX
 	ADDQ  $0x00000040, R10
-	CMPQ  R10, 704(SP)
+	CMPQ  R10, 672(SP)
 	JNE   rounds12
 	ADDL  (SP), CX
-	ADDL  8(SP), DX
-	ADDL  16(SP), BX
-	ADDL  24(SP), SI
-	ADDL  32(SP), DI
-	ADDL  40(SP), R8
-	ADDL  48(SP), R9
-	ADDL  56(SP), AX
-	DECQ  656(SP)
-	JNZ   pair3
+	ADDL  4(SP), DX
+	ADDL  8(SP), BX
+	ADDL  12(SP), SI
+	ADDL  16(SP), DI
+	ADDL  20(SP), R8
+	ADDL  24(SP), R9
+	ADDL  28(SP), AX
+	DECQ  624(SP)
+	JNZ   twoBlocks3
 
 done5:
 	VPXOR   X0, X0, X0
@@ -2557,7 +2560,7 @@ done5:
 	VPINSRD $0x02, BX, X0, X0
 	VPINSRD $0x03, SI, X0, X0
 	VPSHUFB byteSwap32<>+0(SB), X0, X0
-	MOVQ    616(SP), CX
+	MOVQ    584(SP), CX
 	VMOVDQU X0, (CX)
 	VPXOR   X0, X0, X0
 	VPINSRD $0x00, DI, X0, X0
@@ -2565,170 +2568,170 @@ done5:
 	VPINSRD $0x02, R9, X0, X0
 	VPINSRD $0x03, AX, X0, X0
 	VPSHUFB byteSwap32<>+0(SB), X0, X0
-	MOVQ    616(SP), AX
+	MOVQ    584(SP), AX
 	VMOVDQU X0, 16(AX)
 	CMPQ    msgs_len+40(FP), $0x00
-	JGT     group1
+	JGT     nextMessages1
 	VZEROUPPER
 	RET
 
-short6:
-	MOVQ    672(SP), R11
+lastBlocks6:
+	MOVQ    640(SP), R11
 	ADDQ    $0x00000040, R11
 	VPXOR   X0, X0, X0
+	VMOVDQU X0, 680(SP)
+	VMOVDQU X0, 696(SP)
 	VMOVDQU X0, 712(SP)
 	VMOVDQU X0, 728(SP)
-	VMOVDQU X0, 744(SP)
-	VMOVDQU X0, 760(SP)
 	TESTQ   R11, R11
-	JLT     length14
+	JLT     addLength14
 	VPXOR   X0, X0, X0
 	MOVQ    R11, R12
 	ANDQ    $0x0f, R12
-	JZ      gathered16
+	JZ      loaded16
 	MOVQ    R11, R13
 	SUBQ    R12, R13
 	ADDQ    R10, R13
 	CMPQ    R12, $0x08
-	JLT     smaller17
+	JLT     fewer17
 	VPINSRQ $0x00, (R13), X0, X0
 	VPINSRQ $0x01, -8(R13)(R12*1), X0, X0
-	JMP     gathered16
+	JMP     loaded16
 
-smaller17:
+fewer17:
 	CMPQ    R12, $0x04
-	JLT     smaller18
+	JLT     fewer18
 	VPINSRD $0x00, (R13), X0, X0
 	VPINSRD $0x01, -4(R13)(R12*1), X0, X0
-	JMP     gathered16
+	JMP     loaded16
 
-smaller18:
+fewer18:
 	VPINSRB $0x00, (R13), X0, X0
 	CMPQ    R12, $0x01
-	JEQ     gathered16
+	JEQ     loaded16
 	VPINSRB $0x01, 1(R13), X0, X0
 	CMPQ    R12, $0x02
-	JEQ     gathered16
+	JEQ     loaded16
 	VPINSRB $0x02, 2(R13), X0, X0
 
-gathered16:
+loaded16:
 	SHLQ    $0x05, R12
-	LEAQ    lastRow<>+0(SB), R13
+	LEAQ    partialRow<>+0(SB), R13
 	VPSHUFB (R13)(R12*1), X0, X0
 	VPOR    16(R13)(R12*1), X0, X0
-	VMOVDQU X0, 712(SP)
+	VMOVDQU X0, 680(SP)
 	CMPQ    R11, $0x10
-	JLT     marked13
+	JLT     markerPlaced13
 	VMOVDQU (R10), X1
+	VMOVDQU X1, 680(SP)
+	VMOVDQU X0, 696(SP)
+	CMPQ    R11, $0x20
+	JLT     markerPlaced13
+	VMOVDQU 16(R10), X1
+	VMOVDQU X1, 696(SP)
+	VMOVDQU X0, 712(SP)
+	CMPQ    R11, $0x30
+	JLT     markerPlaced13
+	VMOVDQU 32(R10), X1
 	VMOVDQU X1, 712(SP)
 	VMOVDQU X0, 728(SP)
-	CMPQ    R11, $0x20
-	JLT     marked13
-	VMOVDQU 16(R10), X1
-	VMOVDQU X1, 728(SP)
-	VMOVDQU X0, 744(SP)
-	CMPQ    R11, $0x30
-	JLT     marked13
-	VMOVDQU 32(R10), X1
-	VMOVDQU X1, 744(SP)
-	VMOVDQU X0, 760(SP)
 
-marked13:
+markerPlaced13:
 	CMPQ R11, $0x38
 	JGE  padded15
 
-length14:
-	MOVQ    640(SP), R10
+addLength14:
+	MOVQ    608(SP), R10
 	BSWAPQ  R10
 	VPXOR   X0, X0, X0
 	VPINSRQ $0x01, R10, X0, X0
-	VPOR    760(SP), X0, X0
-	VMOVDQU X0, 760(SP)
+	VPOR    728(SP), X0, X0
+	VMOVDQU X0, 728(SP)
 
 padded15:
-	LEAQ 712(SP), R10
+	LEAQ 680(SP), R10
 	JMP  resume7
 
-short8:
-	MOVQ    672(SP), R11
+lastBlocks8:
+	MOVQ    640(SP), R11
 	ADDQ    $0x00000040, R11
 	VPXOR   X0, X0, X0
+	VMOVDQU X0, 744(SP)
+	VMOVDQU X0, 760(SP)
 	VMOVDQU X0, 776(SP)
 	VMOVDQU X0, 792(SP)
-	VMOVDQU X0, 808(SP)
-	VMOVDQU X0, 824(SP)
 	TESTQ   R11, R11
-	JLT     length20
+	JLT     addLength20
 	VPXOR   X0, X0, X0
 	MOVQ    R11, R12
 	ANDQ    $0x0f, R12
-	JZ      gathered22
+	JZ      loaded22
 	MOVQ    R11, R13
 	SUBQ    R12, R13
 	ADDQ    R10, R13
 	CMPQ    R12, $0x08
-	JLT     smaller23
+	JLT     fewer23
 	VPINSRQ $0x00, (R13), X0, X0
 	VPINSRQ $0x01, -8(R13)(R12*1), X0, X0
-	JMP     gathered22
+	JMP     loaded22
 
-smaller23:
+fewer23:
 	CMPQ    R12, $0x04
-	JLT     smaller24
+	JLT     fewer24
 	VPINSRD $0x00, (R13), X0, X0
 	VPINSRD $0x01, -4(R13)(R12*1), X0, X0
-	JMP     gathered22
+	JMP     loaded22
 
-smaller24:
+fewer24:
 	VPINSRB $0x00, (R13), X0, X0
 	CMPQ    R12, $0x01
-	JEQ     gathered22
+	JEQ     loaded22
 	VPINSRB $0x01, 1(R13), X0, X0
 	CMPQ    R12, $0x02
-	JEQ     gathered22
+	JEQ     loaded22
 	VPINSRB $0x02, 2(R13), X0, X0
 
-gathered22:
+loaded22:
 	SHLQ    $0x05, R12
-	LEAQ    lastRow<>+0(SB), R13
+	LEAQ    partialRow<>+0(SB), R13
 	VPSHUFB (R13)(R12*1), X0, X0
 	VPOR    16(R13)(R12*1), X0, X0
-	VMOVDQU X0, 776(SP)
+	VMOVDQU X0, 744(SP)
 	CMPQ    R11, $0x10
-	JLT     marked19
+	JLT     markerPlaced19
 	VMOVDQU (R10), X1
+	VMOVDQU X1, 744(SP)
+	VMOVDQU X0, 760(SP)
+	CMPQ    R11, $0x20
+	JLT     markerPlaced19
+	VMOVDQU 16(R10), X1
+	VMOVDQU X1, 760(SP)
+	VMOVDQU X0, 776(SP)
+	CMPQ    R11, $0x30
+	JLT     markerPlaced19
+	VMOVDQU 32(R10), X1
 	VMOVDQU X1, 776(SP)
 	VMOVDQU X0, 792(SP)
-	CMPQ    R11, $0x20
-	JLT     marked19
-	VMOVDQU 16(R10), X1
-	VMOVDQU X1, 792(SP)
-	VMOVDQU X0, 808(SP)
-	CMPQ    R11, $0x30
-	JLT     marked19
-	VMOVDQU 32(R10), X1
-	VMOVDQU X1, 808(SP)
-	VMOVDQU X0, 824(SP)
 
-marked19:
+markerPlaced19:
 	CMPQ R11, $0x38
 	JGE  padded21
 
-length20:
-	MOVQ    640(SP), R10
+addLength20:
+	MOVQ    608(SP), R10
 	BSWAPQ  R10
 	VPXOR   X0, X0, X0
 	VPINSRQ $0x01, R10, X0, X0
-	VPOR    824(SP), X0, X0
-	VMOVDQU X0, 824(SP)
+	VPOR    792(SP), X0, X0
+	VMOVDQU X0, 792(SP)
 
 padded21:
-	LEAQ 776(SP), R10
+	LEAQ 744(SP), R10
 	JMP  resume9
 
 // func sha256AVX2x1Chains(c *Chains, steps int)
 // Requires: AVX, AVX2, BMI2
-TEXT ·sha256AVX2x1Chains(SB), $624-16
+TEXT ·sha256AVX2x1Chains(SB), $592-16
 	MOVQ    c+0(FP), AX
 	VMOVDQU 320(AX), X0
 	VMOVDQU 336(AX), X1
@@ -2769,14 +2772,14 @@ loop1:
 	VINSERTI128    $0x01, 112(AX), Y3, Y3
 	VPSHUFB        byteSwap32<>+0(SB), Y3, Y3
 	MOVL           DX, (SP)
-	MOVL           BX, 8(SP)
-	MOVL           SI, 16(SP)
-	MOVL           DI, 24(SP)
-	MOVL           R8, 32(SP)
-	MOVL           R9, 40(SP)
-	MOVL           R10, 48(SP)
-	MOVL           CX, 56(SP)
-	LEAQ           95(SP), AX
+	MOVL           BX, 4(SP)
+	MOVL           SI, 8(SP)
+	MOVL           DI, 12(SP)
+	MOVL           R8, 16(SP)
+	MOVL           R9, 20(SP)
+	MOVL           R10, 24(SP)
+	MOVL           CX, 28(SP)
+	LEAQ           63(SP), AX
 	ANDQ           $-32, AX
 	VPADDD         rowK<>+0(SB), Y2, Y4
 	VMOVDQU        Y4, (AX)
@@ -2790,7 +2793,7 @@ loop1:
 	XORL           SI, R11
 	LEAQ           rowK<>+0(SB), R12
 	LEAQ           384(AX), R13
-	MOVQ           R13, 608(SP)
+	MOVQ           R13, 576(SP)
 
 rounds2:
 	// h += Ch(e, f, g) + W + K + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
@@ -3334,10 +3337,10 @@ rounds2:
 	VMOVDQU Y4, 224(AX)
 	ADDQ    $0x00000080, R12
 	ADDQ    $0x00000080, AX
-	CMPQ    AX, 608(SP)
+	CMPQ    AX, 576(SP)
 	JNE     rounds2
 	LEAQ    128(AX), R12
-	MOVQ    R12, 616(SP)
+	MOVQ    R12, 584(SP)
 
 rounds3:
 	// h += Ch(e, f, g) + W + K + Σ1(e); d += h; h += Maj(a, b, c) + Σ0(a)
@@ -3548,16 +3551,16 @@ rounds3:
 	XORL    R13, R12
 	ADDL    R12, DX
 	ADDQ    $0x00000040, AX
-	CMPQ    AX, 616(SP)
+	CMPQ    AX, 584(SP)
 	JNE     rounds3
 	ADDL    (SP), DX
-	ADDL    8(SP), BX
-	ADDL    16(SP), SI
-	ADDL    24(SP), DI
-	ADDL    32(SP), R8
-	ADDL    40(SP), R9
-	ADDL    48(SP), R10
-	ADDL    56(SP), CX
+	ADDL    4(SP), BX
+	ADDL    8(SP), SI
+	ADDL    12(SP), DI
+	ADDL    16(SP), R8
+	ADDL    20(SP), R9
+	ADDL    24(SP), R10
+	ADDL    28(SP), CX
 	MOVQ    c+0(FP), AX
 	VPXOR   X0, X0, X0
 	VPINSRD $0x00, DX, X0, X0
@@ -3578,7 +3581,7 @@ rounds3:
 	VPOR    X2, X1, X1
 	VMOVDQU X1, X1
 	TESTQ   $0x00000001, steps+8(FP)
-	JZ      halfway4
+	JZ      wasInner4
 	VMOVDQU X0, X2
 	VMOVDQU X2, 320(AX)
 	VMOVDQU 384(AX), X3
@@ -3590,21 +3593,21 @@ rounds3:
 	VPXOR   X3, X2, X2
 	VMOVDQU X2, 400(AX)
 
-halfway4:
+wasInner4:
 	DECQ steps+8(FP)
 	JNZ  loop1
 	VZEROUPPER
 	RET
 
-// func sha256AVX2x8Lanes(out *byte, outStride int, in *Lane, inStride int, msgs [][]byte, blocks int, last *Schedule)
+// func sha256AVX2x8Lanes(out *byte, outStride int, lanes *Lane, laneStride int, msgs [][]byte, blocks int, lastBlock *Schedule)
 // Requires: AVX, AVX2, CMOV, MMX+
 TEXT ·sha256AVX2x8Lanes(SB), $1736-72
 	LEAQ 31(SP), AX
 	ANDQ $-32, AX
 
-group1:
+nextMessages1:
 	MOVQ out+0(FP), CX
-	MOVQ in+16(FP), DX
+	MOVQ lanes+16(FP), DX
 	MOVQ msgs_base+32(FP), BX
 	MOVQ msgs_len+40(FP), SI
 	LEAQ 800(SP), DI
@@ -3624,17 +3627,17 @@ lanes2:
 	MOVQ R10, 24(DI)
 	MOVQ R11, 32(DI)
 	DECQ SI
-	JLE  stay3
+	JLE  wasLast3
 	ADDQ outStride+8(FP), CX
-	ADDQ inStride+24(FP), DX
+	ADDQ laneStride+24(FP), DX
 	ADDQ $0x18, BX
 
-stay3:
+wasLast3:
 	ADDQ           $0x30, DI
 	CMPQ           DI, R8
 	JNE            lanes2
 	MOVQ           CX, out+0(FP)
-	MOVQ           DX, in+16(FP)
+	MOVQ           DX, lanes+16(FP)
 	MOVQ           BX, msgs_base+32(FP)
 	MOVQ           SI, msgs_len+40(FP)
 	MOVQ           800(SP), CX
@@ -3686,7 +3689,7 @@ stay3:
 	VPUNPCKLQDQ    Y6, Y2, Y8
 	VPUNPCKHQDQ    Y6, Y2, Y2
 	MOVQ           blocks+56(FP), CX
-	CMPQ           last+64(FP), $0x01
+	CMPQ           lastBlock+64(FP), $0x01
 	ADCQ           $-1, CX
 	MOVQ           $0x00000000, DX
 	MOVQ           $-1, BX
@@ -3694,7 +3697,7 @@ stay3:
 
 loop5:
 	CMPQ DX, 1184(SP)
-	JLE  aimed6
+	JLE  located6
 	LEAQ 1223(SP), BX
 	ANDQ $-32, BX
 	MOVQ 824(SP), SI
@@ -3716,63 +3719,63 @@ lanes7:
 	VMOVDQU X6, 32(BX)
 	VMOVDQU X6, 48(BX)
 	TESTQ   R10, R10
-	JLT     length10
+	JLT     addLength10
 	VPXOR   X6, X6, X6
 	MOVQ    R10, R11
 	ANDQ    $0x0f, R11
-	JZ      gathered12
+	JZ      loaded12
 	MOVQ    R10, R12
 	SUBQ    R11, R12
 	ADDQ    R9, R12
 	CMPQ    R11, $0x08
-	JLT     smaller13
+	JLT     fewer13
 	VPINSRQ $0x00, (R12), X6, X6
 	VPINSRQ $0x01, -8(R12)(R11*1), X6, X6
-	JMP     gathered12
+	JMP     loaded12
 
-smaller13:
+fewer13:
 	CMPQ    R11, $0x04
-	JLT     smaller14
+	JLT     fewer14
 	VPINSRD $0x00, (R12), X6, X6
 	VPINSRD $0x01, -4(R12)(R11*1), X6, X6
-	JMP     gathered12
+	JMP     loaded12
 
-smaller14:
+fewer14:
 	VPINSRB $0x00, (R12), X6, X6
 	CMPQ    R11, $0x01
-	JEQ     gathered12
+	JEQ     loaded12
 	VPINSRB $0x01, 1(R12), X6, X6
 	CMPQ    R11, $0x02
-	JEQ     gathered12
+	JEQ     loaded12
 	VPINSRB $0x02, 2(R12), X6, X6
 
-gathered12:
+loaded12:
 	SHLQ    $0x05, R11
-	LEAQ    lastRow<>+0(SB), R12
+	LEAQ    partialRow<>+0(SB), R12
 	VPSHUFB (R12)(R11*1), X6, X6
 	VPOR    16(R12)(R11*1), X6, X6
 	VMOVDQU X6, (BX)
 	CMPQ    R10, $0x10
-	JLT     marked9
+	JLT     markerPlaced9
 	VMOVDQU (R9), X9
 	VMOVDQU X9, (BX)
 	VMOVDQU X6, 16(BX)
 	CMPQ    R10, $0x20
-	JLT     marked9
+	JLT     markerPlaced9
 	VMOVDQU 16(R9), X9
 	VMOVDQU X9, 16(BX)
 	VMOVDQU X6, 32(BX)
 	CMPQ    R10, $0x30
-	JLT     marked9
+	JLT     markerPlaced9
 	VMOVDQU 32(R9), X9
 	VMOVDQU X9, 32(BX)
 	VMOVDQU X6, 48(BX)
 
-marked9:
+markerPlaced9:
 	CMPQ R10, $0x38
 	JGE  padded11
 
-length10:
+addLength10:
 	MOVQ    32(DI), R9
 	BSWAPQ  R9
 	VPXOR   X6, X6, X6
@@ -3793,7 +3796,7 @@ whole8:
 	SUBQ $0x00000040, SI
 	MOVQ SI, 1184(SP)
 
-aimed6:
+located6:
 	MOVQ           840(SP), BX
 	MOVQ           1032(SP), SI
 	MOVQ           888(SP), DI
@@ -5515,9 +5518,9 @@ loop16:
 	VPADDD  736(AX), Y2, Y2
 	DECQ    CX
 	JNZ     loop5
-	CMPQ    last+64(FP), $0x00
-	JEQ     none4
-	MOVQ    last+64(FP), CX
+	CMPQ    lastBlock+64(FP), $0x00
+	JEQ     done4
+	MOVQ    lastBlock+64(FP), CX
 	VMOVDQU Y3, 512(AX)
 	VMOVDQU Y1, 544(AX)
 	VMOVDQU Y4, 576(AX)
@@ -6134,7 +6137,7 @@ loop17:
 	VPADDD       704(AX), Y8, Y8
 	VPADDD       736(AX), Y2, Y2
 
-none4:
+done4:
 	VPUNPCKLDQ   Y1, Y3, Y6
 	VPUNPCKHDQ   Y1, Y3, Y1
 	VPUNPCKLDQ   Y0, Y4, Y3
@@ -6200,7 +6203,7 @@ none4:
 	MOVQ         1144(SP), CX
 	VMOVDQU      X0, 16(CX)
 	CMPQ         msgs_len+40(FP), $0x00
-	JGT          group1
+	JGT          nextMessages1
 	VZEROUPPER
 	RET
 
@@ -8443,7 +8446,7 @@ loop3:
 	VPADDD  704(AX), Y8, Y8
 	VPADDD  736(AX), Y2, Y2
 	TESTQ   $0x00000001, steps+8(FP)
-	JZ      halfway4
+	JZ      wasInner4
 	VPXOR   512(DX), Y3, Y6
 	VMOVDQU Y6, 512(DX)
 	VPXOR   544(DX), Y1, Y6
@@ -8461,7 +8464,7 @@ loop3:
 	VPXOR   736(DX), Y2, Y6
 	VMOVDQU Y6, 736(DX)
 
-halfway4:
+wasInner4:
 	DECQ         steps+8(FP)
 	JNZ          loop1
 	VPUNPCKLDQ   Y1, Y3, Y6
@@ -8512,31 +8515,27 @@ halfway4:
 	VMOVDQU      X0, 1104(CX)
 	VEXTRACTI128 $0x01, Y0, X0
 	VMOVDQU      X0, 2128(CX)
-	VMOVDQU      512(DX), Y3
+	VMOVDQU      512(DX), Y0
 	VMOVDQU      544(DX), Y1
-	VMOVDQU      576(DX), Y4
-	VMOVDQU      608(DX), Y0
-	VMOVDQU      640(DX), Y7
-	VMOVDQU      672(DX), Y5
-	VMOVDQU      704(DX), Y8
-	VMOVDQU      736(DX), Y2
-	VPUNPCKLDQ   Y1, Y3, Y6
-	VPUNPCKHDQ   Y1, Y3, Y1
-	VPUNPCKLDQ   Y0, Y4, Y3
-	VPUNPCKHDQ   Y0, Y4, Y0
-	VPUNPCKLQDQ  Y3, Y6, Y4
-	VPUNPCKHQDQ  Y3, Y6, Y3
-	VPUNPCKLQDQ  Y0, Y1, Y6
-	VPUNPCKHQDQ  Y0, Y1, Y0
-	VPSHUFB      byteSwap32<>+0(SB), Y4, Y1
-	VMOVDQU      X1, 384(CX)
-	VEXTRACTI128 $0x01, Y1, X1
-	VMOVDQU      X1, 1408(CX)
-	VPSHUFB      byteSwap32<>+0(SB), Y3, Y1
+	VMOVDQU      576(DX), Y2
+	VMOVDQU      608(DX), Y3
+	VPUNPCKLDQ   Y1, Y0, Y4
+	VPUNPCKHDQ   Y1, Y0, Y0
+	VPUNPCKLDQ   Y3, Y2, Y1
+	VPUNPCKHDQ   Y3, Y2, Y2
+	VPUNPCKLQDQ  Y1, Y4, Y3
+	VPUNPCKHQDQ  Y1, Y4, Y1
+	VPUNPCKLQDQ  Y2, Y0, Y4
+	VPUNPCKHQDQ  Y2, Y0, Y0
+	VPSHUFB      byteSwap32<>+0(SB), Y3, Y2
+	VMOVDQU      X2, 384(CX)
+	VEXTRACTI128 $0x01, Y2, X2
+	VMOVDQU      X2, 1408(CX)
+	VPSHUFB      byteSwap32<>+0(SB), Y1, Y1
 	VMOVDQU      X1, 640(CX)
 	VEXTRACTI128 $0x01, Y1, X1
 	VMOVDQU      X1, 1664(CX)
-	VPSHUFB      byteSwap32<>+0(SB), Y6, Y1
+	VPSHUFB      byteSwap32<>+0(SB), Y4, Y1
 	VMOVDQU      X1, 896(CX)
 	VEXTRACTI128 $0x01, Y1, X1
 	VMOVDQU      X1, 1920(CX)
@@ -8544,34 +8543,38 @@ halfway4:
 	VMOVDQU      X0, 1152(CX)
 	VEXTRACTI128 $0x01, Y0, X0
 	VMOVDQU      X0, 2176(CX)
-	VPUNPCKLDQ   Y5, Y7, Y0
-	VPUNPCKHDQ   Y5, Y7, Y1
-	VPUNPCKLDQ   Y2, Y8, Y3
-	VPUNPCKHDQ   Y2, Y8, Y2
-	VPUNPCKLQDQ  Y3, Y0, Y4
-	VPUNPCKHQDQ  Y3, Y0, Y0
-	VPUNPCKLQDQ  Y2, Y1, Y3
-	VPUNPCKHQDQ  Y2, Y1, Y1
-	VPSHUFB      byteSwap32<>+0(SB), Y4, Y2
+	VMOVDQU      640(DX), Y0
+	VMOVDQU      672(DX), Y1
+	VMOVDQU      704(DX), Y2
+	VMOVDQU      736(DX), Y3
+	VPUNPCKLDQ   Y1, Y0, Y4
+	VPUNPCKHDQ   Y1, Y0, Y0
+	VPUNPCKLDQ   Y3, Y2, Y1
+	VPUNPCKHDQ   Y3, Y2, Y2
+	VPUNPCKLQDQ  Y1, Y4, Y3
+	VPUNPCKHQDQ  Y1, Y4, Y1
+	VPUNPCKLQDQ  Y2, Y0, Y4
+	VPUNPCKHQDQ  Y2, Y0, Y0
+	VPSHUFB      byteSwap32<>+0(SB), Y3, Y2
 	VMOVDQU      X2, 400(CX)
 	VEXTRACTI128 $0x01, Y2, X2
 	VMOVDQU      X2, 1424(CX)
+	VPSHUFB      byteSwap32<>+0(SB), Y1, Y1
+	VMOVDQU      X1, 656(CX)
+	VEXTRACTI128 $0x01, Y1, X1
+	VMOVDQU      X1, 1680(CX)
+	VPSHUFB      byteSwap32<>+0(SB), Y4, Y1
+	VMOVDQU      X1, 912(CX)
+	VEXTRACTI128 $0x01, Y1, X1
+	VMOVDQU      X1, 1936(CX)
 	VPSHUFB      byteSwap32<>+0(SB), Y0, Y0
-	VMOVDQU      X0, 656(CX)
-	VEXTRACTI128 $0x01, Y0, X0
-	VMOVDQU      X0, 1680(CX)
-	VPSHUFB      byteSwap32<>+0(SB), Y3, Y0
-	VMOVDQU      X0, 912(CX)
-	VEXTRACTI128 $0x01, Y0, X0
-	VMOVDQU      X0, 1936(CX)
-	VPSHUFB      byteSwap32<>+0(SB), Y1, Y0
 	VMOVDQU      X0, 1168(CX)
 	VEXTRACTI128 $0x01, Y0, X0
 	VMOVDQU      X0, 2192(CX)
 	VZEROUPPER
 	RET
 
-// func sha256AVX2x8Pairs(dst *byte, src *byte, iv *State, last *Schedule, groups int)
+// func sha256AVX2x8Pairs(dst *byte, src *byte, iv *State, lastBlock *Schedule, groups int)
 // Requires: AVX, AVX2
 TEXT ·sha256AVX2x8Pairs(SB), $800-40
 	LEAQ 31(SP), AX
@@ -10316,7 +10319,7 @@ loop3:
 	VPADDD  672(AX), Y5, Y5
 	VPADDD  704(AX), Y8, Y8
 	VPADDD  736(AX), Y2, Y2
-	MOVQ    last+24(FP), DI
+	MOVQ    lastBlock+24(FP), DI
 	VMOVDQU Y3, 512(AX)
 	VMOVDQU Y1, 544(AX)
 	VMOVDQU Y4, 576(AX)

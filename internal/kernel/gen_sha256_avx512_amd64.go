@@ -4,47 +4,62 @@
 
 package kernel
 
-// sha256AVX512x1Stream is the job Stream of SHA256AVX512x1.
+// sha256AVX512x1Stream does the Stream job on the kernel SHA256AVX512x1.
 //
 //go:noescape
-func sha256AVX512x1Stream(out *byte, in *State, msg []byte, before uint64, padding uint64)
+func sha256AVX512x1Stream(out *byte, state *State, msg []byte, bytesHashed uint64, padding uint64)
 
-// sha256AVX512x1Lanes is the job Lanes of SHA256AVX512x1.
+// sha256AVX512x1Lanes does the Lanes job on the kernel SHA256AVX512x1.
 //
 //go:noescape
-func sha256AVX512x1Lanes(out *byte, outStride int, in *Lane, inStride int, msgs [][]byte, blocks int, last *Schedule)
+func sha256AVX512x1Lanes(out *byte, outStride int, lanes *Lane, laneStride int, msgs [][]byte, blocks int, lastBlock *Schedule)
 
-// sha256AVX512x1Chains is the job Chains of SHA256AVX512x1.
+// sha256AVX512x1Chains does the Chains job on the kernel SHA256AVX512x1.
 //
 //go:noescape
 func sha256AVX512x1Chains(c *Chains, steps int)
 
-// sha256AVX512x8Lanes is the job Lanes of SHA256AVX512x8.
+// sha256AVX512x8Lanes does the Lanes job on the kernel SHA256AVX512x8.
 //
 //go:noescape
-func sha256AVX512x8Lanes(out *byte, outStride int, in *Lane, inStride int, msgs [][]byte, blocks int, last *Schedule)
+func sha256AVX512x8Lanes(out *byte, outStride int, lanes *Lane, laneStride int, msgs [][]byte, blocks int, lastBlock *Schedule)
 
-// sha256AVX512x8Chains is the job Chains of SHA256AVX512x8.
+// sha256AVX512x8Chains does the Chains job on the kernel SHA256AVX512x8.
 //
 //go:noescape
 func sha256AVX512x8Chains(c *Chains, steps int)
 
-// sha256AVX512x8Pairs is the job Pairs of SHA256AVX512x8.
+// sha256AVX512x8Pairs does the Pairs job on the kernel SHA256AVX512x8.
 //
 //go:noescape
-func sha256AVX512x8Pairs(dst *byte, src *byte, iv *State, last *Schedule, groups int)
+func sha256AVX512x8Pairs(dst *byte, src *byte, iv *State, lastBlock *Schedule, groups int)
 
-// sha256AVX512x16Lanes is the job Lanes of SHA256AVX512x16.
+// sha256AVX512x16Lanes does the Lanes job on the kernel SHA256AVX512x16.
 //
 //go:noescape
-func sha256AVX512x16Lanes(out *byte, outStride int, in *Lane, inStride int, msgs [][]byte, blocks int, last *Schedule)
+func sha256AVX512x16Lanes(out *byte, outStride int, lanes *Lane, laneStride int, msgs [][]byte, blocks int, lastBlock *Schedule)
 
-// sha256AVX512x16Chains is the job Chains of SHA256AVX512x16.
+// sha256AVX512x16Chains does the Chains job on the kernel SHA256AVX512x16.
 //
 //go:noescape
 func sha256AVX512x16Chains(c *Chains, steps int)
 
-// sha256AVX512x16Pairs is the job Pairs of SHA256AVX512x16.
+// sha256AVX512x16Pairs does the Pairs job on the kernel SHA256AVX512x16.
 //
 //go:noescape
-func sha256AVX512x16Pairs(dst *byte, src *byte, iv *State, last *Schedule, groups int)
+func sha256AVX512x16Pairs(dst *byte, src *byte, iv *State, lastBlock *Schedule, groups int)
+
+// sha256AVX512x32Lanes does the Lanes job on the kernel SHA256AVX512x32.
+//
+//go:noescape
+func sha256AVX512x32Lanes(out *byte, outStride int, lanes *Lane, laneStride int, msgs [][]byte, blocks int, lastBlock *Schedule)
+
+// sha256AVX512x32Chains does the Chains job on the kernel SHA256AVX512x32.
+//
+//go:noescape
+func sha256AVX512x32Chains(c *Chains, steps int)
+
+// sha256AVX512x32Pairs does the Pairs job on the kernel SHA256AVX512x32.
+//
+//go:noescape
+func sha256AVX512x32Pairs(dst *byte, src *byte, iv *State, lastBlock *Schedule, groups int)

@@ -4,7 +4,7 @@
 
 #include "textflag.h"
 
-// func sha256AVX512x1Stream(out *byte, in *State, msg []byte, before uint64, padding uint64)
+// func sha256AVX512x1Stream(out *byte, state *State, msg []byte, bytesHashed uint64, padding uint64)
 // Requires: AVX, AVX2, AVX512BW, AVX512F, AVX512VL, BMI2, CMOV
 TEXT ·sha256AVX512x1Stream(SB), $728-56
 	VPXORD       X0, X0, X0
@@ -15,7 +15,7 @@ TEXT ·sha256AVX512x1Stream(SB), $728-56
 	VMOVDQU64    rotations<>+0(SB), X1
 	VMOVDQU64    rotations<>+16(SB), X2
 	VMOVDQU64    rotations<>+32(SB), X3
-	MOVQ         in+8(FP), AX
+	MOVQ         state+8(FP), AX
 	VPBROADCASTD 16(AX), X4
 	VPBROADCASTD 8(AX), K2, X4
 	VPSHUFB      byteSwap32<>+0(SB), X4, X4
@@ -30,7 +30,7 @@ TEXT ·sha256AVX512x1Stream(SB), $728-56
 	VPSHUFB      byteSwap32<>+0(SB), X7, X7
 	MOVQ         msg_base+16(FP), AX
 	MOVQ         msg_len+24(FP), CX
-	MOVQ         before+40(FP), DX
+	MOVQ         bytesHashed+40(FP), DX
 	LEAQ         72(CX), BX
 	CMPQ         padding+48(FP), $0x00
 	CMOVQNE      CX, BX
@@ -42,24 +42,24 @@ TEXT ·sha256AVX512x1Stream(SB), $728-56
 	MOVQ         CX, 560(SP)
 	MOVQ         DX, 568(SP)
 
-pair1:
+twoBlocks1:
 	MOVQ 552(SP), AX
 	ADDQ $0x00000040, 552(SP)
 	SUBQ $0x00000040, 560(SP)
-	JLT  short4
+	JLT  lastBlocks4
 
 resume5:
 	MOVQ AX, 576(SP)
 	MOVQ 576(SP), AX
 	CMPQ 544(SP), $0x01
-	JEQ  alone2
+	JEQ  haveBlocks2
 	MOVQ 552(SP), AX
 	ADDQ $0x00000040, 552(SP)
 	SUBQ $0x00000040, 560(SP)
-	JLT  short6
+	JLT  lastBlocks6
 
 resume7:
-alone2:
+haveBlocks2:
 	MOVQ            576(SP), CX
 	VBROADCASTI32X4 (CX), Y8
 	VINSERTI32X4    $0x01, (AX), Y8, Y8
@@ -1139,7 +1139,7 @@ rounds9:
 	VMOVDQU64   X6, X6
 	VMOVDQU64   X7, X7
 	DECQ        544(SP)
-	JNZ         pair1
+	JNZ         twoBlocks1
 
 done3:
 	MOVQ        out+0(FP), AX
@@ -1154,14 +1154,20 @@ done3:
 	VZEROUPPER
 	RET
 
-short4:
+lastBlocks4:
 	MOVQ         560(SP), CX
 	ADDQ         $0x00000040, CX
 	LEAQ         markers<>+64(SB), DX
 	SUBQ         CX, DX
+	TESTQ        CX, CX
+	CMOVQLE      DX, AX
+	LEAQ         63(AX), BX
+	XORQ         AX, BX
+	TESTQ        $0x00001000, BX
+	JNZ          crossesPage10
 	MOVQ         CX, BX
 	SUBQ         $0x00, BX
-	CMOVQLT      markers<>+0(SB), BX
+	CMOVQLT      zero<>+0(SB), BX
 	BZHIQ        BX, ones<>+0(SB), BX
 	KMOVQ        BX, K3
 	VMOVDQU8.Z   (AX), K3, Y8
@@ -1169,32 +1175,40 @@ short4:
 	VMOVDQU64    Y8, 600(SP)
 	MOVQ         CX, BX
 	SUBQ         $0x20, BX
-	CMOVQLT      markers<>+0(SB), BX
+	CMOVQLT      zero<>+0(SB), BX
 	BZHIQ        BX, ones<>+0(SB), BX
 	KMOVQ        BX, K3
 	VMOVDQU8.Z   32(AX), K3, Y8
 	VPORD        32(DX), Y8, Y8
 	MOVQ         568(SP), AX
 	CMPQ         CX, $0x38
-	JGE          full10
+	JGE          noRoomForLength12
 	BSWAPQ       AX
 	MOVQ         $0x00000008, CX
 	KMOVQ        CX, K3
 	VPBROADCASTQ AX, K3, Y8
 
-full10:
+noRoomForLength12:
 	VMOVDQU64 Y8, 632(SP)
-	LEAQ      600(SP), AX
-	JMP       resume5
 
-short6:
+resume11:
+	LEAQ 600(SP), AX
+	JMP  resume5
+
+lastBlocks6:
 	MOVQ         560(SP), CX
 	ADDQ         $0x00000040, CX
 	LEAQ         markers<>+64(SB), DX
 	SUBQ         CX, DX
+	TESTQ        CX, CX
+	CMOVQLE      DX, AX
+	LEAQ         63(AX), BX
+	XORQ         AX, BX
+	TESTQ        $0x00001000, BX
+	JNZ          crossesPage13
 	MOVQ         CX, BX
 	SUBQ         $0x00, BX
-	CMOVQLT      markers<>+0(SB), BX
+	CMOVQLT      zero<>+0(SB), BX
 	BZHIQ        BX, ones<>+0(SB), BX
 	KMOVQ        BX, K3
 	VMOVDQU8.Z   (AX), K3, Y8
@@ -1202,23 +1216,173 @@ short6:
 	VMOVDQU64    Y8, 664(SP)
 	MOVQ         CX, BX
 	SUBQ         $0x20, BX
-	CMOVQLT      markers<>+0(SB), BX
+	CMOVQLT      zero<>+0(SB), BX
 	BZHIQ        BX, ones<>+0(SB), BX
 	KMOVQ        BX, K3
 	VMOVDQU8.Z   32(AX), K3, Y8
 	VPORD        32(DX), Y8, Y8
 	MOVQ         568(SP), AX
 	CMPQ         CX, $0x38
-	JGE          full11
+	JGE          noRoomForLength15
 	BSWAPQ       AX
 	MOVQ         $0x00000008, CX
 	KMOVQ        CX, K3
 	VPBROADCASTQ AX, K3, Y8
 
-full11:
+noRoomForLength15:
 	VMOVDQU64 Y8, 696(SP)
-	LEAQ      664(SP), AX
-	JMP       resume7
+
+resume14:
+	LEAQ 664(SP), AX
+	JMP  resume7
+
+crossesPage10:
+	VPXORD    X8, X8, X8
+	VMOVDQU64 X8, 600(SP)
+	VMOVDQU64 X8, 616(SP)
+	VMOVDQU64 X8, 632(SP)
+	VMOVDQU64 X8, 648(SP)
+	TESTQ     CX, CX
+	JLT       addLength17
+	VPXORD    X8, X8, X8
+	MOVQ      CX, DX
+	ANDQ      $0x0f, DX
+	JZ        loaded19
+	MOVQ      CX, BX
+	SUBQ      DX, BX
+	ADDQ      AX, BX
+	CMPQ      DX, $0x08
+	JLT       fewer20
+	VPINSRQ   $0x00, (BX), X8, X8
+	VPINSRQ   $0x01, -8(BX)(DX*1), X8, X8
+	JMP       loaded19
+
+fewer20:
+	CMPQ    DX, $0x04
+	JLT     fewer21
+	VPINSRD $0x00, (BX), X8, X8
+	VPINSRD $0x01, -4(BX)(DX*1), X8, X8
+	JMP     loaded19
+
+fewer21:
+	VPINSRB $0x00, (BX), X8, X8
+	CMPQ    DX, $0x01
+	JEQ     loaded19
+	VPINSRB $0x01, 1(BX), X8, X8
+	CMPQ    DX, $0x02
+	JEQ     loaded19
+	VPINSRB $0x02, 2(BX), X8, X8
+
+loaded19:
+	SHLQ      $0x05, DX
+	LEAQ      partialRow<>+0(SB), BX
+	VPSHUFB   (BX)(DX*1), X8, X8
+	VPORD     16(BX)(DX*1), X8, X8
+	VMOVDQU64 X8, 600(SP)
+	CMPQ      CX, $0x10
+	JLT       markerPlaced16
+	VMOVDQU64 (AX), X9
+	VMOVDQU64 X9, 600(SP)
+	VMOVDQU64 X8, 616(SP)
+	CMPQ      CX, $0x20
+	JLT       markerPlaced16
+	VMOVDQU64 16(AX), X9
+	VMOVDQU64 X9, 616(SP)
+	VMOVDQU64 X8, 632(SP)
+	CMPQ      CX, $0x30
+	JLT       markerPlaced16
+	VMOVDQU64 32(AX), X9
+	VMOVDQU64 X9, 632(SP)
+	VMOVDQU64 X8, 648(SP)
+
+markerPlaced16:
+	CMPQ CX, $0x38
+	JGE  padded18
+
+addLength17:
+	MOVQ      568(SP), AX
+	BSWAPQ    AX
+	VPXORD    X8, X8, X8
+	VPINSRQ   $0x01, AX, X8, X8
+	VPORD     648(SP), X8, X8
+	VMOVDQU64 X8, 648(SP)
+
+padded18:
+	JMP resume11
+
+crossesPage13:
+	VPXORD    X8, X8, X8
+	VMOVDQU64 X8, 664(SP)
+	VMOVDQU64 X8, 680(SP)
+	VMOVDQU64 X8, 696(SP)
+	VMOVDQU64 X8, 712(SP)
+	TESTQ     CX, CX
+	JLT       addLength23
+	VPXORD    X8, X8, X8
+	MOVQ      CX, DX
+	ANDQ      $0x0f, DX
+	JZ        loaded25
+	MOVQ      CX, BX
+	SUBQ      DX, BX
+	ADDQ      AX, BX
+	CMPQ      DX, $0x08
+	JLT       fewer26
+	VPINSRQ   $0x00, (BX), X8, X8
+	VPINSRQ   $0x01, -8(BX)(DX*1), X8, X8
+	JMP       loaded25
+
+fewer26:
+	CMPQ    DX, $0x04
+	JLT     fewer27
+	VPINSRD $0x00, (BX), X8, X8
+	VPINSRD $0x01, -4(BX)(DX*1), X8, X8
+	JMP     loaded25
+
+fewer27:
+	VPINSRB $0x00, (BX), X8, X8
+	CMPQ    DX, $0x01
+	JEQ     loaded25
+	VPINSRB $0x01, 1(BX), X8, X8
+	CMPQ    DX, $0x02
+	JEQ     loaded25
+	VPINSRB $0x02, 2(BX), X8, X8
+
+loaded25:
+	SHLQ      $0x05, DX
+	LEAQ      partialRow<>+0(SB), BX
+	VPSHUFB   (BX)(DX*1), X8, X8
+	VPORD     16(BX)(DX*1), X8, X8
+	VMOVDQU64 X8, 664(SP)
+	CMPQ      CX, $0x10
+	JLT       markerPlaced22
+	VMOVDQU64 (AX), X9
+	VMOVDQU64 X9, 664(SP)
+	VMOVDQU64 X8, 680(SP)
+	CMPQ      CX, $0x20
+	JLT       markerPlaced22
+	VMOVDQU64 16(AX), X9
+	VMOVDQU64 X9, 680(SP)
+	VMOVDQU64 X8, 696(SP)
+	CMPQ      CX, $0x30
+	JLT       markerPlaced22
+	VMOVDQU64 32(AX), X9
+	VMOVDQU64 X9, 696(SP)
+	VMOVDQU64 X8, 712(SP)
+
+markerPlaced22:
+	CMPQ CX, $0x38
+	JGE  padded24
+
+addLength23:
+	MOVQ      568(SP), AX
+	BSWAPQ    AX
+	VPXORD    X8, X8, X8
+	VPINSRQ   $0x01, AX, X8, X8
+	VPORD     712(SP), X8, X8
+	VMOVDQU64 X8, 712(SP)
+
+padded24:
+	JMP resume14
 
 DATA rotations<>+0(SB)/8, $0x0000000200000006
 DATA rotations<>+8(SB)/8, $0x0000000200000006
@@ -1350,10 +1514,79 @@ DATA markers<>+176(SB)/8, $0x0000000000000000
 DATA markers<>+184(SB)/8, $0x0000000000000000
 GLOBL markers<>(SB), RODATA|NOPTR, $192
 
+DATA zero<>+0(SB)/8, $0x0000000000000000
+GLOBL zero<>(SB), RODATA|NOPTR, $8
+
 DATA ones<>+0(SB)/8, $0xffffffffffffffff
 GLOBL ones<>(SB), RODATA|NOPTR, $8
 
-// func sha256AVX512x1Lanes(out *byte, outStride int, in *Lane, inStride int, msgs [][]byte, blocks int, last *Schedule)
+DATA partialRow<>+0(SB)/8, $0x8080808080808080
+DATA partialRow<>+8(SB)/8, $0x8080808080808080
+DATA partialRow<>+16(SB)/8, $0x0000000000000080
+DATA partialRow<>+24(SB)/8, $0x0000000000000000
+DATA partialRow<>+32(SB)/8, $0x8080808080808000
+DATA partialRow<>+40(SB)/8, $0x8080808080808080
+DATA partialRow<>+48(SB)/8, $0x0000000000008000
+DATA partialRow<>+56(SB)/8, $0x0000000000000000
+DATA partialRow<>+64(SB)/8, $0x8080808080800100
+DATA partialRow<>+72(SB)/8, $0x8080808080808080
+DATA partialRow<>+80(SB)/8, $0x0000000000800000
+DATA partialRow<>+88(SB)/8, $0x0000000000000000
+DATA partialRow<>+96(SB)/8, $0x8080808080020100
+DATA partialRow<>+104(SB)/8, $0x8080808080808080
+DATA partialRow<>+112(SB)/8, $0x0000000080000000
+DATA partialRow<>+120(SB)/8, $0x0000000000000000
+DATA partialRow<>+128(SB)/8, $0x8080808003020100
+DATA partialRow<>+136(SB)/8, $0x8080808080808080
+DATA partialRow<>+144(SB)/8, $0x0000008000000000
+DATA partialRow<>+152(SB)/8, $0x0000000000000000
+DATA partialRow<>+160(SB)/8, $0x8080800703020100
+DATA partialRow<>+168(SB)/8, $0x8080808080808080
+DATA partialRow<>+176(SB)/8, $0x0000800000000000
+DATA partialRow<>+184(SB)/8, $0x0000000000000000
+DATA partialRow<>+192(SB)/8, $0x8080070603020100
+DATA partialRow<>+200(SB)/8, $0x8080808080808080
+DATA partialRow<>+208(SB)/8, $0x0080000000000000
+DATA partialRow<>+216(SB)/8, $0x0000000000000000
+DATA partialRow<>+224(SB)/8, $0x8007060503020100
+DATA partialRow<>+232(SB)/8, $0x8080808080808080
+DATA partialRow<>+240(SB)/8, $0x8000000000000000
+DATA partialRow<>+248(SB)/8, $0x0000000000000000
+DATA partialRow<>+256(SB)/8, $0x0706050403020100
+DATA partialRow<>+264(SB)/8, $0x8080808080808080
+DATA partialRow<>+272(SB)/8, $0x0000000000000000
+DATA partialRow<>+280(SB)/8, $0x0000000000000080
+DATA partialRow<>+288(SB)/8, $0x0706050403020100
+DATA partialRow<>+296(SB)/8, $0x808080808080800f
+DATA partialRow<>+304(SB)/8, $0x0000000000000000
+DATA partialRow<>+312(SB)/8, $0x0000000000008000
+DATA partialRow<>+320(SB)/8, $0x0706050403020100
+DATA partialRow<>+328(SB)/8, $0x8080808080800f0e
+DATA partialRow<>+336(SB)/8, $0x0000000000000000
+DATA partialRow<>+344(SB)/8, $0x0000000000800000
+DATA partialRow<>+352(SB)/8, $0x0706050403020100
+DATA partialRow<>+360(SB)/8, $0x80808080800f0e0d
+DATA partialRow<>+368(SB)/8, $0x0000000000000000
+DATA partialRow<>+376(SB)/8, $0x0000000080000000
+DATA partialRow<>+384(SB)/8, $0x0706050403020100
+DATA partialRow<>+392(SB)/8, $0x808080800f0e0d0c
+DATA partialRow<>+400(SB)/8, $0x0000000000000000
+DATA partialRow<>+408(SB)/8, $0x0000008000000000
+DATA partialRow<>+416(SB)/8, $0x0706050403020100
+DATA partialRow<>+424(SB)/8, $0x8080800f0e0d0c0b
+DATA partialRow<>+432(SB)/8, $0x0000000000000000
+DATA partialRow<>+440(SB)/8, $0x0000800000000000
+DATA partialRow<>+448(SB)/8, $0x0706050403020100
+DATA partialRow<>+456(SB)/8, $0x80800f0e0d0c0b0a
+DATA partialRow<>+464(SB)/8, $0x0000000000000000
+DATA partialRow<>+472(SB)/8, $0x0080000000000000
+DATA partialRow<>+480(SB)/8, $0x0706050403020100
+DATA partialRow<>+488(SB)/8, $0x800f0e0d0c0b0a09
+DATA partialRow<>+496(SB)/8, $0x0000000000000000
+DATA partialRow<>+504(SB)/8, $0x8000000000000000
+GLOBL partialRow<>(SB), RODATA|NOPTR, $512
+
+// func sha256AVX512x1Lanes(out *byte, outStride int, lanes *Lane, laneStride int, msgs [][]byte, blocks int, lastBlock *Schedule)
 // Requires: AVX, AVX2, AVX512BW, AVX512F, AVX512VL, BMI2, CMOV
 TEXT ·sha256AVX512x1Lanes(SB), $768-72
 	VPXORD    X0, X0, X0
@@ -1365,9 +1598,9 @@ TEXT ·sha256AVX512x1Lanes(SB), $768-72
 	VMOVDQU64 rotations<>+16(SB), X2
 	VMOVDQU64 rotations<>+32(SB), X3
 
-group1:
+nextMessages1:
 	MOVQ out+0(FP), AX
-	MOVQ in+16(FP), CX
+	MOVQ lanes+16(FP), CX
 	MOVQ msgs_base+32(FP), DX
 	MOVQ msgs_len+40(FP), BX
 	MOVQ CX, 544(SP)
@@ -1383,14 +1616,14 @@ group1:
 	MOVQ DI, 568(SP)
 	MOVQ R8, 576(SP)
 	DECQ BX
-	JLE  stay2
+	JLE  wasLast2
 	ADDQ outStride+8(FP), AX
-	ADDQ inStride+24(FP), CX
+	ADDQ laneStride+24(FP), CX
 	ADDQ $0x18, DX
 
-stay2:
+wasLast2:
 	MOVQ         AX, out+0(FP)
-	MOVQ         CX, in+16(FP)
+	MOVQ         CX, lanes+16(FP)
 	MOVQ         DX, msgs_base+32(FP)
 	MOVQ         BX, msgs_len+40(FP)
 	MOVQ         544(SP), AX
@@ -1413,24 +1646,24 @@ stay2:
 	MOVQ         CX, 600(SP)
 	MOVQ         DX, 608(SP)
 
-pair3:
+twoBlocks3:
 	MOVQ 600(SP), AX
 	ADDQ $0x00000040, 600(SP)
 	SUBQ $0x00000040, 608(SP)
-	JLT  short6
+	JLT  lastBlocks6
 
 resume7:
 	MOVQ AX, 616(SP)
 	MOVQ 616(SP), AX
 	CMPQ 592(SP), $0x01
-	JEQ  alone4
+	JEQ  haveBlocks4
 	MOVQ 600(SP), AX
 	ADDQ $0x00000040, 600(SP)
 	SUBQ $0x00000040, 608(SP)
-	JLT  short8
+	JLT  lastBlocks8
 
 resume9:
-alone4:
+haveBlocks4:
 	MOVQ            616(SP), CX
 	VBROADCASTI32X4 (CX), Y8
 	VINSERTI32X4    $0x01, (AX), Y8, Y8
@@ -2510,7 +2743,7 @@ rounds11:
 	VMOVDQU64   X6, X6
 	VMOVDQU64   X7, X7
 	DECQ        592(SP)
-	JNZ         pair3
+	JNZ         twoBlocks3
 
 done5:
 	VPUNPCKLDQ  X5, X4, X4
@@ -2524,18 +2757,24 @@ done5:
 	MOVQ        552(SP), AX
 	VMOVDQU64   X4, 16(AX)
 	CMPQ        msgs_len+40(FP), $0x00
-	JGT         group1
+	JGT         nextMessages1
 	VZEROUPPER
 	RET
 
-short6:
+lastBlocks6:
 	MOVQ         608(SP), CX
 	ADDQ         $0x00000040, CX
 	LEAQ         markers<>+64(SB), DX
 	SUBQ         CX, DX
+	TESTQ        CX, CX
+	CMOVQLE      DX, AX
+	LEAQ         63(AX), BX
+	XORQ         AX, BX
+	TESTQ        $0x00001000, BX
+	JNZ          crossesPage12
 	MOVQ         CX, BX
 	SUBQ         $0x00, BX
-	CMOVQLT      markers<>+0(SB), BX
+	CMOVQLT      zero<>+0(SB), BX
 	BZHIQ        BX, ones<>+0(SB), BX
 	KMOVQ        BX, K3
 	VMOVDQU8.Z   (AX), K3, Y8
@@ -2543,32 +2782,40 @@ short6:
 	VMOVDQU64    Y8, 640(SP)
 	MOVQ         CX, BX
 	SUBQ         $0x20, BX
-	CMOVQLT      markers<>+0(SB), BX
+	CMOVQLT      zero<>+0(SB), BX
 	BZHIQ        BX, ones<>+0(SB), BX
 	KMOVQ        BX, K3
 	VMOVDQU8.Z   32(AX), K3, Y8
 	VPORD        32(DX), Y8, Y8
 	MOVQ         576(SP), AX
 	CMPQ         CX, $0x38
-	JGE          full12
+	JGE          noRoomForLength14
 	BSWAPQ       AX
 	MOVQ         $0x00000008, CX
 	KMOVQ        CX, K3
 	VPBROADCASTQ AX, K3, Y8
 
-full12:
+noRoomForLength14:
 	VMOVDQU64 Y8, 672(SP)
-	LEAQ      640(SP), AX
-	JMP       resume7
 
-short8:
+resume13:
+	LEAQ 640(SP), AX
+	JMP  resume7
+
+lastBlocks8:
 	MOVQ         608(SP), CX
 	ADDQ         $0x00000040, CX
 	LEAQ         markers<>+64(SB), DX
 	SUBQ         CX, DX
+	TESTQ        CX, CX
+	CMOVQLE      DX, AX
+	LEAQ         63(AX), BX
+	XORQ         AX, BX
+	TESTQ        $0x00001000, BX
+	JNZ          crossesPage15
 	MOVQ         CX, BX
 	SUBQ         $0x00, BX
-	CMOVQLT      markers<>+0(SB), BX
+	CMOVQLT      zero<>+0(SB), BX
 	BZHIQ        BX, ones<>+0(SB), BX
 	KMOVQ        BX, K3
 	VMOVDQU8.Z   (AX), K3, Y8
@@ -2576,23 +2823,173 @@ short8:
 	VMOVDQU64    Y8, 704(SP)
 	MOVQ         CX, BX
 	SUBQ         $0x20, BX
-	CMOVQLT      markers<>+0(SB), BX
+	CMOVQLT      zero<>+0(SB), BX
 	BZHIQ        BX, ones<>+0(SB), BX
 	KMOVQ        BX, K3
 	VMOVDQU8.Z   32(AX), K3, Y8
 	VPORD        32(DX), Y8, Y8
 	MOVQ         576(SP), AX
 	CMPQ         CX, $0x38
-	JGE          full13
+	JGE          noRoomForLength17
 	BSWAPQ       AX
 	MOVQ         $0x00000008, CX
 	KMOVQ        CX, K3
 	VPBROADCASTQ AX, K3, Y8
 
-full13:
+noRoomForLength17:
 	VMOVDQU64 Y8, 736(SP)
-	LEAQ      704(SP), AX
-	JMP       resume9
+
+resume16:
+	LEAQ 704(SP), AX
+	JMP  resume9
+
+crossesPage12:
+	VPXORD    X8, X8, X8
+	VMOVDQU64 X8, 640(SP)
+	VMOVDQU64 X8, 656(SP)
+	VMOVDQU64 X8, 672(SP)
+	VMOVDQU64 X8, 688(SP)
+	TESTQ     CX, CX
+	JLT       addLength19
+	VPXORD    X8, X8, X8
+	MOVQ      CX, DX
+	ANDQ      $0x0f, DX
+	JZ        loaded21
+	MOVQ      CX, BX
+	SUBQ      DX, BX
+	ADDQ      AX, BX
+	CMPQ      DX, $0x08
+	JLT       fewer22
+	VPINSRQ   $0x00, (BX), X8, X8
+	VPINSRQ   $0x01, -8(BX)(DX*1), X8, X8
+	JMP       loaded21
+
+fewer22:
+	CMPQ    DX, $0x04
+	JLT     fewer23
+	VPINSRD $0x00, (BX), X8, X8
+	VPINSRD $0x01, -4(BX)(DX*1), X8, X8
+	JMP     loaded21
+
+fewer23:
+	VPINSRB $0x00, (BX), X8, X8
+	CMPQ    DX, $0x01
+	JEQ     loaded21
+	VPINSRB $0x01, 1(BX), X8, X8
+	CMPQ    DX, $0x02
+	JEQ     loaded21
+	VPINSRB $0x02, 2(BX), X8, X8
+
+loaded21:
+	SHLQ      $0x05, DX
+	LEAQ      partialRow<>+0(SB), BX
+	VPSHUFB   (BX)(DX*1), X8, X8
+	VPORD     16(BX)(DX*1), X8, X8
+	VMOVDQU64 X8, 640(SP)
+	CMPQ      CX, $0x10
+	JLT       markerPlaced18
+	VMOVDQU64 (AX), X9
+	VMOVDQU64 X9, 640(SP)
+	VMOVDQU64 X8, 656(SP)
+	CMPQ      CX, $0x20
+	JLT       markerPlaced18
+	VMOVDQU64 16(AX), X9
+	VMOVDQU64 X9, 656(SP)
+	VMOVDQU64 X8, 672(SP)
+	CMPQ      CX, $0x30
+	JLT       markerPlaced18
+	VMOVDQU64 32(AX), X9
+	VMOVDQU64 X9, 672(SP)
+	VMOVDQU64 X8, 688(SP)
+
+markerPlaced18:
+	CMPQ CX, $0x38
+	JGE  padded20
+
+addLength19:
+	MOVQ      576(SP), AX
+	BSWAPQ    AX
+	VPXORD    X8, X8, X8
+	VPINSRQ   $0x01, AX, X8, X8
+	VPORD     688(SP), X8, X8
+	VMOVDQU64 X8, 688(SP)
+
+padded20:
+	JMP resume13
+
+crossesPage15:
+	VPXORD    X8, X8, X8
+	VMOVDQU64 X8, 704(SP)
+	VMOVDQU64 X8, 720(SP)
+	VMOVDQU64 X8, 736(SP)
+	VMOVDQU64 X8, 752(SP)
+	TESTQ     CX, CX
+	JLT       addLength25
+	VPXORD    X8, X8, X8
+	MOVQ      CX, DX
+	ANDQ      $0x0f, DX
+	JZ        loaded27
+	MOVQ      CX, BX
+	SUBQ      DX, BX
+	ADDQ      AX, BX
+	CMPQ      DX, $0x08
+	JLT       fewer28
+	VPINSRQ   $0x00, (BX), X8, X8
+	VPINSRQ   $0x01, -8(BX)(DX*1), X8, X8
+	JMP       loaded27
+
+fewer28:
+	CMPQ    DX, $0x04
+	JLT     fewer29
+	VPINSRD $0x00, (BX), X8, X8
+	VPINSRD $0x01, -4(BX)(DX*1), X8, X8
+	JMP     loaded27
+
+fewer29:
+	VPINSRB $0x00, (BX), X8, X8
+	CMPQ    DX, $0x01
+	JEQ     loaded27
+	VPINSRB $0x01, 1(BX), X8, X8
+	CMPQ    DX, $0x02
+	JEQ     loaded27
+	VPINSRB $0x02, 2(BX), X8, X8
+
+loaded27:
+	SHLQ      $0x05, DX
+	LEAQ      partialRow<>+0(SB), BX
+	VPSHUFB   (BX)(DX*1), X8, X8
+	VPORD     16(BX)(DX*1), X8, X8
+	VMOVDQU64 X8, 704(SP)
+	CMPQ      CX, $0x10
+	JLT       markerPlaced24
+	VMOVDQU64 (AX), X9
+	VMOVDQU64 X9, 704(SP)
+	VMOVDQU64 X8, 720(SP)
+	CMPQ      CX, $0x20
+	JLT       markerPlaced24
+	VMOVDQU64 16(AX), X9
+	VMOVDQU64 X9, 720(SP)
+	VMOVDQU64 X8, 736(SP)
+	CMPQ      CX, $0x30
+	JLT       markerPlaced24
+	VMOVDQU64 32(AX), X9
+	VMOVDQU64 X9, 736(SP)
+	VMOVDQU64 X8, 752(SP)
+
+markerPlaced24:
+	CMPQ CX, $0x38
+	JGE  padded26
+
+addLength25:
+	MOVQ      576(SP), AX
+	BSWAPQ    AX
+	VPXORD    X8, X8, X8
+	VPINSRQ   $0x01, AX, X8, X8
+	VPORD     752(SP), X8, X8
+	VMOVDQU64 X8, 752(SP)
+
+padded26:
+	JMP resume16
 
 // func sha256AVX512x1Chains(c *Chains, steps int)
 // Requires: AVX, AVX2, AVX512F, AVX512VL
@@ -2617,117 +3014,117 @@ loop1:
 	VPBROADCASTD    208(CX), X6
 	VPBROADCASTD    200(CX), K2, X6
 	VPSHUFB         byteSwap32<>+0(SB), X6, X6
-	VPBROADCASTD    212(CX), X9
-	VPBROADCASTD    204(CX), K2, X9
+	VPBROADCASTD    212(CX), X7
+	VPBROADCASTD    204(CX), K2, X7
+	VPSHUFB         byteSwap32<>+0(SB), X7, X7
+	VPBROADCASTD    216(CX), X8
+	VPBROADCASTD    192(CX), K2, X8
+	VPSHUFB         byteSwap32<>+0(SB), X8, X8
+	VPBROADCASTD    220(CX), X9
+	VPBROADCASTD    196(CX), K2, X9
 	VPSHUFB         byteSwap32<>+0(SB), X9, X9
-	VPBROADCASTD    216(CX), X10
-	VPBROADCASTD    192(CX), K2, X10
-	VPSHUFB         byteSwap32<>+0(SB), X10, X10
-	VPBROADCASTD    220(CX), X11
-	VPBROADCASTD    196(CX), K2, X11
-	VPSHUFB         byteSwap32<>+0(SB), X11, X11
-	VPXORD          Y7, Y7, Y7
-	VMOVDQU64       X4, X7
-	VINSERTI32X4    $0x01, X4, Y7, Y7
-	VPSHUFB         byteSwap32<>+0(SB), Y7, Y7
-	VPXORD          Y8, Y8, Y8
-	VMOVDQU64       X5, X8
-	VINSERTI32X4    $0x01, X5, Y8, Y8
-	VPSHUFB         byteSwap32<>+0(SB), Y8, Y8
-	VBROADCASTI32X4 96(AX), Y4
-	VINSERTI32X4    $0x01, 96(AX), Y4, Y4
+	VPXORD          Y10, Y10, Y10
+	VMOVDQU64       X4, X10
+	VINSERTI32X4    $0x01, X4, Y10, Y10
+	VPSHUFB         byteSwap32<>+0(SB), Y10, Y10
+	VPXORD          Y4, Y4, Y4
+	VMOVDQU64       X5, X4
+	VINSERTI32X4    $0x01, X5, Y4, Y4
 	VPSHUFB         byteSwap32<>+0(SB), Y4, Y4
-	VBROADCASTI32X4 112(AX), Y5
-	VINSERTI32X4    $0x01, 112(AX), Y5, Y5
+	VBROADCASTI32X4 96(AX), Y5
+	VINSERTI32X4    $0x01, 96(AX), Y5, Y5
 	VPSHUFB         byteSwap32<>+0(SB), Y5, Y5
+	VBROADCASTI32X4 112(AX), Y11
+	VINSERTI32X4    $0x01, 112(AX), Y11, Y11
+	VPSHUFB         byteSwap32<>+0(SB), Y11, Y11
 	VMOVDQU64       X6, X12
-	VMOVDQU64       X9, X13
-	VMOVDQU64       X10, X14
-	VMOVDQU64       X11, X15
+	VMOVDQU64       X7, X13
+	VMOVDQU64       X8, X14
+	VMOVDQU64       X9, X15
 	LEAQ            31(SP), AX
 	ANDQ            $-32, AX
-	VPADDD          rowK<>+0(SB), Y7, Y16
+	VPADDD          rowK<>+0(SB), Y10, Y16
 	VMOVDQU64       Y16, (AX)
-	VPADDD          rowK<>+32(SB), Y8, Y16
+	VPADDD          rowK<>+32(SB), Y4, Y16
 	VMOVDQU64       Y16, 32(AX)
-	VPADDD          rowK<>+64(SB), Y4, Y16
+	VPADDD          rowK<>+64(SB), Y5, Y16
 	VMOVDQU64       Y16, 64(AX)
-	VPADDD          rowK<>+96(SB), Y5, Y16
+	VPADDD          rowK<>+96(SB), Y11, Y16
 	VMOVDQU64       Y16, 96(AX)
 
 	// e, a = Σ1(e) + Ch + d + h + W + K, Σ0(a) + Maj + e - d
 	VPRORVD     X1, X6, X16
 	VPRORVD     X2, X6, X17
-	VMOVDQU64   X10, X18
-	VPTERNLOGD  $0xd8, X6, X9, K1, X18
+	VMOVDQU64   X8, X18
+	VPTERNLOGD  $0xd8, X6, X7, K1, X18
 	VPRORVD     X3, X6, X19
-	VMOVDQU64   X11, X20
+	VMOVDQU64   X9, X20
 	VPSUBD      X20, X0, K2, X20
 	VPADDD.BCST (AX), X20, K1, X20
-	VPSHUFD     $0xb1, X9, X21
+	VPSHUFD     $0xb1, X7, X21
 	VPADDD      X21, X20, X20
-	VPTERNLOGD  $0xe8, X6, X9, K2, X18
+	VPTERNLOGD  $0xe8, X6, X7, K2, X18
 	VPTERNLOGD  $0x96, X19, X17, X16
 	VPADDD      X18, X20, X17
-	VPADDD      X16, X17, K1, X11
+	VPADDD      X16, X17, K1, X9
 
 	// e, a = Σ1(e) + Ch + d + h + W + K, Σ0(a) + Maj + e - d
-	VPRORVD     X1, X11, X16
-	VPRORVD     X2, X11, X17
-	VMOVDQU64   X9, X18
-	VPTERNLOGD  $0xd8, X11, X6, K1, X18
-	VPRORVD     X3, X11, X19
-	VMOVDQU64   X10, X20
+	VPRORVD     X1, X9, X16
+	VPRORVD     X2, X9, X17
+	VMOVDQU64   X7, X18
+	VPTERNLOGD  $0xd8, X9, X6, K1, X18
+	VPRORVD     X3, X9, X19
+	VMOVDQU64   X8, X20
 	VPSUBD      X20, X0, K2, X20
 	VPADDD.BCST 4(AX), X20, K1, X20
 	VPSHUFD     $0xb1, X6, X21
 	VPADDD      X21, X20, X20
-	VPTERNLOGD  $0xe8, X11, X6, K2, X18
+	VPTERNLOGD  $0xe8, X9, X6, K2, X18
 	VPTERNLOGD  $0x96, X19, X17, X16
 	VPADDD      X18, X20, X17
-	VPADDD      X16, X17, K1, X10
+	VPADDD      X16, X17, K1, X8
 	LEAQ        rowK<>+0(SB), CX
 	LEAQ        384(AX), DX
 	MOVQ        DX, 544(SP)
 
 rounds2:
 	// e, a = Σ1(e) + Ch + d + h + W + K, Σ0(a) + Maj + e - d
-	VPRORVD     X1, X10, X20
-	VPRORVD     X2, X10, X21
-	VPALIGNR    $0x04, Y4, Y5, Y16
+	VPRORVD     X1, X8, X20
+	VPRORVD     X2, X8, X21
+	VPALIGNR    $0x04, Y5, Y11, Y16
 	VMOVDQU64   X6, X22
-	VPTERNLOGD  $0xd8, X10, X11, K1, X22
-	VPALIGNR    $0x04, Y7, Y8, Y17
-	VPRORVD     X3, X10, X23
-	VPSUBD      X9, X0, K2, X9
+	VPTERNLOGD  $0xd8, X8, X9, K1, X22
+	VPALIGNR    $0x04, Y10, Y4, Y17
+	VPRORVD     X3, X8, X23
+	VPSUBD      X7, X0, K2, X7
 	VPSRLD      $0x03, Y17, Y18
-	VPADDD.BCST 8(AX), X9, K1, X9
-	VPSHUFD     $0xb1, X11, X24
+	VPADDD.BCST 8(AX), X7, K1, X7
+	VPSHUFD     $0xb1, X9, X24
 	VPRORD      $0x07, Y17, Y19
-	VPADDD      X24, X9, X9
-	VPTERNLOGD  $0xe8, X10, X11, K2, X22
+	VPADDD      X24, X7, X7
+	VPTERNLOGD  $0xe8, X8, X9, K2, X22
 	VPRORD      $0x12, Y17, Y17
 	VPTERNLOGD  $0x96, X23, X21, X20
-	VPADDD      X22, X9, X9
+	VPADDD      X22, X7, X7
 	VPTERNLOGD  $0x96, Y17, Y19, Y18
-	VPADDD      X20, X9, X9
+	VPADDD      X20, X7, X7
 
 	// e, a = Σ1(e) + Ch + d + h + W + K, Σ0(a) + Maj + e - d
-	VPRORVD     X1, X9, X17
-	VPADDD      Y16, Y7, Y7
-	VPRORVD     X2, X9, X16
-	VMOVDQU64   X11, X19
-	VPADDD      Y18, Y7, Y7
-	VPTERNLOGD  $0xd8, X9, X10, K1, X19
-	VPRORVD     X3, X9, X22
-	VPSHUFD     $0xfa, Y5, Y18
+	VPRORVD     X1, X7, X17
+	VPADDD      Y16, Y10, Y10
+	VPRORVD     X2, X7, X16
+	VMOVDQU64   X9, X19
+	VPADDD      Y18, Y10, Y10
+	VPTERNLOGD  $0xd8, X7, X8, K1, X19
+	VPRORVD     X3, X7, X22
+	VPSHUFD     $0xfa, Y11, Y18
 	VPSUBD      X6, X0, K2, X6
 	VPADDD.BCST 12(AX), X6, K1, X6
 	VPSRLQ      $0x11, Y18, Y20
-	VPSHUFD     $0xb1, X10, X21
+	VPSHUFD     $0xb1, X8, X21
 	VPADDD      X21, X6, X6
 	VPSRLQ      $0x13, Y18, Y21
-	VPTERNLOGD  $0xe8, X9, X10, K2, X19
+	VPTERNLOGD  $0xe8, X7, X8, K2, X19
 	VPTERNLOGD  $0x96, X22, X16, X17
 	VPSRLD      $0x0a, Y18, Y16
 	VPADDD      X19, X6, X6
@@ -2738,82 +3135,82 @@ rounds2:
 	VPRORVD     X1, X6, X18
 	VPRORVD     X2, X6, X19
 	VPXORD      Y16, Y17, Y16
-	VMOVDQU64   X10, X17
-	VPTERNLOGD  $0xd8, X6, X9, K1, X17
+	VMOVDQU64   X8, X17
+	VPTERNLOGD  $0xd8, X6, X7, K1, X17
 	VPSHUFB     evenWordsToHalf0<>+0(SB), Y16, Y16
 	VPRORVD     X3, X6, X20
-	VPSUBD      X11, X0, K2, X11
-	VPADDD      Y16, Y7, Y7
-	VPADDD.BCST 32(AX), X11, K1, X11
-	VPSHUFD     $0xb1, X9, X21
-	VPSHUFD     $0x50, Y7, Y16
-	VPADDD      X21, X11, X11
-	VPTERNLOGD  $0xe8, X6, X9, K2, X17
+	VPSUBD      X9, X0, K2, X9
+	VPADDD      Y16, Y10, Y10
+	VPADDD.BCST 32(AX), X9, K1, X9
+	VPSHUFD     $0xb1, X7, X21
+	VPSHUFD     $0x50, Y10, Y16
+	VPADDD      X21, X9, X9
+	VPTERNLOGD  $0xe8, X6, X7, K2, X17
 	VPSRLQ      $0x11, Y16, Y21
 	VPTERNLOGD  $0x96, X20, X19, X18
-	VPADDD      X17, X11, X11
+	VPADDD      X17, X9, X9
 	VPSRLQ      $0x13, Y16, Y17
-	VPADDD      X18, X11, X11
+	VPADDD      X18, X9, X9
 
 	// e, a = Σ1(e) + Ch + d + h + W + K, Σ0(a) + Maj + e - d
-	VPRORVD     X1, X11, X18
+	VPRORVD     X1, X9, X18
 	VPSRLD      $0x0a, Y16, Y16
-	VPRORVD     X2, X11, X19
-	VMOVDQU64   X9, X20
+	VPRORVD     X2, X9, X19
+	VMOVDQU64   X7, X20
 	VPXORD      Y17, Y21, Y17
-	VPTERNLOGD  $0xd8, X11, X6, K1, X20
-	VPRORVD     X3, X11, X21
+	VPTERNLOGD  $0xd8, X9, X6, K1, X20
+	VPRORVD     X3, X9, X21
 	VPXORD      Y16, Y17, Y16
-	VPSUBD      X10, X0, K2, X10
-	VPADDD.BCST 36(AX), X10, K1, X10
+	VPSUBD      X8, X0, K2, X8
+	VPADDD.BCST 36(AX), X8, K1, X8
 	VPSHUFB     evenWordsToHalf1<>+0(SB), Y16, Y16
 	VPSHUFD     $0xb1, X6, X17
-	VPADDD      X17, X10, X10
-	VPADDD      Y16, Y7, Y7
-	VPTERNLOGD  $0xe8, X11, X6, K2, X20
+	VPADDD      X17, X8, X8
+	VPADDD      Y16, Y10, Y10
+	VPTERNLOGD  $0xe8, X9, X6, K2, X20
 	VPTERNLOGD  $0x96, X21, X19, X18
-	VPADDD      128(CX), Y7, Y16
-	VPADDD      X20, X10, X10
-	VPADDD      X18, X10, X10
+	VPADDD      128(CX), Y10, Y16
+	VPADDD      X20, X8, X8
+	VPADDD      X18, X8, X8
 	VMOVDQU64   Y16, 128(AX)
 
 	// e, a = Σ1(e) + Ch + d + h + W + K, Σ0(a) + Maj + e - d
-	VPRORVD     X1, X10, X20
-	VPRORVD     X2, X10, X21
-	VPALIGNR    $0x04, Y5, Y7, Y16
+	VPRORVD     X1, X8, X20
+	VPRORVD     X2, X8, X21
+	VPALIGNR    $0x04, Y11, Y10, Y16
 	VMOVDQU64   X6, X22
-	VPTERNLOGD  $0xd8, X10, X11, K1, X22
-	VPALIGNR    $0x04, Y8, Y4, Y17
-	VPRORVD     X3, X10, X23
-	VPSUBD      X9, X0, K2, X9
+	VPTERNLOGD  $0xd8, X8, X9, K1, X22
+	VPALIGNR    $0x04, Y4, Y5, Y17
+	VPRORVD     X3, X8, X23
+	VPSUBD      X7, X0, K2, X7
 	VPSRLD      $0x03, Y17, Y18
-	VPADDD.BCST 40(AX), X9, K1, X9
-	VPSHUFD     $0xb1, X11, X24
+	VPADDD.BCST 40(AX), X7, K1, X7
+	VPSHUFD     $0xb1, X9, X24
 	VPRORD      $0x07, Y17, Y19
-	VPADDD      X24, X9, X9
-	VPTERNLOGD  $0xe8, X10, X11, K2, X22
+	VPADDD      X24, X7, X7
+	VPTERNLOGD  $0xe8, X8, X9, K2, X22
 	VPRORD      $0x12, Y17, Y17
 	VPTERNLOGD  $0x96, X23, X21, X20
-	VPADDD      X22, X9, X9
+	VPADDD      X22, X7, X7
 	VPTERNLOGD  $0x96, Y17, Y19, Y18
-	VPADDD      X20, X9, X9
+	VPADDD      X20, X7, X7
 
 	// e, a = Σ1(e) + Ch + d + h + W + K, Σ0(a) + Maj + e - d
-	VPRORVD     X1, X9, X17
-	VPADDD      Y16, Y8, Y8
-	VPRORVD     X2, X9, X16
-	VMOVDQU64   X11, X19
-	VPADDD      Y18, Y8, Y8
-	VPTERNLOGD  $0xd8, X9, X10, K1, X19
-	VPRORVD     X3, X9, X22
-	VPSHUFD     $0xfa, Y7, Y18
+	VPRORVD     X1, X7, X17
+	VPADDD      Y16, Y4, Y4
+	VPRORVD     X2, X7, X16
+	VMOVDQU64   X9, X19
+	VPADDD      Y18, Y4, Y4
+	VPTERNLOGD  $0xd8, X7, X8, K1, X19
+	VPRORVD     X3, X7, X22
+	VPSHUFD     $0xfa, Y10, Y18
 	VPSUBD      X6, X0, K2, X6
 	VPADDD.BCST 44(AX), X6, K1, X6
 	VPSRLQ      $0x11, Y18, Y20
-	VPSHUFD     $0xb1, X10, X21
+	VPSHUFD     $0xb1, X8, X21
 	VPADDD      X21, X6, X6
 	VPSRLQ      $0x13, Y18, Y21
-	VPTERNLOGD  $0xe8, X9, X10, K2, X19
+	VPTERNLOGD  $0xe8, X7, X8, K2, X19
 	VPTERNLOGD  $0x96, X22, X16, X17
 	VPSRLD      $0x0a, Y18, Y16
 	VPADDD      X19, X6, X6
@@ -2824,82 +3221,82 @@ rounds2:
 	VPRORVD     X1, X6, X18
 	VPRORVD     X2, X6, X19
 	VPXORD      Y16, Y17, Y16
-	VMOVDQU64   X10, X17
-	VPTERNLOGD  $0xd8, X6, X9, K1, X17
+	VMOVDQU64   X8, X17
+	VPTERNLOGD  $0xd8, X6, X7, K1, X17
 	VPSHUFB     evenWordsToHalf0<>+0(SB), Y16, Y16
 	VPRORVD     X3, X6, X20
-	VPSUBD      X11, X0, K2, X11
-	VPADDD      Y16, Y8, Y8
-	VPADDD.BCST 64(AX), X11, K1, X11
-	VPSHUFD     $0xb1, X9, X21
-	VPSHUFD     $0x50, Y8, Y16
-	VPADDD      X21, X11, X11
-	VPTERNLOGD  $0xe8, X6, X9, K2, X17
+	VPSUBD      X9, X0, K2, X9
+	VPADDD      Y16, Y4, Y4
+	VPADDD.BCST 64(AX), X9, K1, X9
+	VPSHUFD     $0xb1, X7, X21
+	VPSHUFD     $0x50, Y4, Y16
+	VPADDD      X21, X9, X9
+	VPTERNLOGD  $0xe8, X6, X7, K2, X17
 	VPSRLQ      $0x11, Y16, Y21
 	VPTERNLOGD  $0x96, X20, X19, X18
-	VPADDD      X17, X11, X11
+	VPADDD      X17, X9, X9
 	VPSRLQ      $0x13, Y16, Y17
-	VPADDD      X18, X11, X11
+	VPADDD      X18, X9, X9
 
 	// e, a = Σ1(e) + Ch + d + h + W + K, Σ0(a) + Maj + e - d
-	VPRORVD     X1, X11, X18
+	VPRORVD     X1, X9, X18
 	VPSRLD      $0x0a, Y16, Y16
-	VPRORVD     X2, X11, X19
-	VMOVDQU64   X9, X20
+	VPRORVD     X2, X9, X19
+	VMOVDQU64   X7, X20
 	VPXORD      Y17, Y21, Y17
-	VPTERNLOGD  $0xd8, X11, X6, K1, X20
-	VPRORVD     X3, X11, X21
+	VPTERNLOGD  $0xd8, X9, X6, K1, X20
+	VPRORVD     X3, X9, X21
 	VPXORD      Y16, Y17, Y16
-	VPSUBD      X10, X0, K2, X10
-	VPADDD.BCST 68(AX), X10, K1, X10
+	VPSUBD      X8, X0, K2, X8
+	VPADDD.BCST 68(AX), X8, K1, X8
 	VPSHUFB     evenWordsToHalf1<>+0(SB), Y16, Y16
 	VPSHUFD     $0xb1, X6, X17
-	VPADDD      X17, X10, X10
-	VPADDD      Y16, Y8, Y8
-	VPTERNLOGD  $0xe8, X11, X6, K2, X20
+	VPADDD      X17, X8, X8
+	VPADDD      Y16, Y4, Y4
+	VPTERNLOGD  $0xe8, X9, X6, K2, X20
 	VPTERNLOGD  $0x96, X21, X19, X18
-	VPADDD      160(CX), Y8, Y16
-	VPADDD      X20, X10, X10
-	VPADDD      X18, X10, X10
+	VPADDD      160(CX), Y4, Y16
+	VPADDD      X20, X8, X8
+	VPADDD      X18, X8, X8
 	VMOVDQU64   Y16, 160(AX)
 
 	// e, a = Σ1(e) + Ch + d + h + W + K, Σ0(a) + Maj + e - d
-	VPRORVD     X1, X10, X20
-	VPRORVD     X2, X10, X21
-	VPALIGNR    $0x04, Y7, Y8, Y16
+	VPRORVD     X1, X8, X20
+	VPRORVD     X2, X8, X21
+	VPALIGNR    $0x04, Y10, Y4, Y16
 	VMOVDQU64   X6, X22
-	VPTERNLOGD  $0xd8, X10, X11, K1, X22
-	VPALIGNR    $0x04, Y4, Y5, Y17
-	VPRORVD     X3, X10, X23
-	VPSUBD      X9, X0, K2, X9
+	VPTERNLOGD  $0xd8, X8, X9, K1, X22
+	VPALIGNR    $0x04, Y5, Y11, Y17
+	VPRORVD     X3, X8, X23
+	VPSUBD      X7, X0, K2, X7
 	VPSRLD      $0x03, Y17, Y18
-	VPADDD.BCST 72(AX), X9, K1, X9
-	VPSHUFD     $0xb1, X11, X24
+	VPADDD.BCST 72(AX), X7, K1, X7
+	VPSHUFD     $0xb1, X9, X24
 	VPRORD      $0x07, Y17, Y19
-	VPADDD      X24, X9, X9
-	VPTERNLOGD  $0xe8, X10, X11, K2, X22
+	VPADDD      X24, X7, X7
+	VPTERNLOGD  $0xe8, X8, X9, K2, X22
 	VPRORD      $0x12, Y17, Y17
 	VPTERNLOGD  $0x96, X23, X21, X20
-	VPADDD      X22, X9, X9
+	VPADDD      X22, X7, X7
 	VPTERNLOGD  $0x96, Y17, Y19, Y18
-	VPADDD      X20, X9, X9
+	VPADDD      X20, X7, X7
 
 	// e, a = Σ1(e) + Ch + d + h + W + K, Σ0(a) + Maj + e - d
-	VPRORVD     X1, X9, X17
-	VPADDD      Y16, Y4, Y4
-	VPRORVD     X2, X9, X16
-	VMOVDQU64   X11, X19
-	VPADDD      Y18, Y4, Y4
-	VPTERNLOGD  $0xd8, X9, X10, K1, X19
-	VPRORVD     X3, X9, X22
-	VPSHUFD     $0xfa, Y8, Y18
+	VPRORVD     X1, X7, X17
+	VPADDD      Y16, Y5, Y5
+	VPRORVD     X2, X7, X16
+	VMOVDQU64   X9, X19
+	VPADDD      Y18, Y5, Y5
+	VPTERNLOGD  $0xd8, X7, X8, K1, X19
+	VPRORVD     X3, X7, X22
+	VPSHUFD     $0xfa, Y4, Y18
 	VPSUBD      X6, X0, K2, X6
 	VPADDD.BCST 76(AX), X6, K1, X6
 	VPSRLQ      $0x11, Y18, Y20
-	VPSHUFD     $0xb1, X10, X21
+	VPSHUFD     $0xb1, X8, X21
 	VPADDD      X21, X6, X6
 	VPSRLQ      $0x13, Y18, Y21
-	VPTERNLOGD  $0xe8, X9, X10, K2, X19
+	VPTERNLOGD  $0xe8, X7, X8, K2, X19
 	VPTERNLOGD  $0x96, X22, X16, X17
 	VPSRLD      $0x0a, Y18, Y16
 	VPADDD      X19, X6, X6
@@ -2910,82 +3307,82 @@ rounds2:
 	VPRORVD     X1, X6, X18
 	VPRORVD     X2, X6, X19
 	VPXORD      Y16, Y17, Y16
-	VMOVDQU64   X10, X17
-	VPTERNLOGD  $0xd8, X6, X9, K1, X17
+	VMOVDQU64   X8, X17
+	VPTERNLOGD  $0xd8, X6, X7, K1, X17
 	VPSHUFB     evenWordsToHalf0<>+0(SB), Y16, Y16
 	VPRORVD     X3, X6, X20
-	VPSUBD      X11, X0, K2, X11
-	VPADDD      Y16, Y4, Y4
-	VPADDD.BCST 96(AX), X11, K1, X11
-	VPSHUFD     $0xb1, X9, X21
-	VPSHUFD     $0x50, Y4, Y16
-	VPADDD      X21, X11, X11
-	VPTERNLOGD  $0xe8, X6, X9, K2, X17
+	VPSUBD      X9, X0, K2, X9
+	VPADDD      Y16, Y5, Y5
+	VPADDD.BCST 96(AX), X9, K1, X9
+	VPSHUFD     $0xb1, X7, X21
+	VPSHUFD     $0x50, Y5, Y16
+	VPADDD      X21, X9, X9
+	VPTERNLOGD  $0xe8, X6, X7, K2, X17
 	VPSRLQ      $0x11, Y16, Y21
 	VPTERNLOGD  $0x96, X20, X19, X18
-	VPADDD      X17, X11, X11
+	VPADDD      X17, X9, X9
 	VPSRLQ      $0x13, Y16, Y17
-	VPADDD      X18, X11, X11
+	VPADDD      X18, X9, X9
 
 	// e, a = Σ1(e) + Ch + d + h + W + K, Σ0(a) + Maj + e - d
-	VPRORVD     X1, X11, X18
+	VPRORVD     X1, X9, X18
 	VPSRLD      $0x0a, Y16, Y16
-	VPRORVD     X2, X11, X19
-	VMOVDQU64   X9, X20
+	VPRORVD     X2, X9, X19
+	VMOVDQU64   X7, X20
 	VPXORD      Y17, Y21, Y17
-	VPTERNLOGD  $0xd8, X11, X6, K1, X20
-	VPRORVD     X3, X11, X21
+	VPTERNLOGD  $0xd8, X9, X6, K1, X20
+	VPRORVD     X3, X9, X21
 	VPXORD      Y16, Y17, Y16
-	VPSUBD      X10, X0, K2, X10
-	VPADDD.BCST 100(AX), X10, K1, X10
+	VPSUBD      X8, X0, K2, X8
+	VPADDD.BCST 100(AX), X8, K1, X8
 	VPSHUFB     evenWordsToHalf1<>+0(SB), Y16, Y16
 	VPSHUFD     $0xb1, X6, X17
-	VPADDD      X17, X10, X10
-	VPADDD      Y16, Y4, Y4
-	VPTERNLOGD  $0xe8, X11, X6, K2, X20
+	VPADDD      X17, X8, X8
+	VPADDD      Y16, Y5, Y5
+	VPTERNLOGD  $0xe8, X9, X6, K2, X20
 	VPTERNLOGD  $0x96, X21, X19, X18
-	VPADDD      192(CX), Y4, Y16
-	VPADDD      X20, X10, X10
-	VPADDD      X18, X10, X10
+	VPADDD      192(CX), Y5, Y16
+	VPADDD      X20, X8, X8
+	VPADDD      X18, X8, X8
 	VMOVDQU64   Y16, 192(AX)
 
 	// e, a = Σ1(e) + Ch + d + h + W + K, Σ0(a) + Maj + e - d
-	VPRORVD     X1, X10, X20
-	VPRORVD     X2, X10, X21
-	VPALIGNR    $0x04, Y8, Y4, Y16
+	VPRORVD     X1, X8, X20
+	VPRORVD     X2, X8, X21
+	VPALIGNR    $0x04, Y4, Y5, Y16
 	VMOVDQU64   X6, X22
-	VPTERNLOGD  $0xd8, X10, X11, K1, X22
-	VPALIGNR    $0x04, Y5, Y7, Y17
-	VPRORVD     X3, X10, X23
-	VPSUBD      X9, X0, K2, X9
+	VPTERNLOGD  $0xd8, X8, X9, K1, X22
+	VPALIGNR    $0x04, Y11, Y10, Y17
+	VPRORVD     X3, X8, X23
+	VPSUBD      X7, X0, K2, X7
 	VPSRLD      $0x03, Y17, Y18
-	VPADDD.BCST 104(AX), X9, K1, X9
-	VPSHUFD     $0xb1, X11, X24
+	VPADDD.BCST 104(AX), X7, K1, X7
+	VPSHUFD     $0xb1, X9, X24
 	VPRORD      $0x07, Y17, Y19
-	VPADDD      X24, X9, X9
-	VPTERNLOGD  $0xe8, X10, X11, K2, X22
+	VPADDD      X24, X7, X7
+	VPTERNLOGD  $0xe8, X8, X9, K2, X22
 	VPRORD      $0x12, Y17, Y17
 	VPTERNLOGD  $0x96, X23, X21, X20
-	VPADDD      X22, X9, X9
+	VPADDD      X22, X7, X7
 	VPTERNLOGD  $0x96, Y17, Y19, Y18
-	VPADDD      X20, X9, X9
+	VPADDD      X20, X7, X7
 
 	// e, a = Σ1(e) + Ch + d + h + W + K, Σ0(a) + Maj + e - d
-	VPRORVD     X1, X9, X17
-	VPADDD      Y16, Y5, Y5
-	VPRORVD     X2, X9, X16
-	VMOVDQU64   X11, X19
-	VPADDD      Y18, Y5, Y5
-	VPTERNLOGD  $0xd8, X9, X10, K1, X19
-	VPRORVD     X3, X9, X22
-	VPSHUFD     $0xfa, Y4, Y18
+	VPRORVD     X1, X7, X17
+	VPADDD      Y16, Y11, Y11
+	VPRORVD     X2, X7, X16
+	VMOVDQU64   X9, X19
+	VPADDD      Y18, Y11, Y11
+	VPTERNLOGD  $0xd8, X7, X8, K1, X19
+	VPRORVD     X3, X7, X22
+	VPSHUFD     $0xfa, Y5, Y18
 	VPSUBD      X6, X0, K2, X6
 	VPADDD.BCST 108(AX), X6, K1, X6
 	VPSRLQ      $0x11, Y18, Y20
-	VPSHUFD     $0xb1, X10, X21
+	VPSHUFD     $0xb1, X8, X21
 	VPADDD      X21, X6, X6
 	VPSRLQ      $0x13, Y18, Y21
-	VPTERNLOGD  $0xe8, X9, X10, K2, X19
+	VPTERNLOGD  $0xe8, X7, X8, K2, X19
 	VPTERNLOGD  $0x96, X22, X16, X17
 	VPSRLD      $0x0a, Y18, Y16
 	VPADDD      X19, X6, X6
@@ -2996,43 +3393,43 @@ rounds2:
 	VPRORVD     X1, X6, X18
 	VPRORVD     X2, X6, X19
 	VPXORD      Y16, Y17, Y16
-	VMOVDQU64   X10, X17
-	VPTERNLOGD  $0xd8, X6, X9, K1, X17
+	VMOVDQU64   X8, X17
+	VPTERNLOGD  $0xd8, X6, X7, K1, X17
 	VPSHUFB     evenWordsToHalf0<>+0(SB), Y16, Y16
 	VPRORVD     X3, X6, X20
-	VPSUBD      X11, X0, K2, X11
-	VPADDD      Y16, Y5, Y5
-	VPADDD.BCST 128(AX), X11, K1, X11
-	VPSHUFD     $0xb1, X9, X21
-	VPSHUFD     $0x50, Y5, Y16
-	VPADDD      X21, X11, X11
-	VPTERNLOGD  $0xe8, X6, X9, K2, X17
+	VPSUBD      X9, X0, K2, X9
+	VPADDD      Y16, Y11, Y11
+	VPADDD.BCST 128(AX), X9, K1, X9
+	VPSHUFD     $0xb1, X7, X21
+	VPSHUFD     $0x50, Y11, Y16
+	VPADDD      X21, X9, X9
+	VPTERNLOGD  $0xe8, X6, X7, K2, X17
 	VPSRLQ      $0x11, Y16, Y21
 	VPTERNLOGD  $0x96, X20, X19, X18
-	VPADDD      X17, X11, X11
+	VPADDD      X17, X9, X9
 	VPSRLQ      $0x13, Y16, Y17
-	VPADDD      X18, X11, X11
+	VPADDD      X18, X9, X9
 
 	// e, a = Σ1(e) + Ch + d + h + W + K, Σ0(a) + Maj + e - d
-	VPRORVD     X1, X11, X18
+	VPRORVD     X1, X9, X18
 	VPSRLD      $0x0a, Y16, Y16
-	VPRORVD     X2, X11, X19
-	VMOVDQU64   X9, X20
+	VPRORVD     X2, X9, X19
+	VMOVDQU64   X7, X20
 	VPXORD      Y17, Y21, Y17
-	VPTERNLOGD  $0xd8, X11, X6, K1, X20
-	VPRORVD     X3, X11, X21
+	VPTERNLOGD  $0xd8, X9, X6, K1, X20
+	VPRORVD     X3, X9, X21
 	VPXORD      Y16, Y17, Y16
-	VPSUBD      X10, X0, K2, X10
-	VPADDD.BCST 132(AX), X10, K1, X10
+	VPSUBD      X8, X0, K2, X8
+	VPADDD.BCST 132(AX), X8, K1, X8
 	VPSHUFB     evenWordsToHalf1<>+0(SB), Y16, Y16
 	VPSHUFD     $0xb1, X6, X17
-	VPADDD      X17, X10, X10
-	VPADDD      Y16, Y5, Y5
-	VPTERNLOGD  $0xe8, X11, X6, K2, X20
+	VPADDD      X17, X8, X8
+	VPADDD      Y16, Y11, Y11
+	VPTERNLOGD  $0xe8, X9, X6, K2, X20
 	VPTERNLOGD  $0x96, X21, X19, X18
-	VPADDD      224(CX), Y5, Y16
-	VPADDD      X20, X10, X10
-	VPADDD      X18, X10, X10
+	VPADDD      224(CX), Y11, Y16
+	VPADDD      X20, X8, X8
+	VPADDD      X18, X8, X8
 	VMOVDQU64   Y16, 224(AX)
 	ADDQ        $0x00000080, CX
 	ADDQ        $0x00000080, AX
@@ -3040,257 +3437,257 @@ rounds2:
 	JNE         rounds2
 
 	// e, a = Σ1(e) + Ch + d + h + W + K, Σ0(a) + Maj + e - d
-	VPRORVD     X1, X10, X4
-	VPRORVD     X2, X10, X5
-	VMOVDQU64   X6, X16
-	VPTERNLOGD  $0xd8, X10, X11, K1, X16
-	VPRORVD     X3, X10, X17
-	VPSUBD      X9, X0, K2, X9
-	VPADDD.BCST 8(AX), X9, K1, X9
-	VPSHUFD     $0xb1, X11, X18
-	VPADDD      X18, X9, X9
-	VPTERNLOGD  $0xe8, X10, X11, K2, X16
-	VPTERNLOGD  $0x96, X17, X5, X4
-	VPADDD      X16, X9, X5
-	VPADDD      X4, X5, X9
+	VPRORVD     X1, X8, X4
+	VPRORVD     X2, X8, X5
+	VMOVDQU64   X6, X10
+	VPTERNLOGD  $0xd8, X8, X9, K1, X10
+	VPRORVD     X3, X8, X11
+	VPSUBD      X7, X0, K2, X7
+	VPADDD.BCST 8(AX), X7, K1, X7
+	VPSHUFD     $0xb1, X9, X16
+	VPADDD      X16, X7, X7
+	VPTERNLOGD  $0xe8, X8, X9, K2, X10
+	VPTERNLOGD  $0x96, X11, X5, X4
+	VPADDD      X10, X7, X5
+	VPADDD      X4, X5, X7
 
 	// e, a = Σ1(e) + Ch + d + h + W + K, Σ0(a) + Maj + e - d
-	VPRORVD     X1, X9, X4
-	VPRORVD     X2, X9, X5
-	VMOVDQU64   X11, X16
-	VPTERNLOGD  $0xd8, X9, X10, K1, X16
-	VPRORVD     X3, X9, X17
+	VPRORVD     X1, X7, X4
+	VPRORVD     X2, X7, X5
+	VMOVDQU64   X9, X10
+	VPTERNLOGD  $0xd8, X7, X8, K1, X10
+	VPRORVD     X3, X7, X11
 	VPSUBD      X6, X0, K2, X6
 	VPADDD.BCST 12(AX), X6, K1, X6
-	VPSHUFD     $0xb1, X10, X18
-	VPADDD      X18, X6, X6
-	VPTERNLOGD  $0xe8, X9, X10, K2, X16
-	VPTERNLOGD  $0x96, X17, X5, X4
-	VPADDD      X16, X6, X5
+	VPSHUFD     $0xb1, X8, X16
+	VPADDD      X16, X6, X6
+	VPTERNLOGD  $0xe8, X7, X8, K2, X10
+	VPTERNLOGD  $0x96, X11, X5, X4
+	VPADDD      X10, X6, X5
 	VPADDD      X4, X5, X6
 
 	// e, a = Σ1(e) + Ch + d + h + W + K, Σ0(a) + Maj + e - d
 	VPRORVD     X1, X6, X4
 	VPRORVD     X2, X6, X5
-	VMOVDQU64   X10, X16
-	VPTERNLOGD  $0xd8, X6, X9, K1, X16
-	VPRORVD     X3, X6, X17
-	VPSUBD      X11, X0, K2, X11
-	VPADDD.BCST 32(AX), X11, K1, X11
-	VPSHUFD     $0xb1, X9, X18
-	VPADDD      X18, X11, X11
-	VPTERNLOGD  $0xe8, X6, X9, K2, X16
-	VPTERNLOGD  $0x96, X17, X5, X4
-	VPADDD      X16, X11, X5
-	VPADDD      X4, X5, X11
-
-	// e, a = Σ1(e) + Ch + d + h + W + K, Σ0(a) + Maj + e - d
-	VPRORVD     X1, X11, X4
-	VPRORVD     X2, X11, X5
-	VMOVDQU64   X9, X16
-	VPTERNLOGD  $0xd8, X11, X6, K1, X16
-	VPRORVD     X3, X11, X17
-	VPSUBD      X10, X0, K2, X10
-	VPADDD.BCST 36(AX), X10, K1, X10
-	VPSHUFD     $0xb1, X6, X18
-	VPADDD      X18, X10, X10
-	VPTERNLOGD  $0xe8, X11, X6, K2, X16
-	VPTERNLOGD  $0x96, X17, X5, X4
-	VPADDD      X16, X10, X5
-	VPADDD      X4, X5, X10
-
-	// e, a = Σ1(e) + Ch + d + h + W + K, Σ0(a) + Maj + e - d
-	VPRORVD     X1, X10, X4
-	VPRORVD     X2, X10, X5
-	VMOVDQU64   X6, X16
-	VPTERNLOGD  $0xd8, X10, X11, K1, X16
-	VPRORVD     X3, X10, X17
+	VMOVDQU64   X8, X10
+	VPTERNLOGD  $0xd8, X6, X7, K1, X10
+	VPRORVD     X3, X6, X11
 	VPSUBD      X9, X0, K2, X9
-	VPADDD.BCST 40(AX), X9, K1, X9
-	VPSHUFD     $0xb1, X11, X18
-	VPADDD      X18, X9, X9
-	VPTERNLOGD  $0xe8, X10, X11, K2, X16
-	VPTERNLOGD  $0x96, X17, X5, X4
-	VPADDD      X16, X9, X5
+	VPADDD.BCST 32(AX), X9, K1, X9
+	VPSHUFD     $0xb1, X7, X16
+	VPADDD      X16, X9, X9
+	VPTERNLOGD  $0xe8, X6, X7, K2, X10
+	VPTERNLOGD  $0x96, X11, X5, X4
+	VPADDD      X10, X9, X5
 	VPADDD      X4, X5, X9
 
 	// e, a = Σ1(e) + Ch + d + h + W + K, Σ0(a) + Maj + e - d
 	VPRORVD     X1, X9, X4
 	VPRORVD     X2, X9, X5
-	VMOVDQU64   X11, X16
-	VPTERNLOGD  $0xd8, X9, X10, K1, X16
-	VPRORVD     X3, X9, X17
+	VMOVDQU64   X7, X10
+	VPTERNLOGD  $0xd8, X9, X6, K1, X10
+	VPRORVD     X3, X9, X11
+	VPSUBD      X8, X0, K2, X8
+	VPADDD.BCST 36(AX), X8, K1, X8
+	VPSHUFD     $0xb1, X6, X16
+	VPADDD      X16, X8, X8
+	VPTERNLOGD  $0xe8, X9, X6, K2, X10
+	VPTERNLOGD  $0x96, X11, X5, X4
+	VPADDD      X10, X8, X5
+	VPADDD      X4, X5, X8
+
+	// e, a = Σ1(e) + Ch + d + h + W + K, Σ0(a) + Maj + e - d
+	VPRORVD     X1, X8, X4
+	VPRORVD     X2, X8, X5
+	VMOVDQU64   X6, X10
+	VPTERNLOGD  $0xd8, X8, X9, K1, X10
+	VPRORVD     X3, X8, X11
+	VPSUBD      X7, X0, K2, X7
+	VPADDD.BCST 40(AX), X7, K1, X7
+	VPSHUFD     $0xb1, X9, X16
+	VPADDD      X16, X7, X7
+	VPTERNLOGD  $0xe8, X8, X9, K2, X10
+	VPTERNLOGD  $0x96, X11, X5, X4
+	VPADDD      X10, X7, X5
+	VPADDD      X4, X5, X7
+
+	// e, a = Σ1(e) + Ch + d + h + W + K, Σ0(a) + Maj + e - d
+	VPRORVD     X1, X7, X4
+	VPRORVD     X2, X7, X5
+	VMOVDQU64   X9, X10
+	VPTERNLOGD  $0xd8, X7, X8, K1, X10
+	VPRORVD     X3, X7, X11
 	VPSUBD      X6, X0, K2, X6
 	VPADDD.BCST 44(AX), X6, K1, X6
-	VPSHUFD     $0xb1, X10, X18
-	VPADDD      X18, X6, X6
-	VPTERNLOGD  $0xe8, X9, X10, K2, X16
-	VPTERNLOGD  $0x96, X17, X5, X4
-	VPADDD      X16, X6, X5
+	VPSHUFD     $0xb1, X8, X16
+	VPADDD      X16, X6, X6
+	VPTERNLOGD  $0xe8, X7, X8, K2, X10
+	VPTERNLOGD  $0x96, X11, X5, X4
+	VPADDD      X10, X6, X5
 	VPADDD      X4, X5, X6
 
 	// e, a = Σ1(e) + Ch + d + h + W + K, Σ0(a) + Maj + e - d
 	VPRORVD     X1, X6, X4
 	VPRORVD     X2, X6, X5
-	VMOVDQU64   X10, X16
-	VPTERNLOGD  $0xd8, X6, X9, K1, X16
-	VPRORVD     X3, X6, X17
-	VPSUBD      X11, X0, K2, X11
-	VPADDD.BCST 64(AX), X11, K1, X11
-	VPSHUFD     $0xb1, X9, X18
-	VPADDD      X18, X11, X11
-	VPTERNLOGD  $0xe8, X6, X9, K2, X16
-	VPTERNLOGD  $0x96, X17, X5, X4
-	VPADDD      X16, X11, X5
-	VPADDD      X4, X5, X11
-
-	// e, a = Σ1(e) + Ch + d + h + W + K, Σ0(a) + Maj + e - d
-	VPRORVD     X1, X11, X4
-	VPRORVD     X2, X11, X5
-	VMOVDQU64   X9, X16
-	VPTERNLOGD  $0xd8, X11, X6, K1, X16
-	VPRORVD     X3, X11, X17
-	VPSUBD      X10, X0, K2, X10
-	VPADDD.BCST 68(AX), X10, K1, X10
-	VPSHUFD     $0xb1, X6, X18
-	VPADDD      X18, X10, X10
-	VPTERNLOGD  $0xe8, X11, X6, K2, X16
-	VPTERNLOGD  $0x96, X17, X5, X4
-	VPADDD      X16, X10, X5
-	VPADDD      X4, X5, X10
-
-	// e, a = Σ1(e) + Ch + d + h + W + K, Σ0(a) + Maj + e - d
-	VPRORVD     X1, X10, X4
-	VPRORVD     X2, X10, X5
-	VMOVDQU64   X6, X16
-	VPTERNLOGD  $0xd8, X10, X11, K1, X16
-	VPRORVD     X3, X10, X17
+	VMOVDQU64   X8, X10
+	VPTERNLOGD  $0xd8, X6, X7, K1, X10
+	VPRORVD     X3, X6, X11
 	VPSUBD      X9, X0, K2, X9
-	VPADDD.BCST 72(AX), X9, K1, X9
-	VPSHUFD     $0xb1, X11, X18
-	VPADDD      X18, X9, X9
-	VPTERNLOGD  $0xe8, X10, X11, K2, X16
-	VPTERNLOGD  $0x96, X17, X5, X4
-	VPADDD      X16, X9, X5
+	VPADDD.BCST 64(AX), X9, K1, X9
+	VPSHUFD     $0xb1, X7, X16
+	VPADDD      X16, X9, X9
+	VPTERNLOGD  $0xe8, X6, X7, K2, X10
+	VPTERNLOGD  $0x96, X11, X5, X4
+	VPADDD      X10, X9, X5
 	VPADDD      X4, X5, X9
 
 	// e, a = Σ1(e) + Ch + d + h + W + K, Σ0(a) + Maj + e - d
 	VPRORVD     X1, X9, X4
 	VPRORVD     X2, X9, X5
-	VMOVDQU64   X11, X16
-	VPTERNLOGD  $0xd8, X9, X10, K1, X16
-	VPRORVD     X3, X9, X17
+	VMOVDQU64   X7, X10
+	VPTERNLOGD  $0xd8, X9, X6, K1, X10
+	VPRORVD     X3, X9, X11
+	VPSUBD      X8, X0, K2, X8
+	VPADDD.BCST 68(AX), X8, K1, X8
+	VPSHUFD     $0xb1, X6, X16
+	VPADDD      X16, X8, X8
+	VPTERNLOGD  $0xe8, X9, X6, K2, X10
+	VPTERNLOGD  $0x96, X11, X5, X4
+	VPADDD      X10, X8, X5
+	VPADDD      X4, X5, X8
+
+	// e, a = Σ1(e) + Ch + d + h + W + K, Σ0(a) + Maj + e - d
+	VPRORVD     X1, X8, X4
+	VPRORVD     X2, X8, X5
+	VMOVDQU64   X6, X10
+	VPTERNLOGD  $0xd8, X8, X9, K1, X10
+	VPRORVD     X3, X8, X11
+	VPSUBD      X7, X0, K2, X7
+	VPADDD.BCST 72(AX), X7, K1, X7
+	VPSHUFD     $0xb1, X9, X16
+	VPADDD      X16, X7, X7
+	VPTERNLOGD  $0xe8, X8, X9, K2, X10
+	VPTERNLOGD  $0x96, X11, X5, X4
+	VPADDD      X10, X7, X5
+	VPADDD      X4, X5, X7
+
+	// e, a = Σ1(e) + Ch + d + h + W + K, Σ0(a) + Maj + e - d
+	VPRORVD     X1, X7, X4
+	VPRORVD     X2, X7, X5
+	VMOVDQU64   X9, X10
+	VPTERNLOGD  $0xd8, X7, X8, K1, X10
+	VPRORVD     X3, X7, X11
 	VPSUBD      X6, X0, K2, X6
 	VPADDD.BCST 76(AX), X6, K1, X6
-	VPSHUFD     $0xb1, X10, X18
-	VPADDD      X18, X6, X6
-	VPTERNLOGD  $0xe8, X9, X10, K2, X16
-	VPTERNLOGD  $0x96, X17, X5, X4
-	VPADDD      X16, X6, X5
+	VPSHUFD     $0xb1, X8, X16
+	VPADDD      X16, X6, X6
+	VPTERNLOGD  $0xe8, X7, X8, K2, X10
+	VPTERNLOGD  $0x96, X11, X5, X4
+	VPADDD      X10, X6, X5
 	VPADDD      X4, X5, X6
 
 	// e, a = Σ1(e) + Ch + d + h + W + K, Σ0(a) + Maj + e - d
 	VPRORVD     X1, X6, X4
 	VPRORVD     X2, X6, X5
-	VMOVDQU64   X10, X16
-	VPTERNLOGD  $0xd8, X6, X9, K1, X16
-	VPRORVD     X3, X6, X17
-	VPSUBD      X11, X0, K2, X11
-	VPADDD.BCST 96(AX), X11, K1, X11
-	VPSHUFD     $0xb1, X9, X18
-	VPADDD      X18, X11, X11
-	VPTERNLOGD  $0xe8, X6, X9, K2, X16
-	VPTERNLOGD  $0x96, X17, X5, X4
-	VPADDD      X16, X11, X5
-	VPADDD      X4, X5, X11
-
-	// e, a = Σ1(e) + Ch + d + h + W + K, Σ0(a) + Maj + e - d
-	VPRORVD     X1, X11, X4
-	VPRORVD     X2, X11, X5
-	VMOVDQU64   X9, X16
-	VPTERNLOGD  $0xd8, X11, X6, K1, X16
-	VPRORVD     X3, X11, X17
-	VPSUBD      X10, X0, K2, X10
-	VPADDD.BCST 100(AX), X10, K1, X10
-	VPSHUFD     $0xb1, X6, X18
-	VPADDD      X18, X10, X10
-	VPTERNLOGD  $0xe8, X11, X6, K2, X16
-	VPTERNLOGD  $0x96, X17, X5, X4
-	VPADDD      X16, X10, X5
-	VPADDD      X4, X5, X10
-
-	// e, a = Σ1(e) + Ch + d + h + W + K, Σ0(a) + Maj + e - d
-	VPRORVD     X1, X10, X4
-	VPRORVD     X2, X10, X5
-	VMOVDQU64   X6, X16
-	VPTERNLOGD  $0xd8, X10, X11, K1, X16
-	VPRORVD     X3, X10, X17
+	VMOVDQU64   X8, X10
+	VPTERNLOGD  $0xd8, X6, X7, K1, X10
+	VPRORVD     X3, X6, X11
 	VPSUBD      X9, X0, K2, X9
-	VPADDD.BCST 104(AX), X9, K1, X9
-	VPSHUFD     $0xb1, X11, X18
-	VPADDD      X18, X9, X9
-	VPTERNLOGD  $0xe8, X10, X11, K2, X16
-	VPTERNLOGD  $0x96, X17, X5, X4
-	VPADDD      X16, X9, X5
+	VPADDD.BCST 96(AX), X9, K1, X9
+	VPSHUFD     $0xb1, X7, X16
+	VPADDD      X16, X9, X9
+	VPTERNLOGD  $0xe8, X6, X7, K2, X10
+	VPTERNLOGD  $0x96, X11, X5, X4
+	VPADDD      X10, X9, X5
 	VPADDD      X4, X5, X9
 
 	// e, a = Σ1(e) + Ch + d + h + W + K, Σ0(a) + Maj + e - d
 	VPRORVD     X1, X9, X4
 	VPRORVD     X2, X9, X5
-	VMOVDQU64   X11, X16
-	VPTERNLOGD  $0xd8, X9, X10, K1, X16
-	VPRORVD     X3, X9, X17
+	VMOVDQU64   X7, X10
+	VPTERNLOGD  $0xd8, X9, X6, K1, X10
+	VPRORVD     X3, X9, X11
+	VPSUBD      X8, X0, K2, X8
+	VPADDD.BCST 100(AX), X8, K1, X8
+	VPSHUFD     $0xb1, X6, X16
+	VPADDD      X16, X8, X8
+	VPTERNLOGD  $0xe8, X9, X6, K2, X10
+	VPTERNLOGD  $0x96, X11, X5, X4
+	VPADDD      X10, X8, X5
+	VPADDD      X4, X5, X8
+
+	// e, a = Σ1(e) + Ch + d + h + W + K, Σ0(a) + Maj + e - d
+	VPRORVD     X1, X8, X4
+	VPRORVD     X2, X8, X5
+	VMOVDQU64   X6, X10
+	VPTERNLOGD  $0xd8, X8, X9, K1, X10
+	VPRORVD     X3, X8, X11
+	VPSUBD      X7, X0, K2, X7
+	VPADDD.BCST 104(AX), X7, K1, X7
+	VPSHUFD     $0xb1, X9, X16
+	VPADDD      X16, X7, X7
+	VPTERNLOGD  $0xe8, X8, X9, K2, X10
+	VPTERNLOGD  $0x96, X11, X5, X4
+	VPADDD      X10, X7, X5
+	VPADDD      X4, X5, X7
+
+	// e, a = Σ1(e) + Ch + d + h + W + K, Σ0(a) + Maj + e - d
+	VPRORVD     X1, X7, X4
+	VPRORVD     X2, X7, X5
+	VMOVDQU64   X9, X10
+	VPTERNLOGD  $0xd8, X7, X8, K1, X10
+	VPRORVD     X3, X7, X11
 	VPSUBD      X6, X0, K2, X6
 	VPADDD.BCST 108(AX), X6, K1, X6
-	VPSHUFD     $0xb1, X10, X18
-	VPADDD      X18, X6, X6
-	VPTERNLOGD  $0xe8, X9, X10, K2, X16
-	VPTERNLOGD  $0x96, X17, X5, X4
-	VPADDD      X16, X6, X5
+	VPSHUFD     $0xb1, X8, X16
+	VPADDD      X16, X6, X6
+	VPTERNLOGD  $0xe8, X7, X8, K2, X10
+	VPTERNLOGD  $0x96, X11, X5, X4
+	VPADDD      X10, X6, X5
 	VPADDD      X4, X5, X6
 
 	// e, a = Σ1(e) + Ch + d + h + W + K, Σ0(a) + Maj + e - d
 	VPRORVD     X1, X6, X4
 	VPRORVD     X2, X6, X5
-	VMOVDQU64   X10, X16
-	VPTERNLOGD  $0xd8, X6, X9, K1, X16
-	VPRORVD     X3, X6, X17
-	VMOVDQU64   X11, X18
-	VPSUBD      X18, X0, K2, X18
-	VPADDD.BCST (AX), X18, K1, X18
-	VPSHUFD     $0xb1, X9, X19
-	VPADDD      X19, X18, X18
-	VPTERNLOGD  $0xe8, X6, X9, K2, X16
-	VPTERNLOGD  $0x96, X17, X5, X4
-	VPADDD      X16, X18, X5
-	VPADDD      X4, X5, K2, X11
+	VMOVDQU64   X8, X10
+	VPTERNLOGD  $0xd8, X6, X7, K1, X10
+	VPRORVD     X3, X6, X11
+	VMOVDQU64   X9, X16
+	VPSUBD      X16, X0, K2, X16
+	VPADDD.BCST (AX), X16, K1, X16
+	VPSHUFD     $0xb1, X7, X17
+	VPADDD      X17, X16, X16
+	VPTERNLOGD  $0xe8, X6, X7, K2, X10
+	VPTERNLOGD  $0x96, X11, X5, X4
+	VPADDD      X10, X16, X5
+	VPADDD      X4, X5, K2, X9
 
 	// e, a = Σ1(e) + Ch + d + h + W + K, Σ0(a) + Maj + e - d
-	VPRORVD     X1, X11, X4
-	VPRORVD     X2, X11, X5
-	VMOVDQU64   X9, X16
-	VPTERNLOGD  $0xd8, X11, X6, K1, X16
-	VPRORVD     X3, X11, X17
-	VMOVDQU64   X10, X18
-	VPSUBD      X18, X0, K2, X18
-	VPADDD.BCST 4(AX), X18, K1, X18
-	VPSHUFD     $0xb1, X6, X19
-	VPADDD      X19, X18, X18
-	VPTERNLOGD  $0xe8, X11, X6, K2, X16
-	VPTERNLOGD  $0x96, X17, X5, X4
-	VPADDD      X16, X18, X5
-	VPADDD      X4, X5, K2, X10
+	VPRORVD     X1, X9, X4
+	VPRORVD     X2, X9, X5
+	VMOVDQU64   X7, X10
+	VPTERNLOGD  $0xd8, X9, X6, K1, X10
+	VPRORVD     X3, X9, X11
+	VMOVDQU64   X8, X16
+	VPSUBD      X16, X0, K2, X16
+	VPADDD.BCST 4(AX), X16, K1, X16
+	VPSHUFD     $0xb1, X6, X17
+	VPADDD      X17, X16, X16
+	VPTERNLOGD  $0xe8, X9, X6, K2, X10
+	VPTERNLOGD  $0x96, X11, X5, X4
+	VPADDD      X10, X16, X5
+	VPADDD      X4, X5, K2, X8
 	VPADDD      X6, X12, X4
-	VPADDD      X9, X13, X5
-	VPADDD      X10, X14, X10
-	VPADDD      X11, X15, X11
+	VPADDD      X7, X13, X5
+	VPADDD      X8, X14, X8
+	VPADDD      X9, X15, X9
 	VMOVDQU64   X4, X6
-	VMOVDQU64   X5, X9
-	VMOVDQU64   X10, X10
-	VMOVDQU64   X11, X11
+	VMOVDQU64   X5, X7
+	VMOVDQU64   X8, X8
+	VMOVDQU64   X9, X9
 	MOVQ        c+0(FP), AX
-	VPUNPCKLDQ  X9, X6, X4
-	VPUNPCKLDQ  X11, X10, X5
+	VPUNPCKLDQ  X7, X6, X4
+	VPUNPCKLDQ  X9, X8, X5
 	VPUNPCKHQDQ X4, X5, X6
 	VPUNPCKLQDQ X5, X4, X5
 	VPSHUFB     byteSwap32<>+0(SB), X6, X4
@@ -3302,33 +3699,33 @@ rounds2:
 	VPORD       X6, X5, X5
 	VMOVDQU64   X5, X5
 	TESTQ       $0x00000001, steps+8(FP)
-	JZ          halfway3
+	JZ          wasInner3
 	VMOVDQU64   X4, X6
 	VMOVDQU64   X6, 320(AX)
-	VMOVDQU64   384(AX), X9
-	VPXORD      X9, X6, X6
+	VMOVDQU64   384(AX), X7
+	VPXORD      X7, X6, X6
 	VMOVDQU64   X6, 384(AX)
 	VMOVDQU64   X5, X6
 	VMOVDQU64   X6, 336(AX)
-	VMOVDQU64   400(AX), X9
-	VPXORD      X9, X6, X6
+	VMOVDQU64   400(AX), X7
+	VPXORD      X7, X6, X6
 	VMOVDQU64   X6, 400(AX)
 
-halfway3:
+wasInner3:
 	DECQ steps+8(FP)
 	JNZ  loop1
 	VZEROUPPER
 	RET
 
-// func sha256AVX512x8Lanes(out *byte, outStride int, in *Lane, inStride int, msgs [][]byte, blocks int, last *Schedule)
+// func sha256AVX512x8Lanes(out *byte, outStride int, lanes *Lane, laneStride int, msgs [][]byte, blocks int, lastBlock *Schedule)
 // Requires: AVX, AVX2, AVX512BW, AVX512F, AVX512VL, BMI2, CMOV, MMX+
 TEXT ·sha256AVX512x8Lanes(SB), $1736-72
 	LEAQ 31(SP), AX
 	ANDQ $-32, AX
 
-group1:
+nextMessages1:
 	MOVQ out+0(FP), CX
-	MOVQ in+16(FP), DX
+	MOVQ lanes+16(FP), DX
 	MOVQ msgs_base+32(FP), BX
 	MOVQ msgs_len+40(FP), SI
 	LEAQ 800(SP), DI
@@ -3348,17 +3745,17 @@ lanes2:
 	MOVQ R10, 24(DI)
 	MOVQ R11, 32(DI)
 	DECQ SI
-	JLE  stay3
+	JLE  wasLast3
 	ADDQ outStride+8(FP), CX
-	ADDQ inStride+24(FP), DX
+	ADDQ laneStride+24(FP), DX
 	ADDQ $0x18, BX
 
-stay3:
+wasLast3:
 	ADDQ            $0x30, DI
 	CMPQ            DI, R8
 	JNE             lanes2
 	MOVQ            CX, out+0(FP)
-	MOVQ            DX, in+16(FP)
+	MOVQ            DX, lanes+16(FP)
 	MOVQ            BX, msgs_base+32(FP)
 	MOVQ            SI, msgs_len+40(FP)
 	MOVQ            800(SP), CX
@@ -3410,7 +3807,7 @@ stay3:
 	VPUNPCKLQDQ     Y5, Y1, Y4
 	VPUNPCKHQDQ     Y5, Y1, Y1
 	MOVQ            blocks+56(FP), CX
-	CMPQ            last+64(FP), $0x01
+	CMPQ            lastBlock+64(FP), $0x01
 	ADCQ            $-1, CX
 	MOVQ            $0x00000000, DX
 	MOVQ            $-1, BX
@@ -3418,7 +3815,7 @@ stay3:
 
 loop5:
 	CMPQ DX, 1184(SP)
-	JLE  aimed6
+	JLE  located6
 	LEAQ 1223(SP), BX
 	ANDQ $-32, BX
 	MOVQ 824(SP), SI
@@ -3436,9 +3833,15 @@ lanes7:
 	ADDQ         DX, R9
 	LEAQ         markers<>+64(SB), R11
 	SUBQ         R10, R11
+	TESTQ        R10, R10
+	CMOVQLE      R11, R9
+	LEAQ         63(R9), R12
+	XORQ         R9, R12
+	TESTQ        $0x00001000, R12
+	JNZ          crossesPage9
 	MOVQ         R10, R12
 	SUBQ         $0x00, R12
-	CMOVQLT      markers<>+0(SB), R12
+	CMOVQLT      zero<>+0(SB), R12
 	BZHIQ        R12, ones<>+0(SB), R12
 	KMOVQ        R12, K1
 	VMOVDQU8.Z   (R9), K1, Y5
@@ -3446,24 +3849,26 @@ lanes7:
 	VMOVDQU64    Y5, (BX)
 	MOVQ         R10, R12
 	SUBQ         $0x20, R12
-	CMOVQLT      markers<>+0(SB), R12
+	CMOVQLT      zero<>+0(SB), R12
 	BZHIQ        R12, ones<>+0(SB), R12
 	KMOVQ        R12, K1
 	VMOVDQU8.Z   32(R9), K1, Y5
 	VPORD        32(R11), Y5, Y5
 	MOVQ         32(DI), R9
 	CMPQ         R10, $0x38
-	JGE          full9
+	JGE          noRoomForLength11
 	BSWAPQ       R9
 	MOVQ         $0x00000008, R10
 	KMOVQ        R10, K1
 	VPBROADCASTQ R9, K1, Y5
 
-full9:
+noRoomForLength11:
 	VMOVDQU64 Y5, 32(BX)
-	MOVQ      BX, R9
-	SUBQ      DX, R9
-	ADDQ      $0x00000040, BX
+
+resume10:
+	MOVQ BX, R9
+	SUBQ DX, R9
+	ADDQ $0x00000040, BX
 
 whole8:
 	MOVQ R9, 40(DI)
@@ -3473,7 +3878,7 @@ whole8:
 	SUBQ $0x00000040, SI
 	MOVQ SI, 1184(SP)
 
-aimed6:
+located6:
 	MOVQ            840(SP), BX
 	MOVQ            1032(SP), SI
 	VBROADCASTI32X4 (BX)(DX*1), Y5
@@ -3590,7 +3995,7 @@ aimed6:
 	LEAQ            vectorK<>+0(SB), BX
 	MOVQ            $0x00000003, SI
 
-loop10:
+loop12:
 	// Round 0 of 16
 	VPADDD.BCST (BX), Y1, Y1
 	VPADDD      Y20, Y1, Y1
@@ -4104,10 +4509,10 @@ loop10:
 	VPADDD      Y25, Y11, Y11
 	ADDQ        $0x00000040, BX
 	DECQ        SI
-	JNZ         loop10
+	JNZ         loop12
 	MOVQ        $0x00000001, SI
 
-loop11:
+loop13:
 	// Round 0 of 16
 	VPADDD.BCST (BX), Y1, Y1
 	VPADDD      Y20, Y1, Y1
@@ -4445,7 +4850,7 @@ loop11:
 	VPADDD      Y19, Y6, Y6
 	ADDQ        $0x00000040, BX
 	DECQ        SI
-	JNZ         loop11
+	JNZ         loop13
 	VPADDD      512(AX), Y6, Y6
 	VPADDD      544(AX), Y2, Y2
 	VPADDD      576(AX), Y8, Y8
@@ -4456,9 +4861,9 @@ loop11:
 	VPADDD      736(AX), Y1, Y1
 	DECQ        CX
 	JNZ         loop5
-	CMPQ        last+64(FP), $0x00
-	JEQ         none4
-	MOVQ        last+64(FP), CX
+	CMPQ        lastBlock+64(FP), $0x00
+	JEQ         done4
+	MOVQ        lastBlock+64(FP), CX
 	VMOVDQU64   Y6, 512(AX)
 	VMOVDQU64   Y2, 544(AX)
 	VMOVDQU64   Y8, 576(AX)
@@ -4469,7 +4874,7 @@ loop11:
 	VMOVDQU64   Y1, 736(AX)
 	MOVQ        $0x00000004, DX
 
-loop12:
+loop14:
 	// Round 0 of 16
 	VPADDD.BCST (CX), Y1, Y1
 	VMOVDQU64   Y4, Y5
@@ -4791,7 +5196,7 @@ loop12:
 	VPADDD      Y6, Y5, Y6
 	ADDQ        $0x00000040, CX
 	DECQ        DX
-	JNZ         loop12
+	JNZ         loop14
 	VPADDD      512(AX), Y6, Y6
 	VPADDD      544(AX), Y2, Y2
 	VPADDD      576(AX), Y8, Y8
@@ -4801,7 +5206,7 @@ loop12:
 	VPADDD      704(AX), Y4, Y4
 	VPADDD      736(AX), Y1, Y1
 
-none4:
+done4:
 	VPUNPCKLDQ    Y2, Y6, Y5
 	VPUNPCKHDQ    Y2, Y6, Y2
 	VPUNPCKLDQ    Y0, Y8, Y6
@@ -4867,9 +5272,83 @@ none4:
 	MOVQ          1144(SP), CX
 	VMOVDQU64     X0, 16(CX)
 	CMPQ          msgs_len+40(FP), $0x00
-	JGT           group1
+	JGT           nextMessages1
 	VZEROUPPER
 	RET
+
+crossesPage9:
+	VPXORD    X5, X5, X5
+	VMOVDQU64 X5, (BX)
+	VMOVDQU64 X5, 16(BX)
+	VMOVDQU64 X5, 32(BX)
+	VMOVDQU64 X5, 48(BX)
+	TESTQ     R10, R10
+	JLT       addLength16
+	VPXORD    X5, X5, X5
+	MOVQ      R10, R11
+	ANDQ      $0x0f, R11
+	JZ        loaded18
+	MOVQ      R10, R12
+	SUBQ      R11, R12
+	ADDQ      R9, R12
+	CMPQ      R11, $0x08
+	JLT       fewer19
+	VPINSRQ   $0x00, (R12), X5, X5
+	VPINSRQ   $0x01, -8(R12)(R11*1), X5, X5
+	JMP       loaded18
+
+fewer19:
+	CMPQ    R11, $0x04
+	JLT     fewer20
+	VPINSRD $0x00, (R12), X5, X5
+	VPINSRD $0x01, -4(R12)(R11*1), X5, X5
+	JMP     loaded18
+
+fewer20:
+	VPINSRB $0x00, (R12), X5, X5
+	CMPQ    R11, $0x01
+	JEQ     loaded18
+	VPINSRB $0x01, 1(R12), X5, X5
+	CMPQ    R11, $0x02
+	JEQ     loaded18
+	VPINSRB $0x02, 2(R12), X5, X5
+
+loaded18:
+	SHLQ      $0x05, R11
+	LEAQ      partialRow<>+0(SB), R12
+	VPSHUFB   (R12)(R11*1), X5, X5
+	VPORD     16(R12)(R11*1), X5, X5
+	VMOVDQU64 X5, (BX)
+	CMPQ      R10, $0x10
+	JLT       markerPlaced15
+	VMOVDQU64 (R9), X9
+	VMOVDQU64 X9, (BX)
+	VMOVDQU64 X5, 16(BX)
+	CMPQ      R10, $0x20
+	JLT       markerPlaced15
+	VMOVDQU64 16(R9), X9
+	VMOVDQU64 X9, 16(BX)
+	VMOVDQU64 X5, 32(BX)
+	CMPQ      R10, $0x30
+	JLT       markerPlaced15
+	VMOVDQU64 32(R9), X9
+	VMOVDQU64 X9, 32(BX)
+	VMOVDQU64 X5, 48(BX)
+
+markerPlaced15:
+	CMPQ R10, $0x38
+	JGE  padded17
+
+addLength16:
+	MOVQ      32(DI), R9
+	BSWAPQ    R9
+	VPXORD    X5, X5, X5
+	VPINSRQ   $0x01, R9, X5, X5
+	VPORD     48(BX), X5, X5
+	VMOVDQU64 X5, 48(BX)
+
+padded17:
+	JMP resume10
 
 DATA vectorK<>+0(SB)/8, $0x71374491428a2f98
 DATA vectorK<>+8(SB)/8, $0xe9b5dba5b5c0fbcf
@@ -6147,7 +6626,7 @@ loop3:
 	VPADDD      704(AX), Y4, Y4
 	VPADDD      736(AX), Y1, Y1
 	TESTQ       $0x00000001, steps+8(FP)
-	JZ          halfway4
+	JZ          wasInner4
 	VPXORD      512(DX), Y6, Y5
 	VMOVDQU64   Y5, 512(DX)
 	VPXORD      544(DX), Y2, Y5
@@ -6165,7 +6644,7 @@ loop3:
 	VPXORD      736(DX), Y1, Y5
 	VMOVDQU64   Y5, 736(DX)
 
-halfway4:
+wasInner4:
 	DECQ          steps+8(FP)
 	JNZ           loop1
 	VPUNPCKLDQ    Y2, Y6, Y5
@@ -6216,66 +6695,66 @@ halfway4:
 	VMOVDQU64     X0, 1104(CX)
 	VEXTRACTI32X4 $0x01, Y0, X0
 	VMOVDQU64     X0, 2128(CX)
-	VMOVDQU64     512(DX), Y6
-	VMOVDQU64     544(DX), Y2
-	VMOVDQU64     576(DX), Y8
-	VMOVDQU64     608(DX), Y0
-	VMOVDQU64     640(DX), Y7
-	VMOVDQU64     672(DX), Y3
-	VMOVDQU64     704(DX), Y4
-	VMOVDQU64     736(DX), Y1
-	VPUNPCKLDQ    Y2, Y6, Y5
-	VPUNPCKHDQ    Y2, Y6, Y2
-	VPUNPCKLDQ    Y0, Y8, Y6
-	VPUNPCKHDQ    Y0, Y8, Y0
-	VPUNPCKLQDQ   Y6, Y5, Y8
-	VPUNPCKHQDQ   Y6, Y5, Y5
-	VPUNPCKLQDQ   Y0, Y2, Y6
-	VPUNPCKHQDQ   Y0, Y2, Y0
-	VPSHUFB       byteSwap32<>+0(SB), Y8, Y2
+	VMOVDQU64     512(DX), Y0
+	VMOVDQU64     544(DX), Y1
+	VMOVDQU64     576(DX), Y2
+	VMOVDQU64     608(DX), Y3
+	VPUNPCKLDQ    Y1, Y0, Y4
+	VPUNPCKHDQ    Y1, Y0, Y0
+	VPUNPCKLDQ    Y3, Y2, Y1
+	VPUNPCKHDQ    Y3, Y2, Y2
+	VPUNPCKLQDQ   Y1, Y4, Y3
+	VPUNPCKHQDQ   Y1, Y4, Y1
+	VPUNPCKLQDQ   Y2, Y0, Y4
+	VPUNPCKHQDQ   Y2, Y0, Y0
+	VPSHUFB       byteSwap32<>+0(SB), Y3, Y2
 	VMOVDQU64     X2, 384(CX)
 	VEXTRACTI32X4 $0x01, Y2, X2
 	VMOVDQU64     X2, 1408(CX)
-	VPSHUFB       byteSwap32<>+0(SB), Y5, Y2
-	VMOVDQU64     X2, 640(CX)
-	VEXTRACTI32X4 $0x01, Y2, X2
-	VMOVDQU64     X2, 1664(CX)
-	VPSHUFB       byteSwap32<>+0(SB), Y6, Y2
-	VMOVDQU64     X2, 896(CX)
-	VEXTRACTI32X4 $0x01, Y2, X2
-	VMOVDQU64     X2, 1920(CX)
+	VPSHUFB       byteSwap32<>+0(SB), Y1, Y1
+	VMOVDQU64     X1, 640(CX)
+	VEXTRACTI32X4 $0x01, Y1, X1
+	VMOVDQU64     X1, 1664(CX)
+	VPSHUFB       byteSwap32<>+0(SB), Y4, Y1
+	VMOVDQU64     X1, 896(CX)
+	VEXTRACTI32X4 $0x01, Y1, X1
+	VMOVDQU64     X1, 1920(CX)
 	VPSHUFB       byteSwap32<>+0(SB), Y0, Y0
 	VMOVDQU64     X0, 1152(CX)
 	VEXTRACTI32X4 $0x01, Y0, X0
 	VMOVDQU64     X0, 2176(CX)
-	VPUNPCKLDQ    Y3, Y7, Y0
-	VPUNPCKHDQ    Y3, Y7, Y2
-	VPUNPCKLDQ    Y1, Y4, Y3
-	VPUNPCKHDQ    Y1, Y4, Y1
-	VPUNPCKLQDQ   Y3, Y0, Y4
-	VPUNPCKHQDQ   Y3, Y0, Y0
-	VPUNPCKLQDQ   Y1, Y2, Y3
-	VPUNPCKHQDQ   Y1, Y2, Y1
-	VPSHUFB       byteSwap32<>+0(SB), Y4, Y2
+	VMOVDQU64     640(DX), Y0
+	VMOVDQU64     672(DX), Y1
+	VMOVDQU64     704(DX), Y2
+	VMOVDQU64     736(DX), Y3
+	VPUNPCKLDQ    Y1, Y0, Y4
+	VPUNPCKHDQ    Y1, Y0, Y0
+	VPUNPCKLDQ    Y3, Y2, Y1
+	VPUNPCKHDQ    Y3, Y2, Y2
+	VPUNPCKLQDQ   Y1, Y4, Y3
+	VPUNPCKHQDQ   Y1, Y4, Y1
+	VPUNPCKLQDQ   Y2, Y0, Y4
+	VPUNPCKHQDQ   Y2, Y0, Y0
+	VPSHUFB       byteSwap32<>+0(SB), Y3, Y2
 	VMOVDQU64     X2, 400(CX)
 	VEXTRACTI32X4 $0x01, Y2, X2
 	VMOVDQU64     X2, 1424(CX)
+	VPSHUFB       byteSwap32<>+0(SB), Y1, Y1
+	VMOVDQU64     X1, 656(CX)
+	VEXTRACTI32X4 $0x01, Y1, X1
+	VMOVDQU64     X1, 1680(CX)
+	VPSHUFB       byteSwap32<>+0(SB), Y4, Y1
+	VMOVDQU64     X1, 912(CX)
+	VEXTRACTI32X4 $0x01, Y1, X1
+	VMOVDQU64     X1, 1936(CX)
 	VPSHUFB       byteSwap32<>+0(SB), Y0, Y0
-	VMOVDQU64     X0, 656(CX)
-	VEXTRACTI32X4 $0x01, Y0, X0
-	VMOVDQU64     X0, 1680(CX)
-	VPSHUFB       byteSwap32<>+0(SB), Y3, Y0
-	VMOVDQU64     X0, 912(CX)
-	VEXTRACTI32X4 $0x01, Y0, X0
-	VMOVDQU64     X0, 1936(CX)
-	VPSHUFB       byteSwap32<>+0(SB), Y1, Y0
 	VMOVDQU64     X0, 1168(CX)
 	VEXTRACTI32X4 $0x01, Y0, X0
 	VMOVDQU64     X0, 2192(CX)
 	VZEROUPPER
 	RET
 
-// func sha256AVX512x8Pairs(dst *byte, src *byte, iv *State, last *Schedule, groups int)
+// func sha256AVX512x8Pairs(dst *byte, src *byte, iv *State, lastBlock *Schedule, groups int)
 // Requires: AVX, AVX2, AVX512F, AVX512VL
 TEXT ·sha256AVX512x8Pairs(SB), $800-40
 	LEAQ 31(SP), AX
@@ -7281,7 +7760,7 @@ loop3:
 	VPADDD      672(AX), Y3, Y3
 	VPADDD      704(AX), Y4, Y4
 	VPADDD      736(AX), Y1, Y1
-	MOVQ        last+24(FP), DI
+	MOVQ        lastBlock+24(FP), DI
 	VMOVDQU64   Y6, 512(AX)
 	VMOVDQU64   Y2, 544(AX)
 	VMOVDQU64   Y8, 576(AX)
@@ -7678,15 +8157,15 @@ loop4:
 	VZEROUPPER
 	RET
 
-// func sha256AVX512x16Lanes(out *byte, outStride int, in *Lane, inStride int, msgs [][]byte, blocks int, last *Schedule)
+// func sha256AVX512x16Lanes(out *byte, outStride int, lanes *Lane, laneStride int, msgs [][]byte, blocks int, lastBlock *Schedule)
 // Requires: AVX, AVX512BW, AVX512F, AVX512VL, BMI2, CMOV, MMX+
 TEXT ·sha256AVX512x16Lanes(SB), $3464-72
 	LEAQ 63(SP), AX
 	ANDQ $-64, AX
 
-group1:
+nextMessages1:
 	MOVQ out+0(FP), CX
-	MOVQ in+16(FP), DX
+	MOVQ lanes+16(FP), DX
 	MOVQ msgs_base+32(FP), BX
 	MOVQ msgs_len+40(FP), SI
 	LEAQ 1600(SP), DI
@@ -7706,17 +8185,17 @@ lanes2:
 	MOVQ R10, 24(DI)
 	MOVQ R11, 32(DI)
 	DECQ SI
-	JLE  stay3
+	JLE  wasLast3
 	ADDQ outStride+8(FP), CX
-	ADDQ inStride+24(FP), DX
+	ADDQ laneStride+24(FP), DX
 	ADDQ $0x18, BX
 
-stay3:
+wasLast3:
 	ADDQ            $0x30, DI
 	CMPQ            DI, R8
 	JNE             lanes2
 	MOVQ            CX, out+0(FP)
-	MOVQ            DX, in+16(FP)
+	MOVQ            DX, lanes+16(FP)
 	MOVQ            BX, msgs_base+32(FP)
 	MOVQ            SI, msgs_len+40(FP)
 	MOVQ            1600(SP), CX
@@ -7792,7 +8271,7 @@ stay3:
 	VPUNPCKLQDQ     Z5, Z1, Z4
 	VPUNPCKHQDQ     Z5, Z1, Z1
 	MOVQ            blocks+56(FP), CX
-	CMPQ            last+64(FP), $0x01
+	CMPQ            lastBlock+64(FP), $0x01
 	ADCQ            $-1, CX
 	MOVQ            $0x00000000, DX
 	MOVQ            $-1, BX
@@ -7800,7 +8279,7 @@ stay3:
 
 loop5:
 	CMPQ DX, 2368(SP)
-	JLE  aimed6
+	JLE  located6
 	LEAQ 2439(SP), BX
 	ANDQ $-64, BX
 	MOVQ 1624(SP), SI
@@ -7818,26 +8297,34 @@ lanes7:
 	ADDQ         DX, R9
 	LEAQ         markers<>+64(SB), R11
 	SUBQ         R10, R11
+	TESTQ        R10, R10
+	CMOVQLE      R11, R9
+	LEAQ         63(R9), R12
+	XORQ         R9, R12
+	TESTQ        $0x00001000, R12
+	JNZ          crossesPage9
 	MOVQ         R10, R12
 	SUBQ         $0x00, R12
-	CMOVQLT      markers<>+0(SB), R12
+	CMOVQLT      zero<>+0(SB), R12
 	BZHIQ        R12, ones<>+0(SB), R12
 	KMOVQ        R12, K1
 	VMOVDQU8.Z   (R9), K1, Z5
 	VPORD        (R11), Z5, Z5
 	MOVQ         32(DI), R9
 	CMPQ         R10, $0x38
-	JGE          full9
+	JGE          noRoomForLength11
 	BSWAPQ       R9
 	MOVQ         $0x00000080, R10
 	KMOVQ        R10, K1
 	VPBROADCASTQ R9, K1, Z5
 
-full9:
+noRoomForLength11:
 	VMOVDQU64 Z5, (BX)
-	MOVQ      BX, R9
-	SUBQ      DX, R9
-	ADDQ      $0x00000040, BX
+
+resume10:
+	MOVQ BX, R9
+	SUBQ DX, R9
+	ADDQ $0x00000040, BX
 
 whole8:
 	MOVQ R9, 40(DI)
@@ -7847,7 +8334,7 @@ whole8:
 	SUBQ $0x00000040, SI
 	MOVQ SI, 2368(SP)
 
-aimed6:
+located6:
 	MOVQ            1640(SP), BX
 	MOVQ            1832(SP), SI
 	MOVQ            2024(SP), DI
@@ -8004,7 +8491,7 @@ aimed6:
 	LEAQ            vectorK<>+0(SB), BX
 	MOVQ            $0x00000003, SI
 
-loop10:
+loop12:
 	// Round 0 of 16
 	VPADDD.BCST (BX), Z1, Z1
 	VPADDD      Z20, Z1, Z1
@@ -8518,10 +9005,10 @@ loop10:
 	VPADDD      Z25, Z11, Z11
 	ADDQ        $0x00000040, BX
 	DECQ        SI
-	JNZ         loop10
+	JNZ         loop12
 	MOVQ        $0x00000001, SI
 
-loop11:
+loop13:
 	// Round 0 of 16
 	VPADDD.BCST (BX), Z1, Z1
 	VPADDD      Z20, Z1, Z1
@@ -8859,7 +9346,7 @@ loop11:
 	VPADDD      Z19, Z6, Z6
 	ADDQ        $0x00000040, BX
 	DECQ        SI
-	JNZ         loop11
+	JNZ         loop13
 	VPADDD      1024(AX), Z6, Z6
 	VPADDD      1088(AX), Z2, Z2
 	VPADDD      1152(AX), Z8, Z8
@@ -8870,9 +9357,9 @@ loop11:
 	VPADDD      1472(AX), Z1, Z1
 	DECQ        CX
 	JNZ         loop5
-	CMPQ        last+64(FP), $0x00
-	JEQ         none4
-	MOVQ        last+64(FP), CX
+	CMPQ        lastBlock+64(FP), $0x00
+	JEQ         done4
+	MOVQ        lastBlock+64(FP), CX
 	VMOVDQU64   Z6, 1024(AX)
 	VMOVDQU64   Z2, 1088(AX)
 	VMOVDQU64   Z8, 1152(AX)
@@ -8883,7 +9370,7 @@ loop11:
 	VMOVDQU64   Z1, 1472(AX)
 	MOVQ        $0x00000004, DX
 
-loop12:
+loop14:
 	// Round 0 of 16
 	VPADDD.BCST (CX), Z1, Z1
 	VMOVDQU64   Z4, Z5
@@ -9205,7 +9692,7 @@ loop12:
 	VPADDD      Z6, Z5, Z6
 	ADDQ        $0x00000040, CX
 	DECQ        DX
-	JNZ         loop12
+	JNZ         loop14
 	VPADDD      1024(AX), Z6, Z6
 	VPADDD      1088(AX), Z2, Z2
 	VPADDD      1152(AX), Z8, Z8
@@ -9215,7 +9702,7 @@ loop12:
 	VPADDD      1408(AX), Z4, Z4
 	VPADDD      1472(AX), Z1, Z1
 
-none4:
+done4:
 	VPUNPCKLDQ    Z2, Z6, Z5
 	VPUNPCKHDQ    Z2, Z6, Z2
 	VPUNPCKLDQ    Z0, Z8, Z6
@@ -9329,9 +9816,83 @@ none4:
 	MOVQ          2328(SP), CX
 	VMOVDQU64     X0, 16(CX)
 	CMPQ          msgs_len+40(FP), $0x00
-	JGT           group1
+	JGT           nextMessages1
 	VZEROUPPER
 	RET
+
+crossesPage9:
+	VPXORD    X5, X5, X5
+	VMOVDQU64 X5, (BX)
+	VMOVDQU64 X5, 16(BX)
+	VMOVDQU64 X5, 32(BX)
+	VMOVDQU64 X5, 48(BX)
+	TESTQ     R10, R10
+	JLT       addLength16
+	VPXORD    X5, X5, X5
+	MOVQ      R10, R11
+	ANDQ      $0x0f, R11
+	JZ        loaded18
+	MOVQ      R10, R12
+	SUBQ      R11, R12
+	ADDQ      R9, R12
+	CMPQ      R11, $0x08
+	JLT       fewer19
+	VPINSRQ   $0x00, (R12), X5, X5
+	VPINSRQ   $0x01, -8(R12)(R11*1), X5, X5
+	JMP       loaded18
+
+fewer19:
+	CMPQ    R11, $0x04
+	JLT     fewer20
+	VPINSRD $0x00, (R12), X5, X5
+	VPINSRD $0x01, -4(R12)(R11*1), X5, X5
+	JMP     loaded18
+
+fewer20:
+	VPINSRB $0x00, (R12), X5, X5
+	CMPQ    R11, $0x01
+	JEQ     loaded18
+	VPINSRB $0x01, 1(R12), X5, X5
+	CMPQ    R11, $0x02
+	JEQ     loaded18
+	VPINSRB $0x02, 2(R12), X5, X5
+
+loaded18:
+	SHLQ      $0x05, R11
+	LEAQ      partialRow<>+0(SB), R12
+	VPSHUFB   (R12)(R11*1), X5, X5
+	VPORD     16(R12)(R11*1), X5, X5
+	VMOVDQU64 X5, (BX)
+	CMPQ      R10, $0x10
+	JLT       markerPlaced15
+	VMOVDQU64 (R9), X9
+	VMOVDQU64 X9, (BX)
+	VMOVDQU64 X5, 16(BX)
+	CMPQ      R10, $0x20
+	JLT       markerPlaced15
+	VMOVDQU64 16(R9), X9
+	VMOVDQU64 X9, 16(BX)
+	VMOVDQU64 X5, 32(BX)
+	CMPQ      R10, $0x30
+	JLT       markerPlaced15
+	VMOVDQU64 32(R9), X9
+	VMOVDQU64 X9, 32(BX)
+	VMOVDQU64 X5, 48(BX)
+
+markerPlaced15:
+	CMPQ R10, $0x38
+	JGE  padded17
+
+addLength16:
+	MOVQ      32(DI), R9
+	BSWAPQ    R9
+	VPXORD    X5, X5, X5
+	VPINSRQ   $0x01, R9, X5, X5
+	VPORD     48(BX), X5, X5
+	VMOVDQU64 X5, 48(BX)
+
+padded17:
+	JMP resume10
 
 // func sha256AVX512x16Chains(c *Chains, steps int)
 // Requires: AVX, AVX512BW, AVX512F, AVX512VL
@@ -10687,7 +11248,7 @@ loop3:
 	VPADDD      1408(AX), Z4, Z4
 	VPADDD      1472(AX), Z1, Z1
 	TESTQ       $0x00000001, steps+8(FP)
-	JZ          halfway4
+	JZ          wasInner4
 	VPXORD      1024(DX), Z6, Z5
 	VMOVDQU64   Z5, 1024(DX)
 	VPXORD      1088(DX), Z2, Z5
@@ -10705,7 +11266,7 @@ loop3:
 	VPXORD      1472(DX), Z1, Z5
 	VMOVDQU64   Z5, 1472(DX)
 
-halfway4:
+wasInner4:
 	DECQ          steps+8(FP)
 	JNZ           loop1
 	VPUNPCKLDQ    Z2, Z6, Z5
@@ -10788,87 +11349,87 @@ halfway4:
 	VMOVDQU64     X1, 3152(CX)
 	VEXTRACTI32X4 $0x03, Z0, X0
 	VMOVDQU64     X0, 4176(CX)
-	VMOVDQU64     1024(DX), Z6
-	VMOVDQU64     1088(DX), Z2
-	VMOVDQU64     1152(DX), Z8
-	VMOVDQU64     1216(DX), Z0
-	VMOVDQU64     1280(DX), Z7
-	VMOVDQU64     1344(DX), Z3
-	VMOVDQU64     1408(DX), Z4
-	VMOVDQU64     1472(DX), Z1
-	VPUNPCKLDQ    Z2, Z6, Z5
-	VPUNPCKHDQ    Z2, Z6, Z2
-	VPUNPCKLDQ    Z0, Z8, Z6
-	VPUNPCKHDQ    Z0, Z8, Z0
-	VPUNPCKLQDQ   Z6, Z5, Z8
-	VPUNPCKHQDQ   Z6, Z5, Z5
-	VPUNPCKLQDQ   Z0, Z2, Z6
-	VPUNPCKHQDQ   Z0, Z2, Z0
-	VPSHUFB       byteSwap32<>+0(SB), Z8, Z2
+	VMOVDQU64     1024(DX), Z0
+	VMOVDQU64     1088(DX), Z1
+	VMOVDQU64     1152(DX), Z2
+	VMOVDQU64     1216(DX), Z3
+	VPUNPCKLDQ    Z1, Z0, Z4
+	VPUNPCKHDQ    Z1, Z0, Z0
+	VPUNPCKLDQ    Z3, Z2, Z1
+	VPUNPCKHDQ    Z3, Z2, Z2
+	VPUNPCKLQDQ   Z1, Z4, Z3
+	VPUNPCKHQDQ   Z1, Z4, Z1
+	VPUNPCKLQDQ   Z2, Z0, Z4
+	VPUNPCKHQDQ   Z2, Z0, Z0
+	VPSHUFB       byteSwap32<>+0(SB), Z3, Z2
 	VMOVDQU64     X2, 384(CX)
-	VEXTRACTI32X4 $0x01, Z2, X8
-	VMOVDQU64     X8, 1408(CX)
-	VEXTRACTI32X4 $0x02, Z2, X8
-	VMOVDQU64     X8, 2432(CX)
+	VEXTRACTI32X4 $0x01, Z2, X3
+	VMOVDQU64     X3, 1408(CX)
+	VEXTRACTI32X4 $0x02, Z2, X3
+	VMOVDQU64     X3, 2432(CX)
 	VEXTRACTI32X4 $0x03, Z2, X2
 	VMOVDQU64     X2, 3456(CX)
-	VPSHUFB       byteSwap32<>+0(SB), Z5, Z2
-	VMOVDQU64     X2, 640(CX)
-	VEXTRACTI32X4 $0x01, Z2, X5
-	VMOVDQU64     X5, 1664(CX)
-	VEXTRACTI32X4 $0x02, Z2, X5
-	VMOVDQU64     X5, 2688(CX)
-	VEXTRACTI32X4 $0x03, Z2, X2
-	VMOVDQU64     X2, 3712(CX)
-	VPSHUFB       byteSwap32<>+0(SB), Z6, Z2
-	VMOVDQU64     X2, 896(CX)
-	VEXTRACTI32X4 $0x01, Z2, X5
-	VMOVDQU64     X5, 1920(CX)
-	VEXTRACTI32X4 $0x02, Z2, X5
-	VMOVDQU64     X5, 2944(CX)
-	VEXTRACTI32X4 $0x03, Z2, X2
-	VMOVDQU64     X2, 3968(CX)
+	VPSHUFB       byteSwap32<>+0(SB), Z1, Z1
+	VMOVDQU64     X1, 640(CX)
+	VEXTRACTI32X4 $0x01, Z1, X2
+	VMOVDQU64     X2, 1664(CX)
+	VEXTRACTI32X4 $0x02, Z1, X2
+	VMOVDQU64     X2, 2688(CX)
+	VEXTRACTI32X4 $0x03, Z1, X1
+	VMOVDQU64     X1, 3712(CX)
+	VPSHUFB       byteSwap32<>+0(SB), Z4, Z1
+	VMOVDQU64     X1, 896(CX)
+	VEXTRACTI32X4 $0x01, Z1, X2
+	VMOVDQU64     X2, 1920(CX)
+	VEXTRACTI32X4 $0x02, Z1, X2
+	VMOVDQU64     X2, 2944(CX)
+	VEXTRACTI32X4 $0x03, Z1, X1
+	VMOVDQU64     X1, 3968(CX)
 	VPSHUFB       byteSwap32<>+0(SB), Z0, Z0
 	VMOVDQU64     X0, 1152(CX)
-	VEXTRACTI32X4 $0x01, Z0, X2
-	VMOVDQU64     X2, 2176(CX)
-	VEXTRACTI32X4 $0x02, Z0, X2
-	VMOVDQU64     X2, 3200(CX)
+	VEXTRACTI32X4 $0x01, Z0, X1
+	VMOVDQU64     X1, 2176(CX)
+	VEXTRACTI32X4 $0x02, Z0, X1
+	VMOVDQU64     X1, 3200(CX)
 	VEXTRACTI32X4 $0x03, Z0, X0
 	VMOVDQU64     X0, 4224(CX)
-	VPUNPCKLDQ    Z3, Z7, Z0
-	VPUNPCKHDQ    Z3, Z7, Z2
-	VPUNPCKLDQ    Z1, Z4, Z3
-	VPUNPCKHDQ    Z1, Z4, Z1
-	VPUNPCKLQDQ   Z3, Z0, Z4
-	VPUNPCKHQDQ   Z3, Z0, Z0
-	VPUNPCKLQDQ   Z1, Z2, Z3
-	VPUNPCKHQDQ   Z1, Z2, Z1
-	VPSHUFB       byteSwap32<>+0(SB), Z4, Z2
+	VMOVDQU64     1280(DX), Z0
+	VMOVDQU64     1344(DX), Z1
+	VMOVDQU64     1408(DX), Z2
+	VMOVDQU64     1472(DX), Z3
+	VPUNPCKLDQ    Z1, Z0, Z4
+	VPUNPCKHDQ    Z1, Z0, Z0
+	VPUNPCKLDQ    Z3, Z2, Z1
+	VPUNPCKHDQ    Z3, Z2, Z2
+	VPUNPCKLQDQ   Z1, Z4, Z3
+	VPUNPCKHQDQ   Z1, Z4, Z1
+	VPUNPCKLQDQ   Z2, Z0, Z4
+	VPUNPCKHQDQ   Z2, Z0, Z0
+	VPSHUFB       byteSwap32<>+0(SB), Z3, Z2
 	VMOVDQU64     X2, 400(CX)
-	VEXTRACTI32X4 $0x01, Z2, X4
-	VMOVDQU64     X4, 1424(CX)
-	VEXTRACTI32X4 $0x02, Z2, X4
-	VMOVDQU64     X4, 2448(CX)
+	VEXTRACTI32X4 $0x01, Z2, X3
+	VMOVDQU64     X3, 1424(CX)
+	VEXTRACTI32X4 $0x02, Z2, X3
+	VMOVDQU64     X3, 2448(CX)
 	VEXTRACTI32X4 $0x03, Z2, X2
 	VMOVDQU64     X2, 3472(CX)
-	VPSHUFB       byteSwap32<>+0(SB), Z0, Z0
-	VMOVDQU64     X0, 656(CX)
-	VEXTRACTI32X4 $0x01, Z0, X2
+	VPSHUFB       byteSwap32<>+0(SB), Z1, Z1
+	VMOVDQU64     X1, 656(CX)
+	VEXTRACTI32X4 $0x01, Z1, X2
 	VMOVDQU64     X2, 1680(CX)
-	VEXTRACTI32X4 $0x02, Z0, X2
+	VEXTRACTI32X4 $0x02, Z1, X2
 	VMOVDQU64     X2, 2704(CX)
-	VEXTRACTI32X4 $0x03, Z0, X0
-	VMOVDQU64     X0, 3728(CX)
-	VPSHUFB       byteSwap32<>+0(SB), Z3, Z0
-	VMOVDQU64     X0, 912(CX)
-	VEXTRACTI32X4 $0x01, Z0, X2
+	VEXTRACTI32X4 $0x03, Z1, X1
+	VMOVDQU64     X1, 3728(CX)
+	VPSHUFB       byteSwap32<>+0(SB), Z4, Z1
+	VMOVDQU64     X1, 912(CX)
+	VEXTRACTI32X4 $0x01, Z1, X2
 	VMOVDQU64     X2, 1936(CX)
-	VEXTRACTI32X4 $0x02, Z0, X2
+	VEXTRACTI32X4 $0x02, Z1, X2
 	VMOVDQU64     X2, 2960(CX)
-	VEXTRACTI32X4 $0x03, Z0, X0
-	VMOVDQU64     X0, 3984(CX)
-	VPSHUFB       byteSwap32<>+0(SB), Z1, Z0
+	VEXTRACTI32X4 $0x03, Z1, X1
+	VMOVDQU64     X1, 3984(CX)
+	VPSHUFB       byteSwap32<>+0(SB), Z0, Z0
 	VMOVDQU64     X0, 1168(CX)
 	VEXTRACTI32X4 $0x01, Z0, X1
 	VMOVDQU64     X1, 2192(CX)
@@ -10879,7 +11440,7 @@ halfway4:
 	VZEROUPPER
 	RET
 
-// func sha256AVX512x16Pairs(dst *byte, src *byte, iv *State, last *Schedule, groups int)
+// func sha256AVX512x16Pairs(dst *byte, src *byte, iv *State, lastBlock *Schedule, groups int)
 // Requires: AVX, AVX512BW, AVX512F, AVX512VL
 TEXT ·sha256AVX512x16Pairs(SB), $1600-40
 	LEAQ 63(SP), AX
@@ -11933,7 +12494,7 @@ loop3:
 	VPADDD      1344(AX), Z3, Z3
 	VPADDD      1408(AX), Z4, Z4
 	VPADDD      1472(AX), Z1, Z1
-	MOVQ        last+24(FP), DI
+	MOVQ        lastBlock+24(FP), DI
 	VMOVDQU64   Z6, 1024(AX)
 	VMOVDQU64   Z2, 1088(AX)
 	VMOVDQU64   Z8, 1152(AX)
@@ -12357,6 +12918,9551 @@ loop4:
 	VMOVDQU64     X0, 496(CX)
 	ADDQ          $0x00000400, DX
 	ADDQ          $0x00000200, CX
+	DECQ          SI
+	JNZ           loop1
+	VZEROUPPER
+	RET
+
+// func sha256AVX512x32Lanes(out *byte, outStride int, lanes *Lane, laneStride int, msgs [][]byte, blocks int, lastBlock *Schedule)
+// Requires: AVX, AVX512BW, AVX512F, AVX512VL, BMI2, CMOV, MMX+
+TEXT ·sha256AVX512x32Lanes(SB), $6792-72
+	LEAQ 63(SP), AX
+	ANDQ $-64, AX
+
+nextMessages1:
+	MOVQ out+0(FP), CX
+	MOVQ lanes+16(FP), DX
+	MOVQ msgs_base+32(FP), BX
+	MOVQ msgs_len+40(FP), SI
+	LEAQ 3136(SP), DI
+	LEAQ 4672(SP), R8
+
+lanes2:
+	MOVQ DX, (DI)
+	MOVQ CX, 8(DI)
+	MOVQ (BX), R9
+	MOVQ 8(BX), R10
+	MOVQ 64(DX), R11
+	ADDQ R10, R11
+	SHLQ $0x03, R11
+	ADDQ 72(DX), R9
+	SUBQ 72(DX), R10
+	MOVQ R9, 16(DI)
+	MOVQ R10, 24(DI)
+	MOVQ R11, 32(DI)
+	DECQ SI
+	JLE  wasLast3
+	ADDQ outStride+8(FP), CX
+	ADDQ laneStride+24(FP), DX
+	ADDQ $0x18, BX
+
+wasLast3:
+	ADDQ            $0x30, DI
+	CMPQ            DI, R8
+	JNE             lanes2
+	MOVQ            CX, out+0(FP)
+	MOVQ            DX, lanes+16(FP)
+	MOVQ            BX, msgs_base+32(FP)
+	MOVQ            SI, msgs_len+40(FP)
+	MOVQ            3136(SP), CX
+	MOVQ            3328(SP), DX
+	MOVQ            3520(SP), BX
+	MOVQ            3712(SP), SI
+	VBROADCASTI32X4 (CX), Z0
+	VINSERTI32X4    $0x01, (DX), Z0, Z0
+	VINSERTI32X4    $0x02, (BX), Z0, Z0
+	VINSERTI32X4    $0x03, (SI), Z0, Z0
+	VPSHUFB         byteSwap32<>+0(SB), Z0, Z0
+	VBROADCASTI32X4 16(CX), Z1
+	VINSERTI32X4    $0x01, 16(DX), Z1, Z1
+	VINSERTI32X4    $0x02, 16(BX), Z1, Z1
+	VINSERTI32X4    $0x03, 16(SI), Z1, Z1
+	VPSHUFB         byteSwap32<>+0(SB), Z1, Z1
+	MOVQ            3184(SP), CX
+	MOVQ            3376(SP), DX
+	MOVQ            3568(SP), BX
+	MOVQ            3760(SP), SI
+	VBROADCASTI32X4 (CX), Z2
+	VINSERTI32X4    $0x01, (DX), Z2, Z2
+	VINSERTI32X4    $0x02, (BX), Z2, Z2
+	VINSERTI32X4    $0x03, (SI), Z2, Z2
+	VPSHUFB         byteSwap32<>+0(SB), Z2, Z2
+	VBROADCASTI32X4 16(CX), Z3
+	VINSERTI32X4    $0x01, 16(DX), Z3, Z3
+	VINSERTI32X4    $0x02, 16(BX), Z3, Z3
+	VINSERTI32X4    $0x03, 16(SI), Z3, Z3
+	VPSHUFB         byteSwap32<>+0(SB), Z3, Z3
+	MOVQ            3232(SP), CX
+	MOVQ            3424(SP), DX
+	MOVQ            3616(SP), BX
+	MOVQ            3808(SP), SI
+	VBROADCASTI32X4 (CX), Z4
+	VINSERTI32X4    $0x01, (DX), Z4, Z4
+	VINSERTI32X4    $0x02, (BX), Z4, Z4
+	VINSERTI32X4    $0x03, (SI), Z4, Z4
+	VPSHUFB         byteSwap32<>+0(SB), Z4, Z4
+	VBROADCASTI32X4 16(CX), Z5
+	VINSERTI32X4    $0x01, 16(DX), Z5, Z5
+	VINSERTI32X4    $0x02, 16(BX), Z5, Z5
+	VINSERTI32X4    $0x03, 16(SI), Z5, Z5
+	VPSHUFB         byteSwap32<>+0(SB), Z5, Z5
+	MOVQ            3280(SP), CX
+	MOVQ            3472(SP), DX
+	MOVQ            3664(SP), BX
+	MOVQ            3856(SP), SI
+	VBROADCASTI32X4 (CX), Z6
+	VINSERTI32X4    $0x01, (DX), Z6, Z6
+	VINSERTI32X4    $0x02, (BX), Z6, Z6
+	VINSERTI32X4    $0x03, (SI), Z6, Z6
+	VPSHUFB         byteSwap32<>+0(SB), Z6, Z6
+	VBROADCASTI32X4 16(CX), Z7
+	VINSERTI32X4    $0x01, 16(DX), Z7, Z7
+	VINSERTI32X4    $0x02, 16(BX), Z7, Z7
+	VINSERTI32X4    $0x03, 16(SI), Z7, Z7
+	VPSHUFB         byteSwap32<>+0(SB), Z7, Z7
+	VPUNPCKLDQ      Z2, Z0, Z8
+	VPUNPCKHDQ      Z2, Z0, Z0
+	VPUNPCKLDQ      Z6, Z4, Z2
+	VPUNPCKHDQ      Z6, Z4, Z4
+	VPUNPCKLQDQ     Z2, Z8, Z6
+	VPUNPCKHQDQ     Z2, Z8, Z2
+	VPUNPCKLQDQ     Z4, Z0, Z8
+	VPUNPCKHQDQ     Z4, Z0, Z0
+	VMOVDQU64       Z6, 1024(AX)
+	VMOVDQU64       Z2, 1088(AX)
+	VMOVDQU64       Z8, 1152(AX)
+	VMOVDQU64       Z0, 1216(AX)
+	VPUNPCKLDQ      Z3, Z1, Z0
+	VPUNPCKHDQ      Z3, Z1, Z1
+	VPUNPCKLDQ      Z7, Z5, Z2
+	VPUNPCKHDQ      Z7, Z5, Z3
+	VPUNPCKLQDQ     Z2, Z0, Z4
+	VPUNPCKHQDQ     Z2, Z0, Z0
+	VPUNPCKLQDQ     Z3, Z1, Z2
+	VPUNPCKHQDQ     Z3, Z1, Z1
+	VMOVDQU64       Z4, 1280(AX)
+	VMOVDQU64       Z0, 1344(AX)
+	VMOVDQU64       Z2, 1408(AX)
+	VMOVDQU64       Z1, 1472(AX)
+	MOVQ            3904(SP), CX
+	MOVQ            4096(SP), DX
+	MOVQ            4288(SP), BX
+	MOVQ            4480(SP), SI
+	VBROADCASTI32X4 (CX), Z0
+	VINSERTI32X4    $0x01, (DX), Z0, Z0
+	VINSERTI32X4    $0x02, (BX), Z0, Z0
+	VINSERTI32X4    $0x03, (SI), Z0, Z0
+	VPSHUFB         byteSwap32<>+0(SB), Z0, Z0
+	VBROADCASTI32X4 16(CX), Z1
+	VINSERTI32X4    $0x01, 16(DX), Z1, Z1
+	VINSERTI32X4    $0x02, 16(BX), Z1, Z1
+	VINSERTI32X4    $0x03, 16(SI), Z1, Z1
+	VPSHUFB         byteSwap32<>+0(SB), Z1, Z1
+	MOVQ            3952(SP), CX
+	MOVQ            4144(SP), DX
+	MOVQ            4336(SP), BX
+	MOVQ            4528(SP), SI
+	VBROADCASTI32X4 (CX), Z2
+	VINSERTI32X4    $0x01, (DX), Z2, Z2
+	VINSERTI32X4    $0x02, (BX), Z2, Z2
+	VINSERTI32X4    $0x03, (SI), Z2, Z2
+	VPSHUFB         byteSwap32<>+0(SB), Z2, Z2
+	VBROADCASTI32X4 16(CX), Z3
+	VINSERTI32X4    $0x01, 16(DX), Z3, Z3
+	VINSERTI32X4    $0x02, 16(BX), Z3, Z3
+	VINSERTI32X4    $0x03, 16(SI), Z3, Z3
+	VPSHUFB         byteSwap32<>+0(SB), Z3, Z3
+	MOVQ            4000(SP), CX
+	MOVQ            4192(SP), DX
+	MOVQ            4384(SP), BX
+	MOVQ            4576(SP), SI
+	VBROADCASTI32X4 (CX), Z4
+	VINSERTI32X4    $0x01, (DX), Z4, Z4
+	VINSERTI32X4    $0x02, (BX), Z4, Z4
+	VINSERTI32X4    $0x03, (SI), Z4, Z4
+	VPSHUFB         byteSwap32<>+0(SB), Z4, Z4
+	VBROADCASTI32X4 16(CX), Z5
+	VINSERTI32X4    $0x01, 16(DX), Z5, Z5
+	VINSERTI32X4    $0x02, 16(BX), Z5, Z5
+	VINSERTI32X4    $0x03, 16(SI), Z5, Z5
+	VPSHUFB         byteSwap32<>+0(SB), Z5, Z5
+	MOVQ            4048(SP), CX
+	MOVQ            4240(SP), DX
+	MOVQ            4432(SP), BX
+	MOVQ            4624(SP), SI
+	VBROADCASTI32X4 (CX), Z6
+	VINSERTI32X4    $0x01, (DX), Z6, Z6
+	VINSERTI32X4    $0x02, (BX), Z6, Z6
+	VINSERTI32X4    $0x03, (SI), Z6, Z6
+	VPSHUFB         byteSwap32<>+0(SB), Z6, Z6
+	VBROADCASTI32X4 16(CX), Z7
+	VINSERTI32X4    $0x01, 16(DX), Z7, Z7
+	VINSERTI32X4    $0x02, 16(BX), Z7, Z7
+	VINSERTI32X4    $0x03, 16(SI), Z7, Z7
+	VPSHUFB         byteSwap32<>+0(SB), Z7, Z7
+	VPUNPCKLDQ      Z2, Z0, Z8
+	VPUNPCKHDQ      Z2, Z0, Z0
+	VPUNPCKLDQ      Z6, Z4, Z2
+	VPUNPCKHDQ      Z6, Z4, Z4
+	VPUNPCKLQDQ     Z2, Z8, Z6
+	VPUNPCKHQDQ     Z2, Z8, Z2
+	VPUNPCKLQDQ     Z4, Z0, Z8
+	VPUNPCKHQDQ     Z4, Z0, Z0
+	VMOVDQU64       Z6, 2560(AX)
+	VMOVDQU64       Z2, 2624(AX)
+	VMOVDQU64       Z8, 2688(AX)
+	VMOVDQU64       Z0, 2752(AX)
+	VPUNPCKLDQ      Z3, Z1, Z0
+	VPUNPCKHDQ      Z3, Z1, Z1
+	VPUNPCKLDQ      Z7, Z5, Z2
+	VPUNPCKHDQ      Z7, Z5, Z3
+	VPUNPCKLQDQ     Z2, Z0, Z4
+	VPUNPCKHQDQ     Z2, Z0, Z0
+	VPUNPCKLQDQ     Z3, Z1, Z2
+	VPUNPCKHQDQ     Z3, Z1, Z1
+	VMOVDQU64       Z4, 2816(AX)
+	VMOVDQU64       Z0, 2880(AX)
+	VMOVDQU64       Z2, 2944(AX)
+	VMOVDQU64       Z1, 3008(AX)
+	MOVQ            blocks+56(FP), CX
+	CMPQ            lastBlock+64(FP), $0x01
+	ADCQ            $-1, CX
+	MOVQ            $0x00000000, DX
+	MOVQ            $-1, BX
+	MOVQ            BX, 4672(SP)
+
+loop5:
+	CMPQ DX, 4672(SP)
+	JLE  located6
+	LEAQ 4743(SP), BX
+	ANDQ $-64, BX
+	MOVQ 3160(SP), SI
+	LEAQ 3136(SP), DI
+	LEAQ 4672(SP), R8
+
+lanes7:
+	MOVQ         16(DI), R9
+	MOVQ         24(DI), R10
+	CMPQ         R10, SI
+	CMOVQLT      R10, SI
+	SUBQ         DX, R10
+	CMPQ         R10, $0x00000040
+	JGE          whole8
+	ADDQ         DX, R9
+	LEAQ         markers<>+64(SB), R11
+	SUBQ         R10, R11
+	TESTQ        R10, R10
+	CMOVQLE      R11, R9
+	LEAQ         63(R9), R12
+	XORQ         R9, R12
+	TESTQ        $0x00001000, R12
+	JNZ          crossesPage9
+	MOVQ         R10, R12
+	SUBQ         $0x00, R12
+	CMOVQLT      zero<>+0(SB), R12
+	BZHIQ        R12, ones<>+0(SB), R12
+	KMOVQ        R12, K1
+	VMOVDQU8.Z   (R9), K1, Z0
+	VPORD        (R11), Z0, Z0
+	MOVQ         32(DI), R9
+	CMPQ         R10, $0x38
+	JGE          noRoomForLength11
+	BSWAPQ       R9
+	MOVQ         $0x00000080, R10
+	KMOVQ        R10, K1
+	VPBROADCASTQ R9, K1, Z0
+
+noRoomForLength11:
+	VMOVDQU64 Z0, (BX)
+
+resume10:
+	MOVQ BX, R9
+	SUBQ DX, R9
+	ADDQ $0x00000040, BX
+
+whole8:
+	MOVQ R9, 40(DI)
+	ADDQ $0x30, DI
+	CMPQ DI, R8
+	JNE  lanes7
+	SUBQ $0x00000040, SI
+	MOVQ SI, 4672(SP)
+
+located6:
+	MOVQ            3176(SP), BX
+	MOVQ            3368(SP), SI
+	MOVQ            3560(SP), DI
+	MOVQ            3752(SP), R8
+	VBROADCASTI32X4 (BX)(DX*1), Z0
+	VINSERTI32X4    $0x01, (SI)(DX*1), Z0, Z0
+	VINSERTI32X4    $0x02, (DI)(DX*1), Z0, Z0
+	VINSERTI32X4    $0x03, (R8)(DX*1), Z0, Z0
+	VPSHUFB         byteSwap32<>+0(SB), Z0, Z0
+	VBROADCASTI32X4 16(BX)(DX*1), Z1
+	VINSERTI32X4    $0x01, 16(SI)(DX*1), Z1, Z1
+	VINSERTI32X4    $0x02, 16(DI)(DX*1), Z1, Z1
+	VINSERTI32X4    $0x03, 16(R8)(DX*1), Z1, Z1
+	VPSHUFB         byteSwap32<>+0(SB), Z1, Z1
+	VBROADCASTI32X4 32(BX)(DX*1), Z2
+	VINSERTI32X4    $0x01, 32(SI)(DX*1), Z2, Z2
+	VINSERTI32X4    $0x02, 32(DI)(DX*1), Z2, Z2
+	VINSERTI32X4    $0x03, 32(R8)(DX*1), Z2, Z2
+	VPSHUFB         byteSwap32<>+0(SB), Z2, Z2
+	VBROADCASTI32X4 48(BX)(DX*1), Z3
+	VINSERTI32X4    $0x01, 48(SI)(DX*1), Z3, Z3
+	VINSERTI32X4    $0x02, 48(DI)(DX*1), Z3, Z3
+	VINSERTI32X4    $0x03, 48(R8)(DX*1), Z3, Z3
+	VPSHUFB         byteSwap32<>+0(SB), Z3, Z3
+	MOVQ            3224(SP), BX
+	MOVQ            3416(SP), SI
+	MOVQ            3608(SP), DI
+	MOVQ            3800(SP), R8
+	VBROADCASTI32X4 (BX)(DX*1), Z4
+	VINSERTI32X4    $0x01, (SI)(DX*1), Z4, Z4
+	VINSERTI32X4    $0x02, (DI)(DX*1), Z4, Z4
+	VINSERTI32X4    $0x03, (R8)(DX*1), Z4, Z4
+	VPSHUFB         byteSwap32<>+0(SB), Z4, Z4
+	VBROADCASTI32X4 16(BX)(DX*1), Z5
+	VINSERTI32X4    $0x01, 16(SI)(DX*1), Z5, Z5
+	VINSERTI32X4    $0x02, 16(DI)(DX*1), Z5, Z5
+	VINSERTI32X4    $0x03, 16(R8)(DX*1), Z5, Z5
+	VPSHUFB         byteSwap32<>+0(SB), Z5, Z5
+	VBROADCASTI32X4 32(BX)(DX*1), Z6
+	VINSERTI32X4    $0x01, 32(SI)(DX*1), Z6, Z6
+	VINSERTI32X4    $0x02, 32(DI)(DX*1), Z6, Z6
+	VINSERTI32X4    $0x03, 32(R8)(DX*1), Z6, Z6
+	VPSHUFB         byteSwap32<>+0(SB), Z6, Z6
+	VBROADCASTI32X4 48(BX)(DX*1), Z7
+	VINSERTI32X4    $0x01, 48(SI)(DX*1), Z7, Z7
+	VINSERTI32X4    $0x02, 48(DI)(DX*1), Z7, Z7
+	VINSERTI32X4    $0x03, 48(R8)(DX*1), Z7, Z7
+	VPSHUFB         byteSwap32<>+0(SB), Z7, Z7
+	MOVQ            3272(SP), BX
+	MOVQ            3464(SP), SI
+	MOVQ            3656(SP), DI
+	MOVQ            3848(SP), R8
+	VBROADCASTI32X4 (BX)(DX*1), Z8
+	VINSERTI32X4    $0x01, (SI)(DX*1), Z8, Z8
+	VINSERTI32X4    $0x02, (DI)(DX*1), Z8, Z8
+	VINSERTI32X4    $0x03, (R8)(DX*1), Z8, Z8
+	VPSHUFB         byteSwap32<>+0(SB), Z8, Z8
+	VBROADCASTI32X4 16(BX)(DX*1), Z9
+	VINSERTI32X4    $0x01, 16(SI)(DX*1), Z9, Z9
+	VINSERTI32X4    $0x02, 16(DI)(DX*1), Z9, Z9
+	VINSERTI32X4    $0x03, 16(R8)(DX*1), Z9, Z9
+	VPSHUFB         byteSwap32<>+0(SB), Z9, Z9
+	VBROADCASTI32X4 32(BX)(DX*1), Z10
+	VINSERTI32X4    $0x01, 32(SI)(DX*1), Z10, Z10
+	VINSERTI32X4    $0x02, 32(DI)(DX*1), Z10, Z10
+	VINSERTI32X4    $0x03, 32(R8)(DX*1), Z10, Z10
+	VPSHUFB         byteSwap32<>+0(SB), Z10, Z10
+	VBROADCASTI32X4 48(BX)(DX*1), Z11
+	VINSERTI32X4    $0x01, 48(SI)(DX*1), Z11, Z11
+	VINSERTI32X4    $0x02, 48(DI)(DX*1), Z11, Z11
+	VINSERTI32X4    $0x03, 48(R8)(DX*1), Z11, Z11
+	VPSHUFB         byteSwap32<>+0(SB), Z11, Z11
+	MOVQ            3320(SP), BX
+	MOVQ            3512(SP), SI
+	MOVQ            3704(SP), DI
+	MOVQ            3896(SP), R8
+	VBROADCASTI32X4 (BX)(DX*1), Z12
+	VINSERTI32X4    $0x01, (SI)(DX*1), Z12, Z12
+	VINSERTI32X4    $0x02, (DI)(DX*1), Z12, Z12
+	VINSERTI32X4    $0x03, (R8)(DX*1), Z12, Z12
+	VPSHUFB         byteSwap32<>+0(SB), Z12, Z12
+	VBROADCASTI32X4 16(BX)(DX*1), Z13
+	VINSERTI32X4    $0x01, 16(SI)(DX*1), Z13, Z13
+	VINSERTI32X4    $0x02, 16(DI)(DX*1), Z13, Z13
+	VINSERTI32X4    $0x03, 16(R8)(DX*1), Z13, Z13
+	VPSHUFB         byteSwap32<>+0(SB), Z13, Z13
+	VBROADCASTI32X4 32(BX)(DX*1), Z14
+	VINSERTI32X4    $0x01, 32(SI)(DX*1), Z14, Z14
+	VINSERTI32X4    $0x02, 32(DI)(DX*1), Z14, Z14
+	VINSERTI32X4    $0x03, 32(R8)(DX*1), Z14, Z14
+	VPSHUFB         byteSwap32<>+0(SB), Z14, Z14
+	VBROADCASTI32X4 48(BX)(DX*1), Z15
+	VINSERTI32X4    $0x01, 48(SI)(DX*1), Z15, Z15
+	VINSERTI32X4    $0x02, 48(DI)(DX*1), Z15, Z15
+	VINSERTI32X4    $0x03, 48(R8)(DX*1), Z15, Z15
+	VPSHUFB         byteSwap32<>+0(SB), Z15, Z15
+	VPUNPCKLDQ      Z4, Z0, Z16
+	VPUNPCKHDQ      Z4, Z0, Z0
+	VPUNPCKLDQ      Z12, Z8, Z4
+	VPUNPCKHDQ      Z12, Z8, Z8
+	VPUNPCKLQDQ     Z4, Z16, Z12
+	VPUNPCKHQDQ     Z4, Z16, Z4
+	VPUNPCKLQDQ     Z8, Z0, Z16
+	VPUNPCKHQDQ     Z8, Z0, Z0
+	VMOVDQU64       Z12, (AX)
+	VMOVDQU64       Z4, 64(AX)
+	VMOVDQU64       Z16, 128(AX)
+	VMOVDQU64       Z0, 192(AX)
+	VPUNPCKLDQ      Z5, Z1, Z0
+	VPUNPCKHDQ      Z5, Z1, Z1
+	VPUNPCKLDQ      Z13, Z9, Z4
+	VPUNPCKHDQ      Z13, Z9, Z5
+	VPUNPCKLQDQ     Z4, Z0, Z8
+	VPUNPCKHQDQ     Z4, Z0, Z0
+	VPUNPCKLQDQ     Z5, Z1, Z4
+	VPUNPCKHQDQ     Z5, Z1, Z1
+	VMOVDQU64       Z8, 256(AX)
+	VMOVDQU64       Z0, 320(AX)
+	VMOVDQU64       Z4, 384(AX)
+	VMOVDQU64       Z1, 448(AX)
+	VPUNPCKLDQ      Z6, Z2, Z0
+	VPUNPCKHDQ      Z6, Z2, Z1
+	VPUNPCKLDQ      Z14, Z10, Z2
+	VPUNPCKHDQ      Z14, Z10, Z4
+	VPUNPCKLQDQ     Z2, Z0, Z5
+	VPUNPCKHQDQ     Z2, Z0, Z0
+	VPUNPCKLQDQ     Z4, Z1, Z2
+	VPUNPCKHQDQ     Z4, Z1, Z1
+	VMOVDQU64       Z5, 512(AX)
+	VMOVDQU64       Z0, 576(AX)
+	VMOVDQU64       Z2, 640(AX)
+	VMOVDQU64       Z1, 704(AX)
+	VPUNPCKLDQ      Z7, Z3, Z0
+	VPUNPCKHDQ      Z7, Z3, Z1
+	VPUNPCKLDQ      Z15, Z11, Z2
+	VPUNPCKHDQ      Z15, Z11, Z3
+	VPUNPCKLQDQ     Z2, Z0, Z4
+	VPUNPCKHQDQ     Z2, Z0, Z0
+	VPUNPCKLQDQ     Z3, Z1, Z2
+	VPUNPCKHQDQ     Z3, Z1, Z1
+	VMOVDQU64       Z4, 768(AX)
+	VMOVDQU64       Z0, 832(AX)
+	VMOVDQU64       Z2, 896(AX)
+	VMOVDQU64       Z1, 960(AX)
+	MOVQ            3944(SP), BX
+	MOVQ            4136(SP), SI
+	MOVQ            4328(SP), DI
+	MOVQ            4520(SP), R8
+	VBROADCASTI32X4 (BX)(DX*1), Z0
+	VINSERTI32X4    $0x01, (SI)(DX*1), Z0, Z0
+	VINSERTI32X4    $0x02, (DI)(DX*1), Z0, Z0
+	VINSERTI32X4    $0x03, (R8)(DX*1), Z0, Z0
+	VPSHUFB         byteSwap32<>+0(SB), Z0, Z0
+	VBROADCASTI32X4 16(BX)(DX*1), Z1
+	VINSERTI32X4    $0x01, 16(SI)(DX*1), Z1, Z1
+	VINSERTI32X4    $0x02, 16(DI)(DX*1), Z1, Z1
+	VINSERTI32X4    $0x03, 16(R8)(DX*1), Z1, Z1
+	VPSHUFB         byteSwap32<>+0(SB), Z1, Z1
+	VBROADCASTI32X4 32(BX)(DX*1), Z2
+	VINSERTI32X4    $0x01, 32(SI)(DX*1), Z2, Z2
+	VINSERTI32X4    $0x02, 32(DI)(DX*1), Z2, Z2
+	VINSERTI32X4    $0x03, 32(R8)(DX*1), Z2, Z2
+	VPSHUFB         byteSwap32<>+0(SB), Z2, Z2
+	VBROADCASTI32X4 48(BX)(DX*1), Z3
+	VINSERTI32X4    $0x01, 48(SI)(DX*1), Z3, Z3
+	VINSERTI32X4    $0x02, 48(DI)(DX*1), Z3, Z3
+	VINSERTI32X4    $0x03, 48(R8)(DX*1), Z3, Z3
+	VPSHUFB         byteSwap32<>+0(SB), Z3, Z3
+	MOVQ            3992(SP), BX
+	MOVQ            4184(SP), SI
+	MOVQ            4376(SP), DI
+	MOVQ            4568(SP), R8
+	VBROADCASTI32X4 (BX)(DX*1), Z4
+	VINSERTI32X4    $0x01, (SI)(DX*1), Z4, Z4
+	VINSERTI32X4    $0x02, (DI)(DX*1), Z4, Z4
+	VINSERTI32X4    $0x03, (R8)(DX*1), Z4, Z4
+	VPSHUFB         byteSwap32<>+0(SB), Z4, Z4
+	VBROADCASTI32X4 16(BX)(DX*1), Z5
+	VINSERTI32X4    $0x01, 16(SI)(DX*1), Z5, Z5
+	VINSERTI32X4    $0x02, 16(DI)(DX*1), Z5, Z5
+	VINSERTI32X4    $0x03, 16(R8)(DX*1), Z5, Z5
+	VPSHUFB         byteSwap32<>+0(SB), Z5, Z5
+	VBROADCASTI32X4 32(BX)(DX*1), Z6
+	VINSERTI32X4    $0x01, 32(SI)(DX*1), Z6, Z6
+	VINSERTI32X4    $0x02, 32(DI)(DX*1), Z6, Z6
+	VINSERTI32X4    $0x03, 32(R8)(DX*1), Z6, Z6
+	VPSHUFB         byteSwap32<>+0(SB), Z6, Z6
+	VBROADCASTI32X4 48(BX)(DX*1), Z7
+	VINSERTI32X4    $0x01, 48(SI)(DX*1), Z7, Z7
+	VINSERTI32X4    $0x02, 48(DI)(DX*1), Z7, Z7
+	VINSERTI32X4    $0x03, 48(R8)(DX*1), Z7, Z7
+	VPSHUFB         byteSwap32<>+0(SB), Z7, Z7
+	MOVQ            4040(SP), BX
+	MOVQ            4232(SP), SI
+	MOVQ            4424(SP), DI
+	MOVQ            4616(SP), R8
+	VBROADCASTI32X4 (BX)(DX*1), Z8
+	VINSERTI32X4    $0x01, (SI)(DX*1), Z8, Z8
+	VINSERTI32X4    $0x02, (DI)(DX*1), Z8, Z8
+	VINSERTI32X4    $0x03, (R8)(DX*1), Z8, Z8
+	VPSHUFB         byteSwap32<>+0(SB), Z8, Z8
+	VBROADCASTI32X4 16(BX)(DX*1), Z9
+	VINSERTI32X4    $0x01, 16(SI)(DX*1), Z9, Z9
+	VINSERTI32X4    $0x02, 16(DI)(DX*1), Z9, Z9
+	VINSERTI32X4    $0x03, 16(R8)(DX*1), Z9, Z9
+	VPSHUFB         byteSwap32<>+0(SB), Z9, Z9
+	VBROADCASTI32X4 32(BX)(DX*1), Z10
+	VINSERTI32X4    $0x01, 32(SI)(DX*1), Z10, Z10
+	VINSERTI32X4    $0x02, 32(DI)(DX*1), Z10, Z10
+	VINSERTI32X4    $0x03, 32(R8)(DX*1), Z10, Z10
+	VPSHUFB         byteSwap32<>+0(SB), Z10, Z10
+	VBROADCASTI32X4 48(BX)(DX*1), Z11
+	VINSERTI32X4    $0x01, 48(SI)(DX*1), Z11, Z11
+	VINSERTI32X4    $0x02, 48(DI)(DX*1), Z11, Z11
+	VINSERTI32X4    $0x03, 48(R8)(DX*1), Z11, Z11
+	VPSHUFB         byteSwap32<>+0(SB), Z11, Z11
+	MOVQ            4088(SP), BX
+	MOVQ            4280(SP), SI
+	MOVQ            4472(SP), DI
+	MOVQ            4664(SP), R8
+	VBROADCASTI32X4 (BX)(DX*1), Z12
+	VINSERTI32X4    $0x01, (SI)(DX*1), Z12, Z12
+	VINSERTI32X4    $0x02, (DI)(DX*1), Z12, Z12
+	VINSERTI32X4    $0x03, (R8)(DX*1), Z12, Z12
+	VPSHUFB         byteSwap32<>+0(SB), Z12, Z12
+	VBROADCASTI32X4 16(BX)(DX*1), Z13
+	VINSERTI32X4    $0x01, 16(SI)(DX*1), Z13, Z13
+	VINSERTI32X4    $0x02, 16(DI)(DX*1), Z13, Z13
+	VINSERTI32X4    $0x03, 16(R8)(DX*1), Z13, Z13
+	VPSHUFB         byteSwap32<>+0(SB), Z13, Z13
+	VBROADCASTI32X4 32(BX)(DX*1), Z14
+	VINSERTI32X4    $0x01, 32(SI)(DX*1), Z14, Z14
+	VINSERTI32X4    $0x02, 32(DI)(DX*1), Z14, Z14
+	VINSERTI32X4    $0x03, 32(R8)(DX*1), Z14, Z14
+	VPSHUFB         byteSwap32<>+0(SB), Z14, Z14
+	VBROADCASTI32X4 48(BX)(DX*1), Z15
+	VINSERTI32X4    $0x01, 48(SI)(DX*1), Z15, Z15
+	VINSERTI32X4    $0x02, 48(DI)(DX*1), Z15, Z15
+	VINSERTI32X4    $0x03, 48(R8)(DX*1), Z15, Z15
+	VPSHUFB         byteSwap32<>+0(SB), Z15, Z15
+	VPUNPCKLDQ      Z4, Z0, Z16
+	VPUNPCKHDQ      Z4, Z0, Z0
+	VPUNPCKLDQ      Z12, Z8, Z4
+	VPUNPCKHDQ      Z12, Z8, Z8
+	VPUNPCKLQDQ     Z4, Z16, Z12
+	VPUNPCKHQDQ     Z4, Z16, Z4
+	VPUNPCKLQDQ     Z8, Z0, Z16
+	VPUNPCKHQDQ     Z8, Z0, Z0
+	VMOVDQU64       Z12, 1536(AX)
+	VMOVDQU64       Z4, 1600(AX)
+	VMOVDQU64       Z16, 1664(AX)
+	VMOVDQU64       Z0, 1728(AX)
+	VPUNPCKLDQ      Z5, Z1, Z0
+	VPUNPCKHDQ      Z5, Z1, Z1
+	VPUNPCKLDQ      Z13, Z9, Z4
+	VPUNPCKHDQ      Z13, Z9, Z5
+	VPUNPCKLQDQ     Z4, Z0, Z8
+	VPUNPCKHQDQ     Z4, Z0, Z0
+	VPUNPCKLQDQ     Z5, Z1, Z4
+	VPUNPCKHQDQ     Z5, Z1, Z1
+	VMOVDQU64       Z8, 1792(AX)
+	VMOVDQU64       Z0, 1856(AX)
+	VMOVDQU64       Z4, 1920(AX)
+	VMOVDQU64       Z1, 1984(AX)
+	VPUNPCKLDQ      Z6, Z2, Z0
+	VPUNPCKHDQ      Z6, Z2, Z1
+	VPUNPCKLDQ      Z14, Z10, Z2
+	VPUNPCKHDQ      Z14, Z10, Z4
+	VPUNPCKLQDQ     Z2, Z0, Z5
+	VPUNPCKHQDQ     Z2, Z0, Z0
+	VPUNPCKLQDQ     Z4, Z1, Z2
+	VPUNPCKHQDQ     Z4, Z1, Z1
+	VMOVDQU64       Z5, 2048(AX)
+	VMOVDQU64       Z0, 2112(AX)
+	VMOVDQU64       Z2, 2176(AX)
+	VMOVDQU64       Z1, 2240(AX)
+	VPUNPCKLDQ      Z7, Z3, Z0
+	VPUNPCKHDQ      Z7, Z3, Z1
+	VPUNPCKLDQ      Z15, Z11, Z2
+	VPUNPCKHDQ      Z15, Z11, Z3
+	VPUNPCKLQDQ     Z2, Z0, Z4
+	VPUNPCKHQDQ     Z2, Z0, Z0
+	VPUNPCKLQDQ     Z3, Z1, Z2
+	VPUNPCKHQDQ     Z3, Z1, Z1
+	VMOVDQU64       Z4, 2304(AX)
+	VMOVDQU64       Z0, 2368(AX)
+	VMOVDQU64       Z2, 2432(AX)
+	VMOVDQU64       Z1, 2496(AX)
+	ADDQ            $0x00000040, DX
+	MOVQ            3944(SP), BX
+	PREFETCHT1      (BX)(DX*1)
+	MOVQ            3992(SP), BX
+	PREFETCHT1      (BX)(DX*1)
+	MOVQ            4040(SP), BX
+	PREFETCHT1      (BX)(DX*1)
+	MOVQ            4088(SP), BX
+	PREFETCHT1      (BX)(DX*1)
+	MOVQ            4136(SP), BX
+	PREFETCHT1      (BX)(DX*1)
+	MOVQ            4184(SP), BX
+	PREFETCHT1      (BX)(DX*1)
+	MOVQ            4232(SP), BX
+	PREFETCHT1      (BX)(DX*1)
+	MOVQ            4280(SP), BX
+	PREFETCHT1      (BX)(DX*1)
+	MOVQ            4328(SP), BX
+	PREFETCHT1      (BX)(DX*1)
+	MOVQ            4376(SP), BX
+	PREFETCHT1      (BX)(DX*1)
+	MOVQ            4424(SP), BX
+	PREFETCHT1      (BX)(DX*1)
+	MOVQ            4472(SP), BX
+	PREFETCHT1      (BX)(DX*1)
+	MOVQ            4520(SP), BX
+	PREFETCHT1      (BX)(DX*1)
+	MOVQ            4568(SP), BX
+	PREFETCHT1      (BX)(DX*1)
+	MOVQ            4616(SP), BX
+	PREFETCHT1      (BX)(DX*1)
+	MOVQ            4664(SP), BX
+	PREFETCHT1      (BX)(DX*1)
+	MOVQ            3176(SP), BX
+	PREFETCHT0      (BX)(DX*1)
+	MOVQ            3224(SP), BX
+	PREFETCHT0      (BX)(DX*1)
+	MOVQ            3368(SP), BX
+	PREFETCHT0      (BX)(DX*1)
+	MOVQ            3416(SP), BX
+	PREFETCHT0      (BX)(DX*1)
+	MOVQ            3560(SP), BX
+	PREFETCHT0      (BX)(DX*1)
+	MOVQ            3608(SP), BX
+	PREFETCHT0      (BX)(DX*1)
+	MOVQ            3752(SP), BX
+	PREFETCHT0      (BX)(DX*1)
+	MOVQ            3800(SP), BX
+	PREFETCHT0      (BX)(DX*1)
+	VMOVDQU64       1024(AX), Z0
+	VMOVDQU64       1088(AX), Z1
+	VMOVDQU64       1152(AX), Z2
+	VMOVDQU64       1216(AX), Z3
+	VMOVDQU64       1280(AX), Z4
+	VMOVDQU64       1344(AX), Z5
+	VMOVDQU64       1408(AX), Z6
+	VMOVDQU64       1472(AX), Z7
+	VMOVDQU64       2560(AX), Z8
+	VMOVDQU64       2624(AX), Z9
+	VMOVDQU64       2688(AX), Z10
+	VMOVDQU64       2752(AX), Z11
+	VMOVDQU64       2816(AX), Z12
+	VMOVDQU64       2880(AX), Z13
+	VMOVDQU64       2944(AX), Z14
+	VMOVDQU64       3008(AX), Z15
+	LEAQ            vectorK<>+0(SB), BX
+	MOVQ            $0x00000003, SI
+
+loop12:
+	// Round 0 of 16
+	VPBROADCASTD (BX), Z16
+	VPADDD       Z16, Z7, Z7
+	VPADDD       (AX), Z7, Z7
+	VMOVDQU64    Z6, Z17
+	VPTERNLOGD   $0xd8, Z4, Z5, Z17
+	VPRORD       $0x06, Z4, Z18
+	VPRORD       $0x0b, Z4, Z19
+	VPRORD       $0x19, Z4, Z20
+	VPTERNLOGD   $0x96, Z20, Z19, Z18
+	VPADDD       Z17, Z7, Z7
+	VPADDD       Z18, Z7, Z7
+	VPADDD       Z7, Z3, Z3
+	VMOVDQU64    Z2, Z17
+	VPTERNLOGD   $0xe8, Z0, Z1, Z17
+	VPADDD       Z17, Z7, Z7
+	VPRORD       $0x02, Z0, Z17
+	VPRORD       $0x0d, Z0, Z18
+	VPRORD       $0x16, Z0, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDD       Z17, Z7, Z7
+	VMOVDQU64    64(AX), Z17
+	VPSRLD       $0x03, Z17, Z18
+	VPRORD       $0x07, Z17, Z19
+	VPRORD       $0x12, Z17, Z17
+	VPTERNLOGD   $0x96, Z17, Z19, Z18
+	VMOVDQU64    896(AX), Z17
+	VPSRLD       $0x0a, Z17, Z19
+	VPRORD       $0x11, Z17, Z20
+	VPRORD       $0x13, Z17, Z17
+	VPTERNLOGD   $0x96, Z17, Z20, Z19
+	VPADDD       (AX), Z18, Z17
+	VPADDD       576(AX), Z17, Z17
+	VPADDD       Z19, Z17, Z17
+	VMOVDQU64    Z17, (AX)
+	VPADDD       Z16, Z15, Z15
+	VPADDD       1536(AX), Z15, Z15
+	VMOVDQU64    Z14, Z16
+	VPTERNLOGD   $0xd8, Z12, Z13, Z16
+	VPRORD       $0x06, Z12, Z17
+	VPRORD       $0x0b, Z12, Z18
+	VPRORD       $0x19, Z12, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDD       Z16, Z15, Z15
+	VPADDD       Z17, Z15, Z15
+	VPADDD       Z15, Z11, Z11
+	VMOVDQU64    Z10, Z16
+	VPTERNLOGD   $0xe8, Z8, Z9, Z16
+	VPADDD       Z16, Z15, Z15
+	VPRORD       $0x02, Z8, Z16
+	VPRORD       $0x0d, Z8, Z17
+	VPRORD       $0x16, Z8, Z18
+	VPTERNLOGD   $0x96, Z18, Z17, Z16
+	VPADDD       Z16, Z15, Z15
+	VMOVDQU64    1600(AX), Z16
+	VPSRLD       $0x03, Z16, Z17
+	VPRORD       $0x07, Z16, Z18
+	VPRORD       $0x12, Z16, Z16
+	VPTERNLOGD   $0x96, Z16, Z18, Z17
+	VMOVDQU64    2432(AX), Z16
+	VPSRLD       $0x0a, Z16, Z18
+	VPRORD       $0x11, Z16, Z19
+	VPRORD       $0x13, Z16, Z16
+	VPTERNLOGD   $0x96, Z16, Z19, Z18
+	VPADDD       1536(AX), Z17, Z16
+	VPADDD       2112(AX), Z16, Z16
+	VPADDD       Z18, Z16, Z16
+	VMOVDQU64    Z16, 1536(AX)
+
+	// Round 1 of 16
+	VPBROADCASTD 4(BX), Z16
+	VPADDD       Z16, Z6, Z6
+	VPADDD       64(AX), Z6, Z6
+	VMOVDQU64    Z5, Z17
+	VPTERNLOGD   $0xd8, Z3, Z4, Z17
+	VPRORD       $0x06, Z3, Z18
+	VPRORD       $0x0b, Z3, Z19
+	VPRORD       $0x19, Z3, Z20
+	VPTERNLOGD   $0x96, Z20, Z19, Z18
+	VPADDD       Z17, Z6, Z6
+	VPADDD       Z18, Z6, Z6
+	VPADDD       Z6, Z2, Z2
+	VMOVDQU64    Z1, Z17
+	VPTERNLOGD   $0xe8, Z7, Z0, Z17
+	VPADDD       Z17, Z6, Z6
+	VPRORD       $0x02, Z7, Z17
+	VPRORD       $0x0d, Z7, Z18
+	VPRORD       $0x16, Z7, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDD       Z17, Z6, Z6
+	VMOVDQU64    128(AX), Z17
+	VPSRLD       $0x03, Z17, Z18
+	VPRORD       $0x07, Z17, Z19
+	VPRORD       $0x12, Z17, Z17
+	VPTERNLOGD   $0x96, Z17, Z19, Z18
+	VMOVDQU64    960(AX), Z17
+	VPSRLD       $0x0a, Z17, Z19
+	VPRORD       $0x11, Z17, Z20
+	VPRORD       $0x13, Z17, Z17
+	VPTERNLOGD   $0x96, Z17, Z20, Z19
+	VPADDD       64(AX), Z18, Z17
+	VPADDD       640(AX), Z17, Z17
+	VPADDD       Z19, Z17, Z17
+	VMOVDQU64    Z17, 64(AX)
+	VPADDD       Z16, Z14, Z14
+	VPADDD       1600(AX), Z14, Z14
+	VMOVDQU64    Z13, Z16
+	VPTERNLOGD   $0xd8, Z11, Z12, Z16
+	VPRORD       $0x06, Z11, Z17
+	VPRORD       $0x0b, Z11, Z18
+	VPRORD       $0x19, Z11, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDD       Z16, Z14, Z14
+	VPADDD       Z17, Z14, Z14
+	VPADDD       Z14, Z10, Z10
+	VMOVDQU64    Z9, Z16
+	VPTERNLOGD   $0xe8, Z15, Z8, Z16
+	VPADDD       Z16, Z14, Z14
+	VPRORD       $0x02, Z15, Z16
+	VPRORD       $0x0d, Z15, Z17
+	VPRORD       $0x16, Z15, Z18
+	VPTERNLOGD   $0x96, Z18, Z17, Z16
+	VPADDD       Z16, Z14, Z14
+	VMOVDQU64    1664(AX), Z16
+	VPSRLD       $0x03, Z16, Z17
+	VPRORD       $0x07, Z16, Z18
+	VPRORD       $0x12, Z16, Z16
+	VPTERNLOGD   $0x96, Z16, Z18, Z17
+	VMOVDQU64    2496(AX), Z16
+	VPSRLD       $0x0a, Z16, Z18
+	VPRORD       $0x11, Z16, Z19
+	VPRORD       $0x13, Z16, Z16
+	VPTERNLOGD   $0x96, Z16, Z19, Z18
+	VPADDD       1600(AX), Z17, Z16
+	VPADDD       2176(AX), Z16, Z16
+	VPADDD       Z18, Z16, Z16
+	VMOVDQU64    Z16, 1600(AX)
+
+	// Round 2 of 16
+	VPBROADCASTD 8(BX), Z16
+	VPADDD       Z16, Z5, Z5
+	VPADDD       128(AX), Z5, Z5
+	VMOVDQU64    Z4, Z17
+	VPTERNLOGD   $0xd8, Z2, Z3, Z17
+	VPRORD       $0x06, Z2, Z18
+	VPRORD       $0x0b, Z2, Z19
+	VPRORD       $0x19, Z2, Z20
+	VPTERNLOGD   $0x96, Z20, Z19, Z18
+	VPADDD       Z17, Z5, Z5
+	VPADDD       Z18, Z5, Z5
+	VPADDD       Z5, Z1, Z1
+	VMOVDQU64    Z0, Z17
+	VPTERNLOGD   $0xe8, Z6, Z7, Z17
+	VPADDD       Z17, Z5, Z5
+	VPRORD       $0x02, Z6, Z17
+	VPRORD       $0x0d, Z6, Z18
+	VPRORD       $0x16, Z6, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDD       Z17, Z5, Z5
+	VMOVDQU64    192(AX), Z17
+	VPSRLD       $0x03, Z17, Z18
+	VPRORD       $0x07, Z17, Z19
+	VPRORD       $0x12, Z17, Z17
+	VPTERNLOGD   $0x96, Z17, Z19, Z18
+	VMOVDQU64    (AX), Z17
+	VPSRLD       $0x0a, Z17, Z19
+	VPRORD       $0x11, Z17, Z20
+	VPRORD       $0x13, Z17, Z17
+	VPTERNLOGD   $0x96, Z17, Z20, Z19
+	VPADDD       128(AX), Z18, Z17
+	VPADDD       704(AX), Z17, Z17
+	VPADDD       Z19, Z17, Z17
+	VMOVDQU64    Z17, 128(AX)
+	VPADDD       Z16, Z13, Z13
+	VPADDD       1664(AX), Z13, Z13
+	VMOVDQU64    Z12, Z16
+	VPTERNLOGD   $0xd8, Z10, Z11, Z16
+	VPRORD       $0x06, Z10, Z17
+	VPRORD       $0x0b, Z10, Z18
+	VPRORD       $0x19, Z10, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDD       Z16, Z13, Z13
+	VPADDD       Z17, Z13, Z13
+	VPADDD       Z13, Z9, Z9
+	VMOVDQU64    Z8, Z16
+	VPTERNLOGD   $0xe8, Z14, Z15, Z16
+	VPADDD       Z16, Z13, Z13
+	VPRORD       $0x02, Z14, Z16
+	VPRORD       $0x0d, Z14, Z17
+	VPRORD       $0x16, Z14, Z18
+	VPTERNLOGD   $0x96, Z18, Z17, Z16
+	VPADDD       Z16, Z13, Z13
+	VMOVDQU64    1728(AX), Z16
+	VPSRLD       $0x03, Z16, Z17
+	VPRORD       $0x07, Z16, Z18
+	VPRORD       $0x12, Z16, Z16
+	VPTERNLOGD   $0x96, Z16, Z18, Z17
+	VMOVDQU64    1536(AX), Z16
+	VPSRLD       $0x0a, Z16, Z18
+	VPRORD       $0x11, Z16, Z19
+	VPRORD       $0x13, Z16, Z16
+	VPTERNLOGD   $0x96, Z16, Z19, Z18
+	VPADDD       1664(AX), Z17, Z16
+	VPADDD       2240(AX), Z16, Z16
+	VPADDD       Z18, Z16, Z16
+	VMOVDQU64    Z16, 1664(AX)
+
+	// Round 3 of 16
+	VPBROADCASTD 12(BX), Z16
+	VPADDD       Z16, Z4, Z4
+	VPADDD       192(AX), Z4, Z4
+	VMOVDQU64    Z3, Z17
+	VPTERNLOGD   $0xd8, Z1, Z2, Z17
+	VPRORD       $0x06, Z1, Z18
+	VPRORD       $0x0b, Z1, Z19
+	VPRORD       $0x19, Z1, Z20
+	VPTERNLOGD   $0x96, Z20, Z19, Z18
+	VPADDD       Z17, Z4, Z4
+	VPADDD       Z18, Z4, Z4
+	VPADDD       Z4, Z0, Z0
+	VMOVDQU64    Z7, Z17
+	VPTERNLOGD   $0xe8, Z5, Z6, Z17
+	VPADDD       Z17, Z4, Z4
+	VPRORD       $0x02, Z5, Z17
+	VPRORD       $0x0d, Z5, Z18
+	VPRORD       $0x16, Z5, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDD       Z17, Z4, Z4
+	VMOVDQU64    256(AX), Z17
+	VPSRLD       $0x03, Z17, Z18
+	VPRORD       $0x07, Z17, Z19
+	VPRORD       $0x12, Z17, Z17
+	VPTERNLOGD   $0x96, Z17, Z19, Z18
+	VMOVDQU64    64(AX), Z17
+	VPSRLD       $0x0a, Z17, Z19
+	VPRORD       $0x11, Z17, Z20
+	VPRORD       $0x13, Z17, Z17
+	VPTERNLOGD   $0x96, Z17, Z20, Z19
+	VPADDD       192(AX), Z18, Z17
+	VPADDD       768(AX), Z17, Z17
+	VPADDD       Z19, Z17, Z17
+	VMOVDQU64    Z17, 192(AX)
+	VPADDD       Z16, Z12, Z12
+	VPADDD       1728(AX), Z12, Z12
+	VMOVDQU64    Z11, Z16
+	VPTERNLOGD   $0xd8, Z9, Z10, Z16
+	VPRORD       $0x06, Z9, Z17
+	VPRORD       $0x0b, Z9, Z18
+	VPRORD       $0x19, Z9, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDD       Z16, Z12, Z12
+	VPADDD       Z17, Z12, Z12
+	VPADDD       Z12, Z8, Z8
+	VMOVDQU64    Z15, Z16
+	VPTERNLOGD   $0xe8, Z13, Z14, Z16
+	VPADDD       Z16, Z12, Z12
+	VPRORD       $0x02, Z13, Z16
+	VPRORD       $0x0d, Z13, Z17
+	VPRORD       $0x16, Z13, Z18
+	VPTERNLOGD   $0x96, Z18, Z17, Z16
+	VPADDD       Z16, Z12, Z12
+	VMOVDQU64    1792(AX), Z16
+	VPSRLD       $0x03, Z16, Z17
+	VPRORD       $0x07, Z16, Z18
+	VPRORD       $0x12, Z16, Z16
+	VPTERNLOGD   $0x96, Z16, Z18, Z17
+	VMOVDQU64    1600(AX), Z16
+	VPSRLD       $0x0a, Z16, Z18
+	VPRORD       $0x11, Z16, Z19
+	VPRORD       $0x13, Z16, Z16
+	VPTERNLOGD   $0x96, Z16, Z19, Z18
+	VPADDD       1728(AX), Z17, Z16
+	VPADDD       2304(AX), Z16, Z16
+	VPADDD       Z18, Z16, Z16
+	VMOVDQU64    Z16, 1728(AX)
+
+	// Round 4 of 16
+	VPBROADCASTD 16(BX), Z16
+	VPADDD       Z16, Z3, Z3
+	VPADDD       256(AX), Z3, Z3
+	VMOVDQU64    Z2, Z17
+	VPTERNLOGD   $0xd8, Z0, Z1, Z17
+	VPRORD       $0x06, Z0, Z18
+	VPRORD       $0x0b, Z0, Z19
+	VPRORD       $0x19, Z0, Z20
+	VPTERNLOGD   $0x96, Z20, Z19, Z18
+	VPADDD       Z17, Z3, Z3
+	VPADDD       Z18, Z3, Z3
+	VPADDD       Z3, Z7, Z7
+	VMOVDQU64    Z6, Z17
+	VPTERNLOGD   $0xe8, Z4, Z5, Z17
+	VPADDD       Z17, Z3, Z3
+	VPRORD       $0x02, Z4, Z17
+	VPRORD       $0x0d, Z4, Z18
+	VPRORD       $0x16, Z4, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDD       Z17, Z3, Z3
+	VMOVDQU64    320(AX), Z17
+	VPSRLD       $0x03, Z17, Z18
+	VPRORD       $0x07, Z17, Z19
+	VPRORD       $0x12, Z17, Z17
+	VPTERNLOGD   $0x96, Z17, Z19, Z18
+	VMOVDQU64    128(AX), Z17
+	VPSRLD       $0x0a, Z17, Z19
+	VPRORD       $0x11, Z17, Z20
+	VPRORD       $0x13, Z17, Z17
+	VPTERNLOGD   $0x96, Z17, Z20, Z19
+	VPADDD       256(AX), Z18, Z17
+	VPADDD       832(AX), Z17, Z17
+	VPADDD       Z19, Z17, Z17
+	VMOVDQU64    Z17, 256(AX)
+	VPADDD       Z16, Z11, Z11
+	VPADDD       1792(AX), Z11, Z11
+	VMOVDQU64    Z10, Z16
+	VPTERNLOGD   $0xd8, Z8, Z9, Z16
+	VPRORD       $0x06, Z8, Z17
+	VPRORD       $0x0b, Z8, Z18
+	VPRORD       $0x19, Z8, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDD       Z16, Z11, Z11
+	VPADDD       Z17, Z11, Z11
+	VPADDD       Z11, Z15, Z15
+	VMOVDQU64    Z14, Z16
+	VPTERNLOGD   $0xe8, Z12, Z13, Z16
+	VPADDD       Z16, Z11, Z11
+	VPRORD       $0x02, Z12, Z16
+	VPRORD       $0x0d, Z12, Z17
+	VPRORD       $0x16, Z12, Z18
+	VPTERNLOGD   $0x96, Z18, Z17, Z16
+	VPADDD       Z16, Z11, Z11
+	VMOVDQU64    1856(AX), Z16
+	VPSRLD       $0x03, Z16, Z17
+	VPRORD       $0x07, Z16, Z18
+	VPRORD       $0x12, Z16, Z16
+	VPTERNLOGD   $0x96, Z16, Z18, Z17
+	VMOVDQU64    1664(AX), Z16
+	VPSRLD       $0x0a, Z16, Z18
+	VPRORD       $0x11, Z16, Z19
+	VPRORD       $0x13, Z16, Z16
+	VPTERNLOGD   $0x96, Z16, Z19, Z18
+	VPADDD       1792(AX), Z17, Z16
+	VPADDD       2368(AX), Z16, Z16
+	VPADDD       Z18, Z16, Z16
+	VMOVDQU64    Z16, 1792(AX)
+
+	// Round 5 of 16
+	VPBROADCASTD 20(BX), Z16
+	VPADDD       Z16, Z2, Z2
+	VPADDD       320(AX), Z2, Z2
+	VMOVDQU64    Z1, Z17
+	VPTERNLOGD   $0xd8, Z7, Z0, Z17
+	VPRORD       $0x06, Z7, Z18
+	VPRORD       $0x0b, Z7, Z19
+	VPRORD       $0x19, Z7, Z20
+	VPTERNLOGD   $0x96, Z20, Z19, Z18
+	VPADDD       Z17, Z2, Z2
+	VPADDD       Z18, Z2, Z2
+	VPADDD       Z2, Z6, Z6
+	VMOVDQU64    Z5, Z17
+	VPTERNLOGD   $0xe8, Z3, Z4, Z17
+	VPADDD       Z17, Z2, Z2
+	VPRORD       $0x02, Z3, Z17
+	VPRORD       $0x0d, Z3, Z18
+	VPRORD       $0x16, Z3, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDD       Z17, Z2, Z2
+	VMOVDQU64    384(AX), Z17
+	VPSRLD       $0x03, Z17, Z18
+	VPRORD       $0x07, Z17, Z19
+	VPRORD       $0x12, Z17, Z17
+	VPTERNLOGD   $0x96, Z17, Z19, Z18
+	VMOVDQU64    192(AX), Z17
+	VPSRLD       $0x0a, Z17, Z19
+	VPRORD       $0x11, Z17, Z20
+	VPRORD       $0x13, Z17, Z17
+	VPTERNLOGD   $0x96, Z17, Z20, Z19
+	VPADDD       320(AX), Z18, Z17
+	VPADDD       896(AX), Z17, Z17
+	VPADDD       Z19, Z17, Z17
+	VMOVDQU64    Z17, 320(AX)
+	VPADDD       Z16, Z10, Z10
+	VPADDD       1856(AX), Z10, Z10
+	VMOVDQU64    Z9, Z16
+	VPTERNLOGD   $0xd8, Z15, Z8, Z16
+	VPRORD       $0x06, Z15, Z17
+	VPRORD       $0x0b, Z15, Z18
+	VPRORD       $0x19, Z15, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDD       Z16, Z10, Z10
+	VPADDD       Z17, Z10, Z10
+	VPADDD       Z10, Z14, Z14
+	VMOVDQU64    Z13, Z16
+	VPTERNLOGD   $0xe8, Z11, Z12, Z16
+	VPADDD       Z16, Z10, Z10
+	VPRORD       $0x02, Z11, Z16
+	VPRORD       $0x0d, Z11, Z17
+	VPRORD       $0x16, Z11, Z18
+	VPTERNLOGD   $0x96, Z18, Z17, Z16
+	VPADDD       Z16, Z10, Z10
+	VMOVDQU64    1920(AX), Z16
+	VPSRLD       $0x03, Z16, Z17
+	VPRORD       $0x07, Z16, Z18
+	VPRORD       $0x12, Z16, Z16
+	VPTERNLOGD   $0x96, Z16, Z18, Z17
+	VMOVDQU64    1728(AX), Z16
+	VPSRLD       $0x0a, Z16, Z18
+	VPRORD       $0x11, Z16, Z19
+	VPRORD       $0x13, Z16, Z16
+	VPTERNLOGD   $0x96, Z16, Z19, Z18
+	VPADDD       1856(AX), Z17, Z16
+	VPADDD       2432(AX), Z16, Z16
+	VPADDD       Z18, Z16, Z16
+	VMOVDQU64    Z16, 1856(AX)
+
+	// Round 6 of 16
+	VPBROADCASTD 24(BX), Z16
+	VPADDD       Z16, Z1, Z1
+	VPADDD       384(AX), Z1, Z1
+	VMOVDQU64    Z0, Z17
+	VPTERNLOGD   $0xd8, Z6, Z7, Z17
+	VPRORD       $0x06, Z6, Z18
+	VPRORD       $0x0b, Z6, Z19
+	VPRORD       $0x19, Z6, Z20
+	VPTERNLOGD   $0x96, Z20, Z19, Z18
+	VPADDD       Z17, Z1, Z1
+	VPADDD       Z18, Z1, Z1
+	VPADDD       Z1, Z5, Z5
+	VMOVDQU64    Z4, Z17
+	VPTERNLOGD   $0xe8, Z2, Z3, Z17
+	VPADDD       Z17, Z1, Z1
+	VPRORD       $0x02, Z2, Z17
+	VPRORD       $0x0d, Z2, Z18
+	VPRORD       $0x16, Z2, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDD       Z17, Z1, Z1
+	VMOVDQU64    448(AX), Z17
+	VPSRLD       $0x03, Z17, Z18
+	VPRORD       $0x07, Z17, Z19
+	VPRORD       $0x12, Z17, Z17
+	VPTERNLOGD   $0x96, Z17, Z19, Z18
+	VMOVDQU64    256(AX), Z17
+	VPSRLD       $0x0a, Z17, Z19
+	VPRORD       $0x11, Z17, Z20
+	VPRORD       $0x13, Z17, Z17
+	VPTERNLOGD   $0x96, Z17, Z20, Z19
+	VPADDD       384(AX), Z18, Z17
+	VPADDD       960(AX), Z17, Z17
+	VPADDD       Z19, Z17, Z17
+	VMOVDQU64    Z17, 384(AX)
+	VPADDD       Z16, Z9, Z9
+	VPADDD       1920(AX), Z9, Z9
+	VMOVDQU64    Z8, Z16
+	VPTERNLOGD   $0xd8, Z14, Z15, Z16
+	VPRORD       $0x06, Z14, Z17
+	VPRORD       $0x0b, Z14, Z18
+	VPRORD       $0x19, Z14, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDD       Z16, Z9, Z9
+	VPADDD       Z17, Z9, Z9
+	VPADDD       Z9, Z13, Z13
+	VMOVDQU64    Z12, Z16
+	VPTERNLOGD   $0xe8, Z10, Z11, Z16
+	VPADDD       Z16, Z9, Z9
+	VPRORD       $0x02, Z10, Z16
+	VPRORD       $0x0d, Z10, Z17
+	VPRORD       $0x16, Z10, Z18
+	VPTERNLOGD   $0x96, Z18, Z17, Z16
+	VPADDD       Z16, Z9, Z9
+	VMOVDQU64    1984(AX), Z16
+	VPSRLD       $0x03, Z16, Z17
+	VPRORD       $0x07, Z16, Z18
+	VPRORD       $0x12, Z16, Z16
+	VPTERNLOGD   $0x96, Z16, Z18, Z17
+	VMOVDQU64    1792(AX), Z16
+	VPSRLD       $0x0a, Z16, Z18
+	VPRORD       $0x11, Z16, Z19
+	VPRORD       $0x13, Z16, Z16
+	VPTERNLOGD   $0x96, Z16, Z19, Z18
+	VPADDD       1920(AX), Z17, Z16
+	VPADDD       2496(AX), Z16, Z16
+	VPADDD       Z18, Z16, Z16
+	VMOVDQU64    Z16, 1920(AX)
+
+	// Round 7 of 16
+	VPBROADCASTD 28(BX), Z16
+	VPADDD       Z16, Z0, Z0
+	VPADDD       448(AX), Z0, Z0
+	VMOVDQU64    Z7, Z17
+	VPTERNLOGD   $0xd8, Z5, Z6, Z17
+	VPRORD       $0x06, Z5, Z18
+	VPRORD       $0x0b, Z5, Z19
+	VPRORD       $0x19, Z5, Z20
+	VPTERNLOGD   $0x96, Z20, Z19, Z18
+	VPADDD       Z17, Z0, Z0
+	VPADDD       Z18, Z0, Z0
+	VPADDD       Z0, Z4, Z4
+	VMOVDQU64    Z3, Z17
+	VPTERNLOGD   $0xe8, Z1, Z2, Z17
+	VPADDD       Z17, Z0, Z0
+	VPRORD       $0x02, Z1, Z17
+	VPRORD       $0x0d, Z1, Z18
+	VPRORD       $0x16, Z1, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDD       Z17, Z0, Z0
+	VMOVDQU64    512(AX), Z17
+	VPSRLD       $0x03, Z17, Z18
+	VPRORD       $0x07, Z17, Z19
+	VPRORD       $0x12, Z17, Z17
+	VPTERNLOGD   $0x96, Z17, Z19, Z18
+	VMOVDQU64    320(AX), Z17
+	VPSRLD       $0x0a, Z17, Z19
+	VPRORD       $0x11, Z17, Z20
+	VPRORD       $0x13, Z17, Z17
+	VPTERNLOGD   $0x96, Z17, Z20, Z19
+	VPADDD       448(AX), Z18, Z17
+	VPADDD       (AX), Z17, Z17
+	VPADDD       Z19, Z17, Z17
+	VMOVDQU64    Z17, 448(AX)
+	VPADDD       Z16, Z8, Z8
+	VPADDD       1984(AX), Z8, Z8
+	VMOVDQU64    Z15, Z16
+	VPTERNLOGD   $0xd8, Z13, Z14, Z16
+	VPRORD       $0x06, Z13, Z17
+	VPRORD       $0x0b, Z13, Z18
+	VPRORD       $0x19, Z13, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDD       Z16, Z8, Z8
+	VPADDD       Z17, Z8, Z8
+	VPADDD       Z8, Z12, Z12
+	VMOVDQU64    Z11, Z16
+	VPTERNLOGD   $0xe8, Z9, Z10, Z16
+	VPADDD       Z16, Z8, Z8
+	VPRORD       $0x02, Z9, Z16
+	VPRORD       $0x0d, Z9, Z17
+	VPRORD       $0x16, Z9, Z18
+	VPTERNLOGD   $0x96, Z18, Z17, Z16
+	VPADDD       Z16, Z8, Z8
+	VMOVDQU64    2048(AX), Z16
+	VPSRLD       $0x03, Z16, Z17
+	VPRORD       $0x07, Z16, Z18
+	VPRORD       $0x12, Z16, Z16
+	VPTERNLOGD   $0x96, Z16, Z18, Z17
+	VMOVDQU64    1856(AX), Z16
+	VPSRLD       $0x0a, Z16, Z18
+	VPRORD       $0x11, Z16, Z19
+	VPRORD       $0x13, Z16, Z16
+	VPTERNLOGD   $0x96, Z16, Z19, Z18
+	VPADDD       1984(AX), Z17, Z16
+	VPADDD       1536(AX), Z16, Z16
+	VPADDD       Z18, Z16, Z16
+	VMOVDQU64    Z16, 1984(AX)
+
+	// Round 8 of 16
+	VPBROADCASTD 32(BX), Z16
+	VPADDD       Z16, Z7, Z7
+	VPADDD       512(AX), Z7, Z7
+	VMOVDQU64    Z6, Z17
+	VPTERNLOGD   $0xd8, Z4, Z5, Z17
+	VPRORD       $0x06, Z4, Z18
+	VPRORD       $0x0b, Z4, Z19
+	VPRORD       $0x19, Z4, Z20
+	VPTERNLOGD   $0x96, Z20, Z19, Z18
+	VPADDD       Z17, Z7, Z7
+	VPADDD       Z18, Z7, Z7
+	VPADDD       Z7, Z3, Z3
+	VMOVDQU64    Z2, Z17
+	VPTERNLOGD   $0xe8, Z0, Z1, Z17
+	VPADDD       Z17, Z7, Z7
+	VPRORD       $0x02, Z0, Z17
+	VPRORD       $0x0d, Z0, Z18
+	VPRORD       $0x16, Z0, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDD       Z17, Z7, Z7
+	VMOVDQU64    576(AX), Z17
+	VPSRLD       $0x03, Z17, Z18
+	VPRORD       $0x07, Z17, Z19
+	VPRORD       $0x12, Z17, Z17
+	VPTERNLOGD   $0x96, Z17, Z19, Z18
+	VMOVDQU64    384(AX), Z17
+	VPSRLD       $0x0a, Z17, Z19
+	VPRORD       $0x11, Z17, Z20
+	VPRORD       $0x13, Z17, Z17
+	VPTERNLOGD   $0x96, Z17, Z20, Z19
+	VPADDD       512(AX), Z18, Z17
+	VPADDD       64(AX), Z17, Z17
+	VPADDD       Z19, Z17, Z17
+	VMOVDQU64    Z17, 512(AX)
+	VPADDD       Z16, Z15, Z15
+	VPADDD       2048(AX), Z15, Z15
+	VMOVDQU64    Z14, Z16
+	VPTERNLOGD   $0xd8, Z12, Z13, Z16
+	VPRORD       $0x06, Z12, Z17
+	VPRORD       $0x0b, Z12, Z18
+	VPRORD       $0x19, Z12, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDD       Z16, Z15, Z15
+	VPADDD       Z17, Z15, Z15
+	VPADDD       Z15, Z11, Z11
+	VMOVDQU64    Z10, Z16
+	VPTERNLOGD   $0xe8, Z8, Z9, Z16
+	VPADDD       Z16, Z15, Z15
+	VPRORD       $0x02, Z8, Z16
+	VPRORD       $0x0d, Z8, Z17
+	VPRORD       $0x16, Z8, Z18
+	VPTERNLOGD   $0x96, Z18, Z17, Z16
+	VPADDD       Z16, Z15, Z15
+	VMOVDQU64    2112(AX), Z16
+	VPSRLD       $0x03, Z16, Z17
+	VPRORD       $0x07, Z16, Z18
+	VPRORD       $0x12, Z16, Z16
+	VPTERNLOGD   $0x96, Z16, Z18, Z17
+	VMOVDQU64    1920(AX), Z16
+	VPSRLD       $0x0a, Z16, Z18
+	VPRORD       $0x11, Z16, Z19
+	VPRORD       $0x13, Z16, Z16
+	VPTERNLOGD   $0x96, Z16, Z19, Z18
+	VPADDD       2048(AX), Z17, Z16
+	VPADDD       1600(AX), Z16, Z16
+	VPADDD       Z18, Z16, Z16
+	VMOVDQU64    Z16, 2048(AX)
+
+	// Round 9 of 16
+	VPBROADCASTD 36(BX), Z16
+	VPADDD       Z16, Z6, Z6
+	VPADDD       576(AX), Z6, Z6
+	VMOVDQU64    Z5, Z17
+	VPTERNLOGD   $0xd8, Z3, Z4, Z17
+	VPRORD       $0x06, Z3, Z18
+	VPRORD       $0x0b, Z3, Z19
+	VPRORD       $0x19, Z3, Z20
+	VPTERNLOGD   $0x96, Z20, Z19, Z18
+	VPADDD       Z17, Z6, Z6
+	VPADDD       Z18, Z6, Z6
+	VPADDD       Z6, Z2, Z2
+	VMOVDQU64    Z1, Z17
+	VPTERNLOGD   $0xe8, Z7, Z0, Z17
+	VPADDD       Z17, Z6, Z6
+	VPRORD       $0x02, Z7, Z17
+	VPRORD       $0x0d, Z7, Z18
+	VPRORD       $0x16, Z7, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDD       Z17, Z6, Z6
+	VMOVDQU64    640(AX), Z17
+	VPSRLD       $0x03, Z17, Z18
+	VPRORD       $0x07, Z17, Z19
+	VPRORD       $0x12, Z17, Z17
+	VPTERNLOGD   $0x96, Z17, Z19, Z18
+	VMOVDQU64    448(AX), Z17
+	VPSRLD       $0x0a, Z17, Z19
+	VPRORD       $0x11, Z17, Z20
+	VPRORD       $0x13, Z17, Z17
+	VPTERNLOGD   $0x96, Z17, Z20, Z19
+	VPADDD       576(AX), Z18, Z17
+	VPADDD       128(AX), Z17, Z17
+	VPADDD       Z19, Z17, Z17
+	VMOVDQU64    Z17, 576(AX)
+	VPADDD       Z16, Z14, Z14
+	VPADDD       2112(AX), Z14, Z14
+	VMOVDQU64    Z13, Z16
+	VPTERNLOGD   $0xd8, Z11, Z12, Z16
+	VPRORD       $0x06, Z11, Z17
+	VPRORD       $0x0b, Z11, Z18
+	VPRORD       $0x19, Z11, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDD       Z16, Z14, Z14
+	VPADDD       Z17, Z14, Z14
+	VPADDD       Z14, Z10, Z10
+	VMOVDQU64    Z9, Z16
+	VPTERNLOGD   $0xe8, Z15, Z8, Z16
+	VPADDD       Z16, Z14, Z14
+	VPRORD       $0x02, Z15, Z16
+	VPRORD       $0x0d, Z15, Z17
+	VPRORD       $0x16, Z15, Z18
+	VPTERNLOGD   $0x96, Z18, Z17, Z16
+	VPADDD       Z16, Z14, Z14
+	VMOVDQU64    2176(AX), Z16
+	VPSRLD       $0x03, Z16, Z17
+	VPRORD       $0x07, Z16, Z18
+	VPRORD       $0x12, Z16, Z16
+	VPTERNLOGD   $0x96, Z16, Z18, Z17
+	VMOVDQU64    1984(AX), Z16
+	VPSRLD       $0x0a, Z16, Z18
+	VPRORD       $0x11, Z16, Z19
+	VPRORD       $0x13, Z16, Z16
+	VPTERNLOGD   $0x96, Z16, Z19, Z18
+	VPADDD       2112(AX), Z17, Z16
+	VPADDD       1664(AX), Z16, Z16
+	VPADDD       Z18, Z16, Z16
+	VMOVDQU64    Z16, 2112(AX)
+
+	// Round 10 of 16
+	VPBROADCASTD 40(BX), Z16
+	VPADDD       Z16, Z5, Z5
+	VPADDD       640(AX), Z5, Z5
+	VMOVDQU64    Z4, Z17
+	VPTERNLOGD   $0xd8, Z2, Z3, Z17
+	VPRORD       $0x06, Z2, Z18
+	VPRORD       $0x0b, Z2, Z19
+	VPRORD       $0x19, Z2, Z20
+	VPTERNLOGD   $0x96, Z20, Z19, Z18
+	VPADDD       Z17, Z5, Z5
+	VPADDD       Z18, Z5, Z5
+	VPADDD       Z5, Z1, Z1
+	VMOVDQU64    Z0, Z17
+	VPTERNLOGD   $0xe8, Z6, Z7, Z17
+	VPADDD       Z17, Z5, Z5
+	VPRORD       $0x02, Z6, Z17
+	VPRORD       $0x0d, Z6, Z18
+	VPRORD       $0x16, Z6, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDD       Z17, Z5, Z5
+	VMOVDQU64    704(AX), Z17
+	VPSRLD       $0x03, Z17, Z18
+	VPRORD       $0x07, Z17, Z19
+	VPRORD       $0x12, Z17, Z17
+	VPTERNLOGD   $0x96, Z17, Z19, Z18
+	VMOVDQU64    512(AX), Z17
+	VPSRLD       $0x0a, Z17, Z19
+	VPRORD       $0x11, Z17, Z20
+	VPRORD       $0x13, Z17, Z17
+	VPTERNLOGD   $0x96, Z17, Z20, Z19
+	VPADDD       640(AX), Z18, Z17
+	VPADDD       192(AX), Z17, Z17
+	VPADDD       Z19, Z17, Z17
+	VMOVDQU64    Z17, 640(AX)
+	VPADDD       Z16, Z13, Z13
+	VPADDD       2176(AX), Z13, Z13
+	VMOVDQU64    Z12, Z16
+	VPTERNLOGD   $0xd8, Z10, Z11, Z16
+	VPRORD       $0x06, Z10, Z17
+	VPRORD       $0x0b, Z10, Z18
+	VPRORD       $0x19, Z10, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDD       Z16, Z13, Z13
+	VPADDD       Z17, Z13, Z13
+	VPADDD       Z13, Z9, Z9
+	VMOVDQU64    Z8, Z16
+	VPTERNLOGD   $0xe8, Z14, Z15, Z16
+	VPADDD       Z16, Z13, Z13
+	VPRORD       $0x02, Z14, Z16
+	VPRORD       $0x0d, Z14, Z17
+	VPRORD       $0x16, Z14, Z18
+	VPTERNLOGD   $0x96, Z18, Z17, Z16
+	VPADDD       Z16, Z13, Z13
+	VMOVDQU64    2240(AX), Z16
+	VPSRLD       $0x03, Z16, Z17
+	VPRORD       $0x07, Z16, Z18
+	VPRORD       $0x12, Z16, Z16
+	VPTERNLOGD   $0x96, Z16, Z18, Z17
+	VMOVDQU64    2048(AX), Z16
+	VPSRLD       $0x0a, Z16, Z18
+	VPRORD       $0x11, Z16, Z19
+	VPRORD       $0x13, Z16, Z16
+	VPTERNLOGD   $0x96, Z16, Z19, Z18
+	VPADDD       2176(AX), Z17, Z16
+	VPADDD       1728(AX), Z16, Z16
+	VPADDD       Z18, Z16, Z16
+	VMOVDQU64    Z16, 2176(AX)
+
+	// Round 11 of 16
+	VPBROADCASTD 44(BX), Z16
+	VPADDD       Z16, Z4, Z4
+	VPADDD       704(AX), Z4, Z4
+	VMOVDQU64    Z3, Z17
+	VPTERNLOGD   $0xd8, Z1, Z2, Z17
+	VPRORD       $0x06, Z1, Z18
+	VPRORD       $0x0b, Z1, Z19
+	VPRORD       $0x19, Z1, Z20
+	VPTERNLOGD   $0x96, Z20, Z19, Z18
+	VPADDD       Z17, Z4, Z4
+	VPADDD       Z18, Z4, Z4
+	VPADDD       Z4, Z0, Z0
+	VMOVDQU64    Z7, Z17
+	VPTERNLOGD   $0xe8, Z5, Z6, Z17
+	VPADDD       Z17, Z4, Z4
+	VPRORD       $0x02, Z5, Z17
+	VPRORD       $0x0d, Z5, Z18
+	VPRORD       $0x16, Z5, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDD       Z17, Z4, Z4
+	VMOVDQU64    768(AX), Z17
+	VPSRLD       $0x03, Z17, Z18
+	VPRORD       $0x07, Z17, Z19
+	VPRORD       $0x12, Z17, Z17
+	VPTERNLOGD   $0x96, Z17, Z19, Z18
+	VMOVDQU64    576(AX), Z17
+	VPSRLD       $0x0a, Z17, Z19
+	VPRORD       $0x11, Z17, Z20
+	VPRORD       $0x13, Z17, Z17
+	VPTERNLOGD   $0x96, Z17, Z20, Z19
+	VPADDD       704(AX), Z18, Z17
+	VPADDD       256(AX), Z17, Z17
+	VPADDD       Z19, Z17, Z17
+	VMOVDQU64    Z17, 704(AX)
+	VPADDD       Z16, Z12, Z12
+	VPADDD       2240(AX), Z12, Z12
+	VMOVDQU64    Z11, Z16
+	VPTERNLOGD   $0xd8, Z9, Z10, Z16
+	VPRORD       $0x06, Z9, Z17
+	VPRORD       $0x0b, Z9, Z18
+	VPRORD       $0x19, Z9, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDD       Z16, Z12, Z12
+	VPADDD       Z17, Z12, Z12
+	VPADDD       Z12, Z8, Z8
+	VMOVDQU64    Z15, Z16
+	VPTERNLOGD   $0xe8, Z13, Z14, Z16
+	VPADDD       Z16, Z12, Z12
+	VPRORD       $0x02, Z13, Z16
+	VPRORD       $0x0d, Z13, Z17
+	VPRORD       $0x16, Z13, Z18
+	VPTERNLOGD   $0x96, Z18, Z17, Z16
+	VPADDD       Z16, Z12, Z12
+	VMOVDQU64    2304(AX), Z16
+	VPSRLD       $0x03, Z16, Z17
+	VPRORD       $0x07, Z16, Z18
+	VPRORD       $0x12, Z16, Z16
+	VPTERNLOGD   $0x96, Z16, Z18, Z17
+	VMOVDQU64    2112(AX), Z16
+	VPSRLD       $0x0a, Z16, Z18
+	VPRORD       $0x11, Z16, Z19
+	VPRORD       $0x13, Z16, Z16
+	VPTERNLOGD   $0x96, Z16, Z19, Z18
+	VPADDD       2240(AX), Z17, Z16
+	VPADDD       1792(AX), Z16, Z16
+	VPADDD       Z18, Z16, Z16
+	VMOVDQU64    Z16, 2240(AX)
+
+	// Round 12 of 16
+	VPBROADCASTD 48(BX), Z16
+	VPADDD       Z16, Z3, Z3
+	VPADDD       768(AX), Z3, Z3
+	VMOVDQU64    Z2, Z17
+	VPTERNLOGD   $0xd8, Z0, Z1, Z17
+	VPRORD       $0x06, Z0, Z18
+	VPRORD       $0x0b, Z0, Z19
+	VPRORD       $0x19, Z0, Z20
+	VPTERNLOGD   $0x96, Z20, Z19, Z18
+	VPADDD       Z17, Z3, Z3
+	VPADDD       Z18, Z3, Z3
+	VPADDD       Z3, Z7, Z7
+	VMOVDQU64    Z6, Z17
+	VPTERNLOGD   $0xe8, Z4, Z5, Z17
+	VPADDD       Z17, Z3, Z3
+	VPRORD       $0x02, Z4, Z17
+	VPRORD       $0x0d, Z4, Z18
+	VPRORD       $0x16, Z4, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDD       Z17, Z3, Z3
+	VMOVDQU64    832(AX), Z17
+	VPSRLD       $0x03, Z17, Z18
+	VPRORD       $0x07, Z17, Z19
+	VPRORD       $0x12, Z17, Z17
+	VPTERNLOGD   $0x96, Z17, Z19, Z18
+	VMOVDQU64    640(AX), Z17
+	VPSRLD       $0x0a, Z17, Z19
+	VPRORD       $0x11, Z17, Z20
+	VPRORD       $0x13, Z17, Z17
+	VPTERNLOGD   $0x96, Z17, Z20, Z19
+	VPADDD       768(AX), Z18, Z17
+	VPADDD       320(AX), Z17, Z17
+	VPADDD       Z19, Z17, Z17
+	VMOVDQU64    Z17, 768(AX)
+	VPADDD       Z16, Z11, Z11
+	VPADDD       2304(AX), Z11, Z11
+	VMOVDQU64    Z10, Z16
+	VPTERNLOGD   $0xd8, Z8, Z9, Z16
+	VPRORD       $0x06, Z8, Z17
+	VPRORD       $0x0b, Z8, Z18
+	VPRORD       $0x19, Z8, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDD       Z16, Z11, Z11
+	VPADDD       Z17, Z11, Z11
+	VPADDD       Z11, Z15, Z15
+	VMOVDQU64    Z14, Z16
+	VPTERNLOGD   $0xe8, Z12, Z13, Z16
+	VPADDD       Z16, Z11, Z11
+	VPRORD       $0x02, Z12, Z16
+	VPRORD       $0x0d, Z12, Z17
+	VPRORD       $0x16, Z12, Z18
+	VPTERNLOGD   $0x96, Z18, Z17, Z16
+	VPADDD       Z16, Z11, Z11
+	VMOVDQU64    2368(AX), Z16
+	VPSRLD       $0x03, Z16, Z17
+	VPRORD       $0x07, Z16, Z18
+	VPRORD       $0x12, Z16, Z16
+	VPTERNLOGD   $0x96, Z16, Z18, Z17
+	VMOVDQU64    2176(AX), Z16
+	VPSRLD       $0x0a, Z16, Z18
+	VPRORD       $0x11, Z16, Z19
+	VPRORD       $0x13, Z16, Z16
+	VPTERNLOGD   $0x96, Z16, Z19, Z18
+	VPADDD       2304(AX), Z17, Z16
+	VPADDD       1856(AX), Z16, Z16
+	VPADDD       Z18, Z16, Z16
+	VMOVDQU64    Z16, 2304(AX)
+
+	// Round 13 of 16
+	VPBROADCASTD 52(BX), Z16
+	VPADDD       Z16, Z2, Z2
+	VPADDD       832(AX), Z2, Z2
+	VMOVDQU64    Z1, Z17
+	VPTERNLOGD   $0xd8, Z7, Z0, Z17
+	VPRORD       $0x06, Z7, Z18
+	VPRORD       $0x0b, Z7, Z19
+	VPRORD       $0x19, Z7, Z20
+	VPTERNLOGD   $0x96, Z20, Z19, Z18
+	VPADDD       Z17, Z2, Z2
+	VPADDD       Z18, Z2, Z2
+	VPADDD       Z2, Z6, Z6
+	VMOVDQU64    Z5, Z17
+	VPTERNLOGD   $0xe8, Z3, Z4, Z17
+	VPADDD       Z17, Z2, Z2
+	VPRORD       $0x02, Z3, Z17
+	VPRORD       $0x0d, Z3, Z18
+	VPRORD       $0x16, Z3, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDD       Z17, Z2, Z2
+	VMOVDQU64    896(AX), Z17
+	VPSRLD       $0x03, Z17, Z18
+	VPRORD       $0x07, Z17, Z19
+	VPRORD       $0x12, Z17, Z17
+	VPTERNLOGD   $0x96, Z17, Z19, Z18
+	VMOVDQU64    704(AX), Z17
+	VPSRLD       $0x0a, Z17, Z19
+	VPRORD       $0x11, Z17, Z20
+	VPRORD       $0x13, Z17, Z17
+	VPTERNLOGD   $0x96, Z17, Z20, Z19
+	VPADDD       832(AX), Z18, Z17
+	VPADDD       384(AX), Z17, Z17
+	VPADDD       Z19, Z17, Z17
+	VMOVDQU64    Z17, 832(AX)
+	VPADDD       Z16, Z10, Z10
+	VPADDD       2368(AX), Z10, Z10
+	VMOVDQU64    Z9, Z16
+	VPTERNLOGD   $0xd8, Z15, Z8, Z16
+	VPRORD       $0x06, Z15, Z17
+	VPRORD       $0x0b, Z15, Z18
+	VPRORD       $0x19, Z15, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDD       Z16, Z10, Z10
+	VPADDD       Z17, Z10, Z10
+	VPADDD       Z10, Z14, Z14
+	VMOVDQU64    Z13, Z16
+	VPTERNLOGD   $0xe8, Z11, Z12, Z16
+	VPADDD       Z16, Z10, Z10
+	VPRORD       $0x02, Z11, Z16
+	VPRORD       $0x0d, Z11, Z17
+	VPRORD       $0x16, Z11, Z18
+	VPTERNLOGD   $0x96, Z18, Z17, Z16
+	VPADDD       Z16, Z10, Z10
+	VMOVDQU64    2432(AX), Z16
+	VPSRLD       $0x03, Z16, Z17
+	VPRORD       $0x07, Z16, Z18
+	VPRORD       $0x12, Z16, Z16
+	VPTERNLOGD   $0x96, Z16, Z18, Z17
+	VMOVDQU64    2240(AX), Z16
+	VPSRLD       $0x0a, Z16, Z18
+	VPRORD       $0x11, Z16, Z19
+	VPRORD       $0x13, Z16, Z16
+	VPTERNLOGD   $0x96, Z16, Z19, Z18
+	VPADDD       2368(AX), Z17, Z16
+	VPADDD       1920(AX), Z16, Z16
+	VPADDD       Z18, Z16, Z16
+	VMOVDQU64    Z16, 2368(AX)
+
+	// Round 14 of 16
+	VPBROADCASTD 56(BX), Z16
+	VPADDD       Z16, Z1, Z1
+	VPADDD       896(AX), Z1, Z1
+	VMOVDQU64    Z0, Z17
+	VPTERNLOGD   $0xd8, Z6, Z7, Z17
+	VPRORD       $0x06, Z6, Z18
+	VPRORD       $0x0b, Z6, Z19
+	VPRORD       $0x19, Z6, Z20
+	VPTERNLOGD   $0x96, Z20, Z19, Z18
+	VPADDD       Z17, Z1, Z1
+	VPADDD       Z18, Z1, Z1
+	VPADDD       Z1, Z5, Z5
+	VMOVDQU64    Z4, Z17
+	VPTERNLOGD   $0xe8, Z2, Z3, Z17
+	VPADDD       Z17, Z1, Z1
+	VPRORD       $0x02, Z2, Z17
+	VPRORD       $0x0d, Z2, Z18
+	VPRORD       $0x16, Z2, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDD       Z17, Z1, Z1
+	VMOVDQU64    960(AX), Z17
+	VPSRLD       $0x03, Z17, Z18
+	VPRORD       $0x07, Z17, Z19
+	VPRORD       $0x12, Z17, Z17
+	VPTERNLOGD   $0x96, Z17, Z19, Z18
+	VMOVDQU64    768(AX), Z17
+	VPSRLD       $0x0a, Z17, Z19
+	VPRORD       $0x11, Z17, Z20
+	VPRORD       $0x13, Z17, Z17
+	VPTERNLOGD   $0x96, Z17, Z20, Z19
+	VPADDD       896(AX), Z18, Z17
+	VPADDD       448(AX), Z17, Z17
+	VPADDD       Z19, Z17, Z17
+	VMOVDQU64    Z17, 896(AX)
+	VPADDD       Z16, Z9, Z9
+	VPADDD       2432(AX), Z9, Z9
+	VMOVDQU64    Z8, Z16
+	VPTERNLOGD   $0xd8, Z14, Z15, Z16
+	VPRORD       $0x06, Z14, Z17
+	VPRORD       $0x0b, Z14, Z18
+	VPRORD       $0x19, Z14, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDD       Z16, Z9, Z9
+	VPADDD       Z17, Z9, Z9
+	VPADDD       Z9, Z13, Z13
+	VMOVDQU64    Z12, Z16
+	VPTERNLOGD   $0xe8, Z10, Z11, Z16
+	VPADDD       Z16, Z9, Z9
+	VPRORD       $0x02, Z10, Z16
+	VPRORD       $0x0d, Z10, Z17
+	VPRORD       $0x16, Z10, Z18
+	VPTERNLOGD   $0x96, Z18, Z17, Z16
+	VPADDD       Z16, Z9, Z9
+	VMOVDQU64    2496(AX), Z16
+	VPSRLD       $0x03, Z16, Z17
+	VPRORD       $0x07, Z16, Z18
+	VPRORD       $0x12, Z16, Z16
+	VPTERNLOGD   $0x96, Z16, Z18, Z17
+	VMOVDQU64    2304(AX), Z16
+	VPSRLD       $0x0a, Z16, Z18
+	VPRORD       $0x11, Z16, Z19
+	VPRORD       $0x13, Z16, Z16
+	VPTERNLOGD   $0x96, Z16, Z19, Z18
+	VPADDD       2432(AX), Z17, Z16
+	VPADDD       1984(AX), Z16, Z16
+	VPADDD       Z18, Z16, Z16
+	VMOVDQU64    Z16, 2432(AX)
+
+	// Round 15 of 16
+	VPBROADCASTD 60(BX), Z16
+	VPADDD       Z16, Z0, Z0
+	VPADDD       960(AX), Z0, Z0
+	VMOVDQU64    Z7, Z17
+	VPTERNLOGD   $0xd8, Z5, Z6, Z17
+	VPRORD       $0x06, Z5, Z18
+	VPRORD       $0x0b, Z5, Z19
+	VPRORD       $0x19, Z5, Z20
+	VPTERNLOGD   $0x96, Z20, Z19, Z18
+	VPADDD       Z17, Z0, Z0
+	VPADDD       Z18, Z0, Z0
+	VPADDD       Z0, Z4, Z4
+	VMOVDQU64    Z3, Z17
+	VPTERNLOGD   $0xe8, Z1, Z2, Z17
+	VPADDD       Z17, Z0, Z0
+	VPRORD       $0x02, Z1, Z17
+	VPRORD       $0x0d, Z1, Z18
+	VPRORD       $0x16, Z1, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDD       Z17, Z0, Z0
+	VMOVDQU64    (AX), Z17
+	VPSRLD       $0x03, Z17, Z18
+	VPRORD       $0x07, Z17, Z19
+	VPRORD       $0x12, Z17, Z17
+	VPTERNLOGD   $0x96, Z17, Z19, Z18
+	VMOVDQU64    832(AX), Z17
+	VPSRLD       $0x0a, Z17, Z19
+	VPRORD       $0x11, Z17, Z20
+	VPRORD       $0x13, Z17, Z17
+	VPTERNLOGD   $0x96, Z17, Z20, Z19
+	VPADDD       960(AX), Z18, Z17
+	VPADDD       512(AX), Z17, Z17
+	VPADDD       Z19, Z17, Z17
+	VMOVDQU64    Z17, 960(AX)
+	VPADDD       Z16, Z8, Z8
+	VPADDD       2496(AX), Z8, Z8
+	VMOVDQU64    Z15, Z16
+	VPTERNLOGD   $0xd8, Z13, Z14, Z16
+	VPRORD       $0x06, Z13, Z17
+	VPRORD       $0x0b, Z13, Z18
+	VPRORD       $0x19, Z13, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDD       Z16, Z8, Z8
+	VPADDD       Z17, Z8, Z8
+	VPADDD       Z8, Z12, Z12
+	VMOVDQU64    Z11, Z16
+	VPTERNLOGD   $0xe8, Z9, Z10, Z16
+	VPADDD       Z16, Z8, Z8
+	VPRORD       $0x02, Z9, Z16
+	VPRORD       $0x0d, Z9, Z17
+	VPRORD       $0x16, Z9, Z18
+	VPTERNLOGD   $0x96, Z18, Z17, Z16
+	VPADDD       Z16, Z8, Z8
+	VMOVDQU64    1536(AX), Z16
+	VPSRLD       $0x03, Z16, Z17
+	VPRORD       $0x07, Z16, Z18
+	VPRORD       $0x12, Z16, Z16
+	VPTERNLOGD   $0x96, Z16, Z18, Z17
+	VMOVDQU64    2368(AX), Z16
+	VPSRLD       $0x0a, Z16, Z18
+	VPRORD       $0x11, Z16, Z19
+	VPRORD       $0x13, Z16, Z16
+	VPTERNLOGD   $0x96, Z16, Z19, Z18
+	VPADDD       2496(AX), Z17, Z16
+	VPADDD       2048(AX), Z16, Z16
+	VPADDD       Z18, Z16, Z16
+	VMOVDQU64    Z16, 2496(AX)
+	ADDQ         $0x00000040, BX
+	DECQ         SI
+	JNZ          loop12
+	MOVQ         $0x00000001, SI
+
+loop13:
+	// Round 0 of 16
+	VPBROADCASTD (BX), Z16
+	VPADDD       Z16, Z7, Z7
+	VPADDD       (AX), Z7, Z7
+	VMOVDQU64    Z6, Z17
+	VPTERNLOGD   $0xd8, Z4, Z5, Z17
+	VPRORD       $0x06, Z4, Z18
+	VPRORD       $0x0b, Z4, Z19
+	VPRORD       $0x19, Z4, Z20
+	VPTERNLOGD   $0x96, Z20, Z19, Z18
+	VPADDD       Z17, Z7, Z7
+	VPADDD       Z18, Z7, Z7
+	VPADDD       Z7, Z3, Z3
+	VMOVDQU64    Z2, Z17
+	VPTERNLOGD   $0xe8, Z0, Z1, Z17
+	VPADDD       Z17, Z7, Z7
+	VPRORD       $0x02, Z0, Z17
+	VPRORD       $0x0d, Z0, Z18
+	VPRORD       $0x16, Z0, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDD       Z17, Z7, Z7
+	VPADDD       Z16, Z15, Z15
+	VPADDD       1536(AX), Z15, Z15
+	VMOVDQU64    Z14, Z16
+	VPTERNLOGD   $0xd8, Z12, Z13, Z16
+	VPRORD       $0x06, Z12, Z17
+	VPRORD       $0x0b, Z12, Z18
+	VPRORD       $0x19, Z12, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDD       Z16, Z15, Z15
+	VPADDD       Z17, Z15, Z15
+	VPADDD       Z15, Z11, Z11
+	VMOVDQU64    Z10, Z16
+	VPTERNLOGD   $0xe8, Z8, Z9, Z16
+	VPADDD       Z16, Z15, Z15
+	VPRORD       $0x02, Z8, Z16
+	VPRORD       $0x0d, Z8, Z17
+	VPRORD       $0x16, Z8, Z18
+	VPTERNLOGD   $0x96, Z18, Z17, Z16
+	VPADDD       Z16, Z15, Z15
+
+	// Round 1 of 16
+	VPBROADCASTD 4(BX), Z16
+	VPADDD       Z16, Z6, Z6
+	VPADDD       64(AX), Z6, Z6
+	VMOVDQU64    Z5, Z17
+	VPTERNLOGD   $0xd8, Z3, Z4, Z17
+	VPRORD       $0x06, Z3, Z18
+	VPRORD       $0x0b, Z3, Z19
+	VPRORD       $0x19, Z3, Z20
+	VPTERNLOGD   $0x96, Z20, Z19, Z18
+	VPADDD       Z17, Z6, Z6
+	VPADDD       Z18, Z6, Z6
+	VPADDD       Z6, Z2, Z2
+	VMOVDQU64    Z1, Z17
+	VPTERNLOGD   $0xe8, Z7, Z0, Z17
+	VPADDD       Z17, Z6, Z6
+	VPRORD       $0x02, Z7, Z17
+	VPRORD       $0x0d, Z7, Z18
+	VPRORD       $0x16, Z7, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDD       Z17, Z6, Z6
+	VPADDD       Z16, Z14, Z14
+	VPADDD       1600(AX), Z14, Z14
+	VMOVDQU64    Z13, Z16
+	VPTERNLOGD   $0xd8, Z11, Z12, Z16
+	VPRORD       $0x06, Z11, Z17
+	VPRORD       $0x0b, Z11, Z18
+	VPRORD       $0x19, Z11, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDD       Z16, Z14, Z14
+	VPADDD       Z17, Z14, Z14
+	VPADDD       Z14, Z10, Z10
+	VMOVDQU64    Z9, Z16
+	VPTERNLOGD   $0xe8, Z15, Z8, Z16
+	VPADDD       Z16, Z14, Z14
+	VPRORD       $0x02, Z15, Z16
+	VPRORD       $0x0d, Z15, Z17
+	VPRORD       $0x16, Z15, Z18
+	VPTERNLOGD   $0x96, Z18, Z17, Z16
+	VPADDD       Z16, Z14, Z14
+
+	// Round 2 of 16
+	VPBROADCASTD 8(BX), Z16
+	VPADDD       Z16, Z5, Z5
+	VPADDD       128(AX), Z5, Z5
+	VMOVDQU64    Z4, Z17
+	VPTERNLOGD   $0xd8, Z2, Z3, Z17
+	VPRORD       $0x06, Z2, Z18
+	VPRORD       $0x0b, Z2, Z19
+	VPRORD       $0x19, Z2, Z20
+	VPTERNLOGD   $0x96, Z20, Z19, Z18
+	VPADDD       Z17, Z5, Z5
+	VPADDD       Z18, Z5, Z5
+	VPADDD       Z5, Z1, Z1
+	VMOVDQU64    Z0, Z17
+	VPTERNLOGD   $0xe8, Z6, Z7, Z17
+	VPADDD       Z17, Z5, Z5
+	VPRORD       $0x02, Z6, Z17
+	VPRORD       $0x0d, Z6, Z18
+	VPRORD       $0x16, Z6, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDD       Z17, Z5, Z5
+	VPADDD       Z16, Z13, Z13
+	VPADDD       1664(AX), Z13, Z13
+	VMOVDQU64    Z12, Z16
+	VPTERNLOGD   $0xd8, Z10, Z11, Z16
+	VPRORD       $0x06, Z10, Z17
+	VPRORD       $0x0b, Z10, Z18
+	VPRORD       $0x19, Z10, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDD       Z16, Z13, Z13
+	VPADDD       Z17, Z13, Z13
+	VPADDD       Z13, Z9, Z9
+	VMOVDQU64    Z8, Z16
+	VPTERNLOGD   $0xe8, Z14, Z15, Z16
+	VPADDD       Z16, Z13, Z13
+	VPRORD       $0x02, Z14, Z16
+	VPRORD       $0x0d, Z14, Z17
+	VPRORD       $0x16, Z14, Z18
+	VPTERNLOGD   $0x96, Z18, Z17, Z16
+	VPADDD       Z16, Z13, Z13
+
+	// Round 3 of 16
+	VPBROADCASTD 12(BX), Z16
+	VPADDD       Z16, Z4, Z4
+	VPADDD       192(AX), Z4, Z4
+	VMOVDQU64    Z3, Z17
+	VPTERNLOGD   $0xd8, Z1, Z2, Z17
+	VPRORD       $0x06, Z1, Z18
+	VPRORD       $0x0b, Z1, Z19
+	VPRORD       $0x19, Z1, Z20
+	VPTERNLOGD   $0x96, Z20, Z19, Z18
+	VPADDD       Z17, Z4, Z4
+	VPADDD       Z18, Z4, Z4
+	VPADDD       Z4, Z0, Z0
+	VMOVDQU64    Z7, Z17
+	VPTERNLOGD   $0xe8, Z5, Z6, Z17
+	VPADDD       Z17, Z4, Z4
+	VPRORD       $0x02, Z5, Z17
+	VPRORD       $0x0d, Z5, Z18
+	VPRORD       $0x16, Z5, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDD       Z17, Z4, Z4
+	VPADDD       Z16, Z12, Z12
+	VPADDD       1728(AX), Z12, Z12
+	VMOVDQU64    Z11, Z16
+	VPTERNLOGD   $0xd8, Z9, Z10, Z16
+	VPRORD       $0x06, Z9, Z17
+	VPRORD       $0x0b, Z9, Z18
+	VPRORD       $0x19, Z9, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDD       Z16, Z12, Z12
+	VPADDD       Z17, Z12, Z12
+	VPADDD       Z12, Z8, Z8
+	VMOVDQU64    Z15, Z16
+	VPTERNLOGD   $0xe8, Z13, Z14, Z16
+	VPADDD       Z16, Z12, Z12
+	VPRORD       $0x02, Z13, Z16
+	VPRORD       $0x0d, Z13, Z17
+	VPRORD       $0x16, Z13, Z18
+	VPTERNLOGD   $0x96, Z18, Z17, Z16
+	VPADDD       Z16, Z12, Z12
+
+	// Round 4 of 16
+	VPBROADCASTD 16(BX), Z16
+	VPADDD       Z16, Z3, Z3
+	VPADDD       256(AX), Z3, Z3
+	VMOVDQU64    Z2, Z17
+	VPTERNLOGD   $0xd8, Z0, Z1, Z17
+	VPRORD       $0x06, Z0, Z18
+	VPRORD       $0x0b, Z0, Z19
+	VPRORD       $0x19, Z0, Z20
+	VPTERNLOGD   $0x96, Z20, Z19, Z18
+	VPADDD       Z17, Z3, Z3
+	VPADDD       Z18, Z3, Z3
+	VPADDD       Z3, Z7, Z7
+	VMOVDQU64    Z6, Z17
+	VPTERNLOGD   $0xe8, Z4, Z5, Z17
+	VPADDD       Z17, Z3, Z3
+	VPRORD       $0x02, Z4, Z17
+	VPRORD       $0x0d, Z4, Z18
+	VPRORD       $0x16, Z4, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDD       Z17, Z3, Z3
+	VPADDD       Z16, Z11, Z11
+	VPADDD       1792(AX), Z11, Z11
+	VMOVDQU64    Z10, Z16
+	VPTERNLOGD   $0xd8, Z8, Z9, Z16
+	VPRORD       $0x06, Z8, Z17
+	VPRORD       $0x0b, Z8, Z18
+	VPRORD       $0x19, Z8, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDD       Z16, Z11, Z11
+	VPADDD       Z17, Z11, Z11
+	VPADDD       Z11, Z15, Z15
+	VMOVDQU64    Z14, Z16
+	VPTERNLOGD   $0xe8, Z12, Z13, Z16
+	VPADDD       Z16, Z11, Z11
+	VPRORD       $0x02, Z12, Z16
+	VPRORD       $0x0d, Z12, Z17
+	VPRORD       $0x16, Z12, Z18
+	VPTERNLOGD   $0x96, Z18, Z17, Z16
+	VPADDD       Z16, Z11, Z11
+
+	// Round 5 of 16
+	VPBROADCASTD 20(BX), Z16
+	VPADDD       Z16, Z2, Z2
+	VPADDD       320(AX), Z2, Z2
+	VMOVDQU64    Z1, Z17
+	VPTERNLOGD   $0xd8, Z7, Z0, Z17
+	VPRORD       $0x06, Z7, Z18
+	VPRORD       $0x0b, Z7, Z19
+	VPRORD       $0x19, Z7, Z20
+	VPTERNLOGD   $0x96, Z20, Z19, Z18
+	VPADDD       Z17, Z2, Z2
+	VPADDD       Z18, Z2, Z2
+	VPADDD       Z2, Z6, Z6
+	VMOVDQU64    Z5, Z17
+	VPTERNLOGD   $0xe8, Z3, Z4, Z17
+	VPADDD       Z17, Z2, Z2
+	VPRORD       $0x02, Z3, Z17
+	VPRORD       $0x0d, Z3, Z18
+	VPRORD       $0x16, Z3, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDD       Z17, Z2, Z2
+	VPADDD       Z16, Z10, Z10
+	VPADDD       1856(AX), Z10, Z10
+	VMOVDQU64    Z9, Z16
+	VPTERNLOGD   $0xd8, Z15, Z8, Z16
+	VPRORD       $0x06, Z15, Z17
+	VPRORD       $0x0b, Z15, Z18
+	VPRORD       $0x19, Z15, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDD       Z16, Z10, Z10
+	VPADDD       Z17, Z10, Z10
+	VPADDD       Z10, Z14, Z14
+	VMOVDQU64    Z13, Z16
+	VPTERNLOGD   $0xe8, Z11, Z12, Z16
+	VPADDD       Z16, Z10, Z10
+	VPRORD       $0x02, Z11, Z16
+	VPRORD       $0x0d, Z11, Z17
+	VPRORD       $0x16, Z11, Z18
+	VPTERNLOGD   $0x96, Z18, Z17, Z16
+	VPADDD       Z16, Z10, Z10
+
+	// Round 6 of 16
+	VPBROADCASTD 24(BX), Z16
+	VPADDD       Z16, Z1, Z1
+	VPADDD       384(AX), Z1, Z1
+	VMOVDQU64    Z0, Z17
+	VPTERNLOGD   $0xd8, Z6, Z7, Z17
+	VPRORD       $0x06, Z6, Z18
+	VPRORD       $0x0b, Z6, Z19
+	VPRORD       $0x19, Z6, Z20
+	VPTERNLOGD   $0x96, Z20, Z19, Z18
+	VPADDD       Z17, Z1, Z1
+	VPADDD       Z18, Z1, Z1
+	VPADDD       Z1, Z5, Z5
+	VMOVDQU64    Z4, Z17
+	VPTERNLOGD   $0xe8, Z2, Z3, Z17
+	VPADDD       Z17, Z1, Z1
+	VPRORD       $0x02, Z2, Z17
+	VPRORD       $0x0d, Z2, Z18
+	VPRORD       $0x16, Z2, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDD       Z17, Z1, Z1
+	VPADDD       Z16, Z9, Z9
+	VPADDD       1920(AX), Z9, Z9
+	VMOVDQU64    Z8, Z16
+	VPTERNLOGD   $0xd8, Z14, Z15, Z16
+	VPRORD       $0x06, Z14, Z17
+	VPRORD       $0x0b, Z14, Z18
+	VPRORD       $0x19, Z14, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDD       Z16, Z9, Z9
+	VPADDD       Z17, Z9, Z9
+	VPADDD       Z9, Z13, Z13
+	VMOVDQU64    Z12, Z16
+	VPTERNLOGD   $0xe8, Z10, Z11, Z16
+	VPADDD       Z16, Z9, Z9
+	VPRORD       $0x02, Z10, Z16
+	VPRORD       $0x0d, Z10, Z17
+	VPRORD       $0x16, Z10, Z18
+	VPTERNLOGD   $0x96, Z18, Z17, Z16
+	VPADDD       Z16, Z9, Z9
+
+	// Round 7 of 16
+	VPBROADCASTD 28(BX), Z16
+	VPADDD       Z16, Z0, Z0
+	VPADDD       448(AX), Z0, Z0
+	VMOVDQU64    Z7, Z17
+	VPTERNLOGD   $0xd8, Z5, Z6, Z17
+	VPRORD       $0x06, Z5, Z18
+	VPRORD       $0x0b, Z5, Z19
+	VPRORD       $0x19, Z5, Z20
+	VPTERNLOGD   $0x96, Z20, Z19, Z18
+	VPADDD       Z17, Z0, Z0
+	VPADDD       Z18, Z0, Z0
+	VPADDD       Z0, Z4, Z4
+	VMOVDQU64    Z3, Z17
+	VPTERNLOGD   $0xe8, Z1, Z2, Z17
+	VPADDD       Z17, Z0, Z0
+	VPRORD       $0x02, Z1, Z17
+	VPRORD       $0x0d, Z1, Z18
+	VPRORD       $0x16, Z1, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDD       Z17, Z0, Z0
+	VPADDD       Z16, Z8, Z8
+	VPADDD       1984(AX), Z8, Z8
+	VMOVDQU64    Z15, Z16
+	VPTERNLOGD   $0xd8, Z13, Z14, Z16
+	VPRORD       $0x06, Z13, Z17
+	VPRORD       $0x0b, Z13, Z18
+	VPRORD       $0x19, Z13, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDD       Z16, Z8, Z8
+	VPADDD       Z17, Z8, Z8
+	VPADDD       Z8, Z12, Z12
+	VMOVDQU64    Z11, Z16
+	VPTERNLOGD   $0xe8, Z9, Z10, Z16
+	VPADDD       Z16, Z8, Z8
+	VPRORD       $0x02, Z9, Z16
+	VPRORD       $0x0d, Z9, Z17
+	VPRORD       $0x16, Z9, Z18
+	VPTERNLOGD   $0x96, Z18, Z17, Z16
+	VPADDD       Z16, Z8, Z8
+
+	// Round 8 of 16
+	VPBROADCASTD 32(BX), Z16
+	VPADDD       Z16, Z7, Z7
+	VPADDD       512(AX), Z7, Z7
+	VMOVDQU64    Z6, Z17
+	VPTERNLOGD   $0xd8, Z4, Z5, Z17
+	VPRORD       $0x06, Z4, Z18
+	VPRORD       $0x0b, Z4, Z19
+	VPRORD       $0x19, Z4, Z20
+	VPTERNLOGD   $0x96, Z20, Z19, Z18
+	VPADDD       Z17, Z7, Z7
+	VPADDD       Z18, Z7, Z7
+	VPADDD       Z7, Z3, Z3
+	VMOVDQU64    Z2, Z17
+	VPTERNLOGD   $0xe8, Z0, Z1, Z17
+	VPADDD       Z17, Z7, Z7
+	VPRORD       $0x02, Z0, Z17
+	VPRORD       $0x0d, Z0, Z18
+	VPRORD       $0x16, Z0, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDD       Z17, Z7, Z7
+	VPADDD       Z16, Z15, Z15
+	VPADDD       2048(AX), Z15, Z15
+	VMOVDQU64    Z14, Z16
+	VPTERNLOGD   $0xd8, Z12, Z13, Z16
+	VPRORD       $0x06, Z12, Z17
+	VPRORD       $0x0b, Z12, Z18
+	VPRORD       $0x19, Z12, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDD       Z16, Z15, Z15
+	VPADDD       Z17, Z15, Z15
+	VPADDD       Z15, Z11, Z11
+	VMOVDQU64    Z10, Z16
+	VPTERNLOGD   $0xe8, Z8, Z9, Z16
+	VPADDD       Z16, Z15, Z15
+	VPRORD       $0x02, Z8, Z16
+	VPRORD       $0x0d, Z8, Z17
+	VPRORD       $0x16, Z8, Z18
+	VPTERNLOGD   $0x96, Z18, Z17, Z16
+	VPADDD       Z16, Z15, Z15
+
+	// Round 9 of 16
+	VPBROADCASTD 36(BX), Z16
+	VPADDD       Z16, Z6, Z6
+	VPADDD       576(AX), Z6, Z6
+	VMOVDQU64    Z5, Z17
+	VPTERNLOGD   $0xd8, Z3, Z4, Z17
+	VPRORD       $0x06, Z3, Z18
+	VPRORD       $0x0b, Z3, Z19
+	VPRORD       $0x19, Z3, Z20
+	VPTERNLOGD   $0x96, Z20, Z19, Z18
+	VPADDD       Z17, Z6, Z6
+	VPADDD       Z18, Z6, Z6
+	VPADDD       Z6, Z2, Z2
+	VMOVDQU64    Z1, Z17
+	VPTERNLOGD   $0xe8, Z7, Z0, Z17
+	VPADDD       Z17, Z6, Z6
+	VPRORD       $0x02, Z7, Z17
+	VPRORD       $0x0d, Z7, Z18
+	VPRORD       $0x16, Z7, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDD       Z17, Z6, Z6
+	VPADDD       Z16, Z14, Z14
+	VPADDD       2112(AX), Z14, Z14
+	VMOVDQU64    Z13, Z16
+	VPTERNLOGD   $0xd8, Z11, Z12, Z16
+	VPRORD       $0x06, Z11, Z17
+	VPRORD       $0x0b, Z11, Z18
+	VPRORD       $0x19, Z11, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDD       Z16, Z14, Z14
+	VPADDD       Z17, Z14, Z14
+	VPADDD       Z14, Z10, Z10
+	VMOVDQU64    Z9, Z16
+	VPTERNLOGD   $0xe8, Z15, Z8, Z16
+	VPADDD       Z16, Z14, Z14
+	VPRORD       $0x02, Z15, Z16
+	VPRORD       $0x0d, Z15, Z17
+	VPRORD       $0x16, Z15, Z18
+	VPTERNLOGD   $0x96, Z18, Z17, Z16
+	VPADDD       Z16, Z14, Z14
+
+	// Round 10 of 16
+	VPBROADCASTD 40(BX), Z16
+	VPADDD       Z16, Z5, Z5
+	VPADDD       640(AX), Z5, Z5
+	VMOVDQU64    Z4, Z17
+	VPTERNLOGD   $0xd8, Z2, Z3, Z17
+	VPRORD       $0x06, Z2, Z18
+	VPRORD       $0x0b, Z2, Z19
+	VPRORD       $0x19, Z2, Z20
+	VPTERNLOGD   $0x96, Z20, Z19, Z18
+	VPADDD       Z17, Z5, Z5
+	VPADDD       Z18, Z5, Z5
+	VPADDD       Z5, Z1, Z1
+	VMOVDQU64    Z0, Z17
+	VPTERNLOGD   $0xe8, Z6, Z7, Z17
+	VPADDD       Z17, Z5, Z5
+	VPRORD       $0x02, Z6, Z17
+	VPRORD       $0x0d, Z6, Z18
+	VPRORD       $0x16, Z6, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDD       Z17, Z5, Z5
+	VPADDD       Z16, Z13, Z13
+	VPADDD       2176(AX), Z13, Z13
+	VMOVDQU64    Z12, Z16
+	VPTERNLOGD   $0xd8, Z10, Z11, Z16
+	VPRORD       $0x06, Z10, Z17
+	VPRORD       $0x0b, Z10, Z18
+	VPRORD       $0x19, Z10, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDD       Z16, Z13, Z13
+	VPADDD       Z17, Z13, Z13
+	VPADDD       Z13, Z9, Z9
+	VMOVDQU64    Z8, Z16
+	VPTERNLOGD   $0xe8, Z14, Z15, Z16
+	VPADDD       Z16, Z13, Z13
+	VPRORD       $0x02, Z14, Z16
+	VPRORD       $0x0d, Z14, Z17
+	VPRORD       $0x16, Z14, Z18
+	VPTERNLOGD   $0x96, Z18, Z17, Z16
+	VPADDD       Z16, Z13, Z13
+
+	// Round 11 of 16
+	VPBROADCASTD 44(BX), Z16
+	VPADDD       Z16, Z4, Z4
+	VPADDD       704(AX), Z4, Z4
+	VMOVDQU64    Z3, Z17
+	VPTERNLOGD   $0xd8, Z1, Z2, Z17
+	VPRORD       $0x06, Z1, Z18
+	VPRORD       $0x0b, Z1, Z19
+	VPRORD       $0x19, Z1, Z20
+	VPTERNLOGD   $0x96, Z20, Z19, Z18
+	VPADDD       Z17, Z4, Z4
+	VPADDD       Z18, Z4, Z4
+	VPADDD       Z4, Z0, Z0
+	VMOVDQU64    Z7, Z17
+	VPTERNLOGD   $0xe8, Z5, Z6, Z17
+	VPADDD       Z17, Z4, Z4
+	VPRORD       $0x02, Z5, Z17
+	VPRORD       $0x0d, Z5, Z18
+	VPRORD       $0x16, Z5, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDD       Z17, Z4, Z4
+	VPADDD       Z16, Z12, Z12
+	VPADDD       2240(AX), Z12, Z12
+	VMOVDQU64    Z11, Z16
+	VPTERNLOGD   $0xd8, Z9, Z10, Z16
+	VPRORD       $0x06, Z9, Z17
+	VPRORD       $0x0b, Z9, Z18
+	VPRORD       $0x19, Z9, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDD       Z16, Z12, Z12
+	VPADDD       Z17, Z12, Z12
+	VPADDD       Z12, Z8, Z8
+	VMOVDQU64    Z15, Z16
+	VPTERNLOGD   $0xe8, Z13, Z14, Z16
+	VPADDD       Z16, Z12, Z12
+	VPRORD       $0x02, Z13, Z16
+	VPRORD       $0x0d, Z13, Z17
+	VPRORD       $0x16, Z13, Z18
+	VPTERNLOGD   $0x96, Z18, Z17, Z16
+	VPADDD       Z16, Z12, Z12
+
+	// Round 12 of 16
+	VPBROADCASTD 48(BX), Z16
+	VPADDD       Z16, Z3, Z3
+	VPADDD       768(AX), Z3, Z3
+	VMOVDQU64    Z2, Z17
+	VPTERNLOGD   $0xd8, Z0, Z1, Z17
+	VPRORD       $0x06, Z0, Z18
+	VPRORD       $0x0b, Z0, Z19
+	VPRORD       $0x19, Z0, Z20
+	VPTERNLOGD   $0x96, Z20, Z19, Z18
+	VPADDD       Z17, Z3, Z3
+	VPADDD       Z18, Z3, Z3
+	VPADDD       Z3, Z7, Z7
+	VMOVDQU64    Z6, Z17
+	VPTERNLOGD   $0xe8, Z4, Z5, Z17
+	VPADDD       Z17, Z3, Z3
+	VPRORD       $0x02, Z4, Z17
+	VPRORD       $0x0d, Z4, Z18
+	VPRORD       $0x16, Z4, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDD       Z17, Z3, Z3
+	VPADDD       Z16, Z11, Z11
+	VPADDD       2304(AX), Z11, Z11
+	VMOVDQU64    Z10, Z16
+	VPTERNLOGD   $0xd8, Z8, Z9, Z16
+	VPRORD       $0x06, Z8, Z17
+	VPRORD       $0x0b, Z8, Z18
+	VPRORD       $0x19, Z8, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDD       Z16, Z11, Z11
+	VPADDD       Z17, Z11, Z11
+	VPADDD       Z11, Z15, Z15
+	VMOVDQU64    Z14, Z16
+	VPTERNLOGD   $0xe8, Z12, Z13, Z16
+	VPADDD       Z16, Z11, Z11
+	VPRORD       $0x02, Z12, Z16
+	VPRORD       $0x0d, Z12, Z17
+	VPRORD       $0x16, Z12, Z18
+	VPTERNLOGD   $0x96, Z18, Z17, Z16
+	VPADDD       Z16, Z11, Z11
+
+	// Round 13 of 16
+	VPBROADCASTD 52(BX), Z16
+	VPADDD       Z16, Z2, Z2
+	VPADDD       832(AX), Z2, Z2
+	VMOVDQU64    Z1, Z17
+	VPTERNLOGD   $0xd8, Z7, Z0, Z17
+	VPRORD       $0x06, Z7, Z18
+	VPRORD       $0x0b, Z7, Z19
+	VPRORD       $0x19, Z7, Z20
+	VPTERNLOGD   $0x96, Z20, Z19, Z18
+	VPADDD       Z17, Z2, Z2
+	VPADDD       Z18, Z2, Z2
+	VPADDD       Z2, Z6, Z6
+	VMOVDQU64    Z5, Z17
+	VPTERNLOGD   $0xe8, Z3, Z4, Z17
+	VPADDD       Z17, Z2, Z2
+	VPRORD       $0x02, Z3, Z17
+	VPRORD       $0x0d, Z3, Z18
+	VPRORD       $0x16, Z3, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDD       Z17, Z2, Z2
+	VPADDD       Z16, Z10, Z10
+	VPADDD       2368(AX), Z10, Z10
+	VMOVDQU64    Z9, Z16
+	VPTERNLOGD   $0xd8, Z15, Z8, Z16
+	VPRORD       $0x06, Z15, Z17
+	VPRORD       $0x0b, Z15, Z18
+	VPRORD       $0x19, Z15, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDD       Z16, Z10, Z10
+	VPADDD       Z17, Z10, Z10
+	VPADDD       Z10, Z14, Z14
+	VMOVDQU64    Z13, Z16
+	VPTERNLOGD   $0xe8, Z11, Z12, Z16
+	VPADDD       Z16, Z10, Z10
+	VPRORD       $0x02, Z11, Z16
+	VPRORD       $0x0d, Z11, Z17
+	VPRORD       $0x16, Z11, Z18
+	VPTERNLOGD   $0x96, Z18, Z17, Z16
+	VPADDD       Z16, Z10, Z10
+
+	// Round 14 of 16
+	VPBROADCASTD 56(BX), Z16
+	VPADDD       Z16, Z1, Z1
+	VPADDD       896(AX), Z1, Z1
+	VMOVDQU64    Z0, Z17
+	VPTERNLOGD   $0xd8, Z6, Z7, Z17
+	VPRORD       $0x06, Z6, Z18
+	VPRORD       $0x0b, Z6, Z19
+	VPRORD       $0x19, Z6, Z20
+	VPTERNLOGD   $0x96, Z20, Z19, Z18
+	VPADDD       Z17, Z1, Z1
+	VPADDD       Z18, Z1, Z1
+	VPADDD       Z1, Z5, Z5
+	VMOVDQU64    Z4, Z17
+	VPTERNLOGD   $0xe8, Z2, Z3, Z17
+	VPADDD       Z17, Z1, Z1
+	VPRORD       $0x02, Z2, Z17
+	VPRORD       $0x0d, Z2, Z18
+	VPRORD       $0x16, Z2, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDD       Z17, Z1, Z1
+	VPADDD       Z16, Z9, Z9
+	VPADDD       2432(AX), Z9, Z9
+	VMOVDQU64    Z8, Z16
+	VPTERNLOGD   $0xd8, Z14, Z15, Z16
+	VPRORD       $0x06, Z14, Z17
+	VPRORD       $0x0b, Z14, Z18
+	VPRORD       $0x19, Z14, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDD       Z16, Z9, Z9
+	VPADDD       Z17, Z9, Z9
+	VPADDD       Z9, Z13, Z13
+	VMOVDQU64    Z12, Z16
+	VPTERNLOGD   $0xe8, Z10, Z11, Z16
+	VPADDD       Z16, Z9, Z9
+	VPRORD       $0x02, Z10, Z16
+	VPRORD       $0x0d, Z10, Z17
+	VPRORD       $0x16, Z10, Z18
+	VPTERNLOGD   $0x96, Z18, Z17, Z16
+	VPADDD       Z16, Z9, Z9
+
+	// Round 15 of 16
+	VPBROADCASTD 60(BX), Z16
+	VPADDD       Z16, Z0, Z0
+	VPADDD       960(AX), Z0, Z0
+	VMOVDQU64    Z7, Z17
+	VPTERNLOGD   $0xd8, Z5, Z6, Z17
+	VPRORD       $0x06, Z5, Z18
+	VPRORD       $0x0b, Z5, Z19
+	VPRORD       $0x19, Z5, Z20
+	VPTERNLOGD   $0x96, Z20, Z19, Z18
+	VPADDD       Z17, Z0, Z0
+	VPADDD       Z18, Z0, Z0
+	VPADDD       Z0, Z4, Z4
+	VMOVDQU64    Z3, Z17
+	VPTERNLOGD   $0xe8, Z1, Z2, Z17
+	VPADDD       Z17, Z0, Z0
+	VPRORD       $0x02, Z1, Z17
+	VPRORD       $0x0d, Z1, Z18
+	VPRORD       $0x16, Z1, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDD       Z17, Z0, Z0
+	VPADDD       Z16, Z8, Z8
+	VPADDD       2496(AX), Z8, Z8
+	VMOVDQU64    Z15, Z16
+	VPTERNLOGD   $0xd8, Z13, Z14, Z16
+	VPRORD       $0x06, Z13, Z17
+	VPRORD       $0x0b, Z13, Z18
+	VPRORD       $0x19, Z13, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDD       Z16, Z8, Z8
+	VPADDD       Z17, Z8, Z8
+	VPADDD       Z8, Z12, Z12
+	VMOVDQU64    Z11, Z16
+	VPTERNLOGD   $0xe8, Z9, Z10, Z16
+	VPADDD       Z16, Z8, Z8
+	VPRORD       $0x02, Z9, Z16
+	VPRORD       $0x0d, Z9, Z17
+	VPRORD       $0x16, Z9, Z18
+	VPTERNLOGD   $0x96, Z18, Z17, Z16
+	VPADDD       Z16, Z8, Z8
+	ADDQ         $0x00000040, BX
+	DECQ         SI
+	JNZ          loop13
+	VPADDD       1024(AX), Z0, Z0
+	VMOVDQU64    Z0, 1024(AX)
+	VPADDD       1088(AX), Z1, Z0
+	VMOVDQU64    Z0, 1088(AX)
+	VPADDD       1152(AX), Z2, Z0
+	VMOVDQU64    Z0, 1152(AX)
+	VPADDD       1216(AX), Z3, Z0
+	VMOVDQU64    Z0, 1216(AX)
+	VPADDD       1280(AX), Z4, Z0
+	VMOVDQU64    Z0, 1280(AX)
+	VPADDD       1344(AX), Z5, Z0
+	VMOVDQU64    Z0, 1344(AX)
+	VPADDD       1408(AX), Z6, Z0
+	VMOVDQU64    Z0, 1408(AX)
+	VPADDD       1472(AX), Z7, Z0
+	VMOVDQU64    Z0, 1472(AX)
+	VPADDD       2560(AX), Z8, Z0
+	VMOVDQU64    Z0, 2560(AX)
+	VPADDD       2624(AX), Z9, Z0
+	VMOVDQU64    Z0, 2624(AX)
+	VPADDD       2688(AX), Z10, Z0
+	VMOVDQU64    Z0, 2688(AX)
+	VPADDD       2752(AX), Z11, Z0
+	VMOVDQU64    Z0, 2752(AX)
+	VPADDD       2816(AX), Z12, Z0
+	VMOVDQU64    Z0, 2816(AX)
+	VPADDD       2880(AX), Z13, Z0
+	VMOVDQU64    Z0, 2880(AX)
+	VPADDD       2944(AX), Z14, Z0
+	VMOVDQU64    Z0, 2944(AX)
+	VPADDD       3008(AX), Z15, Z0
+	VMOVDQU64    Z0, 3008(AX)
+	DECQ         CX
+	JNZ          loop5
+	CMPQ         lastBlock+64(FP), $0x00
+	JEQ          done4
+	MOVQ         lastBlock+64(FP), CX
+	VMOVDQU64    1024(AX), Z0
+	VMOVDQU64    1088(AX), Z1
+	VMOVDQU64    1152(AX), Z2
+	VMOVDQU64    1216(AX), Z3
+	VMOVDQU64    1280(AX), Z4
+	VMOVDQU64    1344(AX), Z5
+	VMOVDQU64    1408(AX), Z6
+	VMOVDQU64    1472(AX), Z7
+	VMOVDQU64    2560(AX), Z8
+	VMOVDQU64    2624(AX), Z9
+	VMOVDQU64    2688(AX), Z10
+	VMOVDQU64    2752(AX), Z11
+	VMOVDQU64    2816(AX), Z12
+	VMOVDQU64    2880(AX), Z13
+	VMOVDQU64    2944(AX), Z14
+	VMOVDQU64    3008(AX), Z15
+	MOVQ         $0x00000004, DX
+
+loop14:
+	// Round 0 of 16
+	VPBROADCASTD (CX), Z16
+	VPADDD       Z16, Z7, Z7
+	VMOVDQU64    Z6, Z17
+	VPTERNLOGD   $0xd8, Z4, Z5, Z17
+	VPRORD       $0x06, Z4, Z18
+	VPRORD       $0x0b, Z4, Z19
+	VPRORD       $0x19, Z4, Z20
+	VPTERNLOGD   $0x96, Z20, Z19, Z18
+	VPADDD       Z17, Z7, Z7
+	VPADDD       Z18, Z7, Z7
+	VPADDD       Z7, Z3, Z3
+	VMOVDQU64    Z2, Z17
+	VPTERNLOGD   $0xe8, Z0, Z1, Z17
+	VPADDD       Z17, Z7, Z7
+	VPRORD       $0x02, Z0, Z17
+	VPRORD       $0x0d, Z0, Z18
+	VPRORD       $0x16, Z0, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDD       Z17, Z7, Z7
+	VPADDD       Z16, Z15, Z15
+	VMOVDQU64    Z14, Z16
+	VPTERNLOGD   $0xd8, Z12, Z13, Z16
+	VPRORD       $0x06, Z12, Z17
+	VPRORD       $0x0b, Z12, Z18
+	VPRORD       $0x19, Z12, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDD       Z16, Z15, Z15
+	VPADDD       Z17, Z15, Z15
+	VPADDD       Z15, Z11, Z11
+	VMOVDQU64    Z10, Z16
+	VPTERNLOGD   $0xe8, Z8, Z9, Z16
+	VPADDD       Z16, Z15, Z15
+	VPRORD       $0x02, Z8, Z16
+	VPRORD       $0x0d, Z8, Z17
+	VPRORD       $0x16, Z8, Z18
+	VPTERNLOGD   $0x96, Z18, Z17, Z16
+	VPADDD       Z16, Z15, Z15
+
+	// Round 1 of 16
+	VPBROADCASTD 4(CX), Z16
+	VPADDD       Z16, Z6, Z6
+	VMOVDQU64    Z5, Z17
+	VPTERNLOGD   $0xd8, Z3, Z4, Z17
+	VPRORD       $0x06, Z3, Z18
+	VPRORD       $0x0b, Z3, Z19
+	VPRORD       $0x19, Z3, Z20
+	VPTERNLOGD   $0x96, Z20, Z19, Z18
+	VPADDD       Z17, Z6, Z6
+	VPADDD       Z18, Z6, Z6
+	VPADDD       Z6, Z2, Z2
+	VMOVDQU64    Z1, Z17
+	VPTERNLOGD   $0xe8, Z7, Z0, Z17
+	VPADDD       Z17, Z6, Z6
+	VPRORD       $0x02, Z7, Z17
+	VPRORD       $0x0d, Z7, Z18
+	VPRORD       $0x16, Z7, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDD       Z17, Z6, Z6
+	VPADDD       Z16, Z14, Z14
+	VMOVDQU64    Z13, Z16
+	VPTERNLOGD   $0xd8, Z11, Z12, Z16
+	VPRORD       $0x06, Z11, Z17
+	VPRORD       $0x0b, Z11, Z18
+	VPRORD       $0x19, Z11, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDD       Z16, Z14, Z14
+	VPADDD       Z17, Z14, Z14
+	VPADDD       Z14, Z10, Z10
+	VMOVDQU64    Z9, Z16
+	VPTERNLOGD   $0xe8, Z15, Z8, Z16
+	VPADDD       Z16, Z14, Z14
+	VPRORD       $0x02, Z15, Z16
+	VPRORD       $0x0d, Z15, Z17
+	VPRORD       $0x16, Z15, Z18
+	VPTERNLOGD   $0x96, Z18, Z17, Z16
+	VPADDD       Z16, Z14, Z14
+
+	// Round 2 of 16
+	VPBROADCASTD 8(CX), Z16
+	VPADDD       Z16, Z5, Z5
+	VMOVDQU64    Z4, Z17
+	VPTERNLOGD   $0xd8, Z2, Z3, Z17
+	VPRORD       $0x06, Z2, Z18
+	VPRORD       $0x0b, Z2, Z19
+	VPRORD       $0x19, Z2, Z20
+	VPTERNLOGD   $0x96, Z20, Z19, Z18
+	VPADDD       Z17, Z5, Z5
+	VPADDD       Z18, Z5, Z5
+	VPADDD       Z5, Z1, Z1
+	VMOVDQU64    Z0, Z17
+	VPTERNLOGD   $0xe8, Z6, Z7, Z17
+	VPADDD       Z17, Z5, Z5
+	VPRORD       $0x02, Z6, Z17
+	VPRORD       $0x0d, Z6, Z18
+	VPRORD       $0x16, Z6, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDD       Z17, Z5, Z5
+	VPADDD       Z16, Z13, Z13
+	VMOVDQU64    Z12, Z16
+	VPTERNLOGD   $0xd8, Z10, Z11, Z16
+	VPRORD       $0x06, Z10, Z17
+	VPRORD       $0x0b, Z10, Z18
+	VPRORD       $0x19, Z10, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDD       Z16, Z13, Z13
+	VPADDD       Z17, Z13, Z13
+	VPADDD       Z13, Z9, Z9
+	VMOVDQU64    Z8, Z16
+	VPTERNLOGD   $0xe8, Z14, Z15, Z16
+	VPADDD       Z16, Z13, Z13
+	VPRORD       $0x02, Z14, Z16
+	VPRORD       $0x0d, Z14, Z17
+	VPRORD       $0x16, Z14, Z18
+	VPTERNLOGD   $0x96, Z18, Z17, Z16
+	VPADDD       Z16, Z13, Z13
+
+	// Round 3 of 16
+	VPBROADCASTD 12(CX), Z16
+	VPADDD       Z16, Z4, Z4
+	VMOVDQU64    Z3, Z17
+	VPTERNLOGD   $0xd8, Z1, Z2, Z17
+	VPRORD       $0x06, Z1, Z18
+	VPRORD       $0x0b, Z1, Z19
+	VPRORD       $0x19, Z1, Z20
+	VPTERNLOGD   $0x96, Z20, Z19, Z18
+	VPADDD       Z17, Z4, Z4
+	VPADDD       Z18, Z4, Z4
+	VPADDD       Z4, Z0, Z0
+	VMOVDQU64    Z7, Z17
+	VPTERNLOGD   $0xe8, Z5, Z6, Z17
+	VPADDD       Z17, Z4, Z4
+	VPRORD       $0x02, Z5, Z17
+	VPRORD       $0x0d, Z5, Z18
+	VPRORD       $0x16, Z5, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDD       Z17, Z4, Z4
+	VPADDD       Z16, Z12, Z12
+	VMOVDQU64    Z11, Z16
+	VPTERNLOGD   $0xd8, Z9, Z10, Z16
+	VPRORD       $0x06, Z9, Z17
+	VPRORD       $0x0b, Z9, Z18
+	VPRORD       $0x19, Z9, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDD       Z16, Z12, Z12
+	VPADDD       Z17, Z12, Z12
+	VPADDD       Z12, Z8, Z8
+	VMOVDQU64    Z15, Z16
+	VPTERNLOGD   $0xe8, Z13, Z14, Z16
+	VPADDD       Z16, Z12, Z12
+	VPRORD       $0x02, Z13, Z16
+	VPRORD       $0x0d, Z13, Z17
+	VPRORD       $0x16, Z13, Z18
+	VPTERNLOGD   $0x96, Z18, Z17, Z16
+	VPADDD       Z16, Z12, Z12
+
+	// Round 4 of 16
+	VPBROADCASTD 16(CX), Z16
+	VPADDD       Z16, Z3, Z3
+	VMOVDQU64    Z2, Z17
+	VPTERNLOGD   $0xd8, Z0, Z1, Z17
+	VPRORD       $0x06, Z0, Z18
+	VPRORD       $0x0b, Z0, Z19
+	VPRORD       $0x19, Z0, Z20
+	VPTERNLOGD   $0x96, Z20, Z19, Z18
+	VPADDD       Z17, Z3, Z3
+	VPADDD       Z18, Z3, Z3
+	VPADDD       Z3, Z7, Z7
+	VMOVDQU64    Z6, Z17
+	VPTERNLOGD   $0xe8, Z4, Z5, Z17
+	VPADDD       Z17, Z3, Z3
+	VPRORD       $0x02, Z4, Z17
+	VPRORD       $0x0d, Z4, Z18
+	VPRORD       $0x16, Z4, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDD       Z17, Z3, Z3
+	VPADDD       Z16, Z11, Z11
+	VMOVDQU64    Z10, Z16
+	VPTERNLOGD   $0xd8, Z8, Z9, Z16
+	VPRORD       $0x06, Z8, Z17
+	VPRORD       $0x0b, Z8, Z18
+	VPRORD       $0x19, Z8, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDD       Z16, Z11, Z11
+	VPADDD       Z17, Z11, Z11
+	VPADDD       Z11, Z15, Z15
+	VMOVDQU64    Z14, Z16
+	VPTERNLOGD   $0xe8, Z12, Z13, Z16
+	VPADDD       Z16, Z11, Z11
+	VPRORD       $0x02, Z12, Z16
+	VPRORD       $0x0d, Z12, Z17
+	VPRORD       $0x16, Z12, Z18
+	VPTERNLOGD   $0x96, Z18, Z17, Z16
+	VPADDD       Z16, Z11, Z11
+
+	// Round 5 of 16
+	VPBROADCASTD 20(CX), Z16
+	VPADDD       Z16, Z2, Z2
+	VMOVDQU64    Z1, Z17
+	VPTERNLOGD   $0xd8, Z7, Z0, Z17
+	VPRORD       $0x06, Z7, Z18
+	VPRORD       $0x0b, Z7, Z19
+	VPRORD       $0x19, Z7, Z20
+	VPTERNLOGD   $0x96, Z20, Z19, Z18
+	VPADDD       Z17, Z2, Z2
+	VPADDD       Z18, Z2, Z2
+	VPADDD       Z2, Z6, Z6
+	VMOVDQU64    Z5, Z17
+	VPTERNLOGD   $0xe8, Z3, Z4, Z17
+	VPADDD       Z17, Z2, Z2
+	VPRORD       $0x02, Z3, Z17
+	VPRORD       $0x0d, Z3, Z18
+	VPRORD       $0x16, Z3, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDD       Z17, Z2, Z2
+	VPADDD       Z16, Z10, Z10
+	VMOVDQU64    Z9, Z16
+	VPTERNLOGD   $0xd8, Z15, Z8, Z16
+	VPRORD       $0x06, Z15, Z17
+	VPRORD       $0x0b, Z15, Z18
+	VPRORD       $0x19, Z15, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDD       Z16, Z10, Z10
+	VPADDD       Z17, Z10, Z10
+	VPADDD       Z10, Z14, Z14
+	VMOVDQU64    Z13, Z16
+	VPTERNLOGD   $0xe8, Z11, Z12, Z16
+	VPADDD       Z16, Z10, Z10
+	VPRORD       $0x02, Z11, Z16
+	VPRORD       $0x0d, Z11, Z17
+	VPRORD       $0x16, Z11, Z18
+	VPTERNLOGD   $0x96, Z18, Z17, Z16
+	VPADDD       Z16, Z10, Z10
+
+	// Round 6 of 16
+	VPBROADCASTD 24(CX), Z16
+	VPADDD       Z16, Z1, Z1
+	VMOVDQU64    Z0, Z17
+	VPTERNLOGD   $0xd8, Z6, Z7, Z17
+	VPRORD       $0x06, Z6, Z18
+	VPRORD       $0x0b, Z6, Z19
+	VPRORD       $0x19, Z6, Z20
+	VPTERNLOGD   $0x96, Z20, Z19, Z18
+	VPADDD       Z17, Z1, Z1
+	VPADDD       Z18, Z1, Z1
+	VPADDD       Z1, Z5, Z5
+	VMOVDQU64    Z4, Z17
+	VPTERNLOGD   $0xe8, Z2, Z3, Z17
+	VPADDD       Z17, Z1, Z1
+	VPRORD       $0x02, Z2, Z17
+	VPRORD       $0x0d, Z2, Z18
+	VPRORD       $0x16, Z2, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDD       Z17, Z1, Z1
+	VPADDD       Z16, Z9, Z9
+	VMOVDQU64    Z8, Z16
+	VPTERNLOGD   $0xd8, Z14, Z15, Z16
+	VPRORD       $0x06, Z14, Z17
+	VPRORD       $0x0b, Z14, Z18
+	VPRORD       $0x19, Z14, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDD       Z16, Z9, Z9
+	VPADDD       Z17, Z9, Z9
+	VPADDD       Z9, Z13, Z13
+	VMOVDQU64    Z12, Z16
+	VPTERNLOGD   $0xe8, Z10, Z11, Z16
+	VPADDD       Z16, Z9, Z9
+	VPRORD       $0x02, Z10, Z16
+	VPRORD       $0x0d, Z10, Z17
+	VPRORD       $0x16, Z10, Z18
+	VPTERNLOGD   $0x96, Z18, Z17, Z16
+	VPADDD       Z16, Z9, Z9
+
+	// Round 7 of 16
+	VPBROADCASTD 28(CX), Z16
+	VPADDD       Z16, Z0, Z0
+	VMOVDQU64    Z7, Z17
+	VPTERNLOGD   $0xd8, Z5, Z6, Z17
+	VPRORD       $0x06, Z5, Z18
+	VPRORD       $0x0b, Z5, Z19
+	VPRORD       $0x19, Z5, Z20
+	VPTERNLOGD   $0x96, Z20, Z19, Z18
+	VPADDD       Z17, Z0, Z0
+	VPADDD       Z18, Z0, Z0
+	VPADDD       Z0, Z4, Z4
+	VMOVDQU64    Z3, Z17
+	VPTERNLOGD   $0xe8, Z1, Z2, Z17
+	VPADDD       Z17, Z0, Z0
+	VPRORD       $0x02, Z1, Z17
+	VPRORD       $0x0d, Z1, Z18
+	VPRORD       $0x16, Z1, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDD       Z17, Z0, Z0
+	VPADDD       Z16, Z8, Z8
+	VMOVDQU64    Z15, Z16
+	VPTERNLOGD   $0xd8, Z13, Z14, Z16
+	VPRORD       $0x06, Z13, Z17
+	VPRORD       $0x0b, Z13, Z18
+	VPRORD       $0x19, Z13, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDD       Z16, Z8, Z8
+	VPADDD       Z17, Z8, Z8
+	VPADDD       Z8, Z12, Z12
+	VMOVDQU64    Z11, Z16
+	VPTERNLOGD   $0xe8, Z9, Z10, Z16
+	VPADDD       Z16, Z8, Z8
+	VPRORD       $0x02, Z9, Z16
+	VPRORD       $0x0d, Z9, Z17
+	VPRORD       $0x16, Z9, Z18
+	VPTERNLOGD   $0x96, Z18, Z17, Z16
+	VPADDD       Z16, Z8, Z8
+
+	// Round 8 of 16
+	VPBROADCASTD 32(CX), Z16
+	VPADDD       Z16, Z7, Z7
+	VMOVDQU64    Z6, Z17
+	VPTERNLOGD   $0xd8, Z4, Z5, Z17
+	VPRORD       $0x06, Z4, Z18
+	VPRORD       $0x0b, Z4, Z19
+	VPRORD       $0x19, Z4, Z20
+	VPTERNLOGD   $0x96, Z20, Z19, Z18
+	VPADDD       Z17, Z7, Z7
+	VPADDD       Z18, Z7, Z7
+	VPADDD       Z7, Z3, Z3
+	VMOVDQU64    Z2, Z17
+	VPTERNLOGD   $0xe8, Z0, Z1, Z17
+	VPADDD       Z17, Z7, Z7
+	VPRORD       $0x02, Z0, Z17
+	VPRORD       $0x0d, Z0, Z18
+	VPRORD       $0x16, Z0, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDD       Z17, Z7, Z7
+	VPADDD       Z16, Z15, Z15
+	VMOVDQU64    Z14, Z16
+	VPTERNLOGD   $0xd8, Z12, Z13, Z16
+	VPRORD       $0x06, Z12, Z17
+	VPRORD       $0x0b, Z12, Z18
+	VPRORD       $0x19, Z12, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDD       Z16, Z15, Z15
+	VPADDD       Z17, Z15, Z15
+	VPADDD       Z15, Z11, Z11
+	VMOVDQU64    Z10, Z16
+	VPTERNLOGD   $0xe8, Z8, Z9, Z16
+	VPADDD       Z16, Z15, Z15
+	VPRORD       $0x02, Z8, Z16
+	VPRORD       $0x0d, Z8, Z17
+	VPRORD       $0x16, Z8, Z18
+	VPTERNLOGD   $0x96, Z18, Z17, Z16
+	VPADDD       Z16, Z15, Z15
+
+	// Round 9 of 16
+	VPBROADCASTD 36(CX), Z16
+	VPADDD       Z16, Z6, Z6
+	VMOVDQU64    Z5, Z17
+	VPTERNLOGD   $0xd8, Z3, Z4, Z17
+	VPRORD       $0x06, Z3, Z18
+	VPRORD       $0x0b, Z3, Z19
+	VPRORD       $0x19, Z3, Z20
+	VPTERNLOGD   $0x96, Z20, Z19, Z18
+	VPADDD       Z17, Z6, Z6
+	VPADDD       Z18, Z6, Z6
+	VPADDD       Z6, Z2, Z2
+	VMOVDQU64    Z1, Z17
+	VPTERNLOGD   $0xe8, Z7, Z0, Z17
+	VPADDD       Z17, Z6, Z6
+	VPRORD       $0x02, Z7, Z17
+	VPRORD       $0x0d, Z7, Z18
+	VPRORD       $0x16, Z7, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDD       Z17, Z6, Z6
+	VPADDD       Z16, Z14, Z14
+	VMOVDQU64    Z13, Z16
+	VPTERNLOGD   $0xd8, Z11, Z12, Z16
+	VPRORD       $0x06, Z11, Z17
+	VPRORD       $0x0b, Z11, Z18
+	VPRORD       $0x19, Z11, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDD       Z16, Z14, Z14
+	VPADDD       Z17, Z14, Z14
+	VPADDD       Z14, Z10, Z10
+	VMOVDQU64    Z9, Z16
+	VPTERNLOGD   $0xe8, Z15, Z8, Z16
+	VPADDD       Z16, Z14, Z14
+	VPRORD       $0x02, Z15, Z16
+	VPRORD       $0x0d, Z15, Z17
+	VPRORD       $0x16, Z15, Z18
+	VPTERNLOGD   $0x96, Z18, Z17, Z16
+	VPADDD       Z16, Z14, Z14
+
+	// Round 10 of 16
+	VPBROADCASTD 40(CX), Z16
+	VPADDD       Z16, Z5, Z5
+	VMOVDQU64    Z4, Z17
+	VPTERNLOGD   $0xd8, Z2, Z3, Z17
+	VPRORD       $0x06, Z2, Z18
+	VPRORD       $0x0b, Z2, Z19
+	VPRORD       $0x19, Z2, Z20
+	VPTERNLOGD   $0x96, Z20, Z19, Z18
+	VPADDD       Z17, Z5, Z5
+	VPADDD       Z18, Z5, Z5
+	VPADDD       Z5, Z1, Z1
+	VMOVDQU64    Z0, Z17
+	VPTERNLOGD   $0xe8, Z6, Z7, Z17
+	VPADDD       Z17, Z5, Z5
+	VPRORD       $0x02, Z6, Z17
+	VPRORD       $0x0d, Z6, Z18
+	VPRORD       $0x16, Z6, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDD       Z17, Z5, Z5
+	VPADDD       Z16, Z13, Z13
+	VMOVDQU64    Z12, Z16
+	VPTERNLOGD   $0xd8, Z10, Z11, Z16
+	VPRORD       $0x06, Z10, Z17
+	VPRORD       $0x0b, Z10, Z18
+	VPRORD       $0x19, Z10, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDD       Z16, Z13, Z13
+	VPADDD       Z17, Z13, Z13
+	VPADDD       Z13, Z9, Z9
+	VMOVDQU64    Z8, Z16
+	VPTERNLOGD   $0xe8, Z14, Z15, Z16
+	VPADDD       Z16, Z13, Z13
+	VPRORD       $0x02, Z14, Z16
+	VPRORD       $0x0d, Z14, Z17
+	VPRORD       $0x16, Z14, Z18
+	VPTERNLOGD   $0x96, Z18, Z17, Z16
+	VPADDD       Z16, Z13, Z13
+
+	// Round 11 of 16
+	VPBROADCASTD 44(CX), Z16
+	VPADDD       Z16, Z4, Z4
+	VMOVDQU64    Z3, Z17
+	VPTERNLOGD   $0xd8, Z1, Z2, Z17
+	VPRORD       $0x06, Z1, Z18
+	VPRORD       $0x0b, Z1, Z19
+	VPRORD       $0x19, Z1, Z20
+	VPTERNLOGD   $0x96, Z20, Z19, Z18
+	VPADDD       Z17, Z4, Z4
+	VPADDD       Z18, Z4, Z4
+	VPADDD       Z4, Z0, Z0
+	VMOVDQU64    Z7, Z17
+	VPTERNLOGD   $0xe8, Z5, Z6, Z17
+	VPADDD       Z17, Z4, Z4
+	VPRORD       $0x02, Z5, Z17
+	VPRORD       $0x0d, Z5, Z18
+	VPRORD       $0x16, Z5, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDD       Z17, Z4, Z4
+	VPADDD       Z16, Z12, Z12
+	VMOVDQU64    Z11, Z16
+	VPTERNLOGD   $0xd8, Z9, Z10, Z16
+	VPRORD       $0x06, Z9, Z17
+	VPRORD       $0x0b, Z9, Z18
+	VPRORD       $0x19, Z9, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDD       Z16, Z12, Z12
+	VPADDD       Z17, Z12, Z12
+	VPADDD       Z12, Z8, Z8
+	VMOVDQU64    Z15, Z16
+	VPTERNLOGD   $0xe8, Z13, Z14, Z16
+	VPADDD       Z16, Z12, Z12
+	VPRORD       $0x02, Z13, Z16
+	VPRORD       $0x0d, Z13, Z17
+	VPRORD       $0x16, Z13, Z18
+	VPTERNLOGD   $0x96, Z18, Z17, Z16
+	VPADDD       Z16, Z12, Z12
+
+	// Round 12 of 16
+	VPBROADCASTD 48(CX), Z16
+	VPADDD       Z16, Z3, Z3
+	VMOVDQU64    Z2, Z17
+	VPTERNLOGD   $0xd8, Z0, Z1, Z17
+	VPRORD       $0x06, Z0, Z18
+	VPRORD       $0x0b, Z0, Z19
+	VPRORD       $0x19, Z0, Z20
+	VPTERNLOGD   $0x96, Z20, Z19, Z18
+	VPADDD       Z17, Z3, Z3
+	VPADDD       Z18, Z3, Z3
+	VPADDD       Z3, Z7, Z7
+	VMOVDQU64    Z6, Z17
+	VPTERNLOGD   $0xe8, Z4, Z5, Z17
+	VPADDD       Z17, Z3, Z3
+	VPRORD       $0x02, Z4, Z17
+	VPRORD       $0x0d, Z4, Z18
+	VPRORD       $0x16, Z4, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDD       Z17, Z3, Z3
+	VPADDD       Z16, Z11, Z11
+	VMOVDQU64    Z10, Z16
+	VPTERNLOGD   $0xd8, Z8, Z9, Z16
+	VPRORD       $0x06, Z8, Z17
+	VPRORD       $0x0b, Z8, Z18
+	VPRORD       $0x19, Z8, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDD       Z16, Z11, Z11
+	VPADDD       Z17, Z11, Z11
+	VPADDD       Z11, Z15, Z15
+	VMOVDQU64    Z14, Z16
+	VPTERNLOGD   $0xe8, Z12, Z13, Z16
+	VPADDD       Z16, Z11, Z11
+	VPRORD       $0x02, Z12, Z16
+	VPRORD       $0x0d, Z12, Z17
+	VPRORD       $0x16, Z12, Z18
+	VPTERNLOGD   $0x96, Z18, Z17, Z16
+	VPADDD       Z16, Z11, Z11
+
+	// Round 13 of 16
+	VPBROADCASTD 52(CX), Z16
+	VPADDD       Z16, Z2, Z2
+	VMOVDQU64    Z1, Z17
+	VPTERNLOGD   $0xd8, Z7, Z0, Z17
+	VPRORD       $0x06, Z7, Z18
+	VPRORD       $0x0b, Z7, Z19
+	VPRORD       $0x19, Z7, Z20
+	VPTERNLOGD   $0x96, Z20, Z19, Z18
+	VPADDD       Z17, Z2, Z2
+	VPADDD       Z18, Z2, Z2
+	VPADDD       Z2, Z6, Z6
+	VMOVDQU64    Z5, Z17
+	VPTERNLOGD   $0xe8, Z3, Z4, Z17
+	VPADDD       Z17, Z2, Z2
+	VPRORD       $0x02, Z3, Z17
+	VPRORD       $0x0d, Z3, Z18
+	VPRORD       $0x16, Z3, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDD       Z17, Z2, Z2
+	VPADDD       Z16, Z10, Z10
+	VMOVDQU64    Z9, Z16
+	VPTERNLOGD   $0xd8, Z15, Z8, Z16
+	VPRORD       $0x06, Z15, Z17
+	VPRORD       $0x0b, Z15, Z18
+	VPRORD       $0x19, Z15, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDD       Z16, Z10, Z10
+	VPADDD       Z17, Z10, Z10
+	VPADDD       Z10, Z14, Z14
+	VMOVDQU64    Z13, Z16
+	VPTERNLOGD   $0xe8, Z11, Z12, Z16
+	VPADDD       Z16, Z10, Z10
+	VPRORD       $0x02, Z11, Z16
+	VPRORD       $0x0d, Z11, Z17
+	VPRORD       $0x16, Z11, Z18
+	VPTERNLOGD   $0x96, Z18, Z17, Z16
+	VPADDD       Z16, Z10, Z10
+
+	// Round 14 of 16
+	VPBROADCASTD 56(CX), Z16
+	VPADDD       Z16, Z1, Z1
+	VMOVDQU64    Z0, Z17
+	VPTERNLOGD   $0xd8, Z6, Z7, Z17
+	VPRORD       $0x06, Z6, Z18
+	VPRORD       $0x0b, Z6, Z19
+	VPRORD       $0x19, Z6, Z20
+	VPTERNLOGD   $0x96, Z20, Z19, Z18
+	VPADDD       Z17, Z1, Z1
+	VPADDD       Z18, Z1, Z1
+	VPADDD       Z1, Z5, Z5
+	VMOVDQU64    Z4, Z17
+	VPTERNLOGD   $0xe8, Z2, Z3, Z17
+	VPADDD       Z17, Z1, Z1
+	VPRORD       $0x02, Z2, Z17
+	VPRORD       $0x0d, Z2, Z18
+	VPRORD       $0x16, Z2, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDD       Z17, Z1, Z1
+	VPADDD       Z16, Z9, Z9
+	VMOVDQU64    Z8, Z16
+	VPTERNLOGD   $0xd8, Z14, Z15, Z16
+	VPRORD       $0x06, Z14, Z17
+	VPRORD       $0x0b, Z14, Z18
+	VPRORD       $0x19, Z14, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDD       Z16, Z9, Z9
+	VPADDD       Z17, Z9, Z9
+	VPADDD       Z9, Z13, Z13
+	VMOVDQU64    Z12, Z16
+	VPTERNLOGD   $0xe8, Z10, Z11, Z16
+	VPADDD       Z16, Z9, Z9
+	VPRORD       $0x02, Z10, Z16
+	VPRORD       $0x0d, Z10, Z17
+	VPRORD       $0x16, Z10, Z18
+	VPTERNLOGD   $0x96, Z18, Z17, Z16
+	VPADDD       Z16, Z9, Z9
+
+	// Round 15 of 16
+	VPBROADCASTD 60(CX), Z16
+	VPADDD       Z16, Z0, Z0
+	VMOVDQU64    Z7, Z17
+	VPTERNLOGD   $0xd8, Z5, Z6, Z17
+	VPRORD       $0x06, Z5, Z18
+	VPRORD       $0x0b, Z5, Z19
+	VPRORD       $0x19, Z5, Z20
+	VPTERNLOGD   $0x96, Z20, Z19, Z18
+	VPADDD       Z17, Z0, Z0
+	VPADDD       Z18, Z0, Z0
+	VPADDD       Z0, Z4, Z4
+	VMOVDQU64    Z3, Z17
+	VPTERNLOGD   $0xe8, Z1, Z2, Z17
+	VPADDD       Z17, Z0, Z0
+	VPRORD       $0x02, Z1, Z17
+	VPRORD       $0x0d, Z1, Z18
+	VPRORD       $0x16, Z1, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDD       Z17, Z0, Z0
+	VPADDD       Z16, Z8, Z8
+	VMOVDQU64    Z15, Z16
+	VPTERNLOGD   $0xd8, Z13, Z14, Z16
+	VPRORD       $0x06, Z13, Z17
+	VPRORD       $0x0b, Z13, Z18
+	VPRORD       $0x19, Z13, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDD       Z16, Z8, Z8
+	VPADDD       Z17, Z8, Z8
+	VPADDD       Z8, Z12, Z12
+	VMOVDQU64    Z11, Z16
+	VPTERNLOGD   $0xe8, Z9, Z10, Z16
+	VPADDD       Z16, Z8, Z8
+	VPRORD       $0x02, Z9, Z16
+	VPRORD       $0x0d, Z9, Z17
+	VPRORD       $0x16, Z9, Z18
+	VPTERNLOGD   $0x96, Z18, Z17, Z16
+	VPADDD       Z16, Z8, Z8
+	ADDQ         $0x00000040, CX
+	DECQ         DX
+	JNZ          loop14
+	VPADDD       1024(AX), Z0, Z0
+	VMOVDQU64    Z0, 1024(AX)
+	VPADDD       1088(AX), Z1, Z0
+	VMOVDQU64    Z0, 1088(AX)
+	VPADDD       1152(AX), Z2, Z0
+	VMOVDQU64    Z0, 1152(AX)
+	VPADDD       1216(AX), Z3, Z0
+	VMOVDQU64    Z0, 1216(AX)
+	VPADDD       1280(AX), Z4, Z0
+	VMOVDQU64    Z0, 1280(AX)
+	VPADDD       1344(AX), Z5, Z0
+	VMOVDQU64    Z0, 1344(AX)
+	VPADDD       1408(AX), Z6, Z0
+	VMOVDQU64    Z0, 1408(AX)
+	VPADDD       1472(AX), Z7, Z0
+	VMOVDQU64    Z0, 1472(AX)
+	VPADDD       2560(AX), Z8, Z0
+	VMOVDQU64    Z0, 2560(AX)
+	VPADDD       2624(AX), Z9, Z0
+	VMOVDQU64    Z0, 2624(AX)
+	VPADDD       2688(AX), Z10, Z0
+	VMOVDQU64    Z0, 2688(AX)
+	VPADDD       2752(AX), Z11, Z0
+	VMOVDQU64    Z0, 2752(AX)
+	VPADDD       2816(AX), Z12, Z0
+	VMOVDQU64    Z0, 2816(AX)
+	VPADDD       2880(AX), Z13, Z0
+	VMOVDQU64    Z0, 2880(AX)
+	VPADDD       2944(AX), Z14, Z0
+	VMOVDQU64    Z0, 2944(AX)
+	VPADDD       3008(AX), Z15, Z0
+	VMOVDQU64    Z0, 3008(AX)
+
+done4:
+	VMOVDQU64     1024(AX), Z0
+	VMOVDQU64     1088(AX), Z1
+	VMOVDQU64     1152(AX), Z2
+	VMOVDQU64     1216(AX), Z3
+	VPUNPCKLDQ    Z1, Z0, Z4
+	VPUNPCKHDQ    Z1, Z0, Z0
+	VPUNPCKLDQ    Z3, Z2, Z1
+	VPUNPCKHDQ    Z3, Z2, Z2
+	VPUNPCKLQDQ   Z1, Z4, Z3
+	VPUNPCKHQDQ   Z1, Z4, Z1
+	VPUNPCKLQDQ   Z2, Z0, Z4
+	VPUNPCKHQDQ   Z2, Z0, Z0
+	VPSHUFB       byteSwap32<>+0(SB), Z3, Z2
+	MOVQ          3144(SP), CX
+	VMOVDQU64     X2, (CX)
+	VEXTRACTI32X4 $0x01, Z2, X3
+	MOVQ          3336(SP), CX
+	VMOVDQU64     X3, (CX)
+	VEXTRACTI32X4 $0x02, Z2, X3
+	MOVQ          3528(SP), CX
+	VMOVDQU64     X3, (CX)
+	VEXTRACTI32X4 $0x03, Z2, X2
+	MOVQ          3720(SP), CX
+	VMOVDQU64     X2, (CX)
+	VPSHUFB       byteSwap32<>+0(SB), Z1, Z1
+	MOVQ          3192(SP), CX
+	VMOVDQU64     X1, (CX)
+	VEXTRACTI32X4 $0x01, Z1, X2
+	MOVQ          3384(SP), CX
+	VMOVDQU64     X2, (CX)
+	VEXTRACTI32X4 $0x02, Z1, X2
+	MOVQ          3576(SP), CX
+	VMOVDQU64     X2, (CX)
+	VEXTRACTI32X4 $0x03, Z1, X1
+	MOVQ          3768(SP), CX
+	VMOVDQU64     X1, (CX)
+	VPSHUFB       byteSwap32<>+0(SB), Z4, Z1
+	MOVQ          3240(SP), CX
+	VMOVDQU64     X1, (CX)
+	VEXTRACTI32X4 $0x01, Z1, X2
+	MOVQ          3432(SP), CX
+	VMOVDQU64     X2, (CX)
+	VEXTRACTI32X4 $0x02, Z1, X2
+	MOVQ          3624(SP), CX
+	VMOVDQU64     X2, (CX)
+	VEXTRACTI32X4 $0x03, Z1, X1
+	MOVQ          3816(SP), CX
+	VMOVDQU64     X1, (CX)
+	VPSHUFB       byteSwap32<>+0(SB), Z0, Z0
+	MOVQ          3288(SP), CX
+	VMOVDQU64     X0, (CX)
+	VEXTRACTI32X4 $0x01, Z0, X1
+	MOVQ          3480(SP), CX
+	VMOVDQU64     X1, (CX)
+	VEXTRACTI32X4 $0x02, Z0, X1
+	MOVQ          3672(SP), CX
+	VMOVDQU64     X1, (CX)
+	VEXTRACTI32X4 $0x03, Z0, X0
+	MOVQ          3864(SP), CX
+	VMOVDQU64     X0, (CX)
+	VMOVDQU64     1280(AX), Z0
+	VMOVDQU64     1344(AX), Z1
+	VMOVDQU64     1408(AX), Z2
+	VMOVDQU64     1472(AX), Z3
+	VPUNPCKLDQ    Z1, Z0, Z4
+	VPUNPCKHDQ    Z1, Z0, Z0
+	VPUNPCKLDQ    Z3, Z2, Z1
+	VPUNPCKHDQ    Z3, Z2, Z2
+	VPUNPCKLQDQ   Z1, Z4, Z3
+	VPUNPCKHQDQ   Z1, Z4, Z1
+	VPUNPCKLQDQ   Z2, Z0, Z4
+	VPUNPCKHQDQ   Z2, Z0, Z0
+	VPSHUFB       byteSwap32<>+0(SB), Z3, Z2
+	MOVQ          3144(SP), CX
+	VMOVDQU64     X2, 16(CX)
+	VEXTRACTI32X4 $0x01, Z2, X3
+	MOVQ          3336(SP), CX
+	VMOVDQU64     X3, 16(CX)
+	VEXTRACTI32X4 $0x02, Z2, X3
+	MOVQ          3528(SP), CX
+	VMOVDQU64     X3, 16(CX)
+	VEXTRACTI32X4 $0x03, Z2, X2
+	MOVQ          3720(SP), CX
+	VMOVDQU64     X2, 16(CX)
+	VPSHUFB       byteSwap32<>+0(SB), Z1, Z1
+	MOVQ          3192(SP), CX
+	VMOVDQU64     X1, 16(CX)
+	VEXTRACTI32X4 $0x01, Z1, X2
+	MOVQ          3384(SP), CX
+	VMOVDQU64     X2, 16(CX)
+	VEXTRACTI32X4 $0x02, Z1, X2
+	MOVQ          3576(SP), CX
+	VMOVDQU64     X2, 16(CX)
+	VEXTRACTI32X4 $0x03, Z1, X1
+	MOVQ          3768(SP), CX
+	VMOVDQU64     X1, 16(CX)
+	VPSHUFB       byteSwap32<>+0(SB), Z4, Z1
+	MOVQ          3240(SP), CX
+	VMOVDQU64     X1, 16(CX)
+	VEXTRACTI32X4 $0x01, Z1, X2
+	MOVQ          3432(SP), CX
+	VMOVDQU64     X2, 16(CX)
+	VEXTRACTI32X4 $0x02, Z1, X2
+	MOVQ          3624(SP), CX
+	VMOVDQU64     X2, 16(CX)
+	VEXTRACTI32X4 $0x03, Z1, X1
+	MOVQ          3816(SP), CX
+	VMOVDQU64     X1, 16(CX)
+	VPSHUFB       byteSwap32<>+0(SB), Z0, Z0
+	MOVQ          3288(SP), CX
+	VMOVDQU64     X0, 16(CX)
+	VEXTRACTI32X4 $0x01, Z0, X1
+	MOVQ          3480(SP), CX
+	VMOVDQU64     X1, 16(CX)
+	VEXTRACTI32X4 $0x02, Z0, X1
+	MOVQ          3672(SP), CX
+	VMOVDQU64     X1, 16(CX)
+	VEXTRACTI32X4 $0x03, Z0, X0
+	MOVQ          3864(SP), CX
+	VMOVDQU64     X0, 16(CX)
+	VMOVDQU64     2560(AX), Z0
+	VMOVDQU64     2624(AX), Z1
+	VMOVDQU64     2688(AX), Z2
+	VMOVDQU64     2752(AX), Z3
+	VPUNPCKLDQ    Z1, Z0, Z4
+	VPUNPCKHDQ    Z1, Z0, Z0
+	VPUNPCKLDQ    Z3, Z2, Z1
+	VPUNPCKHDQ    Z3, Z2, Z2
+	VPUNPCKLQDQ   Z1, Z4, Z3
+	VPUNPCKHQDQ   Z1, Z4, Z1
+	VPUNPCKLQDQ   Z2, Z0, Z4
+	VPUNPCKHQDQ   Z2, Z0, Z0
+	VPSHUFB       byteSwap32<>+0(SB), Z3, Z2
+	MOVQ          3912(SP), CX
+	VMOVDQU64     X2, (CX)
+	VEXTRACTI32X4 $0x01, Z2, X3
+	MOVQ          4104(SP), CX
+	VMOVDQU64     X3, (CX)
+	VEXTRACTI32X4 $0x02, Z2, X3
+	MOVQ          4296(SP), CX
+	VMOVDQU64     X3, (CX)
+	VEXTRACTI32X4 $0x03, Z2, X2
+	MOVQ          4488(SP), CX
+	VMOVDQU64     X2, (CX)
+	VPSHUFB       byteSwap32<>+0(SB), Z1, Z1
+	MOVQ          3960(SP), CX
+	VMOVDQU64     X1, (CX)
+	VEXTRACTI32X4 $0x01, Z1, X2
+	MOVQ          4152(SP), CX
+	VMOVDQU64     X2, (CX)
+	VEXTRACTI32X4 $0x02, Z1, X2
+	MOVQ          4344(SP), CX
+	VMOVDQU64     X2, (CX)
+	VEXTRACTI32X4 $0x03, Z1, X1
+	MOVQ          4536(SP), CX
+	VMOVDQU64     X1, (CX)
+	VPSHUFB       byteSwap32<>+0(SB), Z4, Z1
+	MOVQ          4008(SP), CX
+	VMOVDQU64     X1, (CX)
+	VEXTRACTI32X4 $0x01, Z1, X2
+	MOVQ          4200(SP), CX
+	VMOVDQU64     X2, (CX)
+	VEXTRACTI32X4 $0x02, Z1, X2
+	MOVQ          4392(SP), CX
+	VMOVDQU64     X2, (CX)
+	VEXTRACTI32X4 $0x03, Z1, X1
+	MOVQ          4584(SP), CX
+	VMOVDQU64     X1, (CX)
+	VPSHUFB       byteSwap32<>+0(SB), Z0, Z0
+	MOVQ          4056(SP), CX
+	VMOVDQU64     X0, (CX)
+	VEXTRACTI32X4 $0x01, Z0, X1
+	MOVQ          4248(SP), CX
+	VMOVDQU64     X1, (CX)
+	VEXTRACTI32X4 $0x02, Z0, X1
+	MOVQ          4440(SP), CX
+	VMOVDQU64     X1, (CX)
+	VEXTRACTI32X4 $0x03, Z0, X0
+	MOVQ          4632(SP), CX
+	VMOVDQU64     X0, (CX)
+	VMOVDQU64     2816(AX), Z0
+	VMOVDQU64     2880(AX), Z1
+	VMOVDQU64     2944(AX), Z2
+	VMOVDQU64     3008(AX), Z3
+	VPUNPCKLDQ    Z1, Z0, Z4
+	VPUNPCKHDQ    Z1, Z0, Z0
+	VPUNPCKLDQ    Z3, Z2, Z1
+	VPUNPCKHDQ    Z3, Z2, Z2
+	VPUNPCKLQDQ   Z1, Z4, Z3
+	VPUNPCKHQDQ   Z1, Z4, Z1
+	VPUNPCKLQDQ   Z2, Z0, Z4
+	VPUNPCKHQDQ   Z2, Z0, Z0
+	VPSHUFB       byteSwap32<>+0(SB), Z3, Z2
+	MOVQ          3912(SP), CX
+	VMOVDQU64     X2, 16(CX)
+	VEXTRACTI32X4 $0x01, Z2, X3
+	MOVQ          4104(SP), CX
+	VMOVDQU64     X3, 16(CX)
+	VEXTRACTI32X4 $0x02, Z2, X3
+	MOVQ          4296(SP), CX
+	VMOVDQU64     X3, 16(CX)
+	VEXTRACTI32X4 $0x03, Z2, X2
+	MOVQ          4488(SP), CX
+	VMOVDQU64     X2, 16(CX)
+	VPSHUFB       byteSwap32<>+0(SB), Z1, Z1
+	MOVQ          3960(SP), CX
+	VMOVDQU64     X1, 16(CX)
+	VEXTRACTI32X4 $0x01, Z1, X2
+	MOVQ          4152(SP), CX
+	VMOVDQU64     X2, 16(CX)
+	VEXTRACTI32X4 $0x02, Z1, X2
+	MOVQ          4344(SP), CX
+	VMOVDQU64     X2, 16(CX)
+	VEXTRACTI32X4 $0x03, Z1, X1
+	MOVQ          4536(SP), CX
+	VMOVDQU64     X1, 16(CX)
+	VPSHUFB       byteSwap32<>+0(SB), Z4, Z1
+	MOVQ          4008(SP), CX
+	VMOVDQU64     X1, 16(CX)
+	VEXTRACTI32X4 $0x01, Z1, X2
+	MOVQ          4200(SP), CX
+	VMOVDQU64     X2, 16(CX)
+	VEXTRACTI32X4 $0x02, Z1, X2
+	MOVQ          4392(SP), CX
+	VMOVDQU64     X2, 16(CX)
+	VEXTRACTI32X4 $0x03, Z1, X1
+	MOVQ          4584(SP), CX
+	VMOVDQU64     X1, 16(CX)
+	VPSHUFB       byteSwap32<>+0(SB), Z0, Z0
+	MOVQ          4056(SP), CX
+	VMOVDQU64     X0, 16(CX)
+	VEXTRACTI32X4 $0x01, Z0, X1
+	MOVQ          4248(SP), CX
+	VMOVDQU64     X1, 16(CX)
+	VEXTRACTI32X4 $0x02, Z0, X1
+	MOVQ          4440(SP), CX
+	VMOVDQU64     X1, 16(CX)
+	VEXTRACTI32X4 $0x03, Z0, X0
+	MOVQ          4632(SP), CX
+	VMOVDQU64     X0, 16(CX)
+	CMPQ          msgs_len+40(FP), $0x00
+	JGT           nextMessages1
+	VZEROUPPER
+	RET
+
+crossesPage9:
+	VPXORD    X0, X0, X0
+	VMOVDQU64 X0, (BX)
+	VMOVDQU64 X0, 16(BX)
+	VMOVDQU64 X0, 32(BX)
+	VMOVDQU64 X0, 48(BX)
+	TESTQ     R10, R10
+	JLT       addLength16
+	VPXORD    X0, X0, X0
+	MOVQ      R10, R11
+	ANDQ      $0x0f, R11
+	JZ        loaded18
+	MOVQ      R10, R12
+	SUBQ      R11, R12
+	ADDQ      R9, R12
+	CMPQ      R11, $0x08
+	JLT       fewer19
+	VPINSRQ   $0x00, (R12), X0, X0
+	VPINSRQ   $0x01, -8(R12)(R11*1), X0, X0
+	JMP       loaded18
+
+fewer19:
+	CMPQ    R11, $0x04
+	JLT     fewer20
+	VPINSRD $0x00, (R12), X0, X0
+	VPINSRD $0x01, -4(R12)(R11*1), X0, X0
+	JMP     loaded18
+
+fewer20:
+	VPINSRB $0x00, (R12), X0, X0
+	CMPQ    R11, $0x01
+	JEQ     loaded18
+	VPINSRB $0x01, 1(R12), X0, X0
+	CMPQ    R11, $0x02
+	JEQ     loaded18
+	VPINSRB $0x02, 2(R12), X0, X0
+
+loaded18:
+	SHLQ      $0x05, R11
+	LEAQ      partialRow<>+0(SB), R12
+	VPSHUFB   (R12)(R11*1), X0, X0
+	VPORD     16(R12)(R11*1), X0, X0
+	VMOVDQU64 X0, (BX)
+	CMPQ      R10, $0x10
+	JLT       markerPlaced15
+	VMOVDQU64 (R9), X1
+	VMOVDQU64 X1, (BX)
+	VMOVDQU64 X0, 16(BX)
+	CMPQ      R10, $0x20
+	JLT       markerPlaced15
+	VMOVDQU64 16(R9), X1
+	VMOVDQU64 X1, 16(BX)
+	VMOVDQU64 X0, 32(BX)
+	CMPQ      R10, $0x30
+	JLT       markerPlaced15
+	VMOVDQU64 32(R9), X1
+	VMOVDQU64 X1, 32(BX)
+	VMOVDQU64 X0, 48(BX)
+
+markerPlaced15:
+	CMPQ R10, $0x38
+	JGE  padded17
+
+addLength16:
+	MOVQ      32(DI), R9
+	BSWAPQ    R9
+	VPXORD    X0, X0, X0
+	VPINSRQ   $0x01, R9, X0, X0
+	VPORD     48(BX), X0, X0
+	VMOVDQU64 X0, 48(BX)
+
+padded17:
+	JMP resume10
+
+// func sha256AVX512x32Chains(c *Chains, steps int)
+// Requires: AVX, AVX512BW, AVX512F, AVX512VL
+TEXT ·sha256AVX512x32Chains(SB), $7808-16
+	LEAQ            63(SP), AX
+	ANDQ            $-64, AX
+	MOVQ            c+0(FP), CX
+	LEAQ            3199(SP), DX
+	ANDQ            $-64, DX
+	VBROADCASTI32X4 192(CX), Z0
+	VINSERTI32X4    $0x01, 1216(CX), Z0, Z0
+	VINSERTI32X4    $0x02, 2240(CX), Z0, Z0
+	VINSERTI32X4    $0x03, 3264(CX), Z0, Z0
+	VPSHUFB         byteSwap32<>+0(SB), Z0, Z0
+	VBROADCASTI32X4 208(CX), Z1
+	VINSERTI32X4    $0x01, 1232(CX), Z1, Z1
+	VINSERTI32X4    $0x02, 2256(CX), Z1, Z1
+	VINSERTI32X4    $0x03, 3280(CX), Z1, Z1
+	VPSHUFB         byteSwap32<>+0(SB), Z1, Z1
+	VBROADCASTI32X4 448(CX), Z2
+	VINSERTI32X4    $0x01, 1472(CX), Z2, Z2
+	VINSERTI32X4    $0x02, 2496(CX), Z2, Z2
+	VINSERTI32X4    $0x03, 3520(CX), Z2, Z2
+	VPSHUFB         byteSwap32<>+0(SB), Z2, Z2
+	VBROADCASTI32X4 464(CX), Z3
+	VINSERTI32X4    $0x01, 1488(CX), Z3, Z3
+	VINSERTI32X4    $0x02, 2512(CX), Z3, Z3
+	VINSERTI32X4    $0x03, 3536(CX), Z3, Z3
+	VPSHUFB         byteSwap32<>+0(SB), Z3, Z3
+	VBROADCASTI32X4 704(CX), Z4
+	VINSERTI32X4    $0x01, 1728(CX), Z4, Z4
+	VINSERTI32X4    $0x02, 2752(CX), Z4, Z4
+	VINSERTI32X4    $0x03, 3776(CX), Z4, Z4
+	VPSHUFB         byteSwap32<>+0(SB), Z4, Z4
+	VBROADCASTI32X4 720(CX), Z5
+	VINSERTI32X4    $0x01, 1744(CX), Z5, Z5
+	VINSERTI32X4    $0x02, 2768(CX), Z5, Z5
+	VINSERTI32X4    $0x03, 3792(CX), Z5, Z5
+	VPSHUFB         byteSwap32<>+0(SB), Z5, Z5
+	VBROADCASTI32X4 960(CX), Z6
+	VINSERTI32X4    $0x01, 1984(CX), Z6, Z6
+	VINSERTI32X4    $0x02, 3008(CX), Z6, Z6
+	VINSERTI32X4    $0x03, 4032(CX), Z6, Z6
+	VPSHUFB         byteSwap32<>+0(SB), Z6, Z6
+	VBROADCASTI32X4 976(CX), Z7
+	VINSERTI32X4    $0x01, 2000(CX), Z7, Z7
+	VINSERTI32X4    $0x02, 3024(CX), Z7, Z7
+	VINSERTI32X4    $0x03, 4048(CX), Z7, Z7
+	VPSHUFB         byteSwap32<>+0(SB), Z7, Z7
+	VPUNPCKLDQ      Z2, Z0, Z8
+	VPUNPCKHDQ      Z2, Z0, Z0
+	VPUNPCKLDQ      Z6, Z4, Z2
+	VPUNPCKHDQ      Z6, Z4, Z4
+	VPUNPCKLQDQ     Z2, Z8, Z6
+	VPUNPCKHQDQ     Z2, Z8, Z2
+	VPUNPCKLQDQ     Z4, Z0, Z8
+	VPUNPCKHQDQ     Z4, Z0, Z0
+	VMOVDQU64       Z6, (DX)
+	VMOVDQU64       Z2, 64(DX)
+	VMOVDQU64       Z8, 128(DX)
+	VMOVDQU64       Z0, 192(DX)
+	VPUNPCKLDQ      Z3, Z1, Z0
+	VPUNPCKHDQ      Z3, Z1, Z1
+	VPUNPCKLDQ      Z7, Z5, Z2
+	VPUNPCKHDQ      Z7, Z5, Z3
+	VPUNPCKLQDQ     Z2, Z0, Z4
+	VPUNPCKHQDQ     Z2, Z0, Z0
+	VPUNPCKLQDQ     Z3, Z1, Z2
+	VPUNPCKHQDQ     Z3, Z1, Z1
+	VMOVDQU64       Z4, 256(DX)
+	VMOVDQU64       Z0, 320(DX)
+	VMOVDQU64       Z2, 384(DX)
+	VMOVDQU64       Z1, 448(DX)
+	VBROADCASTI32X4 256(CX), Z0
+	VINSERTI32X4    $0x01, 1280(CX), Z0, Z0
+	VINSERTI32X4    $0x02, 2304(CX), Z0, Z0
+	VINSERTI32X4    $0x03, 3328(CX), Z0, Z0
+	VPSHUFB         byteSwap32<>+0(SB), Z0, Z0
+	VBROADCASTI32X4 272(CX), Z1
+	VINSERTI32X4    $0x01, 1296(CX), Z1, Z1
+	VINSERTI32X4    $0x02, 2320(CX), Z1, Z1
+	VINSERTI32X4    $0x03, 3344(CX), Z1, Z1
+	VPSHUFB         byteSwap32<>+0(SB), Z1, Z1
+	VBROADCASTI32X4 512(CX), Z2
+	VINSERTI32X4    $0x01, 1536(CX), Z2, Z2
+	VINSERTI32X4    $0x02, 2560(CX), Z2, Z2
+	VINSERTI32X4    $0x03, 3584(CX), Z2, Z2
+	VPSHUFB         byteSwap32<>+0(SB), Z2, Z2
+	VBROADCASTI32X4 528(CX), Z3
+	VINSERTI32X4    $0x01, 1552(CX), Z3, Z3
+	VINSERTI32X4    $0x02, 2576(CX), Z3, Z3
+	VINSERTI32X4    $0x03, 3600(CX), Z3, Z3
+	VPSHUFB         byteSwap32<>+0(SB), Z3, Z3
+	VBROADCASTI32X4 768(CX), Z4
+	VINSERTI32X4    $0x01, 1792(CX), Z4, Z4
+	VINSERTI32X4    $0x02, 2816(CX), Z4, Z4
+	VINSERTI32X4    $0x03, 3840(CX), Z4, Z4
+	VPSHUFB         byteSwap32<>+0(SB), Z4, Z4
+	VBROADCASTI32X4 784(CX), Z5
+	VINSERTI32X4    $0x01, 1808(CX), Z5, Z5
+	VINSERTI32X4    $0x02, 2832(CX), Z5, Z5
+	VINSERTI32X4    $0x03, 3856(CX), Z5, Z5
+	VPSHUFB         byteSwap32<>+0(SB), Z5, Z5
+	VBROADCASTI32X4 1024(CX), Z6
+	VINSERTI32X4    $0x01, 2048(CX), Z6, Z6
+	VINSERTI32X4    $0x02, 3072(CX), Z6, Z6
+	VINSERTI32X4    $0x03, 4096(CX), Z6, Z6
+	VPSHUFB         byteSwap32<>+0(SB), Z6, Z6
+	VBROADCASTI32X4 1040(CX), Z7
+	VINSERTI32X4    $0x01, 2064(CX), Z7, Z7
+	VINSERTI32X4    $0x02, 3088(CX), Z7, Z7
+	VINSERTI32X4    $0x03, 4112(CX), Z7, Z7
+	VPSHUFB         byteSwap32<>+0(SB), Z7, Z7
+	VPUNPCKLDQ      Z2, Z0, Z8
+	VPUNPCKHDQ      Z2, Z0, Z0
+	VPUNPCKLDQ      Z6, Z4, Z2
+	VPUNPCKHDQ      Z6, Z4, Z4
+	VPUNPCKLQDQ     Z2, Z8, Z6
+	VPUNPCKHQDQ     Z2, Z8, Z2
+	VPUNPCKLQDQ     Z4, Z0, Z8
+	VPUNPCKHQDQ     Z4, Z0, Z0
+	VMOVDQU64       Z6, 512(DX)
+	VMOVDQU64       Z2, 576(DX)
+	VMOVDQU64       Z8, 640(DX)
+	VMOVDQU64       Z0, 704(DX)
+	VPUNPCKLDQ      Z3, Z1, Z0
+	VPUNPCKHDQ      Z3, Z1, Z1
+	VPUNPCKLDQ      Z7, Z5, Z2
+	VPUNPCKHDQ      Z7, Z5, Z3
+	VPUNPCKLQDQ     Z2, Z0, Z4
+	VPUNPCKHQDQ     Z2, Z0, Z0
+	VPUNPCKLQDQ     Z3, Z1, Z2
+	VPUNPCKHQDQ     Z3, Z1, Z1
+	VMOVDQU64       Z4, 768(DX)
+	VMOVDQU64       Z0, 832(DX)
+	VMOVDQU64       Z2, 896(DX)
+	VMOVDQU64       Z1, 960(DX)
+	VBROADCASTI32X4 384(CX), Z0
+	VINSERTI32X4    $0x01, 1408(CX), Z0, Z0
+	VINSERTI32X4    $0x02, 2432(CX), Z0, Z0
+	VINSERTI32X4    $0x03, 3456(CX), Z0, Z0
+	VPSHUFB         byteSwap32<>+0(SB), Z0, Z0
+	VBROADCASTI32X4 400(CX), Z1
+	VINSERTI32X4    $0x01, 1424(CX), Z1, Z1
+	VINSERTI32X4    $0x02, 2448(CX), Z1, Z1
+	VINSERTI32X4    $0x03, 3472(CX), Z1, Z1
+	VPSHUFB         byteSwap32<>+0(SB), Z1, Z1
+	VBROADCASTI32X4 640(CX), Z2
+	VINSERTI32X4    $0x01, 1664(CX), Z2, Z2
+	VINSERTI32X4    $0x02, 2688(CX), Z2, Z2
+	VINSERTI32X4    $0x03, 3712(CX), Z2, Z2
+	VPSHUFB         byteSwap32<>+0(SB), Z2, Z2
+	VBROADCASTI32X4 656(CX), Z3
+	VINSERTI32X4    $0x01, 1680(CX), Z3, Z3
+	VINSERTI32X4    $0x02, 2704(CX), Z3, Z3
+	VINSERTI32X4    $0x03, 3728(CX), Z3, Z3
+	VPSHUFB         byteSwap32<>+0(SB), Z3, Z3
+	VBROADCASTI32X4 896(CX), Z4
+	VINSERTI32X4    $0x01, 1920(CX), Z4, Z4
+	VINSERTI32X4    $0x02, 2944(CX), Z4, Z4
+	VINSERTI32X4    $0x03, 3968(CX), Z4, Z4
+	VPSHUFB         byteSwap32<>+0(SB), Z4, Z4
+	VBROADCASTI32X4 912(CX), Z5
+	VINSERTI32X4    $0x01, 1936(CX), Z5, Z5
+	VINSERTI32X4    $0x02, 2960(CX), Z5, Z5
+	VINSERTI32X4    $0x03, 3984(CX), Z5, Z5
+	VPSHUFB         byteSwap32<>+0(SB), Z5, Z5
+	VBROADCASTI32X4 1152(CX), Z6
+	VINSERTI32X4    $0x01, 2176(CX), Z6, Z6
+	VINSERTI32X4    $0x02, 3200(CX), Z6, Z6
+	VINSERTI32X4    $0x03, 4224(CX), Z6, Z6
+	VPSHUFB         byteSwap32<>+0(SB), Z6, Z6
+	VBROADCASTI32X4 1168(CX), Z7
+	VINSERTI32X4    $0x01, 2192(CX), Z7, Z7
+	VINSERTI32X4    $0x02, 3216(CX), Z7, Z7
+	VINSERTI32X4    $0x03, 4240(CX), Z7, Z7
+	VPSHUFB         byteSwap32<>+0(SB), Z7, Z7
+	VPUNPCKLDQ      Z2, Z0, Z8
+	VPUNPCKHDQ      Z2, Z0, Z0
+	VPUNPCKLDQ      Z6, Z4, Z2
+	VPUNPCKHDQ      Z6, Z4, Z4
+	VPUNPCKLQDQ     Z2, Z8, Z6
+	VPUNPCKHQDQ     Z2, Z8, Z2
+	VPUNPCKLQDQ     Z4, Z0, Z8
+	VPUNPCKHQDQ     Z4, Z0, Z0
+	VMOVDQU64       Z6, 1024(DX)
+	VMOVDQU64       Z2, 1088(DX)
+	VMOVDQU64       Z8, 1152(DX)
+	VMOVDQU64       Z0, 1216(DX)
+	VPUNPCKLDQ      Z3, Z1, Z0
+	VPUNPCKHDQ      Z3, Z1, Z1
+	VPUNPCKLDQ      Z7, Z5, Z2
+	VPUNPCKHDQ      Z7, Z5, Z3
+	VPUNPCKLQDQ     Z2, Z0, Z4
+	VPUNPCKHQDQ     Z2, Z0, Z0
+	VPUNPCKLQDQ     Z3, Z1, Z2
+	VPUNPCKHQDQ     Z3, Z1, Z1
+	VMOVDQU64       Z4, 1280(DX)
+	VMOVDQU64       Z0, 1344(DX)
+	VMOVDQU64       Z2, 1408(DX)
+	VMOVDQU64       Z1, 1472(DX)
+	VBROADCASTI32X4 4288(CX), Z0
+	VINSERTI32X4    $0x01, 5312(CX), Z0, Z0
+	VINSERTI32X4    $0x02, 6336(CX), Z0, Z0
+	VINSERTI32X4    $0x03, 7360(CX), Z0, Z0
+	VPSHUFB         byteSwap32<>+0(SB), Z0, Z0
+	VBROADCASTI32X4 4304(CX), Z1
+	VINSERTI32X4    $0x01, 5328(CX), Z1, Z1
+	VINSERTI32X4    $0x02, 6352(CX), Z1, Z1
+	VINSERTI32X4    $0x03, 7376(CX), Z1, Z1
+	VPSHUFB         byteSwap32<>+0(SB), Z1, Z1
+	VBROADCASTI32X4 4544(CX), Z2
+	VINSERTI32X4    $0x01, 5568(CX), Z2, Z2
+	VINSERTI32X4    $0x02, 6592(CX), Z2, Z2
+	VINSERTI32X4    $0x03, 7616(CX), Z2, Z2
+	VPSHUFB         byteSwap32<>+0(SB), Z2, Z2
+	VBROADCASTI32X4 4560(CX), Z3
+	VINSERTI32X4    $0x01, 5584(CX), Z3, Z3
+	VINSERTI32X4    $0x02, 6608(CX), Z3, Z3
+	VINSERTI32X4    $0x03, 7632(CX), Z3, Z3
+	VPSHUFB         byteSwap32<>+0(SB), Z3, Z3
+	VBROADCASTI32X4 4800(CX), Z4
+	VINSERTI32X4    $0x01, 5824(CX), Z4, Z4
+	VINSERTI32X4    $0x02, 6848(CX), Z4, Z4
+	VINSERTI32X4    $0x03, 7872(CX), Z4, Z4
+	VPSHUFB         byteSwap32<>+0(SB), Z4, Z4
+	VBROADCASTI32X4 4816(CX), Z5
+	VINSERTI32X4    $0x01, 5840(CX), Z5, Z5
+	VINSERTI32X4    $0x02, 6864(CX), Z5, Z5
+	VINSERTI32X4    $0x03, 7888(CX), Z5, Z5
+	VPSHUFB         byteSwap32<>+0(SB), Z5, Z5
+	VBROADCASTI32X4 5056(CX), Z6
+	VINSERTI32X4    $0x01, 6080(CX), Z6, Z6
+	VINSERTI32X4    $0x02, 7104(CX), Z6, Z6
+	VINSERTI32X4    $0x03, 8128(CX), Z6, Z6
+	VPSHUFB         byteSwap32<>+0(SB), Z6, Z6
+	VBROADCASTI32X4 5072(CX), Z7
+	VINSERTI32X4    $0x01, 6096(CX), Z7, Z7
+	VINSERTI32X4    $0x02, 7120(CX), Z7, Z7
+	VINSERTI32X4    $0x03, 8144(CX), Z7, Z7
+	VPSHUFB         byteSwap32<>+0(SB), Z7, Z7
+	VPUNPCKLDQ      Z2, Z0, Z8
+	VPUNPCKHDQ      Z2, Z0, Z0
+	VPUNPCKLDQ      Z6, Z4, Z2
+	VPUNPCKHDQ      Z6, Z4, Z4
+	VPUNPCKLQDQ     Z2, Z8, Z6
+	VPUNPCKHQDQ     Z2, Z8, Z2
+	VPUNPCKLQDQ     Z4, Z0, Z8
+	VPUNPCKHQDQ     Z4, Z0, Z0
+	VMOVDQU64       Z6, 1536(DX)
+	VMOVDQU64       Z2, 1600(DX)
+	VMOVDQU64       Z8, 1664(DX)
+	VMOVDQU64       Z0, 1728(DX)
+	VPUNPCKLDQ      Z3, Z1, Z0
+	VPUNPCKHDQ      Z3, Z1, Z1
+	VPUNPCKLDQ      Z7, Z5, Z2
+	VPUNPCKHDQ      Z7, Z5, Z3
+	VPUNPCKLQDQ     Z2, Z0, Z4
+	VPUNPCKHQDQ     Z2, Z0, Z0
+	VPUNPCKLQDQ     Z3, Z1, Z2
+	VPUNPCKHQDQ     Z3, Z1, Z1
+	VMOVDQU64       Z4, 1792(DX)
+	VMOVDQU64       Z0, 1856(DX)
+	VMOVDQU64       Z2, 1920(DX)
+	VMOVDQU64       Z1, 1984(DX)
+	VBROADCASTI32X4 4352(CX), Z0
+	VINSERTI32X4    $0x01, 5376(CX), Z0, Z0
+	VINSERTI32X4    $0x02, 6400(CX), Z0, Z0
+	VINSERTI32X4    $0x03, 7424(CX), Z0, Z0
+	VPSHUFB         byteSwap32<>+0(SB), Z0, Z0
+	VBROADCASTI32X4 4368(CX), Z1
+	VINSERTI32X4    $0x01, 5392(CX), Z1, Z1
+	VINSERTI32X4    $0x02, 6416(CX), Z1, Z1
+	VINSERTI32X4    $0x03, 7440(CX), Z1, Z1
+	VPSHUFB         byteSwap32<>+0(SB), Z1, Z1
+	VBROADCASTI32X4 4608(CX), Z2
+	VINSERTI32X4    $0x01, 5632(CX), Z2, Z2
+	VINSERTI32X4    $0x02, 6656(CX), Z2, Z2
+	VINSERTI32X4    $0x03, 7680(CX), Z2, Z2
+	VPSHUFB         byteSwap32<>+0(SB), Z2, Z2
+	VBROADCASTI32X4 4624(CX), Z3
+	VINSERTI32X4    $0x01, 5648(CX), Z3, Z3
+	VINSERTI32X4    $0x02, 6672(CX), Z3, Z3
+	VINSERTI32X4    $0x03, 7696(CX), Z3, Z3
+	VPSHUFB         byteSwap32<>+0(SB), Z3, Z3
+	VBROADCASTI32X4 4864(CX), Z4
+	VINSERTI32X4    $0x01, 5888(CX), Z4, Z4
+	VINSERTI32X4    $0x02, 6912(CX), Z4, Z4
+	VINSERTI32X4    $0x03, 7936(CX), Z4, Z4
+	VPSHUFB         byteSwap32<>+0(SB), Z4, Z4
+	VBROADCASTI32X4 4880(CX), Z5
+	VINSERTI32X4    $0x01, 5904(CX), Z5, Z5
+	VINSERTI32X4    $0x02, 6928(CX), Z5, Z5
+	VINSERTI32X4    $0x03, 7952(CX), Z5, Z5
+	VPSHUFB         byteSwap32<>+0(SB), Z5, Z5
+	VBROADCASTI32X4 5120(CX), Z6
+	VINSERTI32X4    $0x01, 6144(CX), Z6, Z6
+	VINSERTI32X4    $0x02, 7168(CX), Z6, Z6
+	VINSERTI32X4    $0x03, 8192(CX), Z6, Z6
+	VPSHUFB         byteSwap32<>+0(SB), Z6, Z6
+	VBROADCASTI32X4 5136(CX), Z7
+	VINSERTI32X4    $0x01, 6160(CX), Z7, Z7
+	VINSERTI32X4    $0x02, 7184(CX), Z7, Z7
+	VINSERTI32X4    $0x03, 8208(CX), Z7, Z7
+	VPSHUFB         byteSwap32<>+0(SB), Z7, Z7
+	VPUNPCKLDQ      Z2, Z0, Z8
+	VPUNPCKHDQ      Z2, Z0, Z0
+	VPUNPCKLDQ      Z6, Z4, Z2
+	VPUNPCKHDQ      Z6, Z4, Z4
+	VPUNPCKLQDQ     Z2, Z8, Z6
+	VPUNPCKHQDQ     Z2, Z8, Z2
+	VPUNPCKLQDQ     Z4, Z0, Z8
+	VPUNPCKHQDQ     Z4, Z0, Z0
+	VMOVDQU64       Z6, 2048(DX)
+	VMOVDQU64       Z2, 2112(DX)
+	VMOVDQU64       Z8, 2176(DX)
+	VMOVDQU64       Z0, 2240(DX)
+	VPUNPCKLDQ      Z3, Z1, Z0
+	VPUNPCKHDQ      Z3, Z1, Z1
+	VPUNPCKLDQ      Z7, Z5, Z2
+	VPUNPCKHDQ      Z7, Z5, Z3
+	VPUNPCKLQDQ     Z2, Z0, Z4
+	VPUNPCKHQDQ     Z2, Z0, Z0
+	VPUNPCKLQDQ     Z3, Z1, Z2
+	VPUNPCKHQDQ     Z3, Z1, Z1
+	VMOVDQU64       Z4, 2304(DX)
+	VMOVDQU64       Z0, 2368(DX)
+	VMOVDQU64       Z2, 2432(DX)
+	VMOVDQU64       Z1, 2496(DX)
+	VBROADCASTI32X4 4480(CX), Z0
+	VINSERTI32X4    $0x01, 5504(CX), Z0, Z0
+	VINSERTI32X4    $0x02, 6528(CX), Z0, Z0
+	VINSERTI32X4    $0x03, 7552(CX), Z0, Z0
+	VPSHUFB         byteSwap32<>+0(SB), Z0, Z0
+	VBROADCASTI32X4 4496(CX), Z1
+	VINSERTI32X4    $0x01, 5520(CX), Z1, Z1
+	VINSERTI32X4    $0x02, 6544(CX), Z1, Z1
+	VINSERTI32X4    $0x03, 7568(CX), Z1, Z1
+	VPSHUFB         byteSwap32<>+0(SB), Z1, Z1
+	VBROADCASTI32X4 4736(CX), Z2
+	VINSERTI32X4    $0x01, 5760(CX), Z2, Z2
+	VINSERTI32X4    $0x02, 6784(CX), Z2, Z2
+	VINSERTI32X4    $0x03, 7808(CX), Z2, Z2
+	VPSHUFB         byteSwap32<>+0(SB), Z2, Z2
+	VBROADCASTI32X4 4752(CX), Z3
+	VINSERTI32X4    $0x01, 5776(CX), Z3, Z3
+	VINSERTI32X4    $0x02, 6800(CX), Z3, Z3
+	VINSERTI32X4    $0x03, 7824(CX), Z3, Z3
+	VPSHUFB         byteSwap32<>+0(SB), Z3, Z3
+	VBROADCASTI32X4 4992(CX), Z4
+	VINSERTI32X4    $0x01, 6016(CX), Z4, Z4
+	VINSERTI32X4    $0x02, 7040(CX), Z4, Z4
+	VINSERTI32X4    $0x03, 8064(CX), Z4, Z4
+	VPSHUFB         byteSwap32<>+0(SB), Z4, Z4
+	VBROADCASTI32X4 5008(CX), Z5
+	VINSERTI32X4    $0x01, 6032(CX), Z5, Z5
+	VINSERTI32X4    $0x02, 7056(CX), Z5, Z5
+	VINSERTI32X4    $0x03, 8080(CX), Z5, Z5
+	VPSHUFB         byteSwap32<>+0(SB), Z5, Z5
+	VBROADCASTI32X4 5248(CX), Z6
+	VINSERTI32X4    $0x01, 6272(CX), Z6, Z6
+	VINSERTI32X4    $0x02, 7296(CX), Z6, Z6
+	VINSERTI32X4    $0x03, 8320(CX), Z6, Z6
+	VPSHUFB         byteSwap32<>+0(SB), Z6, Z6
+	VBROADCASTI32X4 5264(CX), Z7
+	VINSERTI32X4    $0x01, 6288(CX), Z7, Z7
+	VINSERTI32X4    $0x02, 7312(CX), Z7, Z7
+	VINSERTI32X4    $0x03, 8336(CX), Z7, Z7
+	VPSHUFB         byteSwap32<>+0(SB), Z7, Z7
+	VPUNPCKLDQ      Z2, Z0, Z8
+	VPUNPCKHDQ      Z2, Z0, Z0
+	VPUNPCKLDQ      Z6, Z4, Z2
+	VPUNPCKHDQ      Z6, Z4, Z4
+	VPUNPCKLQDQ     Z2, Z8, Z6
+	VPUNPCKHQDQ     Z2, Z8, Z2
+	VPUNPCKLQDQ     Z4, Z0, Z8
+	VPUNPCKHQDQ     Z4, Z0, Z0
+	VMOVDQU64       Z6, 2560(DX)
+	VMOVDQU64       Z2, 2624(DX)
+	VMOVDQU64       Z8, 2688(DX)
+	VMOVDQU64       Z0, 2752(DX)
+	VPUNPCKLDQ      Z3, Z1, Z0
+	VPUNPCKHDQ      Z3, Z1, Z1
+	VPUNPCKLDQ      Z7, Z5, Z2
+	VPUNPCKHDQ      Z7, Z5, Z3
+	VPUNPCKLQDQ     Z2, Z0, Z4
+	VPUNPCKHQDQ     Z2, Z0, Z0
+	VPUNPCKLQDQ     Z3, Z1, Z2
+	VPUNPCKHQDQ     Z3, Z1, Z1
+	VMOVDQU64       Z4, 2816(DX)
+	VMOVDQU64       Z0, 2880(DX)
+	VMOVDQU64       Z2, 2944(DX)
+	VMOVDQU64       Z1, 3008(DX)
+	VBROADCASTI32X4 (CX), Z0
+	VINSERTI32X4    $0x01, (CX), Z0, Z0
+	VINSERTI32X4    $0x02, (CX), Z0, Z0
+	VINSERTI32X4    $0x03, (CX), Z0, Z0
+	VPSHUFB         byteSwap32<>+0(SB), Z0, Z0
+	VBROADCASTI32X4 16(CX), Z1
+	VINSERTI32X4    $0x01, 16(CX), Z1, Z1
+	VINSERTI32X4    $0x02, 16(CX), Z1, Z1
+	VINSERTI32X4    $0x03, 16(CX), Z1, Z1
+	VPSHUFB         byteSwap32<>+0(SB), Z1, Z1
+	VBROADCASTI32X4 (CX), Z2
+	VINSERTI32X4    $0x01, (CX), Z2, Z2
+	VINSERTI32X4    $0x02, (CX), Z2, Z2
+	VINSERTI32X4    $0x03, (CX), Z2, Z2
+	VPSHUFB         byteSwap32<>+0(SB), Z2, Z2
+	VBROADCASTI32X4 16(CX), Z3
+	VINSERTI32X4    $0x01, 16(CX), Z3, Z3
+	VINSERTI32X4    $0x02, 16(CX), Z3, Z3
+	VINSERTI32X4    $0x03, 16(CX), Z3, Z3
+	VPSHUFB         byteSwap32<>+0(SB), Z3, Z3
+	VBROADCASTI32X4 (CX), Z4
+	VINSERTI32X4    $0x01, (CX), Z4, Z4
+	VINSERTI32X4    $0x02, (CX), Z4, Z4
+	VINSERTI32X4    $0x03, (CX), Z4, Z4
+	VPSHUFB         byteSwap32<>+0(SB), Z4, Z4
+	VBROADCASTI32X4 16(CX), Z5
+	VINSERTI32X4    $0x01, 16(CX), Z5, Z5
+	VINSERTI32X4    $0x02, 16(CX), Z5, Z5
+	VINSERTI32X4    $0x03, 16(CX), Z5, Z5
+	VPSHUFB         byteSwap32<>+0(SB), Z5, Z5
+	VBROADCASTI32X4 (CX), Z6
+	VINSERTI32X4    $0x01, (CX), Z6, Z6
+	VINSERTI32X4    $0x02, (CX), Z6, Z6
+	VINSERTI32X4    $0x03, (CX), Z6, Z6
+	VPSHUFB         byteSwap32<>+0(SB), Z6, Z6
+	VBROADCASTI32X4 16(CX), Z7
+	VINSERTI32X4    $0x01, 16(CX), Z7, Z7
+	VINSERTI32X4    $0x02, 16(CX), Z7, Z7
+	VINSERTI32X4    $0x03, 16(CX), Z7, Z7
+	VPSHUFB         byteSwap32<>+0(SB), Z7, Z7
+	VPUNPCKLDQ      Z2, Z0, Z8
+	VPUNPCKHDQ      Z2, Z0, Z0
+	VPUNPCKLDQ      Z6, Z4, Z2
+	VPUNPCKHDQ      Z6, Z4, Z4
+	VPUNPCKLQDQ     Z2, Z8, Z6
+	VPUNPCKHQDQ     Z2, Z8, Z2
+	VPUNPCKLQDQ     Z4, Z0, Z8
+	VPUNPCKHQDQ     Z4, Z0, Z0
+	VMOVDQU64       Z6, 3072(DX)
+	VMOVDQU64       Z2, 3136(DX)
+	VMOVDQU64       Z8, 3200(DX)
+	VMOVDQU64       Z0, 3264(DX)
+	VPUNPCKLDQ      Z3, Z1, Z0
+	VPUNPCKHDQ      Z3, Z1, Z1
+	VPUNPCKLDQ      Z7, Z5, Z2
+	VPUNPCKHDQ      Z7, Z5, Z3
+	VPUNPCKLQDQ     Z2, Z0, Z4
+	VPUNPCKHQDQ     Z2, Z0, Z0
+	VPUNPCKLQDQ     Z3, Z1, Z2
+	VPUNPCKHQDQ     Z3, Z1, Z1
+	VMOVDQU64       Z4, 3328(DX)
+	VMOVDQU64       Z0, 3392(DX)
+	VMOVDQU64       Z2, 3456(DX)
+	VMOVDQU64       Z1, 3520(DX)
+	VBROADCASTI32X4 64(CX), Z0
+	VINSERTI32X4    $0x01, 64(CX), Z0, Z0
+	VINSERTI32X4    $0x02, 64(CX), Z0, Z0
+	VINSERTI32X4    $0x03, 64(CX), Z0, Z0
+	VPSHUFB         byteSwap32<>+0(SB), Z0, Z0
+	VBROADCASTI32X4 80(CX), Z1
+	VINSERTI32X4    $0x01, 80(CX), Z1, Z1
+	VINSERTI32X4    $0x02, 80(CX), Z1, Z1
+	VINSERTI32X4    $0x03, 80(CX), Z1, Z1
+	VPSHUFB         byteSwap32<>+0(SB), Z1, Z1
+	VBROADCASTI32X4 96(CX), Z2
+	VINSERTI32X4    $0x01, 96(CX), Z2, Z2
+	VINSERTI32X4    $0x02, 96(CX), Z2, Z2
+	VINSERTI32X4    $0x03, 96(CX), Z2, Z2
+	VPSHUFB         byteSwap32<>+0(SB), Z2, Z2
+	VBROADCASTI32X4 112(CX), Z3
+	VINSERTI32X4    $0x01, 112(CX), Z3, Z3
+	VINSERTI32X4    $0x02, 112(CX), Z3, Z3
+	VINSERTI32X4    $0x03, 112(CX), Z3, Z3
+	VPSHUFB         byteSwap32<>+0(SB), Z3, Z3
+	VBROADCASTI32X4 64(CX), Z4
+	VINSERTI32X4    $0x01, 64(CX), Z4, Z4
+	VINSERTI32X4    $0x02, 64(CX), Z4, Z4
+	VINSERTI32X4    $0x03, 64(CX), Z4, Z4
+	VPSHUFB         byteSwap32<>+0(SB), Z4, Z4
+	VBROADCASTI32X4 80(CX), Z5
+	VINSERTI32X4    $0x01, 80(CX), Z5, Z5
+	VINSERTI32X4    $0x02, 80(CX), Z5, Z5
+	VINSERTI32X4    $0x03, 80(CX), Z5, Z5
+	VPSHUFB         byteSwap32<>+0(SB), Z5, Z5
+	VBROADCASTI32X4 96(CX), Z6
+	VINSERTI32X4    $0x01, 96(CX), Z6, Z6
+	VINSERTI32X4    $0x02, 96(CX), Z6, Z6
+	VINSERTI32X4    $0x03, 96(CX), Z6, Z6
+	VPSHUFB         byteSwap32<>+0(SB), Z6, Z6
+	VBROADCASTI32X4 112(CX), Z7
+	VINSERTI32X4    $0x01, 112(CX), Z7, Z7
+	VINSERTI32X4    $0x02, 112(CX), Z7, Z7
+	VINSERTI32X4    $0x03, 112(CX), Z7, Z7
+	VPSHUFB         byteSwap32<>+0(SB), Z7, Z7
+	VBROADCASTI32X4 64(CX), Z8
+	VINSERTI32X4    $0x01, 64(CX), Z8, Z8
+	VINSERTI32X4    $0x02, 64(CX), Z8, Z8
+	VINSERTI32X4    $0x03, 64(CX), Z8, Z8
+	VPSHUFB         byteSwap32<>+0(SB), Z8, Z8
+	VBROADCASTI32X4 80(CX), Z9
+	VINSERTI32X4    $0x01, 80(CX), Z9, Z9
+	VINSERTI32X4    $0x02, 80(CX), Z9, Z9
+	VINSERTI32X4    $0x03, 80(CX), Z9, Z9
+	VPSHUFB         byteSwap32<>+0(SB), Z9, Z9
+	VBROADCASTI32X4 96(CX), Z10
+	VINSERTI32X4    $0x01, 96(CX), Z10, Z10
+	VINSERTI32X4    $0x02, 96(CX), Z10, Z10
+	VINSERTI32X4    $0x03, 96(CX), Z10, Z10
+	VPSHUFB         byteSwap32<>+0(SB), Z10, Z10
+	VBROADCASTI32X4 112(CX), Z11
+	VINSERTI32X4    $0x01, 112(CX), Z11, Z11
+	VINSERTI32X4    $0x02, 112(CX), Z11, Z11
+	VINSERTI32X4    $0x03, 112(CX), Z11, Z11
+	VPSHUFB         byteSwap32<>+0(SB), Z11, Z11
+	VBROADCASTI32X4 64(CX), Z12
+	VINSERTI32X4    $0x01, 64(CX), Z12, Z12
+	VINSERTI32X4    $0x02, 64(CX), Z12, Z12
+	VINSERTI32X4    $0x03, 64(CX), Z12, Z12
+	VPSHUFB         byteSwap32<>+0(SB), Z12, Z12
+	VBROADCASTI32X4 80(CX), Z13
+	VINSERTI32X4    $0x01, 80(CX), Z13, Z13
+	VINSERTI32X4    $0x02, 80(CX), Z13, Z13
+	VINSERTI32X4    $0x03, 80(CX), Z13, Z13
+	VPSHUFB         byteSwap32<>+0(SB), Z13, Z13
+	VBROADCASTI32X4 96(CX), Z14
+	VINSERTI32X4    $0x01, 96(CX), Z14, Z14
+	VINSERTI32X4    $0x02, 96(CX), Z14, Z14
+	VINSERTI32X4    $0x03, 96(CX), Z14, Z14
+	VPSHUFB         byteSwap32<>+0(SB), Z14, Z14
+	VBROADCASTI32X4 112(CX), Z15
+	VINSERTI32X4    $0x01, 112(CX), Z15, Z15
+	VINSERTI32X4    $0x02, 112(CX), Z15, Z15
+	VINSERTI32X4    $0x03, 112(CX), Z15, Z15
+	VPSHUFB         byteSwap32<>+0(SB), Z15, Z15
+	VPUNPCKLDQ      Z4, Z0, Z16
+	VPUNPCKHDQ      Z4, Z0, Z0
+	VPUNPCKLDQ      Z12, Z8, Z4
+	VPUNPCKHDQ      Z12, Z8, Z8
+	VPUNPCKLQDQ     Z4, Z16, Z12
+	VPUNPCKHQDQ     Z4, Z16, Z4
+	VPUNPCKLQDQ     Z8, Z0, Z16
+	VPUNPCKHQDQ     Z8, Z0, Z0
+	VMOVDQU64       Z12, 3584(DX)
+	VMOVDQU64       Z4, 3648(DX)
+	VMOVDQU64       Z16, 3712(DX)
+	VMOVDQU64       Z0, 3776(DX)
+	VPUNPCKLDQ      Z5, Z1, Z0
+	VPUNPCKHDQ      Z5, Z1, Z1
+	VPUNPCKLDQ      Z13, Z9, Z4
+	VPUNPCKHDQ      Z13, Z9, Z5
+	VPUNPCKLQDQ     Z4, Z0, Z8
+	VPUNPCKHQDQ     Z4, Z0, Z0
+	VPUNPCKLQDQ     Z5, Z1, Z4
+	VPUNPCKHQDQ     Z5, Z1, Z1
+	VMOVDQU64       Z8, 3840(DX)
+	VMOVDQU64       Z0, 3904(DX)
+	VMOVDQU64       Z4, 3968(DX)
+	VMOVDQU64       Z1, 4032(DX)
+	VPUNPCKLDQ      Z6, Z2, Z0
+	VPUNPCKHDQ      Z6, Z2, Z1
+	VPUNPCKLDQ      Z14, Z10, Z2
+	VPUNPCKHDQ      Z14, Z10, Z4
+	VPUNPCKLQDQ     Z2, Z0, Z5
+	VPUNPCKHQDQ     Z2, Z0, Z0
+	VPUNPCKLQDQ     Z4, Z1, Z2
+	VPUNPCKHQDQ     Z4, Z1, Z1
+	VMOVDQU64       Z5, 4096(DX)
+	VMOVDQU64       Z0, 4160(DX)
+	VMOVDQU64       Z2, 4224(DX)
+	VMOVDQU64       Z1, 4288(DX)
+	VPUNPCKLDQ      Z7, Z3, Z0
+	VPUNPCKHDQ      Z7, Z3, Z1
+	VPUNPCKLDQ      Z15, Z11, Z2
+	VPUNPCKHDQ      Z15, Z11, Z3
+	VPUNPCKLQDQ     Z2, Z0, Z4
+	VPUNPCKHQDQ     Z2, Z0, Z0
+	VPUNPCKLQDQ     Z3, Z1, Z2
+	VPUNPCKHQDQ     Z3, Z1, Z1
+	VMOVDQU64       Z4, 4352(DX)
+	VMOVDQU64       Z0, 4416(DX)
+	VMOVDQU64       Z2, 4480(DX)
+	VMOVDQU64       Z1, 4544(DX)
+	VBROADCASTI32X4 320(CX), Z0
+	VINSERTI32X4    $0x01, 1344(CX), Z0, Z0
+	VINSERTI32X4    $0x02, 2368(CX), Z0, Z0
+	VINSERTI32X4    $0x03, 3392(CX), Z0, Z0
+	VPSHUFB         byteSwap32<>+0(SB), Z0, Z0
+	VBROADCASTI32X4 336(CX), Z1
+	VINSERTI32X4    $0x01, 1360(CX), Z1, Z1
+	VINSERTI32X4    $0x02, 2384(CX), Z1, Z1
+	VINSERTI32X4    $0x03, 3408(CX), Z1, Z1
+	VPSHUFB         byteSwap32<>+0(SB), Z1, Z1
+	VBROADCASTI32X4 576(CX), Z2
+	VINSERTI32X4    $0x01, 1600(CX), Z2, Z2
+	VINSERTI32X4    $0x02, 2624(CX), Z2, Z2
+	VINSERTI32X4    $0x03, 3648(CX), Z2, Z2
+	VPSHUFB         byteSwap32<>+0(SB), Z2, Z2
+	VBROADCASTI32X4 592(CX), Z3
+	VINSERTI32X4    $0x01, 1616(CX), Z3, Z3
+	VINSERTI32X4    $0x02, 2640(CX), Z3, Z3
+	VINSERTI32X4    $0x03, 3664(CX), Z3, Z3
+	VPSHUFB         byteSwap32<>+0(SB), Z3, Z3
+	VBROADCASTI32X4 832(CX), Z4
+	VINSERTI32X4    $0x01, 1856(CX), Z4, Z4
+	VINSERTI32X4    $0x02, 2880(CX), Z4, Z4
+	VINSERTI32X4    $0x03, 3904(CX), Z4, Z4
+	VPSHUFB         byteSwap32<>+0(SB), Z4, Z4
+	VBROADCASTI32X4 848(CX), Z5
+	VINSERTI32X4    $0x01, 1872(CX), Z5, Z5
+	VINSERTI32X4    $0x02, 2896(CX), Z5, Z5
+	VINSERTI32X4    $0x03, 3920(CX), Z5, Z5
+	VPSHUFB         byteSwap32<>+0(SB), Z5, Z5
+	VBROADCASTI32X4 1088(CX), Z6
+	VINSERTI32X4    $0x01, 2112(CX), Z6, Z6
+	VINSERTI32X4    $0x02, 3136(CX), Z6, Z6
+	VINSERTI32X4    $0x03, 4160(CX), Z6, Z6
+	VPSHUFB         byteSwap32<>+0(SB), Z6, Z6
+	VBROADCASTI32X4 1104(CX), Z7
+	VINSERTI32X4    $0x01, 2128(CX), Z7, Z7
+	VINSERTI32X4    $0x02, 3152(CX), Z7, Z7
+	VINSERTI32X4    $0x03, 4176(CX), Z7, Z7
+	VPSHUFB         byteSwap32<>+0(SB), Z7, Z7
+	VPUNPCKLDQ      Z2, Z0, Z8
+	VPUNPCKHDQ      Z2, Z0, Z0
+	VPUNPCKLDQ      Z6, Z4, Z2
+	VPUNPCKHDQ      Z6, Z4, Z4
+	VPUNPCKLQDQ     Z2, Z8, Z6
+	VPUNPCKHQDQ     Z2, Z8, Z2
+	VPUNPCKLQDQ     Z4, Z0, Z8
+	VPUNPCKHQDQ     Z4, Z0, Z0
+	VMOVDQU64       Z6, 1024(AX)
+	VMOVDQU64       Z2, 1088(AX)
+	VMOVDQU64       Z8, 1152(AX)
+	VMOVDQU64       Z0, 1216(AX)
+	VPUNPCKLDQ      Z3, Z1, Z0
+	VPUNPCKHDQ      Z3, Z1, Z1
+	VPUNPCKLDQ      Z7, Z5, Z2
+	VPUNPCKHDQ      Z7, Z5, Z3
+	VPUNPCKLQDQ     Z2, Z0, Z4
+	VPUNPCKHQDQ     Z2, Z0, Z0
+	VPUNPCKLQDQ     Z3, Z1, Z2
+	VPUNPCKHQDQ     Z3, Z1, Z1
+	VMOVDQU64       Z4, 1280(AX)
+	VMOVDQU64       Z0, 1344(AX)
+	VMOVDQU64       Z2, 1408(AX)
+	VMOVDQU64       Z1, 1472(AX)
+	VBROADCASTI32X4 4416(CX), Z0
+	VINSERTI32X4    $0x01, 5440(CX), Z0, Z0
+	VINSERTI32X4    $0x02, 6464(CX), Z0, Z0
+	VINSERTI32X4    $0x03, 7488(CX), Z0, Z0
+	VPSHUFB         byteSwap32<>+0(SB), Z0, Z0
+	VBROADCASTI32X4 4432(CX), Z1
+	VINSERTI32X4    $0x01, 5456(CX), Z1, Z1
+	VINSERTI32X4    $0x02, 6480(CX), Z1, Z1
+	VINSERTI32X4    $0x03, 7504(CX), Z1, Z1
+	VPSHUFB         byteSwap32<>+0(SB), Z1, Z1
+	VBROADCASTI32X4 4672(CX), Z2
+	VINSERTI32X4    $0x01, 5696(CX), Z2, Z2
+	VINSERTI32X4    $0x02, 6720(CX), Z2, Z2
+	VINSERTI32X4    $0x03, 7744(CX), Z2, Z2
+	VPSHUFB         byteSwap32<>+0(SB), Z2, Z2
+	VBROADCASTI32X4 4688(CX), Z3
+	VINSERTI32X4    $0x01, 5712(CX), Z3, Z3
+	VINSERTI32X4    $0x02, 6736(CX), Z3, Z3
+	VINSERTI32X4    $0x03, 7760(CX), Z3, Z3
+	VPSHUFB         byteSwap32<>+0(SB), Z3, Z3
+	VBROADCASTI32X4 4928(CX), Z4
+	VINSERTI32X4    $0x01, 5952(CX), Z4, Z4
+	VINSERTI32X4    $0x02, 6976(CX), Z4, Z4
+	VINSERTI32X4    $0x03, 8000(CX), Z4, Z4
+	VPSHUFB         byteSwap32<>+0(SB), Z4, Z4
+	VBROADCASTI32X4 4944(CX), Z5
+	VINSERTI32X4    $0x01, 5968(CX), Z5, Z5
+	VINSERTI32X4    $0x02, 6992(CX), Z5, Z5
+	VINSERTI32X4    $0x03, 8016(CX), Z5, Z5
+	VPSHUFB         byteSwap32<>+0(SB), Z5, Z5
+	VBROADCASTI32X4 5184(CX), Z6
+	VINSERTI32X4    $0x01, 6208(CX), Z6, Z6
+	VINSERTI32X4    $0x02, 7232(CX), Z6, Z6
+	VINSERTI32X4    $0x03, 8256(CX), Z6, Z6
+	VPSHUFB         byteSwap32<>+0(SB), Z6, Z6
+	VBROADCASTI32X4 5200(CX), Z7
+	VINSERTI32X4    $0x01, 6224(CX), Z7, Z7
+	VINSERTI32X4    $0x02, 7248(CX), Z7, Z7
+	VINSERTI32X4    $0x03, 8272(CX), Z7, Z7
+	VPSHUFB         byteSwap32<>+0(SB), Z7, Z7
+	VPUNPCKLDQ      Z2, Z0, Z8
+	VPUNPCKHDQ      Z2, Z0, Z0
+	VPUNPCKLDQ      Z6, Z4, Z2
+	VPUNPCKHDQ      Z6, Z4, Z4
+	VPUNPCKLQDQ     Z2, Z8, Z6
+	VPUNPCKHQDQ     Z2, Z8, Z2
+	VPUNPCKLQDQ     Z4, Z0, Z8
+	VPUNPCKHQDQ     Z4, Z0, Z0
+	VMOVDQU64       Z6, 2560(AX)
+	VMOVDQU64       Z2, 2624(AX)
+	VMOVDQU64       Z8, 2688(AX)
+	VMOVDQU64       Z0, 2752(AX)
+	VPUNPCKLDQ      Z3, Z1, Z0
+	VPUNPCKHDQ      Z3, Z1, Z1
+	VPUNPCKLDQ      Z7, Z5, Z2
+	VPUNPCKHDQ      Z7, Z5, Z3
+	VPUNPCKLQDQ     Z2, Z0, Z4
+	VPUNPCKHQDQ     Z2, Z0, Z0
+	VPUNPCKLQDQ     Z3, Z1, Z2
+	VPUNPCKHQDQ     Z3, Z1, Z1
+	VMOVDQU64       Z4, 2816(AX)
+	VMOVDQU64       Z0, 2880(AX)
+	VMOVDQU64       Z2, 2944(AX)
+	VMOVDQU64       Z1, 3008(AX)
+
+loop1:
+	VMOVDQU64 1024(AX), Z0
+	VMOVDQU64 Z0, (AX)
+	VMOVDQU64 1088(AX), Z0
+	VMOVDQU64 Z0, 64(AX)
+	VMOVDQU64 1152(AX), Z0
+	VMOVDQU64 Z0, 128(AX)
+	VMOVDQU64 1216(AX), Z0
+	VMOVDQU64 Z0, 192(AX)
+	VMOVDQU64 1280(AX), Z0
+	VMOVDQU64 Z0, 256(AX)
+	VMOVDQU64 1344(AX), Z0
+	VMOVDQU64 Z0, 320(AX)
+	VMOVDQU64 1408(AX), Z0
+	VMOVDQU64 Z0, 384(AX)
+	VMOVDQU64 1472(AX), Z0
+	VPANDD    3520(DX), Z0, Z0
+	VPORD     4032(DX), Z0, Z0
+	VMOVDQU64 Z0, 448(AX)
+	VMOVDQU64 4096(DX), Z0
+	VMOVDQU64 Z0, 512(AX)
+	VMOVDQU64 4160(DX), Z0
+	VMOVDQU64 Z0, 576(AX)
+	VMOVDQU64 4224(DX), Z0
+	VMOVDQU64 Z0, 640(AX)
+	VMOVDQU64 4288(DX), Z0
+	VMOVDQU64 Z0, 704(AX)
+	VMOVDQU64 4352(DX), Z0
+	VMOVDQU64 Z0, 768(AX)
+	VMOVDQU64 4416(DX), Z0
+	VMOVDQU64 Z0, 832(AX)
+	VMOVDQU64 4480(DX), Z0
+	VMOVDQU64 Z0, 896(AX)
+	VMOVDQU64 4544(DX), Z0
+	VMOVDQU64 Z0, 960(AX)
+	VMOVDQU64 2560(AX), Z0
+	VMOVDQU64 Z0, 1536(AX)
+	VMOVDQU64 2624(AX), Z0
+	VMOVDQU64 Z0, 1600(AX)
+	VMOVDQU64 2688(AX), Z0
+	VMOVDQU64 Z0, 1664(AX)
+	VMOVDQU64 2752(AX), Z0
+	VMOVDQU64 Z0, 1728(AX)
+	VMOVDQU64 2816(AX), Z0
+	VMOVDQU64 Z0, 1792(AX)
+	VMOVDQU64 2880(AX), Z0
+	VMOVDQU64 Z0, 1856(AX)
+	VMOVDQU64 2944(AX), Z0
+	VMOVDQU64 Z0, 1920(AX)
+	VMOVDQU64 3008(AX), Z0
+	VPANDD    3520(DX), Z0, Z0
+	VPORD     4032(DX), Z0, Z0
+	VMOVDQU64 Z0, 1984(AX)
+	VMOVDQU64 4096(DX), Z0
+	VMOVDQU64 Z0, 2048(AX)
+	VMOVDQU64 4160(DX), Z0
+	VMOVDQU64 Z0, 2112(AX)
+	VMOVDQU64 4224(DX), Z0
+	VMOVDQU64 Z0, 2176(AX)
+	VMOVDQU64 4288(DX), Z0
+	VMOVDQU64 Z0, 2240(AX)
+	VMOVDQU64 4352(DX), Z0
+	VMOVDQU64 Z0, 2304(AX)
+	VMOVDQU64 4416(DX), Z0
+	VMOVDQU64 Z0, 2368(AX)
+	VMOVDQU64 4480(DX), Z0
+	VMOVDQU64 Z0, 2432(AX)
+	VMOVDQU64 4544(DX), Z0
+	VMOVDQU64 Z0, 2496(AX)
+	MOVQ      steps+8(FP), BX
+	ANDQ      $0x01, BX
+	IMUL3Q    $0x00000200, BX, BX
+	VMOVDQU64 (DX)(BX*1), Z0
+	VMOVDQU64 Z0, 1024(AX)
+	VMOVDQU64 64(DX)(BX*1), Z0
+	VMOVDQU64 Z0, 1088(AX)
+	VMOVDQU64 128(DX)(BX*1), Z0
+	VMOVDQU64 Z0, 1152(AX)
+	VMOVDQU64 192(DX)(BX*1), Z0
+	VMOVDQU64 Z0, 1216(AX)
+	VMOVDQU64 256(DX)(BX*1), Z0
+	VMOVDQU64 Z0, 1280(AX)
+	VMOVDQU64 320(DX)(BX*1), Z0
+	VMOVDQU64 Z0, 1344(AX)
+	VMOVDQU64 384(DX)(BX*1), Z0
+	VMOVDQU64 Z0, 1408(AX)
+	VMOVDQU64 448(DX)(BX*1), Z0
+	VMOVDQU64 Z0, 1472(AX)
+	VMOVDQU64 1536(DX)(BX*1), Z0
+	VMOVDQU64 Z0, 2560(AX)
+	VMOVDQU64 1600(DX)(BX*1), Z0
+	VMOVDQU64 Z0, 2624(AX)
+	VMOVDQU64 1664(DX)(BX*1), Z0
+	VMOVDQU64 Z0, 2688(AX)
+	VMOVDQU64 1728(DX)(BX*1), Z0
+	VMOVDQU64 Z0, 2752(AX)
+	VMOVDQU64 1792(DX)(BX*1), Z0
+	VMOVDQU64 Z0, 2816(AX)
+	VMOVDQU64 1856(DX)(BX*1), Z0
+	VMOVDQU64 Z0, 2880(AX)
+	VMOVDQU64 1920(DX)(BX*1), Z0
+	VMOVDQU64 Z0, 2944(AX)
+	VMOVDQU64 1984(DX)(BX*1), Z0
+	VMOVDQU64 Z0, 3008(AX)
+	VMOVDQU64 1024(AX), Z0
+	VMOVDQU64 1088(AX), Z1
+	VMOVDQU64 1152(AX), Z2
+	VMOVDQU64 1216(AX), Z3
+	VMOVDQU64 1280(AX), Z4
+	VMOVDQU64 1344(AX), Z5
+	VMOVDQU64 1408(AX), Z6
+	VMOVDQU64 1472(AX), Z7
+	VMOVDQU64 2560(AX), Z8
+	VMOVDQU64 2624(AX), Z9
+	VMOVDQU64 2688(AX), Z10
+	VMOVDQU64 2752(AX), Z11
+	VMOVDQU64 2816(AX), Z12
+	VMOVDQU64 2880(AX), Z13
+	VMOVDQU64 2944(AX), Z14
+	VMOVDQU64 3008(AX), Z15
+	LEAQ      vectorK<>+0(SB), BX
+	MOVQ      $0x00000003, SI
+
+loop2:
+	// Round 0 of 16
+	VPBROADCASTD (BX), Z16
+	VPADDD       Z16, Z7, Z7
+	VPADDD       (AX), Z7, Z7
+	VMOVDQU64    Z6, Z17
+	VPTERNLOGD   $0xd8, Z4, Z5, Z17
+	VPRORD       $0x06, Z4, Z18
+	VPRORD       $0x0b, Z4, Z19
+	VPRORD       $0x19, Z4, Z20
+	VPTERNLOGD   $0x96, Z20, Z19, Z18
+	VPADDD       Z17, Z7, Z7
+	VPADDD       Z18, Z7, Z7
+	VPADDD       Z7, Z3, Z3
+	VMOVDQU64    Z2, Z17
+	VPTERNLOGD   $0xe8, Z0, Z1, Z17
+	VPADDD       Z17, Z7, Z7
+	VPRORD       $0x02, Z0, Z17
+	VPRORD       $0x0d, Z0, Z18
+	VPRORD       $0x16, Z0, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDD       Z17, Z7, Z7
+	VMOVDQU64    64(AX), Z17
+	VPSRLD       $0x03, Z17, Z18
+	VPRORD       $0x07, Z17, Z19
+	VPRORD       $0x12, Z17, Z17
+	VPTERNLOGD   $0x96, Z17, Z19, Z18
+	VMOVDQU64    896(AX), Z17
+	VPSRLD       $0x0a, Z17, Z19
+	VPRORD       $0x11, Z17, Z20
+	VPRORD       $0x13, Z17, Z17
+	VPTERNLOGD   $0x96, Z17, Z20, Z19
+	VPADDD       (AX), Z18, Z17
+	VPADDD       576(AX), Z17, Z17
+	VPADDD       Z19, Z17, Z17
+	VMOVDQU64    Z17, (AX)
+	VPADDD       Z16, Z15, Z15
+	VPADDD       1536(AX), Z15, Z15
+	VMOVDQU64    Z14, Z16
+	VPTERNLOGD   $0xd8, Z12, Z13, Z16
+	VPRORD       $0x06, Z12, Z17
+	VPRORD       $0x0b, Z12, Z18
+	VPRORD       $0x19, Z12, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDD       Z16, Z15, Z15
+	VPADDD       Z17, Z15, Z15
+	VPADDD       Z15, Z11, Z11
+	VMOVDQU64    Z10, Z16
+	VPTERNLOGD   $0xe8, Z8, Z9, Z16
+	VPADDD       Z16, Z15, Z15
+	VPRORD       $0x02, Z8, Z16
+	VPRORD       $0x0d, Z8, Z17
+	VPRORD       $0x16, Z8, Z18
+	VPTERNLOGD   $0x96, Z18, Z17, Z16
+	VPADDD       Z16, Z15, Z15
+	VMOVDQU64    1600(AX), Z16
+	VPSRLD       $0x03, Z16, Z17
+	VPRORD       $0x07, Z16, Z18
+	VPRORD       $0x12, Z16, Z16
+	VPTERNLOGD   $0x96, Z16, Z18, Z17
+	VMOVDQU64    2432(AX), Z16
+	VPSRLD       $0x0a, Z16, Z18
+	VPRORD       $0x11, Z16, Z19
+	VPRORD       $0x13, Z16, Z16
+	VPTERNLOGD   $0x96, Z16, Z19, Z18
+	VPADDD       1536(AX), Z17, Z16
+	VPADDD       2112(AX), Z16, Z16
+	VPADDD       Z18, Z16, Z16
+	VMOVDQU64    Z16, 1536(AX)
+
+	// Round 1 of 16
+	VPBROADCASTD 4(BX), Z16
+	VPADDD       Z16, Z6, Z6
+	VPADDD       64(AX), Z6, Z6
+	VMOVDQU64    Z5, Z17
+	VPTERNLOGD   $0xd8, Z3, Z4, Z17
+	VPRORD       $0x06, Z3, Z18
+	VPRORD       $0x0b, Z3, Z19
+	VPRORD       $0x19, Z3, Z20
+	VPTERNLOGD   $0x96, Z20, Z19, Z18
+	VPADDD       Z17, Z6, Z6
+	VPADDD       Z18, Z6, Z6
+	VPADDD       Z6, Z2, Z2
+	VMOVDQU64    Z1, Z17
+	VPTERNLOGD   $0xe8, Z7, Z0, Z17
+	VPADDD       Z17, Z6, Z6
+	VPRORD       $0x02, Z7, Z17
+	VPRORD       $0x0d, Z7, Z18
+	VPRORD       $0x16, Z7, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDD       Z17, Z6, Z6
+	VMOVDQU64    128(AX), Z17
+	VPSRLD       $0x03, Z17, Z18
+	VPRORD       $0x07, Z17, Z19
+	VPRORD       $0x12, Z17, Z17
+	VPTERNLOGD   $0x96, Z17, Z19, Z18
+	VMOVDQU64    960(AX), Z17
+	VPSRLD       $0x0a, Z17, Z19
+	VPRORD       $0x11, Z17, Z20
+	VPRORD       $0x13, Z17, Z17
+	VPTERNLOGD   $0x96, Z17, Z20, Z19
+	VPADDD       64(AX), Z18, Z17
+	VPADDD       640(AX), Z17, Z17
+	VPADDD       Z19, Z17, Z17
+	VMOVDQU64    Z17, 64(AX)
+	VPADDD       Z16, Z14, Z14
+	VPADDD       1600(AX), Z14, Z14
+	VMOVDQU64    Z13, Z16
+	VPTERNLOGD   $0xd8, Z11, Z12, Z16
+	VPRORD       $0x06, Z11, Z17
+	VPRORD       $0x0b, Z11, Z18
+	VPRORD       $0x19, Z11, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDD       Z16, Z14, Z14
+	VPADDD       Z17, Z14, Z14
+	VPADDD       Z14, Z10, Z10
+	VMOVDQU64    Z9, Z16
+	VPTERNLOGD   $0xe8, Z15, Z8, Z16
+	VPADDD       Z16, Z14, Z14
+	VPRORD       $0x02, Z15, Z16
+	VPRORD       $0x0d, Z15, Z17
+	VPRORD       $0x16, Z15, Z18
+	VPTERNLOGD   $0x96, Z18, Z17, Z16
+	VPADDD       Z16, Z14, Z14
+	VMOVDQU64    1664(AX), Z16
+	VPSRLD       $0x03, Z16, Z17
+	VPRORD       $0x07, Z16, Z18
+	VPRORD       $0x12, Z16, Z16
+	VPTERNLOGD   $0x96, Z16, Z18, Z17
+	VMOVDQU64    2496(AX), Z16
+	VPSRLD       $0x0a, Z16, Z18
+	VPRORD       $0x11, Z16, Z19
+	VPRORD       $0x13, Z16, Z16
+	VPTERNLOGD   $0x96, Z16, Z19, Z18
+	VPADDD       1600(AX), Z17, Z16
+	VPADDD       2176(AX), Z16, Z16
+	VPADDD       Z18, Z16, Z16
+	VMOVDQU64    Z16, 1600(AX)
+
+	// Round 2 of 16
+	VPBROADCASTD 8(BX), Z16
+	VPADDD       Z16, Z5, Z5
+	VPADDD       128(AX), Z5, Z5
+	VMOVDQU64    Z4, Z17
+	VPTERNLOGD   $0xd8, Z2, Z3, Z17
+	VPRORD       $0x06, Z2, Z18
+	VPRORD       $0x0b, Z2, Z19
+	VPRORD       $0x19, Z2, Z20
+	VPTERNLOGD   $0x96, Z20, Z19, Z18
+	VPADDD       Z17, Z5, Z5
+	VPADDD       Z18, Z5, Z5
+	VPADDD       Z5, Z1, Z1
+	VMOVDQU64    Z0, Z17
+	VPTERNLOGD   $0xe8, Z6, Z7, Z17
+	VPADDD       Z17, Z5, Z5
+	VPRORD       $0x02, Z6, Z17
+	VPRORD       $0x0d, Z6, Z18
+	VPRORD       $0x16, Z6, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDD       Z17, Z5, Z5
+	VMOVDQU64    192(AX), Z17
+	VPSRLD       $0x03, Z17, Z18
+	VPRORD       $0x07, Z17, Z19
+	VPRORD       $0x12, Z17, Z17
+	VPTERNLOGD   $0x96, Z17, Z19, Z18
+	VMOVDQU64    (AX), Z17
+	VPSRLD       $0x0a, Z17, Z19
+	VPRORD       $0x11, Z17, Z20
+	VPRORD       $0x13, Z17, Z17
+	VPTERNLOGD   $0x96, Z17, Z20, Z19
+	VPADDD       128(AX), Z18, Z17
+	VPADDD       704(AX), Z17, Z17
+	VPADDD       Z19, Z17, Z17
+	VMOVDQU64    Z17, 128(AX)
+	VPADDD       Z16, Z13, Z13
+	VPADDD       1664(AX), Z13, Z13
+	VMOVDQU64    Z12, Z16
+	VPTERNLOGD   $0xd8, Z10, Z11, Z16
+	VPRORD       $0x06, Z10, Z17
+	VPRORD       $0x0b, Z10, Z18
+	VPRORD       $0x19, Z10, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDD       Z16, Z13, Z13
+	VPADDD       Z17, Z13, Z13
+	VPADDD       Z13, Z9, Z9
+	VMOVDQU64    Z8, Z16
+	VPTERNLOGD   $0xe8, Z14, Z15, Z16
+	VPADDD       Z16, Z13, Z13
+	VPRORD       $0x02, Z14, Z16
+	VPRORD       $0x0d, Z14, Z17
+	VPRORD       $0x16, Z14, Z18
+	VPTERNLOGD   $0x96, Z18, Z17, Z16
+	VPADDD       Z16, Z13, Z13
+	VMOVDQU64    1728(AX), Z16
+	VPSRLD       $0x03, Z16, Z17
+	VPRORD       $0x07, Z16, Z18
+	VPRORD       $0x12, Z16, Z16
+	VPTERNLOGD   $0x96, Z16, Z18, Z17
+	VMOVDQU64    1536(AX), Z16
+	VPSRLD       $0x0a, Z16, Z18
+	VPRORD       $0x11, Z16, Z19
+	VPRORD       $0x13, Z16, Z16
+	VPTERNLOGD   $0x96, Z16, Z19, Z18
+	VPADDD       1664(AX), Z17, Z16
+	VPADDD       2240(AX), Z16, Z16
+	VPADDD       Z18, Z16, Z16
+	VMOVDQU64    Z16, 1664(AX)
+
+	// Round 3 of 16
+	VPBROADCASTD 12(BX), Z16
+	VPADDD       Z16, Z4, Z4
+	VPADDD       192(AX), Z4, Z4
+	VMOVDQU64    Z3, Z17
+	VPTERNLOGD   $0xd8, Z1, Z2, Z17
+	VPRORD       $0x06, Z1, Z18
+	VPRORD       $0x0b, Z1, Z19
+	VPRORD       $0x19, Z1, Z20
+	VPTERNLOGD   $0x96, Z20, Z19, Z18
+	VPADDD       Z17, Z4, Z4
+	VPADDD       Z18, Z4, Z4
+	VPADDD       Z4, Z0, Z0
+	VMOVDQU64    Z7, Z17
+	VPTERNLOGD   $0xe8, Z5, Z6, Z17
+	VPADDD       Z17, Z4, Z4
+	VPRORD       $0x02, Z5, Z17
+	VPRORD       $0x0d, Z5, Z18
+	VPRORD       $0x16, Z5, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDD       Z17, Z4, Z4
+	VMOVDQU64    256(AX), Z17
+	VPSRLD       $0x03, Z17, Z18
+	VPRORD       $0x07, Z17, Z19
+	VPRORD       $0x12, Z17, Z17
+	VPTERNLOGD   $0x96, Z17, Z19, Z18
+	VMOVDQU64    64(AX), Z17
+	VPSRLD       $0x0a, Z17, Z19
+	VPRORD       $0x11, Z17, Z20
+	VPRORD       $0x13, Z17, Z17
+	VPTERNLOGD   $0x96, Z17, Z20, Z19
+	VPADDD       192(AX), Z18, Z17
+	VPADDD       768(AX), Z17, Z17
+	VPADDD       Z19, Z17, Z17
+	VMOVDQU64    Z17, 192(AX)
+	VPADDD       Z16, Z12, Z12
+	VPADDD       1728(AX), Z12, Z12
+	VMOVDQU64    Z11, Z16
+	VPTERNLOGD   $0xd8, Z9, Z10, Z16
+	VPRORD       $0x06, Z9, Z17
+	VPRORD       $0x0b, Z9, Z18
+	VPRORD       $0x19, Z9, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDD       Z16, Z12, Z12
+	VPADDD       Z17, Z12, Z12
+	VPADDD       Z12, Z8, Z8
+	VMOVDQU64    Z15, Z16
+	VPTERNLOGD   $0xe8, Z13, Z14, Z16
+	VPADDD       Z16, Z12, Z12
+	VPRORD       $0x02, Z13, Z16
+	VPRORD       $0x0d, Z13, Z17
+	VPRORD       $0x16, Z13, Z18
+	VPTERNLOGD   $0x96, Z18, Z17, Z16
+	VPADDD       Z16, Z12, Z12
+	VMOVDQU64    1792(AX), Z16
+	VPSRLD       $0x03, Z16, Z17
+	VPRORD       $0x07, Z16, Z18
+	VPRORD       $0x12, Z16, Z16
+	VPTERNLOGD   $0x96, Z16, Z18, Z17
+	VMOVDQU64    1600(AX), Z16
+	VPSRLD       $0x0a, Z16, Z18
+	VPRORD       $0x11, Z16, Z19
+	VPRORD       $0x13, Z16, Z16
+	VPTERNLOGD   $0x96, Z16, Z19, Z18
+	VPADDD       1728(AX), Z17, Z16
+	VPADDD       2304(AX), Z16, Z16
+	VPADDD       Z18, Z16, Z16
+	VMOVDQU64    Z16, 1728(AX)
+
+	// Round 4 of 16
+	VPBROADCASTD 16(BX), Z16
+	VPADDD       Z16, Z3, Z3
+	VPADDD       256(AX), Z3, Z3
+	VMOVDQU64    Z2, Z17
+	VPTERNLOGD   $0xd8, Z0, Z1, Z17
+	VPRORD       $0x06, Z0, Z18
+	VPRORD       $0x0b, Z0, Z19
+	VPRORD       $0x19, Z0, Z20
+	VPTERNLOGD   $0x96, Z20, Z19, Z18
+	VPADDD       Z17, Z3, Z3
+	VPADDD       Z18, Z3, Z3
+	VPADDD       Z3, Z7, Z7
+	VMOVDQU64    Z6, Z17
+	VPTERNLOGD   $0xe8, Z4, Z5, Z17
+	VPADDD       Z17, Z3, Z3
+	VPRORD       $0x02, Z4, Z17
+	VPRORD       $0x0d, Z4, Z18
+	VPRORD       $0x16, Z4, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDD       Z17, Z3, Z3
+	VMOVDQU64    320(AX), Z17
+	VPSRLD       $0x03, Z17, Z18
+	VPRORD       $0x07, Z17, Z19
+	VPRORD       $0x12, Z17, Z17
+	VPTERNLOGD   $0x96, Z17, Z19, Z18
+	VMOVDQU64    128(AX), Z17
+	VPSRLD       $0x0a, Z17, Z19
+	VPRORD       $0x11, Z17, Z20
+	VPRORD       $0x13, Z17, Z17
+	VPTERNLOGD   $0x96, Z17, Z20, Z19
+	VPADDD       256(AX), Z18, Z17
+	VPADDD       832(AX), Z17, Z17
+	VPADDD       Z19, Z17, Z17
+	VMOVDQU64    Z17, 256(AX)
+	VPADDD       Z16, Z11, Z11
+	VPADDD       1792(AX), Z11, Z11
+	VMOVDQU64    Z10, Z16
+	VPTERNLOGD   $0xd8, Z8, Z9, Z16
+	VPRORD       $0x06, Z8, Z17
+	VPRORD       $0x0b, Z8, Z18
+	VPRORD       $0x19, Z8, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDD       Z16, Z11, Z11
+	VPADDD       Z17, Z11, Z11
+	VPADDD       Z11, Z15, Z15
+	VMOVDQU64    Z14, Z16
+	VPTERNLOGD   $0xe8, Z12, Z13, Z16
+	VPADDD       Z16, Z11, Z11
+	VPRORD       $0x02, Z12, Z16
+	VPRORD       $0x0d, Z12, Z17
+	VPRORD       $0x16, Z12, Z18
+	VPTERNLOGD   $0x96, Z18, Z17, Z16
+	VPADDD       Z16, Z11, Z11
+	VMOVDQU64    1856(AX), Z16
+	VPSRLD       $0x03, Z16, Z17
+	VPRORD       $0x07, Z16, Z18
+	VPRORD       $0x12, Z16, Z16
+	VPTERNLOGD   $0x96, Z16, Z18, Z17
+	VMOVDQU64    1664(AX), Z16
+	VPSRLD       $0x0a, Z16, Z18
+	VPRORD       $0x11, Z16, Z19
+	VPRORD       $0x13, Z16, Z16
+	VPTERNLOGD   $0x96, Z16, Z19, Z18
+	VPADDD       1792(AX), Z17, Z16
+	VPADDD       2368(AX), Z16, Z16
+	VPADDD       Z18, Z16, Z16
+	VMOVDQU64    Z16, 1792(AX)
+
+	// Round 5 of 16
+	VPBROADCASTD 20(BX), Z16
+	VPADDD       Z16, Z2, Z2
+	VPADDD       320(AX), Z2, Z2
+	VMOVDQU64    Z1, Z17
+	VPTERNLOGD   $0xd8, Z7, Z0, Z17
+	VPRORD       $0x06, Z7, Z18
+	VPRORD       $0x0b, Z7, Z19
+	VPRORD       $0x19, Z7, Z20
+	VPTERNLOGD   $0x96, Z20, Z19, Z18
+	VPADDD       Z17, Z2, Z2
+	VPADDD       Z18, Z2, Z2
+	VPADDD       Z2, Z6, Z6
+	VMOVDQU64    Z5, Z17
+	VPTERNLOGD   $0xe8, Z3, Z4, Z17
+	VPADDD       Z17, Z2, Z2
+	VPRORD       $0x02, Z3, Z17
+	VPRORD       $0x0d, Z3, Z18
+	VPRORD       $0x16, Z3, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDD       Z17, Z2, Z2
+	VMOVDQU64    384(AX), Z17
+	VPSRLD       $0x03, Z17, Z18
+	VPRORD       $0x07, Z17, Z19
+	VPRORD       $0x12, Z17, Z17
+	VPTERNLOGD   $0x96, Z17, Z19, Z18
+	VMOVDQU64    192(AX), Z17
+	VPSRLD       $0x0a, Z17, Z19
+	VPRORD       $0x11, Z17, Z20
+	VPRORD       $0x13, Z17, Z17
+	VPTERNLOGD   $0x96, Z17, Z20, Z19
+	VPADDD       320(AX), Z18, Z17
+	VPADDD       896(AX), Z17, Z17
+	VPADDD       Z19, Z17, Z17
+	VMOVDQU64    Z17, 320(AX)
+	VPADDD       Z16, Z10, Z10
+	VPADDD       1856(AX), Z10, Z10
+	VMOVDQU64    Z9, Z16
+	VPTERNLOGD   $0xd8, Z15, Z8, Z16
+	VPRORD       $0x06, Z15, Z17
+	VPRORD       $0x0b, Z15, Z18
+	VPRORD       $0x19, Z15, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDD       Z16, Z10, Z10
+	VPADDD       Z17, Z10, Z10
+	VPADDD       Z10, Z14, Z14
+	VMOVDQU64    Z13, Z16
+	VPTERNLOGD   $0xe8, Z11, Z12, Z16
+	VPADDD       Z16, Z10, Z10
+	VPRORD       $0x02, Z11, Z16
+	VPRORD       $0x0d, Z11, Z17
+	VPRORD       $0x16, Z11, Z18
+	VPTERNLOGD   $0x96, Z18, Z17, Z16
+	VPADDD       Z16, Z10, Z10
+	VMOVDQU64    1920(AX), Z16
+	VPSRLD       $0x03, Z16, Z17
+	VPRORD       $0x07, Z16, Z18
+	VPRORD       $0x12, Z16, Z16
+	VPTERNLOGD   $0x96, Z16, Z18, Z17
+	VMOVDQU64    1728(AX), Z16
+	VPSRLD       $0x0a, Z16, Z18
+	VPRORD       $0x11, Z16, Z19
+	VPRORD       $0x13, Z16, Z16
+	VPTERNLOGD   $0x96, Z16, Z19, Z18
+	VPADDD       1856(AX), Z17, Z16
+	VPADDD       2432(AX), Z16, Z16
+	VPADDD       Z18, Z16, Z16
+	VMOVDQU64    Z16, 1856(AX)
+
+	// Round 6 of 16
+	VPBROADCASTD 24(BX), Z16
+	VPADDD       Z16, Z1, Z1
+	VPADDD       384(AX), Z1, Z1
+	VMOVDQU64    Z0, Z17
+	VPTERNLOGD   $0xd8, Z6, Z7, Z17
+	VPRORD       $0x06, Z6, Z18
+	VPRORD       $0x0b, Z6, Z19
+	VPRORD       $0x19, Z6, Z20
+	VPTERNLOGD   $0x96, Z20, Z19, Z18
+	VPADDD       Z17, Z1, Z1
+	VPADDD       Z18, Z1, Z1
+	VPADDD       Z1, Z5, Z5
+	VMOVDQU64    Z4, Z17
+	VPTERNLOGD   $0xe8, Z2, Z3, Z17
+	VPADDD       Z17, Z1, Z1
+	VPRORD       $0x02, Z2, Z17
+	VPRORD       $0x0d, Z2, Z18
+	VPRORD       $0x16, Z2, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDD       Z17, Z1, Z1
+	VMOVDQU64    448(AX), Z17
+	VPSRLD       $0x03, Z17, Z18
+	VPRORD       $0x07, Z17, Z19
+	VPRORD       $0x12, Z17, Z17
+	VPTERNLOGD   $0x96, Z17, Z19, Z18
+	VMOVDQU64    256(AX), Z17
+	VPSRLD       $0x0a, Z17, Z19
+	VPRORD       $0x11, Z17, Z20
+	VPRORD       $0x13, Z17, Z17
+	VPTERNLOGD   $0x96, Z17, Z20, Z19
+	VPADDD       384(AX), Z18, Z17
+	VPADDD       960(AX), Z17, Z17
+	VPADDD       Z19, Z17, Z17
+	VMOVDQU64    Z17, 384(AX)
+	VPADDD       Z16, Z9, Z9
+	VPADDD       1920(AX), Z9, Z9
+	VMOVDQU64    Z8, Z16
+	VPTERNLOGD   $0xd8, Z14, Z15, Z16
+	VPRORD       $0x06, Z14, Z17
+	VPRORD       $0x0b, Z14, Z18
+	VPRORD       $0x19, Z14, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDD       Z16, Z9, Z9
+	VPADDD       Z17, Z9, Z9
+	VPADDD       Z9, Z13, Z13
+	VMOVDQU64    Z12, Z16
+	VPTERNLOGD   $0xe8, Z10, Z11, Z16
+	VPADDD       Z16, Z9, Z9
+	VPRORD       $0x02, Z10, Z16
+	VPRORD       $0x0d, Z10, Z17
+	VPRORD       $0x16, Z10, Z18
+	VPTERNLOGD   $0x96, Z18, Z17, Z16
+	VPADDD       Z16, Z9, Z9
+	VMOVDQU64    1984(AX), Z16
+	VPSRLD       $0x03, Z16, Z17
+	VPRORD       $0x07, Z16, Z18
+	VPRORD       $0x12, Z16, Z16
+	VPTERNLOGD   $0x96, Z16, Z18, Z17
+	VMOVDQU64    1792(AX), Z16
+	VPSRLD       $0x0a, Z16, Z18
+	VPRORD       $0x11, Z16, Z19
+	VPRORD       $0x13, Z16, Z16
+	VPTERNLOGD   $0x96, Z16, Z19, Z18
+	VPADDD       1920(AX), Z17, Z16
+	VPADDD       2496(AX), Z16, Z16
+	VPADDD       Z18, Z16, Z16
+	VMOVDQU64    Z16, 1920(AX)
+
+	// Round 7 of 16
+	VPBROADCASTD 28(BX), Z16
+	VPADDD       Z16, Z0, Z0
+	VPADDD       448(AX), Z0, Z0
+	VMOVDQU64    Z7, Z17
+	VPTERNLOGD   $0xd8, Z5, Z6, Z17
+	VPRORD       $0x06, Z5, Z18
+	VPRORD       $0x0b, Z5, Z19
+	VPRORD       $0x19, Z5, Z20
+	VPTERNLOGD   $0x96, Z20, Z19, Z18
+	VPADDD       Z17, Z0, Z0
+	VPADDD       Z18, Z0, Z0
+	VPADDD       Z0, Z4, Z4
+	VMOVDQU64    Z3, Z17
+	VPTERNLOGD   $0xe8, Z1, Z2, Z17
+	VPADDD       Z17, Z0, Z0
+	VPRORD       $0x02, Z1, Z17
+	VPRORD       $0x0d, Z1, Z18
+	VPRORD       $0x16, Z1, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDD       Z17, Z0, Z0
+	VMOVDQU64    512(AX), Z17
+	VPSRLD       $0x03, Z17, Z18
+	VPRORD       $0x07, Z17, Z19
+	VPRORD       $0x12, Z17, Z17
+	VPTERNLOGD   $0x96, Z17, Z19, Z18
+	VMOVDQU64    320(AX), Z17
+	VPSRLD       $0x0a, Z17, Z19
+	VPRORD       $0x11, Z17, Z20
+	VPRORD       $0x13, Z17, Z17
+	VPTERNLOGD   $0x96, Z17, Z20, Z19
+	VPADDD       448(AX), Z18, Z17
+	VPADDD       (AX), Z17, Z17
+	VPADDD       Z19, Z17, Z17
+	VMOVDQU64    Z17, 448(AX)
+	VPADDD       Z16, Z8, Z8
+	VPADDD       1984(AX), Z8, Z8
+	VMOVDQU64    Z15, Z16
+	VPTERNLOGD   $0xd8, Z13, Z14, Z16
+	VPRORD       $0x06, Z13, Z17
+	VPRORD       $0x0b, Z13, Z18
+	VPRORD       $0x19, Z13, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDD       Z16, Z8, Z8
+	VPADDD       Z17, Z8, Z8
+	VPADDD       Z8, Z12, Z12
+	VMOVDQU64    Z11, Z16
+	VPTERNLOGD   $0xe8, Z9, Z10, Z16
+	VPADDD       Z16, Z8, Z8
+	VPRORD       $0x02, Z9, Z16
+	VPRORD       $0x0d, Z9, Z17
+	VPRORD       $0x16, Z9, Z18
+	VPTERNLOGD   $0x96, Z18, Z17, Z16
+	VPADDD       Z16, Z8, Z8
+	VMOVDQU64    2048(AX), Z16
+	VPSRLD       $0x03, Z16, Z17
+	VPRORD       $0x07, Z16, Z18
+	VPRORD       $0x12, Z16, Z16
+	VPTERNLOGD   $0x96, Z16, Z18, Z17
+	VMOVDQU64    1856(AX), Z16
+	VPSRLD       $0x0a, Z16, Z18
+	VPRORD       $0x11, Z16, Z19
+	VPRORD       $0x13, Z16, Z16
+	VPTERNLOGD   $0x96, Z16, Z19, Z18
+	VPADDD       1984(AX), Z17, Z16
+	VPADDD       1536(AX), Z16, Z16
+	VPADDD       Z18, Z16, Z16
+	VMOVDQU64    Z16, 1984(AX)
+
+	// Round 8 of 16
+	VPBROADCASTD 32(BX), Z16
+	VPADDD       Z16, Z7, Z7
+	VPADDD       512(AX), Z7, Z7
+	VMOVDQU64    Z6, Z17
+	VPTERNLOGD   $0xd8, Z4, Z5, Z17
+	VPRORD       $0x06, Z4, Z18
+	VPRORD       $0x0b, Z4, Z19
+	VPRORD       $0x19, Z4, Z20
+	VPTERNLOGD   $0x96, Z20, Z19, Z18
+	VPADDD       Z17, Z7, Z7
+	VPADDD       Z18, Z7, Z7
+	VPADDD       Z7, Z3, Z3
+	VMOVDQU64    Z2, Z17
+	VPTERNLOGD   $0xe8, Z0, Z1, Z17
+	VPADDD       Z17, Z7, Z7
+	VPRORD       $0x02, Z0, Z17
+	VPRORD       $0x0d, Z0, Z18
+	VPRORD       $0x16, Z0, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDD       Z17, Z7, Z7
+	VMOVDQU64    576(AX), Z17
+	VPSRLD       $0x03, Z17, Z18
+	VPRORD       $0x07, Z17, Z19
+	VPRORD       $0x12, Z17, Z17
+	VPTERNLOGD   $0x96, Z17, Z19, Z18
+	VMOVDQU64    384(AX), Z17
+	VPSRLD       $0x0a, Z17, Z19
+	VPRORD       $0x11, Z17, Z20
+	VPRORD       $0x13, Z17, Z17
+	VPTERNLOGD   $0x96, Z17, Z20, Z19
+	VPADDD       512(AX), Z18, Z17
+	VPADDD       64(AX), Z17, Z17
+	VPADDD       Z19, Z17, Z17
+	VMOVDQU64    Z17, 512(AX)
+	VPADDD       Z16, Z15, Z15
+	VPADDD       2048(AX), Z15, Z15
+	VMOVDQU64    Z14, Z16
+	VPTERNLOGD   $0xd8, Z12, Z13, Z16
+	VPRORD       $0x06, Z12, Z17
+	VPRORD       $0x0b, Z12, Z18
+	VPRORD       $0x19, Z12, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDD       Z16, Z15, Z15
+	VPADDD       Z17, Z15, Z15
+	VPADDD       Z15, Z11, Z11
+	VMOVDQU64    Z10, Z16
+	VPTERNLOGD   $0xe8, Z8, Z9, Z16
+	VPADDD       Z16, Z15, Z15
+	VPRORD       $0x02, Z8, Z16
+	VPRORD       $0x0d, Z8, Z17
+	VPRORD       $0x16, Z8, Z18
+	VPTERNLOGD   $0x96, Z18, Z17, Z16
+	VPADDD       Z16, Z15, Z15
+	VMOVDQU64    2112(AX), Z16
+	VPSRLD       $0x03, Z16, Z17
+	VPRORD       $0x07, Z16, Z18
+	VPRORD       $0x12, Z16, Z16
+	VPTERNLOGD   $0x96, Z16, Z18, Z17
+	VMOVDQU64    1920(AX), Z16
+	VPSRLD       $0x0a, Z16, Z18
+	VPRORD       $0x11, Z16, Z19
+	VPRORD       $0x13, Z16, Z16
+	VPTERNLOGD   $0x96, Z16, Z19, Z18
+	VPADDD       2048(AX), Z17, Z16
+	VPADDD       1600(AX), Z16, Z16
+	VPADDD       Z18, Z16, Z16
+	VMOVDQU64    Z16, 2048(AX)
+
+	// Round 9 of 16
+	VPBROADCASTD 36(BX), Z16
+	VPADDD       Z16, Z6, Z6
+	VPADDD       576(AX), Z6, Z6
+	VMOVDQU64    Z5, Z17
+	VPTERNLOGD   $0xd8, Z3, Z4, Z17
+	VPRORD       $0x06, Z3, Z18
+	VPRORD       $0x0b, Z3, Z19
+	VPRORD       $0x19, Z3, Z20
+	VPTERNLOGD   $0x96, Z20, Z19, Z18
+	VPADDD       Z17, Z6, Z6
+	VPADDD       Z18, Z6, Z6
+	VPADDD       Z6, Z2, Z2
+	VMOVDQU64    Z1, Z17
+	VPTERNLOGD   $0xe8, Z7, Z0, Z17
+	VPADDD       Z17, Z6, Z6
+	VPRORD       $0x02, Z7, Z17
+	VPRORD       $0x0d, Z7, Z18
+	VPRORD       $0x16, Z7, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDD       Z17, Z6, Z6
+	VMOVDQU64    640(AX), Z17
+	VPSRLD       $0x03, Z17, Z18
+	VPRORD       $0x07, Z17, Z19
+	VPRORD       $0x12, Z17, Z17
+	VPTERNLOGD   $0x96, Z17, Z19, Z18
+	VMOVDQU64    448(AX), Z17
+	VPSRLD       $0x0a, Z17, Z19
+	VPRORD       $0x11, Z17, Z20
+	VPRORD       $0x13, Z17, Z17
+	VPTERNLOGD   $0x96, Z17, Z20, Z19
+	VPADDD       576(AX), Z18, Z17
+	VPADDD       128(AX), Z17, Z17
+	VPADDD       Z19, Z17, Z17
+	VMOVDQU64    Z17, 576(AX)
+	VPADDD       Z16, Z14, Z14
+	VPADDD       2112(AX), Z14, Z14
+	VMOVDQU64    Z13, Z16
+	VPTERNLOGD   $0xd8, Z11, Z12, Z16
+	VPRORD       $0x06, Z11, Z17
+	VPRORD       $0x0b, Z11, Z18
+	VPRORD       $0x19, Z11, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDD       Z16, Z14, Z14
+	VPADDD       Z17, Z14, Z14
+	VPADDD       Z14, Z10, Z10
+	VMOVDQU64    Z9, Z16
+	VPTERNLOGD   $0xe8, Z15, Z8, Z16
+	VPADDD       Z16, Z14, Z14
+	VPRORD       $0x02, Z15, Z16
+	VPRORD       $0x0d, Z15, Z17
+	VPRORD       $0x16, Z15, Z18
+	VPTERNLOGD   $0x96, Z18, Z17, Z16
+	VPADDD       Z16, Z14, Z14
+	VMOVDQU64    2176(AX), Z16
+	VPSRLD       $0x03, Z16, Z17
+	VPRORD       $0x07, Z16, Z18
+	VPRORD       $0x12, Z16, Z16
+	VPTERNLOGD   $0x96, Z16, Z18, Z17
+	VMOVDQU64    1984(AX), Z16
+	VPSRLD       $0x0a, Z16, Z18
+	VPRORD       $0x11, Z16, Z19
+	VPRORD       $0x13, Z16, Z16
+	VPTERNLOGD   $0x96, Z16, Z19, Z18
+	VPADDD       2112(AX), Z17, Z16
+	VPADDD       1664(AX), Z16, Z16
+	VPADDD       Z18, Z16, Z16
+	VMOVDQU64    Z16, 2112(AX)
+
+	// Round 10 of 16
+	VPBROADCASTD 40(BX), Z16
+	VPADDD       Z16, Z5, Z5
+	VPADDD       640(AX), Z5, Z5
+	VMOVDQU64    Z4, Z17
+	VPTERNLOGD   $0xd8, Z2, Z3, Z17
+	VPRORD       $0x06, Z2, Z18
+	VPRORD       $0x0b, Z2, Z19
+	VPRORD       $0x19, Z2, Z20
+	VPTERNLOGD   $0x96, Z20, Z19, Z18
+	VPADDD       Z17, Z5, Z5
+	VPADDD       Z18, Z5, Z5
+	VPADDD       Z5, Z1, Z1
+	VMOVDQU64    Z0, Z17
+	VPTERNLOGD   $0xe8, Z6, Z7, Z17
+	VPADDD       Z17, Z5, Z5
+	VPRORD       $0x02, Z6, Z17
+	VPRORD       $0x0d, Z6, Z18
+	VPRORD       $0x16, Z6, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDD       Z17, Z5, Z5
+	VMOVDQU64    704(AX), Z17
+	VPSRLD       $0x03, Z17, Z18
+	VPRORD       $0x07, Z17, Z19
+	VPRORD       $0x12, Z17, Z17
+	VPTERNLOGD   $0x96, Z17, Z19, Z18
+	VMOVDQU64    512(AX), Z17
+	VPSRLD       $0x0a, Z17, Z19
+	VPRORD       $0x11, Z17, Z20
+	VPRORD       $0x13, Z17, Z17
+	VPTERNLOGD   $0x96, Z17, Z20, Z19
+	VPADDD       640(AX), Z18, Z17
+	VPADDD       192(AX), Z17, Z17
+	VPADDD       Z19, Z17, Z17
+	VMOVDQU64    Z17, 640(AX)
+	VPADDD       Z16, Z13, Z13
+	VPADDD       2176(AX), Z13, Z13
+	VMOVDQU64    Z12, Z16
+	VPTERNLOGD   $0xd8, Z10, Z11, Z16
+	VPRORD       $0x06, Z10, Z17
+	VPRORD       $0x0b, Z10, Z18
+	VPRORD       $0x19, Z10, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDD       Z16, Z13, Z13
+	VPADDD       Z17, Z13, Z13
+	VPADDD       Z13, Z9, Z9
+	VMOVDQU64    Z8, Z16
+	VPTERNLOGD   $0xe8, Z14, Z15, Z16
+	VPADDD       Z16, Z13, Z13
+	VPRORD       $0x02, Z14, Z16
+	VPRORD       $0x0d, Z14, Z17
+	VPRORD       $0x16, Z14, Z18
+	VPTERNLOGD   $0x96, Z18, Z17, Z16
+	VPADDD       Z16, Z13, Z13
+	VMOVDQU64    2240(AX), Z16
+	VPSRLD       $0x03, Z16, Z17
+	VPRORD       $0x07, Z16, Z18
+	VPRORD       $0x12, Z16, Z16
+	VPTERNLOGD   $0x96, Z16, Z18, Z17
+	VMOVDQU64    2048(AX), Z16
+	VPSRLD       $0x0a, Z16, Z18
+	VPRORD       $0x11, Z16, Z19
+	VPRORD       $0x13, Z16, Z16
+	VPTERNLOGD   $0x96, Z16, Z19, Z18
+	VPADDD       2176(AX), Z17, Z16
+	VPADDD       1728(AX), Z16, Z16
+	VPADDD       Z18, Z16, Z16
+	VMOVDQU64    Z16, 2176(AX)
+
+	// Round 11 of 16
+	VPBROADCASTD 44(BX), Z16
+	VPADDD       Z16, Z4, Z4
+	VPADDD       704(AX), Z4, Z4
+	VMOVDQU64    Z3, Z17
+	VPTERNLOGD   $0xd8, Z1, Z2, Z17
+	VPRORD       $0x06, Z1, Z18
+	VPRORD       $0x0b, Z1, Z19
+	VPRORD       $0x19, Z1, Z20
+	VPTERNLOGD   $0x96, Z20, Z19, Z18
+	VPADDD       Z17, Z4, Z4
+	VPADDD       Z18, Z4, Z4
+	VPADDD       Z4, Z0, Z0
+	VMOVDQU64    Z7, Z17
+	VPTERNLOGD   $0xe8, Z5, Z6, Z17
+	VPADDD       Z17, Z4, Z4
+	VPRORD       $0x02, Z5, Z17
+	VPRORD       $0x0d, Z5, Z18
+	VPRORD       $0x16, Z5, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDD       Z17, Z4, Z4
+	VMOVDQU64    768(AX), Z17
+	VPSRLD       $0x03, Z17, Z18
+	VPRORD       $0x07, Z17, Z19
+	VPRORD       $0x12, Z17, Z17
+	VPTERNLOGD   $0x96, Z17, Z19, Z18
+	VMOVDQU64    576(AX), Z17
+	VPSRLD       $0x0a, Z17, Z19
+	VPRORD       $0x11, Z17, Z20
+	VPRORD       $0x13, Z17, Z17
+	VPTERNLOGD   $0x96, Z17, Z20, Z19
+	VPADDD       704(AX), Z18, Z17
+	VPADDD       256(AX), Z17, Z17
+	VPADDD       Z19, Z17, Z17
+	VMOVDQU64    Z17, 704(AX)
+	VPADDD       Z16, Z12, Z12
+	VPADDD       2240(AX), Z12, Z12
+	VMOVDQU64    Z11, Z16
+	VPTERNLOGD   $0xd8, Z9, Z10, Z16
+	VPRORD       $0x06, Z9, Z17
+	VPRORD       $0x0b, Z9, Z18
+	VPRORD       $0x19, Z9, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDD       Z16, Z12, Z12
+	VPADDD       Z17, Z12, Z12
+	VPADDD       Z12, Z8, Z8
+	VMOVDQU64    Z15, Z16
+	VPTERNLOGD   $0xe8, Z13, Z14, Z16
+	VPADDD       Z16, Z12, Z12
+	VPRORD       $0x02, Z13, Z16
+	VPRORD       $0x0d, Z13, Z17
+	VPRORD       $0x16, Z13, Z18
+	VPTERNLOGD   $0x96, Z18, Z17, Z16
+	VPADDD       Z16, Z12, Z12
+	VMOVDQU64    2304(AX), Z16
+	VPSRLD       $0x03, Z16, Z17
+	VPRORD       $0x07, Z16, Z18
+	VPRORD       $0x12, Z16, Z16
+	VPTERNLOGD   $0x96, Z16, Z18, Z17
+	VMOVDQU64    2112(AX), Z16
+	VPSRLD       $0x0a, Z16, Z18
+	VPRORD       $0x11, Z16, Z19
+	VPRORD       $0x13, Z16, Z16
+	VPTERNLOGD   $0x96, Z16, Z19, Z18
+	VPADDD       2240(AX), Z17, Z16
+	VPADDD       1792(AX), Z16, Z16
+	VPADDD       Z18, Z16, Z16
+	VMOVDQU64    Z16, 2240(AX)
+
+	// Round 12 of 16
+	VPBROADCASTD 48(BX), Z16
+	VPADDD       Z16, Z3, Z3
+	VPADDD       768(AX), Z3, Z3
+	VMOVDQU64    Z2, Z17
+	VPTERNLOGD   $0xd8, Z0, Z1, Z17
+	VPRORD       $0x06, Z0, Z18
+	VPRORD       $0x0b, Z0, Z19
+	VPRORD       $0x19, Z0, Z20
+	VPTERNLOGD   $0x96, Z20, Z19, Z18
+	VPADDD       Z17, Z3, Z3
+	VPADDD       Z18, Z3, Z3
+	VPADDD       Z3, Z7, Z7
+	VMOVDQU64    Z6, Z17
+	VPTERNLOGD   $0xe8, Z4, Z5, Z17
+	VPADDD       Z17, Z3, Z3
+	VPRORD       $0x02, Z4, Z17
+	VPRORD       $0x0d, Z4, Z18
+	VPRORD       $0x16, Z4, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDD       Z17, Z3, Z3
+	VMOVDQU64    832(AX), Z17
+	VPSRLD       $0x03, Z17, Z18
+	VPRORD       $0x07, Z17, Z19
+	VPRORD       $0x12, Z17, Z17
+	VPTERNLOGD   $0x96, Z17, Z19, Z18
+	VMOVDQU64    640(AX), Z17
+	VPSRLD       $0x0a, Z17, Z19
+	VPRORD       $0x11, Z17, Z20
+	VPRORD       $0x13, Z17, Z17
+	VPTERNLOGD   $0x96, Z17, Z20, Z19
+	VPADDD       768(AX), Z18, Z17
+	VPADDD       320(AX), Z17, Z17
+	VPADDD       Z19, Z17, Z17
+	VMOVDQU64    Z17, 768(AX)
+	VPADDD       Z16, Z11, Z11
+	VPADDD       2304(AX), Z11, Z11
+	VMOVDQU64    Z10, Z16
+	VPTERNLOGD   $0xd8, Z8, Z9, Z16
+	VPRORD       $0x06, Z8, Z17
+	VPRORD       $0x0b, Z8, Z18
+	VPRORD       $0x19, Z8, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDD       Z16, Z11, Z11
+	VPADDD       Z17, Z11, Z11
+	VPADDD       Z11, Z15, Z15
+	VMOVDQU64    Z14, Z16
+	VPTERNLOGD   $0xe8, Z12, Z13, Z16
+	VPADDD       Z16, Z11, Z11
+	VPRORD       $0x02, Z12, Z16
+	VPRORD       $0x0d, Z12, Z17
+	VPRORD       $0x16, Z12, Z18
+	VPTERNLOGD   $0x96, Z18, Z17, Z16
+	VPADDD       Z16, Z11, Z11
+	VMOVDQU64    2368(AX), Z16
+	VPSRLD       $0x03, Z16, Z17
+	VPRORD       $0x07, Z16, Z18
+	VPRORD       $0x12, Z16, Z16
+	VPTERNLOGD   $0x96, Z16, Z18, Z17
+	VMOVDQU64    2176(AX), Z16
+	VPSRLD       $0x0a, Z16, Z18
+	VPRORD       $0x11, Z16, Z19
+	VPRORD       $0x13, Z16, Z16
+	VPTERNLOGD   $0x96, Z16, Z19, Z18
+	VPADDD       2304(AX), Z17, Z16
+	VPADDD       1856(AX), Z16, Z16
+	VPADDD       Z18, Z16, Z16
+	VMOVDQU64    Z16, 2304(AX)
+
+	// Round 13 of 16
+	VPBROADCASTD 52(BX), Z16
+	VPADDD       Z16, Z2, Z2
+	VPADDD       832(AX), Z2, Z2
+	VMOVDQU64    Z1, Z17
+	VPTERNLOGD   $0xd8, Z7, Z0, Z17
+	VPRORD       $0x06, Z7, Z18
+	VPRORD       $0x0b, Z7, Z19
+	VPRORD       $0x19, Z7, Z20
+	VPTERNLOGD   $0x96, Z20, Z19, Z18
+	VPADDD       Z17, Z2, Z2
+	VPADDD       Z18, Z2, Z2
+	VPADDD       Z2, Z6, Z6
+	VMOVDQU64    Z5, Z17
+	VPTERNLOGD   $0xe8, Z3, Z4, Z17
+	VPADDD       Z17, Z2, Z2
+	VPRORD       $0x02, Z3, Z17
+	VPRORD       $0x0d, Z3, Z18
+	VPRORD       $0x16, Z3, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDD       Z17, Z2, Z2
+	VMOVDQU64    896(AX), Z17
+	VPSRLD       $0x03, Z17, Z18
+	VPRORD       $0x07, Z17, Z19
+	VPRORD       $0x12, Z17, Z17
+	VPTERNLOGD   $0x96, Z17, Z19, Z18
+	VMOVDQU64    704(AX), Z17
+	VPSRLD       $0x0a, Z17, Z19
+	VPRORD       $0x11, Z17, Z20
+	VPRORD       $0x13, Z17, Z17
+	VPTERNLOGD   $0x96, Z17, Z20, Z19
+	VPADDD       832(AX), Z18, Z17
+	VPADDD       384(AX), Z17, Z17
+	VPADDD       Z19, Z17, Z17
+	VMOVDQU64    Z17, 832(AX)
+	VPADDD       Z16, Z10, Z10
+	VPADDD       2368(AX), Z10, Z10
+	VMOVDQU64    Z9, Z16
+	VPTERNLOGD   $0xd8, Z15, Z8, Z16
+	VPRORD       $0x06, Z15, Z17
+	VPRORD       $0x0b, Z15, Z18
+	VPRORD       $0x19, Z15, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDD       Z16, Z10, Z10
+	VPADDD       Z17, Z10, Z10
+	VPADDD       Z10, Z14, Z14
+	VMOVDQU64    Z13, Z16
+	VPTERNLOGD   $0xe8, Z11, Z12, Z16
+	VPADDD       Z16, Z10, Z10
+	VPRORD       $0x02, Z11, Z16
+	VPRORD       $0x0d, Z11, Z17
+	VPRORD       $0x16, Z11, Z18
+	VPTERNLOGD   $0x96, Z18, Z17, Z16
+	VPADDD       Z16, Z10, Z10
+	VMOVDQU64    2432(AX), Z16
+	VPSRLD       $0x03, Z16, Z17
+	VPRORD       $0x07, Z16, Z18
+	VPRORD       $0x12, Z16, Z16
+	VPTERNLOGD   $0x96, Z16, Z18, Z17
+	VMOVDQU64    2240(AX), Z16
+	VPSRLD       $0x0a, Z16, Z18
+	VPRORD       $0x11, Z16, Z19
+	VPRORD       $0x13, Z16, Z16
+	VPTERNLOGD   $0x96, Z16, Z19, Z18
+	VPADDD       2368(AX), Z17, Z16
+	VPADDD       1920(AX), Z16, Z16
+	VPADDD       Z18, Z16, Z16
+	VMOVDQU64    Z16, 2368(AX)
+
+	// Round 14 of 16
+	VPBROADCASTD 56(BX), Z16
+	VPADDD       Z16, Z1, Z1
+	VPADDD       896(AX), Z1, Z1
+	VMOVDQU64    Z0, Z17
+	VPTERNLOGD   $0xd8, Z6, Z7, Z17
+	VPRORD       $0x06, Z6, Z18
+	VPRORD       $0x0b, Z6, Z19
+	VPRORD       $0x19, Z6, Z20
+	VPTERNLOGD   $0x96, Z20, Z19, Z18
+	VPADDD       Z17, Z1, Z1
+	VPADDD       Z18, Z1, Z1
+	VPADDD       Z1, Z5, Z5
+	VMOVDQU64    Z4, Z17
+	VPTERNLOGD   $0xe8, Z2, Z3, Z17
+	VPADDD       Z17, Z1, Z1
+	VPRORD       $0x02, Z2, Z17
+	VPRORD       $0x0d, Z2, Z18
+	VPRORD       $0x16, Z2, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDD       Z17, Z1, Z1
+	VMOVDQU64    960(AX), Z17
+	VPSRLD       $0x03, Z17, Z18
+	VPRORD       $0x07, Z17, Z19
+	VPRORD       $0x12, Z17, Z17
+	VPTERNLOGD   $0x96, Z17, Z19, Z18
+	VMOVDQU64    768(AX), Z17
+	VPSRLD       $0x0a, Z17, Z19
+	VPRORD       $0x11, Z17, Z20
+	VPRORD       $0x13, Z17, Z17
+	VPTERNLOGD   $0x96, Z17, Z20, Z19
+	VPADDD       896(AX), Z18, Z17
+	VPADDD       448(AX), Z17, Z17
+	VPADDD       Z19, Z17, Z17
+	VMOVDQU64    Z17, 896(AX)
+	VPADDD       Z16, Z9, Z9
+	VPADDD       2432(AX), Z9, Z9
+	VMOVDQU64    Z8, Z16
+	VPTERNLOGD   $0xd8, Z14, Z15, Z16
+	VPRORD       $0x06, Z14, Z17
+	VPRORD       $0x0b, Z14, Z18
+	VPRORD       $0x19, Z14, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDD       Z16, Z9, Z9
+	VPADDD       Z17, Z9, Z9
+	VPADDD       Z9, Z13, Z13
+	VMOVDQU64    Z12, Z16
+	VPTERNLOGD   $0xe8, Z10, Z11, Z16
+	VPADDD       Z16, Z9, Z9
+	VPRORD       $0x02, Z10, Z16
+	VPRORD       $0x0d, Z10, Z17
+	VPRORD       $0x16, Z10, Z18
+	VPTERNLOGD   $0x96, Z18, Z17, Z16
+	VPADDD       Z16, Z9, Z9
+	VMOVDQU64    2496(AX), Z16
+	VPSRLD       $0x03, Z16, Z17
+	VPRORD       $0x07, Z16, Z18
+	VPRORD       $0x12, Z16, Z16
+	VPTERNLOGD   $0x96, Z16, Z18, Z17
+	VMOVDQU64    2304(AX), Z16
+	VPSRLD       $0x0a, Z16, Z18
+	VPRORD       $0x11, Z16, Z19
+	VPRORD       $0x13, Z16, Z16
+	VPTERNLOGD   $0x96, Z16, Z19, Z18
+	VPADDD       2432(AX), Z17, Z16
+	VPADDD       1984(AX), Z16, Z16
+	VPADDD       Z18, Z16, Z16
+	VMOVDQU64    Z16, 2432(AX)
+
+	// Round 15 of 16
+	VPBROADCASTD 60(BX), Z16
+	VPADDD       Z16, Z0, Z0
+	VPADDD       960(AX), Z0, Z0
+	VMOVDQU64    Z7, Z17
+	VPTERNLOGD   $0xd8, Z5, Z6, Z17
+	VPRORD       $0x06, Z5, Z18
+	VPRORD       $0x0b, Z5, Z19
+	VPRORD       $0x19, Z5, Z20
+	VPTERNLOGD   $0x96, Z20, Z19, Z18
+	VPADDD       Z17, Z0, Z0
+	VPADDD       Z18, Z0, Z0
+	VPADDD       Z0, Z4, Z4
+	VMOVDQU64    Z3, Z17
+	VPTERNLOGD   $0xe8, Z1, Z2, Z17
+	VPADDD       Z17, Z0, Z0
+	VPRORD       $0x02, Z1, Z17
+	VPRORD       $0x0d, Z1, Z18
+	VPRORD       $0x16, Z1, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDD       Z17, Z0, Z0
+	VMOVDQU64    (AX), Z17
+	VPSRLD       $0x03, Z17, Z18
+	VPRORD       $0x07, Z17, Z19
+	VPRORD       $0x12, Z17, Z17
+	VPTERNLOGD   $0x96, Z17, Z19, Z18
+	VMOVDQU64    832(AX), Z17
+	VPSRLD       $0x0a, Z17, Z19
+	VPRORD       $0x11, Z17, Z20
+	VPRORD       $0x13, Z17, Z17
+	VPTERNLOGD   $0x96, Z17, Z20, Z19
+	VPADDD       960(AX), Z18, Z17
+	VPADDD       512(AX), Z17, Z17
+	VPADDD       Z19, Z17, Z17
+	VMOVDQU64    Z17, 960(AX)
+	VPADDD       Z16, Z8, Z8
+	VPADDD       2496(AX), Z8, Z8
+	VMOVDQU64    Z15, Z16
+	VPTERNLOGD   $0xd8, Z13, Z14, Z16
+	VPRORD       $0x06, Z13, Z17
+	VPRORD       $0x0b, Z13, Z18
+	VPRORD       $0x19, Z13, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDD       Z16, Z8, Z8
+	VPADDD       Z17, Z8, Z8
+	VPADDD       Z8, Z12, Z12
+	VMOVDQU64    Z11, Z16
+	VPTERNLOGD   $0xe8, Z9, Z10, Z16
+	VPADDD       Z16, Z8, Z8
+	VPRORD       $0x02, Z9, Z16
+	VPRORD       $0x0d, Z9, Z17
+	VPRORD       $0x16, Z9, Z18
+	VPTERNLOGD   $0x96, Z18, Z17, Z16
+	VPADDD       Z16, Z8, Z8
+	VMOVDQU64    1536(AX), Z16
+	VPSRLD       $0x03, Z16, Z17
+	VPRORD       $0x07, Z16, Z18
+	VPRORD       $0x12, Z16, Z16
+	VPTERNLOGD   $0x96, Z16, Z18, Z17
+	VMOVDQU64    2368(AX), Z16
+	VPSRLD       $0x0a, Z16, Z18
+	VPRORD       $0x11, Z16, Z19
+	VPRORD       $0x13, Z16, Z16
+	VPTERNLOGD   $0x96, Z16, Z19, Z18
+	VPADDD       2496(AX), Z17, Z16
+	VPADDD       2048(AX), Z16, Z16
+	VPADDD       Z18, Z16, Z16
+	VMOVDQU64    Z16, 2496(AX)
+	ADDQ         $0x00000040, BX
+	DECQ         SI
+	JNZ          loop2
+	MOVQ         $0x00000001, SI
+
+loop3:
+	// Round 0 of 16
+	VPBROADCASTD (BX), Z16
+	VPADDD       Z16, Z7, Z7
+	VPADDD       (AX), Z7, Z7
+	VMOVDQU64    Z6, Z17
+	VPTERNLOGD   $0xd8, Z4, Z5, Z17
+	VPRORD       $0x06, Z4, Z18
+	VPRORD       $0x0b, Z4, Z19
+	VPRORD       $0x19, Z4, Z20
+	VPTERNLOGD   $0x96, Z20, Z19, Z18
+	VPADDD       Z17, Z7, Z7
+	VPADDD       Z18, Z7, Z7
+	VPADDD       Z7, Z3, Z3
+	VMOVDQU64    Z2, Z17
+	VPTERNLOGD   $0xe8, Z0, Z1, Z17
+	VPADDD       Z17, Z7, Z7
+	VPRORD       $0x02, Z0, Z17
+	VPRORD       $0x0d, Z0, Z18
+	VPRORD       $0x16, Z0, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDD       Z17, Z7, Z7
+	VPADDD       Z16, Z15, Z15
+	VPADDD       1536(AX), Z15, Z15
+	VMOVDQU64    Z14, Z16
+	VPTERNLOGD   $0xd8, Z12, Z13, Z16
+	VPRORD       $0x06, Z12, Z17
+	VPRORD       $0x0b, Z12, Z18
+	VPRORD       $0x19, Z12, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDD       Z16, Z15, Z15
+	VPADDD       Z17, Z15, Z15
+	VPADDD       Z15, Z11, Z11
+	VMOVDQU64    Z10, Z16
+	VPTERNLOGD   $0xe8, Z8, Z9, Z16
+	VPADDD       Z16, Z15, Z15
+	VPRORD       $0x02, Z8, Z16
+	VPRORD       $0x0d, Z8, Z17
+	VPRORD       $0x16, Z8, Z18
+	VPTERNLOGD   $0x96, Z18, Z17, Z16
+	VPADDD       Z16, Z15, Z15
+
+	// Round 1 of 16
+	VPBROADCASTD 4(BX), Z16
+	VPADDD       Z16, Z6, Z6
+	VPADDD       64(AX), Z6, Z6
+	VMOVDQU64    Z5, Z17
+	VPTERNLOGD   $0xd8, Z3, Z4, Z17
+	VPRORD       $0x06, Z3, Z18
+	VPRORD       $0x0b, Z3, Z19
+	VPRORD       $0x19, Z3, Z20
+	VPTERNLOGD   $0x96, Z20, Z19, Z18
+	VPADDD       Z17, Z6, Z6
+	VPADDD       Z18, Z6, Z6
+	VPADDD       Z6, Z2, Z2
+	VMOVDQU64    Z1, Z17
+	VPTERNLOGD   $0xe8, Z7, Z0, Z17
+	VPADDD       Z17, Z6, Z6
+	VPRORD       $0x02, Z7, Z17
+	VPRORD       $0x0d, Z7, Z18
+	VPRORD       $0x16, Z7, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDD       Z17, Z6, Z6
+	VPADDD       Z16, Z14, Z14
+	VPADDD       1600(AX), Z14, Z14
+	VMOVDQU64    Z13, Z16
+	VPTERNLOGD   $0xd8, Z11, Z12, Z16
+	VPRORD       $0x06, Z11, Z17
+	VPRORD       $0x0b, Z11, Z18
+	VPRORD       $0x19, Z11, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDD       Z16, Z14, Z14
+	VPADDD       Z17, Z14, Z14
+	VPADDD       Z14, Z10, Z10
+	VMOVDQU64    Z9, Z16
+	VPTERNLOGD   $0xe8, Z15, Z8, Z16
+	VPADDD       Z16, Z14, Z14
+	VPRORD       $0x02, Z15, Z16
+	VPRORD       $0x0d, Z15, Z17
+	VPRORD       $0x16, Z15, Z18
+	VPTERNLOGD   $0x96, Z18, Z17, Z16
+	VPADDD       Z16, Z14, Z14
+
+	// Round 2 of 16
+	VPBROADCASTD 8(BX), Z16
+	VPADDD       Z16, Z5, Z5
+	VPADDD       128(AX), Z5, Z5
+	VMOVDQU64    Z4, Z17
+	VPTERNLOGD   $0xd8, Z2, Z3, Z17
+	VPRORD       $0x06, Z2, Z18
+	VPRORD       $0x0b, Z2, Z19
+	VPRORD       $0x19, Z2, Z20
+	VPTERNLOGD   $0x96, Z20, Z19, Z18
+	VPADDD       Z17, Z5, Z5
+	VPADDD       Z18, Z5, Z5
+	VPADDD       Z5, Z1, Z1
+	VMOVDQU64    Z0, Z17
+	VPTERNLOGD   $0xe8, Z6, Z7, Z17
+	VPADDD       Z17, Z5, Z5
+	VPRORD       $0x02, Z6, Z17
+	VPRORD       $0x0d, Z6, Z18
+	VPRORD       $0x16, Z6, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDD       Z17, Z5, Z5
+	VPADDD       Z16, Z13, Z13
+	VPADDD       1664(AX), Z13, Z13
+	VMOVDQU64    Z12, Z16
+	VPTERNLOGD   $0xd8, Z10, Z11, Z16
+	VPRORD       $0x06, Z10, Z17
+	VPRORD       $0x0b, Z10, Z18
+	VPRORD       $0x19, Z10, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDD       Z16, Z13, Z13
+	VPADDD       Z17, Z13, Z13
+	VPADDD       Z13, Z9, Z9
+	VMOVDQU64    Z8, Z16
+	VPTERNLOGD   $0xe8, Z14, Z15, Z16
+	VPADDD       Z16, Z13, Z13
+	VPRORD       $0x02, Z14, Z16
+	VPRORD       $0x0d, Z14, Z17
+	VPRORD       $0x16, Z14, Z18
+	VPTERNLOGD   $0x96, Z18, Z17, Z16
+	VPADDD       Z16, Z13, Z13
+
+	// Round 3 of 16
+	VPBROADCASTD 12(BX), Z16
+	VPADDD       Z16, Z4, Z4
+	VPADDD       192(AX), Z4, Z4
+	VMOVDQU64    Z3, Z17
+	VPTERNLOGD   $0xd8, Z1, Z2, Z17
+	VPRORD       $0x06, Z1, Z18
+	VPRORD       $0x0b, Z1, Z19
+	VPRORD       $0x19, Z1, Z20
+	VPTERNLOGD   $0x96, Z20, Z19, Z18
+	VPADDD       Z17, Z4, Z4
+	VPADDD       Z18, Z4, Z4
+	VPADDD       Z4, Z0, Z0
+	VMOVDQU64    Z7, Z17
+	VPTERNLOGD   $0xe8, Z5, Z6, Z17
+	VPADDD       Z17, Z4, Z4
+	VPRORD       $0x02, Z5, Z17
+	VPRORD       $0x0d, Z5, Z18
+	VPRORD       $0x16, Z5, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDD       Z17, Z4, Z4
+	VPADDD       Z16, Z12, Z12
+	VPADDD       1728(AX), Z12, Z12
+	VMOVDQU64    Z11, Z16
+	VPTERNLOGD   $0xd8, Z9, Z10, Z16
+	VPRORD       $0x06, Z9, Z17
+	VPRORD       $0x0b, Z9, Z18
+	VPRORD       $0x19, Z9, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDD       Z16, Z12, Z12
+	VPADDD       Z17, Z12, Z12
+	VPADDD       Z12, Z8, Z8
+	VMOVDQU64    Z15, Z16
+	VPTERNLOGD   $0xe8, Z13, Z14, Z16
+	VPADDD       Z16, Z12, Z12
+	VPRORD       $0x02, Z13, Z16
+	VPRORD       $0x0d, Z13, Z17
+	VPRORD       $0x16, Z13, Z18
+	VPTERNLOGD   $0x96, Z18, Z17, Z16
+	VPADDD       Z16, Z12, Z12
+
+	// Round 4 of 16
+	VPBROADCASTD 16(BX), Z16
+	VPADDD       Z16, Z3, Z3
+	VPADDD       256(AX), Z3, Z3
+	VMOVDQU64    Z2, Z17
+	VPTERNLOGD   $0xd8, Z0, Z1, Z17
+	VPRORD       $0x06, Z0, Z18
+	VPRORD       $0x0b, Z0, Z19
+	VPRORD       $0x19, Z0, Z20
+	VPTERNLOGD   $0x96, Z20, Z19, Z18
+	VPADDD       Z17, Z3, Z3
+	VPADDD       Z18, Z3, Z3
+	VPADDD       Z3, Z7, Z7
+	VMOVDQU64    Z6, Z17
+	VPTERNLOGD   $0xe8, Z4, Z5, Z17
+	VPADDD       Z17, Z3, Z3
+	VPRORD       $0x02, Z4, Z17
+	VPRORD       $0x0d, Z4, Z18
+	VPRORD       $0x16, Z4, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDD       Z17, Z3, Z3
+	VPADDD       Z16, Z11, Z11
+	VPADDD       1792(AX), Z11, Z11
+	VMOVDQU64    Z10, Z16
+	VPTERNLOGD   $0xd8, Z8, Z9, Z16
+	VPRORD       $0x06, Z8, Z17
+	VPRORD       $0x0b, Z8, Z18
+	VPRORD       $0x19, Z8, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDD       Z16, Z11, Z11
+	VPADDD       Z17, Z11, Z11
+	VPADDD       Z11, Z15, Z15
+	VMOVDQU64    Z14, Z16
+	VPTERNLOGD   $0xe8, Z12, Z13, Z16
+	VPADDD       Z16, Z11, Z11
+	VPRORD       $0x02, Z12, Z16
+	VPRORD       $0x0d, Z12, Z17
+	VPRORD       $0x16, Z12, Z18
+	VPTERNLOGD   $0x96, Z18, Z17, Z16
+	VPADDD       Z16, Z11, Z11
+
+	// Round 5 of 16
+	VPBROADCASTD 20(BX), Z16
+	VPADDD       Z16, Z2, Z2
+	VPADDD       320(AX), Z2, Z2
+	VMOVDQU64    Z1, Z17
+	VPTERNLOGD   $0xd8, Z7, Z0, Z17
+	VPRORD       $0x06, Z7, Z18
+	VPRORD       $0x0b, Z7, Z19
+	VPRORD       $0x19, Z7, Z20
+	VPTERNLOGD   $0x96, Z20, Z19, Z18
+	VPADDD       Z17, Z2, Z2
+	VPADDD       Z18, Z2, Z2
+	VPADDD       Z2, Z6, Z6
+	VMOVDQU64    Z5, Z17
+	VPTERNLOGD   $0xe8, Z3, Z4, Z17
+	VPADDD       Z17, Z2, Z2
+	VPRORD       $0x02, Z3, Z17
+	VPRORD       $0x0d, Z3, Z18
+	VPRORD       $0x16, Z3, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDD       Z17, Z2, Z2
+	VPADDD       Z16, Z10, Z10
+	VPADDD       1856(AX), Z10, Z10
+	VMOVDQU64    Z9, Z16
+	VPTERNLOGD   $0xd8, Z15, Z8, Z16
+	VPRORD       $0x06, Z15, Z17
+	VPRORD       $0x0b, Z15, Z18
+	VPRORD       $0x19, Z15, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDD       Z16, Z10, Z10
+	VPADDD       Z17, Z10, Z10
+	VPADDD       Z10, Z14, Z14
+	VMOVDQU64    Z13, Z16
+	VPTERNLOGD   $0xe8, Z11, Z12, Z16
+	VPADDD       Z16, Z10, Z10
+	VPRORD       $0x02, Z11, Z16
+	VPRORD       $0x0d, Z11, Z17
+	VPRORD       $0x16, Z11, Z18
+	VPTERNLOGD   $0x96, Z18, Z17, Z16
+	VPADDD       Z16, Z10, Z10
+
+	// Round 6 of 16
+	VPBROADCASTD 24(BX), Z16
+	VPADDD       Z16, Z1, Z1
+	VPADDD       384(AX), Z1, Z1
+	VMOVDQU64    Z0, Z17
+	VPTERNLOGD   $0xd8, Z6, Z7, Z17
+	VPRORD       $0x06, Z6, Z18
+	VPRORD       $0x0b, Z6, Z19
+	VPRORD       $0x19, Z6, Z20
+	VPTERNLOGD   $0x96, Z20, Z19, Z18
+	VPADDD       Z17, Z1, Z1
+	VPADDD       Z18, Z1, Z1
+	VPADDD       Z1, Z5, Z5
+	VMOVDQU64    Z4, Z17
+	VPTERNLOGD   $0xe8, Z2, Z3, Z17
+	VPADDD       Z17, Z1, Z1
+	VPRORD       $0x02, Z2, Z17
+	VPRORD       $0x0d, Z2, Z18
+	VPRORD       $0x16, Z2, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDD       Z17, Z1, Z1
+	VPADDD       Z16, Z9, Z9
+	VPADDD       1920(AX), Z9, Z9
+	VMOVDQU64    Z8, Z16
+	VPTERNLOGD   $0xd8, Z14, Z15, Z16
+	VPRORD       $0x06, Z14, Z17
+	VPRORD       $0x0b, Z14, Z18
+	VPRORD       $0x19, Z14, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDD       Z16, Z9, Z9
+	VPADDD       Z17, Z9, Z9
+	VPADDD       Z9, Z13, Z13
+	VMOVDQU64    Z12, Z16
+	VPTERNLOGD   $0xe8, Z10, Z11, Z16
+	VPADDD       Z16, Z9, Z9
+	VPRORD       $0x02, Z10, Z16
+	VPRORD       $0x0d, Z10, Z17
+	VPRORD       $0x16, Z10, Z18
+	VPTERNLOGD   $0x96, Z18, Z17, Z16
+	VPADDD       Z16, Z9, Z9
+
+	// Round 7 of 16
+	VPBROADCASTD 28(BX), Z16
+	VPADDD       Z16, Z0, Z0
+	VPADDD       448(AX), Z0, Z0
+	VMOVDQU64    Z7, Z17
+	VPTERNLOGD   $0xd8, Z5, Z6, Z17
+	VPRORD       $0x06, Z5, Z18
+	VPRORD       $0x0b, Z5, Z19
+	VPRORD       $0x19, Z5, Z20
+	VPTERNLOGD   $0x96, Z20, Z19, Z18
+	VPADDD       Z17, Z0, Z0
+	VPADDD       Z18, Z0, Z0
+	VPADDD       Z0, Z4, Z4
+	VMOVDQU64    Z3, Z17
+	VPTERNLOGD   $0xe8, Z1, Z2, Z17
+	VPADDD       Z17, Z0, Z0
+	VPRORD       $0x02, Z1, Z17
+	VPRORD       $0x0d, Z1, Z18
+	VPRORD       $0x16, Z1, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDD       Z17, Z0, Z0
+	VPADDD       Z16, Z8, Z8
+	VPADDD       1984(AX), Z8, Z8
+	VMOVDQU64    Z15, Z16
+	VPTERNLOGD   $0xd8, Z13, Z14, Z16
+	VPRORD       $0x06, Z13, Z17
+	VPRORD       $0x0b, Z13, Z18
+	VPRORD       $0x19, Z13, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDD       Z16, Z8, Z8
+	VPADDD       Z17, Z8, Z8
+	VPADDD       Z8, Z12, Z12
+	VMOVDQU64    Z11, Z16
+	VPTERNLOGD   $0xe8, Z9, Z10, Z16
+	VPADDD       Z16, Z8, Z8
+	VPRORD       $0x02, Z9, Z16
+	VPRORD       $0x0d, Z9, Z17
+	VPRORD       $0x16, Z9, Z18
+	VPTERNLOGD   $0x96, Z18, Z17, Z16
+	VPADDD       Z16, Z8, Z8
+
+	// Round 8 of 16
+	VPBROADCASTD 32(BX), Z16
+	VPADDD       Z16, Z7, Z7
+	VPADDD       512(AX), Z7, Z7
+	VMOVDQU64    Z6, Z17
+	VPTERNLOGD   $0xd8, Z4, Z5, Z17
+	VPRORD       $0x06, Z4, Z18
+	VPRORD       $0x0b, Z4, Z19
+	VPRORD       $0x19, Z4, Z20
+	VPTERNLOGD   $0x96, Z20, Z19, Z18
+	VPADDD       Z17, Z7, Z7
+	VPADDD       Z18, Z7, Z7
+	VPADDD       Z7, Z3, Z3
+	VMOVDQU64    Z2, Z17
+	VPTERNLOGD   $0xe8, Z0, Z1, Z17
+	VPADDD       Z17, Z7, Z7
+	VPRORD       $0x02, Z0, Z17
+	VPRORD       $0x0d, Z0, Z18
+	VPRORD       $0x16, Z0, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDD       Z17, Z7, Z7
+	VPADDD       Z16, Z15, Z15
+	VPADDD       2048(AX), Z15, Z15
+	VMOVDQU64    Z14, Z16
+	VPTERNLOGD   $0xd8, Z12, Z13, Z16
+	VPRORD       $0x06, Z12, Z17
+	VPRORD       $0x0b, Z12, Z18
+	VPRORD       $0x19, Z12, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDD       Z16, Z15, Z15
+	VPADDD       Z17, Z15, Z15
+	VPADDD       Z15, Z11, Z11
+	VMOVDQU64    Z10, Z16
+	VPTERNLOGD   $0xe8, Z8, Z9, Z16
+	VPADDD       Z16, Z15, Z15
+	VPRORD       $0x02, Z8, Z16
+	VPRORD       $0x0d, Z8, Z17
+	VPRORD       $0x16, Z8, Z18
+	VPTERNLOGD   $0x96, Z18, Z17, Z16
+	VPADDD       Z16, Z15, Z15
+
+	// Round 9 of 16
+	VPBROADCASTD 36(BX), Z16
+	VPADDD       Z16, Z6, Z6
+	VPADDD       576(AX), Z6, Z6
+	VMOVDQU64    Z5, Z17
+	VPTERNLOGD   $0xd8, Z3, Z4, Z17
+	VPRORD       $0x06, Z3, Z18
+	VPRORD       $0x0b, Z3, Z19
+	VPRORD       $0x19, Z3, Z20
+	VPTERNLOGD   $0x96, Z20, Z19, Z18
+	VPADDD       Z17, Z6, Z6
+	VPADDD       Z18, Z6, Z6
+	VPADDD       Z6, Z2, Z2
+	VMOVDQU64    Z1, Z17
+	VPTERNLOGD   $0xe8, Z7, Z0, Z17
+	VPADDD       Z17, Z6, Z6
+	VPRORD       $0x02, Z7, Z17
+	VPRORD       $0x0d, Z7, Z18
+	VPRORD       $0x16, Z7, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDD       Z17, Z6, Z6
+	VPADDD       Z16, Z14, Z14
+	VPADDD       2112(AX), Z14, Z14
+	VMOVDQU64    Z13, Z16
+	VPTERNLOGD   $0xd8, Z11, Z12, Z16
+	VPRORD       $0x06, Z11, Z17
+	VPRORD       $0x0b, Z11, Z18
+	VPRORD       $0x19, Z11, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDD       Z16, Z14, Z14
+	VPADDD       Z17, Z14, Z14
+	VPADDD       Z14, Z10, Z10
+	VMOVDQU64    Z9, Z16
+	VPTERNLOGD   $0xe8, Z15, Z8, Z16
+	VPADDD       Z16, Z14, Z14
+	VPRORD       $0x02, Z15, Z16
+	VPRORD       $0x0d, Z15, Z17
+	VPRORD       $0x16, Z15, Z18
+	VPTERNLOGD   $0x96, Z18, Z17, Z16
+	VPADDD       Z16, Z14, Z14
+
+	// Round 10 of 16
+	VPBROADCASTD 40(BX), Z16
+	VPADDD       Z16, Z5, Z5
+	VPADDD       640(AX), Z5, Z5
+	VMOVDQU64    Z4, Z17
+	VPTERNLOGD   $0xd8, Z2, Z3, Z17
+	VPRORD       $0x06, Z2, Z18
+	VPRORD       $0x0b, Z2, Z19
+	VPRORD       $0x19, Z2, Z20
+	VPTERNLOGD   $0x96, Z20, Z19, Z18
+	VPADDD       Z17, Z5, Z5
+	VPADDD       Z18, Z5, Z5
+	VPADDD       Z5, Z1, Z1
+	VMOVDQU64    Z0, Z17
+	VPTERNLOGD   $0xe8, Z6, Z7, Z17
+	VPADDD       Z17, Z5, Z5
+	VPRORD       $0x02, Z6, Z17
+	VPRORD       $0x0d, Z6, Z18
+	VPRORD       $0x16, Z6, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDD       Z17, Z5, Z5
+	VPADDD       Z16, Z13, Z13
+	VPADDD       2176(AX), Z13, Z13
+	VMOVDQU64    Z12, Z16
+	VPTERNLOGD   $0xd8, Z10, Z11, Z16
+	VPRORD       $0x06, Z10, Z17
+	VPRORD       $0x0b, Z10, Z18
+	VPRORD       $0x19, Z10, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDD       Z16, Z13, Z13
+	VPADDD       Z17, Z13, Z13
+	VPADDD       Z13, Z9, Z9
+	VMOVDQU64    Z8, Z16
+	VPTERNLOGD   $0xe8, Z14, Z15, Z16
+	VPADDD       Z16, Z13, Z13
+	VPRORD       $0x02, Z14, Z16
+	VPRORD       $0x0d, Z14, Z17
+	VPRORD       $0x16, Z14, Z18
+	VPTERNLOGD   $0x96, Z18, Z17, Z16
+	VPADDD       Z16, Z13, Z13
+
+	// Round 11 of 16
+	VPBROADCASTD 44(BX), Z16
+	VPADDD       Z16, Z4, Z4
+	VPADDD       704(AX), Z4, Z4
+	VMOVDQU64    Z3, Z17
+	VPTERNLOGD   $0xd8, Z1, Z2, Z17
+	VPRORD       $0x06, Z1, Z18
+	VPRORD       $0x0b, Z1, Z19
+	VPRORD       $0x19, Z1, Z20
+	VPTERNLOGD   $0x96, Z20, Z19, Z18
+	VPADDD       Z17, Z4, Z4
+	VPADDD       Z18, Z4, Z4
+	VPADDD       Z4, Z0, Z0
+	VMOVDQU64    Z7, Z17
+	VPTERNLOGD   $0xe8, Z5, Z6, Z17
+	VPADDD       Z17, Z4, Z4
+	VPRORD       $0x02, Z5, Z17
+	VPRORD       $0x0d, Z5, Z18
+	VPRORD       $0x16, Z5, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDD       Z17, Z4, Z4
+	VPADDD       Z16, Z12, Z12
+	VPADDD       2240(AX), Z12, Z12
+	VMOVDQU64    Z11, Z16
+	VPTERNLOGD   $0xd8, Z9, Z10, Z16
+	VPRORD       $0x06, Z9, Z17
+	VPRORD       $0x0b, Z9, Z18
+	VPRORD       $0x19, Z9, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDD       Z16, Z12, Z12
+	VPADDD       Z17, Z12, Z12
+	VPADDD       Z12, Z8, Z8
+	VMOVDQU64    Z15, Z16
+	VPTERNLOGD   $0xe8, Z13, Z14, Z16
+	VPADDD       Z16, Z12, Z12
+	VPRORD       $0x02, Z13, Z16
+	VPRORD       $0x0d, Z13, Z17
+	VPRORD       $0x16, Z13, Z18
+	VPTERNLOGD   $0x96, Z18, Z17, Z16
+	VPADDD       Z16, Z12, Z12
+
+	// Round 12 of 16
+	VPBROADCASTD 48(BX), Z16
+	VPADDD       Z16, Z3, Z3
+	VPADDD       768(AX), Z3, Z3
+	VMOVDQU64    Z2, Z17
+	VPTERNLOGD   $0xd8, Z0, Z1, Z17
+	VPRORD       $0x06, Z0, Z18
+	VPRORD       $0x0b, Z0, Z19
+	VPRORD       $0x19, Z0, Z20
+	VPTERNLOGD   $0x96, Z20, Z19, Z18
+	VPADDD       Z17, Z3, Z3
+	VPADDD       Z18, Z3, Z3
+	VPADDD       Z3, Z7, Z7
+	VMOVDQU64    Z6, Z17
+	VPTERNLOGD   $0xe8, Z4, Z5, Z17
+	VPADDD       Z17, Z3, Z3
+	VPRORD       $0x02, Z4, Z17
+	VPRORD       $0x0d, Z4, Z18
+	VPRORD       $0x16, Z4, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDD       Z17, Z3, Z3
+	VPADDD       Z16, Z11, Z11
+	VPADDD       2304(AX), Z11, Z11
+	VMOVDQU64    Z10, Z16
+	VPTERNLOGD   $0xd8, Z8, Z9, Z16
+	VPRORD       $0x06, Z8, Z17
+	VPRORD       $0x0b, Z8, Z18
+	VPRORD       $0x19, Z8, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDD       Z16, Z11, Z11
+	VPADDD       Z17, Z11, Z11
+	VPADDD       Z11, Z15, Z15
+	VMOVDQU64    Z14, Z16
+	VPTERNLOGD   $0xe8, Z12, Z13, Z16
+	VPADDD       Z16, Z11, Z11
+	VPRORD       $0x02, Z12, Z16
+	VPRORD       $0x0d, Z12, Z17
+	VPRORD       $0x16, Z12, Z18
+	VPTERNLOGD   $0x96, Z18, Z17, Z16
+	VPADDD       Z16, Z11, Z11
+
+	// Round 13 of 16
+	VPBROADCASTD 52(BX), Z16
+	VPADDD       Z16, Z2, Z2
+	VPADDD       832(AX), Z2, Z2
+	VMOVDQU64    Z1, Z17
+	VPTERNLOGD   $0xd8, Z7, Z0, Z17
+	VPRORD       $0x06, Z7, Z18
+	VPRORD       $0x0b, Z7, Z19
+	VPRORD       $0x19, Z7, Z20
+	VPTERNLOGD   $0x96, Z20, Z19, Z18
+	VPADDD       Z17, Z2, Z2
+	VPADDD       Z18, Z2, Z2
+	VPADDD       Z2, Z6, Z6
+	VMOVDQU64    Z5, Z17
+	VPTERNLOGD   $0xe8, Z3, Z4, Z17
+	VPADDD       Z17, Z2, Z2
+	VPRORD       $0x02, Z3, Z17
+	VPRORD       $0x0d, Z3, Z18
+	VPRORD       $0x16, Z3, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDD       Z17, Z2, Z2
+	VPADDD       Z16, Z10, Z10
+	VPADDD       2368(AX), Z10, Z10
+	VMOVDQU64    Z9, Z16
+	VPTERNLOGD   $0xd8, Z15, Z8, Z16
+	VPRORD       $0x06, Z15, Z17
+	VPRORD       $0x0b, Z15, Z18
+	VPRORD       $0x19, Z15, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDD       Z16, Z10, Z10
+	VPADDD       Z17, Z10, Z10
+	VPADDD       Z10, Z14, Z14
+	VMOVDQU64    Z13, Z16
+	VPTERNLOGD   $0xe8, Z11, Z12, Z16
+	VPADDD       Z16, Z10, Z10
+	VPRORD       $0x02, Z11, Z16
+	VPRORD       $0x0d, Z11, Z17
+	VPRORD       $0x16, Z11, Z18
+	VPTERNLOGD   $0x96, Z18, Z17, Z16
+	VPADDD       Z16, Z10, Z10
+
+	// Round 14 of 16
+	VPBROADCASTD 56(BX), Z16
+	VPADDD       Z16, Z1, Z1
+	VPADDD       896(AX), Z1, Z1
+	VMOVDQU64    Z0, Z17
+	VPTERNLOGD   $0xd8, Z6, Z7, Z17
+	VPRORD       $0x06, Z6, Z18
+	VPRORD       $0x0b, Z6, Z19
+	VPRORD       $0x19, Z6, Z20
+	VPTERNLOGD   $0x96, Z20, Z19, Z18
+	VPADDD       Z17, Z1, Z1
+	VPADDD       Z18, Z1, Z1
+	VPADDD       Z1, Z5, Z5
+	VMOVDQU64    Z4, Z17
+	VPTERNLOGD   $0xe8, Z2, Z3, Z17
+	VPADDD       Z17, Z1, Z1
+	VPRORD       $0x02, Z2, Z17
+	VPRORD       $0x0d, Z2, Z18
+	VPRORD       $0x16, Z2, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDD       Z17, Z1, Z1
+	VPADDD       Z16, Z9, Z9
+	VPADDD       2432(AX), Z9, Z9
+	VMOVDQU64    Z8, Z16
+	VPTERNLOGD   $0xd8, Z14, Z15, Z16
+	VPRORD       $0x06, Z14, Z17
+	VPRORD       $0x0b, Z14, Z18
+	VPRORD       $0x19, Z14, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDD       Z16, Z9, Z9
+	VPADDD       Z17, Z9, Z9
+	VPADDD       Z9, Z13, Z13
+	VMOVDQU64    Z12, Z16
+	VPTERNLOGD   $0xe8, Z10, Z11, Z16
+	VPADDD       Z16, Z9, Z9
+	VPRORD       $0x02, Z10, Z16
+	VPRORD       $0x0d, Z10, Z17
+	VPRORD       $0x16, Z10, Z18
+	VPTERNLOGD   $0x96, Z18, Z17, Z16
+	VPADDD       Z16, Z9, Z9
+
+	// Round 15 of 16
+	VPBROADCASTD 60(BX), Z16
+	VPADDD       Z16, Z0, Z0
+	VPADDD       960(AX), Z0, Z0
+	VMOVDQU64    Z7, Z17
+	VPTERNLOGD   $0xd8, Z5, Z6, Z17
+	VPRORD       $0x06, Z5, Z18
+	VPRORD       $0x0b, Z5, Z19
+	VPRORD       $0x19, Z5, Z20
+	VPTERNLOGD   $0x96, Z20, Z19, Z18
+	VPADDD       Z17, Z0, Z0
+	VPADDD       Z18, Z0, Z0
+	VPADDD       Z0, Z4, Z4
+	VMOVDQU64    Z3, Z17
+	VPTERNLOGD   $0xe8, Z1, Z2, Z17
+	VPADDD       Z17, Z0, Z0
+	VPRORD       $0x02, Z1, Z17
+	VPRORD       $0x0d, Z1, Z18
+	VPRORD       $0x16, Z1, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDD       Z17, Z0, Z0
+	VPADDD       Z16, Z8, Z8
+	VPADDD       2496(AX), Z8, Z8
+	VMOVDQU64    Z15, Z16
+	VPTERNLOGD   $0xd8, Z13, Z14, Z16
+	VPRORD       $0x06, Z13, Z17
+	VPRORD       $0x0b, Z13, Z18
+	VPRORD       $0x19, Z13, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDD       Z16, Z8, Z8
+	VPADDD       Z17, Z8, Z8
+	VPADDD       Z8, Z12, Z12
+	VMOVDQU64    Z11, Z16
+	VPTERNLOGD   $0xe8, Z9, Z10, Z16
+	VPADDD       Z16, Z8, Z8
+	VPRORD       $0x02, Z9, Z16
+	VPRORD       $0x0d, Z9, Z17
+	VPRORD       $0x16, Z9, Z18
+	VPTERNLOGD   $0x96, Z18, Z17, Z16
+	VPADDD       Z16, Z8, Z8
+	ADDQ         $0x00000040, BX
+	DECQ         SI
+	JNZ          loop3
+	VPADDD       1024(AX), Z0, Z0
+	VMOVDQU64    Z0, 1024(AX)
+	VPADDD       1088(AX), Z1, Z0
+	VMOVDQU64    Z0, 1088(AX)
+	VPADDD       1152(AX), Z2, Z0
+	VMOVDQU64    Z0, 1152(AX)
+	VPADDD       1216(AX), Z3, Z0
+	VMOVDQU64    Z0, 1216(AX)
+	VPADDD       1280(AX), Z4, Z0
+	VMOVDQU64    Z0, 1280(AX)
+	VPADDD       1344(AX), Z5, Z0
+	VMOVDQU64    Z0, 1344(AX)
+	VPADDD       1408(AX), Z6, Z0
+	VMOVDQU64    Z0, 1408(AX)
+	VPADDD       1472(AX), Z7, Z0
+	VMOVDQU64    Z0, 1472(AX)
+	VPADDD       2560(AX), Z8, Z0
+	VMOVDQU64    Z0, 2560(AX)
+	VPADDD       2624(AX), Z9, Z0
+	VMOVDQU64    Z0, 2624(AX)
+	VPADDD       2688(AX), Z10, Z0
+	VMOVDQU64    Z0, 2688(AX)
+	VPADDD       2752(AX), Z11, Z0
+	VMOVDQU64    Z0, 2752(AX)
+	VPADDD       2816(AX), Z12, Z0
+	VMOVDQU64    Z0, 2816(AX)
+	VPADDD       2880(AX), Z13, Z0
+	VMOVDQU64    Z0, 2880(AX)
+	VPADDD       2944(AX), Z14, Z0
+	VMOVDQU64    Z0, 2944(AX)
+	VPADDD       3008(AX), Z15, Z0
+	VMOVDQU64    Z0, 3008(AX)
+	TESTQ        $0x00000001, steps+8(FP)
+	JZ           wasInner4
+	VMOVDQU64    1024(AX), Z0
+	VPXORD       1024(DX), Z0, Z0
+	VMOVDQU64    Z0, 1024(DX)
+	VMOVDQU64    1088(AX), Z0
+	VPXORD       1088(DX), Z0, Z0
+	VMOVDQU64    Z0, 1088(DX)
+	VMOVDQU64    1152(AX), Z0
+	VPXORD       1152(DX), Z0, Z0
+	VMOVDQU64    Z0, 1152(DX)
+	VMOVDQU64    1216(AX), Z0
+	VPXORD       1216(DX), Z0, Z0
+	VMOVDQU64    Z0, 1216(DX)
+	VMOVDQU64    1280(AX), Z0
+	VPXORD       1280(DX), Z0, Z0
+	VMOVDQU64    Z0, 1280(DX)
+	VMOVDQU64    1344(AX), Z0
+	VPXORD       1344(DX), Z0, Z0
+	VMOVDQU64    Z0, 1344(DX)
+	VMOVDQU64    1408(AX), Z0
+	VPXORD       1408(DX), Z0, Z0
+	VMOVDQU64    Z0, 1408(DX)
+	VMOVDQU64    1472(AX), Z0
+	VPXORD       1472(DX), Z0, Z0
+	VMOVDQU64    Z0, 1472(DX)
+	VMOVDQU64    2560(AX), Z0
+	VPXORD       2560(DX), Z0, Z0
+	VMOVDQU64    Z0, 2560(DX)
+	VMOVDQU64    2624(AX), Z0
+	VPXORD       2624(DX), Z0, Z0
+	VMOVDQU64    Z0, 2624(DX)
+	VMOVDQU64    2688(AX), Z0
+	VPXORD       2688(DX), Z0, Z0
+	VMOVDQU64    Z0, 2688(DX)
+	VMOVDQU64    2752(AX), Z0
+	VPXORD       2752(DX), Z0, Z0
+	VMOVDQU64    Z0, 2752(DX)
+	VMOVDQU64    2816(AX), Z0
+	VPXORD       2816(DX), Z0, Z0
+	VMOVDQU64    Z0, 2816(DX)
+	VMOVDQU64    2880(AX), Z0
+	VPXORD       2880(DX), Z0, Z0
+	VMOVDQU64    Z0, 2880(DX)
+	VMOVDQU64    2944(AX), Z0
+	VPXORD       2944(DX), Z0, Z0
+	VMOVDQU64    Z0, 2944(DX)
+	VMOVDQU64    3008(AX), Z0
+	VPXORD       3008(DX), Z0, Z0
+	VMOVDQU64    Z0, 3008(DX)
+
+wasInner4:
+	DECQ          steps+8(FP)
+	JNZ           loop1
+	VMOVDQU64     1024(AX), Z0
+	VMOVDQU64     1088(AX), Z1
+	VMOVDQU64     1152(AX), Z2
+	VMOVDQU64     1216(AX), Z3
+	VPUNPCKLDQ    Z1, Z0, Z4
+	VPUNPCKHDQ    Z1, Z0, Z0
+	VPUNPCKLDQ    Z3, Z2, Z1
+	VPUNPCKHDQ    Z3, Z2, Z2
+	VPUNPCKLQDQ   Z1, Z4, Z3
+	VPUNPCKHQDQ   Z1, Z4, Z1
+	VPUNPCKLQDQ   Z2, Z0, Z4
+	VPUNPCKHQDQ   Z2, Z0, Z0
+	VPSHUFB       byteSwap32<>+0(SB), Z3, Z2
+	VMOVDQU64     X2, 320(CX)
+	VEXTRACTI32X4 $0x01, Z2, X3
+	VMOVDQU64     X3, 1344(CX)
+	VEXTRACTI32X4 $0x02, Z2, X3
+	VMOVDQU64     X3, 2368(CX)
+	VEXTRACTI32X4 $0x03, Z2, X2
+	VMOVDQU64     X2, 3392(CX)
+	VPSHUFB       byteSwap32<>+0(SB), Z1, Z1
+	VMOVDQU64     X1, 576(CX)
+	VEXTRACTI32X4 $0x01, Z1, X2
+	VMOVDQU64     X2, 1600(CX)
+	VEXTRACTI32X4 $0x02, Z1, X2
+	VMOVDQU64     X2, 2624(CX)
+	VEXTRACTI32X4 $0x03, Z1, X1
+	VMOVDQU64     X1, 3648(CX)
+	VPSHUFB       byteSwap32<>+0(SB), Z4, Z1
+	VMOVDQU64     X1, 832(CX)
+	VEXTRACTI32X4 $0x01, Z1, X2
+	VMOVDQU64     X2, 1856(CX)
+	VEXTRACTI32X4 $0x02, Z1, X2
+	VMOVDQU64     X2, 2880(CX)
+	VEXTRACTI32X4 $0x03, Z1, X1
+	VMOVDQU64     X1, 3904(CX)
+	VPSHUFB       byteSwap32<>+0(SB), Z0, Z0
+	VMOVDQU64     X0, 1088(CX)
+	VEXTRACTI32X4 $0x01, Z0, X1
+	VMOVDQU64     X1, 2112(CX)
+	VEXTRACTI32X4 $0x02, Z0, X1
+	VMOVDQU64     X1, 3136(CX)
+	VEXTRACTI32X4 $0x03, Z0, X0
+	VMOVDQU64     X0, 4160(CX)
+	VMOVDQU64     1280(AX), Z0
+	VMOVDQU64     1344(AX), Z1
+	VMOVDQU64     1408(AX), Z2
+	VMOVDQU64     1472(AX), Z3
+	VPUNPCKLDQ    Z1, Z0, Z4
+	VPUNPCKHDQ    Z1, Z0, Z0
+	VPUNPCKLDQ    Z3, Z2, Z1
+	VPUNPCKHDQ    Z3, Z2, Z2
+	VPUNPCKLQDQ   Z1, Z4, Z3
+	VPUNPCKHQDQ   Z1, Z4, Z1
+	VPUNPCKLQDQ   Z2, Z0, Z4
+	VPUNPCKHQDQ   Z2, Z0, Z0
+	VPSHUFB       byteSwap32<>+0(SB), Z3, Z2
+	VMOVDQU64     X2, 336(CX)
+	VEXTRACTI32X4 $0x01, Z2, X3
+	VMOVDQU64     X3, 1360(CX)
+	VEXTRACTI32X4 $0x02, Z2, X3
+	VMOVDQU64     X3, 2384(CX)
+	VEXTRACTI32X4 $0x03, Z2, X2
+	VMOVDQU64     X2, 3408(CX)
+	VPSHUFB       byteSwap32<>+0(SB), Z1, Z1
+	VMOVDQU64     X1, 592(CX)
+	VEXTRACTI32X4 $0x01, Z1, X2
+	VMOVDQU64     X2, 1616(CX)
+	VEXTRACTI32X4 $0x02, Z1, X2
+	VMOVDQU64     X2, 2640(CX)
+	VEXTRACTI32X4 $0x03, Z1, X1
+	VMOVDQU64     X1, 3664(CX)
+	VPSHUFB       byteSwap32<>+0(SB), Z4, Z1
+	VMOVDQU64     X1, 848(CX)
+	VEXTRACTI32X4 $0x01, Z1, X2
+	VMOVDQU64     X2, 1872(CX)
+	VEXTRACTI32X4 $0x02, Z1, X2
+	VMOVDQU64     X2, 2896(CX)
+	VEXTRACTI32X4 $0x03, Z1, X1
+	VMOVDQU64     X1, 3920(CX)
+	VPSHUFB       byteSwap32<>+0(SB), Z0, Z0
+	VMOVDQU64     X0, 1104(CX)
+	VEXTRACTI32X4 $0x01, Z0, X1
+	VMOVDQU64     X1, 2128(CX)
+	VEXTRACTI32X4 $0x02, Z0, X1
+	VMOVDQU64     X1, 3152(CX)
+	VEXTRACTI32X4 $0x03, Z0, X0
+	VMOVDQU64     X0, 4176(CX)
+	VMOVDQU64     1024(DX), Z0
+	VMOVDQU64     1088(DX), Z1
+	VMOVDQU64     1152(DX), Z2
+	VMOVDQU64     1216(DX), Z3
+	VPUNPCKLDQ    Z1, Z0, Z4
+	VPUNPCKHDQ    Z1, Z0, Z0
+	VPUNPCKLDQ    Z3, Z2, Z1
+	VPUNPCKHDQ    Z3, Z2, Z2
+	VPUNPCKLQDQ   Z1, Z4, Z3
+	VPUNPCKHQDQ   Z1, Z4, Z1
+	VPUNPCKLQDQ   Z2, Z0, Z4
+	VPUNPCKHQDQ   Z2, Z0, Z0
+	VPSHUFB       byteSwap32<>+0(SB), Z3, Z2
+	VMOVDQU64     X2, 384(CX)
+	VEXTRACTI32X4 $0x01, Z2, X3
+	VMOVDQU64     X3, 1408(CX)
+	VEXTRACTI32X4 $0x02, Z2, X3
+	VMOVDQU64     X3, 2432(CX)
+	VEXTRACTI32X4 $0x03, Z2, X2
+	VMOVDQU64     X2, 3456(CX)
+	VPSHUFB       byteSwap32<>+0(SB), Z1, Z1
+	VMOVDQU64     X1, 640(CX)
+	VEXTRACTI32X4 $0x01, Z1, X2
+	VMOVDQU64     X2, 1664(CX)
+	VEXTRACTI32X4 $0x02, Z1, X2
+	VMOVDQU64     X2, 2688(CX)
+	VEXTRACTI32X4 $0x03, Z1, X1
+	VMOVDQU64     X1, 3712(CX)
+	VPSHUFB       byteSwap32<>+0(SB), Z4, Z1
+	VMOVDQU64     X1, 896(CX)
+	VEXTRACTI32X4 $0x01, Z1, X2
+	VMOVDQU64     X2, 1920(CX)
+	VEXTRACTI32X4 $0x02, Z1, X2
+	VMOVDQU64     X2, 2944(CX)
+	VEXTRACTI32X4 $0x03, Z1, X1
+	VMOVDQU64     X1, 3968(CX)
+	VPSHUFB       byteSwap32<>+0(SB), Z0, Z0
+	VMOVDQU64     X0, 1152(CX)
+	VEXTRACTI32X4 $0x01, Z0, X1
+	VMOVDQU64     X1, 2176(CX)
+	VEXTRACTI32X4 $0x02, Z0, X1
+	VMOVDQU64     X1, 3200(CX)
+	VEXTRACTI32X4 $0x03, Z0, X0
+	VMOVDQU64     X0, 4224(CX)
+	VMOVDQU64     1280(DX), Z0
+	VMOVDQU64     1344(DX), Z1
+	VMOVDQU64     1408(DX), Z2
+	VMOVDQU64     1472(DX), Z3
+	VPUNPCKLDQ    Z1, Z0, Z4
+	VPUNPCKHDQ    Z1, Z0, Z0
+	VPUNPCKLDQ    Z3, Z2, Z1
+	VPUNPCKHDQ    Z3, Z2, Z2
+	VPUNPCKLQDQ   Z1, Z4, Z3
+	VPUNPCKHQDQ   Z1, Z4, Z1
+	VPUNPCKLQDQ   Z2, Z0, Z4
+	VPUNPCKHQDQ   Z2, Z0, Z0
+	VPSHUFB       byteSwap32<>+0(SB), Z3, Z2
+	VMOVDQU64     X2, 400(CX)
+	VEXTRACTI32X4 $0x01, Z2, X3
+	VMOVDQU64     X3, 1424(CX)
+	VEXTRACTI32X4 $0x02, Z2, X3
+	VMOVDQU64     X3, 2448(CX)
+	VEXTRACTI32X4 $0x03, Z2, X2
+	VMOVDQU64     X2, 3472(CX)
+	VPSHUFB       byteSwap32<>+0(SB), Z1, Z1
+	VMOVDQU64     X1, 656(CX)
+	VEXTRACTI32X4 $0x01, Z1, X2
+	VMOVDQU64     X2, 1680(CX)
+	VEXTRACTI32X4 $0x02, Z1, X2
+	VMOVDQU64     X2, 2704(CX)
+	VEXTRACTI32X4 $0x03, Z1, X1
+	VMOVDQU64     X1, 3728(CX)
+	VPSHUFB       byteSwap32<>+0(SB), Z4, Z1
+	VMOVDQU64     X1, 912(CX)
+	VEXTRACTI32X4 $0x01, Z1, X2
+	VMOVDQU64     X2, 1936(CX)
+	VEXTRACTI32X4 $0x02, Z1, X2
+	VMOVDQU64     X2, 2960(CX)
+	VEXTRACTI32X4 $0x03, Z1, X1
+	VMOVDQU64     X1, 3984(CX)
+	VPSHUFB       byteSwap32<>+0(SB), Z0, Z0
+	VMOVDQU64     X0, 1168(CX)
+	VEXTRACTI32X4 $0x01, Z0, X1
+	VMOVDQU64     X1, 2192(CX)
+	VEXTRACTI32X4 $0x02, Z0, X1
+	VMOVDQU64     X1, 3216(CX)
+	VEXTRACTI32X4 $0x03, Z0, X0
+	VMOVDQU64     X0, 4240(CX)
+	VMOVDQU64     2560(AX), Z0
+	VMOVDQU64     2624(AX), Z1
+	VMOVDQU64     2688(AX), Z2
+	VMOVDQU64     2752(AX), Z3
+	VPUNPCKLDQ    Z1, Z0, Z4
+	VPUNPCKHDQ    Z1, Z0, Z0
+	VPUNPCKLDQ    Z3, Z2, Z1
+	VPUNPCKHDQ    Z3, Z2, Z2
+	VPUNPCKLQDQ   Z1, Z4, Z3
+	VPUNPCKHQDQ   Z1, Z4, Z1
+	VPUNPCKLQDQ   Z2, Z0, Z4
+	VPUNPCKHQDQ   Z2, Z0, Z0
+	VPSHUFB       byteSwap32<>+0(SB), Z3, Z2
+	VMOVDQU64     X2, 4416(CX)
+	VEXTRACTI32X4 $0x01, Z2, X3
+	VMOVDQU64     X3, 5440(CX)
+	VEXTRACTI32X4 $0x02, Z2, X3
+	VMOVDQU64     X3, 6464(CX)
+	VEXTRACTI32X4 $0x03, Z2, X2
+	VMOVDQU64     X2, 7488(CX)
+	VPSHUFB       byteSwap32<>+0(SB), Z1, Z1
+	VMOVDQU64     X1, 4672(CX)
+	VEXTRACTI32X4 $0x01, Z1, X2
+	VMOVDQU64     X2, 5696(CX)
+	VEXTRACTI32X4 $0x02, Z1, X2
+	VMOVDQU64     X2, 6720(CX)
+	VEXTRACTI32X4 $0x03, Z1, X1
+	VMOVDQU64     X1, 7744(CX)
+	VPSHUFB       byteSwap32<>+0(SB), Z4, Z1
+	VMOVDQU64     X1, 4928(CX)
+	VEXTRACTI32X4 $0x01, Z1, X2
+	VMOVDQU64     X2, 5952(CX)
+	VEXTRACTI32X4 $0x02, Z1, X2
+	VMOVDQU64     X2, 6976(CX)
+	VEXTRACTI32X4 $0x03, Z1, X1
+	VMOVDQU64     X1, 8000(CX)
+	VPSHUFB       byteSwap32<>+0(SB), Z0, Z0
+	VMOVDQU64     X0, 5184(CX)
+	VEXTRACTI32X4 $0x01, Z0, X1
+	VMOVDQU64     X1, 6208(CX)
+	VEXTRACTI32X4 $0x02, Z0, X1
+	VMOVDQU64     X1, 7232(CX)
+	VEXTRACTI32X4 $0x03, Z0, X0
+	VMOVDQU64     X0, 8256(CX)
+	VMOVDQU64     2816(AX), Z0
+	VMOVDQU64     2880(AX), Z1
+	VMOVDQU64     2944(AX), Z2
+	VMOVDQU64     3008(AX), Z3
+	VPUNPCKLDQ    Z1, Z0, Z4
+	VPUNPCKHDQ    Z1, Z0, Z0
+	VPUNPCKLDQ    Z3, Z2, Z1
+	VPUNPCKHDQ    Z3, Z2, Z2
+	VPUNPCKLQDQ   Z1, Z4, Z3
+	VPUNPCKHQDQ   Z1, Z4, Z1
+	VPUNPCKLQDQ   Z2, Z0, Z4
+	VPUNPCKHQDQ   Z2, Z0, Z0
+	VPSHUFB       byteSwap32<>+0(SB), Z3, Z2
+	VMOVDQU64     X2, 4432(CX)
+	VEXTRACTI32X4 $0x01, Z2, X3
+	VMOVDQU64     X3, 5456(CX)
+	VEXTRACTI32X4 $0x02, Z2, X3
+	VMOVDQU64     X3, 6480(CX)
+	VEXTRACTI32X4 $0x03, Z2, X2
+	VMOVDQU64     X2, 7504(CX)
+	VPSHUFB       byteSwap32<>+0(SB), Z1, Z1
+	VMOVDQU64     X1, 4688(CX)
+	VEXTRACTI32X4 $0x01, Z1, X2
+	VMOVDQU64     X2, 5712(CX)
+	VEXTRACTI32X4 $0x02, Z1, X2
+	VMOVDQU64     X2, 6736(CX)
+	VEXTRACTI32X4 $0x03, Z1, X1
+	VMOVDQU64     X1, 7760(CX)
+	VPSHUFB       byteSwap32<>+0(SB), Z4, Z1
+	VMOVDQU64     X1, 4944(CX)
+	VEXTRACTI32X4 $0x01, Z1, X2
+	VMOVDQU64     X2, 5968(CX)
+	VEXTRACTI32X4 $0x02, Z1, X2
+	VMOVDQU64     X2, 6992(CX)
+	VEXTRACTI32X4 $0x03, Z1, X1
+	VMOVDQU64     X1, 8016(CX)
+	VPSHUFB       byteSwap32<>+0(SB), Z0, Z0
+	VMOVDQU64     X0, 5200(CX)
+	VEXTRACTI32X4 $0x01, Z0, X1
+	VMOVDQU64     X1, 6224(CX)
+	VEXTRACTI32X4 $0x02, Z0, X1
+	VMOVDQU64     X1, 7248(CX)
+	VEXTRACTI32X4 $0x03, Z0, X0
+	VMOVDQU64     X0, 8272(CX)
+	VMOVDQU64     2560(DX), Z0
+	VMOVDQU64     2624(DX), Z1
+	VMOVDQU64     2688(DX), Z2
+	VMOVDQU64     2752(DX), Z3
+	VPUNPCKLDQ    Z1, Z0, Z4
+	VPUNPCKHDQ    Z1, Z0, Z0
+	VPUNPCKLDQ    Z3, Z2, Z1
+	VPUNPCKHDQ    Z3, Z2, Z2
+	VPUNPCKLQDQ   Z1, Z4, Z3
+	VPUNPCKHQDQ   Z1, Z4, Z1
+	VPUNPCKLQDQ   Z2, Z0, Z4
+	VPUNPCKHQDQ   Z2, Z0, Z0
+	VPSHUFB       byteSwap32<>+0(SB), Z3, Z2
+	VMOVDQU64     X2, 4480(CX)
+	VEXTRACTI32X4 $0x01, Z2, X3
+	VMOVDQU64     X3, 5504(CX)
+	VEXTRACTI32X4 $0x02, Z2, X3
+	VMOVDQU64     X3, 6528(CX)
+	VEXTRACTI32X4 $0x03, Z2, X2
+	VMOVDQU64     X2, 7552(CX)
+	VPSHUFB       byteSwap32<>+0(SB), Z1, Z1
+	VMOVDQU64     X1, 4736(CX)
+	VEXTRACTI32X4 $0x01, Z1, X2
+	VMOVDQU64     X2, 5760(CX)
+	VEXTRACTI32X4 $0x02, Z1, X2
+	VMOVDQU64     X2, 6784(CX)
+	VEXTRACTI32X4 $0x03, Z1, X1
+	VMOVDQU64     X1, 7808(CX)
+	VPSHUFB       byteSwap32<>+0(SB), Z4, Z1
+	VMOVDQU64     X1, 4992(CX)
+	VEXTRACTI32X4 $0x01, Z1, X2
+	VMOVDQU64     X2, 6016(CX)
+	VEXTRACTI32X4 $0x02, Z1, X2
+	VMOVDQU64     X2, 7040(CX)
+	VEXTRACTI32X4 $0x03, Z1, X1
+	VMOVDQU64     X1, 8064(CX)
+	VPSHUFB       byteSwap32<>+0(SB), Z0, Z0
+	VMOVDQU64     X0, 5248(CX)
+	VEXTRACTI32X4 $0x01, Z0, X1
+	VMOVDQU64     X1, 6272(CX)
+	VEXTRACTI32X4 $0x02, Z0, X1
+	VMOVDQU64     X1, 7296(CX)
+	VEXTRACTI32X4 $0x03, Z0, X0
+	VMOVDQU64     X0, 8320(CX)
+	VMOVDQU64     2816(DX), Z0
+	VMOVDQU64     2880(DX), Z1
+	VMOVDQU64     2944(DX), Z2
+	VMOVDQU64     3008(DX), Z3
+	VPUNPCKLDQ    Z1, Z0, Z4
+	VPUNPCKHDQ    Z1, Z0, Z0
+	VPUNPCKLDQ    Z3, Z2, Z1
+	VPUNPCKHDQ    Z3, Z2, Z2
+	VPUNPCKLQDQ   Z1, Z4, Z3
+	VPUNPCKHQDQ   Z1, Z4, Z1
+	VPUNPCKLQDQ   Z2, Z0, Z4
+	VPUNPCKHQDQ   Z2, Z0, Z0
+	VPSHUFB       byteSwap32<>+0(SB), Z3, Z2
+	VMOVDQU64     X2, 4496(CX)
+	VEXTRACTI32X4 $0x01, Z2, X3
+	VMOVDQU64     X3, 5520(CX)
+	VEXTRACTI32X4 $0x02, Z2, X3
+	VMOVDQU64     X3, 6544(CX)
+	VEXTRACTI32X4 $0x03, Z2, X2
+	VMOVDQU64     X2, 7568(CX)
+	VPSHUFB       byteSwap32<>+0(SB), Z1, Z1
+	VMOVDQU64     X1, 4752(CX)
+	VEXTRACTI32X4 $0x01, Z1, X2
+	VMOVDQU64     X2, 5776(CX)
+	VEXTRACTI32X4 $0x02, Z1, X2
+	VMOVDQU64     X2, 6800(CX)
+	VEXTRACTI32X4 $0x03, Z1, X1
+	VMOVDQU64     X1, 7824(CX)
+	VPSHUFB       byteSwap32<>+0(SB), Z4, Z1
+	VMOVDQU64     X1, 5008(CX)
+	VEXTRACTI32X4 $0x01, Z1, X2
+	VMOVDQU64     X2, 6032(CX)
+	VEXTRACTI32X4 $0x02, Z1, X2
+	VMOVDQU64     X2, 7056(CX)
+	VEXTRACTI32X4 $0x03, Z1, X1
+	VMOVDQU64     X1, 8080(CX)
+	VPSHUFB       byteSwap32<>+0(SB), Z0, Z0
+	VMOVDQU64     X0, 5264(CX)
+	VEXTRACTI32X4 $0x01, Z0, X1
+	VMOVDQU64     X1, 6288(CX)
+	VEXTRACTI32X4 $0x02, Z0, X1
+	VMOVDQU64     X1, 7312(CX)
+	VEXTRACTI32X4 $0x03, Z0, X0
+	VMOVDQU64     X0, 8336(CX)
+	VZEROUPPER
+	RET
+
+// func sha256AVX512x32Pairs(dst *byte, src *byte, iv *State, lastBlock *Schedule, groups int)
+// Requires: AVX, AVX512BW, AVX512F, AVX512VL
+TEXT ·sha256AVX512x32Pairs(SB), $3136-40
+	LEAQ 63(SP), AX
+	ANDQ $-64, AX
+	MOVQ dst+0(FP), CX
+	MOVQ src+8(FP), DX
+	MOVQ iv+16(FP), BX
+	MOVQ groups+32(FP), SI
+
+loop1:
+	VBROADCASTI32X4 (BX), Z0
+	VINSERTI32X4    $0x01, (BX), Z0, Z0
+	VINSERTI32X4    $0x02, (BX), Z0, Z0
+	VINSERTI32X4    $0x03, (BX), Z0, Z0
+	VPSHUFB         byteSwap32<>+0(SB), Z0, Z0
+	VBROADCASTI32X4 16(BX), Z1
+	VINSERTI32X4    $0x01, 16(BX), Z1, Z1
+	VINSERTI32X4    $0x02, 16(BX), Z1, Z1
+	VINSERTI32X4    $0x03, 16(BX), Z1, Z1
+	VPSHUFB         byteSwap32<>+0(SB), Z1, Z1
+	VBROADCASTI32X4 (BX), Z2
+	VINSERTI32X4    $0x01, (BX), Z2, Z2
+	VINSERTI32X4    $0x02, (BX), Z2, Z2
+	VINSERTI32X4    $0x03, (BX), Z2, Z2
+	VPSHUFB         byteSwap32<>+0(SB), Z2, Z2
+	VBROADCASTI32X4 16(BX), Z3
+	VINSERTI32X4    $0x01, 16(BX), Z3, Z3
+	VINSERTI32X4    $0x02, 16(BX), Z3, Z3
+	VINSERTI32X4    $0x03, 16(BX), Z3, Z3
+	VPSHUFB         byteSwap32<>+0(SB), Z3, Z3
+	VBROADCASTI32X4 (BX), Z4
+	VINSERTI32X4    $0x01, (BX), Z4, Z4
+	VINSERTI32X4    $0x02, (BX), Z4, Z4
+	VINSERTI32X4    $0x03, (BX), Z4, Z4
+	VPSHUFB         byteSwap32<>+0(SB), Z4, Z4
+	VBROADCASTI32X4 16(BX), Z5
+	VINSERTI32X4    $0x01, 16(BX), Z5, Z5
+	VINSERTI32X4    $0x02, 16(BX), Z5, Z5
+	VINSERTI32X4    $0x03, 16(BX), Z5, Z5
+	VPSHUFB         byteSwap32<>+0(SB), Z5, Z5
+	VBROADCASTI32X4 (BX), Z6
+	VINSERTI32X4    $0x01, (BX), Z6, Z6
+	VINSERTI32X4    $0x02, (BX), Z6, Z6
+	VINSERTI32X4    $0x03, (BX), Z6, Z6
+	VPSHUFB         byteSwap32<>+0(SB), Z6, Z6
+	VBROADCASTI32X4 16(BX), Z7
+	VINSERTI32X4    $0x01, 16(BX), Z7, Z7
+	VINSERTI32X4    $0x02, 16(BX), Z7, Z7
+	VINSERTI32X4    $0x03, 16(BX), Z7, Z7
+	VPSHUFB         byteSwap32<>+0(SB), Z7, Z7
+	VPUNPCKLDQ      Z2, Z0, Z8
+	VPUNPCKHDQ      Z2, Z0, Z0
+	VPUNPCKLDQ      Z6, Z4, Z2
+	VPUNPCKHDQ      Z6, Z4, Z4
+	VPUNPCKLQDQ     Z2, Z8, Z6
+	VPUNPCKHQDQ     Z2, Z8, Z2
+	VPUNPCKLQDQ     Z4, Z0, Z8
+	VPUNPCKHQDQ     Z4, Z0, Z0
+	VMOVDQU64       Z6, 1024(AX)
+	VMOVDQU64       Z2, 1088(AX)
+	VMOVDQU64       Z8, 1152(AX)
+	VMOVDQU64       Z0, 1216(AX)
+	VPUNPCKLDQ      Z3, Z1, Z0
+	VPUNPCKHDQ      Z3, Z1, Z1
+	VPUNPCKLDQ      Z7, Z5, Z2
+	VPUNPCKHDQ      Z7, Z5, Z3
+	VPUNPCKLQDQ     Z2, Z0, Z4
+	VPUNPCKHQDQ     Z2, Z0, Z0
+	VPUNPCKLQDQ     Z3, Z1, Z2
+	VPUNPCKHQDQ     Z3, Z1, Z1
+	VMOVDQU64       Z4, 1280(AX)
+	VMOVDQU64       Z0, 1344(AX)
+	VMOVDQU64       Z2, 1408(AX)
+	VMOVDQU64       Z1, 1472(AX)
+	VBROADCASTI32X4 (BX), Z0
+	VINSERTI32X4    $0x01, (BX), Z0, Z0
+	VINSERTI32X4    $0x02, (BX), Z0, Z0
+	VINSERTI32X4    $0x03, (BX), Z0, Z0
+	VPSHUFB         byteSwap32<>+0(SB), Z0, Z0
+	VBROADCASTI32X4 16(BX), Z1
+	VINSERTI32X4    $0x01, 16(BX), Z1, Z1
+	VINSERTI32X4    $0x02, 16(BX), Z1, Z1
+	VINSERTI32X4    $0x03, 16(BX), Z1, Z1
+	VPSHUFB         byteSwap32<>+0(SB), Z1, Z1
+	VBROADCASTI32X4 (BX), Z2
+	VINSERTI32X4    $0x01, (BX), Z2, Z2
+	VINSERTI32X4    $0x02, (BX), Z2, Z2
+	VINSERTI32X4    $0x03, (BX), Z2, Z2
+	VPSHUFB         byteSwap32<>+0(SB), Z2, Z2
+	VBROADCASTI32X4 16(BX), Z3
+	VINSERTI32X4    $0x01, 16(BX), Z3, Z3
+	VINSERTI32X4    $0x02, 16(BX), Z3, Z3
+	VINSERTI32X4    $0x03, 16(BX), Z3, Z3
+	VPSHUFB         byteSwap32<>+0(SB), Z3, Z3
+	VBROADCASTI32X4 (BX), Z4
+	VINSERTI32X4    $0x01, (BX), Z4, Z4
+	VINSERTI32X4    $0x02, (BX), Z4, Z4
+	VINSERTI32X4    $0x03, (BX), Z4, Z4
+	VPSHUFB         byteSwap32<>+0(SB), Z4, Z4
+	VBROADCASTI32X4 16(BX), Z5
+	VINSERTI32X4    $0x01, 16(BX), Z5, Z5
+	VINSERTI32X4    $0x02, 16(BX), Z5, Z5
+	VINSERTI32X4    $0x03, 16(BX), Z5, Z5
+	VPSHUFB         byteSwap32<>+0(SB), Z5, Z5
+	VBROADCASTI32X4 (BX), Z6
+	VINSERTI32X4    $0x01, (BX), Z6, Z6
+	VINSERTI32X4    $0x02, (BX), Z6, Z6
+	VINSERTI32X4    $0x03, (BX), Z6, Z6
+	VPSHUFB         byteSwap32<>+0(SB), Z6, Z6
+	VBROADCASTI32X4 16(BX), Z7
+	VINSERTI32X4    $0x01, 16(BX), Z7, Z7
+	VINSERTI32X4    $0x02, 16(BX), Z7, Z7
+	VINSERTI32X4    $0x03, 16(BX), Z7, Z7
+	VPSHUFB         byteSwap32<>+0(SB), Z7, Z7
+	VPUNPCKLDQ      Z2, Z0, Z8
+	VPUNPCKHDQ      Z2, Z0, Z0
+	VPUNPCKLDQ      Z6, Z4, Z2
+	VPUNPCKHDQ      Z6, Z4, Z4
+	VPUNPCKLQDQ     Z2, Z8, Z6
+	VPUNPCKHQDQ     Z2, Z8, Z2
+	VPUNPCKLQDQ     Z4, Z0, Z8
+	VPUNPCKHQDQ     Z4, Z0, Z0
+	VMOVDQU64       Z6, 2560(AX)
+	VMOVDQU64       Z2, 2624(AX)
+	VMOVDQU64       Z8, 2688(AX)
+	VMOVDQU64       Z0, 2752(AX)
+	VPUNPCKLDQ      Z3, Z1, Z0
+	VPUNPCKHDQ      Z3, Z1, Z1
+	VPUNPCKLDQ      Z7, Z5, Z2
+	VPUNPCKHDQ      Z7, Z5, Z3
+	VPUNPCKLQDQ     Z2, Z0, Z4
+	VPUNPCKHQDQ     Z2, Z0, Z0
+	VPUNPCKLQDQ     Z3, Z1, Z2
+	VPUNPCKHQDQ     Z3, Z1, Z1
+	VMOVDQU64       Z4, 2816(AX)
+	VMOVDQU64       Z0, 2880(AX)
+	VMOVDQU64       Z2, 2944(AX)
+	VMOVDQU64       Z1, 3008(AX)
+	VBROADCASTI32X4 (DX), Z0
+	VINSERTI32X4    $0x01, 256(DX), Z0, Z0
+	VINSERTI32X4    $0x02, 512(DX), Z0, Z0
+	VINSERTI32X4    $0x03, 768(DX), Z0, Z0
+	VPSHUFB         byteSwap32<>+0(SB), Z0, Z0
+	VBROADCASTI32X4 16(DX), Z1
+	VINSERTI32X4    $0x01, 272(DX), Z1, Z1
+	VINSERTI32X4    $0x02, 528(DX), Z1, Z1
+	VINSERTI32X4    $0x03, 784(DX), Z1, Z1
+	VPSHUFB         byteSwap32<>+0(SB), Z1, Z1
+	VBROADCASTI32X4 32(DX), Z2
+	VINSERTI32X4    $0x01, 288(DX), Z2, Z2
+	VINSERTI32X4    $0x02, 544(DX), Z2, Z2
+	VINSERTI32X4    $0x03, 800(DX), Z2, Z2
+	VPSHUFB         byteSwap32<>+0(SB), Z2, Z2
+	VBROADCASTI32X4 48(DX), Z3
+	VINSERTI32X4    $0x01, 304(DX), Z3, Z3
+	VINSERTI32X4    $0x02, 560(DX), Z3, Z3
+	VINSERTI32X4    $0x03, 816(DX), Z3, Z3
+	VPSHUFB         byteSwap32<>+0(SB), Z3, Z3
+	VBROADCASTI32X4 64(DX), Z4
+	VINSERTI32X4    $0x01, 320(DX), Z4, Z4
+	VINSERTI32X4    $0x02, 576(DX), Z4, Z4
+	VINSERTI32X4    $0x03, 832(DX), Z4, Z4
+	VPSHUFB         byteSwap32<>+0(SB), Z4, Z4
+	VBROADCASTI32X4 80(DX), Z5
+	VINSERTI32X4    $0x01, 336(DX), Z5, Z5
+	VINSERTI32X4    $0x02, 592(DX), Z5, Z5
+	VINSERTI32X4    $0x03, 848(DX), Z5, Z5
+	VPSHUFB         byteSwap32<>+0(SB), Z5, Z5
+	VBROADCASTI32X4 96(DX), Z6
+	VINSERTI32X4    $0x01, 352(DX), Z6, Z6
+	VINSERTI32X4    $0x02, 608(DX), Z6, Z6
+	VINSERTI32X4    $0x03, 864(DX), Z6, Z6
+	VPSHUFB         byteSwap32<>+0(SB), Z6, Z6
+	VBROADCASTI32X4 112(DX), Z7
+	VINSERTI32X4    $0x01, 368(DX), Z7, Z7
+	VINSERTI32X4    $0x02, 624(DX), Z7, Z7
+	VINSERTI32X4    $0x03, 880(DX), Z7, Z7
+	VPSHUFB         byteSwap32<>+0(SB), Z7, Z7
+	VBROADCASTI32X4 128(DX), Z8
+	VINSERTI32X4    $0x01, 384(DX), Z8, Z8
+	VINSERTI32X4    $0x02, 640(DX), Z8, Z8
+	VINSERTI32X4    $0x03, 896(DX), Z8, Z8
+	VPSHUFB         byteSwap32<>+0(SB), Z8, Z8
+	VBROADCASTI32X4 144(DX), Z9
+	VINSERTI32X4    $0x01, 400(DX), Z9, Z9
+	VINSERTI32X4    $0x02, 656(DX), Z9, Z9
+	VINSERTI32X4    $0x03, 912(DX), Z9, Z9
+	VPSHUFB         byteSwap32<>+0(SB), Z9, Z9
+	VBROADCASTI32X4 160(DX), Z10
+	VINSERTI32X4    $0x01, 416(DX), Z10, Z10
+	VINSERTI32X4    $0x02, 672(DX), Z10, Z10
+	VINSERTI32X4    $0x03, 928(DX), Z10, Z10
+	VPSHUFB         byteSwap32<>+0(SB), Z10, Z10
+	VBROADCASTI32X4 176(DX), Z11
+	VINSERTI32X4    $0x01, 432(DX), Z11, Z11
+	VINSERTI32X4    $0x02, 688(DX), Z11, Z11
+	VINSERTI32X4    $0x03, 944(DX), Z11, Z11
+	VPSHUFB         byteSwap32<>+0(SB), Z11, Z11
+	VBROADCASTI32X4 192(DX), Z12
+	VINSERTI32X4    $0x01, 448(DX), Z12, Z12
+	VINSERTI32X4    $0x02, 704(DX), Z12, Z12
+	VINSERTI32X4    $0x03, 960(DX), Z12, Z12
+	VPSHUFB         byteSwap32<>+0(SB), Z12, Z12
+	VBROADCASTI32X4 208(DX), Z13
+	VINSERTI32X4    $0x01, 464(DX), Z13, Z13
+	VINSERTI32X4    $0x02, 720(DX), Z13, Z13
+	VINSERTI32X4    $0x03, 976(DX), Z13, Z13
+	VPSHUFB         byteSwap32<>+0(SB), Z13, Z13
+	VBROADCASTI32X4 224(DX), Z14
+	VINSERTI32X4    $0x01, 480(DX), Z14, Z14
+	VINSERTI32X4    $0x02, 736(DX), Z14, Z14
+	VINSERTI32X4    $0x03, 992(DX), Z14, Z14
+	VPSHUFB         byteSwap32<>+0(SB), Z14, Z14
+	VBROADCASTI32X4 240(DX), Z15
+	VINSERTI32X4    $0x01, 496(DX), Z15, Z15
+	VINSERTI32X4    $0x02, 752(DX), Z15, Z15
+	VINSERTI32X4    $0x03, 1008(DX), Z15, Z15
+	VPSHUFB         byteSwap32<>+0(SB), Z15, Z15
+	VPUNPCKLDQ      Z4, Z0, Z16
+	VPUNPCKHDQ      Z4, Z0, Z0
+	VPUNPCKLDQ      Z12, Z8, Z4
+	VPUNPCKHDQ      Z12, Z8, Z8
+	VPUNPCKLQDQ     Z4, Z16, Z12
+	VPUNPCKHQDQ     Z4, Z16, Z4
+	VPUNPCKLQDQ     Z8, Z0, Z16
+	VPUNPCKHQDQ     Z8, Z0, Z0
+	VMOVDQU64       Z12, (AX)
+	VMOVDQU64       Z4, 64(AX)
+	VMOVDQU64       Z16, 128(AX)
+	VMOVDQU64       Z0, 192(AX)
+	VPUNPCKLDQ      Z5, Z1, Z0
+	VPUNPCKHDQ      Z5, Z1, Z1
+	VPUNPCKLDQ      Z13, Z9, Z4
+	VPUNPCKHDQ      Z13, Z9, Z5
+	VPUNPCKLQDQ     Z4, Z0, Z8
+	VPUNPCKHQDQ     Z4, Z0, Z0
+	VPUNPCKLQDQ     Z5, Z1, Z4
+	VPUNPCKHQDQ     Z5, Z1, Z1
+	VMOVDQU64       Z8, 256(AX)
+	VMOVDQU64       Z0, 320(AX)
+	VMOVDQU64       Z4, 384(AX)
+	VMOVDQU64       Z1, 448(AX)
+	VPUNPCKLDQ      Z6, Z2, Z0
+	VPUNPCKHDQ      Z6, Z2, Z1
+	VPUNPCKLDQ      Z14, Z10, Z2
+	VPUNPCKHDQ      Z14, Z10, Z4
+	VPUNPCKLQDQ     Z2, Z0, Z5
+	VPUNPCKHQDQ     Z2, Z0, Z0
+	VPUNPCKLQDQ     Z4, Z1, Z2
+	VPUNPCKHQDQ     Z4, Z1, Z1
+	VMOVDQU64       Z5, 512(AX)
+	VMOVDQU64       Z0, 576(AX)
+	VMOVDQU64       Z2, 640(AX)
+	VMOVDQU64       Z1, 704(AX)
+	VPUNPCKLDQ      Z7, Z3, Z0
+	VPUNPCKHDQ      Z7, Z3, Z1
+	VPUNPCKLDQ      Z15, Z11, Z2
+	VPUNPCKHDQ      Z15, Z11, Z3
+	VPUNPCKLQDQ     Z2, Z0, Z4
+	VPUNPCKHQDQ     Z2, Z0, Z0
+	VPUNPCKLQDQ     Z3, Z1, Z2
+	VPUNPCKHQDQ     Z3, Z1, Z1
+	VMOVDQU64       Z4, 768(AX)
+	VMOVDQU64       Z0, 832(AX)
+	VMOVDQU64       Z2, 896(AX)
+	VMOVDQU64       Z1, 960(AX)
+	VBROADCASTI32X4 1024(DX), Z0
+	VINSERTI32X4    $0x01, 1280(DX), Z0, Z0
+	VINSERTI32X4    $0x02, 1536(DX), Z0, Z0
+	VINSERTI32X4    $0x03, 1792(DX), Z0, Z0
+	VPSHUFB         byteSwap32<>+0(SB), Z0, Z0
+	VBROADCASTI32X4 1040(DX), Z1
+	VINSERTI32X4    $0x01, 1296(DX), Z1, Z1
+	VINSERTI32X4    $0x02, 1552(DX), Z1, Z1
+	VINSERTI32X4    $0x03, 1808(DX), Z1, Z1
+	VPSHUFB         byteSwap32<>+0(SB), Z1, Z1
+	VBROADCASTI32X4 1056(DX), Z2
+	VINSERTI32X4    $0x01, 1312(DX), Z2, Z2
+	VINSERTI32X4    $0x02, 1568(DX), Z2, Z2
+	VINSERTI32X4    $0x03, 1824(DX), Z2, Z2
+	VPSHUFB         byteSwap32<>+0(SB), Z2, Z2
+	VBROADCASTI32X4 1072(DX), Z3
+	VINSERTI32X4    $0x01, 1328(DX), Z3, Z3
+	VINSERTI32X4    $0x02, 1584(DX), Z3, Z3
+	VINSERTI32X4    $0x03, 1840(DX), Z3, Z3
+	VPSHUFB         byteSwap32<>+0(SB), Z3, Z3
+	VBROADCASTI32X4 1088(DX), Z4
+	VINSERTI32X4    $0x01, 1344(DX), Z4, Z4
+	VINSERTI32X4    $0x02, 1600(DX), Z4, Z4
+	VINSERTI32X4    $0x03, 1856(DX), Z4, Z4
+	VPSHUFB         byteSwap32<>+0(SB), Z4, Z4
+	VBROADCASTI32X4 1104(DX), Z5
+	VINSERTI32X4    $0x01, 1360(DX), Z5, Z5
+	VINSERTI32X4    $0x02, 1616(DX), Z5, Z5
+	VINSERTI32X4    $0x03, 1872(DX), Z5, Z5
+	VPSHUFB         byteSwap32<>+0(SB), Z5, Z5
+	VBROADCASTI32X4 1120(DX), Z6
+	VINSERTI32X4    $0x01, 1376(DX), Z6, Z6
+	VINSERTI32X4    $0x02, 1632(DX), Z6, Z6
+	VINSERTI32X4    $0x03, 1888(DX), Z6, Z6
+	VPSHUFB         byteSwap32<>+0(SB), Z6, Z6
+	VBROADCASTI32X4 1136(DX), Z7
+	VINSERTI32X4    $0x01, 1392(DX), Z7, Z7
+	VINSERTI32X4    $0x02, 1648(DX), Z7, Z7
+	VINSERTI32X4    $0x03, 1904(DX), Z7, Z7
+	VPSHUFB         byteSwap32<>+0(SB), Z7, Z7
+	VBROADCASTI32X4 1152(DX), Z8
+	VINSERTI32X4    $0x01, 1408(DX), Z8, Z8
+	VINSERTI32X4    $0x02, 1664(DX), Z8, Z8
+	VINSERTI32X4    $0x03, 1920(DX), Z8, Z8
+	VPSHUFB         byteSwap32<>+0(SB), Z8, Z8
+	VBROADCASTI32X4 1168(DX), Z9
+	VINSERTI32X4    $0x01, 1424(DX), Z9, Z9
+	VINSERTI32X4    $0x02, 1680(DX), Z9, Z9
+	VINSERTI32X4    $0x03, 1936(DX), Z9, Z9
+	VPSHUFB         byteSwap32<>+0(SB), Z9, Z9
+	VBROADCASTI32X4 1184(DX), Z10
+	VINSERTI32X4    $0x01, 1440(DX), Z10, Z10
+	VINSERTI32X4    $0x02, 1696(DX), Z10, Z10
+	VINSERTI32X4    $0x03, 1952(DX), Z10, Z10
+	VPSHUFB         byteSwap32<>+0(SB), Z10, Z10
+	VBROADCASTI32X4 1200(DX), Z11
+	VINSERTI32X4    $0x01, 1456(DX), Z11, Z11
+	VINSERTI32X4    $0x02, 1712(DX), Z11, Z11
+	VINSERTI32X4    $0x03, 1968(DX), Z11, Z11
+	VPSHUFB         byteSwap32<>+0(SB), Z11, Z11
+	VBROADCASTI32X4 1216(DX), Z12
+	VINSERTI32X4    $0x01, 1472(DX), Z12, Z12
+	VINSERTI32X4    $0x02, 1728(DX), Z12, Z12
+	VINSERTI32X4    $0x03, 1984(DX), Z12, Z12
+	VPSHUFB         byteSwap32<>+0(SB), Z12, Z12
+	VBROADCASTI32X4 1232(DX), Z13
+	VINSERTI32X4    $0x01, 1488(DX), Z13, Z13
+	VINSERTI32X4    $0x02, 1744(DX), Z13, Z13
+	VINSERTI32X4    $0x03, 2000(DX), Z13, Z13
+	VPSHUFB         byteSwap32<>+0(SB), Z13, Z13
+	VBROADCASTI32X4 1248(DX), Z14
+	VINSERTI32X4    $0x01, 1504(DX), Z14, Z14
+	VINSERTI32X4    $0x02, 1760(DX), Z14, Z14
+	VINSERTI32X4    $0x03, 2016(DX), Z14, Z14
+	VPSHUFB         byteSwap32<>+0(SB), Z14, Z14
+	VBROADCASTI32X4 1264(DX), Z15
+	VINSERTI32X4    $0x01, 1520(DX), Z15, Z15
+	VINSERTI32X4    $0x02, 1776(DX), Z15, Z15
+	VINSERTI32X4    $0x03, 2032(DX), Z15, Z15
+	VPSHUFB         byteSwap32<>+0(SB), Z15, Z15
+	VPUNPCKLDQ      Z4, Z0, Z16
+	VPUNPCKHDQ      Z4, Z0, Z0
+	VPUNPCKLDQ      Z12, Z8, Z4
+	VPUNPCKHDQ      Z12, Z8, Z8
+	VPUNPCKLQDQ     Z4, Z16, Z12
+	VPUNPCKHQDQ     Z4, Z16, Z4
+	VPUNPCKLQDQ     Z8, Z0, Z16
+	VPUNPCKHQDQ     Z8, Z0, Z0
+	VMOVDQU64       Z12, 1536(AX)
+	VMOVDQU64       Z4, 1600(AX)
+	VMOVDQU64       Z16, 1664(AX)
+	VMOVDQU64       Z0, 1728(AX)
+	VPUNPCKLDQ      Z5, Z1, Z0
+	VPUNPCKHDQ      Z5, Z1, Z1
+	VPUNPCKLDQ      Z13, Z9, Z4
+	VPUNPCKHDQ      Z13, Z9, Z5
+	VPUNPCKLQDQ     Z4, Z0, Z8
+	VPUNPCKHQDQ     Z4, Z0, Z0
+	VPUNPCKLQDQ     Z5, Z1, Z4
+	VPUNPCKHQDQ     Z5, Z1, Z1
+	VMOVDQU64       Z8, 1792(AX)
+	VMOVDQU64       Z0, 1856(AX)
+	VMOVDQU64       Z4, 1920(AX)
+	VMOVDQU64       Z1, 1984(AX)
+	VPUNPCKLDQ      Z6, Z2, Z0
+	VPUNPCKHDQ      Z6, Z2, Z1
+	VPUNPCKLDQ      Z14, Z10, Z2
+	VPUNPCKHDQ      Z14, Z10, Z4
+	VPUNPCKLQDQ     Z2, Z0, Z5
+	VPUNPCKHQDQ     Z2, Z0, Z0
+	VPUNPCKLQDQ     Z4, Z1, Z2
+	VPUNPCKHQDQ     Z4, Z1, Z1
+	VMOVDQU64       Z5, 2048(AX)
+	VMOVDQU64       Z0, 2112(AX)
+	VMOVDQU64       Z2, 2176(AX)
+	VMOVDQU64       Z1, 2240(AX)
+	VPUNPCKLDQ      Z7, Z3, Z0
+	VPUNPCKHDQ      Z7, Z3, Z1
+	VPUNPCKLDQ      Z15, Z11, Z2
+	VPUNPCKHDQ      Z15, Z11, Z3
+	VPUNPCKLQDQ     Z2, Z0, Z4
+	VPUNPCKHQDQ     Z2, Z0, Z0
+	VPUNPCKLQDQ     Z3, Z1, Z2
+	VPUNPCKHQDQ     Z3, Z1, Z1
+	VMOVDQU64       Z4, 2304(AX)
+	VMOVDQU64       Z0, 2368(AX)
+	VMOVDQU64       Z2, 2432(AX)
+	VMOVDQU64       Z1, 2496(AX)
+	VMOVDQU64       1024(AX), Z0
+	VMOVDQU64       1088(AX), Z1
+	VMOVDQU64       1152(AX), Z2
+	VMOVDQU64       1216(AX), Z3
+	VMOVDQU64       1280(AX), Z4
+	VMOVDQU64       1344(AX), Z5
+	VMOVDQU64       1408(AX), Z6
+	VMOVDQU64       1472(AX), Z7
+	VMOVDQU64       2560(AX), Z8
+	VMOVDQU64       2624(AX), Z9
+	VMOVDQU64       2688(AX), Z10
+	VMOVDQU64       2752(AX), Z11
+	VMOVDQU64       2816(AX), Z12
+	VMOVDQU64       2880(AX), Z13
+	VMOVDQU64       2944(AX), Z14
+	VMOVDQU64       3008(AX), Z15
+	LEAQ            vectorK<>+0(SB), DI
+	MOVQ            $0x00000003, R8
+
+loop2:
+	// Round 0 of 16
+	VPBROADCASTD (DI), Z16
+	VPADDD       Z16, Z7, Z7
+	VPADDD       (AX), Z7, Z7
+	VMOVDQU64    Z6, Z17
+	VPTERNLOGD   $0xd8, Z4, Z5, Z17
+	VPRORD       $0x06, Z4, Z18
+	VPRORD       $0x0b, Z4, Z19
+	VPRORD       $0x19, Z4, Z20
+	VPTERNLOGD   $0x96, Z20, Z19, Z18
+	VPADDD       Z17, Z7, Z7
+	VPADDD       Z18, Z7, Z7
+	VPADDD       Z7, Z3, Z3
+	VMOVDQU64    Z2, Z17
+	VPTERNLOGD   $0xe8, Z0, Z1, Z17
+	VPADDD       Z17, Z7, Z7
+	VPRORD       $0x02, Z0, Z17
+	VPRORD       $0x0d, Z0, Z18
+	VPRORD       $0x16, Z0, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDD       Z17, Z7, Z7
+	VMOVDQU64    64(AX), Z17
+	VPSRLD       $0x03, Z17, Z18
+	VPRORD       $0x07, Z17, Z19
+	VPRORD       $0x12, Z17, Z17
+	VPTERNLOGD   $0x96, Z17, Z19, Z18
+	VMOVDQU64    896(AX), Z17
+	VPSRLD       $0x0a, Z17, Z19
+	VPRORD       $0x11, Z17, Z20
+	VPRORD       $0x13, Z17, Z17
+	VPTERNLOGD   $0x96, Z17, Z20, Z19
+	VPADDD       (AX), Z18, Z17
+	VPADDD       576(AX), Z17, Z17
+	VPADDD       Z19, Z17, Z17
+	VMOVDQU64    Z17, (AX)
+	VPADDD       Z16, Z15, Z15
+	VPADDD       1536(AX), Z15, Z15
+	VMOVDQU64    Z14, Z16
+	VPTERNLOGD   $0xd8, Z12, Z13, Z16
+	VPRORD       $0x06, Z12, Z17
+	VPRORD       $0x0b, Z12, Z18
+	VPRORD       $0x19, Z12, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDD       Z16, Z15, Z15
+	VPADDD       Z17, Z15, Z15
+	VPADDD       Z15, Z11, Z11
+	VMOVDQU64    Z10, Z16
+	VPTERNLOGD   $0xe8, Z8, Z9, Z16
+	VPADDD       Z16, Z15, Z15
+	VPRORD       $0x02, Z8, Z16
+	VPRORD       $0x0d, Z8, Z17
+	VPRORD       $0x16, Z8, Z18
+	VPTERNLOGD   $0x96, Z18, Z17, Z16
+	VPADDD       Z16, Z15, Z15
+	VMOVDQU64    1600(AX), Z16
+	VPSRLD       $0x03, Z16, Z17
+	VPRORD       $0x07, Z16, Z18
+	VPRORD       $0x12, Z16, Z16
+	VPTERNLOGD   $0x96, Z16, Z18, Z17
+	VMOVDQU64    2432(AX), Z16
+	VPSRLD       $0x0a, Z16, Z18
+	VPRORD       $0x11, Z16, Z19
+	VPRORD       $0x13, Z16, Z16
+	VPTERNLOGD   $0x96, Z16, Z19, Z18
+	VPADDD       1536(AX), Z17, Z16
+	VPADDD       2112(AX), Z16, Z16
+	VPADDD       Z18, Z16, Z16
+	VMOVDQU64    Z16, 1536(AX)
+
+	// Round 1 of 16
+	VPBROADCASTD 4(DI), Z16
+	VPADDD       Z16, Z6, Z6
+	VPADDD       64(AX), Z6, Z6
+	VMOVDQU64    Z5, Z17
+	VPTERNLOGD   $0xd8, Z3, Z4, Z17
+	VPRORD       $0x06, Z3, Z18
+	VPRORD       $0x0b, Z3, Z19
+	VPRORD       $0x19, Z3, Z20
+	VPTERNLOGD   $0x96, Z20, Z19, Z18
+	VPADDD       Z17, Z6, Z6
+	VPADDD       Z18, Z6, Z6
+	VPADDD       Z6, Z2, Z2
+	VMOVDQU64    Z1, Z17
+	VPTERNLOGD   $0xe8, Z7, Z0, Z17
+	VPADDD       Z17, Z6, Z6
+	VPRORD       $0x02, Z7, Z17
+	VPRORD       $0x0d, Z7, Z18
+	VPRORD       $0x16, Z7, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDD       Z17, Z6, Z6
+	VMOVDQU64    128(AX), Z17
+	VPSRLD       $0x03, Z17, Z18
+	VPRORD       $0x07, Z17, Z19
+	VPRORD       $0x12, Z17, Z17
+	VPTERNLOGD   $0x96, Z17, Z19, Z18
+	VMOVDQU64    960(AX), Z17
+	VPSRLD       $0x0a, Z17, Z19
+	VPRORD       $0x11, Z17, Z20
+	VPRORD       $0x13, Z17, Z17
+	VPTERNLOGD   $0x96, Z17, Z20, Z19
+	VPADDD       64(AX), Z18, Z17
+	VPADDD       640(AX), Z17, Z17
+	VPADDD       Z19, Z17, Z17
+	VMOVDQU64    Z17, 64(AX)
+	VPADDD       Z16, Z14, Z14
+	VPADDD       1600(AX), Z14, Z14
+	VMOVDQU64    Z13, Z16
+	VPTERNLOGD   $0xd8, Z11, Z12, Z16
+	VPRORD       $0x06, Z11, Z17
+	VPRORD       $0x0b, Z11, Z18
+	VPRORD       $0x19, Z11, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDD       Z16, Z14, Z14
+	VPADDD       Z17, Z14, Z14
+	VPADDD       Z14, Z10, Z10
+	VMOVDQU64    Z9, Z16
+	VPTERNLOGD   $0xe8, Z15, Z8, Z16
+	VPADDD       Z16, Z14, Z14
+	VPRORD       $0x02, Z15, Z16
+	VPRORD       $0x0d, Z15, Z17
+	VPRORD       $0x16, Z15, Z18
+	VPTERNLOGD   $0x96, Z18, Z17, Z16
+	VPADDD       Z16, Z14, Z14
+	VMOVDQU64    1664(AX), Z16
+	VPSRLD       $0x03, Z16, Z17
+	VPRORD       $0x07, Z16, Z18
+	VPRORD       $0x12, Z16, Z16
+	VPTERNLOGD   $0x96, Z16, Z18, Z17
+	VMOVDQU64    2496(AX), Z16
+	VPSRLD       $0x0a, Z16, Z18
+	VPRORD       $0x11, Z16, Z19
+	VPRORD       $0x13, Z16, Z16
+	VPTERNLOGD   $0x96, Z16, Z19, Z18
+	VPADDD       1600(AX), Z17, Z16
+	VPADDD       2176(AX), Z16, Z16
+	VPADDD       Z18, Z16, Z16
+	VMOVDQU64    Z16, 1600(AX)
+
+	// Round 2 of 16
+	VPBROADCASTD 8(DI), Z16
+	VPADDD       Z16, Z5, Z5
+	VPADDD       128(AX), Z5, Z5
+	VMOVDQU64    Z4, Z17
+	VPTERNLOGD   $0xd8, Z2, Z3, Z17
+	VPRORD       $0x06, Z2, Z18
+	VPRORD       $0x0b, Z2, Z19
+	VPRORD       $0x19, Z2, Z20
+	VPTERNLOGD   $0x96, Z20, Z19, Z18
+	VPADDD       Z17, Z5, Z5
+	VPADDD       Z18, Z5, Z5
+	VPADDD       Z5, Z1, Z1
+	VMOVDQU64    Z0, Z17
+	VPTERNLOGD   $0xe8, Z6, Z7, Z17
+	VPADDD       Z17, Z5, Z5
+	VPRORD       $0x02, Z6, Z17
+	VPRORD       $0x0d, Z6, Z18
+	VPRORD       $0x16, Z6, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDD       Z17, Z5, Z5
+	VMOVDQU64    192(AX), Z17
+	VPSRLD       $0x03, Z17, Z18
+	VPRORD       $0x07, Z17, Z19
+	VPRORD       $0x12, Z17, Z17
+	VPTERNLOGD   $0x96, Z17, Z19, Z18
+	VMOVDQU64    (AX), Z17
+	VPSRLD       $0x0a, Z17, Z19
+	VPRORD       $0x11, Z17, Z20
+	VPRORD       $0x13, Z17, Z17
+	VPTERNLOGD   $0x96, Z17, Z20, Z19
+	VPADDD       128(AX), Z18, Z17
+	VPADDD       704(AX), Z17, Z17
+	VPADDD       Z19, Z17, Z17
+	VMOVDQU64    Z17, 128(AX)
+	VPADDD       Z16, Z13, Z13
+	VPADDD       1664(AX), Z13, Z13
+	VMOVDQU64    Z12, Z16
+	VPTERNLOGD   $0xd8, Z10, Z11, Z16
+	VPRORD       $0x06, Z10, Z17
+	VPRORD       $0x0b, Z10, Z18
+	VPRORD       $0x19, Z10, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDD       Z16, Z13, Z13
+	VPADDD       Z17, Z13, Z13
+	VPADDD       Z13, Z9, Z9
+	VMOVDQU64    Z8, Z16
+	VPTERNLOGD   $0xe8, Z14, Z15, Z16
+	VPADDD       Z16, Z13, Z13
+	VPRORD       $0x02, Z14, Z16
+	VPRORD       $0x0d, Z14, Z17
+	VPRORD       $0x16, Z14, Z18
+	VPTERNLOGD   $0x96, Z18, Z17, Z16
+	VPADDD       Z16, Z13, Z13
+	VMOVDQU64    1728(AX), Z16
+	VPSRLD       $0x03, Z16, Z17
+	VPRORD       $0x07, Z16, Z18
+	VPRORD       $0x12, Z16, Z16
+	VPTERNLOGD   $0x96, Z16, Z18, Z17
+	VMOVDQU64    1536(AX), Z16
+	VPSRLD       $0x0a, Z16, Z18
+	VPRORD       $0x11, Z16, Z19
+	VPRORD       $0x13, Z16, Z16
+	VPTERNLOGD   $0x96, Z16, Z19, Z18
+	VPADDD       1664(AX), Z17, Z16
+	VPADDD       2240(AX), Z16, Z16
+	VPADDD       Z18, Z16, Z16
+	VMOVDQU64    Z16, 1664(AX)
+
+	// Round 3 of 16
+	VPBROADCASTD 12(DI), Z16
+	VPADDD       Z16, Z4, Z4
+	VPADDD       192(AX), Z4, Z4
+	VMOVDQU64    Z3, Z17
+	VPTERNLOGD   $0xd8, Z1, Z2, Z17
+	VPRORD       $0x06, Z1, Z18
+	VPRORD       $0x0b, Z1, Z19
+	VPRORD       $0x19, Z1, Z20
+	VPTERNLOGD   $0x96, Z20, Z19, Z18
+	VPADDD       Z17, Z4, Z4
+	VPADDD       Z18, Z4, Z4
+	VPADDD       Z4, Z0, Z0
+	VMOVDQU64    Z7, Z17
+	VPTERNLOGD   $0xe8, Z5, Z6, Z17
+	VPADDD       Z17, Z4, Z4
+	VPRORD       $0x02, Z5, Z17
+	VPRORD       $0x0d, Z5, Z18
+	VPRORD       $0x16, Z5, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDD       Z17, Z4, Z4
+	VMOVDQU64    256(AX), Z17
+	VPSRLD       $0x03, Z17, Z18
+	VPRORD       $0x07, Z17, Z19
+	VPRORD       $0x12, Z17, Z17
+	VPTERNLOGD   $0x96, Z17, Z19, Z18
+	VMOVDQU64    64(AX), Z17
+	VPSRLD       $0x0a, Z17, Z19
+	VPRORD       $0x11, Z17, Z20
+	VPRORD       $0x13, Z17, Z17
+	VPTERNLOGD   $0x96, Z17, Z20, Z19
+	VPADDD       192(AX), Z18, Z17
+	VPADDD       768(AX), Z17, Z17
+	VPADDD       Z19, Z17, Z17
+	VMOVDQU64    Z17, 192(AX)
+	VPADDD       Z16, Z12, Z12
+	VPADDD       1728(AX), Z12, Z12
+	VMOVDQU64    Z11, Z16
+	VPTERNLOGD   $0xd8, Z9, Z10, Z16
+	VPRORD       $0x06, Z9, Z17
+	VPRORD       $0x0b, Z9, Z18
+	VPRORD       $0x19, Z9, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDD       Z16, Z12, Z12
+	VPADDD       Z17, Z12, Z12
+	VPADDD       Z12, Z8, Z8
+	VMOVDQU64    Z15, Z16
+	VPTERNLOGD   $0xe8, Z13, Z14, Z16
+	VPADDD       Z16, Z12, Z12
+	VPRORD       $0x02, Z13, Z16
+	VPRORD       $0x0d, Z13, Z17
+	VPRORD       $0x16, Z13, Z18
+	VPTERNLOGD   $0x96, Z18, Z17, Z16
+	VPADDD       Z16, Z12, Z12
+	VMOVDQU64    1792(AX), Z16
+	VPSRLD       $0x03, Z16, Z17
+	VPRORD       $0x07, Z16, Z18
+	VPRORD       $0x12, Z16, Z16
+	VPTERNLOGD   $0x96, Z16, Z18, Z17
+	VMOVDQU64    1600(AX), Z16
+	VPSRLD       $0x0a, Z16, Z18
+	VPRORD       $0x11, Z16, Z19
+	VPRORD       $0x13, Z16, Z16
+	VPTERNLOGD   $0x96, Z16, Z19, Z18
+	VPADDD       1728(AX), Z17, Z16
+	VPADDD       2304(AX), Z16, Z16
+	VPADDD       Z18, Z16, Z16
+	VMOVDQU64    Z16, 1728(AX)
+
+	// Round 4 of 16
+	VPBROADCASTD 16(DI), Z16
+	VPADDD       Z16, Z3, Z3
+	VPADDD       256(AX), Z3, Z3
+	VMOVDQU64    Z2, Z17
+	VPTERNLOGD   $0xd8, Z0, Z1, Z17
+	VPRORD       $0x06, Z0, Z18
+	VPRORD       $0x0b, Z0, Z19
+	VPRORD       $0x19, Z0, Z20
+	VPTERNLOGD   $0x96, Z20, Z19, Z18
+	VPADDD       Z17, Z3, Z3
+	VPADDD       Z18, Z3, Z3
+	VPADDD       Z3, Z7, Z7
+	VMOVDQU64    Z6, Z17
+	VPTERNLOGD   $0xe8, Z4, Z5, Z17
+	VPADDD       Z17, Z3, Z3
+	VPRORD       $0x02, Z4, Z17
+	VPRORD       $0x0d, Z4, Z18
+	VPRORD       $0x16, Z4, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDD       Z17, Z3, Z3
+	VMOVDQU64    320(AX), Z17
+	VPSRLD       $0x03, Z17, Z18
+	VPRORD       $0x07, Z17, Z19
+	VPRORD       $0x12, Z17, Z17
+	VPTERNLOGD   $0x96, Z17, Z19, Z18
+	VMOVDQU64    128(AX), Z17
+	VPSRLD       $0x0a, Z17, Z19
+	VPRORD       $0x11, Z17, Z20
+	VPRORD       $0x13, Z17, Z17
+	VPTERNLOGD   $0x96, Z17, Z20, Z19
+	VPADDD       256(AX), Z18, Z17
+	VPADDD       832(AX), Z17, Z17
+	VPADDD       Z19, Z17, Z17
+	VMOVDQU64    Z17, 256(AX)
+	VPADDD       Z16, Z11, Z11
+	VPADDD       1792(AX), Z11, Z11
+	VMOVDQU64    Z10, Z16
+	VPTERNLOGD   $0xd8, Z8, Z9, Z16
+	VPRORD       $0x06, Z8, Z17
+	VPRORD       $0x0b, Z8, Z18
+	VPRORD       $0x19, Z8, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDD       Z16, Z11, Z11
+	VPADDD       Z17, Z11, Z11
+	VPADDD       Z11, Z15, Z15
+	VMOVDQU64    Z14, Z16
+	VPTERNLOGD   $0xe8, Z12, Z13, Z16
+	VPADDD       Z16, Z11, Z11
+	VPRORD       $0x02, Z12, Z16
+	VPRORD       $0x0d, Z12, Z17
+	VPRORD       $0x16, Z12, Z18
+	VPTERNLOGD   $0x96, Z18, Z17, Z16
+	VPADDD       Z16, Z11, Z11
+	VMOVDQU64    1856(AX), Z16
+	VPSRLD       $0x03, Z16, Z17
+	VPRORD       $0x07, Z16, Z18
+	VPRORD       $0x12, Z16, Z16
+	VPTERNLOGD   $0x96, Z16, Z18, Z17
+	VMOVDQU64    1664(AX), Z16
+	VPSRLD       $0x0a, Z16, Z18
+	VPRORD       $0x11, Z16, Z19
+	VPRORD       $0x13, Z16, Z16
+	VPTERNLOGD   $0x96, Z16, Z19, Z18
+	VPADDD       1792(AX), Z17, Z16
+	VPADDD       2368(AX), Z16, Z16
+	VPADDD       Z18, Z16, Z16
+	VMOVDQU64    Z16, 1792(AX)
+
+	// Round 5 of 16
+	VPBROADCASTD 20(DI), Z16
+	VPADDD       Z16, Z2, Z2
+	VPADDD       320(AX), Z2, Z2
+	VMOVDQU64    Z1, Z17
+	VPTERNLOGD   $0xd8, Z7, Z0, Z17
+	VPRORD       $0x06, Z7, Z18
+	VPRORD       $0x0b, Z7, Z19
+	VPRORD       $0x19, Z7, Z20
+	VPTERNLOGD   $0x96, Z20, Z19, Z18
+	VPADDD       Z17, Z2, Z2
+	VPADDD       Z18, Z2, Z2
+	VPADDD       Z2, Z6, Z6
+	VMOVDQU64    Z5, Z17
+	VPTERNLOGD   $0xe8, Z3, Z4, Z17
+	VPADDD       Z17, Z2, Z2
+	VPRORD       $0x02, Z3, Z17
+	VPRORD       $0x0d, Z3, Z18
+	VPRORD       $0x16, Z3, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDD       Z17, Z2, Z2
+	VMOVDQU64    384(AX), Z17
+	VPSRLD       $0x03, Z17, Z18
+	VPRORD       $0x07, Z17, Z19
+	VPRORD       $0x12, Z17, Z17
+	VPTERNLOGD   $0x96, Z17, Z19, Z18
+	VMOVDQU64    192(AX), Z17
+	VPSRLD       $0x0a, Z17, Z19
+	VPRORD       $0x11, Z17, Z20
+	VPRORD       $0x13, Z17, Z17
+	VPTERNLOGD   $0x96, Z17, Z20, Z19
+	VPADDD       320(AX), Z18, Z17
+	VPADDD       896(AX), Z17, Z17
+	VPADDD       Z19, Z17, Z17
+	VMOVDQU64    Z17, 320(AX)
+	VPADDD       Z16, Z10, Z10
+	VPADDD       1856(AX), Z10, Z10
+	VMOVDQU64    Z9, Z16
+	VPTERNLOGD   $0xd8, Z15, Z8, Z16
+	VPRORD       $0x06, Z15, Z17
+	VPRORD       $0x0b, Z15, Z18
+	VPRORD       $0x19, Z15, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDD       Z16, Z10, Z10
+	VPADDD       Z17, Z10, Z10
+	VPADDD       Z10, Z14, Z14
+	VMOVDQU64    Z13, Z16
+	VPTERNLOGD   $0xe8, Z11, Z12, Z16
+	VPADDD       Z16, Z10, Z10
+	VPRORD       $0x02, Z11, Z16
+	VPRORD       $0x0d, Z11, Z17
+	VPRORD       $0x16, Z11, Z18
+	VPTERNLOGD   $0x96, Z18, Z17, Z16
+	VPADDD       Z16, Z10, Z10
+	VMOVDQU64    1920(AX), Z16
+	VPSRLD       $0x03, Z16, Z17
+	VPRORD       $0x07, Z16, Z18
+	VPRORD       $0x12, Z16, Z16
+	VPTERNLOGD   $0x96, Z16, Z18, Z17
+	VMOVDQU64    1728(AX), Z16
+	VPSRLD       $0x0a, Z16, Z18
+	VPRORD       $0x11, Z16, Z19
+	VPRORD       $0x13, Z16, Z16
+	VPTERNLOGD   $0x96, Z16, Z19, Z18
+	VPADDD       1856(AX), Z17, Z16
+	VPADDD       2432(AX), Z16, Z16
+	VPADDD       Z18, Z16, Z16
+	VMOVDQU64    Z16, 1856(AX)
+
+	// Round 6 of 16
+	VPBROADCASTD 24(DI), Z16
+	VPADDD       Z16, Z1, Z1
+	VPADDD       384(AX), Z1, Z1
+	VMOVDQU64    Z0, Z17
+	VPTERNLOGD   $0xd8, Z6, Z7, Z17
+	VPRORD       $0x06, Z6, Z18
+	VPRORD       $0x0b, Z6, Z19
+	VPRORD       $0x19, Z6, Z20
+	VPTERNLOGD   $0x96, Z20, Z19, Z18
+	VPADDD       Z17, Z1, Z1
+	VPADDD       Z18, Z1, Z1
+	VPADDD       Z1, Z5, Z5
+	VMOVDQU64    Z4, Z17
+	VPTERNLOGD   $0xe8, Z2, Z3, Z17
+	VPADDD       Z17, Z1, Z1
+	VPRORD       $0x02, Z2, Z17
+	VPRORD       $0x0d, Z2, Z18
+	VPRORD       $0x16, Z2, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDD       Z17, Z1, Z1
+	VMOVDQU64    448(AX), Z17
+	VPSRLD       $0x03, Z17, Z18
+	VPRORD       $0x07, Z17, Z19
+	VPRORD       $0x12, Z17, Z17
+	VPTERNLOGD   $0x96, Z17, Z19, Z18
+	VMOVDQU64    256(AX), Z17
+	VPSRLD       $0x0a, Z17, Z19
+	VPRORD       $0x11, Z17, Z20
+	VPRORD       $0x13, Z17, Z17
+	VPTERNLOGD   $0x96, Z17, Z20, Z19
+	VPADDD       384(AX), Z18, Z17
+	VPADDD       960(AX), Z17, Z17
+	VPADDD       Z19, Z17, Z17
+	VMOVDQU64    Z17, 384(AX)
+	VPADDD       Z16, Z9, Z9
+	VPADDD       1920(AX), Z9, Z9
+	VMOVDQU64    Z8, Z16
+	VPTERNLOGD   $0xd8, Z14, Z15, Z16
+	VPRORD       $0x06, Z14, Z17
+	VPRORD       $0x0b, Z14, Z18
+	VPRORD       $0x19, Z14, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDD       Z16, Z9, Z9
+	VPADDD       Z17, Z9, Z9
+	VPADDD       Z9, Z13, Z13
+	VMOVDQU64    Z12, Z16
+	VPTERNLOGD   $0xe8, Z10, Z11, Z16
+	VPADDD       Z16, Z9, Z9
+	VPRORD       $0x02, Z10, Z16
+	VPRORD       $0x0d, Z10, Z17
+	VPRORD       $0x16, Z10, Z18
+	VPTERNLOGD   $0x96, Z18, Z17, Z16
+	VPADDD       Z16, Z9, Z9
+	VMOVDQU64    1984(AX), Z16
+	VPSRLD       $0x03, Z16, Z17
+	VPRORD       $0x07, Z16, Z18
+	VPRORD       $0x12, Z16, Z16
+	VPTERNLOGD   $0x96, Z16, Z18, Z17
+	VMOVDQU64    1792(AX), Z16
+	VPSRLD       $0x0a, Z16, Z18
+	VPRORD       $0x11, Z16, Z19
+	VPRORD       $0x13, Z16, Z16
+	VPTERNLOGD   $0x96, Z16, Z19, Z18
+	VPADDD       1920(AX), Z17, Z16
+	VPADDD       2496(AX), Z16, Z16
+	VPADDD       Z18, Z16, Z16
+	VMOVDQU64    Z16, 1920(AX)
+
+	// Round 7 of 16
+	VPBROADCASTD 28(DI), Z16
+	VPADDD       Z16, Z0, Z0
+	VPADDD       448(AX), Z0, Z0
+	VMOVDQU64    Z7, Z17
+	VPTERNLOGD   $0xd8, Z5, Z6, Z17
+	VPRORD       $0x06, Z5, Z18
+	VPRORD       $0x0b, Z5, Z19
+	VPRORD       $0x19, Z5, Z20
+	VPTERNLOGD   $0x96, Z20, Z19, Z18
+	VPADDD       Z17, Z0, Z0
+	VPADDD       Z18, Z0, Z0
+	VPADDD       Z0, Z4, Z4
+	VMOVDQU64    Z3, Z17
+	VPTERNLOGD   $0xe8, Z1, Z2, Z17
+	VPADDD       Z17, Z0, Z0
+	VPRORD       $0x02, Z1, Z17
+	VPRORD       $0x0d, Z1, Z18
+	VPRORD       $0x16, Z1, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDD       Z17, Z0, Z0
+	VMOVDQU64    512(AX), Z17
+	VPSRLD       $0x03, Z17, Z18
+	VPRORD       $0x07, Z17, Z19
+	VPRORD       $0x12, Z17, Z17
+	VPTERNLOGD   $0x96, Z17, Z19, Z18
+	VMOVDQU64    320(AX), Z17
+	VPSRLD       $0x0a, Z17, Z19
+	VPRORD       $0x11, Z17, Z20
+	VPRORD       $0x13, Z17, Z17
+	VPTERNLOGD   $0x96, Z17, Z20, Z19
+	VPADDD       448(AX), Z18, Z17
+	VPADDD       (AX), Z17, Z17
+	VPADDD       Z19, Z17, Z17
+	VMOVDQU64    Z17, 448(AX)
+	VPADDD       Z16, Z8, Z8
+	VPADDD       1984(AX), Z8, Z8
+	VMOVDQU64    Z15, Z16
+	VPTERNLOGD   $0xd8, Z13, Z14, Z16
+	VPRORD       $0x06, Z13, Z17
+	VPRORD       $0x0b, Z13, Z18
+	VPRORD       $0x19, Z13, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDD       Z16, Z8, Z8
+	VPADDD       Z17, Z8, Z8
+	VPADDD       Z8, Z12, Z12
+	VMOVDQU64    Z11, Z16
+	VPTERNLOGD   $0xe8, Z9, Z10, Z16
+	VPADDD       Z16, Z8, Z8
+	VPRORD       $0x02, Z9, Z16
+	VPRORD       $0x0d, Z9, Z17
+	VPRORD       $0x16, Z9, Z18
+	VPTERNLOGD   $0x96, Z18, Z17, Z16
+	VPADDD       Z16, Z8, Z8
+	VMOVDQU64    2048(AX), Z16
+	VPSRLD       $0x03, Z16, Z17
+	VPRORD       $0x07, Z16, Z18
+	VPRORD       $0x12, Z16, Z16
+	VPTERNLOGD   $0x96, Z16, Z18, Z17
+	VMOVDQU64    1856(AX), Z16
+	VPSRLD       $0x0a, Z16, Z18
+	VPRORD       $0x11, Z16, Z19
+	VPRORD       $0x13, Z16, Z16
+	VPTERNLOGD   $0x96, Z16, Z19, Z18
+	VPADDD       1984(AX), Z17, Z16
+	VPADDD       1536(AX), Z16, Z16
+	VPADDD       Z18, Z16, Z16
+	VMOVDQU64    Z16, 1984(AX)
+
+	// Round 8 of 16
+	VPBROADCASTD 32(DI), Z16
+	VPADDD       Z16, Z7, Z7
+	VPADDD       512(AX), Z7, Z7
+	VMOVDQU64    Z6, Z17
+	VPTERNLOGD   $0xd8, Z4, Z5, Z17
+	VPRORD       $0x06, Z4, Z18
+	VPRORD       $0x0b, Z4, Z19
+	VPRORD       $0x19, Z4, Z20
+	VPTERNLOGD   $0x96, Z20, Z19, Z18
+	VPADDD       Z17, Z7, Z7
+	VPADDD       Z18, Z7, Z7
+	VPADDD       Z7, Z3, Z3
+	VMOVDQU64    Z2, Z17
+	VPTERNLOGD   $0xe8, Z0, Z1, Z17
+	VPADDD       Z17, Z7, Z7
+	VPRORD       $0x02, Z0, Z17
+	VPRORD       $0x0d, Z0, Z18
+	VPRORD       $0x16, Z0, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDD       Z17, Z7, Z7
+	VMOVDQU64    576(AX), Z17
+	VPSRLD       $0x03, Z17, Z18
+	VPRORD       $0x07, Z17, Z19
+	VPRORD       $0x12, Z17, Z17
+	VPTERNLOGD   $0x96, Z17, Z19, Z18
+	VMOVDQU64    384(AX), Z17
+	VPSRLD       $0x0a, Z17, Z19
+	VPRORD       $0x11, Z17, Z20
+	VPRORD       $0x13, Z17, Z17
+	VPTERNLOGD   $0x96, Z17, Z20, Z19
+	VPADDD       512(AX), Z18, Z17
+	VPADDD       64(AX), Z17, Z17
+	VPADDD       Z19, Z17, Z17
+	VMOVDQU64    Z17, 512(AX)
+	VPADDD       Z16, Z15, Z15
+	VPADDD       2048(AX), Z15, Z15
+	VMOVDQU64    Z14, Z16
+	VPTERNLOGD   $0xd8, Z12, Z13, Z16
+	VPRORD       $0x06, Z12, Z17
+	VPRORD       $0x0b, Z12, Z18
+	VPRORD       $0x19, Z12, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDD       Z16, Z15, Z15
+	VPADDD       Z17, Z15, Z15
+	VPADDD       Z15, Z11, Z11
+	VMOVDQU64    Z10, Z16
+	VPTERNLOGD   $0xe8, Z8, Z9, Z16
+	VPADDD       Z16, Z15, Z15
+	VPRORD       $0x02, Z8, Z16
+	VPRORD       $0x0d, Z8, Z17
+	VPRORD       $0x16, Z8, Z18
+	VPTERNLOGD   $0x96, Z18, Z17, Z16
+	VPADDD       Z16, Z15, Z15
+	VMOVDQU64    2112(AX), Z16
+	VPSRLD       $0x03, Z16, Z17
+	VPRORD       $0x07, Z16, Z18
+	VPRORD       $0x12, Z16, Z16
+	VPTERNLOGD   $0x96, Z16, Z18, Z17
+	VMOVDQU64    1920(AX), Z16
+	VPSRLD       $0x0a, Z16, Z18
+	VPRORD       $0x11, Z16, Z19
+	VPRORD       $0x13, Z16, Z16
+	VPTERNLOGD   $0x96, Z16, Z19, Z18
+	VPADDD       2048(AX), Z17, Z16
+	VPADDD       1600(AX), Z16, Z16
+	VPADDD       Z18, Z16, Z16
+	VMOVDQU64    Z16, 2048(AX)
+
+	// Round 9 of 16
+	VPBROADCASTD 36(DI), Z16
+	VPADDD       Z16, Z6, Z6
+	VPADDD       576(AX), Z6, Z6
+	VMOVDQU64    Z5, Z17
+	VPTERNLOGD   $0xd8, Z3, Z4, Z17
+	VPRORD       $0x06, Z3, Z18
+	VPRORD       $0x0b, Z3, Z19
+	VPRORD       $0x19, Z3, Z20
+	VPTERNLOGD   $0x96, Z20, Z19, Z18
+	VPADDD       Z17, Z6, Z6
+	VPADDD       Z18, Z6, Z6
+	VPADDD       Z6, Z2, Z2
+	VMOVDQU64    Z1, Z17
+	VPTERNLOGD   $0xe8, Z7, Z0, Z17
+	VPADDD       Z17, Z6, Z6
+	VPRORD       $0x02, Z7, Z17
+	VPRORD       $0x0d, Z7, Z18
+	VPRORD       $0x16, Z7, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDD       Z17, Z6, Z6
+	VMOVDQU64    640(AX), Z17
+	VPSRLD       $0x03, Z17, Z18
+	VPRORD       $0x07, Z17, Z19
+	VPRORD       $0x12, Z17, Z17
+	VPTERNLOGD   $0x96, Z17, Z19, Z18
+	VMOVDQU64    448(AX), Z17
+	VPSRLD       $0x0a, Z17, Z19
+	VPRORD       $0x11, Z17, Z20
+	VPRORD       $0x13, Z17, Z17
+	VPTERNLOGD   $0x96, Z17, Z20, Z19
+	VPADDD       576(AX), Z18, Z17
+	VPADDD       128(AX), Z17, Z17
+	VPADDD       Z19, Z17, Z17
+	VMOVDQU64    Z17, 576(AX)
+	VPADDD       Z16, Z14, Z14
+	VPADDD       2112(AX), Z14, Z14
+	VMOVDQU64    Z13, Z16
+	VPTERNLOGD   $0xd8, Z11, Z12, Z16
+	VPRORD       $0x06, Z11, Z17
+	VPRORD       $0x0b, Z11, Z18
+	VPRORD       $0x19, Z11, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDD       Z16, Z14, Z14
+	VPADDD       Z17, Z14, Z14
+	VPADDD       Z14, Z10, Z10
+	VMOVDQU64    Z9, Z16
+	VPTERNLOGD   $0xe8, Z15, Z8, Z16
+	VPADDD       Z16, Z14, Z14
+	VPRORD       $0x02, Z15, Z16
+	VPRORD       $0x0d, Z15, Z17
+	VPRORD       $0x16, Z15, Z18
+	VPTERNLOGD   $0x96, Z18, Z17, Z16
+	VPADDD       Z16, Z14, Z14
+	VMOVDQU64    2176(AX), Z16
+	VPSRLD       $0x03, Z16, Z17
+	VPRORD       $0x07, Z16, Z18
+	VPRORD       $0x12, Z16, Z16
+	VPTERNLOGD   $0x96, Z16, Z18, Z17
+	VMOVDQU64    1984(AX), Z16
+	VPSRLD       $0x0a, Z16, Z18
+	VPRORD       $0x11, Z16, Z19
+	VPRORD       $0x13, Z16, Z16
+	VPTERNLOGD   $0x96, Z16, Z19, Z18
+	VPADDD       2112(AX), Z17, Z16
+	VPADDD       1664(AX), Z16, Z16
+	VPADDD       Z18, Z16, Z16
+	VMOVDQU64    Z16, 2112(AX)
+
+	// Round 10 of 16
+	VPBROADCASTD 40(DI), Z16
+	VPADDD       Z16, Z5, Z5
+	VPADDD       640(AX), Z5, Z5
+	VMOVDQU64    Z4, Z17
+	VPTERNLOGD   $0xd8, Z2, Z3, Z17
+	VPRORD       $0x06, Z2, Z18
+	VPRORD       $0x0b, Z2, Z19
+	VPRORD       $0x19, Z2, Z20
+	VPTERNLOGD   $0x96, Z20, Z19, Z18
+	VPADDD       Z17, Z5, Z5
+	VPADDD       Z18, Z5, Z5
+	VPADDD       Z5, Z1, Z1
+	VMOVDQU64    Z0, Z17
+	VPTERNLOGD   $0xe8, Z6, Z7, Z17
+	VPADDD       Z17, Z5, Z5
+	VPRORD       $0x02, Z6, Z17
+	VPRORD       $0x0d, Z6, Z18
+	VPRORD       $0x16, Z6, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDD       Z17, Z5, Z5
+	VMOVDQU64    704(AX), Z17
+	VPSRLD       $0x03, Z17, Z18
+	VPRORD       $0x07, Z17, Z19
+	VPRORD       $0x12, Z17, Z17
+	VPTERNLOGD   $0x96, Z17, Z19, Z18
+	VMOVDQU64    512(AX), Z17
+	VPSRLD       $0x0a, Z17, Z19
+	VPRORD       $0x11, Z17, Z20
+	VPRORD       $0x13, Z17, Z17
+	VPTERNLOGD   $0x96, Z17, Z20, Z19
+	VPADDD       640(AX), Z18, Z17
+	VPADDD       192(AX), Z17, Z17
+	VPADDD       Z19, Z17, Z17
+	VMOVDQU64    Z17, 640(AX)
+	VPADDD       Z16, Z13, Z13
+	VPADDD       2176(AX), Z13, Z13
+	VMOVDQU64    Z12, Z16
+	VPTERNLOGD   $0xd8, Z10, Z11, Z16
+	VPRORD       $0x06, Z10, Z17
+	VPRORD       $0x0b, Z10, Z18
+	VPRORD       $0x19, Z10, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDD       Z16, Z13, Z13
+	VPADDD       Z17, Z13, Z13
+	VPADDD       Z13, Z9, Z9
+	VMOVDQU64    Z8, Z16
+	VPTERNLOGD   $0xe8, Z14, Z15, Z16
+	VPADDD       Z16, Z13, Z13
+	VPRORD       $0x02, Z14, Z16
+	VPRORD       $0x0d, Z14, Z17
+	VPRORD       $0x16, Z14, Z18
+	VPTERNLOGD   $0x96, Z18, Z17, Z16
+	VPADDD       Z16, Z13, Z13
+	VMOVDQU64    2240(AX), Z16
+	VPSRLD       $0x03, Z16, Z17
+	VPRORD       $0x07, Z16, Z18
+	VPRORD       $0x12, Z16, Z16
+	VPTERNLOGD   $0x96, Z16, Z18, Z17
+	VMOVDQU64    2048(AX), Z16
+	VPSRLD       $0x0a, Z16, Z18
+	VPRORD       $0x11, Z16, Z19
+	VPRORD       $0x13, Z16, Z16
+	VPTERNLOGD   $0x96, Z16, Z19, Z18
+	VPADDD       2176(AX), Z17, Z16
+	VPADDD       1728(AX), Z16, Z16
+	VPADDD       Z18, Z16, Z16
+	VMOVDQU64    Z16, 2176(AX)
+
+	// Round 11 of 16
+	VPBROADCASTD 44(DI), Z16
+	VPADDD       Z16, Z4, Z4
+	VPADDD       704(AX), Z4, Z4
+	VMOVDQU64    Z3, Z17
+	VPTERNLOGD   $0xd8, Z1, Z2, Z17
+	VPRORD       $0x06, Z1, Z18
+	VPRORD       $0x0b, Z1, Z19
+	VPRORD       $0x19, Z1, Z20
+	VPTERNLOGD   $0x96, Z20, Z19, Z18
+	VPADDD       Z17, Z4, Z4
+	VPADDD       Z18, Z4, Z4
+	VPADDD       Z4, Z0, Z0
+	VMOVDQU64    Z7, Z17
+	VPTERNLOGD   $0xe8, Z5, Z6, Z17
+	VPADDD       Z17, Z4, Z4
+	VPRORD       $0x02, Z5, Z17
+	VPRORD       $0x0d, Z5, Z18
+	VPRORD       $0x16, Z5, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDD       Z17, Z4, Z4
+	VMOVDQU64    768(AX), Z17
+	VPSRLD       $0x03, Z17, Z18
+	VPRORD       $0x07, Z17, Z19
+	VPRORD       $0x12, Z17, Z17
+	VPTERNLOGD   $0x96, Z17, Z19, Z18
+	VMOVDQU64    576(AX), Z17
+	VPSRLD       $0x0a, Z17, Z19
+	VPRORD       $0x11, Z17, Z20
+	VPRORD       $0x13, Z17, Z17
+	VPTERNLOGD   $0x96, Z17, Z20, Z19
+	VPADDD       704(AX), Z18, Z17
+	VPADDD       256(AX), Z17, Z17
+	VPADDD       Z19, Z17, Z17
+	VMOVDQU64    Z17, 704(AX)
+	VPADDD       Z16, Z12, Z12
+	VPADDD       2240(AX), Z12, Z12
+	VMOVDQU64    Z11, Z16
+	VPTERNLOGD   $0xd8, Z9, Z10, Z16
+	VPRORD       $0x06, Z9, Z17
+	VPRORD       $0x0b, Z9, Z18
+	VPRORD       $0x19, Z9, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDD       Z16, Z12, Z12
+	VPADDD       Z17, Z12, Z12
+	VPADDD       Z12, Z8, Z8
+	VMOVDQU64    Z15, Z16
+	VPTERNLOGD   $0xe8, Z13, Z14, Z16
+	VPADDD       Z16, Z12, Z12
+	VPRORD       $0x02, Z13, Z16
+	VPRORD       $0x0d, Z13, Z17
+	VPRORD       $0x16, Z13, Z18
+	VPTERNLOGD   $0x96, Z18, Z17, Z16
+	VPADDD       Z16, Z12, Z12
+	VMOVDQU64    2304(AX), Z16
+	VPSRLD       $0x03, Z16, Z17
+	VPRORD       $0x07, Z16, Z18
+	VPRORD       $0x12, Z16, Z16
+	VPTERNLOGD   $0x96, Z16, Z18, Z17
+	VMOVDQU64    2112(AX), Z16
+	VPSRLD       $0x0a, Z16, Z18
+	VPRORD       $0x11, Z16, Z19
+	VPRORD       $0x13, Z16, Z16
+	VPTERNLOGD   $0x96, Z16, Z19, Z18
+	VPADDD       2240(AX), Z17, Z16
+	VPADDD       1792(AX), Z16, Z16
+	VPADDD       Z18, Z16, Z16
+	VMOVDQU64    Z16, 2240(AX)
+
+	// Round 12 of 16
+	VPBROADCASTD 48(DI), Z16
+	VPADDD       Z16, Z3, Z3
+	VPADDD       768(AX), Z3, Z3
+	VMOVDQU64    Z2, Z17
+	VPTERNLOGD   $0xd8, Z0, Z1, Z17
+	VPRORD       $0x06, Z0, Z18
+	VPRORD       $0x0b, Z0, Z19
+	VPRORD       $0x19, Z0, Z20
+	VPTERNLOGD   $0x96, Z20, Z19, Z18
+	VPADDD       Z17, Z3, Z3
+	VPADDD       Z18, Z3, Z3
+	VPADDD       Z3, Z7, Z7
+	VMOVDQU64    Z6, Z17
+	VPTERNLOGD   $0xe8, Z4, Z5, Z17
+	VPADDD       Z17, Z3, Z3
+	VPRORD       $0x02, Z4, Z17
+	VPRORD       $0x0d, Z4, Z18
+	VPRORD       $0x16, Z4, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDD       Z17, Z3, Z3
+	VMOVDQU64    832(AX), Z17
+	VPSRLD       $0x03, Z17, Z18
+	VPRORD       $0x07, Z17, Z19
+	VPRORD       $0x12, Z17, Z17
+	VPTERNLOGD   $0x96, Z17, Z19, Z18
+	VMOVDQU64    640(AX), Z17
+	VPSRLD       $0x0a, Z17, Z19
+	VPRORD       $0x11, Z17, Z20
+	VPRORD       $0x13, Z17, Z17
+	VPTERNLOGD   $0x96, Z17, Z20, Z19
+	VPADDD       768(AX), Z18, Z17
+	VPADDD       320(AX), Z17, Z17
+	VPADDD       Z19, Z17, Z17
+	VMOVDQU64    Z17, 768(AX)
+	VPADDD       Z16, Z11, Z11
+	VPADDD       2304(AX), Z11, Z11
+	VMOVDQU64    Z10, Z16
+	VPTERNLOGD   $0xd8, Z8, Z9, Z16
+	VPRORD       $0x06, Z8, Z17
+	VPRORD       $0x0b, Z8, Z18
+	VPRORD       $0x19, Z8, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDD       Z16, Z11, Z11
+	VPADDD       Z17, Z11, Z11
+	VPADDD       Z11, Z15, Z15
+	VMOVDQU64    Z14, Z16
+	VPTERNLOGD   $0xe8, Z12, Z13, Z16
+	VPADDD       Z16, Z11, Z11
+	VPRORD       $0x02, Z12, Z16
+	VPRORD       $0x0d, Z12, Z17
+	VPRORD       $0x16, Z12, Z18
+	VPTERNLOGD   $0x96, Z18, Z17, Z16
+	VPADDD       Z16, Z11, Z11
+	VMOVDQU64    2368(AX), Z16
+	VPSRLD       $0x03, Z16, Z17
+	VPRORD       $0x07, Z16, Z18
+	VPRORD       $0x12, Z16, Z16
+	VPTERNLOGD   $0x96, Z16, Z18, Z17
+	VMOVDQU64    2176(AX), Z16
+	VPSRLD       $0x0a, Z16, Z18
+	VPRORD       $0x11, Z16, Z19
+	VPRORD       $0x13, Z16, Z16
+	VPTERNLOGD   $0x96, Z16, Z19, Z18
+	VPADDD       2304(AX), Z17, Z16
+	VPADDD       1856(AX), Z16, Z16
+	VPADDD       Z18, Z16, Z16
+	VMOVDQU64    Z16, 2304(AX)
+
+	// Round 13 of 16
+	VPBROADCASTD 52(DI), Z16
+	VPADDD       Z16, Z2, Z2
+	VPADDD       832(AX), Z2, Z2
+	VMOVDQU64    Z1, Z17
+	VPTERNLOGD   $0xd8, Z7, Z0, Z17
+	VPRORD       $0x06, Z7, Z18
+	VPRORD       $0x0b, Z7, Z19
+	VPRORD       $0x19, Z7, Z20
+	VPTERNLOGD   $0x96, Z20, Z19, Z18
+	VPADDD       Z17, Z2, Z2
+	VPADDD       Z18, Z2, Z2
+	VPADDD       Z2, Z6, Z6
+	VMOVDQU64    Z5, Z17
+	VPTERNLOGD   $0xe8, Z3, Z4, Z17
+	VPADDD       Z17, Z2, Z2
+	VPRORD       $0x02, Z3, Z17
+	VPRORD       $0x0d, Z3, Z18
+	VPRORD       $0x16, Z3, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDD       Z17, Z2, Z2
+	VMOVDQU64    896(AX), Z17
+	VPSRLD       $0x03, Z17, Z18
+	VPRORD       $0x07, Z17, Z19
+	VPRORD       $0x12, Z17, Z17
+	VPTERNLOGD   $0x96, Z17, Z19, Z18
+	VMOVDQU64    704(AX), Z17
+	VPSRLD       $0x0a, Z17, Z19
+	VPRORD       $0x11, Z17, Z20
+	VPRORD       $0x13, Z17, Z17
+	VPTERNLOGD   $0x96, Z17, Z20, Z19
+	VPADDD       832(AX), Z18, Z17
+	VPADDD       384(AX), Z17, Z17
+	VPADDD       Z19, Z17, Z17
+	VMOVDQU64    Z17, 832(AX)
+	VPADDD       Z16, Z10, Z10
+	VPADDD       2368(AX), Z10, Z10
+	VMOVDQU64    Z9, Z16
+	VPTERNLOGD   $0xd8, Z15, Z8, Z16
+	VPRORD       $0x06, Z15, Z17
+	VPRORD       $0x0b, Z15, Z18
+	VPRORD       $0x19, Z15, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDD       Z16, Z10, Z10
+	VPADDD       Z17, Z10, Z10
+	VPADDD       Z10, Z14, Z14
+	VMOVDQU64    Z13, Z16
+	VPTERNLOGD   $0xe8, Z11, Z12, Z16
+	VPADDD       Z16, Z10, Z10
+	VPRORD       $0x02, Z11, Z16
+	VPRORD       $0x0d, Z11, Z17
+	VPRORD       $0x16, Z11, Z18
+	VPTERNLOGD   $0x96, Z18, Z17, Z16
+	VPADDD       Z16, Z10, Z10
+	VMOVDQU64    2432(AX), Z16
+	VPSRLD       $0x03, Z16, Z17
+	VPRORD       $0x07, Z16, Z18
+	VPRORD       $0x12, Z16, Z16
+	VPTERNLOGD   $0x96, Z16, Z18, Z17
+	VMOVDQU64    2240(AX), Z16
+	VPSRLD       $0x0a, Z16, Z18
+	VPRORD       $0x11, Z16, Z19
+	VPRORD       $0x13, Z16, Z16
+	VPTERNLOGD   $0x96, Z16, Z19, Z18
+	VPADDD       2368(AX), Z17, Z16
+	VPADDD       1920(AX), Z16, Z16
+	VPADDD       Z18, Z16, Z16
+	VMOVDQU64    Z16, 2368(AX)
+
+	// Round 14 of 16
+	VPBROADCASTD 56(DI), Z16
+	VPADDD       Z16, Z1, Z1
+	VPADDD       896(AX), Z1, Z1
+	VMOVDQU64    Z0, Z17
+	VPTERNLOGD   $0xd8, Z6, Z7, Z17
+	VPRORD       $0x06, Z6, Z18
+	VPRORD       $0x0b, Z6, Z19
+	VPRORD       $0x19, Z6, Z20
+	VPTERNLOGD   $0x96, Z20, Z19, Z18
+	VPADDD       Z17, Z1, Z1
+	VPADDD       Z18, Z1, Z1
+	VPADDD       Z1, Z5, Z5
+	VMOVDQU64    Z4, Z17
+	VPTERNLOGD   $0xe8, Z2, Z3, Z17
+	VPADDD       Z17, Z1, Z1
+	VPRORD       $0x02, Z2, Z17
+	VPRORD       $0x0d, Z2, Z18
+	VPRORD       $0x16, Z2, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDD       Z17, Z1, Z1
+	VMOVDQU64    960(AX), Z17
+	VPSRLD       $0x03, Z17, Z18
+	VPRORD       $0x07, Z17, Z19
+	VPRORD       $0x12, Z17, Z17
+	VPTERNLOGD   $0x96, Z17, Z19, Z18
+	VMOVDQU64    768(AX), Z17
+	VPSRLD       $0x0a, Z17, Z19
+	VPRORD       $0x11, Z17, Z20
+	VPRORD       $0x13, Z17, Z17
+	VPTERNLOGD   $0x96, Z17, Z20, Z19
+	VPADDD       896(AX), Z18, Z17
+	VPADDD       448(AX), Z17, Z17
+	VPADDD       Z19, Z17, Z17
+	VMOVDQU64    Z17, 896(AX)
+	VPADDD       Z16, Z9, Z9
+	VPADDD       2432(AX), Z9, Z9
+	VMOVDQU64    Z8, Z16
+	VPTERNLOGD   $0xd8, Z14, Z15, Z16
+	VPRORD       $0x06, Z14, Z17
+	VPRORD       $0x0b, Z14, Z18
+	VPRORD       $0x19, Z14, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDD       Z16, Z9, Z9
+	VPADDD       Z17, Z9, Z9
+	VPADDD       Z9, Z13, Z13
+	VMOVDQU64    Z12, Z16
+	VPTERNLOGD   $0xe8, Z10, Z11, Z16
+	VPADDD       Z16, Z9, Z9
+	VPRORD       $0x02, Z10, Z16
+	VPRORD       $0x0d, Z10, Z17
+	VPRORD       $0x16, Z10, Z18
+	VPTERNLOGD   $0x96, Z18, Z17, Z16
+	VPADDD       Z16, Z9, Z9
+	VMOVDQU64    2496(AX), Z16
+	VPSRLD       $0x03, Z16, Z17
+	VPRORD       $0x07, Z16, Z18
+	VPRORD       $0x12, Z16, Z16
+	VPTERNLOGD   $0x96, Z16, Z18, Z17
+	VMOVDQU64    2304(AX), Z16
+	VPSRLD       $0x0a, Z16, Z18
+	VPRORD       $0x11, Z16, Z19
+	VPRORD       $0x13, Z16, Z16
+	VPTERNLOGD   $0x96, Z16, Z19, Z18
+	VPADDD       2432(AX), Z17, Z16
+	VPADDD       1984(AX), Z16, Z16
+	VPADDD       Z18, Z16, Z16
+	VMOVDQU64    Z16, 2432(AX)
+
+	// Round 15 of 16
+	VPBROADCASTD 60(DI), Z16
+	VPADDD       Z16, Z0, Z0
+	VPADDD       960(AX), Z0, Z0
+	VMOVDQU64    Z7, Z17
+	VPTERNLOGD   $0xd8, Z5, Z6, Z17
+	VPRORD       $0x06, Z5, Z18
+	VPRORD       $0x0b, Z5, Z19
+	VPRORD       $0x19, Z5, Z20
+	VPTERNLOGD   $0x96, Z20, Z19, Z18
+	VPADDD       Z17, Z0, Z0
+	VPADDD       Z18, Z0, Z0
+	VPADDD       Z0, Z4, Z4
+	VMOVDQU64    Z3, Z17
+	VPTERNLOGD   $0xe8, Z1, Z2, Z17
+	VPADDD       Z17, Z0, Z0
+	VPRORD       $0x02, Z1, Z17
+	VPRORD       $0x0d, Z1, Z18
+	VPRORD       $0x16, Z1, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDD       Z17, Z0, Z0
+	VMOVDQU64    (AX), Z17
+	VPSRLD       $0x03, Z17, Z18
+	VPRORD       $0x07, Z17, Z19
+	VPRORD       $0x12, Z17, Z17
+	VPTERNLOGD   $0x96, Z17, Z19, Z18
+	VMOVDQU64    832(AX), Z17
+	VPSRLD       $0x0a, Z17, Z19
+	VPRORD       $0x11, Z17, Z20
+	VPRORD       $0x13, Z17, Z17
+	VPTERNLOGD   $0x96, Z17, Z20, Z19
+	VPADDD       960(AX), Z18, Z17
+	VPADDD       512(AX), Z17, Z17
+	VPADDD       Z19, Z17, Z17
+	VMOVDQU64    Z17, 960(AX)
+	VPADDD       Z16, Z8, Z8
+	VPADDD       2496(AX), Z8, Z8
+	VMOVDQU64    Z15, Z16
+	VPTERNLOGD   $0xd8, Z13, Z14, Z16
+	VPRORD       $0x06, Z13, Z17
+	VPRORD       $0x0b, Z13, Z18
+	VPRORD       $0x19, Z13, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDD       Z16, Z8, Z8
+	VPADDD       Z17, Z8, Z8
+	VPADDD       Z8, Z12, Z12
+	VMOVDQU64    Z11, Z16
+	VPTERNLOGD   $0xe8, Z9, Z10, Z16
+	VPADDD       Z16, Z8, Z8
+	VPRORD       $0x02, Z9, Z16
+	VPRORD       $0x0d, Z9, Z17
+	VPRORD       $0x16, Z9, Z18
+	VPTERNLOGD   $0x96, Z18, Z17, Z16
+	VPADDD       Z16, Z8, Z8
+	VMOVDQU64    1536(AX), Z16
+	VPSRLD       $0x03, Z16, Z17
+	VPRORD       $0x07, Z16, Z18
+	VPRORD       $0x12, Z16, Z16
+	VPTERNLOGD   $0x96, Z16, Z18, Z17
+	VMOVDQU64    2368(AX), Z16
+	VPSRLD       $0x0a, Z16, Z18
+	VPRORD       $0x11, Z16, Z19
+	VPRORD       $0x13, Z16, Z16
+	VPTERNLOGD   $0x96, Z16, Z19, Z18
+	VPADDD       2496(AX), Z17, Z16
+	VPADDD       2048(AX), Z16, Z16
+	VPADDD       Z18, Z16, Z16
+	VMOVDQU64    Z16, 2496(AX)
+	ADDQ         $0x00000040, DI
+	DECQ         R8
+	JNZ          loop2
+	MOVQ         $0x00000001, R8
+
+loop3:
+	// Round 0 of 16
+	VPBROADCASTD (DI), Z16
+	VPADDD       Z16, Z7, Z7
+	VPADDD       (AX), Z7, Z7
+	VMOVDQU64    Z6, Z17
+	VPTERNLOGD   $0xd8, Z4, Z5, Z17
+	VPRORD       $0x06, Z4, Z18
+	VPRORD       $0x0b, Z4, Z19
+	VPRORD       $0x19, Z4, Z20
+	VPTERNLOGD   $0x96, Z20, Z19, Z18
+	VPADDD       Z17, Z7, Z7
+	VPADDD       Z18, Z7, Z7
+	VPADDD       Z7, Z3, Z3
+	VMOVDQU64    Z2, Z17
+	VPTERNLOGD   $0xe8, Z0, Z1, Z17
+	VPADDD       Z17, Z7, Z7
+	VPRORD       $0x02, Z0, Z17
+	VPRORD       $0x0d, Z0, Z18
+	VPRORD       $0x16, Z0, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDD       Z17, Z7, Z7
+	VPADDD       Z16, Z15, Z15
+	VPADDD       1536(AX), Z15, Z15
+	VMOVDQU64    Z14, Z16
+	VPTERNLOGD   $0xd8, Z12, Z13, Z16
+	VPRORD       $0x06, Z12, Z17
+	VPRORD       $0x0b, Z12, Z18
+	VPRORD       $0x19, Z12, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDD       Z16, Z15, Z15
+	VPADDD       Z17, Z15, Z15
+	VPADDD       Z15, Z11, Z11
+	VMOVDQU64    Z10, Z16
+	VPTERNLOGD   $0xe8, Z8, Z9, Z16
+	VPADDD       Z16, Z15, Z15
+	VPRORD       $0x02, Z8, Z16
+	VPRORD       $0x0d, Z8, Z17
+	VPRORD       $0x16, Z8, Z18
+	VPTERNLOGD   $0x96, Z18, Z17, Z16
+	VPADDD       Z16, Z15, Z15
+
+	// Round 1 of 16
+	VPBROADCASTD 4(DI), Z16
+	VPADDD       Z16, Z6, Z6
+	VPADDD       64(AX), Z6, Z6
+	VMOVDQU64    Z5, Z17
+	VPTERNLOGD   $0xd8, Z3, Z4, Z17
+	VPRORD       $0x06, Z3, Z18
+	VPRORD       $0x0b, Z3, Z19
+	VPRORD       $0x19, Z3, Z20
+	VPTERNLOGD   $0x96, Z20, Z19, Z18
+	VPADDD       Z17, Z6, Z6
+	VPADDD       Z18, Z6, Z6
+	VPADDD       Z6, Z2, Z2
+	VMOVDQU64    Z1, Z17
+	VPTERNLOGD   $0xe8, Z7, Z0, Z17
+	VPADDD       Z17, Z6, Z6
+	VPRORD       $0x02, Z7, Z17
+	VPRORD       $0x0d, Z7, Z18
+	VPRORD       $0x16, Z7, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDD       Z17, Z6, Z6
+	VPADDD       Z16, Z14, Z14
+	VPADDD       1600(AX), Z14, Z14
+	VMOVDQU64    Z13, Z16
+	VPTERNLOGD   $0xd8, Z11, Z12, Z16
+	VPRORD       $0x06, Z11, Z17
+	VPRORD       $0x0b, Z11, Z18
+	VPRORD       $0x19, Z11, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDD       Z16, Z14, Z14
+	VPADDD       Z17, Z14, Z14
+	VPADDD       Z14, Z10, Z10
+	VMOVDQU64    Z9, Z16
+	VPTERNLOGD   $0xe8, Z15, Z8, Z16
+	VPADDD       Z16, Z14, Z14
+	VPRORD       $0x02, Z15, Z16
+	VPRORD       $0x0d, Z15, Z17
+	VPRORD       $0x16, Z15, Z18
+	VPTERNLOGD   $0x96, Z18, Z17, Z16
+	VPADDD       Z16, Z14, Z14
+
+	// Round 2 of 16
+	VPBROADCASTD 8(DI), Z16
+	VPADDD       Z16, Z5, Z5
+	VPADDD       128(AX), Z5, Z5
+	VMOVDQU64    Z4, Z17
+	VPTERNLOGD   $0xd8, Z2, Z3, Z17
+	VPRORD       $0x06, Z2, Z18
+	VPRORD       $0x0b, Z2, Z19
+	VPRORD       $0x19, Z2, Z20
+	VPTERNLOGD   $0x96, Z20, Z19, Z18
+	VPADDD       Z17, Z5, Z5
+	VPADDD       Z18, Z5, Z5
+	VPADDD       Z5, Z1, Z1
+	VMOVDQU64    Z0, Z17
+	VPTERNLOGD   $0xe8, Z6, Z7, Z17
+	VPADDD       Z17, Z5, Z5
+	VPRORD       $0x02, Z6, Z17
+	VPRORD       $0x0d, Z6, Z18
+	VPRORD       $0x16, Z6, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDD       Z17, Z5, Z5
+	VPADDD       Z16, Z13, Z13
+	VPADDD       1664(AX), Z13, Z13
+	VMOVDQU64    Z12, Z16
+	VPTERNLOGD   $0xd8, Z10, Z11, Z16
+	VPRORD       $0x06, Z10, Z17
+	VPRORD       $0x0b, Z10, Z18
+	VPRORD       $0x19, Z10, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDD       Z16, Z13, Z13
+	VPADDD       Z17, Z13, Z13
+	VPADDD       Z13, Z9, Z9
+	VMOVDQU64    Z8, Z16
+	VPTERNLOGD   $0xe8, Z14, Z15, Z16
+	VPADDD       Z16, Z13, Z13
+	VPRORD       $0x02, Z14, Z16
+	VPRORD       $0x0d, Z14, Z17
+	VPRORD       $0x16, Z14, Z18
+	VPTERNLOGD   $0x96, Z18, Z17, Z16
+	VPADDD       Z16, Z13, Z13
+
+	// Round 3 of 16
+	VPBROADCASTD 12(DI), Z16
+	VPADDD       Z16, Z4, Z4
+	VPADDD       192(AX), Z4, Z4
+	VMOVDQU64    Z3, Z17
+	VPTERNLOGD   $0xd8, Z1, Z2, Z17
+	VPRORD       $0x06, Z1, Z18
+	VPRORD       $0x0b, Z1, Z19
+	VPRORD       $0x19, Z1, Z20
+	VPTERNLOGD   $0x96, Z20, Z19, Z18
+	VPADDD       Z17, Z4, Z4
+	VPADDD       Z18, Z4, Z4
+	VPADDD       Z4, Z0, Z0
+	VMOVDQU64    Z7, Z17
+	VPTERNLOGD   $0xe8, Z5, Z6, Z17
+	VPADDD       Z17, Z4, Z4
+	VPRORD       $0x02, Z5, Z17
+	VPRORD       $0x0d, Z5, Z18
+	VPRORD       $0x16, Z5, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDD       Z17, Z4, Z4
+	VPADDD       Z16, Z12, Z12
+	VPADDD       1728(AX), Z12, Z12
+	VMOVDQU64    Z11, Z16
+	VPTERNLOGD   $0xd8, Z9, Z10, Z16
+	VPRORD       $0x06, Z9, Z17
+	VPRORD       $0x0b, Z9, Z18
+	VPRORD       $0x19, Z9, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDD       Z16, Z12, Z12
+	VPADDD       Z17, Z12, Z12
+	VPADDD       Z12, Z8, Z8
+	VMOVDQU64    Z15, Z16
+	VPTERNLOGD   $0xe8, Z13, Z14, Z16
+	VPADDD       Z16, Z12, Z12
+	VPRORD       $0x02, Z13, Z16
+	VPRORD       $0x0d, Z13, Z17
+	VPRORD       $0x16, Z13, Z18
+	VPTERNLOGD   $0x96, Z18, Z17, Z16
+	VPADDD       Z16, Z12, Z12
+
+	// Round 4 of 16
+	VPBROADCASTD 16(DI), Z16
+	VPADDD       Z16, Z3, Z3
+	VPADDD       256(AX), Z3, Z3
+	VMOVDQU64    Z2, Z17
+	VPTERNLOGD   $0xd8, Z0, Z1, Z17
+	VPRORD       $0x06, Z0, Z18
+	VPRORD       $0x0b, Z0, Z19
+	VPRORD       $0x19, Z0, Z20
+	VPTERNLOGD   $0x96, Z20, Z19, Z18
+	VPADDD       Z17, Z3, Z3
+	VPADDD       Z18, Z3, Z3
+	VPADDD       Z3, Z7, Z7
+	VMOVDQU64    Z6, Z17
+	VPTERNLOGD   $0xe8, Z4, Z5, Z17
+	VPADDD       Z17, Z3, Z3
+	VPRORD       $0x02, Z4, Z17
+	VPRORD       $0x0d, Z4, Z18
+	VPRORD       $0x16, Z4, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDD       Z17, Z3, Z3
+	VPADDD       Z16, Z11, Z11
+	VPADDD       1792(AX), Z11, Z11
+	VMOVDQU64    Z10, Z16
+	VPTERNLOGD   $0xd8, Z8, Z9, Z16
+	VPRORD       $0x06, Z8, Z17
+	VPRORD       $0x0b, Z8, Z18
+	VPRORD       $0x19, Z8, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDD       Z16, Z11, Z11
+	VPADDD       Z17, Z11, Z11
+	VPADDD       Z11, Z15, Z15
+	VMOVDQU64    Z14, Z16
+	VPTERNLOGD   $0xe8, Z12, Z13, Z16
+	VPADDD       Z16, Z11, Z11
+	VPRORD       $0x02, Z12, Z16
+	VPRORD       $0x0d, Z12, Z17
+	VPRORD       $0x16, Z12, Z18
+	VPTERNLOGD   $0x96, Z18, Z17, Z16
+	VPADDD       Z16, Z11, Z11
+
+	// Round 5 of 16
+	VPBROADCASTD 20(DI), Z16
+	VPADDD       Z16, Z2, Z2
+	VPADDD       320(AX), Z2, Z2
+	VMOVDQU64    Z1, Z17
+	VPTERNLOGD   $0xd8, Z7, Z0, Z17
+	VPRORD       $0x06, Z7, Z18
+	VPRORD       $0x0b, Z7, Z19
+	VPRORD       $0x19, Z7, Z20
+	VPTERNLOGD   $0x96, Z20, Z19, Z18
+	VPADDD       Z17, Z2, Z2
+	VPADDD       Z18, Z2, Z2
+	VPADDD       Z2, Z6, Z6
+	VMOVDQU64    Z5, Z17
+	VPTERNLOGD   $0xe8, Z3, Z4, Z17
+	VPADDD       Z17, Z2, Z2
+	VPRORD       $0x02, Z3, Z17
+	VPRORD       $0x0d, Z3, Z18
+	VPRORD       $0x16, Z3, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDD       Z17, Z2, Z2
+	VPADDD       Z16, Z10, Z10
+	VPADDD       1856(AX), Z10, Z10
+	VMOVDQU64    Z9, Z16
+	VPTERNLOGD   $0xd8, Z15, Z8, Z16
+	VPRORD       $0x06, Z15, Z17
+	VPRORD       $0x0b, Z15, Z18
+	VPRORD       $0x19, Z15, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDD       Z16, Z10, Z10
+	VPADDD       Z17, Z10, Z10
+	VPADDD       Z10, Z14, Z14
+	VMOVDQU64    Z13, Z16
+	VPTERNLOGD   $0xe8, Z11, Z12, Z16
+	VPADDD       Z16, Z10, Z10
+	VPRORD       $0x02, Z11, Z16
+	VPRORD       $0x0d, Z11, Z17
+	VPRORD       $0x16, Z11, Z18
+	VPTERNLOGD   $0x96, Z18, Z17, Z16
+	VPADDD       Z16, Z10, Z10
+
+	// Round 6 of 16
+	VPBROADCASTD 24(DI), Z16
+	VPADDD       Z16, Z1, Z1
+	VPADDD       384(AX), Z1, Z1
+	VMOVDQU64    Z0, Z17
+	VPTERNLOGD   $0xd8, Z6, Z7, Z17
+	VPRORD       $0x06, Z6, Z18
+	VPRORD       $0x0b, Z6, Z19
+	VPRORD       $0x19, Z6, Z20
+	VPTERNLOGD   $0x96, Z20, Z19, Z18
+	VPADDD       Z17, Z1, Z1
+	VPADDD       Z18, Z1, Z1
+	VPADDD       Z1, Z5, Z5
+	VMOVDQU64    Z4, Z17
+	VPTERNLOGD   $0xe8, Z2, Z3, Z17
+	VPADDD       Z17, Z1, Z1
+	VPRORD       $0x02, Z2, Z17
+	VPRORD       $0x0d, Z2, Z18
+	VPRORD       $0x16, Z2, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDD       Z17, Z1, Z1
+	VPADDD       Z16, Z9, Z9
+	VPADDD       1920(AX), Z9, Z9
+	VMOVDQU64    Z8, Z16
+	VPTERNLOGD   $0xd8, Z14, Z15, Z16
+	VPRORD       $0x06, Z14, Z17
+	VPRORD       $0x0b, Z14, Z18
+	VPRORD       $0x19, Z14, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDD       Z16, Z9, Z9
+	VPADDD       Z17, Z9, Z9
+	VPADDD       Z9, Z13, Z13
+	VMOVDQU64    Z12, Z16
+	VPTERNLOGD   $0xe8, Z10, Z11, Z16
+	VPADDD       Z16, Z9, Z9
+	VPRORD       $0x02, Z10, Z16
+	VPRORD       $0x0d, Z10, Z17
+	VPRORD       $0x16, Z10, Z18
+	VPTERNLOGD   $0x96, Z18, Z17, Z16
+	VPADDD       Z16, Z9, Z9
+
+	// Round 7 of 16
+	VPBROADCASTD 28(DI), Z16
+	VPADDD       Z16, Z0, Z0
+	VPADDD       448(AX), Z0, Z0
+	VMOVDQU64    Z7, Z17
+	VPTERNLOGD   $0xd8, Z5, Z6, Z17
+	VPRORD       $0x06, Z5, Z18
+	VPRORD       $0x0b, Z5, Z19
+	VPRORD       $0x19, Z5, Z20
+	VPTERNLOGD   $0x96, Z20, Z19, Z18
+	VPADDD       Z17, Z0, Z0
+	VPADDD       Z18, Z0, Z0
+	VPADDD       Z0, Z4, Z4
+	VMOVDQU64    Z3, Z17
+	VPTERNLOGD   $0xe8, Z1, Z2, Z17
+	VPADDD       Z17, Z0, Z0
+	VPRORD       $0x02, Z1, Z17
+	VPRORD       $0x0d, Z1, Z18
+	VPRORD       $0x16, Z1, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDD       Z17, Z0, Z0
+	VPADDD       Z16, Z8, Z8
+	VPADDD       1984(AX), Z8, Z8
+	VMOVDQU64    Z15, Z16
+	VPTERNLOGD   $0xd8, Z13, Z14, Z16
+	VPRORD       $0x06, Z13, Z17
+	VPRORD       $0x0b, Z13, Z18
+	VPRORD       $0x19, Z13, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDD       Z16, Z8, Z8
+	VPADDD       Z17, Z8, Z8
+	VPADDD       Z8, Z12, Z12
+	VMOVDQU64    Z11, Z16
+	VPTERNLOGD   $0xe8, Z9, Z10, Z16
+	VPADDD       Z16, Z8, Z8
+	VPRORD       $0x02, Z9, Z16
+	VPRORD       $0x0d, Z9, Z17
+	VPRORD       $0x16, Z9, Z18
+	VPTERNLOGD   $0x96, Z18, Z17, Z16
+	VPADDD       Z16, Z8, Z8
+
+	// Round 8 of 16
+	VPBROADCASTD 32(DI), Z16
+	VPADDD       Z16, Z7, Z7
+	VPADDD       512(AX), Z7, Z7
+	VMOVDQU64    Z6, Z17
+	VPTERNLOGD   $0xd8, Z4, Z5, Z17
+	VPRORD       $0x06, Z4, Z18
+	VPRORD       $0x0b, Z4, Z19
+	VPRORD       $0x19, Z4, Z20
+	VPTERNLOGD   $0x96, Z20, Z19, Z18
+	VPADDD       Z17, Z7, Z7
+	VPADDD       Z18, Z7, Z7
+	VPADDD       Z7, Z3, Z3
+	VMOVDQU64    Z2, Z17
+	VPTERNLOGD   $0xe8, Z0, Z1, Z17
+	VPADDD       Z17, Z7, Z7
+	VPRORD       $0x02, Z0, Z17
+	VPRORD       $0x0d, Z0, Z18
+	VPRORD       $0x16, Z0, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDD       Z17, Z7, Z7
+	VPADDD       Z16, Z15, Z15
+	VPADDD       2048(AX), Z15, Z15
+	VMOVDQU64    Z14, Z16
+	VPTERNLOGD   $0xd8, Z12, Z13, Z16
+	VPRORD       $0x06, Z12, Z17
+	VPRORD       $0x0b, Z12, Z18
+	VPRORD       $0x19, Z12, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDD       Z16, Z15, Z15
+	VPADDD       Z17, Z15, Z15
+	VPADDD       Z15, Z11, Z11
+	VMOVDQU64    Z10, Z16
+	VPTERNLOGD   $0xe8, Z8, Z9, Z16
+	VPADDD       Z16, Z15, Z15
+	VPRORD       $0x02, Z8, Z16
+	VPRORD       $0x0d, Z8, Z17
+	VPRORD       $0x16, Z8, Z18
+	VPTERNLOGD   $0x96, Z18, Z17, Z16
+	VPADDD       Z16, Z15, Z15
+
+	// Round 9 of 16
+	VPBROADCASTD 36(DI), Z16
+	VPADDD       Z16, Z6, Z6
+	VPADDD       576(AX), Z6, Z6
+	VMOVDQU64    Z5, Z17
+	VPTERNLOGD   $0xd8, Z3, Z4, Z17
+	VPRORD       $0x06, Z3, Z18
+	VPRORD       $0x0b, Z3, Z19
+	VPRORD       $0x19, Z3, Z20
+	VPTERNLOGD   $0x96, Z20, Z19, Z18
+	VPADDD       Z17, Z6, Z6
+	VPADDD       Z18, Z6, Z6
+	VPADDD       Z6, Z2, Z2
+	VMOVDQU64    Z1, Z17
+	VPTERNLOGD   $0xe8, Z7, Z0, Z17
+	VPADDD       Z17, Z6, Z6
+	VPRORD       $0x02, Z7, Z17
+	VPRORD       $0x0d, Z7, Z18
+	VPRORD       $0x16, Z7, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDD       Z17, Z6, Z6
+	VPADDD       Z16, Z14, Z14
+	VPADDD       2112(AX), Z14, Z14
+	VMOVDQU64    Z13, Z16
+	VPTERNLOGD   $0xd8, Z11, Z12, Z16
+	VPRORD       $0x06, Z11, Z17
+	VPRORD       $0x0b, Z11, Z18
+	VPRORD       $0x19, Z11, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDD       Z16, Z14, Z14
+	VPADDD       Z17, Z14, Z14
+	VPADDD       Z14, Z10, Z10
+	VMOVDQU64    Z9, Z16
+	VPTERNLOGD   $0xe8, Z15, Z8, Z16
+	VPADDD       Z16, Z14, Z14
+	VPRORD       $0x02, Z15, Z16
+	VPRORD       $0x0d, Z15, Z17
+	VPRORD       $0x16, Z15, Z18
+	VPTERNLOGD   $0x96, Z18, Z17, Z16
+	VPADDD       Z16, Z14, Z14
+
+	// Round 10 of 16
+	VPBROADCASTD 40(DI), Z16
+	VPADDD       Z16, Z5, Z5
+	VPADDD       640(AX), Z5, Z5
+	VMOVDQU64    Z4, Z17
+	VPTERNLOGD   $0xd8, Z2, Z3, Z17
+	VPRORD       $0x06, Z2, Z18
+	VPRORD       $0x0b, Z2, Z19
+	VPRORD       $0x19, Z2, Z20
+	VPTERNLOGD   $0x96, Z20, Z19, Z18
+	VPADDD       Z17, Z5, Z5
+	VPADDD       Z18, Z5, Z5
+	VPADDD       Z5, Z1, Z1
+	VMOVDQU64    Z0, Z17
+	VPTERNLOGD   $0xe8, Z6, Z7, Z17
+	VPADDD       Z17, Z5, Z5
+	VPRORD       $0x02, Z6, Z17
+	VPRORD       $0x0d, Z6, Z18
+	VPRORD       $0x16, Z6, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDD       Z17, Z5, Z5
+	VPADDD       Z16, Z13, Z13
+	VPADDD       2176(AX), Z13, Z13
+	VMOVDQU64    Z12, Z16
+	VPTERNLOGD   $0xd8, Z10, Z11, Z16
+	VPRORD       $0x06, Z10, Z17
+	VPRORD       $0x0b, Z10, Z18
+	VPRORD       $0x19, Z10, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDD       Z16, Z13, Z13
+	VPADDD       Z17, Z13, Z13
+	VPADDD       Z13, Z9, Z9
+	VMOVDQU64    Z8, Z16
+	VPTERNLOGD   $0xe8, Z14, Z15, Z16
+	VPADDD       Z16, Z13, Z13
+	VPRORD       $0x02, Z14, Z16
+	VPRORD       $0x0d, Z14, Z17
+	VPRORD       $0x16, Z14, Z18
+	VPTERNLOGD   $0x96, Z18, Z17, Z16
+	VPADDD       Z16, Z13, Z13
+
+	// Round 11 of 16
+	VPBROADCASTD 44(DI), Z16
+	VPADDD       Z16, Z4, Z4
+	VPADDD       704(AX), Z4, Z4
+	VMOVDQU64    Z3, Z17
+	VPTERNLOGD   $0xd8, Z1, Z2, Z17
+	VPRORD       $0x06, Z1, Z18
+	VPRORD       $0x0b, Z1, Z19
+	VPRORD       $0x19, Z1, Z20
+	VPTERNLOGD   $0x96, Z20, Z19, Z18
+	VPADDD       Z17, Z4, Z4
+	VPADDD       Z18, Z4, Z4
+	VPADDD       Z4, Z0, Z0
+	VMOVDQU64    Z7, Z17
+	VPTERNLOGD   $0xe8, Z5, Z6, Z17
+	VPADDD       Z17, Z4, Z4
+	VPRORD       $0x02, Z5, Z17
+	VPRORD       $0x0d, Z5, Z18
+	VPRORD       $0x16, Z5, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDD       Z17, Z4, Z4
+	VPADDD       Z16, Z12, Z12
+	VPADDD       2240(AX), Z12, Z12
+	VMOVDQU64    Z11, Z16
+	VPTERNLOGD   $0xd8, Z9, Z10, Z16
+	VPRORD       $0x06, Z9, Z17
+	VPRORD       $0x0b, Z9, Z18
+	VPRORD       $0x19, Z9, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDD       Z16, Z12, Z12
+	VPADDD       Z17, Z12, Z12
+	VPADDD       Z12, Z8, Z8
+	VMOVDQU64    Z15, Z16
+	VPTERNLOGD   $0xe8, Z13, Z14, Z16
+	VPADDD       Z16, Z12, Z12
+	VPRORD       $0x02, Z13, Z16
+	VPRORD       $0x0d, Z13, Z17
+	VPRORD       $0x16, Z13, Z18
+	VPTERNLOGD   $0x96, Z18, Z17, Z16
+	VPADDD       Z16, Z12, Z12
+
+	// Round 12 of 16
+	VPBROADCASTD 48(DI), Z16
+	VPADDD       Z16, Z3, Z3
+	VPADDD       768(AX), Z3, Z3
+	VMOVDQU64    Z2, Z17
+	VPTERNLOGD   $0xd8, Z0, Z1, Z17
+	VPRORD       $0x06, Z0, Z18
+	VPRORD       $0x0b, Z0, Z19
+	VPRORD       $0x19, Z0, Z20
+	VPTERNLOGD   $0x96, Z20, Z19, Z18
+	VPADDD       Z17, Z3, Z3
+	VPADDD       Z18, Z3, Z3
+	VPADDD       Z3, Z7, Z7
+	VMOVDQU64    Z6, Z17
+	VPTERNLOGD   $0xe8, Z4, Z5, Z17
+	VPADDD       Z17, Z3, Z3
+	VPRORD       $0x02, Z4, Z17
+	VPRORD       $0x0d, Z4, Z18
+	VPRORD       $0x16, Z4, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDD       Z17, Z3, Z3
+	VPADDD       Z16, Z11, Z11
+	VPADDD       2304(AX), Z11, Z11
+	VMOVDQU64    Z10, Z16
+	VPTERNLOGD   $0xd8, Z8, Z9, Z16
+	VPRORD       $0x06, Z8, Z17
+	VPRORD       $0x0b, Z8, Z18
+	VPRORD       $0x19, Z8, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDD       Z16, Z11, Z11
+	VPADDD       Z17, Z11, Z11
+	VPADDD       Z11, Z15, Z15
+	VMOVDQU64    Z14, Z16
+	VPTERNLOGD   $0xe8, Z12, Z13, Z16
+	VPADDD       Z16, Z11, Z11
+	VPRORD       $0x02, Z12, Z16
+	VPRORD       $0x0d, Z12, Z17
+	VPRORD       $0x16, Z12, Z18
+	VPTERNLOGD   $0x96, Z18, Z17, Z16
+	VPADDD       Z16, Z11, Z11
+
+	// Round 13 of 16
+	VPBROADCASTD 52(DI), Z16
+	VPADDD       Z16, Z2, Z2
+	VPADDD       832(AX), Z2, Z2
+	VMOVDQU64    Z1, Z17
+	VPTERNLOGD   $0xd8, Z7, Z0, Z17
+	VPRORD       $0x06, Z7, Z18
+	VPRORD       $0x0b, Z7, Z19
+	VPRORD       $0x19, Z7, Z20
+	VPTERNLOGD   $0x96, Z20, Z19, Z18
+	VPADDD       Z17, Z2, Z2
+	VPADDD       Z18, Z2, Z2
+	VPADDD       Z2, Z6, Z6
+	VMOVDQU64    Z5, Z17
+	VPTERNLOGD   $0xe8, Z3, Z4, Z17
+	VPADDD       Z17, Z2, Z2
+	VPRORD       $0x02, Z3, Z17
+	VPRORD       $0x0d, Z3, Z18
+	VPRORD       $0x16, Z3, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDD       Z17, Z2, Z2
+	VPADDD       Z16, Z10, Z10
+	VPADDD       2368(AX), Z10, Z10
+	VMOVDQU64    Z9, Z16
+	VPTERNLOGD   $0xd8, Z15, Z8, Z16
+	VPRORD       $0x06, Z15, Z17
+	VPRORD       $0x0b, Z15, Z18
+	VPRORD       $0x19, Z15, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDD       Z16, Z10, Z10
+	VPADDD       Z17, Z10, Z10
+	VPADDD       Z10, Z14, Z14
+	VMOVDQU64    Z13, Z16
+	VPTERNLOGD   $0xe8, Z11, Z12, Z16
+	VPADDD       Z16, Z10, Z10
+	VPRORD       $0x02, Z11, Z16
+	VPRORD       $0x0d, Z11, Z17
+	VPRORD       $0x16, Z11, Z18
+	VPTERNLOGD   $0x96, Z18, Z17, Z16
+	VPADDD       Z16, Z10, Z10
+
+	// Round 14 of 16
+	VPBROADCASTD 56(DI), Z16
+	VPADDD       Z16, Z1, Z1
+	VPADDD       896(AX), Z1, Z1
+	VMOVDQU64    Z0, Z17
+	VPTERNLOGD   $0xd8, Z6, Z7, Z17
+	VPRORD       $0x06, Z6, Z18
+	VPRORD       $0x0b, Z6, Z19
+	VPRORD       $0x19, Z6, Z20
+	VPTERNLOGD   $0x96, Z20, Z19, Z18
+	VPADDD       Z17, Z1, Z1
+	VPADDD       Z18, Z1, Z1
+	VPADDD       Z1, Z5, Z5
+	VMOVDQU64    Z4, Z17
+	VPTERNLOGD   $0xe8, Z2, Z3, Z17
+	VPADDD       Z17, Z1, Z1
+	VPRORD       $0x02, Z2, Z17
+	VPRORD       $0x0d, Z2, Z18
+	VPRORD       $0x16, Z2, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDD       Z17, Z1, Z1
+	VPADDD       Z16, Z9, Z9
+	VPADDD       2432(AX), Z9, Z9
+	VMOVDQU64    Z8, Z16
+	VPTERNLOGD   $0xd8, Z14, Z15, Z16
+	VPRORD       $0x06, Z14, Z17
+	VPRORD       $0x0b, Z14, Z18
+	VPRORD       $0x19, Z14, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDD       Z16, Z9, Z9
+	VPADDD       Z17, Z9, Z9
+	VPADDD       Z9, Z13, Z13
+	VMOVDQU64    Z12, Z16
+	VPTERNLOGD   $0xe8, Z10, Z11, Z16
+	VPADDD       Z16, Z9, Z9
+	VPRORD       $0x02, Z10, Z16
+	VPRORD       $0x0d, Z10, Z17
+	VPRORD       $0x16, Z10, Z18
+	VPTERNLOGD   $0x96, Z18, Z17, Z16
+	VPADDD       Z16, Z9, Z9
+
+	// Round 15 of 16
+	VPBROADCASTD 60(DI), Z16
+	VPADDD       Z16, Z0, Z0
+	VPADDD       960(AX), Z0, Z0
+	VMOVDQU64    Z7, Z17
+	VPTERNLOGD   $0xd8, Z5, Z6, Z17
+	VPRORD       $0x06, Z5, Z18
+	VPRORD       $0x0b, Z5, Z19
+	VPRORD       $0x19, Z5, Z20
+	VPTERNLOGD   $0x96, Z20, Z19, Z18
+	VPADDD       Z17, Z0, Z0
+	VPADDD       Z18, Z0, Z0
+	VPADDD       Z0, Z4, Z4
+	VMOVDQU64    Z3, Z17
+	VPTERNLOGD   $0xe8, Z1, Z2, Z17
+	VPADDD       Z17, Z0, Z0
+	VPRORD       $0x02, Z1, Z17
+	VPRORD       $0x0d, Z1, Z18
+	VPRORD       $0x16, Z1, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDD       Z17, Z0, Z0
+	VPADDD       Z16, Z8, Z8
+	VPADDD       2496(AX), Z8, Z8
+	VMOVDQU64    Z15, Z16
+	VPTERNLOGD   $0xd8, Z13, Z14, Z16
+	VPRORD       $0x06, Z13, Z17
+	VPRORD       $0x0b, Z13, Z18
+	VPRORD       $0x19, Z13, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDD       Z16, Z8, Z8
+	VPADDD       Z17, Z8, Z8
+	VPADDD       Z8, Z12, Z12
+	VMOVDQU64    Z11, Z16
+	VPTERNLOGD   $0xe8, Z9, Z10, Z16
+	VPADDD       Z16, Z8, Z8
+	VPRORD       $0x02, Z9, Z16
+	VPRORD       $0x0d, Z9, Z17
+	VPRORD       $0x16, Z9, Z18
+	VPTERNLOGD   $0x96, Z18, Z17, Z16
+	VPADDD       Z16, Z8, Z8
+	ADDQ         $0x00000040, DI
+	DECQ         R8
+	JNZ          loop3
+	VPADDD       1024(AX), Z0, Z0
+	VMOVDQU64    Z0, 1024(AX)
+	VPADDD       1088(AX), Z1, Z0
+	VMOVDQU64    Z0, 1088(AX)
+	VPADDD       1152(AX), Z2, Z0
+	VMOVDQU64    Z0, 1152(AX)
+	VPADDD       1216(AX), Z3, Z0
+	VMOVDQU64    Z0, 1216(AX)
+	VPADDD       1280(AX), Z4, Z0
+	VMOVDQU64    Z0, 1280(AX)
+	VPADDD       1344(AX), Z5, Z0
+	VMOVDQU64    Z0, 1344(AX)
+	VPADDD       1408(AX), Z6, Z0
+	VMOVDQU64    Z0, 1408(AX)
+	VPADDD       1472(AX), Z7, Z0
+	VMOVDQU64    Z0, 1472(AX)
+	VPADDD       2560(AX), Z8, Z0
+	VMOVDQU64    Z0, 2560(AX)
+	VPADDD       2624(AX), Z9, Z0
+	VMOVDQU64    Z0, 2624(AX)
+	VPADDD       2688(AX), Z10, Z0
+	VMOVDQU64    Z0, 2688(AX)
+	VPADDD       2752(AX), Z11, Z0
+	VMOVDQU64    Z0, 2752(AX)
+	VPADDD       2816(AX), Z12, Z0
+	VMOVDQU64    Z0, 2816(AX)
+	VPADDD       2880(AX), Z13, Z0
+	VMOVDQU64    Z0, 2880(AX)
+	VPADDD       2944(AX), Z14, Z0
+	VMOVDQU64    Z0, 2944(AX)
+	VPADDD       3008(AX), Z15, Z0
+	VMOVDQU64    Z0, 3008(AX)
+	MOVQ         lastBlock+24(FP), DI
+	VMOVDQU64    1024(AX), Z0
+	VMOVDQU64    1088(AX), Z1
+	VMOVDQU64    1152(AX), Z2
+	VMOVDQU64    1216(AX), Z3
+	VMOVDQU64    1280(AX), Z4
+	VMOVDQU64    1344(AX), Z5
+	VMOVDQU64    1408(AX), Z6
+	VMOVDQU64    1472(AX), Z7
+	VMOVDQU64    2560(AX), Z8
+	VMOVDQU64    2624(AX), Z9
+	VMOVDQU64    2688(AX), Z10
+	VMOVDQU64    2752(AX), Z11
+	VMOVDQU64    2816(AX), Z12
+	VMOVDQU64    2880(AX), Z13
+	VMOVDQU64    2944(AX), Z14
+	VMOVDQU64    3008(AX), Z15
+	MOVQ         $0x00000004, R8
+
+loop4:
+	// Round 0 of 16
+	VPBROADCASTD (DI), Z16
+	VPADDD       Z16, Z7, Z7
+	VMOVDQU64    Z6, Z17
+	VPTERNLOGD   $0xd8, Z4, Z5, Z17
+	VPRORD       $0x06, Z4, Z18
+	VPRORD       $0x0b, Z4, Z19
+	VPRORD       $0x19, Z4, Z20
+	VPTERNLOGD   $0x96, Z20, Z19, Z18
+	VPADDD       Z17, Z7, Z7
+	VPADDD       Z18, Z7, Z7
+	VPADDD       Z7, Z3, Z3
+	VMOVDQU64    Z2, Z17
+	VPTERNLOGD   $0xe8, Z0, Z1, Z17
+	VPADDD       Z17, Z7, Z7
+	VPRORD       $0x02, Z0, Z17
+	VPRORD       $0x0d, Z0, Z18
+	VPRORD       $0x16, Z0, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDD       Z17, Z7, Z7
+	VPADDD       Z16, Z15, Z15
+	VMOVDQU64    Z14, Z16
+	VPTERNLOGD   $0xd8, Z12, Z13, Z16
+	VPRORD       $0x06, Z12, Z17
+	VPRORD       $0x0b, Z12, Z18
+	VPRORD       $0x19, Z12, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDD       Z16, Z15, Z15
+	VPADDD       Z17, Z15, Z15
+	VPADDD       Z15, Z11, Z11
+	VMOVDQU64    Z10, Z16
+	VPTERNLOGD   $0xe8, Z8, Z9, Z16
+	VPADDD       Z16, Z15, Z15
+	VPRORD       $0x02, Z8, Z16
+	VPRORD       $0x0d, Z8, Z17
+	VPRORD       $0x16, Z8, Z18
+	VPTERNLOGD   $0x96, Z18, Z17, Z16
+	VPADDD       Z16, Z15, Z15
+
+	// Round 1 of 16
+	VPBROADCASTD 4(DI), Z16
+	VPADDD       Z16, Z6, Z6
+	VMOVDQU64    Z5, Z17
+	VPTERNLOGD   $0xd8, Z3, Z4, Z17
+	VPRORD       $0x06, Z3, Z18
+	VPRORD       $0x0b, Z3, Z19
+	VPRORD       $0x19, Z3, Z20
+	VPTERNLOGD   $0x96, Z20, Z19, Z18
+	VPADDD       Z17, Z6, Z6
+	VPADDD       Z18, Z6, Z6
+	VPADDD       Z6, Z2, Z2
+	VMOVDQU64    Z1, Z17
+	VPTERNLOGD   $0xe8, Z7, Z0, Z17
+	VPADDD       Z17, Z6, Z6
+	VPRORD       $0x02, Z7, Z17
+	VPRORD       $0x0d, Z7, Z18
+	VPRORD       $0x16, Z7, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDD       Z17, Z6, Z6
+	VPADDD       Z16, Z14, Z14
+	VMOVDQU64    Z13, Z16
+	VPTERNLOGD   $0xd8, Z11, Z12, Z16
+	VPRORD       $0x06, Z11, Z17
+	VPRORD       $0x0b, Z11, Z18
+	VPRORD       $0x19, Z11, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDD       Z16, Z14, Z14
+	VPADDD       Z17, Z14, Z14
+	VPADDD       Z14, Z10, Z10
+	VMOVDQU64    Z9, Z16
+	VPTERNLOGD   $0xe8, Z15, Z8, Z16
+	VPADDD       Z16, Z14, Z14
+	VPRORD       $0x02, Z15, Z16
+	VPRORD       $0x0d, Z15, Z17
+	VPRORD       $0x16, Z15, Z18
+	VPTERNLOGD   $0x96, Z18, Z17, Z16
+	VPADDD       Z16, Z14, Z14
+
+	// Round 2 of 16
+	VPBROADCASTD 8(DI), Z16
+	VPADDD       Z16, Z5, Z5
+	VMOVDQU64    Z4, Z17
+	VPTERNLOGD   $0xd8, Z2, Z3, Z17
+	VPRORD       $0x06, Z2, Z18
+	VPRORD       $0x0b, Z2, Z19
+	VPRORD       $0x19, Z2, Z20
+	VPTERNLOGD   $0x96, Z20, Z19, Z18
+	VPADDD       Z17, Z5, Z5
+	VPADDD       Z18, Z5, Z5
+	VPADDD       Z5, Z1, Z1
+	VMOVDQU64    Z0, Z17
+	VPTERNLOGD   $0xe8, Z6, Z7, Z17
+	VPADDD       Z17, Z5, Z5
+	VPRORD       $0x02, Z6, Z17
+	VPRORD       $0x0d, Z6, Z18
+	VPRORD       $0x16, Z6, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDD       Z17, Z5, Z5
+	VPADDD       Z16, Z13, Z13
+	VMOVDQU64    Z12, Z16
+	VPTERNLOGD   $0xd8, Z10, Z11, Z16
+	VPRORD       $0x06, Z10, Z17
+	VPRORD       $0x0b, Z10, Z18
+	VPRORD       $0x19, Z10, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDD       Z16, Z13, Z13
+	VPADDD       Z17, Z13, Z13
+	VPADDD       Z13, Z9, Z9
+	VMOVDQU64    Z8, Z16
+	VPTERNLOGD   $0xe8, Z14, Z15, Z16
+	VPADDD       Z16, Z13, Z13
+	VPRORD       $0x02, Z14, Z16
+	VPRORD       $0x0d, Z14, Z17
+	VPRORD       $0x16, Z14, Z18
+	VPTERNLOGD   $0x96, Z18, Z17, Z16
+	VPADDD       Z16, Z13, Z13
+
+	// Round 3 of 16
+	VPBROADCASTD 12(DI), Z16
+	VPADDD       Z16, Z4, Z4
+	VMOVDQU64    Z3, Z17
+	VPTERNLOGD   $0xd8, Z1, Z2, Z17
+	VPRORD       $0x06, Z1, Z18
+	VPRORD       $0x0b, Z1, Z19
+	VPRORD       $0x19, Z1, Z20
+	VPTERNLOGD   $0x96, Z20, Z19, Z18
+	VPADDD       Z17, Z4, Z4
+	VPADDD       Z18, Z4, Z4
+	VPADDD       Z4, Z0, Z0
+	VMOVDQU64    Z7, Z17
+	VPTERNLOGD   $0xe8, Z5, Z6, Z17
+	VPADDD       Z17, Z4, Z4
+	VPRORD       $0x02, Z5, Z17
+	VPRORD       $0x0d, Z5, Z18
+	VPRORD       $0x16, Z5, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDD       Z17, Z4, Z4
+	VPADDD       Z16, Z12, Z12
+	VMOVDQU64    Z11, Z16
+	VPTERNLOGD   $0xd8, Z9, Z10, Z16
+	VPRORD       $0x06, Z9, Z17
+	VPRORD       $0x0b, Z9, Z18
+	VPRORD       $0x19, Z9, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDD       Z16, Z12, Z12
+	VPADDD       Z17, Z12, Z12
+	VPADDD       Z12, Z8, Z8
+	VMOVDQU64    Z15, Z16
+	VPTERNLOGD   $0xe8, Z13, Z14, Z16
+	VPADDD       Z16, Z12, Z12
+	VPRORD       $0x02, Z13, Z16
+	VPRORD       $0x0d, Z13, Z17
+	VPRORD       $0x16, Z13, Z18
+	VPTERNLOGD   $0x96, Z18, Z17, Z16
+	VPADDD       Z16, Z12, Z12
+
+	// Round 4 of 16
+	VPBROADCASTD 16(DI), Z16
+	VPADDD       Z16, Z3, Z3
+	VMOVDQU64    Z2, Z17
+	VPTERNLOGD   $0xd8, Z0, Z1, Z17
+	VPRORD       $0x06, Z0, Z18
+	VPRORD       $0x0b, Z0, Z19
+	VPRORD       $0x19, Z0, Z20
+	VPTERNLOGD   $0x96, Z20, Z19, Z18
+	VPADDD       Z17, Z3, Z3
+	VPADDD       Z18, Z3, Z3
+	VPADDD       Z3, Z7, Z7
+	VMOVDQU64    Z6, Z17
+	VPTERNLOGD   $0xe8, Z4, Z5, Z17
+	VPADDD       Z17, Z3, Z3
+	VPRORD       $0x02, Z4, Z17
+	VPRORD       $0x0d, Z4, Z18
+	VPRORD       $0x16, Z4, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDD       Z17, Z3, Z3
+	VPADDD       Z16, Z11, Z11
+	VMOVDQU64    Z10, Z16
+	VPTERNLOGD   $0xd8, Z8, Z9, Z16
+	VPRORD       $0x06, Z8, Z17
+	VPRORD       $0x0b, Z8, Z18
+	VPRORD       $0x19, Z8, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDD       Z16, Z11, Z11
+	VPADDD       Z17, Z11, Z11
+	VPADDD       Z11, Z15, Z15
+	VMOVDQU64    Z14, Z16
+	VPTERNLOGD   $0xe8, Z12, Z13, Z16
+	VPADDD       Z16, Z11, Z11
+	VPRORD       $0x02, Z12, Z16
+	VPRORD       $0x0d, Z12, Z17
+	VPRORD       $0x16, Z12, Z18
+	VPTERNLOGD   $0x96, Z18, Z17, Z16
+	VPADDD       Z16, Z11, Z11
+
+	// Round 5 of 16
+	VPBROADCASTD 20(DI), Z16
+	VPADDD       Z16, Z2, Z2
+	VMOVDQU64    Z1, Z17
+	VPTERNLOGD   $0xd8, Z7, Z0, Z17
+	VPRORD       $0x06, Z7, Z18
+	VPRORD       $0x0b, Z7, Z19
+	VPRORD       $0x19, Z7, Z20
+	VPTERNLOGD   $0x96, Z20, Z19, Z18
+	VPADDD       Z17, Z2, Z2
+	VPADDD       Z18, Z2, Z2
+	VPADDD       Z2, Z6, Z6
+	VMOVDQU64    Z5, Z17
+	VPTERNLOGD   $0xe8, Z3, Z4, Z17
+	VPADDD       Z17, Z2, Z2
+	VPRORD       $0x02, Z3, Z17
+	VPRORD       $0x0d, Z3, Z18
+	VPRORD       $0x16, Z3, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDD       Z17, Z2, Z2
+	VPADDD       Z16, Z10, Z10
+	VMOVDQU64    Z9, Z16
+	VPTERNLOGD   $0xd8, Z15, Z8, Z16
+	VPRORD       $0x06, Z15, Z17
+	VPRORD       $0x0b, Z15, Z18
+	VPRORD       $0x19, Z15, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDD       Z16, Z10, Z10
+	VPADDD       Z17, Z10, Z10
+	VPADDD       Z10, Z14, Z14
+	VMOVDQU64    Z13, Z16
+	VPTERNLOGD   $0xe8, Z11, Z12, Z16
+	VPADDD       Z16, Z10, Z10
+	VPRORD       $0x02, Z11, Z16
+	VPRORD       $0x0d, Z11, Z17
+	VPRORD       $0x16, Z11, Z18
+	VPTERNLOGD   $0x96, Z18, Z17, Z16
+	VPADDD       Z16, Z10, Z10
+
+	// Round 6 of 16
+	VPBROADCASTD 24(DI), Z16
+	VPADDD       Z16, Z1, Z1
+	VMOVDQU64    Z0, Z17
+	VPTERNLOGD   $0xd8, Z6, Z7, Z17
+	VPRORD       $0x06, Z6, Z18
+	VPRORD       $0x0b, Z6, Z19
+	VPRORD       $0x19, Z6, Z20
+	VPTERNLOGD   $0x96, Z20, Z19, Z18
+	VPADDD       Z17, Z1, Z1
+	VPADDD       Z18, Z1, Z1
+	VPADDD       Z1, Z5, Z5
+	VMOVDQU64    Z4, Z17
+	VPTERNLOGD   $0xe8, Z2, Z3, Z17
+	VPADDD       Z17, Z1, Z1
+	VPRORD       $0x02, Z2, Z17
+	VPRORD       $0x0d, Z2, Z18
+	VPRORD       $0x16, Z2, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDD       Z17, Z1, Z1
+	VPADDD       Z16, Z9, Z9
+	VMOVDQU64    Z8, Z16
+	VPTERNLOGD   $0xd8, Z14, Z15, Z16
+	VPRORD       $0x06, Z14, Z17
+	VPRORD       $0x0b, Z14, Z18
+	VPRORD       $0x19, Z14, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDD       Z16, Z9, Z9
+	VPADDD       Z17, Z9, Z9
+	VPADDD       Z9, Z13, Z13
+	VMOVDQU64    Z12, Z16
+	VPTERNLOGD   $0xe8, Z10, Z11, Z16
+	VPADDD       Z16, Z9, Z9
+	VPRORD       $0x02, Z10, Z16
+	VPRORD       $0x0d, Z10, Z17
+	VPRORD       $0x16, Z10, Z18
+	VPTERNLOGD   $0x96, Z18, Z17, Z16
+	VPADDD       Z16, Z9, Z9
+
+	// Round 7 of 16
+	VPBROADCASTD 28(DI), Z16
+	VPADDD       Z16, Z0, Z0
+	VMOVDQU64    Z7, Z17
+	VPTERNLOGD   $0xd8, Z5, Z6, Z17
+	VPRORD       $0x06, Z5, Z18
+	VPRORD       $0x0b, Z5, Z19
+	VPRORD       $0x19, Z5, Z20
+	VPTERNLOGD   $0x96, Z20, Z19, Z18
+	VPADDD       Z17, Z0, Z0
+	VPADDD       Z18, Z0, Z0
+	VPADDD       Z0, Z4, Z4
+	VMOVDQU64    Z3, Z17
+	VPTERNLOGD   $0xe8, Z1, Z2, Z17
+	VPADDD       Z17, Z0, Z0
+	VPRORD       $0x02, Z1, Z17
+	VPRORD       $0x0d, Z1, Z18
+	VPRORD       $0x16, Z1, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDD       Z17, Z0, Z0
+	VPADDD       Z16, Z8, Z8
+	VMOVDQU64    Z15, Z16
+	VPTERNLOGD   $0xd8, Z13, Z14, Z16
+	VPRORD       $0x06, Z13, Z17
+	VPRORD       $0x0b, Z13, Z18
+	VPRORD       $0x19, Z13, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDD       Z16, Z8, Z8
+	VPADDD       Z17, Z8, Z8
+	VPADDD       Z8, Z12, Z12
+	VMOVDQU64    Z11, Z16
+	VPTERNLOGD   $0xe8, Z9, Z10, Z16
+	VPADDD       Z16, Z8, Z8
+	VPRORD       $0x02, Z9, Z16
+	VPRORD       $0x0d, Z9, Z17
+	VPRORD       $0x16, Z9, Z18
+	VPTERNLOGD   $0x96, Z18, Z17, Z16
+	VPADDD       Z16, Z8, Z8
+
+	// Round 8 of 16
+	VPBROADCASTD 32(DI), Z16
+	VPADDD       Z16, Z7, Z7
+	VMOVDQU64    Z6, Z17
+	VPTERNLOGD   $0xd8, Z4, Z5, Z17
+	VPRORD       $0x06, Z4, Z18
+	VPRORD       $0x0b, Z4, Z19
+	VPRORD       $0x19, Z4, Z20
+	VPTERNLOGD   $0x96, Z20, Z19, Z18
+	VPADDD       Z17, Z7, Z7
+	VPADDD       Z18, Z7, Z7
+	VPADDD       Z7, Z3, Z3
+	VMOVDQU64    Z2, Z17
+	VPTERNLOGD   $0xe8, Z0, Z1, Z17
+	VPADDD       Z17, Z7, Z7
+	VPRORD       $0x02, Z0, Z17
+	VPRORD       $0x0d, Z0, Z18
+	VPRORD       $0x16, Z0, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDD       Z17, Z7, Z7
+	VPADDD       Z16, Z15, Z15
+	VMOVDQU64    Z14, Z16
+	VPTERNLOGD   $0xd8, Z12, Z13, Z16
+	VPRORD       $0x06, Z12, Z17
+	VPRORD       $0x0b, Z12, Z18
+	VPRORD       $0x19, Z12, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDD       Z16, Z15, Z15
+	VPADDD       Z17, Z15, Z15
+	VPADDD       Z15, Z11, Z11
+	VMOVDQU64    Z10, Z16
+	VPTERNLOGD   $0xe8, Z8, Z9, Z16
+	VPADDD       Z16, Z15, Z15
+	VPRORD       $0x02, Z8, Z16
+	VPRORD       $0x0d, Z8, Z17
+	VPRORD       $0x16, Z8, Z18
+	VPTERNLOGD   $0x96, Z18, Z17, Z16
+	VPADDD       Z16, Z15, Z15
+
+	// Round 9 of 16
+	VPBROADCASTD 36(DI), Z16
+	VPADDD       Z16, Z6, Z6
+	VMOVDQU64    Z5, Z17
+	VPTERNLOGD   $0xd8, Z3, Z4, Z17
+	VPRORD       $0x06, Z3, Z18
+	VPRORD       $0x0b, Z3, Z19
+	VPRORD       $0x19, Z3, Z20
+	VPTERNLOGD   $0x96, Z20, Z19, Z18
+	VPADDD       Z17, Z6, Z6
+	VPADDD       Z18, Z6, Z6
+	VPADDD       Z6, Z2, Z2
+	VMOVDQU64    Z1, Z17
+	VPTERNLOGD   $0xe8, Z7, Z0, Z17
+	VPADDD       Z17, Z6, Z6
+	VPRORD       $0x02, Z7, Z17
+	VPRORD       $0x0d, Z7, Z18
+	VPRORD       $0x16, Z7, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDD       Z17, Z6, Z6
+	VPADDD       Z16, Z14, Z14
+	VMOVDQU64    Z13, Z16
+	VPTERNLOGD   $0xd8, Z11, Z12, Z16
+	VPRORD       $0x06, Z11, Z17
+	VPRORD       $0x0b, Z11, Z18
+	VPRORD       $0x19, Z11, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDD       Z16, Z14, Z14
+	VPADDD       Z17, Z14, Z14
+	VPADDD       Z14, Z10, Z10
+	VMOVDQU64    Z9, Z16
+	VPTERNLOGD   $0xe8, Z15, Z8, Z16
+	VPADDD       Z16, Z14, Z14
+	VPRORD       $0x02, Z15, Z16
+	VPRORD       $0x0d, Z15, Z17
+	VPRORD       $0x16, Z15, Z18
+	VPTERNLOGD   $0x96, Z18, Z17, Z16
+	VPADDD       Z16, Z14, Z14
+
+	// Round 10 of 16
+	VPBROADCASTD 40(DI), Z16
+	VPADDD       Z16, Z5, Z5
+	VMOVDQU64    Z4, Z17
+	VPTERNLOGD   $0xd8, Z2, Z3, Z17
+	VPRORD       $0x06, Z2, Z18
+	VPRORD       $0x0b, Z2, Z19
+	VPRORD       $0x19, Z2, Z20
+	VPTERNLOGD   $0x96, Z20, Z19, Z18
+	VPADDD       Z17, Z5, Z5
+	VPADDD       Z18, Z5, Z5
+	VPADDD       Z5, Z1, Z1
+	VMOVDQU64    Z0, Z17
+	VPTERNLOGD   $0xe8, Z6, Z7, Z17
+	VPADDD       Z17, Z5, Z5
+	VPRORD       $0x02, Z6, Z17
+	VPRORD       $0x0d, Z6, Z18
+	VPRORD       $0x16, Z6, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDD       Z17, Z5, Z5
+	VPADDD       Z16, Z13, Z13
+	VMOVDQU64    Z12, Z16
+	VPTERNLOGD   $0xd8, Z10, Z11, Z16
+	VPRORD       $0x06, Z10, Z17
+	VPRORD       $0x0b, Z10, Z18
+	VPRORD       $0x19, Z10, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDD       Z16, Z13, Z13
+	VPADDD       Z17, Z13, Z13
+	VPADDD       Z13, Z9, Z9
+	VMOVDQU64    Z8, Z16
+	VPTERNLOGD   $0xe8, Z14, Z15, Z16
+	VPADDD       Z16, Z13, Z13
+	VPRORD       $0x02, Z14, Z16
+	VPRORD       $0x0d, Z14, Z17
+	VPRORD       $0x16, Z14, Z18
+	VPTERNLOGD   $0x96, Z18, Z17, Z16
+	VPADDD       Z16, Z13, Z13
+
+	// Round 11 of 16
+	VPBROADCASTD 44(DI), Z16
+	VPADDD       Z16, Z4, Z4
+	VMOVDQU64    Z3, Z17
+	VPTERNLOGD   $0xd8, Z1, Z2, Z17
+	VPRORD       $0x06, Z1, Z18
+	VPRORD       $0x0b, Z1, Z19
+	VPRORD       $0x19, Z1, Z20
+	VPTERNLOGD   $0x96, Z20, Z19, Z18
+	VPADDD       Z17, Z4, Z4
+	VPADDD       Z18, Z4, Z4
+	VPADDD       Z4, Z0, Z0
+	VMOVDQU64    Z7, Z17
+	VPTERNLOGD   $0xe8, Z5, Z6, Z17
+	VPADDD       Z17, Z4, Z4
+	VPRORD       $0x02, Z5, Z17
+	VPRORD       $0x0d, Z5, Z18
+	VPRORD       $0x16, Z5, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDD       Z17, Z4, Z4
+	VPADDD       Z16, Z12, Z12
+	VMOVDQU64    Z11, Z16
+	VPTERNLOGD   $0xd8, Z9, Z10, Z16
+	VPRORD       $0x06, Z9, Z17
+	VPRORD       $0x0b, Z9, Z18
+	VPRORD       $0x19, Z9, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDD       Z16, Z12, Z12
+	VPADDD       Z17, Z12, Z12
+	VPADDD       Z12, Z8, Z8
+	VMOVDQU64    Z15, Z16
+	VPTERNLOGD   $0xe8, Z13, Z14, Z16
+	VPADDD       Z16, Z12, Z12
+	VPRORD       $0x02, Z13, Z16
+	VPRORD       $0x0d, Z13, Z17
+	VPRORD       $0x16, Z13, Z18
+	VPTERNLOGD   $0x96, Z18, Z17, Z16
+	VPADDD       Z16, Z12, Z12
+
+	// Round 12 of 16
+	VPBROADCASTD 48(DI), Z16
+	VPADDD       Z16, Z3, Z3
+	VMOVDQU64    Z2, Z17
+	VPTERNLOGD   $0xd8, Z0, Z1, Z17
+	VPRORD       $0x06, Z0, Z18
+	VPRORD       $0x0b, Z0, Z19
+	VPRORD       $0x19, Z0, Z20
+	VPTERNLOGD   $0x96, Z20, Z19, Z18
+	VPADDD       Z17, Z3, Z3
+	VPADDD       Z18, Z3, Z3
+	VPADDD       Z3, Z7, Z7
+	VMOVDQU64    Z6, Z17
+	VPTERNLOGD   $0xe8, Z4, Z5, Z17
+	VPADDD       Z17, Z3, Z3
+	VPRORD       $0x02, Z4, Z17
+	VPRORD       $0x0d, Z4, Z18
+	VPRORD       $0x16, Z4, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDD       Z17, Z3, Z3
+	VPADDD       Z16, Z11, Z11
+	VMOVDQU64    Z10, Z16
+	VPTERNLOGD   $0xd8, Z8, Z9, Z16
+	VPRORD       $0x06, Z8, Z17
+	VPRORD       $0x0b, Z8, Z18
+	VPRORD       $0x19, Z8, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDD       Z16, Z11, Z11
+	VPADDD       Z17, Z11, Z11
+	VPADDD       Z11, Z15, Z15
+	VMOVDQU64    Z14, Z16
+	VPTERNLOGD   $0xe8, Z12, Z13, Z16
+	VPADDD       Z16, Z11, Z11
+	VPRORD       $0x02, Z12, Z16
+	VPRORD       $0x0d, Z12, Z17
+	VPRORD       $0x16, Z12, Z18
+	VPTERNLOGD   $0x96, Z18, Z17, Z16
+	VPADDD       Z16, Z11, Z11
+
+	// Round 13 of 16
+	VPBROADCASTD 52(DI), Z16
+	VPADDD       Z16, Z2, Z2
+	VMOVDQU64    Z1, Z17
+	VPTERNLOGD   $0xd8, Z7, Z0, Z17
+	VPRORD       $0x06, Z7, Z18
+	VPRORD       $0x0b, Z7, Z19
+	VPRORD       $0x19, Z7, Z20
+	VPTERNLOGD   $0x96, Z20, Z19, Z18
+	VPADDD       Z17, Z2, Z2
+	VPADDD       Z18, Z2, Z2
+	VPADDD       Z2, Z6, Z6
+	VMOVDQU64    Z5, Z17
+	VPTERNLOGD   $0xe8, Z3, Z4, Z17
+	VPADDD       Z17, Z2, Z2
+	VPRORD       $0x02, Z3, Z17
+	VPRORD       $0x0d, Z3, Z18
+	VPRORD       $0x16, Z3, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDD       Z17, Z2, Z2
+	VPADDD       Z16, Z10, Z10
+	VMOVDQU64    Z9, Z16
+	VPTERNLOGD   $0xd8, Z15, Z8, Z16
+	VPRORD       $0x06, Z15, Z17
+	VPRORD       $0x0b, Z15, Z18
+	VPRORD       $0x19, Z15, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDD       Z16, Z10, Z10
+	VPADDD       Z17, Z10, Z10
+	VPADDD       Z10, Z14, Z14
+	VMOVDQU64    Z13, Z16
+	VPTERNLOGD   $0xe8, Z11, Z12, Z16
+	VPADDD       Z16, Z10, Z10
+	VPRORD       $0x02, Z11, Z16
+	VPRORD       $0x0d, Z11, Z17
+	VPRORD       $0x16, Z11, Z18
+	VPTERNLOGD   $0x96, Z18, Z17, Z16
+	VPADDD       Z16, Z10, Z10
+
+	// Round 14 of 16
+	VPBROADCASTD 56(DI), Z16
+	VPADDD       Z16, Z1, Z1
+	VMOVDQU64    Z0, Z17
+	VPTERNLOGD   $0xd8, Z6, Z7, Z17
+	VPRORD       $0x06, Z6, Z18
+	VPRORD       $0x0b, Z6, Z19
+	VPRORD       $0x19, Z6, Z20
+	VPTERNLOGD   $0x96, Z20, Z19, Z18
+	VPADDD       Z17, Z1, Z1
+	VPADDD       Z18, Z1, Z1
+	VPADDD       Z1, Z5, Z5
+	VMOVDQU64    Z4, Z17
+	VPTERNLOGD   $0xe8, Z2, Z3, Z17
+	VPADDD       Z17, Z1, Z1
+	VPRORD       $0x02, Z2, Z17
+	VPRORD       $0x0d, Z2, Z18
+	VPRORD       $0x16, Z2, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDD       Z17, Z1, Z1
+	VPADDD       Z16, Z9, Z9
+	VMOVDQU64    Z8, Z16
+	VPTERNLOGD   $0xd8, Z14, Z15, Z16
+	VPRORD       $0x06, Z14, Z17
+	VPRORD       $0x0b, Z14, Z18
+	VPRORD       $0x19, Z14, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDD       Z16, Z9, Z9
+	VPADDD       Z17, Z9, Z9
+	VPADDD       Z9, Z13, Z13
+	VMOVDQU64    Z12, Z16
+	VPTERNLOGD   $0xe8, Z10, Z11, Z16
+	VPADDD       Z16, Z9, Z9
+	VPRORD       $0x02, Z10, Z16
+	VPRORD       $0x0d, Z10, Z17
+	VPRORD       $0x16, Z10, Z18
+	VPTERNLOGD   $0x96, Z18, Z17, Z16
+	VPADDD       Z16, Z9, Z9
+
+	// Round 15 of 16
+	VPBROADCASTD  60(DI), Z16
+	VPADDD        Z16, Z0, Z0
+	VMOVDQU64     Z7, Z17
+	VPTERNLOGD    $0xd8, Z5, Z6, Z17
+	VPRORD        $0x06, Z5, Z18
+	VPRORD        $0x0b, Z5, Z19
+	VPRORD        $0x19, Z5, Z20
+	VPTERNLOGD    $0x96, Z20, Z19, Z18
+	VPADDD        Z17, Z0, Z0
+	VPADDD        Z18, Z0, Z0
+	VPADDD        Z0, Z4, Z4
+	VMOVDQU64     Z3, Z17
+	VPTERNLOGD    $0xe8, Z1, Z2, Z17
+	VPADDD        Z17, Z0, Z0
+	VPRORD        $0x02, Z1, Z17
+	VPRORD        $0x0d, Z1, Z18
+	VPRORD        $0x16, Z1, Z19
+	VPTERNLOGD    $0x96, Z19, Z18, Z17
+	VPADDD        Z17, Z0, Z0
+	VPADDD        Z16, Z8, Z8
+	VMOVDQU64     Z15, Z16
+	VPTERNLOGD    $0xd8, Z13, Z14, Z16
+	VPRORD        $0x06, Z13, Z17
+	VPRORD        $0x0b, Z13, Z18
+	VPRORD        $0x19, Z13, Z19
+	VPTERNLOGD    $0x96, Z19, Z18, Z17
+	VPADDD        Z16, Z8, Z8
+	VPADDD        Z17, Z8, Z8
+	VPADDD        Z8, Z12, Z12
+	VMOVDQU64     Z11, Z16
+	VPTERNLOGD    $0xe8, Z9, Z10, Z16
+	VPADDD        Z16, Z8, Z8
+	VPRORD        $0x02, Z9, Z16
+	VPRORD        $0x0d, Z9, Z17
+	VPRORD        $0x16, Z9, Z18
+	VPTERNLOGD    $0x96, Z18, Z17, Z16
+	VPADDD        Z16, Z8, Z8
+	ADDQ          $0x00000040, DI
+	DECQ          R8
+	JNZ           loop4
+	VPADDD        1024(AX), Z0, Z0
+	VMOVDQU64     Z0, 1024(AX)
+	VPADDD        1088(AX), Z1, Z0
+	VMOVDQU64     Z0, 1088(AX)
+	VPADDD        1152(AX), Z2, Z0
+	VMOVDQU64     Z0, 1152(AX)
+	VPADDD        1216(AX), Z3, Z0
+	VMOVDQU64     Z0, 1216(AX)
+	VPADDD        1280(AX), Z4, Z0
+	VMOVDQU64     Z0, 1280(AX)
+	VPADDD        1344(AX), Z5, Z0
+	VMOVDQU64     Z0, 1344(AX)
+	VPADDD        1408(AX), Z6, Z0
+	VMOVDQU64     Z0, 1408(AX)
+	VPADDD        1472(AX), Z7, Z0
+	VMOVDQU64     Z0, 1472(AX)
+	VPADDD        2560(AX), Z8, Z0
+	VMOVDQU64     Z0, 2560(AX)
+	VPADDD        2624(AX), Z9, Z0
+	VMOVDQU64     Z0, 2624(AX)
+	VPADDD        2688(AX), Z10, Z0
+	VMOVDQU64     Z0, 2688(AX)
+	VPADDD        2752(AX), Z11, Z0
+	VMOVDQU64     Z0, 2752(AX)
+	VPADDD        2816(AX), Z12, Z0
+	VMOVDQU64     Z0, 2816(AX)
+	VPADDD        2880(AX), Z13, Z0
+	VMOVDQU64     Z0, 2880(AX)
+	VPADDD        2944(AX), Z14, Z0
+	VMOVDQU64     Z0, 2944(AX)
+	VPADDD        3008(AX), Z15, Z0
+	VMOVDQU64     Z0, 3008(AX)
+	VMOVDQU64     1024(AX), Z0
+	VMOVDQU64     1088(AX), Z1
+	VMOVDQU64     1152(AX), Z2
+	VMOVDQU64     1216(AX), Z3
+	VPUNPCKLDQ    Z1, Z0, Z4
+	VPUNPCKHDQ    Z1, Z0, Z0
+	VPUNPCKLDQ    Z3, Z2, Z1
+	VPUNPCKHDQ    Z3, Z2, Z2
+	VPUNPCKLQDQ   Z1, Z4, Z3
+	VPUNPCKHQDQ   Z1, Z4, Z1
+	VPUNPCKLQDQ   Z2, Z0, Z4
+	VPUNPCKHQDQ   Z2, Z0, Z0
+	VPSHUFB       byteSwap32<>+0(SB), Z3, Z2
+	VMOVDQU64     X2, (CX)
+	VEXTRACTI32X4 $0x01, Z2, X3
+	VMOVDQU64     X3, 128(CX)
+	VEXTRACTI32X4 $0x02, Z2, X3
+	VMOVDQU64     X3, 256(CX)
+	VEXTRACTI32X4 $0x03, Z2, X2
+	VMOVDQU64     X2, 384(CX)
+	VPSHUFB       byteSwap32<>+0(SB), Z1, Z1
+	VMOVDQU64     X1, 32(CX)
+	VEXTRACTI32X4 $0x01, Z1, X2
+	VMOVDQU64     X2, 160(CX)
+	VEXTRACTI32X4 $0x02, Z1, X2
+	VMOVDQU64     X2, 288(CX)
+	VEXTRACTI32X4 $0x03, Z1, X1
+	VMOVDQU64     X1, 416(CX)
+	VPSHUFB       byteSwap32<>+0(SB), Z4, Z1
+	VMOVDQU64     X1, 64(CX)
+	VEXTRACTI32X4 $0x01, Z1, X2
+	VMOVDQU64     X2, 192(CX)
+	VEXTRACTI32X4 $0x02, Z1, X2
+	VMOVDQU64     X2, 320(CX)
+	VEXTRACTI32X4 $0x03, Z1, X1
+	VMOVDQU64     X1, 448(CX)
+	VPSHUFB       byteSwap32<>+0(SB), Z0, Z0
+	VMOVDQU64     X0, 96(CX)
+	VEXTRACTI32X4 $0x01, Z0, X1
+	VMOVDQU64     X1, 224(CX)
+	VEXTRACTI32X4 $0x02, Z0, X1
+	VMOVDQU64     X1, 352(CX)
+	VEXTRACTI32X4 $0x03, Z0, X0
+	VMOVDQU64     X0, 480(CX)
+	VMOVDQU64     1280(AX), Z0
+	VMOVDQU64     1344(AX), Z1
+	VMOVDQU64     1408(AX), Z2
+	VMOVDQU64     1472(AX), Z3
+	VPUNPCKLDQ    Z1, Z0, Z4
+	VPUNPCKHDQ    Z1, Z0, Z0
+	VPUNPCKLDQ    Z3, Z2, Z1
+	VPUNPCKHDQ    Z3, Z2, Z2
+	VPUNPCKLQDQ   Z1, Z4, Z3
+	VPUNPCKHQDQ   Z1, Z4, Z1
+	VPUNPCKLQDQ   Z2, Z0, Z4
+	VPUNPCKHQDQ   Z2, Z0, Z0
+	VPSHUFB       byteSwap32<>+0(SB), Z3, Z2
+	VMOVDQU64     X2, 16(CX)
+	VEXTRACTI32X4 $0x01, Z2, X3
+	VMOVDQU64     X3, 144(CX)
+	VEXTRACTI32X4 $0x02, Z2, X3
+	VMOVDQU64     X3, 272(CX)
+	VEXTRACTI32X4 $0x03, Z2, X2
+	VMOVDQU64     X2, 400(CX)
+	VPSHUFB       byteSwap32<>+0(SB), Z1, Z1
+	VMOVDQU64     X1, 48(CX)
+	VEXTRACTI32X4 $0x01, Z1, X2
+	VMOVDQU64     X2, 176(CX)
+	VEXTRACTI32X4 $0x02, Z1, X2
+	VMOVDQU64     X2, 304(CX)
+	VEXTRACTI32X4 $0x03, Z1, X1
+	VMOVDQU64     X1, 432(CX)
+	VPSHUFB       byteSwap32<>+0(SB), Z4, Z1
+	VMOVDQU64     X1, 80(CX)
+	VEXTRACTI32X4 $0x01, Z1, X2
+	VMOVDQU64     X2, 208(CX)
+	VEXTRACTI32X4 $0x02, Z1, X2
+	VMOVDQU64     X2, 336(CX)
+	VEXTRACTI32X4 $0x03, Z1, X1
+	VMOVDQU64     X1, 464(CX)
+	VPSHUFB       byteSwap32<>+0(SB), Z0, Z0
+	VMOVDQU64     X0, 112(CX)
+	VEXTRACTI32X4 $0x01, Z0, X1
+	VMOVDQU64     X1, 240(CX)
+	VEXTRACTI32X4 $0x02, Z0, X1
+	VMOVDQU64     X1, 368(CX)
+	VEXTRACTI32X4 $0x03, Z0, X0
+	VMOVDQU64     X0, 496(CX)
+	VMOVDQU64     2560(AX), Z0
+	VMOVDQU64     2624(AX), Z1
+	VMOVDQU64     2688(AX), Z2
+	VMOVDQU64     2752(AX), Z3
+	VPUNPCKLDQ    Z1, Z0, Z4
+	VPUNPCKHDQ    Z1, Z0, Z0
+	VPUNPCKLDQ    Z3, Z2, Z1
+	VPUNPCKHDQ    Z3, Z2, Z2
+	VPUNPCKLQDQ   Z1, Z4, Z3
+	VPUNPCKHQDQ   Z1, Z4, Z1
+	VPUNPCKLQDQ   Z2, Z0, Z4
+	VPUNPCKHQDQ   Z2, Z0, Z0
+	VPSHUFB       byteSwap32<>+0(SB), Z3, Z2
+	VMOVDQU64     X2, 512(CX)
+	VEXTRACTI32X4 $0x01, Z2, X3
+	VMOVDQU64     X3, 640(CX)
+	VEXTRACTI32X4 $0x02, Z2, X3
+	VMOVDQU64     X3, 768(CX)
+	VEXTRACTI32X4 $0x03, Z2, X2
+	VMOVDQU64     X2, 896(CX)
+	VPSHUFB       byteSwap32<>+0(SB), Z1, Z1
+	VMOVDQU64     X1, 544(CX)
+	VEXTRACTI32X4 $0x01, Z1, X2
+	VMOVDQU64     X2, 672(CX)
+	VEXTRACTI32X4 $0x02, Z1, X2
+	VMOVDQU64     X2, 800(CX)
+	VEXTRACTI32X4 $0x03, Z1, X1
+	VMOVDQU64     X1, 928(CX)
+	VPSHUFB       byteSwap32<>+0(SB), Z4, Z1
+	VMOVDQU64     X1, 576(CX)
+	VEXTRACTI32X4 $0x01, Z1, X2
+	VMOVDQU64     X2, 704(CX)
+	VEXTRACTI32X4 $0x02, Z1, X2
+	VMOVDQU64     X2, 832(CX)
+	VEXTRACTI32X4 $0x03, Z1, X1
+	VMOVDQU64     X1, 960(CX)
+	VPSHUFB       byteSwap32<>+0(SB), Z0, Z0
+	VMOVDQU64     X0, 608(CX)
+	VEXTRACTI32X4 $0x01, Z0, X1
+	VMOVDQU64     X1, 736(CX)
+	VEXTRACTI32X4 $0x02, Z0, X1
+	VMOVDQU64     X1, 864(CX)
+	VEXTRACTI32X4 $0x03, Z0, X0
+	VMOVDQU64     X0, 992(CX)
+	VMOVDQU64     2816(AX), Z0
+	VMOVDQU64     2880(AX), Z1
+	VMOVDQU64     2944(AX), Z2
+	VMOVDQU64     3008(AX), Z3
+	VPUNPCKLDQ    Z1, Z0, Z4
+	VPUNPCKHDQ    Z1, Z0, Z0
+	VPUNPCKLDQ    Z3, Z2, Z1
+	VPUNPCKHDQ    Z3, Z2, Z2
+	VPUNPCKLQDQ   Z1, Z4, Z3
+	VPUNPCKHQDQ   Z1, Z4, Z1
+	VPUNPCKLQDQ   Z2, Z0, Z4
+	VPUNPCKHQDQ   Z2, Z0, Z0
+	VPSHUFB       byteSwap32<>+0(SB), Z3, Z2
+	VMOVDQU64     X2, 528(CX)
+	VEXTRACTI32X4 $0x01, Z2, X3
+	VMOVDQU64     X3, 656(CX)
+	VEXTRACTI32X4 $0x02, Z2, X3
+	VMOVDQU64     X3, 784(CX)
+	VEXTRACTI32X4 $0x03, Z2, X2
+	VMOVDQU64     X2, 912(CX)
+	VPSHUFB       byteSwap32<>+0(SB), Z1, Z1
+	VMOVDQU64     X1, 560(CX)
+	VEXTRACTI32X4 $0x01, Z1, X2
+	VMOVDQU64     X2, 688(CX)
+	VEXTRACTI32X4 $0x02, Z1, X2
+	VMOVDQU64     X2, 816(CX)
+	VEXTRACTI32X4 $0x03, Z1, X1
+	VMOVDQU64     X1, 944(CX)
+	VPSHUFB       byteSwap32<>+0(SB), Z4, Z1
+	VMOVDQU64     X1, 592(CX)
+	VEXTRACTI32X4 $0x01, Z1, X2
+	VMOVDQU64     X2, 720(CX)
+	VEXTRACTI32X4 $0x02, Z1, X2
+	VMOVDQU64     X2, 848(CX)
+	VEXTRACTI32X4 $0x03, Z1, X1
+	VMOVDQU64     X1, 976(CX)
+	VPSHUFB       byteSwap32<>+0(SB), Z0, Z0
+	VMOVDQU64     X0, 624(CX)
+	VEXTRACTI32X4 $0x01, Z0, X1
+	VMOVDQU64     X1, 752(CX)
+	VEXTRACTI32X4 $0x02, Z0, X1
+	VMOVDQU64     X1, 880(CX)
+	VEXTRACTI32X4 $0x03, Z0, X0
+	VMOVDQU64     X0, 1008(CX)
+	ADDQ          $0x00000800, DX
+	ADDQ          $0x00000400, CX
 	DECQ          SI
 	JNZ           loop1
 	VZEROUPPER

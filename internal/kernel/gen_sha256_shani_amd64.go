@@ -4,77 +4,77 @@
 
 package kernel
 
-// sha256SHANIx1Stream is the job Stream of SHA256SHANIx1.
+// sha256SHANIx1Stream does the Stream job on the kernel SHA256SHANIx1.
 //
 //go:noescape
-func sha256SHANIx1Stream(out *byte, in *State, msg []byte, before uint64, padding uint64)
+func sha256SHANIx1Stream(out *byte, state *State, msg []byte, bytesHashed uint64, padding uint64)
 
-// sha256SHANIx1Lanes is the job Lanes of SHA256SHANIx1.
+// sha256SHANIx1Lanes does the Lanes job on the kernel SHA256SHANIx1.
 //
 //go:noescape
-func sha256SHANIx1Lanes(out *byte, outStride int, in *Lane, inStride int, msgs [][]byte, blocks int, last *Schedule)
+func sha256SHANIx1Lanes(out *byte, outStride int, lanes *Lane, laneStride int, msgs [][]byte, blocks int, lastBlock *Schedule)
 
-// sha256SHANIx1Chains is the job Chains of SHA256SHANIx1.
+// sha256SHANIx1Chains does the Chains job on the kernel SHA256SHANIx1.
 //
 //go:noescape
 func sha256SHANIx1Chains(c *Chains, steps int)
 
-// sha256SHANIx1Pairs is the job Pairs of SHA256SHANIx1.
+// sha256SHANIx1Pairs does the Pairs job on the kernel SHA256SHANIx1.
 //
 //go:noescape
-func sha256SHANIx1Pairs(dst *byte, src *byte, iv *State, last *Schedule, groups int)
+func sha256SHANIx1Pairs(dst *byte, src *byte, iv *State, lastBlock *Schedule, groups int)
 
-// sha256SHANIx1MAC is the job MAC of SHA256SHANIx1.
+// sha256SHANIx1MAC does the MAC job on the kernel SHA256SHANIx1.
 //
 //go:noescape
-func sha256SHANIx1MAC(out *byte, in *State, outer *State, msg []byte, before uint64)
+func sha256SHANIx1MAC(out *byte, state *State, outer *State, msg []byte, bytesHashed uint64)
 
-// sha256SHANIx2Lanes is the job Lanes of SHA256SHANIx2.
+// sha256SHANIx2Lanes does the Lanes job on the kernel SHA256SHANIx2.
 //
 //go:noescape
-func sha256SHANIx2Lanes(out *byte, outStride int, in *Lane, inStride int, msgs [][]byte, blocks int, last *Schedule)
+func sha256SHANIx2Lanes(out *byte, outStride int, lanes *Lane, laneStride int, msgs [][]byte, blocks int, lastBlock *Schedule)
 
-// sha256SHANIx2Chains is the job Chains of SHA256SHANIx2.
+// sha256SHANIx2Chains does the Chains job on the kernel SHA256SHANIx2.
 //
 //go:noescape
 func sha256SHANIx2Chains(c *Chains, steps int)
 
-// sha256SHANIx2Pairs is the job Pairs of SHA256SHANIx2.
+// sha256SHANIx2Pairs does the Pairs job on the kernel SHA256SHANIx2.
 //
 //go:noescape
-func sha256SHANIx2Pairs(dst *byte, src *byte, iv *State, last *Schedule, groups int)
+func sha256SHANIx2Pairs(dst *byte, src *byte, iv *State, lastBlock *Schedule, groups int)
 
-// sha256SHANIx2Pads is the job Pads of SHA256SHANIx2.
+// sha256SHANIx2Pads does the Pads job on the kernel SHA256SHANIx2.
 //
 //go:noescape
 func sha256SHANIx2Pads(out *Pads, iv *State, key []byte)
 
-// sha256SHANIx3Lanes is the job Lanes of SHA256SHANIx3.
+// sha256SHANIx3Lanes does the Lanes job on the kernel SHA256SHANIx3.
 //
 //go:noescape
-func sha256SHANIx3Lanes(out *byte, outStride int, in *Lane, inStride int, msgs [][]byte, blocks int, last *Schedule)
+func sha256SHANIx3Lanes(out *byte, outStride int, lanes *Lane, laneStride int, msgs [][]byte, blocks int, lastBlock *Schedule)
 
-// sha256SHANIx3Chains is the job Chains of SHA256SHANIx3.
+// sha256SHANIx3Chains does the Chains job on the kernel SHA256SHANIx3.
 //
 //go:noescape
 func sha256SHANIx3Chains(c *Chains, steps int)
 
-// sha256SHANIx3Pairs is the job Pairs of SHA256SHANIx3.
+// sha256SHANIx3Pairs does the Pairs job on the kernel SHA256SHANIx3.
 //
 //go:noescape
-func sha256SHANIx3Pairs(dst *byte, src *byte, iv *State, last *Schedule, groups int)
+func sha256SHANIx3Pairs(dst *byte, src *byte, iv *State, lastBlock *Schedule, groups int)
 
-// sha256SHANIx4Lanes is the job Lanes of SHA256SHANIx4.
+// sha256SHANIx4Lanes does the Lanes job on the kernel SHA256SHANIx4.
 //
 //go:noescape
-func sha256SHANIx4Lanes(out *byte, outStride int, in *Lane, inStride int, msgs [][]byte, blocks int, last *Schedule)
+func sha256SHANIx4Lanes(out *byte, outStride int, lanes *Lane, laneStride int, msgs [][]byte, blocks int, lastBlock *Schedule)
 
-// sha256SHANIx4Chains is the job Chains of SHA256SHANIx4.
+// sha256SHANIx4Chains does the Chains job on the kernel SHA256SHANIx4.
 //
 //go:noescape
 func sha256SHANIx4Chains(c *Chains, steps int)
 
-// sha256SHANIx4Pairs is the job Pairs of SHA256SHANIx4.
+// sha256SHANIx4Pairs does the Pairs job on the kernel SHA256SHANIx4.
 //
 //go:noescape
-func sha256SHANIx4Pairs(dst *byte, src *byte, iv *State, last *Schedule, groups int)
+func sha256SHANIx4Pairs(dst *byte, src *byte, iv *State, lastBlock *Schedule, groups int)

@@ -4,10 +4,10 @@
 
 #include "textflag.h"
 
-// func sha256SHANIx1Stream(out *byte, in *State, msg []byte, before uint64, padding uint64)
+// func sha256SHANIx1Stream(out *byte, state *State, msg []byte, bytesHashed uint64, padding uint64)
 // Requires: CMOV, SHA, SSE2, SSE4.1, SSSE3
 TEXT ·sha256SHANIx1Stream(SB), $0-56
-	MOVQ       in+8(FP), AX
+	MOVQ       state+8(FP), AX
 	MOVOU      (AX), X0
 	PSHUFB     byteSwap128<>+0(SB), X0
 	MOVOU      16(AX), X1
@@ -17,7 +17,11 @@ TEXT ·sha256SHANIx1Stream(SB), $0-56
 	PUNPCKLQDQ X0, X1
 	MOVQ       msg_base+16(FP), AX
 	MOVQ       msg_len+24(FP), CX
-	MOVQ       before+40(FP), DX
+	MOVQ       bytesHashed+40(FP), DX
+	LEAQ       -64(CX), BX
+	ORQ        DX, BX
+	ORQ        padding+48(FP), BX
+	JZ         oneBlock1
 	LEAQ       72(CX), BX
 	CMPQ       padding+48(FP), $0x00
 	CMOVQNE    CX, BX
@@ -25,15 +29,15 @@ TEXT ·sha256SHANIx1Stream(SB), $0-56
 	ADDQ       CX, DX
 	SHLQ       $0x03, DX
 
-loop1:
+loop3:
 	SUBQ  $0x00000040, CX
-	JLT   short2
+	JLT   lastBlocks4
 	MOVOU (AX), X3
 	MOVOU 16(AX), X4
 	MOVOU 32(AX), X5
 	MOVOU 48(AX), X6
 
-loaded3:
+resume5:
 	ADDQ   $0x00000040, AX
 	PSHUFB byteSwap32<>+0(SB), X3
 	PSHUFB byteSwap32<>+0(SB), X4
@@ -216,18 +220,20 @@ loaded3:
 	PADDD       X7, X2
 	PADDD       X8, X1
 	DECQ        BX
-	JNZ         loop1
-	MOVQ        out+0(FP), AX
-	MOVOU       X1, X0
-	PUNPCKHQDQ  X2, X0
-	PUNPCKLQDQ  X2, X1
-	PSHUFB      byteSwap128<>+0(SB), X0
-	PSHUFB      byteSwap128<>+0(SB), X1
-	MOVOU       X0, (AX)
-	MOVOU       X1, 16(AX)
+	JNZ         loop3
+
+resume2:
+	MOVQ       out+0(FP), AX
+	MOVOU      X1, X0
+	PUNPCKHQDQ X2, X0
+	PUNPCKLQDQ X2, X1
+	PSHUFB     byteSwap128<>+0(SB), X0
+	PSHUFB     byteSwap128<>+0(SB), X1
+	MOVOU      X0, (AX)
+	MOVOU      X1, 16(AX)
 	RET
 
-short2:
+lastBlocks4:
 	MOVQ   CX, SI
 	ADDQ   $0x00000040, SI
 	PXOR   X0, X0
@@ -236,60 +242,60 @@ short2:
 	MOVOU  X0, X5
 	MOVOU  X0, X6
 	TESTQ  SI, SI
-	JLT    length5
+	JLT    addLength7
 	PXOR   X0, X0
 	MOVQ   SI, DI
 	ANDQ   $0x0f, DI
-	JZ     gathered7
+	JZ     loaded9
 	MOVQ   SI, R8
 	SUBQ   DI, R8
 	ADDQ   AX, R8
 	CMPQ   DI, $0x08
-	JLT    smaller8
+	JLT    fewer10
 	PINSRQ $0x00, (R8), X0
 	PINSRQ $0x01, -8(R8)(DI*1), X0
-	JMP    gathered7
+	JMP    loaded9
 
-smaller8:
+fewer10:
 	CMPQ   DI, $0x04
-	JLT    smaller9
+	JLT    fewer11
 	PINSRD $0x00, (R8), X0
 	PINSRD $0x01, -4(R8)(DI*1), X0
-	JMP    gathered7
+	JMP    loaded9
 
-smaller9:
+fewer11:
 	PINSRB $0x00, (R8), X0
 	CMPQ   DI, $0x01
-	JEQ    gathered7
+	JEQ    loaded9
 	PINSRB $0x01, 1(R8), X0
 	CMPQ   DI, $0x02
-	JEQ    gathered7
+	JEQ    loaded9
 	PINSRB $0x02, 2(R8), X0
 
-gathered7:
+loaded9:
 	SHLQ   $0x05, DI
-	LEAQ   lastRow<>+0(SB), R8
+	LEAQ   partialRow<>+0(SB), R8
 	PSHUFB (R8)(DI*1), X0
 	POR    16(R8)(DI*1), X0
 	MOVOU  X0, X3
 	CMPQ   SI, $0x10
-	JLT    marked4
+	JLT    markerPlaced6
 	MOVOU  (AX), X3
 	MOVOU  X0, X4
 	CMPQ   SI, $0x20
-	JLT    marked4
+	JLT    markerPlaced6
 	MOVOU  16(AX), X4
 	MOVOU  X0, X5
 	CMPQ   SI, $0x30
-	JLT    marked4
+	JLT    markerPlaced6
 	MOVOU  32(AX), X5
 	MOVOU  X0, X6
 
-marked4:
+markerPlaced6:
 	CMPQ SI, $0x38
-	JGE  padded6
+	JGE  padded8
 
-length5:
+addLength7:
 	MOVQ   DX, SI
 	BSWAPQ SI
 	PXOR   X0, X0
@@ -297,8 +303,264 @@ length5:
 	POR    X6, X0
 	MOVOU  X0, X6
 
-padded6:
-	JMP loaded3
+padded8:
+	JMP resume5
+
+oneBlock1:
+	MOVOU  (AX), X3
+	PSHUFB byteSwap32<>+0(SB), X3
+	MOVOU  16(AX), X4
+	PSHUFB byteSwap32<>+0(SB), X4
+	MOVOU  32(AX), X5
+	PSHUFB byteSwap32<>+0(SB), X5
+	MOVOU  48(AX), X6
+	PSHUFB byteSwap32<>+0(SB), X6
+	MOVOU  X2, X7
+	MOVOU  X1, X8
+
+	// Rounds 0 to 3
+	MOVO        X3, X0
+	PADDD       k<>+0(SB), X0
+	SHA256RNDS2 X0, X2, X1
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X1, X2
+
+	// Rounds 4 to 7
+	MOVO        X4, X0
+	PADDD       k<>+16(SB), X0
+	SHA256RNDS2 X0, X2, X1
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X1, X2
+
+	// Rounds 8 to 11
+	MOVO        X5, X0
+	PADDD       k<>+32(SB), X0
+	SHA256RNDS2 X0, X2, X1
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X1, X2
+
+	// Rounds 12 to 15
+	SHA256MSG1  X4, X3
+	MOVOU       X6, X0
+	PALIGNR     $0x04, X5, X0
+	PADDD       X0, X3
+	SHA256MSG2  X6, X3
+	MOVO        X6, X0
+	PADDD       k<>+48(SB), X0
+	SHA256RNDS2 X0, X2, X1
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X1, X2
+
+	// Rounds 16 to 19
+	SHA256MSG1  X5, X4
+	MOVOU       X3, X0
+	PALIGNR     $0x04, X6, X0
+	PADDD       X0, X4
+	SHA256MSG2  X3, X4
+	MOVO        X3, X0
+	PADDD       k<>+64(SB), X0
+	SHA256RNDS2 X0, X2, X1
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X1, X2
+
+	// Rounds 20 to 23
+	SHA256MSG1  X6, X5
+	MOVOU       X4, X0
+	PALIGNR     $0x04, X3, X0
+	PADDD       X0, X5
+	SHA256MSG2  X4, X5
+	MOVO        X4, X0
+	PADDD       k<>+80(SB), X0
+	SHA256RNDS2 X0, X2, X1
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X1, X2
+
+	// Rounds 24 to 27
+	SHA256MSG1  X3, X6
+	MOVOU       X5, X0
+	PALIGNR     $0x04, X4, X0
+	PADDD       X0, X6
+	SHA256MSG2  X5, X6
+	MOVO        X5, X0
+	PADDD       k<>+96(SB), X0
+	SHA256RNDS2 X0, X2, X1
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X1, X2
+
+	// Rounds 28 to 31
+	SHA256MSG1  X4, X3
+	MOVOU       X6, X0
+	PALIGNR     $0x04, X5, X0
+	PADDD       X0, X3
+	SHA256MSG2  X6, X3
+	MOVO        X6, X0
+	PADDD       k<>+112(SB), X0
+	SHA256RNDS2 X0, X2, X1
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X1, X2
+
+	// Rounds 32 to 35
+	SHA256MSG1  X5, X4
+	MOVOU       X3, X0
+	PALIGNR     $0x04, X6, X0
+	PADDD       X0, X4
+	SHA256MSG2  X3, X4
+	MOVO        X3, X0
+	PADDD       k<>+128(SB), X0
+	SHA256RNDS2 X0, X2, X1
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X1, X2
+
+	// Rounds 36 to 39
+	SHA256MSG1  X6, X5
+	MOVOU       X4, X0
+	PALIGNR     $0x04, X3, X0
+	PADDD       X0, X5
+	SHA256MSG2  X4, X5
+	MOVO        X4, X0
+	PADDD       k<>+144(SB), X0
+	SHA256RNDS2 X0, X2, X1
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X1, X2
+
+	// Rounds 40 to 43
+	SHA256MSG1  X3, X6
+	MOVOU       X5, X0
+	PALIGNR     $0x04, X4, X0
+	PADDD       X0, X6
+	SHA256MSG2  X5, X6
+	MOVO        X5, X0
+	PADDD       k<>+160(SB), X0
+	SHA256RNDS2 X0, X2, X1
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X1, X2
+
+	// Rounds 44 to 47
+	SHA256MSG1  X4, X3
+	MOVOU       X6, X0
+	PALIGNR     $0x04, X5, X0
+	PADDD       X0, X3
+	SHA256MSG2  X6, X3
+	MOVO        X6, X0
+	PADDD       k<>+176(SB), X0
+	SHA256RNDS2 X0, X2, X1
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X1, X2
+
+	// Rounds 48 to 51
+	SHA256MSG1  X5, X4
+	MOVOU       X3, X0
+	PALIGNR     $0x04, X6, X0
+	PADDD       X0, X4
+	SHA256MSG2  X3, X4
+	MOVO        X3, X0
+	PADDD       k<>+192(SB), X0
+	SHA256RNDS2 X0, X2, X1
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X1, X2
+
+	// Rounds 52 to 55
+	SHA256MSG1  X6, X5
+	MOVOU       X4, X0
+	PALIGNR     $0x04, X3, X0
+	PADDD       X0, X5
+	SHA256MSG2  X4, X5
+	MOVO        X4, X0
+	PADDD       k<>+208(SB), X0
+	SHA256RNDS2 X0, X2, X1
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X1, X2
+
+	// Rounds 56 to 59
+	SHA256MSG1  X3, X6
+	MOVOU       X5, X0
+	PALIGNR     $0x04, X4, X0
+	PADDD       X0, X6
+	SHA256MSG2  X5, X6
+	MOVO        X5, X0
+	PADDD       k<>+224(SB), X0
+	SHA256RNDS2 X0, X2, X1
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X1, X2
+
+	// Rounds 60 to 63
+	MOVO        X6, X0
+	PADDD       k<>+240(SB), X0
+	SHA256RNDS2 X0, X2, X1
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X1, X2
+	PADDD       X7, X2
+	PADDD       X8, X1
+	LEAQ        oneBlockPadding<>+0(SB), AX
+	MOVOU       X2, X3
+	MOVOU       X1, X4
+	MOVQ        (AX), X0
+	SHA256RNDS2 X0, X2, X1
+	MOVQ        8(AX), X0
+	SHA256RNDS2 X0, X1, X2
+	MOVQ        16(AX), X0
+	SHA256RNDS2 X0, X2, X1
+	MOVQ        24(AX), X0
+	SHA256RNDS2 X0, X1, X2
+	MOVQ        32(AX), X0
+	SHA256RNDS2 X0, X2, X1
+	MOVQ        40(AX), X0
+	SHA256RNDS2 X0, X1, X2
+	MOVQ        48(AX), X0
+	SHA256RNDS2 X0, X2, X1
+	MOVQ        56(AX), X0
+	SHA256RNDS2 X0, X1, X2
+	MOVQ        64(AX), X0
+	SHA256RNDS2 X0, X2, X1
+	MOVQ        72(AX), X0
+	SHA256RNDS2 X0, X1, X2
+	MOVQ        80(AX), X0
+	SHA256RNDS2 X0, X2, X1
+	MOVQ        88(AX), X0
+	SHA256RNDS2 X0, X1, X2
+	MOVQ        96(AX), X0
+	SHA256RNDS2 X0, X2, X1
+	MOVQ        104(AX), X0
+	SHA256RNDS2 X0, X1, X2
+	MOVQ        112(AX), X0
+	SHA256RNDS2 X0, X2, X1
+	MOVQ        120(AX), X0
+	SHA256RNDS2 X0, X1, X2
+	MOVQ        128(AX), X0
+	SHA256RNDS2 X0, X2, X1
+	MOVQ        136(AX), X0
+	SHA256RNDS2 X0, X1, X2
+	MOVQ        144(AX), X0
+	SHA256RNDS2 X0, X2, X1
+	MOVQ        152(AX), X0
+	SHA256RNDS2 X0, X1, X2
+	MOVQ        160(AX), X0
+	SHA256RNDS2 X0, X2, X1
+	MOVQ        168(AX), X0
+	SHA256RNDS2 X0, X1, X2
+	MOVQ        176(AX), X0
+	SHA256RNDS2 X0, X2, X1
+	MOVQ        184(AX), X0
+	SHA256RNDS2 X0, X1, X2
+	MOVQ        192(AX), X0
+	SHA256RNDS2 X0, X2, X1
+	MOVQ        200(AX), X0
+	SHA256RNDS2 X0, X1, X2
+	MOVQ        208(AX), X0
+	SHA256RNDS2 X0, X2, X1
+	MOVQ        216(AX), X0
+	SHA256RNDS2 X0, X1, X2
+	MOVQ        224(AX), X0
+	SHA256RNDS2 X0, X2, X1
+	MOVQ        232(AX), X0
+	SHA256RNDS2 X0, X1, X2
+	MOVQ        240(AX), X0
+	SHA256RNDS2 X0, X2, X1
+	MOVQ        248(AX), X0
+	SHA256RNDS2 X0, X1, X2
+	PADDD       X3, X2
+	PADDD       X4, X1
+	JMP         resume2
 
 DATA byteSwap128<>+0(SB)/8, $0x08090a0b0c0d0e0f
 DATA byteSwap128<>+8(SB)/8, $0x0001020304050607
@@ -354,78 +616,112 @@ DATA k<>+240(SB)/8, $0xa4506ceb90befffa
 DATA k<>+248(SB)/8, $0xc67178f2bef9a3f7
 GLOBL k<>(SB), RODATA|NOPTR, $256
 
-DATA lastRow<>+0(SB)/8, $0x8080808080808080
-DATA lastRow<>+8(SB)/8, $0x8080808080808080
-DATA lastRow<>+16(SB)/8, $0x0000000000000080
-DATA lastRow<>+24(SB)/8, $0x0000000000000000
-DATA lastRow<>+32(SB)/8, $0x8080808080808000
-DATA lastRow<>+40(SB)/8, $0x8080808080808080
-DATA lastRow<>+48(SB)/8, $0x0000000000008000
-DATA lastRow<>+56(SB)/8, $0x0000000000000000
-DATA lastRow<>+64(SB)/8, $0x8080808080800100
-DATA lastRow<>+72(SB)/8, $0x8080808080808080
-DATA lastRow<>+80(SB)/8, $0x0000000000800000
-DATA lastRow<>+88(SB)/8, $0x0000000000000000
-DATA lastRow<>+96(SB)/8, $0x8080808080020100
-DATA lastRow<>+104(SB)/8, $0x8080808080808080
-DATA lastRow<>+112(SB)/8, $0x0000000080000000
-DATA lastRow<>+120(SB)/8, $0x0000000000000000
-DATA lastRow<>+128(SB)/8, $0x8080808003020100
-DATA lastRow<>+136(SB)/8, $0x8080808080808080
-DATA lastRow<>+144(SB)/8, $0x0000008000000000
-DATA lastRow<>+152(SB)/8, $0x0000000000000000
-DATA lastRow<>+160(SB)/8, $0x8080800703020100
-DATA lastRow<>+168(SB)/8, $0x8080808080808080
-DATA lastRow<>+176(SB)/8, $0x0000800000000000
-DATA lastRow<>+184(SB)/8, $0x0000000000000000
-DATA lastRow<>+192(SB)/8, $0x8080070603020100
-DATA lastRow<>+200(SB)/8, $0x8080808080808080
-DATA lastRow<>+208(SB)/8, $0x0080000000000000
-DATA lastRow<>+216(SB)/8, $0x0000000000000000
-DATA lastRow<>+224(SB)/8, $0x8007060503020100
-DATA lastRow<>+232(SB)/8, $0x8080808080808080
-DATA lastRow<>+240(SB)/8, $0x8000000000000000
-DATA lastRow<>+248(SB)/8, $0x0000000000000000
-DATA lastRow<>+256(SB)/8, $0x0706050403020100
-DATA lastRow<>+264(SB)/8, $0x8080808080808080
-DATA lastRow<>+272(SB)/8, $0x0000000000000000
-DATA lastRow<>+280(SB)/8, $0x0000000000000080
-DATA lastRow<>+288(SB)/8, $0x0706050403020100
-DATA lastRow<>+296(SB)/8, $0x808080808080800f
-DATA lastRow<>+304(SB)/8, $0x0000000000000000
-DATA lastRow<>+312(SB)/8, $0x0000000000008000
-DATA lastRow<>+320(SB)/8, $0x0706050403020100
-DATA lastRow<>+328(SB)/8, $0x8080808080800f0e
-DATA lastRow<>+336(SB)/8, $0x0000000000000000
-DATA lastRow<>+344(SB)/8, $0x0000000000800000
-DATA lastRow<>+352(SB)/8, $0x0706050403020100
-DATA lastRow<>+360(SB)/8, $0x80808080800f0e0d
-DATA lastRow<>+368(SB)/8, $0x0000000000000000
-DATA lastRow<>+376(SB)/8, $0x0000000080000000
-DATA lastRow<>+384(SB)/8, $0x0706050403020100
-DATA lastRow<>+392(SB)/8, $0x808080800f0e0d0c
-DATA lastRow<>+400(SB)/8, $0x0000000000000000
-DATA lastRow<>+408(SB)/8, $0x0000008000000000
-DATA lastRow<>+416(SB)/8, $0x0706050403020100
-DATA lastRow<>+424(SB)/8, $0x8080800f0e0d0c0b
-DATA lastRow<>+432(SB)/8, $0x0000000000000000
-DATA lastRow<>+440(SB)/8, $0x0000800000000000
-DATA lastRow<>+448(SB)/8, $0x0706050403020100
-DATA lastRow<>+456(SB)/8, $0x80800f0e0d0c0b0a
-DATA lastRow<>+464(SB)/8, $0x0000000000000000
-DATA lastRow<>+472(SB)/8, $0x0080000000000000
-DATA lastRow<>+480(SB)/8, $0x0706050403020100
-DATA lastRow<>+488(SB)/8, $0x800f0e0d0c0b0a09
-DATA lastRow<>+496(SB)/8, $0x0000000000000000
-DATA lastRow<>+504(SB)/8, $0x8000000000000000
-GLOBL lastRow<>(SB), RODATA|NOPTR, $512
+DATA partialRow<>+0(SB)/8, $0x8080808080808080
+DATA partialRow<>+8(SB)/8, $0x8080808080808080
+DATA partialRow<>+16(SB)/8, $0x0000000000000080
+DATA partialRow<>+24(SB)/8, $0x0000000000000000
+DATA partialRow<>+32(SB)/8, $0x8080808080808000
+DATA partialRow<>+40(SB)/8, $0x8080808080808080
+DATA partialRow<>+48(SB)/8, $0x0000000000008000
+DATA partialRow<>+56(SB)/8, $0x0000000000000000
+DATA partialRow<>+64(SB)/8, $0x8080808080800100
+DATA partialRow<>+72(SB)/8, $0x8080808080808080
+DATA partialRow<>+80(SB)/8, $0x0000000000800000
+DATA partialRow<>+88(SB)/8, $0x0000000000000000
+DATA partialRow<>+96(SB)/8, $0x8080808080020100
+DATA partialRow<>+104(SB)/8, $0x8080808080808080
+DATA partialRow<>+112(SB)/8, $0x0000000080000000
+DATA partialRow<>+120(SB)/8, $0x0000000000000000
+DATA partialRow<>+128(SB)/8, $0x8080808003020100
+DATA partialRow<>+136(SB)/8, $0x8080808080808080
+DATA partialRow<>+144(SB)/8, $0x0000008000000000
+DATA partialRow<>+152(SB)/8, $0x0000000000000000
+DATA partialRow<>+160(SB)/8, $0x8080800703020100
+DATA partialRow<>+168(SB)/8, $0x8080808080808080
+DATA partialRow<>+176(SB)/8, $0x0000800000000000
+DATA partialRow<>+184(SB)/8, $0x0000000000000000
+DATA partialRow<>+192(SB)/8, $0x8080070603020100
+DATA partialRow<>+200(SB)/8, $0x8080808080808080
+DATA partialRow<>+208(SB)/8, $0x0080000000000000
+DATA partialRow<>+216(SB)/8, $0x0000000000000000
+DATA partialRow<>+224(SB)/8, $0x8007060503020100
+DATA partialRow<>+232(SB)/8, $0x8080808080808080
+DATA partialRow<>+240(SB)/8, $0x8000000000000000
+DATA partialRow<>+248(SB)/8, $0x0000000000000000
+DATA partialRow<>+256(SB)/8, $0x0706050403020100
+DATA partialRow<>+264(SB)/8, $0x8080808080808080
+DATA partialRow<>+272(SB)/8, $0x0000000000000000
+DATA partialRow<>+280(SB)/8, $0x0000000000000080
+DATA partialRow<>+288(SB)/8, $0x0706050403020100
+DATA partialRow<>+296(SB)/8, $0x808080808080800f
+DATA partialRow<>+304(SB)/8, $0x0000000000000000
+DATA partialRow<>+312(SB)/8, $0x0000000000008000
+DATA partialRow<>+320(SB)/8, $0x0706050403020100
+DATA partialRow<>+328(SB)/8, $0x8080808080800f0e
+DATA partialRow<>+336(SB)/8, $0x0000000000000000
+DATA partialRow<>+344(SB)/8, $0x0000000000800000
+DATA partialRow<>+352(SB)/8, $0x0706050403020100
+DATA partialRow<>+360(SB)/8, $0x80808080800f0e0d
+DATA partialRow<>+368(SB)/8, $0x0000000000000000
+DATA partialRow<>+376(SB)/8, $0x0000000080000000
+DATA partialRow<>+384(SB)/8, $0x0706050403020100
+DATA partialRow<>+392(SB)/8, $0x808080800f0e0d0c
+DATA partialRow<>+400(SB)/8, $0x0000000000000000
+DATA partialRow<>+408(SB)/8, $0x0000008000000000
+DATA partialRow<>+416(SB)/8, $0x0706050403020100
+DATA partialRow<>+424(SB)/8, $0x8080800f0e0d0c0b
+DATA partialRow<>+432(SB)/8, $0x0000000000000000
+DATA partialRow<>+440(SB)/8, $0x0000800000000000
+DATA partialRow<>+448(SB)/8, $0x0706050403020100
+DATA partialRow<>+456(SB)/8, $0x80800f0e0d0c0b0a
+DATA partialRow<>+464(SB)/8, $0x0000000000000000
+DATA partialRow<>+472(SB)/8, $0x0080000000000000
+DATA partialRow<>+480(SB)/8, $0x0706050403020100
+DATA partialRow<>+488(SB)/8, $0x800f0e0d0c0b0a09
+DATA partialRow<>+496(SB)/8, $0x0000000000000000
+DATA partialRow<>+504(SB)/8, $0x8000000000000000
+GLOBL partialRow<>(SB), RODATA|NOPTR, $512
 
-// func sha256SHANIx1Lanes(out *byte, outStride int, in *Lane, inStride int, msgs [][]byte, blocks int, last *Schedule)
+DATA oneBlockPadding<>+0(SB)/8, $0x71374491c28a2f98
+DATA oneBlockPadding<>+8(SB)/8, $0xe9b5dba5b5c0fbcf
+DATA oneBlockPadding<>+16(SB)/8, $0x59f111f13956c25b
+DATA oneBlockPadding<>+24(SB)/8, $0xab1c5ed5923f82a4
+DATA oneBlockPadding<>+32(SB)/8, $0x12835b01d807aa98
+DATA oneBlockPadding<>+40(SB)/8, $0x550c7dc3243185be
+DATA oneBlockPadding<>+48(SB)/8, $0x80deb1fe72be5d74
+DATA oneBlockPadding<>+56(SB)/8, $0xc19bf3749bdc06a7
+DATA oneBlockPadding<>+64(SB)/8, $0xf0fe4786649b69c1
+DATA oneBlockPadding<>+72(SB)/8, $0x240cf2540fe1edc6
+DATA oneBlockPadding<>+80(SB)/8, $0x6cc984be4fe9346f
+DATA oneBlockPadding<>+88(SB)/8, $0x16f988fa61b9411e
+DATA oneBlockPadding<>+96(SB)/8, $0xa88e5a6df2c65152
+DATA oneBlockPadding<>+104(SB)/8, $0xb9d99ec7b019fc65
+DATA oneBlockPadding<>+112(SB)/8, $0xe70eeaa09a1231c3
+DATA oneBlockPadding<>+120(SB)/8, $0xc7353eb0fdb1232b
+DATA oneBlockPadding<>+128(SB)/8, $0xcb976d5f3069bad5
+DATA oneBlockPadding<>+136(SB)/8, $0xdc1eeefd5a0f118f
+DATA oneBlockPadding<>+144(SB)/8, $0xde0b7a040a35b689
+DATA oneBlockPadding<>+152(SB)/8, $0xe15d5b1658f4ca9d
+DATA oneBlockPadding<>+160(SB)/8, $0x37088980007f3e86
+DATA oneBlockPadding<>+168(SB)/8, $0x6fab9537a507ea32
+DATA oneBlockPadding<>+176(SB)/8, $0x0d8cd6f117406110
+DATA oneBlockPadding<>+184(SB)/8, $0xc0bbbe37cdaa3b6d
+DATA oneBlockPadding<>+192(SB)/8, $0xdb48a36383613bda
+DATA oneBlockPadding<>+200(SB)/8, $0x6fd15ca70b02e931
+DATA oneBlockPadding<>+208(SB)/8, $0x31338431521afaca
+DATA oneBlockPadding<>+216(SB)/8, $0x6d4378906ed41a95
+DATA oneBlockPadding<>+224(SB)/8, $0x9eccabbdc39c91f2
+DATA oneBlockPadding<>+232(SB)/8, $0x532fb63cb5c9a0e6
+DATA oneBlockPadding<>+240(SB)/8, $0x07237ea3d2c741c6
+DATA oneBlockPadding<>+248(SB)/8, $0x4c191d76a4954b68
+GLOBL oneBlockPadding<>(SB), RODATA|NOPTR, $256
+
+// func sha256SHANIx1Lanes(out *byte, outStride int, lanes *Lane, laneStride int, msgs [][]byte, blocks int, lastBlock *Schedule)
 // Requires: SHA, SSE2, SSE4.1, SSSE3
 TEXT ·sha256SHANIx1Lanes(SB), $48-72
-group1:
+nextMessages1:
 	MOVQ out+0(FP), AX
-	MOVQ in+16(FP), CX
+	MOVQ lanes+16(FP), CX
 	MOVQ msgs_base+32(FP), DX
 	MOVQ msgs_len+40(FP), BX
 	MOVQ CX, (SP)
@@ -441,14 +737,14 @@ group1:
 	MOVQ DI, 24(SP)
 	MOVQ R8, 32(SP)
 	DECQ BX
-	JLE  stay2
+	JLE  wasLast2
 	ADDQ outStride+8(FP), AX
-	ADDQ inStride+24(FP), CX
+	ADDQ laneStride+24(FP), CX
 	ADDQ $0x18, DX
 
-stay2:
+wasLast2:
 	MOVQ       AX, out+0(FP)
-	MOVQ       CX, in+16(FP)
+	MOVQ       CX, lanes+16(FP)
 	MOVQ       DX, msgs_base+32(FP)
 	MOVQ       BX, msgs_len+40(FP)
 	MOVQ       (SP), AX
@@ -460,20 +756,20 @@ stay2:
 	PUNPCKHQDQ X0, X2
 	PUNPCKLQDQ X0, X1
 	MOVQ       blocks+56(FP), AX
-	CMPQ       last+64(FP), $0x01
+	CMPQ       lastBlock+64(FP), $0x01
 	ADCQ       $-1, AX
 	MOVQ       16(SP), CX
 	MOVQ       24(SP), DX
 
 loop4:
 	SUBQ  $0x00000040, DX
-	JLT   short5
+	JLT   lastBlocks5
 	MOVOU (CX), X3
 	MOVOU 16(CX), X4
 	MOVOU 32(CX), X5
 	MOVOU 48(CX), X6
 
-loaded6:
+resume6:
 	ADDQ   $0x00000040, CX
 	PSHUFB byteSwap32<>+0(SB), X3
 	PSHUFB byteSwap32<>+0(SB), X4
@@ -657,9 +953,9 @@ loaded6:
 	PADDD       X8, X1
 	DECQ        AX
 	JNZ         loop4
-	CMPQ        last+64(FP), $0x00
-	JEQ         none3
-	MOVQ        last+64(FP), AX
+	CMPQ        lastBlock+64(FP), $0x00
+	JEQ         done3
+	MOVQ        lastBlock+64(FP), AX
 	MOVOU       X2, X3
 	MOVOU       X1, X4
 	MOVQ        (AX), X0
@@ -729,7 +1025,7 @@ loaded6:
 	PADDD       X3, X2
 	PADDD       X4, X1
 
-none3:
+done3:
 	MOVOU      X1, X0
 	PUNPCKHQDQ X2, X0
 	PUNPCKLQDQ X2, X1
@@ -740,10 +1036,10 @@ none3:
 	MOVQ       8(SP), AX
 	MOVOU      X1, 16(AX)
 	CMPQ       msgs_len+40(FP), $0x00
-	JGT        group1
+	JGT        nextMessages1
 	RET
 
-short5:
+lastBlocks5:
 	MOVQ   DX, BX
 	ADDQ   $0x00000040, BX
 	PXOR   X0, X0
@@ -752,60 +1048,60 @@ short5:
 	MOVOU  X0, X5
 	MOVOU  X0, X6
 	TESTQ  BX, BX
-	JLT    length8
+	JLT    addLength8
 	PXOR   X0, X0
 	MOVQ   BX, SI
 	ANDQ   $0x0f, SI
-	JZ     gathered10
+	JZ     loaded10
 	MOVQ   BX, DI
 	SUBQ   SI, DI
 	ADDQ   CX, DI
 	CMPQ   SI, $0x08
-	JLT    smaller11
+	JLT    fewer11
 	PINSRQ $0x00, (DI), X0
 	PINSRQ $0x01, -8(DI)(SI*1), X0
-	JMP    gathered10
+	JMP    loaded10
 
-smaller11:
+fewer11:
 	CMPQ   SI, $0x04
-	JLT    smaller12
+	JLT    fewer12
 	PINSRD $0x00, (DI), X0
 	PINSRD $0x01, -4(DI)(SI*1), X0
-	JMP    gathered10
+	JMP    loaded10
 
-smaller12:
+fewer12:
 	PINSRB $0x00, (DI), X0
 	CMPQ   SI, $0x01
-	JEQ    gathered10
+	JEQ    loaded10
 	PINSRB $0x01, 1(DI), X0
 	CMPQ   SI, $0x02
-	JEQ    gathered10
+	JEQ    loaded10
 	PINSRB $0x02, 2(DI), X0
 
-gathered10:
+loaded10:
 	SHLQ   $0x05, SI
-	LEAQ   lastRow<>+0(SB), DI
+	LEAQ   partialRow<>+0(SB), DI
 	PSHUFB (DI)(SI*1), X0
 	POR    16(DI)(SI*1), X0
 	MOVOU  X0, X3
 	CMPQ   BX, $0x10
-	JLT    marked7
+	JLT    markerPlaced7
 	MOVOU  (CX), X3
 	MOVOU  X0, X4
 	CMPQ   BX, $0x20
-	JLT    marked7
+	JLT    markerPlaced7
 	MOVOU  16(CX), X4
 	MOVOU  X0, X5
 	CMPQ   BX, $0x30
-	JLT    marked7
+	JLT    markerPlaced7
 	MOVOU  32(CX), X5
 	MOVOU  X0, X6
 
-marked7:
+markerPlaced7:
 	CMPQ BX, $0x38
 	JGE  padded9
 
-length8:
+addLength8:
 	MOVQ   32(SP), BX
 	BSWAPQ BX
 	PXOR   X0, X0
@@ -814,7 +1110,7 @@ length8:
 	MOVOU  X0, X6
 
 padded9:
-	JMP loaded6
+	JMP resume6
 
 // func sha256SHANIx1Chains(c *Chains, steps int)
 // Requires: SHA, SSE2, SSSE3
@@ -1030,7 +1326,7 @@ loop1:
 	POR         X0, X3
 	MOVOU       X3, X2
 	TESTQ       $0x00000001, steps+8(FP)
-	JZ          halfway2
+	JZ          wasInner2
 	MOVOU       X1, X0
 	MOVOU       X0, 320(AX)
 	MOVOU       384(AX), X3
@@ -1042,12 +1338,12 @@ loop1:
 	PXOR        X3, X0
 	MOVOU       X0, 400(AX)
 
-halfway2:
+wasInner2:
 	DECQ steps+8(FP)
 	JNZ  loop1
 	RET
 
-// func sha256SHANIx1Pairs(dst *byte, src *byte, iv *State, last *Schedule, groups int)
+// func sha256SHANIx1Pairs(dst *byte, src *byte, iv *State, lastBlock *Schedule, groups int)
 // Requires: SHA, SSE2, SSSE3
 TEXT ·sha256SHANIx1Pairs(SB), $0-40
 	MOVQ dst+0(FP), AX
@@ -1247,7 +1543,7 @@ loop1:
 	SHA256RNDS2 X0, X1, X2
 	PADDD       X7, X2
 	PADDD       X8, X1
-	MOVQ        last+24(FP), SI
+	MOVQ        lastBlock+24(FP), SI
 	MOVOU       X2, X3
 	MOVOU       X1, X4
 	MOVQ        (SI), X0
@@ -1329,10 +1625,10 @@ loop1:
 	JNZ         loop1
 	RET
 
-// func sha256SHANIx1MAC(out *byte, in *State, outer *State, msg []byte, before uint64)
+// func sha256SHANIx1MAC(out *byte, state *State, outer *State, msg []byte, bytesHashed uint64)
 // Requires: SHA, SSE2, SSE4.1, SSSE3
 TEXT ·sha256SHANIx1MAC(SB), $0-56
-	MOVQ       in+8(FP), AX
+	MOVQ       state+8(FP), AX
 	MOVOU      (AX), X0
 	PSHUFB     byteSwap128<>+0(SB), X0
 	MOVOU      16(AX), X1
@@ -1342,7 +1638,7 @@ TEXT ·sha256SHANIx1MAC(SB), $0-56
 	PUNPCKLQDQ X0, X1
 	MOVQ       msg_base+24(FP), AX
 	MOVQ       msg_len+32(FP), CX
-	MOVQ       before+48(FP), DX
+	MOVQ       bytesHashed+48(FP), DX
 	LEAQ       72(CX), BX
 	SHRQ       $0x06, BX
 	ADDQ       CX, DX
@@ -1350,13 +1646,13 @@ TEXT ·sha256SHANIx1MAC(SB), $0-56
 
 loop1:
 	SUBQ  $0x00000040, CX
-	JLT   short2
+	JLT   lastBlocks2
 	MOVOU (AX), X3
 	MOVOU 16(AX), X4
 	MOVOU 32(AX), X5
 	MOVOU 48(AX), X6
 
-loaded3:
+resume3:
 	ADDQ   $0x00000040, AX
 	PSHUFB byteSwap32<>+0(SB), X3
 	PSHUFB byteSwap32<>+0(SB), X4
@@ -1555,9 +1851,9 @@ loaded3:
 	PUNPCKLQDQ  X0, X2
 	PSHUFB      byteSwap32<>+0(SB), X3
 	PSHUFB      byteSwap32<>+0(SB), X1
-	MOVOU       paddedDigest<>+32(SB), X5
+	MOVOU       digestPadding<>+32(SB), X5
 	PSHUFB      byteSwap32<>+0(SB), X5
-	MOVOU       paddedDigest<>+48(SB), X6
+	MOVOU       digestPadding<>+48(SB), X6
 	PSHUFB      byteSwap32<>+0(SB), X6
 	MOVOU       X4, X7
 	MOVOU       X2, X8
@@ -1745,7 +2041,7 @@ loaded3:
 	MOVOU       X2, 16(AX)
 	RET
 
-short2:
+lastBlocks2:
 	MOVQ   CX, SI
 	ADDQ   $0x00000040, SI
 	PXOR   X0, X0
@@ -1754,60 +2050,60 @@ short2:
 	MOVOU  X0, X5
 	MOVOU  X0, X6
 	TESTQ  SI, SI
-	JLT    length5
+	JLT    addLength5
 	PXOR   X0, X0
 	MOVQ   SI, DI
 	ANDQ   $0x0f, DI
-	JZ     gathered7
+	JZ     loaded7
 	MOVQ   SI, R8
 	SUBQ   DI, R8
 	ADDQ   AX, R8
 	CMPQ   DI, $0x08
-	JLT    smaller8
+	JLT    fewer8
 	PINSRQ $0x00, (R8), X0
 	PINSRQ $0x01, -8(R8)(DI*1), X0
-	JMP    gathered7
+	JMP    loaded7
 
-smaller8:
+fewer8:
 	CMPQ   DI, $0x04
-	JLT    smaller9
+	JLT    fewer9
 	PINSRD $0x00, (R8), X0
 	PINSRD $0x01, -4(R8)(DI*1), X0
-	JMP    gathered7
+	JMP    loaded7
 
-smaller9:
+fewer9:
 	PINSRB $0x00, (R8), X0
 	CMPQ   DI, $0x01
-	JEQ    gathered7
+	JEQ    loaded7
 	PINSRB $0x01, 1(R8), X0
 	CMPQ   DI, $0x02
-	JEQ    gathered7
+	JEQ    loaded7
 	PINSRB $0x02, 2(R8), X0
 
-gathered7:
+loaded7:
 	SHLQ   $0x05, DI
-	LEAQ   lastRow<>+0(SB), R8
+	LEAQ   partialRow<>+0(SB), R8
 	PSHUFB (R8)(DI*1), X0
 	POR    16(R8)(DI*1), X0
 	MOVOU  X0, X3
 	CMPQ   SI, $0x10
-	JLT    marked4
+	JLT    markerPlaced4
 	MOVOU  (AX), X3
 	MOVOU  X0, X4
 	CMPQ   SI, $0x20
-	JLT    marked4
+	JLT    markerPlaced4
 	MOVOU  16(AX), X4
 	MOVOU  X0, X5
 	CMPQ   SI, $0x30
-	JLT    marked4
+	JLT    markerPlaced4
 	MOVOU  32(AX), X5
 	MOVOU  X0, X6
 
-marked4:
+markerPlaced4:
 	CMPQ SI, $0x38
 	JGE  padded6
 
-length5:
+addLength5:
 	MOVQ   DX, SI
 	BSWAPQ SI
 	PXOR   X0, X0
@@ -1816,27 +2112,27 @@ length5:
 	MOVOU  X0, X6
 
 padded6:
-	JMP loaded3
+	JMP resume3
 
-DATA paddedDigest<>+0(SB)/8, $0x0000000000000000
-DATA paddedDigest<>+8(SB)/8, $0x0000000000000000
-DATA paddedDigest<>+16(SB)/8, $0x0000000000000000
-DATA paddedDigest<>+24(SB)/8, $0x0000000000000000
-DATA paddedDigest<>+32(SB)/8, $0x0000000000000080
-DATA paddedDigest<>+40(SB)/8, $0x0000000000000000
-DATA paddedDigest<>+48(SB)/8, $0x0000000000000000
-DATA paddedDigest<>+56(SB)/8, $0x0003000000000000
-GLOBL paddedDigest<>(SB), RODATA|NOPTR, $64
+DATA digestPadding<>+0(SB)/8, $0x0000000000000000
+DATA digestPadding<>+8(SB)/8, $0x0000000000000000
+DATA digestPadding<>+16(SB)/8, $0x0000000000000000
+DATA digestPadding<>+24(SB)/8, $0x0000000000000000
+DATA digestPadding<>+32(SB)/8, $0x0000000000000080
+DATA digestPadding<>+40(SB)/8, $0x0000000000000000
+DATA digestPadding<>+48(SB)/8, $0x0000000000000000
+DATA digestPadding<>+56(SB)/8, $0x0003000000000000
+GLOBL digestPadding<>(SB), RODATA|NOPTR, $64
 
-// func sha256SHANIx2Lanes(out *byte, outStride int, in *Lane, inStride int, msgs [][]byte, blocks int, last *Schedule)
+// func sha256SHANIx2Lanes(out *byte, outStride int, lanes *Lane, laneStride int, msgs [][]byte, blocks int, lastBlock *Schedule)
 // Requires: SHA, SSE2, SSE4.1, SSSE3
 TEXT ·sha256SHANIx2Lanes(SB), $304-72
 	LEAQ 15(SP), AX
 	ANDQ $-16, AX
 
-group1:
+nextMessages1:
 	MOVQ out+0(FP), CX
-	MOVQ in+16(FP), DX
+	MOVQ lanes+16(FP), DX
 	MOVQ msgs_base+32(FP), BX
 	MOVQ msgs_len+40(FP), SI
 	MOVQ DX, 208(SP)
@@ -1852,12 +2148,12 @@ group1:
 	MOVQ R8, 232(SP)
 	MOVQ R9, 240(SP)
 	DECQ SI
-	JLE  stay2
+	JLE  wasLast2
 	ADDQ outStride+8(FP), CX
-	ADDQ inStride+24(FP), DX
+	ADDQ laneStride+24(FP), DX
 	ADDQ $0x18, BX
 
-stay2:
+wasLast2:
 	MOVQ DX, 256(SP)
 	MOVQ CX, 264(SP)
 	MOVQ (BX), DI
@@ -1871,14 +2167,14 @@ stay2:
 	MOVQ R8, 280(SP)
 	MOVQ R9, 288(SP)
 	DECQ SI
-	JLE  stay3
+	JLE  wasLast3
 	ADDQ outStride+8(FP), CX
-	ADDQ inStride+24(FP), DX
+	ADDQ laneStride+24(FP), DX
 	ADDQ $0x18, BX
 
-stay3:
+wasLast3:
 	MOVQ       CX, out+0(FP)
-	MOVQ       DX, in+16(FP)
+	MOVQ       DX, lanes+16(FP)
 	MOVQ       BX, msgs_base+32(FP)
 	MOVQ       SI, msgs_len+40(FP)
 	MOVQ       208(SP), CX
@@ -1898,7 +2194,7 @@ stay3:
 	PUNPCKHQDQ X0, X4
 	PUNPCKLQDQ X0, X3
 	MOVQ       blocks+56(FP), CX
-	CMPQ       last+64(FP), $0x01
+	CMPQ       lastBlock+64(FP), $0x01
 	ADCQ       $-1, CX
 	MOVQ       224(SP), DX
 	MOVQ       232(SP), BX
@@ -1907,26 +2203,26 @@ stay3:
 
 loop5:
 	SUBQ  $0x00000040, BX
-	JLT   short6
+	JLT   lastBlocks6
 	MOVOU (DX), X5
 	MOVOU 16(DX), X6
 	MOVOU 32(DX), X7
 	MOVOU 48(DX), X8
 
-loaded7:
+resume7:
 	ADDQ   $0x00000040, DX
 	PSHUFB byteSwap32<>+0(SB), X5
 	PSHUFB byteSwap32<>+0(SB), X6
 	PSHUFB byteSwap32<>+0(SB), X7
 	PSHUFB byteSwap32<>+0(SB), X8
 	SUBQ   $0x00000040, DI
-	JLT    short8
+	JLT    lastBlocks8
 	MOVOU  (SI), X9
 	MOVOU  16(SI), X10
 	MOVOU  32(SI), X11
 	MOVOU  48(SI), X12
 
-loaded9:
+resume9:
 	ADDQ   $0x00000040, SI
 	PSHUFB byteSwap32<>+0(SB), X9
 	PSHUFB byteSwap32<>+0(SB), X10
@@ -2254,9 +2550,9 @@ loaded9:
 	PADDD       176(AX), X3
 	DECQ        CX
 	JNZ         loop5
-	CMPQ        last+64(FP), $0x00
-	JEQ         none4
-	MOVQ        last+64(FP), CX
+	CMPQ        lastBlock+64(FP), $0x00
+	JEQ         done4
+	MOVQ        lastBlock+64(FP), CX
 	MOVO        X2, 64(AX)
 	MOVO        X1, 80(AX)
 	MOVO        X4, 160(AX)
@@ -2362,7 +2658,7 @@ loaded9:
 	PADDD       160(AX), X4
 	PADDD       176(AX), X3
 
-none4:
+done4:
 	MOVOU      X1, X0
 	PUNPCKHQDQ X2, X0
 	PUNPCKLQDQ X2, X1
@@ -2382,10 +2678,10 @@ none4:
 	MOVQ       264(SP), CX
 	MOVOU      X3, 16(CX)
 	CMPQ       msgs_len+40(FP), $0x00
-	JGT        group1
+	JGT        nextMessages1
 	RET
 
-short6:
+lastBlocks6:
 	MOVQ   BX, R8
 	ADDQ   $0x00000040, R8
 	PXOR   X0, X0
@@ -2394,60 +2690,60 @@ short6:
 	MOVOU  X0, X7
 	MOVOU  X0, X8
 	TESTQ  R8, R8
-	JLT    length11
+	JLT    addLength11
 	PXOR   X0, X0
 	MOVQ   R8, R9
 	ANDQ   $0x0f, R9
-	JZ     gathered13
+	JZ     loaded13
 	MOVQ   R8, R10
 	SUBQ   R9, R10
 	ADDQ   DX, R10
 	CMPQ   R9, $0x08
-	JLT    smaller14
+	JLT    fewer14
 	PINSRQ $0x00, (R10), X0
 	PINSRQ $0x01, -8(R10)(R9*1), X0
-	JMP    gathered13
+	JMP    loaded13
 
-smaller14:
+fewer14:
 	CMPQ   R9, $0x04
-	JLT    smaller15
+	JLT    fewer15
 	PINSRD $0x00, (R10), X0
 	PINSRD $0x01, -4(R10)(R9*1), X0
-	JMP    gathered13
+	JMP    loaded13
 
-smaller15:
+fewer15:
 	PINSRB $0x00, (R10), X0
 	CMPQ   R9, $0x01
-	JEQ    gathered13
+	JEQ    loaded13
 	PINSRB $0x01, 1(R10), X0
 	CMPQ   R9, $0x02
-	JEQ    gathered13
+	JEQ    loaded13
 	PINSRB $0x02, 2(R10), X0
 
-gathered13:
+loaded13:
 	SHLQ   $0x05, R9
-	LEAQ   lastRow<>+0(SB), R10
+	LEAQ   partialRow<>+0(SB), R10
 	PSHUFB (R10)(R9*1), X0
 	POR    16(R10)(R9*1), X0
 	MOVOU  X0, X5
 	CMPQ   R8, $0x10
-	JLT    marked10
+	JLT    markerPlaced10
 	MOVOU  (DX), X5
 	MOVOU  X0, X6
 	CMPQ   R8, $0x20
-	JLT    marked10
+	JLT    markerPlaced10
 	MOVOU  16(DX), X6
 	MOVOU  X0, X7
 	CMPQ   R8, $0x30
-	JLT    marked10
+	JLT    markerPlaced10
 	MOVOU  32(DX), X7
 	MOVOU  X0, X8
 
-marked10:
+markerPlaced10:
 	CMPQ R8, $0x38
 	JGE  padded12
 
-length11:
+addLength11:
 	MOVQ   240(SP), R8
 	BSWAPQ R8
 	PXOR   X0, X0
@@ -2456,9 +2752,9 @@ length11:
 	MOVOU  X0, X8
 
 padded12:
-	JMP loaded7
+	JMP resume7
 
-short8:
+lastBlocks8:
 	MOVQ   DI, R8
 	ADDQ   $0x00000040, R8
 	PXOR   X0, X0
@@ -2467,60 +2763,60 @@ short8:
 	MOVOU  X0, X11
 	MOVOU  X0, X12
 	TESTQ  R8, R8
-	JLT    length17
+	JLT    addLength17
 	PXOR   X0, X0
 	MOVQ   R8, R9
 	ANDQ   $0x0f, R9
-	JZ     gathered19
+	JZ     loaded19
 	MOVQ   R8, R10
 	SUBQ   R9, R10
 	ADDQ   SI, R10
 	CMPQ   R9, $0x08
-	JLT    smaller20
+	JLT    fewer20
 	PINSRQ $0x00, (R10), X0
 	PINSRQ $0x01, -8(R10)(R9*1), X0
-	JMP    gathered19
+	JMP    loaded19
 
-smaller20:
+fewer20:
 	CMPQ   R9, $0x04
-	JLT    smaller21
+	JLT    fewer21
 	PINSRD $0x00, (R10), X0
 	PINSRD $0x01, -4(R10)(R9*1), X0
-	JMP    gathered19
+	JMP    loaded19
 
-smaller21:
+fewer21:
 	PINSRB $0x00, (R10), X0
 	CMPQ   R9, $0x01
-	JEQ    gathered19
+	JEQ    loaded19
 	PINSRB $0x01, 1(R10), X0
 	CMPQ   R9, $0x02
-	JEQ    gathered19
+	JEQ    loaded19
 	PINSRB $0x02, 2(R10), X0
 
-gathered19:
+loaded19:
 	SHLQ   $0x05, R9
-	LEAQ   lastRow<>+0(SB), R10
+	LEAQ   partialRow<>+0(SB), R10
 	PSHUFB (R10)(R9*1), X0
 	POR    16(R10)(R9*1), X0
 	MOVOU  X0, X9
 	CMPQ   R8, $0x10
-	JLT    marked16
+	JLT    markerPlaced16
 	MOVOU  (SI), X9
 	MOVOU  X0, X10
 	CMPQ   R8, $0x20
-	JLT    marked16
+	JLT    markerPlaced16
 	MOVOU  16(SI), X10
 	MOVOU  X0, X11
 	CMPQ   R8, $0x30
-	JLT    marked16
+	JLT    markerPlaced16
 	MOVOU  32(SI), X11
 	MOVOU  X0, X12
 
-marked16:
+markerPlaced16:
 	CMPQ R8, $0x38
 	JGE  padded18
 
-length17:
+addLength17:
 	MOVQ   288(SP), R8
 	BSWAPQ R8
 	PXOR   X0, X0
@@ -2529,7 +2825,7 @@ length17:
 	MOVOU  X0, X12
 
 padded18:
-	JMP loaded9
+	JMP resume9
 
 // func sha256SHANIx2Chains(c *Chains, steps int)
 // Requires: SHA, SSE2, SSSE3
@@ -2917,7 +3213,7 @@ loop1:
 	POR         X0, X7
 	MOVOU       X7, X4
 	TESTQ       $0x00000001, steps+8(FP)
-	JZ          halfway2
+	JZ          wasInner2
 	MOVOU       X1, X0
 	MOVOU       X0, 320(CX)
 	MOVOU       384(CX), X5
@@ -2939,12 +3235,12 @@ loop1:
 	PXOR        X5, X0
 	MOVOU       X0, 656(CX)
 
-halfway2:
+wasInner2:
 	DECQ steps+8(FP)
 	JNZ  loop1
 	RET
 
-// func sha256SHANIx2Pairs(dst *byte, src *byte, iv *State, last *Schedule, groups int)
+// func sha256SHANIx2Pairs(dst *byte, src *byte, iv *State, lastBlock *Schedule, groups int)
 // Requires: SHA, SSE2, SSSE3
 TEXT ·sha256SHANIx2Pairs(SB), $208-40
 	LEAQ 15(SP), AX
@@ -3305,7 +3601,7 @@ loop1:
 	PADDD       80(AX), X1
 	PADDD       160(AX), X4
 	PADDD       176(AX), X3
-	MOVQ        last+24(FP), DI
+	MOVQ        lastBlock+24(FP), DI
 	MOVO        X2, 64(AX)
 	MOVO        X1, 80(AX)
 	MOVO        X4, 160(AX)
@@ -3433,17 +3729,19 @@ loop1:
 // func sha256SHANIx2Pads(out *Pads, iv *State, key []byte)
 // Requires: SHA, SSE2, SSE4.1, SSSE3
 TEXT ·sha256SHANIx2Pads(SB), $208-40
-	MOVQ  key_base+16(FP), AX
-	MOVQ  key_len+24(FP), CX
-	SUBQ  $0x00000040, CX
-	JLT   short1
-	MOVOU (AX), X1
-	MOVOU 16(AX), X2
-	MOVOU 32(AX), X3
-	MOVOU 48(AX), X4
+	LEAQ  15(SP), AX
+	ANDQ  $-16, AX
+	MOVQ  key_base+16(FP), CX
+	MOVQ  key_len+24(FP), DX
+	SUBQ  $0x00000040, DX
+	JLT   lastBlocks1
+	MOVOU (CX), X1
+	MOVOU 16(CX), X2
+	MOVOU 32(CX), X3
+	MOVOU 48(CX), X4
 
-loaded2:
-	ADDQ       $0x00000040, AX
+resume2:
+	ADDQ       $0x00000040, CX
 	MOVOU      X1, X5
 	PXOR       ipad<>+0(SB), X1
 	PXOR       opad<>+0(SB), X5
@@ -3456,8 +3754,6 @@ loaded2:
 	MOVOU      X4, X8
 	PXOR       ipad<>+0(SB), X4
 	PXOR       opad<>+0(SB), X8
-	LEAQ       15(SP), AX
-	ANDQ       $-16, AX
 	MOVQ       iv+8(FP), CX
 	MOVOU      (CX), X0
 	PSHUFB     byteSwap128<>+0(SB), X0
@@ -3818,69 +4114,69 @@ loaded2:
 	MOVOU       X11, 80(AX)
 	RET
 
-short1:
-	ADDQ   $0x00000040, CX
+lastBlocks1:
+	ADDQ   $0x00000040, DX
 	PXOR   X0, X0
 	MOVOU  X0, X1
 	MOVOU  X0, X2
 	MOVOU  X0, X3
 	MOVOU  X0, X4
-	TESTQ  CX, CX
-	JLT    length4
+	TESTQ  DX, DX
+	JLT    addLength4
 	PXOR   X0, X0
-	MOVQ   CX, DX
-	ANDQ   $0x0f, DX
-	JZ     gathered6
-	MOVQ   CX, BX
-	SUBQ   DX, BX
-	ADDQ   AX, BX
-	CMPQ   DX, $0x08
-	JLT    smaller7
-	PINSRQ $0x00, (BX), X0
-	PINSRQ $0x01, -8(BX)(DX*1), X0
-	JMP    gathered6
+	MOVQ   DX, BX
+	ANDQ   $0x0f, BX
+	JZ     loaded6
+	MOVQ   DX, SI
+	SUBQ   BX, SI
+	ADDQ   CX, SI
+	CMPQ   BX, $0x08
+	JLT    fewer7
+	PINSRQ $0x00, (SI), X0
+	PINSRQ $0x01, -8(SI)(BX*1), X0
+	JMP    loaded6
 
-smaller7:
-	CMPQ   DX, $0x04
-	JLT    smaller8
-	PINSRD $0x00, (BX), X0
-	PINSRD $0x01, -4(BX)(DX*1), X0
-	JMP    gathered6
+fewer7:
+	CMPQ   BX, $0x04
+	JLT    fewer8
+	PINSRD $0x00, (SI), X0
+	PINSRD $0x01, -4(SI)(BX*1), X0
+	JMP    loaded6
 
-smaller8:
-	PINSRB $0x00, (BX), X0
-	CMPQ   DX, $0x01
-	JEQ    gathered6
-	PINSRB $0x01, 1(BX), X0
-	CMPQ   DX, $0x02
-	JEQ    gathered6
-	PINSRB $0x02, 2(BX), X0
+fewer8:
+	PINSRB $0x00, (SI), X0
+	CMPQ   BX, $0x01
+	JEQ    loaded6
+	PINSRB $0x01, 1(SI), X0
+	CMPQ   BX, $0x02
+	JEQ    loaded6
+	PINSRB $0x02, 2(SI), X0
 
-gathered6:
-	SHLQ   $0x05, DX
-	LEAQ   lastRow<>+0(SB), BX
-	PSHUFB (BX)(DX*1), X0
+loaded6:
+	SHLQ   $0x05, BX
+	LEAQ   partialRow<>+0(SB), SI
+	PSHUFB (SI)(BX*1), X0
 	MOVOU  X0, X1
-	CMPQ   CX, $0x10
-	JLT    marked3
-	MOVOU  (AX), X1
+	CMPQ   DX, $0x10
+	JLT    markerPlaced3
+	MOVOU  (CX), X1
 	MOVOU  X0, X2
-	CMPQ   CX, $0x20
-	JLT    marked3
-	MOVOU  16(AX), X2
+	CMPQ   DX, $0x20
+	JLT    markerPlaced3
+	MOVOU  16(CX), X2
 	MOVOU  X0, X3
-	CMPQ   CX, $0x30
-	JLT    marked3
-	MOVOU  32(AX), X3
+	CMPQ   DX, $0x30
+	JLT    markerPlaced3
+	MOVOU  32(CX), X3
 	MOVOU  X0, X4
 
-marked3:
-	CMPQ CX, $0x38
+markerPlaced3:
+	CMPQ DX, $0x38
 	JGE  padded5
 
-length4:
+addLength4:
 padded5:
-	JMP loaded2
+	JMP resume2
 
 DATA ipad<>+0(SB)/8, $0x3636363636363636
 DATA ipad<>+8(SB)/8, $0x3636363636363636
@@ -3890,15 +4186,15 @@ DATA opad<>+0(SB)/8, $0x5c5c5c5c5c5c5c5c
 DATA opad<>+8(SB)/8, $0x5c5c5c5c5c5c5c5c
 GLOBL opad<>(SB), RODATA|NOPTR, $16
 
-// func sha256SHANIx3Lanes(out *byte, outStride int, in *Lane, inStride int, msgs [][]byte, blocks int, last *Schedule)
+// func sha256SHANIx3Lanes(out *byte, outStride int, lanes *Lane, laneStride int, msgs [][]byte, blocks int, lastBlock *Schedule)
 // Requires: SHA, SSE2, SSE4.1, SSSE3
 TEXT ·sha256SHANIx3Lanes(SB), $448-72
 	LEAQ 15(SP), AX
 	ANDQ $-16, AX
 
-group1:
+nextMessages1:
 	MOVQ out+0(FP), CX
-	MOVQ in+16(FP), DX
+	MOVQ lanes+16(FP), DX
 	MOVQ msgs_base+32(FP), BX
 	MOVQ msgs_len+40(FP), SI
 	MOVQ DX, 304(SP)
@@ -3914,12 +4210,12 @@ group1:
 	MOVQ R8, 328(SP)
 	MOVQ R9, 336(SP)
 	DECQ SI
-	JLE  stay2
+	JLE  wasLast2
 	ADDQ outStride+8(FP), CX
-	ADDQ inStride+24(FP), DX
+	ADDQ laneStride+24(FP), DX
 	ADDQ $0x18, BX
 
-stay2:
+wasLast2:
 	MOVQ DX, 352(SP)
 	MOVQ CX, 360(SP)
 	MOVQ (BX), DI
@@ -3933,12 +4229,12 @@ stay2:
 	MOVQ R8, 376(SP)
 	MOVQ R9, 384(SP)
 	DECQ SI
-	JLE  stay3
+	JLE  wasLast3
 	ADDQ outStride+8(FP), CX
-	ADDQ inStride+24(FP), DX
+	ADDQ laneStride+24(FP), DX
 	ADDQ $0x18, BX
 
-stay3:
+wasLast3:
 	MOVQ DX, 400(SP)
 	MOVQ CX, 408(SP)
 	MOVQ (BX), DI
@@ -3952,14 +4248,14 @@ stay3:
 	MOVQ R8, 424(SP)
 	MOVQ R9, 432(SP)
 	DECQ SI
-	JLE  stay4
+	JLE  wasLast4
 	ADDQ outStride+8(FP), CX
-	ADDQ inStride+24(FP), DX
+	ADDQ laneStride+24(FP), DX
 	ADDQ $0x18, BX
 
-stay4:
+wasLast4:
 	MOVQ       CX, out+0(FP)
-	MOVQ       DX, in+16(FP)
+	MOVQ       DX, lanes+16(FP)
 	MOVQ       BX, msgs_base+32(FP)
 	MOVQ       SI, msgs_len+40(FP)
 	MOVQ       304(SP), CX
@@ -3987,7 +4283,7 @@ stay4:
 	PUNPCKHQDQ X0, X6
 	PUNPCKLQDQ X0, X5
 	MOVQ       blocks+56(FP), CX
-	CMPQ       last+64(FP), $0x01
+	CMPQ       lastBlock+64(FP), $0x01
 	ADCQ       $-1, CX
 	MOVQ       320(SP), DX
 	MOVQ       368(SP), BX
@@ -3995,13 +4291,13 @@ stay4:
 
 loop6:
 	SUBQ  $0x00000040, 328(SP)
-	JLT   short7
+	JLT   lastBlocks7
 	MOVOU (DX), X0
 	MOVOU 16(DX), X8
 	MOVOU 32(DX), X9
 	MOVOU 48(DX), X7
 
-loaded8:
+resume8:
 	ADDQ   $0x00000040, DX
 	PSHUFB byteSwap32<>+0(SB), X0
 	MOVO   X0, (AX)
@@ -4011,13 +4307,13 @@ loaded8:
 	MOVO   X9, 32(AX)
 	PSHUFB byteSwap32<>+0(SB), X7
 	SUBQ   $0x00000040, 376(SP)
-	JLT    short9
+	JLT    lastBlocks9
 	MOVOU  (BX), X0
 	MOVOU  16(BX), X9
 	MOVOU  32(BX), X10
 	MOVOU  48(BX), X8
 
-loaded10:
+resume10:
 	ADDQ   $0x00000040, BX
 	PSHUFB byteSwap32<>+0(SB), X0
 	MOVO   X0, 96(AX)
@@ -4027,13 +4323,13 @@ loaded10:
 	MOVO   X10, 128(AX)
 	PSHUFB byteSwap32<>+0(SB), X8
 	SUBQ   $0x00000040, 424(SP)
-	JLT    short11
+	JLT    lastBlocks11
 	MOVOU  (SI), X0
 	MOVOU  16(SI), X10
 	MOVOU  32(SI), X11
 	MOVOU  48(SI), X9
 
-loaded12:
+resume12:
 	ADDQ   $0x00000040, SI
 	PSHUFB byteSwap32<>+0(SB), X0
 	MOVO   X0, 192(AX)
@@ -4577,9 +4873,9 @@ loaded12:
 	PADDD       272(AX), X5
 	DECQ        CX
 	JNZ         loop6
-	CMPQ        last+64(FP), $0x00
-	JEQ         none5
-	MOVQ        last+64(FP), CX
+	CMPQ        lastBlock+64(FP), $0x00
+	JEQ         done5
+	MOVQ        lastBlock+64(FP), CX
 	MOVO        X2, 64(AX)
 	MOVO        X1, 80(AX)
 	MOVO        X4, 160(AX)
@@ -4721,7 +5017,7 @@ loaded12:
 	PADDD       256(AX), X6
 	PADDD       272(AX), X5
 
-none5:
+done5:
 	MOVOU      X1, X0
 	PUNPCKHQDQ X2, X0
 	PUNPCKLQDQ X2, X1
@@ -4750,10 +5046,10 @@ none5:
 	MOVQ       408(SP), CX
 	MOVOU      X5, 16(CX)
 	CMPQ       msgs_len+40(FP), $0x00
-	JGT        group1
+	JGT        nextMessages1
 	RET
 
-short7:
+lastBlocks7:
 	MOVQ   328(SP), DI
 	ADDQ   $0x00000040, DI
 	PXOR   X7, X7
@@ -4762,60 +5058,60 @@ short7:
 	MOVOU  X7, X9
 	MOVOU  X7, X7
 	TESTQ  DI, DI
-	JLT    length14
+	JLT    addLength14
 	PXOR   X10, X10
 	MOVQ   DI, R8
 	ANDQ   $0x0f, R8
-	JZ     gathered16
+	JZ     loaded16
 	MOVQ   DI, R9
 	SUBQ   R8, R9
 	ADDQ   DX, R9
 	CMPQ   R8, $0x08
-	JLT    smaller17
+	JLT    fewer17
 	PINSRQ $0x00, (R9), X10
 	PINSRQ $0x01, -8(R9)(R8*1), X10
-	JMP    gathered16
+	JMP    loaded16
 
-smaller17:
+fewer17:
 	CMPQ   R8, $0x04
-	JLT    smaller18
+	JLT    fewer18
 	PINSRD $0x00, (R9), X10
 	PINSRD $0x01, -4(R9)(R8*1), X10
-	JMP    gathered16
+	JMP    loaded16
 
-smaller18:
+fewer18:
 	PINSRB $0x00, (R9), X10
 	CMPQ   R8, $0x01
-	JEQ    gathered16
+	JEQ    loaded16
 	PINSRB $0x01, 1(R9), X10
 	CMPQ   R8, $0x02
-	JEQ    gathered16
+	JEQ    loaded16
 	PINSRB $0x02, 2(R9), X10
 
-gathered16:
+loaded16:
 	SHLQ   $0x05, R8
-	LEAQ   lastRow<>+0(SB), R9
+	LEAQ   partialRow<>+0(SB), R9
 	PSHUFB (R9)(R8*1), X10
 	POR    16(R9)(R8*1), X10
 	MOVOU  X10, X0
 	CMPQ   DI, $0x10
-	JLT    marked13
+	JLT    markerPlaced13
 	MOVOU  (DX), X0
 	MOVOU  X10, X8
 	CMPQ   DI, $0x20
-	JLT    marked13
+	JLT    markerPlaced13
 	MOVOU  16(DX), X8
 	MOVOU  X10, X9
 	CMPQ   DI, $0x30
-	JLT    marked13
+	JLT    markerPlaced13
 	MOVOU  32(DX), X9
 	MOVOU  X10, X7
 
-marked13:
+markerPlaced13:
 	CMPQ DI, $0x38
 	JGE  padded15
 
-length14:
+addLength14:
 	MOVQ   336(SP), DI
 	BSWAPQ DI
 	PXOR   X10, X10
@@ -4824,9 +5120,9 @@ length14:
 	MOVOU  X10, X7
 
 padded15:
-	JMP loaded8
+	JMP resume8
 
-short9:
+lastBlocks9:
 	MOVQ   376(SP), DI
 	ADDQ   $0x00000040, DI
 	PXOR   X8, X8
@@ -4835,60 +5131,60 @@ short9:
 	MOVOU  X8, X10
 	MOVOU  X8, X8
 	TESTQ  DI, DI
-	JLT    length20
+	JLT    addLength20
 	PXOR   X11, X11
 	MOVQ   DI, R8
 	ANDQ   $0x0f, R8
-	JZ     gathered22
+	JZ     loaded22
 	MOVQ   DI, R9
 	SUBQ   R8, R9
 	ADDQ   BX, R9
 	CMPQ   R8, $0x08
-	JLT    smaller23
+	JLT    fewer23
 	PINSRQ $0x00, (R9), X11
 	PINSRQ $0x01, -8(R9)(R8*1), X11
-	JMP    gathered22
+	JMP    loaded22
 
-smaller23:
+fewer23:
 	CMPQ   R8, $0x04
-	JLT    smaller24
+	JLT    fewer24
 	PINSRD $0x00, (R9), X11
 	PINSRD $0x01, -4(R9)(R8*1), X11
-	JMP    gathered22
+	JMP    loaded22
 
-smaller24:
+fewer24:
 	PINSRB $0x00, (R9), X11
 	CMPQ   R8, $0x01
-	JEQ    gathered22
+	JEQ    loaded22
 	PINSRB $0x01, 1(R9), X11
 	CMPQ   R8, $0x02
-	JEQ    gathered22
+	JEQ    loaded22
 	PINSRB $0x02, 2(R9), X11
 
-gathered22:
+loaded22:
 	SHLQ   $0x05, R8
-	LEAQ   lastRow<>+0(SB), R9
+	LEAQ   partialRow<>+0(SB), R9
 	PSHUFB (R9)(R8*1), X11
 	POR    16(R9)(R8*1), X11
 	MOVOU  X11, X0
 	CMPQ   DI, $0x10
-	JLT    marked19
+	JLT    markerPlaced19
 	MOVOU  (BX), X0
 	MOVOU  X11, X9
 	CMPQ   DI, $0x20
-	JLT    marked19
+	JLT    markerPlaced19
 	MOVOU  16(BX), X9
 	MOVOU  X11, X10
 	CMPQ   DI, $0x30
-	JLT    marked19
+	JLT    markerPlaced19
 	MOVOU  32(BX), X10
 	MOVOU  X11, X8
 
-marked19:
+markerPlaced19:
 	CMPQ DI, $0x38
 	JGE  padded21
 
-length20:
+addLength20:
 	MOVQ   384(SP), DI
 	BSWAPQ DI
 	PXOR   X11, X11
@@ -4897,9 +5193,9 @@ length20:
 	MOVOU  X11, X8
 
 padded21:
-	JMP loaded10
+	JMP resume10
 
-short11:
+lastBlocks11:
 	MOVQ   424(SP), DI
 	ADDQ   $0x00000040, DI
 	PXOR   X9, X9
@@ -4908,60 +5204,60 @@ short11:
 	MOVOU  X9, X11
 	MOVOU  X9, X9
 	TESTQ  DI, DI
-	JLT    length26
+	JLT    addLength26
 	PXOR   X12, X12
 	MOVQ   DI, R8
 	ANDQ   $0x0f, R8
-	JZ     gathered28
+	JZ     loaded28
 	MOVQ   DI, R9
 	SUBQ   R8, R9
 	ADDQ   SI, R9
 	CMPQ   R8, $0x08
-	JLT    smaller29
+	JLT    fewer29
 	PINSRQ $0x00, (R9), X12
 	PINSRQ $0x01, -8(R9)(R8*1), X12
-	JMP    gathered28
+	JMP    loaded28
 
-smaller29:
+fewer29:
 	CMPQ   R8, $0x04
-	JLT    smaller30
+	JLT    fewer30
 	PINSRD $0x00, (R9), X12
 	PINSRD $0x01, -4(R9)(R8*1), X12
-	JMP    gathered28
+	JMP    loaded28
 
-smaller30:
+fewer30:
 	PINSRB $0x00, (R9), X12
 	CMPQ   R8, $0x01
-	JEQ    gathered28
+	JEQ    loaded28
 	PINSRB $0x01, 1(R9), X12
 	CMPQ   R8, $0x02
-	JEQ    gathered28
+	JEQ    loaded28
 	PINSRB $0x02, 2(R9), X12
 
-gathered28:
+loaded28:
 	SHLQ   $0x05, R8
-	LEAQ   lastRow<>+0(SB), R9
+	LEAQ   partialRow<>+0(SB), R9
 	PSHUFB (R9)(R8*1), X12
 	POR    16(R9)(R8*1), X12
 	MOVOU  X12, X0
 	CMPQ   DI, $0x10
-	JLT    marked25
+	JLT    markerPlaced25
 	MOVOU  (SI), X0
 	MOVOU  X12, X10
 	CMPQ   DI, $0x20
-	JLT    marked25
+	JLT    markerPlaced25
 	MOVOU  16(SI), X10
 	MOVOU  X12, X11
 	CMPQ   DI, $0x30
-	JLT    marked25
+	JLT    markerPlaced25
 	MOVOU  32(SI), X11
 	MOVOU  X12, X9
 
-marked25:
+markerPlaced25:
 	CMPQ DI, $0x38
 	JGE  padded27
 
-length26:
+addLength26:
 	MOVQ   432(SP), DI
 	BSWAPQ DI
 	PXOR   X12, X12
@@ -4970,7 +5266,7 @@ length26:
 	MOVOU  X12, X9
 
 padded27:
-	JMP loaded12
+	JMP resume12
 
 // func sha256SHANIx3Chains(c *Chains, steps int)
 // Requires: SHA, SSE2, SSSE3
@@ -5606,7 +5902,7 @@ loop1:
 	POR         X0, X5
 	MOVOU       X5, 848(CX)
 	TESTQ       $0x00000001, steps+8(FP)
-	JZ          halfway2
+	JZ          wasInner2
 	MOVOU       320(CX), X0
 	MOVOU       384(CX), X1
 	PXOR        X1, X0
@@ -5632,12 +5928,12 @@ loop1:
 	PXOR        X1, X0
 	MOVOU       X0, 912(CX)
 
-halfway2:
+wasInner2:
 	DECQ steps+8(FP)
 	JNZ  loop1
 	RET
 
-// func sha256SHANIx3Pairs(dst *byte, src *byte, iv *State, last *Schedule, groups int)
+// func sha256SHANIx3Pairs(dst *byte, src *byte, iv *State, lastBlock *Schedule, groups int)
 // Requires: SHA, SSE2, SSSE3
 TEXT ·sha256SHANIx3Pairs(SB), $304-40
 	LEAQ 15(SP), AX
@@ -6235,7 +6531,7 @@ loop1:
 	PADDD       176(AX), X3
 	PADDD       256(AX), X6
 	PADDD       272(AX), X5
-	MOVQ        last+24(FP), DI
+	MOVQ        lastBlock+24(FP), DI
 	MOVO        X2, 64(AX)
 	MOVO        X1, 80(AX)
 	MOVO        X4, 160(AX)
@@ -6403,15 +6699,15 @@ loop1:
 	JNZ         loop1
 	RET
 
-// func sha256SHANIx4Lanes(out *byte, outStride int, in *Lane, inStride int, msgs [][]byte, blocks int, last *Schedule)
+// func sha256SHANIx4Lanes(out *byte, outStride int, lanes *Lane, laneStride int, msgs [][]byte, blocks int, lastBlock *Schedule)
 // Requires: SHA, SSE2, SSE4.1, SSSE3
 TEXT ·sha256SHANIx4Lanes(SB), $592-72
 	LEAQ 15(SP), AX
 	ANDQ $-16, AX
 
-group1:
+nextMessages1:
 	MOVQ out+0(FP), CX
-	MOVQ in+16(FP), DX
+	MOVQ lanes+16(FP), DX
 	MOVQ msgs_base+32(FP), BX
 	MOVQ msgs_len+40(FP), SI
 	MOVQ DX, 400(SP)
@@ -6427,12 +6723,12 @@ group1:
 	MOVQ R8, 424(SP)
 	MOVQ R9, 432(SP)
 	DECQ SI
-	JLE  stay2
+	JLE  wasLast2
 	ADDQ outStride+8(FP), CX
-	ADDQ inStride+24(FP), DX
+	ADDQ laneStride+24(FP), DX
 	ADDQ $0x18, BX
 
-stay2:
+wasLast2:
 	MOVQ DX, 448(SP)
 	MOVQ CX, 456(SP)
 	MOVQ (BX), DI
@@ -6446,12 +6742,12 @@ stay2:
 	MOVQ R8, 472(SP)
 	MOVQ R9, 480(SP)
 	DECQ SI
-	JLE  stay3
+	JLE  wasLast3
 	ADDQ outStride+8(FP), CX
-	ADDQ inStride+24(FP), DX
+	ADDQ laneStride+24(FP), DX
 	ADDQ $0x18, BX
 
-stay3:
+wasLast3:
 	MOVQ DX, 496(SP)
 	MOVQ CX, 504(SP)
 	MOVQ (BX), DI
@@ -6465,12 +6761,12 @@ stay3:
 	MOVQ R8, 520(SP)
 	MOVQ R9, 528(SP)
 	DECQ SI
-	JLE  stay4
+	JLE  wasLast4
 	ADDQ outStride+8(FP), CX
-	ADDQ inStride+24(FP), DX
+	ADDQ laneStride+24(FP), DX
 	ADDQ $0x18, BX
 
-stay4:
+wasLast4:
 	MOVQ DX, 544(SP)
 	MOVQ CX, 552(SP)
 	MOVQ (BX), DI
@@ -6484,14 +6780,14 @@ stay4:
 	MOVQ R8, 568(SP)
 	MOVQ R9, 576(SP)
 	DECQ SI
-	JLE  stay5
+	JLE  wasLast5
 	ADDQ outStride+8(FP), CX
-	ADDQ inStride+24(FP), DX
+	ADDQ laneStride+24(FP), DX
 	ADDQ $0x18, BX
 
-stay5:
+wasLast5:
 	MOVQ       CX, out+0(FP)
-	MOVQ       DX, in+16(FP)
+	MOVQ       DX, lanes+16(FP)
 	MOVQ       BX, msgs_base+32(FP)
 	MOVQ       SI, msgs_len+40(FP)
 	MOVQ       400(SP), CX
@@ -6527,7 +6823,7 @@ stay5:
 	PUNPCKHQDQ X0, X8
 	PUNPCKLQDQ X0, X7
 	MOVQ       blocks+56(FP), CX
-	CMPQ       last+64(FP), $0x01
+	CMPQ       lastBlock+64(FP), $0x01
 	ADCQ       $-1, CX
 	MOVQ       416(SP), DX
 	MOVQ       464(SP), BX
@@ -6536,13 +6832,13 @@ stay5:
 
 loop7:
 	SUBQ  $0x00000040, 424(SP)
-	JLT   short8
+	JLT   lastBlocks8
 	MOVOU (DX), X0
 	MOVOU 16(DX), X10
 	MOVOU 32(DX), X11
 	MOVOU 48(DX), X9
 
-loaded9:
+resume9:
 	ADDQ   $0x00000040, DX
 	PSHUFB byteSwap32<>+0(SB), X0
 	MOVO   X0, (AX)
@@ -6552,13 +6848,13 @@ loaded9:
 	MOVO   X11, 32(AX)
 	PSHUFB byteSwap32<>+0(SB), X9
 	SUBQ   $0x00000040, 472(SP)
-	JLT    short10
+	JLT    lastBlocks10
 	MOVOU  (BX), X0
 	MOVOU  16(BX), X11
 	MOVOU  32(BX), X12
 	MOVOU  48(BX), X10
 
-loaded11:
+resume11:
 	ADDQ   $0x00000040, BX
 	PSHUFB byteSwap32<>+0(SB), X0
 	MOVO   X0, 96(AX)
@@ -6568,13 +6864,13 @@ loaded11:
 	MOVO   X12, 128(AX)
 	PSHUFB byteSwap32<>+0(SB), X10
 	SUBQ   $0x00000040, 520(SP)
-	JLT    short12
+	JLT    lastBlocks12
 	MOVOU  (SI), X0
 	MOVOU  16(SI), X12
 	MOVOU  32(SI), X13
 	MOVOU  48(SI), X11
 
-loaded13:
+resume13:
 	ADDQ   $0x00000040, SI
 	PSHUFB byteSwap32<>+0(SB), X0
 	MOVO   X0, 192(AX)
@@ -6584,13 +6880,13 @@ loaded13:
 	MOVO   X13, 224(AX)
 	PSHUFB byteSwap32<>+0(SB), X11
 	SUBQ   $0x00000040, 568(SP)
-	JLT    short14
+	JLT    lastBlocks14
 	MOVOU  (DI), X0
 	MOVOU  16(DI), X13
 	MOVOU  32(DI), X14
 	MOVOU  48(DI), X12
 
-loaded15:
+resume15:
 	ADDQ   $0x00000040, DI
 	PSHUFB byteSwap32<>+0(SB), X0
 	MOVO   X0, 288(AX)
@@ -7301,9 +7597,9 @@ loaded15:
 	PADDD       368(AX), X7
 	DECQ        CX
 	JNZ         loop7
-	CMPQ        last+64(FP), $0x00
-	JEQ         none6
-	MOVQ        last+64(FP), CX
+	CMPQ        lastBlock+64(FP), $0x00
+	JEQ         done6
+	MOVQ        lastBlock+64(FP), CX
 	MOVO        X2, 64(AX)
 	MOVO        X1, 80(AX)
 	MOVO        X4, 160(AX)
@@ -7481,7 +7777,7 @@ loaded15:
 	PADDD       352(AX), X8
 	PADDD       368(AX), X7
 
-none6:
+done6:
 	MOVOU      X1, X0
 	PUNPCKHQDQ X2, X0
 	PUNPCKLQDQ X2, X1
@@ -7519,10 +7815,10 @@ none6:
 	MOVQ       552(SP), CX
 	MOVOU      X7, 16(CX)
 	CMPQ       msgs_len+40(FP), $0x00
-	JGT        group1
+	JGT        nextMessages1
 	RET
 
-short8:
+lastBlocks8:
 	MOVQ   424(SP), R8
 	ADDQ   $0x00000040, R8
 	PXOR   X9, X9
@@ -7531,60 +7827,60 @@ short8:
 	MOVOU  X9, X11
 	MOVOU  X9, X9
 	TESTQ  R8, R8
-	JLT    length17
+	JLT    addLength17
 	PXOR   X12, X12
 	MOVQ   R8, R9
 	ANDQ   $0x0f, R9
-	JZ     gathered19
+	JZ     loaded19
 	MOVQ   R8, R10
 	SUBQ   R9, R10
 	ADDQ   DX, R10
 	CMPQ   R9, $0x08
-	JLT    smaller20
+	JLT    fewer20
 	PINSRQ $0x00, (R10), X12
 	PINSRQ $0x01, -8(R10)(R9*1), X12
-	JMP    gathered19
+	JMP    loaded19
 
-smaller20:
+fewer20:
 	CMPQ   R9, $0x04
-	JLT    smaller21
+	JLT    fewer21
 	PINSRD $0x00, (R10), X12
 	PINSRD $0x01, -4(R10)(R9*1), X12
-	JMP    gathered19
+	JMP    loaded19
 
-smaller21:
+fewer21:
 	PINSRB $0x00, (R10), X12
 	CMPQ   R9, $0x01
-	JEQ    gathered19
+	JEQ    loaded19
 	PINSRB $0x01, 1(R10), X12
 	CMPQ   R9, $0x02
-	JEQ    gathered19
+	JEQ    loaded19
 	PINSRB $0x02, 2(R10), X12
 
-gathered19:
+loaded19:
 	SHLQ   $0x05, R9
-	LEAQ   lastRow<>+0(SB), R10
+	LEAQ   partialRow<>+0(SB), R10
 	PSHUFB (R10)(R9*1), X12
 	POR    16(R10)(R9*1), X12
 	MOVOU  X12, X0
 	CMPQ   R8, $0x10
-	JLT    marked16
+	JLT    markerPlaced16
 	MOVOU  (DX), X0
 	MOVOU  X12, X10
 	CMPQ   R8, $0x20
-	JLT    marked16
+	JLT    markerPlaced16
 	MOVOU  16(DX), X10
 	MOVOU  X12, X11
 	CMPQ   R8, $0x30
-	JLT    marked16
+	JLT    markerPlaced16
 	MOVOU  32(DX), X11
 	MOVOU  X12, X9
 
-marked16:
+markerPlaced16:
 	CMPQ R8, $0x38
 	JGE  padded18
 
-length17:
+addLength17:
 	MOVQ   432(SP), R8
 	BSWAPQ R8
 	PXOR   X12, X12
@@ -7593,9 +7889,9 @@ length17:
 	MOVOU  X12, X9
 
 padded18:
-	JMP loaded9
+	JMP resume9
 
-short10:
+lastBlocks10:
 	MOVQ   472(SP), R8
 	ADDQ   $0x00000040, R8
 	PXOR   X10, X10
@@ -7604,60 +7900,60 @@ short10:
 	MOVOU  X10, X12
 	MOVOU  X10, X10
 	TESTQ  R8, R8
-	JLT    length23
+	JLT    addLength23
 	PXOR   X13, X13
 	MOVQ   R8, R9
 	ANDQ   $0x0f, R9
-	JZ     gathered25
+	JZ     loaded25
 	MOVQ   R8, R10
 	SUBQ   R9, R10
 	ADDQ   BX, R10
 	CMPQ   R9, $0x08
-	JLT    smaller26
+	JLT    fewer26
 	PINSRQ $0x00, (R10), X13
 	PINSRQ $0x01, -8(R10)(R9*1), X13
-	JMP    gathered25
+	JMP    loaded25
 
-smaller26:
+fewer26:
 	CMPQ   R9, $0x04
-	JLT    smaller27
+	JLT    fewer27
 	PINSRD $0x00, (R10), X13
 	PINSRD $0x01, -4(R10)(R9*1), X13
-	JMP    gathered25
+	JMP    loaded25
 
-smaller27:
+fewer27:
 	PINSRB $0x00, (R10), X13
 	CMPQ   R9, $0x01
-	JEQ    gathered25
+	JEQ    loaded25
 	PINSRB $0x01, 1(R10), X13
 	CMPQ   R9, $0x02
-	JEQ    gathered25
+	JEQ    loaded25
 	PINSRB $0x02, 2(R10), X13
 
-gathered25:
+loaded25:
 	SHLQ   $0x05, R9
-	LEAQ   lastRow<>+0(SB), R10
+	LEAQ   partialRow<>+0(SB), R10
 	PSHUFB (R10)(R9*1), X13
 	POR    16(R10)(R9*1), X13
 	MOVOU  X13, X0
 	CMPQ   R8, $0x10
-	JLT    marked22
+	JLT    markerPlaced22
 	MOVOU  (BX), X0
 	MOVOU  X13, X11
 	CMPQ   R8, $0x20
-	JLT    marked22
+	JLT    markerPlaced22
 	MOVOU  16(BX), X11
 	MOVOU  X13, X12
 	CMPQ   R8, $0x30
-	JLT    marked22
+	JLT    markerPlaced22
 	MOVOU  32(BX), X12
 	MOVOU  X13, X10
 
-marked22:
+markerPlaced22:
 	CMPQ R8, $0x38
 	JGE  padded24
 
-length23:
+addLength23:
 	MOVQ   480(SP), R8
 	BSWAPQ R8
 	PXOR   X13, X13
@@ -7666,9 +7962,9 @@ length23:
 	MOVOU  X13, X10
 
 padded24:
-	JMP loaded11
+	JMP resume11
 
-short12:
+lastBlocks12:
 	MOVQ   520(SP), R8
 	ADDQ   $0x00000040, R8
 	PXOR   X11, X11
@@ -7677,60 +7973,60 @@ short12:
 	MOVOU  X11, X13
 	MOVOU  X11, X11
 	TESTQ  R8, R8
-	JLT    length29
+	JLT    addLength29
 	PXOR   X14, X14
 	MOVQ   R8, R9
 	ANDQ   $0x0f, R9
-	JZ     gathered31
+	JZ     loaded31
 	MOVQ   R8, R10
 	SUBQ   R9, R10
 	ADDQ   SI, R10
 	CMPQ   R9, $0x08
-	JLT    smaller32
+	JLT    fewer32
 	PINSRQ $0x00, (R10), X14
 	PINSRQ $0x01, -8(R10)(R9*1), X14
-	JMP    gathered31
+	JMP    loaded31
 
-smaller32:
+fewer32:
 	CMPQ   R9, $0x04
-	JLT    smaller33
+	JLT    fewer33
 	PINSRD $0x00, (R10), X14
 	PINSRD $0x01, -4(R10)(R9*1), X14
-	JMP    gathered31
+	JMP    loaded31
 
-smaller33:
+fewer33:
 	PINSRB $0x00, (R10), X14
 	CMPQ   R9, $0x01
-	JEQ    gathered31
+	JEQ    loaded31
 	PINSRB $0x01, 1(R10), X14
 	CMPQ   R9, $0x02
-	JEQ    gathered31
+	JEQ    loaded31
 	PINSRB $0x02, 2(R10), X14
 
-gathered31:
+loaded31:
 	SHLQ   $0x05, R9
-	LEAQ   lastRow<>+0(SB), R10
+	LEAQ   partialRow<>+0(SB), R10
 	PSHUFB (R10)(R9*1), X14
 	POR    16(R10)(R9*1), X14
 	MOVOU  X14, X0
 	CMPQ   R8, $0x10
-	JLT    marked28
+	JLT    markerPlaced28
 	MOVOU  (SI), X0
 	MOVOU  X14, X12
 	CMPQ   R8, $0x20
-	JLT    marked28
+	JLT    markerPlaced28
 	MOVOU  16(SI), X12
 	MOVOU  X14, X13
 	CMPQ   R8, $0x30
-	JLT    marked28
+	JLT    markerPlaced28
 	MOVOU  32(SI), X13
 	MOVOU  X14, X11
 
-marked28:
+markerPlaced28:
 	CMPQ R8, $0x38
 	JGE  padded30
 
-length29:
+addLength29:
 	MOVQ   528(SP), R8
 	BSWAPQ R8
 	PXOR   X14, X14
@@ -7739,9 +8035,9 @@ length29:
 	MOVOU  X14, X11
 
 padded30:
-	JMP loaded13
+	JMP resume13
 
-short14:
+lastBlocks14:
 	MOVQ   568(SP), R8
 	ADDQ   $0x00000040, R8
 	PXOR   X12, X12
@@ -7750,60 +8046,60 @@ short14:
 	MOVOU  X12, X14
 	MOVOU  X12, X12
 	TESTQ  R8, R8
-	JLT    length35
+	JLT    addLength35
 	PXOR   X15, X15
 	MOVQ   R8, R9
 	ANDQ   $0x0f, R9
-	JZ     gathered37
+	JZ     loaded37
 	MOVQ   R8, R10
 	SUBQ   R9, R10
 	ADDQ   DI, R10
 	CMPQ   R9, $0x08
-	JLT    smaller38
+	JLT    fewer38
 	PINSRQ $0x00, (R10), X15
 	PINSRQ $0x01, -8(R10)(R9*1), X15
-	JMP    gathered37
+	JMP    loaded37
 
-smaller38:
+fewer38:
 	CMPQ   R9, $0x04
-	JLT    smaller39
+	JLT    fewer39
 	PINSRD $0x00, (R10), X15
 	PINSRD $0x01, -4(R10)(R9*1), X15
-	JMP    gathered37
+	JMP    loaded37
 
-smaller39:
+fewer39:
 	PINSRB $0x00, (R10), X15
 	CMPQ   R9, $0x01
-	JEQ    gathered37
+	JEQ    loaded37
 	PINSRB $0x01, 1(R10), X15
 	CMPQ   R9, $0x02
-	JEQ    gathered37
+	JEQ    loaded37
 	PINSRB $0x02, 2(R10), X15
 
-gathered37:
+loaded37:
 	SHLQ   $0x05, R9
-	LEAQ   lastRow<>+0(SB), R10
+	LEAQ   partialRow<>+0(SB), R10
 	PSHUFB (R10)(R9*1), X15
 	POR    16(R10)(R9*1), X15
 	MOVOU  X15, X0
 	CMPQ   R8, $0x10
-	JLT    marked34
+	JLT    markerPlaced34
 	MOVOU  (DI), X0
 	MOVOU  X15, X13
 	CMPQ   R8, $0x20
-	JLT    marked34
+	JLT    markerPlaced34
 	MOVOU  16(DI), X13
 	MOVOU  X15, X14
 	CMPQ   R8, $0x30
-	JLT    marked34
+	JLT    markerPlaced34
 	MOVOU  32(DI), X14
 	MOVOU  X15, X12
 
-marked34:
+markerPlaced34:
 	CMPQ R8, $0x38
 	JGE  padded36
 
-length35:
+addLength35:
 	MOVQ   576(SP), R8
 	BSWAPQ R8
 	PXOR   X15, X15
@@ -7812,7 +8108,7 @@ length35:
 	MOVOU  X15, X12
 
 padded36:
-	JMP loaded15
+	JMP resume15
 
 // func sha256SHANIx4Chains(c *Chains, steps int)
 // Requires: SHA, SSE2, SSSE3
@@ -8644,7 +8940,7 @@ loop1:
 	POR         X0, X7
 	MOVOU       X7, 1104(CX)
 	TESTQ       $0x00000001, steps+8(FP)
-	JZ          halfway2
+	JZ          wasInner2
 	MOVOU       320(CX), X0
 	MOVOU       384(CX), X1
 	PXOR        X1, X0
@@ -8678,12 +8974,12 @@ loop1:
 	PXOR        X1, X0
 	MOVOU       X0, 1168(CX)
 
-halfway2:
+wasInner2:
 	DECQ steps+8(FP)
 	JNZ  loop1
 	RET
 
-// func sha256SHANIx4Pairs(dst *byte, src *byte, iv *State, last *Schedule, groups int)
+// func sha256SHANIx4Pairs(dst *byte, src *byte, iv *State, lastBlock *Schedule, groups int)
 // Requires: SHA, SSE2, SSSE3
 TEXT ·sha256SHANIx4Pairs(SB), $400-40
 	LEAQ 15(SP), AX
@@ -9466,7 +9762,7 @@ loop1:
 	PADDD       272(AX), X5
 	PADDD       352(AX), X8
 	PADDD       368(AX), X7
-	MOVQ        last+24(FP), DI
+	MOVQ        lastBlock+24(FP), DI
 	MOVO        X2, 64(AX)
 	MOVO        X1, 80(AX)
 	MOVO        X4, 160(AX)

@@ -4,47 +4,47 @@
 
 package kernel
 
-// sha256SHANIAVX512x1Stream is the job Stream of SHA256SHANIAVX512x1.
+// sha256SHANIAVX512x1Stream does the Stream job on the kernel SHA256SHANIAVX512x1.
 //
 //go:noescape
-func sha256SHANIAVX512x1Stream(out *byte, in *State, msg []byte, before uint64, padding uint64)
+func sha256SHANIAVX512x1Stream(out *byte, state *State, msg []byte, bytesHashed uint64, padding uint64)
 
-// sha256SHANIAVX512x1Lanes is the job Lanes of SHA256SHANIAVX512x1.
+// sha256SHANIAVX512x1Lanes does the Lanes job on the kernel SHA256SHANIAVX512x1.
 //
 //go:noescape
-func sha256SHANIAVX512x1Lanes(out *byte, outStride int, in *Lane, inStride int, msgs [][]byte, blocks int, last *Schedule)
+func sha256SHANIAVX512x1Lanes(out *byte, outStride int, lanes *Lane, laneStride int, msgs [][]byte, blocks int, lastBlock *Schedule)
 
-// sha256SHANIAVX512x1Chains is the job Chains of SHA256SHANIAVX512x1.
+// sha256SHANIAVX512x1Chains does the Chains job on the kernel SHA256SHANIAVX512x1.
 //
 //go:noescape
 func sha256SHANIAVX512x1Chains(c *Chains, steps int)
 
-// sha256SHANIAVX512x1Pairs is the job Pairs of SHA256SHANIAVX512x1.
+// sha256SHANIAVX512x1Pairs does the Pairs job on the kernel SHA256SHANIAVX512x1.
 //
 //go:noescape
-func sha256SHANIAVX512x1Pairs(dst *byte, src *byte, iv *State, last *Schedule, groups int)
+func sha256SHANIAVX512x1Pairs(dst *byte, src *byte, iv *State, lastBlock *Schedule, groups int)
 
-// sha256SHANIAVX512x1MAC is the job MAC of SHA256SHANIAVX512x1.
+// sha256SHANIAVX512x1MAC does the MAC job on the kernel SHA256SHANIAVX512x1.
 //
 //go:noescape
-func sha256SHANIAVX512x1MAC(out *byte, in *State, outer *State, msg []byte, before uint64)
+func sha256SHANIAVX512x1MAC(out *byte, state *State, outer *State, msg []byte, bytesHashed uint64)
 
-// sha256SHANIAVX512x2Lanes is the job Lanes of SHA256SHANIAVX512x2.
+// sha256SHANIAVX512x2Lanes does the Lanes job on the kernel SHA256SHANIAVX512x2.
 //
 //go:noescape
-func sha256SHANIAVX512x2Lanes(out *byte, outStride int, in *Lane, inStride int, msgs [][]byte, blocks int, last *Schedule)
+func sha256SHANIAVX512x2Lanes(out *byte, outStride int, lanes *Lane, laneStride int, msgs [][]byte, blocks int, lastBlock *Schedule)
 
-// sha256SHANIAVX512x2Chains is the job Chains of SHA256SHANIAVX512x2.
+// sha256SHANIAVX512x2Chains does the Chains job on the kernel SHA256SHANIAVX512x2.
 //
 //go:noescape
 func sha256SHANIAVX512x2Chains(c *Chains, steps int)
 
-// sha256SHANIAVX512x2Pairs is the job Pairs of SHA256SHANIAVX512x2.
+// sha256SHANIAVX512x2Pairs does the Pairs job on the kernel SHA256SHANIAVX512x2.
 //
 //go:noescape
-func sha256SHANIAVX512x2Pairs(dst *byte, src *byte, iv *State, last *Schedule, groups int)
+func sha256SHANIAVX512x2Pairs(dst *byte, src *byte, iv *State, lastBlock *Schedule, groups int)
 
-// sha256SHANIAVX512x2Pads is the job Pads of SHA256SHANIAVX512x2.
+// sha256SHANIAVX512x2Pads does the Pads job on the kernel SHA256SHANIAVX512x2.
 //
 //go:noescape
 func sha256SHANIAVX512x2Pads(out *Pads, iv *State, key []byte)

@@ -4,11 +4,11 @@
 
 #include "textflag.h"
 
-// func sha256SHANIAVX512x1Stream(out *byte, in *State, msg []byte, before uint64, padding uint64)
+// func sha256SHANIAVX512x1Stream(out *byte, state *State, msg []byte, bytesHashed uint64, padding uint64)
 // Requires: AVX, AVX512F, AVX512VL, CMOV, SHA, SSE2, SSE4.1, SSSE3
 TEXT ·sha256SHANIAVX512x1Stream(SB), $0-56
 	VZEROUPPER
-	MOVQ       in+8(FP), AX
+	MOVQ       state+8(FP), AX
 	MOVOU      (AX), X0
 	PSHUFB     byteSwap128<>+0(SB), X0
 	MOVOU      16(AX), X1
@@ -18,7 +18,11 @@ TEXT ·sha256SHANIAVX512x1Stream(SB), $0-56
 	PUNPCKLQDQ X0, X1
 	MOVQ       msg_base+16(FP), AX
 	MOVQ       msg_len+24(FP), CX
-	MOVQ       before+40(FP), DX
+	MOVQ       bytesHashed+40(FP), DX
+	LEAQ       -64(CX), BX
+	ORQ        DX, BX
+	ORQ        padding+48(FP), BX
+	JZ         oneBlock1
 	LEAQ       72(CX), BX
 	CMPQ       padding+48(FP), $0x00
 	CMOVQNE    CX, BX
@@ -26,15 +30,15 @@ TEXT ·sha256SHANIAVX512x1Stream(SB), $0-56
 	ADDQ       CX, DX
 	SHLQ       $0x03, DX
 
-loop1:
+loop3:
 	SUBQ  $0x00000040, CX
-	JLT   short2
+	JLT   lastBlocks4
 	MOVOU (AX), X3
 	MOVOU 16(AX), X4
 	MOVOU 32(AX), X5
 	MOVOU 48(AX), X6
 
-loaded3:
+resume5:
 	ADDQ   $0x00000040, AX
 	PSHUFB byteSwap32<>+0(SB), X3
 	PSHUFB byteSwap32<>+0(SB), X4
@@ -265,18 +269,20 @@ loaded3:
 	PADDD       X7, X2
 	PADDD       X8, X1
 	DECQ        BX
-	JNZ         loop1
-	MOVQ        out+0(FP), AX
-	MOVOU       X1, X0
-	PUNPCKHQDQ  X2, X0
-	PUNPCKLQDQ  X2, X1
-	PSHUFB      byteSwap128<>+0(SB), X0
-	PSHUFB      byteSwap128<>+0(SB), X1
-	MOVOU       X0, (AX)
-	MOVOU       X1, 16(AX)
+	JNZ         loop3
+
+resume2:
+	MOVQ       out+0(FP), AX
+	MOVOU      X1, X0
+	PUNPCKHQDQ X2, X0
+	PUNPCKLQDQ X2, X1
+	PSHUFB     byteSwap128<>+0(SB), X0
+	PSHUFB     byteSwap128<>+0(SB), X1
+	MOVOU      X0, (AX)
+	MOVOU      X1, 16(AX)
 	RET
 
-short2:
+lastBlocks4:
 	MOVQ   CX, SI
 	ADDQ   $0x00000040, SI
 	PXOR   X0, X0
@@ -285,60 +291,60 @@ short2:
 	MOVOU  X0, X5
 	MOVOU  X0, X6
 	TESTQ  SI, SI
-	JLT    length5
+	JLT    addLength7
 	PXOR   X0, X0
 	MOVQ   SI, DI
 	ANDQ   $0x0f, DI
-	JZ     gathered7
+	JZ     loaded9
 	MOVQ   SI, R8
 	SUBQ   DI, R8
 	ADDQ   AX, R8
 	CMPQ   DI, $0x08
-	JLT    smaller8
+	JLT    fewer10
 	PINSRQ $0x00, (R8), X0
 	PINSRQ $0x01, -8(R8)(DI*1), X0
-	JMP    gathered7
+	JMP    loaded9
 
-smaller8:
+fewer10:
 	CMPQ   DI, $0x04
-	JLT    smaller9
+	JLT    fewer11
 	PINSRD $0x00, (R8), X0
 	PINSRD $0x01, -4(R8)(DI*1), X0
-	JMP    gathered7
+	JMP    loaded9
 
-smaller9:
+fewer11:
 	PINSRB $0x00, (R8), X0
 	CMPQ   DI, $0x01
-	JEQ    gathered7
+	JEQ    loaded9
 	PINSRB $0x01, 1(R8), X0
 	CMPQ   DI, $0x02
-	JEQ    gathered7
+	JEQ    loaded9
 	PINSRB $0x02, 2(R8), X0
 
-gathered7:
+loaded9:
 	SHLQ   $0x05, DI
-	LEAQ   lastRow<>+0(SB), R8
+	LEAQ   partialRow<>+0(SB), R8
 	PSHUFB (R8)(DI*1), X0
 	POR    16(R8)(DI*1), X0
 	MOVOU  X0, X3
 	CMPQ   SI, $0x10
-	JLT    marked4
+	JLT    markerPlaced6
 	MOVOU  (AX), X3
 	MOVOU  X0, X4
 	CMPQ   SI, $0x20
-	JLT    marked4
+	JLT    markerPlaced6
 	MOVOU  16(AX), X4
 	MOVOU  X0, X5
 	CMPQ   SI, $0x30
-	JLT    marked4
+	JLT    markerPlaced6
 	MOVOU  32(AX), X5
 	MOVOU  X0, X6
 
-marked4:
+markerPlaced6:
 	CMPQ SI, $0x38
-	JGE  padded6
+	JGE  padded8
 
-length5:
+addLength7:
 	MOVQ   DX, SI
 	BSWAPQ SI
 	PXOR   X0, X0
@@ -346,8 +352,312 @@ length5:
 	POR    X6, X0
 	MOVOU  X0, X6
 
-padded6:
-	JMP loaded3
+padded8:
+	JMP resume5
+
+oneBlock1:
+	MOVOU  (AX), X3
+	PSHUFB byteSwap32<>+0(SB), X3
+	MOVOU  16(AX), X4
+	PSHUFB byteSwap32<>+0(SB), X4
+	MOVOU  32(AX), X5
+	PSHUFB byteSwap32<>+0(SB), X5
+	MOVOU  48(AX), X6
+	PSHUFB byteSwap32<>+0(SB), X6
+	MOVOU  X2, X7
+	MOVOU  X1, X8
+
+	// Rounds 0 to 3
+	MOVO        X3, X0
+	PADDD       k<>+0(SB), X0
+	SHA256RNDS2 X0, X2, X1
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X1, X2
+
+	// Rounds 4 to 7
+	MOVO        X4, X0
+	PADDD       k<>+16(SB), X0
+	SHA256RNDS2 X0, X2, X1
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X1, X2
+
+	// Rounds 8 to 11
+	MOVO        X5, X0
+	PADDD       k<>+32(SB), X0
+	SHA256RNDS2 X0, X2, X1
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X1, X2
+
+	// Rounds 12 to 15
+	VPALIGNR    $0x04, X3, X4, X0
+	VPSRLD      $0x03, X0, X9
+	VPRORD      $0x07, X0, X10
+	VPRORD      $0x12, X0, X0
+	VPTERNLOGD  $0x96, X0, X10, X9
+	VPADDD      X9, X3, X3
+	VPALIGNR    $0x04, X5, X6, X0
+	VPADDD      X0, X3, X3
+	SHA256MSG2  X6, X3
+	MOVO        X6, X0
+	PADDD       k<>+48(SB), X0
+	SHA256RNDS2 X0, X2, X1
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X1, X2
+
+	// Rounds 16 to 19
+	VPALIGNR    $0x04, X4, X5, X0
+	VPSRLD      $0x03, X0, X9
+	VPRORD      $0x07, X0, X10
+	VPRORD      $0x12, X0, X0
+	VPTERNLOGD  $0x96, X0, X10, X9
+	VPADDD      X9, X4, X4
+	VPALIGNR    $0x04, X6, X3, X0
+	VPADDD      X0, X4, X4
+	SHA256MSG2  X3, X4
+	MOVO        X3, X0
+	PADDD       k<>+64(SB), X0
+	SHA256RNDS2 X0, X2, X1
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X1, X2
+
+	// Rounds 20 to 23
+	VPALIGNR    $0x04, X5, X6, X0
+	VPSRLD      $0x03, X0, X9
+	VPRORD      $0x07, X0, X10
+	VPRORD      $0x12, X0, X0
+	VPTERNLOGD  $0x96, X0, X10, X9
+	VPADDD      X9, X5, X5
+	VPALIGNR    $0x04, X3, X4, X0
+	VPADDD      X0, X5, X5
+	SHA256MSG2  X4, X5
+	MOVO        X4, X0
+	PADDD       k<>+80(SB), X0
+	SHA256RNDS2 X0, X2, X1
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X1, X2
+
+	// Rounds 24 to 27
+	VPALIGNR    $0x04, X6, X3, X0
+	VPSRLD      $0x03, X0, X9
+	VPRORD      $0x07, X0, X10
+	VPRORD      $0x12, X0, X0
+	VPTERNLOGD  $0x96, X0, X10, X9
+	VPADDD      X9, X6, X6
+	VPALIGNR    $0x04, X4, X5, X0
+	VPADDD      X0, X6, X6
+	SHA256MSG2  X5, X6
+	MOVO        X5, X0
+	PADDD       k<>+96(SB), X0
+	SHA256RNDS2 X0, X2, X1
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X1, X2
+
+	// Rounds 28 to 31
+	VPALIGNR    $0x04, X3, X4, X0
+	VPSRLD      $0x03, X0, X9
+	VPRORD      $0x07, X0, X10
+	VPRORD      $0x12, X0, X0
+	VPTERNLOGD  $0x96, X0, X10, X9
+	VPADDD      X9, X3, X3
+	VPALIGNR    $0x04, X5, X6, X0
+	VPADDD      X0, X3, X3
+	SHA256MSG2  X6, X3
+	MOVO        X6, X0
+	PADDD       k<>+112(SB), X0
+	SHA256RNDS2 X0, X2, X1
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X1, X2
+
+	// Rounds 32 to 35
+	VPALIGNR    $0x04, X4, X5, X0
+	VPSRLD      $0x03, X0, X9
+	VPRORD      $0x07, X0, X10
+	VPRORD      $0x12, X0, X0
+	VPTERNLOGD  $0x96, X0, X10, X9
+	VPADDD      X9, X4, X4
+	VPALIGNR    $0x04, X6, X3, X0
+	VPADDD      X0, X4, X4
+	SHA256MSG2  X3, X4
+	MOVO        X3, X0
+	PADDD       k<>+128(SB), X0
+	SHA256RNDS2 X0, X2, X1
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X1, X2
+
+	// Rounds 36 to 39
+	VPALIGNR    $0x04, X5, X6, X0
+	VPSRLD      $0x03, X0, X9
+	VPRORD      $0x07, X0, X10
+	VPRORD      $0x12, X0, X0
+	VPTERNLOGD  $0x96, X0, X10, X9
+	VPADDD      X9, X5, X5
+	VPALIGNR    $0x04, X3, X4, X0
+	VPADDD      X0, X5, X5
+	SHA256MSG2  X4, X5
+	MOVO        X4, X0
+	PADDD       k<>+144(SB), X0
+	SHA256RNDS2 X0, X2, X1
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X1, X2
+
+	// Rounds 40 to 43
+	VPALIGNR    $0x04, X6, X3, X0
+	VPSRLD      $0x03, X0, X9
+	VPRORD      $0x07, X0, X10
+	VPRORD      $0x12, X0, X0
+	VPTERNLOGD  $0x96, X0, X10, X9
+	VPADDD      X9, X6, X6
+	VPALIGNR    $0x04, X4, X5, X0
+	VPADDD      X0, X6, X6
+	SHA256MSG2  X5, X6
+	MOVO        X5, X0
+	PADDD       k<>+160(SB), X0
+	SHA256RNDS2 X0, X2, X1
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X1, X2
+
+	// Rounds 44 to 47
+	VPALIGNR    $0x04, X3, X4, X0
+	VPSRLD      $0x03, X0, X9
+	VPRORD      $0x07, X0, X10
+	VPRORD      $0x12, X0, X0
+	VPTERNLOGD  $0x96, X0, X10, X9
+	VPADDD      X9, X3, X3
+	VPALIGNR    $0x04, X5, X6, X0
+	VPADDD      X0, X3, X3
+	SHA256MSG2  X6, X3
+	MOVO        X6, X0
+	PADDD       k<>+176(SB), X0
+	SHA256RNDS2 X0, X2, X1
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X1, X2
+
+	// Rounds 48 to 51
+	VPALIGNR    $0x04, X4, X5, X0
+	VPSRLD      $0x03, X0, X9
+	VPRORD      $0x07, X0, X10
+	VPRORD      $0x12, X0, X0
+	VPTERNLOGD  $0x96, X0, X10, X9
+	VPADDD      X9, X4, X4
+	VPALIGNR    $0x04, X6, X3, X0
+	VPADDD      X0, X4, X4
+	SHA256MSG2  X3, X4
+	MOVO        X3, X0
+	PADDD       k<>+192(SB), X0
+	SHA256RNDS2 X0, X2, X1
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X1, X2
+
+	// Rounds 52 to 55
+	VPALIGNR    $0x04, X5, X6, X0
+	VPSRLD      $0x03, X0, X9
+	VPRORD      $0x07, X0, X10
+	VPRORD      $0x12, X0, X0
+	VPTERNLOGD  $0x96, X0, X10, X9
+	VPADDD      X9, X5, X5
+	VPALIGNR    $0x04, X3, X4, X0
+	VPADDD      X0, X5, X5
+	SHA256MSG2  X4, X5
+	MOVO        X4, X0
+	PADDD       k<>+208(SB), X0
+	SHA256RNDS2 X0, X2, X1
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X1, X2
+
+	// Rounds 56 to 59
+	VPALIGNR    $0x04, X6, X3, X0
+	VPSRLD      $0x03, X0, X3
+	VPRORD      $0x07, X0, X9
+	VPRORD      $0x12, X0, X0
+	VPTERNLOGD  $0x96, X0, X9, X3
+	VPADDD      X3, X6, X6
+	VPALIGNR    $0x04, X4, X5, X0
+	VPADDD      X0, X6, X6
+	SHA256MSG2  X5, X6
+	MOVO        X5, X0
+	PADDD       k<>+224(SB), X0
+	SHA256RNDS2 X0, X2, X1
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X1, X2
+
+	// Rounds 60 to 63
+	MOVO        X6, X0
+	PADDD       k<>+240(SB), X0
+	SHA256RNDS2 X0, X2, X1
+	PSHUFD      $0x0e, X0, X0
+	SHA256RNDS2 X0, X1, X2
+	PADDD       X7, X2
+	PADDD       X8, X1
+	LEAQ        oneBlockPadding<>+0(SB), AX
+	MOVOU       X2, X3
+	MOVOU       X1, X4
+	MOVQ        (AX), X0
+	SHA256RNDS2 X0, X2, X1
+	MOVQ        8(AX), X0
+	SHA256RNDS2 X0, X1, X2
+	MOVQ        16(AX), X0
+	SHA256RNDS2 X0, X2, X1
+	MOVQ        24(AX), X0
+	SHA256RNDS2 X0, X1, X2
+	MOVQ        32(AX), X0
+	SHA256RNDS2 X0, X2, X1
+	MOVQ        40(AX), X0
+	SHA256RNDS2 X0, X1, X2
+	MOVQ        48(AX), X0
+	SHA256RNDS2 X0, X2, X1
+	MOVQ        56(AX), X0
+	SHA256RNDS2 X0, X1, X2
+	MOVQ        64(AX), X0
+	SHA256RNDS2 X0, X2, X1
+	MOVQ        72(AX), X0
+	SHA256RNDS2 X0, X1, X2
+	MOVQ        80(AX), X0
+	SHA256RNDS2 X0, X2, X1
+	MOVQ        88(AX), X0
+	SHA256RNDS2 X0, X1, X2
+	MOVQ        96(AX), X0
+	SHA256RNDS2 X0, X2, X1
+	MOVQ        104(AX), X0
+	SHA256RNDS2 X0, X1, X2
+	MOVQ        112(AX), X0
+	SHA256RNDS2 X0, X2, X1
+	MOVQ        120(AX), X0
+	SHA256RNDS2 X0, X1, X2
+	MOVQ        128(AX), X0
+	SHA256RNDS2 X0, X2, X1
+	MOVQ        136(AX), X0
+	SHA256RNDS2 X0, X1, X2
+	MOVQ        144(AX), X0
+	SHA256RNDS2 X0, X2, X1
+	MOVQ        152(AX), X0
+	SHA256RNDS2 X0, X1, X2
+	MOVQ        160(AX), X0
+	SHA256RNDS2 X0, X2, X1
+	MOVQ        168(AX), X0
+	SHA256RNDS2 X0, X1, X2
+	MOVQ        176(AX), X0
+	SHA256RNDS2 X0, X2, X1
+	MOVQ        184(AX), X0
+	SHA256RNDS2 X0, X1, X2
+	MOVQ        192(AX), X0
+	SHA256RNDS2 X0, X2, X1
+	MOVQ        200(AX), X0
+	SHA256RNDS2 X0, X1, X2
+	MOVQ        208(AX), X0
+	SHA256RNDS2 X0, X2, X1
+	MOVQ        216(AX), X0
+	SHA256RNDS2 X0, X1, X2
+	MOVQ        224(AX), X0
+	SHA256RNDS2 X0, X2, X1
+	MOVQ        232(AX), X0
+	SHA256RNDS2 X0, X1, X2
+	MOVQ        240(AX), X0
+	SHA256RNDS2 X0, X2, X1
+	MOVQ        248(AX), X0
+	SHA256RNDS2 X0, X1, X2
+	PADDD       X3, X2
+	PADDD       X4, X1
+	JMP         resume2
 
 DATA byteSwap128<>+0(SB)/8, $0x08090a0b0c0d0e0f
 DATA byteSwap128<>+8(SB)/8, $0x0001020304050607
@@ -403,80 +713,114 @@ DATA k<>+240(SB)/8, $0xa4506ceb90befffa
 DATA k<>+248(SB)/8, $0xc67178f2bef9a3f7
 GLOBL k<>(SB), RODATA|NOPTR, $256
 
-DATA lastRow<>+0(SB)/8, $0x8080808080808080
-DATA lastRow<>+8(SB)/8, $0x8080808080808080
-DATA lastRow<>+16(SB)/8, $0x0000000000000080
-DATA lastRow<>+24(SB)/8, $0x0000000000000000
-DATA lastRow<>+32(SB)/8, $0x8080808080808000
-DATA lastRow<>+40(SB)/8, $0x8080808080808080
-DATA lastRow<>+48(SB)/8, $0x0000000000008000
-DATA lastRow<>+56(SB)/8, $0x0000000000000000
-DATA lastRow<>+64(SB)/8, $0x8080808080800100
-DATA lastRow<>+72(SB)/8, $0x8080808080808080
-DATA lastRow<>+80(SB)/8, $0x0000000000800000
-DATA lastRow<>+88(SB)/8, $0x0000000000000000
-DATA lastRow<>+96(SB)/8, $0x8080808080020100
-DATA lastRow<>+104(SB)/8, $0x8080808080808080
-DATA lastRow<>+112(SB)/8, $0x0000000080000000
-DATA lastRow<>+120(SB)/8, $0x0000000000000000
-DATA lastRow<>+128(SB)/8, $0x8080808003020100
-DATA lastRow<>+136(SB)/8, $0x8080808080808080
-DATA lastRow<>+144(SB)/8, $0x0000008000000000
-DATA lastRow<>+152(SB)/8, $0x0000000000000000
-DATA lastRow<>+160(SB)/8, $0x8080800703020100
-DATA lastRow<>+168(SB)/8, $0x8080808080808080
-DATA lastRow<>+176(SB)/8, $0x0000800000000000
-DATA lastRow<>+184(SB)/8, $0x0000000000000000
-DATA lastRow<>+192(SB)/8, $0x8080070603020100
-DATA lastRow<>+200(SB)/8, $0x8080808080808080
-DATA lastRow<>+208(SB)/8, $0x0080000000000000
-DATA lastRow<>+216(SB)/8, $0x0000000000000000
-DATA lastRow<>+224(SB)/8, $0x8007060503020100
-DATA lastRow<>+232(SB)/8, $0x8080808080808080
-DATA lastRow<>+240(SB)/8, $0x8000000000000000
-DATA lastRow<>+248(SB)/8, $0x0000000000000000
-DATA lastRow<>+256(SB)/8, $0x0706050403020100
-DATA lastRow<>+264(SB)/8, $0x8080808080808080
-DATA lastRow<>+272(SB)/8, $0x0000000000000000
-DATA lastRow<>+280(SB)/8, $0x0000000000000080
-DATA lastRow<>+288(SB)/8, $0x0706050403020100
-DATA lastRow<>+296(SB)/8, $0x808080808080800f
-DATA lastRow<>+304(SB)/8, $0x0000000000000000
-DATA lastRow<>+312(SB)/8, $0x0000000000008000
-DATA lastRow<>+320(SB)/8, $0x0706050403020100
-DATA lastRow<>+328(SB)/8, $0x8080808080800f0e
-DATA lastRow<>+336(SB)/8, $0x0000000000000000
-DATA lastRow<>+344(SB)/8, $0x0000000000800000
-DATA lastRow<>+352(SB)/8, $0x0706050403020100
-DATA lastRow<>+360(SB)/8, $0x80808080800f0e0d
-DATA lastRow<>+368(SB)/8, $0x0000000000000000
-DATA lastRow<>+376(SB)/8, $0x0000000080000000
-DATA lastRow<>+384(SB)/8, $0x0706050403020100
-DATA lastRow<>+392(SB)/8, $0x808080800f0e0d0c
-DATA lastRow<>+400(SB)/8, $0x0000000000000000
-DATA lastRow<>+408(SB)/8, $0x0000008000000000
-DATA lastRow<>+416(SB)/8, $0x0706050403020100
-DATA lastRow<>+424(SB)/8, $0x8080800f0e0d0c0b
-DATA lastRow<>+432(SB)/8, $0x0000000000000000
-DATA lastRow<>+440(SB)/8, $0x0000800000000000
-DATA lastRow<>+448(SB)/8, $0x0706050403020100
-DATA lastRow<>+456(SB)/8, $0x80800f0e0d0c0b0a
-DATA lastRow<>+464(SB)/8, $0x0000000000000000
-DATA lastRow<>+472(SB)/8, $0x0080000000000000
-DATA lastRow<>+480(SB)/8, $0x0706050403020100
-DATA lastRow<>+488(SB)/8, $0x800f0e0d0c0b0a09
-DATA lastRow<>+496(SB)/8, $0x0000000000000000
-DATA lastRow<>+504(SB)/8, $0x8000000000000000
-GLOBL lastRow<>(SB), RODATA|NOPTR, $512
+DATA partialRow<>+0(SB)/8, $0x8080808080808080
+DATA partialRow<>+8(SB)/8, $0x8080808080808080
+DATA partialRow<>+16(SB)/8, $0x0000000000000080
+DATA partialRow<>+24(SB)/8, $0x0000000000000000
+DATA partialRow<>+32(SB)/8, $0x8080808080808000
+DATA partialRow<>+40(SB)/8, $0x8080808080808080
+DATA partialRow<>+48(SB)/8, $0x0000000000008000
+DATA partialRow<>+56(SB)/8, $0x0000000000000000
+DATA partialRow<>+64(SB)/8, $0x8080808080800100
+DATA partialRow<>+72(SB)/8, $0x8080808080808080
+DATA partialRow<>+80(SB)/8, $0x0000000000800000
+DATA partialRow<>+88(SB)/8, $0x0000000000000000
+DATA partialRow<>+96(SB)/8, $0x8080808080020100
+DATA partialRow<>+104(SB)/8, $0x8080808080808080
+DATA partialRow<>+112(SB)/8, $0x0000000080000000
+DATA partialRow<>+120(SB)/8, $0x0000000000000000
+DATA partialRow<>+128(SB)/8, $0x8080808003020100
+DATA partialRow<>+136(SB)/8, $0x8080808080808080
+DATA partialRow<>+144(SB)/8, $0x0000008000000000
+DATA partialRow<>+152(SB)/8, $0x0000000000000000
+DATA partialRow<>+160(SB)/8, $0x8080800703020100
+DATA partialRow<>+168(SB)/8, $0x8080808080808080
+DATA partialRow<>+176(SB)/8, $0x0000800000000000
+DATA partialRow<>+184(SB)/8, $0x0000000000000000
+DATA partialRow<>+192(SB)/8, $0x8080070603020100
+DATA partialRow<>+200(SB)/8, $0x8080808080808080
+DATA partialRow<>+208(SB)/8, $0x0080000000000000
+DATA partialRow<>+216(SB)/8, $0x0000000000000000
+DATA partialRow<>+224(SB)/8, $0x8007060503020100
+DATA partialRow<>+232(SB)/8, $0x8080808080808080
+DATA partialRow<>+240(SB)/8, $0x8000000000000000
+DATA partialRow<>+248(SB)/8, $0x0000000000000000
+DATA partialRow<>+256(SB)/8, $0x0706050403020100
+DATA partialRow<>+264(SB)/8, $0x8080808080808080
+DATA partialRow<>+272(SB)/8, $0x0000000000000000
+DATA partialRow<>+280(SB)/8, $0x0000000000000080
+DATA partialRow<>+288(SB)/8, $0x0706050403020100
+DATA partialRow<>+296(SB)/8, $0x808080808080800f
+DATA partialRow<>+304(SB)/8, $0x0000000000000000
+DATA partialRow<>+312(SB)/8, $0x0000000000008000
+DATA partialRow<>+320(SB)/8, $0x0706050403020100
+DATA partialRow<>+328(SB)/8, $0x8080808080800f0e
+DATA partialRow<>+336(SB)/8, $0x0000000000000000
+DATA partialRow<>+344(SB)/8, $0x0000000000800000
+DATA partialRow<>+352(SB)/8, $0x0706050403020100
+DATA partialRow<>+360(SB)/8, $0x80808080800f0e0d
+DATA partialRow<>+368(SB)/8, $0x0000000000000000
+DATA partialRow<>+376(SB)/8, $0x0000000080000000
+DATA partialRow<>+384(SB)/8, $0x0706050403020100
+DATA partialRow<>+392(SB)/8, $0x808080800f0e0d0c
+DATA partialRow<>+400(SB)/8, $0x0000000000000000
+DATA partialRow<>+408(SB)/8, $0x0000008000000000
+DATA partialRow<>+416(SB)/8, $0x0706050403020100
+DATA partialRow<>+424(SB)/8, $0x8080800f0e0d0c0b
+DATA partialRow<>+432(SB)/8, $0x0000000000000000
+DATA partialRow<>+440(SB)/8, $0x0000800000000000
+DATA partialRow<>+448(SB)/8, $0x0706050403020100
+DATA partialRow<>+456(SB)/8, $0x80800f0e0d0c0b0a
+DATA partialRow<>+464(SB)/8, $0x0000000000000000
+DATA partialRow<>+472(SB)/8, $0x0080000000000000
+DATA partialRow<>+480(SB)/8, $0x0706050403020100
+DATA partialRow<>+488(SB)/8, $0x800f0e0d0c0b0a09
+DATA partialRow<>+496(SB)/8, $0x0000000000000000
+DATA partialRow<>+504(SB)/8, $0x8000000000000000
+GLOBL partialRow<>(SB), RODATA|NOPTR, $512
 
-// func sha256SHANIAVX512x1Lanes(out *byte, outStride int, in *Lane, inStride int, msgs [][]byte, blocks int, last *Schedule)
+DATA oneBlockPadding<>+0(SB)/8, $0x71374491c28a2f98
+DATA oneBlockPadding<>+8(SB)/8, $0xe9b5dba5b5c0fbcf
+DATA oneBlockPadding<>+16(SB)/8, $0x59f111f13956c25b
+DATA oneBlockPadding<>+24(SB)/8, $0xab1c5ed5923f82a4
+DATA oneBlockPadding<>+32(SB)/8, $0x12835b01d807aa98
+DATA oneBlockPadding<>+40(SB)/8, $0x550c7dc3243185be
+DATA oneBlockPadding<>+48(SB)/8, $0x80deb1fe72be5d74
+DATA oneBlockPadding<>+56(SB)/8, $0xc19bf3749bdc06a7
+DATA oneBlockPadding<>+64(SB)/8, $0xf0fe4786649b69c1
+DATA oneBlockPadding<>+72(SB)/8, $0x240cf2540fe1edc6
+DATA oneBlockPadding<>+80(SB)/8, $0x6cc984be4fe9346f
+DATA oneBlockPadding<>+88(SB)/8, $0x16f988fa61b9411e
+DATA oneBlockPadding<>+96(SB)/8, $0xa88e5a6df2c65152
+DATA oneBlockPadding<>+104(SB)/8, $0xb9d99ec7b019fc65
+DATA oneBlockPadding<>+112(SB)/8, $0xe70eeaa09a1231c3
+DATA oneBlockPadding<>+120(SB)/8, $0xc7353eb0fdb1232b
+DATA oneBlockPadding<>+128(SB)/8, $0xcb976d5f3069bad5
+DATA oneBlockPadding<>+136(SB)/8, $0xdc1eeefd5a0f118f
+DATA oneBlockPadding<>+144(SB)/8, $0xde0b7a040a35b689
+DATA oneBlockPadding<>+152(SB)/8, $0xe15d5b1658f4ca9d
+DATA oneBlockPadding<>+160(SB)/8, $0x37088980007f3e86
+DATA oneBlockPadding<>+168(SB)/8, $0x6fab9537a507ea32
+DATA oneBlockPadding<>+176(SB)/8, $0x0d8cd6f117406110
+DATA oneBlockPadding<>+184(SB)/8, $0xc0bbbe37cdaa3b6d
+DATA oneBlockPadding<>+192(SB)/8, $0xdb48a36383613bda
+DATA oneBlockPadding<>+200(SB)/8, $0x6fd15ca70b02e931
+DATA oneBlockPadding<>+208(SB)/8, $0x31338431521afaca
+DATA oneBlockPadding<>+216(SB)/8, $0x6d4378906ed41a95
+DATA oneBlockPadding<>+224(SB)/8, $0x9eccabbdc39c91f2
+DATA oneBlockPadding<>+232(SB)/8, $0x532fb63cb5c9a0e6
+DATA oneBlockPadding<>+240(SB)/8, $0x07237ea3d2c741c6
+DATA oneBlockPadding<>+248(SB)/8, $0x4c191d76a4954b68
+GLOBL oneBlockPadding<>(SB), RODATA|NOPTR, $256
+
+// func sha256SHANIAVX512x1Lanes(out *byte, outStride int, lanes *Lane, laneStride int, msgs [][]byte, blocks int, lastBlock *Schedule)
 // Requires: AVX, AVX512F, AVX512VL, SHA, SSE2, SSE4.1, SSSE3
 TEXT ·sha256SHANIAVX512x1Lanes(SB), $48-72
 	VZEROUPPER
 
-group1:
+nextMessages1:
 	MOVQ out+0(FP), AX
-	MOVQ in+16(FP), CX
+	MOVQ lanes+16(FP), CX
 	MOVQ msgs_base+32(FP), DX
 	MOVQ msgs_len+40(FP), BX
 	MOVQ CX, (SP)
@@ -492,14 +836,14 @@ group1:
 	MOVQ DI, 24(SP)
 	MOVQ R8, 32(SP)
 	DECQ BX
-	JLE  stay2
+	JLE  wasLast2
 	ADDQ outStride+8(FP), AX
-	ADDQ inStride+24(FP), CX
+	ADDQ laneStride+24(FP), CX
 	ADDQ $0x18, DX
 
-stay2:
+wasLast2:
 	MOVQ       AX, out+0(FP)
-	MOVQ       CX, in+16(FP)
+	MOVQ       CX, lanes+16(FP)
 	MOVQ       DX, msgs_base+32(FP)
 	MOVQ       BX, msgs_len+40(FP)
 	MOVQ       (SP), AX
@@ -511,20 +855,20 @@ stay2:
 	PUNPCKHQDQ X0, X2
 	PUNPCKLQDQ X0, X1
 	MOVQ       blocks+56(FP), AX
-	CMPQ       last+64(FP), $0x01
+	CMPQ       lastBlock+64(FP), $0x01
 	ADCQ       $-1, AX
 	MOVQ       16(SP), CX
 	MOVQ       24(SP), DX
 
 loop4:
 	SUBQ  $0x00000040, DX
-	JLT   short5
+	JLT   lastBlocks5
 	MOVOU (CX), X3
 	MOVOU 16(CX), X4
 	MOVOU 32(CX), X5
 	MOVOU 48(CX), X6
 
-loaded6:
+resume6:
 	ADDQ   $0x00000040, CX
 	PSHUFB byteSwap32<>+0(SB), X3
 	PSHUFB byteSwap32<>+0(SB), X4
@@ -756,9 +1100,9 @@ loaded6:
 	PADDD       X8, X1
 	DECQ        AX
 	JNZ         loop4
-	CMPQ        last+64(FP), $0x00
-	JEQ         none3
-	MOVQ        last+64(FP), AX
+	CMPQ        lastBlock+64(FP), $0x00
+	JEQ         done3
+	MOVQ        lastBlock+64(FP), AX
 	MOVOU       X2, X3
 	MOVOU       X1, X4
 	MOVQ        (AX), X0
@@ -828,7 +1172,7 @@ loaded6:
 	PADDD       X3, X2
 	PADDD       X4, X1
 
-none3:
+done3:
 	MOVOU      X1, X0
 	PUNPCKHQDQ X2, X0
 	PUNPCKLQDQ X2, X1
@@ -839,10 +1183,10 @@ none3:
 	MOVQ       8(SP), AX
 	MOVOU      X1, 16(AX)
 	CMPQ       msgs_len+40(FP), $0x00
-	JGT        group1
+	JGT        nextMessages1
 	RET
 
-short5:
+lastBlocks5:
 	MOVQ   DX, BX
 	ADDQ   $0x00000040, BX
 	PXOR   X0, X0
@@ -851,60 +1195,60 @@ short5:
 	MOVOU  X0, X5
 	MOVOU  X0, X6
 	TESTQ  BX, BX
-	JLT    length8
+	JLT    addLength8
 	PXOR   X0, X0
 	MOVQ   BX, SI
 	ANDQ   $0x0f, SI
-	JZ     gathered10
+	JZ     loaded10
 	MOVQ   BX, DI
 	SUBQ   SI, DI
 	ADDQ   CX, DI
 	CMPQ   SI, $0x08
-	JLT    smaller11
+	JLT    fewer11
 	PINSRQ $0x00, (DI), X0
 	PINSRQ $0x01, -8(DI)(SI*1), X0
-	JMP    gathered10
+	JMP    loaded10
 
-smaller11:
+fewer11:
 	CMPQ   SI, $0x04
-	JLT    smaller12
+	JLT    fewer12
 	PINSRD $0x00, (DI), X0
 	PINSRD $0x01, -4(DI)(SI*1), X0
-	JMP    gathered10
+	JMP    loaded10
 
-smaller12:
+fewer12:
 	PINSRB $0x00, (DI), X0
 	CMPQ   SI, $0x01
-	JEQ    gathered10
+	JEQ    loaded10
 	PINSRB $0x01, 1(DI), X0
 	CMPQ   SI, $0x02
-	JEQ    gathered10
+	JEQ    loaded10
 	PINSRB $0x02, 2(DI), X0
 
-gathered10:
+loaded10:
 	SHLQ   $0x05, SI
-	LEAQ   lastRow<>+0(SB), DI
+	LEAQ   partialRow<>+0(SB), DI
 	PSHUFB (DI)(SI*1), X0
 	POR    16(DI)(SI*1), X0
 	MOVOU  X0, X3
 	CMPQ   BX, $0x10
-	JLT    marked7
+	JLT    markerPlaced7
 	MOVOU  (CX), X3
 	MOVOU  X0, X4
 	CMPQ   BX, $0x20
-	JLT    marked7
+	JLT    markerPlaced7
 	MOVOU  16(CX), X4
 	MOVOU  X0, X5
 	CMPQ   BX, $0x30
-	JLT    marked7
+	JLT    markerPlaced7
 	MOVOU  32(CX), X5
 	MOVOU  X0, X6
 
-marked7:
+markerPlaced7:
 	CMPQ BX, $0x38
 	JGE  padded9
 
-length8:
+addLength8:
 	MOVQ   32(SP), BX
 	BSWAPQ BX
 	PXOR   X0, X0
@@ -913,7 +1257,7 @@ length8:
 	MOVOU  X0, X6
 
 padded9:
-	JMP loaded6
+	JMP resume6
 
 // func sha256SHANIAVX512x1Chains(c *Chains, steps int)
 // Requires: AVX, AVX512F, AVX512VL, SHA, SSE2, SSSE3
@@ -1178,7 +1522,7 @@ loop1:
 	POR         X0, X3
 	MOVOU       X3, X2
 	TESTQ       $0x00000001, steps+8(FP)
-	JZ          halfway2
+	JZ          wasInner2
 	MOVOU       X1, X0
 	MOVOU       X0, 320(AX)
 	MOVOU       384(AX), X3
@@ -1190,12 +1534,12 @@ loop1:
 	PXOR        X3, X0
 	MOVOU       X0, 400(AX)
 
-halfway2:
+wasInner2:
 	DECQ steps+8(FP)
 	JNZ  loop1
 	RET
 
-// func sha256SHANIAVX512x1Pairs(dst *byte, src *byte, iv *State, last *Schedule, groups int)
+// func sha256SHANIAVX512x1Pairs(dst *byte, src *byte, iv *State, lastBlock *Schedule, groups int)
 // Requires: AVX, AVX512F, AVX512VL, SHA, SSE2, SSSE3
 TEXT ·sha256SHANIAVX512x1Pairs(SB), $0-40
 	VZEROUPPER
@@ -1444,7 +1788,7 @@ loop1:
 	SHA256RNDS2 X0, X1, X2
 	PADDD       X7, X2
 	PADDD       X8, X1
-	MOVQ        last+24(FP), SI
+	MOVQ        lastBlock+24(FP), SI
 	MOVOU       X2, X3
 	MOVOU       X1, X4
 	MOVQ        (SI), X0
@@ -1526,11 +1870,11 @@ loop1:
 	JNZ         loop1
 	RET
 
-// func sha256SHANIAVX512x1MAC(out *byte, in *State, outer *State, msg []byte, before uint64)
+// func sha256SHANIAVX512x1MAC(out *byte, state *State, outer *State, msg []byte, bytesHashed uint64)
 // Requires: AVX, AVX512F, AVX512VL, SHA, SSE2, SSE4.1, SSSE3
 TEXT ·sha256SHANIAVX512x1MAC(SB), $0-56
 	VZEROUPPER
-	MOVQ       in+8(FP), AX
+	MOVQ       state+8(FP), AX
 	MOVOU      (AX), X0
 	PSHUFB     byteSwap128<>+0(SB), X0
 	MOVOU      16(AX), X1
@@ -1540,7 +1884,7 @@ TEXT ·sha256SHANIAVX512x1MAC(SB), $0-56
 	PUNPCKLQDQ X0, X1
 	MOVQ       msg_base+24(FP), AX
 	MOVQ       msg_len+32(FP), CX
-	MOVQ       before+48(FP), DX
+	MOVQ       bytesHashed+48(FP), DX
 	LEAQ       72(CX), BX
 	SHRQ       $0x06, BX
 	ADDQ       CX, DX
@@ -1548,13 +1892,13 @@ TEXT ·sha256SHANIAVX512x1MAC(SB), $0-56
 
 loop1:
 	SUBQ  $0x00000040, CX
-	JLT   short2
+	JLT   lastBlocks2
 	MOVOU (AX), X3
 	MOVOU 16(AX), X4
 	MOVOU 32(AX), X5
 	MOVOU 48(AX), X6
 
-loaded3:
+resume3:
 	ADDQ   $0x00000040, AX
 	PSHUFB byteSwap32<>+0(SB), X3
 	PSHUFB byteSwap32<>+0(SB), X4
@@ -1801,9 +2145,9 @@ loaded3:
 	PUNPCKLQDQ  X0, X2
 	PSHUFB      byteSwap32<>+0(SB), X3
 	PSHUFB      byteSwap32<>+0(SB), X1
-	MOVOU       paddedDigest<>+32(SB), X5
+	MOVOU       digestPadding<>+32(SB), X5
 	PSHUFB      byteSwap32<>+0(SB), X5
-	MOVOU       paddedDigest<>+48(SB), X6
+	MOVOU       digestPadding<>+48(SB), X6
 	PSHUFB      byteSwap32<>+0(SB), X6
 	MOVOU       X4, X7
 	MOVOU       X2, X8
@@ -2039,7 +2383,7 @@ loaded3:
 	MOVOU       X2, 16(AX)
 	RET
 
-short2:
+lastBlocks2:
 	MOVQ   CX, SI
 	ADDQ   $0x00000040, SI
 	PXOR   X0, X0
@@ -2048,60 +2392,60 @@ short2:
 	MOVOU  X0, X5
 	MOVOU  X0, X6
 	TESTQ  SI, SI
-	JLT    length5
+	JLT    addLength5
 	PXOR   X0, X0
 	MOVQ   SI, DI
 	ANDQ   $0x0f, DI
-	JZ     gathered7
+	JZ     loaded7
 	MOVQ   SI, R8
 	SUBQ   DI, R8
 	ADDQ   AX, R8
 	CMPQ   DI, $0x08
-	JLT    smaller8
+	JLT    fewer8
 	PINSRQ $0x00, (R8), X0
 	PINSRQ $0x01, -8(R8)(DI*1), X0
-	JMP    gathered7
+	JMP    loaded7
 
-smaller8:
+fewer8:
 	CMPQ   DI, $0x04
-	JLT    smaller9
+	JLT    fewer9
 	PINSRD $0x00, (R8), X0
 	PINSRD $0x01, -4(R8)(DI*1), X0
-	JMP    gathered7
+	JMP    loaded7
 
-smaller9:
+fewer9:
 	PINSRB $0x00, (R8), X0
 	CMPQ   DI, $0x01
-	JEQ    gathered7
+	JEQ    loaded7
 	PINSRB $0x01, 1(R8), X0
 	CMPQ   DI, $0x02
-	JEQ    gathered7
+	JEQ    loaded7
 	PINSRB $0x02, 2(R8), X0
 
-gathered7:
+loaded7:
 	SHLQ   $0x05, DI
-	LEAQ   lastRow<>+0(SB), R8
+	LEAQ   partialRow<>+0(SB), R8
 	PSHUFB (R8)(DI*1), X0
 	POR    16(R8)(DI*1), X0
 	MOVOU  X0, X3
 	CMPQ   SI, $0x10
-	JLT    marked4
+	JLT    markerPlaced4
 	MOVOU  (AX), X3
 	MOVOU  X0, X4
 	CMPQ   SI, $0x20
-	JLT    marked4
+	JLT    markerPlaced4
 	MOVOU  16(AX), X4
 	MOVOU  X0, X5
 	CMPQ   SI, $0x30
-	JLT    marked4
+	JLT    markerPlaced4
 	MOVOU  32(AX), X5
 	MOVOU  X0, X6
 
-marked4:
+markerPlaced4:
 	CMPQ SI, $0x38
 	JGE  padded6
 
-length5:
+addLength5:
 	MOVQ   DX, SI
 	BSWAPQ SI
 	PXOR   X0, X0
@@ -2110,28 +2454,28 @@ length5:
 	MOVOU  X0, X6
 
 padded6:
-	JMP loaded3
+	JMP resume3
 
-DATA paddedDigest<>+0(SB)/8, $0x0000000000000000
-DATA paddedDigest<>+8(SB)/8, $0x0000000000000000
-DATA paddedDigest<>+16(SB)/8, $0x0000000000000000
-DATA paddedDigest<>+24(SB)/8, $0x0000000000000000
-DATA paddedDigest<>+32(SB)/8, $0x0000000000000080
-DATA paddedDigest<>+40(SB)/8, $0x0000000000000000
-DATA paddedDigest<>+48(SB)/8, $0x0000000000000000
-DATA paddedDigest<>+56(SB)/8, $0x0003000000000000
-GLOBL paddedDigest<>(SB), RODATA|NOPTR, $64
+DATA digestPadding<>+0(SB)/8, $0x0000000000000000
+DATA digestPadding<>+8(SB)/8, $0x0000000000000000
+DATA digestPadding<>+16(SB)/8, $0x0000000000000000
+DATA digestPadding<>+24(SB)/8, $0x0000000000000000
+DATA digestPadding<>+32(SB)/8, $0x0000000000000080
+DATA digestPadding<>+40(SB)/8, $0x0000000000000000
+DATA digestPadding<>+48(SB)/8, $0x0000000000000000
+DATA digestPadding<>+56(SB)/8, $0x0003000000000000
+GLOBL digestPadding<>(SB), RODATA|NOPTR, $64
 
-// func sha256SHANIAVX512x2Lanes(out *byte, outStride int, in *Lane, inStride int, msgs [][]byte, blocks int, last *Schedule)
+// func sha256SHANIAVX512x2Lanes(out *byte, outStride int, lanes *Lane, laneStride int, msgs [][]byte, blocks int, lastBlock *Schedule)
 // Requires: AVX, AVX512F, AVX512VL, SHA, SSE2, SSE4.1, SSSE3
 TEXT ·sha256SHANIAVX512x2Lanes(SB), $304-72
 	VZEROUPPER
 	LEAQ 15(SP), AX
 	ANDQ $-16, AX
 
-group1:
+nextMessages1:
 	MOVQ out+0(FP), CX
-	MOVQ in+16(FP), DX
+	MOVQ lanes+16(FP), DX
 	MOVQ msgs_base+32(FP), BX
 	MOVQ msgs_len+40(FP), SI
 	MOVQ DX, 208(SP)
@@ -2147,12 +2491,12 @@ group1:
 	MOVQ R8, 232(SP)
 	MOVQ R9, 240(SP)
 	DECQ SI
-	JLE  stay2
+	JLE  wasLast2
 	ADDQ outStride+8(FP), CX
-	ADDQ inStride+24(FP), DX
+	ADDQ laneStride+24(FP), DX
 	ADDQ $0x18, BX
 
-stay2:
+wasLast2:
 	MOVQ DX, 256(SP)
 	MOVQ CX, 264(SP)
 	MOVQ (BX), DI
@@ -2166,14 +2510,14 @@ stay2:
 	MOVQ R8, 280(SP)
 	MOVQ R9, 288(SP)
 	DECQ SI
-	JLE  stay3
+	JLE  wasLast3
 	ADDQ outStride+8(FP), CX
-	ADDQ inStride+24(FP), DX
+	ADDQ laneStride+24(FP), DX
 	ADDQ $0x18, BX
 
-stay3:
+wasLast3:
 	MOVQ       CX, out+0(FP)
-	MOVQ       DX, in+16(FP)
+	MOVQ       DX, lanes+16(FP)
 	MOVQ       BX, msgs_base+32(FP)
 	MOVQ       SI, msgs_len+40(FP)
 	MOVQ       208(SP), CX
@@ -2193,7 +2537,7 @@ stay3:
 	PUNPCKHQDQ X0, X4
 	PUNPCKLQDQ X0, X3
 	MOVQ       blocks+56(FP), CX
-	CMPQ       last+64(FP), $0x01
+	CMPQ       lastBlock+64(FP), $0x01
 	ADCQ       $-1, CX
 	MOVQ       224(SP), DX
 	MOVQ       232(SP), BX
@@ -2202,26 +2546,26 @@ stay3:
 
 loop5:
 	SUBQ  $0x00000040, BX
-	JLT   short6
+	JLT   lastBlocks6
 	MOVOU (DX), X5
 	MOVOU 16(DX), X6
 	MOVOU 32(DX), X7
 	MOVOU 48(DX), X8
 
-loaded7:
+resume7:
 	ADDQ   $0x00000040, DX
 	PSHUFB byteSwap32<>+0(SB), X5
 	PSHUFB byteSwap32<>+0(SB), X6
 	PSHUFB byteSwap32<>+0(SB), X7
 	PSHUFB byteSwap32<>+0(SB), X8
 	SUBQ   $0x00000040, DI
-	JLT    short8
+	JLT    lastBlocks8
 	MOVOU  (SI), X9
 	MOVOU  16(SI), X10
 	MOVOU  32(SI), X11
 	MOVOU  48(SI), X12
 
-loaded9:
+resume9:
 	ADDQ   $0x00000040, SI
 	PSHUFB byteSwap32<>+0(SB), X9
 	PSHUFB byteSwap32<>+0(SB), X10
@@ -2645,9 +2989,9 @@ loaded9:
 	PADDD       176(AX), X3
 	DECQ        CX
 	JNZ         loop5
-	CMPQ        last+64(FP), $0x00
-	JEQ         none4
-	MOVQ        last+64(FP), CX
+	CMPQ        lastBlock+64(FP), $0x00
+	JEQ         done4
+	MOVQ        lastBlock+64(FP), CX
 	MOVO        X2, 64(AX)
 	MOVO        X1, 80(AX)
 	MOVO        X4, 160(AX)
@@ -2753,7 +3097,7 @@ loaded9:
 	PADDD       160(AX), X4
 	PADDD       176(AX), X3
 
-none4:
+done4:
 	MOVOU      X1, X0
 	PUNPCKHQDQ X2, X0
 	PUNPCKLQDQ X2, X1
@@ -2773,10 +3117,10 @@ none4:
 	MOVQ       264(SP), CX
 	MOVOU      X3, 16(CX)
 	CMPQ       msgs_len+40(FP), $0x00
-	JGT        group1
+	JGT        nextMessages1
 	RET
 
-short6:
+lastBlocks6:
 	MOVQ   BX, R8
 	ADDQ   $0x00000040, R8
 	PXOR   X0, X0
@@ -2785,60 +3129,60 @@ short6:
 	MOVOU  X0, X7
 	MOVOU  X0, X8
 	TESTQ  R8, R8
-	JLT    length11
+	JLT    addLength11
 	PXOR   X0, X0
 	MOVQ   R8, R9
 	ANDQ   $0x0f, R9
-	JZ     gathered13
+	JZ     loaded13
 	MOVQ   R8, R10
 	SUBQ   R9, R10
 	ADDQ   DX, R10
 	CMPQ   R9, $0x08
-	JLT    smaller14
+	JLT    fewer14
 	PINSRQ $0x00, (R10), X0
 	PINSRQ $0x01, -8(R10)(R9*1), X0
-	JMP    gathered13
+	JMP    loaded13
 
-smaller14:
+fewer14:
 	CMPQ   R9, $0x04
-	JLT    smaller15
+	JLT    fewer15
 	PINSRD $0x00, (R10), X0
 	PINSRD $0x01, -4(R10)(R9*1), X0
-	JMP    gathered13
+	JMP    loaded13
 
-smaller15:
+fewer15:
 	PINSRB $0x00, (R10), X0
 	CMPQ   R9, $0x01
-	JEQ    gathered13
+	JEQ    loaded13
 	PINSRB $0x01, 1(R10), X0
 	CMPQ   R9, $0x02
-	JEQ    gathered13
+	JEQ    loaded13
 	PINSRB $0x02, 2(R10), X0
 
-gathered13:
+loaded13:
 	SHLQ   $0x05, R9
-	LEAQ   lastRow<>+0(SB), R10
+	LEAQ   partialRow<>+0(SB), R10
 	PSHUFB (R10)(R9*1), X0
 	POR    16(R10)(R9*1), X0
 	MOVOU  X0, X5
 	CMPQ   R8, $0x10
-	JLT    marked10
+	JLT    markerPlaced10
 	MOVOU  (DX), X5
 	MOVOU  X0, X6
 	CMPQ   R8, $0x20
-	JLT    marked10
+	JLT    markerPlaced10
 	MOVOU  16(DX), X6
 	MOVOU  X0, X7
 	CMPQ   R8, $0x30
-	JLT    marked10
+	JLT    markerPlaced10
 	MOVOU  32(DX), X7
 	MOVOU  X0, X8
 
-marked10:
+markerPlaced10:
 	CMPQ R8, $0x38
 	JGE  padded12
 
-length11:
+addLength11:
 	MOVQ   240(SP), R8
 	BSWAPQ R8
 	PXOR   X0, X0
@@ -2847,9 +3191,9 @@ length11:
 	MOVOU  X0, X8
 
 padded12:
-	JMP loaded7
+	JMP resume7
 
-short8:
+lastBlocks8:
 	MOVQ   DI, R8
 	ADDQ   $0x00000040, R8
 	PXOR   X0, X0
@@ -2858,60 +3202,60 @@ short8:
 	MOVOU  X0, X11
 	MOVOU  X0, X12
 	TESTQ  R8, R8
-	JLT    length17
+	JLT    addLength17
 	PXOR   X0, X0
 	MOVQ   R8, R9
 	ANDQ   $0x0f, R9
-	JZ     gathered19
+	JZ     loaded19
 	MOVQ   R8, R10
 	SUBQ   R9, R10
 	ADDQ   SI, R10
 	CMPQ   R9, $0x08
-	JLT    smaller20
+	JLT    fewer20
 	PINSRQ $0x00, (R10), X0
 	PINSRQ $0x01, -8(R10)(R9*1), X0
-	JMP    gathered19
+	JMP    loaded19
 
-smaller20:
+fewer20:
 	CMPQ   R9, $0x04
-	JLT    smaller21
+	JLT    fewer21
 	PINSRD $0x00, (R10), X0
 	PINSRD $0x01, -4(R10)(R9*1), X0
-	JMP    gathered19
+	JMP    loaded19
 
-smaller21:
+fewer21:
 	PINSRB $0x00, (R10), X0
 	CMPQ   R9, $0x01
-	JEQ    gathered19
+	JEQ    loaded19
 	PINSRB $0x01, 1(R10), X0
 	CMPQ   R9, $0x02
-	JEQ    gathered19
+	JEQ    loaded19
 	PINSRB $0x02, 2(R10), X0
 
-gathered19:
+loaded19:
 	SHLQ   $0x05, R9
-	LEAQ   lastRow<>+0(SB), R10
+	LEAQ   partialRow<>+0(SB), R10
 	PSHUFB (R10)(R9*1), X0
 	POR    16(R10)(R9*1), X0
 	MOVOU  X0, X9
 	CMPQ   R8, $0x10
-	JLT    marked16
+	JLT    markerPlaced16
 	MOVOU  (SI), X9
 	MOVOU  X0, X10
 	CMPQ   R8, $0x20
-	JLT    marked16
+	JLT    markerPlaced16
 	MOVOU  16(SI), X10
 	MOVOU  X0, X11
 	CMPQ   R8, $0x30
-	JLT    marked16
+	JLT    markerPlaced16
 	MOVOU  32(SI), X11
 	MOVOU  X0, X12
 
-marked16:
+markerPlaced16:
 	CMPQ R8, $0x38
 	JGE  padded18
 
-length17:
+addLength17:
 	MOVQ   288(SP), R8
 	BSWAPQ R8
 	PXOR   X0, X0
@@ -2920,7 +3264,7 @@ length17:
 	MOVOU  X0, X12
 
 padded18:
-	JMP loaded9
+	JMP resume9
 
 // func sha256SHANIAVX512x2Chains(c *Chains, steps int)
 // Requires: AVX, AVX512F, AVX512VL, SHA, SSE2, SSSE3
@@ -3405,7 +3749,7 @@ loop1:
 	POR         X0, X7
 	MOVOU       X7, X4
 	TESTQ       $0x00000001, steps+8(FP)
-	JZ          halfway2
+	JZ          wasInner2
 	MOVOU       X1, X0
 	MOVOU       X0, 320(CX)
 	MOVOU       384(CX), X5
@@ -3427,12 +3771,12 @@ loop1:
 	PXOR        X5, X0
 	MOVOU       X0, 656(CX)
 
-halfway2:
+wasInner2:
 	DECQ steps+8(FP)
 	JNZ  loop1
 	RET
 
-// func sha256SHANIAVX512x2Pairs(dst *byte, src *byte, iv *State, last *Schedule, groups int)
+// func sha256SHANIAVX512x2Pairs(dst *byte, src *byte, iv *State, lastBlock *Schedule, groups int)
 // Requires: AVX, AVX512F, AVX512VL, SHA, SSE2, SSSE3
 TEXT ·sha256SHANIAVX512x2Pairs(SB), $208-40
 	VZEROUPPER
@@ -3890,7 +4234,7 @@ loop1:
 	PADDD       80(AX), X1
 	PADDD       160(AX), X4
 	PADDD       176(AX), X3
-	MOVQ        last+24(FP), DI
+	MOVQ        lastBlock+24(FP), DI
 	MOVO        X2, 64(AX)
 	MOVO        X1, 80(AX)
 	MOVO        X4, 160(AX)
@@ -4019,17 +4363,19 @@ loop1:
 // Requires: AVX, AVX512F, AVX512VL, SHA, SSE2, SSE4.1, SSSE3
 TEXT ·sha256SHANIAVX512x2Pads(SB), $208-40
 	VZEROUPPER
-	MOVQ  key_base+16(FP), AX
-	MOVQ  key_len+24(FP), CX
-	SUBQ  $0x00000040, CX
-	JLT   short1
-	MOVOU (AX), X1
-	MOVOU 16(AX), X2
-	MOVOU 32(AX), X3
-	MOVOU 48(AX), X4
+	LEAQ  15(SP), AX
+	ANDQ  $-16, AX
+	MOVQ  key_base+16(FP), CX
+	MOVQ  key_len+24(FP), DX
+	SUBQ  $0x00000040, DX
+	JLT   lastBlocks1
+	MOVOU (CX), X1
+	MOVOU 16(CX), X2
+	MOVOU 32(CX), X3
+	MOVOU 48(CX), X4
 
-loaded2:
-	ADDQ       $0x00000040, AX
+resume2:
+	ADDQ       $0x00000040, CX
 	MOVOU      X1, X5
 	PXOR       ipad<>+0(SB), X1
 	PXOR       opad<>+0(SB), X5
@@ -4042,8 +4388,6 @@ loaded2:
 	MOVOU      X4, X8
 	PXOR       ipad<>+0(SB), X4
 	PXOR       opad<>+0(SB), X8
-	LEAQ       15(SP), AX
-	ANDQ       $-16, AX
 	MOVQ       iv+8(FP), CX
 	MOVOU      (CX), X0
 	PSHUFB     byteSwap128<>+0(SB), X0
@@ -4500,69 +4844,69 @@ loaded2:
 	MOVOU       X11, 80(AX)
 	RET
 
-short1:
-	ADDQ   $0x00000040, CX
+lastBlocks1:
+	ADDQ   $0x00000040, DX
 	PXOR   X0, X0
 	MOVOU  X0, X1
 	MOVOU  X0, X2
 	MOVOU  X0, X3
 	MOVOU  X0, X4
-	TESTQ  CX, CX
-	JLT    length4
+	TESTQ  DX, DX
+	JLT    addLength4
 	PXOR   X0, X0
-	MOVQ   CX, DX
-	ANDQ   $0x0f, DX
-	JZ     gathered6
-	MOVQ   CX, BX
-	SUBQ   DX, BX
-	ADDQ   AX, BX
-	CMPQ   DX, $0x08
-	JLT    smaller7
-	PINSRQ $0x00, (BX), X0
-	PINSRQ $0x01, -8(BX)(DX*1), X0
-	JMP    gathered6
+	MOVQ   DX, BX
+	ANDQ   $0x0f, BX
+	JZ     loaded6
+	MOVQ   DX, SI
+	SUBQ   BX, SI
+	ADDQ   CX, SI
+	CMPQ   BX, $0x08
+	JLT    fewer7
+	PINSRQ $0x00, (SI), X0
+	PINSRQ $0x01, -8(SI)(BX*1), X0
+	JMP    loaded6
 
-smaller7:
-	CMPQ   DX, $0x04
-	JLT    smaller8
-	PINSRD $0x00, (BX), X0
-	PINSRD $0x01, -4(BX)(DX*1), X0
-	JMP    gathered6
+fewer7:
+	CMPQ   BX, $0x04
+	JLT    fewer8
+	PINSRD $0x00, (SI), X0
+	PINSRD $0x01, -4(SI)(BX*1), X0
+	JMP    loaded6
 
-smaller8:
-	PINSRB $0x00, (BX), X0
-	CMPQ   DX, $0x01
-	JEQ    gathered6
-	PINSRB $0x01, 1(BX), X0
-	CMPQ   DX, $0x02
-	JEQ    gathered6
-	PINSRB $0x02, 2(BX), X0
+fewer8:
+	PINSRB $0x00, (SI), X0
+	CMPQ   BX, $0x01
+	JEQ    loaded6
+	PINSRB $0x01, 1(SI), X0
+	CMPQ   BX, $0x02
+	JEQ    loaded6
+	PINSRB $0x02, 2(SI), X0
 
-gathered6:
-	SHLQ   $0x05, DX
-	LEAQ   lastRow<>+0(SB), BX
-	PSHUFB (BX)(DX*1), X0
+loaded6:
+	SHLQ   $0x05, BX
+	LEAQ   partialRow<>+0(SB), SI
+	PSHUFB (SI)(BX*1), X0
 	MOVOU  X0, X1
-	CMPQ   CX, $0x10
-	JLT    marked3
-	MOVOU  (AX), X1
+	CMPQ   DX, $0x10
+	JLT    markerPlaced3
+	MOVOU  (CX), X1
 	MOVOU  X0, X2
-	CMPQ   CX, $0x20
-	JLT    marked3
-	MOVOU  16(AX), X2
+	CMPQ   DX, $0x20
+	JLT    markerPlaced3
+	MOVOU  16(CX), X2
 	MOVOU  X0, X3
-	CMPQ   CX, $0x30
-	JLT    marked3
-	MOVOU  32(AX), X3
+	CMPQ   DX, $0x30
+	JLT    markerPlaced3
+	MOVOU  32(CX), X3
 	MOVOU  X0, X4
 
-marked3:
-	CMPQ CX, $0x38
+markerPlaced3:
+	CMPQ DX, $0x38
 	JGE  padded5
 
-length4:
+addLength4:
 padded5:
-	JMP loaded2
+	JMP resume2
 
 DATA ipad<>+0(SB)/8, $0x3636363636363636
 DATA ipad<>+8(SB)/8, $0x3636363636363636

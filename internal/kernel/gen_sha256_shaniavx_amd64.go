@@ -4,47 +4,47 @@
 
 package kernel
 
-// sha256SHANIAVXx1Stream is the job Stream of SHA256SHANIAVXx1.
+// sha256SHANIAVXx1Stream does the Stream job on the kernel SHA256SHANIAVXx1.
 //
 //go:noescape
-func sha256SHANIAVXx1Stream(out *byte, in *State, msg []byte, before uint64, padding uint64)
+func sha256SHANIAVXx1Stream(out *byte, state *State, msg []byte, bytesHashed uint64, padding uint64)
 
-// sha256SHANIAVXx1Lanes is the job Lanes of SHA256SHANIAVXx1.
+// sha256SHANIAVXx1Lanes does the Lanes job on the kernel SHA256SHANIAVXx1.
 //
 //go:noescape
-func sha256SHANIAVXx1Lanes(out *byte, outStride int, in *Lane, inStride int, msgs [][]byte, blocks int, last *Schedule)
+func sha256SHANIAVXx1Lanes(out *byte, outStride int, lanes *Lane, laneStride int, msgs [][]byte, blocks int, lastBlock *Schedule)
 
-// sha256SHANIAVXx1Chains is the job Chains of SHA256SHANIAVXx1.
+// sha256SHANIAVXx1Chains does the Chains job on the kernel SHA256SHANIAVXx1.
 //
 //go:noescape
 func sha256SHANIAVXx1Chains(c *Chains, steps int)
 
-// sha256SHANIAVXx1Pairs is the job Pairs of SHA256SHANIAVXx1.
+// sha256SHANIAVXx1Pairs does the Pairs job on the kernel SHA256SHANIAVXx1.
 //
 //go:noescape
-func sha256SHANIAVXx1Pairs(dst *byte, src *byte, iv *State, last *Schedule, groups int)
+func sha256SHANIAVXx1Pairs(dst *byte, src *byte, iv *State, lastBlock *Schedule, groups int)
 
-// sha256SHANIAVXx1MAC is the job MAC of SHA256SHANIAVXx1.
+// sha256SHANIAVXx1MAC does the MAC job on the kernel SHA256SHANIAVXx1.
 //
 //go:noescape
-func sha256SHANIAVXx1MAC(out *byte, in *State, outer *State, msg []byte, before uint64)
+func sha256SHANIAVXx1MAC(out *byte, state *State, outer *State, msg []byte, bytesHashed uint64)
 
-// sha256SHANIAVXx2Lanes is the job Lanes of SHA256SHANIAVXx2.
+// sha256SHANIAVXx2Lanes does the Lanes job on the kernel SHA256SHANIAVXx2.
 //
 //go:noescape
-func sha256SHANIAVXx2Lanes(out *byte, outStride int, in *Lane, inStride int, msgs [][]byte, blocks int, last *Schedule)
+func sha256SHANIAVXx2Lanes(out *byte, outStride int, lanes *Lane, laneStride int, msgs [][]byte, blocks int, lastBlock *Schedule)
 
-// sha256SHANIAVXx2Chains is the job Chains of SHA256SHANIAVXx2.
+// sha256SHANIAVXx2Chains does the Chains job on the kernel SHA256SHANIAVXx2.
 //
 //go:noescape
 func sha256SHANIAVXx2Chains(c *Chains, steps int)
 
-// sha256SHANIAVXx2Pairs is the job Pairs of SHA256SHANIAVXx2.
+// sha256SHANIAVXx2Pairs does the Pairs job on the kernel SHA256SHANIAVXx2.
 //
 //go:noescape
-func sha256SHANIAVXx2Pairs(dst *byte, src *byte, iv *State, last *Schedule, groups int)
+func sha256SHANIAVXx2Pairs(dst *byte, src *byte, iv *State, lastBlock *Schedule, groups int)
 
-// sha256SHANIAVXx2Pads is the job Pads of SHA256SHANIAVXx2.
+// sha256SHANIAVXx2Pads does the Pads job on the kernel SHA256SHANIAVXx2.
 //
 //go:noescape
 func sha256SHANIAVXx2Pads(out *Pads, iv *State, key []byte)

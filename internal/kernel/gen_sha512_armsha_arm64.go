@@ -4,37 +4,37 @@
 
 package kernel
 
-// sha512ARMSHAx1Stream is the job Stream of SHA512ARMSHAx1.
+// sha512ARMSHAx1Stream does the Stream job on the kernel SHA512ARMSHAx1.
 //
 //go:noescape
-func sha512ARMSHAx1Stream(out *byte, in *State, msg []byte, before uint64, padding uint64)
+func sha512ARMSHAx1Stream(out *byte, state *State, msg []byte, bytesHashed uint64, padding uint64)
 
-// sha512ARMSHAx1Lanes is the job Lanes of SHA512ARMSHAx1.
+// sha512ARMSHAx1Lanes does the Lanes job on the kernel SHA512ARMSHAx1.
 //
 //go:noescape
-func sha512ARMSHAx1Lanes(out *byte, outStride int, in *Lane, inStride int, msgs [][]byte, blocks int, last *Schedule)
+func sha512ARMSHAx1Lanes(out *byte, outStride int, lanes *Lane, laneStride int, msgs [][]byte, blocks int, lastBlock *Schedule)
 
-// sha512ARMSHAx1Chains is the job Chains of SHA512ARMSHAx1.
+// sha512ARMSHAx1Chains does the Chains job on the kernel SHA512ARMSHAx1.
 //
 //go:noescape
 func sha512ARMSHAx1Chains(c *Chains, steps int)
 
-// sha512ARMSHAx1MAC is the job MAC of SHA512ARMSHAx1.
+// sha512ARMSHAx1MAC does the MAC job on the kernel SHA512ARMSHAx1.
 //
 //go:noescape
-func sha512ARMSHAx1MAC(out *byte, in, outer *State, msg []byte, before uint64)
+func sha512ARMSHAx1MAC(out *byte, state, outer *State, msg []byte, bytesHashed uint64)
 
-// sha512ARMSHAx2Lanes is the job Lanes of SHA512ARMSHAx2.
+// sha512ARMSHAx2Lanes does the Lanes job on the kernel SHA512ARMSHAx2.
 //
 //go:noescape
-func sha512ARMSHAx2Lanes(out *byte, outStride int, in *Lane, inStride int, msgs [][]byte, blocks int, last *Schedule)
+func sha512ARMSHAx2Lanes(out *byte, outStride int, lanes *Lane, laneStride int, msgs [][]byte, blocks int, lastBlock *Schedule)
 
-// sha512ARMSHAx2Chains is the job Chains of SHA512ARMSHAx2.
+// sha512ARMSHAx2Chains does the Chains job on the kernel SHA512ARMSHAx2.
 //
 //go:noescape
 func sha512ARMSHAx2Chains(c *Chains, steps int)
 
-// sha512ARMSHAx2Pads is the job Pads of SHA512ARMSHAx2.
+// sha512ARMSHAx2Pads does the Pads job on the kernel SHA512ARMSHAx2.
 //
 //go:noescape
 func sha512ARMSHAx2Pads(out *Pads, iv *State, key []byte)

@@ -5,10 +5,10 @@
 #include "go_asm.h"
 #include "textflag.h"
 
-// func sha512ARMSHAx1Stream(out *byte, in *State, msg []byte, before uint64, padding uint64)
+// func sha512ARMSHAx1Stream(out *byte, state *State, msg []byte, bytesHashed uint64, padding uint64)
 TEXT ·sha512ARMSHAx1Stream(SB), NOSPLIT, $0-56
 	MOVD      $constants<>(SB), R0
-	MOVD      in+8(FP), R1
+	MOVD      state+8(FP), R1
 	FLDPQ     (R1), (F8, F9)
 	FLDPQ     32(R1), (F10, F11)
 	VREV64    V8.B16, V8.B16
@@ -17,21 +17,21 @@ TEXT ·sha512ARMSHAx1Stream(SB), NOSPLIT, $0-56
 	VREV64    V11.B16, V11.B16
 	MOVD      msg_base+16(FP), R2
 	MOVD      msg_len+24(FP), R3
-	MOVD      before+40(FP), R4
-	ADD       $144, R3, R5
-	MOVD      padding+48(FP), R6
-	CMP       $0, R6
-	CSEL      NE, R3, R5, R5
-	LSR       $7, R5
+	MOVD      bytesHashed+40(FP), R4
+	MOVD      padding+48(FP), R5
+	ADD       $144, R3, R6
+	CMP       $0, R5
+	CSEL      NE, R3, R6, R6
+	LSR       $7, R6
 	ADD       R3, R4
 
-loop1:
+loop2:
 	SUBS      $128, R3
-	BLT       short2
+	BLT       lastBlocks3
 	VLD1.P    64(R2), [V0.B16, V1.B16, V2.B16, V3.B16]
 	VLD1.P    64(R2), [V4.B16, V5.B16, V6.B16, V7.B16]
 
-loaded3:
+loaded4:
 	VREV64    V0.B16, V0.B16
 	VREV64    V1.B16, V1.B16
 	VREV64    V2.B16, V2.B16
@@ -557,8 +557,10 @@ loaded3:
 	VADD      V20.D2, V9.D2, V9.D2
 	VADD      V21.D2, V10.D2, V10.D2
 	VADD      V22.D2, V11.D2, V11.D2
-	SUB       $1, R5
-	CBNZ      R5, loop1
+	SUB       $1, R6
+	CBNZ      R6, loop2
+
+done1:
 	MOVD      out+0(FP), R8
 	VREV64    V8.B16, V8.B16
 	VREV64    V9.B16, V9.B16
@@ -568,7 +570,7 @@ loaded3:
 	FSTPQ     (F10, F11), 32(R8)
 	RET
 
-short2:
+lastBlocks3:
 	VMOVI     $0, V0.B16
 	VMOVI     $0, V1.B16
 	VMOVI     $0, V2.B16
@@ -578,48 +580,48 @@ short2:
 	VMOVI     $0, V6.B16
 	VMOVI     $0, V7.B16
 	ADDS      $128, R3, R9
-	BLT       skip4
+	BLT       skip5
 	MOVD      $128, R10
 	FMOVD     R10, F0
 	ADD       R9, R2
-	TBZ       $0, R9, skip5
+	TBZ       $0, R9, skip6
 	SUB       $1, R2
 	VEXT      $15, V0.B16, V0.B16, V0.B16
 	VLD1      (R2), V0.B[0]
 
-skip5:
-	TBZ       $1, R9, skip6
+skip6:
+	TBZ       $1, R9, skip7
 	SUB       $2, R2
 	VEXT      $14, V0.B16, V0.B16, V0.B16
 	VLD1      (R2), V0.H[0]
 
-skip6:
-	TBZ       $2, R9, skip7
+skip7:
+	TBZ       $2, R9, skip8
 	SUB       $4, R2
 	VEXT      $12, V0.B16, V0.B16, V0.B16
 	VLD1      (R2), V0.S[0]
 
-skip7:
-	TBZ       $3, R9, skip8
+skip8:
+	TBZ       $3, R9, skip9
 	SUB       $8, R2
 	VEXT      $8, V0.B16, V0.B16, V0.B16
 	VLD1      (R2), V0.D[0]
 
-skip8:
-	TBZ       $4, R9, skip9
+skip9:
+	TBZ       $4, R9, skip10
 	SUB       $16, R2
 	VMOV      V0.B16, V1.B16
 	VLD1      (R2), [V0.B16]
 
-skip9:
-	TBZ       $5, R9, skip10
+skip10:
+	TBZ       $5, R9, skip11
 	SUB       $32, R2
 	VMOV      V0.B16, V2.B16
 	VMOV      V1.B16, V3.B16
 	VLD1      (R2), [V0.B16, V1.B16]
 
-skip10:
-	TBZ       $6, R9, skip11
+skip11:
+	TBZ       $6, R9, skip12
 	SUB       $64, R2
 	VMOV      V0.B16, V4.B16
 	VMOV      V1.B16, V5.B16
@@ -627,29 +629,29 @@ skip10:
 	VMOV      V3.B16, V7.B16
 	VLD1      (R2), [V0.B16, V1.B16, V2.B16, V3.B16]
 
-skip11:
+skip12:
 
-skip4:
+skip5:
 	CMP       $112, R9
-	BGE       skip12
+	BGE       skip13
 	LSL       $3, R4, R10
 	REV       R10, R10
 	VMOV      R10, V7.D[1]
 
-skip12:
-	B         loaded3
+skip13:
+	B         loaded4
 
-// func sha512ARMSHAx1Lanes(out *byte, outStride int, in *Lane, inStride int, msgs [][]byte, blocks int, last *Schedule)
+// func sha512ARMSHAx1Lanes(out *byte, outStride int, lanes *Lane, laneStride int, msgs [][]byte, blocks int, lastBlock *Schedule)
 TEXT ·sha512ARMSHAx1Lanes(SB), NOSPLIT, $0-72
 	MOVD      $constants<>(SB), R0
 	MOVD      out+0(FP), R1
 	MOVD      outStride+8(FP), R2
-	MOVD      in+16(FP), R3
-	MOVD      inStride+24(FP), R4
+	MOVD      lanes+16(FP), R3
+	MOVD      laneStride+24(FP), R4
 	MOVD      msgs_base+32(FP), R5
 	MOVD      msgs_len+40(FP), R6
 
-group1:
+nextMessages1:
 	MOVD      (Lane_BytesHashed+0)(R3), R10
 	LDP       (R5), (R8, R9)
 	MOVD      (Lane_Offset+0)(R3), R7
@@ -674,7 +676,7 @@ skip2:
 
 loop3:
 	SUBS      $128, R9
-	BLT       short4
+	BLT       lastBlocks4
 	VLD1.P    64(R8), [V0.B16, V1.B16, V2.B16, V3.B16]
 	VLD1.P    64(R8), [V4.B16, V5.B16, V6.B16, V7.B16]
 
@@ -1213,10 +1215,10 @@ loaded5:
 	FSTPQ     (F8, F9), (R11)
 	FSTPQ     (F10, F11), 32(R11)
 	CMP       $0, R6
-	BGT       group1
+	BGT       nextMessages1
 	RET
 
-short4:
+lastBlocks4:
 	VMOVI     $0, V0.B16
 	VMOVI     $0, V1.B16
 	VMOVI     $0, V2.B16
@@ -1898,10 +1900,10 @@ skip2:
 	FSTPQ     (F10, F11), (Chains_Lanes+0*Chain__size+Chain_U+32)(R1)
 	RET
 
-// func sha512ARMSHAx1MAC(out *byte, in, outer *State, msg []byte, before uint64)
+// func sha512ARMSHAx1MAC(out *byte, state, outer *State, msg []byte, bytesHashed uint64)
 TEXT ·sha512ARMSHAx1MAC(SB), NOSPLIT, $0-56
 	MOVD      $constants<>(SB), R0
-	MOVD      in+8(FP), R1
+	MOVD      state+8(FP), R1
 	FLDPQ     (R1), (F8, F9)
 	FLDPQ     32(R1), (F10, F11)
 	VREV64    V8.B16, V8.B16
@@ -1910,14 +1912,14 @@ TEXT ·sha512ARMSHAx1MAC(SB), NOSPLIT, $0-56
 	VREV64    V11.B16, V11.B16
 	MOVD      msg_base+24(FP), R2
 	MOVD      msg_len+32(FP), R3
-	MOVD      before+48(FP), R4
+	MOVD      bytesHashed+48(FP), R4
 	ADD       $144, R3, R5
 	LSR       $7, R5
 	ADD       R3, R4
 
 loop1:
 	SUBS      $128, R3
-	BLT       short2
+	BLT       lastBlocks2
 	VLD1.P    64(R2), [V0.B16, V1.B16, V2.B16, V3.B16]
 	VLD1.P    64(R2), [V4.B16, V5.B16, V6.B16, V7.B16]
 
@@ -2989,7 +2991,7 @@ loaded3:
 	FSTPQ     (F10, F11), 32(R10)
 	RET
 
-short2:
+lastBlocks2:
 	VMOVI     $0, V0.B16
 	VMOVI     $0, V1.B16
 	VMOVI     $0, V2.B16
@@ -3060,17 +3062,17 @@ skip4:
 skip12:
 	B         loaded3
 
-// func sha512ARMSHAx2Lanes(out *byte, outStride int, in *Lane, inStride int, msgs [][]byte, blocks int, last *Schedule)
+// func sha512ARMSHAx2Lanes(out *byte, outStride int, lanes *Lane, laneStride int, msgs [][]byte, blocks int, lastBlock *Schedule)
 TEXT ·sha512ARMSHAx2Lanes(SB), NOSPLIT, $136-72
 	MOVD      $constants<>(SB), R0
 	MOVD      out+0(FP), R1
 	MOVD      outStride+8(FP), R2
-	MOVD      in+16(FP), R3
-	MOVD      inStride+24(FP), R4
+	MOVD      lanes+16(FP), R3
+	MOVD      laneStride+24(FP), R4
 	MOVD      msgs_base+32(FP), R5
 	MOVD      msgs_len+40(FP), R6
 
-group1:
+nextMessages1:
 	MOVD      (Lane_BytesHashed+0)(R3), R10
 	LDP       (R5), (R8, R9)
 	MOVD      (Lane_Offset+0)(R3), R7
@@ -3115,7 +3117,7 @@ skip3:
 
 loop4:
 	SUBS      $128, R9
-	BLT       short5
+	BLT       lastBlocks5
 	VLD1.P    64(R8), [V0.B16, V1.B16, V2.B16, V3.B16]
 	VLD1.P    64(R8), [V4.B16, V5.B16, V6.B16, V7.B16]
 
@@ -3129,7 +3131,7 @@ loaded6:
 	VREV64    V6.B16, V6.B16
 	VREV64    V7.B16, V7.B16
 	SUBS      $128, R13
-	BLT       short7
+	BLT       lastBlocks7
 	VLD1.P    64(R12), [V13.B16, V14.B16, V15.B16, V16.B16]
 	VLD1.P    64(R12), [V17.B16, V18.B16, V19.B16, V20.B16]
 
@@ -4098,10 +4100,10 @@ loaded8:
 	FSTPQ     (F21, F22), (R15)
 	FSTPQ     (F23, F24), 32(R15)
 	CMP       $0, R6
-	BGT       group1
+	BGT       nextMessages1
 	RET
 
-short5:
+lastBlocks5:
 	VMOVI     $0, V0.B16
 	VMOVI     $0, V1.B16
 	VMOVI     $0, V2.B16
@@ -4172,7 +4174,7 @@ skip9:
 skip17:
 	B         loaded6
 
-short7:
+lastBlocks7:
 	VMOVI     $0, V13.B16
 	VMOVI     $0, V14.B16
 	VMOVI     $0, V15.B16
@@ -5337,7 +5339,7 @@ TEXT ·sha512ARMSHAx2Pads(SB), NOSPLIT, $136-40
 	MOVD      key_base+16(FP), R1
 	MOVD      key_len+24(FP), R2
 	SUBS      $128, R2
-	BLT       short1
+	BLT       lastBlocks1
 	VLD1.P    64(R1), [V0.B16, V1.B16, V2.B16, V3.B16]
 	VLD1.P    64(R1), [V4.B16, V5.B16, V6.B16, V7.B16]
 
@@ -6337,7 +6339,7 @@ loaded2:
 	FSTPQ     (F23, F24), (Pads_Outer+32)(R5)
 	RET
 
-short1:
+lastBlocks1:
 	VMOVI     $0, V0.B16
 	VMOVI     $0, V1.B16
 	VMOVI     $0, V2.B16

@@ -4,27 +4,27 @@
 
 package kernel
 
-// sha512AVX2x1Stream is the job Stream of SHA512AVX2x1.
+// sha512AVX2x1Stream does the Stream job on the kernel SHA512AVX2x1.
 //
 //go:noescape
-func sha512AVX2x1Stream(out *byte, in *State, msg []byte, before uint64, padding uint64)
+func sha512AVX2x1Stream(out *byte, state *State, msg []byte, bytesHashed uint64, padding uint64)
 
-// sha512AVX2x1Lanes is the job Lanes of SHA512AVX2x1.
+// sha512AVX2x1Lanes does the Lanes job on the kernel SHA512AVX2x1.
 //
 //go:noescape
-func sha512AVX2x1Lanes(out *byte, outStride int, in *Lane, inStride int, msgs [][]byte, blocks int, last *Schedule)
+func sha512AVX2x1Lanes(out *byte, outStride int, lanes *Lane, laneStride int, msgs [][]byte, blocks int, lastBlock *Schedule)
 
-// sha512AVX2x1Chains is the job Chains of SHA512AVX2x1.
+// sha512AVX2x1Chains does the Chains job on the kernel SHA512AVX2x1.
 //
 //go:noescape
 func sha512AVX2x1Chains(c *Chains, steps int)
 
-// sha512AVX2x4Lanes is the job Lanes of SHA512AVX2x4.
+// sha512AVX2x4Lanes does the Lanes job on the kernel SHA512AVX2x4.
 //
 //go:noescape
-func sha512AVX2x4Lanes(out *byte, outStride int, in *Lane, inStride int, msgs [][]byte, blocks int, last *Schedule)
+func sha512AVX2x4Lanes(out *byte, outStride int, lanes *Lane, laneStride int, msgs [][]byte, blocks int, lastBlock *Schedule)
 
-// sha512AVX2x4Chains is the job Chains of SHA512AVX2x4.
+// sha512AVX2x4Chains does the Chains job on the kernel SHA512AVX2x4.
 //
 //go:noescape
 func sha512AVX2x4Chains(c *Chains, steps int)

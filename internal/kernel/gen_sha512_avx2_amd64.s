@@ -4,10 +4,10 @@
 
 #include "textflag.h"
 
-// func sha512AVX2x1Stream(out *byte, in *State, msg []byte, before uint64, padding uint64)
+// func sha512AVX2x1Stream(out *byte, state *State, msg []byte, bytesHashed uint64, padding uint64)
 // Requires: AVX, AVX2, BMI2, CMOV
 TEXT ·sha512AVX2x1Stream(SB), $1696-56
-	MOVQ    in+8(FP), AX
+	MOVQ    state+8(FP), AX
 	MOVQ    (AX), CX
 	BSWAPQ  CX
 	MOVQ    8(AX), DX
@@ -26,7 +26,7 @@ TEXT ·sha512AVX2x1Stream(SB), $1696-56
 	BSWAPQ  AX
 	MOVQ    msg_base+16(FP), R10
 	MOVQ    msg_len+24(FP), R11
-	MOVQ    before+40(FP), R12
+	MOVQ    bytesHashed+40(FP), R12
 	LEAQ    144(R11), R13
 	CMPQ    padding+48(FP), $0x00
 	CMOVQNE R11, R13
@@ -38,24 +38,24 @@ TEXT ·sha512AVX2x1Stream(SB), $1696-56
 	MOVQ    R11, 1392(SP)
 	MOVQ    R12, 1400(SP)
 
-pair1:
+twoBlocks1:
 	MOVQ 1384(SP), R10
 	ADDQ $0x00000080, 1384(SP)
 	SUBQ $0x00000080, 1392(SP)
-	JLT  short4
+	JLT  lastBlocks4
 
 resume5:
 	MOVQ R10, 1408(SP)
 	MOVQ 1408(SP), R10
 	CMPQ 1376(SP), $0x01
-	JEQ  alone2
+	JEQ  haveBlocks2
 	MOVQ 1384(SP), R10
 	ADDQ $0x00000080, 1384(SP)
 	SUBQ $0x00000080, 1392(SP)
-	JLT  short6
+	JLT  lastBlocks6
 
 resume7:
-alone2:
+haveBlocks2:
 	MOVQ           1408(SP), R11
 	VBROADCASTI128 (R11), Y0
 	VINSERTI128    $0x01, (R10), Y0, Y0
@@ -1177,7 +1177,7 @@ rounds10:
 	ADDQ  48(SP), R9
 	ADDQ  56(SP), AX
 	DECQ  1376(SP)
-	JNZ   pair1
+	JNZ   twoBlocks1
 
 done3:
 	MOVQ    out+0(FP), R10
@@ -1201,10 +1201,15 @@ done3:
 	VPINSRQ $0x01, AX, X0, X0
 	VPSHUFB byteSwap64<>+0(SB), X0, X0
 	VMOVDQU X0, 48(R10)
+	VPXOR   X0, X0, X0
+	VMOVDQU X0, (SP)
+	VMOVDQU X0, 16(SP)
+	VMOVDQU X0, 32(SP)
+	VMOVDQU X0, 48(SP)
 	VZEROUPPER
 	RET
 
-short4:
+lastBlocks4:
 	MOVQ    1392(SP), R11
 	ADDQ    $0x00000080, R11
 	VPXOR   X0, X0, X0
@@ -1217,83 +1222,83 @@ short4:
 	VMOVDQU X0, 1536(SP)
 	VMOVDQU X0, 1552(SP)
 	TESTQ   R11, R11
-	JLT     length12
+	JLT     addLength12
 	VPXOR   X0, X0, X0
 	MOVQ    R11, R12
 	ANDQ    $0x0f, R12
-	JZ      gathered14
+	JZ      loaded14
 	MOVQ    R11, R13
 	SUBQ    R12, R13
 	ADDQ    R10, R13
 	CMPQ    R12, $0x08
-	JLT     smaller15
+	JLT     fewer15
 	VPINSRQ $0x00, (R13), X0, X0
 	VPINSRQ $0x01, -8(R13)(R12*1), X0, X0
-	JMP     gathered14
+	JMP     loaded14
 
-smaller15:
+fewer15:
 	CMPQ    R12, $0x04
-	JLT     smaller16
+	JLT     fewer16
 	VPINSRD $0x00, (R13), X0, X0
 	VPINSRD $0x01, -4(R13)(R12*1), X0, X0
-	JMP     gathered14
+	JMP     loaded14
 
-smaller16:
+fewer16:
 	VPINSRB $0x00, (R13), X0, X0
 	CMPQ    R12, $0x01
-	JEQ     gathered14
+	JEQ     loaded14
 	VPINSRB $0x01, 1(R13), X0, X0
 	CMPQ    R12, $0x02
-	JEQ     gathered14
+	JEQ     loaded14
 	VPINSRB $0x02, 2(R13), X0, X0
 
-gathered14:
+loaded14:
 	SHLQ    $0x05, R12
-	LEAQ    lastRow<>+0(SB), R13
+	LEAQ    partialRow<>+0(SB), R13
 	VPSHUFB (R13)(R12*1), X0, X0
 	VPOR    16(R13)(R12*1), X0, X0
 	VMOVDQU X0, 1440(SP)
 	CMPQ    R11, $0x10
-	JLT     marked11
+	JLT     markerPlaced11
 	VMOVDQU (R10), X1
 	VMOVDQU X1, 1440(SP)
 	VMOVDQU X0, 1456(SP)
 	CMPQ    R11, $0x20
-	JLT     marked11
+	JLT     markerPlaced11
 	VMOVDQU 16(R10), X1
 	VMOVDQU X1, 1456(SP)
 	VMOVDQU X0, 1472(SP)
 	CMPQ    R11, $0x30
-	JLT     marked11
+	JLT     markerPlaced11
 	VMOVDQU 32(R10), X1
 	VMOVDQU X1, 1472(SP)
 	VMOVDQU X0, 1488(SP)
 	CMPQ    R11, $0x40
-	JLT     marked11
+	JLT     markerPlaced11
 	VMOVDQU 48(R10), X1
 	VMOVDQU X1, 1488(SP)
 	VMOVDQU X0, 1504(SP)
 	CMPQ    R11, $0x50
-	JLT     marked11
+	JLT     markerPlaced11
 	VMOVDQU 64(R10), X1
 	VMOVDQU X1, 1504(SP)
 	VMOVDQU X0, 1520(SP)
 	CMPQ    R11, $0x60
-	JLT     marked11
+	JLT     markerPlaced11
 	VMOVDQU 80(R10), X1
 	VMOVDQU X1, 1520(SP)
 	VMOVDQU X0, 1536(SP)
 	CMPQ    R11, $0x70
-	JLT     marked11
+	JLT     markerPlaced11
 	VMOVDQU 96(R10), X1
 	VMOVDQU X1, 1536(SP)
 	VMOVDQU X0, 1552(SP)
 
-marked11:
+markerPlaced11:
 	CMPQ R11, $0x70
 	JGE  padded13
 
-length12:
+addLength12:
 	MOVQ    1400(SP), R10
 	BSWAPQ  R10
 	VPXOR   X0, X0, X0
@@ -1305,7 +1310,7 @@ padded13:
 	LEAQ 1440(SP), R10
 	JMP  resume5
 
-short6:
+lastBlocks6:
 	MOVQ    1392(SP), R11
 	ADDQ    $0x00000080, R11
 	VPXOR   X0, X0, X0
@@ -1318,83 +1323,83 @@ short6:
 	VMOVDQU X0, 1664(SP)
 	VMOVDQU X0, 1680(SP)
 	TESTQ   R11, R11
-	JLT     length18
+	JLT     addLength18
 	VPXOR   X0, X0, X0
 	MOVQ    R11, R12
 	ANDQ    $0x0f, R12
-	JZ      gathered20
+	JZ      loaded20
 	MOVQ    R11, R13
 	SUBQ    R12, R13
 	ADDQ    R10, R13
 	CMPQ    R12, $0x08
-	JLT     smaller21
+	JLT     fewer21
 	VPINSRQ $0x00, (R13), X0, X0
 	VPINSRQ $0x01, -8(R13)(R12*1), X0, X0
-	JMP     gathered20
+	JMP     loaded20
 
-smaller21:
+fewer21:
 	CMPQ    R12, $0x04
-	JLT     smaller22
+	JLT     fewer22
 	VPINSRD $0x00, (R13), X0, X0
 	VPINSRD $0x01, -4(R13)(R12*1), X0, X0
-	JMP     gathered20
+	JMP     loaded20
 
-smaller22:
+fewer22:
 	VPINSRB $0x00, (R13), X0, X0
 	CMPQ    R12, $0x01
-	JEQ     gathered20
+	JEQ     loaded20
 	VPINSRB $0x01, 1(R13), X0, X0
 	CMPQ    R12, $0x02
-	JEQ     gathered20
+	JEQ     loaded20
 	VPINSRB $0x02, 2(R13), X0, X0
 
-gathered20:
+loaded20:
 	SHLQ    $0x05, R12
-	LEAQ    lastRow<>+0(SB), R13
+	LEAQ    partialRow<>+0(SB), R13
 	VPSHUFB (R13)(R12*1), X0, X0
 	VPOR    16(R13)(R12*1), X0, X0
 	VMOVDQU X0, 1568(SP)
 	CMPQ    R11, $0x10
-	JLT     marked17
+	JLT     markerPlaced17
 	VMOVDQU (R10), X1
 	VMOVDQU X1, 1568(SP)
 	VMOVDQU X0, 1584(SP)
 	CMPQ    R11, $0x20
-	JLT     marked17
+	JLT     markerPlaced17
 	VMOVDQU 16(R10), X1
 	VMOVDQU X1, 1584(SP)
 	VMOVDQU X0, 1600(SP)
 	CMPQ    R11, $0x30
-	JLT     marked17
+	JLT     markerPlaced17
 	VMOVDQU 32(R10), X1
 	VMOVDQU X1, 1600(SP)
 	VMOVDQU X0, 1616(SP)
 	CMPQ    R11, $0x40
-	JLT     marked17
+	JLT     markerPlaced17
 	VMOVDQU 48(R10), X1
 	VMOVDQU X1, 1616(SP)
 	VMOVDQU X0, 1632(SP)
 	CMPQ    R11, $0x50
-	JLT     marked17
+	JLT     markerPlaced17
 	VMOVDQU 64(R10), X1
 	VMOVDQU X1, 1632(SP)
 	VMOVDQU X0, 1648(SP)
 	CMPQ    R11, $0x60
-	JLT     marked17
+	JLT     markerPlaced17
 	VMOVDQU 80(R10), X1
 	VMOVDQU X1, 1648(SP)
 	VMOVDQU X0, 1664(SP)
 	CMPQ    R11, $0x70
-	JLT     marked17
+	JLT     markerPlaced17
 	VMOVDQU 96(R10), X1
 	VMOVDQU X1, 1664(SP)
 	VMOVDQU X0, 1680(SP)
 
-marked17:
+markerPlaced17:
 	CMPQ R11, $0x70
 	JGE  padded19
 
-length18:
+addLength18:
 	MOVQ    1400(SP), R10
 	BSWAPQ  R10
 	VPXOR   X0, X0, X0
@@ -1588,78 +1593,78 @@ DATA rotr8<>+48(SB)/8, $0x0007060504030201
 DATA rotr8<>+56(SB)/8, $0x080f0e0d0c0b0a09
 GLOBL rotr8<>(SB), RODATA|NOPTR, $64
 
-DATA lastRow<>+0(SB)/8, $0x8080808080808080
-DATA lastRow<>+8(SB)/8, $0x8080808080808080
-DATA lastRow<>+16(SB)/8, $0x0000000000000080
-DATA lastRow<>+24(SB)/8, $0x0000000000000000
-DATA lastRow<>+32(SB)/8, $0x8080808080808000
-DATA lastRow<>+40(SB)/8, $0x8080808080808080
-DATA lastRow<>+48(SB)/8, $0x0000000000008000
-DATA lastRow<>+56(SB)/8, $0x0000000000000000
-DATA lastRow<>+64(SB)/8, $0x8080808080800100
-DATA lastRow<>+72(SB)/8, $0x8080808080808080
-DATA lastRow<>+80(SB)/8, $0x0000000000800000
-DATA lastRow<>+88(SB)/8, $0x0000000000000000
-DATA lastRow<>+96(SB)/8, $0x8080808080020100
-DATA lastRow<>+104(SB)/8, $0x8080808080808080
-DATA lastRow<>+112(SB)/8, $0x0000000080000000
-DATA lastRow<>+120(SB)/8, $0x0000000000000000
-DATA lastRow<>+128(SB)/8, $0x8080808003020100
-DATA lastRow<>+136(SB)/8, $0x8080808080808080
-DATA lastRow<>+144(SB)/8, $0x0000008000000000
-DATA lastRow<>+152(SB)/8, $0x0000000000000000
-DATA lastRow<>+160(SB)/8, $0x8080800703020100
-DATA lastRow<>+168(SB)/8, $0x8080808080808080
-DATA lastRow<>+176(SB)/8, $0x0000800000000000
-DATA lastRow<>+184(SB)/8, $0x0000000000000000
-DATA lastRow<>+192(SB)/8, $0x8080070603020100
-DATA lastRow<>+200(SB)/8, $0x8080808080808080
-DATA lastRow<>+208(SB)/8, $0x0080000000000000
-DATA lastRow<>+216(SB)/8, $0x0000000000000000
-DATA lastRow<>+224(SB)/8, $0x8007060503020100
-DATA lastRow<>+232(SB)/8, $0x8080808080808080
-DATA lastRow<>+240(SB)/8, $0x8000000000000000
-DATA lastRow<>+248(SB)/8, $0x0000000000000000
-DATA lastRow<>+256(SB)/8, $0x0706050403020100
-DATA lastRow<>+264(SB)/8, $0x8080808080808080
-DATA lastRow<>+272(SB)/8, $0x0000000000000000
-DATA lastRow<>+280(SB)/8, $0x0000000000000080
-DATA lastRow<>+288(SB)/8, $0x0706050403020100
-DATA lastRow<>+296(SB)/8, $0x808080808080800f
-DATA lastRow<>+304(SB)/8, $0x0000000000000000
-DATA lastRow<>+312(SB)/8, $0x0000000000008000
-DATA lastRow<>+320(SB)/8, $0x0706050403020100
-DATA lastRow<>+328(SB)/8, $0x8080808080800f0e
-DATA lastRow<>+336(SB)/8, $0x0000000000000000
-DATA lastRow<>+344(SB)/8, $0x0000000000800000
-DATA lastRow<>+352(SB)/8, $0x0706050403020100
-DATA lastRow<>+360(SB)/8, $0x80808080800f0e0d
-DATA lastRow<>+368(SB)/8, $0x0000000000000000
-DATA lastRow<>+376(SB)/8, $0x0000000080000000
-DATA lastRow<>+384(SB)/8, $0x0706050403020100
-DATA lastRow<>+392(SB)/8, $0x808080800f0e0d0c
-DATA lastRow<>+400(SB)/8, $0x0000000000000000
-DATA lastRow<>+408(SB)/8, $0x0000008000000000
-DATA lastRow<>+416(SB)/8, $0x0706050403020100
-DATA lastRow<>+424(SB)/8, $0x8080800f0e0d0c0b
-DATA lastRow<>+432(SB)/8, $0x0000000000000000
-DATA lastRow<>+440(SB)/8, $0x0000800000000000
-DATA lastRow<>+448(SB)/8, $0x0706050403020100
-DATA lastRow<>+456(SB)/8, $0x80800f0e0d0c0b0a
-DATA lastRow<>+464(SB)/8, $0x0000000000000000
-DATA lastRow<>+472(SB)/8, $0x0080000000000000
-DATA lastRow<>+480(SB)/8, $0x0706050403020100
-DATA lastRow<>+488(SB)/8, $0x800f0e0d0c0b0a09
-DATA lastRow<>+496(SB)/8, $0x0000000000000000
-DATA lastRow<>+504(SB)/8, $0x8000000000000000
-GLOBL lastRow<>(SB), RODATA|NOPTR, $512
+DATA partialRow<>+0(SB)/8, $0x8080808080808080
+DATA partialRow<>+8(SB)/8, $0x8080808080808080
+DATA partialRow<>+16(SB)/8, $0x0000000000000080
+DATA partialRow<>+24(SB)/8, $0x0000000000000000
+DATA partialRow<>+32(SB)/8, $0x8080808080808000
+DATA partialRow<>+40(SB)/8, $0x8080808080808080
+DATA partialRow<>+48(SB)/8, $0x0000000000008000
+DATA partialRow<>+56(SB)/8, $0x0000000000000000
+DATA partialRow<>+64(SB)/8, $0x8080808080800100
+DATA partialRow<>+72(SB)/8, $0x8080808080808080
+DATA partialRow<>+80(SB)/8, $0x0000000000800000
+DATA partialRow<>+88(SB)/8, $0x0000000000000000
+DATA partialRow<>+96(SB)/8, $0x8080808080020100
+DATA partialRow<>+104(SB)/8, $0x8080808080808080
+DATA partialRow<>+112(SB)/8, $0x0000000080000000
+DATA partialRow<>+120(SB)/8, $0x0000000000000000
+DATA partialRow<>+128(SB)/8, $0x8080808003020100
+DATA partialRow<>+136(SB)/8, $0x8080808080808080
+DATA partialRow<>+144(SB)/8, $0x0000008000000000
+DATA partialRow<>+152(SB)/8, $0x0000000000000000
+DATA partialRow<>+160(SB)/8, $0x8080800703020100
+DATA partialRow<>+168(SB)/8, $0x8080808080808080
+DATA partialRow<>+176(SB)/8, $0x0000800000000000
+DATA partialRow<>+184(SB)/8, $0x0000000000000000
+DATA partialRow<>+192(SB)/8, $0x8080070603020100
+DATA partialRow<>+200(SB)/8, $0x8080808080808080
+DATA partialRow<>+208(SB)/8, $0x0080000000000000
+DATA partialRow<>+216(SB)/8, $0x0000000000000000
+DATA partialRow<>+224(SB)/8, $0x8007060503020100
+DATA partialRow<>+232(SB)/8, $0x8080808080808080
+DATA partialRow<>+240(SB)/8, $0x8000000000000000
+DATA partialRow<>+248(SB)/8, $0x0000000000000000
+DATA partialRow<>+256(SB)/8, $0x0706050403020100
+DATA partialRow<>+264(SB)/8, $0x8080808080808080
+DATA partialRow<>+272(SB)/8, $0x0000000000000000
+DATA partialRow<>+280(SB)/8, $0x0000000000000080
+DATA partialRow<>+288(SB)/8, $0x0706050403020100
+DATA partialRow<>+296(SB)/8, $0x808080808080800f
+DATA partialRow<>+304(SB)/8, $0x0000000000000000
+DATA partialRow<>+312(SB)/8, $0x0000000000008000
+DATA partialRow<>+320(SB)/8, $0x0706050403020100
+DATA partialRow<>+328(SB)/8, $0x8080808080800f0e
+DATA partialRow<>+336(SB)/8, $0x0000000000000000
+DATA partialRow<>+344(SB)/8, $0x0000000000800000
+DATA partialRow<>+352(SB)/8, $0x0706050403020100
+DATA partialRow<>+360(SB)/8, $0x80808080800f0e0d
+DATA partialRow<>+368(SB)/8, $0x0000000000000000
+DATA partialRow<>+376(SB)/8, $0x0000000080000000
+DATA partialRow<>+384(SB)/8, $0x0706050403020100
+DATA partialRow<>+392(SB)/8, $0x808080800f0e0d0c
+DATA partialRow<>+400(SB)/8, $0x0000000000000000
+DATA partialRow<>+408(SB)/8, $0x0000008000000000
+DATA partialRow<>+416(SB)/8, $0x0706050403020100
+DATA partialRow<>+424(SB)/8, $0x8080800f0e0d0c0b
+DATA partialRow<>+432(SB)/8, $0x0000000000000000
+DATA partialRow<>+440(SB)/8, $0x0000800000000000
+DATA partialRow<>+448(SB)/8, $0x0706050403020100
+DATA partialRow<>+456(SB)/8, $0x80800f0e0d0c0b0a
+DATA partialRow<>+464(SB)/8, $0x0000000000000000
+DATA partialRow<>+472(SB)/8, $0x0080000000000000
+DATA partialRow<>+480(SB)/8, $0x0706050403020100
+DATA partialRow<>+488(SB)/8, $0x800f0e0d0c0b0a09
+DATA partialRow<>+496(SB)/8, $0x0000000000000000
+DATA partialRow<>+504(SB)/8, $0x8000000000000000
+GLOBL partialRow<>(SB), RODATA|NOPTR, $512
 
-// func sha512AVX2x1Lanes(out *byte, outStride int, in *Lane, inStride int, msgs [][]byte, blocks int, last *Schedule)
+// func sha512AVX2x1Lanes(out *byte, outStride int, lanes *Lane, laneStride int, msgs [][]byte, blocks int, lastBlock *Schedule)
 // Requires: AVX, AVX2, BMI2
 TEXT ·sha512AVX2x1Lanes(SB), $1736-72
-group1:
+nextMessages1:
 	MOVQ out+0(FP), AX
-	MOVQ in+16(FP), CX
+	MOVQ lanes+16(FP), CX
 	MOVQ msgs_base+32(FP), DX
 	MOVQ msgs_len+40(FP), BX
 	MOVQ CX, 1376(SP)
@@ -1675,14 +1680,14 @@ group1:
 	MOVQ DI, 1400(SP)
 	MOVQ R8, 1408(SP)
 	DECQ BX
-	JLE  stay2
+	JLE  wasLast2
 	ADDQ outStride+8(FP), AX
-	ADDQ inStride+24(FP), CX
+	ADDQ laneStride+24(FP), CX
 	ADDQ $0x18, DX
 
-stay2:
+wasLast2:
 	MOVQ   AX, out+0(FP)
-	MOVQ   CX, in+16(FP)
+	MOVQ   CX, lanes+16(FP)
 	MOVQ   DX, msgs_base+32(FP)
 	MOVQ   BX, msgs_len+40(FP)
 	MOVQ   1376(SP), AX
@@ -1709,24 +1714,24 @@ stay2:
 	MOVQ   R11, 1432(SP)
 	MOVQ   R12, 1440(SP)
 
-pair3:
+twoBlocks3:
 	MOVQ 1432(SP), R10
 	ADDQ $0x00000080, 1432(SP)
 	SUBQ $0x00000080, 1440(SP)
-	JLT  short6
+	JLT  lastBlocks6
 
 resume7:
 	MOVQ R10, 1448(SP)
 	MOVQ 1448(SP), R10
 	CMPQ 1424(SP), $0x01
-	JEQ  alone4
+	JEQ  haveBlocks4
 	MOVQ 1432(SP), R10
 	ADDQ $0x00000080, 1432(SP)
 	SUBQ $0x00000080, 1440(SP)
-	JLT  short8
+	JLT  lastBlocks8
 
 resume9:
-alone4:
+haveBlocks4:
 	MOVQ           1448(SP), R11
 	VBROADCASTI128 (R11), Y0
 	VINSERTI128    $0x01, (R10), Y0, Y0
@@ -2848,7 +2853,7 @@ rounds12:
 	ADDQ  48(SP), R9
 	ADDQ  56(SP), AX
 	DECQ  1424(SP)
-	JNZ   pair3
+	JNZ   twoBlocks3
 
 done5:
 	VPXOR   X0, X0, X0
@@ -2876,11 +2881,11 @@ done5:
 	MOVQ    1384(SP), AX
 	VMOVDQU X0, 48(AX)
 	CMPQ    msgs_len+40(FP), $0x00
-	JGT     group1
+	JGT     nextMessages1
 	VZEROUPPER
 	RET
 
-short6:
+lastBlocks6:
 	MOVQ    1440(SP), R11
 	ADDQ    $0x00000080, R11
 	VPXOR   X0, X0, X0
@@ -2893,83 +2898,83 @@ short6:
 	VMOVDQU X0, 1576(SP)
 	VMOVDQU X0, 1592(SP)
 	TESTQ   R11, R11
-	JLT     length14
+	JLT     addLength14
 	VPXOR   X0, X0, X0
 	MOVQ    R11, R12
 	ANDQ    $0x0f, R12
-	JZ      gathered16
+	JZ      loaded16
 	MOVQ    R11, R13
 	SUBQ    R12, R13
 	ADDQ    R10, R13
 	CMPQ    R12, $0x08
-	JLT     smaller17
+	JLT     fewer17
 	VPINSRQ $0x00, (R13), X0, X0
 	VPINSRQ $0x01, -8(R13)(R12*1), X0, X0
-	JMP     gathered16
+	JMP     loaded16
 
-smaller17:
+fewer17:
 	CMPQ    R12, $0x04
-	JLT     smaller18
+	JLT     fewer18
 	VPINSRD $0x00, (R13), X0, X0
 	VPINSRD $0x01, -4(R13)(R12*1), X0, X0
-	JMP     gathered16
+	JMP     loaded16
 
-smaller18:
+fewer18:
 	VPINSRB $0x00, (R13), X0, X0
 	CMPQ    R12, $0x01
-	JEQ     gathered16
+	JEQ     loaded16
 	VPINSRB $0x01, 1(R13), X0, X0
 	CMPQ    R12, $0x02
-	JEQ     gathered16
+	JEQ     loaded16
 	VPINSRB $0x02, 2(R13), X0, X0
 
-gathered16:
+loaded16:
 	SHLQ    $0x05, R12
-	LEAQ    lastRow<>+0(SB), R13
+	LEAQ    partialRow<>+0(SB), R13
 	VPSHUFB (R13)(R12*1), X0, X0
 	VPOR    16(R13)(R12*1), X0, X0
 	VMOVDQU X0, 1480(SP)
 	CMPQ    R11, $0x10
-	JLT     marked13
+	JLT     markerPlaced13
 	VMOVDQU (R10), X1
 	VMOVDQU X1, 1480(SP)
 	VMOVDQU X0, 1496(SP)
 	CMPQ    R11, $0x20
-	JLT     marked13
+	JLT     markerPlaced13
 	VMOVDQU 16(R10), X1
 	VMOVDQU X1, 1496(SP)
 	VMOVDQU X0, 1512(SP)
 	CMPQ    R11, $0x30
-	JLT     marked13
+	JLT     markerPlaced13
 	VMOVDQU 32(R10), X1
 	VMOVDQU X1, 1512(SP)
 	VMOVDQU X0, 1528(SP)
 	CMPQ    R11, $0x40
-	JLT     marked13
+	JLT     markerPlaced13
 	VMOVDQU 48(R10), X1
 	VMOVDQU X1, 1528(SP)
 	VMOVDQU X0, 1544(SP)
 	CMPQ    R11, $0x50
-	JLT     marked13
+	JLT     markerPlaced13
 	VMOVDQU 64(R10), X1
 	VMOVDQU X1, 1544(SP)
 	VMOVDQU X0, 1560(SP)
 	CMPQ    R11, $0x60
-	JLT     marked13
+	JLT     markerPlaced13
 	VMOVDQU 80(R10), X1
 	VMOVDQU X1, 1560(SP)
 	VMOVDQU X0, 1576(SP)
 	CMPQ    R11, $0x70
-	JLT     marked13
+	JLT     markerPlaced13
 	VMOVDQU 96(R10), X1
 	VMOVDQU X1, 1576(SP)
 	VMOVDQU X0, 1592(SP)
 
-marked13:
+markerPlaced13:
 	CMPQ R11, $0x70
 	JGE  padded15
 
-length14:
+addLength14:
 	MOVQ    1408(SP), R10
 	BSWAPQ  R10
 	VPXOR   X0, X0, X0
@@ -2981,7 +2986,7 @@ padded15:
 	LEAQ 1480(SP), R10
 	JMP  resume7
 
-short8:
+lastBlocks8:
 	MOVQ    1440(SP), R11
 	ADDQ    $0x00000080, R11
 	VPXOR   X0, X0, X0
@@ -2994,83 +2999,83 @@ short8:
 	VMOVDQU X0, 1704(SP)
 	VMOVDQU X0, 1720(SP)
 	TESTQ   R11, R11
-	JLT     length20
+	JLT     addLength20
 	VPXOR   X0, X0, X0
 	MOVQ    R11, R12
 	ANDQ    $0x0f, R12
-	JZ      gathered22
+	JZ      loaded22
 	MOVQ    R11, R13
 	SUBQ    R12, R13
 	ADDQ    R10, R13
 	CMPQ    R12, $0x08
-	JLT     smaller23
+	JLT     fewer23
 	VPINSRQ $0x00, (R13), X0, X0
 	VPINSRQ $0x01, -8(R13)(R12*1), X0, X0
-	JMP     gathered22
+	JMP     loaded22
 
-smaller23:
+fewer23:
 	CMPQ    R12, $0x04
-	JLT     smaller24
+	JLT     fewer24
 	VPINSRD $0x00, (R13), X0, X0
 	VPINSRD $0x01, -4(R13)(R12*1), X0, X0
-	JMP     gathered22
+	JMP     loaded22
 
-smaller24:
+fewer24:
 	VPINSRB $0x00, (R13), X0, X0
 	CMPQ    R12, $0x01
-	JEQ     gathered22
+	JEQ     loaded22
 	VPINSRB $0x01, 1(R13), X0, X0
 	CMPQ    R12, $0x02
-	JEQ     gathered22
+	JEQ     loaded22
 	VPINSRB $0x02, 2(R13), X0, X0
 
-gathered22:
+loaded22:
 	SHLQ    $0x05, R12
-	LEAQ    lastRow<>+0(SB), R13
+	LEAQ    partialRow<>+0(SB), R13
 	VPSHUFB (R13)(R12*1), X0, X0
 	VPOR    16(R13)(R12*1), X0, X0
 	VMOVDQU X0, 1608(SP)
 	CMPQ    R11, $0x10
-	JLT     marked19
+	JLT     markerPlaced19
 	VMOVDQU (R10), X1
 	VMOVDQU X1, 1608(SP)
 	VMOVDQU X0, 1624(SP)
 	CMPQ    R11, $0x20
-	JLT     marked19
+	JLT     markerPlaced19
 	VMOVDQU 16(R10), X1
 	VMOVDQU X1, 1624(SP)
 	VMOVDQU X0, 1640(SP)
 	CMPQ    R11, $0x30
-	JLT     marked19
+	JLT     markerPlaced19
 	VMOVDQU 32(R10), X1
 	VMOVDQU X1, 1640(SP)
 	VMOVDQU X0, 1656(SP)
 	CMPQ    R11, $0x40
-	JLT     marked19
+	JLT     markerPlaced19
 	VMOVDQU 48(R10), X1
 	VMOVDQU X1, 1656(SP)
 	VMOVDQU X0, 1672(SP)
 	CMPQ    R11, $0x50
-	JLT     marked19
+	JLT     markerPlaced19
 	VMOVDQU 64(R10), X1
 	VMOVDQU X1, 1672(SP)
 	VMOVDQU X0, 1688(SP)
 	CMPQ    R11, $0x60
-	JLT     marked19
+	JLT     markerPlaced19
 	VMOVDQU 80(R10), X1
 	VMOVDQU X1, 1688(SP)
 	VMOVDQU X0, 1704(SP)
 	CMPQ    R11, $0x70
-	JLT     marked19
+	JLT     markerPlaced19
 	VMOVDQU 96(R10), X1
 	VMOVDQU X1, 1704(SP)
 	VMOVDQU X0, 1720(SP)
 
-marked19:
+markerPlaced19:
 	CMPQ R11, $0x70
 	JGE  padded21
 
-length20:
+addLength20:
 	MOVQ    1408(SP), R10
 	BSWAPQ  R10
 	VPXOR   X0, X0, X0
@@ -4032,7 +4037,7 @@ rounds3:
 	VPOR    X4, X3, X3
 	VMOVDQU X3, X3
 	TESTQ   $0x00000001, steps+8(FP)
-	JZ      halfway4
+	JZ      wasInner4
 	VMOVDQU X0, X4
 	VMOVDQU X4, 320(AX)
 	VMOVDQU 384(AX), X5
@@ -4054,21 +4059,21 @@ rounds3:
 	VPXOR   X5, X4, X4
 	VMOVDQU X4, 432(AX)
 
-halfway4:
+wasInner4:
 	DECQ steps+8(FP)
 	JNZ  loop1
 	VZEROUPPER
 	RET
 
-// func sha512AVX2x4Lanes(out *byte, outStride int, in *Lane, inStride int, msgs [][]byte, blocks int, last *Schedule)
+// func sha512AVX2x4Lanes(out *byte, outStride int, lanes *Lane, laneStride int, msgs [][]byte, blocks int, lastBlock *Schedule)
 // Requires: AVX, AVX2, CMOV, MMX+
 TEXT ·sha512AVX2x4Lanes(SB), $1544-72
 	LEAQ 31(SP), AX
 	ANDQ $-32, AX
 
-group1:
+nextMessages1:
 	MOVQ out+0(FP), CX
-	MOVQ in+16(FP), DX
+	MOVQ lanes+16(FP), DX
 	MOVQ msgs_base+32(FP), BX
 	MOVQ msgs_len+40(FP), SI
 	MOVQ DX, 800(SP)
@@ -4084,12 +4089,12 @@ group1:
 	MOVQ R8, 824(SP)
 	MOVQ R9, 832(SP)
 	DECQ SI
-	JLE  stay2
+	JLE  wasLast2
 	ADDQ outStride+8(FP), CX
-	ADDQ inStride+24(FP), DX
+	ADDQ laneStride+24(FP), DX
 	ADDQ $0x18, BX
 
-stay2:
+wasLast2:
 	MOVQ DX, 848(SP)
 	MOVQ CX, 856(SP)
 	MOVQ (BX), DI
@@ -4103,12 +4108,12 @@ stay2:
 	MOVQ R8, 872(SP)
 	MOVQ R9, 880(SP)
 	DECQ SI
-	JLE  stay3
+	JLE  wasLast3
 	ADDQ outStride+8(FP), CX
-	ADDQ inStride+24(FP), DX
+	ADDQ laneStride+24(FP), DX
 	ADDQ $0x18, BX
 
-stay3:
+wasLast3:
 	MOVQ DX, 896(SP)
 	MOVQ CX, 904(SP)
 	MOVQ (BX), DI
@@ -4122,12 +4127,12 @@ stay3:
 	MOVQ R8, 920(SP)
 	MOVQ R9, 928(SP)
 	DECQ SI
-	JLE  stay4
+	JLE  wasLast4
 	ADDQ outStride+8(FP), CX
-	ADDQ inStride+24(FP), DX
+	ADDQ laneStride+24(FP), DX
 	ADDQ $0x18, BX
 
-stay4:
+wasLast4:
 	MOVQ DX, 944(SP)
 	MOVQ CX, 952(SP)
 	MOVQ (BX), DI
@@ -4141,14 +4146,14 @@ stay4:
 	MOVQ R8, 968(SP)
 	MOVQ R9, 976(SP)
 	DECQ SI
-	JLE  stay5
+	JLE  wasLast5
 	ADDQ outStride+8(FP), CX
-	ADDQ inStride+24(FP), DX
+	ADDQ laneStride+24(FP), DX
 	ADDQ $0x18, BX
 
-stay5:
+wasLast5:
 	MOVQ           CX, out+0(FP)
-	MOVQ           DX, in+16(FP)
+	MOVQ           DX, lanes+16(FP)
 	MOVQ           BX, msgs_base+32(FP)
 	MOVQ           SI, msgs_len+40(FP)
 	MOVQ           800(SP), CX
@@ -4194,7 +4199,7 @@ stay5:
 
 loop6:
 	CMPQ    DX, 992(SP)
-	JLE     aimed7
+	JLE     located7
 	LEAQ    1031(SP), BX
 	ANDQ    $-32, BX
 	MOVQ    824(SP), SI
@@ -4216,83 +4221,83 @@ loop6:
 	VMOVDQU X7, 96(BX)
 	VMOVDQU X7, 112(BX)
 	TESTQ   R8, R8
-	JLT     length10
+	JLT     addLength10
 	VPXOR   X7, X7, X7
 	MOVQ    R8, R9
 	ANDQ    $0x0f, R9
-	JZ      gathered12
+	JZ      loaded12
 	MOVQ    R8, R10
 	SUBQ    R9, R10
 	ADDQ    DI, R10
 	CMPQ    R9, $0x08
-	JLT     smaller13
+	JLT     fewer13
 	VPINSRQ $0x00, (R10), X7, X7
 	VPINSRQ $0x01, -8(R10)(R9*1), X7, X7
-	JMP     gathered12
+	JMP     loaded12
 
-smaller13:
+fewer13:
 	CMPQ    R9, $0x04
-	JLT     smaller14
+	JLT     fewer14
 	VPINSRD $0x00, (R10), X7, X7
 	VPINSRD $0x01, -4(R10)(R9*1), X7, X7
-	JMP     gathered12
+	JMP     loaded12
 
-smaller14:
+fewer14:
 	VPINSRB $0x00, (R10), X7, X7
 	CMPQ    R9, $0x01
-	JEQ     gathered12
+	JEQ     loaded12
 	VPINSRB $0x01, 1(R10), X7, X7
 	CMPQ    R9, $0x02
-	JEQ     gathered12
+	JEQ     loaded12
 	VPINSRB $0x02, 2(R10), X7, X7
 
-gathered12:
+loaded12:
 	SHLQ    $0x05, R9
-	LEAQ    lastRow<>+0(SB), R10
+	LEAQ    partialRow<>+0(SB), R10
 	VPSHUFB (R10)(R9*1), X7, X7
 	VPOR    16(R10)(R9*1), X7, X7
 	VMOVDQU X7, (BX)
 	CMPQ    R8, $0x10
-	JLT     marked9
+	JLT     markerPlaced9
 	VMOVDQU (DI), X9
 	VMOVDQU X9, (BX)
 	VMOVDQU X7, 16(BX)
 	CMPQ    R8, $0x20
-	JLT     marked9
+	JLT     markerPlaced9
 	VMOVDQU 16(DI), X9
 	VMOVDQU X9, 16(BX)
 	VMOVDQU X7, 32(BX)
 	CMPQ    R8, $0x30
-	JLT     marked9
+	JLT     markerPlaced9
 	VMOVDQU 32(DI), X9
 	VMOVDQU X9, 32(BX)
 	VMOVDQU X7, 48(BX)
 	CMPQ    R8, $0x40
-	JLT     marked9
+	JLT     markerPlaced9
 	VMOVDQU 48(DI), X9
 	VMOVDQU X9, 48(BX)
 	VMOVDQU X7, 64(BX)
 	CMPQ    R8, $0x50
-	JLT     marked9
+	JLT     markerPlaced9
 	VMOVDQU 64(DI), X9
 	VMOVDQU X9, 64(BX)
 	VMOVDQU X7, 80(BX)
 	CMPQ    R8, $0x60
-	JLT     marked9
+	JLT     markerPlaced9
 	VMOVDQU 80(DI), X9
 	VMOVDQU X9, 80(BX)
 	VMOVDQU X7, 96(BX)
 	CMPQ    R8, $0x70
-	JLT     marked9
+	JLT     markerPlaced9
 	VMOVDQU 96(DI), X9
 	VMOVDQU X9, 96(BX)
 	VMOVDQU X7, 112(BX)
 
-marked9:
+markerPlaced9:
 	CMPQ R8, $0x70
 	JGE  padded11
 
-length10:
+addLength10:
 	MOVQ    832(SP), DI
 	BSWAPQ  DI
 	VPXOR   X7, X7, X7
@@ -4325,83 +4330,83 @@ whole8:
 	VMOVDQU X7, 96(BX)
 	VMOVDQU X7, 112(BX)
 	TESTQ   R8, R8
-	JLT     length17
+	JLT     addLength17
 	VPXOR   X7, X7, X7
 	MOVQ    R8, R9
 	ANDQ    $0x0f, R9
-	JZ      gathered19
+	JZ      loaded19
 	MOVQ    R8, R10
 	SUBQ    R9, R10
 	ADDQ    DI, R10
 	CMPQ    R9, $0x08
-	JLT     smaller20
+	JLT     fewer20
 	VPINSRQ $0x00, (R10), X7, X7
 	VPINSRQ $0x01, -8(R10)(R9*1), X7, X7
-	JMP     gathered19
+	JMP     loaded19
 
-smaller20:
+fewer20:
 	CMPQ    R9, $0x04
-	JLT     smaller21
+	JLT     fewer21
 	VPINSRD $0x00, (R10), X7, X7
 	VPINSRD $0x01, -4(R10)(R9*1), X7, X7
-	JMP     gathered19
+	JMP     loaded19
 
-smaller21:
+fewer21:
 	VPINSRB $0x00, (R10), X7, X7
 	CMPQ    R9, $0x01
-	JEQ     gathered19
+	JEQ     loaded19
 	VPINSRB $0x01, 1(R10), X7, X7
 	CMPQ    R9, $0x02
-	JEQ     gathered19
+	JEQ     loaded19
 	VPINSRB $0x02, 2(R10), X7, X7
 
-gathered19:
+loaded19:
 	SHLQ    $0x05, R9
-	LEAQ    lastRow<>+0(SB), R10
+	LEAQ    partialRow<>+0(SB), R10
 	VPSHUFB (R10)(R9*1), X7, X7
 	VPOR    16(R10)(R9*1), X7, X7
 	VMOVDQU X7, (BX)
 	CMPQ    R8, $0x10
-	JLT     marked16
+	JLT     markerPlaced16
 	VMOVDQU (DI), X9
 	VMOVDQU X9, (BX)
 	VMOVDQU X7, 16(BX)
 	CMPQ    R8, $0x20
-	JLT     marked16
+	JLT     markerPlaced16
 	VMOVDQU 16(DI), X9
 	VMOVDQU X9, 16(BX)
 	VMOVDQU X7, 32(BX)
 	CMPQ    R8, $0x30
-	JLT     marked16
+	JLT     markerPlaced16
 	VMOVDQU 32(DI), X9
 	VMOVDQU X9, 32(BX)
 	VMOVDQU X7, 48(BX)
 	CMPQ    R8, $0x40
-	JLT     marked16
+	JLT     markerPlaced16
 	VMOVDQU 48(DI), X9
 	VMOVDQU X9, 48(BX)
 	VMOVDQU X7, 64(BX)
 	CMPQ    R8, $0x50
-	JLT     marked16
+	JLT     markerPlaced16
 	VMOVDQU 64(DI), X9
 	VMOVDQU X9, 64(BX)
 	VMOVDQU X7, 80(BX)
 	CMPQ    R8, $0x60
-	JLT     marked16
+	JLT     markerPlaced16
 	VMOVDQU 80(DI), X9
 	VMOVDQU X9, 80(BX)
 	VMOVDQU X7, 96(BX)
 	CMPQ    R8, $0x70
-	JLT     marked16
+	JLT     markerPlaced16
 	VMOVDQU 96(DI), X9
 	VMOVDQU X9, 96(BX)
 	VMOVDQU X7, 112(BX)
 
-marked16:
+markerPlaced16:
 	CMPQ R8, $0x70
 	JGE  padded18
 
-length17:
+addLength17:
 	MOVQ    880(SP), DI
 	BSWAPQ  DI
 	VPXOR   X7, X7, X7
@@ -4434,83 +4439,83 @@ whole15:
 	VMOVDQU X7, 96(BX)
 	VMOVDQU X7, 112(BX)
 	TESTQ   R8, R8
-	JLT     length24
+	JLT     addLength24
 	VPXOR   X7, X7, X7
 	MOVQ    R8, R9
 	ANDQ    $0x0f, R9
-	JZ      gathered26
+	JZ      loaded26
 	MOVQ    R8, R10
 	SUBQ    R9, R10
 	ADDQ    DI, R10
 	CMPQ    R9, $0x08
-	JLT     smaller27
+	JLT     fewer27
 	VPINSRQ $0x00, (R10), X7, X7
 	VPINSRQ $0x01, -8(R10)(R9*1), X7, X7
-	JMP     gathered26
+	JMP     loaded26
 
-smaller27:
+fewer27:
 	CMPQ    R9, $0x04
-	JLT     smaller28
+	JLT     fewer28
 	VPINSRD $0x00, (R10), X7, X7
 	VPINSRD $0x01, -4(R10)(R9*1), X7, X7
-	JMP     gathered26
+	JMP     loaded26
 
-smaller28:
+fewer28:
 	VPINSRB $0x00, (R10), X7, X7
 	CMPQ    R9, $0x01
-	JEQ     gathered26
+	JEQ     loaded26
 	VPINSRB $0x01, 1(R10), X7, X7
 	CMPQ    R9, $0x02
-	JEQ     gathered26
+	JEQ     loaded26
 	VPINSRB $0x02, 2(R10), X7, X7
 
-gathered26:
+loaded26:
 	SHLQ    $0x05, R9
-	LEAQ    lastRow<>+0(SB), R10
+	LEAQ    partialRow<>+0(SB), R10
 	VPSHUFB (R10)(R9*1), X7, X7
 	VPOR    16(R10)(R9*1), X7, X7
 	VMOVDQU X7, (BX)
 	CMPQ    R8, $0x10
-	JLT     marked23
+	JLT     markerPlaced23
 	VMOVDQU (DI), X9
 	VMOVDQU X9, (BX)
 	VMOVDQU X7, 16(BX)
 	CMPQ    R8, $0x20
-	JLT     marked23
+	JLT     markerPlaced23
 	VMOVDQU 16(DI), X9
 	VMOVDQU X9, 16(BX)
 	VMOVDQU X7, 32(BX)
 	CMPQ    R8, $0x30
-	JLT     marked23
+	JLT     markerPlaced23
 	VMOVDQU 32(DI), X9
 	VMOVDQU X9, 32(BX)
 	VMOVDQU X7, 48(BX)
 	CMPQ    R8, $0x40
-	JLT     marked23
+	JLT     markerPlaced23
 	VMOVDQU 48(DI), X9
 	VMOVDQU X9, 48(BX)
 	VMOVDQU X7, 64(BX)
 	CMPQ    R8, $0x50
-	JLT     marked23
+	JLT     markerPlaced23
 	VMOVDQU 64(DI), X9
 	VMOVDQU X9, 64(BX)
 	VMOVDQU X7, 80(BX)
 	CMPQ    R8, $0x60
-	JLT     marked23
+	JLT     markerPlaced23
 	VMOVDQU 80(DI), X9
 	VMOVDQU X9, 80(BX)
 	VMOVDQU X7, 96(BX)
 	CMPQ    R8, $0x70
-	JLT     marked23
+	JLT     markerPlaced23
 	VMOVDQU 96(DI), X9
 	VMOVDQU X9, 96(BX)
 	VMOVDQU X7, 112(BX)
 
-marked23:
+markerPlaced23:
 	CMPQ R8, $0x70
 	JGE  padded25
 
-length24:
+addLength24:
 	MOVQ    928(SP), DI
 	BSWAPQ  DI
 	VPXOR   X7, X7, X7
@@ -4543,83 +4548,83 @@ whole22:
 	VMOVDQU X7, 96(BX)
 	VMOVDQU X7, 112(BX)
 	TESTQ   R8, R8
-	JLT     length31
+	JLT     addLength31
 	VPXOR   X7, X7, X7
 	MOVQ    R8, R9
 	ANDQ    $0x0f, R9
-	JZ      gathered33
+	JZ      loaded33
 	MOVQ    R8, R10
 	SUBQ    R9, R10
 	ADDQ    DI, R10
 	CMPQ    R9, $0x08
-	JLT     smaller34
+	JLT     fewer34
 	VPINSRQ $0x00, (R10), X7, X7
 	VPINSRQ $0x01, -8(R10)(R9*1), X7, X7
-	JMP     gathered33
+	JMP     loaded33
 
-smaller34:
+fewer34:
 	CMPQ    R9, $0x04
-	JLT     smaller35
+	JLT     fewer35
 	VPINSRD $0x00, (R10), X7, X7
 	VPINSRD $0x01, -4(R10)(R9*1), X7, X7
-	JMP     gathered33
+	JMP     loaded33
 
-smaller35:
+fewer35:
 	VPINSRB $0x00, (R10), X7, X7
 	CMPQ    R9, $0x01
-	JEQ     gathered33
+	JEQ     loaded33
 	VPINSRB $0x01, 1(R10), X7, X7
 	CMPQ    R9, $0x02
-	JEQ     gathered33
+	JEQ     loaded33
 	VPINSRB $0x02, 2(R10), X7, X7
 
-gathered33:
+loaded33:
 	SHLQ    $0x05, R9
-	LEAQ    lastRow<>+0(SB), R10
+	LEAQ    partialRow<>+0(SB), R10
 	VPSHUFB (R10)(R9*1), X7, X7
 	VPOR    16(R10)(R9*1), X7, X7
 	VMOVDQU X7, (BX)
 	CMPQ    R8, $0x10
-	JLT     marked30
+	JLT     markerPlaced30
 	VMOVDQU (DI), X9
 	VMOVDQU X9, (BX)
 	VMOVDQU X7, 16(BX)
 	CMPQ    R8, $0x20
-	JLT     marked30
+	JLT     markerPlaced30
 	VMOVDQU 16(DI), X9
 	VMOVDQU X9, 16(BX)
 	VMOVDQU X7, 32(BX)
 	CMPQ    R8, $0x30
-	JLT     marked30
+	JLT     markerPlaced30
 	VMOVDQU 32(DI), X9
 	VMOVDQU X9, 32(BX)
 	VMOVDQU X7, 48(BX)
 	CMPQ    R8, $0x40
-	JLT     marked30
+	JLT     markerPlaced30
 	VMOVDQU 48(DI), X9
 	VMOVDQU X9, 48(BX)
 	VMOVDQU X7, 64(BX)
 	CMPQ    R8, $0x50
-	JLT     marked30
+	JLT     markerPlaced30
 	VMOVDQU 64(DI), X9
 	VMOVDQU X9, 64(BX)
 	VMOVDQU X7, 80(BX)
 	CMPQ    R8, $0x60
-	JLT     marked30
+	JLT     markerPlaced30
 	VMOVDQU 80(DI), X9
 	VMOVDQU X9, 80(BX)
 	VMOVDQU X7, 96(BX)
 	CMPQ    R8, $0x70
-	JLT     marked30
+	JLT     markerPlaced30
 	VMOVDQU 96(DI), X9
 	VMOVDQU X9, 96(BX)
 	VMOVDQU X7, 112(BX)
 
-marked30:
+markerPlaced30:
 	CMPQ R8, $0x70
 	JGE  padded32
 
-length31:
+addLength31:
 	MOVQ    976(SP), DI
 	BSWAPQ  DI
 	VPXOR   X7, X7, X7
@@ -4637,7 +4642,7 @@ whole29:
 	SUBQ $0x00000080, SI
 	MOVQ SI, 992(SP)
 
-aimed7:
+located7:
 	MOVQ           840(SP), BX
 	MOVQ           936(SP), SI
 	MOVQ           888(SP), DI
@@ -6364,7 +6369,7 @@ loop37:
 	MOVQ         952(SP), CX
 	VMOVDQU      X0, 48(CX)
 	CMPQ         msgs_len+40(FP), $0x00
-	JGT          group1
+	JGT          nextMessages1
 	VZEROUPPER
 	RET
 
@@ -8587,7 +8592,7 @@ loop3:
 	VPADDQ  704(AX), Y8, Y8
 	VPADDQ  736(AX), Y5, Y5
 	TESTQ   $0x00000001, steps+8(FP)
-	JZ      halfway4
+	JZ      wasInner4
 	VPXOR   512(DX), Y2, Y7
 	VMOVDQU Y7, 512(DX)
 	VPXOR   544(DX), Y0, Y7
@@ -8605,7 +8610,7 @@ loop3:
 	VPXOR   736(DX), Y5, Y7
 	VMOVDQU Y7, 736(DX)
 
-halfway4:
+wasInner4:
 	DECQ         steps+8(FP)
 	JNZ          loop1
 	VPUNPCKLQDQ  Y0, Y2, Y7
@@ -8648,51 +8653,51 @@ halfway4:
 	VMOVDQU      X0, 624(CX)
 	VEXTRACTI128 $0x01, Y0, X0
 	VMOVDQU      X0, 1136(CX)
-	VMOVDQU      512(DX), Y2
-	VMOVDQU      544(DX), Y0
-	VMOVDQU      576(DX), Y4
-	VMOVDQU      608(DX), Y1
-	VMOVDQU      640(DX), Y6
-	VMOVDQU      672(DX), Y3
-	VMOVDQU      704(DX), Y8
-	VMOVDQU      736(DX), Y5
-	VPUNPCKLQDQ  Y0, Y2, Y7
-	VPUNPCKHQDQ  Y0, Y2, Y0
-	VPSHUFB      byteSwap64<>+0(SB), Y7, Y2
-	VMOVDQU      X2, 384(CX)
-	VEXTRACTI128 $0x01, Y2, X2
-	VMOVDQU      X2, 896(CX)
+	VMOVDQU      512(DX), Y0
+	VMOVDQU      544(DX), Y1
+	VPUNPCKLQDQ  Y1, Y0, Y2
+	VPUNPCKHQDQ  Y1, Y0, Y0
+	VPSHUFB      byteSwap64<>+0(SB), Y2, Y1
+	VMOVDQU      X1, 384(CX)
+	VEXTRACTI128 $0x01, Y1, X1
+	VMOVDQU      X1, 896(CX)
 	VPSHUFB      byteSwap64<>+0(SB), Y0, Y0
 	VMOVDQU      X0, 640(CX)
 	VEXTRACTI128 $0x01, Y0, X0
 	VMOVDQU      X0, 1152(CX)
-	VPUNPCKLQDQ  Y1, Y4, Y0
-	VPUNPCKHQDQ  Y1, Y4, Y1
+	VMOVDQU      576(DX), Y0
+	VMOVDQU      608(DX), Y1
+	VPUNPCKLQDQ  Y1, Y0, Y2
+	VPUNPCKHQDQ  Y1, Y0, Y0
+	VPSHUFB      byteSwap64<>+0(SB), Y2, Y1
+	VMOVDQU      X1, 400(CX)
+	VEXTRACTI128 $0x01, Y1, X1
+	VMOVDQU      X1, 912(CX)
 	VPSHUFB      byteSwap64<>+0(SB), Y0, Y0
-	VMOVDQU      X0, 400(CX)
-	VEXTRACTI128 $0x01, Y0, X0
-	VMOVDQU      X0, 912(CX)
-	VPSHUFB      byteSwap64<>+0(SB), Y1, Y0
 	VMOVDQU      X0, 656(CX)
 	VEXTRACTI128 $0x01, Y0, X0
 	VMOVDQU      X0, 1168(CX)
-	VPUNPCKLQDQ  Y3, Y6, Y0
-	VPUNPCKHQDQ  Y3, Y6, Y1
+	VMOVDQU      640(DX), Y0
+	VMOVDQU      672(DX), Y1
+	VPUNPCKLQDQ  Y1, Y0, Y2
+	VPUNPCKHQDQ  Y1, Y0, Y0
+	VPSHUFB      byteSwap64<>+0(SB), Y2, Y1
+	VMOVDQU      X1, 416(CX)
+	VEXTRACTI128 $0x01, Y1, X1
+	VMOVDQU      X1, 928(CX)
 	VPSHUFB      byteSwap64<>+0(SB), Y0, Y0
-	VMOVDQU      X0, 416(CX)
-	VEXTRACTI128 $0x01, Y0, X0
-	VMOVDQU      X0, 928(CX)
-	VPSHUFB      byteSwap64<>+0(SB), Y1, Y0
 	VMOVDQU      X0, 672(CX)
 	VEXTRACTI128 $0x01, Y0, X0
 	VMOVDQU      X0, 1184(CX)
-	VPUNPCKLQDQ  Y5, Y8, Y0
-	VPUNPCKHQDQ  Y5, Y8, Y1
+	VMOVDQU      704(DX), Y0
+	VMOVDQU      736(DX), Y1
+	VPUNPCKLQDQ  Y1, Y0, Y2
+	VPUNPCKHQDQ  Y1, Y0, Y0
+	VPSHUFB      byteSwap64<>+0(SB), Y2, Y1
+	VMOVDQU      X1, 432(CX)
+	VEXTRACTI128 $0x01, Y1, X1
+	VMOVDQU      X1, 944(CX)
 	VPSHUFB      byteSwap64<>+0(SB), Y0, Y0
-	VMOVDQU      X0, 432(CX)
-	VEXTRACTI128 $0x01, Y0, X0
-	VMOVDQU      X0, 944(CX)
-	VPSHUFB      byteSwap64<>+0(SB), Y1, Y0
 	VMOVDQU      X0, 688(CX)
 	VEXTRACTI128 $0x01, Y0, X0
 	VMOVDQU      X0, 1200(CX)

@@ -4,37 +4,47 @@
 
 package kernel
 
-// sha512AVX512x1Stream is the job Stream of SHA512AVX512x1.
+// sha512AVX512x1Stream does the Stream job on the kernel SHA512AVX512x1.
 //
 //go:noescape
-func sha512AVX512x1Stream(out *byte, in *State, msg []byte, before uint64, padding uint64)
+func sha512AVX512x1Stream(out *byte, state *State, msg []byte, bytesHashed uint64, padding uint64)
 
-// sha512AVX512x1Lanes is the job Lanes of SHA512AVX512x1.
+// sha512AVX512x1Lanes does the Lanes job on the kernel SHA512AVX512x1.
 //
 //go:noescape
-func sha512AVX512x1Lanes(out *byte, outStride int, in *Lane, inStride int, msgs [][]byte, blocks int, last *Schedule)
+func sha512AVX512x1Lanes(out *byte, outStride int, lanes *Lane, laneStride int, msgs [][]byte, blocks int, lastBlock *Schedule)
 
-// sha512AVX512x1Chains is the job Chains of SHA512AVX512x1.
+// sha512AVX512x1Chains does the Chains job on the kernel SHA512AVX512x1.
 //
 //go:noescape
 func sha512AVX512x1Chains(c *Chains, steps int)
 
-// sha512AVX512x4Lanes is the job Lanes of SHA512AVX512x4.
+// sha512AVX512x4Lanes does the Lanes job on the kernel SHA512AVX512x4.
 //
 //go:noescape
-func sha512AVX512x4Lanes(out *byte, outStride int, in *Lane, inStride int, msgs [][]byte, blocks int, last *Schedule)
+func sha512AVX512x4Lanes(out *byte, outStride int, lanes *Lane, laneStride int, msgs [][]byte, blocks int, lastBlock *Schedule)
 
-// sha512AVX512x4Chains is the job Chains of SHA512AVX512x4.
+// sha512AVX512x4Chains does the Chains job on the kernel SHA512AVX512x4.
 //
 //go:noescape
 func sha512AVX512x4Chains(c *Chains, steps int)
 
-// sha512AVX512x8Lanes is the job Lanes of SHA512AVX512x8.
+// sha512AVX512x8Lanes does the Lanes job on the kernel SHA512AVX512x8.
 //
 //go:noescape
-func sha512AVX512x8Lanes(out *byte, outStride int, in *Lane, inStride int, msgs [][]byte, blocks int, last *Schedule)
+func sha512AVX512x8Lanes(out *byte, outStride int, lanes *Lane, laneStride int, msgs [][]byte, blocks int, lastBlock *Schedule)
 
-// sha512AVX512x8Chains is the job Chains of SHA512AVX512x8.
+// sha512AVX512x8Chains does the Chains job on the kernel SHA512AVX512x8.
 //
 //go:noescape
 func sha512AVX512x8Chains(c *Chains, steps int)
+
+// sha512AVX512x16Lanes does the Lanes job on the kernel SHA512AVX512x16.
+//
+//go:noescape
+func sha512AVX512x16Lanes(out *byte, outStride int, lanes *Lane, laneStride int, msgs [][]byte, blocks int, lastBlock *Schedule)
+
+// sha512AVX512x16Chains does the Chains job on the kernel SHA512AVX512x16.
+//
+//go:noescape
+func sha512AVX512x16Chains(c *Chains, steps int)

@@ -4,7 +4,7 @@
 
 #include "textflag.h"
 
-// func sha512AVX512x1Stream(out *byte, in *State, msg []byte, before uint64, padding uint64)
+// func sha512AVX512x1Stream(out *byte, state *State, msg []byte, bytesHashed uint64, padding uint64)
 // Requires: AVX, AVX2, AVX512BW, AVX512F, AVX512VL, BMI2, CMOV
 TEXT ·sha512AVX512x1Stream(SB), $1624-56
 	VPXORD       X0, X0, X0
@@ -15,7 +15,7 @@ TEXT ·sha512AVX512x1Stream(SB), $1624-56
 	VMOVDQU64    rotations<>+0(SB), X1
 	VMOVDQU64    rotations<>+16(SB), X2
 	VMOVDQU64    rotations<>+32(SB), X3
-	MOVQ         in+8(FP), AX
+	MOVQ         state+8(FP), AX
 	VPBROADCASTQ 32(AX), X4
 	VPBROADCASTQ 16(AX), K2, X4
 	VPSHUFB      byteSwap64<>+0(SB), X4, X4
@@ -30,7 +30,7 @@ TEXT ·sha512AVX512x1Stream(SB), $1624-56
 	VPSHUFB      byteSwap64<>+0(SB), X7, X7
 	MOVQ         msg_base+16(FP), AX
 	MOVQ         msg_len+24(FP), CX
-	MOVQ         before+40(FP), DX
+	MOVQ         bytesHashed+40(FP), DX
 	LEAQ         144(CX), BX
 	CMPQ         padding+48(FP), $0x00
 	CMOVQNE      CX, BX
@@ -42,24 +42,24 @@ TEXT ·sha512AVX512x1Stream(SB), $1624-56
 	MOVQ         CX, 1328(SP)
 	MOVQ         DX, 1336(SP)
 
-pair1:
+twoBlocks1:
 	MOVQ 1320(SP), AX
 	ADDQ $0x00000080, 1320(SP)
 	SUBQ $0x00000080, 1328(SP)
-	JLT  short4
+	JLT  lastBlocks4
 
 resume5:
 	MOVQ AX, 1344(SP)
 	MOVQ 1344(SP), AX
 	CMPQ 1312(SP), $0x01
-	JEQ  alone2
+	JEQ  haveBlocks2
 	MOVQ 1320(SP), AX
 	ADDQ $0x00000080, 1320(SP)
 	SUBQ $0x00000080, 1328(SP)
-	JLT  short6
+	JLT  lastBlocks6
 
 resume7:
-alone2:
+haveBlocks2:
 	MOVQ            1344(SP), CX
 	VBROADCASTI32X4 (CX), Y8
 	VINSERTI32X4    $0x01, (AX), Y8, Y8
@@ -1175,7 +1175,7 @@ rounds9:
 	VMOVDQU64   X6, X6
 	VMOVDQU64   X7, X7
 	DECQ        1312(SP)
-	JNZ         pair1
+	JNZ         twoBlocks1
 
 done3:
 	MOVQ        out+0(FP), AX
@@ -1194,14 +1194,20 @@ done3:
 	VZEROUPPER
 	RET
 
-short4:
+lastBlocks4:
 	MOVQ         1328(SP), CX
 	ADDQ         $0x00000080, CX
 	LEAQ         markers<>+128(SB), DX
 	SUBQ         CX, DX
+	TESTQ        CX, CX
+	CMOVQLE      DX, AX
+	LEAQ         127(AX), BX
+	XORQ         AX, BX
+	TESTQ        $0x00001000, BX
+	JNZ          crossesPage10
 	MOVQ         CX, BX
 	SUBQ         $0x00, BX
-	CMOVQLT      markers<>+0(SB), BX
+	CMOVQLT      zero<>+0(SB), BX
 	BZHIQ        BX, ones<>+0(SB), BX
 	KMOVQ        BX, K3
 	VMOVDQU8.Z   (AX), K3, Y8
@@ -1209,7 +1215,7 @@ short4:
 	VMOVDQU64    Y8, 1368(SP)
 	MOVQ         CX, BX
 	SUBQ         $0x20, BX
-	CMOVQLT      markers<>+0(SB), BX
+	CMOVQLT      zero<>+0(SB), BX
 	BZHIQ        BX, ones<>+0(SB), BX
 	KMOVQ        BX, K3
 	VMOVDQU8.Z   32(AX), K3, Y8
@@ -1217,7 +1223,7 @@ short4:
 	VMOVDQU64    Y8, 1400(SP)
 	MOVQ         CX, BX
 	SUBQ         $0x40, BX
-	CMOVQLT      markers<>+0(SB), BX
+	CMOVQLT      zero<>+0(SB), BX
 	BZHIQ        BX, ones<>+0(SB), BX
 	KMOVQ        BX, K3
 	VMOVDQU8.Z   64(AX), K3, Y8
@@ -1225,32 +1231,40 @@ short4:
 	VMOVDQU64    Y8, 1432(SP)
 	MOVQ         CX, BX
 	SUBQ         $0x60, BX
-	CMOVQLT      markers<>+0(SB), BX
+	CMOVQLT      zero<>+0(SB), BX
 	BZHIQ        BX, ones<>+0(SB), BX
 	KMOVQ        BX, K3
 	VMOVDQU8.Z   96(AX), K3, Y8
 	VPORD        96(DX), Y8, Y8
 	MOVQ         1336(SP), AX
 	CMPQ         CX, $0x70
-	JGE          full10
+	JGE          noRoomForLength12
 	BSWAPQ       AX
 	MOVQ         $0x00000008, CX
 	KMOVQ        CX, K3
 	VPBROADCASTQ AX, K3, Y8
 
-full10:
+noRoomForLength12:
 	VMOVDQU64 Y8, 1464(SP)
-	LEAQ      1368(SP), AX
-	JMP       resume5
 
-short6:
+resume11:
+	LEAQ 1368(SP), AX
+	JMP  resume5
+
+lastBlocks6:
 	MOVQ         1328(SP), CX
 	ADDQ         $0x00000080, CX
 	LEAQ         markers<>+128(SB), DX
 	SUBQ         CX, DX
+	TESTQ        CX, CX
+	CMOVQLE      DX, AX
+	LEAQ         127(AX), BX
+	XORQ         AX, BX
+	TESTQ        $0x00001000, BX
+	JNZ          crossesPage13
 	MOVQ         CX, BX
 	SUBQ         $0x00, BX
-	CMOVQLT      markers<>+0(SB), BX
+	CMOVQLT      zero<>+0(SB), BX
 	BZHIQ        BX, ones<>+0(SB), BX
 	KMOVQ        BX, K3
 	VMOVDQU8.Z   (AX), K3, Y8
@@ -1258,7 +1272,7 @@ short6:
 	VMOVDQU64    Y8, 1496(SP)
 	MOVQ         CX, BX
 	SUBQ         $0x20, BX
-	CMOVQLT      markers<>+0(SB), BX
+	CMOVQLT      zero<>+0(SB), BX
 	BZHIQ        BX, ones<>+0(SB), BX
 	KMOVQ        BX, K3
 	VMOVDQU8.Z   32(AX), K3, Y8
@@ -1266,7 +1280,7 @@ short6:
 	VMOVDQU64    Y8, 1528(SP)
 	MOVQ         CX, BX
 	SUBQ         $0x40, BX
-	CMOVQLT      markers<>+0(SB), BX
+	CMOVQLT      zero<>+0(SB), BX
 	BZHIQ        BX, ones<>+0(SB), BX
 	KMOVQ        BX, K3
 	VMOVDQU8.Z   64(AX), K3, Y8
@@ -1274,23 +1288,221 @@ short6:
 	VMOVDQU64    Y8, 1560(SP)
 	MOVQ         CX, BX
 	SUBQ         $0x60, BX
-	CMOVQLT      markers<>+0(SB), BX
+	CMOVQLT      zero<>+0(SB), BX
 	BZHIQ        BX, ones<>+0(SB), BX
 	KMOVQ        BX, K3
 	VMOVDQU8.Z   96(AX), K3, Y8
 	VPORD        96(DX), Y8, Y8
 	MOVQ         1336(SP), AX
 	CMPQ         CX, $0x70
-	JGE          full11
+	JGE          noRoomForLength15
 	BSWAPQ       AX
 	MOVQ         $0x00000008, CX
 	KMOVQ        CX, K3
 	VPBROADCASTQ AX, K3, Y8
 
-full11:
+noRoomForLength15:
 	VMOVDQU64 Y8, 1592(SP)
-	LEAQ      1496(SP), AX
-	JMP       resume7
+
+resume14:
+	LEAQ 1496(SP), AX
+	JMP  resume7
+
+crossesPage10:
+	VPXORD    X8, X8, X8
+	VMOVDQU64 X8, 1368(SP)
+	VMOVDQU64 X8, 1384(SP)
+	VMOVDQU64 X8, 1400(SP)
+	VMOVDQU64 X8, 1416(SP)
+	VMOVDQU64 X8, 1432(SP)
+	VMOVDQU64 X8, 1448(SP)
+	VMOVDQU64 X8, 1464(SP)
+	VMOVDQU64 X8, 1480(SP)
+	TESTQ     CX, CX
+	JLT       addLength17
+	VPXORD    X8, X8, X8
+	MOVQ      CX, DX
+	ANDQ      $0x0f, DX
+	JZ        loaded19
+	MOVQ      CX, BX
+	SUBQ      DX, BX
+	ADDQ      AX, BX
+	CMPQ      DX, $0x08
+	JLT       fewer20
+	VPINSRQ   $0x00, (BX), X8, X8
+	VPINSRQ   $0x01, -8(BX)(DX*1), X8, X8
+	JMP       loaded19
+
+fewer20:
+	CMPQ    DX, $0x04
+	JLT     fewer21
+	VPINSRD $0x00, (BX), X8, X8
+	VPINSRD $0x01, -4(BX)(DX*1), X8, X8
+	JMP     loaded19
+
+fewer21:
+	VPINSRB $0x00, (BX), X8, X8
+	CMPQ    DX, $0x01
+	JEQ     loaded19
+	VPINSRB $0x01, 1(BX), X8, X8
+	CMPQ    DX, $0x02
+	JEQ     loaded19
+	VPINSRB $0x02, 2(BX), X8, X8
+
+loaded19:
+	SHLQ      $0x05, DX
+	LEAQ      partialRow<>+0(SB), BX
+	VPSHUFB   (BX)(DX*1), X8, X8
+	VPORD     16(BX)(DX*1), X8, X8
+	VMOVDQU64 X8, 1368(SP)
+	CMPQ      CX, $0x10
+	JLT       markerPlaced16
+	VMOVDQU64 (AX), X9
+	VMOVDQU64 X9, 1368(SP)
+	VMOVDQU64 X8, 1384(SP)
+	CMPQ      CX, $0x20
+	JLT       markerPlaced16
+	VMOVDQU64 16(AX), X9
+	VMOVDQU64 X9, 1384(SP)
+	VMOVDQU64 X8, 1400(SP)
+	CMPQ      CX, $0x30
+	JLT       markerPlaced16
+	VMOVDQU64 32(AX), X9
+	VMOVDQU64 X9, 1400(SP)
+	VMOVDQU64 X8, 1416(SP)
+	CMPQ      CX, $0x40
+	JLT       markerPlaced16
+	VMOVDQU64 48(AX), X9
+	VMOVDQU64 X9, 1416(SP)
+	VMOVDQU64 X8, 1432(SP)
+	CMPQ      CX, $0x50
+	JLT       markerPlaced16
+	VMOVDQU64 64(AX), X9
+	VMOVDQU64 X9, 1432(SP)
+	VMOVDQU64 X8, 1448(SP)
+	CMPQ      CX, $0x60
+	JLT       markerPlaced16
+	VMOVDQU64 80(AX), X9
+	VMOVDQU64 X9, 1448(SP)
+	VMOVDQU64 X8, 1464(SP)
+	CMPQ      CX, $0x70
+	JLT       markerPlaced16
+	VMOVDQU64 96(AX), X9
+	VMOVDQU64 X9, 1464(SP)
+	VMOVDQU64 X8, 1480(SP)
+
+markerPlaced16:
+	CMPQ CX, $0x70
+	JGE  padded18
+
+addLength17:
+	MOVQ      1336(SP), AX
+	BSWAPQ    AX
+	VPXORD    X8, X8, X8
+	VPINSRQ   $0x01, AX, X8, X8
+	VPORD     1480(SP), X8, X8
+	VMOVDQU64 X8, 1480(SP)
+
+padded18:
+	JMP resume11
+
+crossesPage13:
+	VPXORD    X8, X8, X8
+	VMOVDQU64 X8, 1496(SP)
+	VMOVDQU64 X8, 1512(SP)
+	VMOVDQU64 X8, 1528(SP)
+	VMOVDQU64 X8, 1544(SP)
+	VMOVDQU64 X8, 1560(SP)
+	VMOVDQU64 X8, 1576(SP)
+	VMOVDQU64 X8, 1592(SP)
+	VMOVDQU64 X8, 1608(SP)
+	TESTQ     CX, CX
+	JLT       addLength23
+	VPXORD    X8, X8, X8
+	MOVQ      CX, DX
+	ANDQ      $0x0f, DX
+	JZ        loaded25
+	MOVQ      CX, BX
+	SUBQ      DX, BX
+	ADDQ      AX, BX
+	CMPQ      DX, $0x08
+	JLT       fewer26
+	VPINSRQ   $0x00, (BX), X8, X8
+	VPINSRQ   $0x01, -8(BX)(DX*1), X8, X8
+	JMP       loaded25
+
+fewer26:
+	CMPQ    DX, $0x04
+	JLT     fewer27
+	VPINSRD $0x00, (BX), X8, X8
+	VPINSRD $0x01, -4(BX)(DX*1), X8, X8
+	JMP     loaded25
+
+fewer27:
+	VPINSRB $0x00, (BX), X8, X8
+	CMPQ    DX, $0x01
+	JEQ     loaded25
+	VPINSRB $0x01, 1(BX), X8, X8
+	CMPQ    DX, $0x02
+	JEQ     loaded25
+	VPINSRB $0x02, 2(BX), X8, X8
+
+loaded25:
+	SHLQ      $0x05, DX
+	LEAQ      partialRow<>+0(SB), BX
+	VPSHUFB   (BX)(DX*1), X8, X8
+	VPORD     16(BX)(DX*1), X8, X8
+	VMOVDQU64 X8, 1496(SP)
+	CMPQ      CX, $0x10
+	JLT       markerPlaced22
+	VMOVDQU64 (AX), X9
+	VMOVDQU64 X9, 1496(SP)
+	VMOVDQU64 X8, 1512(SP)
+	CMPQ      CX, $0x20
+	JLT       markerPlaced22
+	VMOVDQU64 16(AX), X9
+	VMOVDQU64 X9, 1512(SP)
+	VMOVDQU64 X8, 1528(SP)
+	CMPQ      CX, $0x30
+	JLT       markerPlaced22
+	VMOVDQU64 32(AX), X9
+	VMOVDQU64 X9, 1528(SP)
+	VMOVDQU64 X8, 1544(SP)
+	CMPQ      CX, $0x40
+	JLT       markerPlaced22
+	VMOVDQU64 48(AX), X9
+	VMOVDQU64 X9, 1544(SP)
+	VMOVDQU64 X8, 1560(SP)
+	CMPQ      CX, $0x50
+	JLT       markerPlaced22
+	VMOVDQU64 64(AX), X9
+	VMOVDQU64 X9, 1560(SP)
+	VMOVDQU64 X8, 1576(SP)
+	CMPQ      CX, $0x60
+	JLT       markerPlaced22
+	VMOVDQU64 80(AX), X9
+	VMOVDQU64 X9, 1576(SP)
+	VMOVDQU64 X8, 1592(SP)
+	CMPQ      CX, $0x70
+	JLT       markerPlaced22
+	VMOVDQU64 96(AX), X9
+	VMOVDQU64 X9, 1592(SP)
+	VMOVDQU64 X8, 1608(SP)
+
+markerPlaced22:
+	CMPQ CX, $0x70
+	JGE  padded24
+
+addLength23:
+	MOVQ      1336(SP), AX
+	BSWAPQ    AX
+	VPXORD    X8, X8, X8
+	VPINSRQ   $0x01, AX, X8, X8
+	VPORD     1608(SP), X8, X8
+	VMOVDQU64 X8, 1608(SP)
+
+padded24:
+	JMP resume14
 
 DATA rotations<>+0(SB)/8, $0x000000000000000e
 DATA rotations<>+8(SB)/8, $0x000000000000001c
@@ -1522,10 +1734,79 @@ DATA markers<>+368(SB)/8, $0x0000000000000000
 DATA markers<>+376(SB)/8, $0x0000000000000000
 GLOBL markers<>(SB), RODATA|NOPTR, $384
 
+DATA zero<>+0(SB)/8, $0x0000000000000000
+GLOBL zero<>(SB), RODATA|NOPTR, $8
+
 DATA ones<>+0(SB)/8, $0xffffffffffffffff
 GLOBL ones<>(SB), RODATA|NOPTR, $8
 
-// func sha512AVX512x1Lanes(out *byte, outStride int, in *Lane, inStride int, msgs [][]byte, blocks int, last *Schedule)
+DATA partialRow<>+0(SB)/8, $0x8080808080808080
+DATA partialRow<>+8(SB)/8, $0x8080808080808080
+DATA partialRow<>+16(SB)/8, $0x0000000000000080
+DATA partialRow<>+24(SB)/8, $0x0000000000000000
+DATA partialRow<>+32(SB)/8, $0x8080808080808000
+DATA partialRow<>+40(SB)/8, $0x8080808080808080
+DATA partialRow<>+48(SB)/8, $0x0000000000008000
+DATA partialRow<>+56(SB)/8, $0x0000000000000000
+DATA partialRow<>+64(SB)/8, $0x8080808080800100
+DATA partialRow<>+72(SB)/8, $0x8080808080808080
+DATA partialRow<>+80(SB)/8, $0x0000000000800000
+DATA partialRow<>+88(SB)/8, $0x0000000000000000
+DATA partialRow<>+96(SB)/8, $0x8080808080020100
+DATA partialRow<>+104(SB)/8, $0x8080808080808080
+DATA partialRow<>+112(SB)/8, $0x0000000080000000
+DATA partialRow<>+120(SB)/8, $0x0000000000000000
+DATA partialRow<>+128(SB)/8, $0x8080808003020100
+DATA partialRow<>+136(SB)/8, $0x8080808080808080
+DATA partialRow<>+144(SB)/8, $0x0000008000000000
+DATA partialRow<>+152(SB)/8, $0x0000000000000000
+DATA partialRow<>+160(SB)/8, $0x8080800703020100
+DATA partialRow<>+168(SB)/8, $0x8080808080808080
+DATA partialRow<>+176(SB)/8, $0x0000800000000000
+DATA partialRow<>+184(SB)/8, $0x0000000000000000
+DATA partialRow<>+192(SB)/8, $0x8080070603020100
+DATA partialRow<>+200(SB)/8, $0x8080808080808080
+DATA partialRow<>+208(SB)/8, $0x0080000000000000
+DATA partialRow<>+216(SB)/8, $0x0000000000000000
+DATA partialRow<>+224(SB)/8, $0x8007060503020100
+DATA partialRow<>+232(SB)/8, $0x8080808080808080
+DATA partialRow<>+240(SB)/8, $0x8000000000000000
+DATA partialRow<>+248(SB)/8, $0x0000000000000000
+DATA partialRow<>+256(SB)/8, $0x0706050403020100
+DATA partialRow<>+264(SB)/8, $0x8080808080808080
+DATA partialRow<>+272(SB)/8, $0x0000000000000000
+DATA partialRow<>+280(SB)/8, $0x0000000000000080
+DATA partialRow<>+288(SB)/8, $0x0706050403020100
+DATA partialRow<>+296(SB)/8, $0x808080808080800f
+DATA partialRow<>+304(SB)/8, $0x0000000000000000
+DATA partialRow<>+312(SB)/8, $0x0000000000008000
+DATA partialRow<>+320(SB)/8, $0x0706050403020100
+DATA partialRow<>+328(SB)/8, $0x8080808080800f0e
+DATA partialRow<>+336(SB)/8, $0x0000000000000000
+DATA partialRow<>+344(SB)/8, $0x0000000000800000
+DATA partialRow<>+352(SB)/8, $0x0706050403020100
+DATA partialRow<>+360(SB)/8, $0x80808080800f0e0d
+DATA partialRow<>+368(SB)/8, $0x0000000000000000
+DATA partialRow<>+376(SB)/8, $0x0000000080000000
+DATA partialRow<>+384(SB)/8, $0x0706050403020100
+DATA partialRow<>+392(SB)/8, $0x808080800f0e0d0c
+DATA partialRow<>+400(SB)/8, $0x0000000000000000
+DATA partialRow<>+408(SB)/8, $0x0000008000000000
+DATA partialRow<>+416(SB)/8, $0x0706050403020100
+DATA partialRow<>+424(SB)/8, $0x8080800f0e0d0c0b
+DATA partialRow<>+432(SB)/8, $0x0000000000000000
+DATA partialRow<>+440(SB)/8, $0x0000800000000000
+DATA partialRow<>+448(SB)/8, $0x0706050403020100
+DATA partialRow<>+456(SB)/8, $0x80800f0e0d0c0b0a
+DATA partialRow<>+464(SB)/8, $0x0000000000000000
+DATA partialRow<>+472(SB)/8, $0x0080000000000000
+DATA partialRow<>+480(SB)/8, $0x0706050403020100
+DATA partialRow<>+488(SB)/8, $0x800f0e0d0c0b0a09
+DATA partialRow<>+496(SB)/8, $0x0000000000000000
+DATA partialRow<>+504(SB)/8, $0x8000000000000000
+GLOBL partialRow<>(SB), RODATA|NOPTR, $512
+
+// func sha512AVX512x1Lanes(out *byte, outStride int, lanes *Lane, laneStride int, msgs [][]byte, blocks int, lastBlock *Schedule)
 // Requires: AVX, AVX2, AVX512BW, AVX512F, AVX512VL, BMI2, CMOV
 TEXT ·sha512AVX512x1Lanes(SB), $1664-72
 	VPXORD    X0, X0, X0
@@ -1537,9 +1818,9 @@ TEXT ·sha512AVX512x1Lanes(SB), $1664-72
 	VMOVDQU64 rotations<>+16(SB), X2
 	VMOVDQU64 rotations<>+32(SB), X3
 
-group1:
+nextMessages1:
 	MOVQ out+0(FP), AX
-	MOVQ in+16(FP), CX
+	MOVQ lanes+16(FP), CX
 	MOVQ msgs_base+32(FP), DX
 	MOVQ msgs_len+40(FP), BX
 	MOVQ CX, 1312(SP)
@@ -1555,14 +1836,14 @@ group1:
 	MOVQ DI, 1336(SP)
 	MOVQ R8, 1344(SP)
 	DECQ BX
-	JLE  stay2
+	JLE  wasLast2
 	ADDQ outStride+8(FP), AX
-	ADDQ inStride+24(FP), CX
+	ADDQ laneStride+24(FP), CX
 	ADDQ $0x18, DX
 
-stay2:
+wasLast2:
 	MOVQ         AX, out+0(FP)
-	MOVQ         CX, in+16(FP)
+	MOVQ         CX, lanes+16(FP)
 	MOVQ         DX, msgs_base+32(FP)
 	MOVQ         BX, msgs_len+40(FP)
 	MOVQ         1312(SP), AX
@@ -1585,24 +1866,24 @@ stay2:
 	MOVQ         CX, 1368(SP)
 	MOVQ         DX, 1376(SP)
 
-pair3:
+twoBlocks3:
 	MOVQ 1368(SP), AX
 	ADDQ $0x00000080, 1368(SP)
 	SUBQ $0x00000080, 1376(SP)
-	JLT  short6
+	JLT  lastBlocks6
 
 resume7:
 	MOVQ AX, 1384(SP)
 	MOVQ 1384(SP), AX
 	CMPQ 1360(SP), $0x01
-	JEQ  alone4
+	JEQ  haveBlocks4
 	MOVQ 1368(SP), AX
 	ADDQ $0x00000080, 1368(SP)
 	SUBQ $0x00000080, 1376(SP)
-	JLT  short8
+	JLT  lastBlocks8
 
 resume9:
-alone4:
+haveBlocks4:
 	MOVQ            1384(SP), CX
 	VBROADCASTI32X4 (CX), Y8
 	VINSERTI32X4    $0x01, (AX), Y8, Y8
@@ -2718,7 +2999,7 @@ rounds11:
 	VMOVDQU64   X6, X6
 	VMOVDQU64   X7, X7
 	DECQ        1360(SP)
-	JNZ         pair3
+	JNZ         twoBlocks3
 
 done5:
 	VPUNPCKHQDQ X7, X6, X8
@@ -2738,18 +3019,24 @@ done5:
 	MOVQ        1320(SP), AX
 	VMOVDQU64   X4, 48(AX)
 	CMPQ        msgs_len+40(FP), $0x00
-	JGT         group1
+	JGT         nextMessages1
 	VZEROUPPER
 	RET
 
-short6:
+lastBlocks6:
 	MOVQ         1376(SP), CX
 	ADDQ         $0x00000080, CX
 	LEAQ         markers<>+128(SB), DX
 	SUBQ         CX, DX
+	TESTQ        CX, CX
+	CMOVQLE      DX, AX
+	LEAQ         127(AX), BX
+	XORQ         AX, BX
+	TESTQ        $0x00001000, BX
+	JNZ          crossesPage12
 	MOVQ         CX, BX
 	SUBQ         $0x00, BX
-	CMOVQLT      markers<>+0(SB), BX
+	CMOVQLT      zero<>+0(SB), BX
 	BZHIQ        BX, ones<>+0(SB), BX
 	KMOVQ        BX, K3
 	VMOVDQU8.Z   (AX), K3, Y8
@@ -2757,7 +3044,7 @@ short6:
 	VMOVDQU64    Y8, 1408(SP)
 	MOVQ         CX, BX
 	SUBQ         $0x20, BX
-	CMOVQLT      markers<>+0(SB), BX
+	CMOVQLT      zero<>+0(SB), BX
 	BZHIQ        BX, ones<>+0(SB), BX
 	KMOVQ        BX, K3
 	VMOVDQU8.Z   32(AX), K3, Y8
@@ -2765,7 +3052,7 @@ short6:
 	VMOVDQU64    Y8, 1440(SP)
 	MOVQ         CX, BX
 	SUBQ         $0x40, BX
-	CMOVQLT      markers<>+0(SB), BX
+	CMOVQLT      zero<>+0(SB), BX
 	BZHIQ        BX, ones<>+0(SB), BX
 	KMOVQ        BX, K3
 	VMOVDQU8.Z   64(AX), K3, Y8
@@ -2773,32 +3060,40 @@ short6:
 	VMOVDQU64    Y8, 1472(SP)
 	MOVQ         CX, BX
 	SUBQ         $0x60, BX
-	CMOVQLT      markers<>+0(SB), BX
+	CMOVQLT      zero<>+0(SB), BX
 	BZHIQ        BX, ones<>+0(SB), BX
 	KMOVQ        BX, K3
 	VMOVDQU8.Z   96(AX), K3, Y8
 	VPORD        96(DX), Y8, Y8
 	MOVQ         1344(SP), AX
 	CMPQ         CX, $0x70
-	JGE          full12
+	JGE          noRoomForLength14
 	BSWAPQ       AX
 	MOVQ         $0x00000008, CX
 	KMOVQ        CX, K3
 	VPBROADCASTQ AX, K3, Y8
 
-full12:
+noRoomForLength14:
 	VMOVDQU64 Y8, 1504(SP)
-	LEAQ      1408(SP), AX
-	JMP       resume7
 
-short8:
+resume13:
+	LEAQ 1408(SP), AX
+	JMP  resume7
+
+lastBlocks8:
 	MOVQ         1376(SP), CX
 	ADDQ         $0x00000080, CX
 	LEAQ         markers<>+128(SB), DX
 	SUBQ         CX, DX
+	TESTQ        CX, CX
+	CMOVQLE      DX, AX
+	LEAQ         127(AX), BX
+	XORQ         AX, BX
+	TESTQ        $0x00001000, BX
+	JNZ          crossesPage15
 	MOVQ         CX, BX
 	SUBQ         $0x00, BX
-	CMOVQLT      markers<>+0(SB), BX
+	CMOVQLT      zero<>+0(SB), BX
 	BZHIQ        BX, ones<>+0(SB), BX
 	KMOVQ        BX, K3
 	VMOVDQU8.Z   (AX), K3, Y8
@@ -2806,7 +3101,7 @@ short8:
 	VMOVDQU64    Y8, 1536(SP)
 	MOVQ         CX, BX
 	SUBQ         $0x20, BX
-	CMOVQLT      markers<>+0(SB), BX
+	CMOVQLT      zero<>+0(SB), BX
 	BZHIQ        BX, ones<>+0(SB), BX
 	KMOVQ        BX, K3
 	VMOVDQU8.Z   32(AX), K3, Y8
@@ -2814,7 +3109,7 @@ short8:
 	VMOVDQU64    Y8, 1568(SP)
 	MOVQ         CX, BX
 	SUBQ         $0x40, BX
-	CMOVQLT      markers<>+0(SB), BX
+	CMOVQLT      zero<>+0(SB), BX
 	BZHIQ        BX, ones<>+0(SB), BX
 	KMOVQ        BX, K3
 	VMOVDQU8.Z   64(AX), K3, Y8
@@ -2822,23 +3117,221 @@ short8:
 	VMOVDQU64    Y8, 1600(SP)
 	MOVQ         CX, BX
 	SUBQ         $0x60, BX
-	CMOVQLT      markers<>+0(SB), BX
+	CMOVQLT      zero<>+0(SB), BX
 	BZHIQ        BX, ones<>+0(SB), BX
 	KMOVQ        BX, K3
 	VMOVDQU8.Z   96(AX), K3, Y8
 	VPORD        96(DX), Y8, Y8
 	MOVQ         1344(SP), AX
 	CMPQ         CX, $0x70
-	JGE          full13
+	JGE          noRoomForLength17
 	BSWAPQ       AX
 	MOVQ         $0x00000008, CX
 	KMOVQ        CX, K3
 	VPBROADCASTQ AX, K3, Y8
 
-full13:
+noRoomForLength17:
 	VMOVDQU64 Y8, 1632(SP)
-	LEAQ      1536(SP), AX
-	JMP       resume9
+
+resume16:
+	LEAQ 1536(SP), AX
+	JMP  resume9
+
+crossesPage12:
+	VPXORD    X8, X8, X8
+	VMOVDQU64 X8, 1408(SP)
+	VMOVDQU64 X8, 1424(SP)
+	VMOVDQU64 X8, 1440(SP)
+	VMOVDQU64 X8, 1456(SP)
+	VMOVDQU64 X8, 1472(SP)
+	VMOVDQU64 X8, 1488(SP)
+	VMOVDQU64 X8, 1504(SP)
+	VMOVDQU64 X8, 1520(SP)
+	TESTQ     CX, CX
+	JLT       addLength19
+	VPXORD    X8, X8, X8
+	MOVQ      CX, DX
+	ANDQ      $0x0f, DX
+	JZ        loaded21
+	MOVQ      CX, BX
+	SUBQ      DX, BX
+	ADDQ      AX, BX
+	CMPQ      DX, $0x08
+	JLT       fewer22
+	VPINSRQ   $0x00, (BX), X8, X8
+	VPINSRQ   $0x01, -8(BX)(DX*1), X8, X8
+	JMP       loaded21
+
+fewer22:
+	CMPQ    DX, $0x04
+	JLT     fewer23
+	VPINSRD $0x00, (BX), X8, X8
+	VPINSRD $0x01, -4(BX)(DX*1), X8, X8
+	JMP     loaded21
+
+fewer23:
+	VPINSRB $0x00, (BX), X8, X8
+	CMPQ    DX, $0x01
+	JEQ     loaded21
+	VPINSRB $0x01, 1(BX), X8, X8
+	CMPQ    DX, $0x02
+	JEQ     loaded21
+	VPINSRB $0x02, 2(BX), X8, X8
+
+loaded21:
+	SHLQ      $0x05, DX
+	LEAQ      partialRow<>+0(SB), BX
+	VPSHUFB   (BX)(DX*1), X8, X8
+	VPORD     16(BX)(DX*1), X8, X8
+	VMOVDQU64 X8, 1408(SP)
+	CMPQ      CX, $0x10
+	JLT       markerPlaced18
+	VMOVDQU64 (AX), X9
+	VMOVDQU64 X9, 1408(SP)
+	VMOVDQU64 X8, 1424(SP)
+	CMPQ      CX, $0x20
+	JLT       markerPlaced18
+	VMOVDQU64 16(AX), X9
+	VMOVDQU64 X9, 1424(SP)
+	VMOVDQU64 X8, 1440(SP)
+	CMPQ      CX, $0x30
+	JLT       markerPlaced18
+	VMOVDQU64 32(AX), X9
+	VMOVDQU64 X9, 1440(SP)
+	VMOVDQU64 X8, 1456(SP)
+	CMPQ      CX, $0x40
+	JLT       markerPlaced18
+	VMOVDQU64 48(AX), X9
+	VMOVDQU64 X9, 1456(SP)
+	VMOVDQU64 X8, 1472(SP)
+	CMPQ      CX, $0x50
+	JLT       markerPlaced18
+	VMOVDQU64 64(AX), X9
+	VMOVDQU64 X9, 1472(SP)
+	VMOVDQU64 X8, 1488(SP)
+	CMPQ      CX, $0x60
+	JLT       markerPlaced18
+	VMOVDQU64 80(AX), X9
+	VMOVDQU64 X9, 1488(SP)
+	VMOVDQU64 X8, 1504(SP)
+	CMPQ      CX, $0x70
+	JLT       markerPlaced18
+	VMOVDQU64 96(AX), X9
+	VMOVDQU64 X9, 1504(SP)
+	VMOVDQU64 X8, 1520(SP)
+
+markerPlaced18:
+	CMPQ CX, $0x70
+	JGE  padded20
+
+addLength19:
+	MOVQ      1344(SP), AX
+	BSWAPQ    AX
+	VPXORD    X8, X8, X8
+	VPINSRQ   $0x01, AX, X8, X8
+	VPORD     1520(SP), X8, X8
+	VMOVDQU64 X8, 1520(SP)
+
+padded20:
+	JMP resume13
+
+crossesPage15:
+	VPXORD    X8, X8, X8
+	VMOVDQU64 X8, 1536(SP)
+	VMOVDQU64 X8, 1552(SP)
+	VMOVDQU64 X8, 1568(SP)
+	VMOVDQU64 X8, 1584(SP)
+	VMOVDQU64 X8, 1600(SP)
+	VMOVDQU64 X8, 1616(SP)
+	VMOVDQU64 X8, 1632(SP)
+	VMOVDQU64 X8, 1648(SP)
+	TESTQ     CX, CX
+	JLT       addLength25
+	VPXORD    X8, X8, X8
+	MOVQ      CX, DX
+	ANDQ      $0x0f, DX
+	JZ        loaded27
+	MOVQ      CX, BX
+	SUBQ      DX, BX
+	ADDQ      AX, BX
+	CMPQ      DX, $0x08
+	JLT       fewer28
+	VPINSRQ   $0x00, (BX), X8, X8
+	VPINSRQ   $0x01, -8(BX)(DX*1), X8, X8
+	JMP       loaded27
+
+fewer28:
+	CMPQ    DX, $0x04
+	JLT     fewer29
+	VPINSRD $0x00, (BX), X8, X8
+	VPINSRD $0x01, -4(BX)(DX*1), X8, X8
+	JMP     loaded27
+
+fewer29:
+	VPINSRB $0x00, (BX), X8, X8
+	CMPQ    DX, $0x01
+	JEQ     loaded27
+	VPINSRB $0x01, 1(BX), X8, X8
+	CMPQ    DX, $0x02
+	JEQ     loaded27
+	VPINSRB $0x02, 2(BX), X8, X8
+
+loaded27:
+	SHLQ      $0x05, DX
+	LEAQ      partialRow<>+0(SB), BX
+	VPSHUFB   (BX)(DX*1), X8, X8
+	VPORD     16(BX)(DX*1), X8, X8
+	VMOVDQU64 X8, 1536(SP)
+	CMPQ      CX, $0x10
+	JLT       markerPlaced24
+	VMOVDQU64 (AX), X9
+	VMOVDQU64 X9, 1536(SP)
+	VMOVDQU64 X8, 1552(SP)
+	CMPQ      CX, $0x20
+	JLT       markerPlaced24
+	VMOVDQU64 16(AX), X9
+	VMOVDQU64 X9, 1552(SP)
+	VMOVDQU64 X8, 1568(SP)
+	CMPQ      CX, $0x30
+	JLT       markerPlaced24
+	VMOVDQU64 32(AX), X9
+	VMOVDQU64 X9, 1568(SP)
+	VMOVDQU64 X8, 1584(SP)
+	CMPQ      CX, $0x40
+	JLT       markerPlaced24
+	VMOVDQU64 48(AX), X9
+	VMOVDQU64 X9, 1584(SP)
+	VMOVDQU64 X8, 1600(SP)
+	CMPQ      CX, $0x50
+	JLT       markerPlaced24
+	VMOVDQU64 64(AX), X9
+	VMOVDQU64 X9, 1600(SP)
+	VMOVDQU64 X8, 1616(SP)
+	CMPQ      CX, $0x60
+	JLT       markerPlaced24
+	VMOVDQU64 80(AX), X9
+	VMOVDQU64 X9, 1616(SP)
+	VMOVDQU64 X8, 1632(SP)
+	CMPQ      CX, $0x70
+	JLT       markerPlaced24
+	VMOVDQU64 96(AX), X9
+	VMOVDQU64 X9, 1632(SP)
+	VMOVDQU64 X8, 1648(SP)
+
+markerPlaced24:
+	CMPQ CX, $0x70
+	JGE  padded26
+
+addLength25:
+	MOVQ      1344(SP), AX
+	BSWAPQ    AX
+	VPXORD    X8, X8, X8
+	VPINSRQ   $0x01, AX, X8, X8
+	VPORD     1648(SP), X8, X8
+	VMOVDQU64 X8, 1648(SP)
+
+padded26:
+	JMP resume16
 
 // func sha512AVX512x1Chains(c *Chains, steps int)
 // Requires: AVX, AVX2, AVX512F, AVX512VL
@@ -2865,460 +3358,460 @@ loop1:
 	VPBROADCASTQ    224(CX), X8
 	VPBROADCASTQ    208(CX), K2, X8
 	VPSHUFB         byteSwap64<>+0(SB), X8, X8
-	VPBROADCASTQ    232(CX), X13
-	VPBROADCASTQ    216(CX), K2, X13
-	VPSHUFB         byteSwap64<>+0(SB), X13, X13
-	VPBROADCASTQ    240(CX), X14
-	VPBROADCASTQ    192(CX), K2, X14
-	VPSHUFB         byteSwap64<>+0(SB), X14, X14
-	VPBROADCASTQ    248(CX), X15
-	VPBROADCASTQ    200(CX), K2, X15
-	VPSHUFB         byteSwap64<>+0(SB), X15, X15
-	VPXORD          Y9, Y9, Y9
-	VMOVDQU64       X4, X9
-	VINSERTI32X4    $0x01, X4, Y9, Y9
-	VPSHUFB         byteSwap64<>+0(SB), Y9, Y9
-	VPXORD          Y10, Y10, Y10
-	VMOVDQU64       X5, X10
-	VINSERTI32X4    $0x01, X5, Y10, Y10
-	VPSHUFB         byteSwap64<>+0(SB), Y10, Y10
-	VPXORD          Y11, Y11, Y11
-	VMOVDQU64       X6, X11
-	VINSERTI32X4    $0x01, X6, Y11, Y11
-	VPSHUFB         byteSwap64<>+0(SB), Y11, Y11
+	VPBROADCASTQ    232(CX), X9
+	VPBROADCASTQ    216(CX), K2, X9
+	VPSHUFB         byteSwap64<>+0(SB), X9, X9
+	VPBROADCASTQ    240(CX), X10
+	VPBROADCASTQ    192(CX), K2, X10
+	VPSHUFB         byteSwap64<>+0(SB), X10, X10
+	VPBROADCASTQ    248(CX), X11
+	VPBROADCASTQ    200(CX), K2, X11
+	VPSHUFB         byteSwap64<>+0(SB), X11, X11
 	VPXORD          Y12, Y12, Y12
-	VMOVDQU64       X7, X12
-	VINSERTI32X4    $0x01, X7, Y12, Y12
+	VMOVDQU64       X4, X12
+	VINSERTI32X4    $0x01, X4, Y12, Y12
 	VPSHUFB         byteSwap64<>+0(SB), Y12, Y12
-	VBROADCASTI32X4 128(AX), Y4
-	VINSERTI32X4    $0x01, 128(AX), Y4, Y4
+	VPXORD          Y4, Y4, Y4
+	VMOVDQU64       X5, X4
+	VINSERTI32X4    $0x01, X5, Y4, Y4
 	VPSHUFB         byteSwap64<>+0(SB), Y4, Y4
-	VBROADCASTI32X4 144(AX), Y5
-	VINSERTI32X4    $0x01, 144(AX), Y5, Y5
+	VPXORD          Y5, Y5, Y5
+	VMOVDQU64       X6, X5
+	VINSERTI32X4    $0x01, X6, Y5, Y5
 	VPSHUFB         byteSwap64<>+0(SB), Y5, Y5
-	VBROADCASTI32X4 160(AX), Y6
-	VINSERTI32X4    $0x01, 160(AX), Y6, Y6
+	VPXORD          Y6, Y6, Y6
+	VMOVDQU64       X7, X6
+	VINSERTI32X4    $0x01, X7, Y6, Y6
 	VPSHUFB         byteSwap64<>+0(SB), Y6, Y6
-	VBROADCASTI32X4 176(AX), Y7
-	VINSERTI32X4    $0x01, 176(AX), Y7, Y7
+	VBROADCASTI32X4 128(AX), Y7
+	VINSERTI32X4    $0x01, 128(AX), Y7, Y7
 	VPSHUFB         byteSwap64<>+0(SB), Y7, Y7
+	VBROADCASTI32X4 144(AX), Y13
+	VINSERTI32X4    $0x01, 144(AX), Y13, Y13
+	VPSHUFB         byteSwap64<>+0(SB), Y13, Y13
+	VBROADCASTI32X4 160(AX), Y14
+	VINSERTI32X4    $0x01, 160(AX), Y14, Y14
+	VPSHUFB         byteSwap64<>+0(SB), Y14, Y14
+	VBROADCASTI32X4 176(AX), Y15
+	VINSERTI32X4    $0x01, 176(AX), Y15, Y15
+	VPSHUFB         byteSwap64<>+0(SB), Y15, Y15
 	VMOVDQU64       X8, X16
-	VMOVDQU64       X13, X17
-	VMOVDQU64       X14, X18
-	VMOVDQU64       X15, X19
+	VMOVDQU64       X9, X17
+	VMOVDQU64       X10, X18
+	VMOVDQU64       X11, X19
 	LEAQ            31(SP), AX
 	ANDQ            $-32, AX
-	VPADDQ          rowK<>+0(SB), Y9, Y20
+	VPADDQ          rowK<>+0(SB), Y12, Y20
 	VMOVDQU64       Y20, (AX)
-	VPADDQ          rowK<>+32(SB), Y10, Y20
+	VPADDQ          rowK<>+32(SB), Y4, Y20
 	VMOVDQU64       Y20, 32(AX)
-	VPADDQ          rowK<>+64(SB), Y11, Y20
+	VPADDQ          rowK<>+64(SB), Y5, Y20
 	VMOVDQU64       Y20, 64(AX)
-	VPADDQ          rowK<>+96(SB), Y12, Y20
+	VPADDQ          rowK<>+96(SB), Y6, Y20
 	VMOVDQU64       Y20, 96(AX)
-	VPADDQ          rowK<>+128(SB), Y4, Y20
+	VPADDQ          rowK<>+128(SB), Y7, Y20
 	VMOVDQU64       Y20, 128(AX)
-	VPADDQ          rowK<>+160(SB), Y5, Y20
+	VPADDQ          rowK<>+160(SB), Y13, Y20
 	VMOVDQU64       Y20, 160(AX)
-	VPADDQ          rowK<>+192(SB), Y6, Y20
+	VPADDQ          rowK<>+192(SB), Y14, Y20
 	VMOVDQU64       Y20, 192(AX)
-	VPADDQ          rowK<>+224(SB), Y7, Y20
+	VPADDQ          rowK<>+224(SB), Y15, Y20
 	VMOVDQU64       Y20, 224(AX)
 
 	// e, a = Σ1(e) + Ch + d + h + W + K, Σ0(a) + Maj + e - d
 	VPRORVQ     X1, X8, X20
 	VPRORVQ     X2, X8, X21
-	VMOVDQU64   X14, X22
-	VPTERNLOGQ  $0xd8, X8, X13, K1, X22
+	VMOVDQU64   X10, X22
+	VPTERNLOGQ  $0xd8, X8, X9, K1, X22
 	VPRORVQ     X3, X8, X23
-	VMOVDQU64   X15, X24
+	VMOVDQU64   X11, X24
 	VPSUBQ      X24, X0, K2, X24
 	VPADDQ.BCST (AX), X24, K1, X24
-	VPSHUFD     $0x4e, X13, X25
+	VPSHUFD     $0x4e, X9, X25
 	VPADDQ      X25, X24, X24
-	VPTERNLOGQ  $0xe8, X8, X13, K2, X22
+	VPTERNLOGQ  $0xe8, X8, X9, K2, X22
 	VPTERNLOGD  $0x96, X23, X21, X20
 	VPADDQ      X22, X24, X21
-	VPADDQ      X20, X21, K1, X15
+	VPADDQ      X20, X21, K1, X11
 
 	// e, a = Σ1(e) + Ch + d + h + W + K, Σ0(a) + Maj + e - d
-	VPRORVQ     X1, X15, X20
-	VPRORVQ     X2, X15, X21
-	VMOVDQU64   X13, X22
-	VPTERNLOGQ  $0xd8, X15, X8, K1, X22
-	VPRORVQ     X3, X15, X23
-	VMOVDQU64   X14, X24
+	VPRORVQ     X1, X11, X20
+	VPRORVQ     X2, X11, X21
+	VMOVDQU64   X9, X22
+	VPTERNLOGQ  $0xd8, X11, X8, K1, X22
+	VPRORVQ     X3, X11, X23
+	VMOVDQU64   X10, X24
 	VPSUBQ      X24, X0, K2, X24
 	VPADDQ.BCST 8(AX), X24, K1, X24
 	VPSHUFD     $0x4e, X8, X25
 	VPADDQ      X25, X24, X24
-	VPTERNLOGQ  $0xe8, X15, X8, K2, X22
+	VPTERNLOGQ  $0xe8, X11, X8, K2, X22
 	VPTERNLOGD  $0x96, X23, X21, X20
 	VPADDQ      X22, X24, X21
-	VPADDQ      X20, X21, K1, X14
+	VPADDQ      X20, X21, K1, X10
 	LEAQ        rowK<>+0(SB), CX
 	LEAQ        1024(AX), DX
 	MOVQ        DX, 1312(SP)
 
 rounds2:
 	// e, a = Σ1(e) + Ch + d + h + W + K, Σ0(a) + Maj + e - d
-	VPRORVQ     X1, X14, X24
-	VPALIGNR    $0x08, Y4, Y5, Y20
-	VPRORVQ     X2, X14, X25
+	VPRORVQ     X1, X10, X24
+	VPALIGNR    $0x08, Y7, Y13, Y20
+	VPRORVQ     X2, X10, X25
 	VMOVDQU64   X8, X26
-	VPALIGNR    $0x08, Y9, Y10, Y21
-	VPTERNLOGQ  $0xd8, X14, X15, K1, X26
-	VPRORVQ     X3, X14, X27
+	VPALIGNR    $0x08, Y12, Y4, Y21
+	VPTERNLOGQ  $0xd8, X10, X11, K1, X26
+	VPRORVQ     X3, X10, X27
 	VPSRLQ      $0x07, Y21, Y22
-	VPSUBQ      X13, X0, K2, X13
-	VPADDQ.BCST 32(AX), X13, K1, X13
+	VPSUBQ      X9, X0, K2, X9
+	VPADDQ.BCST 32(AX), X9, K1, X9
 	VPRORQ      $0x01, Y21, Y23
-	VPSHUFD     $0x4e, X15, X28
-	VPADDQ      X28, X13, X13
+	VPSHUFD     $0x4e, X11, X28
+	VPADDQ      X28, X9, X9
 	VPRORQ      $0x08, Y21, Y21
-	VPTERNLOGQ  $0xe8, X14, X15, K2, X26
+	VPTERNLOGQ  $0xe8, X10, X11, K2, X26
 	VPTERNLOGD  $0x96, X27, X25, X24
 	VPTERNLOGD  $0x96, Y21, Y23, Y22
-	VPADDQ      X26, X13, X13
-	VPADDQ      X24, X13, X13
-	VPADDQ      Y20, Y9, Y9
+	VPADDQ      X26, X9, X9
+	VPADDQ      X24, X9, X9
+	VPADDQ      Y20, Y12, Y12
 
 	// e, a = Σ1(e) + Ch + d + h + W + K, Σ0(a) + Maj + e - d
-	VPADDQ      Y22, Y9, Y9
-	VPRORVQ     X1, X13, X21
-	VPRORVQ     X2, X13, X20
-	VPSRLQ      $0x06, Y7, Y24
-	VMOVDQU64   X15, X22
-	VPTERNLOGQ  $0xd8, X13, X14, K1, X22
-	VPRORQ      $0x13, Y7, Y25
-	VPRORVQ     X3, X13, X23
+	VPADDQ      Y22, Y12, Y12
+	VPRORVQ     X1, X9, X21
+	VPRORVQ     X2, X9, X20
+	VPSRLQ      $0x06, Y15, Y24
+	VMOVDQU64   X11, X22
+	VPTERNLOGQ  $0xd8, X9, X10, K1, X22
+	VPRORQ      $0x13, Y15, Y25
+	VPRORVQ     X3, X9, X23
 	VPSUBQ      X8, X0, K2, X8
-	VPRORQ      $0x3d, Y7, Y26
+	VPRORQ      $0x3d, Y15, Y26
 	VPADDQ.BCST 40(AX), X8, K1, X8
-	VPSHUFD     $0x4e, X14, X27
+	VPSHUFD     $0x4e, X10, X27
 	VPTERNLOGD  $0x96, Y26, Y25, Y24
 	VPADDQ      X27, X8, X8
-	VPTERNLOGQ  $0xe8, X13, X14, K2, X22
-	VPADDQ      Y24, Y9, Y9
+	VPTERNLOGQ  $0xe8, X9, X10, K2, X22
+	VPADDQ      Y24, Y12, Y12
 	VPTERNLOGD  $0x96, X23, X20, X21
 	VPADDQ      X22, X8, X8
-	VPADDQ      256(CX), Y9, Y20
+	VPADDQ      256(CX), Y12, Y20
 	VPADDQ      X21, X8, X8
 	VMOVDQU64   Y20, 256(AX)
 
 	// e, a = Σ1(e) + Ch + d + h + W + K, Σ0(a) + Maj + e - d
 	VPRORVQ     X1, X8, X24
-	VPALIGNR    $0x08, Y5, Y6, Y20
+	VPALIGNR    $0x08, Y13, Y14, Y20
 	VPRORVQ     X2, X8, X25
-	VMOVDQU64   X14, X26
-	VPALIGNR    $0x08, Y10, Y11, Y21
-	VPTERNLOGQ  $0xd8, X8, X13, K1, X26
+	VMOVDQU64   X10, X26
+	VPALIGNR    $0x08, Y4, Y5, Y21
+	VPTERNLOGQ  $0xd8, X8, X9, K1, X26
 	VPRORVQ     X3, X8, X27
 	VPSRLQ      $0x07, Y21, Y22
-	VPSUBQ      X15, X0, K2, X15
-	VPADDQ.BCST 64(AX), X15, K1, X15
+	VPSUBQ      X11, X0, K2, X11
+	VPADDQ.BCST 64(AX), X11, K1, X11
 	VPRORQ      $0x01, Y21, Y23
-	VPSHUFD     $0x4e, X13, X28
-	VPADDQ      X28, X15, X15
+	VPSHUFD     $0x4e, X9, X28
+	VPADDQ      X28, X11, X11
 	VPRORQ      $0x08, Y21, Y21
-	VPTERNLOGQ  $0xe8, X8, X13, K2, X26
+	VPTERNLOGQ  $0xe8, X8, X9, K2, X26
 	VPTERNLOGD  $0x96, X27, X25, X24
 	VPTERNLOGD  $0x96, Y21, Y23, Y22
-	VPADDQ      X26, X15, X15
-	VPADDQ      X24, X15, X15
-	VPADDQ      Y20, Y10, Y10
+	VPADDQ      X26, X11, X11
+	VPADDQ      X24, X11, X11
+	VPADDQ      Y20, Y4, Y4
 
 	// e, a = Σ1(e) + Ch + d + h + W + K, Σ0(a) + Maj + e - d
-	VPADDQ      Y22, Y10, Y10
-	VPRORVQ     X1, X15, X21
-	VPRORVQ     X2, X15, X20
-	VPSRLQ      $0x06, Y9, Y24
-	VMOVDQU64   X13, X22
-	VPTERNLOGQ  $0xd8, X15, X8, K1, X22
-	VPRORQ      $0x13, Y9, Y25
-	VPRORVQ     X3, X15, X23
-	VPSUBQ      X14, X0, K2, X14
-	VPRORQ      $0x3d, Y9, Y26
-	VPADDQ.BCST 72(AX), X14, K1, X14
+	VPADDQ      Y22, Y4, Y4
+	VPRORVQ     X1, X11, X21
+	VPRORVQ     X2, X11, X20
+	VPSRLQ      $0x06, Y12, Y24
+	VMOVDQU64   X9, X22
+	VPTERNLOGQ  $0xd8, X11, X8, K1, X22
+	VPRORQ      $0x13, Y12, Y25
+	VPRORVQ     X3, X11, X23
+	VPSUBQ      X10, X0, K2, X10
+	VPRORQ      $0x3d, Y12, Y26
+	VPADDQ.BCST 72(AX), X10, K1, X10
 	VPSHUFD     $0x4e, X8, X27
 	VPTERNLOGD  $0x96, Y26, Y25, Y24
-	VPADDQ      X27, X14, X14
-	VPTERNLOGQ  $0xe8, X15, X8, K2, X22
-	VPADDQ      Y24, Y10, Y10
+	VPADDQ      X27, X10, X10
+	VPTERNLOGQ  $0xe8, X11, X8, K2, X22
+	VPADDQ      Y24, Y4, Y4
 	VPTERNLOGD  $0x96, X23, X20, X21
-	VPADDQ      X22, X14, X14
-	VPADDQ      288(CX), Y10, Y20
-	VPADDQ      X21, X14, X14
+	VPADDQ      X22, X10, X10
+	VPADDQ      288(CX), Y4, Y20
+	VPADDQ      X21, X10, X10
 	VMOVDQU64   Y20, 288(AX)
 
 	// e, a = Σ1(e) + Ch + d + h + W + K, Σ0(a) + Maj + e - d
-	VPRORVQ     X1, X14, X24
-	VPALIGNR    $0x08, Y6, Y7, Y20
-	VPRORVQ     X2, X14, X25
+	VPRORVQ     X1, X10, X24
+	VPALIGNR    $0x08, Y14, Y15, Y20
+	VPRORVQ     X2, X10, X25
 	VMOVDQU64   X8, X26
-	VPALIGNR    $0x08, Y11, Y12, Y21
-	VPTERNLOGQ  $0xd8, X14, X15, K1, X26
-	VPRORVQ     X3, X14, X27
+	VPALIGNR    $0x08, Y5, Y6, Y21
+	VPTERNLOGQ  $0xd8, X10, X11, K1, X26
+	VPRORVQ     X3, X10, X27
 	VPSRLQ      $0x07, Y21, Y22
-	VPSUBQ      X13, X0, K2, X13
-	VPADDQ.BCST 96(AX), X13, K1, X13
+	VPSUBQ      X9, X0, K2, X9
+	VPADDQ.BCST 96(AX), X9, K1, X9
 	VPRORQ      $0x01, Y21, Y23
-	VPSHUFD     $0x4e, X15, X28
-	VPADDQ      X28, X13, X13
+	VPSHUFD     $0x4e, X11, X28
+	VPADDQ      X28, X9, X9
 	VPRORQ      $0x08, Y21, Y21
-	VPTERNLOGQ  $0xe8, X14, X15, K2, X26
+	VPTERNLOGQ  $0xe8, X10, X11, K2, X26
 	VPTERNLOGD  $0x96, X27, X25, X24
 	VPTERNLOGD  $0x96, Y21, Y23, Y22
-	VPADDQ      X26, X13, X13
-	VPADDQ      X24, X13, X13
-	VPADDQ      Y20, Y11, Y11
+	VPADDQ      X26, X9, X9
+	VPADDQ      X24, X9, X9
+	VPADDQ      Y20, Y5, Y5
 
 	// e, a = Σ1(e) + Ch + d + h + W + K, Σ0(a) + Maj + e - d
-	VPADDQ      Y22, Y11, Y11
-	VPRORVQ     X1, X13, X21
-	VPRORVQ     X2, X13, X20
-	VPSRLQ      $0x06, Y10, Y24
-	VMOVDQU64   X15, X22
-	VPTERNLOGQ  $0xd8, X13, X14, K1, X22
-	VPRORQ      $0x13, Y10, Y25
-	VPRORVQ     X3, X13, X23
+	VPADDQ      Y22, Y5, Y5
+	VPRORVQ     X1, X9, X21
+	VPRORVQ     X2, X9, X20
+	VPSRLQ      $0x06, Y4, Y24
+	VMOVDQU64   X11, X22
+	VPTERNLOGQ  $0xd8, X9, X10, K1, X22
+	VPRORQ      $0x13, Y4, Y25
+	VPRORVQ     X3, X9, X23
 	VPSUBQ      X8, X0, K2, X8
-	VPRORQ      $0x3d, Y10, Y26
+	VPRORQ      $0x3d, Y4, Y26
 	VPADDQ.BCST 104(AX), X8, K1, X8
-	VPSHUFD     $0x4e, X14, X27
+	VPSHUFD     $0x4e, X10, X27
 	VPTERNLOGD  $0x96, Y26, Y25, Y24
 	VPADDQ      X27, X8, X8
-	VPTERNLOGQ  $0xe8, X13, X14, K2, X22
-	VPADDQ      Y24, Y11, Y11
+	VPTERNLOGQ  $0xe8, X9, X10, K2, X22
+	VPADDQ      Y24, Y5, Y5
 	VPTERNLOGD  $0x96, X23, X20, X21
 	VPADDQ      X22, X8, X8
-	VPADDQ      320(CX), Y11, Y20
+	VPADDQ      320(CX), Y5, Y20
 	VPADDQ      X21, X8, X8
 	VMOVDQU64   Y20, 320(AX)
 
 	// e, a = Σ1(e) + Ch + d + h + W + K, Σ0(a) + Maj + e - d
 	VPRORVQ     X1, X8, X24
-	VPALIGNR    $0x08, Y7, Y9, Y20
+	VPALIGNR    $0x08, Y15, Y12, Y20
 	VPRORVQ     X2, X8, X25
-	VMOVDQU64   X14, X26
-	VPALIGNR    $0x08, Y12, Y4, Y21
-	VPTERNLOGQ  $0xd8, X8, X13, K1, X26
+	VMOVDQU64   X10, X26
+	VPALIGNR    $0x08, Y6, Y7, Y21
+	VPTERNLOGQ  $0xd8, X8, X9, K1, X26
 	VPRORVQ     X3, X8, X27
 	VPSRLQ      $0x07, Y21, Y22
-	VPSUBQ      X15, X0, K2, X15
-	VPADDQ.BCST 128(AX), X15, K1, X15
+	VPSUBQ      X11, X0, K2, X11
+	VPADDQ.BCST 128(AX), X11, K1, X11
 	VPRORQ      $0x01, Y21, Y23
-	VPSHUFD     $0x4e, X13, X28
-	VPADDQ      X28, X15, X15
+	VPSHUFD     $0x4e, X9, X28
+	VPADDQ      X28, X11, X11
 	VPRORQ      $0x08, Y21, Y21
-	VPTERNLOGQ  $0xe8, X8, X13, K2, X26
+	VPTERNLOGQ  $0xe8, X8, X9, K2, X26
 	VPTERNLOGD  $0x96, X27, X25, X24
 	VPTERNLOGD  $0x96, Y21, Y23, Y22
-	VPADDQ      X26, X15, X15
-	VPADDQ      X24, X15, X15
-	VPADDQ      Y20, Y12, Y12
+	VPADDQ      X26, X11, X11
+	VPADDQ      X24, X11, X11
+	VPADDQ      Y20, Y6, Y6
 
 	// e, a = Σ1(e) + Ch + d + h + W + K, Σ0(a) + Maj + e - d
-	VPADDQ      Y22, Y12, Y12
-	VPRORVQ     X1, X15, X21
-	VPRORVQ     X2, X15, X20
-	VPSRLQ      $0x06, Y11, Y24
-	VMOVDQU64   X13, X22
-	VPTERNLOGQ  $0xd8, X15, X8, K1, X22
-	VPRORQ      $0x13, Y11, Y25
-	VPRORVQ     X3, X15, X23
-	VPSUBQ      X14, X0, K2, X14
-	VPRORQ      $0x3d, Y11, Y26
-	VPADDQ.BCST 136(AX), X14, K1, X14
+	VPADDQ      Y22, Y6, Y6
+	VPRORVQ     X1, X11, X21
+	VPRORVQ     X2, X11, X20
+	VPSRLQ      $0x06, Y5, Y24
+	VMOVDQU64   X9, X22
+	VPTERNLOGQ  $0xd8, X11, X8, K1, X22
+	VPRORQ      $0x13, Y5, Y25
+	VPRORVQ     X3, X11, X23
+	VPSUBQ      X10, X0, K2, X10
+	VPRORQ      $0x3d, Y5, Y26
+	VPADDQ.BCST 136(AX), X10, K1, X10
 	VPSHUFD     $0x4e, X8, X27
 	VPTERNLOGD  $0x96, Y26, Y25, Y24
-	VPADDQ      X27, X14, X14
-	VPTERNLOGQ  $0xe8, X15, X8, K2, X22
-	VPADDQ      Y24, Y12, Y12
+	VPADDQ      X27, X10, X10
+	VPTERNLOGQ  $0xe8, X11, X8, K2, X22
+	VPADDQ      Y24, Y6, Y6
 	VPTERNLOGD  $0x96, X23, X20, X21
-	VPADDQ      X22, X14, X14
-	VPADDQ      352(CX), Y12, Y20
-	VPADDQ      X21, X14, X14
+	VPADDQ      X22, X10, X10
+	VPADDQ      352(CX), Y6, Y20
+	VPADDQ      X21, X10, X10
 	VMOVDQU64   Y20, 352(AX)
 
 	// e, a = Σ1(e) + Ch + d + h + W + K, Σ0(a) + Maj + e - d
-	VPRORVQ     X1, X14, X24
-	VPALIGNR    $0x08, Y9, Y10, Y20
-	VPRORVQ     X2, X14, X25
+	VPRORVQ     X1, X10, X24
+	VPALIGNR    $0x08, Y12, Y4, Y20
+	VPRORVQ     X2, X10, X25
 	VMOVDQU64   X8, X26
-	VPALIGNR    $0x08, Y4, Y5, Y21
-	VPTERNLOGQ  $0xd8, X14, X15, K1, X26
-	VPRORVQ     X3, X14, X27
+	VPALIGNR    $0x08, Y7, Y13, Y21
+	VPTERNLOGQ  $0xd8, X10, X11, K1, X26
+	VPRORVQ     X3, X10, X27
 	VPSRLQ      $0x07, Y21, Y22
-	VPSUBQ      X13, X0, K2, X13
-	VPADDQ.BCST 160(AX), X13, K1, X13
+	VPSUBQ      X9, X0, K2, X9
+	VPADDQ.BCST 160(AX), X9, K1, X9
 	VPRORQ      $0x01, Y21, Y23
-	VPSHUFD     $0x4e, X15, X28
-	VPADDQ      X28, X13, X13
+	VPSHUFD     $0x4e, X11, X28
+	VPADDQ      X28, X9, X9
 	VPRORQ      $0x08, Y21, Y21
-	VPTERNLOGQ  $0xe8, X14, X15, K2, X26
+	VPTERNLOGQ  $0xe8, X10, X11, K2, X26
 	VPTERNLOGD  $0x96, X27, X25, X24
 	VPTERNLOGD  $0x96, Y21, Y23, Y22
-	VPADDQ      X26, X13, X13
-	VPADDQ      X24, X13, X13
-	VPADDQ      Y20, Y4, Y4
+	VPADDQ      X26, X9, X9
+	VPADDQ      X24, X9, X9
+	VPADDQ      Y20, Y7, Y7
 
 	// e, a = Σ1(e) + Ch + d + h + W + K, Σ0(a) + Maj + e - d
-	VPADDQ      Y22, Y4, Y4
-	VPRORVQ     X1, X13, X21
-	VPRORVQ     X2, X13, X20
-	VPSRLQ      $0x06, Y12, Y24
-	VMOVDQU64   X15, X22
-	VPTERNLOGQ  $0xd8, X13, X14, K1, X22
-	VPRORQ      $0x13, Y12, Y25
-	VPRORVQ     X3, X13, X23
+	VPADDQ      Y22, Y7, Y7
+	VPRORVQ     X1, X9, X21
+	VPRORVQ     X2, X9, X20
+	VPSRLQ      $0x06, Y6, Y24
+	VMOVDQU64   X11, X22
+	VPTERNLOGQ  $0xd8, X9, X10, K1, X22
+	VPRORQ      $0x13, Y6, Y25
+	VPRORVQ     X3, X9, X23
 	VPSUBQ      X8, X0, K2, X8
-	VPRORQ      $0x3d, Y12, Y26
+	VPRORQ      $0x3d, Y6, Y26
 	VPADDQ.BCST 168(AX), X8, K1, X8
-	VPSHUFD     $0x4e, X14, X27
+	VPSHUFD     $0x4e, X10, X27
 	VPTERNLOGD  $0x96, Y26, Y25, Y24
 	VPADDQ      X27, X8, X8
-	VPTERNLOGQ  $0xe8, X13, X14, K2, X22
-	VPADDQ      Y24, Y4, Y4
+	VPTERNLOGQ  $0xe8, X9, X10, K2, X22
+	VPADDQ      Y24, Y7, Y7
 	VPTERNLOGD  $0x96, X23, X20, X21
 	VPADDQ      X22, X8, X8
-	VPADDQ      384(CX), Y4, Y20
+	VPADDQ      384(CX), Y7, Y20
 	VPADDQ      X21, X8, X8
 	VMOVDQU64   Y20, 384(AX)
 
 	// e, a = Σ1(e) + Ch + d + h + W + K, Σ0(a) + Maj + e - d
 	VPRORVQ     X1, X8, X24
-	VPALIGNR    $0x08, Y10, Y11, Y20
+	VPALIGNR    $0x08, Y4, Y5, Y20
 	VPRORVQ     X2, X8, X25
-	VMOVDQU64   X14, X26
-	VPALIGNR    $0x08, Y5, Y6, Y21
-	VPTERNLOGQ  $0xd8, X8, X13, K1, X26
+	VMOVDQU64   X10, X26
+	VPALIGNR    $0x08, Y13, Y14, Y21
+	VPTERNLOGQ  $0xd8, X8, X9, K1, X26
 	VPRORVQ     X3, X8, X27
 	VPSRLQ      $0x07, Y21, Y22
-	VPSUBQ      X15, X0, K2, X15
-	VPADDQ.BCST 192(AX), X15, K1, X15
+	VPSUBQ      X11, X0, K2, X11
+	VPADDQ.BCST 192(AX), X11, K1, X11
 	VPRORQ      $0x01, Y21, Y23
-	VPSHUFD     $0x4e, X13, X28
-	VPADDQ      X28, X15, X15
+	VPSHUFD     $0x4e, X9, X28
+	VPADDQ      X28, X11, X11
 	VPRORQ      $0x08, Y21, Y21
-	VPTERNLOGQ  $0xe8, X8, X13, K2, X26
+	VPTERNLOGQ  $0xe8, X8, X9, K2, X26
 	VPTERNLOGD  $0x96, X27, X25, X24
 	VPTERNLOGD  $0x96, Y21, Y23, Y22
-	VPADDQ      X26, X15, X15
-	VPADDQ      X24, X15, X15
-	VPADDQ      Y20, Y5, Y5
+	VPADDQ      X26, X11, X11
+	VPADDQ      X24, X11, X11
+	VPADDQ      Y20, Y13, Y13
 
 	// e, a = Σ1(e) + Ch + d + h + W + K, Σ0(a) + Maj + e - d
-	VPADDQ      Y22, Y5, Y5
-	VPRORVQ     X1, X15, X21
-	VPRORVQ     X2, X15, X20
-	VPSRLQ      $0x06, Y4, Y24
-	VMOVDQU64   X13, X22
-	VPTERNLOGQ  $0xd8, X15, X8, K1, X22
-	VPRORQ      $0x13, Y4, Y25
-	VPRORVQ     X3, X15, X23
-	VPSUBQ      X14, X0, K2, X14
-	VPRORQ      $0x3d, Y4, Y26
-	VPADDQ.BCST 200(AX), X14, K1, X14
+	VPADDQ      Y22, Y13, Y13
+	VPRORVQ     X1, X11, X21
+	VPRORVQ     X2, X11, X20
+	VPSRLQ      $0x06, Y7, Y24
+	VMOVDQU64   X9, X22
+	VPTERNLOGQ  $0xd8, X11, X8, K1, X22
+	VPRORQ      $0x13, Y7, Y25
+	VPRORVQ     X3, X11, X23
+	VPSUBQ      X10, X0, K2, X10
+	VPRORQ      $0x3d, Y7, Y26
+	VPADDQ.BCST 200(AX), X10, K1, X10
 	VPSHUFD     $0x4e, X8, X27
 	VPTERNLOGD  $0x96, Y26, Y25, Y24
-	VPADDQ      X27, X14, X14
-	VPTERNLOGQ  $0xe8, X15, X8, K2, X22
-	VPADDQ      Y24, Y5, Y5
+	VPADDQ      X27, X10, X10
+	VPTERNLOGQ  $0xe8, X11, X8, K2, X22
+	VPADDQ      Y24, Y13, Y13
 	VPTERNLOGD  $0x96, X23, X20, X21
-	VPADDQ      X22, X14, X14
-	VPADDQ      416(CX), Y5, Y20
-	VPADDQ      X21, X14, X14
+	VPADDQ      X22, X10, X10
+	VPADDQ      416(CX), Y13, Y20
+	VPADDQ      X21, X10, X10
 	VMOVDQU64   Y20, 416(AX)
 
 	// e, a = Σ1(e) + Ch + d + h + W + K, Σ0(a) + Maj + e - d
-	VPRORVQ     X1, X14, X24
-	VPALIGNR    $0x08, Y11, Y12, Y20
-	VPRORVQ     X2, X14, X25
+	VPRORVQ     X1, X10, X24
+	VPALIGNR    $0x08, Y5, Y6, Y20
+	VPRORVQ     X2, X10, X25
 	VMOVDQU64   X8, X26
-	VPALIGNR    $0x08, Y6, Y7, Y21
-	VPTERNLOGQ  $0xd8, X14, X15, K1, X26
-	VPRORVQ     X3, X14, X27
+	VPALIGNR    $0x08, Y14, Y15, Y21
+	VPTERNLOGQ  $0xd8, X10, X11, K1, X26
+	VPRORVQ     X3, X10, X27
 	VPSRLQ      $0x07, Y21, Y22
-	VPSUBQ      X13, X0, K2, X13
-	VPADDQ.BCST 224(AX), X13, K1, X13
+	VPSUBQ      X9, X0, K2, X9
+	VPADDQ.BCST 224(AX), X9, K1, X9
 	VPRORQ      $0x01, Y21, Y23
-	VPSHUFD     $0x4e, X15, X28
-	VPADDQ      X28, X13, X13
+	VPSHUFD     $0x4e, X11, X28
+	VPADDQ      X28, X9, X9
 	VPRORQ      $0x08, Y21, Y21
-	VPTERNLOGQ  $0xe8, X14, X15, K2, X26
+	VPTERNLOGQ  $0xe8, X10, X11, K2, X26
 	VPTERNLOGD  $0x96, X27, X25, X24
 	VPTERNLOGD  $0x96, Y21, Y23, Y22
-	VPADDQ      X26, X13, X13
-	VPADDQ      X24, X13, X13
-	VPADDQ      Y20, Y6, Y6
+	VPADDQ      X26, X9, X9
+	VPADDQ      X24, X9, X9
+	VPADDQ      Y20, Y14, Y14
 
 	// e, a = Σ1(e) + Ch + d + h + W + K, Σ0(a) + Maj + e - d
-	VPADDQ      Y22, Y6, Y6
-	VPRORVQ     X1, X13, X21
-	VPRORVQ     X2, X13, X20
-	VPSRLQ      $0x06, Y5, Y24
-	VMOVDQU64   X15, X22
-	VPTERNLOGQ  $0xd8, X13, X14, K1, X22
-	VPRORQ      $0x13, Y5, Y25
-	VPRORVQ     X3, X13, X23
+	VPADDQ      Y22, Y14, Y14
+	VPRORVQ     X1, X9, X21
+	VPRORVQ     X2, X9, X20
+	VPSRLQ      $0x06, Y13, Y24
+	VMOVDQU64   X11, X22
+	VPTERNLOGQ  $0xd8, X9, X10, K1, X22
+	VPRORQ      $0x13, Y13, Y25
+	VPRORVQ     X3, X9, X23
 	VPSUBQ      X8, X0, K2, X8
-	VPRORQ      $0x3d, Y5, Y26
+	VPRORQ      $0x3d, Y13, Y26
 	VPADDQ.BCST 232(AX), X8, K1, X8
-	VPSHUFD     $0x4e, X14, X27
+	VPSHUFD     $0x4e, X10, X27
 	VPTERNLOGD  $0x96, Y26, Y25, Y24
 	VPADDQ      X27, X8, X8
-	VPTERNLOGQ  $0xe8, X13, X14, K2, X22
-	VPADDQ      Y24, Y6, Y6
+	VPTERNLOGQ  $0xe8, X9, X10, K2, X22
+	VPADDQ      Y24, Y14, Y14
 	VPTERNLOGD  $0x96, X23, X20, X21
 	VPADDQ      X22, X8, X8
-	VPADDQ      448(CX), Y6, Y20
+	VPADDQ      448(CX), Y14, Y20
 	VPADDQ      X21, X8, X8
 	VMOVDQU64   Y20, 448(AX)
 
 	// e, a = Σ1(e) + Ch + d + h + W + K, Σ0(a) + Maj + e - d
 	VPRORVQ     X1, X8, X24
-	VPALIGNR    $0x08, Y12, Y4, Y20
+	VPALIGNR    $0x08, Y6, Y7, Y20
 	VPRORVQ     X2, X8, X25
-	VMOVDQU64   X14, X26
-	VPALIGNR    $0x08, Y7, Y9, Y21
-	VPTERNLOGQ  $0xd8, X8, X13, K1, X26
+	VMOVDQU64   X10, X26
+	VPALIGNR    $0x08, Y15, Y12, Y21
+	VPTERNLOGQ  $0xd8, X8, X9, K1, X26
 	VPRORVQ     X3, X8, X27
 	VPSRLQ      $0x07, Y21, Y22
-	VPSUBQ      X15, X0, K2, X15
-	VPADDQ.BCST 256(AX), X15, K1, X15
+	VPSUBQ      X11, X0, K2, X11
+	VPADDQ.BCST 256(AX), X11, K1, X11
 	VPRORQ      $0x01, Y21, Y23
-	VPSHUFD     $0x4e, X13, X28
-	VPADDQ      X28, X15, X15
+	VPSHUFD     $0x4e, X9, X28
+	VPADDQ      X28, X11, X11
 	VPRORQ      $0x08, Y21, Y21
-	VPTERNLOGQ  $0xe8, X8, X13, K2, X26
+	VPTERNLOGQ  $0xe8, X8, X9, K2, X26
 	VPTERNLOGD  $0x96, X27, X25, X24
 	VPTERNLOGD  $0x96, Y21, Y23, Y22
-	VPADDQ      X26, X15, X15
-	VPADDQ      X24, X15, X15
-	VPADDQ      Y20, Y7, Y7
+	VPADDQ      X26, X11, X11
+	VPADDQ      X24, X11, X11
+	VPADDQ      Y20, Y15, Y15
 
 	// e, a = Σ1(e) + Ch + d + h + W + K, Σ0(a) + Maj + e - d
-	VPADDQ      Y22, Y7, Y7
-	VPRORVQ     X1, X15, X21
-	VPRORVQ     X2, X15, X20
-	VPSRLQ      $0x06, Y6, Y24
-	VMOVDQU64   X13, X22
-	VPTERNLOGQ  $0xd8, X15, X8, K1, X22
-	VPRORQ      $0x13, Y6, Y25
-	VPRORVQ     X3, X15, X23
-	VPSUBQ      X14, X0, K2, X14
-	VPRORQ      $0x3d, Y6, Y26
-	VPADDQ.BCST 264(AX), X14, K1, X14
+	VPADDQ      Y22, Y15, Y15
+	VPRORVQ     X1, X11, X21
+	VPRORVQ     X2, X11, X20
+	VPSRLQ      $0x06, Y14, Y24
+	VMOVDQU64   X9, X22
+	VPTERNLOGQ  $0xd8, X11, X8, K1, X22
+	VPRORQ      $0x13, Y14, Y25
+	VPRORVQ     X3, X11, X23
+	VPSUBQ      X10, X0, K2, X10
+	VPRORQ      $0x3d, Y14, Y26
+	VPADDQ.BCST 264(AX), X10, K1, X10
 	VPSHUFD     $0x4e, X8, X27
 	VPTERNLOGD  $0x96, Y26, Y25, Y24
-	VPADDQ      X27, X14, X14
-	VPTERNLOGQ  $0xe8, X15, X8, K2, X22
-	VPADDQ      Y24, Y7, Y7
+	VPADDQ      X27, X10, X10
+	VPTERNLOGQ  $0xe8, X11, X8, K2, X22
+	VPADDQ      Y24, Y15, Y15
 	VPTERNLOGD  $0x96, X23, X20, X21
-	VPADDQ      X22, X14, X14
-	VPADDQ      480(CX), Y7, Y20
-	VPADDQ      X21, X14, X14
+	VPADDQ      X22, X10, X10
+	VPADDQ      480(CX), Y15, Y20
+	VPADDQ      X21, X10, X10
 	VMOVDQU64   Y20, 480(AX)
 	ADDQ        $0x00000100, CX
 	ADDQ        $0x00000100, AX
@@ -3326,31 +3819,31 @@ rounds2:
 	JNE         rounds2
 
 	// e, a = Σ1(e) + Ch + d + h + W + K, Σ0(a) + Maj + e - d
-	VPRORVQ     X1, X14, X4
-	VPRORVQ     X2, X14, X5
+	VPRORVQ     X1, X10, X4
+	VPRORVQ     X2, X10, X5
 	VMOVDQU64   X8, X6
-	VPTERNLOGQ  $0xd8, X14, X15, K1, X6
-	VPRORVQ     X3, X14, X7
-	VPSUBQ      X13, X0, K2, X13
-	VPADDQ.BCST 32(AX), X13, K1, X13
-	VPSHUFD     $0x4e, X15, X20
-	VPADDQ      X20, X13, X13
-	VPTERNLOGQ  $0xe8, X14, X15, K2, X6
+	VPTERNLOGQ  $0xd8, X10, X11, K1, X6
+	VPRORVQ     X3, X10, X7
+	VPSUBQ      X9, X0, K2, X9
+	VPADDQ.BCST 32(AX), X9, K1, X9
+	VPSHUFD     $0x4e, X11, X12
+	VPADDQ      X12, X9, X9
+	VPTERNLOGQ  $0xe8, X10, X11, K2, X6
 	VPTERNLOGD  $0x96, X7, X5, X4
-	VPADDQ      X6, X13, X5
-	VPADDQ      X4, X5, X13
+	VPADDQ      X6, X9, X5
+	VPADDQ      X4, X5, X9
 
 	// e, a = Σ1(e) + Ch + d + h + W + K, Σ0(a) + Maj + e - d
-	VPRORVQ     X1, X13, X4
-	VPRORVQ     X2, X13, X5
-	VMOVDQU64   X15, X6
-	VPTERNLOGQ  $0xd8, X13, X14, K1, X6
-	VPRORVQ     X3, X13, X7
+	VPRORVQ     X1, X9, X4
+	VPRORVQ     X2, X9, X5
+	VMOVDQU64   X11, X6
+	VPTERNLOGQ  $0xd8, X9, X10, K1, X6
+	VPRORVQ     X3, X9, X7
 	VPSUBQ      X8, X0, K2, X8
 	VPADDQ.BCST 40(AX), X8, K1, X8
-	VPSHUFD     $0x4e, X14, X20
-	VPADDQ      X20, X8, X8
-	VPTERNLOGQ  $0xe8, X13, X14, K2, X6
+	VPSHUFD     $0x4e, X10, X12
+	VPADDQ      X12, X8, X8
+	VPTERNLOGQ  $0xe8, X9, X10, K2, X6
 	VPTERNLOGD  $0x96, X7, X5, X4
 	VPADDQ      X6, X8, X5
 	VPADDQ      X4, X5, X8
@@ -3358,59 +3851,59 @@ rounds2:
 	// e, a = Σ1(e) + Ch + d + h + W + K, Σ0(a) + Maj + e - d
 	VPRORVQ     X1, X8, X4
 	VPRORVQ     X2, X8, X5
-	VMOVDQU64   X14, X6
-	VPTERNLOGQ  $0xd8, X8, X13, K1, X6
+	VMOVDQU64   X10, X6
+	VPTERNLOGQ  $0xd8, X8, X9, K1, X6
 	VPRORVQ     X3, X8, X7
-	VPSUBQ      X15, X0, K2, X15
-	VPADDQ.BCST 64(AX), X15, K1, X15
-	VPSHUFD     $0x4e, X13, X20
-	VPADDQ      X20, X15, X15
-	VPTERNLOGQ  $0xe8, X8, X13, K2, X6
+	VPSUBQ      X11, X0, K2, X11
+	VPADDQ.BCST 64(AX), X11, K1, X11
+	VPSHUFD     $0x4e, X9, X12
+	VPADDQ      X12, X11, X11
+	VPTERNLOGQ  $0xe8, X8, X9, K2, X6
 	VPTERNLOGD  $0x96, X7, X5, X4
-	VPADDQ      X6, X15, X5
-	VPADDQ      X4, X5, X15
+	VPADDQ      X6, X11, X5
+	VPADDQ      X4, X5, X11
 
 	// e, a = Σ1(e) + Ch + d + h + W + K, Σ0(a) + Maj + e - d
-	VPRORVQ     X1, X15, X4
-	VPRORVQ     X2, X15, X5
-	VMOVDQU64   X13, X6
-	VPTERNLOGQ  $0xd8, X15, X8, K1, X6
-	VPRORVQ     X3, X15, X7
-	VPSUBQ      X14, X0, K2, X14
-	VPADDQ.BCST 72(AX), X14, K1, X14
-	VPSHUFD     $0x4e, X8, X20
-	VPADDQ      X20, X14, X14
-	VPTERNLOGQ  $0xe8, X15, X8, K2, X6
+	VPRORVQ     X1, X11, X4
+	VPRORVQ     X2, X11, X5
+	VMOVDQU64   X9, X6
+	VPTERNLOGQ  $0xd8, X11, X8, K1, X6
+	VPRORVQ     X3, X11, X7
+	VPSUBQ      X10, X0, K2, X10
+	VPADDQ.BCST 72(AX), X10, K1, X10
+	VPSHUFD     $0x4e, X8, X12
+	VPADDQ      X12, X10, X10
+	VPTERNLOGQ  $0xe8, X11, X8, K2, X6
 	VPTERNLOGD  $0x96, X7, X5, X4
-	VPADDQ      X6, X14, X5
-	VPADDQ      X4, X5, X14
+	VPADDQ      X6, X10, X5
+	VPADDQ      X4, X5, X10
 
 	// e, a = Σ1(e) + Ch + d + h + W + K, Σ0(a) + Maj + e - d
-	VPRORVQ     X1, X14, X4
-	VPRORVQ     X2, X14, X5
+	VPRORVQ     X1, X10, X4
+	VPRORVQ     X2, X10, X5
 	VMOVDQU64   X8, X6
-	VPTERNLOGQ  $0xd8, X14, X15, K1, X6
-	VPRORVQ     X3, X14, X7
-	VPSUBQ      X13, X0, K2, X13
-	VPADDQ.BCST 96(AX), X13, K1, X13
-	VPSHUFD     $0x4e, X15, X20
-	VPADDQ      X20, X13, X13
-	VPTERNLOGQ  $0xe8, X14, X15, K2, X6
+	VPTERNLOGQ  $0xd8, X10, X11, K1, X6
+	VPRORVQ     X3, X10, X7
+	VPSUBQ      X9, X0, K2, X9
+	VPADDQ.BCST 96(AX), X9, K1, X9
+	VPSHUFD     $0x4e, X11, X12
+	VPADDQ      X12, X9, X9
+	VPTERNLOGQ  $0xe8, X10, X11, K2, X6
 	VPTERNLOGD  $0x96, X7, X5, X4
-	VPADDQ      X6, X13, X5
-	VPADDQ      X4, X5, X13
+	VPADDQ      X6, X9, X5
+	VPADDQ      X4, X5, X9
 
 	// e, a = Σ1(e) + Ch + d + h + W + K, Σ0(a) + Maj + e - d
-	VPRORVQ     X1, X13, X4
-	VPRORVQ     X2, X13, X5
-	VMOVDQU64   X15, X6
-	VPTERNLOGQ  $0xd8, X13, X14, K1, X6
-	VPRORVQ     X3, X13, X7
+	VPRORVQ     X1, X9, X4
+	VPRORVQ     X2, X9, X5
+	VMOVDQU64   X11, X6
+	VPTERNLOGQ  $0xd8, X9, X10, K1, X6
+	VPRORVQ     X3, X9, X7
 	VPSUBQ      X8, X0, K2, X8
 	VPADDQ.BCST 104(AX), X8, K1, X8
-	VPSHUFD     $0x4e, X14, X20
-	VPADDQ      X20, X8, X8
-	VPTERNLOGQ  $0xe8, X13, X14, K2, X6
+	VPSHUFD     $0x4e, X10, X12
+	VPADDQ      X12, X8, X8
+	VPTERNLOGQ  $0xe8, X9, X10, K2, X6
 	VPTERNLOGD  $0x96, X7, X5, X4
 	VPADDQ      X6, X8, X5
 	VPADDQ      X4, X5, X8
@@ -3418,59 +3911,59 @@ rounds2:
 	// e, a = Σ1(e) + Ch + d + h + W + K, Σ0(a) + Maj + e - d
 	VPRORVQ     X1, X8, X4
 	VPRORVQ     X2, X8, X5
-	VMOVDQU64   X14, X6
-	VPTERNLOGQ  $0xd8, X8, X13, K1, X6
+	VMOVDQU64   X10, X6
+	VPTERNLOGQ  $0xd8, X8, X9, K1, X6
 	VPRORVQ     X3, X8, X7
-	VPSUBQ      X15, X0, K2, X15
-	VPADDQ.BCST 128(AX), X15, K1, X15
-	VPSHUFD     $0x4e, X13, X20
-	VPADDQ      X20, X15, X15
-	VPTERNLOGQ  $0xe8, X8, X13, K2, X6
+	VPSUBQ      X11, X0, K2, X11
+	VPADDQ.BCST 128(AX), X11, K1, X11
+	VPSHUFD     $0x4e, X9, X12
+	VPADDQ      X12, X11, X11
+	VPTERNLOGQ  $0xe8, X8, X9, K2, X6
 	VPTERNLOGD  $0x96, X7, X5, X4
-	VPADDQ      X6, X15, X5
-	VPADDQ      X4, X5, X15
+	VPADDQ      X6, X11, X5
+	VPADDQ      X4, X5, X11
 
 	// e, a = Σ1(e) + Ch + d + h + W + K, Σ0(a) + Maj + e - d
-	VPRORVQ     X1, X15, X4
-	VPRORVQ     X2, X15, X5
-	VMOVDQU64   X13, X6
-	VPTERNLOGQ  $0xd8, X15, X8, K1, X6
-	VPRORVQ     X3, X15, X7
-	VPSUBQ      X14, X0, K2, X14
-	VPADDQ.BCST 136(AX), X14, K1, X14
-	VPSHUFD     $0x4e, X8, X20
-	VPADDQ      X20, X14, X14
-	VPTERNLOGQ  $0xe8, X15, X8, K2, X6
+	VPRORVQ     X1, X11, X4
+	VPRORVQ     X2, X11, X5
+	VMOVDQU64   X9, X6
+	VPTERNLOGQ  $0xd8, X11, X8, K1, X6
+	VPRORVQ     X3, X11, X7
+	VPSUBQ      X10, X0, K2, X10
+	VPADDQ.BCST 136(AX), X10, K1, X10
+	VPSHUFD     $0x4e, X8, X12
+	VPADDQ      X12, X10, X10
+	VPTERNLOGQ  $0xe8, X11, X8, K2, X6
 	VPTERNLOGD  $0x96, X7, X5, X4
-	VPADDQ      X6, X14, X5
-	VPADDQ      X4, X5, X14
+	VPADDQ      X6, X10, X5
+	VPADDQ      X4, X5, X10
 
 	// e, a = Σ1(e) + Ch + d + h + W + K, Σ0(a) + Maj + e - d
-	VPRORVQ     X1, X14, X4
-	VPRORVQ     X2, X14, X5
+	VPRORVQ     X1, X10, X4
+	VPRORVQ     X2, X10, X5
 	VMOVDQU64   X8, X6
-	VPTERNLOGQ  $0xd8, X14, X15, K1, X6
-	VPRORVQ     X3, X14, X7
-	VPSUBQ      X13, X0, K2, X13
-	VPADDQ.BCST 160(AX), X13, K1, X13
-	VPSHUFD     $0x4e, X15, X20
-	VPADDQ      X20, X13, X13
-	VPTERNLOGQ  $0xe8, X14, X15, K2, X6
+	VPTERNLOGQ  $0xd8, X10, X11, K1, X6
+	VPRORVQ     X3, X10, X7
+	VPSUBQ      X9, X0, K2, X9
+	VPADDQ.BCST 160(AX), X9, K1, X9
+	VPSHUFD     $0x4e, X11, X12
+	VPADDQ      X12, X9, X9
+	VPTERNLOGQ  $0xe8, X10, X11, K2, X6
 	VPTERNLOGD  $0x96, X7, X5, X4
-	VPADDQ      X6, X13, X5
-	VPADDQ      X4, X5, X13
+	VPADDQ      X6, X9, X5
+	VPADDQ      X4, X5, X9
 
 	// e, a = Σ1(e) + Ch + d + h + W + K, Σ0(a) + Maj + e - d
-	VPRORVQ     X1, X13, X4
-	VPRORVQ     X2, X13, X5
-	VMOVDQU64   X15, X6
-	VPTERNLOGQ  $0xd8, X13, X14, K1, X6
-	VPRORVQ     X3, X13, X7
+	VPRORVQ     X1, X9, X4
+	VPRORVQ     X2, X9, X5
+	VMOVDQU64   X11, X6
+	VPTERNLOGQ  $0xd8, X9, X10, K1, X6
+	VPRORVQ     X3, X9, X7
 	VPSUBQ      X8, X0, K2, X8
 	VPADDQ.BCST 168(AX), X8, K1, X8
-	VPSHUFD     $0x4e, X14, X20
-	VPADDQ      X20, X8, X8
-	VPTERNLOGQ  $0xe8, X13, X14, K2, X6
+	VPSHUFD     $0x4e, X10, X12
+	VPADDQ      X12, X8, X8
+	VPTERNLOGQ  $0xe8, X9, X10, K2, X6
 	VPTERNLOGD  $0x96, X7, X5, X4
 	VPADDQ      X6, X8, X5
 	VPADDQ      X4, X5, X8
@@ -3478,59 +3971,59 @@ rounds2:
 	// e, a = Σ1(e) + Ch + d + h + W + K, Σ0(a) + Maj + e - d
 	VPRORVQ     X1, X8, X4
 	VPRORVQ     X2, X8, X5
-	VMOVDQU64   X14, X6
-	VPTERNLOGQ  $0xd8, X8, X13, K1, X6
+	VMOVDQU64   X10, X6
+	VPTERNLOGQ  $0xd8, X8, X9, K1, X6
 	VPRORVQ     X3, X8, X7
-	VPSUBQ      X15, X0, K2, X15
-	VPADDQ.BCST 192(AX), X15, K1, X15
-	VPSHUFD     $0x4e, X13, X20
-	VPADDQ      X20, X15, X15
-	VPTERNLOGQ  $0xe8, X8, X13, K2, X6
+	VPSUBQ      X11, X0, K2, X11
+	VPADDQ.BCST 192(AX), X11, K1, X11
+	VPSHUFD     $0x4e, X9, X12
+	VPADDQ      X12, X11, X11
+	VPTERNLOGQ  $0xe8, X8, X9, K2, X6
 	VPTERNLOGD  $0x96, X7, X5, X4
-	VPADDQ      X6, X15, X5
-	VPADDQ      X4, X5, X15
+	VPADDQ      X6, X11, X5
+	VPADDQ      X4, X5, X11
 
 	// e, a = Σ1(e) + Ch + d + h + W + K, Σ0(a) + Maj + e - d
-	VPRORVQ     X1, X15, X4
-	VPRORVQ     X2, X15, X5
-	VMOVDQU64   X13, X6
-	VPTERNLOGQ  $0xd8, X15, X8, K1, X6
-	VPRORVQ     X3, X15, X7
-	VPSUBQ      X14, X0, K2, X14
-	VPADDQ.BCST 200(AX), X14, K1, X14
-	VPSHUFD     $0x4e, X8, X20
-	VPADDQ      X20, X14, X14
-	VPTERNLOGQ  $0xe8, X15, X8, K2, X6
+	VPRORVQ     X1, X11, X4
+	VPRORVQ     X2, X11, X5
+	VMOVDQU64   X9, X6
+	VPTERNLOGQ  $0xd8, X11, X8, K1, X6
+	VPRORVQ     X3, X11, X7
+	VPSUBQ      X10, X0, K2, X10
+	VPADDQ.BCST 200(AX), X10, K1, X10
+	VPSHUFD     $0x4e, X8, X12
+	VPADDQ      X12, X10, X10
+	VPTERNLOGQ  $0xe8, X11, X8, K2, X6
 	VPTERNLOGD  $0x96, X7, X5, X4
-	VPADDQ      X6, X14, X5
-	VPADDQ      X4, X5, X14
+	VPADDQ      X6, X10, X5
+	VPADDQ      X4, X5, X10
 
 	// e, a = Σ1(e) + Ch + d + h + W + K, Σ0(a) + Maj + e - d
-	VPRORVQ     X1, X14, X4
-	VPRORVQ     X2, X14, X5
+	VPRORVQ     X1, X10, X4
+	VPRORVQ     X2, X10, X5
 	VMOVDQU64   X8, X6
-	VPTERNLOGQ  $0xd8, X14, X15, K1, X6
-	VPRORVQ     X3, X14, X7
-	VPSUBQ      X13, X0, K2, X13
-	VPADDQ.BCST 224(AX), X13, K1, X13
-	VPSHUFD     $0x4e, X15, X20
-	VPADDQ      X20, X13, X13
-	VPTERNLOGQ  $0xe8, X14, X15, K2, X6
+	VPTERNLOGQ  $0xd8, X10, X11, K1, X6
+	VPRORVQ     X3, X10, X7
+	VPSUBQ      X9, X0, K2, X9
+	VPADDQ.BCST 224(AX), X9, K1, X9
+	VPSHUFD     $0x4e, X11, X12
+	VPADDQ      X12, X9, X9
+	VPTERNLOGQ  $0xe8, X10, X11, K2, X6
 	VPTERNLOGD  $0x96, X7, X5, X4
-	VPADDQ      X6, X13, X5
-	VPADDQ      X4, X5, X13
+	VPADDQ      X6, X9, X5
+	VPADDQ      X4, X5, X9
 
 	// e, a = Σ1(e) + Ch + d + h + W + K, Σ0(a) + Maj + e - d
-	VPRORVQ     X1, X13, X4
-	VPRORVQ     X2, X13, X5
-	VMOVDQU64   X15, X6
-	VPTERNLOGQ  $0xd8, X13, X14, K1, X6
-	VPRORVQ     X3, X13, X7
+	VPRORVQ     X1, X9, X4
+	VPRORVQ     X2, X9, X5
+	VMOVDQU64   X11, X6
+	VPTERNLOGQ  $0xd8, X9, X10, K1, X6
+	VPRORVQ     X3, X9, X7
 	VPSUBQ      X8, X0, K2, X8
 	VPADDQ.BCST 232(AX), X8, K1, X8
-	VPSHUFD     $0x4e, X14, X20
-	VPADDQ      X20, X8, X8
-	VPTERNLOGQ  $0xe8, X13, X14, K2, X6
+	VPSHUFD     $0x4e, X10, X12
+	VPADDQ      X12, X8, X8
+	VPTERNLOGQ  $0xe8, X9, X10, K2, X6
 	VPTERNLOGD  $0x96, X7, X5, X4
 	VPADDQ      X6, X8, X5
 	VPADDQ      X4, X5, X8
@@ -3538,47 +4031,47 @@ rounds2:
 	// e, a = Σ1(e) + Ch + d + h + W + K, Σ0(a) + Maj + e - d
 	VPRORVQ     X1, X8, X4
 	VPRORVQ     X2, X8, X5
-	VMOVDQU64   X14, X6
-	VPTERNLOGQ  $0xd8, X8, X13, K1, X6
+	VMOVDQU64   X10, X6
+	VPTERNLOGQ  $0xd8, X8, X9, K1, X6
 	VPRORVQ     X3, X8, X7
-	VMOVDQU64   X15, X20
-	VPSUBQ      X20, X0, K2, X20
-	VPADDQ.BCST (AX), X20, K1, X20
-	VPSHUFD     $0x4e, X13, X21
-	VPADDQ      X21, X20, X20
-	VPTERNLOGQ  $0xe8, X8, X13, K2, X6
+	VMOVDQU64   X11, X12
+	VPSUBQ      X12, X0, K2, X12
+	VPADDQ.BCST (AX), X12, K1, X12
+	VPSHUFD     $0x4e, X9, X13
+	VPADDQ      X13, X12, X12
+	VPTERNLOGQ  $0xe8, X8, X9, K2, X6
 	VPTERNLOGD  $0x96, X7, X5, X4
-	VPADDQ      X6, X20, X5
-	VPADDQ      X4, X5, K2, X15
+	VPADDQ      X6, X12, X5
+	VPADDQ      X4, X5, K2, X11
 
 	// e, a = Σ1(e) + Ch + d + h + W + K, Σ0(a) + Maj + e - d
-	VPRORVQ     X1, X15, X4
-	VPRORVQ     X2, X15, X5
-	VMOVDQU64   X13, X6
-	VPTERNLOGQ  $0xd8, X15, X8, K1, X6
-	VPRORVQ     X3, X15, X7
-	VMOVDQU64   X14, X20
-	VPSUBQ      X20, X0, K2, X20
-	VPADDQ.BCST 8(AX), X20, K1, X20
-	VPSHUFD     $0x4e, X8, X21
-	VPADDQ      X21, X20, X20
-	VPTERNLOGQ  $0xe8, X15, X8, K2, X6
+	VPRORVQ     X1, X11, X4
+	VPRORVQ     X2, X11, X5
+	VMOVDQU64   X9, X6
+	VPTERNLOGQ  $0xd8, X11, X8, K1, X6
+	VPRORVQ     X3, X11, X7
+	VMOVDQU64   X10, X12
+	VPSUBQ      X12, X0, K2, X12
+	VPADDQ.BCST 8(AX), X12, K1, X12
+	VPSHUFD     $0x4e, X8, X13
+	VPADDQ      X13, X12, X12
+	VPTERNLOGQ  $0xe8, X11, X8, K2, X6
 	VPTERNLOGD  $0x96, X7, X5, X4
-	VPADDQ      X6, X20, X5
-	VPADDQ      X4, X5, K2, X14
+	VPADDQ      X6, X12, X5
+	VPADDQ      X4, X5, K2, X10
 	VPADDQ      X8, X16, X4
-	VPADDQ      X13, X17, X5
-	VPADDQ      X14, X18, X6
-	VPADDQ      X15, X19, X7
+	VPADDQ      X9, X17, X5
+	VPADDQ      X10, X18, X6
+	VPADDQ      X11, X19, X7
 	VMOVDQU64   X4, X8
-	VMOVDQU64   X5, X13
-	VMOVDQU64   X6, X14
-	VMOVDQU64   X7, X15
+	VMOVDQU64   X5, X9
+	VMOVDQU64   X6, X10
+	VMOVDQU64   X7, X11
 	MOVQ        c+0(FP), AX
-	VPUNPCKHQDQ X15, X14, X4
-	VPUNPCKHQDQ X13, X8, X5
-	VPUNPCKLQDQ X13, X8, X6
-	VPUNPCKLQDQ X15, X14, X7
+	VPUNPCKHQDQ X11, X10, X4
+	VPUNPCKHQDQ X9, X8, X5
+	VPUNPCKLQDQ X9, X8, X6
+	VPUNPCKLQDQ X11, X10, X7
 	VPSHUFB     byteSwap64<>+0(SB), X4, X4
 	VMOVDQU64   X4, X4
 	VPSHUFB     byteSwap64<>+0(SB), X5, X5
@@ -3600,43 +4093,43 @@ rounds2:
 	VPORD       X8, X7, X7
 	VMOVDQU64   X7, X7
 	TESTQ       $0x00000001, steps+8(FP)
-	JZ          halfway3
+	JZ          wasInner3
 	VMOVDQU64   X4, X8
 	VMOVDQU64   X8, 320(AX)
-	VMOVDQU64   384(AX), X13
-	VPXORD      X13, X8, X8
+	VMOVDQU64   384(AX), X9
+	VPXORD      X9, X8, X8
 	VMOVDQU64   X8, 384(AX)
 	VMOVDQU64   X5, X8
 	VMOVDQU64   X8, 336(AX)
-	VMOVDQU64   400(AX), X13
-	VPXORD      X13, X8, X8
+	VMOVDQU64   400(AX), X9
+	VPXORD      X9, X8, X8
 	VMOVDQU64   X8, 400(AX)
 	VMOVDQU64   X6, X8
 	VMOVDQU64   X8, 352(AX)
-	VMOVDQU64   416(AX), X13
-	VPXORD      X13, X8, X8
+	VMOVDQU64   416(AX), X9
+	VPXORD      X9, X8, X8
 	VMOVDQU64   X8, 416(AX)
 	VMOVDQU64   X7, X8
 	VMOVDQU64   X8, 368(AX)
-	VMOVDQU64   432(AX), X13
-	VPXORD      X13, X8, X8
+	VMOVDQU64   432(AX), X9
+	VPXORD      X9, X8, X8
 	VMOVDQU64   X8, 432(AX)
 
-halfway3:
+wasInner3:
 	DECQ steps+8(FP)
 	JNZ  loop1
 	VZEROUPPER
 	RET
 
-// func sha512AVX512x4Lanes(out *byte, outStride int, in *Lane, inStride int, msgs [][]byte, blocks int, last *Schedule)
+// func sha512AVX512x4Lanes(out *byte, outStride int, lanes *Lane, laneStride int, msgs [][]byte, blocks int, lastBlock *Schedule)
 // Requires: AVX, AVX2, AVX512BW, AVX512F, AVX512VL, BMI2, CMOV, MMX+
 TEXT ·sha512AVX512x4Lanes(SB), $1544-72
 	LEAQ 31(SP), AX
 	ANDQ $-32, AX
 
-group1:
+nextMessages1:
 	MOVQ out+0(FP), CX
-	MOVQ in+16(FP), DX
+	MOVQ lanes+16(FP), DX
 	MOVQ msgs_base+32(FP), BX
 	MOVQ msgs_len+40(FP), SI
 	MOVQ DX, 800(SP)
@@ -3652,12 +4145,12 @@ group1:
 	MOVQ R8, 824(SP)
 	MOVQ R9, 832(SP)
 	DECQ SI
-	JLE  stay2
+	JLE  wasLast2
 	ADDQ outStride+8(FP), CX
-	ADDQ inStride+24(FP), DX
+	ADDQ laneStride+24(FP), DX
 	ADDQ $0x18, BX
 
-stay2:
+wasLast2:
 	MOVQ DX, 848(SP)
 	MOVQ CX, 856(SP)
 	MOVQ (BX), DI
@@ -3671,12 +4164,12 @@ stay2:
 	MOVQ R8, 872(SP)
 	MOVQ R9, 880(SP)
 	DECQ SI
-	JLE  stay3
+	JLE  wasLast3
 	ADDQ outStride+8(FP), CX
-	ADDQ inStride+24(FP), DX
+	ADDQ laneStride+24(FP), DX
 	ADDQ $0x18, BX
 
-stay3:
+wasLast3:
 	MOVQ DX, 896(SP)
 	MOVQ CX, 904(SP)
 	MOVQ (BX), DI
@@ -3690,12 +4183,12 @@ stay3:
 	MOVQ R8, 920(SP)
 	MOVQ R9, 928(SP)
 	DECQ SI
-	JLE  stay4
+	JLE  wasLast4
 	ADDQ outStride+8(FP), CX
-	ADDQ inStride+24(FP), DX
+	ADDQ laneStride+24(FP), DX
 	ADDQ $0x18, BX
 
-stay4:
+wasLast4:
 	MOVQ DX, 944(SP)
 	MOVQ CX, 952(SP)
 	MOVQ (BX), DI
@@ -3709,14 +4202,14 @@ stay4:
 	MOVQ R8, 968(SP)
 	MOVQ R9, 976(SP)
 	DECQ SI
-	JLE  stay5
+	JLE  wasLast5
 	ADDQ outStride+8(FP), CX
-	ADDQ inStride+24(FP), DX
+	ADDQ laneStride+24(FP), DX
 	ADDQ $0x18, BX
 
-stay5:
+wasLast5:
 	MOVQ            CX, out+0(FP)
-	MOVQ            DX, in+16(FP)
+	MOVQ            DX, lanes+16(FP)
 	MOVQ            BX, msgs_base+32(FP)
 	MOVQ            SI, msgs_len+40(FP)
 	MOVQ            800(SP), CX
@@ -3762,7 +4255,7 @@ stay5:
 
 loop6:
 	CMPQ         DX, 992(SP)
-	JLE          aimed7
+	JLE          located7
 	LEAQ         1031(SP), BX
 	ANDQ         $-32, BX
 	MOVQ         824(SP), SI
@@ -3776,9 +4269,15 @@ loop6:
 	ADDQ         DX, DI
 	LEAQ         markers<>+128(SB), R9
 	SUBQ         R8, R9
+	TESTQ        R8, R8
+	CMOVQLE      R9, DI
+	LEAQ         127(DI), R10
+	XORQ         DI, R10
+	TESTQ        $0x00001000, R10
+	JNZ          crossesPage9
 	MOVQ         R8, R10
 	SUBQ         $0x00, R10
-	CMOVQLT      markers<>+0(SB), R10
+	CMOVQLT      zero<>+0(SB), R10
 	BZHIQ        R10, ones<>+0(SB), R10
 	KMOVQ        R10, K1
 	VMOVDQU8.Z   (DI), K1, Y7
@@ -3786,7 +4285,7 @@ loop6:
 	VMOVDQU64    Y7, (BX)
 	MOVQ         R8, R10
 	SUBQ         $0x20, R10
-	CMOVQLT      markers<>+0(SB), R10
+	CMOVQLT      zero<>+0(SB), R10
 	BZHIQ        R10, ones<>+0(SB), R10
 	KMOVQ        R10, K1
 	VMOVDQU8.Z   32(DI), K1, Y7
@@ -3794,7 +4293,7 @@ loop6:
 	VMOVDQU64    Y7, 32(BX)
 	MOVQ         R8, R10
 	SUBQ         $0x40, R10
-	CMOVQLT      markers<>+0(SB), R10
+	CMOVQLT      zero<>+0(SB), R10
 	BZHIQ        R10, ones<>+0(SB), R10
 	KMOVQ        R10, K1
 	VMOVDQU8.Z   64(DI), K1, Y7
@@ -3802,24 +4301,26 @@ loop6:
 	VMOVDQU64    Y7, 64(BX)
 	MOVQ         R8, R10
 	SUBQ         $0x60, R10
-	CMOVQLT      markers<>+0(SB), R10
+	CMOVQLT      zero<>+0(SB), R10
 	BZHIQ        R10, ones<>+0(SB), R10
 	KMOVQ        R10, K1
 	VMOVDQU8.Z   96(DI), K1, Y7
 	VPORD        96(R9), Y7, Y7
 	MOVQ         832(SP), DI
 	CMPQ         R8, $0x70
-	JGE          full9
+	JGE          noRoomForLength11
 	BSWAPQ       DI
 	MOVQ         $0x00000008, R8
 	KMOVQ        R8, K1
 	VPBROADCASTQ DI, K1, Y7
 
-full9:
+noRoomForLength11:
 	VMOVDQU64 Y7, 96(BX)
-	MOVQ      BX, DI
-	SUBQ      DX, DI
-	ADDQ      $0x00000080, BX
+
+resume10:
+	MOVQ BX, DI
+	SUBQ DX, DI
+	ADDQ $0x00000080, BX
 
 whole8:
 	MOVQ         DI, 840(SP)
@@ -3829,13 +4330,19 @@ whole8:
 	CMOVQLT      R8, SI
 	SUBQ         DX, R8
 	CMPQ         R8, $0x00000080
-	JGE          whole10
+	JGE          whole12
 	ADDQ         DX, DI
 	LEAQ         markers<>+128(SB), R9
 	SUBQ         R8, R9
+	TESTQ        R8, R8
+	CMOVQLE      R9, DI
+	LEAQ         127(DI), R10
+	XORQ         DI, R10
+	TESTQ        $0x00001000, R10
+	JNZ          crossesPage13
 	MOVQ         R8, R10
 	SUBQ         $0x00, R10
-	CMOVQLT      markers<>+0(SB), R10
+	CMOVQLT      zero<>+0(SB), R10
 	BZHIQ        R10, ones<>+0(SB), R10
 	KMOVQ        R10, K1
 	VMOVDQU8.Z   (DI), K1, Y7
@@ -3843,7 +4350,7 @@ whole8:
 	VMOVDQU64    Y7, (BX)
 	MOVQ         R8, R10
 	SUBQ         $0x20, R10
-	CMOVQLT      markers<>+0(SB), R10
+	CMOVQLT      zero<>+0(SB), R10
 	BZHIQ        R10, ones<>+0(SB), R10
 	KMOVQ        R10, K1
 	VMOVDQU8.Z   32(DI), K1, Y7
@@ -3851,7 +4358,7 @@ whole8:
 	VMOVDQU64    Y7, 32(BX)
 	MOVQ         R8, R10
 	SUBQ         $0x40, R10
-	CMOVQLT      markers<>+0(SB), R10
+	CMOVQLT      zero<>+0(SB), R10
 	BZHIQ        R10, ones<>+0(SB), R10
 	KMOVQ        R10, K1
 	VMOVDQU8.Z   64(DI), K1, Y7
@@ -3859,26 +4366,28 @@ whole8:
 	VMOVDQU64    Y7, 64(BX)
 	MOVQ         R8, R10
 	SUBQ         $0x60, R10
-	CMOVQLT      markers<>+0(SB), R10
+	CMOVQLT      zero<>+0(SB), R10
 	BZHIQ        R10, ones<>+0(SB), R10
 	KMOVQ        R10, K1
 	VMOVDQU8.Z   96(DI), K1, Y7
 	VPORD        96(R9), Y7, Y7
 	MOVQ         880(SP), DI
 	CMPQ         R8, $0x70
-	JGE          full11
+	JGE          noRoomForLength15
 	BSWAPQ       DI
 	MOVQ         $0x00000008, R8
 	KMOVQ        R8, K1
 	VPBROADCASTQ DI, K1, Y7
 
-full11:
+noRoomForLength15:
 	VMOVDQU64 Y7, 96(BX)
-	MOVQ      BX, DI
-	SUBQ      DX, DI
-	ADDQ      $0x00000080, BX
 
-whole10:
+resume14:
+	MOVQ BX, DI
+	SUBQ DX, DI
+	ADDQ $0x00000080, BX
+
+whole12:
 	MOVQ         DI, 888(SP)
 	MOVQ         912(SP), DI
 	MOVQ         920(SP), R8
@@ -3886,13 +4395,19 @@ whole10:
 	CMOVQLT      R8, SI
 	SUBQ         DX, R8
 	CMPQ         R8, $0x00000080
-	JGE          whole12
+	JGE          whole16
 	ADDQ         DX, DI
 	LEAQ         markers<>+128(SB), R9
 	SUBQ         R8, R9
+	TESTQ        R8, R8
+	CMOVQLE      R9, DI
+	LEAQ         127(DI), R10
+	XORQ         DI, R10
+	TESTQ        $0x00001000, R10
+	JNZ          crossesPage17
 	MOVQ         R8, R10
 	SUBQ         $0x00, R10
-	CMOVQLT      markers<>+0(SB), R10
+	CMOVQLT      zero<>+0(SB), R10
 	BZHIQ        R10, ones<>+0(SB), R10
 	KMOVQ        R10, K1
 	VMOVDQU8.Z   (DI), K1, Y7
@@ -3900,7 +4415,7 @@ whole10:
 	VMOVDQU64    Y7, (BX)
 	MOVQ         R8, R10
 	SUBQ         $0x20, R10
-	CMOVQLT      markers<>+0(SB), R10
+	CMOVQLT      zero<>+0(SB), R10
 	BZHIQ        R10, ones<>+0(SB), R10
 	KMOVQ        R10, K1
 	VMOVDQU8.Z   32(DI), K1, Y7
@@ -3908,7 +4423,7 @@ whole10:
 	VMOVDQU64    Y7, 32(BX)
 	MOVQ         R8, R10
 	SUBQ         $0x40, R10
-	CMOVQLT      markers<>+0(SB), R10
+	CMOVQLT      zero<>+0(SB), R10
 	BZHIQ        R10, ones<>+0(SB), R10
 	KMOVQ        R10, K1
 	VMOVDQU8.Z   64(DI), K1, Y7
@@ -3916,26 +4431,28 @@ whole10:
 	VMOVDQU64    Y7, 64(BX)
 	MOVQ         R8, R10
 	SUBQ         $0x60, R10
-	CMOVQLT      markers<>+0(SB), R10
+	CMOVQLT      zero<>+0(SB), R10
 	BZHIQ        R10, ones<>+0(SB), R10
 	KMOVQ        R10, K1
 	VMOVDQU8.Z   96(DI), K1, Y7
 	VPORD        96(R9), Y7, Y7
 	MOVQ         928(SP), DI
 	CMPQ         R8, $0x70
-	JGE          full13
+	JGE          noRoomForLength19
 	BSWAPQ       DI
 	MOVQ         $0x00000008, R8
 	KMOVQ        R8, K1
 	VPBROADCASTQ DI, K1, Y7
 
-full13:
+noRoomForLength19:
 	VMOVDQU64 Y7, 96(BX)
-	MOVQ      BX, DI
-	SUBQ      DX, DI
-	ADDQ      $0x00000080, BX
 
-whole12:
+resume18:
+	MOVQ BX, DI
+	SUBQ DX, DI
+	ADDQ $0x00000080, BX
+
+whole16:
 	MOVQ         DI, 936(SP)
 	MOVQ         960(SP), DI
 	MOVQ         968(SP), R8
@@ -3943,13 +4460,19 @@ whole12:
 	CMOVQLT      R8, SI
 	SUBQ         DX, R8
 	CMPQ         R8, $0x00000080
-	JGE          whole14
+	JGE          whole20
 	ADDQ         DX, DI
 	LEAQ         markers<>+128(SB), R9
 	SUBQ         R8, R9
+	TESTQ        R8, R8
+	CMOVQLE      R9, DI
+	LEAQ         127(DI), R10
+	XORQ         DI, R10
+	TESTQ        $0x00001000, R10
+	JNZ          crossesPage21
 	MOVQ         R8, R10
 	SUBQ         $0x00, R10
-	CMOVQLT      markers<>+0(SB), R10
+	CMOVQLT      zero<>+0(SB), R10
 	BZHIQ        R10, ones<>+0(SB), R10
 	KMOVQ        R10, K1
 	VMOVDQU8.Z   (DI), K1, Y7
@@ -3957,7 +4480,7 @@ whole12:
 	VMOVDQU64    Y7, (BX)
 	MOVQ         R8, R10
 	SUBQ         $0x20, R10
-	CMOVQLT      markers<>+0(SB), R10
+	CMOVQLT      zero<>+0(SB), R10
 	BZHIQ        R10, ones<>+0(SB), R10
 	KMOVQ        R10, K1
 	VMOVDQU8.Z   32(DI), K1, Y7
@@ -3965,7 +4488,7 @@ whole12:
 	VMOVDQU64    Y7, 32(BX)
 	MOVQ         R8, R10
 	SUBQ         $0x40, R10
-	CMOVQLT      markers<>+0(SB), R10
+	CMOVQLT      zero<>+0(SB), R10
 	BZHIQ        R10, ones<>+0(SB), R10
 	KMOVQ        R10, K1
 	VMOVDQU8.Z   64(DI), K1, Y7
@@ -3973,31 +4496,33 @@ whole12:
 	VMOVDQU64    Y7, 64(BX)
 	MOVQ         R8, R10
 	SUBQ         $0x60, R10
-	CMOVQLT      markers<>+0(SB), R10
+	CMOVQLT      zero<>+0(SB), R10
 	BZHIQ        R10, ones<>+0(SB), R10
 	KMOVQ        R10, K1
 	VMOVDQU8.Z   96(DI), K1, Y7
 	VPORD        96(R9), Y7, Y7
 	MOVQ         976(SP), DI
 	CMPQ         R8, $0x70
-	JGE          full15
+	JGE          noRoomForLength23
 	BSWAPQ       DI
 	MOVQ         $0x00000008, R8
 	KMOVQ        R8, K1
 	VPBROADCASTQ DI, K1, Y7
 
-full15:
+noRoomForLength23:
 	VMOVDQU64 Y7, 96(BX)
-	MOVQ      BX, DI
-	SUBQ      DX, DI
-	ADDQ      $0x00000080, BX
 
-whole14:
+resume22:
+	MOVQ BX, DI
+	SUBQ DX, DI
+	ADDQ $0x00000080, BX
+
+whole20:
 	MOVQ DI, 984(SP)
 	SUBQ $0x00000080, SI
 	MOVQ SI, 992(SP)
 
-aimed7:
+located7:
 	MOVQ            840(SP), BX
 	MOVQ            936(SP), SI
 	VBROADCASTI32X4 (BX)(DX*1), Y7
@@ -4094,7 +4619,7 @@ aimed7:
 	LEAQ            vectorK<>+0(SB), BX
 	MOVQ            $0x00000004, SI
 
-loop16:
+loop24:
 	// Round 0 of 16
 	VPADDQ.BCST (BX), Y3, Y3
 	VPADDQ      Y24, Y3, Y3
@@ -4608,10 +5133,10 @@ loop16:
 	VPADDQ      Y25, Y15, Y15
 	ADDQ        $0x00000080, BX
 	DECQ        SI
-	JNZ         loop16
+	JNZ         loop24
 	MOVQ        $0x00000001, SI
 
-loop17:
+loop25:
 	// Round 0 of 16
 	VPADDQ.BCST (BX), Y3, Y3
 	VPADDQ      Y24, Y3, Y3
@@ -4949,7 +5474,7 @@ loop17:
 	VPADDQ        Y23, Y8, Y8
 	ADDQ          $0x00000080, BX
 	DECQ          SI
-	JNZ           loop17
+	JNZ           loop25
 	VPADDQ        512(AX), Y8, Y8
 	VPADDQ        544(AX), Y0, Y0
 	VPADDQ        576(AX), Y4, Y4
@@ -5017,9 +5542,401 @@ loop17:
 	MOVQ          952(SP), CX
 	VMOVDQU64     X0, 48(CX)
 	CMPQ          msgs_len+40(FP), $0x00
-	JGT           group1
+	JGT           nextMessages1
 	VZEROUPPER
 	RET
+
+crossesPage9:
+	VPXORD    X7, X7, X7
+	VMOVDQU64 X7, (BX)
+	VMOVDQU64 X7, 16(BX)
+	VMOVDQU64 X7, 32(BX)
+	VMOVDQU64 X7, 48(BX)
+	VMOVDQU64 X7, 64(BX)
+	VMOVDQU64 X7, 80(BX)
+	VMOVDQU64 X7, 96(BX)
+	VMOVDQU64 X7, 112(BX)
+	TESTQ     R8, R8
+	JLT       addLength27
+	VPXORD    X7, X7, X7
+	MOVQ      R8, R9
+	ANDQ      $0x0f, R9
+	JZ        loaded29
+	MOVQ      R8, R10
+	SUBQ      R9, R10
+	ADDQ      DI, R10
+	CMPQ      R9, $0x08
+	JLT       fewer30
+	VPINSRQ   $0x00, (R10), X7, X7
+	VPINSRQ   $0x01, -8(R10)(R9*1), X7, X7
+	JMP       loaded29
+
+fewer30:
+	CMPQ    R9, $0x04
+	JLT     fewer31
+	VPINSRD $0x00, (R10), X7, X7
+	VPINSRD $0x01, -4(R10)(R9*1), X7, X7
+	JMP     loaded29
+
+fewer31:
+	VPINSRB $0x00, (R10), X7, X7
+	CMPQ    R9, $0x01
+	JEQ     loaded29
+	VPINSRB $0x01, 1(R10), X7, X7
+	CMPQ    R9, $0x02
+	JEQ     loaded29
+	VPINSRB $0x02, 2(R10), X7, X7
+
+loaded29:
+	SHLQ      $0x05, R9
+	LEAQ      partialRow<>+0(SB), R10
+	VPSHUFB   (R10)(R9*1), X7, X7
+	VPORD     16(R10)(R9*1), X7, X7
+	VMOVDQU64 X7, (BX)
+	CMPQ      R8, $0x10
+	JLT       markerPlaced26
+	VMOVDQU64 (DI), X9
+	VMOVDQU64 X9, (BX)
+	VMOVDQU64 X7, 16(BX)
+	CMPQ      R8, $0x20
+	JLT       markerPlaced26
+	VMOVDQU64 16(DI), X9
+	VMOVDQU64 X9, 16(BX)
+	VMOVDQU64 X7, 32(BX)
+	CMPQ      R8, $0x30
+	JLT       markerPlaced26
+	VMOVDQU64 32(DI), X9
+	VMOVDQU64 X9, 32(BX)
+	VMOVDQU64 X7, 48(BX)
+	CMPQ      R8, $0x40
+	JLT       markerPlaced26
+	VMOVDQU64 48(DI), X9
+	VMOVDQU64 X9, 48(BX)
+	VMOVDQU64 X7, 64(BX)
+	CMPQ      R8, $0x50
+	JLT       markerPlaced26
+	VMOVDQU64 64(DI), X9
+	VMOVDQU64 X9, 64(BX)
+	VMOVDQU64 X7, 80(BX)
+	CMPQ      R8, $0x60
+	JLT       markerPlaced26
+	VMOVDQU64 80(DI), X9
+	VMOVDQU64 X9, 80(BX)
+	VMOVDQU64 X7, 96(BX)
+	CMPQ      R8, $0x70
+	JLT       markerPlaced26
+	VMOVDQU64 96(DI), X9
+	VMOVDQU64 X9, 96(BX)
+	VMOVDQU64 X7, 112(BX)
+
+markerPlaced26:
+	CMPQ R8, $0x70
+	JGE  padded28
+
+addLength27:
+	MOVQ      832(SP), DI
+	BSWAPQ    DI
+	VPXORD    X7, X7, X7
+	VPINSRQ   $0x01, DI, X7, X7
+	VPORD     112(BX), X7, X7
+	VMOVDQU64 X7, 112(BX)
+
+padded28:
+	JMP resume10
+
+crossesPage13:
+	VPXORD    X7, X7, X7
+	VMOVDQU64 X7, (BX)
+	VMOVDQU64 X7, 16(BX)
+	VMOVDQU64 X7, 32(BX)
+	VMOVDQU64 X7, 48(BX)
+	VMOVDQU64 X7, 64(BX)
+	VMOVDQU64 X7, 80(BX)
+	VMOVDQU64 X7, 96(BX)
+	VMOVDQU64 X7, 112(BX)
+	TESTQ     R8, R8
+	JLT       addLength33
+	VPXORD    X7, X7, X7
+	MOVQ      R8, R9
+	ANDQ      $0x0f, R9
+	JZ        loaded35
+	MOVQ      R8, R10
+	SUBQ      R9, R10
+	ADDQ      DI, R10
+	CMPQ      R9, $0x08
+	JLT       fewer36
+	VPINSRQ   $0x00, (R10), X7, X7
+	VPINSRQ   $0x01, -8(R10)(R9*1), X7, X7
+	JMP       loaded35
+
+fewer36:
+	CMPQ    R9, $0x04
+	JLT     fewer37
+	VPINSRD $0x00, (R10), X7, X7
+	VPINSRD $0x01, -4(R10)(R9*1), X7, X7
+	JMP     loaded35
+
+fewer37:
+	VPINSRB $0x00, (R10), X7, X7
+	CMPQ    R9, $0x01
+	JEQ     loaded35
+	VPINSRB $0x01, 1(R10), X7, X7
+	CMPQ    R9, $0x02
+	JEQ     loaded35
+	VPINSRB $0x02, 2(R10), X7, X7
+
+loaded35:
+	SHLQ      $0x05, R9
+	LEAQ      partialRow<>+0(SB), R10
+	VPSHUFB   (R10)(R9*1), X7, X7
+	VPORD     16(R10)(R9*1), X7, X7
+	VMOVDQU64 X7, (BX)
+	CMPQ      R8, $0x10
+	JLT       markerPlaced32
+	VMOVDQU64 (DI), X9
+	VMOVDQU64 X9, (BX)
+	VMOVDQU64 X7, 16(BX)
+	CMPQ      R8, $0x20
+	JLT       markerPlaced32
+	VMOVDQU64 16(DI), X9
+	VMOVDQU64 X9, 16(BX)
+	VMOVDQU64 X7, 32(BX)
+	CMPQ      R8, $0x30
+	JLT       markerPlaced32
+	VMOVDQU64 32(DI), X9
+	VMOVDQU64 X9, 32(BX)
+	VMOVDQU64 X7, 48(BX)
+	CMPQ      R8, $0x40
+	JLT       markerPlaced32
+	VMOVDQU64 48(DI), X9
+	VMOVDQU64 X9, 48(BX)
+	VMOVDQU64 X7, 64(BX)
+	CMPQ      R8, $0x50
+	JLT       markerPlaced32
+	VMOVDQU64 64(DI), X9
+	VMOVDQU64 X9, 64(BX)
+	VMOVDQU64 X7, 80(BX)
+	CMPQ      R8, $0x60
+	JLT       markerPlaced32
+	VMOVDQU64 80(DI), X9
+	VMOVDQU64 X9, 80(BX)
+	VMOVDQU64 X7, 96(BX)
+	CMPQ      R8, $0x70
+	JLT       markerPlaced32
+	VMOVDQU64 96(DI), X9
+	VMOVDQU64 X9, 96(BX)
+	VMOVDQU64 X7, 112(BX)
+
+markerPlaced32:
+	CMPQ R8, $0x70
+	JGE  padded34
+
+addLength33:
+	MOVQ      880(SP), DI
+	BSWAPQ    DI
+	VPXORD    X7, X7, X7
+	VPINSRQ   $0x01, DI, X7, X7
+	VPORD     112(BX), X7, X7
+	VMOVDQU64 X7, 112(BX)
+
+padded34:
+	JMP resume14
+
+crossesPage17:
+	VPXORD    X7, X7, X7
+	VMOVDQU64 X7, (BX)
+	VMOVDQU64 X7, 16(BX)
+	VMOVDQU64 X7, 32(BX)
+	VMOVDQU64 X7, 48(BX)
+	VMOVDQU64 X7, 64(BX)
+	VMOVDQU64 X7, 80(BX)
+	VMOVDQU64 X7, 96(BX)
+	VMOVDQU64 X7, 112(BX)
+	TESTQ     R8, R8
+	JLT       addLength39
+	VPXORD    X7, X7, X7
+	MOVQ      R8, R9
+	ANDQ      $0x0f, R9
+	JZ        loaded41
+	MOVQ      R8, R10
+	SUBQ      R9, R10
+	ADDQ      DI, R10
+	CMPQ      R9, $0x08
+	JLT       fewer42
+	VPINSRQ   $0x00, (R10), X7, X7
+	VPINSRQ   $0x01, -8(R10)(R9*1), X7, X7
+	JMP       loaded41
+
+fewer42:
+	CMPQ    R9, $0x04
+	JLT     fewer43
+	VPINSRD $0x00, (R10), X7, X7
+	VPINSRD $0x01, -4(R10)(R9*1), X7, X7
+	JMP     loaded41
+
+fewer43:
+	VPINSRB $0x00, (R10), X7, X7
+	CMPQ    R9, $0x01
+	JEQ     loaded41
+	VPINSRB $0x01, 1(R10), X7, X7
+	CMPQ    R9, $0x02
+	JEQ     loaded41
+	VPINSRB $0x02, 2(R10), X7, X7
+
+loaded41:
+	SHLQ      $0x05, R9
+	LEAQ      partialRow<>+0(SB), R10
+	VPSHUFB   (R10)(R9*1), X7, X7
+	VPORD     16(R10)(R9*1), X7, X7
+	VMOVDQU64 X7, (BX)
+	CMPQ      R8, $0x10
+	JLT       markerPlaced38
+	VMOVDQU64 (DI), X9
+	VMOVDQU64 X9, (BX)
+	VMOVDQU64 X7, 16(BX)
+	CMPQ      R8, $0x20
+	JLT       markerPlaced38
+	VMOVDQU64 16(DI), X9
+	VMOVDQU64 X9, 16(BX)
+	VMOVDQU64 X7, 32(BX)
+	CMPQ      R8, $0x30
+	JLT       markerPlaced38
+	VMOVDQU64 32(DI), X9
+	VMOVDQU64 X9, 32(BX)
+	VMOVDQU64 X7, 48(BX)
+	CMPQ      R8, $0x40
+	JLT       markerPlaced38
+	VMOVDQU64 48(DI), X9
+	VMOVDQU64 X9, 48(BX)
+	VMOVDQU64 X7, 64(BX)
+	CMPQ      R8, $0x50
+	JLT       markerPlaced38
+	VMOVDQU64 64(DI), X9
+	VMOVDQU64 X9, 64(BX)
+	VMOVDQU64 X7, 80(BX)
+	CMPQ      R8, $0x60
+	JLT       markerPlaced38
+	VMOVDQU64 80(DI), X9
+	VMOVDQU64 X9, 80(BX)
+	VMOVDQU64 X7, 96(BX)
+	CMPQ      R8, $0x70
+	JLT       markerPlaced38
+	VMOVDQU64 96(DI), X9
+	VMOVDQU64 X9, 96(BX)
+	VMOVDQU64 X7, 112(BX)
+
+markerPlaced38:
+	CMPQ R8, $0x70
+	JGE  padded40
+
+addLength39:
+	MOVQ      928(SP), DI
+	BSWAPQ    DI
+	VPXORD    X7, X7, X7
+	VPINSRQ   $0x01, DI, X7, X7
+	VPORD     112(BX), X7, X7
+	VMOVDQU64 X7, 112(BX)
+
+padded40:
+	JMP resume18
+
+crossesPage21:
+	VPXORD    X7, X7, X7
+	VMOVDQU64 X7, (BX)
+	VMOVDQU64 X7, 16(BX)
+	VMOVDQU64 X7, 32(BX)
+	VMOVDQU64 X7, 48(BX)
+	VMOVDQU64 X7, 64(BX)
+	VMOVDQU64 X7, 80(BX)
+	VMOVDQU64 X7, 96(BX)
+	VMOVDQU64 X7, 112(BX)
+	TESTQ     R8, R8
+	JLT       addLength45
+	VPXORD    X7, X7, X7
+	MOVQ      R8, R9
+	ANDQ      $0x0f, R9
+	JZ        loaded47
+	MOVQ      R8, R10
+	SUBQ      R9, R10
+	ADDQ      DI, R10
+	CMPQ      R9, $0x08
+	JLT       fewer48
+	VPINSRQ   $0x00, (R10), X7, X7
+	VPINSRQ   $0x01, -8(R10)(R9*1), X7, X7
+	JMP       loaded47
+
+fewer48:
+	CMPQ    R9, $0x04
+	JLT     fewer49
+	VPINSRD $0x00, (R10), X7, X7
+	VPINSRD $0x01, -4(R10)(R9*1), X7, X7
+	JMP     loaded47
+
+fewer49:
+	VPINSRB $0x00, (R10), X7, X7
+	CMPQ    R9, $0x01
+	JEQ     loaded47
+	VPINSRB $0x01, 1(R10), X7, X7
+	CMPQ    R9, $0x02
+	JEQ     loaded47
+	VPINSRB $0x02, 2(R10), X7, X7
+
+loaded47:
+	SHLQ      $0x05, R9
+	LEAQ      partialRow<>+0(SB), R10
+	VPSHUFB   (R10)(R9*1), X7, X7
+	VPORD     16(R10)(R9*1), X7, X7
+	VMOVDQU64 X7, (BX)
+	CMPQ      R8, $0x10
+	JLT       markerPlaced44
+	VMOVDQU64 (DI), X9
+	VMOVDQU64 X9, (BX)
+	VMOVDQU64 X7, 16(BX)
+	CMPQ      R8, $0x20
+	JLT       markerPlaced44
+	VMOVDQU64 16(DI), X9
+	VMOVDQU64 X9, 16(BX)
+	VMOVDQU64 X7, 32(BX)
+	CMPQ      R8, $0x30
+	JLT       markerPlaced44
+	VMOVDQU64 32(DI), X9
+	VMOVDQU64 X9, 32(BX)
+	VMOVDQU64 X7, 48(BX)
+	CMPQ      R8, $0x40
+	JLT       markerPlaced44
+	VMOVDQU64 48(DI), X9
+	VMOVDQU64 X9, 48(BX)
+	VMOVDQU64 X7, 64(BX)
+	CMPQ      R8, $0x50
+	JLT       markerPlaced44
+	VMOVDQU64 64(DI), X9
+	VMOVDQU64 X9, 64(BX)
+	VMOVDQU64 X7, 80(BX)
+	CMPQ      R8, $0x60
+	JLT       markerPlaced44
+	VMOVDQU64 80(DI), X9
+	VMOVDQU64 X9, 80(BX)
+	VMOVDQU64 X7, 96(BX)
+	CMPQ      R8, $0x70
+	JLT       markerPlaced44
+	VMOVDQU64 96(DI), X9
+	VMOVDQU64 X9, 96(BX)
+	VMOVDQU64 X7, 112(BX)
+
+markerPlaced44:
+	CMPQ R8, $0x70
+	JGE  padded46
+
+addLength45:
+	MOVQ      976(SP), DI
+	BSWAPQ    DI
+	VPXORD    X7, X7, X7
+	VPINSRQ   $0x01, DI, X7, X7
+	VPORD     112(BX), X7, X7
+	VMOVDQU64 X7, 112(BX)
+
+padded46:
+	JMP resume22
 
 DATA vectorK<>+0(SB)/8, $0x428a2f98d728ae22
 DATA vectorK<>+8(SB)/8, $0x7137449123ef65cd
@@ -6293,7 +7210,7 @@ loop3:
 	VPADDQ      704(AX), Y6, Y6
 	VPADDQ      736(AX), Y3, Y3
 	TESTQ       $0x00000001, steps+8(FP)
-	JZ          halfway4
+	JZ          wasInner4
 	VPXORD      512(DX), Y8, Y7
 	VMOVDQU64   Y7, 512(DX)
 	VPXORD      544(DX), Y0, Y7
@@ -6311,7 +7228,7 @@ loop3:
 	VPXORD      736(DX), Y3, Y7
 	VMOVDQU64   Y7, 736(DX)
 
-halfway4:
+wasInner4:
 	DECQ          steps+8(FP)
 	JNZ           loop1
 	VPUNPCKLQDQ   Y0, Y8, Y7
@@ -6354,66 +7271,66 @@ halfway4:
 	VMOVDQU64     X0, 624(CX)
 	VEXTRACTI32X4 $0x01, Y0, X0
 	VMOVDQU64     X0, 1136(CX)
-	VMOVDQU64     512(DX), Y8
-	VMOVDQU64     544(DX), Y0
-	VMOVDQU64     576(DX), Y4
-	VMOVDQU64     608(DX), Y1
-	VMOVDQU64     640(DX), Y5
-	VMOVDQU64     672(DX), Y2
-	VMOVDQU64     704(DX), Y6
-	VMOVDQU64     736(DX), Y3
-	VPUNPCKLQDQ   Y0, Y8, Y7
-	VPUNPCKHQDQ   Y0, Y8, Y0
-	VPSHUFB       byteSwap64<>+0(SB), Y7, Y7
-	VMOVDQU64     X7, 384(CX)
-	VEXTRACTI32X4 $0x01, Y7, X7
-	VMOVDQU64     X7, 896(CX)
+	VMOVDQU64     512(DX), Y0
+	VMOVDQU64     544(DX), Y1
+	VPUNPCKLQDQ   Y1, Y0, Y2
+	VPUNPCKHQDQ   Y1, Y0, Y0
+	VPSHUFB       byteSwap64<>+0(SB), Y2, Y1
+	VMOVDQU64     X1, 384(CX)
+	VEXTRACTI32X4 $0x01, Y1, X1
+	VMOVDQU64     X1, 896(CX)
 	VPSHUFB       byteSwap64<>+0(SB), Y0, Y0
 	VMOVDQU64     X0, 640(CX)
 	VEXTRACTI32X4 $0x01, Y0, X0
 	VMOVDQU64     X0, 1152(CX)
-	VPUNPCKLQDQ   Y1, Y4, Y0
-	VPUNPCKHQDQ   Y1, Y4, Y1
+	VMOVDQU64     576(DX), Y0
+	VMOVDQU64     608(DX), Y1
+	VPUNPCKLQDQ   Y1, Y0, Y2
+	VPUNPCKHQDQ   Y1, Y0, Y0
+	VPSHUFB       byteSwap64<>+0(SB), Y2, Y1
+	VMOVDQU64     X1, 400(CX)
+	VEXTRACTI32X4 $0x01, Y1, X1
+	VMOVDQU64     X1, 912(CX)
 	VPSHUFB       byteSwap64<>+0(SB), Y0, Y0
-	VMOVDQU64     X0, 400(CX)
-	VEXTRACTI32X4 $0x01, Y0, X0
-	VMOVDQU64     X0, 912(CX)
-	VPSHUFB       byteSwap64<>+0(SB), Y1, Y0
 	VMOVDQU64     X0, 656(CX)
 	VEXTRACTI32X4 $0x01, Y0, X0
 	VMOVDQU64     X0, 1168(CX)
-	VPUNPCKLQDQ   Y2, Y5, Y0
-	VPUNPCKHQDQ   Y2, Y5, Y1
+	VMOVDQU64     640(DX), Y0
+	VMOVDQU64     672(DX), Y1
+	VPUNPCKLQDQ   Y1, Y0, Y2
+	VPUNPCKHQDQ   Y1, Y0, Y0
+	VPSHUFB       byteSwap64<>+0(SB), Y2, Y1
+	VMOVDQU64     X1, 416(CX)
+	VEXTRACTI32X4 $0x01, Y1, X1
+	VMOVDQU64     X1, 928(CX)
 	VPSHUFB       byteSwap64<>+0(SB), Y0, Y0
-	VMOVDQU64     X0, 416(CX)
-	VEXTRACTI32X4 $0x01, Y0, X0
-	VMOVDQU64     X0, 928(CX)
-	VPSHUFB       byteSwap64<>+0(SB), Y1, Y0
 	VMOVDQU64     X0, 672(CX)
 	VEXTRACTI32X4 $0x01, Y0, X0
 	VMOVDQU64     X0, 1184(CX)
-	VPUNPCKLQDQ   Y3, Y6, Y0
-	VPUNPCKHQDQ   Y3, Y6, Y1
+	VMOVDQU64     704(DX), Y0
+	VMOVDQU64     736(DX), Y1
+	VPUNPCKLQDQ   Y1, Y0, Y2
+	VPUNPCKHQDQ   Y1, Y0, Y0
+	VPSHUFB       byteSwap64<>+0(SB), Y2, Y1
+	VMOVDQU64     X1, 432(CX)
+	VEXTRACTI32X4 $0x01, Y1, X1
+	VMOVDQU64     X1, 944(CX)
 	VPSHUFB       byteSwap64<>+0(SB), Y0, Y0
-	VMOVDQU64     X0, 432(CX)
-	VEXTRACTI32X4 $0x01, Y0, X0
-	VMOVDQU64     X0, 944(CX)
-	VPSHUFB       byteSwap64<>+0(SB), Y1, Y0
 	VMOVDQU64     X0, 688(CX)
 	VEXTRACTI32X4 $0x01, Y0, X0
 	VMOVDQU64     X0, 1200(CX)
 	VZEROUPPER
 	RET
 
-// func sha512AVX512x8Lanes(out *byte, outStride int, in *Lane, inStride int, msgs [][]byte, blocks int, last *Schedule)
+// func sha512AVX512x8Lanes(out *byte, outStride int, lanes *Lane, laneStride int, msgs [][]byte, blocks int, lastBlock *Schedule)
 // Requires: AVX, AVX512BW, AVX512F, AVX512VL, BMI2, CMOV, MMX+
 TEXT ·sha512AVX512x8Lanes(SB), $3080-72
 	LEAQ 63(SP), AX
 	ANDQ $-64, AX
 
-group1:
+nextMessages1:
 	MOVQ out+0(FP), CX
-	MOVQ in+16(FP), DX
+	MOVQ lanes+16(FP), DX
 	MOVQ msgs_base+32(FP), BX
 	MOVQ msgs_len+40(FP), SI
 	LEAQ 1600(SP), DI
@@ -6433,17 +7350,17 @@ lanes2:
 	MOVQ R10, 24(DI)
 	MOVQ R11, 32(DI)
 	DECQ SI
-	JLE  stay3
+	JLE  wasLast3
 	ADDQ outStride+8(FP), CX
-	ADDQ inStride+24(FP), DX
+	ADDQ laneStride+24(FP), DX
 	ADDQ $0x18, BX
 
-stay3:
+wasLast3:
 	ADDQ            $0x30, DI
 	CMPQ            DI, R8
 	JNE             lanes2
 	MOVQ            CX, out+0(FP)
-	MOVQ            DX, in+16(FP)
+	MOVQ            DX, lanes+16(FP)
 	MOVQ            BX, msgs_base+32(FP)
 	MOVQ            SI, msgs_len+40(FP)
 	MOVQ            1600(SP), CX
@@ -6509,7 +7426,7 @@ stay3:
 
 loop4:
 	CMPQ DX, 1984(SP)
-	JLE  aimed5
+	JLE  located5
 	LEAQ 2055(SP), BX
 	ANDQ $-64, BX
 	MOVQ 1624(SP), SI
@@ -6527,9 +7444,15 @@ lanes6:
 	ADDQ         DX, R9
 	LEAQ         markers<>+128(SB), R11
 	SUBQ         R10, R11
+	TESTQ        R10, R10
+	CMOVQLE      R11, R9
+	LEAQ         127(R9), R12
+	XORQ         R9, R12
+	TESTQ        $0x00001000, R12
+	JNZ          crossesPage8
 	MOVQ         R10, R12
 	SUBQ         $0x00, R12
-	CMOVQLT      markers<>+0(SB), R12
+	CMOVQLT      zero<>+0(SB), R12
 	BZHIQ        R12, ones<>+0(SB), R12
 	KMOVQ        R12, K1
 	VMOVDQU8.Z   (R9), K1, Z7
@@ -6537,24 +7460,26 @@ lanes6:
 	VMOVDQU64    Z7, (BX)
 	MOVQ         R10, R12
 	SUBQ         $0x40, R12
-	CMOVQLT      markers<>+0(SB), R12
+	CMOVQLT      zero<>+0(SB), R12
 	BZHIQ        R12, ones<>+0(SB), R12
 	KMOVQ        R12, K1
 	VMOVDQU8.Z   64(R9), K1, Z7
 	VPORD        64(R11), Z7, Z7
 	MOVQ         32(DI), R9
 	CMPQ         R10, $0x70
-	JGE          full8
+	JGE          noRoomForLength10
 	BSWAPQ       R9
 	MOVQ         $0x00000080, R10
 	KMOVQ        R10, K1
 	VPBROADCASTQ R9, K1, Z7
 
-full8:
+noRoomForLength10:
 	VMOVDQU64 Z7, 64(BX)
-	MOVQ      BX, R9
-	SUBQ      DX, R9
-	ADDQ      $0x00000080, BX
+
+resume9:
+	MOVQ BX, R9
+	SUBQ DX, R9
+	ADDQ $0x00000080, BX
 
 whole7:
 	MOVQ R9, 40(DI)
@@ -6564,7 +7489,7 @@ whole7:
 	SUBQ $0x00000080, SI
 	MOVQ SI, 1984(SP)
 
-aimed5:
+located5:
 	MOVQ            1640(SP), BX
 	MOVQ            1736(SP), SI
 	MOVQ            1832(SP), DI
@@ -6713,7 +7638,7 @@ aimed5:
 	LEAQ            vectorK<>+0(SB), BX
 	MOVQ            $0x00000004, SI
 
-loop9:
+loop11:
 	// Round 0 of 16
 	VPADDQ.BCST (BX), Z3, Z3
 	VPADDQ      Z24, Z3, Z3
@@ -7227,10 +8152,10 @@ loop9:
 	VPADDQ      Z25, Z15, Z15
 	ADDQ        $0x00000080, BX
 	DECQ        SI
-	JNZ         loop9
+	JNZ         loop11
 	MOVQ        $0x00000001, SI
 
-loop10:
+loop12:
 	// Round 0 of 16
 	VPADDQ.BCST (BX), Z3, Z3
 	VPADDQ      Z24, Z3, Z3
@@ -7568,7 +8493,7 @@ loop10:
 	VPADDQ        Z23, Z8, Z8
 	ADDQ          $0x00000080, BX
 	DECQ          SI
-	JNZ           loop10
+	JNZ           loop12
 	VPADDQ        1024(AX), Z8, Z8
 	VPADDQ        1088(AX), Z0, Z0
 	VPADDQ        1152(AX), Z4, Z4
@@ -7684,9 +8609,107 @@ loop10:
 	MOVQ          1944(SP), CX
 	VMOVDQU64     X0, 48(CX)
 	CMPQ          msgs_len+40(FP), $0x00
-	JGT           group1
+	JGT           nextMessages1
 	VZEROUPPER
 	RET
+
+crossesPage8:
+	VPXORD    X7, X7, X7
+	VMOVDQU64 X7, (BX)
+	VMOVDQU64 X7, 16(BX)
+	VMOVDQU64 X7, 32(BX)
+	VMOVDQU64 X7, 48(BX)
+	VMOVDQU64 X7, 64(BX)
+	VMOVDQU64 X7, 80(BX)
+	VMOVDQU64 X7, 96(BX)
+	VMOVDQU64 X7, 112(BX)
+	TESTQ     R10, R10
+	JLT       addLength14
+	VPXORD    X7, X7, X7
+	MOVQ      R10, R11
+	ANDQ      $0x0f, R11
+	JZ        loaded16
+	MOVQ      R10, R12
+	SUBQ      R11, R12
+	ADDQ      R9, R12
+	CMPQ      R11, $0x08
+	JLT       fewer17
+	VPINSRQ   $0x00, (R12), X7, X7
+	VPINSRQ   $0x01, -8(R12)(R11*1), X7, X7
+	JMP       loaded16
+
+fewer17:
+	CMPQ    R11, $0x04
+	JLT     fewer18
+	VPINSRD $0x00, (R12), X7, X7
+	VPINSRD $0x01, -4(R12)(R11*1), X7, X7
+	JMP     loaded16
+
+fewer18:
+	VPINSRB $0x00, (R12), X7, X7
+	CMPQ    R11, $0x01
+	JEQ     loaded16
+	VPINSRB $0x01, 1(R12), X7, X7
+	CMPQ    R11, $0x02
+	JEQ     loaded16
+	VPINSRB $0x02, 2(R12), X7, X7
+
+loaded16:
+	SHLQ      $0x05, R11
+	LEAQ      partialRow<>+0(SB), R12
+	VPSHUFB   (R12)(R11*1), X7, X7
+	VPORD     16(R12)(R11*1), X7, X7
+	VMOVDQU64 X7, (BX)
+	CMPQ      R10, $0x10
+	JLT       markerPlaced13
+	VMOVDQU64 (R9), X9
+	VMOVDQU64 X9, (BX)
+	VMOVDQU64 X7, 16(BX)
+	CMPQ      R10, $0x20
+	JLT       markerPlaced13
+	VMOVDQU64 16(R9), X9
+	VMOVDQU64 X9, 16(BX)
+	VMOVDQU64 X7, 32(BX)
+	CMPQ      R10, $0x30
+	JLT       markerPlaced13
+	VMOVDQU64 32(R9), X9
+	VMOVDQU64 X9, 32(BX)
+	VMOVDQU64 X7, 48(BX)
+	CMPQ      R10, $0x40
+	JLT       markerPlaced13
+	VMOVDQU64 48(R9), X9
+	VMOVDQU64 X9, 48(BX)
+	VMOVDQU64 X7, 64(BX)
+	CMPQ      R10, $0x50
+	JLT       markerPlaced13
+	VMOVDQU64 64(R9), X9
+	VMOVDQU64 X9, 64(BX)
+	VMOVDQU64 X7, 80(BX)
+	CMPQ      R10, $0x60
+	JLT       markerPlaced13
+	VMOVDQU64 80(R9), X9
+	VMOVDQU64 X9, 80(BX)
+	VMOVDQU64 X7, 96(BX)
+	CMPQ      R10, $0x70
+	JLT       markerPlaced13
+	VMOVDQU64 96(R9), X9
+	VMOVDQU64 X9, 96(BX)
+	VMOVDQU64 X7, 112(BX)
+
+markerPlaced13:
+	CMPQ R10, $0x70
+	JGE  padded15
+
+addLength14:
+	MOVQ      32(DI), R9
+	BSWAPQ    R9
+	VPXORD    X7, X7, X7
+	VPINSRQ   $0x01, R9, X7, X7
+	VPORD     112(BX), X7, X7
+	VMOVDQU64 X7, 112(BX)
+
+padded15:
+	JMP resume9
 
 // func sha512AVX512x8Chains(c *Chains, steps int)
 // Requires: AVX, AVX512BW, AVX512F, AVX512VL
@@ -8990,7 +10013,7 @@ loop3:
 	VPADDQ      1408(AX), Z6, Z6
 	VPADDQ      1472(AX), Z3, Z3
 	TESTQ       $0x00000001, steps+8(FP)
-	JZ          halfway4
+	JZ          wasInner4
 	VPXORD      1024(DX), Z8, Z7
 	VMOVDQU64   Z7, 1024(DX)
 	VPXORD      1088(DX), Z0, Z7
@@ -9008,7 +10031,7 @@ loop3:
 	VPXORD      1472(DX), Z3, Z7
 	VMOVDQU64   Z7, 1472(DX)
 
-halfway4:
+wasInner4:
 	DECQ          steps+8(FP)
 	JNZ           loop1
 	VPUNPCKLQDQ   Z0, Z8, Z7
@@ -9083,43 +10106,39 @@ halfway4:
 	VMOVDQU64     X1, 1648(CX)
 	VEXTRACTI32X4 $0x03, Z0, X0
 	VMOVDQU64     X0, 2160(CX)
-	VMOVDQU64     1024(DX), Z8
-	VMOVDQU64     1088(DX), Z0
-	VMOVDQU64     1152(DX), Z4
-	VMOVDQU64     1216(DX), Z1
-	VMOVDQU64     1280(DX), Z5
-	VMOVDQU64     1344(DX), Z2
-	VMOVDQU64     1408(DX), Z6
-	VMOVDQU64     1472(DX), Z3
-	VPUNPCKLQDQ   Z0, Z8, Z7
-	VPUNPCKHQDQ   Z0, Z8, Z0
-	VPSHUFB       byteSwap64<>+0(SB), Z7, Z7
-	VMOVDQU64     X7, 384(CX)
-	VEXTRACTI32X4 $0x01, Z7, X8
-	VMOVDQU64     X8, 896(CX)
-	VEXTRACTI32X4 $0x02, Z7, X8
-	VMOVDQU64     X8, 1408(CX)
-	VEXTRACTI32X4 $0x03, Z7, X7
-	VMOVDQU64     X7, 1920(CX)
+	VMOVDQU64     1024(DX), Z0
+	VMOVDQU64     1088(DX), Z1
+	VPUNPCKLQDQ   Z1, Z0, Z2
+	VPUNPCKHQDQ   Z1, Z0, Z0
+	VPSHUFB       byteSwap64<>+0(SB), Z2, Z1
+	VMOVDQU64     X1, 384(CX)
+	VEXTRACTI32X4 $0x01, Z1, X2
+	VMOVDQU64     X2, 896(CX)
+	VEXTRACTI32X4 $0x02, Z1, X2
+	VMOVDQU64     X2, 1408(CX)
+	VEXTRACTI32X4 $0x03, Z1, X1
+	VMOVDQU64     X1, 1920(CX)
 	VPSHUFB       byteSwap64<>+0(SB), Z0, Z0
 	VMOVDQU64     X0, 640(CX)
-	VEXTRACTI32X4 $0x01, Z0, X7
-	VMOVDQU64     X7, 1152(CX)
-	VEXTRACTI32X4 $0x02, Z0, X7
-	VMOVDQU64     X7, 1664(CX)
+	VEXTRACTI32X4 $0x01, Z0, X1
+	VMOVDQU64     X1, 1152(CX)
+	VEXTRACTI32X4 $0x02, Z0, X1
+	VMOVDQU64     X1, 1664(CX)
 	VEXTRACTI32X4 $0x03, Z0, X0
 	VMOVDQU64     X0, 2176(CX)
-	VPUNPCKLQDQ   Z1, Z4, Z0
-	VPUNPCKHQDQ   Z1, Z4, Z1
+	VMOVDQU64     1152(DX), Z0
+	VMOVDQU64     1216(DX), Z1
+	VPUNPCKLQDQ   Z1, Z0, Z2
+	VPUNPCKHQDQ   Z1, Z0, Z0
+	VPSHUFB       byteSwap64<>+0(SB), Z2, Z1
+	VMOVDQU64     X1, 400(CX)
+	VEXTRACTI32X4 $0x01, Z1, X2
+	VMOVDQU64     X2, 912(CX)
+	VEXTRACTI32X4 $0x02, Z1, X2
+	VMOVDQU64     X2, 1424(CX)
+	VEXTRACTI32X4 $0x03, Z1, X1
+	VMOVDQU64     X1, 1936(CX)
 	VPSHUFB       byteSwap64<>+0(SB), Z0, Z0
-	VMOVDQU64     X0, 400(CX)
-	VEXTRACTI32X4 $0x01, Z0, X4
-	VMOVDQU64     X4, 912(CX)
-	VEXTRACTI32X4 $0x02, Z0, X4
-	VMOVDQU64     X4, 1424(CX)
-	VEXTRACTI32X4 $0x03, Z0, X0
-	VMOVDQU64     X0, 1936(CX)
-	VPSHUFB       byteSwap64<>+0(SB), Z1, Z0
 	VMOVDQU64     X0, 656(CX)
 	VEXTRACTI32X4 $0x01, Z0, X1
 	VMOVDQU64     X1, 1168(CX)
@@ -9127,17 +10146,19 @@ halfway4:
 	VMOVDQU64     X1, 1680(CX)
 	VEXTRACTI32X4 $0x03, Z0, X0
 	VMOVDQU64     X0, 2192(CX)
-	VPUNPCKLQDQ   Z2, Z5, Z0
-	VPUNPCKHQDQ   Z2, Z5, Z1
-	VPSHUFB       byteSwap64<>+0(SB), Z0, Z0
-	VMOVDQU64     X0, 416(CX)
-	VEXTRACTI32X4 $0x01, Z0, X2
+	VMOVDQU64     1280(DX), Z0
+	VMOVDQU64     1344(DX), Z1
+	VPUNPCKLQDQ   Z1, Z0, Z2
+	VPUNPCKHQDQ   Z1, Z0, Z0
+	VPSHUFB       byteSwap64<>+0(SB), Z2, Z1
+	VMOVDQU64     X1, 416(CX)
+	VEXTRACTI32X4 $0x01, Z1, X2
 	VMOVDQU64     X2, 928(CX)
-	VEXTRACTI32X4 $0x02, Z0, X2
+	VEXTRACTI32X4 $0x02, Z1, X2
 	VMOVDQU64     X2, 1440(CX)
-	VEXTRACTI32X4 $0x03, Z0, X0
-	VMOVDQU64     X0, 1952(CX)
-	VPSHUFB       byteSwap64<>+0(SB), Z1, Z0
+	VEXTRACTI32X4 $0x03, Z1, X1
+	VMOVDQU64     X1, 1952(CX)
+	VPSHUFB       byteSwap64<>+0(SB), Z0, Z0
 	VMOVDQU64     X0, 672(CX)
 	VEXTRACTI32X4 $0x01, Z0, X1
 	VMOVDQU64     X1, 1184(CX)
@@ -9145,17 +10166,19 @@ halfway4:
 	VMOVDQU64     X1, 1696(CX)
 	VEXTRACTI32X4 $0x03, Z0, X0
 	VMOVDQU64     X0, 2208(CX)
-	VPUNPCKLQDQ   Z3, Z6, Z0
-	VPUNPCKHQDQ   Z3, Z6, Z1
-	VPSHUFB       byteSwap64<>+0(SB), Z0, Z0
-	VMOVDQU64     X0, 432(CX)
-	VEXTRACTI32X4 $0x01, Z0, X2
+	VMOVDQU64     1408(DX), Z0
+	VMOVDQU64     1472(DX), Z1
+	VPUNPCKLQDQ   Z1, Z0, Z2
+	VPUNPCKHQDQ   Z1, Z0, Z0
+	VPSHUFB       byteSwap64<>+0(SB), Z2, Z1
+	VMOVDQU64     X1, 432(CX)
+	VEXTRACTI32X4 $0x01, Z1, X2
 	VMOVDQU64     X2, 944(CX)
-	VEXTRACTI32X4 $0x02, Z0, X2
+	VEXTRACTI32X4 $0x02, Z1, X2
 	VMOVDQU64     X2, 1456(CX)
-	VEXTRACTI32X4 $0x03, Z0, X0
-	VMOVDQU64     X0, 1968(CX)
-	VPSHUFB       byteSwap64<>+0(SB), Z1, Z0
+	VEXTRACTI32X4 $0x03, Z1, X1
+	VMOVDQU64     X1, 1968(CX)
+	VPSHUFB       byteSwap64<>+0(SB), Z0, Z0
 	VMOVDQU64     X0, 688(CX)
 	VEXTRACTI32X4 $0x01, Z0, X1
 	VMOVDQU64     X1, 1200(CX)
@@ -9163,5 +10186,5639 @@ halfway4:
 	VMOVDQU64     X1, 1712(CX)
 	VEXTRACTI32X4 $0x03, Z0, X0
 	VMOVDQU64     X0, 2224(CX)
+	VZEROUPPER
+	RET
+
+// func sha512AVX512x16Lanes(out *byte, outStride int, lanes *Lane, laneStride int, msgs [][]byte, blocks int, lastBlock *Schedule)
+// Requires: AVX, AVX512BW, AVX512F, AVX512VL, BMI2, CMOV, MMX+
+TEXT ·sha512AVX512x16Lanes(SB), $6024-72
+	LEAQ 63(SP), AX
+	ANDQ $-64, AX
+
+nextMessages1:
+	MOVQ out+0(FP), CX
+	MOVQ lanes+16(FP), DX
+	MOVQ msgs_base+32(FP), BX
+	MOVQ msgs_len+40(FP), SI
+	LEAQ 3136(SP), DI
+	LEAQ 3904(SP), R8
+
+lanes2:
+	MOVQ DX, (DI)
+	MOVQ CX, 8(DI)
+	MOVQ (BX), R9
+	MOVQ 8(BX), R10
+	MOVQ 64(DX), R11
+	ADDQ R10, R11
+	SHLQ $0x03, R11
+	ADDQ 72(DX), R9
+	SUBQ 72(DX), R10
+	MOVQ R9, 16(DI)
+	MOVQ R10, 24(DI)
+	MOVQ R11, 32(DI)
+	DECQ SI
+	JLE  wasLast3
+	ADDQ outStride+8(FP), CX
+	ADDQ laneStride+24(FP), DX
+	ADDQ $0x18, BX
+
+wasLast3:
+	ADDQ            $0x30, DI
+	CMPQ            DI, R8
+	JNE             lanes2
+	MOVQ            CX, out+0(FP)
+	MOVQ            DX, lanes+16(FP)
+	MOVQ            BX, msgs_base+32(FP)
+	MOVQ            SI, msgs_len+40(FP)
+	MOVQ            3136(SP), CX
+	MOVQ            3232(SP), DX
+	MOVQ            3328(SP), BX
+	MOVQ            3424(SP), SI
+	VBROADCASTI32X4 (CX), Z0
+	VINSERTI32X4    $0x01, (DX), Z0, Z0
+	VINSERTI32X4    $0x02, (BX), Z0, Z0
+	VINSERTI32X4    $0x03, (SI), Z0, Z0
+	VPSHUFB         byteSwap64<>+0(SB), Z0, Z0
+	VBROADCASTI32X4 16(CX), Z1
+	VINSERTI32X4    $0x01, 16(DX), Z1, Z1
+	VINSERTI32X4    $0x02, 16(BX), Z1, Z1
+	VINSERTI32X4    $0x03, 16(SI), Z1, Z1
+	VPSHUFB         byteSwap64<>+0(SB), Z1, Z1
+	VBROADCASTI32X4 32(CX), Z2
+	VINSERTI32X4    $0x01, 32(DX), Z2, Z2
+	VINSERTI32X4    $0x02, 32(BX), Z2, Z2
+	VINSERTI32X4    $0x03, 32(SI), Z2, Z2
+	VPSHUFB         byteSwap64<>+0(SB), Z2, Z2
+	VBROADCASTI32X4 48(CX), Z3
+	VINSERTI32X4    $0x01, 48(DX), Z3, Z3
+	VINSERTI32X4    $0x02, 48(BX), Z3, Z3
+	VINSERTI32X4    $0x03, 48(SI), Z3, Z3
+	VPSHUFB         byteSwap64<>+0(SB), Z3, Z3
+	MOVQ            3184(SP), CX
+	MOVQ            3280(SP), DX
+	MOVQ            3376(SP), BX
+	MOVQ            3472(SP), SI
+	VBROADCASTI32X4 (CX), Z4
+	VINSERTI32X4    $0x01, (DX), Z4, Z4
+	VINSERTI32X4    $0x02, (BX), Z4, Z4
+	VINSERTI32X4    $0x03, (SI), Z4, Z4
+	VPSHUFB         byteSwap64<>+0(SB), Z4, Z4
+	VBROADCASTI32X4 16(CX), Z5
+	VINSERTI32X4    $0x01, 16(DX), Z5, Z5
+	VINSERTI32X4    $0x02, 16(BX), Z5, Z5
+	VINSERTI32X4    $0x03, 16(SI), Z5, Z5
+	VPSHUFB         byteSwap64<>+0(SB), Z5, Z5
+	VBROADCASTI32X4 32(CX), Z6
+	VINSERTI32X4    $0x01, 32(DX), Z6, Z6
+	VINSERTI32X4    $0x02, 32(BX), Z6, Z6
+	VINSERTI32X4    $0x03, 32(SI), Z6, Z6
+	VPSHUFB         byteSwap64<>+0(SB), Z6, Z6
+	VBROADCASTI32X4 48(CX), Z7
+	VINSERTI32X4    $0x01, 48(DX), Z7, Z7
+	VINSERTI32X4    $0x02, 48(BX), Z7, Z7
+	VINSERTI32X4    $0x03, 48(SI), Z7, Z7
+	VPSHUFB         byteSwap64<>+0(SB), Z7, Z7
+	VPUNPCKLQDQ     Z4, Z0, Z8
+	VPUNPCKHQDQ     Z4, Z0, Z0
+	VMOVDQU64       Z8, 1024(AX)
+	VMOVDQU64       Z0, 1088(AX)
+	VPUNPCKLQDQ     Z5, Z1, Z0
+	VPUNPCKHQDQ     Z5, Z1, Z1
+	VMOVDQU64       Z0, 1152(AX)
+	VMOVDQU64       Z1, 1216(AX)
+	VPUNPCKLQDQ     Z6, Z2, Z0
+	VPUNPCKHQDQ     Z6, Z2, Z1
+	VMOVDQU64       Z0, 1280(AX)
+	VMOVDQU64       Z1, 1344(AX)
+	VPUNPCKLQDQ     Z7, Z3, Z0
+	VPUNPCKHQDQ     Z7, Z3, Z1
+	VMOVDQU64       Z0, 1408(AX)
+	VMOVDQU64       Z1, 1472(AX)
+	MOVQ            3520(SP), CX
+	MOVQ            3616(SP), DX
+	MOVQ            3712(SP), BX
+	MOVQ            3808(SP), SI
+	VBROADCASTI32X4 (CX), Z0
+	VINSERTI32X4    $0x01, (DX), Z0, Z0
+	VINSERTI32X4    $0x02, (BX), Z0, Z0
+	VINSERTI32X4    $0x03, (SI), Z0, Z0
+	VPSHUFB         byteSwap64<>+0(SB), Z0, Z0
+	VBROADCASTI32X4 16(CX), Z1
+	VINSERTI32X4    $0x01, 16(DX), Z1, Z1
+	VINSERTI32X4    $0x02, 16(BX), Z1, Z1
+	VINSERTI32X4    $0x03, 16(SI), Z1, Z1
+	VPSHUFB         byteSwap64<>+0(SB), Z1, Z1
+	VBROADCASTI32X4 32(CX), Z2
+	VINSERTI32X4    $0x01, 32(DX), Z2, Z2
+	VINSERTI32X4    $0x02, 32(BX), Z2, Z2
+	VINSERTI32X4    $0x03, 32(SI), Z2, Z2
+	VPSHUFB         byteSwap64<>+0(SB), Z2, Z2
+	VBROADCASTI32X4 48(CX), Z3
+	VINSERTI32X4    $0x01, 48(DX), Z3, Z3
+	VINSERTI32X4    $0x02, 48(BX), Z3, Z3
+	VINSERTI32X4    $0x03, 48(SI), Z3, Z3
+	VPSHUFB         byteSwap64<>+0(SB), Z3, Z3
+	MOVQ            3568(SP), CX
+	MOVQ            3664(SP), DX
+	MOVQ            3760(SP), BX
+	MOVQ            3856(SP), SI
+	VBROADCASTI32X4 (CX), Z4
+	VINSERTI32X4    $0x01, (DX), Z4, Z4
+	VINSERTI32X4    $0x02, (BX), Z4, Z4
+	VINSERTI32X4    $0x03, (SI), Z4, Z4
+	VPSHUFB         byteSwap64<>+0(SB), Z4, Z4
+	VBROADCASTI32X4 16(CX), Z5
+	VINSERTI32X4    $0x01, 16(DX), Z5, Z5
+	VINSERTI32X4    $0x02, 16(BX), Z5, Z5
+	VINSERTI32X4    $0x03, 16(SI), Z5, Z5
+	VPSHUFB         byteSwap64<>+0(SB), Z5, Z5
+	VBROADCASTI32X4 32(CX), Z6
+	VINSERTI32X4    $0x01, 32(DX), Z6, Z6
+	VINSERTI32X4    $0x02, 32(BX), Z6, Z6
+	VINSERTI32X4    $0x03, 32(SI), Z6, Z6
+	VPSHUFB         byteSwap64<>+0(SB), Z6, Z6
+	VBROADCASTI32X4 48(CX), Z7
+	VINSERTI32X4    $0x01, 48(DX), Z7, Z7
+	VINSERTI32X4    $0x02, 48(BX), Z7, Z7
+	VINSERTI32X4    $0x03, 48(SI), Z7, Z7
+	VPSHUFB         byteSwap64<>+0(SB), Z7, Z7
+	VPUNPCKLQDQ     Z4, Z0, Z8
+	VPUNPCKHQDQ     Z4, Z0, Z0
+	VMOVDQU64       Z8, 2560(AX)
+	VMOVDQU64       Z0, 2624(AX)
+	VPUNPCKLQDQ     Z5, Z1, Z0
+	VPUNPCKHQDQ     Z5, Z1, Z1
+	VMOVDQU64       Z0, 2688(AX)
+	VMOVDQU64       Z1, 2752(AX)
+	VPUNPCKLQDQ     Z6, Z2, Z0
+	VPUNPCKHQDQ     Z6, Z2, Z1
+	VMOVDQU64       Z0, 2816(AX)
+	VMOVDQU64       Z1, 2880(AX)
+	VPUNPCKLQDQ     Z7, Z3, Z0
+	VPUNPCKHQDQ     Z7, Z3, Z1
+	VMOVDQU64       Z0, 2944(AX)
+	VMOVDQU64       Z1, 3008(AX)
+	MOVQ            blocks+56(FP), CX
+	MOVQ            $0x00000000, DX
+	MOVQ            $-1, BX
+	MOVQ            BX, 3904(SP)
+
+loop4:
+	CMPQ DX, 3904(SP)
+	JLE  located5
+	LEAQ 3975(SP), BX
+	ANDQ $-64, BX
+	MOVQ 3160(SP), SI
+	LEAQ 3136(SP), DI
+	LEAQ 3904(SP), R8
+
+lanes6:
+	MOVQ         16(DI), R9
+	MOVQ         24(DI), R10
+	CMPQ         R10, SI
+	CMOVQLT      R10, SI
+	SUBQ         DX, R10
+	CMPQ         R10, $0x00000080
+	JGE          whole7
+	ADDQ         DX, R9
+	LEAQ         markers<>+128(SB), R11
+	SUBQ         R10, R11
+	TESTQ        R10, R10
+	CMOVQLE      R11, R9
+	LEAQ         127(R9), R12
+	XORQ         R9, R12
+	TESTQ        $0x00001000, R12
+	JNZ          crossesPage8
+	MOVQ         R10, R12
+	SUBQ         $0x00, R12
+	CMOVQLT      zero<>+0(SB), R12
+	BZHIQ        R12, ones<>+0(SB), R12
+	KMOVQ        R12, K1
+	VMOVDQU8.Z   (R9), K1, Z0
+	VPORD        (R11), Z0, Z0
+	VMOVDQU64    Z0, (BX)
+	MOVQ         R10, R12
+	SUBQ         $0x40, R12
+	CMOVQLT      zero<>+0(SB), R12
+	BZHIQ        R12, ones<>+0(SB), R12
+	KMOVQ        R12, K1
+	VMOVDQU8.Z   64(R9), K1, Z0
+	VPORD        64(R11), Z0, Z0
+	MOVQ         32(DI), R9
+	CMPQ         R10, $0x70
+	JGE          noRoomForLength10
+	BSWAPQ       R9
+	MOVQ         $0x00000080, R10
+	KMOVQ        R10, K1
+	VPBROADCASTQ R9, K1, Z0
+
+noRoomForLength10:
+	VMOVDQU64 Z0, 64(BX)
+
+resume9:
+	MOVQ BX, R9
+	SUBQ DX, R9
+	ADDQ $0x00000080, BX
+
+whole7:
+	MOVQ R9, 40(DI)
+	ADDQ $0x30, DI
+	CMPQ DI, R8
+	JNE  lanes6
+	SUBQ $0x00000080, SI
+	MOVQ SI, 3904(SP)
+
+located5:
+	MOVQ            3176(SP), BX
+	MOVQ            3272(SP), SI
+	MOVQ            3368(SP), DI
+	MOVQ            3464(SP), R8
+	VBROADCASTI32X4 (BX)(DX*1), Z0
+	VINSERTI32X4    $0x01, (SI)(DX*1), Z0, Z0
+	VINSERTI32X4    $0x02, (DI)(DX*1), Z0, Z0
+	VINSERTI32X4    $0x03, (R8)(DX*1), Z0, Z0
+	VPSHUFB         byteSwap64<>+0(SB), Z0, Z0
+	VBROADCASTI32X4 16(BX)(DX*1), Z1
+	VINSERTI32X4    $0x01, 16(SI)(DX*1), Z1, Z1
+	VINSERTI32X4    $0x02, 16(DI)(DX*1), Z1, Z1
+	VINSERTI32X4    $0x03, 16(R8)(DX*1), Z1, Z1
+	VPSHUFB         byteSwap64<>+0(SB), Z1, Z1
+	VBROADCASTI32X4 32(BX)(DX*1), Z2
+	VINSERTI32X4    $0x01, 32(SI)(DX*1), Z2, Z2
+	VINSERTI32X4    $0x02, 32(DI)(DX*1), Z2, Z2
+	VINSERTI32X4    $0x03, 32(R8)(DX*1), Z2, Z2
+	VPSHUFB         byteSwap64<>+0(SB), Z2, Z2
+	VBROADCASTI32X4 48(BX)(DX*1), Z3
+	VINSERTI32X4    $0x01, 48(SI)(DX*1), Z3, Z3
+	VINSERTI32X4    $0x02, 48(DI)(DX*1), Z3, Z3
+	VINSERTI32X4    $0x03, 48(R8)(DX*1), Z3, Z3
+	VPSHUFB         byteSwap64<>+0(SB), Z3, Z3
+	VBROADCASTI32X4 64(BX)(DX*1), Z4
+	VINSERTI32X4    $0x01, 64(SI)(DX*1), Z4, Z4
+	VINSERTI32X4    $0x02, 64(DI)(DX*1), Z4, Z4
+	VINSERTI32X4    $0x03, 64(R8)(DX*1), Z4, Z4
+	VPSHUFB         byteSwap64<>+0(SB), Z4, Z4
+	VBROADCASTI32X4 80(BX)(DX*1), Z5
+	VINSERTI32X4    $0x01, 80(SI)(DX*1), Z5, Z5
+	VINSERTI32X4    $0x02, 80(DI)(DX*1), Z5, Z5
+	VINSERTI32X4    $0x03, 80(R8)(DX*1), Z5, Z5
+	VPSHUFB         byteSwap64<>+0(SB), Z5, Z5
+	VBROADCASTI32X4 96(BX)(DX*1), Z6
+	VINSERTI32X4    $0x01, 96(SI)(DX*1), Z6, Z6
+	VINSERTI32X4    $0x02, 96(DI)(DX*1), Z6, Z6
+	VINSERTI32X4    $0x03, 96(R8)(DX*1), Z6, Z6
+	VPSHUFB         byteSwap64<>+0(SB), Z6, Z6
+	VBROADCASTI32X4 112(BX)(DX*1), Z7
+	VINSERTI32X4    $0x01, 112(SI)(DX*1), Z7, Z7
+	VINSERTI32X4    $0x02, 112(DI)(DX*1), Z7, Z7
+	VINSERTI32X4    $0x03, 112(R8)(DX*1), Z7, Z7
+	VPSHUFB         byteSwap64<>+0(SB), Z7, Z7
+	MOVQ            3224(SP), BX
+	MOVQ            3320(SP), SI
+	MOVQ            3416(SP), DI
+	MOVQ            3512(SP), R8
+	VBROADCASTI32X4 (BX)(DX*1), Z8
+	VINSERTI32X4    $0x01, (SI)(DX*1), Z8, Z8
+	VINSERTI32X4    $0x02, (DI)(DX*1), Z8, Z8
+	VINSERTI32X4    $0x03, (R8)(DX*1), Z8, Z8
+	VPSHUFB         byteSwap64<>+0(SB), Z8, Z8
+	VBROADCASTI32X4 16(BX)(DX*1), Z9
+	VINSERTI32X4    $0x01, 16(SI)(DX*1), Z9, Z9
+	VINSERTI32X4    $0x02, 16(DI)(DX*1), Z9, Z9
+	VINSERTI32X4    $0x03, 16(R8)(DX*1), Z9, Z9
+	VPSHUFB         byteSwap64<>+0(SB), Z9, Z9
+	VBROADCASTI32X4 32(BX)(DX*1), Z10
+	VINSERTI32X4    $0x01, 32(SI)(DX*1), Z10, Z10
+	VINSERTI32X4    $0x02, 32(DI)(DX*1), Z10, Z10
+	VINSERTI32X4    $0x03, 32(R8)(DX*1), Z10, Z10
+	VPSHUFB         byteSwap64<>+0(SB), Z10, Z10
+	VBROADCASTI32X4 48(BX)(DX*1), Z11
+	VINSERTI32X4    $0x01, 48(SI)(DX*1), Z11, Z11
+	VINSERTI32X4    $0x02, 48(DI)(DX*1), Z11, Z11
+	VINSERTI32X4    $0x03, 48(R8)(DX*1), Z11, Z11
+	VPSHUFB         byteSwap64<>+0(SB), Z11, Z11
+	VBROADCASTI32X4 64(BX)(DX*1), Z12
+	VINSERTI32X4    $0x01, 64(SI)(DX*1), Z12, Z12
+	VINSERTI32X4    $0x02, 64(DI)(DX*1), Z12, Z12
+	VINSERTI32X4    $0x03, 64(R8)(DX*1), Z12, Z12
+	VPSHUFB         byteSwap64<>+0(SB), Z12, Z12
+	VBROADCASTI32X4 80(BX)(DX*1), Z13
+	VINSERTI32X4    $0x01, 80(SI)(DX*1), Z13, Z13
+	VINSERTI32X4    $0x02, 80(DI)(DX*1), Z13, Z13
+	VINSERTI32X4    $0x03, 80(R8)(DX*1), Z13, Z13
+	VPSHUFB         byteSwap64<>+0(SB), Z13, Z13
+	VBROADCASTI32X4 96(BX)(DX*1), Z14
+	VINSERTI32X4    $0x01, 96(SI)(DX*1), Z14, Z14
+	VINSERTI32X4    $0x02, 96(DI)(DX*1), Z14, Z14
+	VINSERTI32X4    $0x03, 96(R8)(DX*1), Z14, Z14
+	VPSHUFB         byteSwap64<>+0(SB), Z14, Z14
+	VBROADCASTI32X4 112(BX)(DX*1), Z15
+	VINSERTI32X4    $0x01, 112(SI)(DX*1), Z15, Z15
+	VINSERTI32X4    $0x02, 112(DI)(DX*1), Z15, Z15
+	VINSERTI32X4    $0x03, 112(R8)(DX*1), Z15, Z15
+	VPSHUFB         byteSwap64<>+0(SB), Z15, Z15
+	VPUNPCKLQDQ     Z8, Z0, Z16
+	VPUNPCKHQDQ     Z8, Z0, Z0
+	VMOVDQU64       Z16, (AX)
+	VMOVDQU64       Z0, 64(AX)
+	VPUNPCKLQDQ     Z9, Z1, Z0
+	VPUNPCKHQDQ     Z9, Z1, Z1
+	VMOVDQU64       Z0, 128(AX)
+	VMOVDQU64       Z1, 192(AX)
+	VPUNPCKLQDQ     Z10, Z2, Z0
+	VPUNPCKHQDQ     Z10, Z2, Z1
+	VMOVDQU64       Z0, 256(AX)
+	VMOVDQU64       Z1, 320(AX)
+	VPUNPCKLQDQ     Z11, Z3, Z0
+	VPUNPCKHQDQ     Z11, Z3, Z1
+	VMOVDQU64       Z0, 384(AX)
+	VMOVDQU64       Z1, 448(AX)
+	VPUNPCKLQDQ     Z12, Z4, Z0
+	VPUNPCKHQDQ     Z12, Z4, Z1
+	VMOVDQU64       Z0, 512(AX)
+	VMOVDQU64       Z1, 576(AX)
+	VPUNPCKLQDQ     Z13, Z5, Z0
+	VPUNPCKHQDQ     Z13, Z5, Z1
+	VMOVDQU64       Z0, 640(AX)
+	VMOVDQU64       Z1, 704(AX)
+	VPUNPCKLQDQ     Z14, Z6, Z0
+	VPUNPCKHQDQ     Z14, Z6, Z1
+	VMOVDQU64       Z0, 768(AX)
+	VMOVDQU64       Z1, 832(AX)
+	VPUNPCKLQDQ     Z15, Z7, Z0
+	VPUNPCKHQDQ     Z15, Z7, Z1
+	VMOVDQU64       Z0, 896(AX)
+	VMOVDQU64       Z1, 960(AX)
+	MOVQ            3560(SP), BX
+	MOVQ            3656(SP), SI
+	MOVQ            3752(SP), DI
+	MOVQ            3848(SP), R8
+	VBROADCASTI32X4 (BX)(DX*1), Z0
+	VINSERTI32X4    $0x01, (SI)(DX*1), Z0, Z0
+	VINSERTI32X4    $0x02, (DI)(DX*1), Z0, Z0
+	VINSERTI32X4    $0x03, (R8)(DX*1), Z0, Z0
+	VPSHUFB         byteSwap64<>+0(SB), Z0, Z0
+	VBROADCASTI32X4 16(BX)(DX*1), Z1
+	VINSERTI32X4    $0x01, 16(SI)(DX*1), Z1, Z1
+	VINSERTI32X4    $0x02, 16(DI)(DX*1), Z1, Z1
+	VINSERTI32X4    $0x03, 16(R8)(DX*1), Z1, Z1
+	VPSHUFB         byteSwap64<>+0(SB), Z1, Z1
+	VBROADCASTI32X4 32(BX)(DX*1), Z2
+	VINSERTI32X4    $0x01, 32(SI)(DX*1), Z2, Z2
+	VINSERTI32X4    $0x02, 32(DI)(DX*1), Z2, Z2
+	VINSERTI32X4    $0x03, 32(R8)(DX*1), Z2, Z2
+	VPSHUFB         byteSwap64<>+0(SB), Z2, Z2
+	VBROADCASTI32X4 48(BX)(DX*1), Z3
+	VINSERTI32X4    $0x01, 48(SI)(DX*1), Z3, Z3
+	VINSERTI32X4    $0x02, 48(DI)(DX*1), Z3, Z3
+	VINSERTI32X4    $0x03, 48(R8)(DX*1), Z3, Z3
+	VPSHUFB         byteSwap64<>+0(SB), Z3, Z3
+	VBROADCASTI32X4 64(BX)(DX*1), Z4
+	VINSERTI32X4    $0x01, 64(SI)(DX*1), Z4, Z4
+	VINSERTI32X4    $0x02, 64(DI)(DX*1), Z4, Z4
+	VINSERTI32X4    $0x03, 64(R8)(DX*1), Z4, Z4
+	VPSHUFB         byteSwap64<>+0(SB), Z4, Z4
+	VBROADCASTI32X4 80(BX)(DX*1), Z5
+	VINSERTI32X4    $0x01, 80(SI)(DX*1), Z5, Z5
+	VINSERTI32X4    $0x02, 80(DI)(DX*1), Z5, Z5
+	VINSERTI32X4    $0x03, 80(R8)(DX*1), Z5, Z5
+	VPSHUFB         byteSwap64<>+0(SB), Z5, Z5
+	VBROADCASTI32X4 96(BX)(DX*1), Z6
+	VINSERTI32X4    $0x01, 96(SI)(DX*1), Z6, Z6
+	VINSERTI32X4    $0x02, 96(DI)(DX*1), Z6, Z6
+	VINSERTI32X4    $0x03, 96(R8)(DX*1), Z6, Z6
+	VPSHUFB         byteSwap64<>+0(SB), Z6, Z6
+	VBROADCASTI32X4 112(BX)(DX*1), Z7
+	VINSERTI32X4    $0x01, 112(SI)(DX*1), Z7, Z7
+	VINSERTI32X4    $0x02, 112(DI)(DX*1), Z7, Z7
+	VINSERTI32X4    $0x03, 112(R8)(DX*1), Z7, Z7
+	VPSHUFB         byteSwap64<>+0(SB), Z7, Z7
+	MOVQ            3608(SP), BX
+	MOVQ            3704(SP), SI
+	MOVQ            3800(SP), DI
+	MOVQ            3896(SP), R8
+	VBROADCASTI32X4 (BX)(DX*1), Z8
+	VINSERTI32X4    $0x01, (SI)(DX*1), Z8, Z8
+	VINSERTI32X4    $0x02, (DI)(DX*1), Z8, Z8
+	VINSERTI32X4    $0x03, (R8)(DX*1), Z8, Z8
+	VPSHUFB         byteSwap64<>+0(SB), Z8, Z8
+	VBROADCASTI32X4 16(BX)(DX*1), Z9
+	VINSERTI32X4    $0x01, 16(SI)(DX*1), Z9, Z9
+	VINSERTI32X4    $0x02, 16(DI)(DX*1), Z9, Z9
+	VINSERTI32X4    $0x03, 16(R8)(DX*1), Z9, Z9
+	VPSHUFB         byteSwap64<>+0(SB), Z9, Z9
+	VBROADCASTI32X4 32(BX)(DX*1), Z10
+	VINSERTI32X4    $0x01, 32(SI)(DX*1), Z10, Z10
+	VINSERTI32X4    $0x02, 32(DI)(DX*1), Z10, Z10
+	VINSERTI32X4    $0x03, 32(R8)(DX*1), Z10, Z10
+	VPSHUFB         byteSwap64<>+0(SB), Z10, Z10
+	VBROADCASTI32X4 48(BX)(DX*1), Z11
+	VINSERTI32X4    $0x01, 48(SI)(DX*1), Z11, Z11
+	VINSERTI32X4    $0x02, 48(DI)(DX*1), Z11, Z11
+	VINSERTI32X4    $0x03, 48(R8)(DX*1), Z11, Z11
+	VPSHUFB         byteSwap64<>+0(SB), Z11, Z11
+	VBROADCASTI32X4 64(BX)(DX*1), Z12
+	VINSERTI32X4    $0x01, 64(SI)(DX*1), Z12, Z12
+	VINSERTI32X4    $0x02, 64(DI)(DX*1), Z12, Z12
+	VINSERTI32X4    $0x03, 64(R8)(DX*1), Z12, Z12
+	VPSHUFB         byteSwap64<>+0(SB), Z12, Z12
+	VBROADCASTI32X4 80(BX)(DX*1), Z13
+	VINSERTI32X4    $0x01, 80(SI)(DX*1), Z13, Z13
+	VINSERTI32X4    $0x02, 80(DI)(DX*1), Z13, Z13
+	VINSERTI32X4    $0x03, 80(R8)(DX*1), Z13, Z13
+	VPSHUFB         byteSwap64<>+0(SB), Z13, Z13
+	VBROADCASTI32X4 96(BX)(DX*1), Z14
+	VINSERTI32X4    $0x01, 96(SI)(DX*1), Z14, Z14
+	VINSERTI32X4    $0x02, 96(DI)(DX*1), Z14, Z14
+	VINSERTI32X4    $0x03, 96(R8)(DX*1), Z14, Z14
+	VPSHUFB         byteSwap64<>+0(SB), Z14, Z14
+	VBROADCASTI32X4 112(BX)(DX*1), Z15
+	VINSERTI32X4    $0x01, 112(SI)(DX*1), Z15, Z15
+	VINSERTI32X4    $0x02, 112(DI)(DX*1), Z15, Z15
+	VINSERTI32X4    $0x03, 112(R8)(DX*1), Z15, Z15
+	VPSHUFB         byteSwap64<>+0(SB), Z15, Z15
+	VPUNPCKLQDQ     Z8, Z0, Z16
+	VPUNPCKHQDQ     Z8, Z0, Z0
+	VMOVDQU64       Z16, 1536(AX)
+	VMOVDQU64       Z0, 1600(AX)
+	VPUNPCKLQDQ     Z9, Z1, Z0
+	VPUNPCKHQDQ     Z9, Z1, Z1
+	VMOVDQU64       Z0, 1664(AX)
+	VMOVDQU64       Z1, 1728(AX)
+	VPUNPCKLQDQ     Z10, Z2, Z0
+	VPUNPCKHQDQ     Z10, Z2, Z1
+	VMOVDQU64       Z0, 1792(AX)
+	VMOVDQU64       Z1, 1856(AX)
+	VPUNPCKLQDQ     Z11, Z3, Z0
+	VPUNPCKHQDQ     Z11, Z3, Z1
+	VMOVDQU64       Z0, 1920(AX)
+	VMOVDQU64       Z1, 1984(AX)
+	VPUNPCKLQDQ     Z12, Z4, Z0
+	VPUNPCKHQDQ     Z12, Z4, Z1
+	VMOVDQU64       Z0, 2048(AX)
+	VMOVDQU64       Z1, 2112(AX)
+	VPUNPCKLQDQ     Z13, Z5, Z0
+	VPUNPCKHQDQ     Z13, Z5, Z1
+	VMOVDQU64       Z0, 2176(AX)
+	VMOVDQU64       Z1, 2240(AX)
+	VPUNPCKLQDQ     Z14, Z6, Z0
+	VPUNPCKHQDQ     Z14, Z6, Z1
+	VMOVDQU64       Z0, 2304(AX)
+	VMOVDQU64       Z1, 2368(AX)
+	VPUNPCKLQDQ     Z15, Z7, Z0
+	VPUNPCKHQDQ     Z15, Z7, Z1
+	VMOVDQU64       Z0, 2432(AX)
+	VMOVDQU64       Z1, 2496(AX)
+	ADDQ            $0x00000080, DX
+	MOVQ            3560(SP), BX
+	PREFETCHT1      (BX)(DX*1)
+	MOVQ            3560(SP), BX
+	PREFETCHT1      64(BX)(DX*1)
+	MOVQ            3608(SP), BX
+	PREFETCHT1      (BX)(DX*1)
+	MOVQ            3608(SP), BX
+	PREFETCHT1      64(BX)(DX*1)
+	MOVQ            3656(SP), BX
+	PREFETCHT1      (BX)(DX*1)
+	MOVQ            3656(SP), BX
+	PREFETCHT1      64(BX)(DX*1)
+	MOVQ            3704(SP), BX
+	PREFETCHT1      (BX)(DX*1)
+	MOVQ            3704(SP), BX
+	PREFETCHT1      64(BX)(DX*1)
+	MOVQ            3752(SP), BX
+	PREFETCHT1      (BX)(DX*1)
+	MOVQ            3752(SP), BX
+	PREFETCHT1      64(BX)(DX*1)
+	MOVQ            3800(SP), BX
+	PREFETCHT1      (BX)(DX*1)
+	MOVQ            3800(SP), BX
+	PREFETCHT1      64(BX)(DX*1)
+	MOVQ            3848(SP), BX
+	PREFETCHT1      (BX)(DX*1)
+	MOVQ            3848(SP), BX
+	PREFETCHT1      64(BX)(DX*1)
+	MOVQ            3896(SP), BX
+	PREFETCHT1      (BX)(DX*1)
+	MOVQ            3896(SP), BX
+	PREFETCHT1      64(BX)(DX*1)
+	MOVQ            3176(SP), BX
+	PREFETCHT0      (BX)(DX*1)
+	MOVQ            3176(SP), BX
+	PREFETCHT0      64(BX)(DX*1)
+	MOVQ            3224(SP), BX
+	PREFETCHT0      (BX)(DX*1)
+	MOVQ            3224(SP), BX
+	PREFETCHT0      64(BX)(DX*1)
+	MOVQ            3272(SP), BX
+	PREFETCHT0      (BX)(DX*1)
+	MOVQ            3272(SP), BX
+	PREFETCHT0      64(BX)(DX*1)
+	MOVQ            3320(SP), BX
+	PREFETCHT0      (BX)(DX*1)
+	MOVQ            3320(SP), BX
+	PREFETCHT0      64(BX)(DX*1)
+	MOVQ            3368(SP), BX
+	PREFETCHT0      (BX)(DX*1)
+	MOVQ            3368(SP), BX
+	PREFETCHT0      64(BX)(DX*1)
+	MOVQ            3416(SP), BX
+	PREFETCHT0      (BX)(DX*1)
+	MOVQ            3416(SP), BX
+	PREFETCHT0      64(BX)(DX*1)
+	MOVQ            3464(SP), BX
+	PREFETCHT0      (BX)(DX*1)
+	MOVQ            3464(SP), BX
+	PREFETCHT0      64(BX)(DX*1)
+	MOVQ            3512(SP), BX
+	PREFETCHT0      (BX)(DX*1)
+	MOVQ            3512(SP), BX
+	PREFETCHT0      64(BX)(DX*1)
+	VMOVDQU64       1024(AX), Z0
+	VMOVDQU64       1088(AX), Z1
+	VMOVDQU64       1152(AX), Z2
+	VMOVDQU64       1216(AX), Z3
+	VMOVDQU64       1280(AX), Z4
+	VMOVDQU64       1344(AX), Z5
+	VMOVDQU64       1408(AX), Z6
+	VMOVDQU64       1472(AX), Z7
+	VMOVDQU64       2560(AX), Z8
+	VMOVDQU64       2624(AX), Z9
+	VMOVDQU64       2688(AX), Z10
+	VMOVDQU64       2752(AX), Z11
+	VMOVDQU64       2816(AX), Z12
+	VMOVDQU64       2880(AX), Z13
+	VMOVDQU64       2944(AX), Z14
+	VMOVDQU64       3008(AX), Z15
+	LEAQ            vectorK<>+0(SB), BX
+	MOVQ            $0x00000004, SI
+
+loop11:
+	// Round 0 of 16
+	VPBROADCASTQ (BX), Z16
+	VPADDQ       Z16, Z7, Z7
+	VPADDQ       (AX), Z7, Z7
+	VMOVDQU64    Z6, Z17
+	VPTERNLOGD   $0xd8, Z4, Z5, Z17
+	VPRORQ       $0x0e, Z4, Z18
+	VPRORQ       $0x12, Z4, Z19
+	VPRORQ       $0x29, Z4, Z20
+	VPTERNLOGD   $0x96, Z20, Z19, Z18
+	VPADDQ       Z17, Z7, Z7
+	VPADDQ       Z18, Z7, Z7
+	VPADDQ       Z7, Z3, Z3
+	VMOVDQU64    Z2, Z17
+	VPTERNLOGD   $0xe8, Z0, Z1, Z17
+	VPADDQ       Z17, Z7, Z7
+	VPRORQ       $0x1c, Z0, Z17
+	VPRORQ       $0x22, Z0, Z18
+	VPRORQ       $0x27, Z0, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDQ       Z17, Z7, Z7
+	VMOVDQU64    64(AX), Z17
+	VPSRLQ       $0x07, Z17, Z18
+	VPRORQ       $0x01, Z17, Z19
+	VPRORQ       $0x08, Z17, Z17
+	VPTERNLOGD   $0x96, Z17, Z19, Z18
+	VMOVDQU64    896(AX), Z17
+	VPSRLQ       $0x06, Z17, Z19
+	VPRORQ       $0x13, Z17, Z20
+	VPRORQ       $0x3d, Z17, Z17
+	VPTERNLOGD   $0x96, Z17, Z20, Z19
+	VPADDQ       (AX), Z18, Z17
+	VPADDQ       576(AX), Z17, Z17
+	VPADDQ       Z19, Z17, Z17
+	VMOVDQU64    Z17, (AX)
+	VPADDQ       Z16, Z15, Z15
+	VPADDQ       1536(AX), Z15, Z15
+	VMOVDQU64    Z14, Z16
+	VPTERNLOGD   $0xd8, Z12, Z13, Z16
+	VPRORQ       $0x0e, Z12, Z17
+	VPRORQ       $0x12, Z12, Z18
+	VPRORQ       $0x29, Z12, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDQ       Z16, Z15, Z15
+	VPADDQ       Z17, Z15, Z15
+	VPADDQ       Z15, Z11, Z11
+	VMOVDQU64    Z10, Z16
+	VPTERNLOGD   $0xe8, Z8, Z9, Z16
+	VPADDQ       Z16, Z15, Z15
+	VPRORQ       $0x1c, Z8, Z16
+	VPRORQ       $0x22, Z8, Z17
+	VPRORQ       $0x27, Z8, Z18
+	VPTERNLOGD   $0x96, Z18, Z17, Z16
+	VPADDQ       Z16, Z15, Z15
+	VMOVDQU64    1600(AX), Z16
+	VPSRLQ       $0x07, Z16, Z17
+	VPRORQ       $0x01, Z16, Z18
+	VPRORQ       $0x08, Z16, Z16
+	VPTERNLOGD   $0x96, Z16, Z18, Z17
+	VMOVDQU64    2432(AX), Z16
+	VPSRLQ       $0x06, Z16, Z18
+	VPRORQ       $0x13, Z16, Z19
+	VPRORQ       $0x3d, Z16, Z16
+	VPTERNLOGD   $0x96, Z16, Z19, Z18
+	VPADDQ       1536(AX), Z17, Z16
+	VPADDQ       2112(AX), Z16, Z16
+	VPADDQ       Z18, Z16, Z16
+	VMOVDQU64    Z16, 1536(AX)
+
+	// Round 1 of 16
+	VPBROADCASTQ 8(BX), Z16
+	VPADDQ       Z16, Z6, Z6
+	VPADDQ       64(AX), Z6, Z6
+	VMOVDQU64    Z5, Z17
+	VPTERNLOGD   $0xd8, Z3, Z4, Z17
+	VPRORQ       $0x0e, Z3, Z18
+	VPRORQ       $0x12, Z3, Z19
+	VPRORQ       $0x29, Z3, Z20
+	VPTERNLOGD   $0x96, Z20, Z19, Z18
+	VPADDQ       Z17, Z6, Z6
+	VPADDQ       Z18, Z6, Z6
+	VPADDQ       Z6, Z2, Z2
+	VMOVDQU64    Z1, Z17
+	VPTERNLOGD   $0xe8, Z7, Z0, Z17
+	VPADDQ       Z17, Z6, Z6
+	VPRORQ       $0x1c, Z7, Z17
+	VPRORQ       $0x22, Z7, Z18
+	VPRORQ       $0x27, Z7, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDQ       Z17, Z6, Z6
+	VMOVDQU64    128(AX), Z17
+	VPSRLQ       $0x07, Z17, Z18
+	VPRORQ       $0x01, Z17, Z19
+	VPRORQ       $0x08, Z17, Z17
+	VPTERNLOGD   $0x96, Z17, Z19, Z18
+	VMOVDQU64    960(AX), Z17
+	VPSRLQ       $0x06, Z17, Z19
+	VPRORQ       $0x13, Z17, Z20
+	VPRORQ       $0x3d, Z17, Z17
+	VPTERNLOGD   $0x96, Z17, Z20, Z19
+	VPADDQ       64(AX), Z18, Z17
+	VPADDQ       640(AX), Z17, Z17
+	VPADDQ       Z19, Z17, Z17
+	VMOVDQU64    Z17, 64(AX)
+	VPADDQ       Z16, Z14, Z14
+	VPADDQ       1600(AX), Z14, Z14
+	VMOVDQU64    Z13, Z16
+	VPTERNLOGD   $0xd8, Z11, Z12, Z16
+	VPRORQ       $0x0e, Z11, Z17
+	VPRORQ       $0x12, Z11, Z18
+	VPRORQ       $0x29, Z11, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDQ       Z16, Z14, Z14
+	VPADDQ       Z17, Z14, Z14
+	VPADDQ       Z14, Z10, Z10
+	VMOVDQU64    Z9, Z16
+	VPTERNLOGD   $0xe8, Z15, Z8, Z16
+	VPADDQ       Z16, Z14, Z14
+	VPRORQ       $0x1c, Z15, Z16
+	VPRORQ       $0x22, Z15, Z17
+	VPRORQ       $0x27, Z15, Z18
+	VPTERNLOGD   $0x96, Z18, Z17, Z16
+	VPADDQ       Z16, Z14, Z14
+	VMOVDQU64    1664(AX), Z16
+	VPSRLQ       $0x07, Z16, Z17
+	VPRORQ       $0x01, Z16, Z18
+	VPRORQ       $0x08, Z16, Z16
+	VPTERNLOGD   $0x96, Z16, Z18, Z17
+	VMOVDQU64    2496(AX), Z16
+	VPSRLQ       $0x06, Z16, Z18
+	VPRORQ       $0x13, Z16, Z19
+	VPRORQ       $0x3d, Z16, Z16
+	VPTERNLOGD   $0x96, Z16, Z19, Z18
+	VPADDQ       1600(AX), Z17, Z16
+	VPADDQ       2176(AX), Z16, Z16
+	VPADDQ       Z18, Z16, Z16
+	VMOVDQU64    Z16, 1600(AX)
+
+	// Round 2 of 16
+	VPBROADCASTQ 16(BX), Z16
+	VPADDQ       Z16, Z5, Z5
+	VPADDQ       128(AX), Z5, Z5
+	VMOVDQU64    Z4, Z17
+	VPTERNLOGD   $0xd8, Z2, Z3, Z17
+	VPRORQ       $0x0e, Z2, Z18
+	VPRORQ       $0x12, Z2, Z19
+	VPRORQ       $0x29, Z2, Z20
+	VPTERNLOGD   $0x96, Z20, Z19, Z18
+	VPADDQ       Z17, Z5, Z5
+	VPADDQ       Z18, Z5, Z5
+	VPADDQ       Z5, Z1, Z1
+	VMOVDQU64    Z0, Z17
+	VPTERNLOGD   $0xe8, Z6, Z7, Z17
+	VPADDQ       Z17, Z5, Z5
+	VPRORQ       $0x1c, Z6, Z17
+	VPRORQ       $0x22, Z6, Z18
+	VPRORQ       $0x27, Z6, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDQ       Z17, Z5, Z5
+	VMOVDQU64    192(AX), Z17
+	VPSRLQ       $0x07, Z17, Z18
+	VPRORQ       $0x01, Z17, Z19
+	VPRORQ       $0x08, Z17, Z17
+	VPTERNLOGD   $0x96, Z17, Z19, Z18
+	VMOVDQU64    (AX), Z17
+	VPSRLQ       $0x06, Z17, Z19
+	VPRORQ       $0x13, Z17, Z20
+	VPRORQ       $0x3d, Z17, Z17
+	VPTERNLOGD   $0x96, Z17, Z20, Z19
+	VPADDQ       128(AX), Z18, Z17
+	VPADDQ       704(AX), Z17, Z17
+	VPADDQ       Z19, Z17, Z17
+	VMOVDQU64    Z17, 128(AX)
+	VPADDQ       Z16, Z13, Z13
+	VPADDQ       1664(AX), Z13, Z13
+	VMOVDQU64    Z12, Z16
+	VPTERNLOGD   $0xd8, Z10, Z11, Z16
+	VPRORQ       $0x0e, Z10, Z17
+	VPRORQ       $0x12, Z10, Z18
+	VPRORQ       $0x29, Z10, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDQ       Z16, Z13, Z13
+	VPADDQ       Z17, Z13, Z13
+	VPADDQ       Z13, Z9, Z9
+	VMOVDQU64    Z8, Z16
+	VPTERNLOGD   $0xe8, Z14, Z15, Z16
+	VPADDQ       Z16, Z13, Z13
+	VPRORQ       $0x1c, Z14, Z16
+	VPRORQ       $0x22, Z14, Z17
+	VPRORQ       $0x27, Z14, Z18
+	VPTERNLOGD   $0x96, Z18, Z17, Z16
+	VPADDQ       Z16, Z13, Z13
+	VMOVDQU64    1728(AX), Z16
+	VPSRLQ       $0x07, Z16, Z17
+	VPRORQ       $0x01, Z16, Z18
+	VPRORQ       $0x08, Z16, Z16
+	VPTERNLOGD   $0x96, Z16, Z18, Z17
+	VMOVDQU64    1536(AX), Z16
+	VPSRLQ       $0x06, Z16, Z18
+	VPRORQ       $0x13, Z16, Z19
+	VPRORQ       $0x3d, Z16, Z16
+	VPTERNLOGD   $0x96, Z16, Z19, Z18
+	VPADDQ       1664(AX), Z17, Z16
+	VPADDQ       2240(AX), Z16, Z16
+	VPADDQ       Z18, Z16, Z16
+	VMOVDQU64    Z16, 1664(AX)
+
+	// Round 3 of 16
+	VPBROADCASTQ 24(BX), Z16
+	VPADDQ       Z16, Z4, Z4
+	VPADDQ       192(AX), Z4, Z4
+	VMOVDQU64    Z3, Z17
+	VPTERNLOGD   $0xd8, Z1, Z2, Z17
+	VPRORQ       $0x0e, Z1, Z18
+	VPRORQ       $0x12, Z1, Z19
+	VPRORQ       $0x29, Z1, Z20
+	VPTERNLOGD   $0x96, Z20, Z19, Z18
+	VPADDQ       Z17, Z4, Z4
+	VPADDQ       Z18, Z4, Z4
+	VPADDQ       Z4, Z0, Z0
+	VMOVDQU64    Z7, Z17
+	VPTERNLOGD   $0xe8, Z5, Z6, Z17
+	VPADDQ       Z17, Z4, Z4
+	VPRORQ       $0x1c, Z5, Z17
+	VPRORQ       $0x22, Z5, Z18
+	VPRORQ       $0x27, Z5, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDQ       Z17, Z4, Z4
+	VMOVDQU64    256(AX), Z17
+	VPSRLQ       $0x07, Z17, Z18
+	VPRORQ       $0x01, Z17, Z19
+	VPRORQ       $0x08, Z17, Z17
+	VPTERNLOGD   $0x96, Z17, Z19, Z18
+	VMOVDQU64    64(AX), Z17
+	VPSRLQ       $0x06, Z17, Z19
+	VPRORQ       $0x13, Z17, Z20
+	VPRORQ       $0x3d, Z17, Z17
+	VPTERNLOGD   $0x96, Z17, Z20, Z19
+	VPADDQ       192(AX), Z18, Z17
+	VPADDQ       768(AX), Z17, Z17
+	VPADDQ       Z19, Z17, Z17
+	VMOVDQU64    Z17, 192(AX)
+	VPADDQ       Z16, Z12, Z12
+	VPADDQ       1728(AX), Z12, Z12
+	VMOVDQU64    Z11, Z16
+	VPTERNLOGD   $0xd8, Z9, Z10, Z16
+	VPRORQ       $0x0e, Z9, Z17
+	VPRORQ       $0x12, Z9, Z18
+	VPRORQ       $0x29, Z9, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDQ       Z16, Z12, Z12
+	VPADDQ       Z17, Z12, Z12
+	VPADDQ       Z12, Z8, Z8
+	VMOVDQU64    Z15, Z16
+	VPTERNLOGD   $0xe8, Z13, Z14, Z16
+	VPADDQ       Z16, Z12, Z12
+	VPRORQ       $0x1c, Z13, Z16
+	VPRORQ       $0x22, Z13, Z17
+	VPRORQ       $0x27, Z13, Z18
+	VPTERNLOGD   $0x96, Z18, Z17, Z16
+	VPADDQ       Z16, Z12, Z12
+	VMOVDQU64    1792(AX), Z16
+	VPSRLQ       $0x07, Z16, Z17
+	VPRORQ       $0x01, Z16, Z18
+	VPRORQ       $0x08, Z16, Z16
+	VPTERNLOGD   $0x96, Z16, Z18, Z17
+	VMOVDQU64    1600(AX), Z16
+	VPSRLQ       $0x06, Z16, Z18
+	VPRORQ       $0x13, Z16, Z19
+	VPRORQ       $0x3d, Z16, Z16
+	VPTERNLOGD   $0x96, Z16, Z19, Z18
+	VPADDQ       1728(AX), Z17, Z16
+	VPADDQ       2304(AX), Z16, Z16
+	VPADDQ       Z18, Z16, Z16
+	VMOVDQU64    Z16, 1728(AX)
+
+	// Round 4 of 16
+	VPBROADCASTQ 32(BX), Z16
+	VPADDQ       Z16, Z3, Z3
+	VPADDQ       256(AX), Z3, Z3
+	VMOVDQU64    Z2, Z17
+	VPTERNLOGD   $0xd8, Z0, Z1, Z17
+	VPRORQ       $0x0e, Z0, Z18
+	VPRORQ       $0x12, Z0, Z19
+	VPRORQ       $0x29, Z0, Z20
+	VPTERNLOGD   $0x96, Z20, Z19, Z18
+	VPADDQ       Z17, Z3, Z3
+	VPADDQ       Z18, Z3, Z3
+	VPADDQ       Z3, Z7, Z7
+	VMOVDQU64    Z6, Z17
+	VPTERNLOGD   $0xe8, Z4, Z5, Z17
+	VPADDQ       Z17, Z3, Z3
+	VPRORQ       $0x1c, Z4, Z17
+	VPRORQ       $0x22, Z4, Z18
+	VPRORQ       $0x27, Z4, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDQ       Z17, Z3, Z3
+	VMOVDQU64    320(AX), Z17
+	VPSRLQ       $0x07, Z17, Z18
+	VPRORQ       $0x01, Z17, Z19
+	VPRORQ       $0x08, Z17, Z17
+	VPTERNLOGD   $0x96, Z17, Z19, Z18
+	VMOVDQU64    128(AX), Z17
+	VPSRLQ       $0x06, Z17, Z19
+	VPRORQ       $0x13, Z17, Z20
+	VPRORQ       $0x3d, Z17, Z17
+	VPTERNLOGD   $0x96, Z17, Z20, Z19
+	VPADDQ       256(AX), Z18, Z17
+	VPADDQ       832(AX), Z17, Z17
+	VPADDQ       Z19, Z17, Z17
+	VMOVDQU64    Z17, 256(AX)
+	VPADDQ       Z16, Z11, Z11
+	VPADDQ       1792(AX), Z11, Z11
+	VMOVDQU64    Z10, Z16
+	VPTERNLOGD   $0xd8, Z8, Z9, Z16
+	VPRORQ       $0x0e, Z8, Z17
+	VPRORQ       $0x12, Z8, Z18
+	VPRORQ       $0x29, Z8, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDQ       Z16, Z11, Z11
+	VPADDQ       Z17, Z11, Z11
+	VPADDQ       Z11, Z15, Z15
+	VMOVDQU64    Z14, Z16
+	VPTERNLOGD   $0xe8, Z12, Z13, Z16
+	VPADDQ       Z16, Z11, Z11
+	VPRORQ       $0x1c, Z12, Z16
+	VPRORQ       $0x22, Z12, Z17
+	VPRORQ       $0x27, Z12, Z18
+	VPTERNLOGD   $0x96, Z18, Z17, Z16
+	VPADDQ       Z16, Z11, Z11
+	VMOVDQU64    1856(AX), Z16
+	VPSRLQ       $0x07, Z16, Z17
+	VPRORQ       $0x01, Z16, Z18
+	VPRORQ       $0x08, Z16, Z16
+	VPTERNLOGD   $0x96, Z16, Z18, Z17
+	VMOVDQU64    1664(AX), Z16
+	VPSRLQ       $0x06, Z16, Z18
+	VPRORQ       $0x13, Z16, Z19
+	VPRORQ       $0x3d, Z16, Z16
+	VPTERNLOGD   $0x96, Z16, Z19, Z18
+	VPADDQ       1792(AX), Z17, Z16
+	VPADDQ       2368(AX), Z16, Z16
+	VPADDQ       Z18, Z16, Z16
+	VMOVDQU64    Z16, 1792(AX)
+
+	// Round 5 of 16
+	VPBROADCASTQ 40(BX), Z16
+	VPADDQ       Z16, Z2, Z2
+	VPADDQ       320(AX), Z2, Z2
+	VMOVDQU64    Z1, Z17
+	VPTERNLOGD   $0xd8, Z7, Z0, Z17
+	VPRORQ       $0x0e, Z7, Z18
+	VPRORQ       $0x12, Z7, Z19
+	VPRORQ       $0x29, Z7, Z20
+	VPTERNLOGD   $0x96, Z20, Z19, Z18
+	VPADDQ       Z17, Z2, Z2
+	VPADDQ       Z18, Z2, Z2
+	VPADDQ       Z2, Z6, Z6
+	VMOVDQU64    Z5, Z17
+	VPTERNLOGD   $0xe8, Z3, Z4, Z17
+	VPADDQ       Z17, Z2, Z2
+	VPRORQ       $0x1c, Z3, Z17
+	VPRORQ       $0x22, Z3, Z18
+	VPRORQ       $0x27, Z3, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDQ       Z17, Z2, Z2
+	VMOVDQU64    384(AX), Z17
+	VPSRLQ       $0x07, Z17, Z18
+	VPRORQ       $0x01, Z17, Z19
+	VPRORQ       $0x08, Z17, Z17
+	VPTERNLOGD   $0x96, Z17, Z19, Z18
+	VMOVDQU64    192(AX), Z17
+	VPSRLQ       $0x06, Z17, Z19
+	VPRORQ       $0x13, Z17, Z20
+	VPRORQ       $0x3d, Z17, Z17
+	VPTERNLOGD   $0x96, Z17, Z20, Z19
+	VPADDQ       320(AX), Z18, Z17
+	VPADDQ       896(AX), Z17, Z17
+	VPADDQ       Z19, Z17, Z17
+	VMOVDQU64    Z17, 320(AX)
+	VPADDQ       Z16, Z10, Z10
+	VPADDQ       1856(AX), Z10, Z10
+	VMOVDQU64    Z9, Z16
+	VPTERNLOGD   $0xd8, Z15, Z8, Z16
+	VPRORQ       $0x0e, Z15, Z17
+	VPRORQ       $0x12, Z15, Z18
+	VPRORQ       $0x29, Z15, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDQ       Z16, Z10, Z10
+	VPADDQ       Z17, Z10, Z10
+	VPADDQ       Z10, Z14, Z14
+	VMOVDQU64    Z13, Z16
+	VPTERNLOGD   $0xe8, Z11, Z12, Z16
+	VPADDQ       Z16, Z10, Z10
+	VPRORQ       $0x1c, Z11, Z16
+	VPRORQ       $0x22, Z11, Z17
+	VPRORQ       $0x27, Z11, Z18
+	VPTERNLOGD   $0x96, Z18, Z17, Z16
+	VPADDQ       Z16, Z10, Z10
+	VMOVDQU64    1920(AX), Z16
+	VPSRLQ       $0x07, Z16, Z17
+	VPRORQ       $0x01, Z16, Z18
+	VPRORQ       $0x08, Z16, Z16
+	VPTERNLOGD   $0x96, Z16, Z18, Z17
+	VMOVDQU64    1728(AX), Z16
+	VPSRLQ       $0x06, Z16, Z18
+	VPRORQ       $0x13, Z16, Z19
+	VPRORQ       $0x3d, Z16, Z16
+	VPTERNLOGD   $0x96, Z16, Z19, Z18
+	VPADDQ       1856(AX), Z17, Z16
+	VPADDQ       2432(AX), Z16, Z16
+	VPADDQ       Z18, Z16, Z16
+	VMOVDQU64    Z16, 1856(AX)
+
+	// Round 6 of 16
+	VPBROADCASTQ 48(BX), Z16
+	VPADDQ       Z16, Z1, Z1
+	VPADDQ       384(AX), Z1, Z1
+	VMOVDQU64    Z0, Z17
+	VPTERNLOGD   $0xd8, Z6, Z7, Z17
+	VPRORQ       $0x0e, Z6, Z18
+	VPRORQ       $0x12, Z6, Z19
+	VPRORQ       $0x29, Z6, Z20
+	VPTERNLOGD   $0x96, Z20, Z19, Z18
+	VPADDQ       Z17, Z1, Z1
+	VPADDQ       Z18, Z1, Z1
+	VPADDQ       Z1, Z5, Z5
+	VMOVDQU64    Z4, Z17
+	VPTERNLOGD   $0xe8, Z2, Z3, Z17
+	VPADDQ       Z17, Z1, Z1
+	VPRORQ       $0x1c, Z2, Z17
+	VPRORQ       $0x22, Z2, Z18
+	VPRORQ       $0x27, Z2, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDQ       Z17, Z1, Z1
+	VMOVDQU64    448(AX), Z17
+	VPSRLQ       $0x07, Z17, Z18
+	VPRORQ       $0x01, Z17, Z19
+	VPRORQ       $0x08, Z17, Z17
+	VPTERNLOGD   $0x96, Z17, Z19, Z18
+	VMOVDQU64    256(AX), Z17
+	VPSRLQ       $0x06, Z17, Z19
+	VPRORQ       $0x13, Z17, Z20
+	VPRORQ       $0x3d, Z17, Z17
+	VPTERNLOGD   $0x96, Z17, Z20, Z19
+	VPADDQ       384(AX), Z18, Z17
+	VPADDQ       960(AX), Z17, Z17
+	VPADDQ       Z19, Z17, Z17
+	VMOVDQU64    Z17, 384(AX)
+	VPADDQ       Z16, Z9, Z9
+	VPADDQ       1920(AX), Z9, Z9
+	VMOVDQU64    Z8, Z16
+	VPTERNLOGD   $0xd8, Z14, Z15, Z16
+	VPRORQ       $0x0e, Z14, Z17
+	VPRORQ       $0x12, Z14, Z18
+	VPRORQ       $0x29, Z14, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDQ       Z16, Z9, Z9
+	VPADDQ       Z17, Z9, Z9
+	VPADDQ       Z9, Z13, Z13
+	VMOVDQU64    Z12, Z16
+	VPTERNLOGD   $0xe8, Z10, Z11, Z16
+	VPADDQ       Z16, Z9, Z9
+	VPRORQ       $0x1c, Z10, Z16
+	VPRORQ       $0x22, Z10, Z17
+	VPRORQ       $0x27, Z10, Z18
+	VPTERNLOGD   $0x96, Z18, Z17, Z16
+	VPADDQ       Z16, Z9, Z9
+	VMOVDQU64    1984(AX), Z16
+	VPSRLQ       $0x07, Z16, Z17
+	VPRORQ       $0x01, Z16, Z18
+	VPRORQ       $0x08, Z16, Z16
+	VPTERNLOGD   $0x96, Z16, Z18, Z17
+	VMOVDQU64    1792(AX), Z16
+	VPSRLQ       $0x06, Z16, Z18
+	VPRORQ       $0x13, Z16, Z19
+	VPRORQ       $0x3d, Z16, Z16
+	VPTERNLOGD   $0x96, Z16, Z19, Z18
+	VPADDQ       1920(AX), Z17, Z16
+	VPADDQ       2496(AX), Z16, Z16
+	VPADDQ       Z18, Z16, Z16
+	VMOVDQU64    Z16, 1920(AX)
+
+	// Round 7 of 16
+	VPBROADCASTQ 56(BX), Z16
+	VPADDQ       Z16, Z0, Z0
+	VPADDQ       448(AX), Z0, Z0
+	VMOVDQU64    Z7, Z17
+	VPTERNLOGD   $0xd8, Z5, Z6, Z17
+	VPRORQ       $0x0e, Z5, Z18
+	VPRORQ       $0x12, Z5, Z19
+	VPRORQ       $0x29, Z5, Z20
+	VPTERNLOGD   $0x96, Z20, Z19, Z18
+	VPADDQ       Z17, Z0, Z0
+	VPADDQ       Z18, Z0, Z0
+	VPADDQ       Z0, Z4, Z4
+	VMOVDQU64    Z3, Z17
+	VPTERNLOGD   $0xe8, Z1, Z2, Z17
+	VPADDQ       Z17, Z0, Z0
+	VPRORQ       $0x1c, Z1, Z17
+	VPRORQ       $0x22, Z1, Z18
+	VPRORQ       $0x27, Z1, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDQ       Z17, Z0, Z0
+	VMOVDQU64    512(AX), Z17
+	VPSRLQ       $0x07, Z17, Z18
+	VPRORQ       $0x01, Z17, Z19
+	VPRORQ       $0x08, Z17, Z17
+	VPTERNLOGD   $0x96, Z17, Z19, Z18
+	VMOVDQU64    320(AX), Z17
+	VPSRLQ       $0x06, Z17, Z19
+	VPRORQ       $0x13, Z17, Z20
+	VPRORQ       $0x3d, Z17, Z17
+	VPTERNLOGD   $0x96, Z17, Z20, Z19
+	VPADDQ       448(AX), Z18, Z17
+	VPADDQ       (AX), Z17, Z17
+	VPADDQ       Z19, Z17, Z17
+	VMOVDQU64    Z17, 448(AX)
+	VPADDQ       Z16, Z8, Z8
+	VPADDQ       1984(AX), Z8, Z8
+	VMOVDQU64    Z15, Z16
+	VPTERNLOGD   $0xd8, Z13, Z14, Z16
+	VPRORQ       $0x0e, Z13, Z17
+	VPRORQ       $0x12, Z13, Z18
+	VPRORQ       $0x29, Z13, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDQ       Z16, Z8, Z8
+	VPADDQ       Z17, Z8, Z8
+	VPADDQ       Z8, Z12, Z12
+	VMOVDQU64    Z11, Z16
+	VPTERNLOGD   $0xe8, Z9, Z10, Z16
+	VPADDQ       Z16, Z8, Z8
+	VPRORQ       $0x1c, Z9, Z16
+	VPRORQ       $0x22, Z9, Z17
+	VPRORQ       $0x27, Z9, Z18
+	VPTERNLOGD   $0x96, Z18, Z17, Z16
+	VPADDQ       Z16, Z8, Z8
+	VMOVDQU64    2048(AX), Z16
+	VPSRLQ       $0x07, Z16, Z17
+	VPRORQ       $0x01, Z16, Z18
+	VPRORQ       $0x08, Z16, Z16
+	VPTERNLOGD   $0x96, Z16, Z18, Z17
+	VMOVDQU64    1856(AX), Z16
+	VPSRLQ       $0x06, Z16, Z18
+	VPRORQ       $0x13, Z16, Z19
+	VPRORQ       $0x3d, Z16, Z16
+	VPTERNLOGD   $0x96, Z16, Z19, Z18
+	VPADDQ       1984(AX), Z17, Z16
+	VPADDQ       1536(AX), Z16, Z16
+	VPADDQ       Z18, Z16, Z16
+	VMOVDQU64    Z16, 1984(AX)
+
+	// Round 8 of 16
+	VPBROADCASTQ 64(BX), Z16
+	VPADDQ       Z16, Z7, Z7
+	VPADDQ       512(AX), Z7, Z7
+	VMOVDQU64    Z6, Z17
+	VPTERNLOGD   $0xd8, Z4, Z5, Z17
+	VPRORQ       $0x0e, Z4, Z18
+	VPRORQ       $0x12, Z4, Z19
+	VPRORQ       $0x29, Z4, Z20
+	VPTERNLOGD   $0x96, Z20, Z19, Z18
+	VPADDQ       Z17, Z7, Z7
+	VPADDQ       Z18, Z7, Z7
+	VPADDQ       Z7, Z3, Z3
+	VMOVDQU64    Z2, Z17
+	VPTERNLOGD   $0xe8, Z0, Z1, Z17
+	VPADDQ       Z17, Z7, Z7
+	VPRORQ       $0x1c, Z0, Z17
+	VPRORQ       $0x22, Z0, Z18
+	VPRORQ       $0x27, Z0, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDQ       Z17, Z7, Z7
+	VMOVDQU64    576(AX), Z17
+	VPSRLQ       $0x07, Z17, Z18
+	VPRORQ       $0x01, Z17, Z19
+	VPRORQ       $0x08, Z17, Z17
+	VPTERNLOGD   $0x96, Z17, Z19, Z18
+	VMOVDQU64    384(AX), Z17
+	VPSRLQ       $0x06, Z17, Z19
+	VPRORQ       $0x13, Z17, Z20
+	VPRORQ       $0x3d, Z17, Z17
+	VPTERNLOGD   $0x96, Z17, Z20, Z19
+	VPADDQ       512(AX), Z18, Z17
+	VPADDQ       64(AX), Z17, Z17
+	VPADDQ       Z19, Z17, Z17
+	VMOVDQU64    Z17, 512(AX)
+	VPADDQ       Z16, Z15, Z15
+	VPADDQ       2048(AX), Z15, Z15
+	VMOVDQU64    Z14, Z16
+	VPTERNLOGD   $0xd8, Z12, Z13, Z16
+	VPRORQ       $0x0e, Z12, Z17
+	VPRORQ       $0x12, Z12, Z18
+	VPRORQ       $0x29, Z12, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDQ       Z16, Z15, Z15
+	VPADDQ       Z17, Z15, Z15
+	VPADDQ       Z15, Z11, Z11
+	VMOVDQU64    Z10, Z16
+	VPTERNLOGD   $0xe8, Z8, Z9, Z16
+	VPADDQ       Z16, Z15, Z15
+	VPRORQ       $0x1c, Z8, Z16
+	VPRORQ       $0x22, Z8, Z17
+	VPRORQ       $0x27, Z8, Z18
+	VPTERNLOGD   $0x96, Z18, Z17, Z16
+	VPADDQ       Z16, Z15, Z15
+	VMOVDQU64    2112(AX), Z16
+	VPSRLQ       $0x07, Z16, Z17
+	VPRORQ       $0x01, Z16, Z18
+	VPRORQ       $0x08, Z16, Z16
+	VPTERNLOGD   $0x96, Z16, Z18, Z17
+	VMOVDQU64    1920(AX), Z16
+	VPSRLQ       $0x06, Z16, Z18
+	VPRORQ       $0x13, Z16, Z19
+	VPRORQ       $0x3d, Z16, Z16
+	VPTERNLOGD   $0x96, Z16, Z19, Z18
+	VPADDQ       2048(AX), Z17, Z16
+	VPADDQ       1600(AX), Z16, Z16
+	VPADDQ       Z18, Z16, Z16
+	VMOVDQU64    Z16, 2048(AX)
+
+	// Round 9 of 16
+	VPBROADCASTQ 72(BX), Z16
+	VPADDQ       Z16, Z6, Z6
+	VPADDQ       576(AX), Z6, Z6
+	VMOVDQU64    Z5, Z17
+	VPTERNLOGD   $0xd8, Z3, Z4, Z17
+	VPRORQ       $0x0e, Z3, Z18
+	VPRORQ       $0x12, Z3, Z19
+	VPRORQ       $0x29, Z3, Z20
+	VPTERNLOGD   $0x96, Z20, Z19, Z18
+	VPADDQ       Z17, Z6, Z6
+	VPADDQ       Z18, Z6, Z6
+	VPADDQ       Z6, Z2, Z2
+	VMOVDQU64    Z1, Z17
+	VPTERNLOGD   $0xe8, Z7, Z0, Z17
+	VPADDQ       Z17, Z6, Z6
+	VPRORQ       $0x1c, Z7, Z17
+	VPRORQ       $0x22, Z7, Z18
+	VPRORQ       $0x27, Z7, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDQ       Z17, Z6, Z6
+	VMOVDQU64    640(AX), Z17
+	VPSRLQ       $0x07, Z17, Z18
+	VPRORQ       $0x01, Z17, Z19
+	VPRORQ       $0x08, Z17, Z17
+	VPTERNLOGD   $0x96, Z17, Z19, Z18
+	VMOVDQU64    448(AX), Z17
+	VPSRLQ       $0x06, Z17, Z19
+	VPRORQ       $0x13, Z17, Z20
+	VPRORQ       $0x3d, Z17, Z17
+	VPTERNLOGD   $0x96, Z17, Z20, Z19
+	VPADDQ       576(AX), Z18, Z17
+	VPADDQ       128(AX), Z17, Z17
+	VPADDQ       Z19, Z17, Z17
+	VMOVDQU64    Z17, 576(AX)
+	VPADDQ       Z16, Z14, Z14
+	VPADDQ       2112(AX), Z14, Z14
+	VMOVDQU64    Z13, Z16
+	VPTERNLOGD   $0xd8, Z11, Z12, Z16
+	VPRORQ       $0x0e, Z11, Z17
+	VPRORQ       $0x12, Z11, Z18
+	VPRORQ       $0x29, Z11, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDQ       Z16, Z14, Z14
+	VPADDQ       Z17, Z14, Z14
+	VPADDQ       Z14, Z10, Z10
+	VMOVDQU64    Z9, Z16
+	VPTERNLOGD   $0xe8, Z15, Z8, Z16
+	VPADDQ       Z16, Z14, Z14
+	VPRORQ       $0x1c, Z15, Z16
+	VPRORQ       $0x22, Z15, Z17
+	VPRORQ       $0x27, Z15, Z18
+	VPTERNLOGD   $0x96, Z18, Z17, Z16
+	VPADDQ       Z16, Z14, Z14
+	VMOVDQU64    2176(AX), Z16
+	VPSRLQ       $0x07, Z16, Z17
+	VPRORQ       $0x01, Z16, Z18
+	VPRORQ       $0x08, Z16, Z16
+	VPTERNLOGD   $0x96, Z16, Z18, Z17
+	VMOVDQU64    1984(AX), Z16
+	VPSRLQ       $0x06, Z16, Z18
+	VPRORQ       $0x13, Z16, Z19
+	VPRORQ       $0x3d, Z16, Z16
+	VPTERNLOGD   $0x96, Z16, Z19, Z18
+	VPADDQ       2112(AX), Z17, Z16
+	VPADDQ       1664(AX), Z16, Z16
+	VPADDQ       Z18, Z16, Z16
+	VMOVDQU64    Z16, 2112(AX)
+
+	// Round 10 of 16
+	VPBROADCASTQ 80(BX), Z16
+	VPADDQ       Z16, Z5, Z5
+	VPADDQ       640(AX), Z5, Z5
+	VMOVDQU64    Z4, Z17
+	VPTERNLOGD   $0xd8, Z2, Z3, Z17
+	VPRORQ       $0x0e, Z2, Z18
+	VPRORQ       $0x12, Z2, Z19
+	VPRORQ       $0x29, Z2, Z20
+	VPTERNLOGD   $0x96, Z20, Z19, Z18
+	VPADDQ       Z17, Z5, Z5
+	VPADDQ       Z18, Z5, Z5
+	VPADDQ       Z5, Z1, Z1
+	VMOVDQU64    Z0, Z17
+	VPTERNLOGD   $0xe8, Z6, Z7, Z17
+	VPADDQ       Z17, Z5, Z5
+	VPRORQ       $0x1c, Z6, Z17
+	VPRORQ       $0x22, Z6, Z18
+	VPRORQ       $0x27, Z6, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDQ       Z17, Z5, Z5
+	VMOVDQU64    704(AX), Z17
+	VPSRLQ       $0x07, Z17, Z18
+	VPRORQ       $0x01, Z17, Z19
+	VPRORQ       $0x08, Z17, Z17
+	VPTERNLOGD   $0x96, Z17, Z19, Z18
+	VMOVDQU64    512(AX), Z17
+	VPSRLQ       $0x06, Z17, Z19
+	VPRORQ       $0x13, Z17, Z20
+	VPRORQ       $0x3d, Z17, Z17
+	VPTERNLOGD   $0x96, Z17, Z20, Z19
+	VPADDQ       640(AX), Z18, Z17
+	VPADDQ       192(AX), Z17, Z17
+	VPADDQ       Z19, Z17, Z17
+	VMOVDQU64    Z17, 640(AX)
+	VPADDQ       Z16, Z13, Z13
+	VPADDQ       2176(AX), Z13, Z13
+	VMOVDQU64    Z12, Z16
+	VPTERNLOGD   $0xd8, Z10, Z11, Z16
+	VPRORQ       $0x0e, Z10, Z17
+	VPRORQ       $0x12, Z10, Z18
+	VPRORQ       $0x29, Z10, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDQ       Z16, Z13, Z13
+	VPADDQ       Z17, Z13, Z13
+	VPADDQ       Z13, Z9, Z9
+	VMOVDQU64    Z8, Z16
+	VPTERNLOGD   $0xe8, Z14, Z15, Z16
+	VPADDQ       Z16, Z13, Z13
+	VPRORQ       $0x1c, Z14, Z16
+	VPRORQ       $0x22, Z14, Z17
+	VPRORQ       $0x27, Z14, Z18
+	VPTERNLOGD   $0x96, Z18, Z17, Z16
+	VPADDQ       Z16, Z13, Z13
+	VMOVDQU64    2240(AX), Z16
+	VPSRLQ       $0x07, Z16, Z17
+	VPRORQ       $0x01, Z16, Z18
+	VPRORQ       $0x08, Z16, Z16
+	VPTERNLOGD   $0x96, Z16, Z18, Z17
+	VMOVDQU64    2048(AX), Z16
+	VPSRLQ       $0x06, Z16, Z18
+	VPRORQ       $0x13, Z16, Z19
+	VPRORQ       $0x3d, Z16, Z16
+	VPTERNLOGD   $0x96, Z16, Z19, Z18
+	VPADDQ       2176(AX), Z17, Z16
+	VPADDQ       1728(AX), Z16, Z16
+	VPADDQ       Z18, Z16, Z16
+	VMOVDQU64    Z16, 2176(AX)
+
+	// Round 11 of 16
+	VPBROADCASTQ 88(BX), Z16
+	VPADDQ       Z16, Z4, Z4
+	VPADDQ       704(AX), Z4, Z4
+	VMOVDQU64    Z3, Z17
+	VPTERNLOGD   $0xd8, Z1, Z2, Z17
+	VPRORQ       $0x0e, Z1, Z18
+	VPRORQ       $0x12, Z1, Z19
+	VPRORQ       $0x29, Z1, Z20
+	VPTERNLOGD   $0x96, Z20, Z19, Z18
+	VPADDQ       Z17, Z4, Z4
+	VPADDQ       Z18, Z4, Z4
+	VPADDQ       Z4, Z0, Z0
+	VMOVDQU64    Z7, Z17
+	VPTERNLOGD   $0xe8, Z5, Z6, Z17
+	VPADDQ       Z17, Z4, Z4
+	VPRORQ       $0x1c, Z5, Z17
+	VPRORQ       $0x22, Z5, Z18
+	VPRORQ       $0x27, Z5, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDQ       Z17, Z4, Z4
+	VMOVDQU64    768(AX), Z17
+	VPSRLQ       $0x07, Z17, Z18
+	VPRORQ       $0x01, Z17, Z19
+	VPRORQ       $0x08, Z17, Z17
+	VPTERNLOGD   $0x96, Z17, Z19, Z18
+	VMOVDQU64    576(AX), Z17
+	VPSRLQ       $0x06, Z17, Z19
+	VPRORQ       $0x13, Z17, Z20
+	VPRORQ       $0x3d, Z17, Z17
+	VPTERNLOGD   $0x96, Z17, Z20, Z19
+	VPADDQ       704(AX), Z18, Z17
+	VPADDQ       256(AX), Z17, Z17
+	VPADDQ       Z19, Z17, Z17
+	VMOVDQU64    Z17, 704(AX)
+	VPADDQ       Z16, Z12, Z12
+	VPADDQ       2240(AX), Z12, Z12
+	VMOVDQU64    Z11, Z16
+	VPTERNLOGD   $0xd8, Z9, Z10, Z16
+	VPRORQ       $0x0e, Z9, Z17
+	VPRORQ       $0x12, Z9, Z18
+	VPRORQ       $0x29, Z9, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDQ       Z16, Z12, Z12
+	VPADDQ       Z17, Z12, Z12
+	VPADDQ       Z12, Z8, Z8
+	VMOVDQU64    Z15, Z16
+	VPTERNLOGD   $0xe8, Z13, Z14, Z16
+	VPADDQ       Z16, Z12, Z12
+	VPRORQ       $0x1c, Z13, Z16
+	VPRORQ       $0x22, Z13, Z17
+	VPRORQ       $0x27, Z13, Z18
+	VPTERNLOGD   $0x96, Z18, Z17, Z16
+	VPADDQ       Z16, Z12, Z12
+	VMOVDQU64    2304(AX), Z16
+	VPSRLQ       $0x07, Z16, Z17
+	VPRORQ       $0x01, Z16, Z18
+	VPRORQ       $0x08, Z16, Z16
+	VPTERNLOGD   $0x96, Z16, Z18, Z17
+	VMOVDQU64    2112(AX), Z16
+	VPSRLQ       $0x06, Z16, Z18
+	VPRORQ       $0x13, Z16, Z19
+	VPRORQ       $0x3d, Z16, Z16
+	VPTERNLOGD   $0x96, Z16, Z19, Z18
+	VPADDQ       2240(AX), Z17, Z16
+	VPADDQ       1792(AX), Z16, Z16
+	VPADDQ       Z18, Z16, Z16
+	VMOVDQU64    Z16, 2240(AX)
+
+	// Round 12 of 16
+	VPBROADCASTQ 96(BX), Z16
+	VPADDQ       Z16, Z3, Z3
+	VPADDQ       768(AX), Z3, Z3
+	VMOVDQU64    Z2, Z17
+	VPTERNLOGD   $0xd8, Z0, Z1, Z17
+	VPRORQ       $0x0e, Z0, Z18
+	VPRORQ       $0x12, Z0, Z19
+	VPRORQ       $0x29, Z0, Z20
+	VPTERNLOGD   $0x96, Z20, Z19, Z18
+	VPADDQ       Z17, Z3, Z3
+	VPADDQ       Z18, Z3, Z3
+	VPADDQ       Z3, Z7, Z7
+	VMOVDQU64    Z6, Z17
+	VPTERNLOGD   $0xe8, Z4, Z5, Z17
+	VPADDQ       Z17, Z3, Z3
+	VPRORQ       $0x1c, Z4, Z17
+	VPRORQ       $0x22, Z4, Z18
+	VPRORQ       $0x27, Z4, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDQ       Z17, Z3, Z3
+	VMOVDQU64    832(AX), Z17
+	VPSRLQ       $0x07, Z17, Z18
+	VPRORQ       $0x01, Z17, Z19
+	VPRORQ       $0x08, Z17, Z17
+	VPTERNLOGD   $0x96, Z17, Z19, Z18
+	VMOVDQU64    640(AX), Z17
+	VPSRLQ       $0x06, Z17, Z19
+	VPRORQ       $0x13, Z17, Z20
+	VPRORQ       $0x3d, Z17, Z17
+	VPTERNLOGD   $0x96, Z17, Z20, Z19
+	VPADDQ       768(AX), Z18, Z17
+	VPADDQ       320(AX), Z17, Z17
+	VPADDQ       Z19, Z17, Z17
+	VMOVDQU64    Z17, 768(AX)
+	VPADDQ       Z16, Z11, Z11
+	VPADDQ       2304(AX), Z11, Z11
+	VMOVDQU64    Z10, Z16
+	VPTERNLOGD   $0xd8, Z8, Z9, Z16
+	VPRORQ       $0x0e, Z8, Z17
+	VPRORQ       $0x12, Z8, Z18
+	VPRORQ       $0x29, Z8, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDQ       Z16, Z11, Z11
+	VPADDQ       Z17, Z11, Z11
+	VPADDQ       Z11, Z15, Z15
+	VMOVDQU64    Z14, Z16
+	VPTERNLOGD   $0xe8, Z12, Z13, Z16
+	VPADDQ       Z16, Z11, Z11
+	VPRORQ       $0x1c, Z12, Z16
+	VPRORQ       $0x22, Z12, Z17
+	VPRORQ       $0x27, Z12, Z18
+	VPTERNLOGD   $0x96, Z18, Z17, Z16
+	VPADDQ       Z16, Z11, Z11
+	VMOVDQU64    2368(AX), Z16
+	VPSRLQ       $0x07, Z16, Z17
+	VPRORQ       $0x01, Z16, Z18
+	VPRORQ       $0x08, Z16, Z16
+	VPTERNLOGD   $0x96, Z16, Z18, Z17
+	VMOVDQU64    2176(AX), Z16
+	VPSRLQ       $0x06, Z16, Z18
+	VPRORQ       $0x13, Z16, Z19
+	VPRORQ       $0x3d, Z16, Z16
+	VPTERNLOGD   $0x96, Z16, Z19, Z18
+	VPADDQ       2304(AX), Z17, Z16
+	VPADDQ       1856(AX), Z16, Z16
+	VPADDQ       Z18, Z16, Z16
+	VMOVDQU64    Z16, 2304(AX)
+
+	// Round 13 of 16
+	VPBROADCASTQ 104(BX), Z16
+	VPADDQ       Z16, Z2, Z2
+	VPADDQ       832(AX), Z2, Z2
+	VMOVDQU64    Z1, Z17
+	VPTERNLOGD   $0xd8, Z7, Z0, Z17
+	VPRORQ       $0x0e, Z7, Z18
+	VPRORQ       $0x12, Z7, Z19
+	VPRORQ       $0x29, Z7, Z20
+	VPTERNLOGD   $0x96, Z20, Z19, Z18
+	VPADDQ       Z17, Z2, Z2
+	VPADDQ       Z18, Z2, Z2
+	VPADDQ       Z2, Z6, Z6
+	VMOVDQU64    Z5, Z17
+	VPTERNLOGD   $0xe8, Z3, Z4, Z17
+	VPADDQ       Z17, Z2, Z2
+	VPRORQ       $0x1c, Z3, Z17
+	VPRORQ       $0x22, Z3, Z18
+	VPRORQ       $0x27, Z3, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDQ       Z17, Z2, Z2
+	VMOVDQU64    896(AX), Z17
+	VPSRLQ       $0x07, Z17, Z18
+	VPRORQ       $0x01, Z17, Z19
+	VPRORQ       $0x08, Z17, Z17
+	VPTERNLOGD   $0x96, Z17, Z19, Z18
+	VMOVDQU64    704(AX), Z17
+	VPSRLQ       $0x06, Z17, Z19
+	VPRORQ       $0x13, Z17, Z20
+	VPRORQ       $0x3d, Z17, Z17
+	VPTERNLOGD   $0x96, Z17, Z20, Z19
+	VPADDQ       832(AX), Z18, Z17
+	VPADDQ       384(AX), Z17, Z17
+	VPADDQ       Z19, Z17, Z17
+	VMOVDQU64    Z17, 832(AX)
+	VPADDQ       Z16, Z10, Z10
+	VPADDQ       2368(AX), Z10, Z10
+	VMOVDQU64    Z9, Z16
+	VPTERNLOGD   $0xd8, Z15, Z8, Z16
+	VPRORQ       $0x0e, Z15, Z17
+	VPRORQ       $0x12, Z15, Z18
+	VPRORQ       $0x29, Z15, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDQ       Z16, Z10, Z10
+	VPADDQ       Z17, Z10, Z10
+	VPADDQ       Z10, Z14, Z14
+	VMOVDQU64    Z13, Z16
+	VPTERNLOGD   $0xe8, Z11, Z12, Z16
+	VPADDQ       Z16, Z10, Z10
+	VPRORQ       $0x1c, Z11, Z16
+	VPRORQ       $0x22, Z11, Z17
+	VPRORQ       $0x27, Z11, Z18
+	VPTERNLOGD   $0x96, Z18, Z17, Z16
+	VPADDQ       Z16, Z10, Z10
+	VMOVDQU64    2432(AX), Z16
+	VPSRLQ       $0x07, Z16, Z17
+	VPRORQ       $0x01, Z16, Z18
+	VPRORQ       $0x08, Z16, Z16
+	VPTERNLOGD   $0x96, Z16, Z18, Z17
+	VMOVDQU64    2240(AX), Z16
+	VPSRLQ       $0x06, Z16, Z18
+	VPRORQ       $0x13, Z16, Z19
+	VPRORQ       $0x3d, Z16, Z16
+	VPTERNLOGD   $0x96, Z16, Z19, Z18
+	VPADDQ       2368(AX), Z17, Z16
+	VPADDQ       1920(AX), Z16, Z16
+	VPADDQ       Z18, Z16, Z16
+	VMOVDQU64    Z16, 2368(AX)
+
+	// Round 14 of 16
+	VPBROADCASTQ 112(BX), Z16
+	VPADDQ       Z16, Z1, Z1
+	VPADDQ       896(AX), Z1, Z1
+	VMOVDQU64    Z0, Z17
+	VPTERNLOGD   $0xd8, Z6, Z7, Z17
+	VPRORQ       $0x0e, Z6, Z18
+	VPRORQ       $0x12, Z6, Z19
+	VPRORQ       $0x29, Z6, Z20
+	VPTERNLOGD   $0x96, Z20, Z19, Z18
+	VPADDQ       Z17, Z1, Z1
+	VPADDQ       Z18, Z1, Z1
+	VPADDQ       Z1, Z5, Z5
+	VMOVDQU64    Z4, Z17
+	VPTERNLOGD   $0xe8, Z2, Z3, Z17
+	VPADDQ       Z17, Z1, Z1
+	VPRORQ       $0x1c, Z2, Z17
+	VPRORQ       $0x22, Z2, Z18
+	VPRORQ       $0x27, Z2, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDQ       Z17, Z1, Z1
+	VMOVDQU64    960(AX), Z17
+	VPSRLQ       $0x07, Z17, Z18
+	VPRORQ       $0x01, Z17, Z19
+	VPRORQ       $0x08, Z17, Z17
+	VPTERNLOGD   $0x96, Z17, Z19, Z18
+	VMOVDQU64    768(AX), Z17
+	VPSRLQ       $0x06, Z17, Z19
+	VPRORQ       $0x13, Z17, Z20
+	VPRORQ       $0x3d, Z17, Z17
+	VPTERNLOGD   $0x96, Z17, Z20, Z19
+	VPADDQ       896(AX), Z18, Z17
+	VPADDQ       448(AX), Z17, Z17
+	VPADDQ       Z19, Z17, Z17
+	VMOVDQU64    Z17, 896(AX)
+	VPADDQ       Z16, Z9, Z9
+	VPADDQ       2432(AX), Z9, Z9
+	VMOVDQU64    Z8, Z16
+	VPTERNLOGD   $0xd8, Z14, Z15, Z16
+	VPRORQ       $0x0e, Z14, Z17
+	VPRORQ       $0x12, Z14, Z18
+	VPRORQ       $0x29, Z14, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDQ       Z16, Z9, Z9
+	VPADDQ       Z17, Z9, Z9
+	VPADDQ       Z9, Z13, Z13
+	VMOVDQU64    Z12, Z16
+	VPTERNLOGD   $0xe8, Z10, Z11, Z16
+	VPADDQ       Z16, Z9, Z9
+	VPRORQ       $0x1c, Z10, Z16
+	VPRORQ       $0x22, Z10, Z17
+	VPRORQ       $0x27, Z10, Z18
+	VPTERNLOGD   $0x96, Z18, Z17, Z16
+	VPADDQ       Z16, Z9, Z9
+	VMOVDQU64    2496(AX), Z16
+	VPSRLQ       $0x07, Z16, Z17
+	VPRORQ       $0x01, Z16, Z18
+	VPRORQ       $0x08, Z16, Z16
+	VPTERNLOGD   $0x96, Z16, Z18, Z17
+	VMOVDQU64    2304(AX), Z16
+	VPSRLQ       $0x06, Z16, Z18
+	VPRORQ       $0x13, Z16, Z19
+	VPRORQ       $0x3d, Z16, Z16
+	VPTERNLOGD   $0x96, Z16, Z19, Z18
+	VPADDQ       2432(AX), Z17, Z16
+	VPADDQ       1984(AX), Z16, Z16
+	VPADDQ       Z18, Z16, Z16
+	VMOVDQU64    Z16, 2432(AX)
+
+	// Round 15 of 16
+	VPBROADCASTQ 120(BX), Z16
+	VPADDQ       Z16, Z0, Z0
+	VPADDQ       960(AX), Z0, Z0
+	VMOVDQU64    Z7, Z17
+	VPTERNLOGD   $0xd8, Z5, Z6, Z17
+	VPRORQ       $0x0e, Z5, Z18
+	VPRORQ       $0x12, Z5, Z19
+	VPRORQ       $0x29, Z5, Z20
+	VPTERNLOGD   $0x96, Z20, Z19, Z18
+	VPADDQ       Z17, Z0, Z0
+	VPADDQ       Z18, Z0, Z0
+	VPADDQ       Z0, Z4, Z4
+	VMOVDQU64    Z3, Z17
+	VPTERNLOGD   $0xe8, Z1, Z2, Z17
+	VPADDQ       Z17, Z0, Z0
+	VPRORQ       $0x1c, Z1, Z17
+	VPRORQ       $0x22, Z1, Z18
+	VPRORQ       $0x27, Z1, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDQ       Z17, Z0, Z0
+	VMOVDQU64    (AX), Z17
+	VPSRLQ       $0x07, Z17, Z18
+	VPRORQ       $0x01, Z17, Z19
+	VPRORQ       $0x08, Z17, Z17
+	VPTERNLOGD   $0x96, Z17, Z19, Z18
+	VMOVDQU64    832(AX), Z17
+	VPSRLQ       $0x06, Z17, Z19
+	VPRORQ       $0x13, Z17, Z20
+	VPRORQ       $0x3d, Z17, Z17
+	VPTERNLOGD   $0x96, Z17, Z20, Z19
+	VPADDQ       960(AX), Z18, Z17
+	VPADDQ       512(AX), Z17, Z17
+	VPADDQ       Z19, Z17, Z17
+	VMOVDQU64    Z17, 960(AX)
+	VPADDQ       Z16, Z8, Z8
+	VPADDQ       2496(AX), Z8, Z8
+	VMOVDQU64    Z15, Z16
+	VPTERNLOGD   $0xd8, Z13, Z14, Z16
+	VPRORQ       $0x0e, Z13, Z17
+	VPRORQ       $0x12, Z13, Z18
+	VPRORQ       $0x29, Z13, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDQ       Z16, Z8, Z8
+	VPADDQ       Z17, Z8, Z8
+	VPADDQ       Z8, Z12, Z12
+	VMOVDQU64    Z11, Z16
+	VPTERNLOGD   $0xe8, Z9, Z10, Z16
+	VPADDQ       Z16, Z8, Z8
+	VPRORQ       $0x1c, Z9, Z16
+	VPRORQ       $0x22, Z9, Z17
+	VPRORQ       $0x27, Z9, Z18
+	VPTERNLOGD   $0x96, Z18, Z17, Z16
+	VPADDQ       Z16, Z8, Z8
+	VMOVDQU64    1536(AX), Z16
+	VPSRLQ       $0x07, Z16, Z17
+	VPRORQ       $0x01, Z16, Z18
+	VPRORQ       $0x08, Z16, Z16
+	VPTERNLOGD   $0x96, Z16, Z18, Z17
+	VMOVDQU64    2368(AX), Z16
+	VPSRLQ       $0x06, Z16, Z18
+	VPRORQ       $0x13, Z16, Z19
+	VPRORQ       $0x3d, Z16, Z16
+	VPTERNLOGD   $0x96, Z16, Z19, Z18
+	VPADDQ       2496(AX), Z17, Z16
+	VPADDQ       2048(AX), Z16, Z16
+	VPADDQ       Z18, Z16, Z16
+	VMOVDQU64    Z16, 2496(AX)
+	ADDQ         $0x00000080, BX
+	DECQ         SI
+	JNZ          loop11
+	MOVQ         $0x00000001, SI
+
+loop12:
+	// Round 0 of 16
+	VPBROADCASTQ (BX), Z16
+	VPADDQ       Z16, Z7, Z7
+	VPADDQ       (AX), Z7, Z7
+	VMOVDQU64    Z6, Z17
+	VPTERNLOGD   $0xd8, Z4, Z5, Z17
+	VPRORQ       $0x0e, Z4, Z18
+	VPRORQ       $0x12, Z4, Z19
+	VPRORQ       $0x29, Z4, Z20
+	VPTERNLOGD   $0x96, Z20, Z19, Z18
+	VPADDQ       Z17, Z7, Z7
+	VPADDQ       Z18, Z7, Z7
+	VPADDQ       Z7, Z3, Z3
+	VMOVDQU64    Z2, Z17
+	VPTERNLOGD   $0xe8, Z0, Z1, Z17
+	VPADDQ       Z17, Z7, Z7
+	VPRORQ       $0x1c, Z0, Z17
+	VPRORQ       $0x22, Z0, Z18
+	VPRORQ       $0x27, Z0, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDQ       Z17, Z7, Z7
+	VPADDQ       Z16, Z15, Z15
+	VPADDQ       1536(AX), Z15, Z15
+	VMOVDQU64    Z14, Z16
+	VPTERNLOGD   $0xd8, Z12, Z13, Z16
+	VPRORQ       $0x0e, Z12, Z17
+	VPRORQ       $0x12, Z12, Z18
+	VPRORQ       $0x29, Z12, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDQ       Z16, Z15, Z15
+	VPADDQ       Z17, Z15, Z15
+	VPADDQ       Z15, Z11, Z11
+	VMOVDQU64    Z10, Z16
+	VPTERNLOGD   $0xe8, Z8, Z9, Z16
+	VPADDQ       Z16, Z15, Z15
+	VPRORQ       $0x1c, Z8, Z16
+	VPRORQ       $0x22, Z8, Z17
+	VPRORQ       $0x27, Z8, Z18
+	VPTERNLOGD   $0x96, Z18, Z17, Z16
+	VPADDQ       Z16, Z15, Z15
+
+	// Round 1 of 16
+	VPBROADCASTQ 8(BX), Z16
+	VPADDQ       Z16, Z6, Z6
+	VPADDQ       64(AX), Z6, Z6
+	VMOVDQU64    Z5, Z17
+	VPTERNLOGD   $0xd8, Z3, Z4, Z17
+	VPRORQ       $0x0e, Z3, Z18
+	VPRORQ       $0x12, Z3, Z19
+	VPRORQ       $0x29, Z3, Z20
+	VPTERNLOGD   $0x96, Z20, Z19, Z18
+	VPADDQ       Z17, Z6, Z6
+	VPADDQ       Z18, Z6, Z6
+	VPADDQ       Z6, Z2, Z2
+	VMOVDQU64    Z1, Z17
+	VPTERNLOGD   $0xe8, Z7, Z0, Z17
+	VPADDQ       Z17, Z6, Z6
+	VPRORQ       $0x1c, Z7, Z17
+	VPRORQ       $0x22, Z7, Z18
+	VPRORQ       $0x27, Z7, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDQ       Z17, Z6, Z6
+	VPADDQ       Z16, Z14, Z14
+	VPADDQ       1600(AX), Z14, Z14
+	VMOVDQU64    Z13, Z16
+	VPTERNLOGD   $0xd8, Z11, Z12, Z16
+	VPRORQ       $0x0e, Z11, Z17
+	VPRORQ       $0x12, Z11, Z18
+	VPRORQ       $0x29, Z11, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDQ       Z16, Z14, Z14
+	VPADDQ       Z17, Z14, Z14
+	VPADDQ       Z14, Z10, Z10
+	VMOVDQU64    Z9, Z16
+	VPTERNLOGD   $0xe8, Z15, Z8, Z16
+	VPADDQ       Z16, Z14, Z14
+	VPRORQ       $0x1c, Z15, Z16
+	VPRORQ       $0x22, Z15, Z17
+	VPRORQ       $0x27, Z15, Z18
+	VPTERNLOGD   $0x96, Z18, Z17, Z16
+	VPADDQ       Z16, Z14, Z14
+
+	// Round 2 of 16
+	VPBROADCASTQ 16(BX), Z16
+	VPADDQ       Z16, Z5, Z5
+	VPADDQ       128(AX), Z5, Z5
+	VMOVDQU64    Z4, Z17
+	VPTERNLOGD   $0xd8, Z2, Z3, Z17
+	VPRORQ       $0x0e, Z2, Z18
+	VPRORQ       $0x12, Z2, Z19
+	VPRORQ       $0x29, Z2, Z20
+	VPTERNLOGD   $0x96, Z20, Z19, Z18
+	VPADDQ       Z17, Z5, Z5
+	VPADDQ       Z18, Z5, Z5
+	VPADDQ       Z5, Z1, Z1
+	VMOVDQU64    Z0, Z17
+	VPTERNLOGD   $0xe8, Z6, Z7, Z17
+	VPADDQ       Z17, Z5, Z5
+	VPRORQ       $0x1c, Z6, Z17
+	VPRORQ       $0x22, Z6, Z18
+	VPRORQ       $0x27, Z6, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDQ       Z17, Z5, Z5
+	VPADDQ       Z16, Z13, Z13
+	VPADDQ       1664(AX), Z13, Z13
+	VMOVDQU64    Z12, Z16
+	VPTERNLOGD   $0xd8, Z10, Z11, Z16
+	VPRORQ       $0x0e, Z10, Z17
+	VPRORQ       $0x12, Z10, Z18
+	VPRORQ       $0x29, Z10, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDQ       Z16, Z13, Z13
+	VPADDQ       Z17, Z13, Z13
+	VPADDQ       Z13, Z9, Z9
+	VMOVDQU64    Z8, Z16
+	VPTERNLOGD   $0xe8, Z14, Z15, Z16
+	VPADDQ       Z16, Z13, Z13
+	VPRORQ       $0x1c, Z14, Z16
+	VPRORQ       $0x22, Z14, Z17
+	VPRORQ       $0x27, Z14, Z18
+	VPTERNLOGD   $0x96, Z18, Z17, Z16
+	VPADDQ       Z16, Z13, Z13
+
+	// Round 3 of 16
+	VPBROADCASTQ 24(BX), Z16
+	VPADDQ       Z16, Z4, Z4
+	VPADDQ       192(AX), Z4, Z4
+	VMOVDQU64    Z3, Z17
+	VPTERNLOGD   $0xd8, Z1, Z2, Z17
+	VPRORQ       $0x0e, Z1, Z18
+	VPRORQ       $0x12, Z1, Z19
+	VPRORQ       $0x29, Z1, Z20
+	VPTERNLOGD   $0x96, Z20, Z19, Z18
+	VPADDQ       Z17, Z4, Z4
+	VPADDQ       Z18, Z4, Z4
+	VPADDQ       Z4, Z0, Z0
+	VMOVDQU64    Z7, Z17
+	VPTERNLOGD   $0xe8, Z5, Z6, Z17
+	VPADDQ       Z17, Z4, Z4
+	VPRORQ       $0x1c, Z5, Z17
+	VPRORQ       $0x22, Z5, Z18
+	VPRORQ       $0x27, Z5, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDQ       Z17, Z4, Z4
+	VPADDQ       Z16, Z12, Z12
+	VPADDQ       1728(AX), Z12, Z12
+	VMOVDQU64    Z11, Z16
+	VPTERNLOGD   $0xd8, Z9, Z10, Z16
+	VPRORQ       $0x0e, Z9, Z17
+	VPRORQ       $0x12, Z9, Z18
+	VPRORQ       $0x29, Z9, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDQ       Z16, Z12, Z12
+	VPADDQ       Z17, Z12, Z12
+	VPADDQ       Z12, Z8, Z8
+	VMOVDQU64    Z15, Z16
+	VPTERNLOGD   $0xe8, Z13, Z14, Z16
+	VPADDQ       Z16, Z12, Z12
+	VPRORQ       $0x1c, Z13, Z16
+	VPRORQ       $0x22, Z13, Z17
+	VPRORQ       $0x27, Z13, Z18
+	VPTERNLOGD   $0x96, Z18, Z17, Z16
+	VPADDQ       Z16, Z12, Z12
+
+	// Round 4 of 16
+	VPBROADCASTQ 32(BX), Z16
+	VPADDQ       Z16, Z3, Z3
+	VPADDQ       256(AX), Z3, Z3
+	VMOVDQU64    Z2, Z17
+	VPTERNLOGD   $0xd8, Z0, Z1, Z17
+	VPRORQ       $0x0e, Z0, Z18
+	VPRORQ       $0x12, Z0, Z19
+	VPRORQ       $0x29, Z0, Z20
+	VPTERNLOGD   $0x96, Z20, Z19, Z18
+	VPADDQ       Z17, Z3, Z3
+	VPADDQ       Z18, Z3, Z3
+	VPADDQ       Z3, Z7, Z7
+	VMOVDQU64    Z6, Z17
+	VPTERNLOGD   $0xe8, Z4, Z5, Z17
+	VPADDQ       Z17, Z3, Z3
+	VPRORQ       $0x1c, Z4, Z17
+	VPRORQ       $0x22, Z4, Z18
+	VPRORQ       $0x27, Z4, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDQ       Z17, Z3, Z3
+	VPADDQ       Z16, Z11, Z11
+	VPADDQ       1792(AX), Z11, Z11
+	VMOVDQU64    Z10, Z16
+	VPTERNLOGD   $0xd8, Z8, Z9, Z16
+	VPRORQ       $0x0e, Z8, Z17
+	VPRORQ       $0x12, Z8, Z18
+	VPRORQ       $0x29, Z8, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDQ       Z16, Z11, Z11
+	VPADDQ       Z17, Z11, Z11
+	VPADDQ       Z11, Z15, Z15
+	VMOVDQU64    Z14, Z16
+	VPTERNLOGD   $0xe8, Z12, Z13, Z16
+	VPADDQ       Z16, Z11, Z11
+	VPRORQ       $0x1c, Z12, Z16
+	VPRORQ       $0x22, Z12, Z17
+	VPRORQ       $0x27, Z12, Z18
+	VPTERNLOGD   $0x96, Z18, Z17, Z16
+	VPADDQ       Z16, Z11, Z11
+
+	// Round 5 of 16
+	VPBROADCASTQ 40(BX), Z16
+	VPADDQ       Z16, Z2, Z2
+	VPADDQ       320(AX), Z2, Z2
+	VMOVDQU64    Z1, Z17
+	VPTERNLOGD   $0xd8, Z7, Z0, Z17
+	VPRORQ       $0x0e, Z7, Z18
+	VPRORQ       $0x12, Z7, Z19
+	VPRORQ       $0x29, Z7, Z20
+	VPTERNLOGD   $0x96, Z20, Z19, Z18
+	VPADDQ       Z17, Z2, Z2
+	VPADDQ       Z18, Z2, Z2
+	VPADDQ       Z2, Z6, Z6
+	VMOVDQU64    Z5, Z17
+	VPTERNLOGD   $0xe8, Z3, Z4, Z17
+	VPADDQ       Z17, Z2, Z2
+	VPRORQ       $0x1c, Z3, Z17
+	VPRORQ       $0x22, Z3, Z18
+	VPRORQ       $0x27, Z3, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDQ       Z17, Z2, Z2
+	VPADDQ       Z16, Z10, Z10
+	VPADDQ       1856(AX), Z10, Z10
+	VMOVDQU64    Z9, Z16
+	VPTERNLOGD   $0xd8, Z15, Z8, Z16
+	VPRORQ       $0x0e, Z15, Z17
+	VPRORQ       $0x12, Z15, Z18
+	VPRORQ       $0x29, Z15, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDQ       Z16, Z10, Z10
+	VPADDQ       Z17, Z10, Z10
+	VPADDQ       Z10, Z14, Z14
+	VMOVDQU64    Z13, Z16
+	VPTERNLOGD   $0xe8, Z11, Z12, Z16
+	VPADDQ       Z16, Z10, Z10
+	VPRORQ       $0x1c, Z11, Z16
+	VPRORQ       $0x22, Z11, Z17
+	VPRORQ       $0x27, Z11, Z18
+	VPTERNLOGD   $0x96, Z18, Z17, Z16
+	VPADDQ       Z16, Z10, Z10
+
+	// Round 6 of 16
+	VPBROADCASTQ 48(BX), Z16
+	VPADDQ       Z16, Z1, Z1
+	VPADDQ       384(AX), Z1, Z1
+	VMOVDQU64    Z0, Z17
+	VPTERNLOGD   $0xd8, Z6, Z7, Z17
+	VPRORQ       $0x0e, Z6, Z18
+	VPRORQ       $0x12, Z6, Z19
+	VPRORQ       $0x29, Z6, Z20
+	VPTERNLOGD   $0x96, Z20, Z19, Z18
+	VPADDQ       Z17, Z1, Z1
+	VPADDQ       Z18, Z1, Z1
+	VPADDQ       Z1, Z5, Z5
+	VMOVDQU64    Z4, Z17
+	VPTERNLOGD   $0xe8, Z2, Z3, Z17
+	VPADDQ       Z17, Z1, Z1
+	VPRORQ       $0x1c, Z2, Z17
+	VPRORQ       $0x22, Z2, Z18
+	VPRORQ       $0x27, Z2, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDQ       Z17, Z1, Z1
+	VPADDQ       Z16, Z9, Z9
+	VPADDQ       1920(AX), Z9, Z9
+	VMOVDQU64    Z8, Z16
+	VPTERNLOGD   $0xd8, Z14, Z15, Z16
+	VPRORQ       $0x0e, Z14, Z17
+	VPRORQ       $0x12, Z14, Z18
+	VPRORQ       $0x29, Z14, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDQ       Z16, Z9, Z9
+	VPADDQ       Z17, Z9, Z9
+	VPADDQ       Z9, Z13, Z13
+	VMOVDQU64    Z12, Z16
+	VPTERNLOGD   $0xe8, Z10, Z11, Z16
+	VPADDQ       Z16, Z9, Z9
+	VPRORQ       $0x1c, Z10, Z16
+	VPRORQ       $0x22, Z10, Z17
+	VPRORQ       $0x27, Z10, Z18
+	VPTERNLOGD   $0x96, Z18, Z17, Z16
+	VPADDQ       Z16, Z9, Z9
+
+	// Round 7 of 16
+	VPBROADCASTQ 56(BX), Z16
+	VPADDQ       Z16, Z0, Z0
+	VPADDQ       448(AX), Z0, Z0
+	VMOVDQU64    Z7, Z17
+	VPTERNLOGD   $0xd8, Z5, Z6, Z17
+	VPRORQ       $0x0e, Z5, Z18
+	VPRORQ       $0x12, Z5, Z19
+	VPRORQ       $0x29, Z5, Z20
+	VPTERNLOGD   $0x96, Z20, Z19, Z18
+	VPADDQ       Z17, Z0, Z0
+	VPADDQ       Z18, Z0, Z0
+	VPADDQ       Z0, Z4, Z4
+	VMOVDQU64    Z3, Z17
+	VPTERNLOGD   $0xe8, Z1, Z2, Z17
+	VPADDQ       Z17, Z0, Z0
+	VPRORQ       $0x1c, Z1, Z17
+	VPRORQ       $0x22, Z1, Z18
+	VPRORQ       $0x27, Z1, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDQ       Z17, Z0, Z0
+	VPADDQ       Z16, Z8, Z8
+	VPADDQ       1984(AX), Z8, Z8
+	VMOVDQU64    Z15, Z16
+	VPTERNLOGD   $0xd8, Z13, Z14, Z16
+	VPRORQ       $0x0e, Z13, Z17
+	VPRORQ       $0x12, Z13, Z18
+	VPRORQ       $0x29, Z13, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDQ       Z16, Z8, Z8
+	VPADDQ       Z17, Z8, Z8
+	VPADDQ       Z8, Z12, Z12
+	VMOVDQU64    Z11, Z16
+	VPTERNLOGD   $0xe8, Z9, Z10, Z16
+	VPADDQ       Z16, Z8, Z8
+	VPRORQ       $0x1c, Z9, Z16
+	VPRORQ       $0x22, Z9, Z17
+	VPRORQ       $0x27, Z9, Z18
+	VPTERNLOGD   $0x96, Z18, Z17, Z16
+	VPADDQ       Z16, Z8, Z8
+
+	// Round 8 of 16
+	VPBROADCASTQ 64(BX), Z16
+	VPADDQ       Z16, Z7, Z7
+	VPADDQ       512(AX), Z7, Z7
+	VMOVDQU64    Z6, Z17
+	VPTERNLOGD   $0xd8, Z4, Z5, Z17
+	VPRORQ       $0x0e, Z4, Z18
+	VPRORQ       $0x12, Z4, Z19
+	VPRORQ       $0x29, Z4, Z20
+	VPTERNLOGD   $0x96, Z20, Z19, Z18
+	VPADDQ       Z17, Z7, Z7
+	VPADDQ       Z18, Z7, Z7
+	VPADDQ       Z7, Z3, Z3
+	VMOVDQU64    Z2, Z17
+	VPTERNLOGD   $0xe8, Z0, Z1, Z17
+	VPADDQ       Z17, Z7, Z7
+	VPRORQ       $0x1c, Z0, Z17
+	VPRORQ       $0x22, Z0, Z18
+	VPRORQ       $0x27, Z0, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDQ       Z17, Z7, Z7
+	VPADDQ       Z16, Z15, Z15
+	VPADDQ       2048(AX), Z15, Z15
+	VMOVDQU64    Z14, Z16
+	VPTERNLOGD   $0xd8, Z12, Z13, Z16
+	VPRORQ       $0x0e, Z12, Z17
+	VPRORQ       $0x12, Z12, Z18
+	VPRORQ       $0x29, Z12, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDQ       Z16, Z15, Z15
+	VPADDQ       Z17, Z15, Z15
+	VPADDQ       Z15, Z11, Z11
+	VMOVDQU64    Z10, Z16
+	VPTERNLOGD   $0xe8, Z8, Z9, Z16
+	VPADDQ       Z16, Z15, Z15
+	VPRORQ       $0x1c, Z8, Z16
+	VPRORQ       $0x22, Z8, Z17
+	VPRORQ       $0x27, Z8, Z18
+	VPTERNLOGD   $0x96, Z18, Z17, Z16
+	VPADDQ       Z16, Z15, Z15
+
+	// Round 9 of 16
+	VPBROADCASTQ 72(BX), Z16
+	VPADDQ       Z16, Z6, Z6
+	VPADDQ       576(AX), Z6, Z6
+	VMOVDQU64    Z5, Z17
+	VPTERNLOGD   $0xd8, Z3, Z4, Z17
+	VPRORQ       $0x0e, Z3, Z18
+	VPRORQ       $0x12, Z3, Z19
+	VPRORQ       $0x29, Z3, Z20
+	VPTERNLOGD   $0x96, Z20, Z19, Z18
+	VPADDQ       Z17, Z6, Z6
+	VPADDQ       Z18, Z6, Z6
+	VPADDQ       Z6, Z2, Z2
+	VMOVDQU64    Z1, Z17
+	VPTERNLOGD   $0xe8, Z7, Z0, Z17
+	VPADDQ       Z17, Z6, Z6
+	VPRORQ       $0x1c, Z7, Z17
+	VPRORQ       $0x22, Z7, Z18
+	VPRORQ       $0x27, Z7, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDQ       Z17, Z6, Z6
+	VPADDQ       Z16, Z14, Z14
+	VPADDQ       2112(AX), Z14, Z14
+	VMOVDQU64    Z13, Z16
+	VPTERNLOGD   $0xd8, Z11, Z12, Z16
+	VPRORQ       $0x0e, Z11, Z17
+	VPRORQ       $0x12, Z11, Z18
+	VPRORQ       $0x29, Z11, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDQ       Z16, Z14, Z14
+	VPADDQ       Z17, Z14, Z14
+	VPADDQ       Z14, Z10, Z10
+	VMOVDQU64    Z9, Z16
+	VPTERNLOGD   $0xe8, Z15, Z8, Z16
+	VPADDQ       Z16, Z14, Z14
+	VPRORQ       $0x1c, Z15, Z16
+	VPRORQ       $0x22, Z15, Z17
+	VPRORQ       $0x27, Z15, Z18
+	VPTERNLOGD   $0x96, Z18, Z17, Z16
+	VPADDQ       Z16, Z14, Z14
+
+	// Round 10 of 16
+	VPBROADCASTQ 80(BX), Z16
+	VPADDQ       Z16, Z5, Z5
+	VPADDQ       640(AX), Z5, Z5
+	VMOVDQU64    Z4, Z17
+	VPTERNLOGD   $0xd8, Z2, Z3, Z17
+	VPRORQ       $0x0e, Z2, Z18
+	VPRORQ       $0x12, Z2, Z19
+	VPRORQ       $0x29, Z2, Z20
+	VPTERNLOGD   $0x96, Z20, Z19, Z18
+	VPADDQ       Z17, Z5, Z5
+	VPADDQ       Z18, Z5, Z5
+	VPADDQ       Z5, Z1, Z1
+	VMOVDQU64    Z0, Z17
+	VPTERNLOGD   $0xe8, Z6, Z7, Z17
+	VPADDQ       Z17, Z5, Z5
+	VPRORQ       $0x1c, Z6, Z17
+	VPRORQ       $0x22, Z6, Z18
+	VPRORQ       $0x27, Z6, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDQ       Z17, Z5, Z5
+	VPADDQ       Z16, Z13, Z13
+	VPADDQ       2176(AX), Z13, Z13
+	VMOVDQU64    Z12, Z16
+	VPTERNLOGD   $0xd8, Z10, Z11, Z16
+	VPRORQ       $0x0e, Z10, Z17
+	VPRORQ       $0x12, Z10, Z18
+	VPRORQ       $0x29, Z10, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDQ       Z16, Z13, Z13
+	VPADDQ       Z17, Z13, Z13
+	VPADDQ       Z13, Z9, Z9
+	VMOVDQU64    Z8, Z16
+	VPTERNLOGD   $0xe8, Z14, Z15, Z16
+	VPADDQ       Z16, Z13, Z13
+	VPRORQ       $0x1c, Z14, Z16
+	VPRORQ       $0x22, Z14, Z17
+	VPRORQ       $0x27, Z14, Z18
+	VPTERNLOGD   $0x96, Z18, Z17, Z16
+	VPADDQ       Z16, Z13, Z13
+
+	// Round 11 of 16
+	VPBROADCASTQ 88(BX), Z16
+	VPADDQ       Z16, Z4, Z4
+	VPADDQ       704(AX), Z4, Z4
+	VMOVDQU64    Z3, Z17
+	VPTERNLOGD   $0xd8, Z1, Z2, Z17
+	VPRORQ       $0x0e, Z1, Z18
+	VPRORQ       $0x12, Z1, Z19
+	VPRORQ       $0x29, Z1, Z20
+	VPTERNLOGD   $0x96, Z20, Z19, Z18
+	VPADDQ       Z17, Z4, Z4
+	VPADDQ       Z18, Z4, Z4
+	VPADDQ       Z4, Z0, Z0
+	VMOVDQU64    Z7, Z17
+	VPTERNLOGD   $0xe8, Z5, Z6, Z17
+	VPADDQ       Z17, Z4, Z4
+	VPRORQ       $0x1c, Z5, Z17
+	VPRORQ       $0x22, Z5, Z18
+	VPRORQ       $0x27, Z5, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDQ       Z17, Z4, Z4
+	VPADDQ       Z16, Z12, Z12
+	VPADDQ       2240(AX), Z12, Z12
+	VMOVDQU64    Z11, Z16
+	VPTERNLOGD   $0xd8, Z9, Z10, Z16
+	VPRORQ       $0x0e, Z9, Z17
+	VPRORQ       $0x12, Z9, Z18
+	VPRORQ       $0x29, Z9, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDQ       Z16, Z12, Z12
+	VPADDQ       Z17, Z12, Z12
+	VPADDQ       Z12, Z8, Z8
+	VMOVDQU64    Z15, Z16
+	VPTERNLOGD   $0xe8, Z13, Z14, Z16
+	VPADDQ       Z16, Z12, Z12
+	VPRORQ       $0x1c, Z13, Z16
+	VPRORQ       $0x22, Z13, Z17
+	VPRORQ       $0x27, Z13, Z18
+	VPTERNLOGD   $0x96, Z18, Z17, Z16
+	VPADDQ       Z16, Z12, Z12
+
+	// Round 12 of 16
+	VPBROADCASTQ 96(BX), Z16
+	VPADDQ       Z16, Z3, Z3
+	VPADDQ       768(AX), Z3, Z3
+	VMOVDQU64    Z2, Z17
+	VPTERNLOGD   $0xd8, Z0, Z1, Z17
+	VPRORQ       $0x0e, Z0, Z18
+	VPRORQ       $0x12, Z0, Z19
+	VPRORQ       $0x29, Z0, Z20
+	VPTERNLOGD   $0x96, Z20, Z19, Z18
+	VPADDQ       Z17, Z3, Z3
+	VPADDQ       Z18, Z3, Z3
+	VPADDQ       Z3, Z7, Z7
+	VMOVDQU64    Z6, Z17
+	VPTERNLOGD   $0xe8, Z4, Z5, Z17
+	VPADDQ       Z17, Z3, Z3
+	VPRORQ       $0x1c, Z4, Z17
+	VPRORQ       $0x22, Z4, Z18
+	VPRORQ       $0x27, Z4, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDQ       Z17, Z3, Z3
+	VPADDQ       Z16, Z11, Z11
+	VPADDQ       2304(AX), Z11, Z11
+	VMOVDQU64    Z10, Z16
+	VPTERNLOGD   $0xd8, Z8, Z9, Z16
+	VPRORQ       $0x0e, Z8, Z17
+	VPRORQ       $0x12, Z8, Z18
+	VPRORQ       $0x29, Z8, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDQ       Z16, Z11, Z11
+	VPADDQ       Z17, Z11, Z11
+	VPADDQ       Z11, Z15, Z15
+	VMOVDQU64    Z14, Z16
+	VPTERNLOGD   $0xe8, Z12, Z13, Z16
+	VPADDQ       Z16, Z11, Z11
+	VPRORQ       $0x1c, Z12, Z16
+	VPRORQ       $0x22, Z12, Z17
+	VPRORQ       $0x27, Z12, Z18
+	VPTERNLOGD   $0x96, Z18, Z17, Z16
+	VPADDQ       Z16, Z11, Z11
+
+	// Round 13 of 16
+	VPBROADCASTQ 104(BX), Z16
+	VPADDQ       Z16, Z2, Z2
+	VPADDQ       832(AX), Z2, Z2
+	VMOVDQU64    Z1, Z17
+	VPTERNLOGD   $0xd8, Z7, Z0, Z17
+	VPRORQ       $0x0e, Z7, Z18
+	VPRORQ       $0x12, Z7, Z19
+	VPRORQ       $0x29, Z7, Z20
+	VPTERNLOGD   $0x96, Z20, Z19, Z18
+	VPADDQ       Z17, Z2, Z2
+	VPADDQ       Z18, Z2, Z2
+	VPADDQ       Z2, Z6, Z6
+	VMOVDQU64    Z5, Z17
+	VPTERNLOGD   $0xe8, Z3, Z4, Z17
+	VPADDQ       Z17, Z2, Z2
+	VPRORQ       $0x1c, Z3, Z17
+	VPRORQ       $0x22, Z3, Z18
+	VPRORQ       $0x27, Z3, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDQ       Z17, Z2, Z2
+	VPADDQ       Z16, Z10, Z10
+	VPADDQ       2368(AX), Z10, Z10
+	VMOVDQU64    Z9, Z16
+	VPTERNLOGD   $0xd8, Z15, Z8, Z16
+	VPRORQ       $0x0e, Z15, Z17
+	VPRORQ       $0x12, Z15, Z18
+	VPRORQ       $0x29, Z15, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDQ       Z16, Z10, Z10
+	VPADDQ       Z17, Z10, Z10
+	VPADDQ       Z10, Z14, Z14
+	VMOVDQU64    Z13, Z16
+	VPTERNLOGD   $0xe8, Z11, Z12, Z16
+	VPADDQ       Z16, Z10, Z10
+	VPRORQ       $0x1c, Z11, Z16
+	VPRORQ       $0x22, Z11, Z17
+	VPRORQ       $0x27, Z11, Z18
+	VPTERNLOGD   $0x96, Z18, Z17, Z16
+	VPADDQ       Z16, Z10, Z10
+
+	// Round 14 of 16
+	VPBROADCASTQ 112(BX), Z16
+	VPADDQ       Z16, Z1, Z1
+	VPADDQ       896(AX), Z1, Z1
+	VMOVDQU64    Z0, Z17
+	VPTERNLOGD   $0xd8, Z6, Z7, Z17
+	VPRORQ       $0x0e, Z6, Z18
+	VPRORQ       $0x12, Z6, Z19
+	VPRORQ       $0x29, Z6, Z20
+	VPTERNLOGD   $0x96, Z20, Z19, Z18
+	VPADDQ       Z17, Z1, Z1
+	VPADDQ       Z18, Z1, Z1
+	VPADDQ       Z1, Z5, Z5
+	VMOVDQU64    Z4, Z17
+	VPTERNLOGD   $0xe8, Z2, Z3, Z17
+	VPADDQ       Z17, Z1, Z1
+	VPRORQ       $0x1c, Z2, Z17
+	VPRORQ       $0x22, Z2, Z18
+	VPRORQ       $0x27, Z2, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDQ       Z17, Z1, Z1
+	VPADDQ       Z16, Z9, Z9
+	VPADDQ       2432(AX), Z9, Z9
+	VMOVDQU64    Z8, Z16
+	VPTERNLOGD   $0xd8, Z14, Z15, Z16
+	VPRORQ       $0x0e, Z14, Z17
+	VPRORQ       $0x12, Z14, Z18
+	VPRORQ       $0x29, Z14, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDQ       Z16, Z9, Z9
+	VPADDQ       Z17, Z9, Z9
+	VPADDQ       Z9, Z13, Z13
+	VMOVDQU64    Z12, Z16
+	VPTERNLOGD   $0xe8, Z10, Z11, Z16
+	VPADDQ       Z16, Z9, Z9
+	VPRORQ       $0x1c, Z10, Z16
+	VPRORQ       $0x22, Z10, Z17
+	VPRORQ       $0x27, Z10, Z18
+	VPTERNLOGD   $0x96, Z18, Z17, Z16
+	VPADDQ       Z16, Z9, Z9
+
+	// Round 15 of 16
+	VPBROADCASTQ  120(BX), Z16
+	VPADDQ        Z16, Z0, Z0
+	VPADDQ        960(AX), Z0, Z0
+	VMOVDQU64     Z7, Z17
+	VPTERNLOGD    $0xd8, Z5, Z6, Z17
+	VPRORQ        $0x0e, Z5, Z18
+	VPRORQ        $0x12, Z5, Z19
+	VPRORQ        $0x29, Z5, Z20
+	VPTERNLOGD    $0x96, Z20, Z19, Z18
+	VPADDQ        Z17, Z0, Z0
+	VPADDQ        Z18, Z0, Z0
+	VPADDQ        Z0, Z4, Z4
+	VMOVDQU64     Z3, Z17
+	VPTERNLOGD    $0xe8, Z1, Z2, Z17
+	VPADDQ        Z17, Z0, Z0
+	VPRORQ        $0x1c, Z1, Z17
+	VPRORQ        $0x22, Z1, Z18
+	VPRORQ        $0x27, Z1, Z19
+	VPTERNLOGD    $0x96, Z19, Z18, Z17
+	VPADDQ        Z17, Z0, Z0
+	VPADDQ        Z16, Z8, Z8
+	VPADDQ        2496(AX), Z8, Z8
+	VMOVDQU64     Z15, Z16
+	VPTERNLOGD    $0xd8, Z13, Z14, Z16
+	VPRORQ        $0x0e, Z13, Z17
+	VPRORQ        $0x12, Z13, Z18
+	VPRORQ        $0x29, Z13, Z19
+	VPTERNLOGD    $0x96, Z19, Z18, Z17
+	VPADDQ        Z16, Z8, Z8
+	VPADDQ        Z17, Z8, Z8
+	VPADDQ        Z8, Z12, Z12
+	VMOVDQU64     Z11, Z16
+	VPTERNLOGD    $0xe8, Z9, Z10, Z16
+	VPADDQ        Z16, Z8, Z8
+	VPRORQ        $0x1c, Z9, Z16
+	VPRORQ        $0x22, Z9, Z17
+	VPRORQ        $0x27, Z9, Z18
+	VPTERNLOGD    $0x96, Z18, Z17, Z16
+	VPADDQ        Z16, Z8, Z8
+	ADDQ          $0x00000080, BX
+	DECQ          SI
+	JNZ           loop12
+	VPADDQ        1024(AX), Z0, Z0
+	VMOVDQU64     Z0, 1024(AX)
+	VPADDQ        1088(AX), Z1, Z0
+	VMOVDQU64     Z0, 1088(AX)
+	VPADDQ        1152(AX), Z2, Z0
+	VMOVDQU64     Z0, 1152(AX)
+	VPADDQ        1216(AX), Z3, Z0
+	VMOVDQU64     Z0, 1216(AX)
+	VPADDQ        1280(AX), Z4, Z0
+	VMOVDQU64     Z0, 1280(AX)
+	VPADDQ        1344(AX), Z5, Z0
+	VMOVDQU64     Z0, 1344(AX)
+	VPADDQ        1408(AX), Z6, Z0
+	VMOVDQU64     Z0, 1408(AX)
+	VPADDQ        1472(AX), Z7, Z0
+	VMOVDQU64     Z0, 1472(AX)
+	VPADDQ        2560(AX), Z8, Z0
+	VMOVDQU64     Z0, 2560(AX)
+	VPADDQ        2624(AX), Z9, Z0
+	VMOVDQU64     Z0, 2624(AX)
+	VPADDQ        2688(AX), Z10, Z0
+	VMOVDQU64     Z0, 2688(AX)
+	VPADDQ        2752(AX), Z11, Z0
+	VMOVDQU64     Z0, 2752(AX)
+	VPADDQ        2816(AX), Z12, Z0
+	VMOVDQU64     Z0, 2816(AX)
+	VPADDQ        2880(AX), Z13, Z0
+	VMOVDQU64     Z0, 2880(AX)
+	VPADDQ        2944(AX), Z14, Z0
+	VMOVDQU64     Z0, 2944(AX)
+	VPADDQ        3008(AX), Z15, Z0
+	VMOVDQU64     Z0, 3008(AX)
+	DECQ          CX
+	JNZ           loop4
+	VMOVDQU64     1024(AX), Z0
+	VMOVDQU64     1088(AX), Z1
+	VPUNPCKLQDQ   Z1, Z0, Z2
+	VPUNPCKHQDQ   Z1, Z0, Z0
+	VPSHUFB       byteSwap64<>+0(SB), Z2, Z1
+	MOVQ          3144(SP), CX
+	VMOVDQU64     X1, (CX)
+	VEXTRACTI32X4 $0x01, Z1, X2
+	MOVQ          3240(SP), CX
+	VMOVDQU64     X2, (CX)
+	VEXTRACTI32X4 $0x02, Z1, X2
+	MOVQ          3336(SP), CX
+	VMOVDQU64     X2, (CX)
+	VEXTRACTI32X4 $0x03, Z1, X1
+	MOVQ          3432(SP), CX
+	VMOVDQU64     X1, (CX)
+	VPSHUFB       byteSwap64<>+0(SB), Z0, Z0
+	MOVQ          3192(SP), CX
+	VMOVDQU64     X0, (CX)
+	VEXTRACTI32X4 $0x01, Z0, X1
+	MOVQ          3288(SP), CX
+	VMOVDQU64     X1, (CX)
+	VEXTRACTI32X4 $0x02, Z0, X1
+	MOVQ          3384(SP), CX
+	VMOVDQU64     X1, (CX)
+	VEXTRACTI32X4 $0x03, Z0, X0
+	MOVQ          3480(SP), CX
+	VMOVDQU64     X0, (CX)
+	VMOVDQU64     1152(AX), Z0
+	VMOVDQU64     1216(AX), Z1
+	VPUNPCKLQDQ   Z1, Z0, Z2
+	VPUNPCKHQDQ   Z1, Z0, Z0
+	VPSHUFB       byteSwap64<>+0(SB), Z2, Z1
+	MOVQ          3144(SP), CX
+	VMOVDQU64     X1, 16(CX)
+	VEXTRACTI32X4 $0x01, Z1, X2
+	MOVQ          3240(SP), CX
+	VMOVDQU64     X2, 16(CX)
+	VEXTRACTI32X4 $0x02, Z1, X2
+	MOVQ          3336(SP), CX
+	VMOVDQU64     X2, 16(CX)
+	VEXTRACTI32X4 $0x03, Z1, X1
+	MOVQ          3432(SP), CX
+	VMOVDQU64     X1, 16(CX)
+	VPSHUFB       byteSwap64<>+0(SB), Z0, Z0
+	MOVQ          3192(SP), CX
+	VMOVDQU64     X0, 16(CX)
+	VEXTRACTI32X4 $0x01, Z0, X1
+	MOVQ          3288(SP), CX
+	VMOVDQU64     X1, 16(CX)
+	VEXTRACTI32X4 $0x02, Z0, X1
+	MOVQ          3384(SP), CX
+	VMOVDQU64     X1, 16(CX)
+	VEXTRACTI32X4 $0x03, Z0, X0
+	MOVQ          3480(SP), CX
+	VMOVDQU64     X0, 16(CX)
+	VMOVDQU64     1280(AX), Z0
+	VMOVDQU64     1344(AX), Z1
+	VPUNPCKLQDQ   Z1, Z0, Z2
+	VPUNPCKHQDQ   Z1, Z0, Z0
+	VPSHUFB       byteSwap64<>+0(SB), Z2, Z1
+	MOVQ          3144(SP), CX
+	VMOVDQU64     X1, 32(CX)
+	VEXTRACTI32X4 $0x01, Z1, X2
+	MOVQ          3240(SP), CX
+	VMOVDQU64     X2, 32(CX)
+	VEXTRACTI32X4 $0x02, Z1, X2
+	MOVQ          3336(SP), CX
+	VMOVDQU64     X2, 32(CX)
+	VEXTRACTI32X4 $0x03, Z1, X1
+	MOVQ          3432(SP), CX
+	VMOVDQU64     X1, 32(CX)
+	VPSHUFB       byteSwap64<>+0(SB), Z0, Z0
+	MOVQ          3192(SP), CX
+	VMOVDQU64     X0, 32(CX)
+	VEXTRACTI32X4 $0x01, Z0, X1
+	MOVQ          3288(SP), CX
+	VMOVDQU64     X1, 32(CX)
+	VEXTRACTI32X4 $0x02, Z0, X1
+	MOVQ          3384(SP), CX
+	VMOVDQU64     X1, 32(CX)
+	VEXTRACTI32X4 $0x03, Z0, X0
+	MOVQ          3480(SP), CX
+	VMOVDQU64     X0, 32(CX)
+	VMOVDQU64     1408(AX), Z0
+	VMOVDQU64     1472(AX), Z1
+	VPUNPCKLQDQ   Z1, Z0, Z2
+	VPUNPCKHQDQ   Z1, Z0, Z0
+	VPSHUFB       byteSwap64<>+0(SB), Z2, Z1
+	MOVQ          3144(SP), CX
+	VMOVDQU64     X1, 48(CX)
+	VEXTRACTI32X4 $0x01, Z1, X2
+	MOVQ          3240(SP), CX
+	VMOVDQU64     X2, 48(CX)
+	VEXTRACTI32X4 $0x02, Z1, X2
+	MOVQ          3336(SP), CX
+	VMOVDQU64     X2, 48(CX)
+	VEXTRACTI32X4 $0x03, Z1, X1
+	MOVQ          3432(SP), CX
+	VMOVDQU64     X1, 48(CX)
+	VPSHUFB       byteSwap64<>+0(SB), Z0, Z0
+	MOVQ          3192(SP), CX
+	VMOVDQU64     X0, 48(CX)
+	VEXTRACTI32X4 $0x01, Z0, X1
+	MOVQ          3288(SP), CX
+	VMOVDQU64     X1, 48(CX)
+	VEXTRACTI32X4 $0x02, Z0, X1
+	MOVQ          3384(SP), CX
+	VMOVDQU64     X1, 48(CX)
+	VEXTRACTI32X4 $0x03, Z0, X0
+	MOVQ          3480(SP), CX
+	VMOVDQU64     X0, 48(CX)
+	VMOVDQU64     2560(AX), Z0
+	VMOVDQU64     2624(AX), Z1
+	VPUNPCKLQDQ   Z1, Z0, Z2
+	VPUNPCKHQDQ   Z1, Z0, Z0
+	VPSHUFB       byteSwap64<>+0(SB), Z2, Z1
+	MOVQ          3528(SP), CX
+	VMOVDQU64     X1, (CX)
+	VEXTRACTI32X4 $0x01, Z1, X2
+	MOVQ          3624(SP), CX
+	VMOVDQU64     X2, (CX)
+	VEXTRACTI32X4 $0x02, Z1, X2
+	MOVQ          3720(SP), CX
+	VMOVDQU64     X2, (CX)
+	VEXTRACTI32X4 $0x03, Z1, X1
+	MOVQ          3816(SP), CX
+	VMOVDQU64     X1, (CX)
+	VPSHUFB       byteSwap64<>+0(SB), Z0, Z0
+	MOVQ          3576(SP), CX
+	VMOVDQU64     X0, (CX)
+	VEXTRACTI32X4 $0x01, Z0, X1
+	MOVQ          3672(SP), CX
+	VMOVDQU64     X1, (CX)
+	VEXTRACTI32X4 $0x02, Z0, X1
+	MOVQ          3768(SP), CX
+	VMOVDQU64     X1, (CX)
+	VEXTRACTI32X4 $0x03, Z0, X0
+	MOVQ          3864(SP), CX
+	VMOVDQU64     X0, (CX)
+	VMOVDQU64     2688(AX), Z0
+	VMOVDQU64     2752(AX), Z1
+	VPUNPCKLQDQ   Z1, Z0, Z2
+	VPUNPCKHQDQ   Z1, Z0, Z0
+	VPSHUFB       byteSwap64<>+0(SB), Z2, Z1
+	MOVQ          3528(SP), CX
+	VMOVDQU64     X1, 16(CX)
+	VEXTRACTI32X4 $0x01, Z1, X2
+	MOVQ          3624(SP), CX
+	VMOVDQU64     X2, 16(CX)
+	VEXTRACTI32X4 $0x02, Z1, X2
+	MOVQ          3720(SP), CX
+	VMOVDQU64     X2, 16(CX)
+	VEXTRACTI32X4 $0x03, Z1, X1
+	MOVQ          3816(SP), CX
+	VMOVDQU64     X1, 16(CX)
+	VPSHUFB       byteSwap64<>+0(SB), Z0, Z0
+	MOVQ          3576(SP), CX
+	VMOVDQU64     X0, 16(CX)
+	VEXTRACTI32X4 $0x01, Z0, X1
+	MOVQ          3672(SP), CX
+	VMOVDQU64     X1, 16(CX)
+	VEXTRACTI32X4 $0x02, Z0, X1
+	MOVQ          3768(SP), CX
+	VMOVDQU64     X1, 16(CX)
+	VEXTRACTI32X4 $0x03, Z0, X0
+	MOVQ          3864(SP), CX
+	VMOVDQU64     X0, 16(CX)
+	VMOVDQU64     2816(AX), Z0
+	VMOVDQU64     2880(AX), Z1
+	VPUNPCKLQDQ   Z1, Z0, Z2
+	VPUNPCKHQDQ   Z1, Z0, Z0
+	VPSHUFB       byteSwap64<>+0(SB), Z2, Z1
+	MOVQ          3528(SP), CX
+	VMOVDQU64     X1, 32(CX)
+	VEXTRACTI32X4 $0x01, Z1, X2
+	MOVQ          3624(SP), CX
+	VMOVDQU64     X2, 32(CX)
+	VEXTRACTI32X4 $0x02, Z1, X2
+	MOVQ          3720(SP), CX
+	VMOVDQU64     X2, 32(CX)
+	VEXTRACTI32X4 $0x03, Z1, X1
+	MOVQ          3816(SP), CX
+	VMOVDQU64     X1, 32(CX)
+	VPSHUFB       byteSwap64<>+0(SB), Z0, Z0
+	MOVQ          3576(SP), CX
+	VMOVDQU64     X0, 32(CX)
+	VEXTRACTI32X4 $0x01, Z0, X1
+	MOVQ          3672(SP), CX
+	VMOVDQU64     X1, 32(CX)
+	VEXTRACTI32X4 $0x02, Z0, X1
+	MOVQ          3768(SP), CX
+	VMOVDQU64     X1, 32(CX)
+	VEXTRACTI32X4 $0x03, Z0, X0
+	MOVQ          3864(SP), CX
+	VMOVDQU64     X0, 32(CX)
+	VMOVDQU64     2944(AX), Z0
+	VMOVDQU64     3008(AX), Z1
+	VPUNPCKLQDQ   Z1, Z0, Z2
+	VPUNPCKHQDQ   Z1, Z0, Z0
+	VPSHUFB       byteSwap64<>+0(SB), Z2, Z1
+	MOVQ          3528(SP), CX
+	VMOVDQU64     X1, 48(CX)
+	VEXTRACTI32X4 $0x01, Z1, X2
+	MOVQ          3624(SP), CX
+	VMOVDQU64     X2, 48(CX)
+	VEXTRACTI32X4 $0x02, Z1, X2
+	MOVQ          3720(SP), CX
+	VMOVDQU64     X2, 48(CX)
+	VEXTRACTI32X4 $0x03, Z1, X1
+	MOVQ          3816(SP), CX
+	VMOVDQU64     X1, 48(CX)
+	VPSHUFB       byteSwap64<>+0(SB), Z0, Z0
+	MOVQ          3576(SP), CX
+	VMOVDQU64     X0, 48(CX)
+	VEXTRACTI32X4 $0x01, Z0, X1
+	MOVQ          3672(SP), CX
+	VMOVDQU64     X1, 48(CX)
+	VEXTRACTI32X4 $0x02, Z0, X1
+	MOVQ          3768(SP), CX
+	VMOVDQU64     X1, 48(CX)
+	VEXTRACTI32X4 $0x03, Z0, X0
+	MOVQ          3864(SP), CX
+	VMOVDQU64     X0, 48(CX)
+	CMPQ          msgs_len+40(FP), $0x00
+	JGT           nextMessages1
+	VZEROUPPER
+	RET
+
+crossesPage8:
+	VPXORD    X0, X0, X0
+	VMOVDQU64 X0, (BX)
+	VMOVDQU64 X0, 16(BX)
+	VMOVDQU64 X0, 32(BX)
+	VMOVDQU64 X0, 48(BX)
+	VMOVDQU64 X0, 64(BX)
+	VMOVDQU64 X0, 80(BX)
+	VMOVDQU64 X0, 96(BX)
+	VMOVDQU64 X0, 112(BX)
+	TESTQ     R10, R10
+	JLT       addLength14
+	VPXORD    X0, X0, X0
+	MOVQ      R10, R11
+	ANDQ      $0x0f, R11
+	JZ        loaded16
+	MOVQ      R10, R12
+	SUBQ      R11, R12
+	ADDQ      R9, R12
+	CMPQ      R11, $0x08
+	JLT       fewer17
+	VPINSRQ   $0x00, (R12), X0, X0
+	VPINSRQ   $0x01, -8(R12)(R11*1), X0, X0
+	JMP       loaded16
+
+fewer17:
+	CMPQ    R11, $0x04
+	JLT     fewer18
+	VPINSRD $0x00, (R12), X0, X0
+	VPINSRD $0x01, -4(R12)(R11*1), X0, X0
+	JMP     loaded16
+
+fewer18:
+	VPINSRB $0x00, (R12), X0, X0
+	CMPQ    R11, $0x01
+	JEQ     loaded16
+	VPINSRB $0x01, 1(R12), X0, X0
+	CMPQ    R11, $0x02
+	JEQ     loaded16
+	VPINSRB $0x02, 2(R12), X0, X0
+
+loaded16:
+	SHLQ      $0x05, R11
+	LEAQ      partialRow<>+0(SB), R12
+	VPSHUFB   (R12)(R11*1), X0, X0
+	VPORD     16(R12)(R11*1), X0, X0
+	VMOVDQU64 X0, (BX)
+	CMPQ      R10, $0x10
+	JLT       markerPlaced13
+	VMOVDQU64 (R9), X1
+	VMOVDQU64 X1, (BX)
+	VMOVDQU64 X0, 16(BX)
+	CMPQ      R10, $0x20
+	JLT       markerPlaced13
+	VMOVDQU64 16(R9), X1
+	VMOVDQU64 X1, 16(BX)
+	VMOVDQU64 X0, 32(BX)
+	CMPQ      R10, $0x30
+	JLT       markerPlaced13
+	VMOVDQU64 32(R9), X1
+	VMOVDQU64 X1, 32(BX)
+	VMOVDQU64 X0, 48(BX)
+	CMPQ      R10, $0x40
+	JLT       markerPlaced13
+	VMOVDQU64 48(R9), X1
+	VMOVDQU64 X1, 48(BX)
+	VMOVDQU64 X0, 64(BX)
+	CMPQ      R10, $0x50
+	JLT       markerPlaced13
+	VMOVDQU64 64(R9), X1
+	VMOVDQU64 X1, 64(BX)
+	VMOVDQU64 X0, 80(BX)
+	CMPQ      R10, $0x60
+	JLT       markerPlaced13
+	VMOVDQU64 80(R9), X1
+	VMOVDQU64 X1, 80(BX)
+	VMOVDQU64 X0, 96(BX)
+	CMPQ      R10, $0x70
+	JLT       markerPlaced13
+	VMOVDQU64 96(R9), X1
+	VMOVDQU64 X1, 96(BX)
+	VMOVDQU64 X0, 112(BX)
+
+markerPlaced13:
+	CMPQ R10, $0x70
+	JGE  padded15
+
+addLength14:
+	MOVQ      32(DI), R9
+	BSWAPQ    R9
+	VPXORD    X0, X0, X0
+	VPINSRQ   $0x01, R9, X0, X0
+	VPORD     112(BX), X0, X0
+	VMOVDQU64 X0, 112(BX)
+
+padded15:
+	JMP resume9
+
+// func sha512AVX512x16Chains(c *Chains, steps int)
+// Requires: AVX, AVX512BW, AVX512F, AVX512VL
+TEXT ·sha512AVX512x16Chains(SB), $7808-16
+	LEAQ            63(SP), AX
+	ANDQ            $-64, AX
+	MOVQ            c+0(FP), CX
+	LEAQ            3199(SP), DX
+	ANDQ            $-64, DX
+	VBROADCASTI32X4 192(CX), Z0
+	VINSERTI32X4    $0x01, 704(CX), Z0, Z0
+	VINSERTI32X4    $0x02, 1216(CX), Z0, Z0
+	VINSERTI32X4    $0x03, 1728(CX), Z0, Z0
+	VPSHUFB         byteSwap64<>+0(SB), Z0, Z0
+	VBROADCASTI32X4 208(CX), Z1
+	VINSERTI32X4    $0x01, 720(CX), Z1, Z1
+	VINSERTI32X4    $0x02, 1232(CX), Z1, Z1
+	VINSERTI32X4    $0x03, 1744(CX), Z1, Z1
+	VPSHUFB         byteSwap64<>+0(SB), Z1, Z1
+	VBROADCASTI32X4 224(CX), Z2
+	VINSERTI32X4    $0x01, 736(CX), Z2, Z2
+	VINSERTI32X4    $0x02, 1248(CX), Z2, Z2
+	VINSERTI32X4    $0x03, 1760(CX), Z2, Z2
+	VPSHUFB         byteSwap64<>+0(SB), Z2, Z2
+	VBROADCASTI32X4 240(CX), Z3
+	VINSERTI32X4    $0x01, 752(CX), Z3, Z3
+	VINSERTI32X4    $0x02, 1264(CX), Z3, Z3
+	VINSERTI32X4    $0x03, 1776(CX), Z3, Z3
+	VPSHUFB         byteSwap64<>+0(SB), Z3, Z3
+	VBROADCASTI32X4 448(CX), Z4
+	VINSERTI32X4    $0x01, 960(CX), Z4, Z4
+	VINSERTI32X4    $0x02, 1472(CX), Z4, Z4
+	VINSERTI32X4    $0x03, 1984(CX), Z4, Z4
+	VPSHUFB         byteSwap64<>+0(SB), Z4, Z4
+	VBROADCASTI32X4 464(CX), Z5
+	VINSERTI32X4    $0x01, 976(CX), Z5, Z5
+	VINSERTI32X4    $0x02, 1488(CX), Z5, Z5
+	VINSERTI32X4    $0x03, 2000(CX), Z5, Z5
+	VPSHUFB         byteSwap64<>+0(SB), Z5, Z5
+	VBROADCASTI32X4 480(CX), Z6
+	VINSERTI32X4    $0x01, 992(CX), Z6, Z6
+	VINSERTI32X4    $0x02, 1504(CX), Z6, Z6
+	VINSERTI32X4    $0x03, 2016(CX), Z6, Z6
+	VPSHUFB         byteSwap64<>+0(SB), Z6, Z6
+	VBROADCASTI32X4 496(CX), Z7
+	VINSERTI32X4    $0x01, 1008(CX), Z7, Z7
+	VINSERTI32X4    $0x02, 1520(CX), Z7, Z7
+	VINSERTI32X4    $0x03, 2032(CX), Z7, Z7
+	VPSHUFB         byteSwap64<>+0(SB), Z7, Z7
+	VPUNPCKLQDQ     Z4, Z0, Z8
+	VPUNPCKHQDQ     Z4, Z0, Z0
+	VMOVDQU64       Z8, (DX)
+	VMOVDQU64       Z0, 64(DX)
+	VPUNPCKLQDQ     Z5, Z1, Z0
+	VPUNPCKHQDQ     Z5, Z1, Z1
+	VMOVDQU64       Z0, 128(DX)
+	VMOVDQU64       Z1, 192(DX)
+	VPUNPCKLQDQ     Z6, Z2, Z0
+	VPUNPCKHQDQ     Z6, Z2, Z1
+	VMOVDQU64       Z0, 256(DX)
+	VMOVDQU64       Z1, 320(DX)
+	VPUNPCKLQDQ     Z7, Z3, Z0
+	VPUNPCKHQDQ     Z7, Z3, Z1
+	VMOVDQU64       Z0, 384(DX)
+	VMOVDQU64       Z1, 448(DX)
+	VBROADCASTI32X4 256(CX), Z0
+	VINSERTI32X4    $0x01, 768(CX), Z0, Z0
+	VINSERTI32X4    $0x02, 1280(CX), Z0, Z0
+	VINSERTI32X4    $0x03, 1792(CX), Z0, Z0
+	VPSHUFB         byteSwap64<>+0(SB), Z0, Z0
+	VBROADCASTI32X4 272(CX), Z1
+	VINSERTI32X4    $0x01, 784(CX), Z1, Z1
+	VINSERTI32X4    $0x02, 1296(CX), Z1, Z1
+	VINSERTI32X4    $0x03, 1808(CX), Z1, Z1
+	VPSHUFB         byteSwap64<>+0(SB), Z1, Z1
+	VBROADCASTI32X4 288(CX), Z2
+	VINSERTI32X4    $0x01, 800(CX), Z2, Z2
+	VINSERTI32X4    $0x02, 1312(CX), Z2, Z2
+	VINSERTI32X4    $0x03, 1824(CX), Z2, Z2
+	VPSHUFB         byteSwap64<>+0(SB), Z2, Z2
+	VBROADCASTI32X4 304(CX), Z3
+	VINSERTI32X4    $0x01, 816(CX), Z3, Z3
+	VINSERTI32X4    $0x02, 1328(CX), Z3, Z3
+	VINSERTI32X4    $0x03, 1840(CX), Z3, Z3
+	VPSHUFB         byteSwap64<>+0(SB), Z3, Z3
+	VBROADCASTI32X4 512(CX), Z4
+	VINSERTI32X4    $0x01, 1024(CX), Z4, Z4
+	VINSERTI32X4    $0x02, 1536(CX), Z4, Z4
+	VINSERTI32X4    $0x03, 2048(CX), Z4, Z4
+	VPSHUFB         byteSwap64<>+0(SB), Z4, Z4
+	VBROADCASTI32X4 528(CX), Z5
+	VINSERTI32X4    $0x01, 1040(CX), Z5, Z5
+	VINSERTI32X4    $0x02, 1552(CX), Z5, Z5
+	VINSERTI32X4    $0x03, 2064(CX), Z5, Z5
+	VPSHUFB         byteSwap64<>+0(SB), Z5, Z5
+	VBROADCASTI32X4 544(CX), Z6
+	VINSERTI32X4    $0x01, 1056(CX), Z6, Z6
+	VINSERTI32X4    $0x02, 1568(CX), Z6, Z6
+	VINSERTI32X4    $0x03, 2080(CX), Z6, Z6
+	VPSHUFB         byteSwap64<>+0(SB), Z6, Z6
+	VBROADCASTI32X4 560(CX), Z7
+	VINSERTI32X4    $0x01, 1072(CX), Z7, Z7
+	VINSERTI32X4    $0x02, 1584(CX), Z7, Z7
+	VINSERTI32X4    $0x03, 2096(CX), Z7, Z7
+	VPSHUFB         byteSwap64<>+0(SB), Z7, Z7
+	VPUNPCKLQDQ     Z4, Z0, Z8
+	VPUNPCKHQDQ     Z4, Z0, Z0
+	VMOVDQU64       Z8, 512(DX)
+	VMOVDQU64       Z0, 576(DX)
+	VPUNPCKLQDQ     Z5, Z1, Z0
+	VPUNPCKHQDQ     Z5, Z1, Z1
+	VMOVDQU64       Z0, 640(DX)
+	VMOVDQU64       Z1, 704(DX)
+	VPUNPCKLQDQ     Z6, Z2, Z0
+	VPUNPCKHQDQ     Z6, Z2, Z1
+	VMOVDQU64       Z0, 768(DX)
+	VMOVDQU64       Z1, 832(DX)
+	VPUNPCKLQDQ     Z7, Z3, Z0
+	VPUNPCKHQDQ     Z7, Z3, Z1
+	VMOVDQU64       Z0, 896(DX)
+	VMOVDQU64       Z1, 960(DX)
+	VBROADCASTI32X4 384(CX), Z0
+	VINSERTI32X4    $0x01, 896(CX), Z0, Z0
+	VINSERTI32X4    $0x02, 1408(CX), Z0, Z0
+	VINSERTI32X4    $0x03, 1920(CX), Z0, Z0
+	VPSHUFB         byteSwap64<>+0(SB), Z0, Z0
+	VBROADCASTI32X4 400(CX), Z1
+	VINSERTI32X4    $0x01, 912(CX), Z1, Z1
+	VINSERTI32X4    $0x02, 1424(CX), Z1, Z1
+	VINSERTI32X4    $0x03, 1936(CX), Z1, Z1
+	VPSHUFB         byteSwap64<>+0(SB), Z1, Z1
+	VBROADCASTI32X4 416(CX), Z2
+	VINSERTI32X4    $0x01, 928(CX), Z2, Z2
+	VINSERTI32X4    $0x02, 1440(CX), Z2, Z2
+	VINSERTI32X4    $0x03, 1952(CX), Z2, Z2
+	VPSHUFB         byteSwap64<>+0(SB), Z2, Z2
+	VBROADCASTI32X4 432(CX), Z3
+	VINSERTI32X4    $0x01, 944(CX), Z3, Z3
+	VINSERTI32X4    $0x02, 1456(CX), Z3, Z3
+	VINSERTI32X4    $0x03, 1968(CX), Z3, Z3
+	VPSHUFB         byteSwap64<>+0(SB), Z3, Z3
+	VBROADCASTI32X4 640(CX), Z4
+	VINSERTI32X4    $0x01, 1152(CX), Z4, Z4
+	VINSERTI32X4    $0x02, 1664(CX), Z4, Z4
+	VINSERTI32X4    $0x03, 2176(CX), Z4, Z4
+	VPSHUFB         byteSwap64<>+0(SB), Z4, Z4
+	VBROADCASTI32X4 656(CX), Z5
+	VINSERTI32X4    $0x01, 1168(CX), Z5, Z5
+	VINSERTI32X4    $0x02, 1680(CX), Z5, Z5
+	VINSERTI32X4    $0x03, 2192(CX), Z5, Z5
+	VPSHUFB         byteSwap64<>+0(SB), Z5, Z5
+	VBROADCASTI32X4 672(CX), Z6
+	VINSERTI32X4    $0x01, 1184(CX), Z6, Z6
+	VINSERTI32X4    $0x02, 1696(CX), Z6, Z6
+	VINSERTI32X4    $0x03, 2208(CX), Z6, Z6
+	VPSHUFB         byteSwap64<>+0(SB), Z6, Z6
+	VBROADCASTI32X4 688(CX), Z7
+	VINSERTI32X4    $0x01, 1200(CX), Z7, Z7
+	VINSERTI32X4    $0x02, 1712(CX), Z7, Z7
+	VINSERTI32X4    $0x03, 2224(CX), Z7, Z7
+	VPSHUFB         byteSwap64<>+0(SB), Z7, Z7
+	VPUNPCKLQDQ     Z4, Z0, Z8
+	VPUNPCKHQDQ     Z4, Z0, Z0
+	VMOVDQU64       Z8, 1024(DX)
+	VMOVDQU64       Z0, 1088(DX)
+	VPUNPCKLQDQ     Z5, Z1, Z0
+	VPUNPCKHQDQ     Z5, Z1, Z1
+	VMOVDQU64       Z0, 1152(DX)
+	VMOVDQU64       Z1, 1216(DX)
+	VPUNPCKLQDQ     Z6, Z2, Z0
+	VPUNPCKHQDQ     Z6, Z2, Z1
+	VMOVDQU64       Z0, 1280(DX)
+	VMOVDQU64       Z1, 1344(DX)
+	VPUNPCKLQDQ     Z7, Z3, Z0
+	VPUNPCKHQDQ     Z7, Z3, Z1
+	VMOVDQU64       Z0, 1408(DX)
+	VMOVDQU64       Z1, 1472(DX)
+	VBROADCASTI32X4 2240(CX), Z0
+	VINSERTI32X4    $0x01, 2752(CX), Z0, Z0
+	VINSERTI32X4    $0x02, 3264(CX), Z0, Z0
+	VINSERTI32X4    $0x03, 3776(CX), Z0, Z0
+	VPSHUFB         byteSwap64<>+0(SB), Z0, Z0
+	VBROADCASTI32X4 2256(CX), Z1
+	VINSERTI32X4    $0x01, 2768(CX), Z1, Z1
+	VINSERTI32X4    $0x02, 3280(CX), Z1, Z1
+	VINSERTI32X4    $0x03, 3792(CX), Z1, Z1
+	VPSHUFB         byteSwap64<>+0(SB), Z1, Z1
+	VBROADCASTI32X4 2272(CX), Z2
+	VINSERTI32X4    $0x01, 2784(CX), Z2, Z2
+	VINSERTI32X4    $0x02, 3296(CX), Z2, Z2
+	VINSERTI32X4    $0x03, 3808(CX), Z2, Z2
+	VPSHUFB         byteSwap64<>+0(SB), Z2, Z2
+	VBROADCASTI32X4 2288(CX), Z3
+	VINSERTI32X4    $0x01, 2800(CX), Z3, Z3
+	VINSERTI32X4    $0x02, 3312(CX), Z3, Z3
+	VINSERTI32X4    $0x03, 3824(CX), Z3, Z3
+	VPSHUFB         byteSwap64<>+0(SB), Z3, Z3
+	VBROADCASTI32X4 2496(CX), Z4
+	VINSERTI32X4    $0x01, 3008(CX), Z4, Z4
+	VINSERTI32X4    $0x02, 3520(CX), Z4, Z4
+	VINSERTI32X4    $0x03, 4032(CX), Z4, Z4
+	VPSHUFB         byteSwap64<>+0(SB), Z4, Z4
+	VBROADCASTI32X4 2512(CX), Z5
+	VINSERTI32X4    $0x01, 3024(CX), Z5, Z5
+	VINSERTI32X4    $0x02, 3536(CX), Z5, Z5
+	VINSERTI32X4    $0x03, 4048(CX), Z5, Z5
+	VPSHUFB         byteSwap64<>+0(SB), Z5, Z5
+	VBROADCASTI32X4 2528(CX), Z6
+	VINSERTI32X4    $0x01, 3040(CX), Z6, Z6
+	VINSERTI32X4    $0x02, 3552(CX), Z6, Z6
+	VINSERTI32X4    $0x03, 4064(CX), Z6, Z6
+	VPSHUFB         byteSwap64<>+0(SB), Z6, Z6
+	VBROADCASTI32X4 2544(CX), Z7
+	VINSERTI32X4    $0x01, 3056(CX), Z7, Z7
+	VINSERTI32X4    $0x02, 3568(CX), Z7, Z7
+	VINSERTI32X4    $0x03, 4080(CX), Z7, Z7
+	VPSHUFB         byteSwap64<>+0(SB), Z7, Z7
+	VPUNPCKLQDQ     Z4, Z0, Z8
+	VPUNPCKHQDQ     Z4, Z0, Z0
+	VMOVDQU64       Z8, 1536(DX)
+	VMOVDQU64       Z0, 1600(DX)
+	VPUNPCKLQDQ     Z5, Z1, Z0
+	VPUNPCKHQDQ     Z5, Z1, Z1
+	VMOVDQU64       Z0, 1664(DX)
+	VMOVDQU64       Z1, 1728(DX)
+	VPUNPCKLQDQ     Z6, Z2, Z0
+	VPUNPCKHQDQ     Z6, Z2, Z1
+	VMOVDQU64       Z0, 1792(DX)
+	VMOVDQU64       Z1, 1856(DX)
+	VPUNPCKLQDQ     Z7, Z3, Z0
+	VPUNPCKHQDQ     Z7, Z3, Z1
+	VMOVDQU64       Z0, 1920(DX)
+	VMOVDQU64       Z1, 1984(DX)
+	VBROADCASTI32X4 2304(CX), Z0
+	VINSERTI32X4    $0x01, 2816(CX), Z0, Z0
+	VINSERTI32X4    $0x02, 3328(CX), Z0, Z0
+	VINSERTI32X4    $0x03, 3840(CX), Z0, Z0
+	VPSHUFB         byteSwap64<>+0(SB), Z0, Z0
+	VBROADCASTI32X4 2320(CX), Z1
+	VINSERTI32X4    $0x01, 2832(CX), Z1, Z1
+	VINSERTI32X4    $0x02, 3344(CX), Z1, Z1
+	VINSERTI32X4    $0x03, 3856(CX), Z1, Z1
+	VPSHUFB         byteSwap64<>+0(SB), Z1, Z1
+	VBROADCASTI32X4 2336(CX), Z2
+	VINSERTI32X4    $0x01, 2848(CX), Z2, Z2
+	VINSERTI32X4    $0x02, 3360(CX), Z2, Z2
+	VINSERTI32X4    $0x03, 3872(CX), Z2, Z2
+	VPSHUFB         byteSwap64<>+0(SB), Z2, Z2
+	VBROADCASTI32X4 2352(CX), Z3
+	VINSERTI32X4    $0x01, 2864(CX), Z3, Z3
+	VINSERTI32X4    $0x02, 3376(CX), Z3, Z3
+	VINSERTI32X4    $0x03, 3888(CX), Z3, Z3
+	VPSHUFB         byteSwap64<>+0(SB), Z3, Z3
+	VBROADCASTI32X4 2560(CX), Z4
+	VINSERTI32X4    $0x01, 3072(CX), Z4, Z4
+	VINSERTI32X4    $0x02, 3584(CX), Z4, Z4
+	VINSERTI32X4    $0x03, 4096(CX), Z4, Z4
+	VPSHUFB         byteSwap64<>+0(SB), Z4, Z4
+	VBROADCASTI32X4 2576(CX), Z5
+	VINSERTI32X4    $0x01, 3088(CX), Z5, Z5
+	VINSERTI32X4    $0x02, 3600(CX), Z5, Z5
+	VINSERTI32X4    $0x03, 4112(CX), Z5, Z5
+	VPSHUFB         byteSwap64<>+0(SB), Z5, Z5
+	VBROADCASTI32X4 2592(CX), Z6
+	VINSERTI32X4    $0x01, 3104(CX), Z6, Z6
+	VINSERTI32X4    $0x02, 3616(CX), Z6, Z6
+	VINSERTI32X4    $0x03, 4128(CX), Z6, Z6
+	VPSHUFB         byteSwap64<>+0(SB), Z6, Z6
+	VBROADCASTI32X4 2608(CX), Z7
+	VINSERTI32X4    $0x01, 3120(CX), Z7, Z7
+	VINSERTI32X4    $0x02, 3632(CX), Z7, Z7
+	VINSERTI32X4    $0x03, 4144(CX), Z7, Z7
+	VPSHUFB         byteSwap64<>+0(SB), Z7, Z7
+	VPUNPCKLQDQ     Z4, Z0, Z8
+	VPUNPCKHQDQ     Z4, Z0, Z0
+	VMOVDQU64       Z8, 2048(DX)
+	VMOVDQU64       Z0, 2112(DX)
+	VPUNPCKLQDQ     Z5, Z1, Z0
+	VPUNPCKHQDQ     Z5, Z1, Z1
+	VMOVDQU64       Z0, 2176(DX)
+	VMOVDQU64       Z1, 2240(DX)
+	VPUNPCKLQDQ     Z6, Z2, Z0
+	VPUNPCKHQDQ     Z6, Z2, Z1
+	VMOVDQU64       Z0, 2304(DX)
+	VMOVDQU64       Z1, 2368(DX)
+	VPUNPCKLQDQ     Z7, Z3, Z0
+	VPUNPCKHQDQ     Z7, Z3, Z1
+	VMOVDQU64       Z0, 2432(DX)
+	VMOVDQU64       Z1, 2496(DX)
+	VBROADCASTI32X4 2432(CX), Z0
+	VINSERTI32X4    $0x01, 2944(CX), Z0, Z0
+	VINSERTI32X4    $0x02, 3456(CX), Z0, Z0
+	VINSERTI32X4    $0x03, 3968(CX), Z0, Z0
+	VPSHUFB         byteSwap64<>+0(SB), Z0, Z0
+	VBROADCASTI32X4 2448(CX), Z1
+	VINSERTI32X4    $0x01, 2960(CX), Z1, Z1
+	VINSERTI32X4    $0x02, 3472(CX), Z1, Z1
+	VINSERTI32X4    $0x03, 3984(CX), Z1, Z1
+	VPSHUFB         byteSwap64<>+0(SB), Z1, Z1
+	VBROADCASTI32X4 2464(CX), Z2
+	VINSERTI32X4    $0x01, 2976(CX), Z2, Z2
+	VINSERTI32X4    $0x02, 3488(CX), Z2, Z2
+	VINSERTI32X4    $0x03, 4000(CX), Z2, Z2
+	VPSHUFB         byteSwap64<>+0(SB), Z2, Z2
+	VBROADCASTI32X4 2480(CX), Z3
+	VINSERTI32X4    $0x01, 2992(CX), Z3, Z3
+	VINSERTI32X4    $0x02, 3504(CX), Z3, Z3
+	VINSERTI32X4    $0x03, 4016(CX), Z3, Z3
+	VPSHUFB         byteSwap64<>+0(SB), Z3, Z3
+	VBROADCASTI32X4 2688(CX), Z4
+	VINSERTI32X4    $0x01, 3200(CX), Z4, Z4
+	VINSERTI32X4    $0x02, 3712(CX), Z4, Z4
+	VINSERTI32X4    $0x03, 4224(CX), Z4, Z4
+	VPSHUFB         byteSwap64<>+0(SB), Z4, Z4
+	VBROADCASTI32X4 2704(CX), Z5
+	VINSERTI32X4    $0x01, 3216(CX), Z5, Z5
+	VINSERTI32X4    $0x02, 3728(CX), Z5, Z5
+	VINSERTI32X4    $0x03, 4240(CX), Z5, Z5
+	VPSHUFB         byteSwap64<>+0(SB), Z5, Z5
+	VBROADCASTI32X4 2720(CX), Z6
+	VINSERTI32X4    $0x01, 3232(CX), Z6, Z6
+	VINSERTI32X4    $0x02, 3744(CX), Z6, Z6
+	VINSERTI32X4    $0x03, 4256(CX), Z6, Z6
+	VPSHUFB         byteSwap64<>+0(SB), Z6, Z6
+	VBROADCASTI32X4 2736(CX), Z7
+	VINSERTI32X4    $0x01, 3248(CX), Z7, Z7
+	VINSERTI32X4    $0x02, 3760(CX), Z7, Z7
+	VINSERTI32X4    $0x03, 4272(CX), Z7, Z7
+	VPSHUFB         byteSwap64<>+0(SB), Z7, Z7
+	VPUNPCKLQDQ     Z4, Z0, Z8
+	VPUNPCKHQDQ     Z4, Z0, Z0
+	VMOVDQU64       Z8, 2560(DX)
+	VMOVDQU64       Z0, 2624(DX)
+	VPUNPCKLQDQ     Z5, Z1, Z0
+	VPUNPCKHQDQ     Z5, Z1, Z1
+	VMOVDQU64       Z0, 2688(DX)
+	VMOVDQU64       Z1, 2752(DX)
+	VPUNPCKLQDQ     Z6, Z2, Z0
+	VPUNPCKHQDQ     Z6, Z2, Z1
+	VMOVDQU64       Z0, 2816(DX)
+	VMOVDQU64       Z1, 2880(DX)
+	VPUNPCKLQDQ     Z7, Z3, Z0
+	VPUNPCKHQDQ     Z7, Z3, Z1
+	VMOVDQU64       Z0, 2944(DX)
+	VMOVDQU64       Z1, 3008(DX)
+	VBROADCASTI32X4 (CX), Z0
+	VINSERTI32X4    $0x01, (CX), Z0, Z0
+	VINSERTI32X4    $0x02, (CX), Z0, Z0
+	VINSERTI32X4    $0x03, (CX), Z0, Z0
+	VPSHUFB         byteSwap64<>+0(SB), Z0, Z0
+	VBROADCASTI32X4 16(CX), Z1
+	VINSERTI32X4    $0x01, 16(CX), Z1, Z1
+	VINSERTI32X4    $0x02, 16(CX), Z1, Z1
+	VINSERTI32X4    $0x03, 16(CX), Z1, Z1
+	VPSHUFB         byteSwap64<>+0(SB), Z1, Z1
+	VBROADCASTI32X4 32(CX), Z2
+	VINSERTI32X4    $0x01, 32(CX), Z2, Z2
+	VINSERTI32X4    $0x02, 32(CX), Z2, Z2
+	VINSERTI32X4    $0x03, 32(CX), Z2, Z2
+	VPSHUFB         byteSwap64<>+0(SB), Z2, Z2
+	VBROADCASTI32X4 48(CX), Z3
+	VINSERTI32X4    $0x01, 48(CX), Z3, Z3
+	VINSERTI32X4    $0x02, 48(CX), Z3, Z3
+	VINSERTI32X4    $0x03, 48(CX), Z3, Z3
+	VPSHUFB         byteSwap64<>+0(SB), Z3, Z3
+	VBROADCASTI32X4 (CX), Z4
+	VINSERTI32X4    $0x01, (CX), Z4, Z4
+	VINSERTI32X4    $0x02, (CX), Z4, Z4
+	VINSERTI32X4    $0x03, (CX), Z4, Z4
+	VPSHUFB         byteSwap64<>+0(SB), Z4, Z4
+	VBROADCASTI32X4 16(CX), Z5
+	VINSERTI32X4    $0x01, 16(CX), Z5, Z5
+	VINSERTI32X4    $0x02, 16(CX), Z5, Z5
+	VINSERTI32X4    $0x03, 16(CX), Z5, Z5
+	VPSHUFB         byteSwap64<>+0(SB), Z5, Z5
+	VBROADCASTI32X4 32(CX), Z6
+	VINSERTI32X4    $0x01, 32(CX), Z6, Z6
+	VINSERTI32X4    $0x02, 32(CX), Z6, Z6
+	VINSERTI32X4    $0x03, 32(CX), Z6, Z6
+	VPSHUFB         byteSwap64<>+0(SB), Z6, Z6
+	VBROADCASTI32X4 48(CX), Z7
+	VINSERTI32X4    $0x01, 48(CX), Z7, Z7
+	VINSERTI32X4    $0x02, 48(CX), Z7, Z7
+	VINSERTI32X4    $0x03, 48(CX), Z7, Z7
+	VPSHUFB         byteSwap64<>+0(SB), Z7, Z7
+	VPUNPCKLQDQ     Z4, Z0, Z8
+	VPUNPCKHQDQ     Z4, Z0, Z0
+	VMOVDQU64       Z8, 3072(DX)
+	VMOVDQU64       Z0, 3136(DX)
+	VPUNPCKLQDQ     Z5, Z1, Z0
+	VPUNPCKHQDQ     Z5, Z1, Z1
+	VMOVDQU64       Z0, 3200(DX)
+	VMOVDQU64       Z1, 3264(DX)
+	VPUNPCKLQDQ     Z6, Z2, Z0
+	VPUNPCKHQDQ     Z6, Z2, Z1
+	VMOVDQU64       Z0, 3328(DX)
+	VMOVDQU64       Z1, 3392(DX)
+	VPUNPCKLQDQ     Z7, Z3, Z0
+	VPUNPCKHQDQ     Z7, Z3, Z1
+	VMOVDQU64       Z0, 3456(DX)
+	VMOVDQU64       Z1, 3520(DX)
+	VBROADCASTI32X4 64(CX), Z0
+	VINSERTI32X4    $0x01, 64(CX), Z0, Z0
+	VINSERTI32X4    $0x02, 64(CX), Z0, Z0
+	VINSERTI32X4    $0x03, 64(CX), Z0, Z0
+	VPSHUFB         byteSwap64<>+0(SB), Z0, Z0
+	VBROADCASTI32X4 80(CX), Z1
+	VINSERTI32X4    $0x01, 80(CX), Z1, Z1
+	VINSERTI32X4    $0x02, 80(CX), Z1, Z1
+	VINSERTI32X4    $0x03, 80(CX), Z1, Z1
+	VPSHUFB         byteSwap64<>+0(SB), Z1, Z1
+	VBROADCASTI32X4 96(CX), Z2
+	VINSERTI32X4    $0x01, 96(CX), Z2, Z2
+	VINSERTI32X4    $0x02, 96(CX), Z2, Z2
+	VINSERTI32X4    $0x03, 96(CX), Z2, Z2
+	VPSHUFB         byteSwap64<>+0(SB), Z2, Z2
+	VBROADCASTI32X4 112(CX), Z3
+	VINSERTI32X4    $0x01, 112(CX), Z3, Z3
+	VINSERTI32X4    $0x02, 112(CX), Z3, Z3
+	VINSERTI32X4    $0x03, 112(CX), Z3, Z3
+	VPSHUFB         byteSwap64<>+0(SB), Z3, Z3
+	VBROADCASTI32X4 128(CX), Z4
+	VINSERTI32X4    $0x01, 128(CX), Z4, Z4
+	VINSERTI32X4    $0x02, 128(CX), Z4, Z4
+	VINSERTI32X4    $0x03, 128(CX), Z4, Z4
+	VPSHUFB         byteSwap64<>+0(SB), Z4, Z4
+	VBROADCASTI32X4 144(CX), Z5
+	VINSERTI32X4    $0x01, 144(CX), Z5, Z5
+	VINSERTI32X4    $0x02, 144(CX), Z5, Z5
+	VINSERTI32X4    $0x03, 144(CX), Z5, Z5
+	VPSHUFB         byteSwap64<>+0(SB), Z5, Z5
+	VBROADCASTI32X4 160(CX), Z6
+	VINSERTI32X4    $0x01, 160(CX), Z6, Z6
+	VINSERTI32X4    $0x02, 160(CX), Z6, Z6
+	VINSERTI32X4    $0x03, 160(CX), Z6, Z6
+	VPSHUFB         byteSwap64<>+0(SB), Z6, Z6
+	VBROADCASTI32X4 176(CX), Z7
+	VINSERTI32X4    $0x01, 176(CX), Z7, Z7
+	VINSERTI32X4    $0x02, 176(CX), Z7, Z7
+	VINSERTI32X4    $0x03, 176(CX), Z7, Z7
+	VPSHUFB         byteSwap64<>+0(SB), Z7, Z7
+	VBROADCASTI32X4 64(CX), Z8
+	VINSERTI32X4    $0x01, 64(CX), Z8, Z8
+	VINSERTI32X4    $0x02, 64(CX), Z8, Z8
+	VINSERTI32X4    $0x03, 64(CX), Z8, Z8
+	VPSHUFB         byteSwap64<>+0(SB), Z8, Z8
+	VBROADCASTI32X4 80(CX), Z9
+	VINSERTI32X4    $0x01, 80(CX), Z9, Z9
+	VINSERTI32X4    $0x02, 80(CX), Z9, Z9
+	VINSERTI32X4    $0x03, 80(CX), Z9, Z9
+	VPSHUFB         byteSwap64<>+0(SB), Z9, Z9
+	VBROADCASTI32X4 96(CX), Z10
+	VINSERTI32X4    $0x01, 96(CX), Z10, Z10
+	VINSERTI32X4    $0x02, 96(CX), Z10, Z10
+	VINSERTI32X4    $0x03, 96(CX), Z10, Z10
+	VPSHUFB         byteSwap64<>+0(SB), Z10, Z10
+	VBROADCASTI32X4 112(CX), Z11
+	VINSERTI32X4    $0x01, 112(CX), Z11, Z11
+	VINSERTI32X4    $0x02, 112(CX), Z11, Z11
+	VINSERTI32X4    $0x03, 112(CX), Z11, Z11
+	VPSHUFB         byteSwap64<>+0(SB), Z11, Z11
+	VBROADCASTI32X4 128(CX), Z12
+	VINSERTI32X4    $0x01, 128(CX), Z12, Z12
+	VINSERTI32X4    $0x02, 128(CX), Z12, Z12
+	VINSERTI32X4    $0x03, 128(CX), Z12, Z12
+	VPSHUFB         byteSwap64<>+0(SB), Z12, Z12
+	VBROADCASTI32X4 144(CX), Z13
+	VINSERTI32X4    $0x01, 144(CX), Z13, Z13
+	VINSERTI32X4    $0x02, 144(CX), Z13, Z13
+	VINSERTI32X4    $0x03, 144(CX), Z13, Z13
+	VPSHUFB         byteSwap64<>+0(SB), Z13, Z13
+	VBROADCASTI32X4 160(CX), Z14
+	VINSERTI32X4    $0x01, 160(CX), Z14, Z14
+	VINSERTI32X4    $0x02, 160(CX), Z14, Z14
+	VINSERTI32X4    $0x03, 160(CX), Z14, Z14
+	VPSHUFB         byteSwap64<>+0(SB), Z14, Z14
+	VBROADCASTI32X4 176(CX), Z15
+	VINSERTI32X4    $0x01, 176(CX), Z15, Z15
+	VINSERTI32X4    $0x02, 176(CX), Z15, Z15
+	VINSERTI32X4    $0x03, 176(CX), Z15, Z15
+	VPSHUFB         byteSwap64<>+0(SB), Z15, Z15
+	VPUNPCKLQDQ     Z8, Z0, Z16
+	VPUNPCKHQDQ     Z8, Z0, Z0
+	VMOVDQU64       Z16, 3584(DX)
+	VMOVDQU64       Z0, 3648(DX)
+	VPUNPCKLQDQ     Z9, Z1, Z0
+	VPUNPCKHQDQ     Z9, Z1, Z1
+	VMOVDQU64       Z0, 3712(DX)
+	VMOVDQU64       Z1, 3776(DX)
+	VPUNPCKLQDQ     Z10, Z2, Z0
+	VPUNPCKHQDQ     Z10, Z2, Z1
+	VMOVDQU64       Z0, 3840(DX)
+	VMOVDQU64       Z1, 3904(DX)
+	VPUNPCKLQDQ     Z11, Z3, Z0
+	VPUNPCKHQDQ     Z11, Z3, Z1
+	VMOVDQU64       Z0, 3968(DX)
+	VMOVDQU64       Z1, 4032(DX)
+	VPUNPCKLQDQ     Z12, Z4, Z0
+	VPUNPCKHQDQ     Z12, Z4, Z1
+	VMOVDQU64       Z0, 4096(DX)
+	VMOVDQU64       Z1, 4160(DX)
+	VPUNPCKLQDQ     Z13, Z5, Z0
+	VPUNPCKHQDQ     Z13, Z5, Z1
+	VMOVDQU64       Z0, 4224(DX)
+	VMOVDQU64       Z1, 4288(DX)
+	VPUNPCKLQDQ     Z14, Z6, Z0
+	VPUNPCKHQDQ     Z14, Z6, Z1
+	VMOVDQU64       Z0, 4352(DX)
+	VMOVDQU64       Z1, 4416(DX)
+	VPUNPCKLQDQ     Z15, Z7, Z0
+	VPUNPCKHQDQ     Z15, Z7, Z1
+	VMOVDQU64       Z0, 4480(DX)
+	VMOVDQU64       Z1, 4544(DX)
+	VBROADCASTI32X4 320(CX), Z0
+	VINSERTI32X4    $0x01, 832(CX), Z0, Z0
+	VINSERTI32X4    $0x02, 1344(CX), Z0, Z0
+	VINSERTI32X4    $0x03, 1856(CX), Z0, Z0
+	VPSHUFB         byteSwap64<>+0(SB), Z0, Z0
+	VBROADCASTI32X4 336(CX), Z1
+	VINSERTI32X4    $0x01, 848(CX), Z1, Z1
+	VINSERTI32X4    $0x02, 1360(CX), Z1, Z1
+	VINSERTI32X4    $0x03, 1872(CX), Z1, Z1
+	VPSHUFB         byteSwap64<>+0(SB), Z1, Z1
+	VBROADCASTI32X4 352(CX), Z2
+	VINSERTI32X4    $0x01, 864(CX), Z2, Z2
+	VINSERTI32X4    $0x02, 1376(CX), Z2, Z2
+	VINSERTI32X4    $0x03, 1888(CX), Z2, Z2
+	VPSHUFB         byteSwap64<>+0(SB), Z2, Z2
+	VBROADCASTI32X4 368(CX), Z3
+	VINSERTI32X4    $0x01, 880(CX), Z3, Z3
+	VINSERTI32X4    $0x02, 1392(CX), Z3, Z3
+	VINSERTI32X4    $0x03, 1904(CX), Z3, Z3
+	VPSHUFB         byteSwap64<>+0(SB), Z3, Z3
+	VBROADCASTI32X4 576(CX), Z4
+	VINSERTI32X4    $0x01, 1088(CX), Z4, Z4
+	VINSERTI32X4    $0x02, 1600(CX), Z4, Z4
+	VINSERTI32X4    $0x03, 2112(CX), Z4, Z4
+	VPSHUFB         byteSwap64<>+0(SB), Z4, Z4
+	VBROADCASTI32X4 592(CX), Z5
+	VINSERTI32X4    $0x01, 1104(CX), Z5, Z5
+	VINSERTI32X4    $0x02, 1616(CX), Z5, Z5
+	VINSERTI32X4    $0x03, 2128(CX), Z5, Z5
+	VPSHUFB         byteSwap64<>+0(SB), Z5, Z5
+	VBROADCASTI32X4 608(CX), Z6
+	VINSERTI32X4    $0x01, 1120(CX), Z6, Z6
+	VINSERTI32X4    $0x02, 1632(CX), Z6, Z6
+	VINSERTI32X4    $0x03, 2144(CX), Z6, Z6
+	VPSHUFB         byteSwap64<>+0(SB), Z6, Z6
+	VBROADCASTI32X4 624(CX), Z7
+	VINSERTI32X4    $0x01, 1136(CX), Z7, Z7
+	VINSERTI32X4    $0x02, 1648(CX), Z7, Z7
+	VINSERTI32X4    $0x03, 2160(CX), Z7, Z7
+	VPSHUFB         byteSwap64<>+0(SB), Z7, Z7
+	VPUNPCKLQDQ     Z4, Z0, Z8
+	VPUNPCKHQDQ     Z4, Z0, Z0
+	VMOVDQU64       Z8, 1024(AX)
+	VMOVDQU64       Z0, 1088(AX)
+	VPUNPCKLQDQ     Z5, Z1, Z0
+	VPUNPCKHQDQ     Z5, Z1, Z1
+	VMOVDQU64       Z0, 1152(AX)
+	VMOVDQU64       Z1, 1216(AX)
+	VPUNPCKLQDQ     Z6, Z2, Z0
+	VPUNPCKHQDQ     Z6, Z2, Z1
+	VMOVDQU64       Z0, 1280(AX)
+	VMOVDQU64       Z1, 1344(AX)
+	VPUNPCKLQDQ     Z7, Z3, Z0
+	VPUNPCKHQDQ     Z7, Z3, Z1
+	VMOVDQU64       Z0, 1408(AX)
+	VMOVDQU64       Z1, 1472(AX)
+	VBROADCASTI32X4 2368(CX), Z0
+	VINSERTI32X4    $0x01, 2880(CX), Z0, Z0
+	VINSERTI32X4    $0x02, 3392(CX), Z0, Z0
+	VINSERTI32X4    $0x03, 3904(CX), Z0, Z0
+	VPSHUFB         byteSwap64<>+0(SB), Z0, Z0
+	VBROADCASTI32X4 2384(CX), Z1
+	VINSERTI32X4    $0x01, 2896(CX), Z1, Z1
+	VINSERTI32X4    $0x02, 3408(CX), Z1, Z1
+	VINSERTI32X4    $0x03, 3920(CX), Z1, Z1
+	VPSHUFB         byteSwap64<>+0(SB), Z1, Z1
+	VBROADCASTI32X4 2400(CX), Z2
+	VINSERTI32X4    $0x01, 2912(CX), Z2, Z2
+	VINSERTI32X4    $0x02, 3424(CX), Z2, Z2
+	VINSERTI32X4    $0x03, 3936(CX), Z2, Z2
+	VPSHUFB         byteSwap64<>+0(SB), Z2, Z2
+	VBROADCASTI32X4 2416(CX), Z3
+	VINSERTI32X4    $0x01, 2928(CX), Z3, Z3
+	VINSERTI32X4    $0x02, 3440(CX), Z3, Z3
+	VINSERTI32X4    $0x03, 3952(CX), Z3, Z3
+	VPSHUFB         byteSwap64<>+0(SB), Z3, Z3
+	VBROADCASTI32X4 2624(CX), Z4
+	VINSERTI32X4    $0x01, 3136(CX), Z4, Z4
+	VINSERTI32X4    $0x02, 3648(CX), Z4, Z4
+	VINSERTI32X4    $0x03, 4160(CX), Z4, Z4
+	VPSHUFB         byteSwap64<>+0(SB), Z4, Z4
+	VBROADCASTI32X4 2640(CX), Z5
+	VINSERTI32X4    $0x01, 3152(CX), Z5, Z5
+	VINSERTI32X4    $0x02, 3664(CX), Z5, Z5
+	VINSERTI32X4    $0x03, 4176(CX), Z5, Z5
+	VPSHUFB         byteSwap64<>+0(SB), Z5, Z5
+	VBROADCASTI32X4 2656(CX), Z6
+	VINSERTI32X4    $0x01, 3168(CX), Z6, Z6
+	VINSERTI32X4    $0x02, 3680(CX), Z6, Z6
+	VINSERTI32X4    $0x03, 4192(CX), Z6, Z6
+	VPSHUFB         byteSwap64<>+0(SB), Z6, Z6
+	VBROADCASTI32X4 2672(CX), Z7
+	VINSERTI32X4    $0x01, 3184(CX), Z7, Z7
+	VINSERTI32X4    $0x02, 3696(CX), Z7, Z7
+	VINSERTI32X4    $0x03, 4208(CX), Z7, Z7
+	VPSHUFB         byteSwap64<>+0(SB), Z7, Z7
+	VPUNPCKLQDQ     Z4, Z0, Z8
+	VPUNPCKHQDQ     Z4, Z0, Z0
+	VMOVDQU64       Z8, 2560(AX)
+	VMOVDQU64       Z0, 2624(AX)
+	VPUNPCKLQDQ     Z5, Z1, Z0
+	VPUNPCKHQDQ     Z5, Z1, Z1
+	VMOVDQU64       Z0, 2688(AX)
+	VMOVDQU64       Z1, 2752(AX)
+	VPUNPCKLQDQ     Z6, Z2, Z0
+	VPUNPCKHQDQ     Z6, Z2, Z1
+	VMOVDQU64       Z0, 2816(AX)
+	VMOVDQU64       Z1, 2880(AX)
+	VPUNPCKLQDQ     Z7, Z3, Z0
+	VPUNPCKHQDQ     Z7, Z3, Z1
+	VMOVDQU64       Z0, 2944(AX)
+	VMOVDQU64       Z1, 3008(AX)
+
+loop1:
+	VMOVDQU64 1024(AX), Z0
+	VMOVDQU64 Z0, (AX)
+	VMOVDQU64 1088(AX), Z0
+	VMOVDQU64 Z0, 64(AX)
+	VMOVDQU64 1152(AX), Z0
+	VMOVDQU64 Z0, 128(AX)
+	VMOVDQU64 1216(AX), Z0
+	VPANDD    3264(DX), Z0, Z0
+	VPORD     3776(DX), Z0, Z0
+	VMOVDQU64 Z0, 192(AX)
+	VMOVDQU64 1280(AX), Z0
+	VPANDD    3328(DX), Z0, Z0
+	VPORD     3840(DX), Z0, Z0
+	VMOVDQU64 Z0, 256(AX)
+	VMOVDQU64 1344(AX), Z0
+	VPANDD    3392(DX), Z0, Z0
+	VPORD     3904(DX), Z0, Z0
+	VMOVDQU64 Z0, 320(AX)
+	VMOVDQU64 1408(AX), Z0
+	VPANDD    3456(DX), Z0, Z0
+	VPORD     3968(DX), Z0, Z0
+	VMOVDQU64 Z0, 384(AX)
+	VMOVDQU64 1472(AX), Z0
+	VPANDD    3520(DX), Z0, Z0
+	VPORD     4032(DX), Z0, Z0
+	VMOVDQU64 Z0, 448(AX)
+	VMOVDQU64 4096(DX), Z0
+	VMOVDQU64 Z0, 512(AX)
+	VMOVDQU64 4160(DX), Z0
+	VMOVDQU64 Z0, 576(AX)
+	VMOVDQU64 4224(DX), Z0
+	VMOVDQU64 Z0, 640(AX)
+	VMOVDQU64 4288(DX), Z0
+	VMOVDQU64 Z0, 704(AX)
+	VMOVDQU64 4352(DX), Z0
+	VMOVDQU64 Z0, 768(AX)
+	VMOVDQU64 4416(DX), Z0
+	VMOVDQU64 Z0, 832(AX)
+	VMOVDQU64 4480(DX), Z0
+	VMOVDQU64 Z0, 896(AX)
+	VMOVDQU64 4544(DX), Z0
+	VMOVDQU64 Z0, 960(AX)
+	VMOVDQU64 2560(AX), Z0
+	VMOVDQU64 Z0, 1536(AX)
+	VMOVDQU64 2624(AX), Z0
+	VMOVDQU64 Z0, 1600(AX)
+	VMOVDQU64 2688(AX), Z0
+	VMOVDQU64 Z0, 1664(AX)
+	VMOVDQU64 2752(AX), Z0
+	VPANDD    3264(DX), Z0, Z0
+	VPORD     3776(DX), Z0, Z0
+	VMOVDQU64 Z0, 1728(AX)
+	VMOVDQU64 2816(AX), Z0
+	VPANDD    3328(DX), Z0, Z0
+	VPORD     3840(DX), Z0, Z0
+	VMOVDQU64 Z0, 1792(AX)
+	VMOVDQU64 2880(AX), Z0
+	VPANDD    3392(DX), Z0, Z0
+	VPORD     3904(DX), Z0, Z0
+	VMOVDQU64 Z0, 1856(AX)
+	VMOVDQU64 2944(AX), Z0
+	VPANDD    3456(DX), Z0, Z0
+	VPORD     3968(DX), Z0, Z0
+	VMOVDQU64 Z0, 1920(AX)
+	VMOVDQU64 3008(AX), Z0
+	VPANDD    3520(DX), Z0, Z0
+	VPORD     4032(DX), Z0, Z0
+	VMOVDQU64 Z0, 1984(AX)
+	VMOVDQU64 4096(DX), Z0
+	VMOVDQU64 Z0, 2048(AX)
+	VMOVDQU64 4160(DX), Z0
+	VMOVDQU64 Z0, 2112(AX)
+	VMOVDQU64 4224(DX), Z0
+	VMOVDQU64 Z0, 2176(AX)
+	VMOVDQU64 4288(DX), Z0
+	VMOVDQU64 Z0, 2240(AX)
+	VMOVDQU64 4352(DX), Z0
+	VMOVDQU64 Z0, 2304(AX)
+	VMOVDQU64 4416(DX), Z0
+	VMOVDQU64 Z0, 2368(AX)
+	VMOVDQU64 4480(DX), Z0
+	VMOVDQU64 Z0, 2432(AX)
+	VMOVDQU64 4544(DX), Z0
+	VMOVDQU64 Z0, 2496(AX)
+	MOVQ      steps+8(FP), BX
+	ANDQ      $0x01, BX
+	IMUL3Q    $0x00000200, BX, BX
+	VMOVDQU64 (DX)(BX*1), Z0
+	VMOVDQU64 Z0, 1024(AX)
+	VMOVDQU64 64(DX)(BX*1), Z0
+	VMOVDQU64 Z0, 1088(AX)
+	VMOVDQU64 128(DX)(BX*1), Z0
+	VMOVDQU64 Z0, 1152(AX)
+	VMOVDQU64 192(DX)(BX*1), Z0
+	VMOVDQU64 Z0, 1216(AX)
+	VMOVDQU64 256(DX)(BX*1), Z0
+	VMOVDQU64 Z0, 1280(AX)
+	VMOVDQU64 320(DX)(BX*1), Z0
+	VMOVDQU64 Z0, 1344(AX)
+	VMOVDQU64 384(DX)(BX*1), Z0
+	VMOVDQU64 Z0, 1408(AX)
+	VMOVDQU64 448(DX)(BX*1), Z0
+	VMOVDQU64 Z0, 1472(AX)
+	VMOVDQU64 1536(DX)(BX*1), Z0
+	VMOVDQU64 Z0, 2560(AX)
+	VMOVDQU64 1600(DX)(BX*1), Z0
+	VMOVDQU64 Z0, 2624(AX)
+	VMOVDQU64 1664(DX)(BX*1), Z0
+	VMOVDQU64 Z0, 2688(AX)
+	VMOVDQU64 1728(DX)(BX*1), Z0
+	VMOVDQU64 Z0, 2752(AX)
+	VMOVDQU64 1792(DX)(BX*1), Z0
+	VMOVDQU64 Z0, 2816(AX)
+	VMOVDQU64 1856(DX)(BX*1), Z0
+	VMOVDQU64 Z0, 2880(AX)
+	VMOVDQU64 1920(DX)(BX*1), Z0
+	VMOVDQU64 Z0, 2944(AX)
+	VMOVDQU64 1984(DX)(BX*1), Z0
+	VMOVDQU64 Z0, 3008(AX)
+	VMOVDQU64 1024(AX), Z0
+	VMOVDQU64 1088(AX), Z1
+	VMOVDQU64 1152(AX), Z2
+	VMOVDQU64 1216(AX), Z3
+	VMOVDQU64 1280(AX), Z4
+	VMOVDQU64 1344(AX), Z5
+	VMOVDQU64 1408(AX), Z6
+	VMOVDQU64 1472(AX), Z7
+	VMOVDQU64 2560(AX), Z8
+	VMOVDQU64 2624(AX), Z9
+	VMOVDQU64 2688(AX), Z10
+	VMOVDQU64 2752(AX), Z11
+	VMOVDQU64 2816(AX), Z12
+	VMOVDQU64 2880(AX), Z13
+	VMOVDQU64 2944(AX), Z14
+	VMOVDQU64 3008(AX), Z15
+	LEAQ      vectorK<>+0(SB), BX
+	MOVQ      $0x00000004, SI
+
+loop2:
+	// Round 0 of 16
+	VPBROADCASTQ (BX), Z16
+	VPADDQ       Z16, Z7, Z7
+	VPADDQ       (AX), Z7, Z7
+	VMOVDQU64    Z6, Z17
+	VPTERNLOGD   $0xd8, Z4, Z5, Z17
+	VPRORQ       $0x0e, Z4, Z18
+	VPRORQ       $0x12, Z4, Z19
+	VPRORQ       $0x29, Z4, Z20
+	VPTERNLOGD   $0x96, Z20, Z19, Z18
+	VPADDQ       Z17, Z7, Z7
+	VPADDQ       Z18, Z7, Z7
+	VPADDQ       Z7, Z3, Z3
+	VMOVDQU64    Z2, Z17
+	VPTERNLOGD   $0xe8, Z0, Z1, Z17
+	VPADDQ       Z17, Z7, Z7
+	VPRORQ       $0x1c, Z0, Z17
+	VPRORQ       $0x22, Z0, Z18
+	VPRORQ       $0x27, Z0, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDQ       Z17, Z7, Z7
+	VMOVDQU64    64(AX), Z17
+	VPSRLQ       $0x07, Z17, Z18
+	VPRORQ       $0x01, Z17, Z19
+	VPRORQ       $0x08, Z17, Z17
+	VPTERNLOGD   $0x96, Z17, Z19, Z18
+	VMOVDQU64    896(AX), Z17
+	VPSRLQ       $0x06, Z17, Z19
+	VPRORQ       $0x13, Z17, Z20
+	VPRORQ       $0x3d, Z17, Z17
+	VPTERNLOGD   $0x96, Z17, Z20, Z19
+	VPADDQ       (AX), Z18, Z17
+	VPADDQ       576(AX), Z17, Z17
+	VPADDQ       Z19, Z17, Z17
+	VMOVDQU64    Z17, (AX)
+	VPADDQ       Z16, Z15, Z15
+	VPADDQ       1536(AX), Z15, Z15
+	VMOVDQU64    Z14, Z16
+	VPTERNLOGD   $0xd8, Z12, Z13, Z16
+	VPRORQ       $0x0e, Z12, Z17
+	VPRORQ       $0x12, Z12, Z18
+	VPRORQ       $0x29, Z12, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDQ       Z16, Z15, Z15
+	VPADDQ       Z17, Z15, Z15
+	VPADDQ       Z15, Z11, Z11
+	VMOVDQU64    Z10, Z16
+	VPTERNLOGD   $0xe8, Z8, Z9, Z16
+	VPADDQ       Z16, Z15, Z15
+	VPRORQ       $0x1c, Z8, Z16
+	VPRORQ       $0x22, Z8, Z17
+	VPRORQ       $0x27, Z8, Z18
+	VPTERNLOGD   $0x96, Z18, Z17, Z16
+	VPADDQ       Z16, Z15, Z15
+	VMOVDQU64    1600(AX), Z16
+	VPSRLQ       $0x07, Z16, Z17
+	VPRORQ       $0x01, Z16, Z18
+	VPRORQ       $0x08, Z16, Z16
+	VPTERNLOGD   $0x96, Z16, Z18, Z17
+	VMOVDQU64    2432(AX), Z16
+	VPSRLQ       $0x06, Z16, Z18
+	VPRORQ       $0x13, Z16, Z19
+	VPRORQ       $0x3d, Z16, Z16
+	VPTERNLOGD   $0x96, Z16, Z19, Z18
+	VPADDQ       1536(AX), Z17, Z16
+	VPADDQ       2112(AX), Z16, Z16
+	VPADDQ       Z18, Z16, Z16
+	VMOVDQU64    Z16, 1536(AX)
+
+	// Round 1 of 16
+	VPBROADCASTQ 8(BX), Z16
+	VPADDQ       Z16, Z6, Z6
+	VPADDQ       64(AX), Z6, Z6
+	VMOVDQU64    Z5, Z17
+	VPTERNLOGD   $0xd8, Z3, Z4, Z17
+	VPRORQ       $0x0e, Z3, Z18
+	VPRORQ       $0x12, Z3, Z19
+	VPRORQ       $0x29, Z3, Z20
+	VPTERNLOGD   $0x96, Z20, Z19, Z18
+	VPADDQ       Z17, Z6, Z6
+	VPADDQ       Z18, Z6, Z6
+	VPADDQ       Z6, Z2, Z2
+	VMOVDQU64    Z1, Z17
+	VPTERNLOGD   $0xe8, Z7, Z0, Z17
+	VPADDQ       Z17, Z6, Z6
+	VPRORQ       $0x1c, Z7, Z17
+	VPRORQ       $0x22, Z7, Z18
+	VPRORQ       $0x27, Z7, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDQ       Z17, Z6, Z6
+	VMOVDQU64    128(AX), Z17
+	VPSRLQ       $0x07, Z17, Z18
+	VPRORQ       $0x01, Z17, Z19
+	VPRORQ       $0x08, Z17, Z17
+	VPTERNLOGD   $0x96, Z17, Z19, Z18
+	VMOVDQU64    960(AX), Z17
+	VPSRLQ       $0x06, Z17, Z19
+	VPRORQ       $0x13, Z17, Z20
+	VPRORQ       $0x3d, Z17, Z17
+	VPTERNLOGD   $0x96, Z17, Z20, Z19
+	VPADDQ       64(AX), Z18, Z17
+	VPADDQ       640(AX), Z17, Z17
+	VPADDQ       Z19, Z17, Z17
+	VMOVDQU64    Z17, 64(AX)
+	VPADDQ       Z16, Z14, Z14
+	VPADDQ       1600(AX), Z14, Z14
+	VMOVDQU64    Z13, Z16
+	VPTERNLOGD   $0xd8, Z11, Z12, Z16
+	VPRORQ       $0x0e, Z11, Z17
+	VPRORQ       $0x12, Z11, Z18
+	VPRORQ       $0x29, Z11, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDQ       Z16, Z14, Z14
+	VPADDQ       Z17, Z14, Z14
+	VPADDQ       Z14, Z10, Z10
+	VMOVDQU64    Z9, Z16
+	VPTERNLOGD   $0xe8, Z15, Z8, Z16
+	VPADDQ       Z16, Z14, Z14
+	VPRORQ       $0x1c, Z15, Z16
+	VPRORQ       $0x22, Z15, Z17
+	VPRORQ       $0x27, Z15, Z18
+	VPTERNLOGD   $0x96, Z18, Z17, Z16
+	VPADDQ       Z16, Z14, Z14
+	VMOVDQU64    1664(AX), Z16
+	VPSRLQ       $0x07, Z16, Z17
+	VPRORQ       $0x01, Z16, Z18
+	VPRORQ       $0x08, Z16, Z16
+	VPTERNLOGD   $0x96, Z16, Z18, Z17
+	VMOVDQU64    2496(AX), Z16
+	VPSRLQ       $0x06, Z16, Z18
+	VPRORQ       $0x13, Z16, Z19
+	VPRORQ       $0x3d, Z16, Z16
+	VPTERNLOGD   $0x96, Z16, Z19, Z18
+	VPADDQ       1600(AX), Z17, Z16
+	VPADDQ       2176(AX), Z16, Z16
+	VPADDQ       Z18, Z16, Z16
+	VMOVDQU64    Z16, 1600(AX)
+
+	// Round 2 of 16
+	VPBROADCASTQ 16(BX), Z16
+	VPADDQ       Z16, Z5, Z5
+	VPADDQ       128(AX), Z5, Z5
+	VMOVDQU64    Z4, Z17
+	VPTERNLOGD   $0xd8, Z2, Z3, Z17
+	VPRORQ       $0x0e, Z2, Z18
+	VPRORQ       $0x12, Z2, Z19
+	VPRORQ       $0x29, Z2, Z20
+	VPTERNLOGD   $0x96, Z20, Z19, Z18
+	VPADDQ       Z17, Z5, Z5
+	VPADDQ       Z18, Z5, Z5
+	VPADDQ       Z5, Z1, Z1
+	VMOVDQU64    Z0, Z17
+	VPTERNLOGD   $0xe8, Z6, Z7, Z17
+	VPADDQ       Z17, Z5, Z5
+	VPRORQ       $0x1c, Z6, Z17
+	VPRORQ       $0x22, Z6, Z18
+	VPRORQ       $0x27, Z6, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDQ       Z17, Z5, Z5
+	VMOVDQU64    192(AX), Z17
+	VPSRLQ       $0x07, Z17, Z18
+	VPRORQ       $0x01, Z17, Z19
+	VPRORQ       $0x08, Z17, Z17
+	VPTERNLOGD   $0x96, Z17, Z19, Z18
+	VMOVDQU64    (AX), Z17
+	VPSRLQ       $0x06, Z17, Z19
+	VPRORQ       $0x13, Z17, Z20
+	VPRORQ       $0x3d, Z17, Z17
+	VPTERNLOGD   $0x96, Z17, Z20, Z19
+	VPADDQ       128(AX), Z18, Z17
+	VPADDQ       704(AX), Z17, Z17
+	VPADDQ       Z19, Z17, Z17
+	VMOVDQU64    Z17, 128(AX)
+	VPADDQ       Z16, Z13, Z13
+	VPADDQ       1664(AX), Z13, Z13
+	VMOVDQU64    Z12, Z16
+	VPTERNLOGD   $0xd8, Z10, Z11, Z16
+	VPRORQ       $0x0e, Z10, Z17
+	VPRORQ       $0x12, Z10, Z18
+	VPRORQ       $0x29, Z10, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDQ       Z16, Z13, Z13
+	VPADDQ       Z17, Z13, Z13
+	VPADDQ       Z13, Z9, Z9
+	VMOVDQU64    Z8, Z16
+	VPTERNLOGD   $0xe8, Z14, Z15, Z16
+	VPADDQ       Z16, Z13, Z13
+	VPRORQ       $0x1c, Z14, Z16
+	VPRORQ       $0x22, Z14, Z17
+	VPRORQ       $0x27, Z14, Z18
+	VPTERNLOGD   $0x96, Z18, Z17, Z16
+	VPADDQ       Z16, Z13, Z13
+	VMOVDQU64    1728(AX), Z16
+	VPSRLQ       $0x07, Z16, Z17
+	VPRORQ       $0x01, Z16, Z18
+	VPRORQ       $0x08, Z16, Z16
+	VPTERNLOGD   $0x96, Z16, Z18, Z17
+	VMOVDQU64    1536(AX), Z16
+	VPSRLQ       $0x06, Z16, Z18
+	VPRORQ       $0x13, Z16, Z19
+	VPRORQ       $0x3d, Z16, Z16
+	VPTERNLOGD   $0x96, Z16, Z19, Z18
+	VPADDQ       1664(AX), Z17, Z16
+	VPADDQ       2240(AX), Z16, Z16
+	VPADDQ       Z18, Z16, Z16
+	VMOVDQU64    Z16, 1664(AX)
+
+	// Round 3 of 16
+	VPBROADCASTQ 24(BX), Z16
+	VPADDQ       Z16, Z4, Z4
+	VPADDQ       192(AX), Z4, Z4
+	VMOVDQU64    Z3, Z17
+	VPTERNLOGD   $0xd8, Z1, Z2, Z17
+	VPRORQ       $0x0e, Z1, Z18
+	VPRORQ       $0x12, Z1, Z19
+	VPRORQ       $0x29, Z1, Z20
+	VPTERNLOGD   $0x96, Z20, Z19, Z18
+	VPADDQ       Z17, Z4, Z4
+	VPADDQ       Z18, Z4, Z4
+	VPADDQ       Z4, Z0, Z0
+	VMOVDQU64    Z7, Z17
+	VPTERNLOGD   $0xe8, Z5, Z6, Z17
+	VPADDQ       Z17, Z4, Z4
+	VPRORQ       $0x1c, Z5, Z17
+	VPRORQ       $0x22, Z5, Z18
+	VPRORQ       $0x27, Z5, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDQ       Z17, Z4, Z4
+	VMOVDQU64    256(AX), Z17
+	VPSRLQ       $0x07, Z17, Z18
+	VPRORQ       $0x01, Z17, Z19
+	VPRORQ       $0x08, Z17, Z17
+	VPTERNLOGD   $0x96, Z17, Z19, Z18
+	VMOVDQU64    64(AX), Z17
+	VPSRLQ       $0x06, Z17, Z19
+	VPRORQ       $0x13, Z17, Z20
+	VPRORQ       $0x3d, Z17, Z17
+	VPTERNLOGD   $0x96, Z17, Z20, Z19
+	VPADDQ       192(AX), Z18, Z17
+	VPADDQ       768(AX), Z17, Z17
+	VPADDQ       Z19, Z17, Z17
+	VMOVDQU64    Z17, 192(AX)
+	VPADDQ       Z16, Z12, Z12
+	VPADDQ       1728(AX), Z12, Z12
+	VMOVDQU64    Z11, Z16
+	VPTERNLOGD   $0xd8, Z9, Z10, Z16
+	VPRORQ       $0x0e, Z9, Z17
+	VPRORQ       $0x12, Z9, Z18
+	VPRORQ       $0x29, Z9, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDQ       Z16, Z12, Z12
+	VPADDQ       Z17, Z12, Z12
+	VPADDQ       Z12, Z8, Z8
+	VMOVDQU64    Z15, Z16
+	VPTERNLOGD   $0xe8, Z13, Z14, Z16
+	VPADDQ       Z16, Z12, Z12
+	VPRORQ       $0x1c, Z13, Z16
+	VPRORQ       $0x22, Z13, Z17
+	VPRORQ       $0x27, Z13, Z18
+	VPTERNLOGD   $0x96, Z18, Z17, Z16
+	VPADDQ       Z16, Z12, Z12
+	VMOVDQU64    1792(AX), Z16
+	VPSRLQ       $0x07, Z16, Z17
+	VPRORQ       $0x01, Z16, Z18
+	VPRORQ       $0x08, Z16, Z16
+	VPTERNLOGD   $0x96, Z16, Z18, Z17
+	VMOVDQU64    1600(AX), Z16
+	VPSRLQ       $0x06, Z16, Z18
+	VPRORQ       $0x13, Z16, Z19
+	VPRORQ       $0x3d, Z16, Z16
+	VPTERNLOGD   $0x96, Z16, Z19, Z18
+	VPADDQ       1728(AX), Z17, Z16
+	VPADDQ       2304(AX), Z16, Z16
+	VPADDQ       Z18, Z16, Z16
+	VMOVDQU64    Z16, 1728(AX)
+
+	// Round 4 of 16
+	VPBROADCASTQ 32(BX), Z16
+	VPADDQ       Z16, Z3, Z3
+	VPADDQ       256(AX), Z3, Z3
+	VMOVDQU64    Z2, Z17
+	VPTERNLOGD   $0xd8, Z0, Z1, Z17
+	VPRORQ       $0x0e, Z0, Z18
+	VPRORQ       $0x12, Z0, Z19
+	VPRORQ       $0x29, Z0, Z20
+	VPTERNLOGD   $0x96, Z20, Z19, Z18
+	VPADDQ       Z17, Z3, Z3
+	VPADDQ       Z18, Z3, Z3
+	VPADDQ       Z3, Z7, Z7
+	VMOVDQU64    Z6, Z17
+	VPTERNLOGD   $0xe8, Z4, Z5, Z17
+	VPADDQ       Z17, Z3, Z3
+	VPRORQ       $0x1c, Z4, Z17
+	VPRORQ       $0x22, Z4, Z18
+	VPRORQ       $0x27, Z4, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDQ       Z17, Z3, Z3
+	VMOVDQU64    320(AX), Z17
+	VPSRLQ       $0x07, Z17, Z18
+	VPRORQ       $0x01, Z17, Z19
+	VPRORQ       $0x08, Z17, Z17
+	VPTERNLOGD   $0x96, Z17, Z19, Z18
+	VMOVDQU64    128(AX), Z17
+	VPSRLQ       $0x06, Z17, Z19
+	VPRORQ       $0x13, Z17, Z20
+	VPRORQ       $0x3d, Z17, Z17
+	VPTERNLOGD   $0x96, Z17, Z20, Z19
+	VPADDQ       256(AX), Z18, Z17
+	VPADDQ       832(AX), Z17, Z17
+	VPADDQ       Z19, Z17, Z17
+	VMOVDQU64    Z17, 256(AX)
+	VPADDQ       Z16, Z11, Z11
+	VPADDQ       1792(AX), Z11, Z11
+	VMOVDQU64    Z10, Z16
+	VPTERNLOGD   $0xd8, Z8, Z9, Z16
+	VPRORQ       $0x0e, Z8, Z17
+	VPRORQ       $0x12, Z8, Z18
+	VPRORQ       $0x29, Z8, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDQ       Z16, Z11, Z11
+	VPADDQ       Z17, Z11, Z11
+	VPADDQ       Z11, Z15, Z15
+	VMOVDQU64    Z14, Z16
+	VPTERNLOGD   $0xe8, Z12, Z13, Z16
+	VPADDQ       Z16, Z11, Z11
+	VPRORQ       $0x1c, Z12, Z16
+	VPRORQ       $0x22, Z12, Z17
+	VPRORQ       $0x27, Z12, Z18
+	VPTERNLOGD   $0x96, Z18, Z17, Z16
+	VPADDQ       Z16, Z11, Z11
+	VMOVDQU64    1856(AX), Z16
+	VPSRLQ       $0x07, Z16, Z17
+	VPRORQ       $0x01, Z16, Z18
+	VPRORQ       $0x08, Z16, Z16
+	VPTERNLOGD   $0x96, Z16, Z18, Z17
+	VMOVDQU64    1664(AX), Z16
+	VPSRLQ       $0x06, Z16, Z18
+	VPRORQ       $0x13, Z16, Z19
+	VPRORQ       $0x3d, Z16, Z16
+	VPTERNLOGD   $0x96, Z16, Z19, Z18
+	VPADDQ       1792(AX), Z17, Z16
+	VPADDQ       2368(AX), Z16, Z16
+	VPADDQ       Z18, Z16, Z16
+	VMOVDQU64    Z16, 1792(AX)
+
+	// Round 5 of 16
+	VPBROADCASTQ 40(BX), Z16
+	VPADDQ       Z16, Z2, Z2
+	VPADDQ       320(AX), Z2, Z2
+	VMOVDQU64    Z1, Z17
+	VPTERNLOGD   $0xd8, Z7, Z0, Z17
+	VPRORQ       $0x0e, Z7, Z18
+	VPRORQ       $0x12, Z7, Z19
+	VPRORQ       $0x29, Z7, Z20
+	VPTERNLOGD   $0x96, Z20, Z19, Z18
+	VPADDQ       Z17, Z2, Z2
+	VPADDQ       Z18, Z2, Z2
+	VPADDQ       Z2, Z6, Z6
+	VMOVDQU64    Z5, Z17
+	VPTERNLOGD   $0xe8, Z3, Z4, Z17
+	VPADDQ       Z17, Z2, Z2
+	VPRORQ       $0x1c, Z3, Z17
+	VPRORQ       $0x22, Z3, Z18
+	VPRORQ       $0x27, Z3, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDQ       Z17, Z2, Z2
+	VMOVDQU64    384(AX), Z17
+	VPSRLQ       $0x07, Z17, Z18
+	VPRORQ       $0x01, Z17, Z19
+	VPRORQ       $0x08, Z17, Z17
+	VPTERNLOGD   $0x96, Z17, Z19, Z18
+	VMOVDQU64    192(AX), Z17
+	VPSRLQ       $0x06, Z17, Z19
+	VPRORQ       $0x13, Z17, Z20
+	VPRORQ       $0x3d, Z17, Z17
+	VPTERNLOGD   $0x96, Z17, Z20, Z19
+	VPADDQ       320(AX), Z18, Z17
+	VPADDQ       896(AX), Z17, Z17
+	VPADDQ       Z19, Z17, Z17
+	VMOVDQU64    Z17, 320(AX)
+	VPADDQ       Z16, Z10, Z10
+	VPADDQ       1856(AX), Z10, Z10
+	VMOVDQU64    Z9, Z16
+	VPTERNLOGD   $0xd8, Z15, Z8, Z16
+	VPRORQ       $0x0e, Z15, Z17
+	VPRORQ       $0x12, Z15, Z18
+	VPRORQ       $0x29, Z15, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDQ       Z16, Z10, Z10
+	VPADDQ       Z17, Z10, Z10
+	VPADDQ       Z10, Z14, Z14
+	VMOVDQU64    Z13, Z16
+	VPTERNLOGD   $0xe8, Z11, Z12, Z16
+	VPADDQ       Z16, Z10, Z10
+	VPRORQ       $0x1c, Z11, Z16
+	VPRORQ       $0x22, Z11, Z17
+	VPRORQ       $0x27, Z11, Z18
+	VPTERNLOGD   $0x96, Z18, Z17, Z16
+	VPADDQ       Z16, Z10, Z10
+	VMOVDQU64    1920(AX), Z16
+	VPSRLQ       $0x07, Z16, Z17
+	VPRORQ       $0x01, Z16, Z18
+	VPRORQ       $0x08, Z16, Z16
+	VPTERNLOGD   $0x96, Z16, Z18, Z17
+	VMOVDQU64    1728(AX), Z16
+	VPSRLQ       $0x06, Z16, Z18
+	VPRORQ       $0x13, Z16, Z19
+	VPRORQ       $0x3d, Z16, Z16
+	VPTERNLOGD   $0x96, Z16, Z19, Z18
+	VPADDQ       1856(AX), Z17, Z16
+	VPADDQ       2432(AX), Z16, Z16
+	VPADDQ       Z18, Z16, Z16
+	VMOVDQU64    Z16, 1856(AX)
+
+	// Round 6 of 16
+	VPBROADCASTQ 48(BX), Z16
+	VPADDQ       Z16, Z1, Z1
+	VPADDQ       384(AX), Z1, Z1
+	VMOVDQU64    Z0, Z17
+	VPTERNLOGD   $0xd8, Z6, Z7, Z17
+	VPRORQ       $0x0e, Z6, Z18
+	VPRORQ       $0x12, Z6, Z19
+	VPRORQ       $0x29, Z6, Z20
+	VPTERNLOGD   $0x96, Z20, Z19, Z18
+	VPADDQ       Z17, Z1, Z1
+	VPADDQ       Z18, Z1, Z1
+	VPADDQ       Z1, Z5, Z5
+	VMOVDQU64    Z4, Z17
+	VPTERNLOGD   $0xe8, Z2, Z3, Z17
+	VPADDQ       Z17, Z1, Z1
+	VPRORQ       $0x1c, Z2, Z17
+	VPRORQ       $0x22, Z2, Z18
+	VPRORQ       $0x27, Z2, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDQ       Z17, Z1, Z1
+	VMOVDQU64    448(AX), Z17
+	VPSRLQ       $0x07, Z17, Z18
+	VPRORQ       $0x01, Z17, Z19
+	VPRORQ       $0x08, Z17, Z17
+	VPTERNLOGD   $0x96, Z17, Z19, Z18
+	VMOVDQU64    256(AX), Z17
+	VPSRLQ       $0x06, Z17, Z19
+	VPRORQ       $0x13, Z17, Z20
+	VPRORQ       $0x3d, Z17, Z17
+	VPTERNLOGD   $0x96, Z17, Z20, Z19
+	VPADDQ       384(AX), Z18, Z17
+	VPADDQ       960(AX), Z17, Z17
+	VPADDQ       Z19, Z17, Z17
+	VMOVDQU64    Z17, 384(AX)
+	VPADDQ       Z16, Z9, Z9
+	VPADDQ       1920(AX), Z9, Z9
+	VMOVDQU64    Z8, Z16
+	VPTERNLOGD   $0xd8, Z14, Z15, Z16
+	VPRORQ       $0x0e, Z14, Z17
+	VPRORQ       $0x12, Z14, Z18
+	VPRORQ       $0x29, Z14, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDQ       Z16, Z9, Z9
+	VPADDQ       Z17, Z9, Z9
+	VPADDQ       Z9, Z13, Z13
+	VMOVDQU64    Z12, Z16
+	VPTERNLOGD   $0xe8, Z10, Z11, Z16
+	VPADDQ       Z16, Z9, Z9
+	VPRORQ       $0x1c, Z10, Z16
+	VPRORQ       $0x22, Z10, Z17
+	VPRORQ       $0x27, Z10, Z18
+	VPTERNLOGD   $0x96, Z18, Z17, Z16
+	VPADDQ       Z16, Z9, Z9
+	VMOVDQU64    1984(AX), Z16
+	VPSRLQ       $0x07, Z16, Z17
+	VPRORQ       $0x01, Z16, Z18
+	VPRORQ       $0x08, Z16, Z16
+	VPTERNLOGD   $0x96, Z16, Z18, Z17
+	VMOVDQU64    1792(AX), Z16
+	VPSRLQ       $0x06, Z16, Z18
+	VPRORQ       $0x13, Z16, Z19
+	VPRORQ       $0x3d, Z16, Z16
+	VPTERNLOGD   $0x96, Z16, Z19, Z18
+	VPADDQ       1920(AX), Z17, Z16
+	VPADDQ       2496(AX), Z16, Z16
+	VPADDQ       Z18, Z16, Z16
+	VMOVDQU64    Z16, 1920(AX)
+
+	// Round 7 of 16
+	VPBROADCASTQ 56(BX), Z16
+	VPADDQ       Z16, Z0, Z0
+	VPADDQ       448(AX), Z0, Z0
+	VMOVDQU64    Z7, Z17
+	VPTERNLOGD   $0xd8, Z5, Z6, Z17
+	VPRORQ       $0x0e, Z5, Z18
+	VPRORQ       $0x12, Z5, Z19
+	VPRORQ       $0x29, Z5, Z20
+	VPTERNLOGD   $0x96, Z20, Z19, Z18
+	VPADDQ       Z17, Z0, Z0
+	VPADDQ       Z18, Z0, Z0
+	VPADDQ       Z0, Z4, Z4
+	VMOVDQU64    Z3, Z17
+	VPTERNLOGD   $0xe8, Z1, Z2, Z17
+	VPADDQ       Z17, Z0, Z0
+	VPRORQ       $0x1c, Z1, Z17
+	VPRORQ       $0x22, Z1, Z18
+	VPRORQ       $0x27, Z1, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDQ       Z17, Z0, Z0
+	VMOVDQU64    512(AX), Z17
+	VPSRLQ       $0x07, Z17, Z18
+	VPRORQ       $0x01, Z17, Z19
+	VPRORQ       $0x08, Z17, Z17
+	VPTERNLOGD   $0x96, Z17, Z19, Z18
+	VMOVDQU64    320(AX), Z17
+	VPSRLQ       $0x06, Z17, Z19
+	VPRORQ       $0x13, Z17, Z20
+	VPRORQ       $0x3d, Z17, Z17
+	VPTERNLOGD   $0x96, Z17, Z20, Z19
+	VPADDQ       448(AX), Z18, Z17
+	VPADDQ       (AX), Z17, Z17
+	VPADDQ       Z19, Z17, Z17
+	VMOVDQU64    Z17, 448(AX)
+	VPADDQ       Z16, Z8, Z8
+	VPADDQ       1984(AX), Z8, Z8
+	VMOVDQU64    Z15, Z16
+	VPTERNLOGD   $0xd8, Z13, Z14, Z16
+	VPRORQ       $0x0e, Z13, Z17
+	VPRORQ       $0x12, Z13, Z18
+	VPRORQ       $0x29, Z13, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDQ       Z16, Z8, Z8
+	VPADDQ       Z17, Z8, Z8
+	VPADDQ       Z8, Z12, Z12
+	VMOVDQU64    Z11, Z16
+	VPTERNLOGD   $0xe8, Z9, Z10, Z16
+	VPADDQ       Z16, Z8, Z8
+	VPRORQ       $0x1c, Z9, Z16
+	VPRORQ       $0x22, Z9, Z17
+	VPRORQ       $0x27, Z9, Z18
+	VPTERNLOGD   $0x96, Z18, Z17, Z16
+	VPADDQ       Z16, Z8, Z8
+	VMOVDQU64    2048(AX), Z16
+	VPSRLQ       $0x07, Z16, Z17
+	VPRORQ       $0x01, Z16, Z18
+	VPRORQ       $0x08, Z16, Z16
+	VPTERNLOGD   $0x96, Z16, Z18, Z17
+	VMOVDQU64    1856(AX), Z16
+	VPSRLQ       $0x06, Z16, Z18
+	VPRORQ       $0x13, Z16, Z19
+	VPRORQ       $0x3d, Z16, Z16
+	VPTERNLOGD   $0x96, Z16, Z19, Z18
+	VPADDQ       1984(AX), Z17, Z16
+	VPADDQ       1536(AX), Z16, Z16
+	VPADDQ       Z18, Z16, Z16
+	VMOVDQU64    Z16, 1984(AX)
+
+	// Round 8 of 16
+	VPBROADCASTQ 64(BX), Z16
+	VPADDQ       Z16, Z7, Z7
+	VPADDQ       512(AX), Z7, Z7
+	VMOVDQU64    Z6, Z17
+	VPTERNLOGD   $0xd8, Z4, Z5, Z17
+	VPRORQ       $0x0e, Z4, Z18
+	VPRORQ       $0x12, Z4, Z19
+	VPRORQ       $0x29, Z4, Z20
+	VPTERNLOGD   $0x96, Z20, Z19, Z18
+	VPADDQ       Z17, Z7, Z7
+	VPADDQ       Z18, Z7, Z7
+	VPADDQ       Z7, Z3, Z3
+	VMOVDQU64    Z2, Z17
+	VPTERNLOGD   $0xe8, Z0, Z1, Z17
+	VPADDQ       Z17, Z7, Z7
+	VPRORQ       $0x1c, Z0, Z17
+	VPRORQ       $0x22, Z0, Z18
+	VPRORQ       $0x27, Z0, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDQ       Z17, Z7, Z7
+	VMOVDQU64    576(AX), Z17
+	VPSRLQ       $0x07, Z17, Z18
+	VPRORQ       $0x01, Z17, Z19
+	VPRORQ       $0x08, Z17, Z17
+	VPTERNLOGD   $0x96, Z17, Z19, Z18
+	VMOVDQU64    384(AX), Z17
+	VPSRLQ       $0x06, Z17, Z19
+	VPRORQ       $0x13, Z17, Z20
+	VPRORQ       $0x3d, Z17, Z17
+	VPTERNLOGD   $0x96, Z17, Z20, Z19
+	VPADDQ       512(AX), Z18, Z17
+	VPADDQ       64(AX), Z17, Z17
+	VPADDQ       Z19, Z17, Z17
+	VMOVDQU64    Z17, 512(AX)
+	VPADDQ       Z16, Z15, Z15
+	VPADDQ       2048(AX), Z15, Z15
+	VMOVDQU64    Z14, Z16
+	VPTERNLOGD   $0xd8, Z12, Z13, Z16
+	VPRORQ       $0x0e, Z12, Z17
+	VPRORQ       $0x12, Z12, Z18
+	VPRORQ       $0x29, Z12, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDQ       Z16, Z15, Z15
+	VPADDQ       Z17, Z15, Z15
+	VPADDQ       Z15, Z11, Z11
+	VMOVDQU64    Z10, Z16
+	VPTERNLOGD   $0xe8, Z8, Z9, Z16
+	VPADDQ       Z16, Z15, Z15
+	VPRORQ       $0x1c, Z8, Z16
+	VPRORQ       $0x22, Z8, Z17
+	VPRORQ       $0x27, Z8, Z18
+	VPTERNLOGD   $0x96, Z18, Z17, Z16
+	VPADDQ       Z16, Z15, Z15
+	VMOVDQU64    2112(AX), Z16
+	VPSRLQ       $0x07, Z16, Z17
+	VPRORQ       $0x01, Z16, Z18
+	VPRORQ       $0x08, Z16, Z16
+	VPTERNLOGD   $0x96, Z16, Z18, Z17
+	VMOVDQU64    1920(AX), Z16
+	VPSRLQ       $0x06, Z16, Z18
+	VPRORQ       $0x13, Z16, Z19
+	VPRORQ       $0x3d, Z16, Z16
+	VPTERNLOGD   $0x96, Z16, Z19, Z18
+	VPADDQ       2048(AX), Z17, Z16
+	VPADDQ       1600(AX), Z16, Z16
+	VPADDQ       Z18, Z16, Z16
+	VMOVDQU64    Z16, 2048(AX)
+
+	// Round 9 of 16
+	VPBROADCASTQ 72(BX), Z16
+	VPADDQ       Z16, Z6, Z6
+	VPADDQ       576(AX), Z6, Z6
+	VMOVDQU64    Z5, Z17
+	VPTERNLOGD   $0xd8, Z3, Z4, Z17
+	VPRORQ       $0x0e, Z3, Z18
+	VPRORQ       $0x12, Z3, Z19
+	VPRORQ       $0x29, Z3, Z20
+	VPTERNLOGD   $0x96, Z20, Z19, Z18
+	VPADDQ       Z17, Z6, Z6
+	VPADDQ       Z18, Z6, Z6
+	VPADDQ       Z6, Z2, Z2
+	VMOVDQU64    Z1, Z17
+	VPTERNLOGD   $0xe8, Z7, Z0, Z17
+	VPADDQ       Z17, Z6, Z6
+	VPRORQ       $0x1c, Z7, Z17
+	VPRORQ       $0x22, Z7, Z18
+	VPRORQ       $0x27, Z7, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDQ       Z17, Z6, Z6
+	VMOVDQU64    640(AX), Z17
+	VPSRLQ       $0x07, Z17, Z18
+	VPRORQ       $0x01, Z17, Z19
+	VPRORQ       $0x08, Z17, Z17
+	VPTERNLOGD   $0x96, Z17, Z19, Z18
+	VMOVDQU64    448(AX), Z17
+	VPSRLQ       $0x06, Z17, Z19
+	VPRORQ       $0x13, Z17, Z20
+	VPRORQ       $0x3d, Z17, Z17
+	VPTERNLOGD   $0x96, Z17, Z20, Z19
+	VPADDQ       576(AX), Z18, Z17
+	VPADDQ       128(AX), Z17, Z17
+	VPADDQ       Z19, Z17, Z17
+	VMOVDQU64    Z17, 576(AX)
+	VPADDQ       Z16, Z14, Z14
+	VPADDQ       2112(AX), Z14, Z14
+	VMOVDQU64    Z13, Z16
+	VPTERNLOGD   $0xd8, Z11, Z12, Z16
+	VPRORQ       $0x0e, Z11, Z17
+	VPRORQ       $0x12, Z11, Z18
+	VPRORQ       $0x29, Z11, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDQ       Z16, Z14, Z14
+	VPADDQ       Z17, Z14, Z14
+	VPADDQ       Z14, Z10, Z10
+	VMOVDQU64    Z9, Z16
+	VPTERNLOGD   $0xe8, Z15, Z8, Z16
+	VPADDQ       Z16, Z14, Z14
+	VPRORQ       $0x1c, Z15, Z16
+	VPRORQ       $0x22, Z15, Z17
+	VPRORQ       $0x27, Z15, Z18
+	VPTERNLOGD   $0x96, Z18, Z17, Z16
+	VPADDQ       Z16, Z14, Z14
+	VMOVDQU64    2176(AX), Z16
+	VPSRLQ       $0x07, Z16, Z17
+	VPRORQ       $0x01, Z16, Z18
+	VPRORQ       $0x08, Z16, Z16
+	VPTERNLOGD   $0x96, Z16, Z18, Z17
+	VMOVDQU64    1984(AX), Z16
+	VPSRLQ       $0x06, Z16, Z18
+	VPRORQ       $0x13, Z16, Z19
+	VPRORQ       $0x3d, Z16, Z16
+	VPTERNLOGD   $0x96, Z16, Z19, Z18
+	VPADDQ       2112(AX), Z17, Z16
+	VPADDQ       1664(AX), Z16, Z16
+	VPADDQ       Z18, Z16, Z16
+	VMOVDQU64    Z16, 2112(AX)
+
+	// Round 10 of 16
+	VPBROADCASTQ 80(BX), Z16
+	VPADDQ       Z16, Z5, Z5
+	VPADDQ       640(AX), Z5, Z5
+	VMOVDQU64    Z4, Z17
+	VPTERNLOGD   $0xd8, Z2, Z3, Z17
+	VPRORQ       $0x0e, Z2, Z18
+	VPRORQ       $0x12, Z2, Z19
+	VPRORQ       $0x29, Z2, Z20
+	VPTERNLOGD   $0x96, Z20, Z19, Z18
+	VPADDQ       Z17, Z5, Z5
+	VPADDQ       Z18, Z5, Z5
+	VPADDQ       Z5, Z1, Z1
+	VMOVDQU64    Z0, Z17
+	VPTERNLOGD   $0xe8, Z6, Z7, Z17
+	VPADDQ       Z17, Z5, Z5
+	VPRORQ       $0x1c, Z6, Z17
+	VPRORQ       $0x22, Z6, Z18
+	VPRORQ       $0x27, Z6, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDQ       Z17, Z5, Z5
+	VMOVDQU64    704(AX), Z17
+	VPSRLQ       $0x07, Z17, Z18
+	VPRORQ       $0x01, Z17, Z19
+	VPRORQ       $0x08, Z17, Z17
+	VPTERNLOGD   $0x96, Z17, Z19, Z18
+	VMOVDQU64    512(AX), Z17
+	VPSRLQ       $0x06, Z17, Z19
+	VPRORQ       $0x13, Z17, Z20
+	VPRORQ       $0x3d, Z17, Z17
+	VPTERNLOGD   $0x96, Z17, Z20, Z19
+	VPADDQ       640(AX), Z18, Z17
+	VPADDQ       192(AX), Z17, Z17
+	VPADDQ       Z19, Z17, Z17
+	VMOVDQU64    Z17, 640(AX)
+	VPADDQ       Z16, Z13, Z13
+	VPADDQ       2176(AX), Z13, Z13
+	VMOVDQU64    Z12, Z16
+	VPTERNLOGD   $0xd8, Z10, Z11, Z16
+	VPRORQ       $0x0e, Z10, Z17
+	VPRORQ       $0x12, Z10, Z18
+	VPRORQ       $0x29, Z10, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDQ       Z16, Z13, Z13
+	VPADDQ       Z17, Z13, Z13
+	VPADDQ       Z13, Z9, Z9
+	VMOVDQU64    Z8, Z16
+	VPTERNLOGD   $0xe8, Z14, Z15, Z16
+	VPADDQ       Z16, Z13, Z13
+	VPRORQ       $0x1c, Z14, Z16
+	VPRORQ       $0x22, Z14, Z17
+	VPRORQ       $0x27, Z14, Z18
+	VPTERNLOGD   $0x96, Z18, Z17, Z16
+	VPADDQ       Z16, Z13, Z13
+	VMOVDQU64    2240(AX), Z16
+	VPSRLQ       $0x07, Z16, Z17
+	VPRORQ       $0x01, Z16, Z18
+	VPRORQ       $0x08, Z16, Z16
+	VPTERNLOGD   $0x96, Z16, Z18, Z17
+	VMOVDQU64    2048(AX), Z16
+	VPSRLQ       $0x06, Z16, Z18
+	VPRORQ       $0x13, Z16, Z19
+	VPRORQ       $0x3d, Z16, Z16
+	VPTERNLOGD   $0x96, Z16, Z19, Z18
+	VPADDQ       2176(AX), Z17, Z16
+	VPADDQ       1728(AX), Z16, Z16
+	VPADDQ       Z18, Z16, Z16
+	VMOVDQU64    Z16, 2176(AX)
+
+	// Round 11 of 16
+	VPBROADCASTQ 88(BX), Z16
+	VPADDQ       Z16, Z4, Z4
+	VPADDQ       704(AX), Z4, Z4
+	VMOVDQU64    Z3, Z17
+	VPTERNLOGD   $0xd8, Z1, Z2, Z17
+	VPRORQ       $0x0e, Z1, Z18
+	VPRORQ       $0x12, Z1, Z19
+	VPRORQ       $0x29, Z1, Z20
+	VPTERNLOGD   $0x96, Z20, Z19, Z18
+	VPADDQ       Z17, Z4, Z4
+	VPADDQ       Z18, Z4, Z4
+	VPADDQ       Z4, Z0, Z0
+	VMOVDQU64    Z7, Z17
+	VPTERNLOGD   $0xe8, Z5, Z6, Z17
+	VPADDQ       Z17, Z4, Z4
+	VPRORQ       $0x1c, Z5, Z17
+	VPRORQ       $0x22, Z5, Z18
+	VPRORQ       $0x27, Z5, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDQ       Z17, Z4, Z4
+	VMOVDQU64    768(AX), Z17
+	VPSRLQ       $0x07, Z17, Z18
+	VPRORQ       $0x01, Z17, Z19
+	VPRORQ       $0x08, Z17, Z17
+	VPTERNLOGD   $0x96, Z17, Z19, Z18
+	VMOVDQU64    576(AX), Z17
+	VPSRLQ       $0x06, Z17, Z19
+	VPRORQ       $0x13, Z17, Z20
+	VPRORQ       $0x3d, Z17, Z17
+	VPTERNLOGD   $0x96, Z17, Z20, Z19
+	VPADDQ       704(AX), Z18, Z17
+	VPADDQ       256(AX), Z17, Z17
+	VPADDQ       Z19, Z17, Z17
+	VMOVDQU64    Z17, 704(AX)
+	VPADDQ       Z16, Z12, Z12
+	VPADDQ       2240(AX), Z12, Z12
+	VMOVDQU64    Z11, Z16
+	VPTERNLOGD   $0xd8, Z9, Z10, Z16
+	VPRORQ       $0x0e, Z9, Z17
+	VPRORQ       $0x12, Z9, Z18
+	VPRORQ       $0x29, Z9, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDQ       Z16, Z12, Z12
+	VPADDQ       Z17, Z12, Z12
+	VPADDQ       Z12, Z8, Z8
+	VMOVDQU64    Z15, Z16
+	VPTERNLOGD   $0xe8, Z13, Z14, Z16
+	VPADDQ       Z16, Z12, Z12
+	VPRORQ       $0x1c, Z13, Z16
+	VPRORQ       $0x22, Z13, Z17
+	VPRORQ       $0x27, Z13, Z18
+	VPTERNLOGD   $0x96, Z18, Z17, Z16
+	VPADDQ       Z16, Z12, Z12
+	VMOVDQU64    2304(AX), Z16
+	VPSRLQ       $0x07, Z16, Z17
+	VPRORQ       $0x01, Z16, Z18
+	VPRORQ       $0x08, Z16, Z16
+	VPTERNLOGD   $0x96, Z16, Z18, Z17
+	VMOVDQU64    2112(AX), Z16
+	VPSRLQ       $0x06, Z16, Z18
+	VPRORQ       $0x13, Z16, Z19
+	VPRORQ       $0x3d, Z16, Z16
+	VPTERNLOGD   $0x96, Z16, Z19, Z18
+	VPADDQ       2240(AX), Z17, Z16
+	VPADDQ       1792(AX), Z16, Z16
+	VPADDQ       Z18, Z16, Z16
+	VMOVDQU64    Z16, 2240(AX)
+
+	// Round 12 of 16
+	VPBROADCASTQ 96(BX), Z16
+	VPADDQ       Z16, Z3, Z3
+	VPADDQ       768(AX), Z3, Z3
+	VMOVDQU64    Z2, Z17
+	VPTERNLOGD   $0xd8, Z0, Z1, Z17
+	VPRORQ       $0x0e, Z0, Z18
+	VPRORQ       $0x12, Z0, Z19
+	VPRORQ       $0x29, Z0, Z20
+	VPTERNLOGD   $0x96, Z20, Z19, Z18
+	VPADDQ       Z17, Z3, Z3
+	VPADDQ       Z18, Z3, Z3
+	VPADDQ       Z3, Z7, Z7
+	VMOVDQU64    Z6, Z17
+	VPTERNLOGD   $0xe8, Z4, Z5, Z17
+	VPADDQ       Z17, Z3, Z3
+	VPRORQ       $0x1c, Z4, Z17
+	VPRORQ       $0x22, Z4, Z18
+	VPRORQ       $0x27, Z4, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDQ       Z17, Z3, Z3
+	VMOVDQU64    832(AX), Z17
+	VPSRLQ       $0x07, Z17, Z18
+	VPRORQ       $0x01, Z17, Z19
+	VPRORQ       $0x08, Z17, Z17
+	VPTERNLOGD   $0x96, Z17, Z19, Z18
+	VMOVDQU64    640(AX), Z17
+	VPSRLQ       $0x06, Z17, Z19
+	VPRORQ       $0x13, Z17, Z20
+	VPRORQ       $0x3d, Z17, Z17
+	VPTERNLOGD   $0x96, Z17, Z20, Z19
+	VPADDQ       768(AX), Z18, Z17
+	VPADDQ       320(AX), Z17, Z17
+	VPADDQ       Z19, Z17, Z17
+	VMOVDQU64    Z17, 768(AX)
+	VPADDQ       Z16, Z11, Z11
+	VPADDQ       2304(AX), Z11, Z11
+	VMOVDQU64    Z10, Z16
+	VPTERNLOGD   $0xd8, Z8, Z9, Z16
+	VPRORQ       $0x0e, Z8, Z17
+	VPRORQ       $0x12, Z8, Z18
+	VPRORQ       $0x29, Z8, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDQ       Z16, Z11, Z11
+	VPADDQ       Z17, Z11, Z11
+	VPADDQ       Z11, Z15, Z15
+	VMOVDQU64    Z14, Z16
+	VPTERNLOGD   $0xe8, Z12, Z13, Z16
+	VPADDQ       Z16, Z11, Z11
+	VPRORQ       $0x1c, Z12, Z16
+	VPRORQ       $0x22, Z12, Z17
+	VPRORQ       $0x27, Z12, Z18
+	VPTERNLOGD   $0x96, Z18, Z17, Z16
+	VPADDQ       Z16, Z11, Z11
+	VMOVDQU64    2368(AX), Z16
+	VPSRLQ       $0x07, Z16, Z17
+	VPRORQ       $0x01, Z16, Z18
+	VPRORQ       $0x08, Z16, Z16
+	VPTERNLOGD   $0x96, Z16, Z18, Z17
+	VMOVDQU64    2176(AX), Z16
+	VPSRLQ       $0x06, Z16, Z18
+	VPRORQ       $0x13, Z16, Z19
+	VPRORQ       $0x3d, Z16, Z16
+	VPTERNLOGD   $0x96, Z16, Z19, Z18
+	VPADDQ       2304(AX), Z17, Z16
+	VPADDQ       1856(AX), Z16, Z16
+	VPADDQ       Z18, Z16, Z16
+	VMOVDQU64    Z16, 2304(AX)
+
+	// Round 13 of 16
+	VPBROADCASTQ 104(BX), Z16
+	VPADDQ       Z16, Z2, Z2
+	VPADDQ       832(AX), Z2, Z2
+	VMOVDQU64    Z1, Z17
+	VPTERNLOGD   $0xd8, Z7, Z0, Z17
+	VPRORQ       $0x0e, Z7, Z18
+	VPRORQ       $0x12, Z7, Z19
+	VPRORQ       $0x29, Z7, Z20
+	VPTERNLOGD   $0x96, Z20, Z19, Z18
+	VPADDQ       Z17, Z2, Z2
+	VPADDQ       Z18, Z2, Z2
+	VPADDQ       Z2, Z6, Z6
+	VMOVDQU64    Z5, Z17
+	VPTERNLOGD   $0xe8, Z3, Z4, Z17
+	VPADDQ       Z17, Z2, Z2
+	VPRORQ       $0x1c, Z3, Z17
+	VPRORQ       $0x22, Z3, Z18
+	VPRORQ       $0x27, Z3, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDQ       Z17, Z2, Z2
+	VMOVDQU64    896(AX), Z17
+	VPSRLQ       $0x07, Z17, Z18
+	VPRORQ       $0x01, Z17, Z19
+	VPRORQ       $0x08, Z17, Z17
+	VPTERNLOGD   $0x96, Z17, Z19, Z18
+	VMOVDQU64    704(AX), Z17
+	VPSRLQ       $0x06, Z17, Z19
+	VPRORQ       $0x13, Z17, Z20
+	VPRORQ       $0x3d, Z17, Z17
+	VPTERNLOGD   $0x96, Z17, Z20, Z19
+	VPADDQ       832(AX), Z18, Z17
+	VPADDQ       384(AX), Z17, Z17
+	VPADDQ       Z19, Z17, Z17
+	VMOVDQU64    Z17, 832(AX)
+	VPADDQ       Z16, Z10, Z10
+	VPADDQ       2368(AX), Z10, Z10
+	VMOVDQU64    Z9, Z16
+	VPTERNLOGD   $0xd8, Z15, Z8, Z16
+	VPRORQ       $0x0e, Z15, Z17
+	VPRORQ       $0x12, Z15, Z18
+	VPRORQ       $0x29, Z15, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDQ       Z16, Z10, Z10
+	VPADDQ       Z17, Z10, Z10
+	VPADDQ       Z10, Z14, Z14
+	VMOVDQU64    Z13, Z16
+	VPTERNLOGD   $0xe8, Z11, Z12, Z16
+	VPADDQ       Z16, Z10, Z10
+	VPRORQ       $0x1c, Z11, Z16
+	VPRORQ       $0x22, Z11, Z17
+	VPRORQ       $0x27, Z11, Z18
+	VPTERNLOGD   $0x96, Z18, Z17, Z16
+	VPADDQ       Z16, Z10, Z10
+	VMOVDQU64    2432(AX), Z16
+	VPSRLQ       $0x07, Z16, Z17
+	VPRORQ       $0x01, Z16, Z18
+	VPRORQ       $0x08, Z16, Z16
+	VPTERNLOGD   $0x96, Z16, Z18, Z17
+	VMOVDQU64    2240(AX), Z16
+	VPSRLQ       $0x06, Z16, Z18
+	VPRORQ       $0x13, Z16, Z19
+	VPRORQ       $0x3d, Z16, Z16
+	VPTERNLOGD   $0x96, Z16, Z19, Z18
+	VPADDQ       2368(AX), Z17, Z16
+	VPADDQ       1920(AX), Z16, Z16
+	VPADDQ       Z18, Z16, Z16
+	VMOVDQU64    Z16, 2368(AX)
+
+	// Round 14 of 16
+	VPBROADCASTQ 112(BX), Z16
+	VPADDQ       Z16, Z1, Z1
+	VPADDQ       896(AX), Z1, Z1
+	VMOVDQU64    Z0, Z17
+	VPTERNLOGD   $0xd8, Z6, Z7, Z17
+	VPRORQ       $0x0e, Z6, Z18
+	VPRORQ       $0x12, Z6, Z19
+	VPRORQ       $0x29, Z6, Z20
+	VPTERNLOGD   $0x96, Z20, Z19, Z18
+	VPADDQ       Z17, Z1, Z1
+	VPADDQ       Z18, Z1, Z1
+	VPADDQ       Z1, Z5, Z5
+	VMOVDQU64    Z4, Z17
+	VPTERNLOGD   $0xe8, Z2, Z3, Z17
+	VPADDQ       Z17, Z1, Z1
+	VPRORQ       $0x1c, Z2, Z17
+	VPRORQ       $0x22, Z2, Z18
+	VPRORQ       $0x27, Z2, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDQ       Z17, Z1, Z1
+	VMOVDQU64    960(AX), Z17
+	VPSRLQ       $0x07, Z17, Z18
+	VPRORQ       $0x01, Z17, Z19
+	VPRORQ       $0x08, Z17, Z17
+	VPTERNLOGD   $0x96, Z17, Z19, Z18
+	VMOVDQU64    768(AX), Z17
+	VPSRLQ       $0x06, Z17, Z19
+	VPRORQ       $0x13, Z17, Z20
+	VPRORQ       $0x3d, Z17, Z17
+	VPTERNLOGD   $0x96, Z17, Z20, Z19
+	VPADDQ       896(AX), Z18, Z17
+	VPADDQ       448(AX), Z17, Z17
+	VPADDQ       Z19, Z17, Z17
+	VMOVDQU64    Z17, 896(AX)
+	VPADDQ       Z16, Z9, Z9
+	VPADDQ       2432(AX), Z9, Z9
+	VMOVDQU64    Z8, Z16
+	VPTERNLOGD   $0xd8, Z14, Z15, Z16
+	VPRORQ       $0x0e, Z14, Z17
+	VPRORQ       $0x12, Z14, Z18
+	VPRORQ       $0x29, Z14, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDQ       Z16, Z9, Z9
+	VPADDQ       Z17, Z9, Z9
+	VPADDQ       Z9, Z13, Z13
+	VMOVDQU64    Z12, Z16
+	VPTERNLOGD   $0xe8, Z10, Z11, Z16
+	VPADDQ       Z16, Z9, Z9
+	VPRORQ       $0x1c, Z10, Z16
+	VPRORQ       $0x22, Z10, Z17
+	VPRORQ       $0x27, Z10, Z18
+	VPTERNLOGD   $0x96, Z18, Z17, Z16
+	VPADDQ       Z16, Z9, Z9
+	VMOVDQU64    2496(AX), Z16
+	VPSRLQ       $0x07, Z16, Z17
+	VPRORQ       $0x01, Z16, Z18
+	VPRORQ       $0x08, Z16, Z16
+	VPTERNLOGD   $0x96, Z16, Z18, Z17
+	VMOVDQU64    2304(AX), Z16
+	VPSRLQ       $0x06, Z16, Z18
+	VPRORQ       $0x13, Z16, Z19
+	VPRORQ       $0x3d, Z16, Z16
+	VPTERNLOGD   $0x96, Z16, Z19, Z18
+	VPADDQ       2432(AX), Z17, Z16
+	VPADDQ       1984(AX), Z16, Z16
+	VPADDQ       Z18, Z16, Z16
+	VMOVDQU64    Z16, 2432(AX)
+
+	// Round 15 of 16
+	VPBROADCASTQ 120(BX), Z16
+	VPADDQ       Z16, Z0, Z0
+	VPADDQ       960(AX), Z0, Z0
+	VMOVDQU64    Z7, Z17
+	VPTERNLOGD   $0xd8, Z5, Z6, Z17
+	VPRORQ       $0x0e, Z5, Z18
+	VPRORQ       $0x12, Z5, Z19
+	VPRORQ       $0x29, Z5, Z20
+	VPTERNLOGD   $0x96, Z20, Z19, Z18
+	VPADDQ       Z17, Z0, Z0
+	VPADDQ       Z18, Z0, Z0
+	VPADDQ       Z0, Z4, Z4
+	VMOVDQU64    Z3, Z17
+	VPTERNLOGD   $0xe8, Z1, Z2, Z17
+	VPADDQ       Z17, Z0, Z0
+	VPRORQ       $0x1c, Z1, Z17
+	VPRORQ       $0x22, Z1, Z18
+	VPRORQ       $0x27, Z1, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDQ       Z17, Z0, Z0
+	VMOVDQU64    (AX), Z17
+	VPSRLQ       $0x07, Z17, Z18
+	VPRORQ       $0x01, Z17, Z19
+	VPRORQ       $0x08, Z17, Z17
+	VPTERNLOGD   $0x96, Z17, Z19, Z18
+	VMOVDQU64    832(AX), Z17
+	VPSRLQ       $0x06, Z17, Z19
+	VPRORQ       $0x13, Z17, Z20
+	VPRORQ       $0x3d, Z17, Z17
+	VPTERNLOGD   $0x96, Z17, Z20, Z19
+	VPADDQ       960(AX), Z18, Z17
+	VPADDQ       512(AX), Z17, Z17
+	VPADDQ       Z19, Z17, Z17
+	VMOVDQU64    Z17, 960(AX)
+	VPADDQ       Z16, Z8, Z8
+	VPADDQ       2496(AX), Z8, Z8
+	VMOVDQU64    Z15, Z16
+	VPTERNLOGD   $0xd8, Z13, Z14, Z16
+	VPRORQ       $0x0e, Z13, Z17
+	VPRORQ       $0x12, Z13, Z18
+	VPRORQ       $0x29, Z13, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDQ       Z16, Z8, Z8
+	VPADDQ       Z17, Z8, Z8
+	VPADDQ       Z8, Z12, Z12
+	VMOVDQU64    Z11, Z16
+	VPTERNLOGD   $0xe8, Z9, Z10, Z16
+	VPADDQ       Z16, Z8, Z8
+	VPRORQ       $0x1c, Z9, Z16
+	VPRORQ       $0x22, Z9, Z17
+	VPRORQ       $0x27, Z9, Z18
+	VPTERNLOGD   $0x96, Z18, Z17, Z16
+	VPADDQ       Z16, Z8, Z8
+	VMOVDQU64    1536(AX), Z16
+	VPSRLQ       $0x07, Z16, Z17
+	VPRORQ       $0x01, Z16, Z18
+	VPRORQ       $0x08, Z16, Z16
+	VPTERNLOGD   $0x96, Z16, Z18, Z17
+	VMOVDQU64    2368(AX), Z16
+	VPSRLQ       $0x06, Z16, Z18
+	VPRORQ       $0x13, Z16, Z19
+	VPRORQ       $0x3d, Z16, Z16
+	VPTERNLOGD   $0x96, Z16, Z19, Z18
+	VPADDQ       2496(AX), Z17, Z16
+	VPADDQ       2048(AX), Z16, Z16
+	VPADDQ       Z18, Z16, Z16
+	VMOVDQU64    Z16, 2496(AX)
+	ADDQ         $0x00000080, BX
+	DECQ         SI
+	JNZ          loop2
+	MOVQ         $0x00000001, SI
+
+loop3:
+	// Round 0 of 16
+	VPBROADCASTQ (BX), Z16
+	VPADDQ       Z16, Z7, Z7
+	VPADDQ       (AX), Z7, Z7
+	VMOVDQU64    Z6, Z17
+	VPTERNLOGD   $0xd8, Z4, Z5, Z17
+	VPRORQ       $0x0e, Z4, Z18
+	VPRORQ       $0x12, Z4, Z19
+	VPRORQ       $0x29, Z4, Z20
+	VPTERNLOGD   $0x96, Z20, Z19, Z18
+	VPADDQ       Z17, Z7, Z7
+	VPADDQ       Z18, Z7, Z7
+	VPADDQ       Z7, Z3, Z3
+	VMOVDQU64    Z2, Z17
+	VPTERNLOGD   $0xe8, Z0, Z1, Z17
+	VPADDQ       Z17, Z7, Z7
+	VPRORQ       $0x1c, Z0, Z17
+	VPRORQ       $0x22, Z0, Z18
+	VPRORQ       $0x27, Z0, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDQ       Z17, Z7, Z7
+	VPADDQ       Z16, Z15, Z15
+	VPADDQ       1536(AX), Z15, Z15
+	VMOVDQU64    Z14, Z16
+	VPTERNLOGD   $0xd8, Z12, Z13, Z16
+	VPRORQ       $0x0e, Z12, Z17
+	VPRORQ       $0x12, Z12, Z18
+	VPRORQ       $0x29, Z12, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDQ       Z16, Z15, Z15
+	VPADDQ       Z17, Z15, Z15
+	VPADDQ       Z15, Z11, Z11
+	VMOVDQU64    Z10, Z16
+	VPTERNLOGD   $0xe8, Z8, Z9, Z16
+	VPADDQ       Z16, Z15, Z15
+	VPRORQ       $0x1c, Z8, Z16
+	VPRORQ       $0x22, Z8, Z17
+	VPRORQ       $0x27, Z8, Z18
+	VPTERNLOGD   $0x96, Z18, Z17, Z16
+	VPADDQ       Z16, Z15, Z15
+
+	// Round 1 of 16
+	VPBROADCASTQ 8(BX), Z16
+	VPADDQ       Z16, Z6, Z6
+	VPADDQ       64(AX), Z6, Z6
+	VMOVDQU64    Z5, Z17
+	VPTERNLOGD   $0xd8, Z3, Z4, Z17
+	VPRORQ       $0x0e, Z3, Z18
+	VPRORQ       $0x12, Z3, Z19
+	VPRORQ       $0x29, Z3, Z20
+	VPTERNLOGD   $0x96, Z20, Z19, Z18
+	VPADDQ       Z17, Z6, Z6
+	VPADDQ       Z18, Z6, Z6
+	VPADDQ       Z6, Z2, Z2
+	VMOVDQU64    Z1, Z17
+	VPTERNLOGD   $0xe8, Z7, Z0, Z17
+	VPADDQ       Z17, Z6, Z6
+	VPRORQ       $0x1c, Z7, Z17
+	VPRORQ       $0x22, Z7, Z18
+	VPRORQ       $0x27, Z7, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDQ       Z17, Z6, Z6
+	VPADDQ       Z16, Z14, Z14
+	VPADDQ       1600(AX), Z14, Z14
+	VMOVDQU64    Z13, Z16
+	VPTERNLOGD   $0xd8, Z11, Z12, Z16
+	VPRORQ       $0x0e, Z11, Z17
+	VPRORQ       $0x12, Z11, Z18
+	VPRORQ       $0x29, Z11, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDQ       Z16, Z14, Z14
+	VPADDQ       Z17, Z14, Z14
+	VPADDQ       Z14, Z10, Z10
+	VMOVDQU64    Z9, Z16
+	VPTERNLOGD   $0xe8, Z15, Z8, Z16
+	VPADDQ       Z16, Z14, Z14
+	VPRORQ       $0x1c, Z15, Z16
+	VPRORQ       $0x22, Z15, Z17
+	VPRORQ       $0x27, Z15, Z18
+	VPTERNLOGD   $0x96, Z18, Z17, Z16
+	VPADDQ       Z16, Z14, Z14
+
+	// Round 2 of 16
+	VPBROADCASTQ 16(BX), Z16
+	VPADDQ       Z16, Z5, Z5
+	VPADDQ       128(AX), Z5, Z5
+	VMOVDQU64    Z4, Z17
+	VPTERNLOGD   $0xd8, Z2, Z3, Z17
+	VPRORQ       $0x0e, Z2, Z18
+	VPRORQ       $0x12, Z2, Z19
+	VPRORQ       $0x29, Z2, Z20
+	VPTERNLOGD   $0x96, Z20, Z19, Z18
+	VPADDQ       Z17, Z5, Z5
+	VPADDQ       Z18, Z5, Z5
+	VPADDQ       Z5, Z1, Z1
+	VMOVDQU64    Z0, Z17
+	VPTERNLOGD   $0xe8, Z6, Z7, Z17
+	VPADDQ       Z17, Z5, Z5
+	VPRORQ       $0x1c, Z6, Z17
+	VPRORQ       $0x22, Z6, Z18
+	VPRORQ       $0x27, Z6, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDQ       Z17, Z5, Z5
+	VPADDQ       Z16, Z13, Z13
+	VPADDQ       1664(AX), Z13, Z13
+	VMOVDQU64    Z12, Z16
+	VPTERNLOGD   $0xd8, Z10, Z11, Z16
+	VPRORQ       $0x0e, Z10, Z17
+	VPRORQ       $0x12, Z10, Z18
+	VPRORQ       $0x29, Z10, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDQ       Z16, Z13, Z13
+	VPADDQ       Z17, Z13, Z13
+	VPADDQ       Z13, Z9, Z9
+	VMOVDQU64    Z8, Z16
+	VPTERNLOGD   $0xe8, Z14, Z15, Z16
+	VPADDQ       Z16, Z13, Z13
+	VPRORQ       $0x1c, Z14, Z16
+	VPRORQ       $0x22, Z14, Z17
+	VPRORQ       $0x27, Z14, Z18
+	VPTERNLOGD   $0x96, Z18, Z17, Z16
+	VPADDQ       Z16, Z13, Z13
+
+	// Round 3 of 16
+	VPBROADCASTQ 24(BX), Z16
+	VPADDQ       Z16, Z4, Z4
+	VPADDQ       192(AX), Z4, Z4
+	VMOVDQU64    Z3, Z17
+	VPTERNLOGD   $0xd8, Z1, Z2, Z17
+	VPRORQ       $0x0e, Z1, Z18
+	VPRORQ       $0x12, Z1, Z19
+	VPRORQ       $0x29, Z1, Z20
+	VPTERNLOGD   $0x96, Z20, Z19, Z18
+	VPADDQ       Z17, Z4, Z4
+	VPADDQ       Z18, Z4, Z4
+	VPADDQ       Z4, Z0, Z0
+	VMOVDQU64    Z7, Z17
+	VPTERNLOGD   $0xe8, Z5, Z6, Z17
+	VPADDQ       Z17, Z4, Z4
+	VPRORQ       $0x1c, Z5, Z17
+	VPRORQ       $0x22, Z5, Z18
+	VPRORQ       $0x27, Z5, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDQ       Z17, Z4, Z4
+	VPADDQ       Z16, Z12, Z12
+	VPADDQ       1728(AX), Z12, Z12
+	VMOVDQU64    Z11, Z16
+	VPTERNLOGD   $0xd8, Z9, Z10, Z16
+	VPRORQ       $0x0e, Z9, Z17
+	VPRORQ       $0x12, Z9, Z18
+	VPRORQ       $0x29, Z9, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDQ       Z16, Z12, Z12
+	VPADDQ       Z17, Z12, Z12
+	VPADDQ       Z12, Z8, Z8
+	VMOVDQU64    Z15, Z16
+	VPTERNLOGD   $0xe8, Z13, Z14, Z16
+	VPADDQ       Z16, Z12, Z12
+	VPRORQ       $0x1c, Z13, Z16
+	VPRORQ       $0x22, Z13, Z17
+	VPRORQ       $0x27, Z13, Z18
+	VPTERNLOGD   $0x96, Z18, Z17, Z16
+	VPADDQ       Z16, Z12, Z12
+
+	// Round 4 of 16
+	VPBROADCASTQ 32(BX), Z16
+	VPADDQ       Z16, Z3, Z3
+	VPADDQ       256(AX), Z3, Z3
+	VMOVDQU64    Z2, Z17
+	VPTERNLOGD   $0xd8, Z0, Z1, Z17
+	VPRORQ       $0x0e, Z0, Z18
+	VPRORQ       $0x12, Z0, Z19
+	VPRORQ       $0x29, Z0, Z20
+	VPTERNLOGD   $0x96, Z20, Z19, Z18
+	VPADDQ       Z17, Z3, Z3
+	VPADDQ       Z18, Z3, Z3
+	VPADDQ       Z3, Z7, Z7
+	VMOVDQU64    Z6, Z17
+	VPTERNLOGD   $0xe8, Z4, Z5, Z17
+	VPADDQ       Z17, Z3, Z3
+	VPRORQ       $0x1c, Z4, Z17
+	VPRORQ       $0x22, Z4, Z18
+	VPRORQ       $0x27, Z4, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDQ       Z17, Z3, Z3
+	VPADDQ       Z16, Z11, Z11
+	VPADDQ       1792(AX), Z11, Z11
+	VMOVDQU64    Z10, Z16
+	VPTERNLOGD   $0xd8, Z8, Z9, Z16
+	VPRORQ       $0x0e, Z8, Z17
+	VPRORQ       $0x12, Z8, Z18
+	VPRORQ       $0x29, Z8, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDQ       Z16, Z11, Z11
+	VPADDQ       Z17, Z11, Z11
+	VPADDQ       Z11, Z15, Z15
+	VMOVDQU64    Z14, Z16
+	VPTERNLOGD   $0xe8, Z12, Z13, Z16
+	VPADDQ       Z16, Z11, Z11
+	VPRORQ       $0x1c, Z12, Z16
+	VPRORQ       $0x22, Z12, Z17
+	VPRORQ       $0x27, Z12, Z18
+	VPTERNLOGD   $0x96, Z18, Z17, Z16
+	VPADDQ       Z16, Z11, Z11
+
+	// Round 5 of 16
+	VPBROADCASTQ 40(BX), Z16
+	VPADDQ       Z16, Z2, Z2
+	VPADDQ       320(AX), Z2, Z2
+	VMOVDQU64    Z1, Z17
+	VPTERNLOGD   $0xd8, Z7, Z0, Z17
+	VPRORQ       $0x0e, Z7, Z18
+	VPRORQ       $0x12, Z7, Z19
+	VPRORQ       $0x29, Z7, Z20
+	VPTERNLOGD   $0x96, Z20, Z19, Z18
+	VPADDQ       Z17, Z2, Z2
+	VPADDQ       Z18, Z2, Z2
+	VPADDQ       Z2, Z6, Z6
+	VMOVDQU64    Z5, Z17
+	VPTERNLOGD   $0xe8, Z3, Z4, Z17
+	VPADDQ       Z17, Z2, Z2
+	VPRORQ       $0x1c, Z3, Z17
+	VPRORQ       $0x22, Z3, Z18
+	VPRORQ       $0x27, Z3, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDQ       Z17, Z2, Z2
+	VPADDQ       Z16, Z10, Z10
+	VPADDQ       1856(AX), Z10, Z10
+	VMOVDQU64    Z9, Z16
+	VPTERNLOGD   $0xd8, Z15, Z8, Z16
+	VPRORQ       $0x0e, Z15, Z17
+	VPRORQ       $0x12, Z15, Z18
+	VPRORQ       $0x29, Z15, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDQ       Z16, Z10, Z10
+	VPADDQ       Z17, Z10, Z10
+	VPADDQ       Z10, Z14, Z14
+	VMOVDQU64    Z13, Z16
+	VPTERNLOGD   $0xe8, Z11, Z12, Z16
+	VPADDQ       Z16, Z10, Z10
+	VPRORQ       $0x1c, Z11, Z16
+	VPRORQ       $0x22, Z11, Z17
+	VPRORQ       $0x27, Z11, Z18
+	VPTERNLOGD   $0x96, Z18, Z17, Z16
+	VPADDQ       Z16, Z10, Z10
+
+	// Round 6 of 16
+	VPBROADCASTQ 48(BX), Z16
+	VPADDQ       Z16, Z1, Z1
+	VPADDQ       384(AX), Z1, Z1
+	VMOVDQU64    Z0, Z17
+	VPTERNLOGD   $0xd8, Z6, Z7, Z17
+	VPRORQ       $0x0e, Z6, Z18
+	VPRORQ       $0x12, Z6, Z19
+	VPRORQ       $0x29, Z6, Z20
+	VPTERNLOGD   $0x96, Z20, Z19, Z18
+	VPADDQ       Z17, Z1, Z1
+	VPADDQ       Z18, Z1, Z1
+	VPADDQ       Z1, Z5, Z5
+	VMOVDQU64    Z4, Z17
+	VPTERNLOGD   $0xe8, Z2, Z3, Z17
+	VPADDQ       Z17, Z1, Z1
+	VPRORQ       $0x1c, Z2, Z17
+	VPRORQ       $0x22, Z2, Z18
+	VPRORQ       $0x27, Z2, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDQ       Z17, Z1, Z1
+	VPADDQ       Z16, Z9, Z9
+	VPADDQ       1920(AX), Z9, Z9
+	VMOVDQU64    Z8, Z16
+	VPTERNLOGD   $0xd8, Z14, Z15, Z16
+	VPRORQ       $0x0e, Z14, Z17
+	VPRORQ       $0x12, Z14, Z18
+	VPRORQ       $0x29, Z14, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDQ       Z16, Z9, Z9
+	VPADDQ       Z17, Z9, Z9
+	VPADDQ       Z9, Z13, Z13
+	VMOVDQU64    Z12, Z16
+	VPTERNLOGD   $0xe8, Z10, Z11, Z16
+	VPADDQ       Z16, Z9, Z9
+	VPRORQ       $0x1c, Z10, Z16
+	VPRORQ       $0x22, Z10, Z17
+	VPRORQ       $0x27, Z10, Z18
+	VPTERNLOGD   $0x96, Z18, Z17, Z16
+	VPADDQ       Z16, Z9, Z9
+
+	// Round 7 of 16
+	VPBROADCASTQ 56(BX), Z16
+	VPADDQ       Z16, Z0, Z0
+	VPADDQ       448(AX), Z0, Z0
+	VMOVDQU64    Z7, Z17
+	VPTERNLOGD   $0xd8, Z5, Z6, Z17
+	VPRORQ       $0x0e, Z5, Z18
+	VPRORQ       $0x12, Z5, Z19
+	VPRORQ       $0x29, Z5, Z20
+	VPTERNLOGD   $0x96, Z20, Z19, Z18
+	VPADDQ       Z17, Z0, Z0
+	VPADDQ       Z18, Z0, Z0
+	VPADDQ       Z0, Z4, Z4
+	VMOVDQU64    Z3, Z17
+	VPTERNLOGD   $0xe8, Z1, Z2, Z17
+	VPADDQ       Z17, Z0, Z0
+	VPRORQ       $0x1c, Z1, Z17
+	VPRORQ       $0x22, Z1, Z18
+	VPRORQ       $0x27, Z1, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDQ       Z17, Z0, Z0
+	VPADDQ       Z16, Z8, Z8
+	VPADDQ       1984(AX), Z8, Z8
+	VMOVDQU64    Z15, Z16
+	VPTERNLOGD   $0xd8, Z13, Z14, Z16
+	VPRORQ       $0x0e, Z13, Z17
+	VPRORQ       $0x12, Z13, Z18
+	VPRORQ       $0x29, Z13, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDQ       Z16, Z8, Z8
+	VPADDQ       Z17, Z8, Z8
+	VPADDQ       Z8, Z12, Z12
+	VMOVDQU64    Z11, Z16
+	VPTERNLOGD   $0xe8, Z9, Z10, Z16
+	VPADDQ       Z16, Z8, Z8
+	VPRORQ       $0x1c, Z9, Z16
+	VPRORQ       $0x22, Z9, Z17
+	VPRORQ       $0x27, Z9, Z18
+	VPTERNLOGD   $0x96, Z18, Z17, Z16
+	VPADDQ       Z16, Z8, Z8
+
+	// Round 8 of 16
+	VPBROADCASTQ 64(BX), Z16
+	VPADDQ       Z16, Z7, Z7
+	VPADDQ       512(AX), Z7, Z7
+	VMOVDQU64    Z6, Z17
+	VPTERNLOGD   $0xd8, Z4, Z5, Z17
+	VPRORQ       $0x0e, Z4, Z18
+	VPRORQ       $0x12, Z4, Z19
+	VPRORQ       $0x29, Z4, Z20
+	VPTERNLOGD   $0x96, Z20, Z19, Z18
+	VPADDQ       Z17, Z7, Z7
+	VPADDQ       Z18, Z7, Z7
+	VPADDQ       Z7, Z3, Z3
+	VMOVDQU64    Z2, Z17
+	VPTERNLOGD   $0xe8, Z0, Z1, Z17
+	VPADDQ       Z17, Z7, Z7
+	VPRORQ       $0x1c, Z0, Z17
+	VPRORQ       $0x22, Z0, Z18
+	VPRORQ       $0x27, Z0, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDQ       Z17, Z7, Z7
+	VPADDQ       Z16, Z15, Z15
+	VPADDQ       2048(AX), Z15, Z15
+	VMOVDQU64    Z14, Z16
+	VPTERNLOGD   $0xd8, Z12, Z13, Z16
+	VPRORQ       $0x0e, Z12, Z17
+	VPRORQ       $0x12, Z12, Z18
+	VPRORQ       $0x29, Z12, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDQ       Z16, Z15, Z15
+	VPADDQ       Z17, Z15, Z15
+	VPADDQ       Z15, Z11, Z11
+	VMOVDQU64    Z10, Z16
+	VPTERNLOGD   $0xe8, Z8, Z9, Z16
+	VPADDQ       Z16, Z15, Z15
+	VPRORQ       $0x1c, Z8, Z16
+	VPRORQ       $0x22, Z8, Z17
+	VPRORQ       $0x27, Z8, Z18
+	VPTERNLOGD   $0x96, Z18, Z17, Z16
+	VPADDQ       Z16, Z15, Z15
+
+	// Round 9 of 16
+	VPBROADCASTQ 72(BX), Z16
+	VPADDQ       Z16, Z6, Z6
+	VPADDQ       576(AX), Z6, Z6
+	VMOVDQU64    Z5, Z17
+	VPTERNLOGD   $0xd8, Z3, Z4, Z17
+	VPRORQ       $0x0e, Z3, Z18
+	VPRORQ       $0x12, Z3, Z19
+	VPRORQ       $0x29, Z3, Z20
+	VPTERNLOGD   $0x96, Z20, Z19, Z18
+	VPADDQ       Z17, Z6, Z6
+	VPADDQ       Z18, Z6, Z6
+	VPADDQ       Z6, Z2, Z2
+	VMOVDQU64    Z1, Z17
+	VPTERNLOGD   $0xe8, Z7, Z0, Z17
+	VPADDQ       Z17, Z6, Z6
+	VPRORQ       $0x1c, Z7, Z17
+	VPRORQ       $0x22, Z7, Z18
+	VPRORQ       $0x27, Z7, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDQ       Z17, Z6, Z6
+	VPADDQ       Z16, Z14, Z14
+	VPADDQ       2112(AX), Z14, Z14
+	VMOVDQU64    Z13, Z16
+	VPTERNLOGD   $0xd8, Z11, Z12, Z16
+	VPRORQ       $0x0e, Z11, Z17
+	VPRORQ       $0x12, Z11, Z18
+	VPRORQ       $0x29, Z11, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDQ       Z16, Z14, Z14
+	VPADDQ       Z17, Z14, Z14
+	VPADDQ       Z14, Z10, Z10
+	VMOVDQU64    Z9, Z16
+	VPTERNLOGD   $0xe8, Z15, Z8, Z16
+	VPADDQ       Z16, Z14, Z14
+	VPRORQ       $0x1c, Z15, Z16
+	VPRORQ       $0x22, Z15, Z17
+	VPRORQ       $0x27, Z15, Z18
+	VPTERNLOGD   $0x96, Z18, Z17, Z16
+	VPADDQ       Z16, Z14, Z14
+
+	// Round 10 of 16
+	VPBROADCASTQ 80(BX), Z16
+	VPADDQ       Z16, Z5, Z5
+	VPADDQ       640(AX), Z5, Z5
+	VMOVDQU64    Z4, Z17
+	VPTERNLOGD   $0xd8, Z2, Z3, Z17
+	VPRORQ       $0x0e, Z2, Z18
+	VPRORQ       $0x12, Z2, Z19
+	VPRORQ       $0x29, Z2, Z20
+	VPTERNLOGD   $0x96, Z20, Z19, Z18
+	VPADDQ       Z17, Z5, Z5
+	VPADDQ       Z18, Z5, Z5
+	VPADDQ       Z5, Z1, Z1
+	VMOVDQU64    Z0, Z17
+	VPTERNLOGD   $0xe8, Z6, Z7, Z17
+	VPADDQ       Z17, Z5, Z5
+	VPRORQ       $0x1c, Z6, Z17
+	VPRORQ       $0x22, Z6, Z18
+	VPRORQ       $0x27, Z6, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDQ       Z17, Z5, Z5
+	VPADDQ       Z16, Z13, Z13
+	VPADDQ       2176(AX), Z13, Z13
+	VMOVDQU64    Z12, Z16
+	VPTERNLOGD   $0xd8, Z10, Z11, Z16
+	VPRORQ       $0x0e, Z10, Z17
+	VPRORQ       $0x12, Z10, Z18
+	VPRORQ       $0x29, Z10, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDQ       Z16, Z13, Z13
+	VPADDQ       Z17, Z13, Z13
+	VPADDQ       Z13, Z9, Z9
+	VMOVDQU64    Z8, Z16
+	VPTERNLOGD   $0xe8, Z14, Z15, Z16
+	VPADDQ       Z16, Z13, Z13
+	VPRORQ       $0x1c, Z14, Z16
+	VPRORQ       $0x22, Z14, Z17
+	VPRORQ       $0x27, Z14, Z18
+	VPTERNLOGD   $0x96, Z18, Z17, Z16
+	VPADDQ       Z16, Z13, Z13
+
+	// Round 11 of 16
+	VPBROADCASTQ 88(BX), Z16
+	VPADDQ       Z16, Z4, Z4
+	VPADDQ       704(AX), Z4, Z4
+	VMOVDQU64    Z3, Z17
+	VPTERNLOGD   $0xd8, Z1, Z2, Z17
+	VPRORQ       $0x0e, Z1, Z18
+	VPRORQ       $0x12, Z1, Z19
+	VPRORQ       $0x29, Z1, Z20
+	VPTERNLOGD   $0x96, Z20, Z19, Z18
+	VPADDQ       Z17, Z4, Z4
+	VPADDQ       Z18, Z4, Z4
+	VPADDQ       Z4, Z0, Z0
+	VMOVDQU64    Z7, Z17
+	VPTERNLOGD   $0xe8, Z5, Z6, Z17
+	VPADDQ       Z17, Z4, Z4
+	VPRORQ       $0x1c, Z5, Z17
+	VPRORQ       $0x22, Z5, Z18
+	VPRORQ       $0x27, Z5, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDQ       Z17, Z4, Z4
+	VPADDQ       Z16, Z12, Z12
+	VPADDQ       2240(AX), Z12, Z12
+	VMOVDQU64    Z11, Z16
+	VPTERNLOGD   $0xd8, Z9, Z10, Z16
+	VPRORQ       $0x0e, Z9, Z17
+	VPRORQ       $0x12, Z9, Z18
+	VPRORQ       $0x29, Z9, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDQ       Z16, Z12, Z12
+	VPADDQ       Z17, Z12, Z12
+	VPADDQ       Z12, Z8, Z8
+	VMOVDQU64    Z15, Z16
+	VPTERNLOGD   $0xe8, Z13, Z14, Z16
+	VPADDQ       Z16, Z12, Z12
+	VPRORQ       $0x1c, Z13, Z16
+	VPRORQ       $0x22, Z13, Z17
+	VPRORQ       $0x27, Z13, Z18
+	VPTERNLOGD   $0x96, Z18, Z17, Z16
+	VPADDQ       Z16, Z12, Z12
+
+	// Round 12 of 16
+	VPBROADCASTQ 96(BX), Z16
+	VPADDQ       Z16, Z3, Z3
+	VPADDQ       768(AX), Z3, Z3
+	VMOVDQU64    Z2, Z17
+	VPTERNLOGD   $0xd8, Z0, Z1, Z17
+	VPRORQ       $0x0e, Z0, Z18
+	VPRORQ       $0x12, Z0, Z19
+	VPRORQ       $0x29, Z0, Z20
+	VPTERNLOGD   $0x96, Z20, Z19, Z18
+	VPADDQ       Z17, Z3, Z3
+	VPADDQ       Z18, Z3, Z3
+	VPADDQ       Z3, Z7, Z7
+	VMOVDQU64    Z6, Z17
+	VPTERNLOGD   $0xe8, Z4, Z5, Z17
+	VPADDQ       Z17, Z3, Z3
+	VPRORQ       $0x1c, Z4, Z17
+	VPRORQ       $0x22, Z4, Z18
+	VPRORQ       $0x27, Z4, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDQ       Z17, Z3, Z3
+	VPADDQ       Z16, Z11, Z11
+	VPADDQ       2304(AX), Z11, Z11
+	VMOVDQU64    Z10, Z16
+	VPTERNLOGD   $0xd8, Z8, Z9, Z16
+	VPRORQ       $0x0e, Z8, Z17
+	VPRORQ       $0x12, Z8, Z18
+	VPRORQ       $0x29, Z8, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDQ       Z16, Z11, Z11
+	VPADDQ       Z17, Z11, Z11
+	VPADDQ       Z11, Z15, Z15
+	VMOVDQU64    Z14, Z16
+	VPTERNLOGD   $0xe8, Z12, Z13, Z16
+	VPADDQ       Z16, Z11, Z11
+	VPRORQ       $0x1c, Z12, Z16
+	VPRORQ       $0x22, Z12, Z17
+	VPRORQ       $0x27, Z12, Z18
+	VPTERNLOGD   $0x96, Z18, Z17, Z16
+	VPADDQ       Z16, Z11, Z11
+
+	// Round 13 of 16
+	VPBROADCASTQ 104(BX), Z16
+	VPADDQ       Z16, Z2, Z2
+	VPADDQ       832(AX), Z2, Z2
+	VMOVDQU64    Z1, Z17
+	VPTERNLOGD   $0xd8, Z7, Z0, Z17
+	VPRORQ       $0x0e, Z7, Z18
+	VPRORQ       $0x12, Z7, Z19
+	VPRORQ       $0x29, Z7, Z20
+	VPTERNLOGD   $0x96, Z20, Z19, Z18
+	VPADDQ       Z17, Z2, Z2
+	VPADDQ       Z18, Z2, Z2
+	VPADDQ       Z2, Z6, Z6
+	VMOVDQU64    Z5, Z17
+	VPTERNLOGD   $0xe8, Z3, Z4, Z17
+	VPADDQ       Z17, Z2, Z2
+	VPRORQ       $0x1c, Z3, Z17
+	VPRORQ       $0x22, Z3, Z18
+	VPRORQ       $0x27, Z3, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDQ       Z17, Z2, Z2
+	VPADDQ       Z16, Z10, Z10
+	VPADDQ       2368(AX), Z10, Z10
+	VMOVDQU64    Z9, Z16
+	VPTERNLOGD   $0xd8, Z15, Z8, Z16
+	VPRORQ       $0x0e, Z15, Z17
+	VPRORQ       $0x12, Z15, Z18
+	VPRORQ       $0x29, Z15, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDQ       Z16, Z10, Z10
+	VPADDQ       Z17, Z10, Z10
+	VPADDQ       Z10, Z14, Z14
+	VMOVDQU64    Z13, Z16
+	VPTERNLOGD   $0xe8, Z11, Z12, Z16
+	VPADDQ       Z16, Z10, Z10
+	VPRORQ       $0x1c, Z11, Z16
+	VPRORQ       $0x22, Z11, Z17
+	VPRORQ       $0x27, Z11, Z18
+	VPTERNLOGD   $0x96, Z18, Z17, Z16
+	VPADDQ       Z16, Z10, Z10
+
+	// Round 14 of 16
+	VPBROADCASTQ 112(BX), Z16
+	VPADDQ       Z16, Z1, Z1
+	VPADDQ       896(AX), Z1, Z1
+	VMOVDQU64    Z0, Z17
+	VPTERNLOGD   $0xd8, Z6, Z7, Z17
+	VPRORQ       $0x0e, Z6, Z18
+	VPRORQ       $0x12, Z6, Z19
+	VPRORQ       $0x29, Z6, Z20
+	VPTERNLOGD   $0x96, Z20, Z19, Z18
+	VPADDQ       Z17, Z1, Z1
+	VPADDQ       Z18, Z1, Z1
+	VPADDQ       Z1, Z5, Z5
+	VMOVDQU64    Z4, Z17
+	VPTERNLOGD   $0xe8, Z2, Z3, Z17
+	VPADDQ       Z17, Z1, Z1
+	VPRORQ       $0x1c, Z2, Z17
+	VPRORQ       $0x22, Z2, Z18
+	VPRORQ       $0x27, Z2, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDQ       Z17, Z1, Z1
+	VPADDQ       Z16, Z9, Z9
+	VPADDQ       2432(AX), Z9, Z9
+	VMOVDQU64    Z8, Z16
+	VPTERNLOGD   $0xd8, Z14, Z15, Z16
+	VPRORQ       $0x0e, Z14, Z17
+	VPRORQ       $0x12, Z14, Z18
+	VPRORQ       $0x29, Z14, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDQ       Z16, Z9, Z9
+	VPADDQ       Z17, Z9, Z9
+	VPADDQ       Z9, Z13, Z13
+	VMOVDQU64    Z12, Z16
+	VPTERNLOGD   $0xe8, Z10, Z11, Z16
+	VPADDQ       Z16, Z9, Z9
+	VPRORQ       $0x1c, Z10, Z16
+	VPRORQ       $0x22, Z10, Z17
+	VPRORQ       $0x27, Z10, Z18
+	VPTERNLOGD   $0x96, Z18, Z17, Z16
+	VPADDQ       Z16, Z9, Z9
+
+	// Round 15 of 16
+	VPBROADCASTQ 120(BX), Z16
+	VPADDQ       Z16, Z0, Z0
+	VPADDQ       960(AX), Z0, Z0
+	VMOVDQU64    Z7, Z17
+	VPTERNLOGD   $0xd8, Z5, Z6, Z17
+	VPRORQ       $0x0e, Z5, Z18
+	VPRORQ       $0x12, Z5, Z19
+	VPRORQ       $0x29, Z5, Z20
+	VPTERNLOGD   $0x96, Z20, Z19, Z18
+	VPADDQ       Z17, Z0, Z0
+	VPADDQ       Z18, Z0, Z0
+	VPADDQ       Z0, Z4, Z4
+	VMOVDQU64    Z3, Z17
+	VPTERNLOGD   $0xe8, Z1, Z2, Z17
+	VPADDQ       Z17, Z0, Z0
+	VPRORQ       $0x1c, Z1, Z17
+	VPRORQ       $0x22, Z1, Z18
+	VPRORQ       $0x27, Z1, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDQ       Z17, Z0, Z0
+	VPADDQ       Z16, Z8, Z8
+	VPADDQ       2496(AX), Z8, Z8
+	VMOVDQU64    Z15, Z16
+	VPTERNLOGD   $0xd8, Z13, Z14, Z16
+	VPRORQ       $0x0e, Z13, Z17
+	VPRORQ       $0x12, Z13, Z18
+	VPRORQ       $0x29, Z13, Z19
+	VPTERNLOGD   $0x96, Z19, Z18, Z17
+	VPADDQ       Z16, Z8, Z8
+	VPADDQ       Z17, Z8, Z8
+	VPADDQ       Z8, Z12, Z12
+	VMOVDQU64    Z11, Z16
+	VPTERNLOGD   $0xe8, Z9, Z10, Z16
+	VPADDQ       Z16, Z8, Z8
+	VPRORQ       $0x1c, Z9, Z16
+	VPRORQ       $0x22, Z9, Z17
+	VPRORQ       $0x27, Z9, Z18
+	VPTERNLOGD   $0x96, Z18, Z17, Z16
+	VPADDQ       Z16, Z8, Z8
+	ADDQ         $0x00000080, BX
+	DECQ         SI
+	JNZ          loop3
+	VPADDQ       1024(AX), Z0, Z0
+	VMOVDQU64    Z0, 1024(AX)
+	VPADDQ       1088(AX), Z1, Z0
+	VMOVDQU64    Z0, 1088(AX)
+	VPADDQ       1152(AX), Z2, Z0
+	VMOVDQU64    Z0, 1152(AX)
+	VPADDQ       1216(AX), Z3, Z0
+	VMOVDQU64    Z0, 1216(AX)
+	VPADDQ       1280(AX), Z4, Z0
+	VMOVDQU64    Z0, 1280(AX)
+	VPADDQ       1344(AX), Z5, Z0
+	VMOVDQU64    Z0, 1344(AX)
+	VPADDQ       1408(AX), Z6, Z0
+	VMOVDQU64    Z0, 1408(AX)
+	VPADDQ       1472(AX), Z7, Z0
+	VMOVDQU64    Z0, 1472(AX)
+	VPADDQ       2560(AX), Z8, Z0
+	VMOVDQU64    Z0, 2560(AX)
+	VPADDQ       2624(AX), Z9, Z0
+	VMOVDQU64    Z0, 2624(AX)
+	VPADDQ       2688(AX), Z10, Z0
+	VMOVDQU64    Z0, 2688(AX)
+	VPADDQ       2752(AX), Z11, Z0
+	VMOVDQU64    Z0, 2752(AX)
+	VPADDQ       2816(AX), Z12, Z0
+	VMOVDQU64    Z0, 2816(AX)
+	VPADDQ       2880(AX), Z13, Z0
+	VMOVDQU64    Z0, 2880(AX)
+	VPADDQ       2944(AX), Z14, Z0
+	VMOVDQU64    Z0, 2944(AX)
+	VPADDQ       3008(AX), Z15, Z0
+	VMOVDQU64    Z0, 3008(AX)
+	TESTQ        $0x00000001, steps+8(FP)
+	JZ           wasInner4
+	VMOVDQU64    1024(AX), Z0
+	VPXORD       1024(DX), Z0, Z0
+	VMOVDQU64    Z0, 1024(DX)
+	VMOVDQU64    1088(AX), Z0
+	VPXORD       1088(DX), Z0, Z0
+	VMOVDQU64    Z0, 1088(DX)
+	VMOVDQU64    1152(AX), Z0
+	VPXORD       1152(DX), Z0, Z0
+	VMOVDQU64    Z0, 1152(DX)
+	VMOVDQU64    1216(AX), Z0
+	VPXORD       1216(DX), Z0, Z0
+	VMOVDQU64    Z0, 1216(DX)
+	VMOVDQU64    1280(AX), Z0
+	VPXORD       1280(DX), Z0, Z0
+	VMOVDQU64    Z0, 1280(DX)
+	VMOVDQU64    1344(AX), Z0
+	VPXORD       1344(DX), Z0, Z0
+	VMOVDQU64    Z0, 1344(DX)
+	VMOVDQU64    1408(AX), Z0
+	VPXORD       1408(DX), Z0, Z0
+	VMOVDQU64    Z0, 1408(DX)
+	VMOVDQU64    1472(AX), Z0
+	VPXORD       1472(DX), Z0, Z0
+	VMOVDQU64    Z0, 1472(DX)
+	VMOVDQU64    2560(AX), Z0
+	VPXORD       2560(DX), Z0, Z0
+	VMOVDQU64    Z0, 2560(DX)
+	VMOVDQU64    2624(AX), Z0
+	VPXORD       2624(DX), Z0, Z0
+	VMOVDQU64    Z0, 2624(DX)
+	VMOVDQU64    2688(AX), Z0
+	VPXORD       2688(DX), Z0, Z0
+	VMOVDQU64    Z0, 2688(DX)
+	VMOVDQU64    2752(AX), Z0
+	VPXORD       2752(DX), Z0, Z0
+	VMOVDQU64    Z0, 2752(DX)
+	VMOVDQU64    2816(AX), Z0
+	VPXORD       2816(DX), Z0, Z0
+	VMOVDQU64    Z0, 2816(DX)
+	VMOVDQU64    2880(AX), Z0
+	VPXORD       2880(DX), Z0, Z0
+	VMOVDQU64    Z0, 2880(DX)
+	VMOVDQU64    2944(AX), Z0
+	VPXORD       2944(DX), Z0, Z0
+	VMOVDQU64    Z0, 2944(DX)
+	VMOVDQU64    3008(AX), Z0
+	VPXORD       3008(DX), Z0, Z0
+	VMOVDQU64    Z0, 3008(DX)
+
+wasInner4:
+	DECQ          steps+8(FP)
+	JNZ           loop1
+	VMOVDQU64     1024(AX), Z0
+	VMOVDQU64     1088(AX), Z1
+	VPUNPCKLQDQ   Z1, Z0, Z2
+	VPUNPCKHQDQ   Z1, Z0, Z0
+	VPSHUFB       byteSwap64<>+0(SB), Z2, Z1
+	VMOVDQU64     X1, 320(CX)
+	VEXTRACTI32X4 $0x01, Z1, X2
+	VMOVDQU64     X2, 832(CX)
+	VEXTRACTI32X4 $0x02, Z1, X2
+	VMOVDQU64     X2, 1344(CX)
+	VEXTRACTI32X4 $0x03, Z1, X1
+	VMOVDQU64     X1, 1856(CX)
+	VPSHUFB       byteSwap64<>+0(SB), Z0, Z0
+	VMOVDQU64     X0, 576(CX)
+	VEXTRACTI32X4 $0x01, Z0, X1
+	VMOVDQU64     X1, 1088(CX)
+	VEXTRACTI32X4 $0x02, Z0, X1
+	VMOVDQU64     X1, 1600(CX)
+	VEXTRACTI32X4 $0x03, Z0, X0
+	VMOVDQU64     X0, 2112(CX)
+	VMOVDQU64     1152(AX), Z0
+	VMOVDQU64     1216(AX), Z1
+	VPUNPCKLQDQ   Z1, Z0, Z2
+	VPUNPCKHQDQ   Z1, Z0, Z0
+	VPSHUFB       byteSwap64<>+0(SB), Z2, Z1
+	VMOVDQU64     X1, 336(CX)
+	VEXTRACTI32X4 $0x01, Z1, X2
+	VMOVDQU64     X2, 848(CX)
+	VEXTRACTI32X4 $0x02, Z1, X2
+	VMOVDQU64     X2, 1360(CX)
+	VEXTRACTI32X4 $0x03, Z1, X1
+	VMOVDQU64     X1, 1872(CX)
+	VPSHUFB       byteSwap64<>+0(SB), Z0, Z0
+	VMOVDQU64     X0, 592(CX)
+	VEXTRACTI32X4 $0x01, Z0, X1
+	VMOVDQU64     X1, 1104(CX)
+	VEXTRACTI32X4 $0x02, Z0, X1
+	VMOVDQU64     X1, 1616(CX)
+	VEXTRACTI32X4 $0x03, Z0, X0
+	VMOVDQU64     X0, 2128(CX)
+	VMOVDQU64     1280(AX), Z0
+	VMOVDQU64     1344(AX), Z1
+	VPUNPCKLQDQ   Z1, Z0, Z2
+	VPUNPCKHQDQ   Z1, Z0, Z0
+	VPSHUFB       byteSwap64<>+0(SB), Z2, Z1
+	VMOVDQU64     X1, 352(CX)
+	VEXTRACTI32X4 $0x01, Z1, X2
+	VMOVDQU64     X2, 864(CX)
+	VEXTRACTI32X4 $0x02, Z1, X2
+	VMOVDQU64     X2, 1376(CX)
+	VEXTRACTI32X4 $0x03, Z1, X1
+	VMOVDQU64     X1, 1888(CX)
+	VPSHUFB       byteSwap64<>+0(SB), Z0, Z0
+	VMOVDQU64     X0, 608(CX)
+	VEXTRACTI32X4 $0x01, Z0, X1
+	VMOVDQU64     X1, 1120(CX)
+	VEXTRACTI32X4 $0x02, Z0, X1
+	VMOVDQU64     X1, 1632(CX)
+	VEXTRACTI32X4 $0x03, Z0, X0
+	VMOVDQU64     X0, 2144(CX)
+	VMOVDQU64     1408(AX), Z0
+	VMOVDQU64     1472(AX), Z1
+	VPUNPCKLQDQ   Z1, Z0, Z2
+	VPUNPCKHQDQ   Z1, Z0, Z0
+	VPSHUFB       byteSwap64<>+0(SB), Z2, Z1
+	VMOVDQU64     X1, 368(CX)
+	VEXTRACTI32X4 $0x01, Z1, X2
+	VMOVDQU64     X2, 880(CX)
+	VEXTRACTI32X4 $0x02, Z1, X2
+	VMOVDQU64     X2, 1392(CX)
+	VEXTRACTI32X4 $0x03, Z1, X1
+	VMOVDQU64     X1, 1904(CX)
+	VPSHUFB       byteSwap64<>+0(SB), Z0, Z0
+	VMOVDQU64     X0, 624(CX)
+	VEXTRACTI32X4 $0x01, Z0, X1
+	VMOVDQU64     X1, 1136(CX)
+	VEXTRACTI32X4 $0x02, Z0, X1
+	VMOVDQU64     X1, 1648(CX)
+	VEXTRACTI32X4 $0x03, Z0, X0
+	VMOVDQU64     X0, 2160(CX)
+	VMOVDQU64     1024(DX), Z0
+	VMOVDQU64     1088(DX), Z1
+	VPUNPCKLQDQ   Z1, Z0, Z2
+	VPUNPCKHQDQ   Z1, Z0, Z0
+	VPSHUFB       byteSwap64<>+0(SB), Z2, Z1
+	VMOVDQU64     X1, 384(CX)
+	VEXTRACTI32X4 $0x01, Z1, X2
+	VMOVDQU64     X2, 896(CX)
+	VEXTRACTI32X4 $0x02, Z1, X2
+	VMOVDQU64     X2, 1408(CX)
+	VEXTRACTI32X4 $0x03, Z1, X1
+	VMOVDQU64     X1, 1920(CX)
+	VPSHUFB       byteSwap64<>+0(SB), Z0, Z0
+	VMOVDQU64     X0, 640(CX)
+	VEXTRACTI32X4 $0x01, Z0, X1
+	VMOVDQU64     X1, 1152(CX)
+	VEXTRACTI32X4 $0x02, Z0, X1
+	VMOVDQU64     X1, 1664(CX)
+	VEXTRACTI32X4 $0x03, Z0, X0
+	VMOVDQU64     X0, 2176(CX)
+	VMOVDQU64     1152(DX), Z0
+	VMOVDQU64     1216(DX), Z1
+	VPUNPCKLQDQ   Z1, Z0, Z2
+	VPUNPCKHQDQ   Z1, Z0, Z0
+	VPSHUFB       byteSwap64<>+0(SB), Z2, Z1
+	VMOVDQU64     X1, 400(CX)
+	VEXTRACTI32X4 $0x01, Z1, X2
+	VMOVDQU64     X2, 912(CX)
+	VEXTRACTI32X4 $0x02, Z1, X2
+	VMOVDQU64     X2, 1424(CX)
+	VEXTRACTI32X4 $0x03, Z1, X1
+	VMOVDQU64     X1, 1936(CX)
+	VPSHUFB       byteSwap64<>+0(SB), Z0, Z0
+	VMOVDQU64     X0, 656(CX)
+	VEXTRACTI32X4 $0x01, Z0, X1
+	VMOVDQU64     X1, 1168(CX)
+	VEXTRACTI32X4 $0x02, Z0, X1
+	VMOVDQU64     X1, 1680(CX)
+	VEXTRACTI32X4 $0x03, Z0, X0
+	VMOVDQU64     X0, 2192(CX)
+	VMOVDQU64     1280(DX), Z0
+	VMOVDQU64     1344(DX), Z1
+	VPUNPCKLQDQ   Z1, Z0, Z2
+	VPUNPCKHQDQ   Z1, Z0, Z0
+	VPSHUFB       byteSwap64<>+0(SB), Z2, Z1
+	VMOVDQU64     X1, 416(CX)
+	VEXTRACTI32X4 $0x01, Z1, X2
+	VMOVDQU64     X2, 928(CX)
+	VEXTRACTI32X4 $0x02, Z1, X2
+	VMOVDQU64     X2, 1440(CX)
+	VEXTRACTI32X4 $0x03, Z1, X1
+	VMOVDQU64     X1, 1952(CX)
+	VPSHUFB       byteSwap64<>+0(SB), Z0, Z0
+	VMOVDQU64     X0, 672(CX)
+	VEXTRACTI32X4 $0x01, Z0, X1
+	VMOVDQU64     X1, 1184(CX)
+	VEXTRACTI32X4 $0x02, Z0, X1
+	VMOVDQU64     X1, 1696(CX)
+	VEXTRACTI32X4 $0x03, Z0, X0
+	VMOVDQU64     X0, 2208(CX)
+	VMOVDQU64     1408(DX), Z0
+	VMOVDQU64     1472(DX), Z1
+	VPUNPCKLQDQ   Z1, Z0, Z2
+	VPUNPCKHQDQ   Z1, Z0, Z0
+	VPSHUFB       byteSwap64<>+0(SB), Z2, Z1
+	VMOVDQU64     X1, 432(CX)
+	VEXTRACTI32X4 $0x01, Z1, X2
+	VMOVDQU64     X2, 944(CX)
+	VEXTRACTI32X4 $0x02, Z1, X2
+	VMOVDQU64     X2, 1456(CX)
+	VEXTRACTI32X4 $0x03, Z1, X1
+	VMOVDQU64     X1, 1968(CX)
+	VPSHUFB       byteSwap64<>+0(SB), Z0, Z0
+	VMOVDQU64     X0, 688(CX)
+	VEXTRACTI32X4 $0x01, Z0, X1
+	VMOVDQU64     X1, 1200(CX)
+	VEXTRACTI32X4 $0x02, Z0, X1
+	VMOVDQU64     X1, 1712(CX)
+	VEXTRACTI32X4 $0x03, Z0, X0
+	VMOVDQU64     X0, 2224(CX)
+	VMOVDQU64     2560(AX), Z0
+	VMOVDQU64     2624(AX), Z1
+	VPUNPCKLQDQ   Z1, Z0, Z2
+	VPUNPCKHQDQ   Z1, Z0, Z0
+	VPSHUFB       byteSwap64<>+0(SB), Z2, Z1
+	VMOVDQU64     X1, 2368(CX)
+	VEXTRACTI32X4 $0x01, Z1, X2
+	VMOVDQU64     X2, 2880(CX)
+	VEXTRACTI32X4 $0x02, Z1, X2
+	VMOVDQU64     X2, 3392(CX)
+	VEXTRACTI32X4 $0x03, Z1, X1
+	VMOVDQU64     X1, 3904(CX)
+	VPSHUFB       byteSwap64<>+0(SB), Z0, Z0
+	VMOVDQU64     X0, 2624(CX)
+	VEXTRACTI32X4 $0x01, Z0, X1
+	VMOVDQU64     X1, 3136(CX)
+	VEXTRACTI32X4 $0x02, Z0, X1
+	VMOVDQU64     X1, 3648(CX)
+	VEXTRACTI32X4 $0x03, Z0, X0
+	VMOVDQU64     X0, 4160(CX)
+	VMOVDQU64     2688(AX), Z0
+	VMOVDQU64     2752(AX), Z1
+	VPUNPCKLQDQ   Z1, Z0, Z2
+	VPUNPCKHQDQ   Z1, Z0, Z0
+	VPSHUFB       byteSwap64<>+0(SB), Z2, Z1
+	VMOVDQU64     X1, 2384(CX)
+	VEXTRACTI32X4 $0x01, Z1, X2
+	VMOVDQU64     X2, 2896(CX)
+	VEXTRACTI32X4 $0x02, Z1, X2
+	VMOVDQU64     X2, 3408(CX)
+	VEXTRACTI32X4 $0x03, Z1, X1
+	VMOVDQU64     X1, 3920(CX)
+	VPSHUFB       byteSwap64<>+0(SB), Z0, Z0
+	VMOVDQU64     X0, 2640(CX)
+	VEXTRACTI32X4 $0x01, Z0, X1
+	VMOVDQU64     X1, 3152(CX)
+	VEXTRACTI32X4 $0x02, Z0, X1
+	VMOVDQU64     X1, 3664(CX)
+	VEXTRACTI32X4 $0x03, Z0, X0
+	VMOVDQU64     X0, 4176(CX)
+	VMOVDQU64     2816(AX), Z0
+	VMOVDQU64     2880(AX), Z1
+	VPUNPCKLQDQ   Z1, Z0, Z2
+	VPUNPCKHQDQ   Z1, Z0, Z0
+	VPSHUFB       byteSwap64<>+0(SB), Z2, Z1
+	VMOVDQU64     X1, 2400(CX)
+	VEXTRACTI32X4 $0x01, Z1, X2
+	VMOVDQU64     X2, 2912(CX)
+	VEXTRACTI32X4 $0x02, Z1, X2
+	VMOVDQU64     X2, 3424(CX)
+	VEXTRACTI32X4 $0x03, Z1, X1
+	VMOVDQU64     X1, 3936(CX)
+	VPSHUFB       byteSwap64<>+0(SB), Z0, Z0
+	VMOVDQU64     X0, 2656(CX)
+	VEXTRACTI32X4 $0x01, Z0, X1
+	VMOVDQU64     X1, 3168(CX)
+	VEXTRACTI32X4 $0x02, Z0, X1
+	VMOVDQU64     X1, 3680(CX)
+	VEXTRACTI32X4 $0x03, Z0, X0
+	VMOVDQU64     X0, 4192(CX)
+	VMOVDQU64     2944(AX), Z0
+	VMOVDQU64     3008(AX), Z1
+	VPUNPCKLQDQ   Z1, Z0, Z2
+	VPUNPCKHQDQ   Z1, Z0, Z0
+	VPSHUFB       byteSwap64<>+0(SB), Z2, Z1
+	VMOVDQU64     X1, 2416(CX)
+	VEXTRACTI32X4 $0x01, Z1, X2
+	VMOVDQU64     X2, 2928(CX)
+	VEXTRACTI32X4 $0x02, Z1, X2
+	VMOVDQU64     X2, 3440(CX)
+	VEXTRACTI32X4 $0x03, Z1, X1
+	VMOVDQU64     X1, 3952(CX)
+	VPSHUFB       byteSwap64<>+0(SB), Z0, Z0
+	VMOVDQU64     X0, 2672(CX)
+	VEXTRACTI32X4 $0x01, Z0, X1
+	VMOVDQU64     X1, 3184(CX)
+	VEXTRACTI32X4 $0x02, Z0, X1
+	VMOVDQU64     X1, 3696(CX)
+	VEXTRACTI32X4 $0x03, Z0, X0
+	VMOVDQU64     X0, 4208(CX)
+	VMOVDQU64     2560(DX), Z0
+	VMOVDQU64     2624(DX), Z1
+	VPUNPCKLQDQ   Z1, Z0, Z2
+	VPUNPCKHQDQ   Z1, Z0, Z0
+	VPSHUFB       byteSwap64<>+0(SB), Z2, Z1
+	VMOVDQU64     X1, 2432(CX)
+	VEXTRACTI32X4 $0x01, Z1, X2
+	VMOVDQU64     X2, 2944(CX)
+	VEXTRACTI32X4 $0x02, Z1, X2
+	VMOVDQU64     X2, 3456(CX)
+	VEXTRACTI32X4 $0x03, Z1, X1
+	VMOVDQU64     X1, 3968(CX)
+	VPSHUFB       byteSwap64<>+0(SB), Z0, Z0
+	VMOVDQU64     X0, 2688(CX)
+	VEXTRACTI32X4 $0x01, Z0, X1
+	VMOVDQU64     X1, 3200(CX)
+	VEXTRACTI32X4 $0x02, Z0, X1
+	VMOVDQU64     X1, 3712(CX)
+	VEXTRACTI32X4 $0x03, Z0, X0
+	VMOVDQU64     X0, 4224(CX)
+	VMOVDQU64     2688(DX), Z0
+	VMOVDQU64     2752(DX), Z1
+	VPUNPCKLQDQ   Z1, Z0, Z2
+	VPUNPCKHQDQ   Z1, Z0, Z0
+	VPSHUFB       byteSwap64<>+0(SB), Z2, Z1
+	VMOVDQU64     X1, 2448(CX)
+	VEXTRACTI32X4 $0x01, Z1, X2
+	VMOVDQU64     X2, 2960(CX)
+	VEXTRACTI32X4 $0x02, Z1, X2
+	VMOVDQU64     X2, 3472(CX)
+	VEXTRACTI32X4 $0x03, Z1, X1
+	VMOVDQU64     X1, 3984(CX)
+	VPSHUFB       byteSwap64<>+0(SB), Z0, Z0
+	VMOVDQU64     X0, 2704(CX)
+	VEXTRACTI32X4 $0x01, Z0, X1
+	VMOVDQU64     X1, 3216(CX)
+	VEXTRACTI32X4 $0x02, Z0, X1
+	VMOVDQU64     X1, 3728(CX)
+	VEXTRACTI32X4 $0x03, Z0, X0
+	VMOVDQU64     X0, 4240(CX)
+	VMOVDQU64     2816(DX), Z0
+	VMOVDQU64     2880(DX), Z1
+	VPUNPCKLQDQ   Z1, Z0, Z2
+	VPUNPCKHQDQ   Z1, Z0, Z0
+	VPSHUFB       byteSwap64<>+0(SB), Z2, Z1
+	VMOVDQU64     X1, 2464(CX)
+	VEXTRACTI32X4 $0x01, Z1, X2
+	VMOVDQU64     X2, 2976(CX)
+	VEXTRACTI32X4 $0x02, Z1, X2
+	VMOVDQU64     X2, 3488(CX)
+	VEXTRACTI32X4 $0x03, Z1, X1
+	VMOVDQU64     X1, 4000(CX)
+	VPSHUFB       byteSwap64<>+0(SB), Z0, Z0
+	VMOVDQU64     X0, 2720(CX)
+	VEXTRACTI32X4 $0x01, Z0, X1
+	VMOVDQU64     X1, 3232(CX)
+	VEXTRACTI32X4 $0x02, Z0, X1
+	VMOVDQU64     X1, 3744(CX)
+	VEXTRACTI32X4 $0x03, Z0, X0
+	VMOVDQU64     X0, 4256(CX)
+	VMOVDQU64     2944(DX), Z0
+	VMOVDQU64     3008(DX), Z1
+	VPUNPCKLQDQ   Z1, Z0, Z2
+	VPUNPCKHQDQ   Z1, Z0, Z0
+	VPSHUFB       byteSwap64<>+0(SB), Z2, Z1
+	VMOVDQU64     X1, 2480(CX)
+	VEXTRACTI32X4 $0x01, Z1, X2
+	VMOVDQU64     X2, 2992(CX)
+	VEXTRACTI32X4 $0x02, Z1, X2
+	VMOVDQU64     X2, 3504(CX)
+	VEXTRACTI32X4 $0x03, Z1, X1
+	VMOVDQU64     X1, 4016(CX)
+	VPSHUFB       byteSwap64<>+0(SB), Z0, Z0
+	VMOVDQU64     X0, 2736(CX)
+	VEXTRACTI32X4 $0x01, Z0, X1
+	VMOVDQU64     X1, 3248(CX)
+	VEXTRACTI32X4 $0x02, Z0, X1
+	VMOVDQU64     X1, 3760(CX)
+	VEXTRACTI32X4 $0x03, Z0, X0
+	VMOVDQU64     X0, 4272(CX)
 	VZEROUPPER
 	RET

@@ -19,24 +19,24 @@ func Sum(a Algorithm, out, msg []byte) {
 	switch id {
 	case SHA1Portable:
 		portableStream(a, out, iv, msg, 0)
+	case SHA1AVX2x1:
+		sha1AVX2x1Stream(unsafe.SliceData(out), iv, msg, 0, Pad)
 	case SHA1SHANIx1:
 		sha1SHANIx1Stream(unsafe.SliceData(out), iv, msg, 0, Pad)
 	case SHA1SHANIAVX512x1:
 		sha1SHANIAVX512x1Stream(unsafe.SliceData(out), iv, msg, 0, Pad)
-	case SHA1AVX2x1:
-		sha1AVX2x1Stream(unsafe.SliceData(out), iv, msg, 0, Pad)
 	case SHA256Portable:
 		portableStream(a, out, iv, msg, 0)
+	case SHA256AVX2x1:
+		sha256AVX2x1Stream(unsafe.SliceData(out), iv, msg, 0, Pad)
+	case SHA256AVX512x1:
+		sha256AVX512x1Stream(unsafe.SliceData(out), iv, msg, 0, Pad)
 	case SHA256SHANIx1:
 		sha256SHANIx1Stream(unsafe.SliceData(out), iv, msg, 0, Pad)
 	case SHA256SHANIAVXx1:
 		sha256SHANIAVXx1Stream(unsafe.SliceData(out), iv, msg, 0, Pad)
 	case SHA256SHANIAVX512x1:
 		sha256SHANIAVX512x1Stream(unsafe.SliceData(out), iv, msg, 0, Pad)
-	case SHA256AVX2x1:
-		sha256AVX2x1Stream(unsafe.SliceData(out), iv, msg, 0, Pad)
-	case SHA256AVX512x1:
-		sha256AVX512x1Stream(unsafe.SliceData(out), iv, msg, 0, Pad)
 	case SHA512Portable:
 		portableStream(a, out, iv, msg, 0)
 	case SHA512AVX2x1:
@@ -58,24 +58,24 @@ func runStream(id ID, a Algorithm, out []byte, state *State, rest []byte, bytesH
 	switch id {
 	case SHA1Portable:
 		portableStream(a, out, state, rest, bytesHashed)
+	case SHA1AVX2x1:
+		sha1AVX2x1Stream(unsafe.SliceData(out), state, rest, bytesHashed, Pad)
 	case SHA1SHANIx1:
 		sha1SHANIx1Stream(unsafe.SliceData(out), state, rest, bytesHashed, Pad)
 	case SHA1SHANIAVX512x1:
 		sha1SHANIAVX512x1Stream(unsafe.SliceData(out), state, rest, bytesHashed, Pad)
-	case SHA1AVX2x1:
-		sha1AVX2x1Stream(unsafe.SliceData(out), state, rest, bytesHashed, Pad)
 	case SHA256Portable:
 		portableStream(a, out, state, rest, bytesHashed)
+	case SHA256AVX2x1:
+		sha256AVX2x1Stream(unsafe.SliceData(out), state, rest, bytesHashed, Pad)
+	case SHA256AVX512x1:
+		sha256AVX512x1Stream(unsafe.SliceData(out), state, rest, bytesHashed, Pad)
 	case SHA256SHANIx1:
 		sha256SHANIx1Stream(unsafe.SliceData(out), state, rest, bytesHashed, Pad)
 	case SHA256SHANIAVXx1:
 		sha256SHANIAVXx1Stream(unsafe.SliceData(out), state, rest, bytesHashed, Pad)
 	case SHA256SHANIAVX512x1:
 		sha256SHANIAVX512x1Stream(unsafe.SliceData(out), state, rest, bytesHashed, Pad)
-	case SHA256AVX2x1:
-		sha256AVX2x1Stream(unsafe.SliceData(out), state, rest, bytesHashed, Pad)
-	case SHA256AVX512x1:
-		sha256AVX512x1Stream(unsafe.SliceData(out), state, rest, bytesHashed, Pad)
 	case SHA512Portable:
 		portableStream(a, out, state, rest, bytesHashed)
 	case SHA512AVX2x1:
@@ -97,24 +97,24 @@ func runBlocks(id ID, a Algorithm, state *State, blocks []byte) {
 	switch id {
 	case SHA1Portable:
 		portableBlocks(a, state, blocks)
+	case SHA1AVX2x1:
+		sha1AVX2x1Stream(&state[0], state, blocks, 0, DoNotPad)
 	case SHA1SHANIx1:
 		sha1SHANIx1Stream(&state[0], state, blocks, 0, DoNotPad)
 	case SHA1SHANIAVX512x1:
 		sha1SHANIAVX512x1Stream(&state[0], state, blocks, 0, DoNotPad)
-	case SHA1AVX2x1:
-		sha1AVX2x1Stream(&state[0], state, blocks, 0, DoNotPad)
 	case SHA256Portable:
 		portableBlocks(a, state, blocks)
+	case SHA256AVX2x1:
+		sha256AVX2x1Stream(&state[0], state, blocks, 0, DoNotPad)
+	case SHA256AVX512x1:
+		sha256AVX512x1Stream(&state[0], state, blocks, 0, DoNotPad)
 	case SHA256SHANIx1:
 		sha256SHANIx1Stream(&state[0], state, blocks, 0, DoNotPad)
 	case SHA256SHANIAVXx1:
 		sha256SHANIAVXx1Stream(&state[0], state, blocks, 0, DoNotPad)
 	case SHA256SHANIAVX512x1:
 		sha256SHANIAVX512x1Stream(&state[0], state, blocks, 0, DoNotPad)
-	case SHA256AVX2x1:
-		sha256AVX2x1Stream(&state[0], state, blocks, 0, DoNotPad)
-	case SHA256AVX512x1:
-		sha256AVX512x1Stream(&state[0], state, blocks, 0, DoNotPad)
 	case SHA512Portable:
 		portableBlocks(a, state, blocks)
 	case SHA512AVX2x1:
@@ -133,6 +133,16 @@ func runLanes(id ID, a Algorithm, to destination, out []byte, lanes []Lane, msgs
 	switch id {
 	case SHA1Portable:
 		portableLanes(a, to, out, lanes, msgs, blocks, lastBlock)
+	case SHA1AVX2x1:
+		sha1AVX2x1Lanes(first, outStride, &lanes[0], laneStride, msgs, blocks, lastBlock)
+	case SHA1AVX2x8:
+		sha1AVX2x8Lanes(first, outStride, &lanes[0], laneStride, msgs, blocks, lastBlock)
+	case SHA1AVX512x8:
+		sha1AVX512x8Lanes(first, outStride, &lanes[0], laneStride, msgs, blocks, lastBlock)
+	case SHA1AVX512x16:
+		sha1AVX512x16Lanes(first, outStride, &lanes[0], laneStride, msgs, blocks, lastBlock)
+	case SHA1AVX512x32:
+		sha1AVX512x32Lanes(first, outStride, &lanes[0], laneStride, msgs, blocks, lastBlock)
 	case SHA1SHANIx1:
 		sha1SHANIx1Lanes(first, outStride, &lanes[0], laneStride, msgs, blocks, lastBlock)
 	case SHA1SHANIx2:
@@ -145,16 +155,20 @@ func runLanes(id ID, a Algorithm, to destination, out []byte, lanes []Lane, msgs
 		sha1SHANIAVX512x1Lanes(first, outStride, &lanes[0], laneStride, msgs, blocks, lastBlock)
 	case SHA1SHANIAVX512x2:
 		sha1SHANIAVX512x2Lanes(first, outStride, &lanes[0], laneStride, msgs, blocks, lastBlock)
-	case SHA1AVX2x1:
-		sha1AVX2x1Lanes(first, outStride, &lanes[0], laneStride, msgs, blocks, lastBlock)
-	case SHA1AVX2x8:
-		sha1AVX2x8Lanes(first, outStride, &lanes[0], laneStride, msgs, blocks, lastBlock)
-	case SHA1AVX512x8:
-		sha1AVX512x8Lanes(first, outStride, &lanes[0], laneStride, msgs, blocks, lastBlock)
-	case SHA1AVX512x16:
-		sha1AVX512x16Lanes(first, outStride, &lanes[0], laneStride, msgs, blocks, lastBlock)
 	case SHA256Portable:
 		portableLanes(a, to, out, lanes, msgs, blocks, lastBlock)
+	case SHA256AVX2x1:
+		sha256AVX2x1Lanes(first, outStride, &lanes[0], laneStride, msgs, blocks, lastBlock)
+	case SHA256AVX2x8:
+		sha256AVX2x8Lanes(first, outStride, &lanes[0], laneStride, msgs, blocks, lastBlock)
+	case SHA256AVX512x1:
+		sha256AVX512x1Lanes(first, outStride, &lanes[0], laneStride, msgs, blocks, lastBlock)
+	case SHA256AVX512x8:
+		sha256AVX512x8Lanes(first, outStride, &lanes[0], laneStride, msgs, blocks, lastBlock)
+	case SHA256AVX512x16:
+		sha256AVX512x16Lanes(first, outStride, &lanes[0], laneStride, msgs, blocks, lastBlock)
+	case SHA256AVX512x32:
+		sha256AVX512x32Lanes(first, outStride, &lanes[0], laneStride, msgs, blocks, lastBlock)
 	case SHA256SHANIx1:
 		sha256SHANIx1Lanes(first, outStride, &lanes[0], laneStride, msgs, blocks, lastBlock)
 	case SHA256SHANIx2:
@@ -171,16 +185,6 @@ func runLanes(id ID, a Algorithm, to destination, out []byte, lanes []Lane, msgs
 		sha256SHANIAVX512x1Lanes(first, outStride, &lanes[0], laneStride, msgs, blocks, lastBlock)
 	case SHA256SHANIAVX512x2:
 		sha256SHANIAVX512x2Lanes(first, outStride, &lanes[0], laneStride, msgs, blocks, lastBlock)
-	case SHA256AVX2x1:
-		sha256AVX2x1Lanes(first, outStride, &lanes[0], laneStride, msgs, blocks, lastBlock)
-	case SHA256AVX2x8:
-		sha256AVX2x8Lanes(first, outStride, &lanes[0], laneStride, msgs, blocks, lastBlock)
-	case SHA256AVX512x1:
-		sha256AVX512x1Lanes(first, outStride, &lanes[0], laneStride, msgs, blocks, lastBlock)
-	case SHA256AVX512x8:
-		sha256AVX512x8Lanes(first, outStride, &lanes[0], laneStride, msgs, blocks, lastBlock)
-	case SHA256AVX512x16:
-		sha256AVX512x16Lanes(first, outStride, &lanes[0], laneStride, msgs, blocks, lastBlock)
 	case SHA512Portable:
 		portableLanes(a, to, out, lanes, msgs, blocks, lastBlock)
 	case SHA512AVX2x1:
@@ -193,6 +197,8 @@ func runLanes(id ID, a Algorithm, to destination, out []byte, lanes []Lane, msgs
 		sha512AVX512x4Lanes(first, outStride, &lanes[0], laneStride, msgs, blocks, lastBlock)
 	case SHA512AVX512x8:
 		sha512AVX512x8Lanes(first, outStride, &lanes[0], laneStride, msgs, blocks, lastBlock)
+	case SHA512AVX512x16:
+		sha512AVX512x16Lanes(first, outStride, &lanes[0], laneStride, msgs, blocks, lastBlock)
 	default:
 		panic(MissingKernel{id, LanesJob})
 	}
@@ -237,7 +243,7 @@ func runPads(id ID, a Algorithm, out *Pads, key []byte) {
 		sha256SHANIAVXx2Pads(out, a.IV(), key)
 	case SHA256SHANIAVX512x2:
 		sha256SHANIAVX512x2Pads(out, a.IV(), key)
-	case SHA1Portable, SHA1SHANIx1, SHA1SHANIAVX512x1, SHA1AVX2x1, SHA256Portable, SHA256SHANIx1, SHA256SHANIAVXx1, SHA256SHANIAVX512x1, SHA256AVX2x1, SHA256AVX512x1, SHA512Portable, SHA512AVX2x1, SHA512AVX512x1:
+	case SHA1Portable, SHA1AVX2x1, SHA1SHANIx1, SHA1SHANIAVX512x1, SHA256Portable, SHA256AVX2x1, SHA256AVX512x1, SHA256SHANIx1, SHA256SHANIAVXx1, SHA256SHANIAVX512x1, SHA512Portable, SHA512AVX2x1, SHA512AVX512x1:
 		padsFromStream(id, a, out, key)
 	default:
 		panic(MissingKernel{id, PadsJob})
@@ -247,6 +253,16 @@ func runPads(id ID, a Algorithm, out *Pads, key []byte) {
 //go:noinline
 func runChains(id ID, a Algorithm, c *Chains, iterations int) {
 	switch id {
+	case SHA1AVX2x1:
+		sha1AVX2x1Chains(c, 2*iterations)
+	case SHA1AVX2x8:
+		sha1AVX2x8Chains(c, 2*iterations)
+	case SHA1AVX512x8:
+		sha1AVX512x8Chains(c, 2*iterations)
+	case SHA1AVX512x16:
+		sha1AVX512x16Chains(c, 2*iterations)
+	case SHA1AVX512x32:
+		sha1AVX512x32Chains(c, 2*iterations)
 	case SHA1SHANIx1:
 		sha1SHANIx1Chains(c, 2*iterations)
 	case SHA1SHANIx2:
@@ -259,14 +275,18 @@ func runChains(id ID, a Algorithm, c *Chains, iterations int) {
 		sha1SHANIAVX512x1Chains(c, 2*iterations)
 	case SHA1SHANIAVX512x2:
 		sha1SHANIAVX512x2Chains(c, 2*iterations)
-	case SHA1AVX2x1:
-		sha1AVX2x1Chains(c, 2*iterations)
-	case SHA1AVX2x8:
-		sha1AVX2x8Chains(c, 2*iterations)
-	case SHA1AVX512x8:
-		sha1AVX512x8Chains(c, 2*iterations)
-	case SHA1AVX512x16:
-		sha1AVX512x16Chains(c, 2*iterations)
+	case SHA256AVX2x1:
+		sha256AVX2x1Chains(c, 2*iterations)
+	case SHA256AVX2x8:
+		sha256AVX2x8Chains(c, 2*iterations)
+	case SHA256AVX512x1:
+		sha256AVX512x1Chains(c, 2*iterations)
+	case SHA256AVX512x8:
+		sha256AVX512x8Chains(c, 2*iterations)
+	case SHA256AVX512x16:
+		sha256AVX512x16Chains(c, 2*iterations)
+	case SHA256AVX512x32:
+		sha256AVX512x32Chains(c, 2*iterations)
 	case SHA256SHANIx1:
 		sha256SHANIx1Chains(c, 2*iterations)
 	case SHA256SHANIx2:
@@ -283,16 +303,6 @@ func runChains(id ID, a Algorithm, c *Chains, iterations int) {
 		sha256SHANIAVX512x1Chains(c, 2*iterations)
 	case SHA256SHANIAVX512x2:
 		sha256SHANIAVX512x2Chains(c, 2*iterations)
-	case SHA256AVX2x1:
-		sha256AVX2x1Chains(c, 2*iterations)
-	case SHA256AVX2x8:
-		sha256AVX2x8Chains(c, 2*iterations)
-	case SHA256AVX512x1:
-		sha256AVX512x1Chains(c, 2*iterations)
-	case SHA256AVX512x8:
-		sha256AVX512x8Chains(c, 2*iterations)
-	case SHA256AVX512x16:
-		sha256AVX512x16Chains(c, 2*iterations)
 	case SHA512AVX2x1:
 		sha512AVX2x1Chains(c, 2*iterations)
 	case SHA512AVX2x4:
@@ -303,6 +313,8 @@ func runChains(id ID, a Algorithm, c *Chains, iterations int) {
 		sha512AVX512x4Chains(c, 2*iterations)
 	case SHA512AVX512x8:
 		sha512AVX512x8Chains(c, 2*iterations)
+	case SHA512AVX512x16:
+		sha512AVX512x16Chains(c, 2*iterations)
 	case SHA1Portable, SHA256Portable, SHA512Portable:
 		chainsFromStream(id, a, c, iterations)
 	default:
@@ -315,6 +327,14 @@ func runPairs(id ID, dst, src []byte, groups int) {
 	raceRead(src)
 	raceWrite(dst)
 	switch id {
+	case SHA256AVX2x8:
+		sha256AVX2x8Pairs(&dst[0], &src[0], SHA256.IV(), &pairPadding, groups)
+	case SHA256AVX512x8:
+		sha256AVX512x8Pairs(&dst[0], &src[0], SHA256.IV(), &pairPadding, groups)
+	case SHA256AVX512x16:
+		sha256AVX512x16Pairs(&dst[0], &src[0], SHA256.IV(), &pairPadding, groups)
+	case SHA256AVX512x32:
+		sha256AVX512x32Pairs(&dst[0], &src[0], SHA256.IV(), &pairPadding, groups)
 	case SHA256SHANIx1:
 		sha256SHANIx1Pairs(&dst[0], &src[0], SHA256.IV(), &pairPadding, groups)
 	case SHA256SHANIx2:
@@ -331,12 +351,6 @@ func runPairs(id ID, dst, src []byte, groups int) {
 		sha256SHANIAVX512x1Pairs(&dst[0], &src[0], SHA256.IV(), &pairPadding, groups)
 	case SHA256SHANIAVX512x2:
 		sha256SHANIAVX512x2Pairs(&dst[0], &src[0], SHA256.IV(), &pairPadding, groups)
-	case SHA256AVX2x8:
-		sha256AVX2x8Pairs(&dst[0], &src[0], SHA256.IV(), &pairPadding, groups)
-	case SHA256AVX512x8:
-		sha256AVX512x8Pairs(&dst[0], &src[0], SHA256.IV(), &pairPadding, groups)
-	case SHA256AVX512x16:
-		sha256AVX512x16Pairs(&dst[0], &src[0], SHA256.IV(), &pairPadding, groups)
 	case SHA256Portable, SHA256AVX2x1, SHA256AVX512x1:
 		pairsFromLanes(id, dst, src, groups)
 	default:

@@ -35,6 +35,7 @@ func eachKernel(t *testing.T, test func(t *testing.T, id ID, a Algorithm, r rand
 	}
 }
 
+// A random makes test data from a fixed seed.
 type random struct {
 	*rand.Rand
 	source *rand.ChaCha8
@@ -48,11 +49,12 @@ func (r random) bytes(n int) []byte {
 
 func (r random) state() State { return State(r.bytes(len(State{}))) }
 
-// before returns a count of whole blocks, often just short of a carry.
-func (r random) before() uint64 {
+// bytesHashed returns the length of some whole blocks, often just short of a carry.
+func (r random) bytesHashed() uint64 {
 	return []uint64{0, 128, 1<<29 - 128, 1<<32 - 128, 1<<61 - 1<<20, r.Uint64() >> 4 &^ 127}[r.IntN(6)]
 }
 
+// tries returns n, or a tenth of it under -short.
 func tries(n int) int {
 	if testing.Short() {
 		return n / 10
@@ -60,11 +62,12 @@ func tries(n int) int {
 	return n
 }
 
-// standard returns the standard library's digest of msg, after before bytes that gave s.
-func standard(a Algorithm, s *State, before uint64, msg []byte) []byte {
+// standardSum returns the standard library's digest of msg, as the end of a message whose
+// first bytesHashed bytes gave the state s.
+func standardSum(a Algorithm, s *State, bytesHashed uint64, msg []byte) []byte {
 	h := a.Hash().New()
 	state := slices.Concat([]byte(a.Identifier()), s[:a.StateSize()], make([]byte, a.BlockSize()))
-	if err := h.(encoding.BinaryUnmarshaler).UnmarshalBinary(binary.BigEndian.AppendUint64(state, before)); err != nil {
+	if err := h.(encoding.BinaryUnmarshaler).UnmarshalBinary(binary.BigEndian.AppendUint64(state, bytesHashed)); err != nil {
 		panic(err)
 	}
 	return sumOf(h, msg)
@@ -75,8 +78,9 @@ func sumOf(h hash.Hash, msg []byte) []byte {
 	return h.Sum(nil)
 }
 
-func standardMAC(a Algorithm, p *Pads, before uint64, msg []byte) []byte {
-	return standard(a, &p.Outer, uint64(a.BlockSize()), standard(a, &p.Inner, before, msg))
+// standardMAC is standardSum for the inner hash of an HMAC, followed by its outer hash.
+func standardMAC(a Algorithm, p *Pads, bytesHashed uint64, msg []byte) []byte {
+	return standardSum(a, &p.Outer, uint64(a.BlockSize()), standardSum(a, &p.Inner, bytesHashed, msg))
 }
 
 // A CI job sets this variable to the instruction sets that it means to test, so
@@ -104,7 +108,8 @@ func TestSelfTest(t *testing.T) {
 		if !selfTest(id, known) {
 			t.Errorf("%v failed", id)
 		}
-		// What it compares must differ from lane to lane, and so cannot be left unwritten.
+		// The results that selfTest compares must differ from lane to lane and from zero, or a
+		// kernel that wrote nothing could pass.
 		for job := range registry[id].Jobs.All() {
 			seen := map[string]bool{string(make([]byte, known.alg.Size())): true}
 			for digest := range slices.Chunk(sample(id, known.alg, job, registry[id].Lanes), known.alg.Size()) {
@@ -123,13 +128,34 @@ func TestSelfTest(t *testing.T) {
 func TestStreamAndMAC(t *testing.T) {
 	eachKernel(t, func(t *testing.T, id ID, a Algorithm, r random) {
 		for n := 0; n < 400 && registry[id].Lanes == 1; n += 400 / tries(400) {
-			p, before, msg, got := Pads{r.state(), r.state()}, r.before(), r.bytes(n), make([]byte, a.Size())
-			if runStream(id, a, got, &p.Inner, msg, before); !bytes.Equal(got, standard(a, &p.Inner, before, msg)) {
-				t.Fatalf("%v of %d bytes after %d", a.Hash(), n, before)
+			p, bytesHashed, msg, got := Pads{r.state(), r.state()}, r.bytesHashed(), r.bytes(n), make([]byte, a.Size())
+			if runStream(id, a, got, &p.Inner, msg, bytesHashed); !bytes.Equal(got, standardSum(a, &p.Inner, bytesHashed, msg)) {
+				t.Fatalf("%v of %d bytes after %d", a.Hash(), n, bytesHashed)
 			}
-			if runMAC(id, a, got, &p.Inner, &p.Outer, msg, before); !bytes.Equal(got, standardMAC(a, &p, before, msg)) {
-				t.Fatalf("HMAC-%v of %d bytes after %d", a.Hash(), n, before)
+			if runMAC(id, a, got, &p.Inner, &p.Outer, msg, bytesHashed); !bytes.Equal(got, standardMAC(a, &p, bytesHashed, msg)) {
+				t.Fatalf("HMAC-%v of %d bytes after %d", a.Hash(), n, bytesHashed)
 			}
+		}
+	})
+}
+
+// Some kernels have a path of their own for a whole message of exactly one block. It must not
+// be taken if the message has more before or after that block.
+func TestStreamOfOneBlock(t *testing.T) {
+	eachKernel(t, func(t *testing.T, id ID, a Algorithm, r random) {
+		if id.lanes() > 1 {
+			return
+		}
+		state, block, got := r.state(), r.bytes(a.BlockSize()), make([]byte, a.Size())
+		for _, bytesHashed := range []uint64{0, uint64(a.BlockSize()), 1 << 32} {
+			if runStream(id, a, got, &state, block, bytesHashed); !bytes.Equal(got, standardSum(a, &state, bytesHashed, block)) {
+				t.Errorf("%v of one block after %d bytes", a.Hash(), bytesHashed)
+			}
+		}
+		want := state
+		portableBlocks(a, &want, block)
+		if runBlocks(id, a, &state, block); state != want {
+			t.Errorf("%v of one block without padding", a.Hash())
 		}
 	})
 }
@@ -145,7 +171,7 @@ func TestPads(t *testing.T) {
 				for i, b := range key {
 					block[i] ^= b
 				}
-				if !bytes.Equal(standard(a, s, uint64(len(block)), nil), sumOf(a.Hash().New(), block)) {
+				if !bytes.Equal(standardSum(a, s, uint64(len(block)), nil), sumOf(a.Hash().New(), block)) {
 					t.Fatalf("%v: pad %#x of a key of %d bytes", a.Hash(), pad, n)
 				}
 			}
@@ -153,21 +179,21 @@ func TestPads(t *testing.T) {
 	})
 }
 
-// Whole messages, in any number, from one start or many, with and without the
-// schedule of a shared last block.
+// This test hashes any number of whole messages, from one starting state or many, with and
+// without the schedule of a shared last block.
 func TestLanesOfWholeMessages(t *testing.T) {
 	eachKernel(t, func(t *testing.T, id ID, a Algorithm, r random) {
 		for range tries(400) {
-			count, length, before := 1+r.IntN(2*registry[id].Lanes+1), r.IntN(400), r.before()
+			count, length, bytesHashed := 1+r.IntN(2*registry[id].Lanes+1), r.IntN(400), r.bytesHashed()
 			in, msgs := make([]Lane, []int{1, count}[r.IntN(2)]), make([][]byte, count)
 			for i := range in {
-				in[i] = Lane{State: r.state(), BytesHashed: before}
+				in[i] = Lane{State: r.state(), BytesHashed: bytesHashed}
 			}
 			var last *Schedule
 			blocks := a.PaddedBlocks(length)
 			if a.Family() == FamilySHA256 && blocks > 1 && length <= (blocks-1)*64 && r.IntN(2) == 0 {
 				last = new(Schedule)
-				*last = PaddingSchedule(before + uint64(length))
+				*last = PaddingSchedule(bytesHashed + uint64(length))
 			}
 			for i := range msgs {
 				n := r.IntN(400)
@@ -179,16 +205,16 @@ func TestLanesOfWholeMessages(t *testing.T) {
 			out := make([]byte, count*a.StateSize()+1)
 			FinishLanes(id, a, out[:len(out)-1], in, msgs, blocks, last)
 			for i, msg := range msgs {
-				if !bytes.Equal(out[i*a.StateSize():][:a.Size()], standard(a, &in[min(i, len(in)-1)].State, before, msg)) || out[len(out)-1] != 0 {
-					t.Fatalf("%v: message %d of %d, of %d bytes after %d", a.Hash(), i, count, len(msg), before)
+				if !bytes.Equal(out[i*a.StateSize():][:a.Size()], standardSum(a, &in[min(i, len(in)-1)].State, bytesHashed, msg)) || out[len(out)-1] != 0 {
+					t.Fatalf("%v: message %d of %d, of %d bytes after %d", a.Hash(), i, count, len(msg), bytesHashed)
 				}
 			}
 		}
 	})
 }
 
-// Lanes stop and resume anywhere, between two blocks of padding too.
-func TestLanesMatchTheirTwin(t *testing.T) {
+// A lane can stop and resume at any block, even between two blocks of padding.
+func TestLanesMatchThePortableKernel(t *testing.T) {
 	eachKernel(t, func(t *testing.T, id ID, a Algorithm, r random) {
 		for range tries(400) {
 			count, blocks := 1+r.IntN(2*registry[id].Lanes+1), 99
@@ -197,12 +223,12 @@ func TestLanesMatchTheirTwin(t *testing.T) {
 				msgs[i] = r.bytes(r.IntN(600))
 				all := a.PaddedBlocks(len(msgs[i]))
 				done := r.IntN(all)
-				lanes[i], blocks = Lane{r.state(), r.before() + uint64(r.IntN(128)), done * a.BlockSize()}, min(blocks, all-done)
+				lanes[i], blocks = Lane{r.state(), r.bytesHashed() + uint64(r.IntN(128)), done * a.BlockSize()}, min(blocks, all-done)
 			}
-			twin := slices.Clone(lanes)
+			portable := slices.Clone(lanes)
 			AdvanceLanes(id, a, lanes[:count], msgs, blocks)
-			portableLanes(a, toLanes, nil, twin[:count], msgs, blocks, nil)
-			if !slices.Equal(lanes, twin) {
+			portableLanes(a, toLanes, nil, portable[:count], msgs, blocks, nil)
+			if !slices.Equal(lanes, portable) {
 				t.Fatalf("%v: %d lanes differ after %d blocks", a.Hash(), count, blocks)
 			}
 		}
@@ -241,7 +267,7 @@ func TestPairs(t *testing.T) {
 		for groups := 1; groups <= 3 && a == SHA256; groups++ {
 			src, want := r.bytes(groups*registry[id].Lanes*PairSize), []byte{}
 			for pair := range slices.Chunk(src, PairSize) {
-				want = append(want, standard(a, a.IV(), 0, pair)...)
+				want = append(want, standardSum(a, a.IV(), 0, pair)...)
 			}
 			want = append(want, src[len(want):]...)
 			if runPairs(id, src[:len(src)/2], src, groups); !bytes.Equal(src, want) {

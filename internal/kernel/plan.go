@@ -9,7 +9,7 @@ type Plan struct {
 	Families [FamilyCount]FamilyPlan
 	CPU      cpu.CPU
 	Row      string // the name of the row of the cost table that the plan was made from
-	Measured bool   // whether that row was measured, and not estimated
+	Measured bool   // whether all the costs in that row were measured, and none estimated
 }
 
 // AssignedCounts is the length of a plan's tables of assignments. A larger batch

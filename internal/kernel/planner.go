@@ -12,7 +12,7 @@ import (
 // only slow an enclave down.
 func NewPlan(c cpu.CPU) Plan {
 	row, costs := costsOf(c)
-	return Plan{PlanFamilies(c.Features, costs), c, row.name, row.measured}
+	return Plan{PlanFamilies(c.Features, costs), c, row.name, row.isMeasured()}
 }
 
 // PlanFamilies finds the cheapest kernels of each family among those that the
@@ -25,6 +25,7 @@ func PlanFamilies(features cpu.Features, costs Costs) (plans [FamilyCount]Family
 				ids = append(ids, id)
 			}
 		}
+		slices.SortStableFunc(ids, func(a, b ID) int { return a.lanes() - b.lanes() })
 		p := &plans[family]
 		p.pickKernels(ids, &costs)
 		p.Assignments = cheapestAssignments(ids, p.Lanes, func(id ID, _ int) int { return costs[id].of(typicalBlocks) })
@@ -47,8 +48,8 @@ const typicalBlocks = 8
 
 func (id ID) lanes() int { return registry[id].Lanes }
 
-// pickKernels sets the Stream, Pads and Bulk kernels. ids are in the order of the
-// registry, and on a tie the earlier kernel wins.
+// pickKernels sets the Stream, Pads and Bulk kernels. ids are sorted by their number
+// of lanes, and on a tie the earlier kernel wins.
 func (p *FamilyPlan) pickKernels(ids []ID, costs *Costs) {
 	price := func(id ID) int { return costs[id].of(typicalBlocks) }
 	p.Stream = ids[0]

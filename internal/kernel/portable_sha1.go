@@ -5,15 +5,16 @@ import (
 	"math/bits"
 )
 
-// sha1Blocks is FIPS 180-4, section 6.1.2. Five rounds bring the variables
-// back to their places, so none has to be moved.
+// sha1Blocks compresses the whole blocks in p into s (FIPS 180-4, section 6.1.2). Each loop
+// runs five rounds at a time, after which the variables are back in their places, so none
+// has to be moved.
 func sha1Blocks(s *State, p []byte) {
 	var w [80]uint32
 	for ; len(p) >= 64; p = p[64:] {
 		for t := range 16 {
 			w[t] = binary.BigEndian.Uint32(p[4*t:])
 		}
-		// Made as they are needed, so that the schedule overlaps the rounds.
+		// word computes W[t] only when its round needs it, so that the CPU can overlap the two.
 		word := func(t int) uint32 {
 			if t >= 16 {
 				w[t] = bits.RotateLeft32(w[t-3]^w[t-8]^w[t-14]^w[t-16], 1)
@@ -57,10 +58,12 @@ func sha1Blocks(s *State, p []byte) {
 	}
 }
 
-// sha1Round returns the two variables that a round changes.
+// sha1Round returns the two variables that a round changes, given sum = e + K + W + f(b, c, d).
 func sha1Round(a, b, sum uint32) (newA, newC uint32) {
 	return sum + bits.RotateLeft32(a, 5), bits.RotateLeft32(b, 30)
 }
+
+// ch and maj are the functions Ch and Maj of section 4.1.
 
 func ch[W uint32 | uint64](x, y, z W) W  { return (y^z)&x ^ z }
 func maj[W uint32 | uint64](x, y, z W) W { return (y^z)&x ^ y&z }

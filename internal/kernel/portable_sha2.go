@@ -5,11 +5,11 @@ import (
 	"math/bits"
 )
 
-// The two functions differ only in word size and rotation counts. They stand
-// apart because the counts must be constants for the compiler to use rotate
-// instructions. Each pass runs four rounds, to spare most moves of the variables.
+// SHA-256 and SHA-512 differ only in their word size, round count and rotation counts. They
+// have separate functions because the compiler uses rotate instructions only for constant
+// counts. Their loops run four rounds at a time, which saves most moves of the variables.
 
-// sha256Blocks is FIPS 180-4, section 6.2.2.
+// sha256Blocks compresses the whole blocks in p into s (FIPS 180-4, section 6.2.2).
 func sha256Blocks(s *State, p []byte) {
 	var w [64]uint32
 	word := func(b []byte, i int) uint32 { return binary.BigEndian.Uint32(b[4*i:]) }
@@ -39,14 +39,17 @@ func sha256Blocks(s *State, p []byte) {
 	}
 }
 
+// sha256T1 returns the terms of T1 that depend on e, f and g.
 func sha256T1(e, f, g uint32) uint32 {
 	return ch(e, f, g) + (rotr32(e, 6) ^ rotr32(e, 11) ^ rotr32(e, 25))
 }
+
+// sha256T2 returns T2.
 func sha256T2(a, b, c uint32) uint32 {
 	return maj(a, b, c) + (rotr32(a, 2) ^ rotr32(a, 13) ^ rotr32(a, 22))
 }
 
-// sha512Blocks is FIPS 180-4, section 6.4.2.
+// sha512Blocks compresses the whole blocks in p into s (FIPS 180-4, section 6.4.2).
 func sha512Blocks(s *State, p []byte) {
 	var w [80]uint64
 	word := func(b []byte, i int) uint64 { return binary.BigEndian.Uint64(b[8*i:]) }
@@ -76,18 +79,22 @@ func sha512Blocks(s *State, p []byte) {
 	}
 }
 
+// sha512T1 returns the terms of T1 that depend on e, f and g.
 func sha512T1(e, f, g uint64) uint64 {
 	return ch(e, f, g) + (rotr64(e, 14) ^ rotr64(e, 18) ^ rotr64(e, 41))
 }
+
+// sha512T2 returns T2.
 func sha512T2(a, b, c uint64) uint64 {
 	return maj(a, b, c) + (rotr64(a, 28) ^ rotr64(a, 34) ^ rotr64(a, 39))
 }
 
-// sha256Word returns a word of the schedule, from those so many places back.
+// sha256Word returns W[t], given W[t-16], W[t-15], W[t-7] and W[t-2].
 func sha256Word(w16, w15, w7, w2 uint32) uint32 {
 	return w16 + (rotr32(w15, 7) ^ rotr32(w15, 18) ^ w15>>3) + w7 + (rotr32(w2, 17) ^ rotr32(w2, 19) ^ w2>>10)
 }
 
+// sha512Word returns W[t], given W[t-16], W[t-15], W[t-7] and W[t-2].
 func sha512Word(w16, w15, w7, w2 uint64) uint64 {
 	return w16 + (rotr64(w15, 1) ^ rotr64(w15, 8) ^ w15>>7) + w7 + (rotr64(w2, 19) ^ rotr64(w2, 61) ^ w2>>6)
 }

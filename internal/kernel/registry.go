@@ -38,6 +38,11 @@ func (id ID) String() string { return registry[id].Name }
 // Symbol returns the name of the kernel's assembly function for the job j.
 func (id ID) Symbol(j Job) string { return "sha" + id.String()[len("SHA"):] + j.String() }
 
+// FrameSize returns the size in bytes of the stack frame of the kernel's assembly
+// function for the job j, or zero if it has no such function. The frame does not
+// include the arguments, the return address or the saved frame pointer.
+func (id ID) FrameSize(j Job) int { return int(frameSizes[id][j.index()]) }
+
 // Usable yields the kernels that need no features beyond the given ones.
 func Usable(features cpu.Features) iter.Seq[ID] {
 	return func(yield func(ID) bool) {
@@ -61,9 +66,6 @@ const (
 	Stdlib
 	AVX512
 	ARMSHA
-
-	// These variants count as SHA-NI, because the SHA extensions run their rounds.
-	SHANIAVX, SHANIAVX512 = SHANI, SHANI
 )
 
 func (isa ISA) String() string {
@@ -85,6 +87,8 @@ const (
 	PadsJob                   // HMAC's two padded key blocks
 	ChainsJob                 // PBKDF2's iterations
 	PairsJob                  // the SHA-256 digest of each 64 bytes of a buffer
+
+	jobCount = iota
 )
 
 // All yields each job in the set.
@@ -100,8 +104,11 @@ func (set Job) All() iter.Seq[Job] {
 
 // String returns the name of a single job.
 func (j Job) String() string {
-	return [...]string{"Stream", "Lanes", "MAC", "Pads", "Chains", "Pairs"}[bits.TrailingZeros8(uint8(j))]
+	return [jobCount]string{"Stream", "Lanes", "MAC", "Pads", "Chains", "Pairs"}[j.index()]
 }
+
+// index returns the position of a single job in the list of jobs.
+func (j Job) index() int { return bits.TrailingZeros8(uint8(j)) }
 
 // MissingKernel is the value with which a switch panics when it is asked for a
 // kernel that this build lacks. A silent fallback would hide a wrong plan.

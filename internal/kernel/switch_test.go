@@ -11,32 +11,32 @@ import (
 
 const allJobs = ^kernel.Job(0)
 
-// roomSize is enough for any job of run.
-const roomSize = int(unsafe.Sizeof(kernel.Chains{}))
+// memorySize is the number of bytes that run needs for any job.
+const memorySize = int(unsafe.Sizeof(kernel.Chains{}))
 
-// run puts a job through its switch. The memory that the kernel must touch first,
-// and that Go does not touch for it, is room.
-func run(id kernel.ID, job kernel.Job, room []byte) {
+// run passes a job for the kernel id through its switch. memory becomes the argument that the
+// kernel touches first, and that the Go code does not touch before it.
+func run(id kernel.ID, job kernel.Job, memory []byte) {
 	a, lanes := id.Info().Family.Untruncated(), max(1, id.Info().Lanes)
 	out := make([]byte, lanes*a.Size())
 	switch job {
 	case kernel.StreamJob:
-		kernel.RunStream(id, a, out[:a.Size()], a.IV(), room[:256], 0)
+		kernel.RunStream(id, a, out[:a.Size()], a.IV(), memory[:256], 0)
 	case kernel.LanesJob:
-		kernel.FinishLanes(id, a, out, []kernel.Lane{{}}, slices.Repeat([][]byte{room[:256]}, lanes), a.PaddedBlocks(256), nil)
+		kernel.FinishLanes(id, a, out, []kernel.Lane{{}}, slices.Repeat([][]byte{memory[:256]}, lanes), a.PaddedBlocks(256), nil)
 	case kernel.MACJob:
-		kernel.RunMAC(id, a, out[:a.Size()], a.IV(), a.IV(), room[:256], 128)
+		kernel.RunMAC(id, a, out[:a.Size()], a.IV(), a.IV(), memory[:256], 128)
 	case kernel.PadsJob:
-		kernel.RunPads(id, a, (*kernel.Pads)(unsafe.Pointer(&room[0])), nil)
+		kernel.RunPads(id, a, (*kernel.Pads)(unsafe.Pointer(&memory[0])), nil)
 	case kernel.ChainsJob:
-		kernel.RunChains(id, a, (*kernel.Chains)(unsafe.Pointer(&room[0])), 1)
+		kernel.RunChains(id, a, (*kernel.Chains)(unsafe.Pointer(&memory[0])), 1)
 	case kernel.PairsJob:
-		kernel.RunPairs(id, out, room[:lanes*kernel.PairSize], 1)
+		kernel.RunPairs(id, out, memory[:lanes*kernel.PairSize], 1)
 	}
 }
 
-// functions returns what a job of a kernel must run, innermost first; or nothing,
-// if the kernel cannot do that job.
+// functions returns the names of the functions that a job on the kernel id must run, innermost
+// first. It returns nil if the kernel cannot do that job.
 func functions(id kernel.ID, job kernel.Job) []string {
 	switch info := id.Info(); {
 	case info.Jobs&job != 0:
@@ -54,7 +54,7 @@ func functions(id kernel.ID, job kernel.Job) []string {
 }
 
 func TestEachCaseReachesItsFunction(t *testing.T) {
-	forbidden := hashtest.Overrun(t, 8, roomSize) // Go checks a pointer by touching its first byte
+	forbidden := hashtest.Overrun(t, 8, memorySize) // Go checks a pointer by touching its first byte
 	for id := range kernel.Usable(kernel.Active().CPU.Features) {
 		for job := range allJobs.All() {
 			want := functions(id, job)
@@ -65,7 +65,8 @@ func TestEachCaseReachesItsFunction(t *testing.T) {
 			for _, f := range hashtest.Fault(func() { run(id, job, forbidden) }) {
 				got = append(got, f.Name)
 			}
-			// Below a function in Go there may be more, but never a portable one below the standard library's.
+			// A Go function may have called others, but the kernel of the standard library must never
+			// call the portable one.
 			at := slices.Index(got, want[0])
 			if at < 0 || !slices.Contains(got, want[len(want)-1]) || id.Info().ISA == kernel.Stdlib && slices.Contains(got, "portableBlocks") {
 				t.Errorf("job %v of %v ran %v, want %v", job, id, got, want)
@@ -93,7 +94,7 @@ func TestNoSwitchFallsBack(t *testing.T) {
 				t.Errorf("job %v of %v: recovered %v, want %v", job, id, got, want)
 			}
 		}()
-		run(id, job, make([]byte, roomSize))
+		run(id, job, make([]byte, memorySize))
 	}
 	for job := range allJobs.All() {
 		refuses(kernel.None, job)

@@ -1,11 +1,11 @@
 package arm64
 
-// padsDriver absorbs HMAC's two key blocks side by side.
-func padsDriver(c *core) {
+// padsJob compresses HMAC's two key blocks, key^ipad and key^opad, in two lanes.
+func padsJob(c *compressor) {
 	inner, outer := c.lanes[0], c.lanes[1]
 	key, ipad, opad := inner.w, c.wk, c.temp
-	feed{c, c.param("key_base"), c.param("key_len"), ""}.nextBlock(key)
-	c.swap(key, key)
+	blockReader{c, c.param("key_base"), c.param("key_len"), ""}.nextBlock(key)
+	c.swapBytes(key, key)
 	c.do("VMOVI", imm(0x36), ipad.bytes())
 	c.do("VMOVI", imm(0x5c), opad.bytes())
 	for i, row := range key {
@@ -21,10 +21,11 @@ func padsDriver(c *core) {
 	c.storeState(outer, out.field("Pads_Outer"))
 }
 
-// macDriver is the end of an HMAC whose digest is the whole state: the inner
-// digest goes into the outer hash without leaving the registers.
-func macDriver(c *core) {
-	c.absorbMessage(func(_, _ literal) {})
+// macJob ends an HMAC whose digest is the whole state. The inner digest goes into the
+// outer hash without leaving the registers.
+func macJob(c *compressor) {
+	m := c.loadMessage()
+	c.compressMessage(m, c.paddedLength(m))
 
 	l, padding := c.lanes[0], make([]uint64, 16)
 	padding[c.StateWords] = 1 << (c.WordBits() - 1)
@@ -37,9 +38,10 @@ func macDriver(c *core) {
 	c.storeState(l, at(c.param("out")))
 }
 
-// padDigest makes a lane's block of its state and the words at padding. The
-// rows within size bytes are all state, and merge adds the state to the others.
-func (c *core) padDigest(l lane, size int, padding mem, merge func(row int)) {
+// padDigest builds the next block of the lane l from its state and the block at padding.
+// The rows that lie within the first size bytes are copies of the state. The other rows
+// come from padding, and merge is called for each of them that also overlaps the state.
+func (c *compressor) padDigest(l lane, size int, padding mem, merge func(row int)) {
 	whole := size / rowSize
 	c.loadRows(padding.row(whole), l.w[whole:])
 	for i, x := range l.state {

@@ -1,0 +1,91 @@
+package kernel
+
+import "github.com/hashcore/hashcore/internal/cpu"
+
+// intelRows are the rows of the cost table for Intel's CPUs.
+var intelRows = []row{{
+	// The AVX-512 costs are those of Ice Lake, raised for the lower clock of 512-bit code.
+	name: "Skylake and Cascade Lake", vendor: cpu.Intel,
+	models: []modelRange{{6, 0x4e, 0x4e}, {6, 0x55, 0x55}, {6, 0x5e, 0x5e}, {6, 0x8e, 0x8e}, {6, 0x9e, 0x9e}, {6, 0xa5, 0xa6}},
+	estimated: Costs{
+		SHA1AVX2x1: {40, 260}, SHA1AVX2x8: {220, 540}, SHA1AVX512x8: {216, 285}, SHA1AVX512x16: {407, 485},
+		SHA256AVX2x1: {40, 500}, SHA256AVX2x8: {220, 1200}, SHA256AVX512x1: {66, 390}, SHA256AVX512x8: {184, 585}, SHA256AVX512x16: {405, 980},
+		SHA512AVX2x1: {40, 670}, SHA512AVX2x4: {120, 1520},
+		SHA512AVX512x1: {73, 485}, SHA512AVX512x4: {141, 730}, SHA512AVX512x8: {290, 1225},
+	},
+}, {
+	name: "Ice Lake", vendor: cpu.Intel,
+	models:   []modelRange{{6, 0x6a, 0x6a}, {6, 0x6c, 0x6c}},
+	measured: iceLake,
+}, {
+	name: "Ice Lake laptops, Tiger Lake and Rocket Lake", vendor: cpu.Intel,
+	models:    []modelRange{{6, 0x7d, 0x7e}, {6, 0x8c, 0x8d}, {6, 0xa7, 0xa7}},
+	estimated: iceLake,
+}, {
+	// Linux's two-lane SHA-256 gained 38% on Sapphire Rapids and Emerald Rapids.
+	name: "Sapphire Rapids and later", vendor: cpu.Intel,
+	models: []modelRange{{6, 0x8f, 0x8f}, {6, 0xad, 0xae}, {6, 0xcf, 0xcf}, {0x13, 0x0, 0xff}},
+	estimated: Costs{
+		SHA1SHANIx1: {15, 125}, SHA1SHANIx2: {30, 190}, SHA1SHANIx3: {45, 285}, SHA1SHANIx4: {60, 380},
+		SHA1AVX2x1: {40, 200}, SHA1AVX2x8: {220, 490}, SHA1AVX512x8: {216, 285}, SHA1AVX512x16: {407, 440},
+		SHA256SHANIx1: {15, 140}, SHA256SHANIx2: {30, 203}, SHA256SHANIx3: {45, 355}, SHA256SHANIx4: {60, 480},
+		SHA256AVX2x1: {40, 400}, SHA256AVX2x8: {220, 1060}, SHA256AVX512x1: {66, 360}, SHA256AVX512x8: {184, 585}, SHA256AVX512x16: {405, 890},
+		SHA512AVX2x1: {40, 520}, SHA512AVX2x4: {120, 1380},
+		SHA512AVX512x1: {73, 450}, SHA512AVX512x4: {141, 730}, SHA512AVX512x8: {290, 1115},
+	},
+}, {
+	// These CPUs have large and small cores. The costs are for the large ones.
+	name: "Alder Lake and later", vendor: cpu.Intel,
+	models: []modelRange{{6, 0x97, 0x97}, {6, 0x9a, 0x9a}, {6, 0xaa, 0xaa}, {6, 0xac, 0xac}, {6, 0xb5, 0xb5}, {6, 0xb7, 0xb7}, {6, 0xba, 0xba}, {6, 0xbd, 0xbd}, {6, 0xbf, 0xbf}, {6, 0xc5, 0xc6}, {6, 0xcc, 0xcc}},
+	estimated: Costs{
+		SHA1SHANIx1: {15, 125}, SHA1SHANIx2: {30, 190}, SHA1SHANIx3: {45, 285}, SHA1SHANIx4: {60, 380},
+		SHA1AVX2x1: {40, 200}, SHA1AVX2x8: {220, 490},
+		SHA256SHANIx1: {15, 140}, SHA256SHANIx2: {30, 203}, SHA256SHANIx3: {45, 355}, SHA256SHANIx4: {60, 480},
+		SHA256AVX2x1: {40, 400}, SHA256AVX2x8: {220, 1060},
+		SHA512AVX2x1: {40, 520}, SHA512AVX2x4: {120, 1380},
+	},
+}, {
+	// Sierra Forest, Grand Ridge, the N100 and its relatives, and Clearwater Forest run AVX2
+	// as two halves. By operation counts, full AVX2 lanes there only tie a loop.
+	name: "Intel's small cores", vendor: cpu.Intel,
+	models: []modelRange{{6, 0xaf, 0xaf}, {6, 0xb6, 0xb6}, {6, 0xbe, 0xbe}, {6, 0xdd, 0xdd}},
+	estimated: Costs{
+		SHA1AVX2x1: {40, 260}, SHA1AVX2x8: {330, 1000},
+		SHA256AVX2x1: {40, 520}, SHA256AVX2x8: {330, 2250},
+		SHA512AVX2x1: {40, 680}, SHA512AVX2x4: {200, 2750},
+	},
+}, {
+	// Gemini Lake has SHA-NI but no AVX.
+	name: "Gemini Lake", vendor: cpu.Intel,
+	models: []modelRange{{6, 0x7a, 0x7a}},
+	estimated: Costs{
+		SHA1SHANIx1: {15, 125}, SHA1SHANIx2: {30, 225}, SHA1SHANIx3: {45, 345}, SHA1SHANIx4: {60, 470},
+		SHA256SHANIx1: {15, 260}, SHA256SHANIx2: {30, 490}, SHA256SHANIx3: {45, 750}, SHA256SHANIx4: {60, 1010},
+	},
+}, {
+	// Two SHA-NI lanes lose on none of the CPUs above, but four lose on some.
+	name: "other Intel", vendor: cpu.Intel,
+	estimated: Costs{
+		SHA1SHANIx1: {15, 125}, SHA1SHANIx2: {30, 205}, SHA1SHANIx3: {45, 310}, SHA1SHANIx4: {60, 420},
+		SHA1AVX2x1: {40, 260}, SHA1AVX2x8: {220, 540}, SHA1AVX512x8: {216, 285}, SHA1AVX512x16: {407, 485},
+		SHA256SHANIx1: {15, 145}, SHA256SHANIx2: {30, 275}, SHA256SHANIx3: {45, 490}, SHA256SHANIx4: {60, 700},
+		SHA256AVX2x1: {40, 500}, SHA256AVX2x8: {220, 1200}, SHA256AVX512x1: {66, 390}, SHA256AVX512x8: {184, 585}, SHA256AVX512x16: {405, 980},
+		SHA512AVX2x1: {40, 670}, SHA512AVX2x4: {120, 1520},
+		SHA512AVX512x1: {73, 485}, SHA512AVX512x4: {141, 730}, SHA512AVX512x8: {290, 1225},
+	},
+}}
+
+// iceLake was measured on a Xeon.
+var iceLake = Costs{
+	SHA1SHANIx1: {6, 131}, SHA1SHANIx2: {55, 212}, SHA1SHANIx3: {68, 317}, SHA1SHANIx4: {186, 430},
+	SHA1SHANIAVX512x1: {0, 131}, SHA1SHANIAVX512x2: {37, 162},
+	SHA1AVX2x1: {55, 249}, SHA1AVX2x8: {201, 520},
+	SHA1AVX512x8: {183, 295}, SHA1AVX512x16: {345, 436},
+	SHA256SHANIx1: {37, 166}, SHA256SHANIx2: {53, 328}, SHA256SHANIx3: {91, 562}, SHA256SHANIx4: {114, 752},
+	SHA256SHANIAVXx1: {39, 148}, SHA256SHANIAVXx2: {45, 264},
+	SHA256SHANIAVX512x1: {42, 138}, SHA256SHANIAVX512x2: {49, 223},
+	SHA256AVX2x1: {56, 517}, SHA256AVX2x8: {200, 1157},
+	SHA256AVX512x1: {65, 375}, SHA256AVX512x8: {183, 604}, SHA256AVX512x16: {325, 889},
+	SHA512AVX2x1: {60, 661}, SHA512AVX2x4: {131, 1409},
+	SHA512AVX512x1: {72, 465}, SHA512AVX512x4: {131, 753}, SHA512AVX512x8: {235, 1113},
+}
