@@ -13,7 +13,6 @@
 package merkle
 
 import (
-	"cmp"
 	"errors"
 	"math"
 	"strconv"
@@ -83,7 +82,12 @@ func (s Scheme) mustBeSet() {
 }
 
 // maxCount returns how many leaves a tree may have.
-func (s Scheme) maxCount() uint64 { return cmp.Or(s.limit, math.MaxUint64) }
+func (s Scheme) maxCount() uint64 {
+	if s.limit == 0 {
+		return math.MaxUint64
+	}
+	return s.limit
+}
 
 // height returns the number of levels above the leaves in a tree of count leaves.
 func (s Scheme) height(count uint64) int { return s.rule.Height(max(count, s.limit)) }

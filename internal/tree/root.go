@@ -25,11 +25,25 @@ func (r *Rule) Root(root *Node, leaves []byte, height int) (mutated bool) {
 		return false
 	case len(leaves) <= 2*smallScratch:
 		var scratch [smallScratch]byte
+		if r.usePairs && !r.hashTwice && height > 0 && len(leaves) == NodeSize<<height {
+			hashFullTree(root, leaves, scratch[:])
+			return false
+		}
 		return r.hashLevels(root, leaves, 0, height, scratch[:])
 	case len(leaves) <= 2*mediumScratch:
 		return r.mediumRoot(root, leaves, height)
 	}
 	return r.largeRoot(root, leaves, height)
+}
+
+// hashFullTree is [Rule.hashLevels] for plain pairs that need no padding on any level. The
+// checks that it leaves out are a twentieth of the time of a small tree.
+func hashFullTree(root *Node, nodes, scratch []byte) {
+	for len(nodes) > pairSize {
+		kernel.Pairs(scratch, nodes)
+		nodes = scratch[:len(nodes)/2]
+	}
+	kernel.Pairs(root[:], nodes)
 }
 
 // These two are never inlined, so that a small tree does not pay for their frames.
