@@ -59,6 +59,7 @@ func callsOn(a shatest.Algorithm, msgs [][]byte) map[string]func() {
 		"AppendBatchParts": func() { a.AppendParts(nil, prefix, msgs, msgs) },
 		"AppendChunks":     func() { a.AppendChunks(nil, prefix, joined, chunkSize) },
 		"AppendChunksAt":   func() { a.AppendChunksAt(nil, prefix, bytes.NewReader(joined), int64(len(joined)), chunkSize) },
+		"AppendChunksFrom": func() { a.AppendChunksFrom(nil, prefix, bytes.NewReader(joined), chunkSize) },
 		"WriteBatch":       func() { a.WriteBatch(a.NewStreams(len(msgs)), msgs) },
 		"hmac.Append":      func() { hmac.Append(nil, a.Hash, joined, joined) },
 		"Key.AppendBatch":  func() { key.AppendBatch(nil, msgs) },
@@ -72,7 +73,7 @@ func callsOn(a shatest.Algorithm, msgs [][]byte) map[string]func() {
 		pairs := joined[:len(joined)/64*64]
 		calls["SumPairs"] = func() { sha256.SumPairs(make([]byte, len(pairs)), pairs) }
 		for name, scheme := range map[string]merkle.Scheme{"RFC 6962": merkle.RFC6962(), "SSZ": merkle.SSZ(0)} {
-			calls[name+" leaves and root"] = func() { scheme.Root(pairs) }
+			calls[name+" root"] = func() { scheme.Root(pairs) }
 		}
 		calls["fs-verity"] = func() { shatest.WriteAll(treehash.NewFSVerity(), joined).Sum(nil) }
 	}
@@ -84,6 +85,9 @@ func TestStackLimits(t *testing.T) {
 	if runtime.GOARCH != "amd64" && runtime.GOARCH != "arm64" {
 		t.Skip("the limits are stated for amd64 and arm64")
 	}
+	if testing.Short() {
+		t.Skip("too slow for -short")
+	}
 	// A collection would shrink the stacks, and each processor has its own cache of free ones.
 	defer debug.SetGCPercent(debug.SetGCPercent(-1))
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
@@ -91,7 +95,10 @@ func TestStackLimits(t *testing.T) {
 		t.Fatalf("a frame of 20 KiB was measured as a stack of %d bytes", got)
 	}
 	r := shatest.NewRandom(1)
-	var uneven [][]byte
+	var tiny, uneven [][]byte
+	for i := range 8 {
+		tiny = append(tiny, r.Bytes(1+4*i))
+	}
 	for i := range 70 {
 		uneven = append(uneven, r.Bytes(r.OneOf(0, 30, 100, 500)+i/50*1500))
 	}
@@ -103,13 +110,11 @@ func TestStackLimits(t *testing.T) {
 		{"one short message", [][]byte{r.Bytes(64)}, 16 << 10},
 		{"four short messages", [][]byte{r.Bytes(64), r.Bytes(64), r.Bytes(64), r.Bytes(64)}, 16 << 10},
 		{"three short, uneven messages", [][]byte{r.Bytes(20), r.Bytes(100), r.Bytes(60)}, 16 << 10},
+		{"eight tiny, uneven messages", tiny, 16 << 10},
 		{"many equal messages", slices.Repeat([][]byte{r.Bytes(200)}, 70), 64 << 10},
 		{"many uneven messages", uneven, 64 << 10},
 	}
 	hashtest.EachPlan(t, func(t *testing.T) {
-		if testing.Short() {
-			t.Skip("too slow for -short")
-		}
 		for _, a := range shatest.OnePerFamily {
 			for _, input := range inputs {
 				for name, call := range callsOn(a, input.msgs) {
@@ -122,6 +127,8 @@ func TestStackLimits(t *testing.T) {
 	})
 }
 
+// useStack has a frame of 20 KiB.
+//
 //go:noinline
 func useStack() {
 	var frame [20 << 10]byte

@@ -35,6 +35,7 @@ func TestManyGoroutines(t *testing.T) {
 			return slices.Concat(batch, pairs, shatest.SumAll(streams), a.Sum(data), a.AppendBatch(nil, prefix, msgs),
 				a.AppendParts(nil, prefix, msgs, msgs), a.AppendChunks(nil, prefix, data, 70), macs, slices.Concat(passwords...),
 				shatest.Must(a.AppendChunksAt(nil, prefix, bytes.NewReader(data), 1000, 70)),
+				shatest.Must(a.AppendChunksFrom(nil, prefix, bytes.NewReader(data), 70)),
 				k.Append(nil, data), k.AppendBatch(nil, msgs), shatest.WriteAll(k.New(), data).Sum(nil),
 				hmac.Append(nil, a.Hash, secret, data), shatest.WriteAll(hmac.New(a.NewOurs, secret), data).Sum(nil),
 				shatest.Must(hkdf.Key(a.NewOurs, secret, data, "info", 100)), shatest.Must(pbkdf2.Key(a.NewOurs, "pw", data, 3, 200)))

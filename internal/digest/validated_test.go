@@ -5,12 +5,16 @@ import (
 	"go/build"
 	"hash"
 	"hash/fnv"
+	"os"
 	"slices"
 	"strings"
 	"testing"
 )
 
 func TestBuildTags(t *testing.T) {
+	if os.Getenv("HASHCORE_TEST_EMULATED") != "" {
+		t.Skip("the test reads the source, which an emulated machine may not have")
+	}
 	for tag, want := range map[string]string{
 		"cgo":                            "validated_no.go",
 		"enclave":                        "validated_no.go",

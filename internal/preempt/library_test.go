@@ -52,6 +52,9 @@ var longCalls = []struct {
 	{"AppendChunksAt", func(a shatest.Algorithm, data []byte) {
 		a.AppendChunksAt(nil, a.NewOurs(), bytes.NewReader(data), int64(len(data)), len(data)/16)
 	}},
+	{"AppendChunksFrom", func(a shatest.Algorithm, data []byte) {
+		a.AppendChunksFrom(nil, a.NewOurs(), bytes.NewReader(data), 1<<18)
+	}},
 	{"WriteBatch", func(a shatest.Algorithm, data []byte) { a.WriteBatch(a.NewStreams(16), shatest.SixteenMessages(data)) }},
 	{"VerifyBatch", func(a shatest.Algorithm, data []byte) {
 		hmac.VerifyBatch(make([]bool, 16), slices.Repeat([]*hmac.Key{a.NewKey(nil)}, 16), shatest.SixteenMessages(nil), shatest.SixteenMessages(data))

@@ -30,18 +30,19 @@ type Algorithm struct {
 
 // A Package holds the functions that all algorithms of one public package share.
 type Package struct {
-	Family         kernel.Family
-	AppendBatch    func(dst []byte, prefix hash.Hash, msgs [][]byte) []byte
-	AppendParts    func(dst []byte, prefix hash.Hash, parts ...[][]byte) []byte
-	AppendChunks   func(dst []byte, prefix hash.Hash, src []byte, size int) []byte
-	AppendChunksAt func(dst []byte, prefix hash.Hash, r io.ReaderAt, n int64, size int) ([]byte, error)
-	WriteBatch     func(hs []hash.Hash, chunks [][]byte)
+	Family           kernel.Family
+	AppendBatch      func(dst []byte, prefix hash.Hash, msgs [][]byte) []byte
+	AppendParts      func(dst []byte, prefix hash.Hash, parts ...[][]byte) []byte
+	AppendChunks     func(dst []byte, prefix hash.Hash, src []byte, size int) []byte
+	AppendChunksAt   func(dst []byte, prefix hash.Hash, r io.ReaderAt, n int64, size int) ([]byte, error)
+	AppendChunksFrom func(dst []byte, prefix hash.Hash, r io.Reader, size int) ([]byte, error)
+	WriteBatch       func(hs []hash.Hash, chunks [][]byte)
 }
 
 var (
-	packageSHA1   = Package{kernel.FamilySHA1, sha1.AppendBatch, sha1.AppendBatchParts, sha1.AppendChunks, sha1.AppendChunksAt, sha1.WriteBatch}
-	packageSHA256 = Package{kernel.FamilySHA256, sha256.AppendBatch, sha256.AppendBatchParts, sha256.AppendChunks, sha256.AppendChunksAt, sha256.WriteBatch}
-	packageSHA512 = Package{kernel.FamilySHA512, sha512.AppendBatch, sha512.AppendBatchParts, sha512.AppendChunks, sha512.AppendChunksAt, sha512.WriteBatch}
+	packageSHA1   = Package{kernel.FamilySHA1, sha1.AppendBatch, sha1.AppendBatchParts, sha1.AppendChunks, sha1.AppendChunksAt, sha1.AppendChunksFrom, sha1.WriteBatch}
+	packageSHA256 = Package{kernel.FamilySHA256, sha256.AppendBatch, sha256.AppendBatchParts, sha256.AppendChunks, sha256.AppendChunksAt, sha256.AppendChunksFrom, sha256.WriteBatch}
+	packageSHA512 = Package{kernel.FamilySHA512, sha512.AppendBatch, sha512.AppendBatchParts, sha512.AppendChunks, sha512.AppendChunksAt, sha512.AppendChunksFrom, sha512.WriteBatch}
 )
 
 // The algorithms.

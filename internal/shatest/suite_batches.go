@@ -124,6 +124,7 @@ func (algs Set) testBatchRefusesBadArguments(t *testing.T) {
 			WantPanic(t, "prefix is", func() { a.AppendParts(out[:0], prefix, msgs, msgs) })
 			WantPanic(t, "prefix is", func() { a.AppendParts(out[:0], prefix) })
 			WantPanic(t, "prefix is", func() { a.AppendChunks(out[:0], prefix, msgs[0], 1) })
+			WantPanic(t, "prefix is", func() { a.AppendChunksFrom(out[:0], prefix, bytes.NewReader(msgs[0]), 1) })
 			WantPanic(t, "prefix is", func() { a.AppendChunksAt(out[:0], prefix, bytes.NewReader(msgs[0]), 1, 1) })
 		}
 		WantPanic(t, "parts[0] and parts[2] have different lengths, 2 and 1", func() { a.AppendParts(out[:0], a.NewOurs(), msgs, msgs, msgs[:1]) })
