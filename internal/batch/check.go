@@ -17,15 +17,18 @@ import (
 // SameLength panics unless the slices named x and y have the same length.
 func SameLength(pkg, x string, lenX int, y string, lenY int) {
 	if lenX != lenY {
-		refuseLengths(pkg, x, lenX, y, lenY)
+		panic(differentLengths(pkg, x, lenX, y, lenY))
 	}
 }
 
-func refuseLengths(pkg, x string, lenX int, y string, lenY int) {
-	refuse(pkg, x+" and "+y+" have different lengths, "+strconv.Itoa(lenX)+" and "+strconv.Itoa(lenY))
-}
+// misuse and differentLengths return the message for a panic. The callers panic
+// themselves, so that the compiler knows that it need not save their registers.
 
-func refuse(pkg, cause string) { panic("hashcore/" + pkg + ": " + cause) }
+func misuse(pkg, cause string) string { return "hashcore/" + pkg + ": " + cause }
+
+func differentLengths(pkg, x string, lenX int, y string, lenY int) string {
+	return misuse(pkg, x+" and "+y+" have different lengths, "+strconv.Itoa(lenX)+" and "+strconv.Itoa(lenY))
+}
 
 // Reserve extends dst by size bytes for each message, and returns it and the added
 // bytes. It panics if a message overlaps the bytes of another message's result.
@@ -41,43 +44,61 @@ func extend(pkg string, dst []byte, count, size int) (all, out []byte) {
 		return dst[:len(dst)+int(n)], dst[len(dst):][:n]
 	}
 	if uint64(count)*uint64(size) > uint64(math.MaxInt-len(dst)) {
-		refuse(pkg, "too many messages: their digests do not fit in a slice")
+		panic(misuse(pkg, "too many messages: their digests do not fit in a slice"))
 	}
 	return digest.Extend(dst, count*size)
 }
 
 // inspect panics if a message overlaps any of out except the size bytes of its own
-// result. In the same loop it sums up the lengths of the messages.
-func inspect(pkg string, out []byte, size int, msgs [][]byte) (l lengths) {
+// result. It returns a summary of the messages' lengths.
+func inspect(pkg string, out []byte, size int, msgs [][]byte) lengths {
+	if len(msgs) <= preempt.Interval {
+		if l, overlaps := scan(out, msgs); !overlaps {
+			return l
+		}
+	}
+	var all lengths
+	for first := 0; first < len(msgs); first += preempt.Interval {
+		some := msgs[first:min(len(msgs), first+preempt.Interval)]
+		l, overlaps := scan(out, some)
+		for k := 0; overlaps && k < len(some); k++ {
+			if i := first + k; digest.Overlaps(out[:i*size], msgs[i]) || digest.Overlaps(out[(i+1)*size:], msgs[i]) {
+				panic(misuse(pkg, "message "+strconv.Itoa(i)+" overlaps the output of another message"))
+			}
+		}
+		if first > 0 {
+			l = lengths{min(all.shortest, l.shortest), max(all.longest, l.longest), all.total + l.total, all.changes + l.changes + 1}
+		}
+		all = l
+		preempt.Point()
+	}
+	return all
+}
+
+// scan sums up the lengths of msgs, and reports whether any of them overlaps out. It
+// makes no call, so that its variables stay in registers.
+func scan(out []byte, msgs [][]byte) (l lengths, overlaps bool) {
 	if len(msgs) == 0 {
-		return l
+		return l, false
 	}
 	previous := len(msgs[0])
 	shortest, longest := previous, previous
-	for i, msg := range msgs {
+	for _, msg := range msgs {
 		if digest.Overlaps(out, msg) {
-			checkOverlap(pkg, out, size, msg, i)
+			overlaps = true
 		}
 		if l.total += uint64(len(msg)); len(msg) != previous {
 			previous, shortest, longest = len(msg), min(shortest, len(msg)), max(longest, len(msg))
 			l.changes++
 		}
-		preempt.Loop(i)
 	}
 	l.shortest, l.longest = uint64(shortest), uint64(longest)
-	return l
-}
-
-// checkOverlap panics unless msg, which overlaps out, does so only within result i.
-func checkOverlap(pkg string, out []byte, size int, msg []byte, i int) {
-	if digest.Overlaps(out[:i*size], msg) || digest.Overlaps(out[(i+1)*size:], msg) {
-		refuse(pkg, "message "+strconv.Itoa(i)+" overlaps the output of another message")
-	}
+	return l, overlaps
 }
 
 func checkChunkSize(pkg string, size int) {
 	if size < 1 {
-		refuse(pkg, "the chunk size is "+strconv.Itoa(size)+", not at least 1")
+		panic(misuse(pkg, "the chunk size is "+strconv.Itoa(size)+", not at least 1"))
 	}
 }
 
@@ -96,7 +117,7 @@ func convertPrefix(d *digest.Digest, family kernel.Family, prefix hash.Hash) *di
 	var ok bool
 	if *d, ok = digest.FromStandard(prefix); !ok || digest.AlgorithmOf(d).Family() != family {
 		pkg := family.Untruncated().Package()
-		refuse(pkg, "prefix is "+describe(prefix)+", not a digest of this package or of crypto/"+pkg)
+		panic(misuse(pkg, "prefix is "+describe(prefix)+", not a digest of this package or of crypto/"+pkg))
 	}
 	return d
 }

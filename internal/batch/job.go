@@ -47,7 +47,7 @@ type job struct {
 
 // run does the job. It is the one place that chooses between a loop and lanes.
 func (j *job) run() {
-	inLanes := j.lanesAreFaster()
+	inLanes := j.alg.Plan().LanesMayBeFaster(j.count, j.longest) && j.lanesAreFaster()
 	switch {
 	case j.kind == makeDigests && inLanes:
 		j.digestsInLanes()
@@ -67,9 +67,6 @@ func (j *job) run() {
 // lanesAreFaster describes the job to the plan, which knows this CPU's costs.
 func (j *job) lanesAreFaster() bool {
 	plan := j.alg.Plan()
-	if j.count < plan.MinBatch {
-		return false
-	}
 	var w kernel.Workload
 	if j.kind == writeToDigests {
 		j.describeWrites(&w)

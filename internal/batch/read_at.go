@@ -17,7 +17,7 @@ const maxReserved = 1 << 20
 func AppendChunksAt(family kernel.Family, dst []byte, prefix hash.Hash, r io.ReaderAt, n int64, size int) ([]byte, error) {
 	d := copyPrefix(family, prefix, size)
 	if n < 0 {
-		refuse(digest.AlgorithmOf(&d).Package(), "the length to read is negative")
+		panic(misuse(digest.AlgorithmOf(&d).Package(), "the length to read is negative"))
 	}
 	sums, _ := digest.Extend(dst, int(min(chunkCount(n, size), int64(maxReserved/d.Size())))*d.Size())
 	sums = sums[:len(dst)]

@@ -12,7 +12,7 @@ import (
 func Sum(a kernel.Algorithm, out []byte, msgs [][]byte) {
 	size := a.Size()
 	if uint64(len(out)) != uint64(len(msgs))*uint64(size) {
-		refuseLengths(a.Package(), "dst", len(out)/size, "msgs", len(msgs))
+		panic(differentLengths(a.Package(), "dst", len(out)/size, "msgs", len(msgs)))
 	}
 	if len(msgs) == 1 {
 		kernel.Sum(a, out, msgs[0])
@@ -39,7 +39,7 @@ func AppendParts(family kernel.Family, dst []byte, prefix hash.Hash, parts ...[]
 	a, count := digest.AlgorithmOf(d), len(parts[0])
 	for i, part := range parts {
 		if len(part) != count {
-			refuseLengths(a.Package(), "parts[0]", count, "parts["+strconv.Itoa(i)+"]", len(part))
+			panic(differentLengths(a.Package(), "parts[0]", count, "parts["+strconv.Itoa(i)+"]", len(part)))
 		}
 	}
 	if count == 1 {
@@ -70,22 +70,22 @@ func AppendChunks(family kernel.Family, dst []byte, prefix hash.Hash, src []byte
 		d = convertPrefix(new(digest.Digest), family, prefix)
 	}
 	a := digest.AlgorithmOf(d)
+	state, bytesHashed, buffered := digest.Progress(d)
+	if end := len(dst) + a.Size(); 0 < len(src) && len(src) <= size && len(buffered) == 0 && end <= cap(dst) && !digest.Overlaps(dst[len(dst):end], src) {
+		kernel.Finish(a, dst[len(dst):end], state, src, bytesHashed) // the shortcut for one message
+		return dst[:end]
+	}
 	checkChunkSize(a.Package(), size)
 	count := int(chunkCount(int64(len(src)), size))
 	dst, out := extend(a.Package(), dst, count, a.Size())
 	overlaps := digest.Overlaps(out, src)
 	switch {
 	case overlaps && &out[0] != &src[0]:
-		refuse(a.Package(), "the digests overlap src without starting where it starts")
+		panic(misuse(a.Package(), "the digests overlap src without starting where it starts"))
 	case overlaps && size < a.Size():
-		refuse(a.Package(), "the digests overlap src, whose chunks are shorter than a digest")
+		panic(misuse(a.Package(), "the digests overlap src, whose chunks are shorter than a digest"))
 	}
-	state, bytesHashed, buffered := digest.Progress(d)
-	switch {
-	case count == 0:
-		return dst
-	case count == 1 && len(buffered) == 0:
-		kernel.Finish(a, out, state, src, bytesHashed)
+	if count == 0 {
 		return dst
 	}
 	var j job
@@ -108,34 +108,34 @@ func chunkCount(n int64, size int) int64 {
 
 // digestsInLoop does a makeDigests job on the kernel for one stream, in order.
 func (j *job) digestsInLoop() {
-	if j.joined() {
+	a, size, out := j.alg, j.alg.Size(), j.out
+	switch {
+	case j.joined():
 		j.joinedDigestsInLoop()
-		return
-	}
-	size := j.alg.Size()
-	for i := range j.count {
-		kernel.Finish(j.alg, j.out[i*size:][:size], j.state, j.part(i, 0), j.bytesHashed)
+	case j.layout == inParts:
+		for i, msg := range j.parts[0] {
+			kernel.Finish(a, out[i*size:(i+1)*size], j.state, msg, j.bytesHashed)
+		}
+	default:
+		for i := range j.count {
+			kernel.Finish(a, out[i*size:(i+1)*size], j.state, j.chunk(i), j.bytesHashed)
+		}
 	}
 }
 
-// joinedDigestsInLoop is digestsInLoop for messages of several slices. It copies a
-// short message into one buffer, which then needs only one call of the kernel.
+// joinedDigestsInLoop is digestsInLoop for messages of several slices.
 func (j *job) joinedDigestsInLoop() {
-	var buffer [2 * kernel.MaxBlockSize]byte
+	var d digest.Digest
 	size := j.alg.Size()
 	for i := range j.count {
-		out := j.out[i*size:][:size]
-		if j.length(i) <= uint64(len(buffer)) {
-			kernel.Finish(j.alg, out, j.state, j.join(buffer[:], i), j.bytesHashed)
-			continue
-		}
-		var d digest.Digest
 		digest.Resume(&d, j.alg, j.state, j.bytesHashed)
-		d.Write(j.buffered)
+		if len(j.buffered) > 0 {
+			d.Write(j.buffered)
+		}
 		for p := range j.partCount() {
 			d.Write(j.part(i, p))
 		}
-		d.Sum(out[:0])
+		d.Sum(j.out[i*size : i*size])
 	}
 }
 

@@ -18,12 +18,16 @@ const maxDigests = 2 * kernel.MaxLanes
 func WriteHashes(family kernel.Family, hs []hash.Hash, chunks [][]byte) {
 	a := family.Untruncated()
 	if len(hs) != len(chunks) {
-		refuseLengths(a.Package(), "hs", len(hs), "chunks", len(chunks))
+		panic(differentLengths(a.Package(), "hs", len(hs), "chunks", len(chunks)))
+	}
+	if len(hs) == 1 && hs[0] != nil {
+		hs[0].Write(chunks[0])
+		return
 	}
 	shortest, longChunks := shortestInLanes(a), 0
 	for i, h := range hs {
 		if h == nil {
-			refuse(a.Package(), "hs["+strconv.Itoa(i)+"] is nil")
+			panic(misuse(a.Package(), "hs["+strconv.Itoa(i)+"] is nil"))
 		}
 		if len(chunks[i]) >= shortest {
 			longChunks++
@@ -34,7 +38,7 @@ func WriteHashes(family kernel.Family, hs []hash.Hash, chunks [][]byte) {
 		writeNeighbours(family, hs, chunks)
 		return
 	}
-	// This is the shortcut for one message: no other chunk could share lanes with it.
+	// At most one chunk is long enough for a lane, and so it has none to share with.
 	for i, h := range hs {
 		h.Write(chunks[i])
 	}
@@ -69,6 +73,7 @@ func Write(digests []*digest.Digest, chunks [][]byte) {
 		var j job
 		j.kind, j.digests = writeToDigests, digests[:n]
 		j.alg, j.layout, j.count, j.parts = digest.AlgorithmOf(digests[0]), inParts, n, [][][]byte{chunks[:n]}
+		j.lengths, _ = scan(nil, chunks[:n])
 		j.run()
 		digests, chunks = digests[n:], chunks[n:]
 	}
@@ -80,8 +85,9 @@ func shortestInLanes(a kernel.Algorithm) int { return max(1, a.Plan().MinRefillB
 // describeWrites sets w to the chunks of a writeToDigests job that would go into lanes.
 func (j *job) describeWrites(w *kernel.Workload) {
 	const (
-		cyclesPerDigest = 120 // to move its state into a lane and back
-		cyclesPerChunk  = 20  // to see whether its digest is already waiting for the lanes
+		fixedCycles     = 1000 // for the second pass, and to clear the arrays
+		cyclesPerDigest = 120  // to move its state into a lane and back
+		cyclesPerChunk  = 20   // to see whether its digest is already waiting for the lanes
 	)
 	shortest, previous := shortestInLanes(j.alg), 0
 	for _, chunk := range j.parts[0] {
@@ -93,7 +99,7 @@ func (j *job) describeWrites(w *kernel.Workload) {
 			w.Count, w.Longest, w.Blocks, previous = w.Count+1, max(w.Longest, blocks), w.Blocks+int64(blocks), blocks
 		}
 	}
-	w.ExtraCycles = 2*kernel.PassCycles + int64(w.Count*cyclesPerDigest+j.count*cyclesPerChunk)
+	w.ExtraCycles = fixedCycles + int64(w.Count*cyclesPerDigest+j.count*cyclesPerChunk)
 }
 
 // writeInLoop does a writeToDigests job on the kernel for one stream.
@@ -158,7 +164,8 @@ func compress(a kernel.Algorithm, lanes []kernel.Lane, digests []*digest.Digest,
 		state, _, _ := digest.Progress(d)
 		lanes[i].State = *state
 	}
-	m := messages{alg: a, layout: inParts, count: len(blocks), parts: [][][]byte{blocks}, lengths: inspect(a.Package(), nil, 0, blocks)}
+	m := messages{alg: a, layout: inParts, count: len(blocks), parts: [][][]byte{blocks}}
+	m.lengths, _ = scan(nil, blocks)
 	p := pass{messages: &m, goal: advanceStates, starts: lanes}
 	p.run()
 	for i, d := range digests {

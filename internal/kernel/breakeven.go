@@ -1,13 +1,15 @@
 package kernel
 
+import "math"
+
 // These are the costs of the Go code that leads a batch to the lanes, in cycles.
 // bench/sweep shows whether they are right.
 const (
 	// PassCycles is the cost of preparing one pass over messages of equal length.
 	PassCycles = 400
 
-	schedulerCycles = 800 // preparing a pass over messages of mixed lengths
-	sortCycles      = 80  // finding other messages of the same length for one message
+	schedulerCycles = 900 // preparing a pass over messages of mixed lengths
+	sortCycles      = 110 // finding other messages of the same length for one message
 	refillCycles    = 250 // stopping a kernel to give one lane its next message
 )
 
@@ -15,6 +17,7 @@ const (
 type breakEven struct {
 	savedPerBlock int32 // cycles that lanes save on one block of every message
 	fixedCycles   int32 // cycles that lanes cost once
+	minLength     int32 // the length of the shortest messages for which they save more than that
 }
 
 // A Workload sums up a batch for [FamilyPlan.LanesAreFaster].
@@ -28,6 +31,12 @@ type Workload struct {
 	LengthChanges int
 	// ExtraCycles is what this kind of batch costs in lanes, beyond one plain pass.
 	ExtraCycles int64
+}
+
+// LanesMayBeFaster is a quick test for count messages of at most the given length in
+// bytes. If it is false, the batch is too small for lanes.
+func (p *FamilyPlan) LanesMayBeFaster(count int, longest uint64) bool {
+	return uint(count) >= AssignedCounts || longest >= uint64(p.breakEvens[count].minLength)
 }
 
 // LanesAreFaster reports whether lanes would hash w faster than a loop.
@@ -67,17 +76,22 @@ func (p *FamilyPlan) savedOnMixedLengths(w *Workload) int64 {
 
 // setThresholds compares the assignments with a loop over the Stream kernel, and
 // records what they save.
-func (p *FamilyPlan) setThresholds(costs *Costs) {
+func (p *FamilyPlan) setThresholds(family Family, costs *Costs) {
 	stream := costs[p.Stream]
 	p.MinBatch = 1
-	for n := AssignedCounts - 1; n > 0; n-- {
+	for n := AssignedCounts - 1; n >= 0; n-- {
 		saved, fixed := n*int(stream.Step), PassCycles-n*int(stream.Call)
 		for left := n; left > 0; left -= int(p.Assignments[left].Count) {
 			id := p.Assignments[left].ID
 			groups := (int(p.Assignments[left].Count)-1)/id.lanes() + 1
 			saved, fixed = saved-groups*int(costs[id].Step), fixed+groups*int(costs[id].Call)
 		}
-		p.breakEvens[n] = breakEven{int32(saved), int32(fixed)}
+		minLength := math.MaxInt32
+		if saved > 0 {
+			// With its padding, a message must have more than fixed/saved blocks.
+			minLength = max(0, fixed/saved*families[family].blockSize-families[family].lengthSize)
+		}
+		p.breakEvens[n] = breakEven{int32(saved), int32(fixed), int32(minLength)}
 		if p.Assignments[n].ID.lanes() > 1 {
 			p.MinBatch = n
 		}

@@ -59,4 +59,9 @@ func TestWhereLanesBreakEven(t *testing.T) {
 			}
 		}
 	}
+	for length := range 50 * 64 {
+		if may, are := plan.LanesMayBeFaster(2, uint64(length)), plan.LanesAreFaster(workload(SHA256, 2, length, length)); may != are {
+			t.Fatalf("two messages of %d bytes: LanesMayBeFaster is %v, and LanesAreFaster %v", length, may, are)
+		}
+	}
 }

@@ -35,7 +35,7 @@ func PlanFamilies(features cpu.Features, costs Costs) (plans [FamilyCount]Family
 			}
 			p.PairAssignments = cheapestAssignments(slices.DeleteFunc(ids, unused), p.Lanes, costs.ofPairs)
 		}
-		p.setThresholds(&costs)
+		p.setThresholds(family, &costs)
 	}
 	return plans
 }
