@@ -21,7 +21,10 @@ func checkVerdict(t *testing.T, root [32]byte, count int, proof merkle.Proof, wa
 // A light client rounds the count up to a power of two. Each transaction must
 // then verify at its own position and at no other.
 func TestLightClientAcceptsOnlyTruePositions(t *testing.T) {
-	const maxCount = 33
+	maxCount := 33
+	if testing.Short() {
+		maxCount = 9
+	}
 	ref := newReference(bitcoin, randomLeaves(maxCount))
 	for count := 1; count <= maxCount; count++ {
 		rounded := 1 << bits.Len(uint(count-1))

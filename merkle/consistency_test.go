@@ -155,6 +155,9 @@ func (log *uniformLog) path(oldCount, count uint64, isOldRoot bool) []byte {
 
 func TestConsistencyOfHugeCounts(t *testing.T) {
 	log, counts := newUniformLog(), append([]uint64{1, 3, 1<<32 + 1}, hugeCounts...)
+	if testing.Short() {
+		counts = []uint64{3, 1<<63 + 1, math.MaxUint64}
+	}
 	for i, count := range counts {
 		for _, oldCount := range counts[:i+1] {
 			verifies := func(path []byte) bool {

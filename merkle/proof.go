@@ -63,70 +63,80 @@ func (s Scheme) VerifyBatch(ok []bool, root [32]byte, count uint64, proofs []Pro
 type proofCheck struct {
 	node     tree.Node // the leaf's ancestor on the present level
 	pathUsed uint16    // how many bytes of the path led to node
-	inBatch  bool      // node and its sibling are in the present level's batch
-	isLast   bool      // Bitcoin: a lower node was its own sibling, so node ends its level
+	failed   bool
+	inBatch  bool // node and its sibling are in the present level's batch
+	isLast   bool // Bitcoin: a lower node was its own sibling, so node ends its level
 }
 
 // verifyGroup is VerifyBatch with the caller's working memory: a check and a pair for
 // each proof. It takes all proofs up a level at a time, so that each level is one batch.
 func (s Scheme) verifyGroup(ok []bool, root *tree.Node, count uint64, proofs []Proof, checks []proofCheck, pairs []byte) bool {
 	for i := range proofs {
-		ok[i] = proofs[i].Index < count && count <= s.maxCount()
-		checks[i] = proofCheck{node: proofs[i].Leaf}
+		checks[i] = proofCheck{node: proofs[i].Leaf, failed: proofs[i].Index >= count || count > s.maxCount()}
 	}
-	pads := s.rule.Pads()
 	for level := range s.height(count) {
-		filled := 0
-		for i := range proofs {
-			check, index := &checks[i], proofs[i].Index>>level
-			check.inBatch = false
-			if !ok[i] || !pads && !tree.HasSibling(level, index, count) {
-				continue
-			}
-			rest := proofs[i].Path[check.pathUsed:]
-			if len(rest) < nodeSize || pads && !s.allowsSibling(check, (*tree.Node)(rest), level, index, count) {
-				ok[i] = false
-				continue
-			}
-			side := int(index%2) * nodeSize
-			tree.CopyNode(pairs[filled+side:], check.node[:])
-			tree.CopyNode(pairs[filled+nodeSize-side:], rest)
-			filled += pairSize
-			check.pathUsed += nodeSize
-			check.inBatch = true
-		}
+		filled := s.gatherPairs(pairs, level, count, proofs, checks)
 		parents := s.rule.AppendParents(pairs[:0], pairs[:filled])
 		for i := range checks {
 			if check := &checks[i]; check.inBatch {
 				tree.CopyNode(check.node[:], parents)
-				parents = parents[nodeSize:]
+				parents, check.inBatch = parents[nodeSize:], false
 			}
 		}
 	}
 	all := true
 	for i := range proofs {
-		ok[i] = ok[i] && int(checks[i].pathUsed) == len(proofs[i].Path) && checks[i].node == *root
+		ok[i] = !checks[i].failed && int(checks[i].pathUsed) == len(proofs[i].Path) && checks[i].node == *root
 		all = all && ok[i]
 	}
 	return all
 }
 
-// allowsSibling reports whether check.node, which has the given level and index in a tree
-// of count leaves, can have this sibling under a scheme that pads.
-func (s Scheme) allowsSibling(check *proofCheck, sibling *tree.Node, level int, index, count uint64) bool {
-	if !tree.HasSibling(level, index, count) {
-		return *sibling == s.rule.PaddingFor(&check.node, level)
+// gatherPairs takes each proof's sibling for the given level from its path, and writes it to
+// pairs beside the proof's node. It returns the number of bytes written. A proof whose
+// sibling is missing or impossible fails here.
+func (s Scheme) gatherPairs(pairs []byte, level int, count uint64, proofs []Proof, checks []proofCheck) (filled int) {
+	for i := range checks {
+		check, proof := &checks[i], &proofs[i]
+		index := proof.Index >> level
+		hasSibling := tree.HasSibling(level, index, count)
+		if check.failed || !hasSibling && !s.rule.Pads() {
+			continue
+		}
+		if len(proof.Path) < int(check.pathUsed)+nodeSize {
+			check.failed = true
+			continue
+		}
+		sibling := (*tree.Node)(proof.Path[check.pathUsed:])
+		pair, side := pairs[filled:filled+pairSize], index%2*nodeSize
+		tree.CopyNode(pair[side:], check.node[:])
+		tree.CopyNode(pair[side^nodeSize:], sibling[:])
+		filled += pairSize
+		check.pathUsed += nodeSize
+		check.inBatch = true
+
+		if !hasSibling {
+			check.failed = *sibling != s.rule.PaddingFor(&check.node, level)
+		} else if s.rule == tree.Bitcoin && (check.isLast || tree.Equal(sibling, &check.node)) {
+			check.failed = !check.allowsAtEnd(sibling, index, count)
+		}
 	}
-	if s.rule != tree.Bitcoin {
-		return true
+	return filled
+}
+
+// allowsAtEnd reports whether c.node, which has the given index on its level, can have this
+// sibling in a Bitcoin tree of count leaves. It is called from the first level on which the
+// path repeats a node although count gives that node a real sibling.
+//
+// Real siblings must differ. But a light client rounds the count up to a power of two, and
+// then padding looks like a real sibling. Padding is on the right of a level's last node,
+// unless that is also its first. Every ancestor of that node is last on its level too.
+func (c *proofCheck) allowsAtEnd(sibling *tree.Node, index, count uint64) bool {
+	c.isLast = true
+	mayBeRounded := count&(count-1) == 0
+	isPadding := *sibling == c.node
+	if siblingOnLeft := index%2 == 1; siblingOnLeft {
+		return !isPadding
 	}
-	siblingOnRight := index%2 == 0
-	if *sibling != check.node {
-		return !siblingOnRight || !check.isLast
-	}
-	// Real siblings must differ. But a light client rounds the count up to a power of two,
-	// and then padding looks like a real sibling. Padding is always on the right, at the
-	// end of a level, and never beside the level's first node.
-	check.isLast = true
-	return count&(count-1) == 0 && siblingOnRight && index > 0
+	return mayBeRounded && isPadding && index > 0
 }

@@ -9,19 +9,19 @@ import (
 	"github.com/hashcore/hashcore/internal/hashtest"
 )
 
-func TestSmallFileSmallBuffer(t *testing.T) { hashtest.EachPlan(t, testSmallFileSmallBuffer) }
-
-func testSmallFileSmallBuffer(t *testing.T) {
+func TestSmallFileSmallBuffer(t *testing.T) {
 	hashtest.NeedNoAllocations(t)
 	eachFormat(t, func(t *testing.T, f format) {
-		for _, size := range []int{0, 100, 5000, 50_000} {
-			file := randomBytes(size)
-			written := hashtest.Allocated(func() { f.new().Write(file) })
-			read := hashtest.Allocated(func() { io.Copy(f.new(), onlyReader{bytes.NewReader(file)}) })
-			if max(written, read) > 6*size+8*KiB {
-				t.Errorf("%d bytes allocate %d when written and %d when read", size, written, read)
+		f.eachPlan(t, func(t *testing.T) {
+			for _, size := range []int{0, 100, 5000, 50_000} {
+				file := randomBytes(size)
+				written := hashtest.Allocated(func() { f.new().Write(file) })
+				read := hashtest.Allocated(func() { io.Copy(f.new(), onlyReader{bytes.NewReader(file)}) })
+				if max(written, read) > 6*size+8*KiB {
+					t.Errorf("%d bytes allocate %d when written and %d when read", size, written, read)
+				}
 			}
-		}
+		})
 	})
 }
 

@@ -38,7 +38,7 @@ type FSVerity struct {
 // New returns a hash that computes the fs-verity file digest with the parameters p, or
 // an error that names the bad parameter. It keeps no reference to p.Salt.
 //
-// The hash buffers at most 256 KiB, or 32 blocks if that is more. Its nodes take up to
+// The hash buffers at most 256 KiB, or 32 blocks if that is more. Its nodes take about
 // one block for each level of the tree, and 32 KiB more.
 func (p FSVerity) New() (hash.Hash, error) {
 	var algorithm kernel.Algorithm

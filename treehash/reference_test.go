@@ -10,10 +10,12 @@ import (
 	"io"
 	"math/bits"
 	"math/rand/v2"
+	"os"
 	"slices"
 	"strings"
 	"testing"
 
+	"github.com/hashcore/hashcore/internal/hashtest"
 	"github.com/hashcore/hashcore/treehash"
 )
 
@@ -46,6 +48,16 @@ func eachFormat(t *testing.T, body func(*testing.T, format)) {
 	for _, f := range formats {
 		t.Run(f.name, func(t *testing.T) { body(t, f) })
 	}
+}
+
+// eachPlan runs test on every plan. To save time it uses only this CPU's plan for Glacier's
+// long chunks, unless HASHCORE_LONG is set, and in a short test for all but the shortest.
+func (f format) eachPlan(t *testing.T, test func(*testing.T)) {
+	if testing.Short() && f.chunkSize > 4*KiB || f.chunkSize == MiB && os.Getenv("HASHCORE_LONG") == "" {
+		test(t)
+		return
+	}
+	hashtest.EachPlan(t, test)
 }
 
 // sum returns the SHA-256 digest of the joined parts.

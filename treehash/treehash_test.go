@@ -16,7 +16,13 @@ import (
 	"github.com/hashcore/hashcore/treehash"
 )
 
-func TestPublishedVectors(t *testing.T) { hashtest.EachPlan(t, testPublishedVectors) }
+func TestPublishedVectors(t *testing.T) {
+	if testing.Short() {
+		testPublishedVectors(t)
+		return
+	}
+	hashtest.EachPlan(t, testPublishedVectors)
+}
 
 func testPublishedVectors(t *testing.T) {
 	for _, v := range []struct {
@@ -52,7 +58,7 @@ func boundaries(f format) (sizes []int) {
 		most = 9 * MiB // past two merges of fs-verity's leaves
 	}
 	if testing.Short() {
-		most = max(600*KiB, 2*f.chunkSize)
+		most = max(600*KiB, f.chunkSize)
 	}
 	edges := []int{1, 56, 64, 128, f.chunkSize - 8}
 	for _, leaves := range []int{1, 2, 3, 4, 5, 8, 16, 17, 32, 64, 128, 129, 256, 1024, 1025, 2048, 2049} {
@@ -77,7 +83,7 @@ func TestBoundaries(t *testing.T) {
 		for _, size := range sizes {
 			want[size] = f.reference(file[:size])
 		}
-		hashtest.EachPlan(t, func(t *testing.T) {
+		f.eachPlan(t, func(t *testing.T) {
 			written, read, done := f.new(), f.new(), 0
 			for _, size := range sizes {
 				written.Write(file[done:size])
@@ -136,7 +142,7 @@ func TestWritesAndReadsMixed(t *testing.T) {
 			file, rounds = file[:300*KiB], 1
 		}
 		want := f.reference(file)
-		hashtest.EachPlan(t, func(t *testing.T) {
+		f.eachPlan(t, func(t *testing.T) {
 			rng, h := rand.New(rand.NewPCG(3, 4)), f.new()
 			for round := range rounds {
 				h.Reset()

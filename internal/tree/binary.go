@@ -23,6 +23,10 @@ func CopyNode(dst, src []byte) {
 	*(*Node)(dst) = node
 }
 
+// Equal reports whether *a == *b. Nodes nearly always differ in their first byte, and
+// comparing that needs no call.
+func Equal(a, b *Node) bool { return a[0] == b[0] && *a == *b }
+
 // zeroSubtrees holds, for each height, the root of a tree whose leaves are all zero.
 // With it, padding a tree costs one hash for each level.
 var zeroSubtrees = func() (roots [MaxHeight + 1]Node) {
@@ -95,7 +99,7 @@ func (r *Rule) isMutated(nodes []byte) bool {
 // hasEqualSiblings reports whether any pair in nodes has two equal halves.
 func hasEqualSiblings(nodes []byte) bool {
 	for ; len(nodes) >= pairSize; nodes = nodes[pairSize:] {
-		if *(*Node)(nodes) == *(*Node)(nodes[NodeSize:]) {
+		if Equal((*Node)(nodes), (*Node)(nodes[NodeSize:])) {
 			return true
 		}
 	}

@@ -160,11 +160,14 @@ func (t *Levels) incompleteNode(target int, count uint64) Node {
 // AppendPath appends to dst the sibling of the node with the given level and index,
 // and those of its ancestors, in the tree of the given height over the first count leaves.
 func (t *Levels) AppendPath(dst []byte, level int, index, count uint64, height int) []byte {
+	isWhole := count == t.Count()
 	for ; level < height; level, index = level+1, index/2 {
 		var sibling Node
-		switch {
-		case HasSibling(level, index, count):
-			sibling = t.Node(level, index^1, count)
+		switch hasSibling := HasSibling(level, index, count); {
+		case hasSibling && (isWhole || index^1 < count>>level):
+			sibling = *t.levels[level].at(index ^ 1)
+		case hasSibling:
+			sibling = t.incompleteNode(level, count)
 		case t.rule.padding == padWithLastNode:
 			sibling = t.Node(level, index, count)
 		case t.rule.padding == padWithZeroSubtree:

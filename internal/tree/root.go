@@ -25,7 +25,7 @@ func (r *Rule) Root(root *Node, leaves []byte, height int) (mutated bool) {
 		return false
 	case len(leaves) <= 2*smallScratch:
 		var scratch [smallScratch]byte
-		if r.usePairs && !r.hashTwice && height > 0 && len(leaves) == NodeSize<<height {
+		if r.plainPairs && height > 0 && len(leaves) == NodeSize<<height {
 			hashFullTree(root, leaves, scratch[:])
 			return false
 		}
@@ -85,7 +85,7 @@ func (r *Rule) hashLevels(root *Node, nodes []byte, level, height int, scratch [
 			sibling := r.PaddingFor((*Node)(nodes[len(nodes)-NodeSize:]), level)
 			nodes = append(scratch[:len(nodes)], sibling[:]...)
 		}
-		if r.usePairs && !r.hashTwice && len(nodes)%pairSize == 0 {
+		if r.plainPairs && len(nodes)%pairSize == 0 {
 			// The general call below would add a tenth to the time of a small tree.
 			kernel.Pairs(scratch, nodes)
 			nodes = scratch[:len(nodes)/2]

@@ -32,6 +32,7 @@ type Rule struct {
 	groupSize   int            // the length of a full group in bytes
 	afterPrefix *digest.Digest // a digest that has hashed prefix and nothing else
 	usePairs    bool           // a group is the 64-byte message that kernel.Pairs takes
+	plainPairs  bool           // moreover, the digest from kernel.Pairs is the parent
 }
 
 // The rules of the binary SHA-256 trees. BitTorrent v2 uses the rule of SSZ.
@@ -50,6 +51,7 @@ func newRule(r Rule) *Rule {
 	r.afterPrefix = digest.New(r.algorithm)
 	r.afterPrefix.Write(r.prefix)
 	r.usePairs = r.algorithm == kernel.SHA256 && r.groupSize == pairSize && len(r.prefix) == 0
+	r.plainPairs = r.usePairs && !r.hashTwice
 	return &r
 }
 
@@ -77,7 +79,7 @@ func (r *Rule) AppendParents(dst, children []byte) []byte {
 	switch {
 	case len(children) == 0:
 		return dst
-	case len(children) == pairSize: // A growing tree has many of these, and they need no batch.
+	case len(children) == pairSize && !r.plainPairs: // A growing tree has many of these, and they need no batch.
 		parent := r.Parent((*Node)(children), (*Node)(children[NodeSize:]))
 		return append(dst, parent[:]...)
 	case !r.usePairs:

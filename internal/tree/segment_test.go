@@ -38,6 +38,9 @@ func testSegmentsJoin(t *testing.T) {
 	var workers [3]Worker // The formats share them, although their buffers differ.
 	for name, format := range testFormats {
 		segmentSize := NewJoiner(NewFileHash(format)).SegmentSize()
+		if testing.Short() && format == GlacierFormat {
+			continue // Its chunks are too long for a short test.
+		}
 		if testing.Short() {
 			segmentSize = int64(format.chunkSize)
 		}

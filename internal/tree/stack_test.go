@@ -3,6 +3,7 @@ package tree_test
 import (
 	"crypto"
 	"hash"
+	"runtime"
 	"runtime/debug"
 	"testing"
 	"unsafe"
@@ -69,7 +70,12 @@ func treeCalls(count, fileSize int) map[string]func() {
 }
 
 func TestStackSize(t *testing.T) {
-	hashtest.NeedNoAllocations(t) // The race detector makes frames larger too.
+	if testing.Short() {
+		t.Skip("hashes megabytes")
+	}
+	if hashtest.RaceDetector || runtime.GOARCH != "amd64" && runtime.GOARCH != "arm64" {
+		t.Skip("the limits are stated for amd64 and arm64, without the race detector")
+	}
 	if !outgrows(growTo16KiB, growTo64KiB) {
 		t.Fatal("the test cannot see a stack grow")
 	}
