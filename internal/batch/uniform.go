@@ -3,18 +3,16 @@ package batch
 import "github.com/hashcore/hashcore/internal/kernel"
 
 // The uniform path takes whole messages that have the same number of blocks. They
-// start and end together, so a kernel goes from one group of lanes to the next
-// without returning to Go.
+// start and end together, so no lane needs a refill, and a kernel can go from one
+// group of lanes to the next without returning to Go.
 
 // maxUniformBlocks returns the most blocks that a message on the uniform path may
-// take. A full group of such messages must fit one call of a kernel and, if they must
-// be joined, the stage.
+// take. If the messages must be joined, a full group of them must fit the stage.
 func (p *pass) maxUniformBlocks() int {
-	total, group := p.alg.MaxBlocks(), min(p.count, p.alg.Lanes())
 	if p.joined() {
-		total, group = p.alg.WholeBlocks(stagedBytes), p.groupSize()
+		return int(uint32(p.alg.WholeBlocks(stagedBytes)) / uint32(p.groupSize()))
 	}
-	return int(uint32(total) / uint32(group))
+	return p.alg.WholeBlocks(longestCounted) - 1
 }
 
 // A run is the neighbouring messages from first up to end, which all take the same
@@ -142,15 +140,18 @@ func (p *pass) hashNeighbours(first int, msgs [][]byte, blocks int, lastBlock *k
 	truncates := p.goal == finishMessages && size != a.StateSize()
 	for len(msgs) > 0 {
 		id, n := plan.Next(len(msgs))
-		if n*blocks > a.MaxBlocks() || n > a.MaxBlocks() || truncates && n > kernel.MaxLanes {
-			n = min(n, a.MaxBlocks()/blocks)
+		isLong := false
+		if uint64(n)*uint64(blocks) > uint64(a.MaxBlocks()) || truncates && n > kernel.MaxLanes {
+			lanes, fitting := id.Info().Lanes, a.MaxBlocks()/blocks
 			if truncates {
-				n = min(n, kernel.MaxLanes)
+				fitting = min(fitting, kernel.MaxLanes)
 			}
-			n -= n % id.Info().Lanes
+			n, isLong = min(n, max(lanes, fitting-fitting%lanes)), fitting < min(n, lanes)
 		}
 		starts := p.starts[min(first, len(p.starts)-1):]
 		switch {
+		case isLong:
+			p.hashLongGroup(id, first, msgs[:n], blocks)
 		case p.goal == advanceStates:
 			kernel.AdvanceLanes(id, a, starts, msgs[:n], blocks)
 		case truncates:
@@ -159,6 +160,25 @@ func (p *pass) hashNeighbours(first int, msgs [][]byte, blocks int, lastBlock *k
 			kernel.FinishLanes(id, a, p.out[first*size:], starts, msgs[:n], blocks, lastBlock)
 		}
 		first, msgs = first+n, msgs[n:]
+	}
+}
+
+// hashLongGroup is hashNeighbours for one group of lanes of the kernel id, with more
+// blocks than one call of a kernel may take.
+func (p *pass) hashLongGroup(id kernel.ID, first int, msgs [][]byte, blocks int) {
+	var room [kernel.MaxLanes]kernel.Lane
+	lanes, blocksPerCall := room[:len(msgs)], p.alg.MaxBlocks()/len(msgs)
+	for k := range lanes {
+		lanes[k] = *p.start(first + k)
+	}
+	for done := 0; done < blocks; done += blocksPerCall {
+		for k := range lanes {
+			lanes[k].Offset = done * p.alg.BlockSize()
+		}
+		kernel.AdvanceLanes(id, p.alg, lanes, msgs, min(blocksPerCall, blocks-done))
+	}
+	for k := range lanes {
+		p.deliver(first+k, lanes[k].State[:])
 	}
 }
 
