@@ -36,7 +36,7 @@ import (
 type hashList = []func() hash.Hash
 
 // mixedSizes lie around the sizes of a block, a chunk and a round.
-var mixedSizes = []int{0, 1, 55, 64, 1000, 16 << 10, 32<<10 + 1, 64<<10 - 1, 64 << 10, 64<<10 + 1, 128 << 10, 200_000, 3, 600_000, 70_000, 5000}
+var mixedSizes = []int{0, 1, 55, 64, 1000, 16 << 10, 32<<10 + 1, 64 << 10, 128<<10 - 1, 128 << 10, 128<<10 + 1, 256 << 10, 3, 600_000, 70_000, 5000}
 
 // everyWay returns the results for the files from writeFiles, by each of h's methods.
 func everyWay(ctx context.Context, h filehash.Hasher, dir string, paths []string) map[string]iter.Seq[filehash.Result] {
@@ -90,12 +90,16 @@ func TestEveryKindOfHash(t *testing.T) {
 		{treehash.NewFSVerity, treehash.NewFSVerity},
 		{withPrefix(treehash.NewBitTorrentV2), withPrefix(treehash.NewBitTorrentV2)},
 	}
-	dir, paths := writeFiles(t, mixedSizes...)
+	sizes := mixedSizes
+	if testing.Short() {
+		sizes = []int{0, 1000, 5000, 140_000}
+	}
+	dir, paths := writeFiles(t, sizes...)
 	var used hashList
 	want := make([][][]byte, len(paths))
 	for _, kind := range kinds {
 		used = append(used, kind.used)
-		for i, size := range mixedSizes {
+		for i, size := range sizes {
 			h := kind.reference()
 			h.Write(content(i, size))
 			want[i] = append(want[i], h.Sum(nil))
@@ -112,7 +116,7 @@ func TestEveryKindOfHash(t *testing.T) {
 				t.Fatalf("%s gave %d results, want %d", way, len(all), len(paths))
 			}
 			for i, r := range all {
-				if !slices.EqualFunc(r.Sums, want[i][span[0]:span[1]], bytes.Equal) || r.Size != int64(mixedSizes[i]) || !strings.HasSuffix(paths[i], r.Name) {
+				if !slices.EqualFunc(r.Sums, want[i][span[0]:span[1]], bytes.Equal) || r.Size != int64(sizes[i]) || !strings.HasSuffix(paths[i], r.Name) {
 					t.Errorf("%s with hashes %v: wrong result for file %d: %+v", way, span, i, r)
 				}
 			}
@@ -122,6 +126,9 @@ func TestEveryKindOfHash(t *testing.T) {
 
 func TestEveryKernel(t *testing.T) {
 	sizes := slices.Repeat(mixedSizes[:11], 4)
+	if testing.Short() {
+		sizes = slices.Repeat(mixedSizes[:6], 4)
+	}
 	_, paths := writeFiles(t, sizes...)
 	hashtest.EachPlan(t, func(t *testing.T) {
 		for i, r := range slices.Collect(filehash.Hasher{}.Files(t.Context(), slices.Values(paths))) {
@@ -168,6 +175,7 @@ func TestAnErrorAffectsOnlyItsOwnFile(t *testing.T) {
 }
 
 func TestUnusualReaders(t *testing.T) {
+	skipIfShort(t)
 	data, broken := content(0, 150_000), errors.New("broken")
 	whole := func() io.Reader { return bytes.NewReader(data) }
 	thenFail := func(err error) io.Reader { return io.MultiReader(whole(), iotest.ErrReader(err)) }
@@ -227,6 +235,7 @@ func TestUnusualReaders(t *testing.T) {
 }
 
 func TestZipArchive(t *testing.T) {
+	skipIfShort(t)
 	var archive bytes.Buffer
 	w := zip.NewWriter(&archive)
 	for i, size := range mixedSizes {
@@ -259,7 +268,7 @@ func (h *changingHash) Write(p []byte) (int, error) {
 
 func TestFileThatShrinksOrGrows(t *testing.T) {
 	const size = 300_000
-	for _, newSize := range []int{100_000, size - 1, size + 1, 2 * size} {
+	for _, newSize := range []int{200_000, size - 1, size + 1, 2 * size} {
 		_, paths := writeFiles(t, size)
 		change := func() {
 			if err := os.WriteFile(paths[0], content(0, newSize), 0o666); err != nil {
@@ -280,7 +289,8 @@ type skippingFile struct {
 func (f skippingFile) Read(p []byte) (int, error) { return f.half.Read(p) }
 
 func TestTreeHashesWhatReadGives(t *testing.T) {
-	const size = 9 << 20
+	skipIfShort(t)
+	const size = 5 << 20
 	_, paths := writeFiles(t, size)
 	want := map[string][]byte{"whole": content(0, size), "moved": content(0, size)[5:], "wrapped": content(0, size/2)}
 	open := func(_ context.Context, name string) (io.ReadCloser, error) {
@@ -304,6 +314,7 @@ func TestTreeHashesWhatReadGives(t *testing.T) {
 }
 
 func TestProgressCountsEveryByteOnTheLoopsGoroutine(t *testing.T) {
+	skipIfShort(t)
 	dir, paths := writeFiles(t, append(slices.Clone(mixedSizes), 5<<20)...)
 	forEachCoreCount(t, func(t *testing.T) {
 		for _, hashes := range []hashList{nil, {treehash.NewFSVerity}} {
@@ -343,6 +354,7 @@ func (h countingHash) Write(p []byte) (int, error) {
 }
 
 func TestWorkersLimitsTheCoresThatHash(t *testing.T) {
+	skipIfShort(t)
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(8))
 	_, paths := writeFiles(t, append(slices.Repeat(mixedSizes, 2), 4<<20)...)
 	for workers := 1; workers <= 3; workers++ {

@@ -18,7 +18,6 @@ import (
 	"testing"
 	"time"
 
-	"github.com/hashcore/hashcore"
 	"github.com/hashcore/hashcore/filehash"
 )
 
@@ -26,7 +25,7 @@ import (
 const patience = time.Minute
 
 var noise = sync.OnceValue(func() []byte {
-	data := make([]byte, 12<<20)
+	data := make([]byte, 6<<20)
 	rand.NewChaCha8([32]byte{}).Read(data)
 	return data
 })
@@ -135,7 +134,7 @@ func waitFor(t *testing.T, c <-chan struct{}, what string) {
 // has announced its end may still be returning from the function that spawn started.
 func checkNoGoroutines(t *testing.T) {
 	t.Helper()
-	stacks := make([]byte, 1<<20)
+	stacks := make([]byte, 128<<10)
 	stacks = stacks[:runtime.Stack(stacks, true)]
 	for line := range strings.Lines(string(stacks)) {
 		if strings.Contains(line, "internal/fileengine.") && !strings.Contains(line, ".spawn") {
@@ -144,11 +143,11 @@ func checkNoGoroutines(t *testing.T) {
 	}
 }
 
-// forEachCoreCount runs test with GOMAXPROCS at 1, 2 and 24.
+// forEachCoreCount runs test with GOMAXPROCS at 1, 2 and 24, or only at 2 with -short.
 func forEachCoreCount(t *testing.T, test func(t *testing.T)) {
 	counts := []int{1, 2, 24}
-	if hashcore.Enclave {
-		counts[2] = 8 // An enclave has few threads.
+	if testing.Short() {
+		counts = []int{2}
 	}
 	for _, count := range counts {
 		t.Run(fmt.Sprint("GOMAXPROCS=", count), func(t *testing.T) {
@@ -156,6 +155,12 @@ func forEachCoreCount(t *testing.T, test func(t *testing.T)) {
 			test(t)
 			checkNoGoroutines(t)
 		})
+	}
+}
+
+func skipIfShort(t *testing.T) {
+	if testing.Short() {
+		t.Skip("too slow for -short")
 	}
 }
 

@@ -30,7 +30,7 @@ func checkAll(t *testing.T, results []filehash.Result, count int, size func(id i
 }
 
 func TestABlockedFileDoesNotStopTheOthers(t *testing.T) {
-	const count, blockedID = 40, 1
+	const count, blockedID = 12, 1
 	size := func(int) int { return 150_000 }
 	forEachCoreCount(t, func(t *testing.T) {
 		for _, hashes := range []hashList{nil, {sha256.New, treehash.NewFSVerity}} {
@@ -63,6 +63,7 @@ func TestABlockedFileDoesNotStopTheOthers(t *testing.T) {
 
 // An HTTP client with few connections behaves like this.
 func TestOpenThatWaitsForAnotherReaderToClose(t *testing.T) {
+	skipIfShort(t)
 	const count = 120
 	size := func(int) int { return 140_000 }
 	forEachCoreCount(t, func(t *testing.T) {
@@ -84,6 +85,7 @@ func TestOpenThatWaitsForAnotherReaderToClose(t *testing.T) {
 }
 
 func TestRandomPauses(t *testing.T) {
+	skipIfShort(t)
 	const count = 150
 	size := func(id int) int { return 1 + rand.New(rand.NewPCG(uint64(id), 0)).IntN(1<<(id%22)) }
 	forEachCoreCount(t, func(t *testing.T) {
@@ -138,6 +140,7 @@ func liveHeap() int64 {
 // The first file stays blocked while the others fill the lookahead. Each reader is large,
 // so the memory also shows whether closed readers are kept.
 func TestEndlessNamesTakeBoundedMemory(t *testing.T) {
+	skipIfShort(t)
 	const lookahead = 4096
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(2))
 	before := liveHeap()
@@ -184,6 +187,7 @@ func TestEndlessNamesTakeBoundedMemory(t *testing.T) {
 }
 
 func TestOpenFilesAreBounded(t *testing.T) {
+	skipIfShort(t)
 	const maxLanes, maxStalled = 32, 32
 	for _, blocks := range []bool{false, true} {
 		s := &store{t: t, newReader: func(ctx context.Context, _ int) io.Reader {

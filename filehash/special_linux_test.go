@@ -95,6 +95,7 @@ func leaveDescriptors(t *testing.T, count int) (restore func()) {
 }
 
 func TestFewDescriptors(t *testing.T) {
+	skipIfShort(t)
 	sizes := slices.Repeat([]int{140_000, 5, 70_000}, 8)
 	dir, paths := writeFiles(t, sizes...)
 	for i, path := range paths {
@@ -132,6 +133,7 @@ func openDescriptors(t *testing.T) int {
 }
 
 func TestStoppingLeavesNoDescriptorOpen(t *testing.T) {
+	skipIfShort(t)
 	dir, paths := writeFiles(t, make([]int, 60)...)
 	for _, path := range paths[3:] {
 		must(t, os.Truncate(path, 1<<36)) // These files are sparse, and take minutes to hash.

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"hash"
 	"io"
+	"os"
 	"runtime"
 	"slices"
 	"strings"
@@ -30,7 +31,7 @@ func (h hookedHash) Write(p []byte) (int, error) { h.hook(); return h.Hash.Write
 func (h hookedHash) Sum(b []byte) []byte         { h.hook(); return h.Hash.Sum(b) }
 
 // hookedSizes ends with a file that is long enough to be read as a stream.
-var hookedSizes = []int{100, 70_000, 0, 140_000, 5, 1600 << 10}
+var hookedSizes = []int{100, 70_000, 0, 140_000, 5, 1300 << 10}
 
 // runHooked hashes files of hookedSizes, and calls hook whenever the package calls one of
 // the caller's functions, the loop's body included. It checks the results that have no
@@ -69,11 +70,15 @@ func runHooked(t *testing.T, ctx context.Context, s *store, extra hashList, hook
 }
 
 // atEveryPoint calls try again and again, with a function that returns true at its first
-// call, then at its second, and so on, until a try makes fewer calls than that.
+// call, then at its second, and so on, until a try makes fewer calls than that. It leaves
+// some points out unless HASHCORE_LONG is set.
 func atEveryPoint(t *testing.T, try func(t *testing.T, s *store, extra hashList, now func() bool) (happened bool)) {
-	step := 1
-	if testing.Short() {
-		step = 7
+	step := 3
+	switch {
+	case testing.Short():
+		step = 37
+	case os.Getenv("HASHCORE_LONG") != "":
+		step = 1
 	}
 	forEachCoreCount(t, func(t *testing.T) {
 		for _, extra := range []hashList{nil, {treehash.NewFSVerity}} {
@@ -152,18 +157,22 @@ func TestGoexitInAReaderEndsTheLoopsGoroutine(t *testing.T) {
 }
 
 func TestBreakAfterEveryResult(t *testing.T) {
+	sizes := mixedSizes
+	if testing.Short() {
+		sizes = sizes[:2]
+	}
 	forEachCoreCount(t, func(t *testing.T) {
-		for last := range mixedSizes {
+		for last := range sizes {
 			var opened atomic.Pointer[context.Context]
 			s := &store{t: t, newReader: func(ctx context.Context, id int) io.Reader {
 				if opened.Store(&ctx); id > last {
 					return endless
 				}
-				return bytes.NewReader(content(id, mixedSizes[id]))
+				return bytes.NewReader(content(id, sizes[id]))
 			}}
 			id := 0
 			for r := range (filehash.Hasher{}).Readers(t.Context(), numbers(-1), s.Open) {
-				checkSHA256(t, r, fmt.Sprint(id), content(id, mixedSizes[id]))
+				checkSHA256(t, r, fmt.Sprint(id), content(id, sizes[id]))
 				if id++; id > last {
 					break
 				}

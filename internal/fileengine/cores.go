@@ -23,14 +23,12 @@ func newCores(count int) cores {
 	return c
 }
 
-// acquire waits for a free core. It returns nil if ctx ends first.
-func (c cores) acquire(ctx context.Context) *core {
+// use waits for a free core and calls work with it. If ctx ends first, it does not call work.
+func (c cores) use(ctx context.Context, work func(*core)) {
 	select {
 	case free := <-c:
-		return free
+		defer func() { c <- free }()
+		work(free)
 	case <-ctx.Done():
-		return nil
 	}
 }
-
-func (c cores) release(held *core) { c <- held }

@@ -73,7 +73,8 @@ type Engine struct {
 	counters
 	queue     *queue
 	cores     cores
-	chunkSize int
+	chunkSize int  // the most that a round reads from one file
+	roundSize int  // the most that a round reads in all
 	canWait   bool // whether the runtime is able to run timers; see startPoller
 
 	// keepStandard means that standard digests are not replaced with ours, because they
@@ -107,11 +108,13 @@ func New(config Config) *Engine {
 }
 
 func newEngine(config Config, workers, lanes int) *Engine {
+	chunkSize := min(max(cachedBytes/lanes, minChunkSize), maxChunkSize)
 	return &Engine{
 		config:       config,
 		queue:        newQueue(workers, lanes),
 		cores:        newCores(workers),
-		chunkSize:    min(maxChunkSize, roundSize/lanes),
+		chunkSize:    chunkSize,
+		roundSize:    max(cachedBytes, lanes*chunkSize),
 		keepStandard: digest.StandardIsValidated(),
 		canWait:      startPoller(),
 		order:        make(chan *task, lookahead),

@@ -63,12 +63,15 @@ func runOne(e *Engine, job Job) (result Result) {
 
 func TestMixedSizesAndHashesComeInOrder(t *testing.T) {
 	dir, random := t.TempDir(), rand.New(rand.NewPCG(1, 2))
-	sizes := []int{0, 1, 64, roundSize + 1, 2*streamParts*partSize + 5}
-	for _, chunk := range []int{roundSize / 32, roundSize / 16, maxChunkSize} {
+	sizes := []int{0, 1, 64, cachedBytes + 1, 2*streamParts*partSize + 5}
+	for _, chunk := range []int{minChunkSize, maxChunkSize} {
 		sizes = append(sizes, chunk-1, chunk, chunk+1, 2*chunk)
 	}
 	for range 30 {
 		sizes = append(sizes, random.IntN(1<<random.IntN(19)))
+	}
+	if testing.Short() {
+		sizes = []int{0, 1, 64, 1000, minChunkSize + 1, maxChunkSize + 1}
 	}
 	var jobs []Job
 	var sums [][][]byte
@@ -110,7 +113,11 @@ func TestMixedSizesAndHashesComeInOrder(t *testing.T) {
 
 func TestLoneFile(t *testing.T) {
 	// The first chunk is read in an ordinary round, and the rest as a stream.
-	for _, size := range []int{maxChunkSize + streamParts*partSize, 3*streamParts*partSize + 1} {
+	sizes := []int{maxChunkSize + streamParts*partSize, 3*streamParts*partSize + 1}
+	if testing.Short() {
+		sizes = sizes[:1]
+	}
+	for _, size := range sizes {
 		path, content := randomFile(t, t.TempDir(), size)
 		for _, hashes := range []hashList{{sha1.New}, {sha1.New, sha512.New, treehash.NewFSVerity}} {
 			for workers := 1; workers <= 2; workers++ {

@@ -32,7 +32,7 @@ func (r *runner) stream(t *task, keepGoing func() bool) {
 	buf := r.streamBuffer()
 	if r.queue.workers == 1 {
 		for t.reader != nil && !r.stopping() && keepGoing() {
-			r.hashWithoutLanes(t, r.watchedRead(t, buf[:partSize]))
+			r.hashWithoutLanes(t, r.fill(t, buf[:partSize]))
 		}
 		return
 	}
@@ -54,7 +54,7 @@ func (r *runner) stream(t *task, keepGoing func() bool) {
 		if r.stopping() {
 			return
 		}
-		part := r.watchedRead(t, buf[i*partSize:][:partSize])
+		part := r.fill(t, buf[i*partSize:][:partSize])
 		for _, h := range hashers {
 			h.parts <- part
 		}
@@ -102,10 +102,7 @@ func (e *Engine) hashWithoutLanes(t *task, chunk []byte) {
 
 // writeOnCore waits for a core and writes p to h. It may do nothing if the run stops.
 func (e *Engine) writeOnCore(h hash.Hash, p []byte) {
-	if c := e.cores.acquire(e.ctx); c != nil {
-		defer e.cores.release(c)
-		h.Write(p)
-	}
+	e.cores.use(e.ctx, func(*core) { h.Write(p) })
 }
 
 // readInTurn hashes a stream, a FIFO or a device on Run's goroutine.

@@ -95,18 +95,14 @@ func (e *Engine) hashSegments(joiner *tree.Joiner, source io.ReaderAt, size int6
 // that it returns receives the result, unless the run stops first.
 func (e *Engine) startSegment(group *sync.WaitGroup, joiner *tree.Joiner, source io.ReaderAt, offset, length int64) chan segmentResult {
 	result := make(chan segmentResult, 1)
-	e.spawn(group, func() {
-		c := e.cores.acquire(e.ctx)
-		if c == nil {
-			return
-		}
-		defer e.cores.release(c)
+	hashSegment := func(c *core) {
 		segment, err := c.segments.Hash(joiner, source, offset, length)
 		if err == nil {
 			e.bytes.Add(length)
 			e.announceProgress()
 		}
 		result <- segmentResult{segment, err}
-	})
+	}
+	e.spawn(group, func() { e.cores.use(e.ctx, hashSegment) })
 	return result
 }

@@ -11,7 +11,11 @@ import (
 func TestTreeInSegments(t *testing.T) {
 	for i, newHash := range treeHashes {
 		hashes, segment := hashList{newHash}, int(tree.NewJoiner(newHash()).SegmentSize())
-		for _, size := range []int{maxChunkSize + 1, segment, 3*segment + 1} {
+		sizes := []int{maxChunkSize + 1, segment, 3*segment + 1}
+		if testing.Short() {
+			sizes = sizes[:1]
+		}
+		for _, size := range sizes {
 			path, content := randomFile(t, t.TempDir(), size)
 			want := sumsOf(hashes, content)
 			for _, workers := range []int{1, 4} {
@@ -42,6 +46,9 @@ func (f faultyFile) ReadAt(p []byte, offset int64) (int, error) {
 }
 
 func TestTreeOfAFileThatChangesOrFails(t *testing.T) {
+	if testing.Short() {
+		t.Skip("too slow for -short")
+	}
 	hashes := treeHashes[:1]
 	_, content := randomFile(t, t.TempDir(), 9<<20)
 	size, want := int64(len(content)), sumsOf(hashes, content)

@@ -18,8 +18,8 @@ const (
 	maxEnclaveStalled = 4
 
 	// A stalled goroutine returns its file to the lanes once it has read recoveryBytes
-	// without a read that took longer than slowRead.
-	slowRead      = watchInterval / 2
+	// within recoveryTime.
+	recoveryTime  = watchInterval
 	recoveryBytes = 256 << 10
 )
 
@@ -34,7 +34,7 @@ const (
 )
 
 // beginCall tells the watchdog that r is about to open or read t. Until endCall, r must
-// not use its worker.
+// use nothing of its worker but the field call.
 func (r *runner) beginCall(t *task, kind uint64) (call uint64) {
 	if r.worker == nil {
 		return callNone
@@ -61,12 +61,20 @@ func (w *worker) claim(call uint64) bool {
 	return w.call.CompareAndSwap(call, call&^callKindMask)
 }
 
-// watchedRead is Engine.read under the watchdog's eye.
-func (r *runner) watchedRead(t *task, buf []byte) []byte {
+// fill reads from t into buf, and returns the part that it filled. To the watchdog this is one
+// call, so a reader that gives a few bytes at a time is seen to be slow as well. Once r has
+// no worker, there is no round to fill, and fill returns after each read.
+func (r *runner) fill(t *task, buf []byte) []byte {
 	call := r.beginCall(t, callRead)
-	filled := r.read(t, buf)
+	filled := 0
+	for filled < len(buf) && t.reader != nil && !r.stopping() {
+		filled += len(r.read(t, buf[filled:]))
+		if r.worker == nil || r.worker.call.Load() != call {
+			break
+		}
+	}
 	r.endCall(call)
-	return filled
+	return buf[:filled]
 }
 
 // watch is the watchdog's goroutine. It sleeps while no worker is making calls. When the
@@ -145,11 +153,13 @@ func (r *runner) endStall(unfinished *task) {
 // readSlowFile reads and hashes t on a stalled goroutine, through buf, until t ends or its
 // reads have become fast.
 func (r *runner) readSlowFile(t *task, buf []byte) {
-	for fastBytes := 0; t.reader != nil && fastBytes < recoveryBytes && !r.stopping(); {
+	var fastBytes int
+	var readTime time.Duration
+	for t.reader != nil && fastBytes < recoveryBytes && !r.stopping() {
 		start := time.Now()
 		chunk := r.read(t, buf)
-		if fastBytes += len(chunk); time.Since(start) > slowRead {
-			fastBytes = 0
+		if fastBytes, readTime = fastBytes+len(chunk), readTime+time.Since(start); readTime > recoveryTime {
+			fastBytes, readTime = 0, 0
 		}
 		r.hashWithoutLanes(t, chunk)
 	}

@@ -7,12 +7,14 @@ import (
 )
 
 const (
-	// roundSize is the most that a round reads. It lets the bytes stay in the core's cache
-	// between reading and hashing.
-	roundSize = 512 << 10
+	// cachedBytes is about how much a round can read and still find in the core's cache
+	// when it comes to hash it.
+	cachedBytes = 512 << 10
 
-	// maxChunkSize is the most that a round reads from one file.
-	maxChunkSize = 64 << 10
+	// A round reads a chunk from each file. Below minChunkSize, the system calls cost more
+	// than the cache saves.
+	minChunkSize = 32 << 10
+	maxChunkSize = 128 << 10
 
 	// maxRoundFiles keeps one worker from taking all of a run of tiny files.
 	maxRoundFiles = 64
@@ -28,7 +30,7 @@ type worker struct {
 	round      []*task // the files that have been read in this round
 	unfinished []*task // the files to give back to the queue
 
-	core      *core  // not nil during a round
+	inRound   bool
 	buf       []byte // holds the chunks of the round
 	used      int    // how many bytes of buf they take
 	streamBuf []byte
@@ -52,7 +54,7 @@ func (e *Engine) startWorker(w *worker) {
 // work runs r's worker until the run stops or r stalls.
 func (r *runner) work() {
 	for w := r.worker; r.worker != nil && !r.stopping(); {
-		if w.core == nil && !r.startRound() {
+		if !w.inRound && !r.startRound() {
 			continue
 		}
 		if r.readRound(); r.worker != nil && !r.stopping() {
@@ -83,8 +85,8 @@ func (r *runner) startRound() bool {
 		r.putAside(t)
 		return false
 	}
-	w.long, w.core = next.long, r.cores.acquire(r.ctx)
-	return w.core != nil
+	w.long, w.inRound = next.long, true
+	return true
 }
 
 // readRound reads the next chunk of each long file, and then fills the round with new
@@ -92,14 +94,14 @@ func (r *runner) startRound() bool {
 func (r *runner) readRound() {
 	w := r.worker
 	if w.buf == nil {
-		w.buf, w.used = make([]byte, roundSize), 0
+		w.buf, w.used = make([]byte, r.roundSize), 0
 	}
 	for r.worker != nil && !r.stopping() {
 		var t *task
 		switch {
 		case len(w.long) > 0:
 			t, w.long = w.long[0], w.long[1:]
-		case w.used+r.chunkSize > roundSize || len(w.round) >= maxRoundFiles:
+		case w.used+r.chunkSize > r.roundSize || len(w.round) >= maxRoundFiles:
 			return
 		default:
 			var p permit
@@ -146,28 +148,25 @@ func (r *runner) openForRound(t *task, p permit) bool {
 // readChunk adds the next chunk of t to the round.
 func (r *runner) readChunk(t *task) {
 	w := r.worker
-	buf, filled := w.buf[w.used:][:r.chunkSize], 0
-	for filled < len(buf) && t.reader != nil && r.worker != nil && !r.stopping() {
-		filled += len(r.watchedRead(t, buf[filled:]))
-	}
+	buf := w.buf[w.used:][:r.chunkSize]
+	chunk := r.fill(t, buf)
 	if r.worker == nil {
-		r.hashWithoutLanes(t, buf[:filled])
+		r.hashWithoutLanes(t, chunk)
 		r.readSlowFile(t, buf)
 		return
 	}
-	t.chunk, w.round, w.used = buf[:filled], append(w.round, t), w.used+filled
+	t.chunk, w.round, w.used = chunk, append(w.round, t), w.used+len(chunk)
 }
 
 // hashRound hashes the chunks of the round, and ends it.
 func (r *runner) hashRound() {
 	w := r.worker
-	w.batch.hashChunks(w.round)
+	r.cores.use(r.ctx, func(*core) { w.batch.hashChunks(w.round) })
 	for _, t := range w.round {
 		r.putAside(t)
 	}
 	clear(w.round)
-	r.cores.release(w.core)
-	w.round, w.used, w.core = w.round[:0], 0, nil
+	w.round, w.used, w.inRound = w.round[:0], 0, false
 	r.announceProgress()
 }
 
