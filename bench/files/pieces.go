@@ -32,16 +32,16 @@ func pieceRows(dir string) (rows []row, file *os.File, err error) {
 
 	const against = "Go's loop, buffer reused"
 	for _, source := range []struct {
-		name string
-		io.ReaderAt
+		name   string
+		reader io.ReaderAt
 	}{{"memory", bytes.NewReader(data)}, {"a file", file}} {
 		for _, count := range []int64{1, 2, 3, 4, manyPieces} {
 			n := count * pieceSize
 			rows = append(rows, row{
 				fmt.Sprintf("`AppendChunksAt`, %d × 256 KiB from %s", count, source.name), against, n,
-				side(standardLoop(source, n)),
+				side(standardLoop(source.reader, n)),
 				side(func(dst []byte) ([]byte, error) {
-					return sha256.AppendChunksAt(dst, sha256.New(), source, n, pieceSize)
+					return sha256.AppendChunksAt(dst, sha256.New(), source.reader, n, pieceSize)
 				}),
 			})
 		}
@@ -49,9 +49,9 @@ func pieceRows(dir string) (rows []row, file *os.File, err error) {
 			n := count * pieceSize
 			rows = append(rows, row{
 				fmt.Sprintf("`AppendChunksFrom`, %d × 256 KiB from %s", count, source.name), against, n,
-				side(standardLoop(source, n)),
+				side(standardLoop(source.reader, n)),
 				side(func(dst []byte) ([]byte, error) {
-					return sha256.AppendChunksFrom(dst, sha256.New(), io.NewSectionReader(source, 0, n), pieceSize)
+					return sha256.AppendChunksFrom(dst, sha256.New(), io.NewSectionReader(source.reader, 0, n), pieceSize)
 				}),
 			})
 		}

@@ -3,6 +3,7 @@ package batch
 import (
 	"hash"
 	"io"
+	"os"
 
 	"github.com/hashcore/hashcore/internal/digest"
 	"github.com/hashcore/hashcore/internal/kernel"
@@ -23,9 +24,12 @@ func AppendChunksAt(family kernel.Family, dst []byte, prefix hash.Hash, r io.Rea
 	sums = sums[:len(dst)]
 
 	var err error
-	if size <= laneReadSize {
+	switch f, isFile := r.(*os.File); {
+	case size <= laneReadSize:
 		sums, err = appendShortChunksAt(sums, &d, r, n, size)
-	} else {
+	case isFile && laneReadSize < n && n <= int64(size):
+		sums, err = appendFileChunk(sums, &d, f, n)
+	default:
 		sums, err = appendLongChunksAt(sums, &d, r, n, size)
 	}
 	if err != nil {
@@ -56,7 +60,7 @@ func appendLongChunksAt(sums []byte, prefix *digest.Digest, r io.ReaderAt, n int
 	if lanes < a.MinBatch() {
 		lanes = 1
 	}
-	partSize := partSizeFor(n / int64(lanes))
+	partSize := partSizeFor(n, lanes)
 	buf := make([]byte, lanes*partSize)
 
 	var digests laneDigests
@@ -83,16 +87,36 @@ func appendLongChunksAt(sums []byte, prefix *digest.Digest, r io.ReaderAt, n int
 	return sums, nil
 }
 
-// partSizeFor returns how much to read at a time for a lane that has length bytes to hash
-// in all. A large buffer saves calls to the reader, but allocating it costs about a third
-// of the time that hashing as many bytes does. So a lane with little to do gets a small one.
-func partSizeFor(length int64) int {
-	const smallest, readsPerLane = 8 << 10, 16
-	size := smallest
-	for size < laneReadSize && int64(2*size) <= length/readsPerLane {
-		size *= 2
+// partSizeFor returns how much to read at a time for each of lanes lanes, which have n bytes
+// to hash in all. A large buffer saves calls to the reader, but allocating it costs about a
+// fifth of the time that hashing as many bytes does. So a short input gets a small one.
+func partSizeFor(n int64, lanes int) int {
+	const unit, readsPerLane, cacheSize = 8 << 10, 10, 512 << 10
+	largest := laneReadSize
+	if 2*laneReadSize*lanes <= cacheSize {
+		largest = 2 * laneReadSize
 	}
-	return int(min(int64(size), length))
+	units := max(1, n/int64(lanes*readsPerLane*unit))
+	return int(min(units*unit, int64(largest), n))
+}
+
+// appendFileChunk appends the digest of one chunk, the first n bytes of f. A lone chunk gains
+// nothing from lanes that could pay for allocating a buffer. The compiler can see that an
+// *os.File does not keep its argument, so this buffer lies on the stack.
+//
+//go:noinline
+func appendFileChunk(sums []byte, prefix *digest.Digest, f *os.File, n int64) ([]byte, error) {
+	var buf [laneReadSize]byte
+	d := *prefix
+	for offset := int64(0); offset < n; offset += laneReadSize {
+		part := buf[:min(n-offset, laneReadSize)]
+		count, err := f.ReadAt(part, offset)
+		if err := readError(len(part), count, err); err != nil {
+			return nil, err
+		}
+		d.Write(part)
+	}
+	return d.Sum(sums), nil
 }
 
 // readAt fills p from r at offset, or returns the reason why it could not.
@@ -100,10 +124,17 @@ func readAt(r io.ReaderAt, p []byte, offset int64) error {
 	if len(p) == 0 {
 		return nil
 	}
-	switch n, err := r.ReadAt(p, offset); {
+	count, err := r.ReadAt(p, offset)
+	return readError(len(p), count, err)
+}
+
+// readError returns nil if a ReadAt that was asked for wanted bytes, and returned count and
+// err, has succeeded. Otherwise it returns the error to report.
+func readError(wanted, count int, err error) error {
+	switch {
 	case err != nil && err != io.EOF:
 		return err
-	case n != len(p):
+	case count != wanted:
 		return io.ErrUnexpectedEOF
 	}
 	return nil

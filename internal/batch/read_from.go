@@ -13,8 +13,8 @@ const (
 	// maxBuffered is the most bytes of chunks that AppendChunksFrom holds at once.
 	maxBuffered = 32 << 20
 
-	// firstBufferSize is about the size of AppendChunksFrom's first buffer. The length of
-	// the input is unknown, so larger buffers come only when it has proved long.
+	// firstBufferSize is about the size of the first buffer for short chunks. The length
+	// of the input is unknown, so larger buffers come only when it has proved long.
 	firstBufferSize = 16 << 10
 
 	// maxRead limits a single read, because a reader that copies more than this at once
@@ -62,7 +62,7 @@ func appendShortChunksFrom(sums []byte, prefix *digest.Digest, in *input, size i
 // until in ends.
 func appendLongChunksFrom(sums []byte, prefix *digest.Digest, in *input, size int) []byte {
 	// The first chunk is hashed as it arrives. It may be the only one, and far shorter than size.
-	sums = appendOneChunkFrom(sums, prefix, in, size, make([]byte, firstBufferSize))
+	sums = appendOneChunkFrom(sums, prefix, in, size, make([]byte, laneReadSize))
 
 	a := digest.AlgorithmOf(prefix)
 	lanes := min(a.Lanes(), maxBuffered/size)

@@ -11,6 +11,8 @@ import (
 	"io"
 	"math"
 	"math/rand/v2"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -67,6 +69,9 @@ func TestReadersAgainstTheStandardLibrary(t *testing.T) {
 		for _, a := range []kernel.Algorithm{kernel.SHA1, kernel.SHA256, kernel.SHA384} {
 			for _, size := range []int{1, 100, firstBufferSize + 1, laneReadSize, laneReadSize + 1, laneReadSize + 100, math.MaxInt} {
 				counts := []int{0, 1, 2, a.Lanes() + 1, 2*a.Lanes() + 2}
+				if testing.Short() {
+					counts = counts[:3]
+				}
 				if testing.Short() || a != kernel.SHA256 {
 					counts = counts[random.IntN(len(counts)):][:1]
 				}
@@ -93,6 +98,35 @@ func TestReadersAgainstTheStandardLibrary(t *testing.T) {
 			}
 		}
 	})
+}
+
+func TestOneChunkOfAFile(t *testing.T) {
+	path, data := filepath.Join(t.TempDir(), "file"), readerInput(2*laneReadSize+1)
+	if err := os.WriteFile(path, data, 0o666); err != nil {
+		t.Fatal(err)
+	}
+	f, err := os.Open(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	prefix := digest.New(kernel.SHA256)
+	prefix.Write(data[:3])
+	chunksAt := func(n int) ([]byte, error) {
+		return AppendChunksAt(kernel.FamilySHA256, []byte("kept"), prefix, f, int64(n), len(data)+1)
+	}
+	for _, n := range []int{0, laneReadSize, laneReadSize + 1, 2 * laneReadSize, len(data)} {
+		want := append([]byte("kept"), standardChunkSums(kernel.SHA256, data[:3], data[:n], len(data))...)
+		if got, err := chunksAt(n); err != nil || !bytes.Equal(got, want) {
+			t.Errorf("%d bytes gave %x, %v", n, got, err)
+		}
+	}
+	if got, err := chunksAt(len(data) + 1); string(got) != "kept" || err != io.ErrUnexpectedEOF {
+		t.Errorf("a short file gave %x, %v", got, err)
+	}
+	f.Close()
+	if got, err := chunksAt(len(data)); string(got) != "kept" || !errors.Is(err, os.ErrClosed) {
+		t.Errorf("a closed file gave %x, %v", got, err)
+	}
 }
 
 func chunksFrom(dst []byte, r io.Reader, size int) ([]byte, error) {
@@ -166,7 +200,7 @@ func TestChunksFromRefusesMisuseBeforeReading(t *testing.T) {
 
 func TestReadersAllocateInProportion(t *testing.T) {
 	hashtest.NeedNoAllocations(t)
-	const slack, piece = 32 << 10, 256 << 10
+	const slack, piece = laneReadSize + 16<<10, 256 << 10
 	anyBytes := readerFunc(func(p []byte) (int, error) { return len(p), nil })
 	dst := make([]byte, 0, 1<<16)
 	cases := []struct{ length, size, most int }{
