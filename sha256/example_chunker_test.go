@@ -64,9 +64,9 @@ func cutAndHash(r io.Reader, store func(chunk []byte, sum [sha256.Size]byte)) er
 // This example is the heart of a backup program: a content-defined chunker that hashes
 // chunks as it cuts them. After an edit, only the chunk around the edit is new.
 func Example_chunker() {
-	original := make([]byte, 3<<20)
+	original := make([]byte, 1<<20)
 	rand.NewChaCha8([32]byte{}).Read(original)
-	edited := slices.Concat(original[:1<<20], []byte("an inserted line\n"), original[1<<20:])
+	edited := slices.Concat(original[:300_000], []byte("an inserted line\n"), original[300_000:])
 
 	stored := make(map[[sha256.Size]byte]bool)
 	for _, file := range [][]byte{original, edited} {
@@ -81,6 +81,6 @@ func Example_chunker() {
 		fmt.Printf("%d bytes, new chunks: %d\n", size, len(stored)-before)
 	}
 	// Output:
-	// 3145728 bytes, new chunks: 273
-	// 3145745 bytes, new chunks: 1
+	// 1048576 bytes, new chunks: 98
+	// 1048593 bytes, new chunks: 1
 }
