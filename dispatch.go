@@ -1,14 +1,18 @@
 // Package hashcore shows the dispatch table: the kernel that each hash family
 // runs on in this process. The hashes themselves are in the packages sha1,
 // sha256, sha512, hmac, hkdf and pbkdf2, which replace their namesakes under
-// crypto/, and in merkle and treehash.
+// crypto/, and in merkle and treehash. Package pool speeds up servers that hash many
+// streams, and package filehash hashes many files.
+//
+// A kernel is one implementation of a hash's compression function. Some kernels hash
+// several messages at once, each in a lane of its own.
 //
 // The table is filled once, at start-up, from the CPU's features and a table of
 // what each kernel costs there. It is only read afterwards, so threads that hash
 // share no cache line that anyone writes.
 //
 // The GODEBUG settings cpu.sha=off, cpu.avx512f=off, cpu.avx2=off, cpu.avx=off,
-// cpu.bmi2=off and cpu.all=off each take a feature out of the choice.
+// cpu.bmi2=off and cpu.all=off each keep hashcore from using a feature.
 package hashcore
 
 import (
@@ -24,7 +28,7 @@ const Enclave bool = cpu.Enclave
 // A Kernel names an implementation of a compression function.
 type Kernel uint8
 
-// The kernels.
+// These are the kernels, named by the instructions that they use.
 const (
 	Portable = Kernel(kernel.Portable) // plain Go
 	AVX2     = Kernel(kernel.AVX2)     // AVX2 with BMI1 and BMI2
@@ -40,8 +44,8 @@ func (k Kernel) String() string { return kernel.ISA(k).String() }
 // A Table gives the kernel for each family. SHA256 covers SHA-224 too, and
 // SHA512 covers SHA-384, SHA-512/224 and SHA-512/256.
 type Table struct {
-	SHA1, SHA256, SHA512                Kernel // one message
-	SHA1Batch, SHA256Batch, SHA512Batch Kernel // enough messages to fill every lane
+	SHA1, SHA256, SHA512                Kernel // for one message
+	SHA1Batch, SHA256Batch, SHA512Batch Kernel // for enough messages to fill every lane
 }
 
 // Active returns the table that this process uses.

@@ -1,6 +1,7 @@
 package hashcore
 
 import (
+	"crypto"
 	"fmt"
 	"testing"
 
@@ -18,6 +19,20 @@ func TestActiveReportsThePlan(t *testing.T) {
 	want := Table{SHA1: Portable, SHA1Batch: AVX2, SHA256: SHANI, SHA256Batch: AVX512, SHA512: Stdlib, SHA512Batch: Portable}
 	if got := Active(); got != want {
 		t.Errorf("got %v, want %v", got, want)
+	}
+}
+
+func TestLanesReportsThePlan(t *testing.T) {
+	defer func(old kernel.Plan) { *kernel.Active() = old }(*kernel.Active())
+	*kernel.Active() = kernel.Plan{Families: [kernel.FamilyCount]kernel.FamilyPlan{{Lanes: 32}, {Lanes: 2}, {Lanes: 8}}}
+	for h, want := range map[crypto.Hash]int{
+		crypto.SHA1: 32, crypto.SHA224: 2, crypto.SHA256: 2,
+		crypto.SHA384: 8, crypto.SHA512: 8, crypto.SHA512_224: 8, crypto.SHA512_256: 8,
+		crypto.MD5: 1, crypto.SHA3_256: 1, crypto.MD5SHA1: 1, 0: 1, 1000: 1,
+	} {
+		if got := Lanes(h); got != want {
+			t.Errorf("Lanes(%v) = %d, want %d", h, got, want)
+		}
 	}
 }
 

@@ -1,10 +1,10 @@
-// Package register makes package crypto hand out hashcore's hashes, so that RSA,
+// Package register makes package crypto return hashcore's hashes, so that RSA,
 // ECDSA, X.509 and TLS use them too. Import it for that effect:
 //
 //	import _ "github.com/hashcore/hashcore/register"
 //
-// From the start of main, crypto.SHA256.New and its six siblings return
-// hashcore's digests, whatever the order of imports.
+// From the start of main, crypto.SHA1.New, crypto.SHA256.New and the same call for
+// the other SHA-2 hashes return hashcore's digests, whatever the order of imports.
 //
 // hashcore is not a validated module, so the package does nothing where the
 // standard hashes may come from one: in FIPS 140 mode, with BoringCrypto, with

@@ -1,7 +1,8 @@
 // Package sha1 is SHA-1 (FIPS 180-4). It replaces crypto/sha1, and adds calls
 // that hash many messages at once.
 //
-// SHA-1 is broken for collisions. Use it only where a format requires it.
+// SHA-1 is broken for collisions. Use it only where a format requires it. This
+// package does not detect the known collision attacks, as the SHA-1 in git does.
 //
 // Its hashes implement [hash.Cloner], [encoding.BinaryMarshaler],
 // [encoding.BinaryAppender] and [encoding.BinaryUnmarshaler], and their

@@ -19,7 +19,7 @@ const (
 	Size = 32
 	// Size224 is the length of a SHA-224 digest in bytes.
 	Size224 = 28
-	// BlockSize is the length of a block in bytes, for both.
+	// BlockSize is the length of a block in bytes, for SHA-256 and SHA-224.
 	BlockSize = 64
 )
 

@@ -9,8 +9,9 @@ import (
 )
 
 // Sum512Batch sets dst[i] to Sum512(msgs[i]), hashing several messages at once.
-// A message may overlap its own digest. If it overlaps another's, or if the
-// slices differ in length, the call panics before it writes anything.
+// A message may overlap its own digest. If it overlaps the digest of another
+// message, or if dst and msgs differ in length, the call panics before it writes
+// anything.
 func Sum512Batch(dst [][Size]byte, msgs [][]byte) {
 	batch.Sum(kernel.SHA512, digest.Flatten(dst), msgs)
 }
@@ -33,11 +34,13 @@ func Sum512_256Batch(dst [][Size256]byte, msgs [][]byte) {
 	batch.Sum(kernel.SHA512_256, digest.Flatten(dst), msgs)
 }
 
-// AppendBatch appends to dst, for each message, the digest of prefix's input so
-// far followed by that message. prefix does not change.
+// AppendBatch appends one digest to dst for each message, and returns the result.
+// The digest covers what has been written to prefix, followed by the message.
+// prefix does not change; pass a new hash if the messages have no common start.
 //
-// prefix is a hash from this package or from crypto/sha512. A message may overlap
-// its own digest. Any other prefix or overlap panics before anything is written.
+// prefix must be a hash from this package or from crypto/sha512. A message may
+// overlap its own digest. With any other prefix or overlap, the call panics before
+// it writes anything.
 func AppendBatch(dst []byte, prefix hash.Hash, msgs [][]byte) []byte {
 	return batch.AppendParts(kernel.FamilySHA512, dst, prefix, msgs)
 }
@@ -49,22 +52,23 @@ func AppendBatchParts(dst []byte, prefix hash.Hash, parts ...[][]byte) []byte {
 	return batch.AppendParts(kernel.FamilySHA512, dst, prefix, parts...)
 }
 
-// AppendChunks is [AppendBatch] for src cut into chunks of size bytes, the last
-// perhaps shorter. An empty src appends nothing.
+// AppendChunks is [AppendBatch] for src cut into chunks of size bytes. The last
+// chunk may be shorter, and an empty src appends nothing.
 //
-// dst may be src[:0] if size is at least the digest's, which hashes a layer of a
-// tree in place. Any other overlap of the digests with src panics before anything
-// is written, as does a size below 1.
+// If a chunk is at least as long as a digest, dst may be src[:0], which hashes a
+// layer of a tree in place. If the digests overlap src in any other way, or if size
+// is less than 1, the call panics before it writes anything.
 func AppendChunks(dst []byte, prefix hash.Hash, src []byte, size int) []byte {
 	return batch.AppendChunks(kernel.FamilySHA512, dst, prefix, src, size)
 }
 
-// WriteBatch is hs[i].Write(chunks[i]) for every i, in order. Any hash will do,
-// and one may appear twice. Neighbouring hashes from this package, and hashcore's
-// HMACs over them, share lanes.
+// WriteBatch has the effect of calling hs[i].Write(chunks[i]) for every i, in order.
+// It takes hashes of any kind, and the same hash may appear more than once. Hashes
+// from this package, and hashcore's HMACs over them, are computed several at once
+// where they are next to each other in hs.
 //
-// If the slices differ in length, or a hash is nil, it panics before it writes.
-// It allocates nothing, but its arguments escape to the heap.
+// If hs and chunks differ in length, or a hash is nil, the call panics before it
+// writes anything. It allocates nothing, but its arguments escape to the heap.
 func WriteBatch(hs []hash.Hash, chunks [][]byte) {
 	batch.WriteHashes(kernel.FamilySHA512, hs, chunks)
 }

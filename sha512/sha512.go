@@ -23,7 +23,7 @@ const (
 	Size256 = 32
 	// Size384 is the length of a SHA-384 digest in bytes.
 	Size384 = 48
-	// BlockSize is the length of a block in bytes, for all four.
+	// BlockSize is the length of a block in bytes, for all four hashes.
 	BlockSize = 128
 )
 
