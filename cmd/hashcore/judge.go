@@ -2,6 +2,7 @@ package main
 
 import (
 	"errors"
+	"fmt"
 	"io/fs"
 	"iter"
 
@@ -28,13 +29,14 @@ const (
 type ruling struct {
 	action action
 	line   checklist.Line
-	file   resolve.File // for compareDigests, reportAbsent and requireOtherLine
+	file   resolve.File // if the line has a name
 	cause  error        // for failLine
 }
 
 var (
 	errNotSigned     = errors.New("the entry is outside the signed text, so anyone could have added it")
 	errSeveralSigned = errors.New("the list holds more than one signed message, and gpg --verify does not vouch for them all")
+	errStdinTwice    = errors.New("standard input cannot be both a list and a file in it")
 	errOutsideBase   = errors.New("with -C, a name must not be absolute or lead out of the folder")
 )
 
@@ -91,7 +93,7 @@ func (j *judge) learn(line checklist.Line) {
 	j.resolver.Learn(line)
 	isCertain := line.Ambiguity == checklist.Unambiguous
 	j.hasCertainEntry = j.hasCertainEntry || isCertain
-	if !j.digestSizes[line.DigestSize] && (isCertain || j.resolver.NamesAFile(line)) {
+	if !j.digestSizes[line.DigestSize] && (isCertain || j.resolver.MayNameAFile(line)) {
 		j.digestSizes[line.DigestSize] = true
 	}
 	if line.NameComesFirst() && line.Ambiguity != checklist.MayBeComment {
@@ -106,68 +108,61 @@ func (j *judge) finishLearning() {
 
 // rule returns the decision on line.
 func (j *judge) rule(line checklist.Line) ruling {
-	decide := func(a action) ruling { return ruling{action: a, line: line} }
-	fail := func(cause error) ruling { return ruling{action: failLine, line: line, cause: cause} }
-
-	if line.Ambiguity != checklist.Unambiguous && !j.resolver.NamesAFile(line) {
-		if a, isProse := j.ruleOnProse(line); isProse {
-			return decide(a)
+	r := ruling{line: line}
+	if line.Name != "" {
+		var ok bool
+		if r.file, ok = j.resolver.Resolve(line); !ok {
+			return ruling{action: waitForWholeList}
 		}
 	}
-	switch {
-	case line.Kind == checklist.Malformed:
-		return decide(countMalformed)
-	case line.Kind == checklist.StartOfSignedText:
-		return decide(noteSignedText)
-	case line.Kind == checklist.Damaged || line.Kind == checklist.ReadError:
-		return fail(line.Cause)
-	case j.signedMessages > 1:
-		return fail(errSeveralSigned)
-	case j.signedMessages == 1 && !line.Signed:
-		return fail(errNotSigned)
-	case line.Name == resolve.Stdin && j.stdinIsList:
-		return fail(errors.New("standard input cannot be both a list and a file in it"))
+	r.action, r.cause = j.ruleAtFaceValue(line, r.file)
+	if line.Ambiguity == checklist.Unambiguous || r.file.MayBeMeant {
+		return r
 	}
 
-	file, ok := j.resolver.Resolve(line)
-	switch {
-	case !ok:
-		return decide(waitForWholeList)
-	case file.OutsideBase:
-		return fail(errors.New(quote(file.Name) + ": " + errOutsideBase.Error()))
-	case file.Absent != nil && line.CauseIfAbsent != nil:
-		return fail(line.CauseIfAbsent)
-	case line.Kind == checklist.Unchecked:
-		return ruling{action: requireOtherLine, line: line, file: file}
-	case file.Absent != nil:
-		return ruling{action: reportAbsent, line: line, file: file}
-	}
-	return ruling{action: compareDigests, line: line, file: file}
-}
-
-// ruleOnProse decides on a line that names no file and may be a comment or a remark.
-// If isProse is false, the line is to be taken at its face value.
-func (j *judge) ruleOnProse(line checklist.Line) (a action, isProse bool) {
+	// The line names no file, and may be a comment or a remark.
 	isComment := line.Ambiguity == checklist.MayBeComment
 	switch {
-	case j.options.ignoreMissing && isComment:
-		return ignoreComment, true
-	case j.options.ignoreMissing && line.Kind != checklist.Damaged && j.isSkippedAsEntry(line):
-		return 0, false // It is skipped either way, so it need not wait.
+	case isComment && j.options.ignoreMissing:
+		r.action = ignoreComment
+	case r.action == reportAbsent && j.options.ignoreMissing && isMissing(r.file.Absent): // It is skipped either way.
 	case !isComment && j.digestSizes[line.DigestSize]:
-		return 0, false
 	case !j.knowsWholeList:
-		return waitForWholeList, true
+		r.action = waitForWholeList
 	case isComment && !j.nameFirstSizes[line.DigestSize]:
-		return ignoreComment, true
+		r.action = ignoreComment
+	case isComment || j.hasCertainEntry:
+		r.action = countRemark
 	}
-	return countRemark, isComment || j.hasCertainEntry
+	return r
 }
 
-// isSkippedAsEntry reports whether --ignore-missing would skip line, if it were an entry.
-func (j *judge) isSkippedAsEntry(line checklist.Line) bool {
-	file, ok := j.resolver.Resolve(line)
-	return ok && isMissing(file.Absent) && !file.OutsideBase && line.CauseIfAbsent == nil && (line.Signed || j.signedMessages == 0)
+// ruleAtFaceValue returns what line requires if it is not prose. file is the file that it names.
+// The error is the cause for failLine.
+func (j *judge) ruleAtFaceValue(line checklist.Line, file resolve.File) (action, error) {
+	switch {
+	case line.Kind == checklist.Malformed:
+		return countMalformed, nil
+	case line.Kind == checklist.StartOfSignedText:
+		return noteSignedText, nil
+	case line.Kind == checklist.Damaged || line.Kind == checklist.ReadError:
+		return failLine, line.Cause
+	case j.signedMessages > 1:
+		return failLine, errSeveralSigned
+	case j.signedMessages == 1 && !line.Signed:
+		return failLine, errNotSigned
+	case line.Name == resolve.Stdin && j.stdinIsList:
+		return failLine, errStdinTwice
+	case file.OutsideBase:
+		return failLine, fmt.Errorf("%s: %w", quote(file.Name), errOutsideBase)
+	case file.Absent != nil && line.CauseIfAbsent != nil:
+		return failLine, line.CauseIfAbsent
+	case line.Kind == checklist.Unchecked:
+		return requireOtherLine, nil
+	case file.Absent != nil:
+		return reportAbsent, nil
+	}
+	return compareDigests, nil
 }
 
 // isMissing reports whether err says that a file does not exist, which --ignore-missing allows.

@@ -15,22 +15,30 @@ import (
 
 // showProgress shows on standard error how far s.engine has come with jobs, until stop is called.
 func (s *sumRun) showProgress(jobs iter.Seq[fileengine.Job]) (stop func()) {
-	isTerminal := progress.IsTerminal(s.console.stderr)
-	// Lines that end in NUL leave the cursor where the progress line would erase them.
+	// Lines that end in NUL leave the cursor where a line that is redrawn would erase them.
 	wouldErase := s.format.Zero && s.format.Terminal && !s.check && s.update == ""
-	if !s.progress && (!isTerminal || wouldErase || s.verbosity == printErrors) {
+	canRedraw := progress.IsTerminal(s.console.stderr) && !wouldErase
+	if !s.progress && (!canRedraw || s.verbosity == printErrors) {
 		return func() {}
 	}
 
-	// Adding up the sizes costs a second walk, so it starts only when progress is first shown.
+	// Adding up the sizes costs a second walk. With --progress it comes first, so that every line
+	// has a percentage. Otherwise it runs beside the work, and only if that lasts long enough to show.
 	ctx, cancel := context.WithCancel(s.ctx)
 	var total atomic.Int64
 	var adding sync.WaitGroup
 	startAdding := sync.OnceFunc(func() {
-		if s.canRepeatJobs() {
-			adding.Go(func() { total.Store(totalSize(ctx, jobs)) })
-		}
+		adding.Go(func() {
+			if s.canRepeatJobs() {
+				total.Store(totalSize(ctx, jobs))
+			}
+		})
 	})
+	if s.progress {
+		startAdding()
+		adding.Wait()
+	}
+
 	engine, start := s.engine, time.Now()
 	text := func() string {
 		startAdding()
@@ -42,17 +50,16 @@ func (s *sumRun) showProgress(jobs iter.Seq[fileengine.Job]) (stop func()) {
 		}
 		return progressText(stats, time.Since(start))
 	}
-
-	display := progress.StartLine
-	if !isTerminal || wouldErase {
-		display = progress.StartLog
-		startAdding()
+	startDisplay := progress.StartLog
+	if canRedraw {
+		startDisplay = progress.StartLine
 	}
-	stopDisplay := s.console.showProgress(display(s.console.stderr, text))
+	stopDisplay := s.console.showProgress(startDisplay(s.console.stderr, text))
 	return func() {
 		stopDisplay()
 		cancel()
 		adding.Wait()
+		// An audit that has read no file would only add a line of zeros.
 		if stats := engine.Stats(); s.progress && s.ctx.Err() == nil && (stats.Files > 0 || !s.check) {
 			stats.Total = stats.Bytes
 			fmt.Fprintln(s.console.stderr, progressText(stats, time.Since(start)))

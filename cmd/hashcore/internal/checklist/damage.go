@@ -122,7 +122,7 @@ func classifyNonEntry(text, lineEnd string) Line {
 	tag, _, hasParenthesis := strings.Cut(strings.TrimPrefix(text, `\`), "(")
 	lastWord := text[strings.LastIndexAny(text, blanks)+1:]
 	switch {
-	case hasParenthesis && isKnownTag(strings.TrimRight(tag, " ")) && (lineEnd == "" || !strings.HasSuffix(text, ":")):
+	case hasParenthesis && isKnownTag(strings.TrimRight(tag, " ")) && !strings.HasSuffix(text, ":"):
 		return damaged
 	case lineEnd == "" && isHex(lastWord) && (lastWord == text || len(lastWord) >= maxGroupSize):
 		return damaged // The list ends in the middle of a digest.

@@ -200,9 +200,6 @@ func splitHeading(line string) (f fields, ok bool) {
 	}
 	if tag, name, found := strings.Cut(strings.TrimLeft(f.name, byteOrderMark+blanks), " hash of "); found && isKnownTag(tag) {
 		f.layout, f.prefix, f.tag, f.name = certutilLayout, tag+" hash of ", tag, name
-	} else if tag, digest, found := strings.Cut(rest, "="); found && isKnownTag(strings.Trim(tag, blanks)) {
-		f.tag, rest = strings.Trim(tag, blanks), digest
-		f.separator += f.tag + " = "
 	}
 	rest = strings.Trim(rest, blanks)
 	ok = rest == "" || f.continueWith(rest)
@@ -210,8 +207,19 @@ func splitHeading(line string) (f fields, ok bool) {
 }
 
 // continueWith takes text as the digest of a gpg or certutil entry, or as more of its groups of
-// digits. It reports whether text fits.
+// digits. gpg may put "TAG =" before the digest. continueWith reports whether text fits.
 func (f *fields) continueWith(text string) bool {
+	if tag, rest, found := strings.Cut(text, "="); found && f.digits == "" && f.tag == "" {
+		if tag = strings.TrimRight(tag, blanks); isKnownTag(tag) {
+			tagged := *f
+			tagged.tag, tagged.separator = tag, f.separator+tag+" = "
+			if rest = strings.TrimLeft(rest, blanks); rest != "" && !tagged.continueWith(rest) {
+				return false
+			}
+			*f = tagged
+			return true
+		}
+	}
 	if f.digits == "" && f.addDigest(f.tag, text, decodeDigest(text)) {
 		return true
 	}

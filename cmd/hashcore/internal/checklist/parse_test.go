@@ -15,7 +15,7 @@ var forms = []string{
 	"<h>  N", "<h> *N", "<h> N", "<h>\tN", "<h>\t*N", "  <h>  N", `\<h>  N`, "<H>  N", "<b>  N", "<b> *N",
 	"SHA256 (N) = <h>", "SHA256(N)= <h>", "SHA2-256(N)= <h>", "sha256 (N) = <H> ", "\tSHA256 (N)=<h>",
 	`\SHA256 (N) = <h>`, "SHA256 (N) = <b>", "SHA256 (N) = " + base64.RawStdEncoding.EncodeToString(sum),
-	"N <h>", "N\t<H> ", "N   <b>", "N: <h>", "N: <g> <g>", "N: <g>\n   <g>", "N:\n<g>\n<g>", "N: SHA256 = <g>\n  <g>",
+	"N <h>", "N\t<H> ", "N   <b>", "N: <h>", "N: <g> <g>", "N: <g>\n   <g>", "N:\n<g>\n<g>", "N: SHA256 = <g>\n  <g>", "N: \nSHA256 = <g>\n  <g>",
 	"SHA256 hash of N:\n<h>\nCertUtil: -hashfile command completed successfully.",
 	"SHA256 hash of file N:\n" + strings.Repeat("ab 01 ", 16),
 }

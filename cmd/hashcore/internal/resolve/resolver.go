@@ -2,7 +2,6 @@ package resolve
 
 import (
 	"hash/maphash"
-	"io/fs"
 	"os"
 	"slices"
 
@@ -23,6 +22,9 @@ type File struct {
 	Absent error
 	// Regular says that Path itself is a regular file, and not a link to one.
 	Regular bool
+	// MayBeMeant says that some reading of the name exists and is not a folder, even if that file
+	// answers for another name. A line with such a name is not mere prose.
+	MayBeMeant bool
 	// OutsideBase says that Name is absolute or leads out of a Base that is not empty.
 	OutsideBase bool
 }
@@ -79,16 +81,15 @@ func (r *Resolver) Resolve(line checklist.Line) (file File, ok bool) {
 			r.answersFor[other.ID] = written.ID
 			return other, true
 		}
+		written.MayBeMeant = written.MayBeMeant || other.MayBeMeant
 	}
 	return written, true
 }
 
-// NamesAFile reports whether some reading of line's name is a file other than a folder.
-func (r *Resolver) NamesAFile(line checklist.Line) bool {
-	return line.Name != "" && slices.ContainsFunc(append(line.OtherReadings(), line.Name), func(name string) bool {
-		info, err := os.Lstat(r.base.Path(name))
-		return mayExist(err) && (err != nil || !info.IsDir())
-	})
+// MayNameAFile reports whether some reading of line's name exists and is not a folder.
+// Unlike Resolve, it does not depend on the rest of the list.
+func (r *Resolver) MayNameAFile(line checklist.Line) bool {
+	return slices.ContainsFunc(append(line.OtherReadings(), line.Name), func(name string) bool { return r.lookUp(name).MayBeMeant })
 }
 
 func (r *Resolver) writtenName(line checklist.Line) string {
@@ -103,9 +104,13 @@ func (r *Resolver) lookUp(name string) File {
 	if name == Stdin {
 		return file
 	}
-	var info fs.FileInfo
-	if info, file.Absent = os.Lstat(file.Path); mayExist(file.Absent) {
-		file.Regular, file.Absent = file.Absent == nil && info.Mode().IsRegular(), nil
+	switch info, err := os.Lstat(file.Path); {
+	case err == nil:
+		file.Regular, file.MayBeMeant = info.Mode().IsRegular(), !info.IsDir()
+	case mayExist(err):
+		file.MayBeMeant = true
+	default:
+		file.Absent = err
 	}
 	return file
 }
