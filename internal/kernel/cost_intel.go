@@ -22,28 +22,19 @@ var intelRows = []row{{
 	models:    []modelRange{{6, 0x7d, 0x7e}, {6, 0x8c, 0x8d}, {6, 0xa7, 0xa7}},
 	estimated: iceLake,
 }, {
-	// Linux's two-lane SHA-256 gained 38% on Sapphire Rapids and Emerald Rapids.
-	name: "Sapphire Rapids and later", vendor: cpu.Intel,
-	models: []modelRange{{6, 0x8f, 0x8f}, {6, 0xad, 0xae}, {6, 0xcf, 0xcf}, {0x13, 0x0, 0xff}},
-	estimated: Costs{
-		SHA1SHANIx1: {15, 125}, SHA1SHANIx2: {30, 190}, SHA1SHANIx3: {45, 285}, SHA1SHANIx4: {60, 380},
-		SHA1AVX2x1: {40, 200}, SHA1AVX2x8: {220, 490}, SHA1AVX512x8: {216, 285}, SHA1AVX512x16: {407, 440},
-		SHA256SHANIx1: {15, 140}, SHA256SHANIx2: {30, 203}, SHA256SHANIx3: {45, 355}, SHA256SHANIx4: {60, 480},
-		SHA256AVX2x1: {40, 400}, SHA256AVX2x8: {220, 1060}, SHA256AVX512x1: {66, 360}, SHA256AVX512x8: {184, 585}, SHA256AVX512x16: {405, 890},
-		SHA512AVX2x1: {40, 520}, SHA512AVX2x4: {120, 1380},
-		SHA512AVX512x1: {73, 450}, SHA512AVX512x4: {141, 730}, SHA512AVX512x8: {290, 1115},
-	},
+	name: "Emerald Rapids", vendor: cpu.Intel,
+	models:   []modelRange{{6, 0xcf, 0xcf}},
+	measured: emeraldRapids,
 }, {
-	// These CPUs have large and small cores. The costs are for the large ones.
+	name: "Sapphire Rapids, Granite Rapids and later", vendor: cpu.Intel,
+	models:    []modelRange{{6, 0x8f, 0x8f}, {6, 0xad, 0xae}, {0x13, 0x0, 0xff}},
+	estimated: emeraldRapids,
+}, {
+	// These CPUs have large and small cores. The costs are for the large ones, which are
+	// of the same design as those of Emerald Rapids, or later.
 	name: "Alder Lake and later", vendor: cpu.Intel,
-	models: []modelRange{{6, 0x97, 0x97}, {6, 0x9a, 0x9a}, {6, 0xaa, 0xaa}, {6, 0xac, 0xac}, {6, 0xb5, 0xb5}, {6, 0xb7, 0xb7}, {6, 0xba, 0xba}, {6, 0xbd, 0xbd}, {6, 0xbf, 0xbf}, {6, 0xc5, 0xc6}, {6, 0xcc, 0xcc}},
-	estimated: Costs{
-		SHA1SHANIx1: {15, 125}, SHA1SHANIx2: {30, 190}, SHA1SHANIx3: {45, 285}, SHA1SHANIx4: {60, 380},
-		SHA1AVX2x1: {40, 200}, SHA1AVX2x8: {220, 490},
-		SHA256SHANIx1: {15, 140}, SHA256SHANIx2: {30, 203}, SHA256SHANIx3: {45, 355}, SHA256SHANIx4: {60, 480},
-		SHA256AVX2x1: {40, 400}, SHA256AVX2x8: {220, 1060},
-		SHA512AVX2x1: {40, 520}, SHA512AVX2x4: {120, 1380},
-	},
+	models:    []modelRange{{6, 0x97, 0x97}, {6, 0x9a, 0x9a}, {6, 0xaa, 0xaa}, {6, 0xac, 0xac}, {6, 0xb5, 0xb5}, {6, 0xb7, 0xb7}, {6, 0xba, 0xba}, {6, 0xbd, 0xbd}, {6, 0xbf, 0xbf}, {6, 0xc5, 0xc6}, {6, 0xcc, 0xcc}},
+	estimated: emeraldRapids,
 }, {
 	// Sierra Forest, Grand Ridge, the N100 and its relatives, and Clearwater Forest run AVX2
 	// as two halves. By operation counts, full AVX2 lanes there only tie a loop.
@@ -88,4 +79,19 @@ var iceLake = Costs{
 	SHA256AVX512x1: {65, 375}, SHA256AVX512x8: {183, 604}, SHA256AVX512x16: {325, 889},
 	SHA512AVX2x1: {60, 661}, SHA512AVX2x4: {131, 1409},
 	SHA512AVX512x1: {72, 465}, SHA512AVX512x4: {131, 753}, SHA512AVX512x8: {235, 1113},
+}
+
+// emeraldRapids was measured on a Xeon.
+var emeraldRapids = Costs{
+	SHA1SHANIx1: {6, 119}, SHA1SHANIx2: {40, 207}, SHA1SHANIx3: {53, 353}, SHA1SHANIx4: {64, 436},
+	SHA1SHANIAVX512x1: {6, 111}, SHA1SHANIAVX512x2: {15, 176},
+	SHA1AVX2x1: {32, 218}, SHA1AVX2x8: {143, 509},
+	SHA1AVX512x8: {143, 279}, SHA1AVX512x16: {237, 429}, SHA1AVX512x32: {533, 904},
+	SHA256SHANIx1: {0, 130}, SHA256SHANIx2: {9, 204}, SHA256SHANIx4: {28, 387},
+	SHA256SHANIAVXx1: {10, 130}, SHA256SHANIAVXx2: {17, 222},
+	SHA256SHANIAVX512x1: {0, 130}, SHA256SHANIAVX512x2: {10, 203},
+	SHA256AVX2x1: {36, 462}, SHA256AVX2x8: {137, 1142},
+	SHA256AVX512x1: {30, 377}, SHA256AVX512x8: {137, 600}, SHA256AVX512x16: {243, 874}, SHA256AVX512x32: {532, 1803},
+	SHA512AVX2x1: {38, 580}, SHA512AVX2x4: {95, 1394},
+	SHA512AVX512x1: {31, 468}, SHA512AVX512x4: {89, 748}, SHA512AVX512x8: {144, 1093}, SHA512AVX512x16: {354, 2255},
 }

@@ -39,7 +39,8 @@ var namedCPUs = []struct {
 	{"Skylake", intel(6, 0x5e, withAVX2), "Skylake and Cascade Lake"},
 	{"Cascade Lake", intel(6, 0x55, withAVX2|cpu.AVX512), "Skylake and Cascade Lake"},
 	{"Ice Lake", intel(6, 0x6a, allX86Features), "Ice Lake"},
-	{"Sapphire Rapids", intel(6, 0x8f, allX86Features), "Sapphire Rapids and later"},
+	{"Sapphire Rapids", intel(6, 0x8f, allX86Features), "Sapphire Rapids, Granite Rapids and later"},
+	{"Emerald Rapids", intel(6, 0xcf, allX86Features), "Emerald Rapids"},
 	{"Alder Lake", intel(6, 0x97, withSHANIAndAVX2), "Alder Lake and later"},
 	{"N100", intel(6, 0xbe, withSHANIAndAVX2), "Intel's small cores"},
 	{"Gemini Lake", intel(6, 0x7a, withSHANI), "Gemini Lake"},
@@ -71,13 +72,13 @@ func TestRows(t *testing.T) {
 		intel(0x19, 0x01, 0): "other Intel",
 		intel(6, 0x3c, 0):    "other Intel", // Haswell
 		intel(6, 0x8c, 0):    "Ice Lake laptops, Tiger Lake and Rocket Lake",
-		intel(6, 0xb7, 0):    "Alder Lake and later",      // Raptor Lake
-		intel(6, 0xcf, 0):    "Sapphire Rapids and later", // Emerald Rapids
+		intel(6, 0xb7, 0):    "Alder Lake and later", // Raptor Lake
+		intel(6, 0xad, 0):    "Sapphire Rapids, Granite Rapids and later",
 	}
 	for _, c := range namedCPUs {
 		want[c.CPU] = c.row
 	}
-	measuredRows := []string{"Zen 3", "Zen 4", "Ice Lake"}
+	measuredRows := []string{"Zen 3", "Zen 4", "Ice Lake", "Emerald Rapids"}
 	for c, name := range want {
 		p := NewPlan(c)
 		if p.Row != name || p.CPU != c || p.Measured != slices.Contains(measuredRows, name) {
