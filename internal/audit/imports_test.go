@@ -10,7 +10,7 @@ import (
 
 // layers lists the library's internal packages. Each may import only those before it.
 var layers = []string{
-	"internal/preempt", "internal/cpu", "internal/kernel", "internal/digest",
+	"internal/preempt", "internal/wipe", "internal/cpu", "internal/kernel", "internal/digest",
 	"internal/batch", "internal/tree", "internal/fileengine",
 }
 

@@ -6,6 +6,7 @@ import (
 	"os"
 	"strings"
 	"syscall"
+	"unsafe"
 )
 
 // withMemoryCopy copies every writable page that the process has touched, which
@@ -18,7 +19,7 @@ func withMemoryCopy(use func(addresses []uint64, memory []byte)) error {
 	}
 	// A buffer on the heap could take the place of the very garbage to be searched.
 	pageSize := os.Getpagesize()
-	buffer, err := syscall.Mmap(-1, 0, len(addresses)*pageSize, syscall.PROT_READ|syscall.PROT_WRITE, syscall.MAP_ANON|syscall.MAP_PRIVATE)
+	buffer, err := syscall.Mmap(-1, 0, len(addresses)*pageSize, syscall.PROT_READ|syscall.PROT_WRITE, syscall.MAP_ANON|syscall.MAP_PRIVATE|syscall.MAP_POPULATE)
 	if err != nil {
 		return err
 	}
@@ -29,9 +30,12 @@ func withMemoryCopy(use func(addresses []uint64, memory []byte)) error {
 		return err
 	}
 	defer memory.Close()
-	for i, address := range addresses {
-		if _, err := memory.ReadAt(buffer[i*pageSize:][:pageSize], int64(address)); err != nil {
-			return fmt.Errorf("reading the page at %#x: %w", address, err)
+	for first, end := 0, 1; first < len(addresses); first, end = end, end+1 {
+		for end < len(addresses) && addresses[end] == addresses[end-1]+uint64(pageSize) {
+			end++
+		}
+		if _, err := memory.ReadAt(buffer[first*pageSize:end*pageSize], int64(addresses[first])); err != nil {
+			return fmt.Errorf("reading memory at %#x: %w", addresses[first], err)
 		}
 	}
 	use(addresses, buffer)
@@ -74,4 +78,21 @@ func touchedPages() (addresses []uint64, err error) {
 		}
 	}
 	return addresses, nil
+}
+
+// ClearSignalStack overwrites the calling thread's signal stack, where the operating
+// system saves the registers when a call faults. The library cannot reach that copy.
+func ClearSignalStack() error {
+	// A stack_t is the address, and then the flags and the size in either order.
+	var stack [3]uintptr
+	if _, _, errno := syscall.RawSyscall(syscall.SYS_SIGALTSTACK, 0, uintptr(unsafe.Pointer(&stack)), 0); errno != 0 {
+		return errno
+	}
+	memory, err := os.OpenFile("/proc/self/mem", os.O_WRONLY, 0)
+	if err != nil {
+		return err
+	}
+	defer memory.Close()
+	_, err = memory.WriteAt(make([]byte, max(stack[1], stack[2])), int64(stack[0]))
+	return err
 }

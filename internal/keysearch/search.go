@@ -11,16 +11,17 @@ import (
 	"testing"
 
 	"github.com/hashcore/hashcore/internal/hashtest"
+	"github.com/hashcore/hashcore/internal/wipe"
 )
 
 // A Call is one use of the library with secret input.
 type Call struct {
 	Name string
-	// Run makes the call with keys from its argument. It then clears those keys
-	// and whatever else the call returned to it, as a careful program would.
-	Run func(Secrets)
+	// Run makes the call with keys from its argument. It passes the clearing of
+	// any secret result to [Secrets.Cleanup].
+	Run func(*Secrets)
 	// Values returns what must not be left in memory after Run.
-	Values func(Secrets) []Value
+	Values func(*Secrets) []Value
 }
 
 // A Stack says how large a goroutine's stack is when a call starts.
@@ -42,17 +43,21 @@ func Ready(t *testing.T) bool {
 	if runtime.GOOS != "linux" {
 		t.Skip("the search reads /proc/self/mem, which only Linux has")
 	}
-	if info, ok := debug.ReadBuildInfo(); ok && slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"}) {
+	if hashtest.RaceDetector {
 		t.Skip("the race detector makes stack frames larger than the depth that is cleared")
 	}
 	return hashtest.InChild(t, "asyncpreemptoff=1")
 }
 
-// Check runs the calls, and fails the test for each value that one leaves behind.
-func Check(t *testing.T, stack Stack, calls ...Call) {
+// Check runs the calls on both kinds of stack, and fails the test for each value
+// that one leaves behind.
+func Check(t *testing.T, calls ...Call) {
 	t.Helper()
-	for _, found := range Search(t, stack, calls...) {
+	for _, found := range Search(t, GrownStack, calls...) {
 		t.Error(found)
+	}
+	for _, found := range Search(t, NewStack, calls...) {
+		t.Error("on a new stack,", found)
 	}
 }
 
@@ -72,23 +77,26 @@ func Search(t *testing.T, stack Stack, calls ...Call) (found []string) {
 	secrets := make([]Secrets, len(calls))
 	for i, call := range calls {
 		lastSeed++
-		secrets[i] = Secrets{lastSeed}
+		secrets[i] = Secrets{seed: lastSeed}
 		go func() {
 			if stack == GrownStack {
-				useStack[[96 << 10]byte](func() {})
+				wipe.After(wipe.MaxDepth, func() {})
 			}
 			// The call runs below a gap, which the waiting can then use.
-			useStack[[1 << 10]byte](func() { call.Run(secrets[i]) })
+			belowGap(func() { call.Run(&secrets[i]) })
 			returned <- struct{}{}
 			<-searched
 		}()
 		<-returned
+		for _, cleanup := range secrets[i].cleanups {
+			cleanup()
+		}
 	}
 
 	err := withMemoryCopy(func(addresses []uint64, memory []byte) {
 		var values []Value
 		for i, call := range calls {
-			for _, v := range call.Values(secrets[i]) {
+			for _, v := range call.Values(&secrets[i]) {
 				values = append(values, Value{call.Name + " left the " + v.Name, v.Bytes})
 			}
 		}
@@ -100,11 +108,11 @@ func Search(t *testing.T, stack Stack, calls ...Call) (found []string) {
 	return found
 }
 
-// useStack calls f from a stack frame that holds a Frame.
+// belowGap calls f from a stack frame of 1 KiB.
 //
 //go:noinline
-func useStack[Frame [1 << 10]byte | [96 << 10]byte](f func()) {
-	var frame Frame
+func belowGap(f func()) {
+	var frame [1 << 10]byte
 	f()
 	runtime.KeepAlive(&frame)
 }
@@ -117,22 +125,35 @@ const (
 	maxSpan  = 512
 )
 
+// step returns the distance between the words of v that a search looks for. A key
+// can lie at any address, but a value as long as a schedule is aligned.
+func (v Value) step() int {
+	if len(v.Bytes) > 160 {
+		return 4
+	}
+	return 1
+}
+
 // find returns a line for each of the values that is in memory, whose pages came
 // from the given addresses.
 func find(values []Value, addresses []uint64, memory []byte) (found []string) {
-	valuesWith := map[uint32][]int{} // the indexes of the values that contain a word
-	mayBeWanted := make([]bool, 1<<20)
+	// A hash table of the wanted words, in which the top bits of a word choose a list.
+	// Lists are linked by index, and index 0 ends them.
+	type entry struct{ word, value, next uint32 }
+	const shift = 14
+	size := 1
+	for _, v := range values {
+		size += 2 * len(v.Bytes) / v.step()
+	}
+	lists, entries := make([]uint32, 1<<(32-shift)), make([]entry, 1, size)
+	// The table holds overlapping words, which a later search could match by chance.
+	defer clear(entries[:size])
 	for i, v := range values {
-		// A key can lie at any address, but a schedule is aligned.
-		step := 1
-		if len(v.Bytes) > 160 {
-			step = 4
-		}
-		for offset := 0; offset+4 <= len(v.Bytes); offset += step {
+		for offset := 0; offset+4 <= len(v.Bytes); offset += v.step() {
 			word := binary.BigEndian.Uint32(v.Bytes[offset:])
 			for _, word := range []uint32{word, bits.ReverseBytes32(word)} {
-				valuesWith[word] = append(valuesWith[word], i)
-				mayBeWanted[word>>12] = true
+				entries = append(entries, entry{word, uint32(i), lists[word>>shift]})
+				lists[word>>shift] = uint32(len(entries) - 1)
 			}
 		}
 	}
@@ -145,10 +166,14 @@ func find(values []Value, addresses []uint64, memory []byte) (found []string) {
 	pageSize := os.Getpagesize()
 	for offset := 0; offset < len(memory); offset += 4 {
 		word := binary.LittleEndian.Uint32(memory[offset:])
-		if word == 0 || !mayBeWanted[word>>12] {
+		if word == 0 {
 			continue
 		}
-		for _, i := range valuesWith[word] {
+		for e := lists[word>>shift]; e != 0; e = entries[e].next {
+			if entries[e].word != word {
+				continue
+			}
+			i := entries[e].value
 			recent[i] = slices.DeleteFunc(recent[i], func(s sighting) bool { return s.word == word || offset-s.offset > maxSpan })
 			recent[i] = append(recent[i], sighting{offset, word})
 			if len(recent[i]) >= minWords && !reported[i] {

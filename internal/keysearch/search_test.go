@@ -41,13 +41,9 @@ func TestPlantedCopiesAreFound(t *testing.T) {
 	for name, plant := range plants {
 		for _, stack := range []Stack{GrownStack, NewStack} {
 			found := Search(t, stack, Call{
-				Name: name,
-				Run: func(s Secrets) {
-					key := s.Key(0, 32)
-					plant(key)
-					clear(key)
-				},
-				Values: func(s Secrets) []Value { return KeyValues(crypto.SHA256, "key", s.Key(0, 32)) },
+				Name:   name,
+				Run:    func(s *Secrets) { plant(s.Key(0, 32)) },
+				Values: func(s *Secrets) []Value { return KeyValues(crypto.SHA256, "key", s.Key(0, 32), nil) },
 			})
 			want := 1
 			if name == "nothing" {

@@ -1,0 +1,59 @@
+package keysearch
+
+import (
+	"crypto"
+	"hash"
+	"testing"
+
+	"github.com/hashcore/hashcore/internal/digest"
+	"github.com/hashcore/hashcore/internal/hashtest"
+	"github.com/hashcore/hashcore/internal/kernel"
+	"github.com/hashcore/hashcore/sha1"
+	"github.com/hashcore/hashcore/sha256"
+	"github.com/hashcore/hashcore/sha512"
+)
+
+// CheckEveryKernel runs [Check] under every plan that this CPU can use, on the calls
+// that makeCalls returns for a hash and for hashcore's constructor of that hash.
+func CheckEveryKernel(t *testing.T, makeCalls func(h crypto.Hash, newHash func() hash.Hash) []Call) {
+	if !Ready(t) {
+		return
+	}
+	// These are the three families, and the two state sizes with a truncated digest.
+	constructors := map[crypto.Hash]func() hash.Hash{
+		crypto.SHA1: sha1.New, crypto.SHA256: sha256.New, crypto.SHA512: sha512.New,
+		crypto.SHA224: sha256.New224, crypto.SHA384: sha512.New384,
+	}
+	if testing.Short() {
+		constructors = map[crypto.Hash]func() hash.Hash{crypto.SHA256: sha256.New}
+	}
+	// Plans often differ in one family only, and the others need no second search.
+	type search struct {
+		h    crypto.Hash
+		plan kernel.FamilyPlan
+	}
+	done := map[search]bool{}
+	hashtest.EachPlan(t, func(t *testing.T) {
+		for h, newHash := range constructors {
+			a, _ := kernel.ForHash(h)
+			if s := (search{h, *a.Plan()}); !done[s] {
+				done[s] = true
+				t.Run(h.String(), func(t *testing.T) { Check(t, makeCalls(h, newHash)...) })
+			}
+		}
+	})
+}
+
+// Discard arranges for the key in mac, which is one of hashcore's HMACs, to be
+// overwritten before the search, and returns mac. An HMAC is documented to hold a
+// copy of its key's states, so the search must not count that copy.
+func (s *Secrets) Discard(mac hash.Hash) hash.Hash {
+	s.Cleanup(func() {
+		for _, a := range kernel.Algorithms {
+			if a.Size() == mac.Size() && a.BlockSize() == mac.BlockSize() {
+				digest.StartHMAC(mac.(digest.HMAC), &digest.Key{Alg: a})
+			}
+		}
+	})
+	return mac
+}
