@@ -11,6 +11,7 @@ import (
 
 	"github.com/hashcore/hashcore/internal/digest"
 	"github.com/hashcore/hashcore/internal/kernel"
+	"github.com/hashcore/hashcore/internal/wipe"
 )
 
 // Extract returns a pseudorandom key for [Expand], made from a secret and an
@@ -25,7 +26,7 @@ func Extract[H hash.Hash](h func() H, secret, salt []byte) ([]byte, error) {
 		return stdhkdf.Extract(digest.Replay(pair, h), copied, bytes.Clone(salt))
 	}
 	prk := make([]byte, a.Size())
-	extract(a, prk, secret, salt)
+	withoutTraces(a, salt, func() { extract(a, prk, secret, salt) })
 	return prk, nil
 }
 
@@ -44,7 +45,9 @@ func Expand[H hash.Hash](h func() H, pseudorandomKey []byte, info string, keyLen
 		defer clear(copied)
 		return stdhkdf.Expand(digest.Replay(pair, h), copied, info, keyLength)
 	}
-	return expand(a, pseudorandomKey, info, keyLength), nil
+	out := make([]byte, keyLength)
+	withoutTraces(a, pseudorandomKey, func() { expand(a, out, pseudorandomKey, info) })
+	return out, nil
 }
 
 // Key is [Extract] and then [Expand]. The salt and info may be empty.
@@ -60,11 +63,28 @@ func Key[Hash hash.Hash](h func() Hash, secret, salt []byte, info string, keyLen
 		defer clear(copied)
 		return stdhkdf.Key(digest.Replay(pair, h), copied, bytes.Clone(salt), info, keyLength)
 	}
-	var prk kernel.State
-	extract(a, prk[:a.Size()], secret, salt)
-	return expand(a, prk[:a.Size()], info, keyLength), nil
+	out := make([]byte, keyLength)
+	withoutTraces(a, salt, func() {
+		var prk kernel.State
+		extract(a, prk[:a.Size()], secret, salt)
+		expand(a, out, prk[:a.Size()], info)
+		clear(prk[:])
+	})
+	return out, nil
 }
 
+// withoutTraces calls derive, whose longest HMAC key may be key, and clears what the
+// kernels for a leave on the stack. derive must clear its own variables.
+func withoutTraces(a kernel.Algorithm, key []byte, derive func()) {
+	if a.StaysInRegisters(len(key)) {
+		wipe.Reserve()
+		derive()
+	} else {
+		wipe.After(512+digest.KeyDepth(a), derive)
+	}
+}
+
+// checkLength returns an error unless RFC 5869 allows a key of keyLength bytes.
 func checkLength(keyLength, digestSize int) error {
 	switch {
 	case keyLength < 0:
@@ -75,23 +95,25 @@ func checkLength(keyLength, digestSize int) error {
 	return nil
 }
 
-// extract needs no case for an absent salt: HMAC pads its key with zeros.
+// extract writes the pseudorandom key for secret and salt to prk. It needs no case
+// for an absent salt, because HMAC pads its key with zeros.
 func extract(a kernel.Algorithm, prk, secret, salt []byte) {
 	var key digest.Key
 	key.Set(a, salt)
 	key.Sum(prk, secret)
+	key.Wipe()
 }
 
-// expand joins T(1), T(2) and so on, where T(i) = HMAC(prk, T(i-1) | info | i).
-func expand(a kernel.Algorithm, prk []byte, info string, keyLength int) []byte {
+// expand fills out with T(1), T(2) and so on, where T(i) = HMAC(prk, T(i-1) | info | i).
+func expand(a kernel.Algorithm, out, prk []byte, info string) {
 	var key digest.Key
 	key.Set(a, prk)
-	out := make([]byte, keyLength)
 	var buf kernel.State
 	previous, t := buf[:0], buf[:a.Size()]
 	for i, rest := byte(1), out; len(rest) > 0; i++ {
 		key.SumParts(t, previous, digest.StringBytes(info), []byte{i})
 		previous, rest = t, rest[copy(rest, t):]
 	}
-	return out
+	key.Wipe()
+	clear(buf[:])
 }

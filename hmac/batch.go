@@ -56,6 +56,7 @@ func verifyEach(ok []bool, keys []*Key, tags, msgs [][]byte, size int, room []by
 			same := subtle.ConstantTimeCompare(tag, room[k*size:][:size])
 			ok[i+k], all = same == 1, all&same
 		}
+		clear(room[:(end-i)*size]) // these are the right tags for messages that may be forged
 	}
 	return all == 1
 }

@@ -14,6 +14,7 @@ import (
 
 	"github.com/hashcore/hashcore/internal/digest"
 	"github.com/hashcore/hashcore/internal/kernel"
+	"github.com/hashcore/hashcore/internal/wipe"
 )
 
 // New returns a hash that computes HMAC under key. h must return a new hash on
@@ -45,13 +46,16 @@ func Append(dst []byte, h crypto.Hash, key, msg []byte) []byte {
 	if !ok {
 		panic(unsupported(h))
 	}
-	var k digest.Key
-	k.Set(a, key)
 	dst, out := digest.Extend(dst, a.Size())
-	k.Sum(out, msg)
+	wipe.Reserve()
+	var k digest.Key
+	k.SetAndClearStack(a, key)
+	k.SumAndClearStack(out, msg)
+	k.Wipe()
 	return dst
 }
 
+// unsupported returns the error for a hash h that is neither SHA-1 nor SHA-2.
 func unsupported(h crypto.Hash) error {
 	return errors.New("hashcore/hmac: unsupported hash " + h.String() + ": want SHA-1 or SHA-2")
 }

@@ -33,7 +33,7 @@ func NewKey(h crypto.Hash, key []byte) (*Key, error) {
 		return nil, unsupported(h)
 	}
 	s := &secret{live: true}
-	s.key.Set(a, key)
+	s.key.SetAndClearStack(a, key)
 	return &Key{&s}, nil
 }
 
@@ -46,9 +46,9 @@ func (k *Key) Append(dst, msg []byte, more ...[]byte) []byte {
 	s := k.open()
 	dst, out := digest.Extend(dst, s.key.Alg.Size())
 	if len(more) == 0 {
-		s.key.Sum(out, msg)
+		s.key.SumAndClearStack(out, msg)
 	} else {
-		s.key.SumParts(out, msg, more...)
+		s.key.SumPartsAndClearStack(out, msg, more...)
 	}
 	s.checkLive()
 	return dst
@@ -58,7 +58,9 @@ func (k *Key) Append(dst, msg []byte, more ...[]byte) []byte {
 // more, joined as in [Key.Append]. A tag of any other length is false.
 func (k *Key) Verify(tag, msg []byte, more ...[]byte) bool {
 	var want kernel.State
-	return Equal(tag, k.Append(want[:0], msg, more...))
+	equal := Equal(tag, k.Append(want[:0], msg, more...))
+	clear(want[:]) // it is the right tag for a message that may be forged
+	return equal
 }
 
 // AppendBatch appends the MAC of each message to dst, computing several at

@@ -5,6 +5,7 @@ import (
 
 	"github.com/hashcore/hashcore/internal/digest"
 	"github.com/hashcore/hashcore/internal/kernel"
+	"github.com/hashcore/hashcore/internal/wipe"
 )
 
 // derive fills keys, which are equally long. Each block of each key is a chain
@@ -13,9 +14,19 @@ func derive(a kernel.Algorithm, keys [][]byte, passwords []string, salts [][]byt
 	if len(keys) == 0 {
 		return
 	}
-	size := a.Size()
-	blocks := (len(keys[0]) + size - 1) / size
+	blocks := (len(keys[0]) + a.Size() - 1) / a.Size()
+	all := blocks * len(keys)
+	// chains is large and mostly unused, so it lies above the stack that is cleared whole.
 	var chains kernel.Chains
+	wipe.After(512+max(digest.KeyDepth(a), a.ChainsDepth(all)), func() {
+		runChains(a, &chains, keys, blocks, passwords, salts, iter)
+	})
+	clear(chains.Lanes[:min(all, a.Lanes())])
+}
+
+// runChains is derive for keys of the given number of blocks. It works in chains.
+func runChains(a kernel.Algorithm, chains *kernel.Chains, keys [][]byte, blocks int, passwords []string, salts [][]byte, iter int) {
+	size := a.Size()
 	var key digest.Key
 	for done, all := 0, blocks*len(keys); done < all; {
 		id, n := a.Plan().Next(all - done)

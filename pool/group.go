@@ -6,6 +6,7 @@ import (
 	"github.com/hashcore/hashcore/internal/batch"
 	"github.com/hashcore/hashcore/internal/digest"
 	"github.com/hashcore/hashcore/internal/kernel"
+	"github.com/hashcore/hashcore/internal/wipe"
 )
 
 // A group is writers of one family whose chunks are to be hashed together. The
@@ -67,7 +68,9 @@ func (g *group) tryBatch() (ok bool) {
 		size = min(size, len(w.unhashed))
 		w.backup = *w.digest
 	}
-	ok = g.writeAndRecover(size)
+	if ok = g.writeAndRecover(size); !ok {
+		wipe.After(wipe.MaxDepth, func() {}) // The batch stopped before it could clear HMAC states.
+	}
 	for _, w := range g.members() {
 		if ok {
 			w.unhashed = w.unhashed[size:]

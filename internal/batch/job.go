@@ -70,6 +70,9 @@ func (j *job) lanesAreFaster() bool {
 	var w kernel.Workload
 	if j.kind == writeToDigests {
 		j.describeWrites(&w)
+		if digest.IsKeyed(j.digests[0]) {
+			w.ExtraCycles += clearingCycles(&w)
+		}
 		return plan.LanesAreFaster(&w)
 	}
 	shortest := j.paddedBlocks(j.shortest)
@@ -83,6 +86,7 @@ func (j *job) lanesAreFaster() bool {
 	switch {
 	case j.kind == makeMACs: // the outer hash is one more block, in a second pass
 		w.Longest, w.Blocks, w.ExtraCycles = w.Longest+1, w.Blocks+int64(j.count), kernel.PassCycles
+		w.ExtraCycles += clearingCycles(&w)
 	case j.joined(): // preparing the stage costs as much as a pass
 		w.ExtraCycles = kernel.PassCycles
 	}

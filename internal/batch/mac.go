@@ -3,6 +3,7 @@ package batch
 import (
 	"github.com/hashcore/hashcore/internal/digest"
 	"github.com/hashcore/hashcore/internal/kernel"
+	"github.com/hashcore/hashcore/internal/wipe"
 )
 
 // MaxKeys is the most keys that [MACs] takes.
@@ -13,7 +14,7 @@ const MaxKeys = 2 * kernel.MaxLanes
 // panics if a message overlaps another message's MAC.
 func MACs(out []byte, keys []*digest.Key, msgs [][]byte) {
 	if len(msgs) == 1 {
-		keys[0].Sum(out, msgs[0])
+		keys[0].SumAndClearStack(out, msgs[0])
 		return
 	}
 	a := keys[0].Alg
@@ -35,7 +36,7 @@ func AppendMACs(dst []byte, k *digest.Key, msgs [][]byte) []byte {
 func (j *job) macsInLoop() {
 	size := j.alg.Size()
 	for i, msg := range j.parts[0] {
-		j.keys[min(i, len(j.keys)-1)].Sum(j.out[i*size:][:size], msg)
+		j.keys[min(i, len(j.keys)-1)].SumAndClearStack(j.out[i*size:][:size], msg)
 	}
 }
 
@@ -57,17 +58,23 @@ func (j *job) macsOfManyKeys() {
 }
 
 // macPasses writes the inner digests to out in one pass, and hashes them in place in
-// a second pass. starts has room for the state of each key.
+// a second pass. starts has room for the state of each key, and is cleared afterwards.
 func (j *job) macPasses(starts []kernel.Lane) {
-	for i, k := range j.keys {
-		starts[i].State, starts[i].BytesHashed = k.Pads.Inner, uint64(j.alg.BlockSize())
-	}
 	p := pass{messages: &j.messages, goal: finishMessages, starts: starts, out: j.out}
-	p.run()
+	// The second pass is uniform, so it goes no deeper than the first.
+	wipe.After(p.depth(), func() {
+		for i, k := range j.keys {
+			starts[i].BytesHashed = uint64(j.alg.BlockSize())
+			starts[i].State = k.Pads.Inner
+		}
+		p.run()
 
-	for i, k := range j.keys {
-		starts[i].State = k.Pads.Outer
-	}
-	p.messages = &messages{alg: j.alg, layout: inChunks, count: j.count, lengths: equalLengths(j.count, j.alg.Size()), chunks: j.out, chunkSize: j.alg.Size()}
-	p.run()
+		for i, k := range j.keys {
+			starts[i].State = k.Pads.Outer
+		}
+		outer := p
+		outer.messages = &messages{alg: j.alg, layout: inChunks, count: j.count, lengths: equalLengths(j.count, j.alg.Size()), chunks: j.out, chunkSize: j.alg.Size()}
+		outer.run()
+	})
+	clear(starts)
 }

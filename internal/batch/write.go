@@ -8,6 +8,7 @@ import (
 	"github.com/hashcore/hashcore/internal/digest"
 	"github.com/hashcore/hashcore/internal/kernel"
 	"github.com/hashcore/hashcore/internal/preempt"
+	"github.com/hashcore/hashcore/internal/wipe"
 )
 
 // maxDigests is the most digests that one writeToDigests job has.
@@ -160,16 +161,26 @@ func compress(a kernel.Algorithm, lanes []kernel.Lane, digests []*digest.Digest,
 	if len(digests) == 0 {
 		return
 	}
-	for i, d := range digests {
-		state, _, _ := digest.Progress(d)
-		lanes[i].State = *state
-	}
 	m := messages{alg: a, layout: inParts, count: len(blocks), parts: [][][]byte{blocks}}
 	m.lengths, _ = scan(nil, blocks)
 	p := pass{messages: &m, goal: advanceStates, starts: lanes}
+	if slices.ContainsFunc(digests, digest.IsKeyed) {
+		wipe.After(p.depth(), func() { p.advance(digests) })
+		clear(lanes)
+	} else {
+		p.advance(digests)
+	}
+}
+
+// advance runs an advanceStates pass on the states of digests.
+func (p *pass) advance(digests []*digest.Digest) {
+	for i, d := range digests {
+		state, _, _ := digest.Progress(d)
+		p.starts[i].State = *state
+	}
 	p.run()
 	for i, d := range digests {
 		state, _, _ := digest.Progress(d)
-		*state = lanes[i].State
+		*state = p.starts[i].State
 	}
 }

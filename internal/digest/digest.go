@@ -19,6 +19,7 @@ type Digest struct {
 	block  [kernel.MaxBlockSize]byte // begins with the buffered bytes, which fill no block yet
 	length uint64                    // of the message so far, the buffered bytes included
 	alg    kernel.Algorithm
+	keyed  bool // see [IsKeyed]
 }
 
 // New returns a Digest of a that has had no input.
@@ -26,7 +27,8 @@ func New(a kernel.Algorithm) *Digest { return &Digest{alg: a, state: *a.IV()} }
 
 // Resume makes d a hash of a whose first bytesHashed bytes, in whole blocks, gave state.
 func Resume(d *Digest, a kernel.Algorithm, state *kernel.State, bytesHashed uint64) {
-	d.alg, d.state, d.length = a, *state, bytesHashed
+	d.alg, d.length = a, bytesHashed
+	d.state = *state // an assignment of its own needs no copy on the stack
 }
 
 // Own returns the Digest that h is, or nil if h is any other hash, an HMAC included.
@@ -73,11 +75,16 @@ func (d *Digest) Clone() (hash.Cloner, error) {
 func (d *Digest) Write(p []byte) (int, error) {
 	n, blockSize := len(p), d.BlockSize()
 	buffered := int(d.length) & (blockSize - 1)
-	d.length += uint64(n)
 	if n < blockSize-buffered {
+		d.length += uint64(n)
 		copy(d.block[buffered:], p)
 		return n, nil
 	}
+	if d.keyed && d.alg.StreamLeavesState() {
+		d.writeAndClearStack(p)
+		return n, nil
+	}
+	d.length += uint64(n)
 	if buffered > 0 {
 		p = p[copy(d.block[buffered:blockSize], p):]
 		kernel.Blocks(d.alg, &d.state, d.block[:blockSize])

@@ -24,7 +24,7 @@ func (p HashPair) Algorithm() (kernel.Algorithm, bool) {
 // with the algorithm a. The first hash of the pair becomes its inner hash.
 func (p HashPair) NewHMAC(a kernel.Algorithm, key []byte) HMAC {
 	s := &hmacState{inner: asInnerHash(p[0])}
-	s.key.Set(a, key)
+	s.key.SetAndClearStack(a, key)
 	s.inner.restart(&s.key)
 	return HMAC{unsafe.Pointer(s)}
 }

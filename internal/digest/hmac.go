@@ -32,9 +32,14 @@ func StartHMAC(h HMAC, k *Key) {
 	h.Reset()
 }
 
-func (h HMAC) Size() int                   { return h.open().key.Alg.Size() }
-func (h HMAC) BlockSize() int              { return h.open().key.Alg.BlockSize() }
-func (h HMAC) Write(p []byte) (int, error) { return h.open().inner.Write(p) }
+func (h HMAC) Size() int      { return h.open().key.Alg.Size() }
+func (h HMAC) BlockSize() int { return h.open().key.Alg.BlockSize() }
+
+func (h HMAC) Write(p []byte) (int, error) {
+	s := h.open()
+	s.inner.write(p, &s.key)
+	return len(p), nil
+}
 
 func (h HMAC) Reset() {
 	s := h.open()
@@ -54,5 +59,7 @@ func (h HMAC) Clone() (hash.Cloner, error) {
 	if err != nil {
 		return nil, err
 	}
-	return HMAC{unsafe.Pointer(&hmacState{inner, s.key})}, nil
+	clone := &hmacState{inner: inner}
+	clone.key = s.key // an assignment of its own needs no copy on the stack
+	return HMAC{unsafe.Pointer(clone)}, nil
 }

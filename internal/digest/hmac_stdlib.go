@@ -8,6 +8,7 @@ import (
 	"hash"
 
 	"github.com/hashcore/hashcore/internal/kernel"
+	"github.com/hashcore/hashcore/internal/wipe"
 )
 
 // An innerHash is the inner hash of an [HMAC]. In this build it is a digest of the
@@ -25,6 +26,7 @@ func newInnerHash() innerHash { return innerHash{} }
 // asInnerHash makes an inner hash of h, which [Fresh] has accepted.
 func asInnerHash(h hash.Hash) innerHash { return innerHash{h} }
 
+// digest returns the Digest that h is, or nil if h is from the standard library.
 func (h innerHash) digest() *Digest { return Own(h.Hash) }
 
 // restart sets h to the state after k's inner key block.
@@ -32,6 +34,7 @@ func (h *innerHash) restart(k *Key) {
 	if h.Hash == nil {
 		h.Hash = constructors[k.Alg]()
 	}
+	wipe.Reserve()
 	var buffer [kernel.MaxMarshaledSize]byte
 	state := hiddenBuffer(&buffer)[:k.Alg.MarshaledSize()]
 	k.Alg.Marshal(state, &k.Pads.Inner, nil, uint64(k.Alg.BlockSize()))
@@ -40,14 +43,23 @@ func (h *innerHash) restart(k *Key) {
 		h.Hash = new(Digest)
 		k.startInnerHash(h.digest())
 	}
+	clear(state)
 }
 
 // sumMAC writes the MAC of h's input under k to out.
 func (h innerHash) sumMAC(out []byte, k *Key) {
-	h.Sum(out[:0])
-	kernel.Finish(k.Alg, out, &k.Pads.Outer, out, uint64(k.Alg.BlockSize()))
+	wipe.After(k.Alg.StreamDepth(), func() {
+		h.Sum(out[:0])
+		kernel.Finish(k.Alg, out, &k.Pads.Outer, out, uint64(k.Alg.BlockSize()))
+	})
 }
 
+// write adds p to h, whose key is k.
+func (h innerHash) write(p []byte, k *Key) {
+	wipe.After(k.Alg.StreamDepth(), func() { h.Write(p) })
+}
+
+// clone returns an independent copy of h, if the standard library can make one.
 func (h innerHash) clone() (innerHash, error) {
 	cloner, ok := h.Hash.(hash.Cloner)
 	if !ok {

@@ -1,17 +1,38 @@
 package digest
 
-import "github.com/hashcore/hashcore/internal/kernel"
+import (
+	"github.com/hashcore/hashcore/internal/kernel"
+	"github.com/hashcore/hashcore/internal/wipe"
+)
 
 // A Key is an HMAC key (RFC 2104) whose two padded blocks have been compressed.
+//
+// Set, Sum and SumParts may leave copies of the key on the stack, so they are for a
+// caller that clears the stack once after many calls. Each has a variant that clears
+// the stack itself, unless this CPU's kernel leaves nothing there.
 type Key struct {
 	Pads kernel.Pads
 	Alg  kernel.Algorithm
 }
 
+// KeyDepth returns the most bytes of stack that Set, Sum and SumParts use for a,
+// when a small function calls them.
+func KeyDepth(a kernel.Algorithm) int { return 384 + a.StreamDepth() }
+
 // Set prepares key for HMAC over a.
 func (k *Key) Set(a kernel.Algorithm, key []byte) {
 	k.Alg = a
 	k.Pads.SetKey(a, key)
+}
+
+// SetAndClearStack is [Key.Set], and leaves nothing of key on the stack.
+func (k *Key) SetAndClearStack(a kernel.Algorithm, key []byte) {
+	k.Alg = a
+	if a.StaysInRegisters(len(key)) {
+		k.Pads.SetKey(a, key)
+	} else {
+		wipe.After(a.SetKeyDepth(len(key)), func() { k.Pads.SetKey(a, key) })
+	}
 }
 
 // Wipe clears everything in k that came from the key.
@@ -22,24 +43,57 @@ func (k *Key) Sum(out, msg []byte) {
 	kernel.FinishMAC(k.Alg, out, &k.Pads.Inner, &k.Pads.Outer, msg, uint64(k.Alg.BlockSize()))
 }
 
+// SumAndClearStack is [Key.Sum], and leaves no keyed state on the stack.
+func (k *Key) SumAndClearStack(out, msg []byte) {
+	k.finishAndClearStack(out, &k.Pads.Inner, msg, uint64(k.Alg.BlockSize()))
+}
+
 // SumParts is [Key.Sum] for the message that is first followed by each of more.
 func (k *Key) SumParts(out, first []byte, more ...[]byte) {
 	var inner Digest
-	k.startInnerHash(&inner)
+	Resume(&inner, k.Alg, &k.Pads.Inner, uint64(k.Alg.BlockSize()))
 	inner.Write(first)
 	for _, part := range more {
 		inner.Write(part)
 	}
-	k.finishMAC(out, &inner)
+	state, bytesHashed, buffered := Progress(&inner)
+	kernel.FinishMAC(k.Alg, out, state, &k.Pads.Outer, buffered, bytesHashed)
+	inner = Digest{}
 }
 
-// startInnerHash sets inner to the state after the inner key block.
+// SumPartsAndClearStack is [Key.SumParts], and leaves no keyed state on the stack.
+func (k *Key) SumPartsAndClearStack(out, first []byte, more ...[]byte) {
+	if k.Alg.StreamLeavesState() {
+		wipe.After(KeyDepth(k.Alg), func() { k.SumParts(out, first, more...) })
+	} else {
+		wipe.Reserve()
+		k.SumParts(out, first, more...)
+	}
+}
+
+// finishAndClearStack is [kernel.FinishMAC] with k's outer state, and leaves no keyed
+// state on the stack.
+func (k *Key) finishAndClearStack(out []byte, inner *kernel.State, rest []byte, bytesHashed uint64) {
+	if k.Alg.StreamLeavesState() {
+		wipe.After(k.Alg.StreamDepth(), func() { kernel.FinishMAC(k.Alg, out, inner, &k.Pads.Outer, rest, bytesHashed) })
+	} else {
+		kernel.FinishMAC(k.Alg, out, inner, &k.Pads.Outer, rest, bytesHashed)
+	}
+}
+
+// startInnerHash makes inner the inner hash of an HMAC under k that has had no input.
 func (k *Key) startInnerHash(inner *Digest) {
 	Resume(inner, k.Alg, &k.Pads.Inner, uint64(k.Alg.BlockSize()))
+	inner.keyed = true
 }
 
-// finishMAC writes to out the MAC whose inner hash is inner, which does not change.
-func (k *Key) finishMAC(out []byte, inner *Digest) {
-	state, bytesHashed, buffered := Progress(inner)
-	kernel.FinishMAC(k.Alg, out, state, &k.Pads.Outer, buffered, bytesHashed)
+// IsKeyed reports whether d is the inner hash of an HMAC. Code that compresses blocks
+// for such a Digest must clear the stack afterwards.
+func IsKeyed(d *Digest) bool { return d.keyed }
+
+// writeAndClearStack is Write for a keyed Digest, on a kernel that leaves states on the stack.
+func (d *Digest) writeAndClearStack(p []byte) {
+	d.keyed = false
+	wipe.After(d.alg.StreamDepth(), func() { d.Write(p) })
+	d.keyed = true
 }

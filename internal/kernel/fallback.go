@@ -14,22 +14,24 @@ func macFromStream(id ID, a Algorithm, out []byte, inner, outer *State, rest []b
 	var innerDigest State
 	runStream(id, a, innerDigest[:a.StateSize()], inner, rest, bytesHashed)
 	runStream(id, a, out, outer, innerDigest[:a.Size()], uint64(a.BlockSize()))
+	clear(innerDigest[:]) // in HKDF, where the key is public, it would reveal the result
 }
 
 // padsFromStream is the Pads job: it compresses HMAC's two key blocks, for a key of
 // at most one block.
 func padsFromStream(id ID, a Algorithm, p *Pads, key []byte) {
-	var paddedKey, block [MaxBlockSize]byte
-	copy(paddedKey[:], key)
+	const innerPad, outerPad = 0x3636363636363636, 0x5c5c5c5c5c5c5c5c
+	var block [MaxBlockSize]byte
+	copy(block[:], key)
 	compress := func(state *State, pad uint64) {
 		for i := 0; i < a.BlockSize(); i += 8 {
-			binary.NativeEndian.PutUint64(block[i:], binary.NativeEndian.Uint64(paddedKey[i:])^pad)
+			binary.NativeEndian.PutUint64(block[i:], binary.NativeEndian.Uint64(block[i:])^pad)
 		}
 		*state = *a.IV()
 		runBlocks(id, a, state, block[:a.BlockSize()])
 	}
-	compress(&p.Inner, 0x3636363636363636)
-	compress(&p.Outer, 0x5c5c5c5c5c5c5c5c)
+	compress(&p.Inner, innerPad)
+	compress(&p.Outer, innerPad^outerPad)
 }
 
 // chainsFromStream is the Chains job for a kernel with one lane: see [Chains.Iterate].

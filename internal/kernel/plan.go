@@ -35,6 +35,7 @@ type FamilyPlan struct {
 
 	breakEvens [AssignedCounts]breakEven // for each number of messages
 	bulkSaving int32                     // cycles that full lanes save on each block
+	stack      stackUse
 }
 
 // An Assignment is a kernel and the number of messages that it is to take, in one

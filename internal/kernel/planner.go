@@ -36,6 +36,7 @@ func PlanFamilies(features cpu.Features, costs Costs) (plans [FamilyCount]Family
 			p.PairAssignments = cheapestAssignments(slices.DeleteFunc(ids, unused), p.Lanes, costs.ofPairs)
 		}
 		p.setThresholds(family, &costs)
+		p.setStackUse()
 	}
 	return plans
 }

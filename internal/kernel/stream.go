@@ -37,4 +37,5 @@ func finishInSteps(id ID, a Algorithm, out []byte, state *State, rest []byte, by
 	}
 	runStream(id, a, s[:a.StateSize()], state, rest, bytesHashed)
 	copy(out, s[:])
+	clear(s[:]) // it may be the right MAC for a forged message
 }
