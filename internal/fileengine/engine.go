@@ -21,28 +21,13 @@ import (
 	"runtime"
 	"sync"
 	"sync/atomic"
-	"time"
 
 	"github.com/hashcore/hashcore/internal/cpu"
 	"github.com/hashcore/hashcore/internal/digest"
 )
 
-const (
-	// lookahead is how many jobs the feeder may take beyond the next one to be reported.
-	lookahead = 4096
-
-	// A job counts once more against lookahead for every nameBytesPerSlot bytes of its
-	// name, so that long names cannot multiply the memory of the waiting jobs.
-	nameBytesPerSlot = 512
-
-	// An enclave has 32 threads in all, and each worker may use two of them.
-	maxEnclaveWorkers = 8
-
-	// closeDelay is how long a stopping run waits for reads to return by themselves
-	// before it closes their readers. Few readers expect Close during a Read, so only
-	// a reader that is really blocked should get one.
-	closeDelay = 50 * time.Millisecond
-)
+// An enclave has 32 threads in all, and each worker may use two of them.
+const maxEnclaveWorkers = 8
 
 // A Config holds the settings of an Engine. Every field is optional.
 type Config struct {
@@ -156,195 +141,10 @@ func (e *Engine) Run(ctx context.Context, jobs iter.Seq[Job]) error {
 
 func (e *Engine) stopping() bool { return e.ctx.Err() != nil }
 
-// feed makes a task of each job, and passes it to Run's goroutine and to the workers.
-func (e *Engine) feed(jobs iter.Seq[Job]) {
-	for job := range jobs {
-		t := newTask(job)
-		if job.Kind != NoFile {
-			e.unsized.Add(1)
-		}
-		if !e.addToOrder(t) {
-			return
-		}
-		switch job.Kind {
-		case NoFile:
-		case Stream:
-			// The next jobs may be read from the same stream, so the two must take turns.
-			select {
-			case <-e.streamRead:
-			case <-e.ctx.Done():
-				return
-			}
-		default:
-			e.queue.add(t)
-		}
-		for range len(job.Name) / nameBytesPerSlot {
-			if !e.addToOrder(nil) {
-				return
-			}
-		}
-	}
-	e.allTaken.Store(true)
-	close(e.order)
-}
-
-// addToOrder waits for a free slot and puts t in it. It returns false if the run stops.
-func (e *Engine) addToOrder(t *task) bool {
-	if e.stopping() {
-		return false
-	}
-	select {
-	case e.order <- t: // This is much cheaper than a select with two channels.
-		return true
-	default:
-	}
-	select {
-	case e.order <- t:
-		return true
-	case <-e.ctx.Done():
-		return false
-	}
-}
-
-// reportAll reports the tasks in order until none is left or the run stops. It checks
-// the caller's ctx as well as e.ctx, which may learn of a cancellation a moment later.
-func (e *Engine) reportAll(ctx context.Context) {
-	for ctx.Err() == nil {
-		t, ok := e.nextTask()
-		if !ok {
-			return
-		}
-		if t == nil {
-			continue
-		}
-		e.awaited = t
-		if !e.await(t) {
-			return
-		}
-		if t.inTurn && e.prepareToWait() {
-			e.readInTurn(t)
-		}
-		e.reportProgress()
-		if ctx.Err() != nil || e.stopping() {
-			return
-		}
-		if t.sums != nil {
-			e.files.Add(1)
-		}
-		t.Report(Result{Name: t.Name, Size: t.offset, Sums: t.sums, Err: t.Err})
-		if t.Kind == Stream {
-			e.streamRead <- struct{}{}
-		}
-	}
-}
-
-// nextTask waits for the next entry of e.order. It returns false if there will be none.
-func (e *Engine) nextTask() (t *task, ok bool) {
-	if len(e.order) > 0 {
-		return <-e.order, true
-	}
-	if e.prepareToWait() {
-		select {
-		case t, ok = <-e.order:
-		case <-e.ctx.Done():
-		}
-	}
-	return t, ok
-}
-
-// await waits until the workers are done with t. It returns false if the run stops.
-func (e *Engine) await(t *task) bool {
-	if !t.state.CompareAndSwap(taskPending, taskAwaited) {
-		return true
-	}
-	for e.prepareToWait() {
-		select {
-		case <-e.news:
-		case <-e.ctx.Done():
-		}
-		if t.state.Load() == taskReady {
-			return true
-		}
-		e.reportProgress()
-	}
-	return false
-}
-
-// prepareToWait calls BeforeWait, and reports whether the run continues.
-func (e *Engine) prepareToWait() bool {
-	if e.config.BeforeWait != nil && !e.stopping() {
-		e.config.BeforeWait()
-	}
-	return !e.stopping()
-}
-
-// markReady passes t to Run's goroutine. The caller must not use t afterwards.
-func (e *Engine) markReady(t *task) {
-	if t.state.Swap(taskReady) == taskAwaited {
-		signal(e.news)
-	}
-}
-
 // signal leaves a wake-up in c, which has room for one, unless one is already there.
 func signal(c chan struct{}) {
 	select {
 	case c <- struct{}{}:
 	default:
 	}
-}
-
-// stop ends the run's goroutines and closes the files that are still open.
-func (e *Engine) stop() {
-	e.cancel()
-	unreported := e.unreportedTasks()
-
-	// A reader may stay blocked until it is closed. One that is opened from now on is
-	// never read, so a single pass over the tasks finds all that can block.
-	var interrupter sync.WaitGroup
-	ended := make(chan struct{})
-	if blockers := tasksWithCustomReaders(unreported); len(blockers) > 0 {
-		e.spawn(&interrupter, func() {
-			select {
-			case <-ended:
-			case <-time.After(closeDelay):
-				for _, t := range blockers {
-					e.spawn(&interrupter, func() { t.close() })
-				}
-			}
-		})
-	}
-	e.goroutines.Wait()
-	close(ended)
-	interrupter.Wait()
-
-	// Each Close gets a goroutine, so that one that is slow or panics affects no other.
-	for _, t := range unreported {
-		if t.isOpen() {
-			e.spawn(&e.goroutines, func() { t.close() })
-		}
-	}
-	e.goroutines.Wait()
-	e.failure.Load().raise()
-}
-
-// unreportedTasks returns every task that a worker may still hold in a stopping run.
-func (e *Engine) unreportedTasks() (tasks []*task) {
-	if e.awaited != nil {
-		tasks = append(tasks, e.awaited)
-	}
-	for range len(e.order) {
-		if t := <-e.order; t != nil {
-			tasks = append(tasks, t)
-		}
-	}
-	return tasks
-}
-
-func tasksWithCustomReaders(tasks []*task) (found []*task) {
-	for _, t := range tasks {
-		if t.Kind == Custom && t.isOpen() {
-			found = append(found, t)
-		}
-	}
-	return found
 }
