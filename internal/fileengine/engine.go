@@ -66,10 +66,11 @@ type Engine struct {
 	// may come from a validated module.
 	keepStandard bool
 
-	ctx        context.Context // ends when the run stops, for any reason
-	cancel     context.CancelFunc
-	goroutines sync.WaitGroup
-	failure    atomic.Pointer[failure] // the first panic on any of those goroutines
+	ctx         context.Context // ends when the run stops, for any reason
+	cancel      context.CancelFunc
+	goroutines  sync.WaitGroup          // the workers, the watchdog and the stalled goroutines
+	feederEnded chan struct{}           // closed when the feeder has ended
+	failure     atomic.Pointer[failure] // the first panic on any goroutine but Run's
 
 	order       chan *task    // from the feeder to Run's goroutine; nil entries only fill slots
 	awaited     *task         // the task that Run's goroutine last took from order
@@ -102,6 +103,7 @@ func newEngine(config Config, workers, lanes int) *Engine {
 		roundSize:    max(cachedBytes, lanes*chunkSize),
 		keepStandard: digest.StandardIsValidated(),
 		canWait:      startPoller(),
+		feederEnded:  make(chan struct{}),
 		order:        make(chan *task, lookahead),
 		news:         make(chan struct{}, 1),
 		streamRead:   make(chan struct{}, 1),
@@ -115,13 +117,15 @@ func newEngine(config Config, workers, lanes int) *Engine {
 // Once ctx has ended, Run calls no further Report, and it returns ctx's error. In
 // any case, every file is closed and every goroutine has ended when Run returns. If
 // one of the caller's functions panics on another goroutine, Run stops and panics with
-// the same value; see failure.
+// the same value; see failure. Only a blocked sequence of jobs can outlive Run; see
+// waitForFeeder.
 func (e *Engine) Run(ctx context.Context, jobs iter.Seq[Job]) error {
 	if err := ctx.Err(); err != nil {
 		return err
 	}
 	e.ctx, e.cancel = context.WithCancel(ctx)
-	defer e.stop()
+	returned := false
+	defer func() { e.stop(!returned) }()
 
 	workers := make([]*worker, e.queue.workers)
 	for i := range workers {
@@ -129,13 +133,10 @@ func (e *Engine) Run(ctx context.Context, jobs iter.Seq[Job]) error {
 		e.startWorker(workers[i])
 	}
 	e.spawn(&e.goroutines, func() { e.watch(workers) })
-	feeder := &e.goroutines
-	if e.config.AbandonJobs {
-		feeder = new(sync.WaitGroup)
-	}
-	e.spawn(feeder, func() { e.feed(jobs) })
+	e.startFeeder(jobs)
 
 	e.reportAll(ctx)
+	returned = true
 	return ctx.Err()
 }
 

@@ -11,6 +11,14 @@ const (
 	nameBytesPerSlot = 512
 )
 
+// startFeeder runs feed on a new goroutine, and closes e.feederEnded when it ends.
+func (e *Engine) startFeeder(jobs iter.Seq[Job]) {
+	go func() {
+		defer close(e.feederEnded)
+		e.recordFailure(func() { e.feed(jobs) })
+	}()
+}
+
 // feed makes a task of each job, and passes it to Run's goroutine and to the workers.
 func (e *Engine) feed(jobs iter.Seq[Job]) {
 	for job := range jobs {

@@ -31,23 +31,27 @@ func (e *runtimeError) RuntimeError() {}
 func (e *runtimeError) Unwrap() error { return e.err }
 func (e *runtimeError) Error() string { return e.err.Error() + "\n\n" + string(e.stack) }
 
-// spawn runs f on a new goroutine that belongs to group. If f does not return normally,
-// the run stops, and Run repeats the failure on its own goroutine, where the caller
-// can recover from it.
+// spawn runs f under recordFailure, on a new goroutine that belongs to group.
 func (e *Engine) spawn(group *sync.WaitGroup, f func()) {
 	group.Add(1)
 	go func() {
 		defer group.Done()
-		returned := false
-		defer func() {
-			if !returned {
-				e.failure.CompareAndSwap(nil, newFailure(recover()))
-				e.cancel()
-			}
-		}()
-		f()
-		returned = true
+		e.recordFailure(f)
 	}()
+}
+
+// recordFailure calls f. If f does not return normally, the run stops, and Run repeats the
+// failure on its own goroutine, where the caller can recover from it.
+func (e *Engine) recordFailure(f func()) {
+	returned := false
+	defer func() {
+		if !returned {
+			e.failure.CompareAndSwap(nil, newFailure(recover()))
+			e.cancel()
+		}
+	}()
+	f()
+	returned = true
 }
 
 // raise repeats f on the calling goroutine. It does nothing if f is nil.

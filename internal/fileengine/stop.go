@@ -10,15 +10,42 @@ const (
 	// before it closes their readers. Few readers expect Close during a Read, so only
 	// a reader that is really blocked should get one.
 	closeDelay = 50 * time.Millisecond
+
+	// panicDelay is how long a panic waits for a sequence of jobs that is blocked.
+	panicDelay = time.Second
 )
 
-// stop ends the run's goroutines and closes the files that are still open.
-func (e *Engine) stop() {
+// stop ends the run's goroutines, closes the files that are still open, and repeats any
+// failure. panicking says that Run's own goroutine is in a panic or in runtime.Goexit.
+func (e *Engine) stop(panicking bool) {
 	e.cancel()
+	e.stopWorkersAndCloseFiles()
+	e.waitForFeeder(panicking || e.failure.Load() != nil)
+	e.failure.Load().raise()
+}
+
+// waitForFeeder waits for the sequence of jobs to return. A panic waits only for a while:
+// the sequence may be blocked until a deferred call of the caller's has run, and the
+// program would then hang without ever showing the panic.
+func (e *Engine) waitForFeeder(panicking bool) {
+	switch {
+	case e.config.AbandonJobs:
+	case panicking:
+		select {
+		case <-e.feederEnded:
+		case <-time.After(panicDelay):
+		}
+	default:
+		<-e.feederEnded
+	}
+}
+
+// stopWorkersAndCloseFiles waits for the workers of a cancelled run, and closes their files.
+func (e *Engine) stopWorkersAndCloseFiles() {
 	unreported := e.unreportedTasks()
 
-	// A reader may stay blocked until it is closed. One that is opened from now on is
-	// never read, so a single pass over the tasks finds all that can block.
+	// A reader may stay blocked until it is closed. One that is opened from now on is closed
+	// by openForRound, so a single pass over the tasks finds all that can block.
 	var interrupter sync.WaitGroup
 	ended := make(chan struct{})
 	if blockers := tasksWithCustomReaders(unreported); len(blockers) > 0 {
@@ -43,7 +70,6 @@ func (e *Engine) stop() {
 		}
 	}
 	e.goroutines.Wait()
-	e.failure.Load().raise()
 }
 
 // unreportedTasks returns every task that a worker may still hold in a stopping run.

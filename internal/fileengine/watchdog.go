@@ -114,6 +114,7 @@ func (e *Engine) passOn(w *worker, call uint64) {
 	if call&callKindMask == callRead {
 		w.buf, w.streamBuf = nil, nil // The blocked read may still write to them.
 	}
+	w.opensLeft = 0 // The files of the round have waited long enough.
 	e.startWorker(w)
 }
 

@@ -16,7 +16,8 @@ const (
 	minChunkSize = 32 << 10
 	maxChunkSize = 128 << 10
 
-	// maxRoundFiles keeps one worker from taking all of a run of tiny files.
+	// maxRoundFiles is the most files that a round reads or tries to open. It keeps one worker
+	// from taking all of a run of tiny files, and ends a round in which the opens fail.
 	maxRoundFiles = 64
 )
 
@@ -31,6 +32,7 @@ type worker struct {
 	unfinished []*task // the files to give back to the queue
 
 	inRound   bool
+	opensLeft int    // how many more files the round may try to open
 	buf       []byte // holds the chunks of the round
 	used      int    // how many bytes of buf they take
 	streamBuf []byte
@@ -85,7 +87,7 @@ func (r *runner) startRound() bool {
 		r.putAside(t)
 		return false
 	}
-	w.long, w.inRound = next.long, true
+	w.long, w.inRound, w.opensLeft = next.long, true, maxRoundFiles-len(next.long)
 	return true
 }
 
@@ -101,13 +103,14 @@ func (r *runner) readRound() {
 		switch {
 		case len(w.long) > 0:
 			t, w.long = w.long[0], w.long[1:]
-		case w.used+r.chunkSize > r.roundSize || len(w.round) >= maxRoundFiles:
+		case w.used+r.chunkSize > r.roundSize || w.opensLeft <= 0:
 			return
 		default:
 			var p permit
 			if t, p = r.queue.take(); t == nil {
 				return
 			}
+			w.opensLeft--
 			if !r.openForRound(t, p) {
 				continue
 			}
@@ -123,6 +126,11 @@ func (r *runner) openForRound(t *task, p permit) bool {
 	r.open(t)
 	r.endCall(call)
 
+	if r.stopping() {
+		// Engine.stop may have missed this file, and another open may be waiting for it to close.
+		t.close()
+		return false
+	}
 	if t.reader == nil {
 		if !r.queue.notOpened(t, p) {
 			r.countSize(t)
