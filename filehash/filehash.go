@@ -21,16 +21,17 @@
 //
 // A sequence of names runs on another goroutine than the loop, and up to 4,096 names ahead
 // of it. The loop cannot end while that sequence is blocked. So a sequence that waits for
-// its names should also watch a context, which the loop cancels before it breaks.
+// its names should also watch a context, which the loop cancels before it breaks. Only
+// a panic leaves a blocked sequence behind, after a second, so that it cannot go unseen.
 package filehash
 
 import (
+	"bytes"
 	"context"
 	"fmt"
 	"hash"
 	"io"
 	"iter"
-	"reflect"
 	"slices"
 
 	"github.com/hashcore/hashcore/internal/fileengine"
@@ -42,7 +43,8 @@ import (
 type Hasher struct {
 	// Hashes makes the hashes of a file, which is read once for all of them. If it is
 	// empty, it means SHA-256. The functions are called from several goroutines, and must
-	// return a new hash each time.
+	// return a new hash each time. Each method checks that first, by writing a byte to a
+	// hash that it then drops.
 	//
 	// hashcore's digests and HMACs, and the standard library's SHA-1 and SHA-2 digests, go
 	// into lanes. A hash from package treehash, if it is the only one, spreads a large
@@ -161,20 +163,21 @@ func (h Hasher) checkedHashes() []func() hash.Hash {
 			panic(fmt.Sprintf("hashcore/filehash: Hashes[%d] is nil", i))
 		}
 		switch first, second := newHash(), newHash(); {
-		case first == nil:
+		case first == nil || second == nil:
 			panic(fmt.Sprintf("hashcore/filehash: Hashes[%d] returns nil", i))
-		case isPointerToState(first) && first == second:
+		case shareState(first, second):
 			panic(fmt.Sprintf("hashcore/filehash: Hashes[%d] returns the same hash each time", i))
 		}
 	}
 	return slices.Clone(h.Hashes)
 }
 
-// isPointerToState reports whether h is a pointer to memory. Other values may not be
-// comparable, or may be equal without sharing anything.
-func isPointerToState(h hash.Hash) bool {
-	t := reflect.TypeOf(h)
-	return t.Kind() == reflect.Pointer && t.Elem().Size() > 0
+// shareState reports whether a write to first changes second's digest. Comparing the two
+// with == would miss a shared hash inside a new wrapper.
+func shareState(first, second hash.Hash) bool {
+	before := bytes.Clone(second.Sum(nil))
+	first.Write([]byte{1})
+	return !bytes.Equal(before, second.Sum(nil))
 }
 
 // contextError returns an error that matches both ctx's error and its cause.

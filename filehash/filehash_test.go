@@ -381,6 +381,16 @@ func TestMisusePanics(t *testing.T) {
 			t.Errorf("the panic is %q, want %q", got, want)
 		}
 	}
+	mac := hmac.New(sha256.New, []byte("key"))
+	for kind, newHash := range map[string]func() hash.Hash{
+		"an HMAC":        func() hash.Hash { mac.Reset(); return mac },
+		"a wrapped hash": func() hash.Hash { return &struct{ hash.Hash }{shared} },
+	} {
+		h := filehash.Hasher{Hashes: hashList{newHash}}
+		if got := fmt.Sprint(panicOf(func() { h.Files(t.Context(), numbers(1)) })); !strings.Contains(got, "the same hash") {
+			t.Errorf("the panic for %s that is shared is %q", kind, got)
+		}
+	}
 	if got := fmt.Sprint(panicOf(func() { filehash.Hasher{}.Readers(t.Context(), numbers(1), nil) })); !strings.Contains(got, "open function is nil") {
 		t.Errorf("the panic for a nil open is %q", got)
 	}

@@ -2,12 +2,15 @@ package filehash
 
 import (
 	"context"
+	"errors"
+	"fmt"
 	"io"
 	"io/fs"
 	"iter"
 	"os"
 	"path/filepath"
 	"reflect"
+	"unicode/utf8"
 
 	"github.com/hashcore/hashcore/internal/fileengine"
 )
@@ -35,6 +38,9 @@ func (h Hasher) FS(ctx context.Context, fsys fs.FS, root string) iter.Seq[Result
 				if local, err := filepath.Localize(name); err == nil {
 					job = s.pathJob(name, prefix+local)
 				}
+			}
+			if !utf8.ValidString(name) {
+				job.Report = s.reportNameNotUTF8
 			}
 			if !s.add(job) {
 				return fs.SkipAll
@@ -69,6 +75,15 @@ func (s *session) pathJob(name, path string) fileengine.Job {
 	}}
 }
 
+// reportNameNotUTF8 reports a file or folder whose name is not UTF-8. Most file systems
+// refuse such a name with no more than "invalid argument", so it adds the cause.
+func (s *session) reportNameNotUTF8(r fileengine.Result) {
+	if errors.Is(r.Err, fs.ErrInvalid) {
+		r.Err = fmt.Errorf("%w: an fs.FS cannot open a name that is not UTF-8; use Hasher.Files", r.Err)
+	}
+	s.report(r)
+}
+
 // openRegular opens a file of fsys that was regular when its folder was read, and checks
 // that it still is. It checks before opening too, because opening a FIFO blocks.
 func openRegular(fsys fs.FS, name string) (fs.File, error) {
@@ -81,9 +96,16 @@ func openRegular(fsys fs.FS, name string) (fs.File, error) {
 		}
 		return nil
 	}
-	if statFS, ok := fsys.(fs.StatFS); ok {
-		if err := check(statFS.Stat(name)); err != nil {
+	switch fsys := fsys.(type) {
+	case fs.StatFS:
+		if err := check(fsys.Stat(name)); err != nil {
 			return nil, err
+		}
+	case fs.ReadLinkFS: // The result of fs.Sub has Lstat, but no Stat.
+		if info, err := fsys.Lstat(name); err == nil && info.Mode()&fs.ModeSymlink == 0 {
+			if err := check(info, nil); err != nil {
+				return nil, err
+			}
 		}
 	}
 	f, err := fsys.Open(name)

@@ -9,7 +9,9 @@ import (
 	"hash"
 	"io/fs"
 	"os"
+	"path/filepath"
 	"slices"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"syscall"
@@ -41,15 +43,34 @@ func TestFileThatClaimsToBeEmpty(t *testing.T) {
 	checkSHA256(t, slices.Collect(filehash.Hasher{}.Files(t.Context(), slices.Values([]string{path})))[0], path, data)
 }
 
+func TestNameThatIsNotUTF8(t *testing.T) {
+	dir := t.TempDir()
+	const file, folder = "caf\xe9", "d\xe9j\xe0"
+	must(t, errors.Join(os.WriteFile(dir+"/"+file, content(0, 10), 0o666), os.Mkdir(dir+"/"+folder, 0o777)))
+	all := slices.Collect(filehash.Hasher{}.FS(t.Context(), os.DirFS(dir), "."))
+	if len(all) != 2 || all[0].Name != file || all[1].Name != folder {
+		t.Fatalf("got %+v", all)
+	}
+	for _, r := range all {
+		if !errors.Is(r.Err, fs.ErrInvalid) || !strings.Contains(r.Err.Error(), "not UTF-8") {
+			t.Errorf("the error for %q is %q", r.Name, r.Err)
+		}
+	}
+	path := dir + "/" + file
+	checkSHA256(t, slices.Collect(filehash.Hasher{}.Files(t.Context(), slices.Values([]string{path})))[0], path, content(0, 10))
+}
+
 func TestFileThatBecomesAFIFOAfterTheWalk(t *testing.T) {
 	// The change is made when the first file has been opened. The last file is too far
 	// away to be opened by then, but its folder has been read.
 	sizes := slices.Repeat([]int{1}, 200)
-	for _, way := range []string{"DirFS", "Root"} {
+	for _, way := range []string{"DirFS", "Root", "Sub"} {
 		dir, paths := writeFiles(t, sizes...)
 		root, err := os.OpenRoot(dir)
 		must(t, err)
 		defer root.Close()
+		sub, err := fs.Sub(os.DirFS(filepath.Dir(dir)), filepath.Base(dir))
+		must(t, err)
 		var armed atomic.Bool
 		change := sync.OnceFunc(func() {
 			if err := errors.Join(os.Remove(paths[198]), syscall.Mkfifo(paths[198], 0o666)); err != nil {
@@ -62,7 +83,7 @@ func TestFileThatBecomesAFIFOAfterTheWalk(t *testing.T) {
 			}
 			return sha256.New()
 		}}}
-		results := h.FS(t.Context(), map[string]fs.FS{"DirFS": os.DirFS(dir), "Root": root.FS()}[way], ".")
+		results := h.FS(t.Context(), map[string]fs.FS{"DirFS": os.DirFS(dir), "Root": root.FS(), "Sub": sub}[way], ".")
 		armed.Store(true)
 		all := slices.Collect(results)
 		checkSHA256(t, all[197], "0197", content(197, 1))
