@@ -90,6 +90,11 @@ func (c *core) enter(w *writer, chunk []byte, full *group) action {
 	} else {
 		c.stalls.noteSharedBytes(len(chunk))
 	}
+	if w.queued.Swap(true) {
+		// A writer that was queued twice would block or crash its leader, and with it the
+		// writers of other hashes.
+		panic("hashcore/pool: two goroutines are writing to one hash")
+	}
 	w.unhashed = chunk
 	q.waiting.add(w)
 	if q.waiting.count >= w.algorithm.Lanes() {

@@ -75,6 +75,7 @@ func TestWritersFillTheLanesOfTheirOwnFamily(t *testing.T) {
 			}
 		}
 		// The first writer returns from its yield to find a new group, which is not its own.
+		last.queued.Store(false)
 		c.enter(last, chunk, new(group))
 		if c.takeIfQueued(full.writers[0], &again); again.count != 0 {
 			t.Error("a writer whose group has a leader took another group")
@@ -135,8 +136,10 @@ func TestMinChunkGrowsWithMoreCoresAndWithLessGain(t *testing.T) {
 
 // writeTogether writes chunk to each hash, on a goroutine for each, until some of the
 // bytes have been hashed in a group on c. Load on the machine can only delay that.
-func writeTogether(t *testing.T, c *core, hashes []hash.Hash, chunk []byte) {
+// It returns how many times it wrote to each hash.
+func writeTogether(t *testing.T, c *core, hashes []hash.Hash, chunk []byte) (rounds int) {
 	waitUntil(t, "writers share a batch", func() bool {
+		rounds++
 		var running sync.WaitGroup
 		for _, h := range hashes {
 			running.Go(func() { h.Write(chunk) })
@@ -144,6 +147,7 @@ func writeTogether(t *testing.T, c *core, hashes []hash.Hash, chunk []byte) {
 		running.Wait()
 		return c.queues[writerOf(hashes[0]).algorithm.Family()].evidence.lastYieldGained
 	})
+	return rounds
 }
 
 func TestPoolKeepsNothingOfAFinishedWrite(t *testing.T) {

@@ -139,10 +139,12 @@ func (b *atomicBool) Load() bool {
 	return b.value.Load()
 }
 
-func (b *atomicBool) Store(value bool) {
+func (b *atomicBool) Store(value bool) { b.Swap(value) }
+
+func (b *atomicBool) Swap(value bool) (old bool) {
 	counts.flagStores.Add(1)
 	b.processors.addCurrent()
-	b.value.Store(value)
+	return b.value.Swap(value)
 }
 
 type signal chan struct{}

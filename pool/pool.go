@@ -47,7 +47,8 @@ type Pool struct {
 // The result's Write returns when its bytes are hashed, and keeps no reference to
 // them. It never waits on a timer, or for a writer that has not arrived. If its
 // buffer faults, the fault occurs on the goroutine that called Write, and the
-// other hashes are unharmed.
+// other hashes are unharmed. They are also unharmed if two goroutines write to one
+// hash at once, which may make one of those writes panic.
 func (p *Pool) Wrap(h hash.Hash) hash.Hash {
 	d, isOurs := digest.Of(h), true
 	if d == nil {

@@ -2,7 +2,9 @@ package pool
 
 import (
 	"math/rand/v2"
+	"time"
 
+	"github.com/hashcore/hashcore/internal/cpu"
 	"github.com/hashcore/hashcore/internal/digest"
 	"github.com/hashcore/hashcore/internal/kernel"
 )
@@ -29,8 +31,12 @@ type writer struct {
 	// alive, and without a shared counter. It is never zero.
 	id uint64
 
+	queued       atomicBool // true from entering a queue until offer returns
 	firstInQueue atomicBool // whether the writer began a group that has no leader yet
-	released     signal     // receives once each time a leader has finished with the writer
+
+	// released receives once each time a leader has finished with the writer. It is
+	// nil in a writer that must never queue.
+	released signal
 
 	digest   *digest.Digest // the wrapped digest, or the inner hash of the wrapped HMAC
 	unhashed []byte         // what is left of the chunk that the writer offered
@@ -40,7 +46,24 @@ type writer struct {
 // start makes w the writer of d, in p.
 func (w *writer) start(p *Pool, d *digest.Digest) {
 	w.pool, w.digest, w.algorithm = p, d, digest.AlgorithmOf(d)
-	w.id, w.released = rand.Uint64()|1, newSignal()
+	w.id = rand.Uint64() | 1
+	if !inSynctestBubble() {
+		w.released = newSignal()
+	}
+}
+
+// inSynctestBubble reports whether the calling goroutine runs under testing/synctest.
+// A channel that is made there ends the process if a goroutine outside that bubble
+// uses it, as the leader of a group might. Only the clock tells the two apart: in a
+// bubble, a time has no monotonic reading for Round to remove.
+//
+// An enclave's clock is too slow to read for every hash.
+func inSynctestBubble() bool {
+	if cpu.Enclave {
+		return false
+	}
+	t := time.Now()
+	return t == t.Round(0)
 }
 
 // writeInChunks offers p to groups, one chunk at a time. The writer itself hashes
@@ -66,6 +89,9 @@ func (w *writer) writeInChunks(p []byte) (int, error) {
 // always runs again, and then leads the queue's group unless another writer has.
 // A leader releases every member, and never waits for anything.
 func (w *writer) offer(chunk []byte) (hashed int) {
+	if w.released == nil {
+		return 0
+	}
 	c := w.pool.currentCore()
 	var g group
 	switch c.enter(w, chunk, &g) {
@@ -86,5 +112,6 @@ func (w *writer) offer(chunk []byte) (hashed int) {
 	}
 	hashed = len(chunk) - len(w.unhashed)
 	w.unhashed = nil
+	w.queued.Store(false)
 	return hashed
 }

@@ -1,0 +1,91 @@
+package pool
+
+import (
+	"bytes"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/hashcore/hashcore/internal/hashtest"
+)
+
+// panicOf returns the value with which call panics, or nil.
+func panicOf(call func()) (value any) {
+	defer func() { value = recover() }()
+	call()
+	return nil
+}
+
+func TestSecondWriteToAQueuedHashPanics(t *testing.T) {
+	_, newHash := laneAlgorithm(t)
+	p, c := poolWithOneCore()
+	chunk := testData[:minChunk]
+	p.Wrap(newHash()).Write(chunk) // The next writer is then a different one, and queues.
+	h := p.Wrap(newHash())
+	w := writerOf(h)
+	if got := c.enter(w, chunk, new(group)); got == hashAlone {
+		t.Fatal("the writer did not queue")
+	}
+	message, _ := panicOf(func() { c.enter(w, testData[:maxChunk], new(group)) }).(string)
+	if !strings.Contains(message, "two goroutines") {
+		t.Errorf("the second write panics with %q", message)
+	}
+	var g group
+	if c.takeIfQueued(w, &g); g.count != 1 || len(w.unhashed) != len(chunk) {
+		t.Errorf("the second write left %d writers in the queue, and a chunk of %d bytes", g.count, len(w.unhashed))
+	}
+}
+
+// Goroutines that share one hash by mistake get a wrong digest or a panic, as they
+// would without a Pool. No other writer may hang, panic or get a wrong digest.
+func TestSharedHashHarmsNoOtherWriter(t *testing.T) {
+	if hashtest.RaceDetector {
+		t.Skip("this test has a data race on purpose")
+	}
+	_, newHash := laneAlgorithm(t)
+	const writes, size = 50, 8 << 10
+	eachCoreCount(t, func(t *testing.T) {
+		p, _ := poolWithOneCore()
+		shared := p.Wrap(newHash())
+		var running sync.WaitGroup
+		for i, chunk := range chunksOf(40, size) {
+			running.Go(func() {
+				if i%4 == 0 {
+					for range writes {
+						panicOf(func() { shared.Write(chunk[:size-i]) })
+					}
+					return
+				}
+				h := p.Wrap(newHash())
+				for range writes {
+					h.Write(chunk)
+				}
+				checkSum(t, "a writer with its own hash", h, sumOf(newHash, bytes.Repeat(chunk, writes)))
+			})
+		}
+		done := make(chan struct{})
+		go func() {
+			running.Wait()
+			close(done)
+		}()
+		select {
+		case <-done:
+		case <-time.After(time.Minute):
+			t.Fatal("some writers are still waiting")
+		}
+	})
+}
+
+// A leader recovers from a fault in its batch. That must not stop a panic that was
+// under way when a deferred function called Write.
+func TestLeaderLeavesAnEarlierPanicAlone(t *testing.T) {
+	a, newHash := laneAlgorithm(t)
+	got := panicOf(func() {
+		defer leadAndCheck(t, newHash, 0, chunksOf(a.Lanes(), minChunk))
+		panic("earlier")
+	})
+	if got != "earlier" {
+		t.Errorf("the panic became %v", got)
+	}
+}
