@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/hashcore/hashcore/filehash"
+	"github.com/hashcore/hashcore/internal/cpu"
 )
 
 // These tests run on package synctest's clock, which moves only while every goroutine is
@@ -62,22 +63,48 @@ func TestLaterFilesDoNotDelayAResult(t *testing.T) {
 	}
 }
 
-// The last file blocks when so many are slow that the watchdog leaves it with its worker.
-func TestBlockedWorkerDoesNotStopTheSlowFiles(t *testing.T) {
-	const maxStalled = 32
+// More files block than the number at which the workers stop opening files.
+func TestBlockedFilesDoNotDelayAnEarlierResult(t *testing.T) {
+	if cpu.Enclave {
+		t.Skip("an enclave has too few threads to leave one with every blocked file")
+	}
+	for workers := 1; workers <= 2; workers++ {
+		synctest.Test(t, func(t *testing.T) {
+			data, start := content(0, 5<<20), time.Now()
+			s := &store{t: t, newReader: func(_ context.Context, id int) io.Reader {
+				if id > 0 {
+					return io.MultiReader(bytes.NewReader(content(id, 100<<10)), pause(time.Hour))
+				}
+				time.Sleep(time.Microsecond) // The later names are queued meanwhile.
+				return bytes.NewReader(data)
+			}}
+			for r := range (filehash.Hasher{Workers: workers}).Readers(t.Context(), numbers(-1), s.Open) {
+				checkSHA256(t, r, "0", data)
+				if delay := time.Since(start); delay > time.Second {
+					t.Errorf("with %d workers, the first result took %v", workers, delay)
+				}
+				break
+			}
+			s.checkAllClosed()
+		})
+	}
+}
+
+func TestOneBlockedFileDoesNotStopManySlowOnes(t *testing.T) {
+	const slowFiles = 32
 	synctest.Test(t, func(t *testing.T) {
 		start := time.Now()
 		s := &store{t: t, newReader: func(_ context.Context, id int) io.Reader {
 			switch {
-			case id < maxStalled-1:
+			case id < slowFiles-1:
 				return pause(time.Second)
-			case id < maxStalled:
+			case id < slowFiles:
 				return io.MultiReader(bytes.NewReader(content(id, 200_000)), pause(time.Second))
 			}
 			return io.MultiReader(bytes.NewReader(content(id, 200_000)), pause(time.Hour))
 		}}
-		for r := range (filehash.Hasher{Workers: 1}).Readers(t.Context(), numbers(maxStalled+1), s.Open) {
-			if delay := time.Since(start); r.Err != nil || r.Name != strconv.Itoa(maxStalled) && delay > time.Minute {
+		for r := range (filehash.Hasher{Workers: 1}).Readers(t.Context(), numbers(slowFiles+1), s.Open) {
+			if delay := time.Since(start); r.Err != nil || r.Name != strconv.Itoa(slowFiles) && delay > time.Minute {
 				t.Errorf("file %s came after %v, with the error %v", r.Name, delay, r.Err)
 			}
 		}

@@ -20,6 +20,7 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/hashcore/hashcore/bench/internal/suite"
 	"github.com/hashcore/hashcore/filehash"
 )
 
@@ -47,13 +48,19 @@ func folderRows(dir string) (rows []row, err error) {
 		}
 		ctx, hasher := context.Background(), filehash.Hasher{}
 		const everyCore = "crypto/sha256 on every core"
+		standard := side(func(dst []byte) ([]byte, error) { return appendSumsOnEveryCore(dst, paths) })
+		files := side(func(dst []byte) ([]byte, error) { return appendSums(dst, hasher.Files(ctx, slices.Values(paths))) })
 		rows = append(rows, row{
 			"`Files`, " + folder.name, everyCore, size,
-			side(func(dst []byte) ([]byte, error) { return appendSumsOnEveryCore(dst, paths) }),
-			side(func(dst []byte) ([]byte, error) { return appendSums(dst, hasher.Files(ctx, slices.Values(paths))) }),
+			standard,
+			files,
+		}, row{
+			"`Files` beside busy goroutines, " + folder.name, everyCore, size,
+			besideBusyGoroutines(standard),
+			besideBusyGoroutines(files),
 		}, row{
 			"`Readers` with `os.Open`, " + folder.name, everyCore, size,
-			side(func(dst []byte) ([]byte, error) { return appendSumsOnEveryCore(dst, paths) }),
+			standard,
 			side(func(dst []byte) ([]byte, error) {
 				return appendSums(dst, hasher.Readers(ctx, slices.Values(paths), openFile))
 			}),
@@ -64,6 +71,24 @@ func folderRows(dir string) (rows []row, err error) {
 		})
 	}
 	return rows, nil
+}
+
+// besideBusyGoroutines returns a Side that runs s while one other goroutine for each core
+// computes without pause, as those of a backup program that compresses would.
+func besideBusyGoroutines(s suite.Side) suite.Side {
+	return func(n int) []byte {
+		var done atomic.Bool
+		var running sync.WaitGroup
+		defer running.Wait()
+		defer done.Store(true)
+		for range runtime.GOMAXPROCS(0) {
+			running.Go(func() {
+				for !done.Load() {
+				}
+			})
+		}
+		return s(n)
+	}
 }
 
 func openFile(_ context.Context, path string) (io.ReadCloser, error) { return os.Open(path) }

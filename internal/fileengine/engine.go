@@ -62,8 +62,8 @@ type Engine struct {
 	roundSize int  // the most that a round reads in all
 	canWait   bool // whether the runtime is able to run timers; see startPoller
 
-	// keepStandard means that standard digests are not replaced with ours, because they
-	// may come from a validated module.
+	// keepStandard means that standard digests are not replaced with ours, because there
+	// are no lanes, or because the digests may come from a validated module.
 	keepStandard bool
 
 	ctx         context.Context // ends when the run stops, for any reason
@@ -101,7 +101,7 @@ func newEngine(config Config, workers, lanes int) *Engine {
 		cores:        newCores(workers),
 		chunkSize:    chunkSize,
 		roundSize:    max(cachedBytes, lanes*chunkSize),
-		keepStandard: digest.StandardIsValidated(),
+		keepStandard: lanes == 1 || digest.StandardIsValidated(),
 		canWait:      startPoller(),
 		feederEnded:  make(chan struct{}),
 		order:        make(chan *task, lookahead),

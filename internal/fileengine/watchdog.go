@@ -1,6 +1,10 @@
 package fileengine
 
-import "time"
+import (
+	"time"
+
+	"github.com/hashcore/hashcore/internal/cpu"
+)
 
 // A worker reads its files itself, which keeps their bytes in its core's cache and costs
 // no switch between goroutines. The price is that a slow open or read holds up the other
@@ -106,7 +110,7 @@ func (e *Engine) watch(workers []*worker) {
 	}
 }
 
-// passOn gives w to a new goroutine, unless call has ended or too many have stalled.
+// passOn gives w to a new goroutine, unless beginStall refuses.
 func (e *Engine) passOn(w *worker, call uint64) {
 	if !e.queue.beginStall(w, call) {
 		return
@@ -120,13 +124,16 @@ func (e *Engine) passOn(w *worker, call uint64) {
 
 // beginStall claims w for the watchdog, and counts its goroutine as stalled.
 //
-// A blocked open is passed on even at the limit. It may be waiting for one of the worker's
-// other readers to close, as when an HTTP client has few connections. That exceeds the
-// limit by at most one for each worker, since no further open begins at the limit.
+// Files that are already open may stall beyond maxStalled, or they would hold up earlier
+// files of their round. That is bounded, since no further open begins at the limit. Only in
+// an enclave, which is short of threads, does a read then keep its worker. A blocked open
+// never does: it may be waiting for one of the worker's other readers to close, as when an
+// HTTP client has few connections.
 func (q *queue) beginStall(w *worker, call uint64) bool {
 	q.mu.Lock()
 	defer q.mu.Unlock()
-	if q.stalled >= q.maxStalled && call&callKindMask != callOpen || !w.claim(call) {
+	noThread := cpu.Enclave && q.stalled >= q.maxStalled && call&callKindMask == callRead
+	if noThread || !w.claim(call) {
 		return false
 	}
 	q.stalled++
@@ -151,9 +158,13 @@ func (r *runner) endStall(unfinished *task) {
 	q.wakeWorker()
 }
 
-// readSlowFile reads and hashes t on a stalled goroutine, through buf, until t ends or its
-// reads have become fast.
-func (r *runner) readSlowFile(t *task, buf []byte) {
+// readSlowFile reads and hashes t on a stalled goroutine, until t ends or its reads have
+// become fast.
+func (r *runner) readSlowFile(t *task) {
+	var buf []byte
+	if t.reader != nil {
+		buf = make([]byte, r.chunkSize)
+	}
 	var fastBytes int
 	var readTime time.Duration
 	for t.reader != nil && fastBytes < recoveryBytes && !r.stopping() {

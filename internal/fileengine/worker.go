@@ -1,7 +1,6 @@
 package fileengine
 
 import (
-	"runtime"
 	"slices"
 	"sync/atomic"
 )
@@ -53,7 +52,9 @@ func (e *Engine) startWorker(w *worker) {
 	e.spawn(&e.goroutines, (&runner{e, w}).work)
 }
 
-// work runs r's worker until the run stops or r stalls.
+// work runs r's worker until the run stops or r stalls. It does not call runtime.Gosched for
+// the sake of the feeder or Run's goroutine: beside busy goroutines, each call would give
+// away whole time slices. Those two run when a worker is preempted or has nothing to do.
 func (r *runner) work() {
 	for w := r.worker; r.worker != nil && !r.stopping(); {
 		if !w.inRound && !r.startRound() {
@@ -61,9 +62,6 @@ func (r *runner) work() {
 		}
 		if r.readRound(); r.worker != nil && !r.stopping() {
 			r.hashRound()
-			// Workers never block while there is work, so without this the feeder and
-			// Run's goroutine would run only when a worker is preempted.
-			runtime.Gosched()
 		}
 	}
 }
@@ -147,7 +145,7 @@ func (r *runner) openForRound(t *task, p permit) bool {
 		r.endStall(nil)
 		return false
 	case r.worker == nil:
-		r.readSlowFile(t, make([]byte, r.chunkSize))
+		r.readSlowFile(t)
 		return false
 	}
 	return true
@@ -156,11 +154,10 @@ func (r *runner) openForRound(t *task, p permit) bool {
 // readChunk adds the next chunk of t to the round.
 func (r *runner) readChunk(t *task) {
 	w := r.worker
-	buf := w.buf[w.used:][:r.chunkSize]
-	chunk := r.fill(t, buf)
+	chunk := r.fill(t, w.buf[w.used:][:r.chunkSize])
 	if r.worker == nil {
 		r.hashWithoutLanes(t, chunk)
-		r.readSlowFile(t, buf)
+		r.readSlowFile(t)
 		return
 	}
 	t.chunk, w.round, w.used = chunk, append(w.round, t), w.used+len(chunk)
