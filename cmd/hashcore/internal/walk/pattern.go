@@ -20,6 +20,7 @@ var (
 	errNamedClass  = errors.New("named classes such as [:digit:] are not supported; write a range such as [0-9]")
 	errBadRange    = errors.New("a range in brackets must ascend, and brackets cannot match a slash")
 	errBraces      = errors.New(`braces must hold a comma; write \{ for a brace itself`)
+	errParent      = errors.New(`".." cannot follow a folder's name`)
 	errTooManyAlts = errors.New("its braces have more than 1,024 combinations")
 )
 
@@ -50,14 +51,26 @@ func NewPattern(text string) (Pattern, error) {
 	}
 	var p Pattern
 	for _, text := range alternatives {
-		text, folderOnly := strings.CutSuffix(text, "/")
-		g := glob{strings.TrimPrefix(text, "./"), !strings.Contains(text, "/"), folderOnly}
-		if g.text == "" {
+		folderOnly := strings.HasSuffix(text, "/")
+		text = strings.TrimRight(text, "/")
+		if text == "" {
 			return Pattern{}, errSyntax
 		}
-		p.globs = append(p.globs, g)
+		if returnsToParent(text) {
+			return Pattern{}, errParent
+		}
+		// The paths that it is compared with are clean too.
+		p.globs = append(p.globs, glob{path.Clean(text), !strings.Contains(text, "/"), folderOnly})
 	}
 	return p, nil
+}
+
+// returnsToParent reports whether ".." follows a folder's name in text. Where that leads depends on
+// links, so it cannot be decided by comparing names.
+func returnsToParent(text string) bool {
+	elements := strings.Split(text, "/")
+	firstName := slices.IndexFunc(elements, func(e string) bool { return e != "" && e != "." && e != ".." })
+	return firstName >= 0 && slices.Contains(elements[firstName:], "..")
 }
 
 // expand returns the globs that the valid pattern text stands for, with their brackets checked.
@@ -172,6 +185,7 @@ func (g glob) matches(name string, isFolder bool) bool {
 	return matchElements(strings.Split(g.text, "/"), strings.Split(name, "/"), isFolder)
 }
 
+// matchElements reports whether the path elements in names match globs, one by one.
 func matchElements(globs, names []string, isFolder bool) bool {
 	// matched[i] says whether the globs so far match names[:i].
 	matched := make([]bool, len(names)+1)

@@ -106,7 +106,7 @@ func readFolder(dir string) (entries []entry, err error) {
 	}
 }
 
-// checkLeadsToFile returns nil if path leads to a regular file, and ErrNotRegular if it is sure not to.
+// checkLeadsToFile returns nil if path leads to a regular file, and ErrNotRegular if it leads to anything else or to nothing.
 func checkLeadsToFile(path string) error {
 	info, err := os.Stat(path)
 	switch {

@@ -77,6 +77,9 @@ func TestExclude(t *testing.T) {
 		"src[!x]d.go":      "",
 		"./src[!x]d.go":    "",
 		"src/[a-c].*":      "src/b.tmp",
+		"src//d.go":        "src/d.go",
+		"././src/./d.go":   "src/d.go",
+		"build//":          "src/build/x",
 		"deep/c.go":        "",
 		"{a,b}.tmp":        "a.tmp src/b.tmp",
 		"caf\u00e9":        "cafe\u0301",
@@ -90,7 +93,7 @@ func TestExclude(t *testing.T) {
 			t.Errorf("%s leaves out %q, want %q", glob, got, want)
 		}
 	}
-	for _, glob := range []string{"", "/", "[a", "{a", `a\`, "[[:digit:]]*", "[![:alpha:]]", "[[=e=]]", "{a}", "{1..3}", "[z-a]", "a[/]b", strings.Repeat("{a,b}", 40)} {
+	for _, glob := range []string{"", "/", "[a", "{a", `a\`, "[[:digit:]]*", "[![:alpha:]]", "[[=e=]]", "{a}", "{1..3}", "[z-a]", "a[/]b", "src/../build", strings.Repeat("{a,b}", 40)} {
 		if _, err := NewPattern(glob); err == nil {
 			t.Errorf("%q was accepted", glob)
 		}
