@@ -14,7 +14,7 @@ import (
 )
 
 // An audit finds the files under some folders that no list has accounted for. The checks of the
-// lists tell it what they have read and what they have missed, and then run walks the folders.
+// lists tell it which files they have read and which are missing. Its run method then walks the folders.
 // The methods whose names start with "add" do nothing on a nil audit.
 type audit struct {
 	*sumRun
@@ -131,6 +131,7 @@ func (a *audit) jobs(yield func(fileengine.Job) bool) {
 	}
 }
 
+// reportSkipped reports on a name that the walk skipped or could not list.
 func (a *audit) reportSkipped(name string, err error) {
 	a.reportNotHashed(name, err)
 	a.console.failed = a.console.failed || a.strict

@@ -8,7 +8,7 @@ import (
 	"github.com/hashcore/hashcore/internal/fileengine"
 )
 
-// Checking a list has three steps. Package checklist parses its text into lines. A judge, with the
+// Checking a list has three steps. Package checklist parses its text into lines. A decider, with the
 // help of package resolve, finds each line's file and decides what the line requires. A listCheck
 // compares the digests, prints the results and gives the list's verdict.
 
@@ -44,17 +44,17 @@ func (s *sumRun) checkJobs(a *audit) iter.Seq[fileengine.Job] {
 
 // yieldListJobs yields the jobs that verify one list, and reports whether to go on.
 //
-// The judge needs to know the whole list for some lines, so a list in a regular file is read twice.
+// The decider needs to know the whole list for some lines, so a list in a regular file is read twice.
 // Any other list is checked as it arrives, up to the first such line. That line and the following
 // ones wait for the end of the list.
 func (s *sumRun) yieldListJobs(check *listCheck, yield func(fileengine.Job) bool) bool {
-	options, judge := s.listOptions(check.path), newJudge(s.sumOptions, check.path)
+	options, decider := s.listOptions(check.path), newDecider(s.sumOptions, check.path)
 	if canReadTwice(check.path) {
 		list, err := s.openList(check.path)
 		if err != nil {
 			return yield(s.failureJob(describe(check.path, err)))
 		}
-		judge.learnAll(options.Parse(list))
+		decider.learnAll(options.Parse(list))
 		list.Close()
 	}
 
@@ -63,38 +63,26 @@ func (s *sumRun) yieldListJobs(check *listCheck, yield func(fileengine.Job) bool
 		return yield(s.failureJob(describe(check.path, err)))
 	}
 	defer list.Close()
-	var waiting []checklist.Line
-	more := true
-	yieldWaiting := func() {
-		done := 0
-		for ; more && done < len(waiting); done++ {
-			ruling := judge.rule(waiting[done])
-			if ruling.action == waitForWholeList {
-				break
-			}
-			more = yield(check.job(ruling))
-		}
-		if done == len(waiting) {
-			waiting = waiting[:0]
-		} else {
-			waiting = waiting[done:]
-		}
+	queue, more := lineQueue{decider: decider}, true
+	yieldDecided := func() bool {
+		more = more && queue.takeDecided(func(d decision) bool { return yield(check.job(d)) })
+		return more
 	}
-	// Lines wait until the parser needs more bytes, so that the judge knows all that has arrived.
-	for line := range options.Parse(&hookedReader{list, func() bool { yieldWaiting(); return more }}) {
-		if !judge.knowsWholeList {
-			judge.learn(line)
+	// Lines wait until the parser needs more bytes, so that the decider knows all that has arrived.
+	for line := range options.Parse(&hookedReader{list, yieldDecided}) {
+		if !decider.knowsWholeList {
+			decider.learn(line)
 		}
-		if waiting = append(waiting, line); judge.knowsWholeList || line.Kind == checklist.Damaged {
-			yieldWaiting()
+		queue.add(line)
+		if decider.knowsWholeList || line.Kind == checklist.Damaged {
+			yieldDecided()
 		}
 		if !more {
 			return false
 		}
 	}
-	judge.finishLearning()
-	yieldWaiting()
-	return more && yield(inOrder(check.giveVerdict))
+	decider.finishLearning()
+	return yieldDecided() && yield(inOrder(check.giveVerdict))
 }
 
 // A hookedReader calls beforeRead before each read, and ends early if that returns false.
@@ -108,11 +96,4 @@ func (r *hookedReader) Read(p []byte) (int, error) {
 		return 0, io.ErrClosedPipe
 	}
 	return r.reader.Read(p)
-}
-
-// warnOfCount prints a total such as "WARNING: 2 lines are improperly formatted", unless n is 0.
-func (s *sumRun) warnOfCount(n int64, singular, plural, what string) {
-	if n > 0 && s.verbosity != printErrors {
-		s.console.warn("WARNING: " + count(n, singular, plural) + " " + what)
-	}
 }

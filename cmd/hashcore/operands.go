@@ -6,10 +6,14 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"iter"
 	"os"
 	"strings"
+	"syscall"
 
 	"github.com/hashcore/hashcore/cmd/hashcore/internal/resolve"
+	"github.com/hashcore/hashcore/cmd/hashcore/internal/walk"
+	"github.com/hashcore/hashcore/internal/fileengine"
 )
 
 // operands yields each FILE, from the command line or from --files0-from. In place of one that is
@@ -85,4 +89,44 @@ func canReadTwice(path string) bool {
 	info, err := os.Stat(path)
 	return path != resolve.Stdin && !strings.HasPrefix(path, "/dev/std") && !strings.HasPrefix(path, "/dev/fd/") &&
 		err == nil && info.Mode().IsRegular()
+}
+
+// forEachFile calls visit for each FILE and, with -r, for each file under a FILE that is a folder.
+// It yields a job with a message for everything else. It stops when either function returns false.
+func (s *sumRun) forEachFile(yield func(fileengine.Job) bool, visit func(name string, kind fileengine.Kind) bool) {
+	for operand, err := range s.operands {
+		switch {
+		case err != nil:
+			if !yield(s.failureJob(err.Error())) {
+				return
+			}
+		case !s.recursive || operand == resolve.Stdin || checkIsFolder(s.base.Path(operand)) != nil:
+			if !visit(operand, fileengine.AnyFile) {
+				return
+			}
+		default:
+			for name, err := range s.filesUnder(operand) {
+				if err == nil && !visit(name, fileengine.RegularFile) {
+					return
+				}
+				if err != nil && !yield(inOrder(func() { s.reportNotHashed(name, err) })) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// filesUnder yields the files under the folder root, as walk.Walker.Files does.
+func (s *sumRun) filesUnder(root string) iter.Seq2[string, error] {
+	return walk.Walker{Exclude: s.exclude, Path: s.base.Path, WithDescriptor: s.engine.WithDescriptor}.Files(root)
+}
+
+// checkIsFolder returns nil if path leads to a folder.
+func checkIsFolder(path string) error {
+	info, err := os.Stat(path)
+	if err == nil && !info.IsDir() {
+		return syscall.ENOTDIR
+	}
+	return err
 }

@@ -145,15 +145,20 @@ func TestAbsentNamesAreNotKept(t *testing.T) {
 	if testing.Short() {
 		t.Skip("it looks for 200,000 files")
 	}
-	kib := peakMemory(t, func(pipe io.Writer) {
-		list, digest := bufio.NewWriter(pipe), hexOf("")
-		for i := range 200_000 {
-			fmt.Fprintf(list, "absent%0100d %s\n", i, digest)
-		}
-		list.Flush()
-	}, "--ignore-missing")
-	if kib >= 48<<10 {
-		t.Errorf("peak memory is %d KiB", kib)
+	for name, firstLine := range map[string]string{"alone": "", "behind a line that waits": line("a ", "1")} {
+		t.Run(name, func(t *testing.T) {
+			kib := peakMemory(t, func(pipe io.Writer) {
+				list, digest := bufio.NewWriter(pipe), hexOf("")
+				list.WriteString(firstLine)
+				for i := range 200_000 {
+					fmt.Fprintf(list, "absent%0100d %s\n", i, digest)
+				}
+				list.Flush()
+			}, "--ignore-missing")
+			if kib >= 48<<10 {
+				t.Errorf("peak memory is %d KiB", kib)
+			}
+		})
 	}
 }
 

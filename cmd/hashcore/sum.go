@@ -2,18 +2,14 @@ package main
 
 import (
 	"context"
-	"errors"
 	"hash"
 	"iter"
-	"os"
 	"runtime"
-	"syscall"
 
 	"github.com/hashcore/hashcore/cmd/hashcore/internal/algo"
 	"github.com/hashcore/hashcore/cmd/hashcore/internal/checklist"
 	"github.com/hashcore/hashcore/cmd/hashcore/internal/progress"
 	"github.com/hashcore/hashcore/cmd/hashcore/internal/resolve"
-	"github.com/hashcore/hashcore/cmd/hashcore/internal/walk"
 	"github.com/hashcore/hashcore/internal/fileengine"
 )
 
@@ -35,6 +31,7 @@ type sumRun struct {
 	stop context.CancelFunc
 }
 
+// runSum prints checksums, checks lists or updates a list, as o says.
 func runSum(c *console, o *sumOptions) {
 	if o.base != "" {
 		if err := checkIsFolder(string(o.base)); err != nil {
@@ -114,61 +111,4 @@ func (s *sumRun) printJobs(yield func(fileengine.Job) bool) {
 			}
 		}))
 	})
-}
-
-// forEachFile calls visit for each FILE and, with -r, for each file under a FILE that is a folder.
-// It yields a job with a message for everything else. It stops when either function returns false.
-func (s *sumRun) forEachFile(yield func(fileengine.Job) bool, visit func(name string, kind fileengine.Kind) bool) {
-	for operand, err := range s.operands {
-		switch {
-		case err != nil:
-			if !yield(s.failureJob(err.Error())) {
-				return
-			}
-		case !s.recursive || operand == resolve.Stdin || checkIsFolder(s.base.Path(operand)) != nil:
-			if !visit(operand, fileengine.AnyFile) {
-				return
-			}
-		default:
-			for name, err := range s.filesUnder(operand) {
-				if err == nil && !visit(name, fileengine.RegularFile) {
-					return
-				}
-				if err != nil && !yield(inOrder(func() { s.reportNotHashed(name, err) })) {
-					return
-				}
-			}
-		}
-	}
-}
-
-// filesUnder yields the files under the folder root, as walk.Walker.Files does.
-func (s *sumRun) filesUnder(root string) iter.Seq2[string, error] {
-	return walk.Walker{Exclude: s.exclude, Path: s.base.Path, WithDescriptor: s.engine.WithDescriptor}.Files(root)
-}
-
-// reportNotHashed says why the file called name has no line.
-func (s *sumRun) reportNotHashed(name string, err error) {
-	if err == walk.ErrNotRegular || errors.Is(err, fileengine.ErrSkipped) {
-		s.console.warn(describe(name, err))
-	} else {
-		s.console.fail(describe(name, err))
-	}
-}
-
-// printResult prints a line such as "name: OK", unless --status was given.
-func (s *sumRun) printResult(name, result string) {
-	if s.verbosity != printErrors {
-		var buffer [256]byte
-		s.console.Write(s.format.AppendResult(buffer[:0], name, result))
-	}
-}
-
-// checkIsFolder returns nil if path leads to a folder.
-func checkIsFolder(path string) error {
-	info, err := os.Stat(path)
-	if err == nil && !info.IsDir() {
-		return syscall.ENOTDIR
-	}
-	return err
 }

@@ -23,7 +23,9 @@ To keep an archive, add its new files to a list, and check it from time to time:
   hashcore sum -c --quiet --audit photos SUMS
 
 Algorithms: %s.
-The default is sha256. With -c, a line's tag or length decides, and -a rules out all others.`
+The default is sha256. With -c or --update, each line's tag or length gives its algorithm.
+With -a as well, only the algorithms that it names are accepted. Untagged lines in a
+tree algorithm, sha512-224 or sha512-256 need -a.`
 
 // A verbosity says how much a check prints.
 type verbosity int
@@ -76,12 +78,12 @@ func sumCommand(c *console) *cobra.Command {
 	addSwitch(flags, "text", "t", "put a space before each name (the default)", func() { o.format.Binary = false })
 	flags.BoolVarP(&o.format.Zero, "zero", "z", false, "end lines with NUL, and do not escape names; with -c, read such lines")
 	flags.BoolVarP(&o.check, "check", "c", false, "take each FILE as a checksum list, and verify it")
-	flags.StringArrayVar(&o.audit, "audit", nil, "with -c: fail if a file under `DIR` is in no list, and report moves")
+	flags.StringArrayVar(&o.audit, "audit", nil, "with -c: fail on unlisted or moved files under `DIR`; may be repeated")
 	flags.BoolVar(&o.ignoreMissing, "ignore-missing", false, "with -c: skip listed files that do not exist")
 	addSwitch(flags, "quiet", "", "with -c or --update: print only failures", func() { o.verbosity = printFailures })
 	addSwitch(flags, "status", "", "with -c: print no results; the exit status tells", func() { o.verbosity = printErrors })
-	flags.BoolVar(&o.strict, "strict", false, "with -c: fail on anything that causes a warning")
-	addSwitch(flags, "warn", "w", "with -c: give the number of each malformed line", func() { o.verbosity = printEveryLine })
+	flags.BoolVar(&o.strict, "strict", false, "with -c: fail also on harmless bad lines, skipped files and doubtful matches")
+	addSwitch(flags, "warn", "w", "with -c: report every line that is malformed or cannot be checked", func() { o.verbosity = printEveryLine })
 
 	// These calls fail only for a flag that does not exist.
 	cmd.RegisterFlagCompletionFunc("algorithm", cobra.FixedCompletions(algo.Names(), cobra.ShellCompDirectiveNoFileComp))
@@ -98,6 +100,7 @@ func sumCommand(c *console) *cobra.Command {
 	return cmd
 }
 
+// setAlgorithms parses names, which is the value of -a. Several algorithms imply --tag.
 func (o *sumOptions) setAlgorithms(flags *pflag.FlagSet, names string) error {
 	if !flags.Changed("algorithm") {
 		return nil
@@ -128,6 +131,7 @@ func (o *sumOptions) setExclude(globs []string) error {
 	return nil
 }
 
+// setFiles takes the FILEs from the operands, or chooses the default.
 func (o *sumOptions) setFiles(flags *pflag.FlagSet) error {
 	switch {
 	case flags.NArg() > 0 && o.filesFrom != "":

@@ -53,23 +53,23 @@ func (s *sumRun) runUpdate() {
 // It refuses a list with a line that would fail a check whatever the files hold. Such a line may be
 // what is left of a file's entry, and a new entry would accept that file even if it has changed.
 func (u *listUpdate) readList(text []byte) error {
-	options, judge := u.listOptions(u.update), newJudge(u.sumOptions, u.update)
-	judge.learnAll(options.Parse(bytes.NewReader(text)))
-	if judge.signedMessages > 0 {
+	options, decider := u.listOptions(u.update), newDecider(u.sumOptions, u.update)
+	decider.learnAll(options.Parse(bytes.NewReader(text)))
+	if decider.signedMessages > 0 {
 		return errors.New(quote(u.update) + ": it is signed, and the signature would not cover new lines")
 	}
 	var examples exampleFinder
 	var firstUnusable *checklist.Line
 	for line := range options.Parse(bytes.NewReader(text)) {
-		r := judge.rule(line)
-		switch r.action {
+		d := decider.decide(line)
+		switch d.action {
 		case failLine:
-			return errors.New(atLine(u.update, line.Number, r.cause.Error()))
+			return errors.New(atLine(u.update, line.Number, d.cause.Error()))
 		case compareDigests, reportAbsent:
-			u.known.Add(r.file.Path)
+			u.known.Add(d.file.Path)
 			examples.add(line)
 		case requireOtherLine:
-			u.known.Add(r.file.Path)
+			u.known.Add(d.file.Path)
 		}
 		if firstUnusable == nil && line.Cause != nil {
 			firstUnusable = &line
@@ -88,12 +88,14 @@ func (u *listUpdate) readList(text []byte) error {
 	return nil
 }
 
-// An exampleFinder keeps the last entry in each algorithm for the last file of a list.
+// An exampleFinder finds the entries that new lines will imitate: those of the list's last file,
+// one in each algorithm.
 type exampleFinder struct {
 	lastByAlgorithm map[*algo.Algorithm]checklist.Line
-	lines           []checklist.Line
+	lines           []checklist.Line // the examples so far
 }
 
+// add takes the next entry of the list.
 func (f *exampleFinder) add(line checklist.Line) {
 	if f.lastByAlgorithm == nil {
 		f.lastByAlgorithm = make(map[*algo.Algorithm]checklist.Line)

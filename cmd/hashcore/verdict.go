@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"hash"
 	"slices"
-	"unicode/utf8"
 
 	"github.com/hashcore/hashcore/cmd/hashcore/internal/checklist"
 	"github.com/hashcore/hashcore/cmd/hashcore/internal/resolve"
@@ -15,14 +14,14 @@ import (
 // maxLineMessages keeps a file that is no list at all from filling the screen. -w lifts the limit.
 const maxLineMessages = 20
 
-// A listCheck carries out the rulings on one list, and gives its verdict.
+// A listCheck carries out the decisions on one list, and gives its verdict.
 type listCheck struct {
 	*sumRun
 	path    string
 	auditor *audit // nil without --audit
 
-	matched, mismatched, unreadable, missing int64 // entries
-	malformed, unchecked, failedLines        int64 // other lines
+	matched, mismatched, inDoubt, unreadable, missing int64 // entries; inDoubt only under --strict
+	malformed, unchecked, failedLines                 int64 // other lines
 
 	compared     []resolve.ID    // the files whose digests have been compared
 	uncheckable  []uncheckedFile // the files that another line must verify
@@ -38,66 +37,68 @@ type uncheckedFile struct {
 	lineNumber int
 }
 
-// job returns the job that carries out r.
-func (c *listCheck) job(r ruling) fileengine.Job {
-	if r.action != compareDigests {
-		job := inOrder(func() { c.report(r) })
-		job.Name = r.line.Name // The engine lets fewer jobs wait if their names are long.
+// job returns the job that carries out d.
+func (c *listCheck) job(d decision) fileengine.Job {
+	if d.action != compareDigests {
+		job := inOrder(func() { c.report(d) })
+		job.Name = d.line.Name // The engine lets fewer jobs wait if their names are long.
 		return job
 	}
-	hashes := make([]func() hash.Hash, len(r.line.Digests))
-	for i, d := range r.line.Digests {
-		hashes[i] = d.Algorithm.New
+	hashes := make([]func() hash.Hash, len(d.line.Digests))
+	for i, digest := range d.line.Digests {
+		hashes[i] = digest.Algorithm.New
 	}
 	kind := fileengine.AnyFile
-	if r.file.Regular {
+	if d.file.Regular {
 		kind = fileengine.RegularFile
 	}
-	return c.hashJob(r.file.Name, kind, hashes, func(result fileengine.Result) { c.compare(r.line, r.file, result) })
+	return c.hashJob(d.file.Name, kind, hashes, func(result fileengine.Result) { c.compare(d.line, d.file, result) })
 }
 
-// report carries out a ruling that needs no file to be read.
-func (c *listCheck) report(r ruling) {
-	switch r.action {
+// report carries out a decision that needs no file to be read.
+func (c *listCheck) report(d decision) {
+	switch d.action {
 	case countRemark:
 		c.unchecked++
 		if c.verbosity != printErrors {
-			c.warnAtLine(r.line.Number, "taken for a remark, since it names no file")
+			c.warnAtLine(d.line.Number, "taken for a remark, since it names no file")
 		}
 	case countMalformed:
 		if c.malformed++; c.verbosity == printEveryLine { // The wording is coreutils'.
-			c.console.warn(fmt.Sprintf("%s: %d: %v", quoteList(c.path), r.line.Number, r.line.Cause))
+			c.console.warn(fmt.Sprintf("%s: %d: %v", quoteList(c.path), d.line.Number, d.line.Cause))
 		}
 	case noteSignedText:
-		c.noteSignedText(r.line)
+		c.noteSignedText(d.line)
 	case reportAbsent:
-		c.reportAbsent(r.line, r.file, r.file.Absent)
+		c.reportAbsent(d.line, d.file, d.file.Absent)
 	case requireOtherLine:
-		c.requireOtherLine(r.line, r.file)
+		c.requireOtherLine(d.line, d.file)
 	case failLine:
 		c.failedLines++
-		if r.line.Kind == checklist.ReadError {
-			c.console.warn(quoteList(c.path) + ": " + reason(r.cause))
+		if d.line.Kind == checklist.ReadError {
+			c.console.warn(quoteList(c.path) + ": " + reason(d.cause))
 		} else {
-			c.warnAtLine(r.line.Number, r.cause.Error())
+			c.warnAtLine(d.line.Number, d.cause.Error())
 		}
 	}
 }
 
+// warnAtLine prints message about the line with this number, unless too many lines have had one.
 func (c *listCheck) warnAtLine(number int, message string) {
 	if c.lineMessages++; c.lineMessages <= maxLineMessages || c.verbosity == printEveryLine {
 		c.console.warn(atLine(c.path, number, message))
 	}
 }
 
+// noteSignedText says that the signature is not checked. line starts a signed message.
 func (c *listCheck) noteSignedText(line checklist.Line) {
 	if !c.isSigned && c.verbosity != printErrors {
 		c.console.warn(quoteList(c.path) + ": its PGP signature was not checked; use gpg --verify for that")
 	}
-	// In a list that came through a pipe, the judge could not know that this line would follow.
+	// In a list that came through a pipe, the decider could not know that this line would follow.
 	switch {
 	case c.isSigned:
-		c.report(ruling{action: failLine, line: line, cause: errSeveralSigned})
+		c.report(decision{action: failLine, line: line, cause: errSeveralSigned})
 	case c.entries() > 0:
 		c.failedLines++
 		c.warnAtLine(line.Number, "the entries before this line are outside the signed text, so their results do not count")
@@ -105,6 +106,7 @@ func (c *listCheck) noteSignedText(line checklist.Line) {
 	c.isSigned = true
 }
 
+// requireOtherLine says why line cannot be checked, and records file for reportUnverified.
 func (c *listCheck) requireOtherLine(line checklist.Line, file resolve.File) {
 	if c.ignoreMissing && isMissing(file.Absent) && !c.strict {
 		c.missing++
@@ -140,11 +142,18 @@ func (c *listCheck) compare(line checklist.Line, file resolve.File, result filee
 	if isInDoubt && (c.strict || c.verbosity != printErrors) {
 		c.console.warn(quote(file.Name) + ": its last leaf has exactly 64 bytes, so a longer file could have the same digest; compare the size too")
 	}
-	if !matches || isInDoubt && c.strict {
+	switch {
+	case !matches:
 		c.mismatched++
 		c.printResult(file.Name, "FAILED")
-	} else if c.matched++; c.verbosity != printFailures {
-		c.printResult(file.Name, "OK")
+	case isInDoubt && c.strict:
+		c.inDoubt++
+		c.printResult(file.Name, "FAILED")
+	default:
+		c.matched++
+		if c.verbosity != printFailures {
+			c.printResult(file.Name, "OK")
+		}
 	}
 }
 
@@ -159,6 +168,7 @@ func (c *listCheck) reportAbsent(line checklist.Line, file resolve.File, err err
 	c.auditor.addMissing(line, file)
 }
 
+// reportUnreadable reports and counts a listed file that could not be read because of err.
 func (c *listCheck) reportUnreadable(name string, err error) {
 	if c.printUnreadable(name, err) {
 		c.unreadable++
@@ -167,28 +177,16 @@ func (c *listCheck) reportUnreadable(name string, err error) {
 	}
 }
 
-// printUnreadable reports that the listed file called name could not be read because of err.
-// It returns false if --ignore-missing excuses that.
-func (s *sumRun) printUnreadable(name string, err error) (isFailure bool) {
-	isFailure = !s.ignoreMissing || !isMissing(err)
-	if isMissing(err) && !utf8.ValidString(name) { // The file may well be there, under the name that was meant.
-		s.console.warn(describe(name, err) + "; if the list is in another encoding, save it as UTF-8")
-	} else if isFailure {
-		s.console.warn(describe(name, err))
-	}
-	if isFailure {
-		s.printResult(name, "FAILED open or read")
-	}
-	return isFailure
+// entries returns the number of entries that have had a result so far.
+func (c *listCheck) entries() int64 {
+	return c.matched + c.mismatched + c.inDoubt + c.unreadable + c.missing
 }
-
-func (c *listCheck) entries() int64 { return c.matched + c.mismatched + c.unreadable + c.missing }
 
 // giveVerdict prints the list's totals, and sets the exit status if the list fails.
 func (c *listCheck) giveVerdict() {
 	c.auditor.addList(c.path)
 	unverified := c.reportUnverified()
-	failures := c.mismatched + c.unreadable + c.failedLines + unverified
+	failures := c.mismatched + c.inDoubt + c.unreadable + c.failedLines + unverified
 	if c.strict {
 		failures += c.malformed + c.unchecked
 	}
@@ -204,6 +202,7 @@ func (c *listCheck) giveVerdict() {
 	c.warnOfCount(c.unchecked+c.failedLines, "line", "lines", "could not be checked")
 	c.warnOfCount(c.unreadable, "listed file", "listed files", "could not be read")
 	c.warnOfCount(c.mismatched, "computed checksum", "computed checksums", "did NOT match")
+	c.warnOfCount(c.inDoubt, "file", "files", "matched, but a longer file could match too")
 	if c.ignoreMissing && c.matched == 0 && c.verbosity != printErrors {
 		c.console.warn(quoteList(c.path) + ": no file was verified")
 	}

@@ -3,6 +3,7 @@ package main
 import (
 	"crypto"
 	"crypto/md5"
+	"encoding/base32"
 	"encoding/base64"
 	"fmt"
 	"os"
@@ -50,6 +51,8 @@ func TestEveryDigestIsAccountedFor(t *testing.T) {
 	nameFirst := "a " + hexOf("1") + "\n"
 	md5Line := func(name string) string { return fmt.Sprintf("MD5 (%s) = %x\n", name, md5.Sum([]byte("1"))) }
 	base64B := base64.StdEncoding.EncodeToString(sumOf(crypto.SHA256, "2"))
+	base32B := base32.StdEncoding.EncodeToString(sumOf(crypto.SHA1, "2"))
+	tigerLine := func(name string) string { return "TTH   (" + name + ") = " + strings.Repeat("xy7", 13) + "\n" }
 	const ok, skip, trailer = "a: OK\n", "--ignore-missing", "CertUtil: -hashfile command completed successfully."
 	checkLists(t, map[string]listCase{
 		"cut to a SHA-1's length": {good + b[:40], skip, 1, ok, "line 2: a digest without a name"},
@@ -76,18 +79,22 @@ func TestEveryDigestIsAccountedFor(t *testing.T) {
 		"the same, gone":          {nameFirst + "#gone " + b, "", 1, ok + "#gone: FAILED open or read\n", ""},
 		"the same, with a blank":  {nameFirst + "# y " + b, "", 1, ok + "# y: FAILED\n", ""},
 		"only MD5":                {good + md5Line("b"), "", 1, ok, "line 2: b: no line that can be checked"},
+		"base32":                  {good + base32B + "  b\n", skip, 1, ok, "line 2: digests in base32"},
+		"base32, name first":      {good + "b " + strings.ToLower(base32B) + "\n", skip, 1, ok, "line 2: digests in base32"},
+		"only Tiger in base32":    {good + tigerLine("b"), "", 1, ok, "line 2: b: no line that can be checked"},
 		"PowerShell":              {good + "SHA256  " + b + "  b\n", skip, 1, ok, "line 2: PowerShell"},
 
 		"comments":                       {"# " + line("old", "") + "#" + line("old", "")[2:] + "; SHA256 (old) = " + b + "\n# built from " + b + "\n" + good, "--strict", 0, ok, ""},
 		"a comment that could be a name": {nameFirst + "# old " + b, "", 0, ok, "line 2: taken for a remark"},
 		"MD5 beside SHA-256":             {md5Line("./a") + good, "", 0, ok, "MD5 is not supported"},
+		"Tiger beside SHA-256":           {tigerLine("a") + good, "", 0, ok, "TTH is not supported"},
 		"MD5 of a missing file":          {good + md5Line("gone"), skip, 0, ok, ""},
 		"named after digests":            {good + line("blobs/"+b, "") + line("My Page "+b[:32]+".md", ""), skip + " --strict", 0, ok, ""},
 		"signify":                        {"untrusted comment: key\n" + base64.StdEncoding.EncodeToString([]byte(randomText(74))) + "\n" + good, "", 0, ok, "2 lines"},
 	})
 }
 
-func TestAFileAnswersForOneName(t *testing.T) {
+func TestAFileIsFoundUnderOnlyOneName(t *testing.T) {
 	needAnyFileName(t)
 	inFolder(t, map[string]string{"a": "1", "d/b": "1", "\u00e9": "1", "50%": "1", "new\nline": "1", "Icon\r": "1"})
 	for twin, name := range map[string]string{"a ": "a", " a": "a", `d\b`: "d/b", "e\u0301": "\u00e9", "50%25": "50%"} {
@@ -207,5 +214,14 @@ func TestLastLeafOf64Bytes(t *testing.T) {
 		writeFile(t, "f", string(sumOf(crypto.SHA256, content[:leafSize]))+string(sumOf(crypto.SHA256, content[leafSize:])))
 		command(list, "sum", "-c").expectMessage(t, 0, "f: OK\n", "exactly 64 bytes")
 		command(list, "sum", "-c", "--strict").expectMessage(t, 1, "f: FAILED\n", "exactly 64 bytes")
+		command(list, "sum", "-c", "--strict").expectMessage(t, 1, "f: FAILED\n", "1 file matched, but")
+
+		for size, status := range map[int]int{0: 0, 63: 0, 65: 0, leafSize/2 + 64: 0, leafSize + 64: 1, 3*leafSize + 64: 1} {
+			writeFile(t, "f", randomText(size))
+			list := command("", "sum", "--tag", "-a", algorithm, "f").stdout
+			if r := command(list, "sum", "-c", "--strict"); r.status != status {
+				t.Errorf("%s, %d bytes: %+v, want status %d", algorithm, size, r, status)
+			}
+		}
 	}
 }

@@ -60,6 +60,7 @@ func isArmorHeader(line string) bool {
 	return ok && slices.Contains([]string{"Hash", "Version", "Comment", "Charset", "MessageID", "NotDashEscaped"}, key)
 }
 
+// isSignatureData reports whether line is base64, and not a digest in hex.
 func isSignatureData(line string) bool {
 	return strings.TrimLeft(line, base64Digits+"=") == "" && !(isHex(line) && decodeDigest(line) != nil)
 }

@@ -120,12 +120,15 @@ func holdsDigest(text string) bool {
 func classifyNonEntry(text, lineEnd string) Line {
 	damaged := Line{Kind: Damaged, Cause: errNotAnEntry}
 	tag, _, hasParenthesis := strings.Cut(strings.TrimPrefix(text, `\`), "(")
+	firstWord, _, _ := strings.Cut(strings.TrimPrefix(text, `\`), " ")
 	lastWord := text[strings.LastIndexAny(text, blanks)+1:]
 	switch {
 	case hasParenthesis && isKnownTag(strings.TrimRight(tag, " ")) && !strings.HasSuffix(text, ":"):
 		return damaged
 	case lineEnd == "" && isHex(lastWord) && (lastWord == text || len(lastWord) >= maxGroupSize):
 		return damaged // The list ends in the middle of a digest.
+	case isBase32(firstWord) || isBase32(lastWord):
+		return Line{Kind: Damaged, Cause: errBase32}
 	case !isHex(text) && len(decode(text)) > maxHexDigits/2:
 		return Line{Kind: Malformed, Cause: ErrMalformed} // It is a signature, such as signify's.
 	}
@@ -143,6 +146,9 @@ func classifyNonEntry(text, lineEnd string) Line {
 	}
 	return remark
 }
+
+// isBase32 reports whether word is a digest in base32, and not one in hex that could pass for it.
+func isBase32(word string) bool { return !isHex(word) && decodeBase32(word) != nil }
 
 // isWordInProse reports whether f could be a commit ID, a fingerprint or the like in a sentence.
 // Longer digests do not count, because two entries that have run together look like one of those.

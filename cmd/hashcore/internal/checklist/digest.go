@@ -1,6 +1,7 @@
 package checklist
 
 import (
+	"encoding/base32"
 	"encoding/base64"
 	"encoding/hex"
 	"strings"
@@ -41,11 +42,26 @@ func decode(s string) []byte {
 
 // decodeDigest is like decode, but returns nil unless the result has the size of a known digest.
 func decodeDigest(s string) []byte {
-	if sum := decode(s); len(sum) == md5Size || algo.BySize(algo.All, len(sum)) != nil {
+	if sum := decode(s); isDigestSize(len(sum)) {
 		return sum
 	}
 	return nil
 }
+
+// decodeBase32 returns the digest that s spells in base32, as RHash can write it, or nil if it spells
+// none. Such digests are never checked, but a line that has one must not be dropped.
+func decodeBase32(s string) []byte {
+	const tigerSize = 24
+	sum, err := base32.StdEncoding.WithPadding(base32.NoPadding).DecodeString(strings.ToUpper(strings.TrimRight(s, "=")))
+	hasOneCase := s == strings.ToLower(s) || s == strings.ToUpper(s)
+	if err != nil || !hasOneCase || !isDigestSize(len(sum)) && len(sum) != tigerSize {
+		return nil
+	}
+	return sum
+}
+
+// isDigestSize reports whether size is that of MD5's digests or of a supported algorithm's.
+func isDigestSize(size int) bool { return size == md5Size || algo.BySize(algo.All, size) != nil }
 
 func isHex(s string) bool { return s != "" && strings.TrimLeft(s, hexDigits) == "" }
 

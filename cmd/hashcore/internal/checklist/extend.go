@@ -27,7 +27,7 @@ type Extender struct {
 	models   []model
 }
 
-// A model is a line that each new file gets: its form, and the algorithms of its digests.
+// A model describes one of the lines that each new file gets: its form, and its digests' algorithms.
 type model struct {
 	form
 	algorithms []*algo.Algorithm
@@ -90,6 +90,7 @@ func (o Options) lastLineEnd(text []byte) string {
 	return "\n"
 }
 
+// modelOf returns the model for lines like example. A digest without a name gives tagged lines.
 func modelOf(example Line) (model, error) {
 	m := model{form: example.form}
 	for _, d := range example.Digests {
@@ -176,6 +177,7 @@ func (e *Extender) format(m model, name string, size int64, sums [][]byte) strin
 	return prefix + name + between + digests + e.lineEnd
 }
 
+// formatSum returns sum in the encoding, case and groups that f has.
 func (f form) formatSum(sum []byte) string {
 	text := Format{Base64: f.base64}.appendSum(nil, sum)
 	if f.upperCase {

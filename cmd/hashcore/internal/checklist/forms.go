@@ -134,6 +134,9 @@ func splitTagged(line string) (f fields, ok bool) {
 	if sum == nil && !isHex(digest) { // The padding of base64 may have been left out.
 		sum = decode(digest + strings.Repeat("=", (4-len(digest)%4)%4))
 	}
+	if sum == nil && algo.ByName(tag) == nil {
+		sum = decodeBase32(digest)
+	}
 	ok = f.addDigest(tag, digest, sum)
 	return f, ok
 }

@@ -5,8 +5,10 @@
 // one becomes a Line of some Kind, unless it is a comment. Where text has two meanings, the Line
 // states both, and leaves the choice to the caller.
 //
-// text.go cuts the bytes into lines, armor.go removes a PGP signature's wrapping, forms.go takes
-// one line apart, and parse.go joins the lines that belong together and classifies the result.
+// text.go cuts the bytes into lines, armor.go removes the armor around signed text, and forms.go
+// takes one line apart. parse.go joins the lines that belong together and classifies the result, with
+// choose.go for an entry's name and algorithm, and damage.go for text that is not an entry.
+// format.go prints new lists, and extend.go adds to existing ones.
 package checklist
 
 import "github.com/hashcore/hashcore/cmd/hashcore/internal/algo"
@@ -95,6 +97,7 @@ const (
 	errRunTogether cause = "two entries on one line, as when a list without a last line end is joined to another"
 	errNotAnEntry  cause = "the line holds a digest or part of one, but is no entry; it may be cut short, mistyped or joined to another line"
 	errNoName      cause = "a digest without a name, or a line cut short; add the name, or call the list NAME.sha256 or the like"
+	errBase32      cause = "digests in base32 are not read; write them in hex or base64"
 	errPowerShell  cause = `PowerShell's table is not read, since it cuts long paths short; write "HASH  PATH" lines`
 	errBrokenArmor cause = "the lines that mark the PGP signed text and its signature are damaged or incomplete"
 )

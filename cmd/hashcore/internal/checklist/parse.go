@@ -1,9 +1,53 @@
 package checklist
 
 import (
+	"bufio"
+	"io"
+	"iter"
 	"strings"
 	"unicode"
+
+	"github.com/hashcore/hashcore/cmd/hashcore/internal/algo"
 )
+
+// Options say how to read a list.
+type Options struct {
+	// Algorithms are the only ones that an Entry may have. Nil allows all.
+	Algorithms []*algo.Algorithm
+	// Zero says that lines end in NUL.
+	Zero bool
+	// Path is the list's own path, if it has one. A digest alone in NAME.sha256 is an entry for NAME.
+	Path string
+}
+
+// Parse returns the lines of the list in r, except blank lines and comments.
+// It asks r for more bytes only when it needs them to complete the next line.
+func (o Options) Parse(r io.Reader) iter.Seq[Line] {
+	return func(yield func(Line) bool) {
+		text, isUTF16, err := decodeText(r)
+		if err != nil {
+			yield(Line{Number: 1, Kind: ReadError, Cause: err})
+			return
+		}
+		p := parser{Options: o, utf16: isUTF16}
+		segments := bufio.NewScanner(text)
+		segments.Buffer(nil, 2*maxSegment)
+		segments.Split(o.scanSegment)
+		splitter := lineSplitter{parser: &p}
+		for more := true; more; {
+			more = segments.Scan() && splitter.addSegment(segments.Text(), segments.Err() != nil)
+			if !more {
+				p.finish(segments.Err())
+			}
+			for _, line := range p.output {
+				if !yield(line) {
+					return
+				}
+			}
+			p.output = p.output[:0]
+		}
+	}
+}
 
 // A parser turns the lines of text of one list into Lines.
 type parser struct {
@@ -11,10 +55,10 @@ type parser struct {
 	utf16 bool
 
 	armor           armor
-	hashdeepColumns []string    // from the last hashdeep header
-	position        position    // of the current line of text
-	unfinished      *unfinished // nil unless the next line may continue an entry
-	output          []Line      // not yet passed to the caller
+	hashdeepColumns []string      // from the last hashdeep header
+	position        position      // of the current line of text
+	unfinished      *partialEntry // nil unless the next line may continue an entry
+	output          []Line        // not yet passed to the caller
 }
 
 // A position says where in its list a line of text stands.
@@ -24,8 +68,8 @@ type position struct {
 	lineEnd string // empty for a last line that has none
 }
 
-// An unfinished entry is one of gpg or certutil whose digest may not be complete yet.
-type unfinished struct {
+// A partialEntry is an entry of gpg or certutil whose digest may continue in the next line.
+type partialEntry struct {
 	fields
 	position position
 	text     string // its first line
@@ -124,7 +168,7 @@ func (p *parser) parseComment(text, body string) {
 // startEntry adds the entry that has the fields f, or keeps it for the next line to continue.
 func (p *parser) startEntry(text string, f fields) {
 	if f.digests == nil {
-		p.unfinished = &unfinished{f, p.position, text}
+		p.unfinished = &partialEntry{f, p.position, text}
 	} else {
 		p.addEntry(p.position, f, f.ambiguity())
 	}
@@ -186,6 +230,7 @@ func (p *parser) mayBeMisdecoded(at position, text string) bool {
 	return p.utf16 && at.lineEnd == "" && strings.ContainsFunc(text, func(r rune) bool { return r > unicode.MaxLatin1 })
 }
 
+// addNonEntry adds text, which has none of the forms of an entry.
 func (p *parser) addNonEntry(at position, text string) {
 	line := classifyNonEntry(text, at.lineEnd)
 	if p.utf16 && (line.Kind == Malformed || line.Ambiguity == MayBeRemark) {
@@ -230,6 +275,7 @@ func (p *parser) addEntry(at position, f fields, ambiguity Ambiguity) {
 	p.emit(at, line)
 }
 
+// emit adds line, which starts at this position, to the output.
 func (p *parser) emit(at position, line Line) {
 	line.Number, line.Signed = at.number, at.signed
 	p.output = append(p.output, line)

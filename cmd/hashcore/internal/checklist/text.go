@@ -4,14 +4,11 @@ import (
 	"bufio"
 	"bytes"
 	"io"
-	"iter"
 	"slices"
 	"strings"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
-
-	"github.com/hashcore/hashcore/cmd/hashcore/internal/algo"
 )
 
 const (
@@ -28,46 +25,16 @@ const (
 	bigEndianMark    = "\xfe\xff"
 )
 
-// Options say how to read a list.
-type Options struct {
-	// Algorithms are the only ones that an Entry may have. Nil allows all.
-	Algorithms []*algo.Algorithm
-	// Zero says that lines end in NUL.
-	Zero bool
-	// Path is the list's own path, if it has one. A digest alone in NAME.sha256 is an entry for NAME.
-	Path string
-}
-
-// Parse returns the lines of the list in r, except blank lines and comments.
-// It asks r for more bytes only when it needs them to complete the next line.
-func (o Options) Parse(r io.Reader) iter.Seq[Line] {
-	return func(yield func(Line) bool) {
-		raw := bufio.NewReaderSize(r, MaxLine)
-		start, err := raw.Peek(len(littleEndianMark))
-		if err != nil && err != io.EOF {
-			yield(Line{Number: 1, Kind: ReadError, Cause: err})
-			return
-		}
-		p := parser{Options: o, utf16: string(start) == littleEndianMark || string(start) == bigEndianMark}
-
-		// A Unix file name need not be in any encoding, so bytes without a mark pass unchanged.
-		segments := bufio.NewScanner(transform.NewReader(raw, unicode.BOMOverride(transform.Nop)))
-		segments.Buffer(nil, 2*maxSegment)
-		segments.Split(o.scanSegment)
-		splitter := lineSplitter{parser: &p}
-		for more := true; more; {
-			more = segments.Scan() && splitter.addSegment(segments.Text(), segments.Err() != nil)
-			if !more {
-				p.finish(segments.Err())
-			}
-			for _, line := range p.output {
-				if !yield(line) {
-					return
-				}
-			}
-			p.output = p.output[:0]
-		}
+// decodeText returns the text of the list in r, and whether a byte-order mark says that it is UTF-16.
+// A Unix file name need not be in any encoding, so a list without a mark passes unchanged.
+func decodeText(r io.Reader) (text io.Reader, isUTF16 bool, err error) {
+	raw := bufio.NewReaderSize(r, MaxLine)
+	start, err := raw.Peek(len(littleEndianMark))
+	if err != nil && err != io.EOF {
+		return nil, false, err
 	}
+	isUTF16 = string(start) == littleEndianMark || string(start) == bigEndianMark
+	return transform.NewReader(raw, unicode.BOMOverride(transform.Nop)), isUTF16, nil
 }
 
 // scanSegment is a bufio.SplitFunc. A segment runs through the next LF, or the next NUL if o.Zero

@@ -42,7 +42,7 @@ func (b Base) nameBesideList(path string) string {
 		return path
 	}
 	dir, name := filepath.Split(path)
-	if relative, err := filepath.Rel(RealPath(string(b)), RealPath(dir+".")); err == nil && filepath.IsLocal(relative) {
+	if relative, err := filepath.Rel(realPath(string(b)), realPath(dir+".")); err == nil && filepath.IsLocal(relative) {
 		name = filepath.Join(relative, name)
 	}
 	if name == Stdin {

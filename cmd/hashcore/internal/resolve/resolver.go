@@ -23,7 +23,7 @@ type File struct {
 	// Regular says that Path itself is a regular file, and not a link to one.
 	Regular bool
 	// MayBeMeant says that some reading of the name exists and is not a folder, even if that file
-	// answers for another name. A line with such a name is not mere prose.
+	// belongs to another line. A line with such a name is not prose.
 	MayBeMeant bool
 	// OutsideBase says that Name is absolute or leads out of a Base that is not empty.
 	OutsideBase bool
@@ -32,21 +32,22 @@ type File struct {
 // A Resolver finds the files of one list.
 //
 // It tries a name as written first, and the name's other readings only if no such file exists.
-// A file answers for one name: another reading never gives a file that the list also names, or that
-// was already given for a different name. Otherwise a file that is gone could pass as its twin.
+// Each file is found under only one name: another reading never gives a file that the list also names,
+// or that was already given for a different name. Otherwise a file that is gone could pass, because
+// a copy of it has a similar name.
 type Resolver struct {
 	base    Base
 	seed    maphash.Seed
 	folders folderCache
 
-	named      []ID      // of each name as written; sorted once knowsAll is set
-	knowsAll   bool      // named holds the whole list
-	answersFor map[ID]ID // for a file that was found by another reading: the name as written
+	named          []ID      // of each name as written; sorted once knowsWholeList is set
+	knowsWholeList bool      // named holds the whole list
+	foundFor       map[ID]ID // for a file that was found by another reading: the name as written
 }
 
 // NewResolver returns a Resolver for a list whose names are relative to base.
 func NewResolver(base Base) *Resolver {
-	return &Resolver{base: base, seed: maphash.MakeSeed(), answersFor: make(map[ID]ID)}
+	return &Resolver{base: base, seed: maphash.MakeSeed(), foundFor: make(map[ID]ID)}
 }
 
 // Learn records that the list names line's file. Call it for every line that has a name.
@@ -57,7 +58,7 @@ func (r *Resolver) Learn(line checklist.Line) {
 // FinishLearning records that Learn has seen the whole list.
 func (r *Resolver) FinishLearning() {
 	slices.Sort(r.named)
-	r.knowsAll = true
+	r.knowsWholeList = true
 }
 
 // Resolve returns line's file. If the answer depends on the rest of the list, which can only
@@ -72,13 +73,13 @@ func (r *Resolver) Resolve(line checklist.Line) (file File, ok bool) {
 		if !r.base.Exists(name) {
 			continue
 		}
-		if !r.knowsAll {
+		if !r.knowsWholeList {
 			return File{}, false
 		}
 		other := r.lookUp(name)
 		_, isNamed := slices.BinarySearch(r.named, other.ID)
-		if owner, isTaken := r.answersFor[other.ID]; !isNamed && (!isTaken || owner == written.ID) {
-			r.answersFor[other.ID] = written.ID
+		if owner, isTaken := r.foundFor[other.ID]; !isNamed && (!isTaken || owner == written.ID) {
+			r.foundFor[other.ID] = written.ID
 			return other, true
 		}
 		written.MayBeMeant = written.MayBeMeant || other.MayBeMeant
@@ -92,6 +93,7 @@ func (r *Resolver) MayNameAFile(line checklist.Line) bool {
 	return slices.ContainsFunc(append(line.OtherReadings(), line.Name), func(name string) bool { return r.lookUp(name).MayBeMeant })
 }
 
+// writtenName returns line's name as written, relative to the base.
 func (r *Resolver) writtenName(line checklist.Line) string {
 	if line.BesideList {
 		return r.base.nameBesideList(line.Name)
@@ -99,6 +101,7 @@ func (r *Resolver) writtenName(line checklist.Line) string {
 	return line.Name
 }
 
+// lookUp looks for the file that has exactly this name.
 func (r *Resolver) lookUp(name string) File {
 	file := File{Name: name, Path: r.base.Path(name), ID: r.id(name), OutsideBase: !r.base.Contains(name)}
 	if name == Stdin {

@@ -14,7 +14,7 @@ import (
 type action int
 
 const (
-	waitForWholeList action = iota // the judge cannot tell yet
+	waitForWholeList action = iota // the decider cannot tell yet
 	ignoreComment
 	countRemark      // a warning, or a failure under --strict
 	countMalformed   // the same
@@ -25,8 +25,8 @@ const (
 	failLine
 )
 
-// A ruling is a judge's decision on one line.
-type ruling struct {
+// A decision says what one line requires, and of which file.
+type decision struct {
 	action action
 	line   checklist.Line
 	file   resolve.File // if the line has a name
@@ -40,18 +40,18 @@ var (
 	errOutsideBase   = errors.New("with -C, a name must not be absolute or lead out of the folder")
 )
 
-// A judge decides what each line of one list requires. It prints nothing and reads no listed file.
+// A decider decides what each line of one list requires. It prints nothing and reads no listed file.
 //
 // Every line that holds a digest leads to a comparison or to a failure, with three exceptions: a
 // comment, a remark whose digest is not of one of the list's algorithms, and a line that cannot be
 // checked if another line verifies its file.
-type judge struct {
+type decider struct {
 	options     *sumOptions
 	stdinIsList bool
 	resolver    *resolve.Resolver
 
-	// What the judge has learned of the list. Algorithms go by their digest sizes, since that is
-	// all that a remark shows.
+	// These fields describe the lines so far. They identify an algorithm by the size of its digests,
+	// because a remark has no tag.
 	knowsWholeList  bool
 	signedMessages  int
 	hasCertainEntry bool         // some entry cannot be a remark
@@ -59,9 +59,9 @@ type judge struct {
 	nameFirstSizes  map[int]bool // of its entries that start with a name
 }
 
-// newJudge returns a judge for the list at path.
-func newJudge(options *sumOptions, path string) *judge {
-	j := &judge{
+// newDecider returns a decider for the list at path.
+func newDecider(options *sumOptions, path string) *decider {
+	d := &decider{
 		options:        options,
 		stdinIsList:    path == resolve.Stdin || options.filesFrom == resolve.Stdin,
 		resolver:       resolve.NewResolver(options.base),
@@ -69,77 +69,79 @@ func newJudge(options *sumOptions, path string) *judge {
 		nameFirstSizes: make(map[int]bool),
 	}
 	for _, a := range options.algorithms {
-		j.digestSizes[a.Size], j.hasCertainEntry = true, true
+		d.digestSizes[a.Size], d.hasCertainEntry = true, true
 	}
-	return j
+	return d
 }
 
-// learnAll learns the whole list.
-func (j *judge) learnAll(lines iter.Seq[checklist.Line]) {
+// learnAll calls learn for each of lines, which must be the whole list.
+func (d *decider) learnAll(lines iter.Seq[checklist.Line]) {
 	for line := range lines {
-		j.learn(line)
+		d.learn(line)
 	}
-	j.finishLearning()
+	d.finishLearning()
 }
 
-// learn takes note of the next line of the list.
-func (j *judge) learn(line checklist.Line) {
+// learn records what the next line of the list means for the decisions on other lines.
+func (d *decider) learn(line checklist.Line) {
 	if line.Kind == checklist.StartOfSignedText {
-		j.signedMessages++
+		d.signedMessages++
 	}
 	if line.Name == "" {
 		return
 	}
-	j.resolver.Learn(line)
+	d.resolver.Learn(line)
 	isCertain := line.Ambiguity == checklist.Unambiguous
-	j.hasCertainEntry = j.hasCertainEntry || isCertain
-	if !j.digestSizes[line.DigestSize] && (isCertain || j.resolver.MayNameAFile(line)) {
-		j.digestSizes[line.DigestSize] = true
+	d.hasCertainEntry = d.hasCertainEntry || isCertain
+	if !d.digestSizes[line.DigestSize] && (isCertain || d.resolver.MayNameAFile(line)) {
+		d.digestSizes[line.DigestSize] = true
 	}
 	if line.NameComesFirst() && line.Ambiguity != checklist.MayBeComment {
-		j.nameFirstSizes[line.DigestSize] = true
+		d.nameFirstSizes[line.DigestSize] = true
 	}
 }
 
-func (j *judge) finishLearning() {
-	j.resolver.FinishLearning()
-	j.knowsWholeList = true
+// finishLearning records that learn has seen every line. From then on, decide never asks to wait.
+func (d *decider) finishLearning() {
+	d.resolver.FinishLearning()
+	d.knowsWholeList = true
 }
 
-// rule returns the decision on line.
-func (j *judge) rule(line checklist.Line) ruling {
-	r := ruling{line: line}
+// decide returns the decision on line.
+func (d *decider) decide(line checklist.Line) decision {
+	result := decision{line: line}
 	if line.Name != "" {
 		var ok bool
-		if r.file, ok = j.resolver.Resolve(line); !ok {
-			return ruling{action: waitForWholeList}
+		if result.file, ok = d.resolver.Resolve(line); !ok {
+			return decision{action: waitForWholeList}
 		}
 	}
-	r.action, r.cause = j.ruleAtFaceValue(line, r.file)
-	if line.Ambiguity == checklist.Unambiguous || r.file.MayBeMeant {
-		return r
+	result.action, result.cause = d.decideAsEntry(line, result.file)
+	if line.Ambiguity == checklist.Unambiguous || result.file.MayBeMeant {
+		return result
 	}
 
-	// The line names no file, and may be a comment or a remark.
+	// The line names no file, and may be a comment or a remark. It stays an entry if it could be
+	// one of this list's: the cases without a body keep the action.
 	isComment := line.Ambiguity == checklist.MayBeComment
 	switch {
-	case isComment && j.options.ignoreMissing:
-		r.action = ignoreComment
-	case r.action == reportAbsent && j.options.ignoreMissing && isMissing(r.file.Absent): // It is skipped either way.
-	case !isComment && j.digestSizes[line.DigestSize]:
-	case !j.knowsWholeList:
-		r.action = waitForWholeList
-	case isComment && !j.nameFirstSizes[line.DigestSize]:
-		r.action = ignoreComment
-	case isComment || j.hasCertainEntry:
-		r.action = countRemark
+	case isComment && d.options.ignoreMissing:
+		result.action = ignoreComment
+	case result.action == reportAbsent && d.options.ignoreMissing && isMissing(result.file.Absent): // It is skipped either way.
+	case !isComment && d.digestSizes[line.DigestSize]:
+	case !d.knowsWholeList:
+		result.action = waitForWholeList
+	case isComment && !d.nameFirstSizes[line.DigestSize]:
+		result.action = ignoreComment
+	case isComment || d.hasCertainEntry:
+		result.action = countRemark
 	}
-	return r
+	return result
 }
 
-// ruleAtFaceValue returns what line requires if it is not prose. file is the file that it names.
+// decideAsEntry returns what line requires if it is not prose. file is the file that it names.
 // The error is the cause for failLine.
-func (j *judge) ruleAtFaceValue(line checklist.Line, file resolve.File) (action, error) {
+func (d *decider) decideAsEntry(line checklist.Line, file resolve.File) (action, error) {
 	switch {
 	case line.Kind == checklist.Malformed:
 		return countMalformed, nil
@@ -147,11 +149,11 @@ func (j *judge) ruleAtFaceValue(line checklist.Line, file resolve.File) (action,
 		return noteSignedText, nil
 	case line.Kind == checklist.Damaged || line.Kind == checklist.ReadError:
 		return failLine, line.Cause
-	case j.signedMessages > 1:
+	case d.signedMessages > 1:
 		return failLine, errSeveralSigned
-	case j.signedMessages == 1 && !line.Signed:
+	case d.signedMessages == 1 && !line.Signed:
 		return failLine, errNotSigned
-	case line.Name == resolve.Stdin && j.stdinIsList:
+	case line.Name == resolve.Stdin && d.stdinIsList:
 		return failLine, errStdinTwice
 	case file.OutsideBase:
 		return failLine, fmt.Errorf("%s: %w", quote(file.Name), errOutsideBase)
