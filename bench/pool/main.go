@@ -30,6 +30,7 @@ var sections = []section{
 	{"many", printManyWriters},
 	{"few", printFewWriters},
 	{"small", printSmallWrites},
+	{"messages", printShortMessages},
 	{"spin", printBesideSpinners},
 	{"uploads", printUploads},
 	{"delay", printDelays},

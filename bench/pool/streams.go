@@ -131,6 +131,20 @@ func printSmallWrites(out io.Writer, each time.Duration) error {
 	return nil
 }
 
+// printShortMessages shows the cost of Wrap itself, which every new hash pays.
+func printShortMessages(out io.Writer, each time.Duration) error {
+	fmt.Fprintln(out, "| 2 goroutines, a new hash for each message | pooled over unwrapped |\n|---|--:|")
+	for _, size := range []int{64, 1 << 10, 8 << 10, 64 << 10} {
+		l := load{buffers: randomBuffers(2, size), messages: 16 << 20 / (size + 512), writesPerMessage: 1}
+		ratio, err := l.pooledOverUnwrapped(each)
+		if err != nil {
+			return err
+		}
+		fmt.Fprintf(out, "| messages of %s | %s |\n", sizeName(size), ratio)
+	}
+	return nil
+}
+
 // printBesideSpinners compares total times. The best slice would hide the cost of
 // the occasional yield, which is the thing to be measured here.
 func printBesideSpinners(out io.Writer, each time.Duration) error {
