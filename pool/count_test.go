@@ -20,7 +20,7 @@ import (
 
 // A tally counts the operations of one run.
 type tally struct {
-	locks      atomic.Int64 // of any core's lock
+	locks      atomic.Int64 // of any shard's lock
 	lockMoves  atomic.Int64 // locks from another processor than the one that last had that lock
 	flagStores atomic.Int64
 	wakeUps    atomic.Int64
@@ -113,12 +113,12 @@ func (m *mutex) Lock() {
 }
 
 func (m *mutex) Unlock() {
-	// The only mutex in the package is that of a core.
-	c := (*core)(unsafe.Add(unsafe.Pointer(m), -int(unsafe.Offsetof(core{}.mu))))
+	// The only mutex in the package is that of a shard.
+	s := (*shard)(unsafe.Add(unsafe.Pointer(m), -int(unsafe.Offsetof(shard{}.mu))))
 	waited := m.groupWaits
 	m.groupWaits = false
-	for i := range c.queues {
-		m.groupWaits = m.groupWaits || c.queues[i].waiting.count > 0
+	for i := range s.queues {
+		m.groupWaits = m.groupWaits || s.queues[i].waiting.count > 0
 	}
 	if !m.groupWaits {
 		if processors := m.processors.reset(); waited {
@@ -212,50 +212,50 @@ func TestCountBusyWriters(t *testing.T) {
 	fmt.Fprintf(&table, "%v in %d lanes, writes of 32 KiB. Operations are per MiB.\n", a.Hash(), a.Lanes())
 	table.WriteString("| GOMAXPROCS | locks | locks from a new processor | flag stores | wake-ups | yields | clock readings " +
 		"| most processors on a queue, per group | groups with over 2 | most processors on a writer, per Write |\n")
-	for _, cores := range []int{2, 24, 128} {
-		setCores(t, cores)
-		c, mebibytes := count(t, 4*a.Lanes()*cores, writeSize, 1<<30)
+	for _, processors := range []int{2, 24, 128} {
+		setProcessors(t, processors)
+		c, mebibytes := count(t, 4*a.Lanes()*processors, writeSize, 1<<30)
 		perMiB := func(n *atomic.Int64) float64 { return float64(n.Load()) / mebibytes }
-		fmt.Fprintf(&table, "| %d | %.1f | %.1f | %.1f | %.1f | %.1f | %.1f | %d | %.2f%% | %d |\n", cores,
+		fmt.Fprintf(&table, "| %d | %.1f | %.1f | %.1f | %.1f | %.1f | %.1f | %d | %.2f%% | %d |\n", processors,
 			perMiB(&c.locks), perMiB(&c.lockMoves), perMiB(&c.flagStores), perMiB(&c.wakeUps), perMiB(&c.yields),
 			perMiB(&c.clockReads), c.groups.largest(), 100*c.groups.shareAbove(2), c.writes.largest())
 
 		if c.wakeUps.Load() == 0 {
-			t.Errorf("GOMAXPROCS %d: no writers shared a batch", cores)
+			t.Errorf("GOMAXPROCS %d: no writers shared a batch", processors)
 		}
 		// Each write locks once, and is woken at most once. Each yield adds at most one more lock.
 		if perMiB(&c.wakeUps) > writesPerMiB || perMiB(&c.locks) > writesPerMiB+perMiB(&c.yields)+0.01 {
-			t.Errorf("GOMAXPROCS %d: there are too many shared writes", cores)
+			t.Errorf("GOMAXPROCS %d: there are too many shared writes", processors)
 		}
-		// A third processor needs a goroutine to be moved between finding its core and locking it.
+		// A third processor needs a goroutine to be moved between finding its shard and locking it.
 		if c.groups.shareAbove(2) > 0.01 || c.writes.shareAbove(4) > 0.01 {
-			t.Errorf("GOMAXPROCS %d: too many processors touch one queue or one writer", cores)
+			t.Errorf("GOMAXPROCS %d: too many processors touch one queue or one writer", processors)
 		}
 	}
 	t.Log(table.String())
 }
 
 func TestCountSmallWrites(t *testing.T) {
-	for _, cores := range []int{2, 24, 128} {
-		setCores(t, cores)
-		c, _ := count(t, 4*cores, minChunk-1, 32<<20)
+	for _, processors := range []int{2, 24, 128} {
+		setProcessors(t, processors)
+		c, _ := count(t, 4*processors, minChunk-1, 32<<20)
 		if n := c.locks.Load() + c.flagStores.Load() + c.wakeUps.Load() + c.yields.Load() + c.clockReads.Load(); n != 0 {
-			t.Errorf("GOMAXPROCS %d: small writes made %d shared operations", cores, n)
+			t.Errorf("GOMAXPROCS %d: small writes made %d shared operations", processors, n)
 		}
 	}
 }
 
-// A lone stream locks the core of the processor that it runs on, and nothing else. So
-// only the first lock of each core can count as coming from a new processor.
+// A lone stream locks the shard of the processor that it runs on, and nothing else. So
+// only the first lock of each shard can count as coming from a new processor.
 func TestCountLoneStream(t *testing.T) {
-	for _, cores := range []int{2, 24, 128} {
-		setCores(t, cores)
+	for _, processors := range []int{2, 24, 128} {
+		setProcessors(t, processors)
 		c, _ := count(t, 1, 32<<10, 64<<20)
 		if n := c.flagStores.Load() + c.wakeUps.Load() + c.yields.Load() + c.clockReads.Load(); n != 0 {
-			t.Errorf("GOMAXPROCS %d: a lone stream made %d shared operations", cores, n)
+			t.Errorf("GOMAXPROCS %d: a lone stream made %d shared operations", processors, n)
 		}
-		if moves := c.lockMoves.Load(); moves > int64(cores) {
-			t.Errorf("GOMAXPROCS %d: a lone stream moved a lock between processors %d times", cores, moves)
+		if moves := c.lockMoves.Load(); moves > int64(processors) {
+			t.Errorf("GOMAXPROCS %d: a lone stream moved a lock between processors %d times", processors, moves)
 		}
 	}
 }

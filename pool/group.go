@@ -9,8 +9,8 @@ import (
 	"github.com/hashcore/hashcore/internal/wipe"
 )
 
-// A group is writers of one family whose chunks are to be hashed together. The
-// member whose goroutine does the hashing is the leader.
+// A group is a list of writers of one family whose chunks are to be hashed together.
+// The member whose goroutine does the hashing is the leader.
 type group struct {
 	count   int
 	writers [kernel.MaxLanes]*writer
@@ -29,7 +29,7 @@ func (g *group) add(w *writer) {
 // Each batch ends with the shortest chunk, whose writer is released at once, so a
 // short write does not wait for a long one. For the same reason the leader stops
 // when its own chunk ends. It also stops when half of the members have left, since
-// the others do better in a new group.
+// the others fill more lanes by joining a new group.
 func (g *group) lead(leader *writer) {
 	fewest := max(leader.algorithm.MinBatch(), g.count/2+1)
 	for g.count >= fewest && len(leader.unhashed) >= minChunk && g.tryBatch() {

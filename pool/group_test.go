@@ -145,8 +145,8 @@ func TestFaultSurfacesInItsOwnWriter(t *testing.T) {
 	_, newHash := laneAlgorithm(t)
 	const writes, size = 10, 8 << 10
 	bad := hashtest.Overrun(t, size/2, size)
-	eachCoreCount(t, func(t *testing.T) {
-		p, _ := poolWithOneCore()
+	eachProcessorCount(t, func(t *testing.T) {
+		p, _ := poolWithOneShard()
 		var running sync.WaitGroup
 		for i, chunk := range chunksOf(24, size) {
 			running.Go(func() {

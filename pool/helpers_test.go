@@ -82,33 +82,33 @@ func laneAlgorithm(t testing.TB) (kernel.Algorithm, func() hash.Hash) {
 	return 0, nil
 }
 
-// setCores sets GOMAXPROCS until the test ends.
-func setCores(t testing.TB, cores int) {
-	old := runtime.GOMAXPROCS(cores)
+// setProcessors sets GOMAXPROCS until the test ends.
+func setProcessors(t testing.TB, processors int) {
+	old := runtime.GOMAXPROCS(processors)
 	t.Cleanup(func() { runtime.GOMAXPROCS(old) })
 }
 
-// eachCoreCount runs a subtest at each of GOMAXPROCS 1, 2 and 24.
-func eachCoreCount(t *testing.T, test func(t *testing.T)) {
-	for _, cores := range []int{1, 2, 24} {
-		t.Run("GOMAXPROCS="+strconv.Itoa(cores), func(t *testing.T) {
-			if runtime.GOARCH == "wasm" && cores > 1 {
+// eachProcessorCount runs a subtest at each of GOMAXPROCS 1, 2 and 24.
+func eachProcessorCount(t *testing.T, test func(t *testing.T)) {
+	for _, processors := range []int{1, 2, 24} {
+		t.Run("GOMAXPROCS="+strconv.Itoa(processors), func(t *testing.T) {
+			if runtime.GOARCH == "wasm" && processors > 1 {
 				t.Skip("wasm has one thread")
 			}
-			setCores(t, cores)
+			setProcessors(t, processors)
 			test(t)
 		})
 	}
 }
 
-// poolWithOneCore returns a Pool in which all processors use one core, and that core.
-// A test can then inspect the core, and writers meet there as often as possible.
+// poolWithOneShard returns a Pool in which all processors use one shard, and that shard.
+// A test can then inspect the shard, and writers meet there as often as possible.
 // It queues every chunk of minChunk bytes, whatever lanes gain on this CPU.
-func poolWithOneCore() (*Pool, *core) {
+func poolWithOneShard() (*Pool, *shard) {
 	p := new(Pool)
-	c := &core{pool: p}
-	p.cores.New = func() any { return c }
-	return p, c
+	s := &shard{pool: p}
+	p.shards.New = func() any { return s }
+	return p, s
 }
 
 // writerOf returns the writer inside a wrapped hash, or nil for any other hash.

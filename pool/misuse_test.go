@@ -19,20 +19,20 @@ func panicOf(call func()) (value any) {
 
 func TestSecondWriteToAQueuedHashPanics(t *testing.T) {
 	_, newHash := laneAlgorithm(t)
-	p, c := poolWithOneCore()
+	p, s := poolWithOneShard()
 	chunk := testData[:minChunk]
 	p.Wrap(newHash()).Write(chunk) // The next writer is then a different one, and queues.
 	h := p.Wrap(newHash())
 	w := writerOf(h)
-	if got := c.enter(w, chunk, new(group)); got == hashAlone {
+	if got := s.enter(w, chunk, new(group)); got == hashAlone {
 		t.Fatal("the writer did not queue")
 	}
-	message, _ := panicOf(func() { c.enter(w, testData[:maxChunk], new(group)) }).(string)
+	message, _ := panicOf(func() { s.enter(w, testData[:maxChunk], new(group)) }).(string)
 	if !strings.Contains(message, "two goroutines") {
 		t.Errorf("the second write panics with %q", message)
 	}
 	var g group
-	if c.takeIfQueued(w, &g); g.count != 1 || len(w.unhashed) != len(chunk) {
+	if s.takeIfQueued(w, &g); g.count != 1 || len(w.unhashed) != len(chunk) {
 		t.Errorf("the second write left %d writers in the queue, and a chunk of %d bytes", g.count, len(w.unhashed))
 	}
 }
@@ -45,8 +45,8 @@ func TestSharedHashHarmsNoOtherWriter(t *testing.T) {
 	}
 	_, newHash := laneAlgorithm(t)
 	const writes, size = 50, 8 << 10
-	eachCoreCount(t, func(t *testing.T) {
-		p, _ := poolWithOneCore()
+	eachProcessorCount(t, func(t *testing.T) {
+		p, _ := poolWithOneShard()
 		shared := p.Wrap(newHash())
 		var running sync.WaitGroup
 		for i, chunk := range chunksOf(40, size) {

@@ -9,9 +9,9 @@
 //		...
 //	}
 //
-// When more goroutines are ready to write than there are cores, a core collects
-// several of their writes and hashes them in one batch. At other times, and for
-// writes of less than a few kilobytes, each goroutine hashes its own bytes.
+// When more goroutines are ready to write than there are cores, one goroutine hashes
+// several of their writes in one batch. At other times, and for writes of less than a
+// few kilobytes, each goroutine hashes its own bytes.
 package pool
 
 import (
@@ -20,24 +20,25 @@ import (
 	"sync/atomic"
 
 	"github.com/hashcore/hashcore/internal/digest"
+	"github.com/hashcore/hashcore/internal/kernel"
 )
 
 // A Pool lets hashes on different goroutines share lanes. The zero Pool is ready
 // to use. It owns no goroutine, so there is nothing to close, and a hash may be
 // dropped at any time. A Pool must not be copied after its first use.
 type Pool struct {
-	// cores holds one *core for each of the runtime's processors.
-	cores sync.Pool
+	// shards holds one *shard for each of the runtime's GOMAXPROCS processors.
+	shards sync.Pool
 
-	// latestPauseEnd is the end of the pause that a core began most recently, as a
-	// reading of the clock. Only a new core reads it.
+	// latestPauseEnd is the end of the pause that any shard's [stallDetector] began most
+	// recently, as a reading of [now]. Only a new shard reads it.
 	latestPauseEnd atomic.Int64
 }
 
 // Wrap returns a hash that continues from h's state and gives the digests that h
 // would give. The caller must not use h afterwards. Like any hash, the result is
 // for one goroutine at a time. It has exactly the optional methods that h has, so
-// it can be cloned and marshalled if h could be.
+// it can be cloned and marshalled if h could be. It cannot be the prefix of a batch.
 //
 // Wrap takes hashcore's digests and HMACs, of any mix of algorithms. It converts
 // the standard library's SHA-1 and SHA-2 digests to hashcore's, unless they may
@@ -50,6 +51,9 @@ type Pool struct {
 // other hashes are unharmed. They are also unharmed if two goroutines write to one
 // hash at once, which may make one of those writes panic.
 func (p *Pool) Wrap(h hash.Hash) hash.Hash {
+	if !anyFamilyHasLanes() {
+		return h // This saves converting a standard digest to learn its algorithm.
+	}
 	d, isOurs := digest.Of(h), true
 	if d == nil {
 		converted, ok := digest.FromStandard(h)
@@ -80,18 +84,28 @@ func (p *Pool) Wrap(h hash.Hash) hash.Hash {
 	return h
 }
 
-// currentCore returns the state that belongs to the processor on which the calling
-// goroutine is running. A sync.Pool keeps one value for each processor, and is the
-// only public way to find that processor.
-//
-// The goroutine may move to another processor at any moment, and the collector
-// discards the state of a processor that has stopped writing. Neither affects the
-// digests, because a core has a lock, and queued writers keep their core alive.
-func (p *Pool) currentCore() *core {
-	c, ok := p.cores.Get().(*core)
-	if !ok {
-		c = newCore(p)
+// anyFamilyHasLanes reports whether this build and this CPU can hash any algorithm in lanes.
+func anyFamilyHasLanes() bool {
+	for family := range kernel.FamilyCount {
+		if kernel.Family(family).Untruncated().Lanes() > 1 {
+			return true
+		}
 	}
-	p.cores.Put(c)
-	return c
+	return false
+}
+
+// currentShard returns the shard of the processor on which the calling goroutine is
+// running. A sync.Pool keeps one value for each processor, and is the only public way
+// to find that processor.
+//
+// The goroutine may move to another processor at any moment, and the garbage collector
+// discards the shard of a processor that has stopped writing. Neither affects the
+// digests, because a shard has a lock, and queued writers keep their shard alive.
+func (p *Pool) currentShard() *shard {
+	s, ok := p.shards.Get().(*shard)
+	if !ok {
+		s = newShard(p)
+	}
+	p.shards.Put(s)
+	return s
 }

@@ -93,6 +93,26 @@ func TestWrapReturnsOtherHashesUnchanged(t *testing.T) {
 	}
 }
 
+// A wrapped hash may be passed to any call that takes a hash.Hash.
+func TestWrappedHashesWorkInOtherCalls(t *testing.T) {
+	var p Pool
+	newWrapped := func() hash.Hash { return p.Wrap(sha256.New()) }
+	chunks := chunksOf(3, 5*minChunk)
+
+	hashes := []hash.Hash{newWrapped(), sha256.New(), newWrapped()}
+	sha256.WriteBatch(hashes, chunks)
+	for i, h := range hashes {
+		checkSum(t, "WriteBatch", h, sumOf(stdsha256.New, chunks[i]))
+	}
+
+	want := sumOf(func() hash.Hash { return stdhmac.New(stdsha256.New, testKey) }, chunks...)
+	for name, newHMAC := range map[string]func(func() hash.Hash, []byte) hash.Hash{"hmac": hmac.New, "crypto/hmac": stdhmac.New} {
+		if got := sumOf(func() hash.Hash { return newHMAC(newWrapped, testKey) }, chunks...); !bytes.Equal(got, want) {
+			t.Errorf("%s over wrapped hashes gives %x, want %x", name, got, want)
+		}
+	}
+}
+
 func TestWrapLeavesAValidatedModuleAlone(t *testing.T) {
 	if !hashtest.InChild(t, "fips140=on") {
 		return

@@ -9,8 +9,8 @@ import (
 	"time"
 )
 
-// This file has all that the pool asks of the runtime while writers meet. With the
-// build tag poolcount, count_test.go replaces it with versions that count their use.
+// This file has every operation with which writers synchronize, yield or read the clock.
+// With the build tag poolcount, count_test.go replaces it with versions that count calls.
 
 type (
 	mutex      = sync.Mutex
@@ -26,7 +26,7 @@ func newSignal() signal { return make(signal, 1) }
 func (s signal) send()    { s <- struct{}{} }
 func (s signal) receive() { <-s }
 
-// yield lets the goroutines that are ready on this core run first.
+// yield lets the goroutines that are ready on this processor run first.
 func yield() { runtime.Gosched() }
 
 var programStart = time.Now()

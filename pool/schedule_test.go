@@ -8,7 +8,9 @@ import (
 	"math/rand/v2"
 	"runtime"
 	"sync"
+	"sync/atomic"
 	"testing"
+	"time"
 
 	"github.com/hashcore/hashcore/internal/hashtest"
 )
@@ -142,22 +144,22 @@ func runSchedule(t *testing.T, p *Pool, seed uint64) {
 }
 
 func TestRandomSchedules(t *testing.T) {
-	eachCoreCount(t, func(t *testing.T) {
+	eachProcessorCount(t, func(t *testing.T) {
 		for seed := range *seeds {
 			runSchedule(t, new(Pool), seed)
 		}
 	})
 }
 
-// With one core for all processors, writers race for the same queue all the time,
+// With one shard for all processors, writers race for the same queue all the time,
 // which in a real Pool happens only when the runtime moves a goroutine.
 func TestRandomSchedulesOnOneQueue(t *testing.T) {
-	eachCoreCount(t, func(t *testing.T) {
+	eachProcessorCount(t, func(t *testing.T) {
 		for seed := range *seeds {
-			p, c := poolWithOneCore()
+			p, s := poolWithOneShard()
 			runSchedule(t, p, seed)
-			for i := range c.queues {
-				if c.queues[i].waiting != (group{}) {
+			for i := range s.queues {
+				if s.queues[i].waiting != (group{}) {
 					t.Errorf("seed %d: queue %d still refers to a writer", seed, i)
 				}
 			}
@@ -167,12 +169,12 @@ func TestRandomSchedulesOnOneQueue(t *testing.T) {
 
 func TestRandomSchedulesOnEveryPlan(t *testing.T) {
 	hashtest.EachPlan(t, func(t *testing.T) {
-		p, _ := poolWithOneCore()
+		p, _ := poolWithOneShard()
 		runSchedule(t, p, 0)
 	})
 }
 
-// The collector discards cores, which may happen while writers wait in their queues.
+// The garbage collector discards shards, which may happen while writers wait in their queues.
 func TestRandomSchedulesDuringCollections(t *testing.T) {
 	done := make(chan struct{})
 	var collector sync.WaitGroup
@@ -189,4 +191,23 @@ func TestRandomSchedulesDuringCollections(t *testing.T) {
 	runSchedule(t, new(Pool), 5)
 	close(done)
 	collector.Wait()
+}
+
+// The runtime changes GOMAXPROCS by itself when a container's CPU limit changes.
+func TestRandomSchedulesWhileProcessorsChange(t *testing.T) {
+	if runtime.GOARCH == "wasm" {
+		t.Skip("wasm has one thread")
+	}
+	setProcessors(t, 2)
+	var done atomic.Bool
+	var changer sync.WaitGroup
+	changer.Go(func() {
+		for i := 0; !done.Load(); i++ {
+			runtime.GOMAXPROCS(1 + i%6)
+			time.Sleep(time.Millisecond)
+		}
+	})
+	runSchedule(t, new(Pool), 5)
+	done.Store(true)
+	changer.Wait()
 }

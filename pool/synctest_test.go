@@ -12,8 +12,8 @@ import (
 // runtime ends the process if a channel from a bubble is used outside that bubble.
 func TestHashesFromASynctestBubbleNeverQueue(t *testing.T) {
 	_, newHash := laneAlgorithm(t)
-	setCores(t, 1)
-	p, c := poolWithOneCore()
+	setProcessors(t, 1)
+	p, s := poolWithOneShard()
 	outside := p.Wrap(newHash())
 	var hashes []hash.Hash
 	synctest.Test(t, func(t *testing.T) {
@@ -31,7 +31,7 @@ func TestHashesFromASynctestBubbleNeverQueue(t *testing.T) {
 		hashes = append(hashes, p.Wrap(newHash()))
 	}
 	// The first hash tells writeTogether which queue to watch.
-	rounds := writeTogether(t, c, append([]hash.Hash{outside}, hashes...), testData[:maxChunk])
+	rounds := writeTogether(t, s, append([]hash.Hash{outside}, hashes...), testData[:maxChunk])
 	for i, k := range kinds[:fromBubble-1] {
 		want := k.standard()
 		for range rounds {

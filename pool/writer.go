@@ -15,11 +15,11 @@ const (
 	minChunk = 4 << 10
 
 	// maxChunk is the most bytes that a writer offers at a time. It bounds how long
-	// one batch takes, and lets the runtime move a long write to an idle core.
+	// one batch takes, and lets the runtime move a long write to an idle shard.
 	maxChunk = 64 << 10
 )
 
-// A writer is the part of a wrapped hash that takes its long writes to the queues.
+// A writer is the part of a wrapped hash that puts its long writes in the queues.
 //
 // From the moment a writer enters a queue until it is released, its fields digest,
 // unhashed and backup belong to the leader of its group.
@@ -27,8 +27,8 @@ type writer struct {
 	pool      *Pool
 	algorithm kernel.Algorithm
 
-	// id tells writers apart without a pointer, which would keep a dropped hash
-	// alive, and without a shared counter. It is never zero.
+	// id is a random number, never zero, that tells writers apart. A pointer would keep
+	// a dropped hash alive, and a counter would be shared by all cores.
 	id uint64
 
 	queued       atomicBool // true from entering a queue until offer returns
@@ -66,8 +66,8 @@ func inSynctestBubble() bool {
 	return t == t.Round(0)
 }
 
-// writeInChunks offers p to groups, one chunk at a time. The writer itself hashes
-// each chunk that no group hashes any part of.
+// writeInChunks offers p to groups, one chunk at a time. If a group hashes no part
+// of a chunk, the calling goroutine hashes that chunk itself.
 func (w *writer) writeInChunks(p []byte) (int, error) {
 	n := len(p)
 	for len(p) >= minChunk {
@@ -92,17 +92,17 @@ func (w *writer) offer(chunk []byte) (hashed int) {
 	if w.released == nil {
 		return 0
 	}
-	c := w.pool.currentCore()
+	s := w.pool.currentShard()
 	var g group
-	switch c.enter(w, chunk, &g) {
+	switch s.enter(w, chunk, &g) {
 	case hashAlone:
 		return 0
 	case yieldAndTime:
-		c.timeYield()
-		c.takeIfQueued(w, &g)
+		s.timeYield()
+		s.takeIfQueued(w, &g)
 	case yieldOnly:
 		yield()
-		c.takeIfQueued(w, &g)
+		s.takeIfQueued(w, &g)
 	case waitForLeader, leadFullGroup:
 	}
 	if g.count > 0 {

@@ -21,9 +21,9 @@ import (
 func TestSmallWritesDoNotTouchThePool(t *testing.T) {
 	_, newHash := laneAlgorithm(t)
 	p := new(Pool)
-	p.cores.New = func() any {
-		t.Error("a small write asked for its core")
-		return newCore(p)
+	p.shards.New = func() any {
+		t.Error("a small write asked for its shard")
+		return newShard(p)
 	}
 	h := p.Wrap(newHash())
 	for _, size := range []int{0, 1, 127, minChunk - 1} {
@@ -33,10 +33,10 @@ func TestSmallWritesDoNotTouchThePool(t *testing.T) {
 
 func TestLoneStreamNeverQueues(t *testing.T) {
 	_, newHash := laneAlgorithm(t)
-	p, c := poolWithOneCore()
+	p, s := poolWithOneShard()
 	w := writerOf(p.Wrap(newHash()))
 	for range 1000 {
-		if got := c.enter(w, testData[:maxChunk], new(group)); got != hashAlone {
+		if got := s.enter(w, testData[:maxChunk], new(group)); got != hashAlone {
 			t.Fatalf("a lone stream was given action %d", got)
 		}
 	}
@@ -44,7 +44,7 @@ func TestLoneStreamNeverQueues(t *testing.T) {
 
 func TestWritersFillTheLanesOfTheirOwnFamily(t *testing.T) {
 	laneAlgorithm(t)
-	p, c := poolWithOneCore()
+	p, s := poolWithOneShard()
 	chunk := testData[:minChunk]
 	// The queue of each family stays one short of full while the next is filled.
 	var lastWriters []*writer
@@ -58,7 +58,7 @@ func TestWritersFillTheLanesOfTheirOwnFamily(t *testing.T) {
 			want = append(want, waitForLeader)
 		}
 		for i := range want {
-			if got := c.enter(newWriter(), chunk, new(group)); got != want[i] {
+			if got := s.enter(newWriter(), chunk, new(group)); got != want[i] {
 				t.Fatalf("writer %d was given action %d, want %d", i, got, want[i])
 			}
 		}
@@ -66,7 +66,7 @@ func TestWritersFillTheLanesOfTheirOwnFamily(t *testing.T) {
 	}
 	for _, last := range lastWriters {
 		var full, again group
-		if got := c.enter(last, chunk, &full); got != leadFullGroup || full.count != last.algorithm.Lanes() {
+		if got := s.enter(last, chunk, &full); got != leadFullGroup || full.count != last.algorithm.Lanes() {
 			t.Fatalf("the last writer was given action %d and a group of %d", got, full.count)
 		}
 		for _, w := range full.members() {
@@ -76,8 +76,8 @@ func TestWritersFillTheLanesOfTheirOwnFamily(t *testing.T) {
 		}
 		// The first writer returns from its yield to find a new group, which is not its own.
 		last.queued.Store(false)
-		c.enter(last, chunk, new(group))
-		if c.takeIfQueued(full.writers[0], &again); again.count != 0 {
+		s.enter(last, chunk, new(group))
+		if s.takeIfQueued(full.writers[0], &again); again.count != 0 {
 			t.Error("a writer whose group has a leader took another group")
 		}
 	}
@@ -89,8 +89,8 @@ func TestYieldingToABusyGoroutineBeginsAPause(t *testing.T) {
 		t.Skip("this test keeps a core busy for whole time slices")
 	}
 	_, newHash := laneAlgorithm(t)
-	setCores(t, 1)
-	p, c := poolWithOneCore()
+	setProcessors(t, 1)
+	p, s := poolWithOneShard()
 	waitUntil(t, "a stall begins a pause", func() bool {
 		var busy sync.WaitGroup
 		busy.Go(func() {
@@ -103,41 +103,41 @@ func TestYieldingToABusyGoroutineBeginsAPause(t *testing.T) {
 		busy.Wait()
 		return p.latestPauseEnd.Load() > 0
 	})
-	if !c.stalls.paused() {
-		t.Error("the core that met the stall has not paused")
+	if !s.stalls.paused() {
+		t.Error("the shard that met the stall has not paused")
 	}
 }
 
-func TestPauseOutlivesADiscardedCore(t *testing.T) {
+func TestPauseOutlivesADiscardedShard(t *testing.T) {
 	_, newHash := laneAlgorithm(t)
 	p := new(Pool)
 	p.latestPauseEnd.Store(int64(now() + time.Hour))
-	c := newCore(p)
+	s := newShard(p)
 	for range 10 {
-		if got := c.enter(writerOf(p.Wrap(newHash())), testData[:maxChunk], new(group)); got != hashAlone {
+		if got := s.enter(writerOf(p.Wrap(newHash())), testData[:maxChunk], new(group)); got != hashAlone {
 			t.Fatalf("during a pause a writer was given action %d", got)
 		}
 	}
 }
 
-func TestMinChunkGrowsWithMoreCoresAndWithLessGain(t *testing.T) {
-	for _, c := range []struct{ cores, refillBytes, want int }{
+func TestMinChunkGrowsWithMoreProcessorsAndWithLessGain(t *testing.T) {
+	for _, c := range []struct{ processors, refillBytes, want int }{
 		{1, 128, 4 << 10},
 		{24, 128, 6 << 10},
 		{128, 128, 32 << 10},
 		{1024, 128, 32 << 10},
 		{2, 1 << 10, 20 << 10},
 	} {
-		if got := minChunkFor(c.cores, c.refillBytes); got != c.want {
-			t.Errorf("minChunkFor(%d, %d) = %d, want %d", c.cores, c.refillBytes, got, c.want)
+		if got := minChunkFor(c.processors, c.refillBytes); got != c.want {
+			t.Errorf("minChunkFor(%d, %d) = %d, want %d", c.processors, c.refillBytes, got, c.want)
 		}
 	}
 }
 
 // writeTogether writes chunk to each hash, on a goroutine for each, until some of the
-// bytes have been hashed in a group on c. Load on the machine can only delay that.
+// bytes have been hashed in a group on s. Load on the machine can only delay that.
 // It returns how many times it wrote to each hash.
-func writeTogether(t *testing.T, c *core, hashes []hash.Hash, chunk []byte) (rounds int) {
+func writeTogether(t *testing.T, s *shard, hashes []hash.Hash, chunk []byte) (rounds int) {
 	waitUntil(t, "writers share a batch", func() bool {
 		rounds++
 		var running sync.WaitGroup
@@ -145,15 +145,15 @@ func writeTogether(t *testing.T, c *core, hashes []hash.Hash, chunk []byte) (rou
 			running.Go(func() { h.Write(chunk) })
 		}
 		running.Wait()
-		return c.queues[writerOf(hashes[0]).algorithm.Family()].evidence.lastYieldGained
+		return s.queues[writerOf(hashes[0]).algorithm.Family()].history.lastYieldGained
 	})
 	return rounds
 }
 
 func TestPoolKeepsNothingOfAFinishedWrite(t *testing.T) {
 	_, newHash := laneAlgorithm(t)
-	setCores(t, 1)
-	p, c := poolWithOneCore()
+	setProcessors(t, 1)
+	p, s := poolWithOneShard()
 	hashes := make([]hash.Hash, kernel.MaxLanes)
 	var states []weak.Pointer[digest.Digest]
 	for i := range hashes {
@@ -162,7 +162,7 @@ func TestPoolKeepsNothingOfAFinishedWrite(t *testing.T) {
 	}
 	chunk := make([]byte, 2*minChunk)
 	buffer := weak.Make(&chunk[0])
-	writeTogether(t, c, hashes, chunk)
+	writeTogether(t, s, hashes, chunk)
 
 	runtime.GC()
 	if buffer.Value() != nil {
@@ -183,10 +183,10 @@ func TestPoolKeepsNothingOfAFinishedWrite(t *testing.T) {
 func TestWriteDoesNotAllocate(t *testing.T) {
 	hashtest.NeedNoAllocations(t)
 	a, newHash := laneAlgorithm(t)
-	setCores(t, 1)
+	setProcessors(t, 1)
 	defer debug.SetGCPercent(debug.SetGCPercent(-1))
 
-	p, c := poolWithOneCore()
+	p, s := poolWithOneShard()
 	const writers = 2 * kernel.MaxLanes
 	start, done := make(chan struct{}, writers), make(chan struct{}, writers)
 	defer close(start)
@@ -214,7 +214,7 @@ func TestWriteDoesNotAllocate(t *testing.T) {
 	}
 	waitUntil(t, "writers share a batch", func() bool {
 		round()
-		return c.queues[a.Family()].evidence.lastYieldGained
+		return s.queues[a.Family()].history.lastYieldGained
 	})
 	if got := testing.AllocsPerRun(20, round); got != 0 {
 		t.Errorf("a round of %d writes allocates %v times", 3*writers, got)

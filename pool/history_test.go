@@ -3,48 +3,48 @@ package pool
 import "testing"
 
 func TestOnlyAChangeOfWriterIsEvidence(t *testing.T) {
-	var e evidence
-	e.noteWriter(1)
-	e.noteWriter(1)
-	if e.suggestsOtherWriters() {
+	var h yieldHistory
+	h.noteWriter(1)
+	h.noteWriter(1)
+	if h.suggestsOtherWriters() {
 		t.Error("one writer is taken as evidence of others")
 	}
-	e.noteWriter(3)
-	for range yieldsPerSighting {
-		if !e.suggestsOtherWriters() {
+	h.noteWriter(3)
+	for range yieldsPerWriterChange {
+		if !h.suggestsOtherWriters() {
 			t.Fatal("the evidence of a second writer ran out early")
 		}
-		e.noteYield(false)
-		e.noteWriter(3)
+		h.noteYield(false)
+		h.noteWriter(3)
 	}
-	if e.suggestsOtherWriters() {
+	if h.suggestsOtherWriters() {
 		t.Error("a writer that is left alone goes on yielding")
 	}
-	e.noteWriter(1)
-	if e.forget(); e.suggestsOtherWriters() {
-		t.Error("forget leaves the evidence")
+	h.noteWriter(1)
+	if h.forgetWriters(); h.suggestsOtherWriters() {
+		t.Error("forgetWriters leaves the evidence")
 	}
 }
 
 func TestBackoffDoublesUntilAYieldGains(t *testing.T) {
-	var e evidence
+	var h yieldHistory
 	bytesAlone := func() (bytes int) {
-		for e.backingOff(minChunk) {
+		for h.backingOff(minChunk) {
 			bytes += minChunk
 		}
 		return bytes
 	}
 	for failures := range 12 {
-		e.noteYield(false)
+		h.noteYield(false)
 		if got, want := bytesAlone(), min(minBackoff<<failures, maxBackoff); got != want {
 			t.Errorf("after %d failures, %d bytes are hashed alone, want %d", failures+1, got, want)
 		}
 	}
-	e.noteYield(true)
+	h.noteYield(true)
 	if got := bytesAlone(); got != 0 {
 		t.Errorf("after a gain, %d bytes are hashed alone", got)
 	}
-	e.noteYield(false)
+	h.noteYield(false)
 	if got := bytesAlone(); got != minBackoff {
 		t.Errorf("after a gain and a failure, %d bytes are hashed alone, want %d", got, minBackoff)
 	}
