@@ -32,14 +32,13 @@ func main() {
 	if len(ids) == 0 {
 		log.Fatal("this CPU runs only the portable kernels, so there is nothing to choose")
 	}
-	sides := []suite.Side{clock}
+	var sides []suite.Side
 	for _, id := range ids {
 		sides = append(sides, group(id, short), group(id, long))
 	}
-	timings := suite.Time(*total, sides)
-	cycle := timings[0].Best / clockCycles
+	cycles, gigahertz := measure(*total, sides)
 
-	fmt.Printf("// %s, at %.2f GHz. Today it has the row %q.\n", suite.Machine(), 1/cycle, plan.Row)
+	fmt.Printf("// %s, at %.2f GHz. Today it has the row %q.\n", suite.Machine(), gigahertz, plan.Row)
 	fmt.Printf("// It is %v.\nmeasured: Costs{", plan.CPU)
 	for i, id := range ids {
 		if i == 0 || id.Info().Needs != ids[i-1].Info().Needs {
@@ -47,20 +46,46 @@ func main() {
 		} else {
 			fmt.Print(" ")
 		}
-		cost := fit(timings[1+2*i].Best/cycle, timings[2+2*i].Best/cycle)
+		cost := fit(cycles[2*i], cycles[2*i+1])
 		fmt.Printf("%v: {%d, %d},", id, cost.Call, cost.Step)
 	}
 	fmt.Println("\n},")
 }
 
-// fit takes the cycles for the two lengths. A call can seem to cost less than
-// nothing, where the CPU overlaps it with the next.
+// measure returns the cycles that each side takes, and the median speed of the clock.
+//
+// A server changes its clock many times a second, so each side is timed in short trials
+// together with a loop of known length. Another thread on the same CPU core spoils many
+// trials, and a change of the clock makes a few look too fast. So the result is the trial
+// that one in ten beats.
+func measure(total time.Duration, sides []suite.Side) (cycles []float64, gigahertz float64) {
+	const trial, slice = 500 * time.Microsecond, 40 * time.Microsecond
+	var speeds []float64
+	trials := make([][]float64, len(sides))
+	for start := time.Now(); speeds == nil || time.Since(start) < total; {
+		for i, side := range sides {
+			timings := suite.TimeInSlices(trial, slice, []suite.Side{clock, side})
+			speed := clockCycles / timings[0].Best
+			trials[i], speeds = append(trials[i], timings[1].Best*speed), append(speeds, speed)
+		}
+	}
+	for _, t := range trials {
+		slices.Sort(t)
+		cycles = append(cycles, t[len(t)/10])
+	}
+	slices.Sort(speeds)
+	return cycles, speeds[len(speeds)/2]
+}
+
+// fit returns the cost of a kernel that takes the given cycles for the two lengths. Where
+// the CPU overlaps one call with the next, the fixed cost can seem negative. It is then zero.
 func fit(forShort, forLong float64) kernel.Cost {
 	step := (forLong - forShort) / (long - short)
 	return kernel.Cost{Call: uint16(math.Round(max(0, forShort-short*step))), Step: uint16(math.Round(step))}
 }
 
-// group hashes a message of so many blocks in each of a kernel's lanes.
+// group returns a Side that hashes a message of the given number of blocks in each of a
+// kernel's lanes.
 func group(id kernel.ID, blocks int) suite.Side {
 	a := [...]kernel.Algorithm{kernel.SHA1, kernel.SHA256, kernel.SHA512}[id.Info().Family]
 	lanes, length := id.Info().Lanes, blocks*a.BlockSize()-a.BlockSize()/2
@@ -71,8 +96,8 @@ func group(id kernel.ID, blocks int) suite.Side {
 
 const clockCycles = 8
 
-// clock takes clockCycles for each n: every operation takes one cycle, and waits
-// for the one before. Not every machine lets a program count cycles.
+// clock is a Side that takes clockCycles for each run, because every operation takes one
+// cycle and waits for the one before. Not every machine lets a program count cycles.
 func clock(n int) []byte {
 	x, y := uint64(n), uint64(n)<<7
 	for range n {
