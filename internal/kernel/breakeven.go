@@ -75,12 +75,12 @@ func (p *FamilyPlan) savedOnMixedLengths(w *Workload) int64 {
 }
 
 // setThresholds compares the assignments with a loop over the Stream kernel, and
-// records what they save.
-func (p *FamilyPlan) setThresholds(family Family, costs *Costs) {
+// records what they save. passCycles is this CPU's value of [PassCycles].
+func (p *FamilyPlan) setThresholds(family Family, costs *Costs, passCycles int) {
 	stream := costs[p.Stream]
 	p.MinBatch = 1
 	for n := AssignedCounts - 1; n >= 0; n-- {
-		saved, fixed := n*int(stream.Step), PassCycles-n*int(stream.Call)
+		saved, fixed := n*int(stream.Step), passCycles-n*int(stream.Call)
 		for left := n; left > 0; left -= int(p.Assignments[left].Count) {
 			id := p.Assignments[left].ID
 			groups := (int(p.Assignments[left].Count)-1)/id.lanes() + 1

@@ -37,6 +37,10 @@ type row struct {
 
 	measured  Costs // as bench/calibrate printed them on such a CPU
 	estimated Costs // for kernels that nobody has timed there
+
+	// passCycles replaces [PassCycles] in a family's break-even points, unless it is zero.
+	// It is fitted with bench/sweep.
+	passCycles [FamilyCount]int
 }
 
 // A modelRange is the CPU models from first to last, inclusive, of one x86 family.

@@ -124,6 +124,15 @@ func TestTwoGroupsOfLanesRunOnlyWhereTheyGain(t *testing.T) {
 	}
 }
 
+func TestARowsPassCyclesMoveTheBreakEvenPoints(t *testing.T) {
+	c := intel(6, 0xcf, allX86Features)
+	_, costs := costsOf(c)
+	own, usual := NewPlan(c).Families[FamilySHA1], PlanFamilies(c.Features, costs)[FamilySHA1]
+	if w := workload(SHA1, 7, 32, 32); !own.LanesAreFaster(w) || usual.LanesAreFaster(w) {
+		t.Errorf("seven short messages take lanes: %v with the row's cost of a pass, %v with the usual cost", own.LanesAreFaster(w), usual.LanesAreFaster(w))
+	}
+}
+
 func TestHalfWidthCPUsWithSHAAvoidAVX2Lanes(t *testing.T) {
 	hygon := cpu.CPU{Vendor: cpu.Hygon, Family: 0x18, Features: withSHANIAndAVX2}
 	for _, c := range []cpu.CPU{amd(0x17, 0x01, withSHANIAndAVX2), hygon, intel(6, 0xbe, withSHANIAndAVX2)} {

@@ -1,6 +1,7 @@
 package kernel
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -12,12 +13,17 @@ import (
 // only slow an enclave down.
 func NewPlan(c cpu.CPU) Plan {
 	row, costs := costsOf(c)
-	return Plan{PlanFamilies(c.Features, costs), c, row.name, row.isMeasured()}
+	return Plan{planFamilies(c.Features, costs, row.passCycles), c, row.name, row.isMeasured()}
 }
 
 // PlanFamilies finds the cheapest kernels of each family among those that the
 // features allow.
-func PlanFamilies(features cpu.Features, costs Costs) (plans [FamilyCount]FamilyPlan) {
+func PlanFamilies(features cpu.Features, costs Costs) [FamilyCount]FamilyPlan {
+	return planFamilies(features, costs, [FamilyCount]int{})
+}
+
+// planFamilies is [PlanFamilies] with the passCycles of a row.
+func planFamilies(features cpu.Features, costs Costs, passCycles [FamilyCount]int) (plans [FamilyCount]FamilyPlan) {
 	for family := range FamilyCount {
 		ids := make([]ID, 0, endOfIDs)
 		for id := range Usable(features) {
@@ -35,7 +41,7 @@ func PlanFamilies(features cpu.Features, costs Costs) (plans [FamilyCount]Family
 			}
 			p.PairAssignments = cheapestAssignments(slices.DeleteFunc(ids, unused), p.Lanes, costs.ofPairs)
 		}
-		p.setThresholds(family, &costs)
+		p.setThresholds(family, &costs, cmp.Or(passCycles[family], PassCycles))
 		p.setStackUse()
 	}
 	return plans
@@ -53,6 +59,8 @@ func (id ID) lanes() int { return registry[id].Lanes }
 // of lanes, and on a tie the earlier kernel wins.
 func (p *FamilyPlan) pickKernels(ids []ID, costs *Costs) {
 	price := func(id ID) int { return costs[id].of(typicalBlocks) }
+	// Large inputs often come MaxLanes messages at a time, which leaves some kernels an idle lane.
+	bulkPrice := func(id ID) int { return price(id) * ((MaxLanes-1)/id.lanes() + 1) }
 	p.Stream = ids[0]
 	for _, id := range ids {
 		if id.lanes() == 1 && price(id) < price(p.Stream) {
@@ -65,8 +73,8 @@ func (p *FamilyPlan) pickKernels(ids []ID, costs *Costs) {
 		if registry[id].Jobs&PadsJob != 0 && costs[id].of(1) < padsPrice {
 			p.Pads, padsPrice = id, costs[id].of(1)
 		}
-		// More lanes are harder to keep busy, so they must win by 2% for each message.
-		if id.lanes() > 1 && 100*price(id)*p.Bulk.lanes() < 98*price(p.Bulk)*id.lanes() {
+		// More lanes are harder to keep busy, so they must win by 2%.
+		if id.lanes() > 1 && 100*bulkPrice(id) < 98*bulkPrice(p.Bulk) {
 			p.Bulk = id
 		}
 	}

@@ -117,6 +117,7 @@ func TestRulesOfThePlanner(t *testing.T) {
 	}{
 		{"lanes that gain under 3% are not used", Costs{SHA256SHANIx1: {0, 100}, SHA256SHANIx2: {0, 196}}, "SHANIx1 pads=SHANIx2"},
 		{"lanes that gain more are", Costs{SHA256SHANIx1: {0, 100}, SHA256SHANIx2: {0, 190}}, "SHANIx1 pads=SHANIx2 2:SHANIx2"},
+		{"three lanes must make up for an idle one", Costs{SHA256SHANIx1: {0, 100}, SHA256SHANIx2: {0, 150}, SHA256SHANIx3: {0, 218}}, "SHANIx1 pads=SHANIx2 2:SHANIx2"},
 		{"cost chooses a stream, not features", Costs{SHA256SHANIx1: {0, 500}, SHA256AVX2x1: {0, 400}}, "AVX2x1"},
 		{"a call's cost counts", Costs{SHA256SHANIx1: {900, 100}, SHA256AVX2x1: {0, 200}}, "AVX2x1"},
 		{"wide lanes begin half full", Costs{SHA256SHANIx1: {0, 100}, SHA256AVX2x8: {0, 450}}, "SHANIx1 5:AVX2x8"},
