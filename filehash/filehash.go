@@ -10,6 +10,8 @@
 //   - A file's error is in its own Result, and does not stop the rest. A file that shrinks
 //     or grows gives the digests and the size of the bytes that were read.
 //   - A slow file holds up the results after it, but not the hashing of the other files.
+//     While 32 files are slow, no further one is opened. In an enclave that limit is 4,
+//     and a further slow read there also holds up the files that share its lanes.
 //   - If the process runs out of file descriptors, the Hasher waits for one of its own
 //     files to close, and tries again.
 //   - If the context ends, the last Result has no name and carries the context's error,
@@ -72,9 +74,9 @@ type Result struct {
 // a regular file gives an error, so a FIFO or a device never blocks the loop. Use
 // [Hasher.Readers] to read those.
 func (h Hasher) Files(ctx context.Context, paths iter.Seq[string]) iter.Seq[Result] {
-	return h.run(ctx, func(s *session) {
+	return h.run(ctx, func(l *listing) {
 		for path := range paths {
-			if !s.add(fileengine.Job{Name: path, Kind: fileengine.RegularFile}) {
+			if !l.add(fileengine.Job{Name: path, Kind: fileengine.RegularFile}) {
 				return
 			}
 		}
@@ -93,17 +95,17 @@ func (h Hasher) Readers(ctx context.Context, names iter.Seq[string], open func(c
 	if open == nil {
 		panic("hashcore/filehash: the open function is nil")
 	}
-	return h.run(ctx, func(s *session) {
+	return h.run(ctx, func(l *listing) {
 		for name := range names {
-			if !s.add(fileengine.Job{Name: name, Kind: fileengine.Custom, Open: open}) {
+			if !l.add(fileengine.Job{Name: name, Kind: fileengine.Custom, Open: open}) {
 				return
 			}
 		}
 	})
 }
 
-// A session is one loop over a sequence of results, as the code that lists the files sees it.
-type session struct {
+// A listing is what the code that lists the files needs of one loop over the results.
+type listing struct {
 	ctx    context.Context // ends when the loop does
 	engine *fileengine.Engine
 	hashes []func() hash.Hash
@@ -113,16 +115,16 @@ type session struct {
 
 // add gives job to the engine, and reports whether more jobs are wanted. It supplies the
 // job's Hashes, and its Report unless it has one.
-func (s *session) add(job fileengine.Job) bool {
-	job.Hashes = s.hashes
+func (l *listing) add(job fileengine.Job) bool {
+	job.Hashes = l.hashes
 	if job.Report == nil {
-		job.Report = s.report
+		job.Report = l.report
 	}
-	return s.submit(job)
+	return l.submit(job)
 }
 
-// run returns the results of the jobs that list adds to its session.
-func (h Hasher) run(ctx context.Context, list func(*session)) iter.Seq[Result] {
+// run returns the results of the jobs that list adds to its listing.
+func (h Hasher) run(ctx context.Context, list func(*listing)) iter.Seq[Result] {
 	if h.Workers < 0 {
 		panic(fmt.Sprintf("hashcore/filehash: Workers is %d, which is negative", h.Workers))
 	}
@@ -132,7 +134,7 @@ func (h Hasher) run(ctx context.Context, list func(*session)) iter.Seq[Result] {
 		defer stop()
 
 		wanted := true // until the loop breaks
-		s := &session{
+		l := &listing{
 			ctx:    runCtx,
 			engine: fileengine.New(fileengine.Config{Workers: h.Workers, Progress: h.Progress}),
 			hashes: hashes,
@@ -142,9 +144,9 @@ func (h Hasher) run(ctx context.Context, list func(*session)) iter.Seq[Result] {
 				}
 			},
 		}
-		s.engine.Run(runCtx, func(submit func(fileengine.Job) bool) {
-			s.submit = submit
-			list(s)
+		l.engine.Run(runCtx, func(submit func(fileengine.Job) bool) {
+			l.submit = submit
+			list(l)
 		})
 		if wanted && ctx.Err() != nil {
 			yield(Result{Err: contextError(ctx)})

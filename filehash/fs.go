@@ -21,14 +21,14 @@ import (
 //
 // fsys is used from several goroutines at once.
 func (h Hasher) FS(ctx context.Context, fsys fs.FS, root string) iter.Seq[Result] {
-	return h.run(ctx, func(s *session) {
+	return h.run(ctx, func(l *listing) {
 		prefix, isFolder := pathPrefix(fsys)
 		open := func(_ context.Context, name string) (io.ReadCloser, error) { return openRegular(fsys, name) }
 
-		fs.WalkDir(patientFS{fsys, s.engine}, root, func(name string, entry fs.DirEntry, err error) error {
+		fs.WalkDir(retryingFS{fsys, l.engine}, root, func(name string, entry fs.DirEntry, err error) error {
 			job := fileengine.Job{Name: name, Kind: fileengine.Custom, Open: open}
 			switch {
-			case s.ctx.Err() != nil:
+			case l.ctx.Err() != nil:
 				return fs.SkipAll
 			case err != nil:
 				job = fileengine.Job{Name: name, Kind: fileengine.NoFile, Err: err}
@@ -36,13 +36,13 @@ func (h Hasher) FS(ctx context.Context, fsys fs.FS, root string) iter.Seq[Result
 				return nil
 			case isFolder:
 				if local, err := filepath.Localize(name); err == nil {
-					job = s.pathJob(name, prefix+local)
+					job = l.pathJob(name, prefix+local)
 				}
 			}
 			if !utf8.ValidString(name) {
-				job.Report = s.reportNameNotUTF8
+				job.Report = l.reportNameNotUTF8
 			}
-			if !s.add(job) {
+			if !l.add(job) {
 				return fs.SkipAll
 			}
 			return nil
@@ -65,23 +65,23 @@ func pathPrefix(fsys fs.FS) (prefix string, ok bool) {
 }
 
 // pathJob returns a job that reads the file at path and reports it as name.
-func (s *session) pathJob(name, path string) fileengine.Job {
+func (l *listing) pathJob(name, path string) fileengine.Job {
 	return fileengine.Job{Name: path, Kind: fileengine.RegularFile, Report: func(r fileengine.Result) {
 		r.Name = name
 		if err, ok := r.Err.(*fs.PathError); ok {
 			err.Path = name
 		}
-		s.report(r)
+		l.report(r)
 	}}
 }
 
 // reportNameNotUTF8 reports a file or folder whose name is not UTF-8. Most file systems
 // refuse such a name with no more than "invalid argument", so it adds the cause.
-func (s *session) reportNameNotUTF8(r fileengine.Result) {
+func (l *listing) reportNameNotUTF8(r fileengine.Result) {
 	if errors.Is(r.Err, fs.ErrInvalid) {
 		r.Err = fmt.Errorf("%w: an fs.FS cannot open a name that is not UTF-8; use Hasher.Files", r.Err)
 	}
-	s.report(r)
+	l.report(r)
 }
 
 // openRegular opens a file of fsys that was regular when its folder was read, and checks
@@ -119,14 +119,14 @@ func openRegular(fsys fs.FS, name string) (fs.File, error) {
 	return f, nil
 }
 
-// A patientFS gives fs.WalkDir a Stat and a ReadDir that wait for a file descriptor when
+// A retryingFS gives fs.WalkDir a Stat and a ReadDir that wait for a file descriptor when
 // the engine's files have taken them all.
-type patientFS struct {
+type retryingFS struct {
 	fs.FS
 	engine *fileengine.Engine
 }
 
-func (p patientFS) Stat(name string) (info fs.FileInfo, err error) {
+func (p retryingFS) Stat(name string) (info fs.FileInfo, err error) {
 	err = p.engine.WithDescriptor(func() (err error) {
 		info, err = fs.Stat(p.FS, name)
 		return err
@@ -134,7 +134,7 @@ func (p patientFS) Stat(name string) (info fs.FileInfo, err error) {
 	return info, err
 }
 
-func (p patientFS) ReadDir(name string) (entries []fs.DirEntry, err error) {
+func (p retryingFS) ReadDir(name string) (entries []fs.DirEntry, err error) {
 	err = p.engine.WithDescriptor(func() (err error) {
 		entries, err = fs.ReadDir(p.FS, name)
 		return err

@@ -6,25 +6,25 @@ import (
 	"github.com/hashcore/hashcore/internal/tree"
 )
 
-// A core is the right to hash. There are as many as workers, and a goroutine holds one
-// while it hashes, so that helper goroutines do not exceed Config.Workers.
-type core struct {
+// A corePermit allows its holder to hash. There are as many as workers, so that the workers
+// and all other goroutines together hash on at most Config.Workers cores.
+type corePermit struct {
 	segments tree.Worker // keeps its buffer for the next holder
 }
 
-// cores holds the cores that are free.
-type cores chan *core
+// corePermits holds the permits that are free.
+type corePermits chan *corePermit
 
-func newCores(count int) cores {
-	c := make(cores, count)
+func newCorePermits(count int) corePermits {
+	c := make(corePermits, count)
 	for range count {
-		c <- new(core)
+		c <- new(corePermit)
 	}
 	return c
 }
 
-// use waits for a free core and calls work with it. If ctx ends first, it does not call work.
-func (c cores) use(ctx context.Context, work func(*core)) {
+// use waits for a free permit and calls work with it. If ctx ends first, it does not call work.
+func (c corePermits) use(ctx context.Context, work func(*corePermit)) {
 	select {
 	case free := <-c:
 		defer func() { c <- free }()

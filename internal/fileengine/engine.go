@@ -5,7 +5,8 @@
 //
 //   - The feeder takes jobs from the caller's sequence and queues them.
 //   - Workers, one for each core, work in rounds. In a round, a worker reads a
-//     chunk from each of several files and hashes the chunks as one batch.
+//     chunk from each of several files and hashes the chunks as one batch. A file
+//     that needs more than one round is called long.
 //   - The watchdog looks for a worker that is blocked in a slow open or read. It
 //     leaves that one file with the blocked goroutine, and starts a new goroutine
 //     to continue the round.
@@ -57,7 +58,7 @@ type Engine struct {
 	config Config
 	counters
 	queue     *queue
-	cores     cores
+	cores     corePermits
 	chunkSize int  // the most that a round reads from one file
 	roundSize int  // the most that a round reads in all
 	canWait   bool // whether the runtime is able to run timers; see startPoller
@@ -72,12 +73,12 @@ type Engine struct {
 	feederEnded chan struct{}           // closed when the feeder has ended
 	failure     atomic.Pointer[failure] // the first panic on any goroutine but Run's
 
-	order       chan *task    // from the feeder to Run's goroutine; nil entries only fill slots
-	awaited     *task         // the task that Run's goroutine last took from order
-	news        chan struct{} // wakes Run's goroutine, for the awaited task or for Progress
-	streamRead  chan struct{} // tells the feeder that a Stream job has been reported
-	callStarted chan struct{} // wakes the watchdog
-	progressed  int64         // the sum of the amounts given to Progress
+	order         chan *task    // from the feeder to Run's goroutine; nil entries only fill slots
+	awaited       *task         // the task that Run's goroutine last took from order
+	wakeRun       chan struct{} // wakes Run's goroutine, for the awaited task or for Progress
+	streamRead    chan struct{} // tells the feeder that a Stream job has been reported
+	callStarted   chan struct{} // wakes the watchdog
+	progressBytes int64         // the sum of the amounts given to Progress
 }
 
 // New returns an Engine with the given settings. A program that may be short of file
@@ -98,14 +99,14 @@ func newEngine(config Config, workers, lanes int) *Engine {
 	return &Engine{
 		config:       config,
 		queue:        newQueue(workers, lanes),
-		cores:        newCores(workers),
+		cores:        newCorePermits(workers),
 		chunkSize:    chunkSize,
 		roundSize:    max(cachedBytes, lanes*chunkSize),
 		keepStandard: lanes == 1 || digest.StandardIsValidated(),
 		canWait:      startPoller(),
 		feederEnded:  make(chan struct{}),
 		order:        make(chan *task, lookahead),
-		news:         make(chan struct{}, 1),
+		wakeRun:      make(chan struct{}, 1),
 		streamRead:   make(chan struct{}, 1),
 		callStarted:  make(chan struct{}, 1),
 	}

@@ -55,7 +55,7 @@ func (e *Engine) await(t *task) bool {
 	}
 	for e.prepareToWait() {
 		select {
-		case <-e.news:
+		case <-e.wakeRun:
 		case <-e.ctx.Done():
 		}
 		if t.state.Load() == taskReady {
@@ -77,6 +77,6 @@ func (e *Engine) prepareToWait() bool {
 // markReady passes t to Run's goroutine. The caller must not use t afterwards.
 func (e *Engine) markReady(t *task) {
 	if t.state.Swap(taskReady) == taskAwaited {
-		signal(e.news)
+		signal(e.wakeRun)
 	}
 }

@@ -35,18 +35,18 @@ func (c *counters) countSize(t *task) {
 // announceProgress asks Run's goroutine to call reportProgress.
 func (e *Engine) announceProgress() {
 	if e.config.Progress != nil {
-		signal(e.news)
+		signal(e.wakeRun)
 	}
 }
 
-// reportProgress tells Config.Progress of the bytes that it has not yet heard of. Only
+// reportProgress calls Config.Progress with the bytes read since its previous call. Only
 // Run's goroutine calls it.
 func (e *Engine) reportProgress() {
 	if e.config.Progress == nil || e.stopping() {
 		return
 	}
-	if more := e.bytes.Load() - e.progressed; more > 0 {
-		e.progressed += more
+	if more := e.bytes.Load() - e.progressBytes; more > 0 {
+		e.progressBytes += more
 		e.config.Progress(more)
 	}
 }

@@ -26,8 +26,8 @@ func (t *task) isWorthStreaming() bool {
 func always() bool { return true }
 
 // stream reads t until it ends, keepGoing returns false, or the run stops. Each of t's
-// hashes runs on a goroutine of its own. This is the way for a file that has no others to
-// share lanes with.
+// hashes runs on a goroutine of its own. That suits a file that has no others to share
+// lanes with.
 func (r *runner) stream(t *task, keepGoing func() bool) {
 	buf := r.streamBuffer()
 	if r.queue.workers == 1 {
@@ -102,7 +102,7 @@ func (e *Engine) hashWithoutLanes(t *task, chunk []byte) {
 
 // writeOnCore waits for a core and writes p to h. It may do nothing if the run stops.
 func (e *Engine) writeOnCore(h hash.Hash, p []byte) {
-	e.cores.use(e.ctx, func(*core) { h.Write(p) })
+	e.cores.use(e.ctx, func(*corePermit) { h.Write(p) })
 }
 
 // readInTurn hashes a stream, a FIFO or a device on Run's goroutine.

@@ -95,7 +95,7 @@ func (e *Engine) hashSegments(joiner *tree.Joiner, source io.ReaderAt, size int6
 // that it returns receives the result, unless the run stops first.
 func (e *Engine) startSegment(group *sync.WaitGroup, joiner *tree.Joiner, source io.ReaderAt, offset, length int64) chan segmentResult {
 	result := make(chan segmentResult, 1)
-	hashSegment := func(c *core) {
+	hashSegment := func(c *corePermit) {
 		segment, err := c.segments.Hash(joiner, source, offset, length)
 		if err == nil {
 			e.bytes.Add(length)

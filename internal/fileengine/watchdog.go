@@ -13,7 +13,7 @@ import (
 // called stalled. It keeps the slow file for as long as that stays slow.
 
 const (
-	// watchInterval is the time between two looks at the workers.
+	// watchInterval is the time between two checks of the workers.
 	watchInterval = time.Millisecond
 
 	// maxStalled is the number of stalled goroutines at which the workers stop opening files.
@@ -96,7 +96,7 @@ func (e *Engine) watch(workers []*worker) {
 			call := w.call.Load()
 			if call&callKindMask != callNone {
 				if call == previous[i] {
-					e.passOn(w, call)
+					e.handOver(w, call)
 				}
 				signal(e.callStarted) // Look again, even if no other call begins.
 			}
@@ -110,8 +110,8 @@ func (e *Engine) watch(workers []*worker) {
 	}
 }
 
-// passOn gives w to a new goroutine, unless beginStall refuses.
-func (e *Engine) passOn(w *worker, call uint64) {
+// handOver gives w to a new goroutine, unless beginStall refuses.
+func (e *Engine) handOver(w *worker, call uint64) {
 	if !e.queue.beginStall(w, call) {
 		return
 	}
@@ -175,5 +175,5 @@ func (r *runner) readSlowFile(t *task) {
 		}
 		r.hashWithoutLanes(t, chunk)
 	}
-	r.putAside(t)
+	r.release(t)
 }

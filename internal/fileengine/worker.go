@@ -77,12 +77,12 @@ func (r *runner) startRound() bool {
 		return false
 	case next.tree != nil:
 		r.hashTree(next.tree)
-		r.putAside(next.tree)
+		r.release(next.tree)
 		return false
 	case len(next.long) == 1 && next.long[0].isWorthStreaming() && r.queue.hasSpareCores():
 		t := next.long[0]
 		r.stream(t, r.queue.hasSpareCores)
-		r.putAside(t)
+		r.release(t)
 		return false
 	}
 	w.long, w.inRound, w.opensLeft = next.long, true, maxRoundFiles-len(next.long)
@@ -117,8 +117,8 @@ func (r *runner) readRound() {
 	}
 }
 
-// openForRound opens t, and reports whether it is to be read in this round. If not, t has
-// been passed on.
+// openForRound opens t, and reports whether it is to be read in this round. If not, the
+// caller has no more to do with t.
 func (r *runner) openForRound(t *task, p permit) bool {
 	call := r.beginCall(t, callOpen)
 	r.open(t)
@@ -166,18 +166,18 @@ func (r *runner) readChunk(t *task) {
 // hashRound hashes the chunks of the round, and ends it.
 func (r *runner) hashRound() {
 	w := r.worker
-	r.cores.use(r.ctx, func(*core) { w.batch.hashChunks(w.round) })
+	r.cores.use(r.ctx, func(*corePermit) { w.batch.hashChunks(w.round) })
 	for _, t := range w.round {
-		r.putAside(t)
+		r.release(t)
 	}
 	clear(w.round)
 	w.round, w.used, w.inRound = w.round[:0], 0, false
 	r.announceProgress()
 }
 
-// putAside ends r's work on t, all of whose bytes so far have been hashed. If t's input
+// release ends r's work on t, all of whose bytes so far have been hashed. If t's input
 // has ended, t goes to Run's goroutine. Otherwise it goes back to the queue.
-func (r *runner) putAside(t *task) {
+func (r *runner) release(t *task) {
 	switch {
 	case r.stopping(): // Some bytes may have gone unhashed, so t must never be reported.
 	case t.reader == nil:
