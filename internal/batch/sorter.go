@@ -7,7 +7,7 @@ import (
 	"github.com/hashcore/hashcore/internal/preempt"
 )
 
-// A sorter goes through the messages of a pass and hands the scheduler only those
+// A sorter goes through the messages of a pass and gives the scheduler only those
 // that need it. Stopping a kernel to refill a lane costs as much as two blocks, so
 // the sorter itself hashes the messages that can take the uniform path: long runs of
 // neighbours, and short messages from anywhere, which it collects in bins.

@@ -106,10 +106,19 @@ func chunkCount(n int64, size int) int64 {
 	return (n-1)/int64(size) + 1
 }
 
+// longestJoinedInLoop is the length up to which a loop copies the slices of a message
+// together. That takes less time than writing them to a digest one by one.
+const longestJoinedInLoop = 256
+
 // digestsInLoop does a makeDigests job on the kernel for one stream, in order.
 func (j *job) digestsInLoop() {
 	a, size, out := j.alg, j.alg.Size(), j.out
 	switch {
+	case j.joined() && j.longest <= longestJoinedInLoop:
+		var buffer [longestJoinedInLoop]byte
+		for i := range j.count {
+			kernel.Finish(a, out[i*size:(i+1)*size], j.state, j.join(buffer[:], i), j.bytesHashed)
+		}
 	case j.joined():
 		j.joinedDigestsInLoop()
 	case j.layout == inParts:
@@ -123,7 +132,7 @@ func (j *job) digestsInLoop() {
 	}
 }
 
-// joinedDigestsInLoop is digestsInLoop for messages of several slices.
+// joinedDigestsInLoop is digestsInLoop for long messages of several slices.
 func (j *job) joinedDigestsInLoop() {
 	var d digest.Digest
 	size := j.alg.Size()
