@@ -41,7 +41,12 @@ func newFunction(name, params string, t tables) *function {
 }
 
 // finish returns the function's text, with its cold paths after the body.
+// Before it returns, the function clears the vector registers from 16 up. They may hold
+// a keyed state, and Go code can neither clear them nor is likely to overwrite them.
 func (f *function) finish() string {
+	for n := 16; n < f.used.vectors; n++ {
+		f.do("VMOVI", imm(0), vec{n, 1}.bytes())
+	}
 	f.do("RET")
 	for _, emit := range f.coldPaths {
 		emit()

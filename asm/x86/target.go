@@ -52,7 +52,15 @@ func (t target) enter() {
 
 // leave returns from a function. It first clears the upper halves of the YMM registers,
 // because Intel CPUs run SSE code and SHA-NI many times slower while those are in use.
+//
+// An AVX-512 kernel also clears the registers from 16 up. They may hold a keyed state, and
+// Go code can neither clear them nor is likely to overwrite them.
 func (t target) leave() {
+	if t.encoding == evex {
+		for _, x := range []Register{X16, X17, X18, X19, X20, X21, X22, X23, X24, X25, X26, X27, X28, X29, X30, X31} {
+			t.clear(x)
+		}
+	}
 	if t.encoding != legacy {
 		VZEROUPPER()
 	}
@@ -116,7 +124,7 @@ func (t target) zeroRow() VecVirtual {
 }
 
 // clear sets the register x to zero, in a way that tells Avo that its old value is not needed.
-func (t target) clear(x VecVirtual) {
+func (t target) clear(x Register) {
 	if t.encoding != evex {
 		t.update(xor, x, x)
 		return

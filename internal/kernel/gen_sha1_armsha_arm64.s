@@ -1519,6 +1519,14 @@ loaded8:
 	FMOVS     F12, 16(R15)
 	CMP       $0, R6
 	BGT       nextMessages1
+	VMOVI     $0, V16.B16
+	VMOVI     $0, V17.B16
+	VMOVI     $0, V18.B16
+	VMOVI     $0, V19.B16
+	VMOVI     $0, V20.B16
+	VMOVI     $0, V21.B16
+	VMOVI     $0, V22.B16
+	VMOVI     $0, V23.B16
 	RET
 
 lastBlocks5:
@@ -1995,6 +2003,14 @@ skip2:
 	VREV32    V12.B16, V12.B16
 	FMOVQ     F11, (Chains_Lanes+1*Chain__size+Chain_U+0)(R1)
 	FMOVS     F12, (Chains_Lanes+1*Chain__size+Chain_U+16)(R1)
+	VMOVI     $0, V16.B16
+	VMOVI     $0, V17.B16
+	VMOVI     $0, V18.B16
+	VMOVI     $0, V19.B16
+	VMOVI     $0, V20.B16
+	VMOVI     $0, V21.B16
+	VMOVI     $0, V22.B16
+	VMOVI     $0, V23.B16
 	RET
 
 // func sha1ARMSHAx2Pads(out *Pads, iv *State, key []byte)
@@ -2314,6 +2330,14 @@ loaded2:
 	VREV32    V12.B16, V12.B16
 	FMOVQ     F11, (Pads_Outer+0)(R4)
 	FMOVS     F12, (Pads_Outer+16)(R4)
+	VMOVI     $0, V16.B16
+	VMOVI     $0, V17.B16
+	VMOVI     $0, V18.B16
+	VMOVI     $0, V19.B16
+	VMOVI     $0, V20.B16
+	VMOVI     $0, V21.B16
+	VMOVI     $0, V22.B16
+	VMOVI     $0, V23.B16
 	RET
 
 lastBlocks1:

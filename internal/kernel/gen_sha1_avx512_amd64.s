@@ -1263,6 +1263,22 @@ located5:
 	VMOVD         X0, 16(CX)
 	CMPQ          msgs_len+40(FP), $0x00
 	JGT           nextMessages1
+	VPXORD        X16, X16, X16
+	VPXORD        X17, X17, X17
+	VPXORD        X18, X18, X18
+	VPXORD        X19, X19, X19
+	VPXORD        X20, X20, X20
+	VPXORD        X21, X21, X21
+	VPXORD        X22, X22, X22
+	VPXORD        X23, X23, X23
+	VPXORD        X24, X24, X24
+	VPXORD        X25, X25, X25
+	VPXORD        X26, X26, X26
+	VPXORD        X27, X27, X27
+	VPXORD        X28, X28, X28
+	VPXORD        X29, X29, X29
+	VPXORD        X30, X30, X30
+	VPXORD        X31, X31, X31
 	VZEROUPPER
 	RET
 
@@ -2862,6 +2878,22 @@ wasInner2:
 	VMOVD         X0, 1168(CX)
 	VEXTRACTI32X4 $0x01, Y0, X0
 	VMOVD         X0, 2192(CX)
+	VPXORD        X16, X16, X16
+	VPXORD        X17, X17, X17
+	VPXORD        X18, X18, X18
+	VPXORD        X19, X19, X19
+	VPXORD        X20, X20, X20
+	VPXORD        X21, X21, X21
+	VPXORD        X22, X22, X22
+	VPXORD        X23, X23, X23
+	VPXORD        X24, X24, X24
+	VPXORD        X25, X25, X25
+	VPXORD        X26, X26, X26
+	VPXORD        X27, X27, X27
+	VPXORD        X28, X28, X28
+	VPXORD        X29, X29, X29
+	VPXORD        X30, X30, X30
+	VPXORD        X31, X31, X31
 	VZEROUPPER
 	RET
 
@@ -4228,6 +4260,22 @@ located5:
 	VMOVD         X0, 16(CX)
 	CMPQ          msgs_len+40(FP), $0x00
 	JGT           nextMessages1
+	VPXORD        X16, X16, X16
+	VPXORD        X17, X17, X17
+	VPXORD        X18, X18, X18
+	VPXORD        X19, X19, X19
+	VPXORD        X20, X20, X20
+	VPXORD        X21, X21, X21
+	VPXORD        X22, X22, X22
+	VPXORD        X23, X23, X23
+	VPXORD        X24, X24, X24
+	VPXORD        X25, X25, X25
+	VPXORD        X26, X26, X26
+	VPXORD        X27, X27, X27
+	VPXORD        X28, X28, X28
+	VPXORD        X29, X29, X29
+	VPXORD        X30, X30, X30
+	VPXORD        X31, X31, X31
 	VZEROUPPER
 	RET
 
@@ -5911,6 +5959,22 @@ wasInner2:
 	VMOVD         X1, 3216(CX)
 	VEXTRACTI32X4 $0x03, Z0, X0
 	VMOVD         X0, 4240(CX)
+	VPXORD        X16, X16, X16
+	VPXORD        X17, X17, X17
+	VPXORD        X18, X18, X18
+	VPXORD        X19, X19, X19
+	VPXORD        X20, X20, X20
+	VPXORD        X21, X21, X21
+	VPXORD        X22, X22, X22
+	VPXORD        X23, X23, X23
+	VPXORD        X24, X24, X24
+	VPXORD        X25, X25, X25
+	VPXORD        X26, X26, X26
+	VPXORD        X27, X27, X27
+	VPXORD        X28, X28, X28
+	VPXORD        X29, X29, X29
+	VPXORD        X30, X30, X30
+	VPXORD        X31, X31, X31
 	VZEROUPPER
 	RET
 
@@ -8695,6 +8759,22 @@ located5:
 	VMOVD         X0, 16(CX)
 	CMPQ          msgs_len+40(FP), $0x00
 	JGT           nextMessages1
+	VPXORD        X16, X16, X16
+	VPXORD        X17, X17, X17
+	VPXORD        X18, X18, X18
+	VPXORD        X19, X19, X19
+	VPXORD        X20, X20, X20
+	VPXORD        X21, X21, X21
+	VPXORD        X22, X22, X22
+	VPXORD        X23, X23, X23
+	VPXORD        X24, X24, X24
+	VPXORD        X25, X25, X25
+	VPXORD        X26, X26, X26
+	VPXORD        X27, X27, X27
+	VPXORD        X28, X28, X28
+	VPXORD        X29, X29, X29
+	VPXORD        X30, X30, X30
+	VPXORD        X31, X31, X31
 	VZEROUPPER
 	RET
 
@@ -11876,5 +11956,21 @@ wasInner2:
 	VMOVD         X1, 7312(CX)
 	VEXTRACTI32X4 $0x03, Z0, X0
 	VMOVD         X0, 8336(CX)
+	VPXORD        X16, X16, X16
+	VPXORD        X17, X17, X17
+	VPXORD        X18, X18, X18
+	VPXORD        X19, X19, X19
+	VPXORD        X20, X20, X20
+	VPXORD        X21, X21, X21
+	VPXORD        X22, X22, X22
+	VPXORD        X23, X23, X23
+	VPXORD        X24, X24, X24
+	VPXORD        X25, X25, X25
+	VPXORD        X26, X26, X26
+	VPXORD        X27, X27, X27
+	VPXORD        X28, X28, X28
+	VPXORD        X29, X29, X29
+	VPXORD        X30, X30, X30
+	VPXORD        X31, X31, X31
 	VZEROUPPER
 	RET

@@ -411,6 +411,17 @@ done1:
 	VREV32    V4.B16, V4.B16
 	VREV32    V5.B16, V5.B16
 	FSTPQ     (F4, F5), (R9)
+	VMOVI     $0, V16.B16
+	VMOVI     $0, V17.B16
+	VMOVI     $0, V18.B16
+	VMOVI     $0, V19.B16
+	VMOVI     $0, V20.B16
+	VMOVI     $0, V21.B16
+	VMOVI     $0, V22.B16
+	VMOVI     $0, V23.B16
+	VMOVI     $0, V24.B16
+	VMOVI     $0, V25.B16
+	VMOVI     $0, V26.B16
 	RET
 
 lastBlocks4:
@@ -758,6 +769,17 @@ skip7:
 	FSTPQ     (F4, F5), (R11)
 	CMP       $0, R6
 	BGT       nextMessages1
+	VMOVI     $0, V16.B16
+	VMOVI     $0, V17.B16
+	VMOVI     $0, V18.B16
+	VMOVI     $0, V19.B16
+	VMOVI     $0, V20.B16
+	VMOVI     $0, V21.B16
+	VMOVI     $0, V22.B16
+	VMOVI     $0, V23.B16
+	VMOVI     $0, V24.B16
+	VMOVI     $0, V25.B16
+	VMOVI     $0, V26.B16
 	RET
 
 lastBlocks5:
@@ -1001,6 +1023,17 @@ skip2:
 	VREV32    V4.B16, V4.B16
 	VREV32    V5.B16, V5.B16
 	FSTPQ     (F4, F5), (Chains_Lanes+0*Chain__size+Chain_U+0)(R1)
+	VMOVI     $0, V16.B16
+	VMOVI     $0, V17.B16
+	VMOVI     $0, V18.B16
+	VMOVI     $0, V19.B16
+	VMOVI     $0, V20.B16
+	VMOVI     $0, V21.B16
+	VMOVI     $0, V22.B16
+	VMOVI     $0, V23.B16
+	VMOVI     $0, V24.B16
+	VMOVI     $0, V25.B16
+	VMOVI     $0, V26.B16
 	RET
 
 // func sha256ARMSHAx1Pairs(dst, src *byte, iv *State, lastBlock *Schedule, groups int)
@@ -1259,6 +1292,17 @@ loop1:
 	ADD       $32, R1
 	SUB       $1, R5
 	CBNZ      R5, loop1
+	VMOVI     $0, V16.B16
+	VMOVI     $0, V17.B16
+	VMOVI     $0, V18.B16
+	VMOVI     $0, V19.B16
+	VMOVI     $0, V20.B16
+	VMOVI     $0, V21.B16
+	VMOVI     $0, V22.B16
+	VMOVI     $0, V23.B16
+	VMOVI     $0, V24.B16
+	VMOVI     $0, V25.B16
+	VMOVI     $0, V26.B16
 	RET
 
 // func sha256ARMSHAx1MAC(out *byte, state, outer *State, msg []byte, bytesHashed uint64)
@@ -1555,6 +1599,17 @@ loaded3:
 	VREV32    V4.B16, V4.B16
 	VREV32    V5.B16, V5.B16
 	FSTPQ     (F4, F5), (R8)
+	VMOVI     $0, V16.B16
+	VMOVI     $0, V17.B16
+	VMOVI     $0, V18.B16
+	VMOVI     $0, V19.B16
+	VMOVI     $0, V20.B16
+	VMOVI     $0, V21.B16
+	VMOVI     $0, V22.B16
+	VMOVI     $0, V23.B16
+	VMOVI     $0, V24.B16
+	VMOVI     $0, V25.B16
+	VMOVI     $0, V26.B16
 	RET
 
 lastBlocks2:
@@ -2075,6 +2130,22 @@ skip10:
 	FSTPQ     (F11, F12), (R15)
 	CMP       $0, R6
 	BGT       nextMessages1
+	VMOVI     $0, V16.B16
+	VMOVI     $0, V17.B16
+	VMOVI     $0, V18.B16
+	VMOVI     $0, V19.B16
+	VMOVI     $0, V20.B16
+	VMOVI     $0, V21.B16
+	VMOVI     $0, V22.B16
+	VMOVI     $0, V23.B16
+	VMOVI     $0, V24.B16
+	VMOVI     $0, V25.B16
+	VMOVI     $0, V26.B16
+	VMOVI     $0, V27.B16
+	VMOVI     $0, V28.B16
+	VMOVI     $0, V29.B16
+	VMOVI     $0, V30.B16
+	VMOVI     $0, V31.B16
 	RET
 
 lastBlocks6:
@@ -2494,6 +2565,22 @@ skip2:
 	VREV32    V11.B16, V11.B16
 	VREV32    V12.B16, V12.B16
 	FSTPQ     (F11, F12), (Chains_Lanes+1*Chain__size+Chain_U+0)(R1)
+	VMOVI     $0, V16.B16
+	VMOVI     $0, V17.B16
+	VMOVI     $0, V18.B16
+	VMOVI     $0, V19.B16
+	VMOVI     $0, V20.B16
+	VMOVI     $0, V21.B16
+	VMOVI     $0, V22.B16
+	VMOVI     $0, V23.B16
+	VMOVI     $0, V24.B16
+	VMOVI     $0, V25.B16
+	VMOVI     $0, V26.B16
+	VMOVI     $0, V27.B16
+	VMOVI     $0, V28.B16
+	VMOVI     $0, V29.B16
+	VMOVI     $0, V30.B16
+	VMOVI     $0, V31.B16
 	RET
 
 // func sha256ARMSHAx2Pairs(dst, src *byte, iv *State, lastBlock *Schedule, groups int)
@@ -2907,6 +2994,22 @@ loop1:
 	ADD       $64, R1
 	SUB       $1, R5
 	CBNZ      R5, loop1
+	VMOVI     $0, V16.B16
+	VMOVI     $0, V17.B16
+	VMOVI     $0, V18.B16
+	VMOVI     $0, V19.B16
+	VMOVI     $0, V20.B16
+	VMOVI     $0, V21.B16
+	VMOVI     $0, V22.B16
+	VMOVI     $0, V23.B16
+	VMOVI     $0, V24.B16
+	VMOVI     $0, V25.B16
+	VMOVI     $0, V26.B16
+	VMOVI     $0, V27.B16
+	VMOVI     $0, V28.B16
+	VMOVI     $0, V29.B16
+	VMOVI     $0, V30.B16
+	VMOVI     $0, V31.B16
 	RET
 
 // func sha256ARMSHAx2Pads(out *Pads, iv *State, key []byte)
@@ -3169,6 +3272,22 @@ loaded2:
 	VREV32    V11.B16, V11.B16
 	VREV32    V12.B16, V12.B16
 	FSTPQ     (F11, F12), (Pads_Outer+0)(R4)
+	VMOVI     $0, V16.B16
+	VMOVI     $0, V17.B16
+	VMOVI     $0, V18.B16
+	VMOVI     $0, V19.B16
+	VMOVI     $0, V20.B16
+	VMOVI     $0, V21.B16
+	VMOVI     $0, V22.B16
+	VMOVI     $0, V23.B16
+	VMOVI     $0, V24.B16
+	VMOVI     $0, V25.B16
+	VMOVI     $0, V26.B16
+	VMOVI     $0, V27.B16
+	VMOVI     $0, V28.B16
+	VMOVI     $0, V29.B16
+	VMOVI     $0, V30.B16
+	VMOVI     $0, V31.B16
 	RET
 
 lastBlocks1:

@@ -568,6 +568,13 @@ done1:
 	VREV64    V11.B16, V11.B16
 	FSTPQ     (F8, F9), (R8)
 	FSTPQ     (F10, F11), 32(R8)
+	VMOVI     $0, V16.B16
+	VMOVI     $0, V17.B16
+	VMOVI     $0, V18.B16
+	VMOVI     $0, V19.B16
+	VMOVI     $0, V20.B16
+	VMOVI     $0, V21.B16
+	VMOVI     $0, V22.B16
 	RET
 
 lastBlocks3:
@@ -1216,6 +1223,13 @@ loaded5:
 	FSTPQ     (F10, F11), 32(R11)
 	CMP       $0, R6
 	BGT       nextMessages1
+	VMOVI     $0, V16.B16
+	VMOVI     $0, V17.B16
+	VMOVI     $0, V18.B16
+	VMOVI     $0, V19.B16
+	VMOVI     $0, V20.B16
+	VMOVI     $0, V21.B16
+	VMOVI     $0, V22.B16
 	RET
 
 lastBlocks4:
@@ -1898,6 +1912,13 @@ skip2:
 	VREV64    V11.B16, V11.B16
 	FSTPQ     (F8, F9), (Chains_Lanes+0*Chain__size+Chain_U+0)(R1)
 	FSTPQ     (F10, F11), (Chains_Lanes+0*Chain__size+Chain_U+32)(R1)
+	VMOVI     $0, V16.B16
+	VMOVI     $0, V17.B16
+	VMOVI     $0, V18.B16
+	VMOVI     $0, V19.B16
+	VMOVI     $0, V20.B16
+	VMOVI     $0, V21.B16
+	VMOVI     $0, V22.B16
 	RET
 
 // func sha512ARMSHAx1MAC(out *byte, state, outer *State, msg []byte, bytesHashed uint64)
@@ -2989,6 +3010,13 @@ loaded3:
 	VREV64    V11.B16, V11.B16
 	FSTPQ     (F8, F9), (R10)
 	FSTPQ     (F10, F11), 32(R10)
+	VMOVI     $0, V16.B16
+	VMOVI     $0, V17.B16
+	VMOVI     $0, V18.B16
+	VMOVI     $0, V19.B16
+	VMOVI     $0, V20.B16
+	VMOVI     $0, V21.B16
+	VMOVI     $0, V22.B16
 	RET
 
 lastBlocks2:
@@ -4101,6 +4129,22 @@ loaded8:
 	FSTPQ     (F23, F24), 32(R15)
 	CMP       $0, R6
 	BGT       nextMessages1
+	VMOVI     $0, V16.B16
+	VMOVI     $0, V17.B16
+	VMOVI     $0, V18.B16
+	VMOVI     $0, V19.B16
+	VMOVI     $0, V20.B16
+	VMOVI     $0, V21.B16
+	VMOVI     $0, V22.B16
+	VMOVI     $0, V23.B16
+	VMOVI     $0, V24.B16
+	VMOVI     $0, V25.B16
+	VMOVI     $0, V26.B16
+	VMOVI     $0, V27.B16
+	VMOVI     $0, V28.B16
+	VMOVI     $0, V29.B16
+	VMOVI     $0, V30.B16
+	VMOVI     $0, V31.B16
 	RET
 
 lastBlocks5:
@@ -5331,6 +5375,22 @@ skip2:
 	VREV64    V24.B16, V24.B16
 	FSTPQ     (F21, F22), (Chains_Lanes+1*Chain__size+Chain_U+0)(R1)
 	FSTPQ     (F23, F24), (Chains_Lanes+1*Chain__size+Chain_U+32)(R1)
+	VMOVI     $0, V16.B16
+	VMOVI     $0, V17.B16
+	VMOVI     $0, V18.B16
+	VMOVI     $0, V19.B16
+	VMOVI     $0, V20.B16
+	VMOVI     $0, V21.B16
+	VMOVI     $0, V22.B16
+	VMOVI     $0, V23.B16
+	VMOVI     $0, V24.B16
+	VMOVI     $0, V25.B16
+	VMOVI     $0, V26.B16
+	VMOVI     $0, V27.B16
+	VMOVI     $0, V28.B16
+	VMOVI     $0, V29.B16
+	VMOVI     $0, V30.B16
+	VMOVI     $0, V31.B16
 	RET
 
 // func sha512ARMSHAx2Pads(out *Pads, iv *State, key []byte)
@@ -6337,6 +6397,22 @@ loaded2:
 	VREV64    V24.B16, V24.B16
 	FSTPQ     (F21, F22), (Pads_Outer+0)(R5)
 	FSTPQ     (F23, F24), (Pads_Outer+32)(R5)
+	VMOVI     $0, V16.B16
+	VMOVI     $0, V17.B16
+	VMOVI     $0, V18.B16
+	VMOVI     $0, V19.B16
+	VMOVI     $0, V20.B16
+	VMOVI     $0, V21.B16
+	VMOVI     $0, V22.B16
+	VMOVI     $0, V23.B16
+	VMOVI     $0, V24.B16
+	VMOVI     $0, V25.B16
+	VMOVI     $0, V26.B16
+	VMOVI     $0, V27.B16
+	VMOVI     $0, V28.B16
+	VMOVI     $0, V29.B16
+	VMOVI     $0, V30.B16
+	VMOVI     $0, V31.B16
 	RET
 
 lastBlocks1:
