@@ -19,10 +19,11 @@ var linuxNames = map[string]cpu.Features{
 	"avx512f": cpu.AVX512F, "avx512vl": cpu.AVX512VL, "avx512bw": cpu.AVX512BW, "avx512dq": cpu.AVX512DQ,
 }
 
+// godebugName returns the name in GODEBUG of the feature that Linux calls linux.
 func godebugName(linux string) string { return strings.NewReplacer("_ni", "", "_", "").Replace(linux) }
 
-// The other suites run every kernel that Detect allows. This test makes sure that
-// it allows all that could run, by asking Linux.
+// The other tests run every kernel that Detect allows. This test compares Detect with
+// Linux, to make sure that it allows every kernel that could run.
 func TestDetectIsWhatLinuxSays(t *testing.T) {
 	hashtest.NeedProcesses(t)
 	info, err := os.ReadFile("/proc/cpuinfo")

@@ -2,5 +2,5 @@
 
 package cpu
 
-// Detect finds nothing in a build without assembly.
+// Detect returns a CPU without features, because this build has only the portable kernels.
 func Detect() CPU { return CPU{} }

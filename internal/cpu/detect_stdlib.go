@@ -10,15 +10,14 @@ import (
 	"hash"
 )
 
-// Detect finds the families that the standard library can hash for us, in a build
-// without our assembly.
+// Detect returns a CPU whose features name the families that the standard library can
+// hash. This build has no assembly of its own.
 func Detect() CPU {
 	return CPU{Features: when(usable(sha1.New()), StdlibSHA1) | when(usable(sha256.New()), StdlibSHA256) | when(usable(sha512.New()), StdlibSHA512)}
 }
 
-// usable reports whether h takes input, which SHA-1 does not under
-// GODEBUG=fips140=only, and whether its state can be saved and restored, which
-// another vendor's toolchain may not offer.
+// usable reports whether h takes input, and can save and restore its state. SHA-1 refuses
+// input under GODEBUG=fips140=only, and another vendor's toolchain may not save states.
 func usable(h hash.Hash) bool {
 	resumable, ok := h.(interface {
 		encoding.BinaryAppender

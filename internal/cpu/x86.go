@@ -17,13 +17,13 @@ type x86 struct {
 }
 
 const (
-	leaf7SHA   = 1 << 29
-	xcr0SSEAVX = 0b110
+	leaf7SHA   = 1 << 29 // the bit for the SHA extensions in leaf7EBX
+	xcr0SSEAVX = 0b110   // the bits for the XMM and YMM registers in xcr0
 )
 
-// decode returns the CPU that x describes, without the features that it cannot use. It is
-// a pure function, so that every combination of values can be tested. It does not look for
-// AVX-512 in XCR0, because macOS sets those bits only after the first use.
+// decode returns the CPU that x describes, without the features that a program cannot use.
+// It is a pure function, so that every combination of values can be tested. It does not
+// look for AVX-512 in XCR0, because macOS sets those bits only after the first use.
 func (x x86) decode() CPU {
 	f := x.flags | when(x.leaf7EBX&leaf7SHA != 0 && !shaSwitchedOff(x.godebug), SHA)
 	f &^= when(x.maxLeaf < 7, SHA|AVX2|BMI1|BMI2|AVX512)
@@ -50,8 +50,8 @@ func (x x86) decode() CPU {
 	return c
 }
 
-// shaSwitchedOff reports whether the value godebug of GODEBUG turns the SHA extensions off.
-// As in the runtime, the last setting wins.
+// shaSwitchedOff reports whether godebug, the value of GODEBUG, turns the SHA extensions
+// off. As in the runtime, the last setting wins.
 func shaSwitchedOff(godebug string) (off bool) {
 	for setting := range strings.SplitSeq(godebug, ",") {
 		switch setting {

@@ -4,14 +4,17 @@ import "testing"
 
 const everyFlag = SSSE3 | SSE41 | AVX | AVX2 | BMI1 | BMI2 | AVX512
 
-func everything() x86 { return x86{flags: everyFlag, maxLeaf: 13, leaf7EBX: 1 << 29, xcr0: 0xe7} }
+// machineWithEveryFeature returns the report of an x86 machine that can run all kernels.
+func machineWithEveryFeature() x86 {
+	return x86{flags: everyFlag, maxLeaf: 13, leaf7EBX: 1 << 29, xcr0: 0xe7}
+}
 
 func TestDecodeUnderAHostileHost(t *testing.T) {
 	for name, c := range map[string]struct {
 		change func(*x86)
 		lost   Features
 	}{
-		"the truth":                    {func(*x86) {}, 0},
+		"no change":                    {func(*x86) {}, 0},
 		"every bit but SHA":            {func(x *x86) { x.leaf7EBX = ^uint32(1 << 29) }, SHA},
 		"no AVX state":                 {func(x *x86) { x.xcr0 = 0xe3 }, AVX | AVX2 | AVX512},
 		"no SSE state":                 {func(x *x86) { x.xcr0 = 0xe5 }, AVX | AVX2 | AVX512},
@@ -19,7 +22,7 @@ func TestDecodeUnderAHostileHost(t *testing.T) {
 		"leaf 7's bits without leaf 7": {func(x *x86) { x.maxLeaf = 6 }, SHA | AVX2 | BMI1 | BMI2 | AVX512},
 		"an enclave":                   {func(x *x86) { x.enclave = true }, AVX512},
 	} {
-		x := everything()
+		x := machineWithEveryFeature()
 		c.change(&x)
 		if got, want := x.decode().Features, (everyFlag|SHA)&^c.lost; got != want {
 			t.Errorf("%s: got %b, want %b", name, got, want)
@@ -32,13 +35,13 @@ func TestDecodeReadsGODEBUG(t *testing.T) {
 		"":                        true,
 		"cpu.sha=off":             false,
 		"gctrace=1,cpu.sha=off,":  false,
-		"cpu.all=off":             false, // x/sys/cpu sees to the other features
+		"cpu.all=off":             false, // x/sys/cpu turns off the other features
 		"cpu.all=off,cpu.sha=on":  true,
 		"cpu.sha=on,cpu.all=off":  false,
 		"cpu.sha=off,cpu.all=on":  true,
 		"cpu.sha512=off,cpu.sha=": true,
 	} {
-		x := everything()
+		x := machineWithEveryFeature()
 		if x.godebug = godebug; x.decode().Features.Has(SHA) != want {
 			t.Errorf("GODEBUG=%s: SHA is not %v", godebug, want)
 		}

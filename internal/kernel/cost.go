@@ -70,7 +70,7 @@ func withSafetyMargin(id ID, estimate Cost) Cost {
 
 // costsOf returns the first row that applies to c, and a cost for every kernel. A hypervisor
 // or an enclave's host may claim a feature that the model never had. So a cost that the row
-// lacks comes from the vendor's row for unknown models, or else from the last row of all.
+// lacks comes from the vendor's row for unknown models, or else from the table's last row.
 func costsOf(c cpu.CPU) (first *row, costs Costs) {
 	for i := len(rows) - 1; i >= 0; i-- {
 		if r := &rows[i]; r.matches(c) {

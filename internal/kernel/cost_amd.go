@@ -6,14 +6,14 @@ import "github.com/hashcore/hashcore/internal/cpu"
 // from Zen 1.
 var amdRows = []row{{
 	name: "Zen 1", vendor: cpu.AMD,
-	models:    []modelRange{{0x17, 0x0, 0x2f}},
+	models:    []modelRange{{0x17, 0x0, 0x2f}, {0x17, 0x50, 0x5f}},
 	estimated: zen1,
 }, {
 	name: "Hygon", vendor: cpu.Hygon,
 	estimated: zen1,
 }, {
 	name: "Zen 2", vendor: cpu.AMD,
-	models: []modelRange{{0x17, 0x30, 0xff}},
+	models: []modelRange{{0x17, 0x30, 0x4f}, {0x17, 0x60, 0xff}},
 	estimated: Costs{
 		SHA1SHANIx1: {15, 125}, SHA1SHANIx2: {30, 150}, SHA1SHANIx3: {45, 225}, SHA1SHANIx4: {60, 300},
 		SHA1AVX2x1: {40, 230}, SHA1AVX2x8: {220, 620},
@@ -85,7 +85,8 @@ var amdRows = []row{{
 }}
 
 // zen1 has estimates for a CPU that runs AVX2 as two halves, and has one unit for vector
-// shifts. Full AVX2 lanes there only tie a loop. Linux's two-lane SHA-256 gained 84%.
+// shifts. Full AVX2 lanes there are only as fast as a loop on SHA-NI. The authors of
+// Linux's two-lane SHA-256 measured a gain of 84% on this CPU.
 var zen1 = Costs{
 	SHA1SHANIx1: {15, 125}, SHA1SHANIx2: {30, 150}, SHA1SHANIx3: {45, 225}, SHA1SHANIx4: {60, 300},
 	SHA1AVX2x1: {40, 260}, SHA1AVX2x8: {330, 1000},

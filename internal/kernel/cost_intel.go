@@ -38,7 +38,8 @@ var intelRows = []row{{
 	estimated: emeraldRapids,
 }, {
 	// Sierra Forest, Grand Ridge, the N100 and its relatives, and Clearwater Forest run AVX2
-	// as two halves. By operation counts, full AVX2 lanes there only tie a loop.
+	// as two halves. By operation counts, full AVX2 lanes there are only as fast as a loop
+	// on SHA-NI, whose costs come from the row for other Intel CPUs.
 	name: "Intel's small cores", vendor: cpu.Intel,
 	models: []modelRange{{6, 0xaf, 0xaf}, {6, 0xb6, 0xb6}, {6, 0xbe, 0xbe}, {6, 0xdd, 0xdd}},
 	estimated: Costs{
@@ -55,7 +56,7 @@ var intelRows = []row{{
 		SHA256SHANIx1: {15, 260}, SHA256SHANIx2: {30, 490}, SHA256SHANIx3: {45, 750}, SHA256SHANIx4: {60, 1010},
 	},
 }, {
-	// Two SHA-NI lanes lose on none of the CPUs above, but four lose on some.
+	// Two SHA-NI lanes are never slower than a loop on the CPUs above, but four can be.
 	name: "other Intel", vendor: cpu.Intel,
 	estimated: Costs{
 		SHA1SHANIx1: {15, 125}, SHA1SHANIx2: {30, 205}, SHA1SHANIx3: {45, 310}, SHA1SHANIx4: {60, 420},

@@ -5,9 +5,9 @@ import "slices"
 // rows is the cost table. Of the rows that apply to a CPU, the first one counts.
 // "go run ./bench/calibrate" prints the measured costs for the CPU that it runs on.
 //
-// An estimate comes from the figure that its comment names, or else from the kernel's
-// instruction counts and the published timings of the CPU. The last row applies to every
-// CPU, and must have a cost for every kernel.
+// An estimate comes from a related CPU, from the figure that its comment names, or else
+// from the kernel's instruction counts and the published timings of the CPU. The last row
+// applies to every CPU, and must have a cost for every kernel.
 var rows = slices.Concat(amdRows, intelRows, armRows, []row{{
 	name: "other",
 	estimated: Costs{

@@ -52,6 +52,7 @@ var namedCPUs = []struct {
 func TestRows(t *testing.T) {
 	want := map[cpu.CPU]string{
 		amd(0x17, 0x2f, 0):   "Zen 1",
+		amd(0x17, 0x50, 0):   "Zen 1",
 		amd(0x17, 0x71, 0):   "Zen 2",                    // Matisse
 		amd(0x19, 0x0f, 0):   "Zen 3",                    // the last of a range
 		amd(0x19, 0x10, 0):   "Zen 4",                    // the first of the next

@@ -38,8 +38,9 @@ var (
 	goldenPlans string
 )
 
-// After a change to the costs or the kernels, run this test with -update and read
-// the difference. A family is listed again only where losing a feature changes it.
+// After a change to the costs or the kernels, run this test with -update and read the
+// difference in testdata/plans.txt. That file also lists each CPU without AVX-512 and
+// without AVX, but only for the families whose plan then changes.
 func TestGoldenPlans(t *testing.T) {
 	var got strings.Builder
 	for _, c := range namedCPUs {

@@ -11,7 +11,7 @@ import (
 
 // The padding code has a path for each length, and some kernels have a copy of it for each
 // lane. So this test puts every length against both guard pages in every lane, which random
-// batches cannot promise. Nil and empty messages, and blocks that cross from one page into
+// batches might miss. Nil and empty messages, and blocks that cross from one page into
 // the next, have paths of their own in AVX-512.
 func TestLanesKeepWithinEachMessage(t *testing.T) {
 	const pageSize = 4096

@@ -49,7 +49,8 @@ func (r random) bytes(n int) []byte {
 
 func (r random) state() State { return State(r.bytes(len(State{}))) }
 
-// bytesHashed returns the length of some whole blocks, often just short of a carry.
+// bytesHashed returns a length that is a whole number of blocks. It is often just below a
+// power of two, so that adding to it tests the carry into the higher bytes.
 func (r random) bytesHashed() uint64 {
 	return []uint64{0, 128, 1<<29 - 128, 1<<32 - 128, 1<<61 - 1<<20, r.Uint64() >> 4 &^ 127}[r.IntN(6)]
 }
@@ -84,11 +85,11 @@ func standardMAC(a Algorithm, p *Pads, bytesHashed uint64, msg []byte) []byte {
 }
 
 // A CI job sets this variable to the instruction sets that it means to test, so
-// that an emulator which lacks one cannot pass in silence.
+// that an emulator which lacks one cannot pass unnoticed.
 func TestExpectedKernelsAreHere(t *testing.T) {
 	want := os.Getenv("HASHCORE_TEST_KERNELS")
 	if want == "" {
-		t.Skip("HASHCORE_TEST_KERNELS names none")
+		t.Skip("HASHCORE_TEST_KERNELS is not set")
 	}
 	var got []string
 	for id := range Usable(active.CPU.Features) {
@@ -238,7 +239,7 @@ func TestLanesMatchThePortableKernel(t *testing.T) {
 func TestChains(t *testing.T) {
 	eachKernel(t, func(t *testing.T, id ID, a Algorithm, r random) {
 		lanes := registry[id].Lanes
-		for _, iterations := range []int{0, 1, 2, 3, 512/lanes + 2} { // the last takes two calls
+		for _, iterations := range []int{0, 1, 2, 3, 512/lanes + 2} { // the last count needs two kernel calls
 			var c Chains
 			for i := range c.Lanes {
 				c.Lanes[i] = Chain{Pads{r.state(), r.state()}, r.state(), r.state()}

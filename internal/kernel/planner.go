@@ -59,7 +59,7 @@ func (id ID) lanes() int { return registry[id].Lanes }
 // of lanes, and on a tie the earlier kernel wins.
 func (p *FamilyPlan) pickKernels(ids []ID, costs *Costs) {
 	price := func(id ID) int { return costs[id].of(typicalBlocks) }
-	// Large inputs often come MaxLanes messages at a time, which leaves some kernels an idle lane.
+	// Large inputs often come MaxLanes messages at a time, so a kernel pays for idle lanes there.
 	bulkPrice := func(id ID) int { return price(id) * ((MaxLanes-1)/id.lanes() + 1) }
 	p.Stream = ids[0]
 	for _, id := range ids {

@@ -5,14 +5,14 @@ import "encoding/binary"
 // The portable kernel does the Stream and Lanes jobs in plain Go, on any CPU. The
 // tests compare the assembly with it.
 
-// portableStream is [Finish] with the whole state as its output.
+// portableStream does the work of [Finish], but writes the whole state to out.
 func portableStream(a Algorithm, out []byte, state *State, rest []byte, bytesHashed uint64) {
 	lane := Lane{State: *state, BytesHashed: bytesHashed}
 	portableAdvance(a, &lane, rest, a.PaddedBlocks(len(rest)))
 	copy(out, lane.State[:])
 }
 
-// portableLanes is [FinishLanes] or [AdvanceLanes], for one message after another.
+// portableLanes does the work of [FinishLanes] or [AdvanceLanes], one message at a time.
 func portableLanes(a Algorithm, to destination, out []byte, lanes []Lane, msgs [][]byte, blocks int, _ *Schedule) {
 	for i, msg := range msgs {
 		lane := lanes[min(i, len(lanes)-1)]
@@ -34,7 +34,8 @@ func portableAdvance(a Algorithm, lane *Lane, msg []byte, blocks int) {
 	portableBlocks(a, &lane.State, rest[:whole*size])
 	rest = rest[whole*size:]
 
-	// left is negative once the block with the marker byte has been compressed.
+	// left counts the bytes of msg from the present block on.
+	// It is negative once the block with the marker byte has been compressed.
 	left := len(msg) - lane.Offset - whole*size
 	for range blocks - whole {
 		var block [MaxBlockSize]byte
@@ -49,7 +50,7 @@ func portableAdvance(a Algorithm, lane *Lane, msg []byte, blocks int) {
 	}
 }
 
-// portableBlocks is [Blocks].
+// portableBlocks compresses whole blocks into state, as [Blocks] does.
 func portableBlocks(a Algorithm, state *State, blocks []byte) {
 	switch a.Family() {
 	case FamilySHA1:

@@ -39,12 +39,12 @@ func sha256Blocks(s *State, p []byte) {
 	}
 }
 
-// sha256T1 returns the terms of T1 that depend on e, f and g.
+// sha256T1 returns the terms of the standard's T1 that depend on e, f and g.
 func sha256T1(e, f, g uint32) uint32 {
 	return ch(e, f, g) + (rotr32(e, 6) ^ rotr32(e, 11) ^ rotr32(e, 25))
 }
 
-// sha256T2 returns T2.
+// sha256T2 returns the standard's T2, which is Σ0(a) + Maj(a, b, c).
 func sha256T2(a, b, c uint32) uint32 {
 	return maj(a, b, c) + (rotr32(a, 2) ^ rotr32(a, 13) ^ rotr32(a, 22))
 }
@@ -79,12 +79,12 @@ func sha512Blocks(s *State, p []byte) {
 	}
 }
 
-// sha512T1 returns the terms of T1 that depend on e, f and g.
+// sha512T1 returns the terms of the standard's T1 that depend on e, f and g.
 func sha512T1(e, f, g uint64) uint64 {
 	return ch(e, f, g) + (rotr64(e, 14) ^ rotr64(e, 18) ^ rotr64(e, 41))
 }
 
-// sha512T2 returns T2.
+// sha512T2 returns the standard's T2, which is Σ0(a) + Maj(a, b, c).
 func sha512T2(a, b, c uint64) uint64 {
 	return maj(a, b, c) + (rotr64(a, 28) ^ rotr64(a, 34) ^ rotr64(a, 39))
 }

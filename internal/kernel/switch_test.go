@@ -44,7 +44,7 @@ func functions(id kernel.ID, job kernel.Job) []string {
 	case job == kernel.MACJob && info.Lanes == 1:
 		return []string{hashtest.Symbol(id, kernel.StreamJob), "macFromStream"}
 	case job == kernel.PadsJob && info.Lanes == 1:
-		return []string{"padsFromStream"} // it stores the initial state before a kernel runs
+		return []string{"padsFromStream"} // this function faults when it stores the initial state
 	case job == kernel.PairsJob && info.Family == kernel.FamilySHA256:
 		return []string{hashtest.Symbol(id, kernel.LanesJob), "pairsFromLanes"}
 	case job == kernel.ChainsJob && info.Lanes == 1:
@@ -65,8 +65,8 @@ func TestEachCaseReachesItsFunction(t *testing.T) {
 			for _, f := range hashtest.Fault(func() { run(id, job, forbidden) }) {
 				got = append(got, f.Name)
 			}
-			// A Go function may have called others, but the kernel of the standard library must never
-			// call the portable one.
+			// The fault may be in a helper of a Go function. But the kernel that uses the standard
+			// library must never call the portable kernel.
 			at := slices.Index(got, want[0])
 			if at < 0 || !slices.Contains(got, want[len(want)-1]) || id.Info().ISA == kernel.Stdlib && slices.Contains(got, "portableBlocks") {
 				t.Errorf("job %v of %v ran %v, want %v", job, id, got, want)
