@@ -104,6 +104,19 @@ type mutex struct {
 
 func (m *mutex) Lock() {
 	m.mu.Lock()
+	m.noteLock()
+}
+
+// A TryLock that fails only reads the lock, so it is not counted.
+func (m *mutex) TryLock() bool {
+	locked := m.mu.TryLock()
+	if locked {
+		m.noteLock()
+	}
+	return locked
+}
+
+func (m *mutex) noteLock() {
 	counts.locks.Add(1)
 	if p := processor(); p != m.lastProcessor {
 		counts.lockMoves.Add(1)

@@ -77,7 +77,11 @@ func (s *shard) enter(w *writer, chunk []byte, full *group) action {
 	if len(chunk) < s.minChunks[family] {
 		return hashAlone
 	}
-	s.mu.Lock()
+	// The runtime may have preempted the goroutine that holds the lock. Every writer on
+	// this processor would then wait for it, perhaps for many time slices.
+	if !s.mu.TryLock() {
+		return hashAlone
+	}
 	defer s.mu.Unlock()
 
 	q := &s.queues[family]

@@ -5,6 +5,7 @@ import (
 	"runtime"
 	"runtime/debug"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 	"weak"
@@ -40,6 +41,21 @@ func TestLoneStreamNeverQueues(t *testing.T) {
 			t.Fatalf("a lone stream was given action %d", got)
 		}
 	}
+}
+
+func TestWriterDoesNotWaitForALockedShard(t *testing.T) {
+	_, newHash := laneAlgorithm(t)
+	p, s := poolWithOneShard()
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	h := p.Wrap(newHash())
+	var done atomic.Bool
+	go func() {
+		h.Write(testData[:maxChunk])
+		done.Store(true)
+	}()
+	waitUntil(t, "Write returns", done.Load)
+	checkSum(t, "the writer", h, sumOf(newHash, testData[:maxChunk]))
 }
 
 func TestWritersFillTheLanesOfTheirOwnFamily(t *testing.T) {

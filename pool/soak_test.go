@@ -26,7 +26,7 @@ type sample struct {
 // between rounds, so that it can run beside other work.
 func TestSoak(t *testing.T) {
 	if *soak == 0 {
-		t.Skip("this test depends on timing, so it runs only on request, as with -soak 10m -timeout 15m")
+		t.Skip("this test depends on timing, so it runs only on request, as with go test ./pool -run TestSoak -timeout 15m -soak 10m")
 	}
 	const rest = 500 * time.Millisecond
 	p := new(Pool)
