@@ -6,10 +6,11 @@ import "github.com/hashcore/hashcore/internal/tree"
 // there are, and buffers them so that it fills the lanes even if they arrive one by one.
 //
 // A Builder is for one goroutine at a time. That includes Root and marshalling, which
-// hash the buffered leaves and keep the result.
+// hash the buffered leaves and keep the result: a read lock is not enough for them. To get
+// an independent copy, marshal it.
 type Builder struct {
 	scheme   Scheme
-	frontier tree.Frontier
+	frontier *tree.Frontier // a pointer, so that Root on a copy of a Builder cannot spoil the original
 }
 
 // NewBuilder returns a Builder without leaves.
@@ -19,7 +20,12 @@ func (s Scheme) NewBuilder() *Builder {
 }
 
 // Count returns the number of leaves.
-func (b *Builder) Count() uint64 { return b.frontier.Count() }
+func (b *Builder) Count() uint64 {
+	if b.frontier == nil {
+		return 0
+	}
+	return b.frontier.Count()
+}
 
 // Add appends leaves. If it returns an error, it has added none of them. It never
 // returns [ErrMutated].

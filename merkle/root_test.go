@@ -28,6 +28,9 @@ func checkRoot(t *testing.T, s merkle.Scheme, leaves []byte, want [32]byte, want
 	if err := b.Add(leaves); err != nil {
 		t.Fatal(err)
 	}
+	copied := *b
+	root, err = copied.Root()
+	check("A copy of a Builder", root, err)
 	root, err = b.Root()
 	check("Builder", root, err)
 	root, err = resume(t, b).Root()

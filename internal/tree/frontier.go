@@ -32,9 +32,9 @@ const noLevel = -1
 
 // NewFrontier returns a Frontier without leaves for a binary rule. It allocates all
 // the memory that the Frontier will ever need.
-func NewFrontier(rule *Rule) Frontier {
+func NewFrontier(rule *Rule) *Frontier {
 	nodes := make([]byte, 0, (MaxHeight+BatchLeaves)*NodeSize)
-	return Frontier{rule: rule, mergeInterval: BatchLeaves, nodes: nodes, keptLevel: noLevel}
+	return &Frontier{rule: rule, mergeInterval: BatchLeaves, nodes: nodes, keptLevel: noLevel}
 }
 
 // Count returns the number of leaves.
