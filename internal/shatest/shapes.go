@@ -4,6 +4,7 @@ import (
 	"testing"
 
 	"github.com/hashcore/hashcore/internal/hashtest"
+	"github.com/hashcore/hashcore/internal/kernel"
 )
 
 const (
@@ -71,6 +72,7 @@ func ForEachBatch(t *testing.T, a Algorithm, r Random, test func(msgs [][]byte))
 		try(lanes+1, func(r Random) int { return n + r.IntN(40) })
 	}
 	try(100/QuickStep(2), lengthChoosers[3])
+	try(2*kernel.MaxLanes, func(Random) int { return 20 }) // more than are truncated at a time
 	if IsQuickRun() {
 		return
 	}

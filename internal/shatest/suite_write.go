@@ -4,16 +4,19 @@ import (
 	stdhmac "crypto/hmac"
 	"crypto/md5"
 	"hash"
+	"slices"
 	"testing"
 
 	"github.com/hashcore/hashcore/hmac"
 	"github.com/hashcore/hashcore/internal/hashtest"
+	"github.com/hashcore/hashcore/internal/kernel"
 )
 
 // TestWriteBatch tests WriteBatch.
 func (algs Set) TestWriteBatch(t *testing.T) {
 	t.Run("WriteBatch", algs.testWriteBatch)
 	t.Run("WriteBatchOfLongChunks", algs.testWriteBatchOfLongChunks)
+	t.Run("WriteBatchOfTwoLongGroups", algs.testWriteBatchOfTwoLongGroups)
 }
 
 func (algs Set) testWriteBatch(t *testing.T) {
@@ -79,5 +82,22 @@ func (algs Set) testWriteBatchOfLongChunks(t *testing.T) {
 		ours[1].Reset()
 		std[1].Reset()
 		WantEqual(t, "after Reset", SumAll(ours), SumAll(std))
+	})
+}
+
+// The streams have different states, and fill the lanes twice. Each group of equal chunks is
+// too long for one call of a kernel.
+func (algs Set) testWriteBatchOfTwoLongGroups(t *testing.T) {
+	algs.ForEachPlan(t, func(t *testing.T, a Algorithm, r Random) {
+		lanes := a.Plan().Lanes
+		chunk := r.Bytes((kernel.MaxCallBytes/a.BlockSize() + 2*kernel.MaxLanes) / lanes * a.BlockSize())
+		var ours []hash.Hash
+		var want []byte
+		for range 2 * lanes {
+			head := r.Bytes(a.BlockSize())
+			ours, want = append(ours, WriteAll(a.NewOurs(), head)), append(want, a.StandardSum(head, chunk)...)
+		}
+		a.WriteBatch(ours, slices.Repeat([][]byte{chunk}, len(ours)))
+		WantEqual(t, "digests", SumAll(ours), want)
 	})
 }
