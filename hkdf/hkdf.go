@@ -26,7 +26,12 @@ func Extract[H hash.Hash](h func() H, secret, salt []byte) ([]byte, error) {
 		return stdhkdf.Extract(digest.Replay(pair, h), copied, bytes.Clone(salt))
 	}
 	prk := make([]byte, a.Size())
-	withoutTraces(a, salt, func() { extract(a, prk, secret, salt) })
+	withoutTraces(a, salt, func() {
+		var key digest.Key
+		key.Set(a, salt) // An absent salt needs no case, because HMAC pads its key with zeros.
+		key.Sum(prk, secret)
+		key.Wipe()
+	})
 	return prk, nil
 }
 
@@ -46,7 +51,12 @@ func Expand[H hash.Hash](h func() H, pseudorandomKey []byte, info string, keyLen
 		return stdhkdf.Expand(digest.Replay(pair, h), copied, info, keyLength)
 	}
 	out := make([]byte, keyLength)
-	withoutTraces(a, pseudorandomKey, func() { expand(a, out, pseudorandomKey, info) })
+	withoutTraces(a, pseudorandomKey, func() {
+		var key digest.Key
+		key.Set(a, pseudorandomKey)
+		expand(out, &key, info)
+		key.Wipe()
+	})
 	return out, nil
 }
 
@@ -65,20 +75,26 @@ func Key[Hash hash.Hash](h func() Hash, secret, salt []byte, info string, keyLen
 	}
 	out := make([]byte, keyLength)
 	withoutTraces(a, salt, func() {
+		var key digest.Key
 		var prk kernel.State
-		extract(a, prk[:a.Size()], secret, salt)
-		expand(a, out, prk[:a.Size()], info)
+		key.Set(a, salt)
+		key.Sum(prk[:a.Size()], secret)
+		key.Set(a, prk[:a.Size()])
+		expand(out, &key, info)
+		key.Wipe()
 		clear(prk[:])
 	})
 	return out, nil
 }
 
-// withoutTraces calls derive, whose longest HMAC key may be key, and clears what the
-// kernels for a leave on the stack. derive must clear its own variables.
+// withoutTraces calls derive, and clears what the kernels for a leave on the stack and in
+// registers. key is the HMAC key that came from the caller, and so may be longer than a
+// block. derive must clear its own variables.
 func withoutTraces(a kernel.Algorithm, key []byte, derive func()) {
 	if a.StaysInRegisters(len(key)) {
 		wipe.Reserve()
 		derive()
+		wipe.Registers()
 	} else {
 		wipe.After(512+digest.KeyDepth(a), derive)
 	}
@@ -95,25 +111,18 @@ func checkLength(keyLength, digestSize int) error {
 	return nil
 }
 
-// extract writes the pseudorandom key for secret and salt to prk. It needs no case
-// for an absent salt, because HMAC pads its key with zeros.
-func extract(a kernel.Algorithm, prk, secret, salt []byte) {
-	var key digest.Key
-	key.Set(a, salt)
-	key.Sum(prk, secret)
-	key.Wipe()
-}
-
 // expand fills out with T(1), T(2) and so on, where T(i) = HMAC(prk, T(i-1) | info | i).
-func expand(a kernel.Algorithm, out, prk []byte, info string) {
-	var key digest.Key
-	key.Set(a, prk)
-	var buf kernel.State
-	previous, t := buf[:0], buf[:a.Size()]
-	for i, rest := byte(1), out; len(rest) > 0; i++ {
-		key.SumParts(t, previous, digest.StringBytes(info), []byte{i})
-		previous, rest = t, rest[copy(rest, t):]
+func expand(out []byte, prk *digest.Key, info string) {
+	var previous []byte
+	for i, size := byte(1), prk.Alg.Size(); len(out) > 0; i++ {
+		if len(out) < size {
+			var last kernel.State
+			prk.SumParts(last[:size], previous, digest.StringBytes(info), []byte{i})
+			copy(out, last[:])
+			clear(last[:])
+			return
+		}
+		prk.SumParts(out[:size], previous, digest.StringBytes(info), []byte{i})
+		previous, out = out[:size], out[size:]
 	}
-	key.Wipe()
-	clear(buf[:])
 }

@@ -1,7 +1,6 @@
 package hmac
 
 import (
-	"crypto/subtle"
 	"strconv"
 
 	"github.com/hashcore/hashcore/internal/batch"
@@ -18,14 +17,21 @@ import (
 // overlaps another's MAC.
 func AppendBatch(dst []byte, keys []*Key, msgs [][]byte) []byte {
 	batch.SameLength("hmac", "keys", len(keys), "msgs", len(msgs))
-	if len(keys) == 1 {
+	switch len(keys) {
+	case 0:
+		return dst
+	case 1:
 		return keys[0].Append(dst, msgs[0])
 	}
-	size := commonSize(keys)
-	dst, out := batch.Reserve("hmac", dst, size, msgs)
-	for i := 0; i < len(keys); i += batch.MaxKeys {
-		end := min(len(keys), i+batch.MaxKeys)
-		sumEach(out[i*size:end*size], keys[i:end], msgs[i:end])
+	if len(keys) <= batch.MaxKeys {
+		return appendGroup(dst, keys, msgs)
+	}
+	// Every key and message must be checked before the first group is written.
+	all, _ := batch.Reserve("hmac", dst, commonAlgorithm(keys).Size(), msgs)
+	dst = all[:len(dst)]
+	for first := 0; first < len(keys); first += batch.MaxKeys {
+		end := min(len(keys), first+batch.MaxKeys)
+		dst = appendGroup(dst, keys[first:end], msgs[first:end])
 	}
 	return dst
 }
@@ -40,52 +46,98 @@ func VerifyBatch(ok []bool, keys []*Key, tags, msgs [][]byte) bool {
 	batch.SameLength("hmac", "ok", len(ok), "msgs", len(msgs))
 	batch.SameLength("hmac", "keys", len(keys), "msgs", len(msgs))
 	batch.SameLength("hmac", "tags", len(tags), "msgs", len(msgs))
-	size := commonSize(keys)
-	if len(keys) <= 4 { // less to clear
-		return verifyEach(ok, keys, tags, msgs, size, make([]byte, 4*len(kernel.State{})))
+	switch len(keys) {
+	case 0:
+		return true
+	case 1:
+		ok[0] = keys[0].Verify(tags[0], msgs[0])
+		return ok[0]
 	}
-	return verifyEach(ok, keys, tags, msgs, size, make([]byte, batch.MaxKeys*len(kernel.State{})))
+	a := commonAlgorithm(keys)
+	switch {
+	case len(keys) <= batch.MaxKeys && !batch.MACsTakeLanes(a, msgs):
+		return verifyInLoop(ok, keys, tags, msgs)
+	case len(keys)*a.Size() <= smallBuffer:
+		return verifyGroups(ok, keys, tags, msgs, make([]byte, 0, smallBuffer))
+	}
+	return verifyGroups(ok, keys, tags, msgs, make([]byte, 0, batch.MaxKeys*len(kernel.State{})))
 }
 
-func verifyEach(ok []bool, keys []*Key, tags, msgs [][]byte, size int, room []byte) bool {
+// verifyInLoop is [VerifyBatch] for checked arguments, without lanes.
+func verifyInLoop(ok []bool, keys []*Key, tags, msgs [][]byte) bool {
+	var buffer kernel.State
 	all := 1
-	for i := 0; i < len(keys); i += batch.MaxKeys {
-		end := min(len(keys), i+batch.MaxKeys)
-		sumEach(room[:(end-i)*size], keys[i:end], msgs[i:end])
-		for k, tag := range tags[i:end] {
-			same := subtle.ConstantTimeCompare(tag, room[k*size:][:size])
-			ok[i+k], all = same == 1, all&same
+	for i, k := range keys {
+		key := *k.prepared
+		mac := buffer[:key.Alg.Size()]
+		key.SumAndClear(mac, msgs[i])
+		checkNotWiped(key)
+		same := compareTag(tags[i], mac)
+		ok[i], all = same == 1, all&same
+	}
+	clear(buffer[:]) // It holds the right tag for a message that may be forged.
+	return all == 1
+}
+
+// Go clears an array before its use, so a small batch takes smaller arrays.
+const (
+	smallGroup  = 8   // keys
+	smallBuffer = 768 // bytes of MACs
+)
+
+// verifyGroups is [VerifyBatch] for checked arguments. buffer has room for the
+// MACs of all the messages, or of MaxKeys messages if there are more.
+func verifyGroups(ok []bool, keys []*Key, tags, msgs [][]byte, buffer []byte) bool {
+	all := 1
+	for first := 0; first < len(keys); first += batch.MaxKeys {
+		end := min(len(keys), first+batch.MaxKeys)
+		macs, size := appendGroup(buffer, keys[first:end], msgs[first:end]), keys[0].Size()
+		for i, tag := range tags[first:end] {
+			same := compareTag(tag, macs[i*size:][:size])
+			ok[first+i], all = same == 1, all&same
 		}
-		clear(room[:(end-i)*size]) // these are the right tags for messages that may be forged
+		clear(macs) // These are the right tags for messages that may be forged.
 	}
 	return all == 1
 }
 
-// commonSize checks the keys, and returns the length of their MACs.
-func commonSize(keys []*Key) int {
-	if len(keys) == 0 {
-		return 0
-	}
-	a := keys[0].open().key.Alg
+// commonAlgorithm returns the algorithm of keys, which is not empty. It panics unless
+// all the keys are usable and have that algorithm.
+func commonAlgorithm(keys []*Key) kernel.Algorithm {
+	a := keys[0].open().Alg
 	for i, k := range keys {
-		if other := k.open().key.Alg; other != a {
-			panic("hashcore/hmac: keys of different hashes: keys[0] is for " + a.Hash().String() +
-				" and keys[" + strconv.Itoa(i) + "] for " + other.Hash().String())
+		if other := k.open().Alg; other != a {
+			panic(differentHashes(a, i, other))
 		}
 		preempt.Loop(i)
 	}
-	return a.Size()
+	return a
 }
 
-// sumEach writes the MAC of msgs[i] under keys[i] to its place in out. There are at
-// most MaxKeys keys, and commonSize has checked them.
-func sumEach(out []byte, keys []*Key, msgs [][]byte) {
-	var prepared [batch.MaxKeys]*digest.Key
+// differentHashes returns the message for a batch whose first key is for the algorithm
+// first, and whose key at index i is for other.
+func differentHashes(first kernel.Algorithm, i int, other kernel.Algorithm) string {
+	return "hashcore/hmac: keys of different hashes: keys[0] is for " + first.Hash().String() +
+		" and keys[" + strconv.Itoa(i) + "] for " + other.Hash().String()
+}
+
+// appendGroup is [AppendBatch] for 1 to MaxKeys keys.
+func appendGroup(dst []byte, keys []*Key, msgs [][]byte) []byte {
+	var prepared []*digest.Key
+	if len(keys) <= smallGroup {
+		prepared = make([]*digest.Key, smallGroup)[:len(keys)]
+	} else {
+		prepared = make([]*digest.Key, batch.MaxKeys)[:len(keys)]
+	}
+	a := keys[0].open().Alg
 	for i, k := range keys {
-		prepared[i] = &(*k.secret).key
+		if prepared[i] = k.open(); prepared[i].Alg != a {
+			panic(differentHashes(a, i, prepared[i].Alg))
+		}
 	}
-	batch.MACs(out, prepared[:len(keys)], msgs)
-	for _, k := range keys {
-		(*k.secret).checkLive()
+	dst = batch.AppendMACsOfKeys(dst, prepared, msgs)
+	for _, k := range prepared {
+		checkNotWiped(k)
 	}
+	return dst
 }

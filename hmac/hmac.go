@@ -9,6 +9,8 @@ import (
 	"bytes"
 	"crypto"
 	stdhmac "crypto/hmac"
+	"crypto/subtle"
+	"encoding/binary"
 	"errors"
 	"hash"
 
@@ -39,6 +41,21 @@ func New(h func() hash.Hash, key []byte) hash.Hash {
 // their lengths.
 func Equal(mac1, mac2 []byte) bool { return stdhmac.Equal(mac1, mac2) }
 
+// compareTag returns 1 if tag equals mac, which has at least 8 bytes, and otherwise 0.
+// Its time depends only on the lengths. It reads words, because [Equal] reads single
+// bytes and so takes a fifth as long as computing a short MAC.
+func compareTag(tag, mac []byte) int {
+	if len(tag) != len(mac) {
+		return 0
+	}
+	last := len(mac) - 8 // The last word may overlap the one before it.
+	difference := binary.NativeEndian.Uint64(tag[last:]) ^ binary.NativeEndian.Uint64(mac[last:])
+	for i := 0; i < last; i += 8 {
+		difference |= binary.NativeEndian.Uint64(tag[i:]) ^ binary.NativeEndian.Uint64(mac[i:])
+	}
+	return subtle.ConstantTimeEq(int32(difference|difference>>32), 0)
+}
+
 // Append appends the MAC of msg under key to dst. The MAC may overwrite key or
 // msg. Append panics unless h is SHA-1 or one of the six SHA-2 hashes.
 func Append(dst []byte, h crypto.Hash, key, msg []byte) []byte {
@@ -49,8 +66,8 @@ func Append(dst []byte, h crypto.Hash, key, msg []byte) []byte {
 	dst, out := digest.Extend(dst, a.Size())
 	wipe.Reserve()
 	var k digest.Key
-	k.SetAndClearStack(a, key)
-	k.SumAndClearStack(out, msg)
+	k.SetAndClear(a, key)
+	k.SumAndClear(out, msg)
 	k.Wipe()
 	return dst
 }

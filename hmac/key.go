@@ -15,14 +15,9 @@ import (
 //
 // The methods of a zero or wiped Key panic, because anyone could forge its MACs.
 type Key struct {
-	// Two pointers deep: where fmt cannot call a method, as in an unexported
-	// field, a wrong verb makes it follow one pointer, but never a second.
-	secret **secret
-}
-
-type secret struct {
-	key  digest.Key
-	live bool
+	// The key is behind two pointers so that fmt cannot print it. When fmt cannot call
+	// a method, as on an unexported field, it may follow one pointer but never two.
+	prepared **digest.Key
 }
 
 // NewKey prepares key for use with h, which must be SHA-1 or one of the six
@@ -32,9 +27,9 @@ func NewKey(h crypto.Hash, key []byte) (*Key, error) {
 	if !ok {
 		return nil, unsupported(h)
 	}
-	s := &secret{live: true}
-	s.key.SetAndClearStack(a, key)
-	return &Key{&s}, nil
+	prepared := new(digest.Key)
+	prepared.SetAndClear(a, key)
+	return &Key{&prepared}, nil
 }
 
 // Append appends to dst the MAC of msg followed by more. The MAC may overwrite
@@ -43,14 +38,14 @@ func NewKey(h crypto.Hash, key []byte) (*Key, error) {
 // The parts are joined with nothing between them, so ("ab", "c") and
 // ("a", "bc") have the same MAC. Put its length before a field that may vary.
 func (k *Key) Append(dst, msg []byte, more ...[]byte) []byte {
-	s := k.open()
-	dst, out := digest.Extend(dst, s.key.Alg.Size())
+	key := k.open()
+	dst, out := digest.Extend(dst, key.Alg.Size())
 	if len(more) == 0 {
-		s.key.SumAndClearStack(out, msg)
+		key.SumAndClear(out, msg)
 	} else {
-		s.key.SumPartsAndClearStack(out, msg, more...)
+		key.SumPartsAndClear(out, msg, more...)
 	}
-	s.checkLive()
+	checkNotWiped(key)
 	return dst
 }
 
@@ -58,8 +53,8 @@ func (k *Key) Append(dst, msg []byte, more ...[]byte) []byte {
 // more, joined as in [Key.Append]. A tag of any other length is false.
 func (k *Key) Verify(tag, msg []byte, more ...[]byte) bool {
 	var want kernel.State
-	equal := Equal(tag, k.Append(want[:0], msg, more...))
-	clear(want[:]) // it is the right tag for a message that may be forged
+	equal := compareTag(tag, k.Append(want[:0], msg, more...)) == 1
+	clear(want[:]) // It is the right tag for a message that may be forged.
 	return equal
 }
 
@@ -67,9 +62,9 @@ func (k *Key) Verify(tag, msg []byte, more ...[]byte) bool {
 // once. A message may overlap its own MAC. If it overlaps another's, the call
 // panics before it writes anything.
 func (k *Key) AppendBatch(dst []byte, msgs [][]byte) []byte {
-	s := k.open()
-	dst = batch.AppendMACs(dst, &s.key, msgs)
-	s.checkLive()
+	key := k.open()
+	dst = batch.AppendMACs(dst, key, msgs)
+	checkNotWiped(key)
 	return dst
 }
 
@@ -80,41 +75,43 @@ func (k *Key) New() hash.Hash { return k.start(digest.NewHMAC()) }
 // start gives m a copy of the key. It is a separate function so that New is small
 // enough to be inlined, which lets the hash stay on the caller's stack.
 func (k *Key) start(m digest.HMAC) digest.HMAC {
-	s := k.open()
-	digest.StartHMAC(m, &s.key)
-	s.checkLive()
+	key := k.open()
+	digest.StartHMAC(m, key)
+	checkNotWiped(key)
 	return m
 }
 
 // Size returns the length of a MAC in bytes.
-func (k *Key) Size() int { return k.open().key.Alg.Size() }
+func (k *Key) Size() int { return k.open().Alg.Size() }
 
-// Wipe clears the key, and every copy of the Key with it. It must not run while
-// the key is in use; to rotate a key, drop the pointer instead. Wiping a zero or
-// wiped Key does nothing.
+// Wipe clears the key, also for every copy of the Key. It must not run while the key
+// is in use. To replace a key that other goroutines may be using, drop the pointer
+// instead. Wiping a zero or wiped Key does nothing.
+//
+// Calls on a Key clear their own temporary copies. Wipe does not reach the slice that
+// was given to [NewKey], or the hashes from [Key.New].
 func (k *Key) Wipe() {
-	if k == nil || k.secret == nil {
-		return
+	if k != nil && k.prepared != nil {
+		(*k.prepared).Wipe()
 	}
-	s := *k.secret
-	s.live = false
-	s.key.Wipe()
 }
 
-func (k *Key) open() *secret {
-	if k == nil || k.secret == nil {
+// open returns the prepared key, and panics if k is zero or wiped.
+func (k *Key) open() *digest.Key {
+	if k == nil || k.prepared == nil {
 		panic("hashcore/hmac: use of a zero Key; make one with NewKey")
 	}
-	s := *k.secret
-	s.checkLive()
-	return s
+	key := *k.prepared
+	checkNotWiped(key)
+	return key
 }
 
-// checkLive runs again after a call has read the state. Wipe removes the mark
-// first, so a call that races with it panics rather than return a weak MAC. That
-// is best effort: a CPU with weaker ordering than x86 may defeat it.
-func (s *secret) checkLive() {
-	if !s.live {
+// checkNotWiped panics if key has been wiped. A call checks again after it has read the
+// key's states. Wipe marks the key before it clears them, so a call that races with Wipe
+// panics and does not return a MAC under zeros. A CPU that orders memory more weakly
+// than x86 may defeat this.
+func checkNotWiped(key *digest.Key) {
+	if key.Wiped {
 		panic("hashcore/hmac: use of a wiped Key")
 	}
 }

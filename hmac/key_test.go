@@ -14,8 +14,8 @@ func TestWipeClearsTheState(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	state, blank := &(*k.secret).key, digest.Key{Alg: kernel.SHA512}
-	if *state == blank {
+	state, blank := *k.prepared, digest.Key{Alg: kernel.SHA512, Wiped: true}
+	if state.Pads == blank.Pads {
 		t.Fatal("a live key has no state")
 	}
 	k.Wipe()

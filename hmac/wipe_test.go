@@ -18,6 +18,9 @@ import (
 // The batches below take turns with this many keys.
 const distinctKeys = 2
 
+// Eight or more messages of longLength are more than one call of a kernel takes.
+const longLength = 9 << 10
+
 // zeros is the content of every message below.
 var zeros = make([]byte, 80<<10)
 
@@ -32,11 +35,11 @@ func prepare(s *keysearch.Secrets, h crypto.Hash, index int) *hmac.Key {
 }
 
 // stateValues returns the states that a prepared key can leave: the two keyed states,
-// and the inner states after the first blocks of a message.
-func stateValues(h crypto.Hash) func(*keysearch.Secrets) []keysearch.Value {
+// and the inner state after each block of the first length bytes of a message.
+func stateValues(h crypto.Hash, length int) func(*keysearch.Secrets) []keysearch.Value {
 	return func(s *keysearch.Secrets) (values []keysearch.Value) {
 		for i := range distinctKeys {
-			values = append(values, keysearch.StateValues(h, "key", s.Key(i, 32), zeros[:1024])...)
+			values = append(values, keysearch.StateValues(h, "key", s.Key(i, 32), zeros[:length])...)
 		}
 		return values
 	}
@@ -87,9 +90,13 @@ func batchShapes() map[string][][]byte {
 		for name, length := range map[string]func(i int) int{
 			"short":  func(int) int { return 20 },
 			"equal":  func(int) int { return 1024 },
+			"long":   func(int) int { return longLength },
 			"uneven": func(i int) int { return 600 + i*i*137%2500 },
 			"skewed": func(i int) int { return 20000 >> min(i, 7) },
 		} {
+			if name == "long" && count < 8 {
+				continue
+			}
 			msgs := make([][]byte, count)
 			for i := range msgs {
 				msgs[i] = zeros[:length(i)]
@@ -116,7 +123,7 @@ func TestBatchesLeaveNoKey(t *testing.T) {
 		}[h]
 		for shape, msgs := range batchShapes() {
 			add := func(name string, run func(*keysearch.Secrets)) {
-				calls = append(calls, keysearch.Call{Name: name + shape, Run: run, Values: stateValues(h)})
+				calls = append(calls, keysearch.Call{Name: name + shape, Run: run, Values: stateValues(h, min(max(1024, len(msgs[len(msgs)-1])), longLength))})
 			}
 			add("Key.AppendBatch", func(s *keysearch.Secrets) { prepare(s, h, 0).AppendBatch(nil, msgs) })
 			add("AppendBatch", func(s *keysearch.Secrets) { hmac.AppendBatch(nil, prepareEach(s, h, len(msgs)), msgs) })
@@ -140,7 +147,7 @@ func TestVerifyLeavesNoTag(t *testing.T) {
 		values := func(s *keysearch.Secrets) []keysearch.Value {
 			mac := stdhmac.New(h.New, s.Key(0, 32))
 			mac.Write(msg)
-			return append(stateValues(h)(s), keysearch.Value{Name: "right tag", Bytes: mac.Sum(nil)})
+			return append(stateValues(h, len(msg))(s), keysearch.Value{Name: "right tag", Bytes: mac.Sum(nil)})
 		}
 		calls = append(calls, keysearch.Call{Name: "Verify", Values: values, Run: func(s *keysearch.Secrets) {
 			prepare(s, h, 0).Verify(zeros[:h.Size()], msg)

@@ -3,7 +3,6 @@ package pool
 import (
 	"crypto"
 	"hash"
-	"runtime"
 	"testing"
 
 	"github.com/hashcore/hashcore/hmac"
@@ -52,10 +51,9 @@ func TestWrappedHMACsLeaveNoKey(t *testing.T) {
 		add("a batch that faults", func(s *keysearch.Secrets) {
 			// A fault is a signal, which saves the registers, and a panic may move a
 			// small stack. Both copies are beyond the library's reach.
-			runtime.LockOSThread()
-			defer runtime.UnlockOSThread()
 			wipe.After(wipe.MaxDepth, func() {})
 			lead(s, faulty)
+			lead(s, chunk) // The writers go on, and only a kernel that returns clears its registers.
 			if err := keysearch.ClearSignalStack(); err != nil {
 				t.Error(err)
 			}

@@ -10,6 +10,7 @@ import (
 	"hash"
 
 	"github.com/hashcore/hashcore/internal/kernel"
+	"github.com/hashcore/hashcore/internal/wipe"
 )
 
 // A Digest is a hash in progress, of any of the seven algorithms. An assignment
@@ -81,7 +82,7 @@ func (d *Digest) Write(p []byte) (int, error) {
 		return n, nil
 	}
 	if d.keyed && d.alg.StreamLeavesState() {
-		d.writeAndClearStack(p)
+		d.writeAndClear(p)
 		return n, nil
 	}
 	d.length += uint64(n)
@@ -95,6 +96,9 @@ func (d *Digest) Write(p []byte) (int, error) {
 	}
 	if len(p) > 0 {
 		copy(d.block[:], p)
+	}
+	if d.keyed {
+		wipe.Registers()
 	}
 	return n, nil
 }

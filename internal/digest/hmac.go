@@ -3,6 +3,8 @@ package digest
 import (
 	"hash"
 	"unsafe"
+
+	"github.com/hashcore/hashcore/internal/wipe"
 )
 
 // An HMAC is a MAC in progress.
@@ -14,21 +16,21 @@ type HMAC struct{ state unsafe.Pointer }
 
 type hmacState struct {
 	inner innerHash
-	key   Key
+	key   *Key
 }
 
 func (h HMAC) open() *hmacState { return (*hmacState)(h.state) }
 
 // NewHMAC returns an HMAC without a key, which must be passed to [StartHMAC]. The
 // two are separate so that this one can be inlined, and its result stay on the stack.
-func NewHMAC() HMAC { return HMAC{unsafe.Pointer(&hmacState{inner: newInnerHash()})} }
+func NewHMAC() HMAC { return HMAC{unsafe.Pointer(newHMACState())} }
 
 // StartHMAC gives h a copy of k. It is never inlined, so that the compiler cannot
 // move the caller's later check for a wiped key ahead of that copy.
 //
 //go:noinline
 func StartHMAC(h HMAC, k *Key) {
-	h.open().key = *k
+	*h.open().key = *k
 	h.Reset()
 }
 
@@ -37,19 +39,19 @@ func (h HMAC) BlockSize() int { return h.open().key.Alg.BlockSize() }
 
 func (h HMAC) Write(p []byte) (int, error) {
 	s := h.open()
-	s.inner.write(p, &s.key)
+	s.inner.write(p, s.key)
 	return len(p), nil
 }
 
 func (h HMAC) Reset() {
 	s := h.open()
-	s.inner.restart(&s.key)
+	s.inner.restart(s.key)
 }
 
 func (h HMAC) Sum(b []byte) []byte {
 	s := h.open()
 	b, out := Extend(b, h.Size())
-	s.inner.sumMAC(out, &s.key)
+	s.inner.sumMAC(out, s.key)
 	return b
 }
 
@@ -59,7 +61,8 @@ func (h HMAC) Clone() (hash.Cloner, error) {
 	if err != nil {
 		return nil, err
 	}
-	clone := &hmacState{inner: inner}
-	clone.key = s.key // an assignment of its own needs no copy on the stack
+	clone := &hmacState{inner, new(Key)}
+	*clone.key = *s.key // an assignment of its own needs no copy on the stack
+	wipe.Registers()
 	return HMAC{unsafe.Pointer(clone)}, nil
 }

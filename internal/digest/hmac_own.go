@@ -10,8 +10,8 @@ import (
 // the builds that forward to the standard library.
 type innerHash struct{ *Digest }
 
-// newInnerHash returns an inner hash that is ready for restart.
-func newInnerHash() innerHash { return innerHash{new(Digest)} }
+// newHMACState returns a state with room for a key, whose inner hash is ready for restart.
+func newHMACState() *hmacState { return &hmacState{innerHash{new(Digest)}, new(Key)} }
 
 // asInnerHash makes an inner hash of h, which [Fresh] has accepted.
 func asInnerHash(h hash.Hash) innerHash { return innerHash{Own(h)} }
@@ -25,7 +25,7 @@ func (h *innerHash) restart(k *Key) { k.startInnerHash(h.Digest) }
 // sumMAC writes the MAC of h's input under k to out.
 func (h innerHash) sumMAC(out []byte, k *Key) {
 	state, bytesHashed, buffered := Progress(h.Digest)
-	k.finishAndClearStack(out, state, buffered, bytesHashed)
+	k.finishAndClear(out, state, buffered, bytesHashed)
 }
 
 // write adds p to h, whose key is k.

@@ -20,8 +20,8 @@ var constructors = [...]func() hash.Hash{
 	kernel.SHA512: NewSHA512, kernel.SHA512_224: NewSHA512_224, kernel.SHA512_256: NewSHA512_256,
 }
 
-// newInnerHash returns an inner hash that is ready for restart.
-func newInnerHash() innerHash { return innerHash{} }
+// newHMACState returns a state with room for a key, whose inner hash is ready for restart.
+func newHMACState() *hmacState { return &hmacState{key: new(Key)} }
 
 // asInnerHash makes an inner hash of h, which [Fresh] has accepted.
 func asInnerHash(h hash.Hash) innerHash { return innerHash{h} }
@@ -44,6 +44,7 @@ func (h *innerHash) restart(k *Key) {
 		k.startInnerHash(h.digest())
 	}
 	clear(state)
+	wipe.Registers()
 }
 
 // sumMAC writes the MAC of h's input under k to out.

@@ -7,17 +7,18 @@ import (
 
 // A Key is an HMAC key (RFC 2104) whose two padded blocks have been compressed.
 //
-// Set, Sum and SumParts may leave copies of the key on the stack, so they are for a
-// caller that clears the stack once after many calls. Each has a variant that clears
-// the stack itself, unless this CPU's kernel leaves nothing there.
+// Set, Sum and SumParts may leave copies of the key on the stack and in registers, so
+// they are for a caller that clears those once, after many calls. Each has a variant
+// that does the clearing itself.
 type Key struct {
-	Pads kernel.Pads
-	Alg  kernel.Algorithm
+	Pads  kernel.Pads
+	Alg   kernel.Algorithm
+	Wiped bool
 }
 
 // KeyDepth returns the most bytes of stack that Set, Sum and SumParts use for a,
 // when a small function calls them.
-func KeyDepth(a kernel.Algorithm) int { return 384 + a.StreamDepth() }
+func KeyDepth(a kernel.Algorithm) int { return 640 + a.StreamDepth() }
 
 // Set prepares key for HMAC over a.
 func (k *Key) Set(a kernel.Algorithm, key []byte) {
@@ -25,31 +26,55 @@ func (k *Key) Set(a kernel.Algorithm, key []byte) {
 	k.Pads.SetKey(a, key)
 }
 
-// SetAndClearStack is [Key.Set], and leaves nothing of key on the stack.
-func (k *Key) SetAndClearStack(a kernel.Algorithm, key []byte) {
+// SetAndClear is [Key.Set], and leaves no other copy of key.
+func (k *Key) SetAndClear(a kernel.Algorithm, key []byte) {
 	k.Alg = a
 	if a.StaysInRegisters(len(key)) {
 		k.Pads.SetKey(a, key)
+		wipe.Registers()
 	} else {
 		wipe.After(a.SetKeyDepth(len(key)), func() { k.Pads.SetKey(a, key) })
 	}
 }
 
-// Wipe clears everything in k that came from the key.
-func (k *Key) Wipe() { k.Pads = kernel.Pads{} }
+// Wipe marks k as wiped, and then clears everything in it that came from the key.
+func (k *Key) Wipe() {
+	k.Wiped = true
+	k.Pads = kernel.Pads{}
+}
 
 // Sum writes the MAC of msg to out, which is as long as a digest and may overlap msg.
 func (k *Key) Sum(out, msg []byte) {
 	kernel.FinishMAC(k.Alg, out, &k.Pads.Inner, &k.Pads.Outer, msg, uint64(k.Alg.BlockSize()))
 }
 
-// SumAndClearStack is [Key.Sum], and leaves no keyed state on the stack.
-func (k *Key) SumAndClearStack(out, msg []byte) {
-	k.finishAndClearStack(out, &k.Pads.Inner, msg, uint64(k.Alg.BlockSize()))
+// SumAndClear is [Key.Sum], and leaves no copy of a keyed state.
+func (k *Key) SumAndClear(out, msg []byte) {
+	k.finishAndClear(out, &k.Pads.Inner, msg, uint64(k.Alg.BlockSize()))
 }
 
 // SumParts is [Key.Sum] for the message that is first followed by each of more.
 func (k *Key) SumParts(out, first []byte, more ...[]byte) {
+	length := uint64(len(first))
+	for _, part := range more {
+		length += uint64(len(part))
+	}
+	if length > kernel.MaxBlockSize {
+		k.sumLongParts(out, first, more)
+		return
+	}
+	// Joining a short message takes less time than writing its parts to a Digest.
+	var buffer [kernel.MaxBlockSize]byte
+	n := copy(buffer[:], first)
+	for _, part := range more {
+		n += copy(buffer[n:], part)
+	}
+	k.Sum(out, buffer[:n])
+	clear(buffer[:]) // In HKDF, the message begins with part of the derived key.
+}
+
+// sumLongParts is [Key.SumParts] for a message of any length.
+func (k *Key) sumLongParts(out, first []byte, more [][]byte) {
 	var inner Digest
 	Resume(&inner, k.Alg, &k.Pads.Inner, uint64(k.Alg.BlockSize()))
 	inner.Write(first)
@@ -61,23 +86,25 @@ func (k *Key) SumParts(out, first []byte, more ...[]byte) {
 	inner = Digest{}
 }
 
-// SumPartsAndClearStack is [Key.SumParts], and leaves no keyed state on the stack.
-func (k *Key) SumPartsAndClearStack(out, first []byte, more ...[]byte) {
+// SumPartsAndClear is [Key.SumParts], and leaves no copy of a keyed state.
+func (k *Key) SumPartsAndClear(out, first []byte, more ...[]byte) {
 	if k.Alg.StreamLeavesState() {
 		wipe.After(KeyDepth(k.Alg), func() { k.SumParts(out, first, more...) })
 	} else {
 		wipe.Reserve()
 		k.SumParts(out, first, more...)
+		wipe.Registers()
 	}
 }
 
-// finishAndClearStack is [kernel.FinishMAC] with k's outer state, and leaves no keyed
-// state on the stack.
-func (k *Key) finishAndClearStack(out []byte, inner *kernel.State, rest []byte, bytesHashed uint64) {
+// finishAndClear is [kernel.FinishMAC] with k's outer state, and leaves no copy
+// of a keyed state.
+func (k *Key) finishAndClear(out []byte, inner *kernel.State, rest []byte, bytesHashed uint64) {
 	if k.Alg.StreamLeavesState() {
 		wipe.After(k.Alg.StreamDepth(), func() { kernel.FinishMAC(k.Alg, out, inner, &k.Pads.Outer, rest, bytesHashed) })
 	} else {
 		kernel.FinishMAC(k.Alg, out, inner, &k.Pads.Outer, rest, bytesHashed)
+		wipe.Registers()
 	}
 }
 
@@ -85,14 +112,15 @@ func (k *Key) finishAndClearStack(out []byte, inner *kernel.State, rest []byte, 
 func (k *Key) startInnerHash(inner *Digest) {
 	Resume(inner, k.Alg, &k.Pads.Inner, uint64(k.Alg.BlockSize()))
 	inner.keyed = true
+	wipe.Registers()
 }
 
 // IsKeyed reports whether d is the inner hash of an HMAC. Code that compresses blocks
 // for such a Digest must clear the stack afterwards.
 func IsKeyed(d *Digest) bool { return d.keyed }
 
-// writeAndClearStack is Write for a keyed Digest, on a kernel that leaves states on the stack.
-func (d *Digest) writeAndClearStack(p []byte) {
+// writeAndClear is Write for a keyed Digest, on a kernel that leaves states on the stack.
+func (d *Digest) writeAndClear(p []byte) {
 	d.keyed = false
 	wipe.After(d.alg.StreamDepth(), func() { d.Write(p) })
 	d.keyed = true

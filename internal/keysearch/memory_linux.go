@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"fmt"
 	"os"
+	"runtime"
 	"strings"
 	"syscall"
 	"unsafe"
@@ -95,4 +96,14 @@ func ClearSignalStack() error {
 	defer memory.Close()
 	_, err = memory.WriteAt(make([]byte, max(stack[1], stack[2])), int64(stack[0]))
 	return err
+}
+
+// saveRegisters makes the operating system write the calling thread's registers to
+// that thread's signal stack, as any signal does. Go ignores this one.
+// On other architectures it does nothing, because package wipe clears no registers there.
+func saveRegisters() error {
+	if runtime.GOARCH != "amd64" && runtime.GOARCH != "arm64" {
+		return nil
+	}
+	return syscall.Tgkill(syscall.Getpid(), syscall.Gettid(), syscall.SIGURG)
 }

@@ -8,3 +8,5 @@ func withMemoryCopy(func(addresses []uint64, memory []byte)) error { return erro
 
 // ClearSignalStack is supported only on Linux, as the search is.
 func ClearSignalStack() error { return errors.ErrUnsupported }
+
+func saveRegisters() error { return errors.ErrUnsupported }

@@ -36,7 +36,7 @@ const (
 
 // Ready reports whether the calling test should search in this process. If it
 // should not, Ready has run the test in a child process that gets no preemption
-// signals, since a signal saves the registers, which the library does not clear.
+// signals, because a signal during a call saves registers that still hold the key.
 // Ready skips the test where a search cannot run.
 func Ready(t *testing.T) bool {
 	t.Helper()
@@ -64,30 +64,33 @@ func Check(t *testing.T, calls ...Call) {
 // lastSeed counts the calls that have run, so that each has different keys.
 var lastSeed uint64
 
-// Search runs the calls, and returns a line for each value that one leaves behind.
-// Each call has a goroutine that waits until the search is over, and the garbage
-// collector is off, so nothing overwrites what the calls have left.
+// Search runs the calls, and returns a line for each value that one leaves in memory or
+// in a register. Each call has a thread that waits until the search is over, and the
+// garbage collector is off, so nothing overwrites what the calls have left.
 func Search(t *testing.T, stack Stack, calls ...Call) (found []string) {
 	t.Helper()
 	runtime.GC()
 	defer debug.SetGCPercent(debug.SetGCPercent(-1))
 
-	returned, searched := make(chan struct{}), make(chan struct{})
+	returned, searched := make(chan error), make(chan struct{})
 	defer close(searched)
 	secrets := make([]Secrets, len(calls))
 	for i, call := range calls {
 		lastSeed++
 		secrets[i] = Secrets{seed: lastSeed}
 		go func() {
+			runtime.LockOSThread() // so that the call has a signal stack of its own
 			if stack == GrownStack {
 				wipe.After(wipe.MaxDepth, func() {})
 			}
 			// The call runs below a gap, which the waiting can then use.
 			belowGap(func() { call.Run(&secrets[i]) })
-			returned <- struct{}{}
+			returned <- saveRegisters()
 			<-searched
 		}()
-		<-returned
+		if err := <-returned; err != nil {
+			t.Fatal(err)
+		}
 		for _, cleanup := range secrets[i].cleanups {
 			cleanup()
 		}

@@ -3,7 +3,9 @@ package keysearch
 import (
 	"bytes"
 	"crypto"
+	"encoding/binary"
 	"encoding/hex"
+	"math"
 	"runtime"
 	"slices"
 	"strings"
@@ -22,6 +24,11 @@ func plantOnStack(key []byte) {
 	runtime.KeepAlive(&frame)
 }
 
+// plantInRegisters leaves its arguments in the vector registers that carried them.
+//
+//go:noinline
+func plantInRegisters(_, _, _, _, _, _, _, _, _, _ float64) {}
+
 func TestPlantedCopiesAreFound(t *testing.T) {
 	if !Ready(t) {
 		return
@@ -37,6 +44,12 @@ func TestPlantedCopiesAreFound(t *testing.T) {
 				escaped[i/4*128+3-i%4] = key[i]
 			}
 		},
+	}
+	if runtime.GOARCH == "amd64" || runtime.GOARCH == "arm64" {
+		plants["registers"] = func(key []byte) {
+			word := func(i int) float64 { return math.Float64frombits(binary.NativeEndian.Uint64(key[8*i:])) }
+			plantInRegisters(0, 0, 0, 0, 0, 0, word(0), word(1), word(2), word(3))
+		}
 	}
 	for name, plant := range plants {
 		for _, stack := range []Stack{GrownStack, NewStack} {

@@ -1,4 +1,4 @@
-// Package wipe clears the stack that a function has used.
+// Package wipe clears the stack and the vector registers that a function has used.
 //
 // Clearing a function's named variables is not enough to remove a key. The compiler
 // makes copies that have no name, and a kernel's frame is out of reach once the
@@ -15,7 +15,7 @@ import "runtime"
 const MaxDepth = 40 << 10
 
 // After calls f, and then overwrites with zeros at least depth bytes of stack, from
-// the top of f's frame down.
+// the top of f's frame down. It also calls [Registers].
 //
 // It first grows the stack by that depth. If the stack grew while f was running, Go
 // would copy it and leave the old copy as it was.
@@ -91,6 +91,7 @@ func after[A, B, C any](f func()) {
 	occupy[A, B, C](onlyGrow)
 	f()
 	occupy[A, B, C](fillWithZeros)
+	Registers()
 }
 
 // An action says what occupy does with its frame.
