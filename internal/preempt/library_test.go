@@ -14,6 +14,7 @@ import (
 
 	"github.com/hashcore/hashcore/hmac"
 	"github.com/hashcore/hashcore/internal/hashtest"
+	"github.com/hashcore/hashcore/internal/kernel"
 	"github.com/hashcore/hashcore/internal/shatest"
 	"github.com/hashcore/hashcore/merkle"
 	"github.com/hashcore/hashcore/pbkdf2"
@@ -36,6 +37,14 @@ func countYields(call func()) (turns int) {
 	return turns
 }
 
+// lanes is enough messages to reach the widest kernel of any plan.
+const lanes = kernel.MaxLanes
+
+// oneForEachLane returns that many equal messages, which together are as long as data.
+func oneForEachLane(data []byte) [][]byte {
+	return slices.Repeat([][]byte{data[:len(data)/lanes]}, lanes)
+}
+
 // longCalls each do work in proportion to data, and little else.
 var longCalls = []struct {
 	name string
@@ -44,24 +53,24 @@ var longCalls = []struct {
 	{"one-shot", func(a shatest.Algorithm, data []byte) { a.Sum(data) }},
 	{"Write", func(a shatest.Algorithm, data []byte) { a.NewOurs().Write(data) }},
 	{"HMAC", func(a shatest.Algorithm, data []byte) { hmac.Append(nil, a.Hash, nil, data) }},
-	{"AppendBatch", func(a shatest.Algorithm, data []byte) { a.AppendBatch(nil, a.NewOurs(), shatest.SixteenMessages(data)) }},
+	{"AppendBatch", func(a shatest.Algorithm, data []byte) { a.AppendBatch(nil, a.NewOurs(), oneForEachLane(data)) }},
 	{"AppendBatchParts", func(a shatest.Algorithm, data []byte) {
-		a.AppendParts(nil, a.NewOurs(), shatest.SixteenMessages(data[:160]), shatest.SixteenMessages(data))
+		a.AppendParts(nil, a.NewOurs(), oneForEachLane(data[:10*lanes]), oneForEachLane(data))
 	}},
 	{"AppendChunks", func(a shatest.Algorithm, data []byte) { a.AppendChunks(data[:0], a.NewOurs(), data, 1024) }},
 	{"AppendChunksAt", func(a shatest.Algorithm, data []byte) {
-		a.AppendChunksAt(nil, a.NewOurs(), bytes.NewReader(data), int64(len(data)), len(data)/16)
+		a.AppendChunksAt(nil, a.NewOurs(), bytes.NewReader(data), int64(len(data)), len(data)/lanes)
 	}},
 	{"AppendChunksFrom", func(a shatest.Algorithm, data []byte) {
 		a.AppendChunksFrom(nil, a.NewOurs(), bytes.NewReader(data), 1<<18)
 	}},
-	{"WriteBatch", func(a shatest.Algorithm, data []byte) { a.WriteBatch(a.NewStreams(16), shatest.SixteenMessages(data)) }},
+	{"WriteBatch", func(a shatest.Algorithm, data []byte) { a.WriteBatch(a.NewStreams(lanes), oneForEachLane(data)) }},
 	{"VerifyBatch", func(a shatest.Algorithm, data []byte) {
-		hmac.VerifyBatch(make([]bool, 16), slices.Repeat([]*hmac.Key{a.NewKey(nil)}, 16), shatest.SixteenMessages(nil), shatest.SixteenMessages(data))
+		hmac.VerifyBatch(make([]bool, lanes), slices.Repeat([]*hmac.Key{a.NewKey(nil)}, lanes), oneForEachLane(nil), oneForEachLane(data))
 	}},
 	{"Key", func(a shatest.Algorithm, data []byte) { pbkdf2.Key(a.NewOurs, "", nil, len(data)/128, 1) }},
 	{"KeyBatch", func(a shatest.Algorithm, data []byte) {
-		pbkdf2.KeyBatch(a.NewOurs, make([]string, 16), shatest.SixteenMessages(nil), len(data)/128/16, 1)
+		pbkdf2.KeyBatch(a.NewOurs, make([]string, lanes), oneForEachLane(nil), len(data)/128/lanes, 1)
 	}},
 	{"SumPairs", func(_ shatest.Algorithm, data []byte) { sha256.SumPairs(data, data) }},
 	{"merkle", func(_ shatest.Algorithm, data []byte) { merkle.RFC6962().Root(data) }},
