@@ -8,8 +8,10 @@ func (p *Pads) SetKey(a Algorithm, key []byte) {
 		runPads(a.Plan().Pads, a, p, key)
 		return
 	}
+	// In some builds Sum has a large frame, which would put the key below the stack
+	// that the caller clears.
 	var hashedKey State
-	Sum(a, hashedKey[:a.Size()], key)
+	Finish(a, hashedKey[:a.Size()], a.IV(), key, 0)
 	runPads(a.Plan().Pads, a, p, hashedKey[:a.Size()])
 }
 

@@ -54,7 +54,7 @@ func (p *FamilyPlan) setStackUse() {
 	}
 }
 
-// StreamDepth returns the most bytes of stack that [Sum], [Blocks], [Finish],
+// StreamDepth returns the most bytes of stack that [Blocks], [Finish],
 // [FinishMAC] and [Pads.SetKey] use for a.
 func (a Algorithm) StreamDepth() int { return a.Plan().stack.stream }
 

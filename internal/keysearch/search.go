@@ -37,11 +37,12 @@ const (
 // Ready reports whether the calling test should search in this process. If it
 // should not, Ready has run the test in a child process that gets no preemption
 // signals, because a signal during a call saves registers that still hold the key.
-// Ready skips the test where a search cannot run.
+// Ready skips the test where a search cannot run. Tests start no child process under
+// the enclave tag, so there the search needs GODEBUG=asyncpreemptoff=1 from its caller.
 func Ready(t *testing.T) bool {
 	t.Helper()
-	if runtime.GOOS != "linux" {
-		t.Skip("the search reads /proc/self/mem, which only Linux has")
+	if _, err := os.Stat("/proc/self/mem"); err != nil || runtime.GOOS != "linux" {
+		t.Skip("the search reads /proc/self/mem, which only Linux has, and not in an enclave")
 	}
 	if hashtest.RaceDetector {
 		t.Skip("the race detector makes stack frames larger than the depth that is cleared")
