@@ -52,7 +52,7 @@ func TestSingleMACsLeaveNoKey(t *testing.T) {
 				return keysearch.KeyValues(h, "key", s.Key(0, keySize), zeros[:1024])
 			}})
 		}
-		for _, size := range []int{32, newHash().BlockSize(), 150} {
+		for _, size := range []int{32, newHash().BlockSize(), 150, 400} {
 			name := fmt.Sprintf(" with a key of %d bytes", size)
 			add("NewKey"+name, size, func(s *keysearch.Secrets) {
 				key, _ := hmac.NewKey(h, s.Key(0, size))

@@ -5,6 +5,7 @@ import (
 	"hash"
 	"testing"
 
+	"github.com/hashcore/hashcore"
 	"github.com/hashcore/hashcore/hmac"
 	"github.com/hashcore/hashcore/internal/hashtest"
 	"github.com/hashcore/hashcore/internal/kernel"
@@ -47,6 +48,9 @@ func TestWrappedHMACsLeaveNoKey(t *testing.T) {
 			s.Discard(clone.(*wrappedHMAC).mac)
 		})
 		add("a batch", func(s *keysearch.Secrets) { lead(s, chunk) })
+		if hashcore.Enclave {
+			return calls // There are no guard pages to fault on.
+		}
 		faulty := hashtest.Overrun(t, 10, minChunk)
 		add("a batch that faults", func(s *keysearch.Secrets) {
 			// A fault is a signal, which saves the registers, and a panic may move a

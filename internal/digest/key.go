@@ -18,7 +18,7 @@ type Key struct {
 
 // KeyDepth returns the most bytes of stack that Set, Sum and SumParts use for a,
 // when a small function calls them.
-func KeyDepth(a kernel.Algorithm) int { return 640 + a.StreamDepth() }
+func KeyDepth(a kernel.Algorithm) int { return 704 + a.StreamDepth() }
 
 // Set prepares key for HMAC over a.
 func (k *Key) Set(a kernel.Algorithm, key []byte) {

@@ -6,12 +6,18 @@ import "encoding/binary"
 func (p *Pads) SetKey(a Algorithm, key []byte) {
 	if len(key) <= a.BlockSize() {
 		runPads(a.Plan().Pads, a, p, key)
-		return
+	} else {
+		p.setLongKey(a, key)
 	}
-	// In some builds Sum has a large frame, which would put the key below the stack
-	// that the caller clears.
-	var hashedKey State
-	Finish(a, hashedKey[:a.Size()], a.IV(), key, 0)
+}
+
+// setLongKey is [Pads.SetKey] for a key of more than a block, which HMAC replaces with
+// its digest. It hashes in two steps because a hash from the initial state goes through
+// [Sum] in some builds, whose large frame would put the key below the cleared stack.
+func (p *Pads) setLongKey(a Algorithm, key []byte) {
+	state, hashedKey := *a.IV(), State{}
+	Blocks(a, &state, key[:a.BlockSize()])
+	Finish(a, hashedKey[:a.Size()], &state, key[a.BlockSize():], uint64(a.BlockSize()))
 	runPads(a.Plan().Pads, a, p, hashedKey[:a.Size()])
 }
 

@@ -17,8 +17,9 @@ type stackUse struct {
 // These are upper bounds for stack frames that the registry does not know, in bytes.
 const (
 	switchDepth       = 320  // from an exported function to the assembly
-	padsFallbackDepth = 608  // the same by way of padsFromStream
+	padsFallbackDepth = 768  // the same by way of padsFromStream
 	fallbackDepth     = 896  // the same by way of macFromStream and finishInSteps
+	longKeyDepth      = 256  // setLongKey
 	portableDepth     = 1152 // the portable kernel
 	stdlibDepth       = 1792 // the stdlib kernel, with the standard library's own frames
 )
@@ -54,15 +55,15 @@ func (p *FamilyPlan) setStackUse() {
 	}
 }
 
-// StreamDepth returns the most bytes of stack that [Blocks], [Finish],
-// [FinishMAC] and [Pads.SetKey] use for a.
+// StreamDepth returns the most bytes of stack that [Blocks], [Finish] and
+// [FinishMAC] use for a, and [Pads.SetKey] for a key of at most a block.
 func (a Algorithm) StreamDepth() int { return a.Plan().stack.stream }
 
 // SetKeyDepth returns the most bytes of stack that [Pads.SetKey] uses for a key of
 // the given length.
 func (a Algorithm) SetKeyDepth(keyLength int) int {
 	if keyLength > a.BlockSize() {
-		return a.StreamDepth()
+		return longKeyDepth + a.StreamDepth()
 	}
 	return a.Plan().stack.pads
 }

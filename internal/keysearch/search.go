@@ -81,6 +81,7 @@ func Search(t *testing.T, stack Stack, calls ...Call) (found []string) {
 		secrets[i] = Secrets{seed: lastSeed}
 		go func() {
 			runtime.LockOSThread() // so that the call has a signal stack of its own
+			defer runtime.UnlockOSThread()
 			if stack == GrownStack {
 				wipe.After(wipe.MaxDepth, func() {})
 			}
