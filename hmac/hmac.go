@@ -20,11 +20,12 @@ import (
 )
 
 // New returns a hash that computes HMAC under key. h must return a new hash on
-// every call. The result implements [hash.Cloner], and cannot be marshalled.
+// every call. The result cannot be marshalled.
 //
-// With hashcore's hashes New takes a fast path, and no fmt verb prints the
-// result's state. With any other it is crypto/hmac's New. Where hashcore has no
-// assembly, its SHA-2 hashes are the standard ones, and so those take the fast path too.
+// With hashcore's hashes New takes a fast path. The result then implements
+// [hash.Cloner], and no fmt verb prints its state. With any other hash, New calls
+// crypto/hmac's New. Where hashcore has no assembly, its hashes are the standard
+// library's, so those take the fast path too.
 func New(h func() hash.Hash, key []byte) hash.Hash {
 	pair := digest.HashPair{h(), h()}
 	a, ours := pair.Algorithm()

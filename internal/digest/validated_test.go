@@ -41,7 +41,11 @@ func TestBuildTags(t *testing.T) {
 
 func TestOtherModulesAreRecognized(t *testing.T) {
 	type wrapped struct{ hash.Hash }
-	for _, h := range []hash.Hash{fnv.New32(), wrapped{sha256.New()}, &wrapped{sha256.New()}} {
+	others := []hash.Hash{fnv.New32(), wrapped{sha256.New()}, &wrapped{sha256.New()}}
+	if h := sha256.New(); packageOf(h) == "crypto/internal/boring" {
+		others = append(others, h)
+	}
+	for _, h := range others {
 		if isGoImplementation(h) {
 			t.Errorf("%T passes for Go's SHA-256", h)
 		}
