@@ -34,10 +34,11 @@ type decision struct {
 }
 
 var (
-	errNotSigned     = errors.New("the entry is outside the signed text, so anyone could have added it")
-	errSeveralSigned = errors.New("the list holds more than one signed message, and gpg --verify does not vouch for them all")
-	errStdinTwice    = errors.New("standard input cannot be both a list and a file in it")
-	errOutsideBase   = errors.New("with -C, a name must not be absolute or lead out of the folder")
+	errNotSigned       = errors.New("the entry is outside the signed text, so anyone could have added it")
+	errSeveralSigned   = errors.New("the list holds more than one signed message, and gpg --verify does not vouch for them all")
+	errStdinTwice      = errors.New("standard input cannot be both a list and a file in it")
+	errJoinedToComment = errors.New("no file has this name, but an unlisted one has its start; a comment may have been joined to the line")
+	errOutsideBase     = errors.New("with -C, a name must not be absolute or lead out of the folder")
 )
 
 // A decider decides what each line of one list requires. It prints nothing and reads no listed file.
@@ -159,6 +160,8 @@ func (d *decider) decideAsEntry(line checklist.Line, file resolve.File) (action,
 		return failLine, fmt.Errorf("%s: %w", quote(file.Name), errOutsideBase)
 	case file.Absent != nil && line.CauseIfAbsent != nil:
 		return failLine, line.CauseIfAbsent
+	case file.JoinedToComment:
+		return failLine, fmt.Errorf("%s: %w", quote(file.Name), errJoinedToComment)
 	case line.Kind == checklist.Unchecked:
 		return requireOtherLine, nil
 	case file.Absent != nil:

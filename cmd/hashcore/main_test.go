@@ -57,6 +57,13 @@ func inFolder(t *testing.T, files map[string]string) {
 	}
 }
 
+func needProcesses(t *testing.T) {
+	t.Helper()
+	if hashcore.Enclave {
+		t.Skip("an enclave has no child processes, pipes, FIFOs or devices")
+	}
+}
+
 func readFile(t *testing.T, name string) string {
 	t.Helper()
 	content, err := os.ReadFile(name)

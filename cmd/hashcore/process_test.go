@@ -27,13 +27,6 @@ func TestMain(m *testing.M) {
 	os.Exit(m.Run())
 }
 
-func needProcesses(t *testing.T) {
-	t.Helper()
-	if hashcore.Enclave {
-		t.Skip("an enclave has no child processes, pipes, FIFOs or devices")
-	}
-}
-
 // child prepares to run hashcore in a process of its own.
 func child(t *testing.T, args ...string) *exec.Cmd {
 	t.Helper()

@@ -12,7 +12,10 @@ import (
 	"testing"
 )
 
-var randomLists = flag.Int("lists", 100, "how many random lists TestAChangedFileAlwaysFails makes")
+var (
+	randomLists = flag.Int("lists", 100, "how many random lists TestAChangedFileAlwaysFails makes")
+	firstSeed   = flag.Uint64("seed", 0, "the seed of its first list")
+)
 
 // awkwardNames holds names that resemble comments, other lines, or other readings of each other.
 var awkwardNames = []string{
@@ -88,11 +91,13 @@ func newRandomList(t *testing.T, random *rand.Rand) randomList {
 	random.Shuffle(len(unused), func(i, j int) { unused[i], unused[j] = unused[j], unused[i] })
 	forms, parts := listForms(), 1+random.IntN(3)
 	tag := pick("SHA1", "SHA224", "SHA256", "SHA384", "SHA512")
+	hasNameFirst := false
 	for part := range parts {
 		form := forms[random.IntN(len(forms))]
+		hasNameFirst = hasNameFirst || form.name == "name first"
 		// A name-first line of another algorithm whose file is gone would be a remark.
 		tag := tag
-		if form.name != "name first" && part > 0 && random.IntN(2) == 0 {
+		if !hasNameFirst && part > 0 && random.IntN(2) == 0 {
 			tag = pick("SHA1", "SHA256", "SHA512")
 		}
 		text := strings.ReplaceAll(form.header, "<tag>", strings.ToLower(tag))
@@ -118,6 +123,10 @@ func newRandomList(t *testing.T, random *rand.Rand) randomList {
 		}
 		list.text += text
 	}
+	// Without any LF, a CR in a name cannot be told from a line end.
+	if !strings.Contains(list.text, "\n") && strings.Contains(list.text, "\r") {
+		list.isWhole = false
+	}
 	if _, hasLatin1 := list.files["latin\xe9"]; !hasLatin1 && random.IntN(5) == 0 {
 		list.text = utf16(t, list.text)
 	}
@@ -133,7 +142,7 @@ func TestAChangedFileAlwaysFails(t *testing.T) {
 	if testing.Short() {
 		count /= 4
 	}
-	for seed := range uint64(count) {
+	for seed := *firstSeed; seed < *firstSeed+uint64(count); seed++ {
 		random := rand.New(rand.NewPCG(seed, 0))
 		list := newRandomList(t, random)
 		for name, content := range list.files {

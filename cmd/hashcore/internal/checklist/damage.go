@@ -32,17 +32,18 @@ func fragments(line string) iter.Seq[fragment] {
 			return yield(fragment{line[:start], text, line[end:], strings.Join(strings.Fields(text), "")})
 		}
 		for start, end := range runs(line, base64Digits) {
-			word, hasHex := line[start:end], false
+			word := line[start:end]
+			afterHex := word // Base64 may have been joined to a name that is in hex.
 			for hexStart, hexEnd := range runs(word, hexDigits) {
 				if hexEnd-hexStart >= minFragment {
-					if hasHex = true; !found(start+hexStart, start+hexEnd) {
+					if afterHex = word[hexEnd:]; !found(start+hexStart, start+hexEnd) {
 						return
 					}
 				}
 			}
 			padding := min(2, len(line[end:])-len(strings.TrimLeft(line[end:], "=")))
-			isBase64 := len(word) >= minFragment && (looksRandom(word) || padding > 0 && len(word) >= minPaddedBase64)
-			if !hasHex && isBase64 && !found(start, end+padding) {
+			isBase64 := len(afterHex) >= minFragment && (looksRandom(afterHex) || padding > 0 && len(afterHex) >= minPaddedBase64)
+			if isBase64 && !found(start, end+padding) {
 				return
 			}
 		}
@@ -218,6 +219,18 @@ func holdsDigestJoinedToWord(text string) bool {
 	for f := range fragments(text) {
 		followsBlank := strings.TrimRight(f.before, blanks) != f.before
 		if followsBlank && f.after != "" && !strings.ContainsAny(f.after[:1], blanks+")]'\"`.,/") {
+			return true
+		}
+	}
+	return false
+}
+
+// mayHoldJoinedDigests reports whether a run of digits in text is long enough to be the digest that
+// ends one line followed by the digest that starts the next, and has a name after it.
+func mayHoldJoinedDigests(text string) bool {
+	const sha256Digits = 64
+	for f := range fragments(text) {
+		if len(f.digits) > sha256Digits && isHex(f.text) && f.after != "" {
 			return true
 		}
 	}

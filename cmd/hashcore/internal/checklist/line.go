@@ -89,15 +89,16 @@ func (c cause) Error() string { return string(c) }
 const ErrMalformed cause = "improperly formatted checksum line"
 
 const (
-	errTooLong     cause = "the line is longer than 64 KiB"
-	errEndless     cause = "no line end within 16 MiB; the rest was not read"
-	errNUL         cause = "the line holds NUL; a list made with -z needs -c -z, and UTF-16 needs a byte-order mark at the start of the list; otherwise save the list as UTF-8"
-	errNotZero     cause = "lines end in newline, not NUL; leave out -z"
-	errBadUTF16    cause = "a malformed line in a UTF-16 list may hide entries in another encoding; save the list as UTF-8"
-	errRunTogether cause = "two entries on one line, as when a list without a last line end is joined to another"
-	errNotAnEntry  cause = "the line holds a digest or part of one, but is no entry; it may be cut short, mistyped or joined to another line"
-	errNoName      cause = "a digest without a name, or a line cut short; add the name, or call the list NAME.sha256 or the like"
-	errBase32      cause = "digests in base32 are not read; write them in hex or base64"
-	errPowerShell  cause = `PowerShell's table is not read, since it cuts long paths short; write "HASH  PATH" lines`
-	errBrokenArmor cause = "the lines that mark the PGP signed text and its signature are damaged or incomplete"
+	errTooLong       cause = "the line is longer than 64 KiB"
+	errEndless       cause = "no line end within 16 MiB; the rest was not read"
+	errNUL           cause = "the line holds NUL; a list made with -z needs -c -z, and UTF-16 needs a byte-order mark at the start of the list; otherwise save the list as UTF-8"
+	errNotZero       cause = "lines end in newline, not NUL; leave out -z"
+	errBadUTF16      cause = "a malformed line in a UTF-16 list may hide entries in another encoding; save the list as UTF-8"
+	errMixedLineEnds cause = "no file has this name, and a CR after it may be part of the name, since other lines end in LF; use one kind of line end"
+	errRunTogether   cause = "two entries on one line, as when a list without a last line end is joined to another"
+	errNotAnEntry    cause = "the line holds a digest or part of one, but is no entry; it may be cut short, mistyped or joined to another line"
+	errNoName        cause = "a digest without a name, or a line cut short; add the name, or call the list NAME.sha256 or the like"
+	errBase32        cause = "digests in base32 are not read; write them in hex or base64"
+	errPowerShell    cause = `PowerShell's table is not read, since it cuts long paths short; write "HASH  PATH" lines`
+	errBrokenArmor   cause = "the lines that mark the PGP signed text and its signature are damaged or incomplete"
 )

@@ -93,3 +93,16 @@ func (l Line) OtherReadings() []string {
 	}
 	return names[1:]
 }
+
+// NamesBeforeComment returns what l.Name could have been, in every reading, if a comment has been joined to
+// its end. That happens when a list without a last line end is followed by one that starts with a comment.
+func (l Line) NamesBeforeComment() (names []string) {
+	const maxNames = 64 // This bounds the work for a name that is nothing but comment marks.
+	for i := 1; l.form.digestFirst && i < len(l.Name) && len(names) < maxNames; i++ {
+		if strings.IndexByte(commentMarks, l.Name[i]) >= 0 {
+			shorter := Line{Name: strings.TrimSuffix(l.Name[:i], byteOrderMark)}
+			names = append(append(names, shorter.Name), shorter.OtherReadings()...)
+		}
+	}
+	return names
+}

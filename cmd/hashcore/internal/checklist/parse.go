@@ -66,6 +66,9 @@ type position struct {
 	number  int
 	signed  bool
 	lineEnd string // empty for a last line that has none
+	// crMayBeInName says that the CR that ends the line may really be part of a name, in two lines
+	// that have been joined: other lines end in LF, and the text after it could be the rest of a name.
+	crMayBeInName bool
 }
 
 // A partialEntry is an entry of gpg or certutil whose digest may continue in the next line.
@@ -75,9 +78,9 @@ type partialEntry struct {
 	text     string // its first line
 }
 
-// addLine takes the next line of text, without its line end.
-func (p *parser) addLine(text, lineEnd string) {
-	p.position = position{number: p.position.number + 1, lineEnd: lineEnd}
+// addLine takes the next line of text, without its line end. The other parameters are as in position.
+func (p *parser) addLine(text, lineEnd string, crMayBeInName bool) {
+	p.position = position{number: p.position.number + 1, lineEnd: lineEnd, crMayBeInName: crMayBeInName}
 	switch {
 	case len(text) > MaxLine:
 		p.addDamaged(errTooLong)
@@ -152,8 +155,9 @@ func (p *parser) parseLine(text string) {
 func (p *parser) parseComment(text, body string) {
 	_, isCommentedOut := splitDistinctive(body, p.hashdeepColumns)
 	f, isNameFirst := p.splitLine(text)
+	mayStartWithName := !isPlainComment(text) && !isCommentedOut
 	switch {
-	case commentHidesEntry(body), !isPlainComment(text) && !isCommentedOut && holdsDigestJoinedToWord(body):
+	case commentHidesEntry(body), mayStartWithName && (holdsDigestJoinedToWord(body) || !isNameFirst && mayHoldJoinedDigests(body)):
 		p.addDamaged(errRunTogether)
 	case p.mayBeMisdecoded(p.position, text):
 		p.addDamaged(errBadUTF16)
@@ -262,6 +266,8 @@ func (p *parser) addEntry(at position, f fields, ambiguity Ambiguity) {
 		line.CauseIfAbsent = errRunTogether
 	case p.mayBeMisdecoded(at, line.Name) && f.digestFirst:
 		line.CauseIfAbsent = errBadUTF16
+	case at.crMayBeInName && f.digestFirst:
+		line.CauseIfAbsent = errMixedLineEnds
 	}
 	if line.CauseIfAbsent != nil && ambiguity == MayBeRemark {
 		line.Ambiguity = Unambiguous

@@ -75,7 +75,7 @@ func (s *lineSplitter) addSegment(segment string, readFailed bool) bool {
 		return false // What a failed read leaves of a line must not pass for all of it.
 	case len(segment) == maxSegment && (lineEnd == "" || lineEnd == "\r"):
 		if s.skipped == 0 {
-			p.addLine(text, "")
+			p.addLine(text, "", false)
 		}
 		if s.skipped += len(segment); s.skipped > maxSkip {
 			p.addDamaged(errEndless)
@@ -90,14 +90,15 @@ func (s *lineSplitter) addSegment(segment string, readFailed bool) bool {
 	if s.skipped > 0 {
 		lines, s.skipped = lines[1:], 0
 	}
+	s.sawLF = s.sawLF || strings.HasSuffix(lineEnd, "\n")
 	for i, line := range lines {
 		if i < len(lines)-1 {
-			p.addLine(line, "\r")
+			_, nextIsEntry := splitDistinctive(lines[i+1], p.hashdeepColumns)
+			p.addLine(line, "\r", s.sawLF && !nextIsEntry)
 		} else {
-			p.addLine(line, lineEnd)
+			p.addLine(line, lineEnd, false)
 		}
 	}
-	s.sawLF = s.sawLF || strings.HasSuffix(lineEnd, "\n")
 	return true
 }
 

@@ -43,7 +43,7 @@ func (c *folderCache) realFolder(dir string) string {
 	if real, ok := c.real[dir]; ok {
 		return real
 	}
-	path := strings.TrimRight(dir, "/"+separator)
+	path := strings.TrimRightFunc(dir, func(r rune) bool { return r == '/' || r == filepath.Separator })
 	parent, name := filepath.Split(path)
 	var real string
 	switch info, err := os.Lstat(path); {

@@ -25,6 +25,9 @@ type File struct {
 	// MayBeMeant says that some reading of the name exists and is not a folder, even if that file
 	// belongs to another line. A line with such a name is not prose.
 	MayBeMeant bool
+	// JoinedToComment says that no file has the name, but that a file which the list does not name
+	// has the part of it before a comment mark.
+	JoinedToComment bool
 	// OutsideBase says that Name is absolute or leads out of a Base that is not empty.
 	OutsideBase bool
 }
@@ -77,14 +80,27 @@ func (r *Resolver) Resolve(line checklist.Line) (file File, ok bool) {
 			return File{}, false
 		}
 		other := r.lookUp(name)
-		_, isNamed := slices.BinarySearch(r.named, other.ID)
-		if owner, isTaken := r.foundFor[other.ID]; !isNamed && (!isTaken || owner == written.ID) {
+		if owner, isTaken := r.foundFor[other.ID]; !r.isNamed(other) && (!isTaken || owner == written.ID) {
 			r.foundFor[other.ID] = written.ID
 			return other, true
 		}
 		written.MayBeMeant = written.MayBeMeant || other.MayBeMeant
 	}
+	for _, name := range line.NamesBeforeComment() {
+		if shorter := r.lookUp(name); shorter.MayBeMeant {
+			if !r.knowsWholeList {
+				return File{}, false
+			}
+			written.JoinedToComment = written.JoinedToComment || !r.isNamed(shorter)
+		}
+	}
 	return written, true
+}
+
+// isNamed reports whether some line names file as written. It needs the whole list.
+func (r *Resolver) isNamed(file File) bool {
+	_, found := slices.BinarySearch(r.named, file.ID)
+	return found
 }
 
 // MayNameAFile reports whether some reading of line's name exists and is not a folder.
