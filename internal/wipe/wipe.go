@@ -5,8 +5,8 @@
 // kernel has returned. But all of them lie just below the caller's frame, so a
 // function with a large enough array of zeros, called from there, overwrites them.
 //
-// Callers state how deep to clear. The tests that use package keysearch fail if a
-// depth is too small.
+// Callers state how deep to clear. The tests that use package keysearch fail if a key
+// is left. With the wipecheck tag, they also fail if any call goes deeper than stated.
 package wipe
 
 import "runtime"
@@ -20,6 +20,10 @@ const MaxDepth = 40 << 10
 // It first grows the stack by that depth. If the stack grew while f was running, Go
 // would copy it and leave the old copy as it was.
 func After(depth int, f func()) {
+	if checksDepth {
+		afterLarge(MaxDepth, func() { callAndCheckDepth(depth, f) })
+		return
+	}
 	// A frame has a fixed size, so there is a function for each of several sizes.
 	// The compiler clears an array of up to 1 KiB with plain stores, and a larger
 	// one with an instruction that is slow to start. So small frames have several arrays.
