@@ -23,23 +23,12 @@ func deriveSecret(sealKey []byte, c Config, p keyParams) ([]byte, error) {
 	// Only the label varies in length and it comes last, so the encoding is
 	// unambiguous.
 	context := p.appendHeader([]byte{byte(c.Hash), byte(c.Policy)})
-	return hkdfSHA256(sealKey, secretSalt, string(context)+c.Label, secretSize)
+	return hkdf.Key(sha256.New, sealKey, []byte(secretSalt), string(context)+c.Label, secretSize)
 }
 
 // deriveCheck returns the check value of secret, which info stores so that a
 // wrong key can be recognized. The secret is HKDF's input and not an HMAC key
 // here, since the host would otherwise hold a valid tag for some message.
 func deriveCheck(secret []byte) ([]byte, error) {
-	return hkdfSHA256(secret, checkSalt, "", checkSize)
-}
-
-// hkdfSHA256 derives size bytes from secret with HKDF-SHA-256. It takes the two
-// steps separately so that it can clear the pseudorandom key between them.
-func hkdfSHA256(secret []byte, salt, context string, size int) ([]byte, error) {
-	prk, err := hkdf.Extract(sha256.New, secret, []byte(salt))
-	if err != nil {
-		return nil, err
-	}
-	defer clear(prk)
-	return hkdf.Expand(sha256.New, prk, context, size)
+	return hkdf.Key(sha256.New, secret, []byte(checkSalt), "", checkSize)
 }

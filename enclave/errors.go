@@ -12,7 +12,8 @@ var (
 
 	// ErrDebugEnclave means that the host can debug this enclave, and so read
 	// any key in it, and that [Config.InsecureDebug] is not set. The enclave.json
-	// that "ego sign PROGRAM" writes when there is none turns debugging on.
+	// that "ego sign PROGRAM" writes when there is none turns debugging on. A
+	// key that was made with debugging on does not open with it off.
 	ErrDebugEnclave = errors.New(`enclave: the host can read the keys of a debug enclave: ` +
 		`set "debug": false in enclave.json and sign again, or set Config.InsecureDebug for development`)
 

@@ -40,7 +40,7 @@ func OpenOutdatedKey(c Config, info []byte) (*hmac.Key, error) {
 	return openKeyOfAnyAge(currentPlatform, c, info)
 }
 
-// newKey is NewKey on cpu.
+// newKey is [NewKey] on the platform cpu.
 func newKey(cpu platform, c Config) (*hmac.Key, []byte, error) {
 	if err := c.validate(); err != nil {
 		return nil, nil, err

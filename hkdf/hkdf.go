@@ -1,6 +1,7 @@
 // Package hkdf is the HMAC-based key derivation function of RFC 5869. It
 // replaces crypto/hkdf. With hashcore's hashes it takes a fast path, and with
-// any other it calls crypto/hkdf.
+// any other hash it calls crypto/hkdf. The fast path clears its own copies of the
+// secret, but not the caller's slices or the result.
 package hkdf
 
 import (
@@ -15,7 +16,7 @@ import (
 )
 
 // Extract returns a pseudorandom key for [Expand], made from a secret and an
-// optional salt. Use [Key] unless one extracted key is to serve several times.
+// optional salt. Use [Key] unless you expand one pseudorandom key several times.
 func Extract[H hash.Hash](h func() H, secret, salt []byte) ([]byte, error) {
 	pair := digest.HashPair{h(), h()}
 	a, ours := pair.Algorithm()
@@ -26,7 +27,7 @@ func Extract[H hash.Hash](h func() H, secret, salt []byte) ([]byte, error) {
 		return stdhkdf.Extract(digest.Replay(pair, h), copied, bytes.Clone(salt))
 	}
 	prk := make([]byte, a.Size())
-	withoutTraces(a, salt, func() {
+	callAndClear(a, salt, func() {
 		var key digest.Key
 		key.Set(a, salt) // An absent salt needs no case, because HMAC pads its key with zeros.
 		key.Sum(prk, secret)
@@ -51,7 +52,7 @@ func Expand[H hash.Hash](h func() H, pseudorandomKey []byte, info string, keyLen
 		return stdhkdf.Expand(digest.Replay(pair, h), copied, info, keyLength)
 	}
 	out := make([]byte, keyLength)
-	withoutTraces(a, pseudorandomKey, func() {
+	callAndClear(a, pseudorandomKey, func() {
 		var key digest.Key
 		key.Set(a, pseudorandomKey)
 		expand(out, &key, info)
@@ -60,7 +61,8 @@ func Expand[H hash.Hash](h func() H, pseudorandomKey []byte, info string, keyLen
 	return out, nil
 }
 
-// Key is [Extract] and then [Expand]. The salt and info may be empty.
+// Key derives keyLength bytes from secret, with [Extract] and then [Expand].
+// The salt and info may be empty.
 func Key[Hash hash.Hash](h func() Hash, secret, salt []byte, info string, keyLength int) ([]byte, error) {
 	first := h()
 	if err := checkLength(keyLength, first.Size()); err != nil {
@@ -74,7 +76,7 @@ func Key[Hash hash.Hash](h func() Hash, secret, salt []byte, info string, keyLen
 		return stdhkdf.Key(digest.Replay(pair, h), copied, bytes.Clone(salt), info, keyLength)
 	}
 	out := make([]byte, keyLength)
-	withoutTraces(a, salt, func() {
+	callAndClear(a, salt, func() {
 		var key digest.Key
 		var prk kernel.State
 		key.Set(a, salt)
@@ -87,10 +89,10 @@ func Key[Hash hash.Hash](h func() Hash, secret, salt []byte, info string, keyLen
 	return out, nil
 }
 
-// withoutTraces calls derive, and clears what the kernels for a leave on the stack and in
+// callAndClear calls derive, and clears what the kernels for a leave on the stack and in
 // registers. key is the HMAC key that came from the caller, and so may be longer than a
 // block. derive must clear its own variables.
-func withoutTraces(a kernel.Algorithm, key []byte, derive func()) {
+func callAndClear(a kernel.Algorithm, key []byte, derive func()) {
 	if a.StaysInRegisters(len(key)) {
 		wipe.Reserve()
 		derive()

@@ -14,7 +14,7 @@ import (
 //
 // It panics before it writes anything if the slices differ in length, if a key is
 // nil, zero or wiped, if the keys are of different hashes, or if a message
-// overlaps another's MAC.
+// overlaps the MAC of another message.
 func AppendBatch(dst []byte, keys []*Key, msgs [][]byte) []byte {
 	batch.SameLength("hmac", "keys", len(keys), "msgs", len(msgs))
 	switch len(keys) {
@@ -37,11 +37,11 @@ func AppendBatch(dst []byte, keys []*Key, msgs [][]byte) []byte {
 }
 
 // VerifyBatch sets ok[i] to keys[i].Verify(tags[i], msgs[i]), computing several
-// at once, and reports whether all are true, as they are in an empty batch. Its
-// time does not depend on what the tags hold, or on which are right.
+// at once, and reports whether all the tags are right. For an empty batch it
+// returns true. Its time does not depend on the tags' bytes, or on which are right.
 //
-// It panics before it writes anything if the slices differ in length, or on the
-// keys that [AppendBatch] refuses.
+// It panics before it writes anything if the slices differ in length, if a key is
+// nil, zero or wiped, or if the keys are of different hashes.
 func VerifyBatch(ok []bool, keys []*Key, tags, msgs [][]byte) bool {
 	batch.SameLength("hmac", "ok", len(ok), "msgs", len(msgs))
 	batch.SameLength("hmac", "keys", len(keys), "msgs", len(msgs))

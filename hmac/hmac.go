@@ -57,7 +57,7 @@ func compareTag(tag, mac []byte) int {
 	return subtle.ConstantTimeEq(int32(difference|difference>>32), 0)
 }
 
-// Append appends the MAC of msg under key to dst. The MAC may overwrite key or
+// Append appends the MAC of msg under key to dst. The MAC may overlap key or
 // msg. Append panics unless h is SHA-1 or one of the six SHA-2 hashes.
 func Append(dst []byte, h crypto.Hash, key, msg []byte) []byte {
 	a, ok := kernel.ForHash(h)

@@ -9,9 +9,9 @@ import (
 	"github.com/hashcore/hashcore/internal/kernel"
 )
 
-// A Key is an HMAC key that has been prepared once, which saves two
-// compressions on every use. It is read-only: any number of goroutines may
-// share one. No fmt verb prints its state.
+// A Key is an HMAC key whose two padded blocks have been hashed in advance, which
+// saves that work in every MAC. Any number of goroutines may share a Key. No fmt
+// verb prints its state.
 //
 // The methods of a zero or wiped Key panic, because anyone could forge its MACs.
 type Key struct {
@@ -32,11 +32,12 @@ func NewKey(h crypto.Hash, key []byte) (*Key, error) {
 	return &Key{&prepared}, nil
 }
 
-// Append appends to dst the MAC of msg followed by more. The MAC may overwrite
-// them.
+// Append appends to dst the MAC of msg followed by more. The MAC may overlap
+// the message.
 //
 // The parts are joined with nothing between them, so ("ab", "c") and
-// ("a", "bc") have the same MAC. Put its length before a field that may vary.
+// ("a", "bc") have the same MAC. If a field may vary in length, put its length
+// before it.
 func (k *Key) Append(dst, msg []byte, more ...[]byte) []byte {
 	key := k.open()
 	dst, out := digest.Extend(dst, key.Alg.Size())
@@ -50,7 +51,7 @@ func (k *Key) Append(dst, msg []byte, more ...[]byte) []byte {
 }
 
 // Verify reports, in constant time, whether tag is the MAC of msg followed by
-// more, joined as in [Key.Append]. A tag of any other length is false.
+// more, joined as in [Key.Append]. It returns false for a tag of the wrong length.
 func (k *Key) Verify(tag, msg []byte, more ...[]byte) bool {
 	var want kernel.State
 	equal := compareTag(tag, k.Append(want[:0], msg, more...)) == 1
@@ -59,8 +60,8 @@ func (k *Key) Verify(tag, msg []byte, more ...[]byte) bool {
 }
 
 // AppendBatch appends the MAC of each message to dst, computing several at
-// once. A message may overlap its own MAC. If it overlaps another's, the call
-// panics before it writes anything.
+// once. A message may overlap its own MAC. If it overlaps the MAC of another
+// message, the call panics before it writes anything.
 func (k *Key) AppendBatch(dst []byte, msgs [][]byte) []byte {
 	key := k.open()
 	dst = batch.AppendMACs(dst, key, msgs)
@@ -68,8 +69,8 @@ func (k *Key) AppendBatch(dst []byte, msgs [][]byte) []byte {
 	return dst
 }
 
-// New returns a hash that computes HMAC under the key. It has its own copy of
-// the state, which [Key.Wipe] does not reach. No fmt verb prints it.
+// New returns a hash that computes HMAC under the key. The hash has its own copy
+// of the key, which [Key.Wipe] does not clear and no fmt verb prints.
 func (k *Key) New() hash.Hash { return k.start(digest.NewHMAC()) }
 
 // start gives m a copy of the key. It is a separate function so that New is small

@@ -8,20 +8,22 @@ import (
 	"github.com/hashcore/hashcore/internal/wipe"
 )
 
-// derive fills keys, which are equally long. Each block of each key is a chain
-// that depends on no other, so each gets a lane.
+// derive fills each keys[i] from passwords[i] and salts[i]. The keys are equally long.
+// Each block of a key comes from its own chain of iterations, which depends on no other
+// chain, so each block gets a lane.
 func derive(a kernel.Algorithm, keys [][]byte, passwords []string, salts [][]byte, iter int) {
 	if len(keys) == 0 {
 		return
 	}
 	blocks := (len(keys[0]) + a.Size() - 1) / a.Size()
-	all := blocks * len(keys)
-	// chains is large and mostly unused, so it lies above the stack that is cleared whole.
+	chainCount := blocks * len(keys)
+	// chains is large and often mostly unused. So it is declared outside the call whose
+	// stack is cleared, and only its used lanes are cleared.
 	var chains kernel.Chains
-	wipe.After(512+max(digest.KeyDepth(a), a.ChainsDepth(all)), func() {
+	wipe.After(512+max(digest.KeyDepth(a), a.ChainsDepth(chainCount)), func() {
 		runChains(a, &chains, keys, blocks, passwords, salts, iter)
 	})
-	clear(chains.Lanes[:min(all, a.Lanes())])
+	clear(chains.Lanes[:min(chainCount, a.Lanes())])
 }
 
 // runChains is derive for keys of the given number of blocks. It works in chains.

@@ -1,6 +1,7 @@
 // Package pbkdf2 is the password-based key derivation function of RFC 8018. It
 // replaces crypto/pbkdf2. With hashcore's hashes it takes a fast path, and with
-// any other it calls crypto/pbkdf2.
+// any other hash it calls crypto/pbkdf2. The fast path clears its own copies of the
+// password, but not the caller's string or the result.
 package pbkdf2
 
 import (
@@ -36,8 +37,8 @@ func Key[Hash hash.Hash](h func() Hash, password string, salt []byte, iter, keyL
 }
 
 // KeyBatch returns [Key](h, passwords[i], salts[i], iter, keyLength) for every i,
-// deriving several at once. It has Key's errors, and panics if passwords and salts
-// differ in length.
+// deriving several at once. It returns the same errors as Key, and panics if
+// passwords and salts differ in length.
 func KeyBatch[H hash.Hash](h func() H, passwords []string, salts [][]byte, iter, keyLength int) (keys [][]byte, err error) {
 	batch.SameLength("pbkdf2", "passwords", len(passwords), "salts", len(salts))
 	if keyLength <= 0 {
@@ -70,6 +71,8 @@ var (
 	errTooLong  = errors.New("pbkdf2: keyLength too long")
 )
 
+// tooLong reports whether keyLength is more than RFC 8018 allows, or too large to round
+// up to whole digests.
 func tooLong(keyLength, digestSize int) bool {
 	return keyLength > math.MaxInt-digestSize || uint64(keyLength) > math.MaxUint32*uint64(digestSize)
 }

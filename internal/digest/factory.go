@@ -31,8 +31,8 @@ func (p HashPair) NewHMAC(a kernel.Algorithm, key []byte) HMAC {
 }
 
 // reuseForKey returns room for a Key, in the memory of h if that is one of our digests.
-// A short HMAC spends more than a third of its time on allocation, and this saves the
-// largest part that is not the factory's. Neither type holds a pointer.
+// That makes the allocation for a new HMAC small, and allocation takes a third of the
+// time of a short MAC. The conversion is safe because neither type holds a pointer.
 func reuseForKey(h hash.Hash) *Key {
 	const _ = unsafe.Offsetof(Digest{}.length) - unsafe.Sizeof(Key{}) // The Key must fit.
 	if d := Own(h); d != nil {

@@ -13,7 +13,7 @@ import (
 type Key struct {
 	Pads  kernel.Pads
 	Alg   kernel.Algorithm
-	Wiped bool
+	Wiped bool // set by [Key.Wipe]
 }
 
 // KeyDepth returns the most bytes of stack that Set, Sum and SumParts use for a,

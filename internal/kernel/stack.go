@@ -1,8 +1,8 @@
 package kernel
 
-// A keyed call must clear the stack that it has used (see package wipe). This file
-// says how deep this package's functions go under the active plan, and which of them
-// leave anything secret there.
+// A call that uses a key must clear the stack that it has used (see package wipe).
+// This file says how deep this package's functions go under the active plan, and which
+// of them leave anything secret there.
 
 // stackUse is the part of a [FamilyPlan] that describes its use of the stack.
 type stackUse struct {
