@@ -2,7 +2,8 @@ package kernel
 
 import "encoding/binary"
 
-// SetKey sets p to the states after HMAC's two key blocks (RFC 2104).
+// SetKey prepares key for HMAC (RFC 2104). HMAC's inner and outer hashes each begin with
+// one block that is made from the key, and SetKey stores the state after that block in p.
 func (p *Pads) SetKey(a Algorithm, key []byte) {
 	if len(key) <= a.BlockSize() {
 		runPads(a.Plan().Pads, a, p, key)
@@ -12,8 +13,12 @@ func (p *Pads) SetKey(a Algorithm, key []byte) {
 }
 
 // setLongKey is [Pads.SetKey] for a key of more than a block, which HMAC replaces with
-// its digest. It hashes in two steps because a hash from the initial state goes through
-// [Sum] in some builds, whose large frame would put the key below the cleared stack.
+// its digest.
+//
+// The caller afterwards clears the stack to a fixed depth, so no copy of the key may go
+// deeper than that. In the builds that forward to the standard library (stdlib.go), [Sum]
+// has a very large frame, and [Finish] calls Sum when it starts from the initial state.
+// Compressing the first block separately avoids that call.
 func (p *Pads) setLongKey(a Algorithm, key []byte) {
 	state, hashedKey := *a.IV(), State{}
 	Blocks(a, &state, key[:a.BlockSize()])
@@ -22,15 +27,19 @@ func (p *Pads) setLongKey(a Algorithm, key []byte) {
 }
 
 // FinishMAC ends an HMAC. It runs [Finish] on the inner hash, hashes that digest
-// starting from the state outer, and writes the result to out.
+// starting from the state outer, and writes the result to out. bytesHashed counts the
+// bytes that gave the state inner, the key's block included.
 func FinishMAC(a Algorithm, out []byte, inner, outer *State, rest []byte, bytesHashed uint64) {
 	runMAC(a.Plan().Stream, a, out, inner, outer, rest, bytesHashed)
 }
 
 // Iterate runs the given number of PBKDF2 iterations on the kernel id, for as many
-// of c's chains as that kernel has lanes.
+// of c's chains as that kernel has lanes. A chain is the sequence of MACs, each of the one
+// before, from which PBKDF2 makes one block of a key.
 func (c *Chains) Iterate(id ID, a Algorithm, iterations int) {
 	size, blockSize, lanes := a.Size(), a.BlockSize(), id.lanes()
+	// A kernel turns a state into the next padded block by masking it with c.keep, which
+	// leaves only the digest, and then adding c.padding.
 	for i := range size {
 		c.keep[i] = 0xff
 	}
