@@ -14,7 +14,8 @@ const (
 	// bytesPerSavedNanosecond is about how many bytes lanes must hash to save a nanosecond.
 	bytesPerSavedNanosecond = 4
 
-	// maxSavedTime bounds how long a shard goes on yielding once stalls have begun.
+	// maxSavedTime is the limit of savedTime. Without one, writers that had gained for a
+	// long time would go on yielding long after stalls had begun.
 	maxSavedTime = 100 * time.Millisecond
 
 	// A pause is pausePerLoss times as long as the lost time that caused it, so stalls
@@ -23,22 +24,25 @@ const (
 	maxPause     = 2 * time.Second
 )
 
-// A stallDetector stops a shard from yielding beside goroutines that compute for whole
-// time slices. A writer that yields gives up the rest of its own slice, so such
-// goroutines would otherwise get nearly all of the core.
+// A stallDetector turns pooling off for a while on a core that the writers share with
+// CPU-bound goroutines. A writer yields so that others can join its batch. That gives up
+// the rest of its time slice, so CPU-bound goroutines would get nearly all of the core.
 //
-// A slow yield alone does not show that, since thousands of other writers may have
-// run meanwhile. A stall is a long gap between the shard's writes during a slow yield.
-// When stalls have cost more time than lanes have saved, the detector begins a pause,
-// during which writers hash alone. Nothing waits for the pause to end, so a clock
-// that is wrong can only cost speed.
+// A yield is slow if it takes minStall or longer. That alone does not prove that there are
+// such goroutines, since thousands of other writers may have run meanwhile. Those writers
+// would have read the clock, though. So a stall is a slow yield during which the shard's
+// readings of the clock have a gap of minStall or more.
+//
+// When stalls have cost more time than lanes have saved, the detector begins a pause in
+// pooling, during which each writer hashes its own bytes. No goroutine sleeps until the
+// pause ends, so a wrong clock can only cost speed.
 //
 // All times are readings of [now].
 type stallDetector struct {
 	bytesSinceReading int
 	lastReading       time.Duration
 
-	gap    time.Duration // the latest long interval between readings, until it is counted
+	gap    time.Duration // the latest long interval between readings, or zero once it is taken from savedTime
 	gapEnd time.Duration
 
 	savedTime time.Duration // an estimate of the time that lanes have saved, less the stalls
@@ -50,7 +54,8 @@ func newStallDetector(pauseEnd time.Duration) stallDetector {
 	return stallDetector{bytesSinceReading: bytesPerClockReading, pauseEnd: pauseEnd}
 }
 
-// noteBytes records that a writer has come to the shard with n bytes, to queue or not.
+// noteBytes records that a writer has come to the shard with n bytes, whether or not
+// they are then queued.
 func (d *stallDetector) noteBytes(n int) {
 	d.bytesSinceReading = min(d.bytesSinceReading+n, bytesPerClockReading)
 }
@@ -79,7 +84,7 @@ func (d *stallDetector) paused() bool { return d.lastReading < d.pauseEnd }
 func (d *stallDetector) noteSlowYield(start, end time.Duration) (beganPause bool) {
 	d.noteTime(end)
 	if d.gapEnd <= start || start < d.pauseEnd {
-		return false // The gap was before the yield, or has already caused a pause.
+		return false // The gap was before the yield, or the yield began before the last pause ended.
 	}
 	d.savedTime -= d.gap
 	d.gap = 0

@@ -15,13 +15,14 @@ import (
 //	e[t+1] = Σ1(e[t]) +  Ch(e[t], e[t-1], e[t-2]) + a[t-3] + e[t-3] + K[t] + W[t]
 //	a[t+1] = Σ0(a[t]) + Maj(a[t], a[t-1], a[t-2]) + e[t+1] - a[t-3]
 //
-// So the register x[t] holds e[t] and a[t-2], and one step of twelve instructions computes
-// both halves of x[t+1]. Because a is two rounds behind, what each half needs from the
-// other is already in x[t-1], and the shuffle that fetches it delays nothing. The price
-// is two more steps: the first two compute only e, and the last two only a.
+// So the register x[t] holds e[t] and a[t-2] in its two lowest words, which are called its
+// e half and its a half. One step of twelve instructions computes both halves of x[t+1].
+// Because a is two rounds behind, what each half needs from the other (a[t-3] and e[t-1])
+// is already in x[t-1], and the shuffle that fetches it delays nothing. The price is two
+// more steps: the first two compute only e, and the last two only a.
 type packedCompressor struct {
 	oneLane
-	row          simd          // arithmetic on single rows
+	row          simd          // arithmetic on 16-byte registers
 	x            [4]Op         // x[t], x[t-1], x[t-2] and x[t-3]
 	eHalf, aHalf OpmaskVirtual // each selects one half of an x
 	rotations    [3]Op         // the counts of Σ1 in the e half, and of Σ0 in the a half
@@ -29,7 +30,8 @@ type packedCompressor struct {
 }
 
 // packedWords has the indexes of the two state words that each x holds between blocks.
-// They are e and c, f and d, g and a, and h and b.
+// They are e and c, f and d, g and a, and h and b. The words b and a wait beside h and g
+// because the first two steps replace only those e halves, which puts b and a in place.
 var packedWords = [4][2]int{{4, 2}, {5, 3}, {6, 0}, {7, 1}}
 
 func newPackedCompressor(k kernel) compressor {
@@ -73,15 +75,17 @@ func (p *packedCompressor) getState(to func(lane, i int, row VecVirtual)) {
 }
 
 // updateState runs the rounds of one block, and adds the state from before them to
-// their result. w is as for [oneLane.compressBlock].
+// their result. w holds the first sixteen words of the schedule, which it extends on the
+// way, or is nil if the whole schedule is already on the stack.
 func (p *packedCompressor) updateState(w []Op) {
 	stateRegisters, before := p.x, p.x
 	for i, x := range p.x {
 		before[i] = p.row.copy(x)
 	}
 	wk := p.beginSchedule(w)
-	steps := func(from, n int, onlyHalf ...Op) {
-		for t := from; t < from+n; t++ {
+	// steps emits count steps. first counts schedule words from wk, which the loops advance.
+	steps := func(first, count int, onlyHalf ...Op) {
+		for t := first; t < first+count; t++ {
 			p.step(p.scheduleWord(at(wk), t), onlyHalf...)
 		}
 	}
@@ -97,20 +101,21 @@ func (p *packedCompressor) updateState(w []Op) {
 	steps(2, 14)
 	steps(0, 2, p.aHalf) // the a half does not use the schedule, so any words will do
 
-	// The last two steps moved the registers on by two places, and changed only their
-	// a halves. So each pair of words is now two places from where it started.
+	// The last two steps rotated the array p.x by two places, and changed only a halves.
+	// So each pair of words is now two places from where it started.
+	var after [4]Op
 	for i := range p.x {
-		before[i] = p.row.add(before[i], p.x[(i+2)%4])
+		after[i] = p.row.add(before[i], p.x[(i+2)%4])
 	}
-	for i, x := range before {
+	for i, x := range after {
 		p.row.store(x, stateRegisters[i])
 	}
 	p.x = stateRegisters
 }
 
 // step replaces x[t-3] by x[t+1], given W[t]+K[t] in wk. If there is a mask in onlyHalf,
-// it replaces only that half. The order of the instructions is the fastest that a search
-// found on Ice Lake.
+// it replaces only that half. Of the orders of these instructions that were timed on Ice
+// Lake, this one was the fastest.
 func (p *packedCompressor) step(wk Mem, onlyHalf ...Op) {
 	comment("e, a = Σ1(e) + Ch + d + h + W + K, Σ0(a) + Maj + e - d")
 	v, x := p.row, p.x

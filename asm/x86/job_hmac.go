@@ -9,8 +9,10 @@ import (
 	. "github.com/mmcloughlin/avo/reg"
 )
 
-// padsJob compresses HMAC's two key blocks, key^ipad and key^opad, in two lanes.
+// padsJob emits the function that compresses HMAC's two key blocks, key^ipad and key^opad,
+// in two lanes.
 func padsJob(k kernel, c compressor) {
+	// A padder without a length fills the rest of the block with zeros only.
 	key := Param("key")
 	inner := blockReader{padder{kernel: k}, Load(key.Base(), GP64()), Load(key.Len(), GP64())}.nextRows()
 	outer := make([]Op, len(inner))
@@ -28,8 +30,8 @@ func padsJob(k kernel, c compressor) {
 	})
 }
 
-// macJob ends an HMAC whose digest is the whole state. The inner digest goes into the
-// outer hash without leaving the registers.
+// macJob emits the function that ends an HMAC. The inner digest goes into the outer hash
+// without leaving the registers. Go code handles the algorithms that truncate their state.
 func macJob(k kernel, c compressor) {
 	m := loadMessage(c)
 	m.compress(k, c, m.paddedLength(k))
@@ -41,7 +43,9 @@ func macJob(k kernel, c compressor) {
 	block := rowsAt(table("digestPadding", padding), k.BlockRows())
 	c.getState(func(_, i int, row VecVirtual) {
 		if (i+1)*rowSize > k.StateSize() {
-			k.update(or, block[i], row) // a shaniCompressor leaves zeros past the end of the state
+			// SHA-1's state ends within this row, and the padding begins there. Only SHA-NI
+			// kernels have this job, and their rows have zeros after the state.
+			k.update(or, block[i], row)
 		}
 		block[i] = row
 	})

@@ -11,15 +11,15 @@ import (
 	"github.com/hashcore/hashcore/sha256"
 )
 
-// Of every four goroutines, one makes long writes and three make short ones.
+// The first goroutine, and every fourth after it, makes long writes. The others make short ones.
 const (
 	shortWrite = 8 << 10
 	longWrite  = 1 << 20
 )
 
 // printDelays prints how long one Write takes while every goroutine writes without
-// a break. With more goroutines than cores they must take turns. Unwrapped, a few
-// writes bear all of that wait, for whole time slices; pooled, many bear a little.
+// a break. With more goroutines than cores they must take turns. Without a pool, a
+// few writes then wait for whole time slices. With one, many writes wait briefly.
 func printDelays(out io.Writer, each time.Duration) error {
 	fmt.Fprintln(out, "| goroutines | write | hash | writes | median, µs | 99th percentile | 99.9th | longest |\n|--:|---|---|--:|--:|--:|--:|--:|")
 	for _, goroutines := range []int{2, 8, 64} {

@@ -1,12 +1,13 @@
-// Package fileengine hashes many files at once, over lanes and cores, and reports
-// on them in order. The package filehash and the hashcore command both run on it.
+// Package fileengine hashes many files at once, and reports on them in order. It uses
+// every core, and on each core it hashes several files in the lanes of one kernel. The
+// package filehash and the hashcore command both run on it.
 //
 // These goroutines take part in a run:
 //
 //   - The feeder takes jobs from the caller's sequence and queues them.
-//   - Workers, one for each core, work in rounds. In a round, a worker reads a
-//     chunk from each of several files and hashes the chunks as one batch. A file
-//     that needs more than one round is called long.
+//   - Workers, one for each core, read a chunk from each of several files and
+//     hash the chunks as one batch. That is one round. A long file is one that
+//     needs more than one round.
 //   - The watchdog looks for a worker that is blocked in a slow open or read. It
 //     leaves that one file with the blocked goroutine, and starts a new goroutine
 //     to continue the round.
@@ -27,7 +28,8 @@ import (
 	"github.com/hashcore/hashcore/internal/digest"
 )
 
-// An enclave has 32 threads in all, and each worker may use two of them.
+// An EGo enclave has 32 threads. Each worker may use two of them, and the other half
+// is left for the runtime and the rest of the program.
 const maxEnclaveWorkers = 8
 
 // A Config holds the settings of an Engine. Every field is optional.
@@ -40,8 +42,8 @@ type Config struct {
 	// ErrSkipped.
 	Skip []fs.FileInfo
 
-	// BeforeWait is called on Run's goroutine before Run waits, so that the caller can
-	// flush its output.
+	// BeforeWait is called on Run's goroutine before Run waits for a result, so that the
+	// caller can flush its output.
 	BeforeWait func()
 
 	// Progress is called on Run's goroutine with the number of bytes that have been
@@ -61,10 +63,11 @@ type Engine struct {
 	cores     corePermits
 	chunkSize int  // the most that a round reads from one file
 	roundSize int  // the most that a round reads in all
-	canWait   bool // whether the runtime is able to run timers; see startPoller
+	canWait   bool // false if the runtime has no descriptors for its timers; see startPoller
 
-	// keepStandard means that standard digests are not replaced with ours, because there
-	// are no lanes, or because the digests may come from a validated module.
+	// keepStandard means that the standard library's hashes are not replaced with ours,
+	// because this CPU hashes one message at a time, or because they may come from a module
+	// that is validated under FIPS 140.
 	keepStandard bool
 
 	ctx         context.Context // ends when the run stops, for any reason
@@ -73,16 +76,17 @@ type Engine struct {
 	feederEnded chan struct{}           // closed when the feeder has ended
 	failure     atomic.Pointer[failure] // the first panic on any goroutine but Run's
 
-	order         chan *task    // from the feeder to Run's goroutine; nil entries only fill slots
+	order         chan *task    // from the feeder to Run's goroutine; a long name adds nil entries; see nameBytesPerSlot
 	awaited       *task         // the task that Run's goroutine last took from order
 	wakeRun       chan struct{} // wakes Run's goroutine, for the awaited task or for Progress
-	streamRead    chan struct{} // tells the feeder that a Stream job has been reported
-	callStarted   chan struct{} // wakes the watchdog
+	streamRead    chan struct{} // tells the feeder that a Stream job has been read and reported
+	callStarted   chan struct{} // wakes the watchdog when a worker begins an open or a read
 	progressBytes int64         // the sum of the amounts given to Progress
 }
 
 // New returns an Engine with the given settings. A program that may be short of file
-// descriptors should call it before it opens any file.
+// descriptors should call it before it opens any file, because New reserves the two that
+// the runtime needs for timers.
 func New(config Config) *Engine {
 	workers := runtime.GOMAXPROCS(0)
 	if config.Workers > 0 {
@@ -115,18 +119,19 @@ func newEngine(config Config, workers, lanes int) *Engine {
 // Run hashes the jobs and calls each one's Report, in order, on the calling goroutine.
 // The sequence of jobs runs on another goroutine.
 //
-// Once ctx has ended, Run calls no further Report, and it returns ctx's error. In
-// any case, every file is closed and every goroutine has ended when Run returns. If
-// one of the caller's functions panics on another goroutine, Run stops and panics with
-// the same value; see failure. Only a blocked sequence of jobs can outlive Run; see
-// waitForFeeder.
+// Once ctx has ended, Run calls no further Report, and it returns ctx's error. If one of
+// the caller's functions panics on another goroutine, Run stops and panics with the same
+// value.
+//
+// When Run ends, every file is closed and every goroutine has ended, with one exception:
+// after a panic, or with AbandonJobs, a sequence of jobs that is blocked is left behind.
 func (e *Engine) Run(ctx context.Context, jobs iter.Seq[Job]) error {
 	if err := ctx.Err(); err != nil {
 		return err
 	}
 	e.ctx, e.cancel = context.WithCancel(ctx)
-	returned := false
-	defer func() { e.stop(!returned) }()
+	panicking := true
+	defer func() { e.stop(panicking) }()
 
 	workers := make([]*worker, e.queue.workers)
 	for i := range workers {
@@ -137,7 +142,7 @@ func (e *Engine) Run(ctx context.Context, jobs iter.Seq[Job]) error {
 	e.startFeeder(jobs)
 
 	e.reportAll(ctx)
-	returned = true
+	panicking = false
 	return ctx.Err()
 }
 

@@ -9,11 +9,12 @@ import (
 	"github.com/hashcore/hashcore/internal/tree"
 )
 
-// isTree reports whether h comes from package treehash. Such a hash fills the lanes with
-// one file, and buffers too much for many files to be under way at once.
+// isTree reports whether h comes from package treehash. A long file with such a hash takes
+// no part in the workers' rounds: it fills the lanes by itself, and needs a large buffer.
 func isTree(h hash.Hash) bool { return tree.IsFileHash(h) }
 
-// hashTree hashes all of t, which has a tree among its hashes and has not been read yet.
+// hashTree hashes all of t, which has a hash from package treehash and has not been read
+// yet. If it can, it spreads the file over the cores. Otherwise it reads the file in order.
 func (r *runner) hashTree(t *task) {
 	if source, size := t.randomAccess(); source != nil && len(t.hashes) == 1 {
 		if joiner := tree.NewJoiner(t.hashes[0]); joiner != nil {
@@ -33,10 +34,10 @@ func (r *runner) hashTree(t *task) {
 }
 
 // randomAccess returns t's input and its size if ReadAt is known to give the same bytes as
-// Read, and otherwise nil. Having the method proves nothing: a reader that decrypts an
-// embedded *os.File has it too.
+// Read, and otherwise nil. A ReadAt method is not enough. A reader that decrypts an embedded
+// *os.File inherits that file's ReadAt, which returns the encrypted bytes.
 func (t *task) randomAccess() (io.ReaderAt, int64) {
-	if t.Kind != Custom {
+	if t.Kind != Custom { // The engine has opened this regular file itself.
 		return t.reader.(file), t.size
 	}
 	if f, ok := t.reader.(*os.File); ok {
@@ -56,12 +57,13 @@ type segmentResult struct {
 }
 
 // hashSegments hashes source on every free core, a segment on each, and adds the segments
-// to joiner. If source does not end at size, the error is io.ErrUnexpectedEOF.
+// to joiner. If source is shorter or longer than size, the error is io.ErrUnexpectedEOF.
 func (e *Engine) hashSegments(joiner *tree.Joiner, source io.ReaderAt, size int64) error {
 	var running sync.WaitGroup
 	defer running.Wait()
 
-	// Twice as many segments as cores are under way, so that a slow one idles no core.
+	// Twice as many segments as cores are started. The extra ones wait for a free core, so
+	// that no core is idle while the oldest segment is slow.
 	var pending []chan segmentResult
 	for offset := int64(0); offset < size || len(pending) > 0; {
 		if offset < size && len(pending) < 2*cap(e.cores) {

@@ -4,6 +4,9 @@ import "github.com/hashcore/hashcore/internal/cpu"
 
 // amdRows are the rows of the cost table for AMD's CPUs, and for Hygon's, which derive
 // from Zen 1.
+//
+// Each pair of numbers is a [Cost]: the cycles for a call, and for one block in every lane.
+// A kernel that a row leaves out has its cost in the vendor's last row, or in the table's.
 var amdRows = []row{{
 	name: "Zen 1", vendor: cpu.AMD,
 	models:    []modelRange{{0x17, 0x0, 0x2f}, {0x17, 0x50, 0x5f}},

@@ -3,8 +3,12 @@ package kernel
 import "github.com/hashcore/hashcore/internal/cpu"
 
 // intelRows are the rows of the cost table for Intel's CPUs.
+//
+// Each pair of numbers is a [Cost]: the cycles for a call, and for one block in every lane.
+// A kernel that a row leaves out has its cost in the vendor's last row, or in the table's.
 var intelRows = []row{{
-	// The AVX-512 costs are those of Ice Lake, raised for the lower clock of 512-bit code.
+	// The AVX-512 costs are close to Ice Lake's. Those of the 512-bit kernels are about 10%
+	// higher, because such code lowers the clock of these CPUs.
 	name: "Skylake and Cascade Lake", vendor: cpu.Intel,
 	models: []modelRange{{6, 0x4e, 0x4e}, {6, 0x55, 0x55}, {6, 0x5e, 0x5e}, {6, 0x8e, 0x8e}, {6, 0x9e, 0x9e}, {6, 0xa5, 0xa6}},
 	estimated: Costs{
@@ -25,7 +29,7 @@ var intelRows = []row{{
 	name: "Emerald Rapids", vendor: cpu.Intel,
 	models:     []modelRange{{6, 0xcf, 0xcf}},
 	measured:   emeraldRapids,
-	passCycles: [FamilyCount]int{FamilySHA1: 200},
+	passCycles: [FamilyCount]int{FamilySHA1: 200}, // Short SHA-1 messages gain from lanes sooner here.
 }, {
 	name: "Sapphire Rapids, Granite Rapids and later", vendor: cpu.Intel,
 	models:    []modelRange{{6, 0x8f, 0x8f}, {6, 0xad, 0xae}, {0x13, 0x0, 0xff}},
@@ -38,8 +42,8 @@ var intelRows = []row{{
 	estimated: emeraldRapids,
 }, {
 	// Sierra Forest, Grand Ridge, the N100 and its relatives, and Clearwater Forest run AVX2
-	// as two halves. By operation counts, full AVX2 lanes there are only as fast as a loop
-	// on SHA-NI, whose costs come from the row for other Intel CPUs.
+	// as two 128-bit halves. By operation counts, full AVX2 lanes there are only as fast as
+	// SHA-NI on one message at a time.
 	name: "Intel's small cores", vendor: cpu.Intel,
 	models: []modelRange{{6, 0xaf, 0xaf}, {6, 0xb6, 0xb6}, {6, 0xbe, 0xbe}, {6, 0xdd, 0xdd}},
 	estimated: Costs{
@@ -56,7 +60,8 @@ var intelRows = []row{{
 		SHA256SHANIx1: {15, 260}, SHA256SHANIx2: {30, 490}, SHA256SHANIx3: {45, 750}, SHA256SHANIx4: {60, 1010},
 	},
 }, {
-	// Two SHA-NI lanes are never slower than a loop on the CPUs above, but four can be.
+	// On the CPUs above, two SHA-NI lanes are never slower than one message at a time, but
+	// four can be. So this row makes three and four lanes expensive.
 	name: "other Intel", vendor: cpu.Intel,
 	estimated: Costs{
 		SHA1SHANIx1: {15, 125}, SHA1SHANIx2: {30, 205}, SHA1SHANIx3: {45, 310}, SHA1SHANIx4: {60, 420},
@@ -68,7 +73,7 @@ var intelRows = []row{{
 	},
 }}
 
-// iceLake was measured on a Xeon.
+// iceLake is what bench/calibrate measured on an Ice Lake Xeon.
 var iceLake = Costs{
 	SHA1SHANIx1: {6, 131}, SHA1SHANIx2: {55, 212}, SHA1SHANIx3: {68, 317}, SHA1SHANIx4: {186, 430},
 	SHA1SHANIAVX512x1: {0, 131}, SHA1SHANIAVX512x2: {37, 162},
@@ -83,7 +88,7 @@ var iceLake = Costs{
 	SHA512AVX512x1: {72, 465}, SHA512AVX512x4: {131, 753}, SHA512AVX512x8: {235, 1113},
 }
 
-// emeraldRapids was measured on a Xeon.
+// emeraldRapids is what bench/calibrate measured on an Emerald Rapids Xeon.
 var emeraldRapids = Costs{
 	SHA1SHANIx1: {7, 119}, SHA1SHANIx2: {40, 198}, SHA1SHANIx3: {49, 357}, SHA1SHANIx4: {61, 466},
 	SHA1SHANIAVX512x1: {6, 111}, SHA1SHANIAVX512x2: {15, 176},

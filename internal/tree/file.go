@@ -7,8 +7,10 @@ import (
 )
 
 // A FileHash is the [hash.Hash] of a [Format]. It buffers bytes until they make a chunk
-// for each lane. Users can reach its exported methods by type assertion, so it has only
-// those that package treehash documents.
+// for each lane.
+//
+// Users can reach any exported method by type assertion. So whatever package treehash does
+// not document, such as [AppendKeptLevel], is a function and not a method.
 type FileHash struct {
 	format   *Format
 	frontier Frontier
@@ -20,7 +22,7 @@ type FileHash struct {
 func NewFileHash(format *Format) *FileHash { return NewFileHashKeeping(format, noLevel) }
 
 // NewFileHashKeeping is [NewFileHash] for a hash that also keeps all the nodes of the
-// given level, for [AppendKeptLevel].
+// given level, for [AppendKeptLevel]. The leaves are level 0.
 func NewFileHashKeeping(format *Format, level int) *FileHash {
 	frontier := Frontier{rule: format.rule, mergeInterval: format.mergeInterval(), keptLevel: level}
 	return &FileHash{format: format, frontier: frontier}
@@ -70,7 +72,8 @@ func (h *FileHash) ReadFrom(r io.Reader) (n int64, err error) {
 	full := h.format.bufferSize(h.format.lanes())
 	for err == nil {
 		h.reserve(1, full)
-		// A longer read could be one long copy, which would delay the garbage collector.
+		// A read of more than maxRead could be one long copy, during which the runtime cannot
+		// stop this goroutine for a garbage collection.
 		room := h.buffered[len(h.buffered):min(cap(h.buffered), full, len(h.buffered)+maxRead)]
 		var got int
 		got, err = r.Read(room)
@@ -95,14 +98,15 @@ func (h *FileHash) Sum(dst []byte) []byte {
 	return h.sumWith(dst, h.format.appendLeaves(leaves[:0], h.buffered))
 }
 
-// sumWith is Sum, given the leaves of the buffered bytes, which it overwrites. It is never
-// inlined, so that its scratch buffer is not on the stack while those leaves are hashed.
+// sumWith is Sum, given the leaves of the buffered bytes. It overwrites those leaves. It is
+// never inlined, so that its scratch buffer does not add to the stack that hashing them takes.
 //
 //go:noinline
 func (h *FileHash) sumWith(dst, leaves []byte) []byte {
-	// The frontier buffers at most 32 groups. With the leaves, those have at most 64 parents
-	// of 32 bytes in a binary tree, and 34 parents of 64 bytes in fs-verity.
-	var scratch [34 * maxNodeSize]byte
+	// scratch takes the level above the leaves. The leaves that the frontier buffers have at
+	// most 32 parents. The given leaves add up to 32 parents of 32 bytes in a binary tree, or
+	// 2 parents of 64 bytes in fs-verity, where a parent has at least 16 children.
+	var scratch [(32 + 2) * maxNodeSize]byte
 	root := h.frontier.rootWith(leaves, scratch[:0], h.heightWith(leaves))
 	return h.format.appendDigest(dst, root, h.hashed+uint64(len(h.buffered)))
 }
