@@ -1,6 +1,6 @@
-// Command times a built hashcore beside openssl, fsverity and sha256sum, and prints the result as
-// Markdown. It writes 3 GiB and 1.1 million empty files to a temporary folder. Run nothing else
-// meanwhile.
+// This program compares the speed of a hashcore binary with that of openssl, fsverity and sha256sum,
+// and prints a Markdown table. It writes 3 GiB of data and 1.1 million empty files to a temporary
+// folder. Run nothing else meanwhile.
 //
 //	go run ./bench/command [-rows REGEXP] [-keep DIR] PATH/TO/hashcore
 package main
@@ -24,13 +24,14 @@ import (
 	"github.com/hashcore/hashcore/bench/internal/suite"
 )
 
-// A row is two command lines that take turns.
+// A row is one comparison in the table. Its two command lines are run alternately, so that a change
+// in the machine's load affects both.
 type row struct {
 	name         string
-	turns        int
-	prepare      func() error
-	theirs, ours []string
-	repeat       int // how many runs of theirs do the work of ours
+	turns        int          // how many times each side is measured
+	prepare      func() error // creates the input files
+	theirs, ours []string     // the baseline's command line, and hashcore's
+	baselineRuns int          // runs of theirs in one measurement, so that both sides hash as many files
 }
 
 func main() {
@@ -90,23 +91,23 @@ func rows(hashcore, dir string) ([]row, error) {
 		eight = append(eight, filepath.Join(dir, fmt.Sprint("part", i)))
 	}
 	tiny, large := filepath.Join(dir, "tiny"), filepath.Join(dir, "large")
-	some, many := filepath.Join(dir, "some"), filepath.Join(dir, "many")
+	smallFolder, largeFolder := filepath.Join(dir, "some"), filepath.Join(dir, "many")
 
 	sum := func(args ...string) []string { return append([]string{hashcore, "sum"}, args...) }
 	openssl := func(algorithm string, files ...string) []string {
 		return append([]string{"openssl", "dgst", "-" + algorithm}, files...)
 	}
-	ready := func() error { return nil }
-	folders := func() error { return errors.Join(emptyFiles(some, 100_000), emptyFiles(many, 1_000_000)) }
+	noPreparation := func() error { return nil }
+	folders := func() error { return errors.Join(emptyFiles(smallFolder, 100_000), emptyFiles(largeFolder, 1_000_000)) }
 	return []row{
-		{fmt.Sprintf("Go's `src`, %d files as arguments", len(tree)), 30, ready, openssl("sha256", tree...), sum(tree...), 1},
-		{"Go's `src`, with `-r`", 30, ready, openssl("sha256", tree...), sum("-r", src), 1},
-		{"eight files of 256 MiB", 5, noise(256<<20, eight...), openssl("sha256", eight...), sum(eight...), 1},
-		{"one file of 1 GiB", 5, noise(1<<30, large), openssl("sha256", large), sum(large), 1},
-		{"1 GiB, `-a sha512`", 5, noise(1<<30, large), openssl("sha512", large), sum("-a", "sha512", large), 1},
-		{"1 GiB, `-a fs-verity`", 5, noise(1<<30, large), []string{"fsverity", "digest", large}, sum("-a", "fs-verity", large), 1},
-		{"a folder of a million empty files, against ten runs on 100,000", 3, folders, sum("-r", some), sum("-r", many), 10},
-		{"one tiny file", 300, noise(100, tiny), []string{"sha256sum", tiny}, sum(tiny), 1},
+		{fmt.Sprintf("Go's `src`, %d files as arguments", len(tree)), 30, noPreparation, openssl("sha256", tree...), sum(tree...), 1},
+		{"Go's `src`, with `-r`", 30, noPreparation, openssl("sha256", tree...), sum("-r", src), 1},
+		{"eight files of 256 MiB", 5, randomFiles(256<<20, eight...), openssl("sha256", eight...), sum(eight...), 1},
+		{"one file of 1 GiB", 5, randomFiles(1<<30, large), openssl("sha256", large), sum(large), 1},
+		{"1 GiB, `-a sha512`", 5, randomFiles(1<<30, large), openssl("sha512", large), sum("-a", "sha512", large), 1},
+		{"1 GiB, `-a fs-verity`", 5, randomFiles(1<<30, large), []string{"fsverity", "digest", large}, sum("-a", "fs-verity", large), 1},
+		{"a folder of a million empty files, against ten runs on 100,000", 3, folders, sum("-r", smallFolder), sum("-r", largeFolder), 10},
+		{"one tiny file", 300, randomFiles(100, tiny), []string{"sha256sum", tiny}, sum(tiny), 1},
 	}, err
 }
 
@@ -116,7 +117,7 @@ func (r row) measure() error {
 	}
 	var theirs, ours []float64
 	for range r.turns {
-		a, errA := milliseconds(r.theirs, r.repeat)
+		a, errA := milliseconds(r.theirs, r.baselineRuns)
 		b, errB := milliseconds(r.ours, 1)
 		if err := errors.Join(errA, errB); err != nil {
 			return err
@@ -130,7 +131,8 @@ func (r row) measure() error {
 	return err
 }
 
-// milliseconds times so many runs of a command whose output goes to a pipe.
+// milliseconds runs the command line args repeatedly, with its output going to a pipe, and returns
+// the total time. runs is the number of repetitions.
 func milliseconds(args []string, runs int) (float64, error) {
 	start := time.Now()
 	for range runs {
@@ -143,8 +145,9 @@ func milliseconds(args []string, runs int) (float64, error) {
 	return time.Since(start).Seconds() * 1000, nil
 }
 
-// noise returns a function that fills each file with size random bytes, unless it has them.
-func noise(size int64, paths ...string) func() error {
+// randomFiles returns a function that fills each file with size random bytes.
+// A file that already has that size is kept.
+func randomFiles(size int64, paths ...string) func() error {
 	return func() error {
 		random := rand.NewChaCha8([32]byte{})
 		for _, path := range paths {
@@ -164,6 +167,7 @@ func noise(size int64, paths ...string) func() error {
 	}
 }
 
+// emptyFiles creates n empty files in dir. It does nothing if the last of them already exists.
 func emptyFiles(dir string, n int) error {
 	name := func(i int) string { return filepath.Join(dir, fmt.Sprintf("file-%07d", i)) }
 	if _, err := os.Stat(name(n - 1)); err == nil {

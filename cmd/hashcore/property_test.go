@@ -102,7 +102,7 @@ func newRandomList(t *testing.T, random *rand.Rand) randomList {
 		}
 		text := strings.ReplaceAll(form.header, "<tag>", strings.ToLower(tag))
 		for entries := 1 + random.IntN(6); entries > 0 && len(unused) > 0; unused = unused[1:] {
-			name, content := unused[0], pick("same", "same", "other") // Twins mostly have the same content.
+			name, content := unused[0], pick("same", "same", "other") // Files with similar names mostly have the same content.
 			if form.canHold == nil || form.canHold(name) {
 				list.files[name], list.names = content, append(list.names, name)
 				text += form.entry(tag, name, content, sumOf(standard[tag], content))

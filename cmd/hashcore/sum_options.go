@@ -82,7 +82,7 @@ func sumCommand(c *console) *cobra.Command {
 	flags.BoolVar(&o.ignoreMissing, "ignore-missing", false, "with -c: skip listed files that do not exist")
 	addSwitch(flags, "quiet", "", "with -c or --update: print only failures", func() { o.verbosity = printFailures })
 	addSwitch(flags, "status", "", "with -c: print no results; the exit status tells", func() { o.verbosity = printErrors })
-	flags.BoolVar(&o.strict, "strict", false, "with -c: fail also on harmless bad lines, skipped files and doubtful matches")
+	flags.BoolVar(&o.strict, "strict", false, "with -c: also fail on malformed lines, remarks, what --audit skips and doubtful matches")
 	addSwitch(flags, "warn", "w", "with -c: report every line that is malformed or cannot be checked", func() { o.verbosity = printEveryLine })
 
 	// These calls fail only for a flag that does not exist.

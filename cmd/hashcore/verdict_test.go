@@ -103,14 +103,14 @@ func TestEveryDigestIsAccountedFor(t *testing.T) {
 func TestAFileIsFoundUnderOnlyOneName(t *testing.T) {
 	needAnyFileName(t)
 	inFolder(t, map[string]string{"a": "1", "d/b": "1", "\u00e9": "1", "50%": "1", "new\nline": "1", "Icon\r": "1"})
-	for twin, name := range map[string]string{"a ": "a", " a": "a", `d\b`: "d/b", "e\u0301": "\u00e9", "50%25": "50%"} {
-		gone := twin + ": FAILED open or read\n"
+	for misspelled, name := range map[string]string{"a ": "a", " a": "a", `d\b`: "d/b", "e\u0301": "\u00e9", "50%25": "50%"} {
+		gone := misspelled + ": FAILED open or read\n"
 		checkLists(t, map[string]listCase{
-			"alone":          {line(twin, "1"), "--strict", 0, name + ": OK\n", ""},
-			"twice":          {line(twin, "1") + line(twin, "1"), "--strict", 0, name + ": OK\n" + name + ": OK\n", ""},
-			"after its twin": {line(name, "1") + line(twin, "1"), "", 1, name + ": OK\n" + gone, notFound()},
-			"before it":      {line(twin, "1") + line("./"+name, "1"), "", 1, gone + "./" + name + ": OK\n", notFound()},
-			"a third name":   {line(name+"\t", "1") + line(twin, "1"), "", 1, name + ": OK\n" + gone, notFound()},
+			"alone":                     {line(misspelled, "1"), "--strict", 0, name + ": OK\n", ""},
+			"twice":                     {line(misspelled, "1") + line(misspelled, "1"), "--strict", 0, name + ": OK\n" + name + ": OK\n", ""},
+			"after the file's own name": {line(name, "1") + line(misspelled, "1"), "", 1, name + ": OK\n" + gone, notFound()},
+			"before it":                 {line(misspelled, "1") + line("./"+name, "1"), "", 1, gone + "./" + name + ": OK\n", notFound()},
+			"a third name":              {line(name+"\t", "1") + line(misspelled, "1"), "", 1, name + ": OK\n" + gone, notFound()},
 		})
 	}
 	checkLists(t, map[string]listCase{
