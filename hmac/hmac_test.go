@@ -5,6 +5,7 @@ import (
 	"crypto"
 	stdhmac "crypto/hmac"
 	"hash"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -56,20 +57,28 @@ func TestMACHash(t *testing.T) {
 		key, x, y := r.Bytes(40), r.Bytes(100), r.Bytes(100)
 		std := stdhmac.New(a.NewStandard, key)
 		for _, h := range []hash.Hash{hmac.New(a.NewOurs, key), hmac.New(a.NewStandard, key), a.NewKey(key).New()} {
-			if h.Size() != std.Size() || h.BlockSize() != std.BlockSize() || !slices.Equal(shatest.MethodNames(h), shatest.MethodNames(std)) {
+			if h.Size() != std.Size() || h.BlockSize() != std.BlockSize() || !shatest.HasMethodsOf(h, std) {
 				t.Errorf("%T has sizes %d and %d and methods %v", h, h.Size(), h.BlockSize(), shatest.MethodNames(h))
 			}
 			shatest.WantEqual(t, "Sum", shatest.WriteAll(h, x).Sum([]byte("x")), slices.Concat([]byte("x"), a.StandardMAC(key, x)))
-			c := shatest.Clone(h)
+			var c hash.Hash // Only the standard library's own HMAC may lack Clone.
+			if reflect.TypeOf(h) != reflect.TypeOf(std) || shatest.CanClone(std) {
+				c = shatest.Clone(h)
+			}
 			shatest.WantEqual(t, "after Sum", shatest.WriteAll(h, y).Sum(nil), a.StandardMAC(key, x, y))
 			h.Reset()
 			shatest.WantEqual(t, "after Reset", shatest.WriteAll(h, y).Sum(nil), a.StandardMAC(key, y))
-			shatest.WantEqual(t, "clone", c.Sum(nil), a.StandardMAC(key, x))
+			if c != nil {
+				shatest.WantEqual(t, "clone", c.Sum(nil), a.StandardMAC(key, x))
+			}
 		}
 	})
 }
 
 func TestMACOddFactories(t *testing.T) {
+	if shatest.UsesBoringCrypto() {
+		t.Skip("BoringCrypto's HMAC ignores the state of the factory's hashes, so it is no reference")
+	}
 	r := shatest.NewRandom(4)
 	std := shatest.UnusualFactories(crypto.SHA256.New, crypto.SHA224.New)
 	for name, factory := range shatest.UnusualFactories(sha256.New, sha256.New224) {

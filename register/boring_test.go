@@ -6,14 +6,15 @@ import (
 	"crypto"
 	"crypto/boring"
 	"crypto/hmac"
-	"crypto/sha256"
 	"fmt"
 	"strings"
 	"testing"
+
+	"github.com/hashcore/hashcore/internal/digest"
 )
 
 func TestBoringCryptoIsKept(t *testing.T) {
-	if !validatedBuild {
+	if !digest.ValidatedBuild {
 		t.Error("the build tag went unnoticed")
 	}
 	if !boring.Enabled() {
@@ -23,9 +24,5 @@ func TestBoringCryptoIsKept(t *testing.T) {
 		if types := fmt.Sprintf("%T %T", h.New(), hmac.New(h.New, nil)); strings.Count(types, "*boring.") != 2 {
 			t.Errorf("%v and its HMAC are %s", h, types)
 		}
-	}
-	// This is the one foreign module at hand to try the run-time check on.
-	if isGos(sha256.New()) {
-		t.Error("BoringCrypto's SHA-256 passes for Go's")
 	}
 }

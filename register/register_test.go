@@ -34,8 +34,9 @@ func withStandard(f func()) {
 		return
 	}
 	for h, newHash := range standard {
-		registered := h.New()
-		defer crypto.RegisterHash(h, func() hash.Hash { return must(registered.(hash.Cloner).Clone()) })
+		if registered, ok := h.New().(hash.Cloner); ok { // Any other is the standard one already.
+			defer crypto.RegisterHash(h, func() hash.Hash { return must(registered.Clone()) })
+		}
 		crypto.RegisterHash(h, newHash)
 	}
 	f()

@@ -78,7 +78,9 @@ func methodCalls(h hash.Hash) map[string]func() {
 		"Write":           func() { h.Write(buf) },
 		"Reset":           h.Reset,
 		"Sum with room":   func() { h.Sum(buf[:0]) },
-		"Clone":           func() { keptHash = shatest.Clone(h) },
+	}
+	if shatest.CanClone(h) {
+		calls["Clone"] = func() { keptHash = shatest.Clone(h) }
 	}
 	for _, n := range []int{1, 2, 3, 4, 9, 100} {
 		calls[fmt.Sprint(n, " of Sum, appended")] = func() {
@@ -105,6 +107,9 @@ func methodCalls(h hash.Hash) map[string]func() {
 }
 
 func TestAllocationParityOfMethods(t *testing.T) {
+	if shatest.UsesBoringCrypto() {
+		t.Skip("BoringCrypto's HMAC allocates in C, which Go does not count")
+	}
 	compare := func(name string, ours, std func() hash.Hash) {
 		withRoomFor(t, 1, name, func() { keptHash = ours() }, func() { keptHash = std() })
 		calls := methodCalls(ours())
@@ -148,6 +153,9 @@ func keyedCalls(ours, std func() hash.Hash, length int) map[string][2]func() {
 }
 
 func TestAllocationParityOfKeyedCalls(t *testing.T) {
+	if shatest.UsesBoringCrypto() {
+		t.Skip("BoringCrypto's HMAC allocates in C, which Go does not count")
+	}
 	compare := func(over string, ours, std func() hash.Hash) {
 		for _, length := range []int{0, 16, 200, 1 << 14} { // the first or the last is an error
 			for name, calls := range keyedCalls(ours, std, length) {
@@ -170,6 +178,9 @@ func TestAllocationParityOfKeyedCalls(t *testing.T) {
 func TestAllocationParityOfLocalHashes(t *testing.T) {
 	if shatest.UsesStandardLibrary() {
 		t.Skip("this build returns the standard digests themselves, and SHA-1's on the heap")
+	}
+	if !shatest.CanClone(stdsha256.New()) {
+		t.Skip("the standard digests of this build lack methods that the comparison calls")
 	}
 	noMoreThanStandard(t, "sha1.New", func() {
 		var buf [300]byte

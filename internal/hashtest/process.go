@@ -43,6 +43,9 @@ func Rerun(t *testing.T, pattern string, env ...string) {
 	if strings.Contains(string(out), "mode is incompatible with the purego build tag") {
 		t.Skip("Go has no FIPS mode with the purego tag")
 	}
+	if strings.Contains(string(out), "mode is incompatible with GOEXPERIMENT=boringcrypto") {
+		t.Skip("Go has no FIPS mode with BoringCrypto")
+	}
 	if err != nil || !strings.Contains(string(out), "--- PASS") {
 		t.Fatalf("with %v: %v\n%s", env, err, withoutPasses(string(out)))
 	}

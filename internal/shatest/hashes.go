@@ -1,11 +1,13 @@
 package shatest
 
 import (
+	"crypto"
 	"crypto/md5"
 	"encoding"
 	"fmt"
 	"hash"
 	"reflect"
+	"slices"
 )
 
 // WriteAll writes each of parts to h, and returns h. It panics if a write falls short.
@@ -66,6 +68,31 @@ func MethodNames(h hash.Hash) (names []string) {
 		names = append(names, typ.Method(i).Name)
 	}
 	return names
+}
+
+// UsesBoringCrypto reports whether the standard library's hashes are BoringCrypto's.
+func UsesBoringCrypto() bool {
+	return reflect.TypeOf(crypto.SHA256.New()).Elem().PkgPath() == "crypto/internal/boring"
+}
+
+// CanClone reports whether h has a Clone method. The standard library's hashes have
+// none when they come from BoringCrypto or from Go's FIPS module v1.0.0.
+func CanClone(h hash.Hash) bool {
+	_, ok := h.(hash.Cloner)
+	return ok
+}
+
+// HasMethodsOf reports whether ours has the methods of std, a hash of the standard
+// library, and no others. If std comes from a module that lacks some of Go's usual
+// methods, ours may have those as well.
+func HasMethodsOf(ours, std hash.Hash) bool {
+	got, want := MethodNames(ours), MethodNames(std)
+	if !CanClone(std) {
+		got = slices.DeleteFunc(got, func(name string) bool {
+			return (name == "Clone" || name == "ConstantTimeSum") && !slices.Contains(want, name)
+		})
+	}
+	return slices.Equal(got, want)
 }
 
 // A Wrapper is a hash of an unknown type that writes to another hash.

@@ -40,6 +40,9 @@ func (algs Set) testStatesMoveBothWays(t *testing.T) {
 func (algs Set) testLongStates(t *testing.T) {
 	algs.ForEachPlan(t, func(t *testing.T, a Algorithm, r Random) {
 		for _, power := range []int{29, 31, 32, 61, 63, 64} {
+			if power >= 61 && UsesBoringCrypto() {
+				break // Its states lose the top three bits of the byte count.
+			}
 			for i, offset := range []int64{-300, -128, -64, -1, 0, 1, 64, 120} {
 				if i%QuickStep(4) != 0 {
 					continue

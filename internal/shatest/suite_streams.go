@@ -94,8 +94,8 @@ func (algs Set) testSameShapeAsStandard(t *testing.T) {
 		if ours.Size() != std.Size() || ours.BlockSize() != std.BlockSize() {
 			t.Errorf("sizes %d and %d, want %d and %d", ours.Size(), ours.BlockSize(), std.Size(), std.BlockSize())
 		}
-		if got, want := MethodNames(ours), MethodNames(std); !slices.Equal(got, want) {
-			t.Errorf("methods %v, want %v", got, want)
+		if !HasMethodsOf(ours, std) || !CanClone(ours) {
+			t.Errorf("methods %v, want %v with Clone", MethodNames(ours), MethodNames(std))
 		}
 	})
 }
