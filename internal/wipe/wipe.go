@@ -67,6 +67,8 @@ func afterLarge(depth int, f func()) {
 		after[[4]kib, none, none](f)
 	case depth <= 5<<10:
 		after[[5]kib, none, none](f)
+	case depth <= 5<<10+512: // With 6 KiB, a small batch of PBKDF2 would need a stack of 32 KiB.
+		after[[5]kib, [512]byte, none](f)
 	case depth <= 6<<10:
 		after[[6]kib, none, none](f)
 	case depth <= 8<<10:
