@@ -9,6 +9,8 @@ import "github.com/hashcore/hashcore/internal/tree"
 // hash the buffered leaves and keep the result: a read lock is not enough for them. To get
 // an independent copy, marshal it.
 type Builder struct {
+	_ [0]func() // keeps == from comparing Builders, which would not compare their leaves
+
 	scheme   Scheme
 	frontier *tree.Frontier // a pointer, so that Root on a copy of a Builder cannot spoil the original
 }
@@ -16,7 +18,7 @@ type Builder struct {
 // NewBuilder returns a Builder without leaves.
 func (s Scheme) NewBuilder() *Builder {
 	s.mustBeSet()
-	return &Builder{s, tree.NewFrontier(s.rule)}
+	return &Builder{scheme: s, frontier: tree.NewFrontier(s.rule)}
 }
 
 // Count returns the number of leaves.
