@@ -9,7 +9,7 @@ import (
 var configurations = []configuration{
 	{"amd64", nil},
 	{"amd64", []string{"enclave", "race", "goexperiment.systemcrypto"}},
-	{"amd64", []string{"purego"}},
+	{"amd64", []string{"purego", "wipecheck"}},
 	{"arm64", nil},
 	{"s390x", nil},
 }

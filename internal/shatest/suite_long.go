@@ -37,10 +37,12 @@ func (algs Set) TestBeyond4GiB(t *testing.T) {
 		}
 		a.WriteBatch(streams, chunks)
 		WantEqual(t, "WriteBatch", SumAll(streams), wants)
-		WantEqual(t, "AppendBatchParts", a.AppendParts(nil, WriteAll(a.NewOurs(), data[:5]),
-			slices.Repeat([][]byte{data[5 : size-999]}, count), slices.Repeat([][]byte{data[size-999:]}, count)), wants)
 	})
+	// These calls use the kernels as the ones above do, so one plan is enough for them.
 	t.Run("native calls", func(t *testing.T) {
+		count := a.Plan().MinBatch
+		WantEqual(t, "AppendBatchParts", a.AppendParts(nil, WriteAll(a.NewOurs(), data[:5]),
+			slices.Repeat([][]byte{data[5 : size-999]}, count), slices.Repeat([][]byte{data[size-999:]}, count)), slices.Repeat(want, count))
 		WantEqual(t, "stream", WriteAll(a.NewOurs(), data[:5], data[5:]).Sum(nil), want)
 		WantEqual(t, "AppendChunks", a.AppendChunks(nil, a.NewOurs(), data, size), want)
 		WantEqual(t, "AppendChunksAt", Must(a.AppendChunksAt(nil, a.NewOurs(), bytes.NewReader(data), int64(size), size)), want)
