@@ -105,6 +105,7 @@ var dispatchers = []dispatcher{{
 	params:       "id ID, a Algorithm, c *Chains, iterations int",
 	job:          spec.Chains,
 	assemblyArgs: "c, 2*iterations",
+	stdlibCall:   "stdlibChains(a, &c.Lanes[0], iterations)",
 	fallbackCall: "chainsFromStream(id, a, c, iterations)",
 	canFallBack:  hasOneLane,
 }, {

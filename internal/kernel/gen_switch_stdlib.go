@@ -104,7 +104,13 @@ func runPads(id ID, a Algorithm, out *Pads, key []byte) {
 //go:noinline
 func runChains(id ID, a Algorithm, c *Chains, iterations int) {
 	switch id {
-	case SHA1Portable, SHA1Stdlib, SHA256Portable, SHA256Stdlib, SHA512Portable, SHA512Stdlib:
+	case SHA1Stdlib:
+		stdlibChains(a, &c.Lanes[0], iterations)
+	case SHA256Stdlib:
+		stdlibChains(a, &c.Lanes[0], iterations)
+	case SHA512Stdlib:
+		stdlibChains(a, &c.Lanes[0], iterations)
+	case SHA1Portable, SHA256Portable, SHA512Portable:
 		chainsFromStream(id, a, c, iterations)
 	default:
 		panic(MissingKernel{id, ChainsJob})

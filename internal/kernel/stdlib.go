@@ -6,6 +6,7 @@ import (
 	"crypto/sha1"
 	"crypto/sha256"
 	"crypto/sha512"
+	"crypto/subtle"
 	"encoding"
 )
 
@@ -109,6 +110,36 @@ func stdlibBlocks(a Algorithm, state *State, blocks []byte) {
 	}
 	mustSucceed(err)
 	copy(state[:a.StateSize()], marshaled[IdentifierSize:])
+}
+
+// stdlibChains is [Chains.Iterate] for one chain. Unlike chainsFromStream, it marshals
+// the key's two states only once.
+func stdlibChains(a Algorithm, chain *Chain, iterations int) {
+	u, t, whole := chain.U[:a.Size()], chain.T[:], a.Family().Untruncated()
+	var buffers [2][MaxMarshaledSize]byte
+	innerAndOuter := [2][]byte{buffers[0][:whole.MarshaledSize()], buffers[1][:whole.MarshaledSize()]}
+	whole.Marshal(innerAndOuter[0], &chain.Pads.Inner, nil, uint64(a.BlockSize()))
+	whole.Marshal(innerAndOuter[1], &chain.Pads.Outer, nil, uint64(a.BlockSize()))
+	h1, h256, h512 := sha1.New(), sha256.New(), sha512.New()
+	for range iterations {
+		for _, marshaled := range innerAndOuter {
+			switch a.Family() {
+			case FamilySHA1:
+				mustSucceed(h1.(encoding.BinaryUnmarshaler).UnmarshalBinary(marshaled))
+				h1.Write(u)
+				h1.Sum(u[:0])
+			case FamilySHA256:
+				mustSucceed(h256.(encoding.BinaryUnmarshaler).UnmarshalBinary(marshaled))
+				h256.Write(u)
+				h256.Sum(u[:0])
+			case FamilySHA512:
+				mustSucceed(h512.(encoding.BinaryUnmarshaler).UnmarshalBinary(marshaled))
+				h512.Write(u)
+				h512.Sum(u[:0])
+			}
+		}
+		subtle.XORBytes(t, t, u)
+	}
 }
 
 // stdlibLanes forwards whole messages, one after another. The standard library
