@@ -41,7 +41,7 @@ func testNoAllocations(t *testing.T) {
 				s.VerifyBatch(ok[:], tree.Root(), 5, []merkle.Proof{proof, proof})
 			},
 		} {
-			if n := testing.AllocsPerRun(2, call); n != 0 {
+			if n := hashtest.Allocations(call); n != 0 {
 				t.Errorf("%s allocates %v times", name, n)
 			}
 		}

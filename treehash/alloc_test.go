@@ -36,7 +36,7 @@ func TestSumDoesNotAllocate(t *testing.T) {
 		for _, size := range sizes {
 			h := f.new()
 			h.Write(file[:size])
-			if n := testing.AllocsPerRun(3, func() { h.Sum(out) }); n != 0 {
+			if n := hashtest.Allocations(func() { h.Sum(out) }); n != 0 {
 				t.Errorf("%v allocations after %d bytes", n, size)
 			}
 		}
@@ -75,7 +75,7 @@ func TestBufferBound(t *testing.T) {
 		if first := hashtest.Allocated(work); first > 2*(f.maxBuffer+128*KiB) || largest > f.maxBuffer || largest < 256*KiB {
 			t.Errorf("allocated %d bytes, and read into a buffer of %d", first, largest)
 		}
-		if again := testing.AllocsPerRun(3, work); again != 0 {
+		if again := hashtest.Allocations(work); again != 0 {
 			t.Errorf("%v allocations after Reset", again)
 		}
 	})

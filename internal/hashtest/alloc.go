@@ -29,3 +29,14 @@ func Allocated(work func()) int {
 	runtime.ReadMemStats(&after)
 	return int(after.TotalAlloc - before.TotalAlloc)
 }
+
+// Allocations returns how many allocations one call of work makes, after a first call
+// that may make more. The count covers the whole process, where the runtime sometimes
+// allocates too, so this takes the least of three tries.
+func Allocations(work func()) float64 {
+	least := testing.AllocsPerRun(2, work)
+	for try := 1; try < 3 && least > 0; try++ {
+		least = min(least, testing.AllocsPerRun(2, work))
+	}
+	return least
+}

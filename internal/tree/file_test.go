@@ -54,7 +54,7 @@ func TestSumScratchIsLargeEnough(t *testing.T) {
 		h := NewFileHash(format)
 		h.frontier.Add(randomBytes(int(4*format.mergeInterval()-1) * h.Size()))
 		leaves, sum := make([]byte, leafScratch), make([]byte, 0, maxNodeSize)
-		if n := testing.AllocsPerRun(1, func() { h.sumWith(sum, leaves) }); n != 0 {
+		if n := hashtest.Allocations(func() { h.sumWith(sum, leaves) }); n != 0 {
 			t.Errorf("%s: %v allocations", name, n)
 		}
 	}

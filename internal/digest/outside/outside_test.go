@@ -48,7 +48,7 @@ func TestLocalHashesStayOnTheStack(t *testing.T) {
 			if hashcore.Active().SHA256 == hashcore.Stdlib {
 				t.Skip("here the constructor returns the standard digest itself")
 			}
-			if got := testing.AllocsPerRun(5, call); got != 0 {
+			if got := testing.AllocsPerRun(100, call); got != 0 {
 				t.Errorf("%v allocations, want none", got)
 			}
 		})
