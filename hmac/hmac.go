@@ -24,9 +24,12 @@ import (
 //
 // With hashcore's hashes New takes a fast path. The result then implements
 // [hash.Cloner], and no fmt verb prints its state. With any other hash, New calls
-// crypto/hmac's New. Where hashcore has no assembly, its hashes are the standard
-// library's, so those take the fast path too.
-func New(h func() hash.Hash, key []byte) hash.Hash {
+// crypto/hmac's New. It also does so where hashcore has no assembly, but the
+// result there still hides its state.
+func New(h func() hash.Hash, key []byte) hash.Hash { return newMAC(h, key) }
+
+// newOnKernels returns our own HMAC if h makes our hashes, and otherwise the standard one.
+func newOnKernels(h func() hash.Hash, key []byte) hash.Hash {
 	pair := digest.HashPair{h(), h()}
 	a, ours := pair.Algorithm()
 	if !ours {

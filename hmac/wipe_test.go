@@ -59,7 +59,7 @@ func TestSingleMACsLeaveNoKey(t *testing.T) {
 				s.Cleanup(key.Wipe)
 			})
 			add("Append"+name, size, func(s *keysearch.Secrets) { hmac.Append(nil, h, s.Key(0, size), zeros[:10]) })
-			add("New"+name, size, func(s *keysearch.Secrets) { s.Discard(hmac.New(newHash, s.Key(0, size))) })
+			add("New"+name, size, func(s *keysearch.Secrets) { s.NewMAC(h, newHash, size) })
 		}
 		for _, length := range []int{0, 300, len(zeros)} {
 			name, msg := fmt.Sprintf(" of %d bytes", length), zeros[:length]
@@ -68,7 +68,7 @@ func TestSingleMACsLeaveNoKey(t *testing.T) {
 			add("Key.Append in parts"+name, 32, func(s *keysearch.Secrets) { prepare(s, h, 0).Append(nil, zeros[:5], msg) })
 			add("Write"+name, 32, func(s *keysearch.Secrets) { s.Discard(prepare(s, h, 0).New()).Write(msg) })
 			add("Sum"+name, 32, func(s *keysearch.Secrets) {
-				mac := s.Discard(hmac.New(newHash, s.Key(0, 32)))
+				mac := s.NewMAC(h, newHash, 32)
 				mac.Write(msg)
 				mac.Sum(nil)
 			})

@@ -17,7 +17,7 @@ func TestWrappedHMACsLeaveNoKey(t *testing.T) {
 	keysearch.CheckEveryKernel(t, func(h crypto.Hash, newHash func() hash.Hash) (calls []keysearch.Call) {
 		chunk := testData[:minChunk]
 		wrap := func(s *keysearch.Secrets) hash.Hash {
-			return new(Pool).Wrap(s.Discard(hmac.New(newHash, s.Key(0, 32))))
+			return new(Pool).Wrap(s.NewMAC(h, newHash, 32))
 		}
 		// lead hashes a full group, whose last member writes lastChunk.
 		lead := func(s *keysearch.Secrets, lastChunk []byte) {

@@ -34,7 +34,7 @@ func testAllocations(t *testing.T) {
 		t.Skip("with Go 1.25, forwarding to the standard library allocates")
 	}
 	atMost := func(limit float64, name string, f func()) {
-		if got := testing.AllocsPerRun(5, f); got > limit {
+		if got := hashtest.Allocations(f); got > limit {
 			t.Errorf("%s: %v allocations, want at most %v", name, got, limit)
 		}
 	}
@@ -142,10 +142,12 @@ func testAllocations(t *testing.T) {
 			hmac.VerifyBatch(ok[:count], keys[:count], msgs[:count], msgs[:count])
 		})
 	}
-	atMost(3, "hmac.New", func() {
-		var key [200]byte
-		hmac.New(sha512.New, key[:])
-	})
+	if !shatest.ForwardsHMAC() { // The parity tests compare a forwarded call with the standard one.
+		atMost(3, "hmac.New", func() {
+			var key [200]byte
+			hmac.New(sha512.New, key[:])
+		})
+	}
 	info := strings.Repeat("info", 100)
 	atMost(3, "hkdf.Key", func() {
 		var secret, salt [200]byte

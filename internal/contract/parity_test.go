@@ -14,6 +14,7 @@ import (
 	"fmt"
 	"hash"
 	"math"
+	"regexp"
 	"runtime"
 	"testing"
 
@@ -29,7 +30,8 @@ import (
 // These tests check that no replacement for a standard function allocates more than the
 // original does, in count or in bytes.
 
-// extraPerDigest is the most by which that room exceeds a standard allocation.
+// A digest of ours has room for the block and state of any family. extraPerDigest is the
+// most by which that exceeds a standard allocation.
 const extraPerDigest = 208 - 96
 
 type heapUse struct{ count, bytes uint64 }
@@ -58,10 +60,17 @@ func noMoreThanStandard(t *testing.T, name string, ours, std func()) {
 	withRoomFor(t, 0, name, ours, std)
 }
 
+// makesHMAC matches the names of the calls that return a new HMAC.
+var makesHMAC = regexp.MustCompile(`^hmac\.New over |^HMAC-.*key of \d+(: Clone)?$`)
+
 // withRoomFor is noMoreThanStandard for a call that allocates the given number of digests.
 func withRoomFor(t *testing.T, digests uint64, name string, ours, std func()) {
 	t.Helper()
-	if got, limit := heapUseOf(ours), heapUseOf(std); got.count > limit.count || got.bytes > limit.bytes+digests*extraPerDigest {
+	got, limit := heapUseOf(ours), heapUseOf(std)
+	if makesHMAC.MatchString(name) && shatest.ForwardsHMAC() {
+		limit.count++ // for the wrapper that hides a standard HMAC's key from fmt
+	}
+	if got.count > limit.count || got.bytes > limit.bytes+digests*extraPerDigest {
 		t.Errorf("%s: %d allocations of %d bytes, against %d of %d", name, got.count, got.bytes, limit.count, limit.bytes)
 	}
 }

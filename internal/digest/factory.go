@@ -21,24 +21,12 @@ func (p HashPair) Algorithm() (kernel.Algorithm, bool) {
 }
 
 // NewHMAC returns an HMAC under key, for a pair that [HashPair.Algorithm] accepted
-// with the algorithm a. The first hash of the pair becomes its inner hash, and
-// the second holds its key.
+// with the algorithm a. The first hash of the pair becomes its inner hash.
 func (p HashPair) NewHMAC(a kernel.Algorithm, key []byte) HMAC {
-	s := &hmacState{asInnerHash(p[0]), reuseForKey(p[1])}
-	s.key.SetAndClear(a, key)
-	s.inner.restart(s.key)
+	s := p.newHMACState()
+	s.key().SetAndClear(a, key)
+	s.inner.restart(s.key())
 	return HMAC{unsafe.Pointer(s)}
-}
-
-// reuseForKey returns room for a Key, in the memory of h if that is one of our digests.
-// That makes the allocation for a new HMAC small, and allocation takes a third of the
-// time of a short MAC. The conversion is safe because neither type holds a pointer.
-func reuseForKey(h hash.Hash) *Key {
-	const _ = unsafe.Offsetof(Digest{}.length) - unsafe.Sizeof(Key{}) // The Key must fit.
-	if d := Own(h); d != nil {
-		return (*Key)(unsafe.Pointer(d))
-	}
-	return new(Key)
 }
 
 // Replay returns a factory that returns the two hashes of p again before it calls

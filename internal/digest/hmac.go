@@ -14,11 +14,6 @@ import (
 // word, so storing it in an interface needs no allocation.
 type HMAC struct{ state unsafe.Pointer }
 
-type hmacState struct {
-	inner innerHash
-	key   *Key
-}
-
 func (h HMAC) open() *hmacState { return (*hmacState)(h.state) }
 
 // NewHMAC returns an HMAC without a key, which must be passed to [StartHMAC]. The
@@ -30,28 +25,28 @@ func NewHMAC() HMAC { return HMAC{unsafe.Pointer(newHMACState())} }
 //
 //go:noinline
 func StartHMAC(h HMAC, k *Key) {
-	*h.open().key = *k
+	*h.open().key() = *k
 	h.Reset()
 }
 
-func (h HMAC) Size() int      { return h.open().key.Alg.Size() }
-func (h HMAC) BlockSize() int { return h.open().key.Alg.BlockSize() }
+func (h HMAC) Size() int      { return h.open().key().Alg.Size() }
+func (h HMAC) BlockSize() int { return h.open().key().Alg.BlockSize() }
 
 func (h HMAC) Write(p []byte) (int, error) {
 	s := h.open()
-	s.inner.write(p, s.key)
+	s.inner.write(p, s.key())
 	return len(p), nil
 }
 
 func (h HMAC) Reset() {
 	s := h.open()
-	s.inner.restart(s.key)
+	s.inner.restart(s.key())
 }
 
 func (h HMAC) Sum(b []byte) []byte {
 	s := h.open()
 	b, out := Extend(b, h.Size())
-	s.inner.sumMAC(out, s.key)
+	s.inner.sumMAC(out, s.key())
 	return b
 }
 
@@ -61,8 +56,8 @@ func (h HMAC) Clone() (hash.Cloner, error) {
 	if err != nil {
 		return nil, err
 	}
-	clone := &hmacState{inner, new(Key)}
-	*clone.key = *s.key // an assignment of its own needs no copy on the stack
+	clone := stateAround(inner)
+	*clone.key() = *s.key() // an assignment of its own needs no copy on the stack
 	wipe.Registers()
 	return HMAC{unsafe.Pointer(clone)}, nil
 }

@@ -11,6 +11,17 @@ import (
 	"github.com/hashcore/hashcore/internal/wipe"
 )
 
+// An hmacState is what an [HMAC] points to.
+type hmacState struct {
+	inner     innerHash
+	storedKey Key
+}
+
+func (s *hmacState) key() *Key { return &s.storedKey }
+
+// stateAround returns a state with the given inner hash, and with room for a key.
+func stateAround(inner innerHash) *hmacState { return &hmacState{inner: inner} }
+
 // An innerHash is the inner hash of an [HMAC]. In this build it is a digest of the
 // standard library, to which every Write is forwarded.
 type innerHash struct{ hash.Hash }
@@ -21,10 +32,11 @@ var constructors = [...]func() hash.Hash{
 }
 
 // newHMACState returns a state with room for a key, whose inner hash is ready for restart.
-func newHMACState() *hmacState { return &hmacState{key: new(Key)} }
+func newHMACState() *hmacState { return new(hmacState) }
 
-// asInnerHash makes an inner hash of h, which [Fresh] has accepted.
-func asInnerHash(h hash.Hash) innerHash { return innerHash{h} }
+// newHMACState is the function of that name for a pair that [HashPair.Algorithm] has
+// accepted. The first hash becomes the inner hash.
+func (p HashPair) newHMACState() *hmacState { return stateAround(innerHash{p[0]}) }
 
 // digest returns the Digest that h is, or nil if h is from the standard library.
 func (h innerHash) digest() *Digest { return Own(h.Hash) }

@@ -20,8 +20,9 @@ func FromStandard(h hash.Hash) (d Digest, ok bool) {
 	var buffer [kernel.MaxMarshaledSize]byte
 	state := marshalStandard(h, &buffer)
 	for _, d.alg = range kernel.Algorithms {
-		if len(state) == d.alg.MarshaledSize() && d.UnmarshalBinary(state) == nil {
-			return d, true
+		if len(state) == d.alg.MarshaledSize() && string(state[:kernel.IdentifierSize]) == d.alg.Identifier() {
+			ok = d.UnmarshalBinary(state) == nil
+			return d, ok
 		}
 	}
 	return Digest{}, false

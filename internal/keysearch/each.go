@@ -3,11 +3,14 @@ package keysearch
 import (
 	"crypto"
 	"hash"
+	"runtime/debug"
 	"testing"
 
+	"github.com/hashcore/hashcore/hmac"
 	"github.com/hashcore/hashcore/internal/digest"
 	"github.com/hashcore/hashcore/internal/hashtest"
 	"github.com/hashcore/hashcore/internal/kernel"
+	"github.com/hashcore/hashcore/internal/shatest"
 	"github.com/hashcore/hashcore/sha1"
 	"github.com/hashcore/hashcore/sha256"
 	"github.com/hashcore/hashcore/sha512"
@@ -38,7 +41,12 @@ func CheckEveryKernel(t *testing.T, makeCalls func(h crypto.Hash, newHash func()
 			a, _ := kernel.ForHash(h)
 			if s := (search{h, *a.Plan()}); !done[s] {
 				done[s] = true
-				t.Run(h.String(), func(t *testing.T) { Check(t, makeCalls(h, newHash)...) })
+				t.Run(h.String(), func(t *testing.T) {
+					// makeCalls may use keys too, and the wipecheck tag cannot measure a call's
+					// depth if a collection moves the stack.
+					defer debug.SetGCPercent(debug.SetGCPercent(-1))
+					Check(t, makeCalls(h, newHash)...)
+				})
 			}
 		}
 	})
@@ -56,4 +64,19 @@ func (s *Secrets) Discard(mac hash.Hash) hash.Hash {
 		}
 	})
 	return mac
+}
+
+// NewMAC returns an HMAC from hmac.New under the first key, which has the given size, and
+// calls [Secrets.Discard] on it. Where hmac.New forwards to the standard library, which is
+// documented to clear nothing, the HMAC comes from a prepared key.
+func (s *Secrets) NewMAC(h crypto.Hash, newHash func() hash.Hash, keySize int) hash.Hash {
+	if !shatest.ForwardsHMAC() {
+		return s.Discard(hmac.New(newHash, s.Key(0, keySize)))
+	}
+	key, err := hmac.NewKey(h, s.Key(0, keySize))
+	if err != nil {
+		panic(err)
+	}
+	s.Cleanup(key.Wipe)
+	return s.Discard(key.New())
 }

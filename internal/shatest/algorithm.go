@@ -7,12 +7,14 @@ package shatest
 
 import (
 	"crypto"
+	"crypto/fips140"
 	stdhmac "crypto/hmac"
 	"hash"
 	"io"
 	"unsafe"
 
 	"github.com/hashcore/hashcore/hmac"
+	"github.com/hashcore/hashcore/internal/digest"
 	"github.com/hashcore/hashcore/internal/kernel"
 	"github.com/hashcore/hashcore/sha1"
 	"github.com/hashcore/hashcore/sha256"
@@ -124,6 +126,9 @@ func (a Algorithm) StandardChunks(head, src []byte, size int) (all []byte) {
 	}
 	return all
 }
+
+// ForwardsHMAC reports whether hmac.New forwards to crypto/hmac for our hashes too.
+func ForwardsHMAC() bool { return digest.Own(sha256.New()) == nil && !fips140.Enabled() }
 
 // UsesStandardLibrary reports whether this build forwards its work to the standard library.
 func UsesStandardLibrary() bool {
