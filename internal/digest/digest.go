@@ -20,7 +20,9 @@ type Digest struct {
 	block  [kernel.MaxBlockSize]byte // begins with the buffered bytes, which fill no block yet
 	length uint64                    // of the message so far, the buffered bytes included
 	alg    kernel.Algorithm
-	keyed  bool // see [IsKeyed]
+
+	keyed       bool // see [IsKeyed]
+	unmarshaled bool // whether UnmarshalBinary has ever set the state
 }
 
 // New returns a Digest of a that has had no input.

@@ -43,11 +43,11 @@ func Replay[H hash.Hash](p HashPair, factory func() H) func() hash.Hash {
 }
 
 // fresh returns d's algorithm, and whether d is in its initial state. d may be nil.
-// A length of zero is not enough, because an unmarshalled state can be anything.
+// A length of zero shows that, unless d has been unmarshalled: its state can then be anything.
 func fresh(d *Digest) (kernel.Algorithm, bool) {
 	if d == nil {
 		return 0, false
 	}
 	n := d.alg.StateSize()
-	return d.alg, d.length == 0 && string(d.state[:n]) == string(d.alg.IV()[:n])
+	return d.alg, d.length == 0 && (!d.unmarshaled || string(d.state[:n]) == string(d.alg.IV()[:n]))
 }

@@ -29,7 +29,7 @@ func (d *Digest) UnmarshalBinary(b []byte) error {
 	b = b[kernel.IdentifierSize:]
 	b = b[copy(d.state[:d.alg.StateSize()], b):]
 	b = b[copy(d.block[:d.BlockSize()], b):]
-	d.length = binary.BigEndian.Uint64(b)
+	d.length, d.unmarshaled = binary.BigEndian.Uint64(b), true
 	return nil
 }
 
