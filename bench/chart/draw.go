@@ -21,7 +21,7 @@ var charted = [][2]string{
 
 // draw returns an SVG image of our speed and the fastest peer's, as multiples of the standard library's.
 func draw(tables []table) []byte {
-	const left, top, panelWidth, perUnit, barHeight, rowHeight = 215, 62, 385, 50, 13, 36
+	const left, top, panelWidth, perUnit, barHeight, rowHeight = 215, 62, 560, 80, 13, 36
 	height := top + len(charted)*rowHeight
 	svg := fmt.Appendf(nil, `<svg xmlns="http://www.w3.org/2000/svg" width="%d" height="%d" font-family="sans-serif" font-size="12" fill="#222">
 <rect width="100%%" height="100%%" fill="#fff"/>
