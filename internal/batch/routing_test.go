@@ -28,7 +28,9 @@ type bulkCall struct {
 func bulkCalls(a shatest.Algorithm) []bulkCall {
 	const count = 96 // whole groups of any width
 	data, k := make([]byte, max(16, a.Plan().Lanes)<<17), a.NewKey(nil)
-	short, long := slices.Repeat([][]byte{data[:32]}, count), slices.Repeat([][]byte{data[:4096]}, count)
+	// Under a plan whose lanes save little on each block, the shortest messages rightly run in a loop.
+	shortLength := 32 + a.Plan().MinRefillBlocks/4*a.BlockSize()
+	short, long := slices.Repeat([][]byte{data[:shortLength]}, count), slices.Repeat([][]byte{data[:4096]}, count)
 	var mixed [][]byte
 	var macs []hash.Hash
 	for i := range count {
