@@ -191,7 +191,11 @@ func TestAllocationParityOfLocalHashes(t *testing.T) {
 	if !shatest.CanClone(stdsha256.New()) {
 		t.Skip("the standard digests of this build lack methods that the comparison calls")
 	}
-	noMoreThanStandard(t, "sha1.New", func() {
+	var escaping uint64
+	if assertionsEscape {
+		escaping = 3 // The digest, its clone and its marshalled state then go to the heap.
+	}
+	withRoomFor(t, escaping, "sha1.New", func() {
 		var buf [300]byte
 		h := sha1.New()
 		h.Write(h.Sum(buf[:h.Size()+h.BlockSize()]))
@@ -212,7 +216,7 @@ func TestAllocationParityOfLocalHashes(t *testing.T) {
 		h.(hash.Cloner).Clone()
 		h.Reset()
 	})
-	noMoreThanStandard(t, "sha256.New", func() {
+	withRoomFor(t, escaping, "sha256.New", func() {
 		var buf [300]byte
 		h := sha256.New()
 		h.Write(h.Sum(buf[:h.Size()+h.BlockSize()]))
