@@ -15,9 +15,9 @@ type Build struct {
 
 // The builds. Every program is in exactly one.
 var (
-	AMD64    = &Build{"amd64", "amd64 && gc && !purego && !noasm && !hashcore_stdlib", true}
-	ARM64    = &Build{"arm64", "arm64 && gc && !purego && !noasm && !hashcore_stdlib", true}
-	Standard = &Build{"stdlib", "gc && !purego && (noasm || hashcore_stdlib || !(amd64 || arm64))", false}
+	AMD64    = &Build{"amd64", "amd64 && gc && !purego && !noasm", true}
+	ARM64    = &Build{"arm64", "arm64 && gc && !purego && !noasm", true}
+	Standard = &Build{"stdlib", "gc && !purego && (noasm || !(amd64 || arm64))", false}
 	PureGo   = &Build{"purego", "!gc || purego", false}
 
 	Builds = []*Build{AMD64, ARM64, Standard, PureGo}

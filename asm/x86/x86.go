@@ -25,7 +25,7 @@ import (
 const rowSize = spec.RowSize
 
 // constraint is the build constraint of spec.AMD64, in the form that Avo reads.
-const constraint = "amd64,gc,!purego,!noasm,!hashcore_stdlib"
+const constraint = "amd64,gc,!purego,!noasm"
 
 // An instructionSet describes one set of x86 kernels.
 type instructionSet struct {

@@ -40,7 +40,7 @@ func generated(t *testing.T, arch string, isas ...kernel.ISA) (functions []funct
 			t.Fatal(err)
 		}
 		source := strings.ReplaceAll(string(data), "\r\n", "\n")
-		if !strings.HasPrefix(source, "// Code generated") || !strings.Contains(source, "//go:build "+arch+" && gc && !purego && !noasm && !hashcore_stdlib\n") {
+		if !strings.HasPrefix(source, "// Code generated") || !strings.Contains(source, "//go:build "+arch+" && gc && !purego && !noasm\n") {
 			t.Errorf("%s is not generated, or has other build tags", file)
 		}
 		starts := functionStart.FindAllStringSubmatchIndex(source, -1)

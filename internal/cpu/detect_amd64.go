@@ -1,4 +1,4 @@
-//go:build gc && !purego && !noasm && !hashcore_stdlib
+//go:build gc && !purego && !noasm
 
 package cpu
 

@@ -1,4 +1,4 @@
-//go:build !(gc && !purego && (noasm || hashcore_stdlib || !(amd64 || arm64)) && !fips140v1.0 && !boringcrypto)
+//go:build !(gc && !purego && (noasm || !(amd64 || arm64)) && !fips140v1.0 && !boringcrypto)
 
 package digest
 

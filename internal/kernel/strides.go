@@ -1,4 +1,4 @@
-//go:build (amd64 || arm64) && gc && !purego && !noasm && !hashcore_stdlib
+//go:build (amd64 || arm64) && gc && !purego && !noasm
 
 package kernel
 
