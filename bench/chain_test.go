@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"github.com/hashcore/hashcore/bench/internal/control"
-	"github.com/hashcore/hashcore/internal/workload"
+	"github.com/hashcore/hashcore/internal/testing/workload"
 )
 
 // BenchmarkChain has every thread run its own chain of b.N hashes. If threads do not

@@ -11,7 +11,7 @@ import (
 	"testing"
 
 	"github.com/hashcore/hashcore/hmac"
-	"github.com/hashcore/hashcore/internal/keysearch"
+	"github.com/hashcore/hashcore/internal/testing/keysearch"
 )
 
 // derivationValues returns every secret on the way from sealKey to the key that c and

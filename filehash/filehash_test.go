@@ -26,7 +26,7 @@ import (
 
 	"github.com/hashcore/hashcore/filehash"
 	"github.com/hashcore/hashcore/hmac"
-	"github.com/hashcore/hashcore/internal/hashtest"
+	"github.com/hashcore/hashcore/internal/testing/hashtest"
 	"github.com/hashcore/hashcore/sha1"
 	"github.com/hashcore/hashcore/sha256"
 	"github.com/hashcore/hashcore/sha512"

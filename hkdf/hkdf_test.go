@@ -7,8 +7,8 @@ import (
 	"testing"
 
 	"github.com/hashcore/hashcore/hkdf"
-	"github.com/hashcore/hashcore/internal/hashtest"
-	"github.com/hashcore/hashcore/internal/shatest"
+	"github.com/hashcore/hashcore/internal/testing/hashtest"
+	"github.com/hashcore/hashcore/internal/testing/shatest"
 )
 
 func TestEveryLength(t *testing.T) {

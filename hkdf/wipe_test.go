@@ -10,7 +10,7 @@ import (
 	"testing"
 
 	"github.com/hashcore/hashcore/hkdf"
-	"github.com/hashcore/hashcore/internal/keysearch"
+	"github.com/hashcore/hashcore/internal/testing/keysearch"
 )
 
 func TestDerivationLeavesNoKey(t *testing.T) {

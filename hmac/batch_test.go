@@ -10,7 +10,7 @@ import (
 	"testing"
 
 	"github.com/hashcore/hashcore/hmac"
-	"github.com/hashcore/hashcore/internal/shatest"
+	"github.com/hashcore/hashcore/internal/testing/shatest"
 )
 
 func TestMACBatch(t *testing.T) {

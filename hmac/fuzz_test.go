@@ -3,7 +3,7 @@ package hmac_test
 import (
 	"testing"
 
-	"github.com/hashcore/hashcore/internal/shatest"
+	"github.com/hashcore/hashcore/internal/testing/shatest"
 )
 
 // FuzzKeyed covers HMAC and the two key derivation functions that are built on it.

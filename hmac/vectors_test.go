@@ -6,8 +6,8 @@ import (
 	"testing"
 
 	"github.com/hashcore/hashcore/hmac"
-	"github.com/hashcore/hashcore/internal/hashtest"
-	"github.com/hashcore/hashcore/internal/shatest"
+	"github.com/hashcore/hashcore/internal/testing/hashtest"
+	"github.com/hashcore/hashcore/internal/testing/shatest"
 )
 
 func TestCAVPHMAC(t *testing.T) {

@@ -9,7 +9,7 @@ import (
 	"testing"
 
 	"github.com/hashcore/hashcore/hmac"
-	"github.com/hashcore/hashcore/internal/keysearch"
+	"github.com/hashcore/hashcore/internal/testing/keysearch"
 	"github.com/hashcore/hashcore/sha1"
 	"github.com/hashcore/hashcore/sha256"
 	"github.com/hashcore/hashcore/sha512"

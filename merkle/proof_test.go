@@ -8,7 +8,7 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/hashcore/hashcore/internal/hashtest"
+	"github.com/hashcore/hashcore/internal/testing/hashtest"
 	"github.com/hashcore/hashcore/merkle"
 )
 

@@ -7,8 +7,8 @@ import (
 	"math"
 	"testing"
 
-	"github.com/hashcore/hashcore/internal/hashtest"
-	"github.com/hashcore/hashcore/internal/shatest"
+	"github.com/hashcore/hashcore/internal/testing/hashtest"
+	"github.com/hashcore/hashcore/internal/testing/shatest"
 	"github.com/hashcore/hashcore/pbkdf2"
 )
 

@@ -6,8 +6,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/hashcore/hashcore/internal/hashtest"
-	"github.com/hashcore/hashcore/internal/shatest"
+	"github.com/hashcore/hashcore/internal/testing/hashtest"
+	"github.com/hashcore/hashcore/internal/testing/shatest"
 	"github.com/hashcore/hashcore/pbkdf2"
 	"github.com/hashcore/hashcore/sha1"
 	"github.com/hashcore/hashcore/sha512"

@@ -10,7 +10,7 @@ import (
 	"testing"
 	"unsafe"
 
-	"github.com/hashcore/hashcore/internal/keysearch"
+	"github.com/hashcore/hashcore/internal/testing/keysearch"
 	"github.com/hashcore/hashcore/pbkdf2"
 )
 

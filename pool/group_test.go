@@ -8,8 +8,8 @@ import (
 
 	"github.com/hashcore/hashcore/hmac"
 	"github.com/hashcore/hashcore/internal/digest"
-	"github.com/hashcore/hashcore/internal/hashtest"
 	"github.com/hashcore/hashcore/internal/kernel"
+	"github.com/hashcore/hashcore/internal/testing/hashtest"
 )
 
 // prefix leaves bytes in each digest's buffer, which a failed batch must not lose.

@@ -7,7 +7,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/hashcore/hashcore/internal/hashtest"
+	"github.com/hashcore/hashcore/internal/testing/hashtest"
 )
 
 // panicOf returns the value with which call panics, or nil.

@@ -15,8 +15,8 @@ import (
 
 	"github.com/hashcore/hashcore/hmac"
 	"github.com/hashcore/hashcore/internal/digest"
-	"github.com/hashcore/hashcore/internal/hashtest"
 	"github.com/hashcore/hashcore/internal/kernel"
+	"github.com/hashcore/hashcore/internal/testing/hashtest"
 	"github.com/hashcore/hashcore/sha1"
 	"github.com/hashcore/hashcore/sha256"
 )

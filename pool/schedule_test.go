@@ -12,7 +12,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/hashcore/hashcore/internal/hashtest"
+	"github.com/hashcore/hashcore/internal/testing/hashtest"
 )
 
 var seeds = flag.Uint64("seeds", 2, "how many random schedules each test runs")

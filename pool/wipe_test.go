@@ -7,9 +7,9 @@ import (
 
 	"github.com/hashcore/hashcore"
 	"github.com/hashcore/hashcore/hmac"
-	"github.com/hashcore/hashcore/internal/hashtest"
 	"github.com/hashcore/hashcore/internal/kernel"
-	"github.com/hashcore/hashcore/internal/keysearch"
+	"github.com/hashcore/hashcore/internal/testing/hashtest"
+	"github.com/hashcore/hashcore/internal/testing/keysearch"
 	"github.com/hashcore/hashcore/internal/wipe"
 )
 

@@ -18,7 +18,7 @@ import (
 	"testing"
 
 	"github.com/hashcore/hashcore/internal/digest"
-	"github.com/hashcore/hashcore/internal/hashtest"
+	"github.com/hashcore/hashcore/internal/testing/hashtest"
 	_ "github.com/hashcore/hashcore/register"
 )
 

@@ -4,8 +4,8 @@ import (
 	"crypto"
 	"testing"
 
-	"github.com/hashcore/hashcore/internal/hashtest"
-	"github.com/hashcore/hashcore/internal/shatest"
+	"github.com/hashcore/hashcore/internal/testing/hashtest"
+	"github.com/hashcore/hashcore/internal/testing/shatest"
 	"github.com/hashcore/hashcore/sha1"
 )
 

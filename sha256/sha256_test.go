@@ -4,7 +4,7 @@ import (
 	"crypto"
 	"testing"
 
-	"github.com/hashcore/hashcore/internal/shatest"
+	"github.com/hashcore/hashcore/internal/testing/shatest"
 	"github.com/hashcore/hashcore/sha256"
 )
 

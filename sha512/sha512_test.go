@@ -3,7 +3,7 @@ package sha512_test
 import (
 	"testing"
 
-	"github.com/hashcore/hashcore/internal/shatest"
+	"github.com/hashcore/hashcore/internal/testing/shatest"
 )
 
 // The three SHA packages have the same functions, so they share these tests.

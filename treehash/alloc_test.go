@@ -6,7 +6,7 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/hashcore/hashcore/internal/hashtest"
+	"github.com/hashcore/hashcore/internal/testing/hashtest"
 )
 
 func TestSmallFileSmallBuffer(t *testing.T) {

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"time"
 
-	"github.com/hashcore/hashcore/internal/hashtest"
 	"github.com/hashcore/hashcore/internal/kernel"
+	"github.com/hashcore/hashcore/internal/testing/hashtest"
 )
 
 // A subject is code whose time must not depend on a secret.

@@ -14,7 +14,7 @@ import (
 
 	"github.com/hashcore/hashcore"
 	"github.com/hashcore/hashcore/cmd/hashcore/internal/progress"
-	"github.com/hashcore/hashcore/internal/workload"
+	"github.com/hashcore/hashcore/internal/testing/workload"
 )
 
 const (

@@ -8,7 +8,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/hashcore/hashcore/internal/workload"
+	"github.com/hashcore/hashcore/internal/testing/workload"
 )
 
 func TestBenchRunsEveryChain(t *testing.T) {

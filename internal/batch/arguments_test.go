@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"github.com/hashcore/hashcore/hmac"
-	"github.com/hashcore/hashcore/internal/shatest"
+	"github.com/hashcore/hashcore/internal/testing/shatest"
 )
 
 // batchCalls returns each batch call that writes digests, adapted to write them to out.

@@ -19,8 +19,8 @@ import (
 	"testing/iotest"
 
 	"github.com/hashcore/hashcore/internal/digest"
-	"github.com/hashcore/hashcore/internal/hashtest"
 	"github.com/hashcore/hashcore/internal/kernel"
+	"github.com/hashcore/hashcore/internal/testing/hashtest"
 )
 
 // A readerFunc is a function as an io.Reader.

@@ -10,7 +10,7 @@ import (
 	"testing"
 
 	"github.com/hashcore/hashcore/internal/cpu"
-	"github.com/hashcore/hashcore/internal/hashtest"
+	"github.com/hashcore/hashcore/internal/testing/hashtest"
 )
 
 // linuxNames has each feature's name in /proc/cpuinfo.

@@ -11,7 +11,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"github.com/hashcore/hashcore/internal/cpu"
-	"github.com/hashcore/hashcore/internal/hashtest"
+	"github.com/hashcore/hashcore/internal/testing/hashtest"
 )
 
 // hwcaps has each feature's name in GODEBUG, and its bit in Linux's AT_HWCAP.

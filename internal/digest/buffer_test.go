@@ -3,8 +3,8 @@ package digest_test
 import (
 	"testing"
 
-	"github.com/hashcore/hashcore/internal/hashtest"
-	"github.com/hashcore/hashcore/internal/shatest"
+	"github.com/hashcore/hashcore/internal/testing/hashtest"
+	"github.com/hashcore/hashcore/internal/testing/shatest"
 )
 
 // Write passes only whole blocks to a kernel, so splitting a message tests the buffer.

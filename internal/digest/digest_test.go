@@ -10,7 +10,7 @@ import (
 	"github.com/hashcore/hashcore/hmac"
 	"github.com/hashcore/hashcore/internal/digest"
 	"github.com/hashcore/hashcore/internal/kernel"
-	"github.com/hashcore/hashcore/internal/shatest"
+	"github.com/hashcore/hashcore/internal/testing/shatest"
 )
 
 // newDigest returns a Digest of a, even in a build whose constructors return standard hashes.

@@ -3,7 +3,7 @@ package digest_test
 import (
 	"testing"
 
-	"github.com/hashcore/hashcore/internal/shatest"
+	"github.com/hashcore/hashcore/internal/testing/shatest"
 )
 
 // Each step is two bytes: an operation and a length.

@@ -6,7 +6,7 @@ import (
 	"github.com/hashcore/hashcore/hkdf"
 	"github.com/hashcore/hashcore/hmac"
 	"github.com/hashcore/hashcore/internal/kernel"
-	"github.com/hashcore/hashcore/internal/shatest"
+	"github.com/hashcore/hashcore/internal/testing/shatest"
 	"github.com/hashcore/hashcore/pbkdf2"
 )
 

@@ -6,8 +6,8 @@ import (
 	"testing"
 
 	"github.com/hashcore/hashcore/internal/digest"
-	"github.com/hashcore/hashcore/internal/hashtest"
 	"github.com/hashcore/hashcore/internal/kernel"
+	"github.com/hashcore/hashcore/internal/testing/hashtest"
 )
 
 func TestStandardDigestsAreReplacedOnlyForLanes(t *testing.T) {

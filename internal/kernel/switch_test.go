@@ -5,8 +5,8 @@ import (
 	"testing"
 	"unsafe"
 
-	"github.com/hashcore/hashcore/internal/hashtest"
 	"github.com/hashcore/hashcore/internal/kernel"
+	"github.com/hashcore/hashcore/internal/testing/hashtest"
 )
 
 const allJobs = ^kernel.Job(0)

@@ -3,8 +3,8 @@ package tree
 import (
 	"testing"
 
-	"github.com/hashcore/hashcore/internal/hashtest"
 	"github.com/hashcore/hashcore/internal/kernel"
+	"github.com/hashcore/hashcore/internal/testing/hashtest"
 )
 
 // The digest would be right without either of these properties, but slow.

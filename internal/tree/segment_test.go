@@ -10,8 +10,8 @@ import (
 	"sync"
 	"testing"
 
-	"github.com/hashcore/hashcore/internal/hashtest"
 	"github.com/hashcore/hashcore/internal/kernel"
+	"github.com/hashcore/hashcore/internal/testing/hashtest"
 )
 
 // Package treehash tests a FileHash against plain code. Here it is the reference.

@@ -8,7 +8,7 @@ import (
 	"testing"
 	"unsafe"
 
-	"github.com/hashcore/hashcore/internal/hashtest"
+	"github.com/hashcore/hashcore/internal/testing/hashtest"
 	"github.com/hashcore/hashcore/merkle"
 	"github.com/hashcore/hashcore/treehash"
 )

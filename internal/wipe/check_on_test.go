@@ -5,7 +5,7 @@ package wipe_test
 import (
 	"testing"
 
-	"github.com/hashcore/hashcore/internal/keysearch"
+	"github.com/hashcore/hashcore/internal/testing/keysearch"
 	"github.com/hashcore/hashcore/internal/wipe"
 )
 

@@ -16,7 +16,7 @@ import (
 	"github.com/hashcore/hashcore/hkdf"
 	"github.com/hashcore/hashcore/hmac"
 	"github.com/hashcore/hashcore/internal/digest"
-	"github.com/hashcore/hashcore/internal/workload"
+	"github.com/hashcore/hashcore/internal/testing/workload"
 	"github.com/hashcore/hashcore/pbkdf2"
 	"github.com/hashcore/hashcore/sha1"
 	"github.com/hashcore/hashcore/sha256"

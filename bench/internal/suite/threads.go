@@ -14,7 +14,7 @@ import (
 	"time"
 
 	"github.com/hashcore/hashcore/bench/internal/control"
-	"github.com/hashcore/hashcore/internal/workload"
+	"github.com/hashcore/hashcore/internal/testing/workload"
 )
 
 // Processes share no memory. So if threads are slower than as many processes,

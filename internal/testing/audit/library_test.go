@@ -17,16 +17,12 @@ import (
 
 const (
 	module = "github.com/hashcore/hashcore"
-	root   = "../.."
+	root   = "../../.."
 )
 
 // notLibrary lists the folders that no hash call runs in. Every other folder of the
 // module is audited, so a new package needs no entry anywhere to be checked.
-var notLibrary = []string{
-	"asm", "bench", "cmd", "enclave",
-	"internal/audit", "internal/compat", "internal/contract", "internal/hashtest",
-	"internal/keysearch", "internal/shatest", "internal/workload",
-}
+var notLibrary = []string{"asm", "bench", "cmd", "enclave", "internal/testing"}
 
 // needSource skips the test where the source files cannot be read.
 func needSource(t *testing.T) {

@@ -9,8 +9,8 @@ import (
 
 	"github.com/hashcore/hashcore/hkdf"
 	"github.com/hashcore/hashcore/hmac"
-	"github.com/hashcore/hashcore/internal/hashtest"
-	"github.com/hashcore/hashcore/internal/shatest"
+	"github.com/hashcore/hashcore/internal/testing/hashtest"
+	"github.com/hashcore/hashcore/internal/testing/shatest"
 	"github.com/hashcore/hashcore/pbkdf2"
 	"github.com/hashcore/hashcore/sha256"
 )

@@ -13,7 +13,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/hashcore/hashcore/internal/hashtest"
+	"github.com/hashcore/hashcore/internal/testing/hashtest"
 )
 
 // A configuration is an architecture and the build tags that are set.

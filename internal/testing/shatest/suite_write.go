@@ -8,8 +8,8 @@ import (
 	"testing"
 
 	"github.com/hashcore/hashcore/hmac"
-	"github.com/hashcore/hashcore/internal/hashtest"
 	"github.com/hashcore/hashcore/internal/kernel"
+	"github.com/hashcore/hashcore/internal/testing/hashtest"
 )
 
 // TestWriteBatch tests WriteBatch.

@@ -33,7 +33,7 @@ func generated(t *testing.T, arch string, isas ...kernel.ISA) (functions []funct
 			}
 		}
 	}
-	files, _ := filepath.Glob("../kernel/*_" + arch + ".s")
+	files, _ := filepath.Glob(root + "/internal/kernel/*_" + arch + ".s")
 	for _, file := range files {
 		data, err := os.ReadFile(file)
 		if err != nil {

@@ -93,7 +93,7 @@ func TestStructureAuditFindsPlantedFaults(t *testing.T) {
 		{"sha1", `import "MODULE/pool"`, 1},
 		{"sha1", `import "MODULE/filehash"`, 1},
 		{"sha1", `import "MODULE/internal/fileengine"`, 1},
-		{"sha1", `import "MODULE/internal/hashtest"`, 1},
+		{"sha1", `import "MODULE/internal/testing/hashtest"`, 1},
 		{"internal/tree", `import "MODULE/sha256"`, 1},
 		{"internal/digest", `import "MODULE/internal/batch"`, 1},
 		{"internal/unlisted", ``, 1},

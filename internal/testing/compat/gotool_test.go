@@ -7,10 +7,10 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/hashcore/hashcore/internal/hashtest"
+	"github.com/hashcore/hashcore/internal/testing/hashtest"
 )
 
-const root = "../.."
+const root = "../../.."
 
 // goTool runs the go command in dir and returns its output.
 func goTool(t *testing.T, dir string, args ...string) string {

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/hashcore/hashcore/internal/hashtest"
+	"github.com/hashcore/hashcore/internal/testing/hashtest"
 )
 
 // TestBeyond4GiB hashes one slice of more than 4 GiB as a one-shot, as a stream and in

@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"github.com/hashcore/hashcore/hkdf"
-	"github.com/hashcore/hashcore/internal/hashtest"
+	"github.com/hashcore/hashcore/internal/testing/hashtest"
 	"github.com/hashcore/hashcore/pbkdf2"
 	"github.com/hashcore/hashcore/sha256"
 )

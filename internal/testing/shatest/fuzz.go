@@ -3,7 +3,7 @@ package shatest
 import (
 	"testing"
 
-	"github.com/hashcore/hashcore/internal/hashtest"
+	"github.com/hashcore/hashcore/internal/testing/hashtest"
 )
 
 // PickAlgorithm maps a fuzzed byte to an algorithm.

@@ -6,8 +6,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/hashcore/hashcore/internal/hashtest"
 	"github.com/hashcore/hashcore/internal/kernel"
+	"github.com/hashcore/hashcore/internal/testing/hashtest"
 )
 
 // A Set is a list of algorithms to run tests on.

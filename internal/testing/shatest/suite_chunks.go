@@ -7,8 +7,8 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/hashcore/hashcore/internal/hashtest"
 	"github.com/hashcore/hashcore/internal/kernel"
+	"github.com/hashcore/hashcore/internal/testing/hashtest"
 )
 
 // TestChunks tests the calls that cut their input into chunks.

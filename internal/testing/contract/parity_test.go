@@ -20,7 +20,7 @@ import (
 
 	"github.com/hashcore/hashcore/hkdf"
 	"github.com/hashcore/hashcore/hmac"
-	"github.com/hashcore/hashcore/internal/shatest"
+	"github.com/hashcore/hashcore/internal/testing/shatest"
 	"github.com/hashcore/hashcore/pbkdf2"
 	"github.com/hashcore/hashcore/sha1"
 	"github.com/hashcore/hashcore/sha256"
