@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/hashcore/hashcore/bench/internal/control"
+	"github.com/hashcore/hashcore/bench/internal/harness"
 	"github.com/hashcore/hashcore/internal/testing/workload"
 )
 
@@ -24,13 +25,13 @@ func BenchmarkChain(b *testing.B) {
 func onEveryThread(chain func(n int) []byte) func(*testing.B) {
 	return func(b *testing.B) {
 		threads := runtime.GOMAXPROCS(0)
-		before, known := cpuTime()
+		before := harness.CPUTime()
 		var wg sync.WaitGroup
 		for range threads {
 			wg.Go(func() { chain(b.N) })
 		}
 		wg.Wait()
-		if after, _ := cpuTime(); known {
+		if after := harness.CPUTime(); after > 0 {
 			b.ReportMetric(float64(after-before)/float64(b.N)/float64(threads), "cpu-ns/hash")
 		}
 	}

@@ -1,9 +1,7 @@
-// Package bench compares hashcore with the standard library.
+// Package bench has the benchmarks for "go test": chains on many threads, and throughput
+// by size. Their names end in impl=..., for "benchstat -col /impl".
 //
-//	go test -bench . -cpu 1,2,6,12,24 ./bench   # chains on many threads; throughput by size
-//	go run ./bench/table                        # every speed target, as a Markdown table
-//	go run ./bench/sweep                        # where a batch call loses to a loop
-//	go run ./bench/pause                        # how long a call holds up the collector
+//	go test -bench . -cpu 1,2,6,12,24 ./bench
 //
-// Benchmark names end in impl=..., for "benchstat -col /impl".
+// Every other speed is a row of bench/table, to which bench/peers adds other libraries.
 package bench

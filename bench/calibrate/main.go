@@ -10,11 +10,10 @@ import (
 	"log"
 	"math"
 	"math/bits"
-	"os"
 	"slices"
 	"time"
 
-	"github.com/hashcore/hashcore/bench/internal/suite"
+	"github.com/hashcore/hashcore/bench/internal/harness"
 	"github.com/hashcore/hashcore/internal/kernel"
 )
 
@@ -22,9 +21,8 @@ import (
 const short, long = 2, 32
 
 func main() {
-	flags := flag.NewFlagSet("calibrate", flag.ExitOnError) // package suite has taken the default set
-	total := flags.Duration("time", 30*time.Second, "how long to measure")
-	flags.Parse(os.Args[1:])
+	total := flag.Duration("time", 30*time.Second, "how long to measure")
+	flag.Parse()
 
 	plan := kernel.Active()
 	ids := slices.Collect(kernel.Usable(plan.CPU.Features))
@@ -32,13 +30,13 @@ func main() {
 	if len(ids) == 0 {
 		log.Fatal("this CPU runs only the portable kernels, so there is nothing to choose")
 	}
-	var sides []suite.Side
+	var sides []harness.Side
 	for _, id := range ids {
 		sides = append(sides, group(id, short), group(id, long))
 	}
 	cycles, gigahertz := measure(*total, sides)
 
-	fmt.Printf("// %s, at %.2f GHz. Today it has the row %q.\n", suite.Machine(), gigahertz, plan.Row)
+	fmt.Printf("// %s, at %.2f GHz. Today it has the row %q.\n", harness.Machine(), gigahertz, plan.Row)
 	fmt.Printf("// It is %v.\nmeasured: Costs{", plan.CPU)
 	for i, id := range ids {
 		if i == 0 || id.Info().Needs != ids[i-1].Info().Needs {
@@ -58,13 +56,13 @@ func main() {
 // together with a loop of known length. Another thread on the same CPU core spoils many
 // trials, and a change of the clock makes a few look too fast. So the result is the trial
 // that one in ten beats.
-func measure(total time.Duration, sides []suite.Side) (cycles []float64, gigahertz float64) {
+func measure(total time.Duration, sides []harness.Side) (cycles []float64, gigahertz float64) {
 	const trial, slice = 500 * time.Microsecond, 40 * time.Microsecond
 	var speeds []float64
 	trials := make([][]float64, len(sides))
 	for start := time.Now(); speeds == nil || time.Since(start) < total; {
 		for i, side := range sides {
-			timings := suite.TimeInSlices(trial, slice, []suite.Side{clock, side})
+			timings := harness.Time(harness.WallClock, trial, slice, clock, side)
 			speed := clockCycles / timings[0].Best
 			trials[i], speeds = append(trials[i], timings[1].Best*speed), append(speeds, speed)
 		}
@@ -86,12 +84,12 @@ func fit(forShort, forLong float64) kernel.Cost {
 
 // group returns a Side that hashes a message of the given number of blocks in each of a
 // kernel's lanes.
-func group(id kernel.ID, blocks int) suite.Side {
+func group(id kernel.ID, blocks int) harness.Side {
 	a := [...]kernel.Algorithm{kernel.SHA1, kernel.SHA256, kernel.SHA512}[id.Info().Family]
 	lanes, length := id.Info().Lanes, blocks*a.BlockSize()-a.BlockSize()/2
 	msgs := slices.Collect(slices.Chunk(make([]byte, lanes*length), length))
 	out, start := make([]byte, lanes*a.StateSize()), []kernel.Lane{{State: *a.IV()}}
-	return suite.Repeat(out, func() { kernel.FinishLanes(id, a, out, start, msgs, blocks, nil) })
+	return harness.Repeat(out, func() { kernel.FinishLanes(id, a, out, start, msgs, blocks, nil) })
 }
 
 const clockCycles = 8

@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"github.com/hashcore/hashcore"
-	"github.com/hashcore/hashcore/bench/internal/suite"
+	"github.com/hashcore/hashcore/bench/internal/rows"
 )
 
 func TestParse(t *testing.T) {
@@ -26,10 +26,10 @@ func TestParse(t *testing.T) {
 }
 
 func TestChartedRowsAreMeasured(t *testing.T) {
-	targets := suite.Targets()
+	all := rows.All()
 	for _, names := range charted {
-		if !slices.ContainsFunc(targets, func(t suite.Target) bool { return t.Name == names[0] }) {
-			t.Errorf("no target is named %q", names[0])
+		if !slices.ContainsFunc(all, func(r rows.Row) bool { return r.Name == names[0] }) {
+			t.Errorf("no row is named %q", names[0])
 		}
 	}
 }

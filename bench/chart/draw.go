@@ -7,16 +7,16 @@ import (
 
 // charted names the rows that the chart shows, and gives each a caption.
 var charted = [][2]string{
-	{"SHA-1", "SHA-1, one stream"},
-	{"SHA-256", "SHA-256, one stream"},
-	{"SHA-512", "SHA-512, one stream"},
-	{"`Sum256`, 32 bytes", "SHA-256, 32 bytes"},
-	{"`Sum256`, 64 bytes", "SHA-256, 64 bytes"},
-	{"SHA-1, 64 x 4 KiB", "SHA-1, 64 × 4 KiB"},
-	{"SHA-256, 64 x 4 KiB", "SHA-256, 64 × 4 KiB"},
-	{"SHA-512, 64 x 4 KiB", "SHA-512, 64 × 4 KiB"},
-	{"HMAC-SHA-256, 256 x 64 bytes", "HMAC-SHA-256, 256 × 64 bytes"},
-	{"`SumPairs`, 1,024 pairs", "Merkle layer, 1,024 pairs"},
+	{"stream/SHA-1", "SHA-1, one stream"},
+	{"stream/SHA-256", "SHA-256, one stream"},
+	{"stream/SHA-512", "SHA-512, one stream"},
+	{"short/`Sum256`, 32 bytes", "SHA-256, 32 bytes"},
+	{"short/`Sum256`, 64 bytes", "SHA-256, 64 bytes"},
+	{"batch/SHA-1, 64 x 4 KiB", "SHA-1, 64 × 4 KiB"},
+	{"batch/SHA-256, 64 x 4 KiB", "SHA-256, 64 × 4 KiB"},
+	{"batch/SHA-512, 64 x 4 KiB", "SHA-512, 64 × 4 KiB"},
+	{"batch/HMAC-SHA-256, 256 x 64 bytes", "HMAC-SHA-256, 256 × 64 bytes"},
+	{"batch/`SumPairs`, 1,024 pairs", "Merkle layer, 1,024 pairs"},
 }
 
 // draw returns an SVG image of our speed and the fastest peer's, as multiples of the standard library's.

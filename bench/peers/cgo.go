@@ -9,11 +9,11 @@ import (
 	"bytes"
 	"runtime"
 
-	"github.com/hashcore/hashcore/bench/internal/suite"
+	"github.com/hashcore/hashcore/bench/internal/harness"
 )
 
 // inC returns a Side for run, a C function that repeats the work a given number of times.
-func inC(w suite.Work, run func(*C.work, C.long)) suite.Side {
+func inC(w harness.Work, run func(*C.work, C.long)) harness.Side {
 	data, out := append(bytes.Join(w.Msgs, nil), 0), make([]byte, len(w.Msgs)*w.Hash.Size())
 	key, lengths := make([]byte, 64), make([]C.size_t, len(w.Msgs))
 	copy(key, w.Key)
@@ -37,15 +37,19 @@ func inC(w suite.Work, run func(*C.work, C.long)) suite.Side {
 	}
 }
 
-// openSSL ignores noSHA, because the suite turns OpenSSL's use of SHA-NI off through
-// an environment variable.
-func openSSL(w suite.Work, _ bool) []suite.Side {
-	return []suite.Side{inC(w, func(work *C.work, n C.long) { C.run_openssl(work, n) })}
+func openSSL(w harness.Work) []harness.Side {
+	if w.Job != harness.HashEach {
+		return nil
+	}
+	return []harness.Side{inC(w, func(work *C.work, n C.long) { C.run_openssl(work, n) })}
 }
 
 // ipsecMB returns a Side for each of intel-ipsec-mb's managers that the CPU can run,
 // through each API that can do the work.
-func ipsecMB(w suite.Work, noSHA bool) (sides []suite.Side) {
+func ipsecMB(w harness.Work) (sides []harness.Side) {
+	if w.Job != harness.HashEach {
+		return nil
+	}
 	apis := []C.int{C.API_JOB, C.API_DIRECT}
 	if w.Key != nil {
 		apis[1] = C.API_BURST // Only HMAC has the burst API.

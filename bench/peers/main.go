@@ -1,24 +1,26 @@
-// Command peers prints bench/table's tables with a column for each of four other
-// libraries. It needs cgo, and Debian's libssl-dev and libipsec-mb-dev.
+// Command peers is bench/table with a column for each of five other libraries, and takes
+// the same flags. It needs cgo, and Debian's libssl-dev and libipsec-mb-dev.
 //
 //	go run -C bench/peers .
 package main
 
 import (
-	"log"
+	"os"
+	"strings"
 
-	"github.com/hashcore/hashcore/bench/internal/suite"
+	"github.com/hashcore/hashcore/bench/internal/harness"
+	"github.com/hashcore/hashcore/bench/internal/rows"
 )
 
-var peers = []suite.Peer{
+var peers = []harness.Peer{
 	{Name: "OpenSSL", Sides: openSSL},
 	{Name: "ipsec-mb", Sides: ipsecMB},
 	{Name: "sha256-simd", Sides: sha256SIMD},
 	{Name: "gohashtree", Sides: hashTree},
+	{Name: "transparency-dev/merkle", Sides: transparencyDev},
 }
 
-func main() {
-	if err := suite.Run(peers); err != nil {
-		log.Fatal(err)
-	}
-}
+// noSHA reports whether this process measures a row without SHA-NI.
+var noSHA = strings.Contains(os.Getenv("GODEBUG"), "cpu.sha=off")
+
+func main() { harness.Main(rows.All(), peers) }

@@ -1,24 +1,35 @@
 package main
 
 import (
+	"strings"
 	"testing"
 
-	"github.com/hashcore/hashcore/bench/internal/suite"
+	"github.com/hashcore/hashcore/bench/internal/harness"
+	"github.com/hashcore/hashcore/bench/internal/rows"
 )
 
-func TestPeersGiveOurDigests(t *testing.T) {
-	for _, p := range peers {
-		compared := 0
-		for _, target := range suite.Targets() {
-			if c := target.Cases[0]; c.Work.Hash != 0 {
-				sides := p.Sides(c.Work, target.NoSHA)
-				compared += len(sides)
-				if err := suite.Agree(append([]suite.Side{c.Ours}, sides...)); err != nil {
-					t.Errorf("%s, %s: %v", p.Name, target.Name, err)
-				}
+func TestPeersGiveOurResults(t *testing.T) {
+	compared := map[string]int{}
+	for _, r := range rows.All() {
+		if strings.HasPrefix(r.Name, "sweep/") || r.Heavy && !strings.HasPrefix(r.Name, "trees/") {
+			continue
+		}
+		var setup harness.Setup
+		c := r.Cases(&setup)[0]
+		var sides []harness.Side
+		for _, noSHA = range []bool{true, false} {
+			for _, p := range peers {
+				theirs := p.Sides(c.Work)
+				sides, compared[p.Name] = append(sides, theirs...), compared[p.Name]+len(theirs)
 			}
 		}
-		if compared == 0 {
+		if err := c.Agree(sides...); err != nil {
+			t.Errorf("%s: %v", r.Name, err)
+		}
+		setup.Close()
+	}
+	for _, p := range peers {
+		if compared[p.Name] == 0 {
 			t.Errorf("%s took part in nothing", p.Name)
 		}
 	}

@@ -1,15 +1,14 @@
-// Command table measures each of hashcore's speed targets beside the standard
-// library, and prints the result as Markdown. Run nothing else meanwhile.
+// Command table measures hashcore beside the standard library, and prints each row of a
+// Markdown table as it finishes. Run nothing else meanwhile.
+//
+//	go run ./bench/table                    # the README's rows
+//	go run ./bench/table -list              # the names of all rows
+//	go run ./bench/table -run 'pool|trees'  # the rows whose names match
 package main
 
 import (
-	"log"
-
-	"github.com/hashcore/hashcore/bench/internal/suite"
+	"github.com/hashcore/hashcore/bench/internal/harness"
+	"github.com/hashcore/hashcore/bench/internal/rows"
 )
 
-func main() {
-	if err := suite.Run(nil); err != nil {
-		log.Fatal(err)
-	}
-}
+func main() { harness.Main(rows.All(), nil) }

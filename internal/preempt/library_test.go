@@ -79,7 +79,7 @@ var longCalls = []struct {
 
 // Without asynchronous preemption, as in an enclave, a long call must have preemption points
 // of its own. The test makes the work longer until the scheduler has had time to preempt it
-// several times, so the machine's speed does not matter. bench/pause measures the pauses.
+// several times, so the machine's speed does not matter. The pause rows of bench/table measure the pauses.
 //
 // To save time, each call runs on one family and on some of the plans, unless HASHCORE_LONG
 // asks for every combination.

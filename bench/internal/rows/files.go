@@ -1,0 +1,150 @@
+package rows
+
+import (
+	"bytes"
+	"context"
+	"crypto/sha256"
+	"fmt"
+	"hash"
+	"io"
+	"io/fs"
+	"iter"
+	"math/rand/v2"
+	"os"
+	"runtime"
+	"slices"
+	"sync"
+	"sync/atomic"
+
+	"github.com/hashcore/hashcore/bench/internal/harness"
+	"github.com/hashcore/hashcore/filehash"
+	"github.com/hashcore/hashcore/internal/preempt"
+)
+
+// baselineBufferSize is the size of the buffers that the baselines reuse.
+const baselineBufferSize = 64 << 10
+
+// fileRows returns the rows for package filehash. The files are in the page cache.
+func fileRows() (rows []Row) {
+	const everyCore = "Go on every core"
+	ctx, hasher := context.Background(), filehash.Hasher{}
+	for _, folder := range []struct {
+		name   string
+		create func(*Setup) string
+	}{{"Go's source tree", goSourceTree}, {"100 files of 1 to 4 MiB", largeFiles}} {
+		add := func(name, against string, inREADME bool, sides func(s *Setup, dir string, paths []string) (baseline, ours Side)) {
+			rows = append(rows, Row{Name: "files/" + name + ", " + folder.name, Against: against, Heavy: true, Slice: longSlice,
+				InREADME: inREADME && folder.name == "Go's source tree", Cases: func(s *Setup) []Case {
+					dir := folder.create(s)
+					paths, size := listFiles(dir)
+					baseline, ours := sides(s, dir, paths)
+					return []Case{{Baseline: baseline, Ours: ours, Bytes: size}}
+				}})
+		}
+		files := func(_ *Setup, _ string, paths []string) (baseline, ours Side) {
+			return onEveryCore(paths), givesSums(func() iter.Seq[filehash.Result] { return hasher.Files(ctx, slices.Values(paths)) })
+		}
+		add("`Files`", everyCore, true, files)
+		add("`Files` beside busy goroutines", everyCore, false, func(s *Setup, dir string, paths []string) (baseline, ours Side) {
+			keepBusy(s, runtime.GOMAXPROCS(0), preempt.Point)
+			return files(s, dir, paths)
+		})
+		add("`Readers` with `os.Open`", everyCore, false, func(_ *Setup, _ string, paths []string) (baseline, ours Side) {
+			return onEveryCore(paths), givesSums(func() iter.Seq[filehash.Result] { return hasher.Readers(ctx, slices.Values(paths), openFile) })
+		})
+		add("the manifest Example", "the same on Go, on one core", false, func(_ *Setup, dir string, _ []string) (baseline, ours Side) {
+			return manifestSide(os.DirFS(dir), writeStandardManifest), manifestSide(os.DirFS(dir), writeManifest)
+		})
+	}
+	return rows
+}
+
+func openFile(_ context.Context, path string) (io.ReadCloser, error) { return os.Open(path) }
+
+func largeFiles(s *Setup) string {
+	dir, random := s.TempDir(), rand.New(rand.NewChaCha8([32]byte{}))
+	for i := range 100 {
+		randomFile(dir, i, 1<<20+random.Int64N(3<<20))
+	}
+	return dir
+}
+
+// givesSums returns the Side whose result is the first digest of each file.
+func givesSums(results func() iter.Seq[filehash.Result]) Side {
+	return harness.Appending(func(dst []byte) []byte {
+		for r := range results() {
+			harness.Check(r.Err)
+			dst = append(dst, r.Sums[0]...)
+		}
+		return dst
+	})
+}
+
+// onEveryCore is what a careful programmer would write without hashcore: a goroutine
+// for each core, with a hash and a buffer that it reuses.
+func onEveryCore(paths []string) Side {
+	sums := make([]byte, len(paths)*sha256.Size)
+	return harness.Repeat(sums, func() {
+		var taken atomic.Int64
+		var running sync.WaitGroup
+		for range runtime.GOMAXPROCS(0) {
+			running.Go(func() {
+				h, buf := sha256.New(), make([]byte, baselineBufferSize)
+				for i := int(taken.Add(1) - 1); i < len(paths); i = int(taken.Add(1) - 1) {
+					harness.Must(hashAndClose(h, harness.Must(os.Open(paths[i])), buf))
+					h.Sum(sums[i*sha256.Size:][:0])
+				}
+			})
+		}
+		running.Wait()
+	})
+}
+
+// hashAndClose resets h and writes all of f to it, by way of buf.
+func hashAndClose(h hash.Hash, f io.ReadCloser, buf []byte) (size int64, err error) {
+	defer f.Close()
+	h.Reset()
+	// An *os.File has a WriteTo method, for which io.CopyBuffer would ignore buf.
+	return io.CopyBuffer(h, struct{ io.Reader }{f}, buf)
+}
+
+func manifestSide(folder fs.FS, write func(context.Context, io.Writer, fs.FS) error) Side {
+	return harness.Appending(func(dst []byte) []byte {
+		out := bytes.NewBuffer(dst)
+		harness.Check(write(context.Background(), out, folder))
+		return out.Bytes()
+	})
+}
+
+// writeManifest is the function of package filehash's manifest Example.
+func writeManifest(ctx context.Context, w io.Writer, folder fs.FS) error {
+	var hasher filehash.Hasher
+	for file := range hasher.FS(ctx, folder, ".") {
+		if file.Err != nil {
+			return file.Err
+		}
+		if _, err := fmt.Fprintf(w, "%x %d %q\n", file.Sums[0], file.Size, file.Name); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// writeStandardManifest is writeManifest on crypto/sha256.
+func writeStandardManifest(_ context.Context, w io.Writer, folder fs.FS) error {
+	h, buf := sha256.New(), make([]byte, baselineBufferSize)
+	return fs.WalkDir(folder, ".", func(name string, entry fs.DirEntry, err error) error {
+		if err != nil || !entry.Type().IsRegular() {
+			return err
+		}
+		f, err := folder.Open(name)
+		if err != nil {
+			return err
+		}
+		size, err := hashAndClose(h, f, buf)
+		if err == nil {
+			_, err = fmt.Fprintf(w, "%x %d %q\n", h.Sum(nil), size, name)
+		}
+		return err
+	})
+}

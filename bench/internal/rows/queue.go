@@ -1,0 +1,4 @@
+package rows
+
+// queueRows returns the rows for package queue.
+func queueRows() []Row { return nil }

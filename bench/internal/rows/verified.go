@@ -1,0 +1,4 @@
+package rows
+
+// verifiedRows returns the rows for package verified.
+func verifiedRows() []Row { return nil }
