@@ -1,7 +1,6 @@
 package batch
 
 import (
-	"errors"
 	"hash"
 	"io"
 
@@ -16,16 +15,7 @@ const (
 	// firstBufferSize is about the size of the first buffer for short chunks. The length
 	// of the input is unknown, so larger buffers come only when it has proved long.
 	firstBufferSize = 16 << 10
-
-	// maxRead limits a single read, because a reader that copies more than this at once
-	// would hold up the garbage collector.
-	maxRead = 256 << 10
-
-	// maxEmptyReads is how many times in a row a reader may return neither bytes nor an error.
-	maxEmptyReads = 100
 )
-
-var errImpossibleCount = errors.New("hashcore: the reader returned an impossible count")
 
 // AppendChunksFrom is [AppendChunks] for all that r gives. If a read fails, it returns dst
 // and the error.
@@ -130,25 +120,12 @@ func (in *input) hasMore() bool {
 	return len(in.ahead) > 0
 }
 
-// fill reads into buf until that is full or in has ended, and returns the part that it
-// filled. Unlike io.ReadFull, it keeps a reader's own io.ErrUnexpectedEOF apart from a
-// normal end, and keeps an error that comes with the last bytes.
+// fill reads into buf until that is full or in has ended, and returns the part that it filled.
 func (in *input) fill(buf []byte) []byte {
-	filled := copy(buf, in.ahead)
+	filled, n := copy(buf, in.ahead), 0
 	in.ahead = in.ahead[:0]
-	for emptyReads := 0; filled < len(buf) && in.err == nil; {
-		room := buf[filled:][:min(len(buf)-filled, maxRead)]
-		var n int
-		switch n, in.err = in.reader.Read(room); {
-		case n < 0 || n > len(room):
-			in.err = errImpossibleCount
-		case n > 0:
-			filled, emptyReads = filled+n, 0
-		case in.err == nil:
-			if emptyReads++; emptyReads == maxEmptyReads {
-				in.err = io.ErrNoProgress
-			}
-		}
+	if in.err == nil {
+		n, in.err = Fill(in.reader, buf[filled:])
 	}
-	return buf[:filled]
+	return buf[:filled+n]
 }

@@ -1,9 +1,10 @@
 package tree
 
 import (
-	"errors"
 	"hash"
 	"io"
+
+	"github.com/hashcore/hashcore/internal/batch"
 )
 
 // A FileHash is the [hash.Hash] of a [Format]. It buffers bytes until they make a chunk
@@ -47,9 +48,9 @@ func (h *FileHash) Clone() (hash.Cloner, error) {
 
 // Write appends p to the file. It hashes whole batches of chunks without copying them.
 func (h *FileHash) Write(p []byte) (int, error) {
-	written, batch := len(p), h.format.batchSize(h.format.lanes())
+	written, batchSize := len(p), h.format.batchSize(h.format.lanes())
 	if len(h.buffered) > 0 {
-		full := roundUp(len(h.buffered), batch)
+		full := roundUp(len(h.buffered), batchSize)
 		n := min(len(p), full-len(h.buffered))
 		h.buffer(p[:n], full)
 		if len(h.buffered) < full {
@@ -58,11 +59,11 @@ func (h *FileHash) Write(p []byte) (int, error) {
 		h.flush()
 		p = p[n:]
 	}
-	whole := len(p) - len(p)%batch
+	whole := len(p) - len(p)%batchSize
 	if whole > 0 {
 		h.addChunks(p[:whole])
 	}
-	h.buffer(p[whole:], batch)
+	h.buffer(p[whole:], batchSize)
 	return written, nil
 }
 
@@ -72,14 +73,8 @@ func (h *FileHash) ReadFrom(r io.Reader) (n int64, err error) {
 	full := h.format.bufferSize(h.format.lanes())
 	for err == nil {
 		h.reserve(1, full)
-		// A read of more than maxRead could be one long copy, during which the runtime cannot
-		// stop this goroutine for a garbage collection.
-		room := h.buffered[len(h.buffered):min(cap(h.buffered), full, len(h.buffered)+maxRead)]
 		var got int
-		got, err = r.Read(room)
-		if got < 0 || got > len(room) {
-			return n, errors.New("hashcore/treehash: the reader returned an impossible count")
-		}
+		got, err = batch.Fill(r, h.buffered[len(h.buffered):min(cap(h.buffered), full)])
 		n += int64(got)
 		h.buffered = h.buffered[:len(h.buffered)+got]
 		if len(h.buffered) == full {
