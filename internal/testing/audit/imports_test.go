@@ -14,13 +14,20 @@ var layers = []string{
 	"internal/batch", "internal/tree", "internal/fileengine",
 }
 
-// mayShare reports whether the package in dir may use locks, goroutines and shared
-// memory. Sharing is the job of pool and filehash, and users choose to import them.
+// sharers lists the packages whose job is to share work between threads. Users choose to
+// import them, so no other package may.
+var sharers = []string{"pool", "register/pooled", "filehash", "verified", "internal/fileengine"}
+
+// mayShare reports whether the package in dir may use locks, goroutines and shared memory.
 func mayShare(dir string) bool {
-	return slices.ContainsFunc([]string{"pool", "filehash", "internal/fileengine"}, func(top string) bool {
+	return slices.ContainsFunc(sharers, func(top string) bool {
 		return dir == top || strings.HasPrefix(dir, top+"/")
 	})
 }
+
+// mayUseOnce is the one other package that may use package sync, and only for sync.Once.
+// With that lock, the readers of a Builder or a Tree agree on who hashes its new leaves.
+const mayUseOnce = "merkle"
 
 // importFault says why the package in dir may not import path, or returns "" if it may.
 func importFault(lib library, dir, path string) string {
@@ -31,8 +38,10 @@ func importFault(lib library, dir, path string) string {
 		return "the library does not use cgo"
 	case !inModule && strings.Contains(first, ".") && !strings.HasPrefix(path, "golang.org/x/sys/"):
 		return "the library depends only on the standard library and x/sys"
+	case dir == mayUseOnce && path == "sync":
+		return ""
 	case (first == "sync" || inModule && mayShare(target)) && !mayShare(dir):
-		return "only pool and filehash may share memory between threads"
+		return "only " + strings.Join(sharers, ", ") + " may share memory between threads"
 	case !inModule:
 		return ""
 	case lib.packages[target] == nil:
@@ -47,8 +56,8 @@ func importFault(lib library, dir, path string) string {
 	return ""
 }
 
-// structureFaults returns the forbidden imports in lib, and its uses of goroutines
-// outside the packages that may share.
+// structureFaults returns the forbidden imports in lib, and its uses of goroutines and
+// locks outside the packages that may share.
 func structureFaults(lib library) (faults []string) {
 	for dir, files := range lib.packages {
 		if strings.HasPrefix(dir, "internal/") && !slices.Contains(layers, dir) {
@@ -61,6 +70,13 @@ func structureFaults(lib library) (faults []string) {
 				case *ast.ImportSpec:
 					if why := importFault(lib, dir, importPath(node)); why != "" {
 						faults = append(faults, fmt.Sprintf("%v: imports %s, but %s", lib.fset.Position(node.Pos()), node.Path.Value, why))
+					}
+					if importPath(node) == "sync" && node.Name != nil {
+						faults = append(faults, fmt.Sprintf("%v: renames sync, which hides its uses from this audit", lib.fset.Position(node.Pos())))
+					}
+				case *ast.SelectorExpr:
+					if from, ok := node.X.(*ast.Ident); ok && from.Name == "sync" && dir == mayUseOnce && node.Sel.Name != "Once" {
+						faults = append(faults, fmt.Sprintf("%v: uses sync.%s, but may use only sync.Once", lib.fset.Position(node.Pos()), node.Sel.Name))
 					}
 				case *ast.GoStmt, *ast.ChanType:
 					if !mayShare(dir) {
@@ -98,10 +114,21 @@ func TestStructureAuditFindsPlantedFaults(t *testing.T) {
 		{"internal/digest", `import "MODULE/internal/batch"`, 1},
 		{"internal/unlisted", ``, 1},
 		{"pool", `import "example.com/lib"`, 1},
+		{"sha1", `import "MODULE/verified"`, 1},
+		{"register", `import "MODULE/pool"`, 1},
+		{"register", `import "sync"`, 1},
+		{"internal/tree", `import "sync"`, 1},
+		{"merkle", `import "sync/atomic"`, 1},
+		{"merkle", `import "sync"; type T struct{ sync.Pool }`, 1},
+		{"merkle", `import s "sync"; type T struct{ s.Pool }`, 1},
+		{"merkle", `func f() { go f() }`, 1},
+		{"merkle", `import "sync"; type T struct{ sync.Once }`, 0},
+		{"verified", `import "sync"; func f() { go f() }`, 0},
+		{"register/pooled", `import "MODULE/pool"`, 0},
 		{"internal/tree", `import "MODULE/internal/batch"`, 0},
 		{"pool", `import "sync"; func f() { go f() }`, 0},
 	} {
-		sources := map[string]string{"sha256": "", "pool": "", "filehash": "", "internal/fileengine": "", "internal/batch": ""}
+		sources := map[string]string{"sha256": "", "pool": "", "filehash": "", "verified": "", "internal/fileengine": "", "internal/batch": ""}
 		sources[c.dir] = c.source
 		if faults := structureFaults(parseExample(t, sources)); len(faults) != c.faults {
 			t.Errorf("%q in %s has the faults %q, want %d", c.source, c.dir, faults, c.faults)

@@ -15,8 +15,8 @@ var configurations = []configuration{
 }
 
 // Threads that store to the same cache line slow each other down, even if the value
-// does not change. So outside pool and filehash, nothing may store to a package
-// variable, and least of all to the dispatch table.
+// does not change. So outside the packages that may share, nothing may store to a
+// package variable, and least of all to the dispatch table.
 func TestNoStoreToPackageVariables(t *testing.T) {
 	lib := parseLibrary(t)
 	outside, audited, reported := outsideImporter(t, lib), map[*ast.File]bool{}, map[string]bool{}
