@@ -12,8 +12,7 @@ import (
 // errVersionRequested ends a command that was given --version.
 var errVersionRequested = errors.New("version requested")
 
-// addCommonFlags gives cmd --help and --version. Cobra's own --version words its line in another
-// way, and changing that would link text/template, which keeps every method in the program.
+// addCommonFlags gives cmd --help and --version. Cobra's own --version words its line in another way.
 func addCommonFlags(cmd *cobra.Command) {
 	cmd.DisableFlagsInUseLine = true
 	flags := cmd.Flags()
@@ -39,13 +38,21 @@ func noOperands(_ *cobra.Command, args []string) error {
 // addSwitch defines an option without a value that calls set each time it is given. That lets the
 // last of several rival options win, as in coreutils.
 func addSwitch(flags *pflag.FlagSet, name, shorthand, usage string, set func()) {
-	flags.BoolFuncP(name, shorthand, usage, func(value string) error {
-		if value != "true" {
-			return errors.New("it takes no value")
-		}
-		set()
-		return nil
-	})
+	flags.VarPF(switchValue(set), name, shorthand, usage).NoOptDefVal = "true"
+}
+
+// A switchValue is the value of an option from addSwitch.
+type switchValue func()
+
+func (switchValue) String() string { return "false" }
+func (switchValue) Type() string   { return "bool" }
+
+func (set switchValue) Set(text string) error {
+	if text != "true" {
+		return errors.New("it takes no value")
+	}
+	set()
+	return nil
 }
 
 // A decimal is the value of a flag that takes a number. pflag's own would read 010 as octal.
