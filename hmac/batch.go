@@ -71,7 +71,7 @@ func verifyInLoop(ok []bool, keys []*Key, tags, msgs [][]byte) bool {
 		key := *k.prepared
 		mac := buffer[:key.Alg.Size()]
 		key.SumAndClear(mac, msgs[i])
-		checkNotWiped(key)
+		key.CheckNotWiped()
 		same := compareTag(tags[i], mac)
 		ok[i], all = same == 1, all&same
 	}
@@ -137,7 +137,7 @@ func appendGroup(dst []byte, keys []*Key, msgs [][]byte) []byte {
 	}
 	dst = batch.AppendMACsOfKeys(dst, prepared, msgs)
 	for _, k := range prepared {
-		checkNotWiped(k)
+		k.CheckNotWiped()
 	}
 	return dst
 }

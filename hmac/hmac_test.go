@@ -121,9 +121,8 @@ func TestUnsupportedHash(t *testing.T) {
 }
 
 func TestZeroAndWipedKeysPanic(t *testing.T) {
-	a, secret := shatest.SHA256, []byte("secret")
-	wiped := a.NewKey(secret)
-	copied, earlier := *wiped, wiped.New()
+	wiped := shatest.SHA256.NewKey([]byte("secret"))
+	copied := *wiped
 	wiped.Wipe()
 	for k, message := range map[*hmac.Key]string{nil: "zero Key", {}: "zero Key", wiped: "wiped Key", &copied: "wiped Key"} {
 		k.Wipe()
@@ -133,6 +132,4 @@ func TestZeroAndWipedKeysPanic(t *testing.T) {
 		shatest.WantPanic(t, message, func() { k.New() })
 		shatest.WantPanic(t, message, func() { k.Size() })
 	}
-	earlier.Reset()
-	shatest.WantEqual(t, "a hash from before Wipe", earlier.Sum(nil), a.StandardMAC(secret))
 }

@@ -46,7 +46,7 @@ func (k *Key) Append(dst, msg []byte, more ...[]byte) []byte {
 	} else {
 		key.SumPartsAndClear(out, msg, more...)
 	}
-	checkNotWiped(key)
+	key.CheckNotWiped()
 	return dst
 }
 
@@ -65,32 +65,34 @@ func (k *Key) Verify(tag, msg []byte, more ...[]byte) bool {
 func (k *Key) AppendBatch(dst []byte, msgs [][]byte) []byte {
 	key := k.open()
 	dst = batch.AppendMACs(dst, key, msgs)
-	checkNotWiped(key)
+	key.CheckNotWiped()
 	return dst
 }
 
-// New returns a hash that computes HMAC under the key. The hash has its own copy
-// of the key, which [Key.Wipe] does not clear and no fmt verb prints.
+// New returns a hash that computes HMAC under the key. No fmt verb prints its state.
+//
+// The hash and its clones read the key from k, so after [Key.Wipe] their Sum, Reset
+// and Clone panic. Each then still holds the running state of HMAC's inner hash. No MAC
+// can be made from that state, although it can confirm a guess at the key.
 func (k *Key) New() hash.Hash { return k.start(digest.NewHMAC()) }
 
-// start gives m a copy of the key. It is a separate function so that New is small
+// start makes m an HMAC under the key. It is a separate function so that New is small
 // enough to be inlined, which lets the hash stay on the caller's stack.
 func (k *Key) start(m digest.HMAC) digest.HMAC {
-	key := k.open()
-	digest.StartHMAC(m, key)
-	checkNotWiped(key)
+	digest.StartHMAC(m, k.open())
 	return m
 }
 
 // Size returns the length of a MAC in bytes.
 func (k *Key) Size() int { return k.open().Alg.Size() }
 
-// Wipe clears the key, also for every copy of the Key. It must not run while the key
-// is in use. To replace a key that other goroutines may be using, drop the pointer
-// instead. Wiping a zero or wiped Key does nothing.
+// Wipe clears the key, also for every copy of the Key and every hash from [Key.New]. It
+// must not run while the key is in use, so call it only after the last Sum of those hashes.
+// To replace a key that other goroutines may be using, drop the pointer instead. Wiping a
+// zero or wiped Key does nothing.
 //
 // Calls on a Key clear their own temporary copies. Wipe does not reach the slice that
-// was given to [NewKey], or the hashes from [Key.New].
+// was given to [NewKey].
 func (k *Key) Wipe() {
 	if k != nil && k.prepared != nil {
 		(*k.prepared).Wipe()
@@ -103,16 +105,6 @@ func (k *Key) open() *digest.Key {
 		panic("hashcore/hmac: use of a zero Key; make one with NewKey")
 	}
 	key := *k.prepared
-	checkNotWiped(key)
+	key.CheckNotWiped()
 	return key
-}
-
-// checkNotWiped panics if key has been wiped. A call checks again after it has read the
-// key's states. Wipe marks the key before it clears them, so a call that races with Wipe
-// panics and does not return a MAC under zeros. A CPU that orders memory more weakly
-// than x86 may defeat this.
-func checkNotWiped(key *digest.Key) {
-	if key.Wiped {
-		panic("hashcore/hmac: use of a wiped Key")
-	}
 }

@@ -5,9 +5,10 @@ package hmac
 import (
 	"crypto/fips140"
 	stdhmac "crypto/hmac"
-	"errors"
 	"hash"
 	"unsafe"
+
+	"github.com/hashcore/hashcore/internal/digest"
 )
 
 // newMAC is [New] in a build without our assembly, where it forwards the whole call.
@@ -34,11 +35,7 @@ func (h hiddenMAC) Size() int                   { return h.open().Size() }
 func (h hiddenMAC) BlockSize() int              { return h.open().BlockSize() }
 
 func (h hiddenMAC) Clone() (hash.Cloner, error) {
-	cloner, ok := h.open().(hash.Cloner)
-	if !ok {
-		return nil, errors.ErrUnsupported
-	}
-	clone, err := cloner.Clone()
+	clone, err := digest.TryClone(h.open())
 	if err != nil {
 		return nil, err
 	}

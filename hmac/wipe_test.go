@@ -83,6 +83,23 @@ func TestSingleMACsLeaveNoKey(t *testing.T) {
 	})
 }
 
+// This test discards nothing, so it shows all that a stream holds once its key is wiped.
+func TestWipedStreamsLeaveNoKey(t *testing.T) {
+	keysearch.CheckEveryKernel(t, func(h crypto.Hash, _ func() hash.Hash) []keysearch.Call {
+		return []keysearch.Call{{
+			Name: "a stream and its clone",
+			Run: func(s *keysearch.Secrets) {
+				mac := prepare(s, h, 0).New()
+				mac.Write(zeros[:1024])
+				clone, _ := mac.(hash.Cloner).Clone()
+				clone.Sum(nil)
+			},
+			// With no message, these leave out the running states.
+			Values: func(s *keysearch.Secrets) []keysearch.Value { return keysearch.KeyValues(h, "key", s.Key(0, 32), nil) },
+		}}
+	})
+}
+
 // batchShapes returns batches that between them take every path of package batch.
 func batchShapes() map[string][][]byte {
 	shapes := map[string][][]byte{}

@@ -7,26 +7,15 @@ import "unsafe"
 // hmac_stdlib.go has the types and functions of this file for the builds that forward
 // to the standard library.
 
-// An hmacState is what an [HMAC] points to.
-type hmacState struct {
-	inner     innerHash
-	storedKey *Key
-}
-
 // An innerHash is the inner hash of an [HMAC].
 type innerHash struct{ *Digest }
 
-func (s *hmacState) key() *Key { return s.storedKey }
+// newInnerHash returns an inner hash that is ready for restart.
+func newInnerHash() innerHash { return innerHash{new(Digest)} }
 
-// stateAround returns a state with the given inner hash, and with room for a key.
-func stateAround(inner innerHash) *hmacState { return &hmacState{inner, new(Key)} }
-
-// newHMACState returns a state with room for a key, whose inner hash is ready for restart.
-func newHMACState() *hmacState { return &hmacState{innerHash{new(Digest)}, new(Key)} }
-
-// newHMACState is the function of that name for a pair that [HashPair.Algorithm] has
-// accepted. The first hash becomes the inner hash, and the memory of the second holds the
-// key. That saves an allocation, which takes a third of the time of a short MAC. The
+// newHMACState returns a state with room for a key, for a pair that [HashPair.Algorithm]
+// has accepted. The first hash becomes the inner hash, and the memory of the second holds
+// the key. That saves an allocation, which takes a third of the time of a short MAC. The
 // conversion is safe because neither a Digest nor a Key holds a pointer.
 func (p HashPair) newHMACState() *hmacState {
 	const _ = unsafe.Offsetof(Digest{}.length) - unsafe.Sizeof(Key{}) // The Key must fit.

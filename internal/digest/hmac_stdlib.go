@@ -11,17 +11,6 @@ import (
 	"github.com/hashcore/hashcore/internal/wipe"
 )
 
-// An hmacState is what an [HMAC] points to.
-type hmacState struct {
-	inner     innerHash
-	storedKey Key
-}
-
-func (s *hmacState) key() *Key { return &s.storedKey }
-
-// stateAround returns a state with the given inner hash, and with room for a key.
-func stateAround(inner innerHash) *hmacState { return &hmacState{inner: inner} }
-
 // An innerHash is the inner hash of an [HMAC]. In this build it is a digest of the
 // standard library, to which every Write is forwarded.
 type innerHash struct{ hash.Hash }
@@ -31,12 +20,12 @@ var constructors = [...]func() hash.Hash{
 	kernel.SHA512: NewSHA512, kernel.SHA512_224: NewSHA512_224, kernel.SHA512_256: NewSHA512_256,
 }
 
-// newHMACState returns a state with room for a key, whose inner hash is ready for restart.
-func newHMACState() *hmacState { return new(hmacState) }
+// newInnerHash returns an inner hash that is ready for restart.
+func newInnerHash() innerHash { return innerHash{} }
 
-// newHMACState is the function of that name for a pair that [HashPair.Algorithm] has
-// accepted. The first hash becomes the inner hash.
-func (p HashPair) newHMACState() *hmacState { return stateAround(innerHash{p[0]}) }
+// newHMACState returns a state with room for a key, for a pair that [HashPair.Algorithm]
+// has accepted. The first hash becomes the inner hash.
+func (p HashPair) newHMACState() *hmacState { return &hmacState{innerHash{p[0]}, new(Key)} }
 
 // digest returns the Digest that h is, or nil if h is from the standard library.
 func (h innerHash) digest() *Digest { return Own(h.Hash) }
@@ -74,10 +63,15 @@ func (h innerHash) write(p []byte, k *Key) {
 
 // clone returns an independent copy of h, if the standard library can make one.
 func (h innerHash) clone() (innerHash, error) {
-	cloner, ok := h.Hash.(hash.Cloner)
-	if !ok {
-		return innerHash{}, errors.ErrUnsupported
-	}
-	clone, err := cloner.Clone()
+	clone, err := TryClone(h.Hash)
 	return innerHash{clone}, err
+}
+
+// TryClone returns a clone of h, or [errors.ErrUnsupported] if h has no method for that.
+func TryClone(h hash.Hash) (hash.Cloner, error) {
+	cloner, ok := h.(hash.Cloner)
+	if !ok {
+		return nil, errors.ErrUnsupported
+	}
+	return cloner.Clone()
 }

@@ -43,6 +43,15 @@ func (k *Key) Wipe() {
 	k.Pads = kernel.Pads{}
 }
 
+// CheckNotWiped panics if k has been wiped. A call checks after it has read k's states.
+// Wipe marks k before it clears them, so a call that races with Wipe panics and does not
+// return a MAC under zeros. A CPU that orders memory more weakly than x86 may defeat this.
+func (k *Key) CheckNotWiped() {
+	if k.Wiped {
+		panic("hashcore/hmac: use of a wiped Key")
+	}
+}
+
 // Sum writes the MAC of msg to out, which is as long as a digest and may overlap msg.
 func (k *Key) Sum(out, msg []byte) {
 	kernel.FinishMAC(k.Alg, out, &k.Pads.Inner, &k.Pads.Outer, msg, uint64(k.Alg.BlockSize()))

@@ -52,31 +52,28 @@ func CheckEveryKernel(t *testing.T, makeCalls func(h crypto.Hash, newHash func()
 	})
 }
 
-// Discard arranges for the key in mac, which is one of hashcore's HMACs, to be
-// overwritten before the search, and returns mac. An HMAC is documented to hold a
-// copy of its key's states, so the search must not count that copy.
+// Discard arranges for the inner hash of mac, which is one of hashcore's HMACs, to be
+// overwritten before the search, and returns mac. An HMAC is documented to keep that
+// running state, so the search must not count it.
 func (s *Secrets) Discard(mac hash.Hash) hash.Hash {
-	s.Cleanup(func() {
-		for _, a := range kernel.Algorithms {
-			if a.Size() == mac.Size() && a.BlockSize() == mac.BlockSize() {
-				digest.StartHMAC(mac.(digest.HMAC), &digest.Key{Alg: a})
-			}
-		}
-	})
+	h := mac.(digest.HMAC)
+	s.Cleanup(func() { digest.StartHMAC(h, &digest.Key{Alg: digest.KeyOf(h).Alg}) })
 	return mac
 }
 
-// NewMAC returns an HMAC from hmac.New under the first key, which has the given size, and
-// calls [Secrets.Discard] on it. Where hmac.New forwards to the standard library, which is
-// documented to clear nothing, the HMAC comes from a prepared key.
+// NewMAC returns an HMAC from hmac.New under the first key, which has the given size. It
+// arranges for the HMAC's own key to be wiped, and calls [Secrets.Discard]. Where hmac.New
+// forwards to the standard library, which is documented to clear nothing, the HMAC comes
+// from a prepared key.
 func (s *Secrets) NewMAC(h crypto.Hash, newHash func() hash.Hash, keySize int) hash.Hash {
+	var mac hash.Hash
 	if !shatest.ForwardsHMAC() {
-		return s.Discard(hmac.New(newHash, s.Key(0, keySize)))
-	}
-	key, err := hmac.NewKey(h, s.Key(0, keySize))
-	if err != nil {
+		mac = hmac.New(newHash, s.Key(0, keySize))
+	} else if key, err := hmac.NewKey(h, s.Key(0, keySize)); err == nil {
+		mac = key.New()
+	} else {
 		panic(err)
 	}
-	s.Cleanup(key.Wipe)
-	return s.Discard(key.New())
+	s.Cleanup(digest.KeyOf(mac.(digest.HMAC)).Wipe)
+	return s.Discard(mac)
 }
