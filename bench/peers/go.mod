@@ -12,7 +12,7 @@ require (
 
 require (
 	github.com/klauspost/cpuid/v2 v2.2.3 // indirect
-	golang.org/x/sys v0.47.0 // indirect
+	golang.org/x/sys v0.44.0 // indirect
 )
 
 replace github.com/hashcore/hashcore => ../..
