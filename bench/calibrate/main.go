@@ -85,7 +85,7 @@ func fit(forShort, forLong float64) kernel.Cost {
 // group returns a Side that hashes a message of the given number of blocks in each of a
 // kernel's lanes.
 func group(id kernel.ID, blocks int) harness.Side {
-	a := [...]kernel.Algorithm{kernel.SHA1, kernel.SHA256, kernel.SHA512}[id.Info().Family]
+	a := id.Info().Family.Untruncated()
 	lanes, length := id.Info().Lanes, blocks*a.BlockSize()-a.BlockSize()/2
 	msgs := slices.Collect(slices.Chunk(make([]byte, lanes*length), length))
 	out, start := make([]byte, lanes*a.StateSize()), []kernel.Lane{{State: *a.IV()}}

@@ -12,7 +12,7 @@ import (
 )
 
 func TestParse(t *testing.T) {
-	tables := parse(`## Some CPU
+	table := parse(`## Some CPU
 | work | hashcore | best ratio | median ratio | OpenSSL | other | idle |
 |---|--:|--:|--:|--:|--:|--:|
 | **Section** | | | | | | |
@@ -20,8 +20,8 @@ func TestParse(t *testing.T) {
 ## No peers
 | job | 1 | 2 | 3 | 4 | 5 | 6 |
 `)
-	if len(tables) != 1 || tables[0].title != "Some CPU" || tables[0].rows["job"] != (row{3, 2, "other"}) {
-		t.Errorf("got %v", tables)
+	if table["job"] != (row{3, 2, "other"}) {
+		t.Errorf("got %v", table)
 	}
 }
 
@@ -45,18 +45,13 @@ func TestChartShowsThePublishedTables(t *testing.T) {
 		}
 		return bytes.ReplaceAll(data, []byte("\r\n"), []byte("\n"))
 	}
-	tables := parse(string(read("performance.md")))
-	if len(tables) == 0 {
-		t.Fatal("the page has no table")
-	}
-	for _, table := range tables {
-		for _, names := range charted {
-			if r := table.rows[names[0]]; r.ours == 0 || r.peer == 0 {
-				t.Errorf("%s has no figures for %s", table.title, names[0])
-			}
+	table := parse(string(read("performance.md")))
+	for _, names := range charted {
+		if r := table[names[0]]; r.ours == 0 || r.peer == 0 {
+			t.Errorf("the page has no figures for %s", names[0])
 		}
 	}
-	if svg := draw(tables); !bytes.Equal(svg, read("chart.svg")) || xml.Unmarshal(svg, new(struct{})) != nil {
+	if svg := draw(table); !bytes.Equal(svg, read("chart.svg")) || xml.Unmarshal(svg, new(struct{})) != nil {
 		t.Error("chart.svg is out of date, or is not XML")
 	}
 }

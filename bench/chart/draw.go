@@ -20,12 +20,12 @@ var charted = [][2]string{
 }
 
 // draw returns an SVG image of our speed and the fastest peer's, as multiples of the standard library's.
-func draw(tables []table) []byte {
-	const left, top, panelWidth, perUnit, barHeight, rowHeight = 215, 62, 560, 80, 13, 36
+func draw(rows map[string]row) []byte {
+	const left, top, width, perUnit, barHeight, rowHeight = 215, 42, 775, 80, 13, 36
 	height := top + len(charted)*rowHeight
 	svg := fmt.Appendf(nil, `<svg xmlns="http://www.w3.org/2000/svg" width="%d" height="%d" font-family="sans-serif" font-size="12" fill="#222">
 <rect width="100%%" height="100%%" fill="#fff"/>
-`, left+len(tables)*panelWidth, height)
+`, width, height)
 	text := func(x, y int, attributes, s string) {
 		svg = fmt.Appendf(svg, "<text x=\"%d\" y=\"%d\" %s>%s</text>\n", x, y, attributes, html.EscapeString(s))
 	}
@@ -37,17 +37,10 @@ func draw(tables []table) []byte {
 	text(12, 22, `font-size="15" font-weight="bold"`, "Best speed as a multiple of Go's standard library (dashed), beside the fastest other library")
 	for i, names := range charted {
 		text(left-10, top+i*rowHeight+barHeight+3, `text-anchor="end"`, names[1])
+		r := rows[names[0]]
+		bar(left, top+i*rowHeight, "hashcore", "#0b6bcb", r.ours)
+		bar(left, top+i*rowHeight+barHeight, r.peerName, "#aab3bd", r.peer)
 	}
-	for panel, t := range tables {
-		x := left + panel*panelWidth
-		text(x, top-12, `font-weight="bold"`, t.title)
-		for i, names := range charted {
-			if r, ok := t.rows[names[0]]; ok {
-				bar(x, top+i*rowHeight, "hashcore", "#0b6bcb", r.ours)
-				bar(x, top+i*rowHeight+barHeight, r.peerName, "#aab3bd", r.peer)
-			}
-		}
-		svg = fmt.Appendf(svg, "<path d=\"M%d %d V%d\" stroke=\"#333\" stroke-dasharray=\"3 3\"/>\n", x+perUnit, top-4, height-6)
-	}
+	svg = fmt.Appendf(svg, "<path d=\"M%d %d V%d\" stroke=\"#333\" stroke-dasharray=\"3 3\"/>\n", left+perUnit, top-4, height-6)
 	return append(svg, "</svg>\n"...)
 }

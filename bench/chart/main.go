@@ -1,32 +1,19 @@
-// Command chart draws the tables that bench/peers printed, as they stand in a
-// Markdown page, with a panel for each CPU.
+// Command chart draws the table that bench/peers printed, as it stands in a Markdown page.
 //
 //	go run ./bench/chart <docs/performance.md >docs/chart.svg
 package main
 
 import (
+	"fmt"
 	"io"
-	"log"
 	"os"
-	"strconv"
+	"slices"
 	"strings"
+
+	"github.com/hashcore/hashcore/bench/internal/harness"
 )
 
-func main() {
-	page, err := io.ReadAll(os.Stdin)
-	if err == nil {
-		_, err = os.Stdout.Write(draw(parse(string(page))))
-	}
-	if err != nil {
-		log.Fatal(err)
-	}
-}
-
-// A table holds the results on one CPU.
-type table struct {
-	title string
-	rows  map[string]row
-}
+func main() { harness.Must(os.Stdout.Write(draw(parse(string(harness.Must(io.ReadAll(os.Stdin))))))) }
 
 // A row holds speeds as multiples of the standard library's.
 type row struct {
@@ -34,44 +21,27 @@ type row struct {
 	peerName   string // the name of the fastest peer
 }
 
-// parse returns each table in page that has a column for OpenSSL. A table's title is the
-// heading above it.
-func parse(page string) (tables []table) {
-	var title string
-	var columns []string
+// parse returns the rows of the tables in page that have a column for OpenSSL, by name.
+// The peers' columns begin there, and hold our speed divided by theirs.
+func parse(page string) map[string]row {
+	rows, columns := map[string]row{}, []string(nil)
 	for line := range strings.Lines(page) {
-		cells := strings.Split(strings.TrimPrefix(line, "|"), "|")
-		cells = cells[:len(cells)-1] // Drop the newline after the last bar.
-		for i := range cells {
-			cells[i] = strings.TrimSpace(cells[i])
+		cells := strings.Split(line, "|")
+		if slices.Contains(cells, " OpenSSL ") {
+			columns = cells
+		} else if len(cells) != len(columns) {
+			columns = nil
+			continue
 		}
-		switch {
-		case strings.HasPrefix(line, "#"):
-			title, columns = strings.Trim(line, "# \r\n"), nil
-		case strings.Contains(line, "| OpenSSL |"):
-			columns, tables = cells, append(tables, table{title, map[string]row{}})
-		case columns != nil && len(cells) == len(columns):
-			tables[len(tables)-1].rows[cells[0]] = parseRow(columns, cells)
+		var r row
+		fmt.Sscan(cells[slices.Index(columns, " best ratio ")], &r.ours)
+		for i := slices.Index(columns, " OpenSSL "); i < len(cells); i++ {
+			var ratio float64
+			if fmt.Sscan(cells[i], &ratio); ratio > 0 && r.ours/ratio > r.peer {
+				r.peer, r.peerName = r.ours/ratio, strings.TrimSpace(columns[i])
+			}
 		}
+		rows[strings.TrimSpace(cells[1])] = r
 	}
-	return tables
-}
-
-// parseRow reads one row. The peers' columns follow the median ratio, and hold our speed
-// divided by theirs.
-func parseRow(columns, cells []string) (r row) {
-	peers := false
-	for i, column := range columns {
-		number, _, _ := strings.Cut(cells[i], " ")
-		ratio, err := strconv.ParseFloat(number, 64)
-		switch {
-		case err != nil:
-		case column == "best ratio":
-			r.ours = ratio
-		case peers && r.ours/ratio > r.peer:
-			r.peer, r.peerName = r.ours/ratio, column
-		}
-		peers = peers || column == "median ratio"
-	}
-	return r
+	return rows
 }

@@ -10,6 +10,7 @@ import (
 	"runtime"
 	"slices"
 
+	"github.com/hashcore/hashcore/bench/internal/harness"
 	"github.com/hashcore/hashcore/hmac"
 	"github.com/hashcore/hashcore/pbkdf2"
 	"github.com/hashcore/hashcore/sha1"
@@ -48,8 +49,8 @@ func workloads() []workload {
 			workload{name: "HMAC-" + name + " of 32 bytes, key set", from: 1, to: 2,
 				std: mac(stdhmac.New(stdNew, data[:32])), ours: mac(hmac.New(ourNew, data[:32]))},
 			workload{name: "PBKDF2-" + name + ", an iteration", from: 2, to: 34,
-				std:  func(n int) { check(stdpbkdf2.Key(stdNew, "password", data[:16], n, 20)) },
-				ours: func(n int) { check(pbkdf2.Key(ourNew, "password", data[:16], n, 20)) }},
+				std:  func(n int) { harness.Must(stdpbkdf2.Key(stdNew, "password", data[:16], n, 20)) },
+				ours: func(n int) { harness.Must(pbkdf2.Key(ourNew, "password", data[:16], n, 20)) }},
 		)
 	}
 	// The loops are written out so that they make direct calls, as a program would.
@@ -89,12 +90,6 @@ func workloads() []workload {
 			}
 		},
 		ours: func(n int) { sha256.Sum256Batch(sums[:n], msgs[:n]) }})
-}
-
-func check(_ []byte, err error) {
-	if err != nil {
-		panic(err)
-	}
 }
 
 // calls returns four calls for each workload: Go's in its two sizes, and then ours.

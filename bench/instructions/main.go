@@ -14,6 +14,8 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime/debug"
+
+	"github.com/hashcore/hashcore/bench/internal/harness"
 )
 
 func main() {
@@ -25,54 +27,30 @@ func main() {
 		makeCalls()
 		return
 	}
-	counts, err := count(*model)
-	if err == nil {
-		err = report(counts)
-	}
-	if err != nil {
+	if err := report(count(*model)); err != nil {
 		log.Fatal(err)
 	}
 }
 
 // count returns a tally for each of the calls.
-func count(model string) ([]tally, error) {
-	dir, err := os.MkdirTemp("", "instructions")
-	if err != nil {
-		return nil, err
-	}
-	defer os.RemoveAll(dir)
+func count(model string) []tally {
+	var setup harness.Setup
+	defer setup.Close()
 	self, _ := debug.ReadBuildInfo()
-	program := filepath.Join(dir, "guest")
+	program := filepath.Join(setup.TempDir(), "guest")
 	build := exec.Command("go", "build", "-o", program, self.Path)
-	build.Env = append(os.Environ(), "GOOS=linux", "GOARCH=arm64", "CGO_ENABLED=0")
-	if out, err := build.CombinedOutput(); err != nil {
-		return nil, fmt.Errorf("go build: %w\n%s", err, out)
-	}
-	code, err := readCode(program)
-	if err != nil {
-		return nil, err
-	}
+	build.Env, build.Stderr = append(os.Environ(), "GOOS=linux", "GOARCH=arm64", "CGO_ENABLED=0"), os.Stderr
+	harness.Check(build.Run())
 
 	qemu := exec.Command("qemu-aarch64", "-cpu", model, "-d", "exec,nochain", "-D", "/dev/stdout", program, "-guest")
 	// QEMU 8.1 renamed QEMU_SINGLESTEP, so both names are set.
 	qemu.Env = append(os.Environ(), "QEMU_SINGLESTEP=1", "QEMU_ONE_INSN_PER_TB=1", "GOGC=off", "GODEBUG=asyncpreemptoff=1,"+os.Getenv("GODEBUG"))
 	qemu.Stderr = os.Stderr
-	trace, err := qemu.StdoutPipe()
-	if err == nil {
-		err = qemu.Start()
-	}
-	if err != nil {
-		return nil, err
-	}
-	trials, err := readTrace(trace, code)
-	trace.Close()
-	if exit := qemu.Wait(); err == nil {
-		err = exit
-	}
-	if err != nil {
-		return nil, err
-	}
-	return shortest(trials, len(calls()))
+	trace := harness.Must(qemu.StdoutPipe())
+	harness.Check(qemu.Start())
+	trials := harness.Must(readTrace(trace, harness.Must(readCode(program))))
+	harness.Check(qemu.Wait())
+	return harness.Must(shortest(trials, len(calls())))
 }
 
 func report(counts []tally) (err error) {

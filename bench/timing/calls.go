@@ -6,6 +6,7 @@ import (
 	"encoding"
 	"slices"
 
+	"github.com/hashcore/hashcore/bench/internal/harness"
 	"github.com/hashcore/hashcore/hmac"
 	"github.com/hashcore/hashcore/sha1"
 )
@@ -16,14 +17,7 @@ var (
 	verdict bool
 )
 
-func must[T any](result T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return result
-}
-
-func newKey(h crypto.Hash) *hmac.Key { return must(hmac.NewKey(h, []byte("key"))) }
+func newKey(h crypto.Hash) *hmac.Key { return harness.Must(hmac.NewKey(h, []byte("key"))) }
 
 // forgery returns a subject that checks a wrong tag with verify. With the fixed secret
 // only the tag's last byte is wrong, and with a random one nearly every byte is. The
@@ -107,7 +101,7 @@ func constantTimeSum() subject {
 		encoding.BinaryUnmarshaler
 		ConstantTimeSum([]byte) []byte
 	})
-	state := must(h.MarshalBinary())
+	state := harness.Must(h.MarshalBinary())
 	// A state ends with the buffer and a big-endian count of eight bytes.
 	buffer, count := state[len(state)-8-sha1.BlockSize:][:sha1.BlockSize], &state[len(state)-1]
 	secret, sum := make([]byte, 1+sha1.BlockSize), make([]byte, 0, sha1.Size)
@@ -117,9 +111,7 @@ func constantTimeSum() subject {
 		prepare: func() {
 			*count = secret[0] % sha1.BlockSize
 			copy(buffer, secret[1:])
-			if err := h.UnmarshalBinary(state); err != nil {
-				panic(err)
-			}
+			harness.Check(h.UnmarshalBinary(state))
 		},
 		call: func() { h.ConstantTimeSum(sum) },
 	}

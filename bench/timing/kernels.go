@@ -10,18 +10,12 @@ import (
 	"github.com/hashcore/hashcore/internal/kernel"
 )
 
-var algorithms = [...]kernel.Algorithm{
-	kernel.FamilySHA1:   kernel.SHA1,
-	kernel.FamilySHA256: kernel.SHA256,
-	kernel.FamilySHA512: kernel.SHA512,
-}
-
 // subjects lists the controls, and each call on each of this CPU's kernels that can serve it.
 func subjects() []subject {
 	all := append(controls(), forgery("Equal", newKey(crypto.SHA256), hmac.Equal))
 	for id := range kernel.Usable(kernel.Active().CPU.Features) {
 		info := id.Info()
-		a := algorithms[info.Family]
+		a := info.Family.Untruncated()
 		calls := []subject{verifyBatch(a.Hash(), info.Lanes), macs(a, info.Lanes), chains(id, a), lanes(id, a)}
 		if info.Lanes == 1 {
 			calls = append(calls, verify(a.Hash()))
@@ -38,24 +32,6 @@ func subjects() []subject {
 		}
 	}
 	return all
-}
-
-// planFor returns a plan that gives the kernel id all the work that it can do. If id has
-// several lanes, single messages stay on their usual kernel. None gives the usual plan.
-func planFor(id kernel.ID) kernel.Plan {
-	plan := *kernel.Active()
-	if id == kernel.None {
-		return plan
-	}
-	var costs kernel.Costs
-	for other := range costs {
-		costs[other].Step = 60000
-	}
-	family := id.Info().Family
-	costs[plan.Families[family].Stream].Step = 1000
-	costs[id].Step = 100
-	plan.Families[family] = kernel.PlanFamilies(plan.CPU.Features, costs)[family]
-	return plan
 }
 
 // split cuts b into n equal parts.

@@ -48,7 +48,7 @@ type trial struct {
 }
 
 func newTrial(s subject) *trial {
-	t := &trial{subject: s, plan: planFor(s.kernel), repeats: 1}
+	t := &trial{subject: s, plan: hashtest.Favouring(kernel.Active().CPU, s.kernel), repeats: 1}
 	defer hashtest.Use(t.plan)()
 	if t.prepare == nil {
 		t.prepare = func() {}

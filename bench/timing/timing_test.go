@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/hashcore/hashcore/internal/kernel"
+	"github.com/hashcore/hashcore/internal/testing/hashtest"
 )
 
 // No test here looks at a real time.
@@ -147,7 +148,7 @@ func TestEveryKernelGetsItsWork(t *testing.T) {
 	}
 	for id := range kernel.Usable(native.CPU.Features) {
 		info := id.Info()
-		choice := planFor(id).Families[info.Family]
+		choice := hashtest.Favouring(kernel.Active().CPU, id).Families[info.Family]
 		first, count := choice.Next(info.Lanes)
 		if first != id || count != info.Lanes || choice.Bulk != id || choice.MinBatch > info.Lanes {
 			t.Errorf("%v does not get a batch of %d: %+v", id, info.Lanes, choice)

@@ -5,6 +5,7 @@ import (
 
 	"github.com/hashcore/hashcore/internal/cpu"
 	"github.com/hashcore/hashcore/internal/kernel"
+	"github.com/hashcore/hashcore/internal/testing/hashtest"
 )
 
 // featureOff returns cases that check the planner's choice. Each turns one CPU feature off,
@@ -23,7 +24,7 @@ func featureOff(*Setup) (cases []Case) {
 		for id := range kernel.Usable(c.Features) {
 			for _, msgs := range [][][]byte{equal(64, 4<<10), equal(256, 64)} {
 				_, _, batch := Families[id.Info().Family].sums(msgs)
-				choice := onMessages(msgs, withPlan(favouring(c, id), batch), withPlan(kernel.NewPlan(c), batch))
+				choice := onMessages(msgs, withPlan(hashtest.Favouring(c, id), batch), withPlan(kernel.NewPlan(c), batch))
 				choice.Name = fmt.Sprintf("%s off, %s, against %v", off.name, choice.Name, id)
 				cases = append(cases, choice)
 			}
@@ -32,21 +33,10 @@ func featureOff(*Setup) (cases []Case) {
 	return cases
 }
 
-// favouring returns a plan that uses the given kernel wherever it can.
-func favouring(c cpu.CPU, favourite kernel.ID) kernel.Plan {
-	var costs kernel.Costs
-	for id := range kernel.Usable(c.Features) {
-		costs[id].Step = 10_000
-	}
-	costs[favourite].Step = 100
-	return kernel.Plan{Families: kernel.PlanFamilies(c.Features, costs), CPU: c}
-}
-
 // withPlan returns a Side that runs side under the plan p.
 func withPlan(p kernel.Plan, side Side) Side {
 	return func(n int) []byte {
-		defer func(old kernel.Plan) { *kernel.Active() = old }(*kernel.Active())
-		*kernel.Active() = p
+		defer hashtest.Use(p)()
 		return side(n)
 	}
 }

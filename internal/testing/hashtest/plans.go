@@ -88,6 +88,24 @@ func planUsing(name string, wanted func(kernel.ID) bool) Plan {
 	return p
 }
 
+// Favouring returns a plan for c that gives the kernel id all the work that it can do. If
+// id has several lanes, single messages stay on their usual kernel. None gives the usual plan.
+func Favouring(c cpu.CPU, id kernel.ID) kernel.Plan {
+	plan := kernel.NewPlan(c)
+	if id == kernel.None {
+		return plan
+	}
+	var costs kernel.Costs
+	for other := range costs {
+		costs[other].Step = 60000
+	}
+	family := id.Info().Family
+	costs[plan.Families[family].Stream].Step = 1000
+	costs[id].Step = 100
+	plan.Families[family] = kernel.PlanFamilies(c.Features, costs)[family]
+	return plan
+}
+
 // RandomPlan returns the plan for a CPU that has this one's features, and random costs
 // drawn from seed. It stands in for other CPUs' lane counts and break-even points.
 func RandomPlan(seed uint64) Plan {
