@@ -3,7 +3,7 @@ package kernel
 import "math"
 
 // These are the costs of the Go code that leads a batch to the lanes, in cycles.
-// bench/sweep shows whether they are right.
+// "go run ./bench/table -run sweep/" shows whether they are right.
 const (
 	// PassCycles is the cost of preparing one pass over messages of equal length.
 	PassCycles = 400

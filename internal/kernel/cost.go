@@ -39,7 +39,7 @@ type row struct {
 	estimated Costs // for kernels that nobody has timed there
 
 	// passCycles replaces [PassCycles] in a family's break-even points, unless it is zero.
-	// It is fitted with bench/sweep.
+	// It is fitted with "go run ./bench/table -run sweep/".
 	passCycles [FamilyCount]int
 }
 

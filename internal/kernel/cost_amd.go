@@ -39,36 +39,37 @@ var amdRows = []row{{
 	name: "Zen 4", vendor: cpu.AMD,
 	models: []modelRange{{0x19, 0x10, 0x1f}, {0x19, 0x60, 0xaf}},
 	measured: Costs{
-		SHA1SHANIx1: {0, 121}, SHA1SHANIx2: {0, 139}, SHA1SHANIx3: {37, 153}, SHA1SHANIx4: {56, 183},
-		SHA1SHANIAVX512x1: {0, 123}, SHA1SHANIAVX512x2: {19, 157},
-		SHA1AVX2x1: {73, 186}, SHA1AVX2x8: {195, 446},
-		SHA1AVX512x8: {161, 294}, SHA1AVX512x16: {325, 554},
-		SHA256SHANIx1: {0, 130}, SHA256SHANIx2: {23, 130}, SHA256SHANIx3: {52, 168}, SHA256SHANIx4: {67, 213},
-		SHA256SHANIAVXx1: {0, 130}, SHA256SHANIAVXx2: {35, 175},
-		SHA256SHANIAVX512x1: {0, 132}, SHA256SHANIAVX512x2: {37, 144},
-		SHA256AVX2x1: {66, 418}, SHA256AVX2x8: {158, 991},
-		SHA256AVX512x1: {38, 430}, SHA256AVX512x8: {158, 544}, SHA256AVX512x16: {396, 1055},
-		SHA512AVX2x1: {65, 528}, SHA512AVX2x4: {127, 1202},
-		SHA512AVX512x1: {35, 544}, SHA512AVX512x4: {91, 670}, SHA512AVX512x8: {158, 1309},
+		SHA1SHANIx1: {0, 120}, SHA1SHANIx2: {0, 141}, SHA1SHANIx3: {37, 150}, SHA1SHANIx4: {51, 178},
+		SHA1SHANIAVX512x1: {0, 121}, SHA1SHANIAVX512x2: {12, 158},
+		SHA1AVX2x1: {71, 184}, SHA1AVX2x8: {182, 438},
+		SHA1AVX512x8: {176, 284}, SHA1AVX512x16: {310, 544}, SHA1AVX512x32: {630, 1054},
+		SHA256SHANIx1: {0, 129}, SHA256SHANIx2: {21, 130}, SHA256SHANIx3: {53, 161}, SHA256SHANIx4: {70, 207},
+		SHA256SHANIAVXx1: {0, 129}, SHA256SHANIAVXx2: {31, 173},
+		SHA256SHANIAVX512x1: {0, 131}, SHA256SHANIAVX512x2: {31, 141},
+		SHA256AVX2x1: {57, 412}, SHA256AVX2x8: {159, 969},
+		SHA256AVX512x1: {34, 430}, SHA256AVX512x8: {165, 535}, SHA256AVX512x16: {373, 1034}, SHA256AVX512x32: {588, 1981},
+		SHA512AVX2x1: {60, 521}, SHA512AVX2x4: {111, 1189},
+		SHA512AVX512x1: {35, 539}, SHA512AVX512x4: {98, 658}, SHA512AVX512x8: {234, 1274}, SHA512AVX512x16: {419, 2451},
 	},
 }, {
 	name: "Zen 5", vendor: cpu.AMD,
 	models:   []modelRange{{0x1a, 0x0, 0x1f}, {0x1a, 0x40, 0x4f}, {0x1a, 0x70, 0x7f}},
 	measured: zen5,
-	// In prototypes on this CPU, two groups of lanes hashed 1.40, 1.38 and 1.39 times as
-	// many bytes in a cycle as one group. These kernels have not been timed themselves.
-	estimated: Costs{SHA1AVX512x32: {488, 523}, SHA256AVX512x32: {464, 984}, SHA512AVX512x16: {334, 1174}},
 }, {
-	// Strix Point and Krackan run a 512-bit instruction as two halves, as Zen 4 does. One
-	// group of lanes then keeps the vector units busy, so a second would gain nothing.
+	// Strix Point and Krackan run a 512-bit instruction as two halves, as Zen 4 does, so
+	// their 512-bit kernels have its costs.
 	name: "Zen 5 with 256-bit units", vendor: cpu.AMD,
-	models:    []modelRange{{0x1a, 0x20, 0x3f}, {0x1a, 0x60, 0x6f}},
-	estimated: zen5.with(Costs{SHA1AVX512x16: {325, 554}, SHA256AVX512x16: {396, 1055}, SHA512AVX512x8: {167, 1309}}),
+	models: []modelRange{{0x1a, 0x20, 0x3f}, {0x1a, 0x60, 0x6f}},
+	estimated: zen5.with(Costs{
+		SHA1AVX512x16: {310, 544}, SHA1AVX512x32: {630, 1054},
+		SHA256AVX512x16: {373, 1034}, SHA256AVX512x32: {588, 1981},
+		SHA512AVX512x8: {234, 1274}, SHA512AVX512x16: {419, 2451},
+	}),
 }, {
-	// The width of Zen 6's vector units is not known for each model. Its 512-bit costs lie
-	// between those of the two kinds of Zen 5, so a wrong guess either way loses little.
-	name: "Zen 6", vendor: cpu.AMD,
-	models: []modelRange{{0x1a, 0x50, 0x5f}, {0x1a, 0x80, 0xaf}, {0x1a, 0xc0, 0xcf}, {0x1a, 0xd8, 0xef}},
+	// The width of the vector units is not known for each of these models. The 512-bit costs
+	// lie between those of the two rows above, so a wrong guess either way loses little.
+	name: "other Zen 5, and Zen 6", vendor: cpu.AMD,
+	models: []modelRange{{0x1a, 0x50, 0x5f}, {0x1a, 0x80, 0xaf}, {0x1a, 0xc0, 0xef}},
 	estimated: zen5.with(Costs{
 		SHA1AVX512x16: {285, 460}, SHA1AVX512x32: {570, 820},
 		SHA256AVX512x16: {315, 870}, SHA256AVX512x32: {630, 1550},
@@ -100,15 +101,15 @@ var zen1 = Costs{
 
 // zen5 was measured on an EPYC, whose vector units have 512 bits.
 var zen5 = Costs{
-	SHA1SHANIx1: {0, 121}, SHA1SHANIx2: {0, 138}, SHA1SHANIx3: {8, 151}, SHA1SHANIx4: {25, 174},
-	SHA1SHANIAVX512x1: {3, 125}, SHA1SHANIAVX512x2: {13, 166},
-	SHA1AVX2x1: {56, 172}, SHA1AVX2x8: {123, 524},
-	SHA1AVX512x8: {110, 346}, SHA1AVX512x16: {244, 366},
-	SHA256SHANIx1: {0, 129}, SHA256SHANIx2: {0, 160}, SHA256SHANIx3: {0, 219}, SHA256SHANIx4: {1, 274},
-	SHA256SHANIAVXx1: {0, 129}, SHA256SHANIAVXx2: {23, 173},
-	SHA256SHANIAVX512x1: {0, 141}, SHA256SHANIAVX512x2: {0, 173},
-	SHA256AVX2x1: {57, 353}, SHA256AVX2x8: {126, 1008},
-	SHA256AVX512x1: {0, 627}, SHA256AVX512x8: {95, 663}, SHA256AVX512x16: {232, 679},
-	SHA512AVX2x1: {54, 440}, SHA512AVX2x4: {69, 1228},
-	SHA512AVX512x1: {42, 766}, SHA512AVX512x4: {39, 814}, SHA512AVX512x8: {167, 816},
+	SHA1SHANIx1: {0, 121}, SHA1SHANIx2: {0, 136}, SHA1SHANIx3: {8, 151}, SHA1SHANIx4: {24, 173},
+	SHA1SHANIAVX512x1: {2, 125}, SHA1SHANIAVX512x2: {14, 166},
+	SHA1AVX2x1: {53, 173}, SHA1AVX2x8: {134, 520},
+	SHA1AVX512x8: {138, 334}, SHA1AVX512x16: {281, 355}, SHA1AVX512x32: {509, 572},
+	SHA256SHANIx1: {0, 128}, SHA256SHANIx2: {0, 159}, SHA256SHANIx3: {0, 216}, SHA256SHANIx4: {1, 272},
+	SHA256SHANIAVXx1: {0, 130}, SHA256SHANIAVXx2: {17, 173},
+	SHA256SHANIAVX512x1: {0, 140}, SHA256SHANIAVX512x2: {0, 172},
+	SHA256AVX2x1: {52, 353}, SHA256AVX2x8: {123, 1004},
+	SHA256AVX512x1: {37, 613}, SHA256AVX512x8: {123, 654}, SHA256AVX512x16: {289, 671}, SHA256AVX512x32: {521, 1062},
+	SHA512AVX2x1: {48, 442}, SHA512AVX2x4: {74, 1222},
+	SHA512AVX512x1: {49, 761}, SHA512AVX512x4: {59, 808}, SHA512AVX512x8: {184, 806}, SHA512AVX512x16: {341, 1290},
 }

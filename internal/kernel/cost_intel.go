@@ -35,10 +35,17 @@ var intelRows = []row{{
 	models:    []modelRange{{6, 0x8f, 0x8f}, {6, 0xad, 0xae}, {0x13, 0x0, 0xff}},
 	estimated: emeraldRapids,
 }, {
-	// These CPUs have large and small cores. The costs are for the large ones, which are
-	// of the same design as those of Emerald Rapids, or later.
+	// Most of these CPUs have large and small cores. The costs are for the large ones, which
+	// are of the same design as those of Emerald Rapids, or later.
 	name: "Alder Lake and later", vendor: cpu.Intel,
-	models:    []modelRange{{6, 0x97, 0x97}, {6, 0x9a, 0x9a}, {6, 0xaa, 0xaa}, {6, 0xac, 0xac}, {6, 0xb5, 0xb5}, {6, 0xb7, 0xb7}, {6, 0xba, 0xba}, {6, 0xbd, 0xbd}, {6, 0xbf, 0xbf}, {6, 0xc5, 0xc6}, {6, 0xcc, 0xcc}},
+	models: []modelRange{
+		{6, 0x97, 0x97}, {6, 0x9a, 0x9a}, // Alder Lake
+		{6, 0xb7, 0xb7}, {6, 0xba, 0xba}, {6, 0xbf, 0xbf}, {6, 0xd7, 0xd7}, // Raptor Lake and Bartlett Lake
+		{6, 0xaa, 0xaa}, {6, 0xac, 0xac}, // Meteor Lake
+		{6, 0xb5, 0xb5}, {6, 0xc5, 0xc6}, {6, 0xbd, 0xbd}, // Arrow Lake and Lunar Lake
+		{6, 0xcc, 0xcc}, {6, 0xe5, 0xe5}, {6, 0xd5, 0xd5}, // Panther Lake and Wildcat Lake
+		{0x12, 0x0, 0xff}, // Nova Lake and later
+	},
 	estimated: emeraldRapids,
 }, {
 	// Sierra Forest, Grand Ridge, the N100 and its relatives, and Clearwater Forest run AVX2

@@ -35,7 +35,7 @@ var namedCPUs = []struct {
 	{"Genoa", amd(0x19, 0x11, allX86Features), "Zen 4"},
 	{"Turin", amd(0x1a, 0x02, allX86Features), "Zen 5"},
 	{"Strix Point", amd(0x1a, 0x24, allX86Features), "Zen 5 with 256-bit units"},
-	{"Venice", amd(0x1a, 0x50, allX86Features), "Zen 6"},
+	{"Venice", amd(0x1a, 0x50, allX86Features), "other Zen 5, and Zen 6"},
 	{"Skylake", intel(6, 0x5e, withAVX2), "Skylake and Cascade Lake"},
 	{"Cascade Lake", intel(6, 0x55, withAVX2|cpu.AVX512), "Skylake and Cascade Lake"},
 	{"Ice Lake", intel(6, 0x6a, allX86Features), "Ice Lake"},
@@ -62,10 +62,15 @@ func TestRows(t *testing.T) {
 		amd(0x1a, 0x44, 0):   "Zen 5",                    // Granite Ridge
 		amd(0x1a, 0x60, 0):   "Zen 5 with 256-bit units", // Krackan
 		amd(0x1a, 0x70, 0):   "Zen 5",                    // Strix Halo
-		amd(0x1a, 0x80, 0):   "Zen 6",
+		amd(0x1a, 0x80, 0):   "other Zen 5, and Zen 6",
 		amd(0x1a, 0xb0, 0):   "other AMD", // between two ranges of Zen 6
-		amd(0x1a, 0xc0, 0):   "Zen 6",
-		amd(0x1a, 0xef, 0):   "Zen 6",
+		amd(0x1a, 0xc0, 0):   "other Zen 5, and Zen 6",
+		amd(0x1a, 0xd0, 0):   "other Zen 5, and Zen 6",
+		intel(6, 0xd5, 0):    "Alder Lake and later", // Wildcat Lake
+		intel(6, 0xd7, 0):    "Alder Lake and later", // Bartlett Lake
+		intel(6, 0xe5, 0):    "Alder Lake and later", // Panther Lake
+		intel(0x12, 0x01, 0): "Alder Lake and later", // Nova Lake
+		amd(0x1a, 0xef, 0):   "other Zen 5, and Zen 6",
 		intel(6, 0xaf, 0):    "Intel's small cores",  // Sierra Forest
 		intel(6, 0xdd, 0):    "Intel's small cores",  // Clearwater Forest
 		intel(6, 0xbf, 0):    "Alder Lake and later", // the model after the N100
@@ -79,7 +84,7 @@ func TestRows(t *testing.T) {
 	for _, c := range namedCPUs {
 		want[c.CPU] = c.row
 	}
-	measuredRows := []string{"Zen 3", "Zen 4", "Ice Lake", "Emerald Rapids"}
+	measuredRows := []string{"Zen 3", "Zen 4", "Zen 5", "Ice Lake", "Emerald Rapids"}
 	for c, name := range want {
 		p := NewPlan(c)
 		if p.Row != name || p.CPU != c || p.Measured != slices.Contains(measuredRows, name) {
@@ -103,8 +108,8 @@ func TestOnlyEstimatedLanesPayTheSafetyMargin(t *testing.T) {
 	_, onZen5 := costsOf(amd(0x1a, 0x02, allX86Features))
 	_, onZen2 := costsOf(amd(0x17, 0x31, allX86Features))
 	for what, c := range map[string]struct{ got, want Cost }{
-		"measured lanes":      {onZen5[SHA256AVX512x16], Cost{232, 679}},
-		"estimated lanes":     {onZen5[SHA256AVX512x32], Cost{510, 1082}},
+		"measured lanes":      {onZen5[SHA256AVX512x16], Cost{289, 671}},
+		"estimated lanes":     {onZen2[SHA256SHANIx2], Cost{33, 187}},
 		"an estimated stream": {onZen2[SHA256SHANIx1], Cost{15, 130}},
 	} {
 		if c.got != c.want {
@@ -118,7 +123,7 @@ func TestTwoGroupsOfLanesRunOnlyWhereTheyGain(t *testing.T) {
 		c.Features = allX86Features
 		p := NewPlan(c.CPU)
 		for _, id := range []ID{SHA1AVX512x32, SHA256AVX512x32, SHA512AVX512x16} {
-			if want := c.row == "Zen 5" || c.row == "Zen 6"; p.Uses(id) != want {
+			if want := c.row == "Zen 5" || c.row == "other Zen 5, and Zen 6"; p.Uses(id) != want {
 				t.Errorf("%s: whether it uses %v is %v, want %v", c.name, id, p.Uses(id), want)
 			}
 		}

@@ -55,6 +55,17 @@ const typicalBlocks = 8
 
 func (id ID) lanes() int { return registry[id].Lanes }
 
+// requiredSavingPercent returns how much cheaper than a narrower kernel id must be to become
+// the Bulk kernel, since more lanes are harder to keep busy. A kernel whose lanes take two
+// 512-bit vectors for each word also needs twice the stack and cache. On Zen 4 such kernels
+// are 3 to 4% cheaper by themselves, and whole batches gain nothing from them.
+func (id ID) requiredSavingPercent() int {
+	if wordSize := families[registry[id].Family].blockSize / 16; id.lanes()*wordSize > 512/8 {
+		return 6
+	}
+	return 2
+}
+
 // pickKernels sets the Stream, Pads and Bulk kernels. ids are sorted by their number
 // of lanes, and on a tie the earlier kernel wins.
 func (p *FamilyPlan) pickKernels(ids []ID, costs *Costs) {
@@ -73,8 +84,7 @@ func (p *FamilyPlan) pickKernels(ids []ID, costs *Costs) {
 		if registry[id].Jobs&PadsJob != 0 && costs[id].of(1) < padsPrice {
 			p.Pads, padsPrice = id, costs[id].of(1)
 		}
-		// More lanes are harder to keep busy, so they must win by 2%.
-		if id.lanes() > 1 && 100*bulkPrice(id) < 98*bulkPrice(p.Bulk) {
+		if id.lanes() > 1 && 100*bulkPrice(id) < (100-id.requiredSavingPercent())*bulkPrice(p.Bulk) {
 			p.Bulk = id
 		}
 	}
