@@ -4,7 +4,7 @@
 //
 // A [Scheme] names the rules. [Scheme.Root] computes a root in one call, a [Builder]
 // computes roots in constant memory as leaves arrive, and a [Tree] keeps every node so
-// that it can make proofs and change leaves.
+// that it can make proofs and change leaves. [Scheme.VerifyRecord] checks a proof.
 //
 // A leaf is always a leaf hash of 32 bytes, and a list of leaves is one byte slice that
 // holds them one after another. [Scheme.AppendLeaves] makes leaves from records. No call
@@ -62,7 +62,7 @@ func (s Scheme) Root(leaves []byte) (root [32]byte, err error) {
 	if !s.accepts(0, leaves) {
 		return root, s.leavesError(leaves)
 	}
-	mutated := s.rule.Root(&root, leaves, s.height(uint64(len(leaves)/nodeSize)))
+	mutated := s.rule.Root(&root, leaves, 0, s.height(uint64(len(leaves)/nodeSize)))
 	return root, mutationError(mutated)
 }
 

@@ -33,12 +33,20 @@ type link = tree.Link
 // NewTorrentFile returns the hash of an empty file in a torrent with the given piece
 // length, which must be a power of two and at least 16 KiB.
 func NewTorrentFile(pieceLength int) (*TorrentFile, error) {
+	level, err := pieceLevel(pieceLength)
+	if err != nil {
+		return nil, err
+	}
+	return newTorrentFile(tree.NewFileHashKeeping(tree.BitTorrentV2Format, level)), nil
+}
+
+// pieceLevel returns the level of the tree on which each node covers pieceLength bytes.
+func pieceLevel(pieceLength int) (int, error) {
 	chunkSize := tree.BitTorrentV2Format.ChunkSize()
 	if pieceLength < chunkSize || !isPowerOfTwo(pieceLength) {
-		return nil, errors.New("hashcore/treehash: the piece length must be a power of two and at least 16384, not " + strconv.Itoa(pieceLength))
+		return 0, errors.New("hashcore/treehash: the piece length must be a power of two and at least 16384, not " + strconv.Itoa(pieceLength))
 	}
-	pieceLevel := bits.TrailingZeros(uint(pieceLength / chunkSize))
-	return newTorrentFile(tree.NewFileHashKeeping(tree.BitTorrentV2Format, pieceLevel)), nil
+	return bits.TrailingZeros(uint(pieceLength / chunkSize)), nil
 }
 
 func newTorrentFile(file *tree.FileHash) *TorrentFile {
@@ -84,4 +92,31 @@ func (t *TorrentFile) BlockSize() int { return t.fileHash().BlockSize() }
 func (t *TorrentFile) Clone() (hash.Cloner, error) {
 	clone, err := t.fileHash().Clone()
 	return newTorrentFile(clone.(*tree.FileHash)), err
+}
+
+// JoinPieceLayer returns the "pieces root" of a file of size bytes from its piece layer,
+// which is as [TorrentFile.AppendPieceLayer] gives it. A client that was sent a layer may
+// trust it if this is the root in the torrent. The piece length and the size must come from
+// the torrent too.
+//
+// A layer with another number of pieces than size needs is an error, because a higher level
+// of the tree could have the same root. So is a file of at most one piece, which has no
+// layer, and a piece length that [NewTorrentFile] refuses.
+func JoinPieceLayer(layer []byte, pieceLength int, size int64) ([32]byte, error) {
+	var root tree.Node
+	level, err := pieceLevel(pieceLength)
+	if err != nil {
+		return root, err
+	}
+	if size <= int64(pieceLength) {
+		return root, errors.New("hashcore/treehash: only a file of more than one piece has a piece layer; the size is " +
+			strconv.FormatInt(size, 10) + " and the piece length is " + strconv.Itoa(pieceLength))
+	}
+	pieces := (size-1)/int64(pieceLength) + 1
+	if int64(len(layer)) != pieces*tree.NodeSize {
+		return root, errors.New("hashcore/treehash: the piece layer has " + strconv.Itoa(len(layer)) +
+			" bytes, which is not 32 for each of the file's " + strconv.FormatInt(pieces, 10) + " pieces")
+	}
+	tree.SSZ.Root(&root, layer, level, level+tree.SSZ.Height(uint64(pieces)))
+	return root, nil
 }

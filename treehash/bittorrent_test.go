@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"math"
+	"slices"
 	"strings"
 	"testing"
 
@@ -81,6 +82,8 @@ func TestBadPieceLengths(t *testing.T) {
 		if wantError(t, err, fmt.Sprint("a power of two and at least 16384, not ", length)); h != nil {
 			t.Errorf("the length %d gives a hash", length)
 		}
+		_, err = treehash.JoinPieceLayer(make([]byte, 64), length, 32*KiB)
+		wantError(t, err, "a power of two and at least 16384")
 	}
 }
 
@@ -91,4 +94,62 @@ func TestZeroTorrentFilePanics(t *testing.T) {
 		}
 	}()
 	new(treehash.TorrentFile).Write(nil)
+}
+
+func TestJoinPieceLayer(t *testing.T) {
+	const chunk = 16 * KiB
+	pieceCounts := []int{2, 3, 4, 5, 8, 9, 17, 129}
+	if testing.Short() {
+		pieceCounts = pieceCounts[:4]
+	}
+	file := randomBytes(4 * chunk * pieceCounts[len(pieceCounts)-1])
+	for _, pieceLength := range []int{chunk, 2 * chunk, 4 * chunk} {
+		for _, pieces := range pieceCounts {
+			for _, size := range []int{(pieces-1)*pieceLength + 1, pieces * pieceLength} {
+				got, err := treehash.JoinPieceLayer(referencePieceLayer(file[:size], pieceLength), pieceLength, int64(size))
+				if want := referenceBitTorrent(file[:size]); got != [32]byte(want) || err != nil {
+					t.Errorf("%d bytes in pieces of %d: got %x, %v; want %x", size, pieceLength, got, err, want)
+				}
+			}
+		}
+	}
+}
+
+// No test can hash a file of a terabyte, so the layer is made up and the root follows from it.
+func TestJoinPieceLayerOfAHugeFile(t *testing.T) {
+	const pieces, pieceLength = 1025, 1 << 30
+	layer, padding := randomBytes(32*pieces), make([]byte, 32)
+	for span := 16 * KiB; span < pieceLength; span *= 2 {
+		padding = sum(padding, padding)
+	}
+	want := slices.Concat(layer, bytes.Repeat(padding, 2048-pieces))
+	for len(want) > 32 {
+		want = append(want[64:], sum(want[:64])...)
+	}
+	if got, err := treehash.JoinPieceLayer(layer, pieceLength, pieces*pieceLength); got != [32]byte(want) || err != nil {
+		t.Errorf("got %x, %v; want %x", got, err, want)
+	}
+}
+
+func TestJoinPieceLayerRefusesOtherLayers(t *testing.T) {
+	const pieceLength, size = 16 * KiB, 64 * KiB
+	file := randomBytes(size)
+	layer := referencePieceLayer(file, pieceLength)
+	refuse := func(layer []byte, size int64, cause string) {
+		t.Helper()
+		root, err := treehash.JoinPieceLayer(layer, pieceLength, size)
+		if wantError(t, err, cause); root != [32]byte{} {
+			t.Errorf("an error comes with the root %x", root)
+		}
+	}
+	higherLevel, root := referencePieceLayer(file, 2*pieceLength), referenceBitTorrent(file)
+	for _, other := range [][]byte{higherLevel, root, nil, layer[1:], layer[32:], slices.Concat(layer, []byte{0})} {
+		refuse(other, size, "not 32 for each of the file's 4 pieces")
+	}
+	refuse(layer, size+1, "5 pieces")
+	refuse(layer, math.MaxInt64, "562949953421312 pieces")
+	for _, size := range []int64{pieceLength, 1, 0, -1, math.MinInt64} {
+		refuse(nil, size, "more than one piece")
+		refuse(root, size, "more than one piece")
+	}
 }

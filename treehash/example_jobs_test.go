@@ -3,6 +3,7 @@ package treehash_test
 import (
 	"bytes"
 	"crypto"
+	"encoding/hex"
 	"fmt"
 	"io"
 	"log"
@@ -53,6 +54,24 @@ func Example_torrentMaker() {
 	// pieces root: 3960b8795a1921af5e02e44cd951a9edf944c1170187afbb81775f8b28b62f66
 	// piece: 2d6b546231225a7132a38ab354f03e9132e4b9141da89f1784b71ab2fb34fae3
 	// piece: b5d9ab1b4c6ab1a9ca0a9553ac8e7125f4437a739bc92730c30bd47b7bf0ee79
+}
+
+// A torrent client that started from a magnet link has a file's length and root, and gets
+// the piece layer from a peer. It checks the layer before it checks any piece against it.
+func Example_torrentClient() {
+	const length, pieceLength = 81921, 64 << 10
+	const piecesRoot = "3960b8795a1921af5e02e44cd951a9edf944c1170187afbb81775f8b28b62f66"
+	layer, err := hex.DecodeString("2d6b546231225a7132a38ab354f03e9132e4b9141da89f1784b71ab2fb34fae3" +
+		"b5d9ab1b4c6ab1a9ca0a9553ac8e7125f4437a739bc92730c30bd47b7bf0ee79")
+	if err != nil {
+		log.Fatal(err)
+	}
+	root, err := treehash.JoinPieceLayer(layer, pieceLength, length)
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println("the layer is right:", hex.EncodeToString(root[:]) == piecesRoot)
+	// Output: the layer is right: true
 }
 
 // A multipart upload to Glacier sends a tree hash with each part. It completes the upload

@@ -29,6 +29,6 @@ func JoinGlacier(parts []byte) ([32]byte, error) {
 	if len(parts)%tree.NodeSize != 0 {
 		return root, errors.New("hashcore/treehash: the hashes of the parts have " + strconv.Itoa(len(parts)) + " bytes, which is not a multiple of 32")
 	}
-	tree.Glacier.Root(&root, parts, tree.Glacier.Height(uint64(len(parts)/tree.NodeSize)))
+	tree.Glacier.Root(&root, parts, 0, tree.Glacier.Height(uint64(len(parts)/tree.NodeSize)))
 	return root, nil
 }

@@ -9,31 +9,32 @@ const BatchLeaves = 1024
 
 // Go clears a buffer before its first use, and clearing the largest one takes longer
 // than hashing a small tree. So Root has three sizes of scratch buffer. Each holds
-// the parents of twice as many bytes of leaves.
+// the parents of twice as many bytes of nodes.
 const (
 	smallScratch  = 8 * NodeSize
 	mediumScratch = 64 * NodeSize
 	largeScratch  = BatchLeaves / 2 * NodeSize
 )
 
-// Root sets root to the root of the binary tree with the given leaves and height, and
-// reports whether the leaves are mutated. The height must be enough for the leaves.
-func (r *Rule) Root(root *Node, leaves []byte, height int) (mutated bool) {
+// Root sets root to the root of the binary tree that has the given height, and these nodes
+// on the given level. It reports whether the nodes are mutated. The height must be enough
+// for them, and only level 0 may be empty.
+func (r *Rule) Root(root *Node, nodes []byte, level, height int) (mutated bool) {
 	switch {
-	case len(leaves) == 0:
+	case len(nodes) == 0:
 		*root = r.EmptyRoot(height)
 		return false
-	case len(leaves) <= 2*smallScratch:
+	case len(nodes) <= 2*smallScratch:
 		var scratch [smallScratch]byte
-		if r.plainPairs && height > 0 && len(leaves) == NodeSize<<height {
-			hashFullTree(root, leaves, scratch[:])
+		if r.plainPairs && height > level && len(nodes) == NodeSize<<(height-level) {
+			hashFullTree(root, nodes, scratch[:])
 			return false
 		}
-		return r.hashLevels(root, leaves, 0, height, scratch[:])
-	case len(leaves) <= 2*mediumScratch:
-		return r.mediumRoot(root, leaves, height)
+		return r.hashLevels(root, nodes, level, height, scratch[:])
+	case len(nodes) <= 2*mediumScratch:
+		return r.mediumRoot(root, nodes, level, height)
 	}
-	return r.largeRoot(root, leaves, height)
+	return r.largeRoot(root, nodes, level, height)
 }
 
 // hashFullTree is [Rule.hashLevels] for plain pairs that need no padding on any level. The
@@ -49,31 +50,32 @@ func hashFullTree(root *Node, nodes, scratch []byte) {
 // These two are never inlined, so that a small tree does not pay for their frames.
 
 //go:noinline
-func (r *Rule) mediumRoot(root *Node, leaves []byte, height int) (mutated bool) {
+func (r *Rule) mediumRoot(root *Node, nodes []byte, level, height int) (mutated bool) {
 	var scratch [mediumScratch]byte
-	return r.hashLevels(root, leaves, 0, height, scratch[:])
+	return r.hashLevels(root, nodes, level, height, scratch[:])
 }
 
 //go:noinline
-func (r *Rule) largeRoot(root *Node, leaves []byte, height int) (mutated bool) {
+func (r *Rule) largeRoot(root *Node, nodes []byte, level, height int) (mutated bool) {
 	var scratch [largeScratch]byte
-	return r.subtreeRoot(root, leaves, height, scratch[:])
+	return r.subtreeRoot(root, nodes, level, height, scratch[:])
 }
 
-// subtreeRoot is [Rule.Root] for one leaf or more. If the parents of the leaves do not
+// subtreeRoot is [Rule.Root] for one node or more. If the parents of the nodes do not
 // fit in scratch, it first computes the two largest subtrees one after the other.
-func (r *Rule) subtreeRoot(root *Node, leaves []byte, height int, scratch []byte) (mutated bool) {
-	if len(leaves) <= 2*len(scratch) {
-		return r.hashLevels(root, leaves, 0, height, scratch)
+func (r *Rule) subtreeRoot(root *Node, nodes []byte, level, height int, scratch []byte) (mutated bool) {
+	if len(nodes) <= 2*len(scratch) {
+		return r.hashLevels(root, nodes, level, height, scratch)
 	}
-	level := r.Height(uint64(len(leaves)/NodeSize)) - 1
+	halfHeight := r.Height(uint64(len(nodes)/NodeSize)) - 1
+	left, right := nodes[:NodeSize<<halfHeight], nodes[NodeSize<<halfHeight:]
 	var pair [pairSize]byte
-	leftMutated := r.subtreeRoot((*Node)(pair[:]), leaves[:NodeSize<<level], level, scratch)
-	rightMutated := r.subtreeRoot((*Node)(pair[NodeSize:]), leaves[NodeSize<<level:], level, scratch)
-	return r.hashLevels(root, pair[:], level, height, scratch) || leftMutated || rightMutated
+	leftMutated := r.subtreeRoot((*Node)(pair[:]), left, level, level+halfHeight, scratch)
+	rightMutated := r.subtreeRoot((*Node)(pair[NodeSize:]), right, level, level+halfHeight, scratch)
+	return r.hashLevels(root, pair[:], level+halfHeight, height, scratch) || leftMutated || rightMutated
 }
 
-// hashLevels is [Rule.Root] for nodes on the given level whose parents fit in scratch.
+// hashLevels is [Rule.Root] for nodes whose parents fit in scratch.
 func (r *Rule) hashLevels(root *Node, nodes []byte, level, height int, scratch []byte) (mutated bool) {
 	for ; level < height; level++ {
 		mutated = mutated || r.isMutated(nodes)

@@ -9,9 +9,11 @@ func TestRootAroundEachScratchSize(t *testing.T) {
 			for _, count := range []int{fits/2 - 1, fits/2 + 1, fits - 1, fits, fits + 1, 2*fits + 1} {
 				leaves := randomBytes(count * NodeSize)
 				levels := referenceLevels(rule, leaves)
-				var root Node
-				if mutated := rule.Root(&root, leaves, len(levels)-1); root != Node(levels[len(levels)-1]) || mutated {
-					t.Errorf("%d leaves under %+v: got %x, %v", count, *rule, root, mutated)
+				for level, nodes := range levels {
+					var root Node
+					if mutated := rule.Root(&root, nodes, level, len(levels)-1); root != Node(levels[len(levels)-1]) || mutated {
+						t.Errorf("level %d of %d leaves under %+v: got %x, %v", level, count, *rule, root, mutated)
+					}
 				}
 			}
 		}
