@@ -35,6 +35,10 @@ func testNoAllocations(t *testing.T) {
 			},
 			"RootAt":            func() { tree.RootAt(3) },
 			"VerifyConsistency": func() { s.VerifyConsistency(proof.Leaf, 3, proof.Leaf, 5, leaves[:4*32]) },
+			"VerifyRecord": func() {
+				var record [20]byte
+				s.VerifyRecord(proof.Leaf, 5, 4, record[:], proof.Path)
+			},
 			"Verify": func() {
 				var ok [2]bool
 				s.Verify(tree.Root(), 5, proof)

@@ -2,7 +2,6 @@ package merkle_test
 
 import (
 	"encoding/binary"
-	"errors"
 	"fmt"
 	"log"
 	"slices"
@@ -35,8 +34,7 @@ func Example_transparencyLog() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	proof.Leaf = [32]byte(scheme.AppendLeaves(nil, [][]byte{[]byte("r1")})) // The client hashes its own record.
-	fmt.Println("r1 was included:", scheme.Verify(oldRoot, oldCount, proof))
+	fmt.Println("r1 was included:", scheme.VerifyRecord(oldRoot, oldCount, 1, []byte("r1"), proof.Path))
 	// Output:
 	// 585a1e05526717505c5d89ea40947888a3ab2fd847b84a82aee7d740b974c2fa
 	// appended only: true
@@ -115,50 +113,40 @@ func Example_depositContract() {
 	// 5fb42d243c1041b7fa953bf5709b3e9d83d02fb5a93ad4e52b482a630491bd8f
 }
 
-// checkTransaction is a light client's check that tx, serialized without its witness, has
-// the given index in the block whose header has this root.
-func checkTransaction(root [32]byte, tx []byte, index uint64, path []byte) error {
-	// Bitcoin hashes transactions and pairs of nodes alike, so 64 bytes could be a pair.
-	if len(tx) == 64 {
-		return errors.New("a transaction of 64 bytes could be an inner node")
-	}
-	// The header has no count, so use the largest that the path allows. If the path is
-	// absurdly long, the shift gives 0, and nothing verifies.
-	count := uint64(1) << (len(path) / 32)
-	scheme := merkle.Bitcoin()
-	txid := scheme.AppendLeaves(nil, [][]byte{tx})
-	if !scheme.Verify(root, count, merkle.Proof{Index: index, Leaf: [32]byte(txid), Path: path}) {
-		return errors.New("the proof is wrong")
-	}
-	return nil
-}
-
 // A Bitcoin light client has only block headers. A full node, which it does not trust,
-// sends it a transaction with its index and its path.
+// sends it a transaction with its index and its path, and the block's first transaction,
+// the coinbase, with its path.
 func Example_bitcoinLightClient() {
+	scheme := merkle.Bitcoin()
 	txs := [][]byte{[]byte("coinbase"), []byte("first payment"), []byte("second payment")}
-	txids := merkle.Bitcoin().AppendLeaves(nil, txs)
-	block, err := merkle.Bitcoin().NewTree(txids)
+	txids := scheme.AppendLeaves(nil, txs)
+	block, err := scheme.NewTree(txids)
 	if err != nil {
 		log.Fatal(err)
 	}
-	root := block.Root() // The client takes this from the header.
-
-	last, err := block.Prove(2)
-	if err != nil {
-		log.Fatal(err)
-	}
-	fmt.Println("at index 2:", checkTransaction(root, txs[2], 2, last.Path))
-	fmt.Println("at index 3:", checkTransaction(root, txs[2], 3, last.Path))
-
-	// The first two txids, offered as one transaction with a shorter path, reach the root.
 	first, err := block.Prove(0)
 	if err != nil {
 		log.Fatal(err)
 	}
-	fmt.Println("two txids:", checkTransaction(root, txids[:64], 0, first.Path[32:]))
+	last, err := block.Prove(2)
+	if err != nil {
+		log.Fatal(err)
+	}
+
+	// The client takes the root from the header. That has no count, so it uses the largest
+	// that the coinbase's path allows. If the path is absurdly long, the shift gives 0, and
+	// nothing verifies.
+	root, count := block.Root(), uint64(1)<<(len(first.Path)/32)
+	if !scheme.VerifyRecord(root, count, 0, txs[0], first.Path) {
+		log.Fatal("the coinbase is not in the block")
+	}
+	fmt.Println("at index 2:", scheme.VerifyRecord(root, count, 2, txs[2], last.Path))
+	fmt.Println("at index 3:", scheme.VerifyRecord(root, count, 3, txs[2], last.Path))
+
+	// The first two txids, offered as one transaction with a shorter path, hash to the root.
+	fmt.Println("two txids:", scheme.VerifyRecord(root, count/2, 0, txids[:64], first.Path[32:]))
 	// Output:
-	// at index 2: <nil>
-	// at index 3: the proof is wrong
-	// two txids: a transaction of 64 bytes could be an inner node
+	// at index 2: true
+	// at index 3: false
+	// two txids: false
 }

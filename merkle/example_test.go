@@ -26,11 +26,9 @@ func Example() {
 		log.Fatal(err)
 	}
 
-	// The client hashes the record itself, and takes only the path from the log.
+	// The client has the record, and takes only the index and the path from the log.
 	for _, record := range []string{"c", "x"} {
-		leaf := scheme.AppendLeaves(nil, [][]byte{[]byte(record)})
-		claim := merkle.Proof{Index: 2, Leaf: [32]byte(leaf), Path: proof.Path}
-		fmt.Println(record, scheme.Verify(root, count, claim))
+		fmt.Println(record, scheme.VerifyRecord(root, count, proof.Index, []byte(record), proof.Path))
 	}
 	// Output:
 	// c true
@@ -87,6 +85,7 @@ func ExampleBitcoin() {
 	// Output: true true
 }
 
+// A verifier of many records hashes them into leaves itself, and checks the proofs together.
 func ExampleScheme_VerifyBatch() {
 	scheme := merkle.RFC6962()
 	tree, err := scheme.NewTree(scheme.AppendLeaves(nil, records))
@@ -101,6 +100,10 @@ func ExampleScheme_VerifyBatch() {
 	}
 	proofs[3].Path = proofs[3].Path[:40]
 
+	leaves := scheme.AppendLeaves(nil, records)
+	for i := range proofs {
+		proofs[i].Leaf = [32]byte(leaves[32*i:])
+	}
 	ok := make([]bool, len(proofs))
 	all := scheme.VerifyBatch(ok, tree.Root(), uint64(len(records)), proofs)
 	fmt.Println(all, ok)

@@ -9,8 +9,8 @@ import (
 // A Proof shows that Leaf is leaf number Index of a tree.
 type Proof struct {
 	Index uint64
-	// Leaf is a leaf hash. A verifier makes it, with [Scheme.AppendLeaves], from the
-	// record that it wants proved.
+	// Leaf is a leaf hash. A verifier must not take it from the prover. It calls
+	// [Scheme.VerifyRecord], or hashes its own record with [Scheme.AppendLeaves].
 	Leaf [32]byte
 	// Path is the siblings from the leaf upward, 32 bytes each. In RFC 6962 a node that
 	// moves up has no sibling. In SSZ the path includes the padding, and in Bitcoin a
@@ -18,14 +18,31 @@ type Proof struct {
 	Path []byte
 }
 
-// Verify reports whether p is the proof of a leaf in the tree that has this root
-// and count leaves. Both must come from a source that the caller trusts. p may
-// come from anywhere, and if it is malformed the result is false.
+// VerifyRecord reports whether path proves that record has the given index in the tree that
+// has this root and count leaves. The root and the count must come from a source that the
+// caller trusts. The rest may come from anywhere, and if it is malformed the result is
+// false. It allocates nothing.
 //
-// A Bitcoin header has no count, so a light client passes 2 to the power of the number
-// of nodes in the path; the light client example shows what else it must check. A path
-// through two equal siblings is refused unless the right one can be padding, so a
-// transaction verifies only at its true position.
+// For SSZ, a record is padded with zeros to 32 bytes, and a longer one gives false.
+//
+// For Bitcoin, a record is a transaction serialized without its witness. One of 64 bytes
+// gives false, because it could be two nodes. A header has no count, so a light client
+// passes 2 to the power of the number of nodes in the coinbase's path, and verifies the
+// coinbase too, as the light client example does. With a longer path, half of a real
+// transaction of 64 bytes could pose as a leaf. A path through two equal siblings is refused
+// unless the right one can be padding, so a transaction verifies only at its true position.
+func (s Scheme) VerifyRecord(root [32]byte, count, index uint64, record, path []byte) bool {
+	if s.rule == tree.Bitcoin && len(record) == pairSize || s.rule == tree.SSZ && len(record) > nodeSize {
+		return false
+	}
+	proof := Proof{Index: index, Path: path}
+	s.AppendLeaves(proof.Leaf[:0], [][]byte{record})
+	return s.Verify(root, count, proof)
+}
+
+// Verify is [Scheme.VerifyRecord] for a caller that has a leaf and not its record. It cannot
+// see what was hashed, so a Bitcoin light client that uses it or [Scheme.VerifyBatch] must
+// itself refuse a transaction of 64 bytes.
 func (s Scheme) Verify(root [32]byte, count uint64, p Proof) bool {
 	s.mustBeSet()
 	var ok [1]bool
