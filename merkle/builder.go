@@ -1,32 +1,50 @@
 package merkle
 
-import "github.com/hashcore/hashcore/internal/tree"
+import (
+	"sync"
+
+	"github.com/hashcore/hashcore/internal/tree"
+)
 
 // A Builder computes the root of leaves as they arrive. It takes 34 KiB however many
 // there are, and buffers them so that it fills the lanes even if they arrive one by one.
 //
-// A Builder is for one goroutine at a time. That includes Root and marshalling, which
-// hash the buffered leaves and keep the result: a read lock is not enough for them. To get
+// Any number of goroutines may call Root, Count, MarshalBinary and AppendBinary at once.
+// Nothing else may use a Builder during [Builder.Add] or [Builder.UnmarshalBinary]. To get
 // an independent copy, marshal it.
 type Builder struct {
 	_ [0]func() // keeps == from comparing Builders, which would not compare their leaves
 
-	scheme   Scheme
-	frontier *tree.Frontier // a pointer, so that Root on a copy of a Builder cannot spoil the original
+	scheme Scheme
+	nodes  *builderNodes // a pointer, so that copying a Builder copies no lock
+}
+
+// builderNodes is the part of a Builder that changes.
+type builderNodes struct {
+	frontier tree.Frontier
+	merge    sync.Once // Add resets it, and the first reader after that merges for all
 }
 
 // NewBuilder returns a Builder without leaves.
 func (s Scheme) NewBuilder() *Builder {
 	s.mustBeSet()
-	return &Builder{scheme: s, frontier: tree.NewFrontier(s.rule)}
+	return &Builder{scheme: s, nodes: &builderNodes{frontier: tree.NewFrontier(s.rule)}}
+}
+
+// merged returns b's frontier for reading, with no leaves left in its buffer. It panics if
+// b is the zero Builder.
+func (b *Builder) merged() *tree.Frontier {
+	b.scheme.mustBeSet()
+	b.nodes.merge.Do(b.nodes.frontier.Merge)
+	return &b.nodes.frontier
 }
 
 // Count returns the number of leaves.
 func (b *Builder) Count() uint64 {
-	if b.frontier == nil {
+	if b.nodes == nil {
 		return 0
 	}
-	return b.frontier.Count()
+	return b.nodes.frontier.Count()
 }
 
 // Add appends leaves. If it returns an error, it has added none of them. It never
@@ -35,7 +53,8 @@ func (b *Builder) Add(leaves []byte) error {
 	if !b.scheme.accepts(b.Count(), leaves) {
 		return b.scheme.leavesError(leaves)
 	}
-	b.frontier.Add(leaves)
+	b.nodes.frontier.Add(leaves)
+	b.nodes.merge = sync.Once{}
 	return nil
 }
 
@@ -43,7 +62,6 @@ func (b *Builder) Add(leaves []byte) error {
 // added afterwards. Beyond the work for the new leaves, a call costs at most one hash
 // for each level.
 func (b *Builder) Root() (root [32]byte, err error) {
-	b.scheme.mustBeSet()
-	root, mutated := b.frontier.Root(b.scheme.height(b.Count()))
+	root, mutated := b.merged().Root(b.scheme.height(b.Count()))
 	return root, mutationError(mutated)
 }

@@ -39,13 +39,13 @@ func (t *Tree) ProveConsistency(oldCount, count uint64) ([]byte, error) {
 		return nil, nil
 	}
 	level, index := sharedNode(oldCount)
-	height := t.scheme.height(count)
+	levels, height := t.hashed(), t.scheme.height(count)
 	path := make([]byte, 0, (1+height-level)*nodeSize)
 	if index > 0 {
-		node := t.levels.Node(level, index, count)
+		node := levels.Node(level, index, count)
 		path = append(path, node[:]...)
 	}
-	return t.levels.AppendPath(path, level, index, count, height), nil
+	return levels.AppendPath(path, level, index, count, height), nil
 }
 
 // VerifyConsistency reports whether path proves that the tree with root and count leaves

@@ -38,6 +38,12 @@ func checkRoot(t *testing.T, s merkle.Scheme, leaves []byte, want [32]byte, want
 
 	tree, err := s.NewTree(leaves)
 	check("Tree", tree.Root(), err)
+
+	tree, err = s.NewTree(nil)
+	for leaf := range slices.Chunk(leaves, 32) {
+		err = tree.Add(leaf)
+	}
+	check("A Tree that grew leaf by leaf", tree.Root(), err)
 }
 
 // The first plan tests every count in every scheme. The other plans divide the counts among
@@ -246,6 +252,7 @@ func TestZeroValuesPanic(t *testing.T) {
 		func() { s.NewBuilder() },
 		func() { s.NewTree(nil) },
 		func() { s.Verify([32]byte{}, 0, merkle.Proof{}) },
+		func() { s.VerifyRecord([32]byte{}, 0, 0, make([]byte, 64), nil) },
 		func() { s.VerifyBatch(nil, [32]byte{}, 0, nil) },
 		func() { new(merkle.Builder).Add(nil) },
 		func() { new(merkle.Builder).Root() },
@@ -260,5 +267,8 @@ func TestZeroValuesPanic(t *testing.T) {
 		func() { s.VerifyConsistency([32]byte{}, 0, [32]byte{}, 0, nil) },
 	} {
 		wantPanic(t, "zero Scheme", call)
+	}
+	if new(merkle.Builder).Count() != 0 || new(merkle.Tree).Count() != 0 {
+		t.Error("a zero Builder or Tree has leaves")
 	}
 }

@@ -54,14 +54,13 @@ func (s Scheme) name() string {
 }
 
 // MarshalBinary returns b's state, from which [Builder.UnmarshalBinary] resumes in this
-// release or any later one. The state names its scheme and has at most 2,200 bytes. It
+// release or any later one. The state names its scheme and has at most 2,103 bytes. It
 // depends only on the scheme and the leaves. The error is always nil.
 func (b *Builder) MarshalBinary() ([]byte, error) { return b.AppendBinary(nil) }
 
 // AppendBinary appends to dst the state that [Builder.MarshalBinary] returns.
 func (b *Builder) AppendBinary(dst []byte) ([]byte, error) {
-	b.scheme.mustBeSet()
-	nodes, mutated := b.frontier.State()
+	nodes, mutated := b.merged().State()
 	mutatedByte := byte(0)
 	if mutated {
 		mutatedByte = 1
@@ -94,7 +93,7 @@ func (b *Builder) UnmarshalBinary(state []byte) error {
 	if b.scheme != saved.scheme {
 		return stateError("is for " + saved.scheme.name() + ", not for " + b.scheme.name())
 	}
-	b.frontier.Restore(saved.count, saved.nodes, saved.mutated)
+	b.nodes.frontier.Restore(saved.count, saved.nodes, saved.mutated)
 	return nil
 }
 

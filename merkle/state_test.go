@@ -16,7 +16,7 @@ import (
 )
 
 // maxStateSize is the documented limit on the length of a Builder's state.
-const maxStateSize = 2200
+const maxStateSize = 2103
 
 func marshal(t testing.TB, b *merkle.Builder) []byte {
 	t.Helper()
@@ -194,6 +194,9 @@ func TestCountDoesNotOverflow(t *testing.T) {
 	wantError(t, b.Add(randomLeaves(2)), "more leaves than the limit")
 	if err := b.Add(randomLeaves(1)); err != nil || resume(t, &b).Count() != math.MaxUint64 {
 		t.Errorf("Count = %d, %v", b.Count(), err)
+	}
+	if got := len(marshal(t, &b)); got != maxStateSize {
+		t.Errorf("the longest state has %d bytes, want %d", got, maxStateSize)
 	}
 }
 

@@ -3,23 +3,32 @@ package merkle
 import (
 	"errors"
 	"strconv"
+	"sync"
 
 	"github.com/hashcore/hashcore/internal/preempt"
 	"github.com/hashcore/hashcore/internal/tree"
 )
 
-// A Tree keeps every node, which takes about 64 bytes for each leaf, so that its root
-// and its proofs take no hashing. Goroutines may share a Tree, except that nothing else
-// may use it during [Tree.Add] or [Tree.Set].
+// A Tree keeps every node, which takes about 64 bytes for each leaf, so that it can make
+// proofs and change leaves. Goroutines may share a Tree, except that nothing else may use
+// it during [Tree.Add] or [Tree.Set].
 type Tree struct {
+	_ [0]func() // keeps == from comparing Trees, which would not compare their leaves
+
 	scheme Scheme
-	levels tree.Levels
+	nodes  *treeNodes // a pointer, so that copying a Tree copies no lock
+}
+
+// treeNodes is the part of a Tree that changes.
+type treeNodes struct {
+	levels      tree.Levels
+	hashPending sync.Once // Add resets it, and the first reader after that hashes for all
 }
 
 // NewTree returns the tree over leaves, which may be empty. With any error but
 // [ErrMutated], the Tree is nil.
 func (s Scheme) NewTree(leaves []byte) (*Tree, error) {
-	t := &Tree{s, tree.NewLevels(s.rule)}
+	t := &Tree{scheme: s, nodes: &treeNodes{levels: tree.NewLevels(s.rule)}}
 	err := t.Add(leaves)
 	if err != nil && err != ErrMutated {
 		return nil, err
@@ -27,10 +36,24 @@ func (s Scheme) NewTree(leaves []byte) (*Tree, error) {
 	return t, err
 }
 
-// Count returns the number of leaves.
-func (t *Tree) Count() uint64 { return t.levels.Count() }
+// hashed returns t's levels for reading, with every node up to date.
+func (t *Tree) hashed() *tree.Levels {
+	t.nodes.hashPending.Do(t.nodes.levels.HashPending)
+	return &t.nodes.levels
+}
 
-// Add appends leaves, in time proportional to their number plus the tree's height.
+// Count returns the number of leaves.
+func (t *Tree) Count() uint64 {
+	if t.nodes == nil {
+		return 0
+	}
+	return t.nodes.levels.Count()
+}
+
+// Add appends leaves, at a cost of about one hash for each. So that leaves fill the lanes
+// even if they arrive one by one, the hashing for up to 1,023 of them may wait until
+// a root or a proof is needed. That call also hashes one node on each level. After it, the
+// root and the proofs take no hashing.
 //
 // It returns [ErrMutated] if the tree then has equal siblings anywhere, and the leaves
 // have been added all the same. After any other error, t is as it was.
@@ -39,8 +62,9 @@ func (t *Tree) Add(leaves []byte) error {
 		return t.scheme.leavesError(leaves)
 	}
 	count := t.Count() + uint64(len(leaves)/nodeSize)
-	t.levels.Add(leaves, t.scheme.height(count))
-	return mutationError(t.levels.Mutated(count))
+	t.nodes.levels.Add(leaves, t.scheme.height(count))
+	t.nodes.hashPending = sync.Once{}
+	return mutationError(t.nodes.levels.Mutated(count))
 }
 
 // Set replaces leaf indices[i] with the i-th of leaves. If an index repeats, its last
@@ -61,8 +85,8 @@ func (t *Tree) Set(indices []uint64, leaves []byte) error {
 		}
 		preempt.Loop(i)
 	}
-	t.levels.Set(indices, leaves)
-	return mutationError(t.levels.Mutated(count))
+	t.nodes.levels.Set(indices, leaves)
+	return mutationError(t.nodes.levels.Mutated(count))
 }
 
 // Root returns the root.
@@ -79,14 +103,14 @@ func (t *Tree) RootAt(count uint64) ([32]byte, error) {
 	if err := t.checkCount(count); err != nil {
 		return [32]byte{}, err
 	}
-	return t.rootAt(count), mutationError(t.levels.Mutated(count))
+	return t.rootAt(count), mutationError(t.hashed().Mutated(count))
 }
 
 func (t *Tree) rootAt(count uint64) tree.Node {
 	if count == 0 {
 		return t.scheme.rule.EmptyRoot(t.scheme.height(0))
 	}
-	return t.levels.Node(t.scheme.height(count), 0, count)
+	return t.hashed().Node(t.scheme.height(count), 0, count)
 }
 
 // Prove returns the proof for the leaf with the given index, counted from 0, or an error
@@ -102,9 +126,9 @@ func (t *Tree) ProveAt(index, count uint64) (Proof, error) {
 	if index >= count {
 		return Proof{}, noLeafError(index, count)
 	}
-	height := t.scheme.height(count)
-	path := t.levels.AppendPath(make([]byte, 0, height*nodeSize), 0, index, count, height)
-	return Proof{Index: index, Leaf: t.levels.Node(0, index, count), Path: path}, nil
+	levels, height := t.hashed(), t.scheme.height(count)
+	path := levels.AppendPath(make([]byte, 0, height*nodeSize), 0, index, count, height)
+	return Proof{Index: index, Leaf: levels.Node(0, index, count), Path: path}, nil
 }
 
 // checkCount returns an error if t has fewer than count leaves.

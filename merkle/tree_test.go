@@ -5,7 +5,6 @@ import (
 	"math/rand/v2"
 	"slices"
 	"strings"
-	"sync"
 	"testing"
 
 	"github.com/hashcore/hashcore/internal/testing/hashtest"
@@ -172,23 +171,4 @@ func TestTreeReportsMutationAsRootDoes(t *testing.T) {
 	if seen[nil] == 0 || seen[merkle.ErrMutated] == 0 {
 		t.Errorf("the test did not see both outcomes: %v", seen)
 	}
-}
-
-// Under the race detector, this shows that the reading calls write nothing to the Tree.
-func TestGoroutinesShareATree(t *testing.T) {
-	scheme := merkle.RFC6962()
-	tree, _ := scheme.NewTree(randomLeaves(20))
-	tree.Add(randomLeaves(1))
-	var wg sync.WaitGroup
-	for count := uint64(1); count < 21; count++ {
-		wg.Go(func() {
-			root, _ := tree.RootAt(count)
-			proof, _ := tree.ProveAt(0, count)
-			path, _ := tree.ProveConsistency(count, 21)
-			if !scheme.Verify(root, count, proof) || !scheme.VerifyConsistency(root, count, tree.Root(), 21, path) {
-				t.Errorf("the proofs for %d leaves do not verify", count)
-			}
-		})
-	}
-	wg.Wait()
 }

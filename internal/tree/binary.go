@@ -85,23 +85,3 @@ func (r *Rule) EmptyRoot(height int) Node {
 // HasSibling reports whether, in a tree of count leaves, the node with the given
 // level and index has a real sibling.
 func HasSibling(level int, index, count uint64) bool { return index^1 <= (count-1)>>level }
-
-// isMutated reports whether the rule pads by repeating a node, and two siblings among
-// nodes are equal. Padding makes equal siblings too, so a shorter list of leaves may
-// then have the same root. Bitcoin Core calls such a list mutated.
-//
-// It is enough to check complete nodes. If an incomplete node equals its sibling,
-// then that sibling has equal complete nodes below it, in the place of the padding.
-func (r *Rule) isMutated(nodes []byte) bool {
-	return r.padding == padWithLastNode && hasEqualSiblings(nodes)
-}
-
-// hasEqualSiblings reports whether any pair in nodes has two equal halves.
-func hasEqualSiblings(nodes []byte) bool {
-	for ; len(nodes) >= pairSize; nodes = nodes[pairSize:] {
-		if Equal((*Node)(nodes), (*Node)(nodes[NodeSize:])) {
-			return true
-		}
-	}
-	return false
-}

@@ -14,6 +14,9 @@
 //     no parent yet.
 //   - [Levels] keeps every node, for proofs and for changes to leaves.
 //
+// Nothing here locks. Package merkle sees to it that only one of the goroutines that read a
+// Frontier or a Levels hashes its newest leaves.
+//
 // A [FileHash] cuts a file into leaves, as its [Format] says, and adds them to a
 // Frontier. With a [Joiner], several goroutines can hash the leaves of one file.
 package tree

@@ -1,6 +1,7 @@
 package tree
 
 import (
+	"math/bits"
 	"slices"
 
 	"github.com/hashcore/hashcore/internal/digest"
@@ -32,12 +33,12 @@ const noLevel = -1
 
 // NewFrontier returns a Frontier without leaves for a binary rule. It allocates all
 // the memory that the Frontier will ever need.
-func NewFrontier(rule *Rule) *Frontier {
+func NewFrontier(rule *Rule) Frontier {
 	nodes := make([]byte, 0, (MaxHeight+BatchLeaves)*NodeSize)
-	return &Frontier{rule: rule, mergeInterval: BatchLeaves, nodes: nodes, keptLevel: noLevel}
+	return Frontier{rule: rule, mergeInterval: BatchLeaves, nodes: nodes, keptLevel: noLevel}
 }
 
-// Count returns the number of leaves.
+// Count returns the number of leaves. It may run at the same time as [Frontier.Merge].
 func (f *Frontier) Count() uint64 { return f.count }
 
 // Add appends leaves to the tree.
@@ -89,12 +90,9 @@ func (f *Frontier) Merge() {
 	f.merged = f.count
 }
 
-// State merges, and returns the remaining nodes and whether the leaves are mutated.
+// State returns the nodes of f, which must be merged, and whether the leaves are mutated.
 // With the count, that is the whole state of f. The nodes are valid until f changes.
-func (f *Frontier) State() (nodes []byte, mutated bool) {
-	f.Merge()
-	return f.nodes, f.mutated
-}
+func (f *Frontier) State() (nodes []byte, mutated bool) { return f.nodes, f.mutated }
 
 // Restore gives f a count and the results of [Frontier.State] for that count.
 func (f *Frontier) Restore(count uint64, nodes []byte, mutated bool) {
@@ -110,11 +108,23 @@ func (f *Frontier) clone() Frontier {
 }
 
 // Root returns the root of a binary tree of the given height, and whether its leaves
-// are mutated. It merges first, so that the next call does not hash the same leaves.
+// are mutated. f must be merged, and Root does not change it.
 func (f *Frontier) Root(height int) (root Node, mutated bool) {
-	f.Merge()
-	var scratch [2]Node
-	return Node(f.rootWith(scratch[0][:0], scratch[1][:0], height)), f.mutated
+	if f.count == 0 {
+		return f.rule.EmptyRoot(height), false
+	}
+	// The last node is the lowest. Each node before it is the left sibling of an ancestor.
+	last := len(f.nodes) - NodeSize
+	root = Node(f.nodes[last:])
+	for level := bits.TrailingZeros64(f.count); level < height; level++ {
+		if (f.count-1)>>level%2 == 1 {
+			last -= NodeSize
+			root = f.rule.Parent((*Node)(f.nodes[last:]), &root)
+		} else if f.rule.Pads() {
+			root = f.rule.parentOfLoneNode(&root, level)
+		}
+	}
+	return root, f.mutated
 }
 
 // rootWith returns the root that a tree of the given height would have after

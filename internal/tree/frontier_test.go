@@ -77,16 +77,16 @@ func TestFrontierInEveryState(t *testing.T) {
 }
 
 // Roots would be right without either property, but slow.
-func TestFrontierBuffersLeavesUntilAskedForItsRoot(t *testing.T) {
+func TestFrontierBuffersLeavesUntilItMerges(t *testing.T) {
 	f, leaves := NewFrontier(SSZ), randomBytes((BatchLeaves+100)*NodeSize)
 	for leaf := range slices.Chunk(leaves, NodeSize) {
 		f.Add(leaf)
 	}
 	if got := len(f.nodes) / NodeSize; got != 1+100 {
-		t.Errorf("before Root it has %d nodes", got)
+		t.Errorf("before Merge it has %d nodes", got)
 	}
-	f.Root(MaxHeight)
+	f.Merge()
 	if got := len(f.nodes) / NodeSize; got != bits.OnesCount64(f.Count()) {
-		t.Errorf("after Root it has %d nodes", got)
+		t.Errorf("after Merge it has %d nodes", got)
 	}
 }

@@ -8,45 +8,85 @@ import (
 )
 
 // Levels is a binary SHA-256 tree that keeps every node, the incomplete ones too.
-// Only [Levels.Add] and [Levels.Set] change it.
+//
+// New leaves are pending until [Levels.HashPending] computes the nodes above them, so that
+// leaves that arrive one by one still fill the lanes. [Levels.Node] and [Levels.AppendPath]
+// need a tree without pending leaves. Only Add, Set and HashPending change the tree.
 type Levels struct {
-	rule    *Rule
-	levels  []nodeList // the leaves first and the root last
-	mutated bool
+	rule   *Rule
+	levels []nodeList // the leaves first and the root last
+	count  uint64     // all leaves
+	hashed uint64     // the leaves that are not pending
+	marks  *marks     // nil until the tree has equal siblings
 }
 
 // NewLevels returns a tree without leaves.
 func NewLevels(rule *Rule) Levels { return Levels{rule: rule} }
 
-// Count returns the number of leaves.
-func (t *Levels) Count() uint64 {
-	if len(t.levels) == 0 {
-		return 0
-	}
-	return t.levels[0].count
-}
+// Count returns the number of leaves. It may run at the same time as [Levels.HashPending].
+func (t *Levels) Count() uint64 { return t.count }
 
-// Add appends leaves, and computes the nodes above them up to height, which must be
-// enough for all the leaves and no less than in earlier calls.
+// Add appends leaves, and gives the tree the height, which must be enough for all the leaves
+// and no less than in earlier calls. Fewer than [BatchLeaves] leaves stay pending, and none
+// if the tree was empty.
 func (t *Levels) Add(leaves []byte, height int) {
 	if len(leaves) == 0 {
 		return
 	}
-	firstChanged := t.Count()
 	if missing := height + 1 - len(t.levels); missing > 0 {
 		t.levels = append(t.levels, make([]nodeList, missing)...)
 	}
+	first := t.count
 	t.levels[0].append(leaves)
-	for level := range height {
-		children, parents := &t.levels[level], &t.levels[level+1]
-		parents.growTo((children.count + 1) / 2)
-		for i := firstChanged &^ 1; i < children.count; {
-			nodes := children.restOfPage(i)
-			t.mutated = t.mutated || t.rule.isMutated(nodes)
-			t.rule.appendNextLevel(parents.restOfPage(i / 2)[:0], nodes, level)
-			i += uint64(len(nodes) / NodeSize)
+	t.count = t.levels[0].count
+	if first == 0 || t.count/BatchLeaves > first/BatchLeaves || t.mayMutate(first) {
+		t.HashPending()
+	}
+}
+
+// HashPending computes the nodes above the pending leaves, if there are any.
+func (t *Levels) HashPending() {
+	if t.hashed == t.count {
+		return
+	}
+	first, last := t.hashed, t.count-1
+	for level := range len(t.levels) - 1 {
+		first, last = first/2, last/2
+		t.levels[level+1].growTo(last + 1)
+		if first == last {
+			t.hashParent(level, last)
+		} else {
+			t.hashParentsFrom(level, first)
 		}
-		firstChanged /= 2
+	}
+	t.hashed = t.count
+}
+
+// hashParent computes the parent with the given index from its children on the given level.
+func (t *Levels) hashParent(level int, index uint64) {
+	nodes, parent := t.levels[level].restOfPage(2*index), t.levels[level+1].at(index)
+	if len(nodes) < pairSize {
+		*parent = t.rule.parentOfLoneNode((*Node)(nodes), level)
+		return
+	}
+	*parent = t.rule.Parent((*Node)(nodes), (*Node)(nodes[NodeSize:]))
+	if t.needsMarks(nodes[:pairSize]) {
+		t.updateMark(level, index)
+	}
+}
+
+// hashParentsFrom is [Levels.hashParent] for the index first and all after it, in lanes.
+func (t *Levels) hashParentsFrom(level int, first uint64) {
+	children, parents := &t.levels[level], &t.levels[level+1]
+	for first < parents.count {
+		nodes := children.restOfPage(2 * first)
+		computed := t.rule.appendNextLevel(parents.restOfPage(first)[:0], nodes, level)
+		if t.needsMarks(nodes) {
+			for i := range uint64(len(nodes) / pairSize) {
+				t.updateMark(level, first+i)
+			}
+		}
+		first += uint64(len(computed) / NodeSize)
 	}
 }
 
@@ -56,6 +96,7 @@ func (t *Levels) Set(indices []uint64, leaves []byte) {
 	if len(indices) == 0 {
 		return
 	}
+	t.HashPending()
 	changed := make([]uint64, len(indices))
 	for i, index := range indices {
 		CopyNode(t.levels[0].restOfPage(index), leaves[i*NodeSize:])
@@ -64,15 +105,12 @@ func (t *Levels) Set(indices []uint64, leaves []byte) {
 	}
 	slices.Sort(changed)
 
-	wasMutated := t.mutated
+	var buffer [setBatch * pairSize]byte
 	for level := range len(t.levels) - 1 {
 		changed = parentIndices(changed)
 		for batch := range slices.Chunk(changed, setBatch) {
-			t.recompute(level, batch)
+			t.hashParents(level, batch, buffer[:])
 		}
-	}
-	if wasMutated {
-		t.mutated = t.findMutation(t.Count()) // The equal siblings may be gone.
 	}
 }
 
@@ -92,45 +130,29 @@ func parentIndices(indices []uint64) []uint64 {
 // setBatch is how many parents Set computes in one batch.
 const setBatch = 64
 
-// recompute hashes the children, on the given level, of the parents that have these
-// indices. There are at most setBatch indices, and they are sorted.
-func (t *Levels) recompute(level int, indices []uint64) {
+// hashParents is [Levels.hashParent] for each of the sorted indices, in lanes. buffer must
+// have room for a pair for each.
+func (t *Levels) hashParents(level int, indices []uint64, buffer []byte) {
 	children, parents := &t.levels[level], &t.levels[level+1]
-	if last := indices[len(indices)-1]; 2*last+1 == children.count {
-		*parents.at(last) = t.rule.parentOfLoneNode(children.at(2*last), level)
+	if last := indices[len(indices)-1]; len(indices) == 1 || 2*last+1 == children.count {
+		t.hashParent(level, last)
 		indices = indices[:len(indices)-1]
 	}
-	var buffer [setBatch * pairSize]byte
 	pairs := buffer[:len(indices)*pairSize]
 	for i, index := range indices {
 		pair := children.restOfPage(2 * index)
 		CopyNode(pairs[i*pairSize:], pair)
 		CopyNode(pairs[i*pairSize+NodeSize:], pair[NodeSize:])
 	}
-	t.mutated = t.mutated || t.rule.isMutated(pairs)
+	if t.needsMarks(pairs) {
+		for _, index := range indices {
+			t.updateMark(level, index)
+		}
+	}
 	nodes := t.rule.AppendParents(pairs[:0], pairs)
 	for i, index := range indices {
 		CopyNode(parents.restOfPage(index), nodes[i*NodeSize:])
 	}
-}
-
-// Mutated reports whether the first count leaves are mutated; see [Rule.isMutated].
-func (t *Levels) Mutated(count uint64) bool {
-	return t.mutated && (count == t.Count() || t.findMutation(count))
-}
-
-// findMutation looks for equal siblings among the complete nodes above the first
-// count leaves, and among those leaves.
-func (t *Levels) findMutation(count uint64) bool {
-	for level := 0; count > 1; level, count = level+1, count/2 {
-		for i := uint64(0); i < count; i += pageNodes {
-			if t.rule.isMutated(t.levels[level].restOfPage(i)[:min(count-i, pageNodes)*NodeSize]) {
-				return true
-			}
-			preempt.Point()
-		}
-	}
-	return false
 }
 
 // Node returns the node with the given level and index in the tree over the first

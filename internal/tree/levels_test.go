@@ -23,6 +23,7 @@ func TestLevelsAcrossPages(t *testing.T) {
 		tree, leaves := NewLevels(rule), randomBytes((2*pageNodes+3)*NodeSize)
 		for _, count := range []uint64{1, 2, 3, pageNodes - 1, pageNodes, pageNodes + 1, 2*pageNodes + 3} {
 			tree.Add(leaves[tree.Count()*NodeSize:count*NodeSize], rule.Height(count))
+			tree.HashPending()
 			checkLevels(t, &tree, leaves[:count*NodeSize])
 		}
 
@@ -42,6 +43,7 @@ func TestLevelsAcrossPages(t *testing.T) {
 func TestAddAndSetHashOnlyWhatChanges(t *testing.T) {
 	tree, leaves := NewLevels(SSZ), randomBytes(16*NodeSize)
 	tree.Add(leaves[:14*NodeSize], 4)
+	tree.HashPending()
 	spoiled := tree.levels[1].at(2)
 	*spoiled = Node{}
 	tree.Add(leaves[14*NodeSize:], 4)
@@ -51,16 +53,38 @@ func TestAddAndSetHashOnlyWhatChanges(t *testing.T) {
 	}
 }
 
-func TestMutationAcrossPages(t *testing.T) {
-	const count, left = 2*pageNodes + 2, pageNodes + 6
-	tree, leaves := NewLevels(Bitcoin), randomBytes(count*NodeSize)
-	tree.Add(leaves, Bitcoin.Height(count))
-	tree.Set([]uint64{left + 1}, leaves[left*NodeSize:][:NodeSize])
-	if !tree.Mutated(count) || !tree.Mutated(left+2) || tree.Mutated(left+1) {
-		t.Error("the equal siblings are not found, or are found too early")
-	}
-	tree.Set([]uint64{left}, make([]byte, NodeSize))
-	if tree.Mutated(count) {
-		t.Error("the tree is still mutated")
+// Each hash gives a node that is new or has changed, so counting those counts the hashes.
+func TestLeavesAddedOneByOneCostAHashEach(t *testing.T) {
+	const count = 2*BatchLeaves + 100
+	for _, rule := range []*Rule{RFC6962, Bitcoin} {
+		tree, leaves := NewLevels(rule), randomBytes(count*NodeSize)
+		hashes, callsThatHashed := 0, 0
+		for leaf := range slices.Chunk(leaves, NodeSize) {
+			// A new leaf can change only the last node of each level, and add more after it.
+			var before [MaxHeight]struct {
+				count uint64
+				last  Node
+			}
+			for level, nodes := range tree.levels {
+				if before[level].count = nodes.count; nodes.count > 0 {
+					before[level].last = *nodes.at(nodes.count - 1)
+				}
+			}
+			tree.Add(leaf, rule.Height(tree.Count()+1))
+			changed := 0
+			for level := 1; level < len(tree.levels); level++ {
+				nodes, old := &tree.levels[level], before[level]
+				changed += int(nodes.count - old.count)
+				if old.count > 0 && *nodes.at(old.count - 1) != old.last {
+					changed++
+				}
+			}
+			hashes, callsThatHashed = hashes+changed, callsThatHashed+min(changed, 1)
+		}
+		if hashes < count-BatchLeaves || hashes > count || callsThatHashed != count/BatchLeaves {
+			t.Errorf("%d leaves took %d hashes in %d calls", count, hashes, callsThatHashed)
+		}
+		tree.HashPending()
+		checkLevels(t, &tree, leaves)
 	}
 }

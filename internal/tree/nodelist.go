@@ -47,6 +47,12 @@ func (l *nodeList) growTo(count uint64) {
 
 // append adds nodes to the end of the list.
 func (l *nodeList) append(nodes []byte) {
+	// Nodes that arrive one by one nearly always fit in the last page.
+	if last := len(l.pages) - 1; last >= 0 && len(nodes) <= cap(l.pages[last])-len(l.pages[last]) {
+		l.pages[last] = append(l.pages[last], nodes...)
+		l.count += uint64(len(nodes) / NodeSize)
+		return
+	}
 	index := l.count
 	l.growTo(index + uint64(len(nodes)/NodeSize))
 	for len(nodes) > 0 {

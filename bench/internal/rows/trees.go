@@ -19,12 +19,14 @@ func treeRows() []Row {
 		{Name: "trees/`VerifyBatch` of 1,024 random proofs in that tree", Against: "a loop of `Verify`", Cases: one(logProofs), Heavy: true},
 		{Name: "trees/`Builder`: a million leaves one by one, then the root", Against: plain, Cases: one(rootAfterAllLeaves), Heavy: true},
 		{Name: "trees/`Builder`: a root after each of 10,000 leaves", Against: plain, Cases: one(rootAfterEachLeaf)},
+		{Name: "trees/`Tree`: a million leaves one by one, then the root", Against: plain, Cases: one(treeAfterAllLeaves), Heavy: true},
 		{Name: "trees/`Tree`: a root and a proof after each of 10,000 leaves", Against: plain, Cases: one(proofAfterEachLeaf)},
 		{Name: "trees/SSZ root of 8 chunks", Against: cached, Cases: sszRoot(8)},
 		{Name: "trees/SSZ root of 20,001 chunks", Against: cached, Cases: sszRoot(20_001)},
 		{Name: "trees/`Tree.Set` of 16 leaves among 400,000", Against: cached, Cases: setLeaves(16), Heavy: true},
 		{Name: "trees/`Tree.Set` of 512 leaves among 400,000", Against: cached, Cases: setLeaves(512), Heavy: true},
 		{Name: "trees/`Tree.Set` of 16,384 leaves among 400,000", Against: cached, Cases: setLeaves(16_384), Heavy: true},
+		{Name: "trees/`Tree.Set` of one leaf in a mutated Bitcoin tree of 131,072", Against: "the same in a clean tree", Cases: one(setInMutatedTree)},
 	}
 	add := func(name string, feed func(hash.Hash, []byte)) {
 		rows = append(rows, Row{Name: "trees/`treehash` of 64 MiB, " + name, Against: "`Sum256Batch`", Heavy: true, Cases: func(*Setup) []Case {

@@ -92,6 +92,17 @@ func rootAfterAllLeaves() Case {
 	})
 }
 
+func treeAfterAllLeaves() Case {
+	leaves := equal(largeLog, 32)
+	return logCase(harness.LogOfLeaves, leaves, func() [32]byte {
+		tree := harness.Must(merkle.RFC6962().NewTree(nil))
+		for _, leaf := range leaves {
+			harness.Check(tree.Add(leaf))
+		}
+		return tree.Root()
+	})
+}
+
 func rootAfterEachLeaf() Case {
 	leaves := equal(growingLog, 32)
 	return logCase(harness.RootAfterEach, leaves, func() (root [32]byte) {

@@ -106,3 +106,13 @@ func setLeaves(count int) func(*Setup) []Case {
 		})}
 	})
 }
+
+// setInMutatedTree has the last two leaves equal. The result is a root of the leaves before them.
+func setInMutatedTree() Case {
+	side := func(leaves []byte) Side {
+		tree, _ := merkle.Bitcoin().NewTree(leaves)
+		return GivesRoot(func() [32]byte { tree.Set([]uint64{50_001}, leaves[:32]); return harness.Must(tree.RootAt(65_536)) })
+	}
+	clean := randomBytes(32 * 131_072)
+	return Case{Baseline: side(clean), Ours: side(slices.Concat(clean[:32*131_071], clean[32*131_070:][:32]))}
+}
