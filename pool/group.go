@@ -1,6 +1,7 @@
 package pool
 
 import (
+	"runtime"
 	"runtime/debug"
 
 	"github.com/hashcore/hashcore/internal/batch"
@@ -10,7 +11,6 @@ import (
 )
 
 // A group is a list of writers of one family whose chunks are to be hashed together.
-// The member whose goroutine does the hashing is the leader.
 type group struct {
 	count   int
 	writers [kernel.MaxLanes]*writer
@@ -23,35 +23,37 @@ func (g *group) add(w *writer) {
 	g.count++
 }
 
-// lead hashes the members' chunks on leader's goroutine, and releases every other
-// member. It may leave part or all of any chunk unhashed, for its writer to finish.
+// algorithm returns the algorithm of the first member. The others are of its family.
+func (g *group) algorithm() kernel.Algorithm { return digest.AlgorithmOf(&g.writers[0].digest) }
+
+// gainsFromLanes reports whether g has enough members for a batch to be faster than a loop.
+func (g *group) gainsFromLanes() bool { return g.count >= g.algorithm().MinBatch() }
+
+// run hashes the members' chunks, and releases every member. It may leave part or all
+// of any chunk unhashed, for its writer to finish.
 //
 // Each batch ends with the shortest chunk, whose writer is released at once, so a
-// short write does not wait for a long one. For the same reason the leader stops
-// when its own chunk ends. It also stops when half of the members have left, since
-// the others fill more lanes by joining a new group.
-func (g *group) lead(leader *writer) {
-	fewest := max(leader.algorithm.MinBatch(), g.count/2+1)
-	for g.count >= fewest && len(leader.unhashed) >= minChunk && g.tryBatch() {
-		g.releaseFinished(leader)
+// short write does not wait for a long one. run stops when half of the members have
+// left, since the others fill more lanes by joining a new group.
+func (g *group) run() {
+	for half := g.count / 2; g.count > half && g.gainsFromLanes() && g.tryBatch(); {
+		g.releaseFinished()
 	}
 	for _, w := range g.members() {
-		if w != leader {
-			w.released.send()
-		}
+		w.released <- struct{}{}
 	}
 }
 
-// releaseFinished releases and removes the members, other than leader, that have
-// too little left for another batch.
-func (g *group) releaseFinished(leader *writer) {
+// releaseFinished releases and removes the members that have too little left for
+// another batch.
+func (g *group) releaseFinished() {
 	members := g.members()
 	g.count = 0
 	for _, w := range members {
-		if w == leader || len(w.unhashed) >= minChunk {
+		if len(w.unhashed()) >= minChunk {
 			g.add(w)
 		} else {
-			w.released.send()
+			w.released <- struct{}{}
 		}
 	}
 }
@@ -59,25 +61,26 @@ func (g *group) releaseFinished(leader *writer) {
 // tryBatch hashes as many bytes of every member's chunk as the shortest chunk has,
 // and reports whether that succeeded.
 //
-// If the batch panics, as it does when a mapped file has shrunk, tryBatch leaves
-// all members as they were. Each then hashes its own chunk, so the fault occurs
-// again on the goroutine that owns the buffer, and on no other.
+// If the batch panics, as it does when a mapped file has shrunk, nothing counts as
+// hashed for any member. Each then hashes its own chunk, so the fault occurs again on the
+// goroutine that owns the buffer, and on no other.
 func (g *group) tryBatch() (ok bool) {
-	size := maxChunk
+	size, keyed := maxChunk, false
 	for _, w := range g.members() {
-		size = min(size, len(w.unhashed))
-		w.backup = *w.digest
+		size, keyed = min(size, len(w.unhashed())), keyed || digest.IsKeyed(&w.digest)
 	}
-	if ok = g.writeAndRecover(size); !ok {
-		wipe.After(wipe.MaxDepth, func() {}) // The batch stopped before it could clear HMAC states.
+	if keyed {
+		growStack[[keyedDepth]byte](false)
+	} else {
+		growStack[[plainDepth]byte](false)
+	}
+	if ok = g.writeAndRecover(size); !ok && keyed {
+		wipe.After(keyedDepth, func() {}) // The batch stopped before it could clear the HMACs' states.
 	}
 	for _, w := range g.members() {
-		if ok {
-			w.unhashed = w.unhashed[size:]
-		} else {
-			*w.digest = w.backup
+		if w.hashed += size; !ok {
+			w.hashed = 0
 		}
-		w.backup = digest.Digest{} // It may hold the state of an HMAC.
 	}
 	return ok
 }
@@ -89,9 +92,30 @@ func (g *group) writeAndRecover(size int) (ok bool) {
 	defer func() { recover() }()
 	var digests [kernel.MaxLanes]*digest.Digest
 	var chunks [kernel.MaxLanes][]byte
+	var lanes [kernel.MaxLanes]kernel.Lane
 	for i, w := range g.members() {
-		digests[i], chunks[i] = w.digest, w.unhashed[:size]
+		digests[i], chunks[i] = &w.digest, w.unhashed()[:size]
 	}
-	batch.Write(digests[:g.count], chunks[:g.count])
+	batch.WriteDistinct(g.algorithm(), digests[:g.count], chunks[:g.count], lanes[:g.count])
 	return true
+}
+
+// A group's goroutine grows its stack once, before the first batch, since growing it in
+// several steps would take as long as hashing 30 KiB. These depths give stacks of 16 and
+// 32 KiB. keyedDepth also has room for a panic and for the clearing that follows it,
+// because a stack that moved then would leave HMAC states behind in its old place.
+const (
+	plainDepth = 12 << 10
+	keyedDepth = 28 << 10
+)
+
+// growStack makes room on the stack for a Frame. Callers pass false, so that no time is
+// spent on clearing that room.
+//
+//go:noinline
+func growStack[Frame [plainDepth]byte | [keyedDepth]byte](use bool) {
+	if use {
+		var frame Frame
+		runtime.KeepAlive(&frame)
+	}
 }

@@ -3,6 +3,7 @@ package pool
 import (
 	"hash"
 	"runtime/debug"
+	"slices"
 	"sync"
 	"testing"
 
@@ -15,17 +16,14 @@ import (
 // prefix leaves bytes in each digest's buffer, which a failed batch must not lose.
 var prefix = testData[len(testData)-77:]
 
-// groupOf returns a group with a writer for each chunk, as a queue would hold them,
+// groupOf returns a group of p with a writer for each chunk, as a queue would hold them,
 // and the hashes that those writers belong to.
-func groupOf(newHash func() hash.Hash, chunks ...[]byte) (g group, hashes []hash.Hash) {
-	p := new(Pool)
+func groupOf(p *Pool, newHash func() hash.Hash, chunks ...[]byte) (g group, hashes []hash.Hash) {
 	for _, chunk := range chunks {
 		h := p.Wrap(newHash())
 		h.Write(prefix)
 		hashes = append(hashes, h)
-		w := writerOf(h)
-		w.unhashed = chunk
-		g.add(w)
+		g.add(p.borrowWriter(digest.Of(h), chunk))
 	}
 	return g, hashes
 }
@@ -38,21 +36,22 @@ func chunksOf(count, size int) (chunks [][]byte) {
 	return chunks
 }
 
-// leadAndCheck lets a member lead a group with the given chunks, and returns how much
-// of each chunk was hashed. It checks that every digest has absorbed exactly that,
-// that every other member was released once, and that no copy of a state is left.
-func leadAndCheck(t *testing.T, newHash func() hash.Hash, leader int, chunks [][]byte) (hashed []int) {
+// runAndCheck runs a group with the given chunks, and returns how much of each chunk was
+// hashed. It checks that every digest has absorbed exactly that, that every member was
+// released, and that no copy of a state is left.
+func runAndCheck(t *testing.T, newHash func() hash.Hash, chunks [][]byte) (hashed []int) {
 	t.Helper()
-	g, hashes := groupOf(newHash, chunks...)
+	p := new(Pool)
+	g, hashes := groupOf(p, newHash, chunks...)
 	before := g
-	g.lead(g.writers[leader])
+	g.run()
 	for i, w := range before.members() {
-		hashed = append(hashed, len(chunks[i])-len(w.unhashed))
-		checkSum(t, "a member", hashes[i], sumOf(newHash, prefix, chunks[i][:hashed[i]]))
-		if got, want := len(w.released) == 1, i != leader; got != want {
-			t.Errorf("member %d was released: %v, want %v", i, got, want)
+		if len(w.released) != 1 {
+			t.Fatalf("member %d was not released", i)
 		}
-		if w.backup != (digest.Digest{}) {
+		hashed = append(hashed, p.finishWriter(w, digest.Of(hashes[i])))
+		checkSum(t, "a member", hashes[i], sumOf(newHash, prefix, chunks[i][:hashed[i]]))
+		if w.digest != (digest.Digest{}) {
 			t.Errorf("member %d keeps a copy of its state", i)
 		}
 	}
@@ -60,7 +59,7 @@ func leadAndCheck(t *testing.T, newHash func() hash.Hash, leader int, chunks [][
 }
 
 // The sizes go up to MaxLanes whatever this CPU has, since other CPUs have that many.
-func TestLeaderHashesEqualChunksWhole(t *testing.T) {
+func TestGroupHashesEqualChunksWhole(t *testing.T) {
 	a, newHash := laneAlgorithm(t)
 	newHMAC := func() hash.Hash { return hmac.New(newHash, testKey) }
 	for count := 1; count <= kernel.MaxLanes; count++ {
@@ -68,7 +67,7 @@ func TestLeaderHashesEqualChunksWhole(t *testing.T) {
 		if count < a.MinBatch() {
 			want = 0
 		}
-		for i, got := range leadAndCheck(t, newHMAC, count/2, chunksOf(count, 5000)) {
+		for i, got := range runAndCheck(t, newHMAC, chunksOf(count, 5000)) {
 			if got != want {
 				t.Errorf("in a group of %d, member %d had %d bytes hashed, want %d", count, i, got, want)
 			}
@@ -76,45 +75,34 @@ func TestLeaderHashesEqualChunksWhole(t *testing.T) {
 	}
 }
 
-func TestShortLeaderDoesNotWaitForLongChunks(t *testing.T) {
-	_, newHash := laneAlgorithm(t)
-	chunks := chunksOf(kernel.MaxLanes, maxChunk)
-	chunks[3] = chunks[3][:minChunk]
-	for i, got := range leadAndCheck(t, newHash, 3, chunks) {
-		if got != minChunk {
-			t.Errorf("member %d had %d bytes hashed, want %d", i, got, minChunk)
-		}
-	}
-}
-
-// A second short member has a full signal, which stops the leader just after it has
+// A second short member has a full signal, which stops the group just after it has
 // released the first. The test can then see how far the long chunks have got.
 func TestShortMemberIsReleasedFirst(t *testing.T) {
 	_, newHash := laneAlgorithm(t)
 	chunks := chunksOf(kernel.MaxLanes, maxChunk)
 	chunks[2], chunks[3] = chunks[2][:minChunk], chunks[3][:minChunk]
-	g, _ := groupOf(newHash, chunks...)
-	leader, long, short, blocker := g.writers[0], g.writers[1], g.writers[2], g.writers[3]
-	blocker.released.send()
+	g, _ := groupOf(new(Pool), newHash, chunks...)
+	long, short, blocker := g.writers[1], g.writers[2], g.writers[3]
+	blocker.released <- struct{}{}
 
-	var leading sync.WaitGroup
-	leading.Go(func() { g.lead(leader) })
-	short.released.receive()
-	if got := maxChunk - len(long.unhashed); got != minChunk {
+	var running sync.WaitGroup
+	running.Go(g.run)
+	<-short.released
+	if got := long.hashed; got != minChunk {
 		t.Errorf("the short member waited for %d bytes of a long chunk, want %d", got, minChunk)
 	}
-	blocker.released.receive()
-	leading.Wait()
-	if len(long.unhashed) != 0 {
-		t.Errorf("%d bytes of the long chunk are left", len(long.unhashed))
+	<-blocker.released
+	running.Wait()
+	if len(long.unhashed()) != 0 {
+		t.Errorf("%d bytes of the long chunk are left", len(long.unhashed()))
 	}
 }
 
-func TestLeaderStopsWhenHalfOfTheGroupHasLeft(t *testing.T) {
+func TestGroupStopsWhenHalfOfItHasLeft(t *testing.T) {
 	_, newHash := laneAlgorithm(t)
 	chunks := append(chunksOf(kernel.MaxLanes/2, maxChunk), chunksOf(kernel.MaxLanes/2, minChunk)...)
-	if got := leadAndCheck(t, newHash, 0, chunks)[0]; got != minChunk {
-		t.Errorf("the leader had %d bytes hashed, want %d", got, minChunk)
+	if got := runAndCheck(t, newHash, chunks)[0]; got != minChunk {
+		t.Errorf("a long member had %d bytes hashed, want %d", got, minChunk)
 	}
 }
 
@@ -126,7 +114,7 @@ func TestFaultLeavesEveryMemberAsItWas(t *testing.T) {
 			for _, faulty := range []int{0, 1, kernel.MaxLanes - 1} {
 				chunks := chunksOf(kernel.MaxLanes, size)
 				chunks[faulty] = hashtest.Overrun(t, good, size)
-				for i, got := range leadAndCheck(t, newHash, 0, chunks) {
+				for i, got := range runAndCheck(t, newHash, chunks) {
 					if got != 0 {
 						t.Errorf("member %d counts %d bytes as hashed after a fault", i, got)
 					}
@@ -134,9 +122,22 @@ func TestFaultLeavesEveryMemberAsItWas(t *testing.T) {
 			}
 		}
 		if debug.SetPanicOnFault(false) {
-			t.Error("the leader's goroutine is left with SetPanicOnFault on")
+			t.Error("the group's goroutine is left with SetPanicOnFault on")
 		}
 	})
+}
+
+// The first batch succeeds and the second faults. The members' copies of their digests
+// are then useless, so the first batch must not count for them either.
+func TestFaultInALaterBatch(t *testing.T) {
+	_, newHash := laneAlgorithm(t)
+	chunks := chunksOf(kernel.MaxLanes, maxChunk)
+	chunks[0], chunks[1] = chunks[0][:minChunk], hashtest.Overrun(t, 2*minChunk, maxChunk)
+	want := make([]int, len(chunks))
+	want[0] = minChunk
+	if got := runAndCheck(t, newHash, chunks); !slices.Equal(got, want) {
+		t.Errorf("the members had %v bytes hashed, want %v", got, want)
+	}
 }
 
 // Only the faulty writers ask for faults to be panics. If one of their faults were

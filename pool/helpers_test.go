@@ -7,6 +7,7 @@ import (
 	stdsha1 "crypto/sha1"
 	stdsha256 "crypto/sha256"
 	stdsha512 "crypto/sha512"
+	"encoding"
 	"hash"
 	"math/rand/v2"
 	"runtime"
@@ -15,6 +16,7 @@ import (
 	"time"
 
 	"github.com/hashcore/hashcore/hmac"
+	"github.com/hashcore/hashcore/internal/digest"
 	"github.com/hashcore/hashcore/internal/kernel"
 	"github.com/hashcore/hashcore/sha1"
 	"github.com/hashcore/hashcore/sha256"
@@ -101,27 +103,33 @@ func eachProcessorCount(t *testing.T, test func(t *testing.T)) {
 	}
 }
 
-// poolWithOneShard returns a Pool in which all processors use one shard, and that shard.
-// A test can then inspect the shard, and writers meet there as often as possible.
+// sharingPool returns a Pool whose turn of sharing never ends, because no report can
+// reach its meter. Tests then do not depend on the speed of the machine.
+func sharingPool() *Pool {
+	p := new(Pool)
+	p.meter.sharing.Store(true)
+	p.meter.mu.Lock()
+	return p
+}
+
+// poolWithOneShard returns a sharingPool in which all processors use one shard, and that
+// shard. A test can then inspect the shard, and writers meet there as often as possible.
 // It queues every chunk of minChunk bytes, whatever lanes gain on this CPU.
 func poolWithOneShard() (*Pool, *shard) {
-	p := new(Pool)
+	p := sharingPool()
 	s := &shard{pool: p}
 	p.shards.New = func() any { return s }
 	return p, s
 }
 
-// writerOf returns the writer inside a wrapped hash, or nil for any other hash.
-func writerOf(h hash.Hash) *writer {
-	switch h := h.(type) {
-	case *wrappedDigest:
-		return &h.writer
-	case *wrappedSHA1:
-		return &h.writer
-	case *wrappedHMAC:
-		return h.writer.Load()
-	}
-	return nil
+// isIn reports whether h is a wrapped hash of p.
+func isIn(p *Pool, h hash.Hash) bool { return digest.PoolOf(h) == p.handle() }
+
+// A marshaler has the methods that save and restore a digest.
+type marshaler interface {
+	encoding.BinaryMarshaler
+	encoding.BinaryAppender
+	encoding.BinaryUnmarshaler
 }
 
 // sumOf returns the digest of the parts under a new hash.

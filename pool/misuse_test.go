@@ -2,7 +2,6 @@ package pool
 
 import (
 	"bytes"
-	"strings"
 	"sync"
 	"testing"
 	"time"
@@ -15,26 +14,6 @@ func panicOf(call func()) (value any) {
 	defer func() { value = recover() }()
 	call()
 	return nil
-}
-
-func TestSecondWriteToAQueuedHashPanics(t *testing.T) {
-	_, newHash := laneAlgorithm(t)
-	p, s := poolWithOneShard()
-	chunk := testData[:minChunk]
-	p.Wrap(newHash()).Write(chunk) // The next writer is then a different one, and queues.
-	h := p.Wrap(newHash())
-	w := writerOf(h)
-	if got := s.enter(w, chunk, new(group)); got == hashAlone {
-		t.Fatal("the writer did not queue")
-	}
-	message, _ := panicOf(func() { s.enter(w, testData[:maxChunk], new(group)) }).(string)
-	if !strings.Contains(message, "two goroutines") {
-		t.Errorf("the second write panics with %q", message)
-	}
-	var g group
-	if s.takeIfQueued(w, &g); g.count != 1 || len(w.unhashed) != len(chunk) {
-		t.Errorf("the second write left %d writers in the queue, and a chunk of %d bytes", g.count, len(w.unhashed))
-	}
 }
 
 // Goroutines that share one hash by mistake get a wrong digest or a panic, as they
@@ -77,12 +56,12 @@ func TestSharedHashHarmsNoOtherWriter(t *testing.T) {
 	})
 }
 
-// A leader recovers from a fault in its batch. That must not stop a panic that was
+// A group recovers from a fault in its batch. That must not stop a panic that was
 // under way when a deferred function called Write.
-func TestLeaderLeavesAnEarlierPanicAlone(t *testing.T) {
+func TestGroupLeavesAnEarlierPanicAlone(t *testing.T) {
 	a, newHash := laneAlgorithm(t)
 	got := panicOf(func() {
-		defer leadAndCheck(t, newHash, 0, chunksOf(a.Lanes(), minChunk))
+		defer runAndCheck(t, newHash, chunksOf(a.Lanes(), minChunk))
 		panic("earlier")
 	})
 	if got != "earlier" {

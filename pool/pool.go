@@ -10,35 +10,33 @@
 //	}
 //
 // When more goroutines are ready to write than there are cores, one goroutine hashes
-// several of their writes in one batch. At other times, and for writes of less than a
-// few kilobytes, each goroutine hashes its own bytes.
+// several of their writes in one batch. At other times, for writes of less than a few
+// kilobytes, and whenever the Pool measures that batches do not pay, each goroutine
+// hashes its own bytes.
 package pool
 
 import (
 	"hash"
 	"sync"
-	"sync/atomic"
 
 	"github.com/hashcore/hashcore/internal/digest"
 	"github.com/hashcore/hashcore/internal/kernel"
 )
 
 // A Pool lets hashes on different goroutines share lanes. The zero Pool is ready
-// to use. It owns no goroutine, so there is nothing to close, and a hash may be
-// dropped at any time. A Pool must not be copied after its first use.
+// to use. No goroutine of a Pool runs between writes, so there is nothing to close,
+// and a hash may be dropped at any time. A Pool must not be copied after its first use.
 type Pool struct {
-	// shards holds one *shard for each of the runtime's GOMAXPROCS processors.
-	shards sync.Pool
-
-	// latestPauseEnd is the end of the pause that any shard's [stallDetector] began most
-	// recently, as a reading of [now]. Only a new shard reads it.
-	latestPauseEnd atomic.Int64
+	shards  sync.Pool // holds one *shard for each of the runtime's GOMAXPROCS processors
+	writers sync.Pool // holds the *writer values that no Write is using
+	meter   meter
 }
 
 // Wrap returns a hash that continues from h's state and gives the digests that h
 // would give. The caller must not use h afterwards. Like any hash, the result is
 // for one goroutine at a time. It has exactly the optional methods that h has, so
-// it can be cloned and marshalled if h could be. It cannot be the prefix of a batch.
+// it can be cloned and marshalled if h could be. hashcore's other packages treat it as
+// they would treat h: a wrapped digest can be the prefix of a batch, for example.
 //
 // Wrap takes hashcore's digests and HMACs, of any mix of algorithms. It converts
 // the standard library's SHA-1 and SHA-2 digests to hashcore's, unless they may
@@ -49,39 +47,32 @@ type Pool struct {
 // them. It never waits on a timer, or for a writer that has not arrived. If its
 // buffer faults, the fault occurs on the goroutine that called Write, and the
 // other hashes are unharmed. They are also unharmed if two goroutines write to one
-// hash at once, which may make one of those writes panic.
+// hash at once.
 func (p *Pool) Wrap(h hash.Hash) hash.Hash {
-	if !anyFamilyHasLanes() {
-		return h // This saves converting a standard digest to learn its algorithm.
-	}
-	d, isOurs := digest.Of(h), true
+	d := digest.Of(h)
 	if d == nil {
-		converted, ok := digest.FromStandard(h)
-		if !ok || digest.StandardIsValidated() {
-			return h
-		}
-		d, isOurs = &converted, false
+		return p.wrapStandard(h)
 	}
-	if digest.AlgorithmOf(d).Lanes() == 1 {
+	if digest.AlgorithmOf(d).Lanes() == 1 || digest.PoolOf(h) != nil {
 		return h
 	}
-	switch h := h.(type) {
-	case sha1Methods:
-		wrapped := new(wrappedSHA1)
-		wrapped.start(p, d)
-		return wrapped
-	case digestMethods:
-		wrapped := new(wrappedDigest)
-		wrapped.start(p, d)
-		return wrapped
-	case hash.Cloner:
-		if isOurs {
-			return newWrappedHMAC(p, h)
-		}
+	if mac, ok := h.(digest.HMAC); ok {
+		return digest.NewPooledHMAC(p.handle(), mac)
 	}
-	// No wrapper has h's set of methods. The digests of Go's FIPS 140 module v1.0.0,
-	// for example, cannot be cloned.
-	return h
+	return digest.NewPooled(p.handle(), d)
+}
+
+// wrapStandard is Wrap for a hash that is not one of hashcore's.
+func (p *Pool) wrapStandard(h hash.Hash) hash.Hash {
+	// A wrapped digest can be cloned, but those of Go's FIPS 140 module v1.0.0 cannot.
+	if _, canClone := h.(hash.Cloner); !canClone || !anyFamilyHasLanes() {
+		return h
+	}
+	d, ok := digest.FromStandard(h)
+	if !ok || digest.AlgorithmOf(&d).Lanes() == 1 || digest.StandardIsValidated() {
+		return h
+	}
+	return digest.NewPooled(p.handle(), &d)
 }
 
 // anyFamilyHasLanes reports whether this build and this CPU can hash any algorithm in lanes.

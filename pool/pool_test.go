@@ -19,6 +19,7 @@ import (
 	"github.com/hashcore/hashcore/internal/testing/hashtest"
 	"github.com/hashcore/hashcore/sha1"
 	"github.com/hashcore/hashcore/sha256"
+	"github.com/hashcore/hashcore/sha512"
 )
 
 func TestWrapContinuesFromTheState(t *testing.T) {
@@ -52,7 +53,7 @@ func TestWrapTakesEveryHashThatHasLanes(t *testing.T) {
 			}
 			h := k.new()
 			wrapped := p.Wrap(h)
-			if got := writerOf(wrapped) != nil; got != want || !got && wrapped != h {
+			if got := isIn(&p, wrapped); got != want || !got && wrapped != h {
 				t.Errorf("%s: Wrap returns a %T; want it wrapped: %v", k.name, wrapped, want)
 			}
 		}
@@ -96,19 +97,53 @@ func TestWrapReturnsOtherHashesUnchanged(t *testing.T) {
 // A wrapped hash may be passed to any call that takes a hash.Hash.
 func TestWrappedHashesWorkInOtherCalls(t *testing.T) {
 	var p Pool
-	newWrapped := func() hash.Hash { return p.Wrap(sha256.New()) }
-	chunks := chunksOf(3, 5*minChunk)
-
-	hashes := []hash.Hash{newWrapped(), sha256.New(), newWrapped()}
-	sha256.WriteBatch(hashes, chunks)
-	for i, h := range hashes {
-		checkSum(t, "WriteBatch", h, sumOf(stdsha256.New, chunks[i]))
+	chunks := chunksOf(len(kinds), 5*minChunk)
+	for _, writeBatch := range []func([]hash.Hash, [][]byte){sha1.WriteBatch, sha256.WriteBatch, sha512.WriteBatch} {
+		var hashes []hash.Hash
+		for _, k := range kinds {
+			hashes = append(hashes, p.Wrap(k.new()))
+		}
+		writeBatch(hashes, chunks)
+		for i, k := range kinds {
+			checkSum(t, "WriteBatch to "+k.name, hashes[i], sumOf(k.standard, chunks[i]))
+		}
 	}
 
+	newWrapped := func() hash.Hash { return p.Wrap(sha256.New()) }
 	want := sumOf(func() hash.Hash { return stdhmac.New(stdsha256.New, testKey) }, chunks...)
 	for name, newHMAC := range map[string]func(func() hash.Hash, []byte) hash.Hash{"hmac": hmac.New, "crypto/hmac": stdhmac.New} {
 		if got := sumOf(func() hash.Hash { return newHMAC(newWrapped, testKey) }, chunks...); !bytes.Equal(got, want) {
 			t.Errorf("%s over wrapped hashes gives %x, want %x", name, got, want)
+		}
+	}
+}
+
+// The fast paths of all other packages begin with one of these questions.
+func TestOtherPackagesRecogniseWrappedHashes(t *testing.T) {
+	laneAlgorithm(t)
+	var p Pool
+	for _, k := range kinds {
+		if h := p.Wrap(k.new()); isIn(&p, h) {
+			isHMAC := strings.Contains(k.name, ".New")
+			_, fresh := digest.HashPair{h, p.Wrap(k.new())}.Algorithm()
+			if digest.Of(h) == nil || (digest.Own(h) == nil) != isHMAC || fresh == isHMAC {
+				t.Errorf("%s is not recognised when it is wrapped", k.name)
+			}
+		}
+	}
+}
+
+func TestWrappedPrefixDoesNotAllocate(t *testing.T) {
+	hashtest.NeedNoAllocations(t)
+	h, msgs := new(Pool).Wrap(sha256.New()), chunksOf(20, 100)
+	h.Write(prefix)
+	sums := make([]byte, 0, len(msgs)*sha256.Size)
+	if got := hashtest.Allocations(func() { sums = sha256.AppendBatch(sums[:0], h, msgs) }); got != 0 {
+		t.Errorf("a batch allocates %v times", got)
+	}
+	for i, msg := range msgs {
+		if got, want := sums[i*sha256.Size:][:sha256.Size], sumOf(stdsha256.New, prefix, msg); !bytes.Equal(got, want) {
+			t.Errorf("message %d has the digest %x, want %x", i, got, want)
 		}
 	}
 }
@@ -142,7 +177,7 @@ func TestCloneStaysInThePool(t *testing.T) {
 	var p Pool
 	for _, k := range kinds {
 		h := p.Wrap(k.new())
-		if writerOf(h) == nil {
+		if !isIn(&p, h) {
 			continue
 		}
 		h.Write(testData[:100])
@@ -150,7 +185,7 @@ func TestCloneStaysInThePool(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if w := writerOf(clone); w == nil || w.pool != &p || reflect.TypeOf(clone) != reflect.TypeOf(h) {
+		if !isIn(&p, clone) || reflect.TypeOf(clone) != reflect.TypeOf(h) {
 			t.Errorf("%s: the clone is a %T outside the Pool", k.name, clone)
 		}
 		clone.Write(testData[100:9000])

@@ -55,7 +55,7 @@ func (u *user) randomSize() int {
 }
 
 // write overwrites its buffer as soon as Write returns, as a real caller may. If a
-// leader were still reading it, the digest would be wrong.
+// group were still reading it, the digest would be wrong.
 func (u *user) write() {
 	u.buffer = append(u.buffer[:0], testData[u.random.IntN(len(testData)/2):][:u.randomSize()]...)
 	u.want.Write(u.buffer)
@@ -146,7 +146,7 @@ func runSchedule(t *testing.T, p *Pool, seed uint64) {
 func TestRandomSchedules(t *testing.T) {
 	eachProcessorCount(t, func(t *testing.T) {
 		for seed := range *seeds {
-			runSchedule(t, new(Pool), seed)
+			runSchedule(t, sharingPool(), seed)
 		}
 	})
 }
@@ -174,6 +174,22 @@ func TestRandomSchedulesOnEveryPlan(t *testing.T) {
 	})
 }
 
+// A turn may end while writers wait in their queues.
+func TestRandomSchedulesWhileTurnsChange(t *testing.T) {
+	p, _ := poolWithOneShard()
+	var done atomic.Bool
+	var changer sync.WaitGroup
+	changer.Go(func() {
+		for sharing := false; !done.Load(); sharing = !sharing {
+			p.meter.sharing.Store(sharing)
+			runtime.Gosched()
+		}
+	})
+	runSchedule(t, p, 5)
+	done.Store(true)
+	changer.Wait()
+}
+
 // The garbage collector discards shards, which may happen while writers wait in their queues.
 func TestRandomSchedulesDuringCollections(t *testing.T) {
 	done := make(chan struct{})
@@ -188,7 +204,7 @@ func TestRandomSchedulesDuringCollections(t *testing.T) {
 			}
 		}
 	})
-	runSchedule(t, new(Pool), 5)
+	runSchedule(t, sharingPool(), 5)
 	close(done)
 	collector.Wait()
 }
@@ -207,7 +223,7 @@ func TestRandomSchedulesWhileProcessorsChange(t *testing.T) {
 			time.Sleep(time.Millisecond)
 		}
 	})
-	runSchedule(t, new(Pool), 5)
+	runSchedule(t, sharingPool(), 5)
 	done.Store(true)
 	changer.Wait()
 }

@@ -2,8 +2,9 @@ package pool
 
 import (
 	"runtime"
-	"time"
+	"sync"
 
+	"github.com/hashcore/hashcore/internal/digest"
 	"github.com/hashcore/hashcore/internal/kernel"
 )
 
@@ -16,9 +17,9 @@ type shard struct {
 	pool      *Pool
 	minChunks [kernel.FamilyCount]int // the fewest bytes that a writer of each family may queue
 
-	mu     mutex // guards the fields below; it is never held while hashing
-	queues [kernel.FamilyCount]queue
-	stalls stallDetector
+	mu         sync.Mutex // guards the fields below; it is never held while hashing
+	queues     [kernel.FamilyCount]queue
+	unreported int // the bytes that were written here, and that the pool's meter has yet to count
 
 	_ cacheLinePad
 }
@@ -30,8 +31,17 @@ type cacheLinePad [128]byte
 // A queue collects the next group of one family.
 type queue struct {
 	waiting group
-	history yieldHistory
+
+	// A yield is of no use when no other writers are ready. After one that brought too
+	// few, writers hash backoff bytes alone, of which backoffLeft remain.
+	backoff, backoffLeft int
 }
+
+// A queue's backoff doubles between these limits, until a yield brings enough writers.
+const (
+	minBackoff = 16 << 10
+	maxBackoff = 8 << 20
+)
 
 func newShard(p *Pool) *shard {
 	s, processors := &shard{pool: p}, runtime.GOMAXPROCS(0)
@@ -39,8 +49,6 @@ func newShard(p *Pool) *shard {
 		a := kernel.Family(family).Untruncated()
 		s.minChunks[family] = minChunkFor(processors, a.Plan().MinRefillBlocks*a.BlockSize())
 	}
-	// This shard may replace one that the garbage collector discarded during a pause.
-	s.stalls = newStallDetector(time.Duration(p.latestPauseEnd.Load()))
 	return s
 }
 
@@ -59,119 +67,69 @@ func minChunkFor(processors, refillBytes int) int {
 	return max(minChunk, forGain, forScheduler)
 }
 
-// An action is what a writer must do after it has called [shard.enter].
-type action int
-
-const (
-	hashAlone     action = iota // The writer is not in the queue.
-	yieldOnly                   // The writer is the first in the queue.
-	yieldAndTime                // The writer is the first, and must time its yield for the stall detector.
-	waitForLeader               // The writer is in the queue, behind the first.
-	leadFullGroup               // The writer filled the last lane, and has taken the group.
-)
-
-// enter puts w and its chunk in the queue of w's family, if that is likely to gain,
-// and returns what w must do next. If w fills the group, enter moves that group to full.
-func (s *shard) enter(w *writer, chunk []byte, full *group) action {
-	family := w.algorithm.Family()
-	if len(chunk) < s.minChunks[family] {
-		return hashAlone
-	}
+// enter puts a writer for d and chunk in the queue of d's family, and reports whether it
+// is the first there. If the writer fills the last lane, it takes the group. If the
+// caller is to hash chunk itself, enter returns nil.
+func (s *shard) enter(d *digest.Digest, chunk []byte) (w *writer, isFirst bool) {
+	a := digest.AlgorithmOf(d)
 	// The runtime may have preempted the goroutine that holds the lock. Every writer on
 	// this processor would then wait for it, perhaps for many time slices.
-	if !s.mu.TryLock() {
-		return hashAlone
+	if len(chunk) < s.minChunks[a.Family()] || !s.mu.TryLock() {
+		return nil, false
 	}
 	defer s.mu.Unlock()
 
-	q := &s.queues[family]
-	q.history.noteWriter(w.id)
-	s.stalls.noteBytes(len(chunk))
-	next := waitForLeader
-	if q.waiting.count == 0 {
-		if next = s.firstAction(q, len(chunk)); next == hashAlone {
-			return hashAlone
-		}
-	} else {
-		s.stalls.noteSharedBytes(len(chunk))
+	if s.unreported += len(chunk); s.unreported >= bytesPerReport && s.pool.meter.report(s.unreported) {
+		s.unreported = 0
 	}
-	if w.queued.Swap(true) {
-		// A writer that was queued twice would block or crash its leader, and with it the
-		// writers of other hashes.
-		panic("hashcore/pool: two goroutines are writing to one hash")
+	q := &s.queues[a.Family()]
+	if q.waiting.count == 0 && (!s.pool.meter.sharing.Load() || q.backingOff(len(chunk))) {
+		return nil, false
 	}
-	w.unhashed = chunk
+	if w = s.pool.borrowWriter(d, chunk); w == nil {
+		return nil, false
+	}
 	q.waiting.add(w)
-	if q.waiting.count >= w.algorithm.Lanes() {
-		q.take(full)
-		return leadFullGroup
-	}
-	if next != waitForLeader {
+	if q.waiting.count >= a.Lanes() {
+		q.take(&w.taken)
+	} else if isFirst = q.waiting.count == 1; isFirst {
 		w.firstInQueue.Store(true)
 	}
-	return next
+	return w, isFirst
 }
 
-// firstAction returns the action for a writer that has a chunk of the given size and
-// has found q empty. It decides whether to yield, so that other writers can join q.
-func (s *shard) firstAction(q *queue, size int) action {
-	if !q.history.suggestsOtherWriters() {
-		return hashAlone
-	}
-	readClock := s.stalls.needsClock()
-	if readClock {
-		s.stalls.noteTime(now())
-	}
-	switch {
-	case s.stalls.paused() || q.history.backingOff(size):
-		return hashAlone
-	case readClock:
-		return yieldAndTime
-	case !q.history.lastYieldGained:
-		// A yield that follows a failed one is the most likely to stall, so it is timed.
-		s.stalls.noteTime(now())
-		return yieldAndTime
-	}
-	return yieldOnly
-}
-
-// timeYield yields. If the yield is slow, it tells the stall detector.
-func (s *shard) timeYield() {
-	start := now()
-	yield()
-	end := now()
-	if end-start < minStall {
-		return
-	}
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if s.stalls.noteSlowYield(start, end) {
-		s.pool.latestPauseEnd.Store(int64(s.stalls.pauseEnd))
-		for i := range s.queues {
-			s.queues[i].history.forgetWriters()
-		}
-	}
-}
-
-// takeIfQueued moves the group in which w is first to g, unless a leader has taken it.
-// The runtime may have moved w to another processor during its yield, so w takes
-// the lock only if it may still be needed.
-func (s *shard) takeIfQueued(w *writer, g *group) {
+// takeIfQueued makes w take the group in which it is first, unless another writer has
+// taken it. The runtime may have moved w to another processor during its yield, so w
+// takes the lock only if it may still be needed.
+func (s *shard) takeIfQueued(w *writer) {
 	if !w.firstInQueue.Load() {
 		return
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if w.firstInQueue.Load() {
-		s.queues[w.algorithm.Family()].take(g)
+	if w.firstInQueue.Load() { // The group may have filled while w waited for the lock.
+		s.queues[digest.AlgorithmOf(&w.digest).Family()].take(&w.taken)
 	}
 }
 
-// take moves the waiting writers to g, and records whether they are enough to gain
-// from lanes. The caller holds the shard's lock.
+// backingOff reports whether a chunk of the given size must be hashed alone because
+// the latest yield brought too few writers, and counts that chunk toward the next yield.
+func (q *queue) backingOff(size int) bool {
+	if q.backoffLeft <= 0 {
+		return false
+	}
+	q.backoffLeft -= size
+	return true
+}
+
+// take moves the waiting writers to g. The caller holds the shard's lock.
 func (q *queue) take(g *group) {
 	*g, q.waiting = q.waiting, group{}
-	first := g.writers[0]
-	first.firstInQueue.Store(false)
-	q.history.noteYield(g.count >= first.algorithm.MinBatch())
+	g.writers[0].firstInQueue.Store(false)
+	if g.gainsFromLanes() {
+		q.backoff = 0
+	} else {
+		q.backoff = min(max(minBackoff, 2*q.backoff), maxBackoff)
+	}
+	q.backoffLeft = q.backoff
 }

@@ -2,21 +2,18 @@ package pool
 
 import (
 	"hash"
+	"regexp"
 	"runtime"
 	"runtime/debug"
 	"sync"
 	"sync/atomic"
 	"testing"
-	"time"
 	"weak"
 
 	"github.com/hashcore/hashcore/hmac"
 	"github.com/hashcore/hashcore/internal/digest"
 	"github.com/hashcore/hashcore/internal/kernel"
 	"github.com/hashcore/hashcore/internal/testing/hashtest"
-	"github.com/hashcore/hashcore/sha1"
-	"github.com/hashcore/hashcore/sha256"
-	"github.com/hashcore/hashcore/sha512"
 )
 
 func TestSmallWritesDoNotTouchThePool(t *testing.T) {
@@ -32,15 +29,62 @@ func TestSmallWritesDoNotTouchThePool(t *testing.T) {
 	}
 }
 
-func TestLoneStreamNeverQueues(t *testing.T) {
-	_, newHash := laneAlgorithm(t)
-	p, s := poolWithOneShard()
-	w := writerOf(p.Wrap(newHash()))
-	for range 1000 {
-		if got := s.enter(w, testData[:maxChunk], new(group)); got != hashAlone {
-			t.Fatalf("a lone stream was given action %d", got)
+// queued reports whether a lone writer of d entered a queue of s, and takes it out again.
+func queued(s *shard, d *digest.Digest, chunk []byte) bool {
+	w, _ := s.enter(d, chunk)
+	if w != nil {
+		s.takeIfQueued(w)
+		w.startGroup()
+		s.pool.finishWriter(w, d)
+	}
+	return w != nil
+}
+
+func TestLoneStreamYieldsEverMoreRarely(t *testing.T) {
+	a, _ := laneAlgorithm(t)
+	_, s := poolWithOneShard()
+	for range 2 * maxBackoff / maxChunk {
+		queued(s, digest.New(a), testData[:maxChunk])
+	}
+	yields := 0
+	for range 10 * (maxBackoff/maxChunk + 1) {
+		if queued(s, digest.New(a), testData[:maxChunk]) {
+			yields++
 		}
 	}
+	if yields != 10 {
+		t.Errorf("a lone stream yields %d times in ten of the longest backoffs", yields)
+	}
+}
+
+func TestNobodyQueuesInATurnAlone(t *testing.T) {
+	a, _ := laneAlgorithm(t)
+	p, s := poolWithOneShard()
+	p.meter.sharing.Store(false)
+	if queued(s, digest.New(a), testData[:maxChunk]) {
+		t.Error("a writer entered a queue")
+	}
+}
+
+// Otherwise cores would compete for one lock, and one core would collect all the work.
+func TestProcessorsHaveTheirOwnShards(t *testing.T) {
+	if runtime.GOARCH == "wasm" || hashtest.RaceDetector {
+		t.Skip("wasm has one thread, and the race detector makes a sync.Pool drop values")
+	}
+	setProcessors(t, 2)
+	p := new(Pool)
+	var done atomic.Bool
+	var other atomic.Pointer[shard]
+	defer done.Store(true)
+	go func() {
+		for !done.Load() {
+			other.Store(p.currentShard())
+		}
+	}()
+	waitUntil(t, "two goroutines find different shards, and keep them", func() bool {
+		mine, theirs := p.currentShard(), other.Load()
+		return theirs != nil && mine != theirs && mine == p.currentShard()
+	})
 }
 
 func TestWriterDoesNotWaitForALockedShard(t *testing.T) {
@@ -60,81 +104,65 @@ func TestWriterDoesNotWaitForALockedShard(t *testing.T) {
 
 func TestWritersFillTheLanesOfTheirOwnFamily(t *testing.T) {
 	laneAlgorithm(t)
-	p, s := poolWithOneShard()
+	_, s := poolWithOneShard()
 	chunk := testData[:minChunk]
 	// The queue of each family stays one short of full while the next is filled.
-	var lastWriters []*writer
-	for _, newHash := range []func() hash.Hash{sha1.New, sha256.New, sha512.New} {
-		newWriter := func() *writer { return writerOf(p.Wrap(newHash())) }
-		if newWriter() == nil {
-			continue
-		}
-		want := []action{hashAlone, yieldAndTime}
-		for len(want) < newWriter().algorithm.Lanes() {
-			want = append(want, waitForLeader)
-		}
-		for i := range want {
-			if got := s.enter(newWriter(), chunk, new(group)); got != want[i] {
-				t.Fatalf("writer %d was given action %d, want %d", i, got, want[i])
+	var algorithms []kernel.Algorithm
+	for family := range kernel.FamilyCount {
+		if a := family.Untruncated(); a.Lanes() > 1 {
+			algorithms = append(algorithms, a)
+			for i := range a.Lanes() - 1 {
+				if w, isFirst := s.enter(digest.New(a), chunk); w == nil || isFirst != (i == 0) || w.taken.count != 0 {
+					t.Fatalf("%v: writer %d does not wait in its place", a.Hash(), i)
+				}
 			}
 		}
-		lastWriters = append(lastWriters, newWriter())
 	}
-	for _, last := range lastWriters {
-		var full, again group
-		if got := s.enter(last, chunk, &full); got != leadFullGroup || full.count != last.algorithm.Lanes() {
-			t.Fatalf("the last writer was given action %d and a group of %d", got, full.count)
+	for _, a := range algorithms {
+		last, isFirst := s.enter(digest.New(a), chunk)
+		if isFirst || last.taken.count != a.Lanes() {
+			t.Fatalf("%v: the last writer took a group of %d", a.Hash(), last.taken.count)
 		}
-		for _, w := range full.members() {
-			if w.algorithm != last.algorithm {
-				t.Errorf("%v is in a group with %v", w.algorithm.Hash(), last.algorithm.Hash())
+		for _, w := range last.taken.members() {
+			if got := digest.AlgorithmOf(&w.digest); got != a {
+				t.Errorf("%v is in a group with %v", got.Hash(), a.Hash())
 			}
 		}
 		// The first writer returns from its yield to find a new group, which is not its own.
-		last.queued.Store(false)
-		s.enter(last, chunk, new(group))
-		if s.takeIfQueued(full.writers[0], &again); again.count != 0 {
-			t.Error("a writer whose group has a leader took another group")
+		first := last.taken.writers[0]
+		s.enter(digest.New(a), chunk)
+		if s.takeIfQueued(first); first.taken.count != 0 {
+			t.Error("a writer whose group had been taken took another group")
 		}
 	}
 }
 
-// Load on the machine can only make the stall longer, so this does not depend on speed.
-func TestYieldingToABusyGoroutineBeginsAPause(t *testing.T) {
-	if testing.Short() {
-		t.Skip("this test keeps a core busy for whole time slices")
-	}
-	_, newHash := laneAlgorithm(t)
-	setProcessors(t, 1)
+// The first writer sees that its group is still queued, and waits for the lock. Before it
+// gets the lock, its group is taken and another begins.
+func TestGroupIsTakenWhileItsFirstWriterWaitsForTheLock(t *testing.T) {
+	a, _ := laneAlgorithm(t)
 	p, s := poolWithOneShard()
-	waitUntil(t, "a stall begins a pause", func() bool {
-		var busy sync.WaitGroup
-		busy.Go(func() {
-			for start := time.Now(); time.Since(start) < 2*minStall; {
-			}
-		})
-		for range 2 {
-			p.Wrap(newHash()).Write(testData[:maxChunk])
-		}
-		busy.Wait()
-		return p.latestPauseEnd.Load() > 0
+	chunk, q := testData[:minChunk], &s.queues[a.Family()]
+	first, _ := s.enter(digest.New(a), chunk)
+
+	s.mu.Lock()
+	var resumed sync.WaitGroup
+	resumed.Go(func() { s.takeIfQueued(first) })
+	stacks := make([]byte, 1<<20)
+	waitUntil(t, "the first writer waits for the lock", func() bool {
+		return waitsInTakeIfQueued.Match(stacks[:runtime.Stack(stacks, true)])
 	})
-	if !s.stalls.paused() {
-		t.Error("the shard that met the stall has not paused")
+	q.take(new(group))
+	q.waiting.add(p.borrowWriter(digest.New(a), chunk))
+	s.mu.Unlock()
+
+	if resumed.Wait(); first.taken.count != 0 || q.waiting.count != 1 {
+		t.Error("a writer whose group had been taken took another group")
 	}
 }
 
-func TestPauseOutlivesADiscardedShard(t *testing.T) {
-	_, newHash := laneAlgorithm(t)
-	p := new(Pool)
-	p.latestPauseEnd.Store(int64(now() + time.Hour))
-	s := newShard(p)
-	for range 10 {
-		if got := s.enter(writerOf(p.Wrap(newHash())), testData[:maxChunk], new(group)); got != hashAlone {
-			t.Fatalf("during a pause a writer was given action %d", got)
-		}
-	}
-}
+// waitsInTakeIfQueued finds such a goroutine in the text from runtime.Stack.
+var waitsInTakeIfQueued = regexp.MustCompile(`\[sync.Mutex.Lock.*\n(.+\n)*.*takeIfQueued`)
 
 func TestMinChunkGrowsWithMoreProcessorsAndWithLessGain(t *testing.T) {
 	for _, c := range []struct{ processors, refillBytes, want int }{
@@ -154,16 +182,66 @@ func TestMinChunkGrowsWithMoreProcessorsAndWithLessGain(t *testing.T) {
 // bytes have been hashed in a group on s. Load on the machine can only delay that.
 // It returns how many times it wrote to each hash.
 func writeTogether(t *testing.T, s *shard, hashes []hash.Hash, chunk []byte) (rounds int) {
-	waitUntil(t, "writers share a batch", func() bool {
+	waitForBatch(t, s, digest.AlgorithmOf(digest.Of(hashes[0])), func() {
 		rounds++
-		var running sync.WaitGroup
-		for _, h := range hashes {
-			running.Go(func() { h.Write(chunk) })
-		}
-		running.Wait()
-		return s.queues[writerOf(hashes[0]).algorithm.Family()].history.lastYieldGained
+		writeAtOnce(hashes, chunk)
 	})
 	return rounds
+}
+
+// writeAtOnce writes chunk to each hash, on a goroutine for each.
+func writeAtOnce(hashes []hash.Hash, chunk []byte) {
+	var running sync.WaitGroup
+	for _, h := range hashes {
+		running.Go(func() { h.Write(chunk) })
+	}
+	running.Wait()
+}
+
+// waitForBatch calls round until the last group of a on s was large enough for lanes.
+func waitForBatch(t *testing.T, s *shard, a kernel.Algorithm, round func()) {
+	q := &s.queues[a.Family()]
+	waitUntil(t, "writers share a batch", func() bool {
+		q.backoff, q.backoffLeft = minBackoff, 0 // Only such a group sets backoff to zero.
+		round()
+		return q.backoff == 0
+	})
+}
+
+// A server may have many thousands of goroutines that have written and now wait.
+func TestBatchesLeaveTheWritersStacksSmall(t *testing.T) {
+	hashtest.NeedNoAllocations(t)
+	a, newHash := laneAlgorithm(t)
+	setProcessors(t, 1)
+	defer debug.SetGCPercent(debug.SetGCPercent(-1)) // A collection would shrink the stacks.
+	p, s := poolWithOneShard()
+	const writers = 256
+	// stackAfter returns the stack that each of the writers has after its writes.
+	stackAfter := func(wrap func(hash.Hash) hash.Hash) int64 {
+		var before, after runtime.MemStats
+		var writing sync.WaitGroup
+		runtime.ReadMemStats(&before)
+		writing.Add(writers)
+		for range writers {
+			go func() {
+				h := wrap(newHash())
+				for range 8 {
+					h.Write(testData[:minChunk])
+				}
+				writing.Done()
+				<-t.Context().Done()
+			}()
+		}
+		writing.Wait()
+		runtime.ReadMemStats(&after)
+		return (int64(after.StackInuse) - int64(before.StackInuse)) / writers
+	}
+	unwrapped := stackAfter(func(h hash.Hash) hash.Hash { return h })
+	waitForBatch(t, s, a, func() {
+		if got := stackAfter(p.Wrap); got > max(unwrapped, 4<<10)+1<<10 {
+			t.Fatalf("an idle writer has %d bytes of stack, and an unwrapped one %d", got, unwrapped)
+		}
+	})
 }
 
 func TestPoolKeepsNothingOfAFinishedWrite(t *testing.T) {
@@ -174,7 +252,7 @@ func TestPoolKeepsNothingOfAFinishedWrite(t *testing.T) {
 	var states []weak.Pointer[digest.Digest]
 	for i := range hashes {
 		hashes[i] = p.Wrap(hmac.New(newHash, testKey))
-		states = append(states, weak.Make(writerOf(hashes[i]).digest))
+		states = append(states, weak.Make(digest.Of(hashes[i])))
 	}
 	chunk := make([]byte, 2*minChunk)
 	buffer := weak.Make(&chunk[0])
@@ -228,10 +306,7 @@ func TestWriteDoesNotAllocate(t *testing.T) {
 			<-done
 		}
 	}
-	waitUntil(t, "writers share a batch", func() bool {
-		round()
-		return s.queues[a.Family()].history.lastYieldGained
-	})
+	waitForBatch(t, s, a, round)
 	if got := testing.AllocsPerRun(20, round); got != 0 {
 		t.Errorf("a round of %d writes allocates %v times", 3*writers, got)
 	}

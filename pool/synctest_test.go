@@ -1,42 +1,35 @@
-//go:build !enclave
-
 package pool
 
 import (
 	"hash"
+	"slices"
 	"testing"
 	"testing/synctest"
 )
 
 // A server's tests share its one Pool, and some of them may run under synctest. The
 // runtime ends the process if a channel from a bubble is used outside that bubble.
-func TestHashesFromASynctestBubbleNeverQueue(t *testing.T) {
-	_, newHash := laneAlgorithm(t)
+func TestPoolServesBothSidesOfASynctestBubble(t *testing.T) {
+	a, newHash := laneAlgorithm(t)
 	setProcessors(t, 1)
 	p, s := poolWithOneShard()
-	outside := p.Wrap(newHash())
-	var hashes []hash.Hash
-	synctest.Test(t, func(t *testing.T) {
-		for _, k := range kinds {
-			hashes = append(hashes, p.Wrap(k.new()))
+	chunk, hashes, rounds := testData[:maxChunk], make([]hash.Hash, 2*a.Lanes()), 0
+	inBubble := func(t *testing.T) {
+		if rounds == 0 {
+			for i := range hashes {
+				hashes[i] = p.Wrap(newHash())
+			}
 		}
-		clone, err := outside.(hash.Cloner).Clone()
-		if err != nil {
-			t.Fatal(err)
-		}
-		hashes = append(hashes, clone)
-	})
-	fromBubble := len(hashes)
-	for range 2 * writerOf(outside).algorithm.Lanes() {
-		hashes = append(hashes, p.Wrap(newHash()))
+		writeAtOnce(hashes, chunk)
+		rounds++
 	}
-	// The first hash tells writeTogether which queue to watch.
-	rounds := writeTogether(t, s, append([]hash.Hash{outside}, hashes...), testData[:maxChunk])
-	for i, k := range kinds[:fromBubble-1] {
-		want := k.standard()
-		for range rounds {
-			want.Write(testData[:maxChunk])
-		}
-		checkSum(t, k.name, hashes[i], want.Sum(nil))
+	// In the first bubble the Pool has no writers yet. The second finds those from outside.
+	for range 2 {
+		synctest.Test(t, inBubble)
+		rounds += writeTogether(t, s, hashes, chunk)
+	}
+	want := sumOf(newHash, slices.Repeat([][]byte{chunk}, rounds)...)
+	for _, h := range hashes {
+		checkSum(t, "a hash from a bubble", h, want)
 	}
 }

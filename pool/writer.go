@@ -1,117 +1,148 @@
 package pool
 
 import (
-	"math/rand/v2"
+	"runtime"
+	"sync/atomic"
 	"time"
+	"unsafe"
 
-	"github.com/hashcore/hashcore/internal/cpu"
 	"github.com/hashcore/hashcore/internal/digest"
-	"github.com/hashcore/hashcore/internal/kernel"
+	"github.com/hashcore/hashcore/internal/wipe"
 )
 
 const (
-	// minChunk is the fewest bytes that a writer offers to a group. On fewer, lanes
-	// save less time than it takes to suspend and wake the goroutine.
-	minChunk = 4 << 10
+	// minChunk is the fewest bytes that a writer offers to a group.
+	minChunk = digest.MinPooledWrite
 
 	// maxChunk is the most bytes that a writer offers at a time. It bounds how long
 	// one batch takes, and lets the runtime move a long write to an idle shard.
 	maxChunk = 64 << 10
 )
 
-// A writer is the part of a wrapped hash that puts its long writes in the queues.
-//
-// From the moment a writer enters a queue until it is released, its fields digest,
-// unhashed and backup belong to the leader of its group.
-type writer struct {
-	pool      *Pool
-	algorithm kernel.Algorithm
+// A handle is a Pool as a [digest.Pool], whose method users are not to see. Its pointer is
+// an unsafe.Pointer only because fmt, and loggers that use reflection, follow every other
+// kind. To print one hash, they would read the Pool while other goroutines write to it.
+type handle struct{ pool unsafe.Pointer }
 
-	// id is a random number, never zero, that tells writers apart. A pointer would keep
-	// a dropped hash alive, and a counter would be shared by all cores.
-	id uint64
+func (p *Pool) handle() handle { return handle{unsafe.Pointer(p)} }
 
-	queued       atomicBool // true from entering a queue until offer returns
-	firstInQueue atomicBool // whether the writer began a group that has no leader yet
-
-	// released receives once each time a leader has finished with the writer. It is
-	// nil in a writer that must never queue.
-	released signal
-
-	digest   *digest.Digest // the wrapped digest, or the inner hash of the wrapped HMAC
-	unhashed []byte         // what is left of the chunk that the writer offered
-	backup   digest.Digest  // the digest before the batch that is running; otherwise zero
+// WriteLong offers data to groups, one chunk at a time. If a group hashes no part of a
+// chunk, the calling goroutine hashes that chunk itself.
+func (h handle) WriteLong(d *digest.Digest, data []byte) {
+	for len(data) >= minChunk {
+		chunk := data[:min(len(data), maxChunk)]
+		hashed := (*Pool)(h.pool).offer(d, chunk)
+		if hashed == 0 {
+			hashed, _ = d.Write(chunk)
+		}
+		data = data[hashed:]
+	}
+	d.Write(data)
 }
 
-// start makes w the writer of d, in p.
-func (w *writer) start(p *Pool, d *digest.Digest) {
-	w.pool, w.digest, w.algorithm = p, d, digest.AlgorithmOf(d)
-	w.id = rand.Uint64() | 1
-	if !inSynctestBubble() {
-		w.released = newSignal()
+// offer tries to have chunk written to d in a group, and returns how many bytes at the
+// front of chunk were written.
+//
+// No writer can be left waiting. The first writer in a queue only yields, so it always
+// runs again, and then starts the queue's group unless another writer has. A group that
+// has started releases every member, and never waits for anything.
+func (p *Pool) offer(d *digest.Digest, chunk []byte) (hashed int) {
+	s := p.currentShard()
+	w, isFirst := s.enter(d, chunk)
+	if w == nil {
+		return 0
+	}
+	if isFirst {
+		start := now()
+		runtime.Gosched()
+		p.meter.noteYield(now() - start)
+		s.takeIfQueued(w)
+	}
+	w.startGroup()
+	return p.finishWriter(w, d)
+}
+
+// A writer stands for one call of Write while that call is in a queue or a group. From
+// the moment it enters a queue until it is released, its first three fields belong to
+// the group.
+type writer struct {
+	digest digest.Digest // a copy, so that a batch that fails leaves the hash as it was
+	chunk  []byte
+	hashed int // how many bytes of chunk have gone into digest; zero after a failure
+
+	firstInQueue atomic.Bool   // whether the writer began a group that is still in its queue
+	released     chan struct{} // receives once when the group has finished with the writer
+
+	taken    group  // the group that the writer has taken from a queue, until it starts
+	runTaken func() // runs that group; a go statement with arguments would allocate
+}
+
+// borrowWriter returns a writer for chunk with a copy of d, or nil if it cannot make one.
+func (p *Pool) borrowWriter(d *digest.Digest, chunk []byte) *writer {
+	w, ok := p.writers.Get().(*writer)
+	if !ok {
+		if inSynctestBubble() {
+			return nil
+		}
+		w = newWriter()
+	}
+	copyDigest(&w.digest, d)
+	w.chunk, w.hashed = chunk, 0
+	return w
+}
+
+// finishWriter waits until w is released, brings d up to date, and returns how many bytes
+// were hashed. It then makes w free for another Write, and leaves nothing of this one in it.
+func (p *Pool) finishWriter(w *writer, d *digest.Digest) (hashed int) {
+	<-w.released
+	if hashed = w.hashed; hashed > 0 {
+		copyDigest(d, &w.digest)
+	}
+	w.digest, w.chunk = digest.Digest{}, nil
+	p.writers.Put(w)
+	return hashed
+}
+
+// unhashed returns what is left of w's chunk.
+func (w *writer) unhashed() []byte { return w.chunk[w.hashed:] }
+
+func newWriter() *writer {
+	w := &writer{released: make(chan struct{}, 1)}
+	w.runTaken = func() {
+		g := w.taken // w may be released, and borrowed again, before the other members.
+		w.taken = group{}
+		g.run()
+	}
+	return w
+}
+
+// startGroup starts the group that w has taken, if it has taken one.
+//
+// A batch needs a large stack. On a goroutine of its own, which ends with the group, it
+// leaves the stacks of the callers small. There may be many thousands of those.
+func (w *writer) startGroup() {
+	switch {
+	case w.taken.count == 0:
+	case w.taken.gainsFromLanes():
+		go w.runTaken()
+	default:
+		w.runTaken() // This only releases the members.
+	}
+}
+
+// copyDigest sets *dst to *src, and leaves no state of an HMAC in the registers.
+func copyDigest(dst, src *digest.Digest) {
+	*dst = *src
+	if digest.IsKeyed(dst) {
+		wipe.Registers()
 	}
 }
 
 // inSynctestBubble reports whether the calling goroutine runs under testing/synctest.
 // A channel that is made there ends the process if a goroutine outside that bubble
-// uses it, as the leader of a group might. Only the clock tells the two apart: in a
-// bubble, a time has no monotonic reading for Round to remove.
-//
-// An enclave's clock is too slow to read for every hash.
+// uses it. Only the clock tells the two apart: in a bubble, a time has no monotonic
+// reading for Round to remove.
 func inSynctestBubble() bool {
-	if cpu.Enclave {
-		return false
-	}
 	t := time.Now()
 	return t == t.Round(0)
-}
-
-// writeInChunks offers p to groups, one chunk at a time. If a group hashes no part
-// of a chunk, the calling goroutine hashes that chunk itself.
-func (w *writer) writeInChunks(p []byte) (int, error) {
-	n := len(p)
-	for len(p) >= minChunk {
-		chunk := p[:min(len(p), maxChunk)]
-		hashed := w.offer(chunk)
-		if hashed == 0 {
-			hashed, _ = w.digest.Write(chunk)
-		}
-		p = p[hashed:]
-	}
-	w.digest.Write(p)
-	return n, nil
-}
-
-// offer tries to have chunk hashed in a group, and returns how many bytes at the
-// front of chunk were hashed.
-//
-// No writer can be left waiting. The first writer in a queue only yields, so it
-// always runs again, and then leads the queue's group unless another writer has.
-// A leader releases every member, and never waits for anything.
-func (w *writer) offer(chunk []byte) (hashed int) {
-	if w.released == nil {
-		return 0
-	}
-	s := w.pool.currentShard()
-	var g group
-	switch s.enter(w, chunk, &g) {
-	case hashAlone:
-		return 0
-	case yieldAndTime:
-		s.timeYield()
-		s.takeIfQueued(w, &g)
-	case yieldOnly:
-		yield()
-		s.takeIfQueued(w, &g)
-	case waitForLeader, leadFullGroup:
-	}
-	if g.count > 0 {
-		g.lead(w)
-	} else {
-		w.released.receive()
-	}
-	hashed = len(chunk) - len(w.unhashed)
-	w.unhashed = nil
-	w.queued.Store(false)
-	return hashed
 }

@@ -116,11 +116,12 @@ func (j *job) writeInLoop() {
 func (j *job) writeInLanes() {
 	var waiting [maxDigests]*digest.Digest
 	var chunks [maxDigests][]byte
+	var lanes [maxDigests]kernel.Lane
 	shortest, n := shortestInLanes(j.alg), 0
 	for i, chunk := range j.parts[0] {
 		d := j.digests[i]
 		if slices.Contains(waiting[:n], d) {
-			writeDistinct(j.alg, waiting[:n], chunks[:n])
+			WriteDistinct(j.alg, waiting[:n], chunks[:n], lanes[:n])
 			n = 0
 		}
 		if len(chunk) < shortest {
@@ -130,17 +131,26 @@ func (j *job) writeInLanes() {
 			n++
 		}
 	}
-	writeDistinct(j.alg, waiting[:n], chunks[:n])
+	WriteDistinct(j.alg, waiting[:n], chunks[:n], lanes[:n])
 }
 
-// writeDistinct writes a chunk of at least one block to each of the digests, which
-// are all different. One pass compresses the blocks that their buffered bytes had
-// begun, and a second pass compresses the whole blocks that follow.
-func writeDistinct(a kernel.Algorithm, digests []*digest.Digest, chunks [][]byte) {
-	var lanes [maxDigests]kernel.Lane
+// WriteDistinct writes a chunk of at least one block to each of the digests, which are
+// all different and of a's family. It does not ask whether lanes are faster than a loop.
+// lanes is working memory, with an element for each digest.
+func WriteDistinct(a kernel.Algorithm, digests []*digest.Digest, chunks [][]byte, lanes []kernel.Lane) {
+	consumed := completeBlocks(a, digests, chunks, lanes)
+	var blocks [maxDigests][]byte
+	for i, d := range digests {
+		blocks[i] = digest.TakeBlocks(d, chunks[i][consumed[i]:])
+	}
+	compress(a, lanes, digests, blocks[:len(digests)])
+}
+
+// completeBlocks is the first pass of [WriteDistinct]. It compresses each block that a
+// digest's buffered bytes had begun, and returns how many bytes of each chunk that took.
+func completeBlocks(a kernel.Algorithm, digests []*digest.Digest, chunks [][]byte, lanes []kernel.Lane) (consumed [maxDigests]uint8) {
 	var owners [maxDigests]*digest.Digest
 	var blocks [maxDigests][]byte
-	var consumed [maxDigests]uint8 // the bytes of each chunk that went into the first pass
 	n := 0
 	for i, d := range digests {
 		if block, rest := digest.FillBlock(d, chunks[i]); block != nil {
@@ -149,10 +159,7 @@ func writeDistinct(a kernel.Algorithm, digests []*digest.Digest, chunks [][]byte
 		}
 	}
 	compress(a, lanes[:n], owners[:n], blocks[:n])
-	for i, d := range digests {
-		blocks[i] = digest.TakeBlocks(d, chunks[i][consumed[i]:])
-	}
-	compress(a, lanes[:len(digests)], digests, blocks[:len(digests)])
+	return consumed
 }
 
 // compress runs one pass that compresses blocks[i] into the state of digests[i].

@@ -34,12 +34,17 @@ func Resume(d *Digest, a kernel.Algorithm, state *kernel.State, bytesHashed uint
 	d.state = *state // an assignment of its own needs no copy on the stack
 }
 
-// Own returns the Digest that h is, or nil if h is any other hash, an HMAC included.
+// Own returns the Digest that h is, pooled or not. It returns nil if h is any other
+// hash, an HMAC included.
 func Own(h hash.Hash) *Digest {
 	switch d := h.(type) {
 	case *Digest:
 		return d
 	case *SHA1:
+		return &d.Digest
+	case *Pooled:
+		return &d.Digest
+	case *PooledSHA1:
 		return &d.Digest
 	}
 	return nil
@@ -48,6 +53,9 @@ func Own(h hash.Hash) *Digest {
 // Of returns the Digest that receives what is written to h: h itself if it is one of
 // our digests, or the inner hash if it is one of our HMACs. Otherwise it returns nil.
 func Of(h hash.Hash) *Digest {
+	if pooled, ok := h.(*PooledHMAC); ok {
+		h = pooled.HMAC
+	}
 	if mac, ok := h.(HMAC); ok {
 		return mac.open().inner.digest()
 	}
