@@ -19,6 +19,7 @@ import (
 
 	"github.com/hashcore/hashcore/internal/digest"
 	"github.com/hashcore/hashcore/internal/testing/hashtest"
+	"github.com/hashcore/hashcore/pool"
 	_ "github.com/hashcore/hashcore/register"
 )
 
@@ -141,4 +142,20 @@ func TestECDSA(t *testing.T) {
 			return ecdsa.VerifyASN1(&key.PublicKey, digestOf(h), sig) && bytes.Equal(sig, sign())
 		})
 	})
+}
+
+// These are the hashes of register/pooled, whose import would change the other tests.
+func TestWrappedHashes(t *testing.T) {
+	if digest.StandardIsValidated() {
+		t.Skip("register/pooled does nothing beside a validated module")
+	}
+	var hashes pool.Pool
+	for h := range standard {
+		registered := h.New().(hash.Cloner)
+		defer crypto.RegisterHash(h, func() hash.Hash { return must(registered.Clone()) })
+		crypto.RegisterHash(h, func() hash.Hash { return hashes.Wrap(must(registered.Clone())) })
+	}
+	t.Run("RSA", TestRSA)
+	t.Run("ECDSA", TestECDSA)
+	t.Run("TLS", TestTLS)
 }
