@@ -47,7 +47,7 @@ func (p *FamilyPlan) LanesAreFaster(w *Workload) bool {
 	case w.LengthChanges > 0:
 		return p.savedOnMixedLengths(w) > w.ExtraCycles
 	case w.Count >= AssignedCounts:
-		return w.Blocks*int64(p.bulkSaving) > PassCycles+w.ExtraCycles
+		return w.Blocks*int64(p.BulkSaving) > PassCycles+w.ExtraCycles
 	}
 	b := p.breakEvens[w.Count]
 	return int64(w.Longest)*int64(b.savedPerBlock) > int64(b.fixedCycles)+w.ExtraCycles
@@ -64,8 +64,8 @@ func (p *FamilyPlan) savedOnMixedLengths(w *Workload) int64 {
 	longest, otherBlocks := int64(w.Longest), w.Blocks-int64(w.Longest)
 	switch {
 	case otherBlocks >= longest*int64(p.Lanes-1):
-		return w.Blocks*int64(p.bulkSaving) - cost
-	case otherBlocks*int64(p.bulkSaving)*2 <= cost:
+		return w.Blocks*int64(p.BulkSaving) - cost
+	case otherBlocks*int64(p.BulkSaving)*2 <= cost:
 		return -cost
 	}
 	// The lanes cannot all be busy while the longest message runs. Count as if the
@@ -97,7 +97,7 @@ func (p *FamilyPlan) setThresholds(family Family, costs *Costs, passCycles int) 
 		}
 	}
 	if p.Lanes > 1 {
-		p.bulkSaving = int32(max(1, int(stream.Step)-int(costs[p.Bulk].Step)/p.Lanes))
-		p.MinRefillBlocks = 1 + refillCycles/int(p.bulkSaving)
+		p.BulkSaving = int32(max(1, int(stream.Step)-int(costs[p.Bulk].Step)/p.Lanes))
+		p.MinRefillBlocks = 1 + refillCycles/int(p.BulkSaving)
 	}
 }

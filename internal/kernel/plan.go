@@ -25,6 +25,8 @@ type FamilyPlan struct {
 	Lanes    int // the number of lanes of the Bulk kernel
 	MinBatch int // the fewest messages for which lanes can be faster than a loop
 
+	BulkSaving int32 // the cycles that full lanes save on each block
+
 	// MinRefillBlocks is the fewest blocks in a message for which the gain from a
 	// lane exceeds the cost of stopping the kernel to start that message.
 	MinRefillBlocks int
@@ -34,7 +36,6 @@ type FamilyPlan struct {
 	Assignments, PairAssignments [AssignedCounts]Assignment
 
 	breakEvens [AssignedCounts]breakEven // for each number of messages
-	bulkSaving int32                     // cycles that full lanes save on each block
 	stack      stackUse
 }
 

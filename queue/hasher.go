@@ -1,0 +1,117 @@
+package queue
+
+import (
+	"bytes"
+	"hash"
+	"io"
+
+	"github.com/hashcore/hashcore/internal/batch"
+	"github.com/hashcore/hashcore/internal/digest"
+)
+
+// A hasher is the part of a Queue that depends on the kind of hash.
+type hasher struct {
+	newHash func() hash.Hash
+	sumSize int
+	sums    []byte // room for the next few digests
+
+	// lanes is nil if the hash gains nothing from lanes. No message waits then.
+	lanes     *batch.Incremental
+	laneCount int
+	// head is the end of the hash's prefix, which fills no block. The lanes get it in
+	// front of each message.
+	head []byte
+
+	noKey digest.Key // all zeros but for its algorithm; see [hasher.discard]
+}
+
+// init checks newHash, and prepares lanes for its hashes if they gain from them.
+func (h *hasher) init(newHash func() hash.Hash) {
+	if newHash == nil {
+		panic("hashcore/queue: newHash is nil")
+	}
+	pair := digest.HashPair{newHash(), newHash()}
+	switch {
+	case pair[0] == nil || pair[1] == nil:
+		panic("hashcore/queue: newHash returns nil")
+	case pair.SharesState():
+		panic("hashcore/queue: newHash returns the same hash each time")
+	}
+	h.discard(pair[0])
+	h.newHash, h.sumSize = newHash, pair[1].Size()
+	if keepsHash := h.useLanes(pair[1]); !keepsHash {
+		h.discard(pair[1])
+	}
+}
+
+// useLanes prepares lanes that start from the state of first, if it gains from them. It
+// reports whether they go on reading that state from first.
+func (h *hasher) useLanes(first hash.Hash) (keepsHash bool) {
+	prefix := digest.Of(first)
+	if prefix == nil && !digest.StandardIsValidated() {
+		if d, ok := digest.FromStandard(first); ok {
+			prefix = &d
+		}
+	}
+	if prefix == nil || !batch.LanesRepayCopy(digest.AlgorithmOf(prefix)) {
+		return false
+	}
+	var key *digest.Key
+	if mac, ok := macOf(first); ok {
+		key = digest.KeyOf(mac)
+	}
+	_, _, buffered := digest.Progress(prefix)
+	h.head, h.laneCount = bytes.Clone(buffered), digest.AlgorithmOf(prefix).Lanes()
+	h.lanes, keepsHash = batch.NewIncremental(prefix, key)
+	return keepsHash
+}
+
+// macOf returns the HMAC of ours that h is, pooled or not, and whether it is one.
+func macOf(h hash.Hash) (digest.HMAC, bool) {
+	if pooled, ok := h.(*digest.PooledHMAC); ok {
+		return pooled.HMAC, true
+	}
+	mac, ok := h.(digest.HMAC)
+	return mac, ok
+}
+
+// discard overwrites the state of used if it is one of our HMACs. That state comes from the
+// key, and the caller, who never sees the hash, could not clear it.
+func (h *hasher) discard(used hash.Hash) {
+	if mac, ok := macOf(used); ok {
+		h.noKey.Alg = digest.KeyOf(mac).Alg
+		digest.StartHMAC(mac, &h.noKey)
+	}
+}
+
+// newSum returns room for one digest. One allocation serves several digests, but only a
+// few, since a caller who keeps one of them keeps the memory of all.
+func (h *hasher) newSum() []byte {
+	const sumsPerAllocation = 16
+	if len(h.sums) < h.sumSize {
+		h.sums = make([]byte, sumsPerAllocation*h.sumSize)
+	}
+	sum := h.sums[:h.sumSize:h.sumSize]
+	h.sums = h.sums[h.sumSize:]
+	return sum
+}
+
+// hashAlone returns the digest and the length of a message, without lanes. The message is
+// start followed by all that rest gives, if rest is not nil. rest is read into buf, which
+// may overlap start.
+func (h *hasher) hashAlone(start []byte, rest io.Reader, buf []byte) (sum []byte, size int64, err error) {
+	one := h.newHash()
+	defer h.discard(one)
+	for piece, ended := start, rest == nil; ; {
+		if _, err := one.Write(piece); err != nil {
+			return nil, 0, err
+		}
+		if size += int64(len(piece)); ended {
+			return one.Sum(h.newSum()[:0]), size, nil
+		}
+		n, err := batch.Fill(rest, buf)
+		if piece, ended = buf[:n], err == io.EOF; err != nil && !ended {
+			return nil, 0, err
+		}
+	}
+}
