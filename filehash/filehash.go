@@ -7,24 +7,25 @@
 //
 //   - Results come in the order of the names, while later files are being hashed. The
 //     names may be endless: memory and the number of open files are bounded.
-//   - A file's error is in its own Result, and does not stop the rest. A file that shrinks
-//     or grows gives the digests and the size of the bytes that were read.
-//   - A slow file holds up the results after it, but not the hashing of the other files.
-//     While 32 files are slow, no further one is opened. In an enclave that limit is 4,
-//     and a further slow read there also holds up the files that share its lanes.
-//   - If the process runs out of file descriptors, the Hasher waits for one of its own
-//     files to close, and tries again.
+//   - A file's error is in its own Result, and does not stop the rest. A regular file that
+//     changes while Files or FS reads it gives [ErrChanged].
+//   - A slow reader holds up the results after it, but not the hashing of the other open
+//     files. A local file that hangs also holds up the files that share its lanes.
+//   - Unless MaxOpen is set, all loops together take at most half of the free file
+//     descriptors. If the process runs out all the same, the Hasher waits for one of its
+//     own files to close, and tries again.
 //   - If the context ends, the last Result has no name and carries the context's error,
 //     so a short run cannot be mistaken for a whole one.
 //   - When the loop ends, by break or by a panic too, every file has been closed and every
-//     goroutine has ended.
+//     goroutine has ended, except for a sequence of names that is blocked.
 //   - A panic in one of the caller's functions, on any goroutine, is repeated on the
 //     loop's goroutine.
 //
 // A sequence of names runs on another goroutine than the loop, and up to 4,096 names ahead
-// of it. The loop cannot end while that sequence is blocked. So a sequence that waits for
-// its names should also watch a context, which the loop cancels before it breaks. Only
-// a panic leaves a blocked sequence behind, after a second, so that it cannot go unseen.
+// of it. After a break, the loop waits for that sequence to return. Once the context has
+// ended, or after a panic, it waits only 50 ms and then leaves the sequence behind. So a
+// sequence that waits for its names should also watch the context, which the loop cancels
+// before it breaks.
 package filehash
 
 import (
@@ -39,6 +40,11 @@ import (
 	"github.com/hashcore/hashcore/internal/fileengine"
 	"github.com/hashcore/hashcore/sha256"
 )
+
+// ErrChanged is in the Err of a regular file whose size or modification time changed between
+// its opening and its last read. Its digest could be that of content that never existed.
+// [Hasher.Readers] makes no such check, and so can hash a file that is growing.
+var ErrChanged = fileengine.ErrChanged
 
 // A Hasher holds the settings for hashing files. The zero Hasher computes SHA-256 on every
 // core. A Hasher has no state, so several goroutines may use one at the same time.
@@ -56,6 +62,11 @@ type Hasher struct {
 	// Workers is how many cores hash at once. Zero means GOMAXPROCS, which is also the
 	// upper limit. In an enclave, the limit is 8.
 	Workers int
+
+	// MaxOpen is the most files or readers that are open at once. Zero chooses by the lanes,
+	// the workers and the process's limit on descriptors. With 1, each is read to its end
+	// before the next is opened. In an enclave, at most 8 readers are open.
+	MaxOpen int
 
 	// Progress, if it is not nil, is told of each further amount that has been read. It is
 	// called on the loop's goroutine, so it never runs beside itself or the loop's body.
@@ -106,7 +117,6 @@ func (h Hasher) Readers(ctx context.Context, names iter.Seq[string], open func(c
 
 // A listing is what the code that lists the files needs of one loop over the results.
 type listing struct {
-	ctx    context.Context // ends when the loop does
 	engine *fileengine.Engine
 	hashes []func() hash.Hash
 	report func(fileengine.Result) // passes a result to the loop
@@ -128,27 +138,20 @@ func (h Hasher) run(ctx context.Context, list func(*listing)) iter.Seq[Result] {
 	if h.Workers < 0 {
 		panic(fmt.Sprintf("hashcore/filehash: Workers is %d, which is negative", h.Workers))
 	}
+	if h.MaxOpen < 0 {
+		panic(fmt.Sprintf("hashcore/filehash: MaxOpen is %d, which is negative", h.MaxOpen))
+	}
 	hashes := h.checkedHashes()
 	return func(yield func(Result) bool) {
-		runCtx, stop := context.WithCancel(ctx)
-		defer stop()
-
+		engine := fileengine.New(fileengine.Config{Workers: h.Workers, MaxOpen: h.MaxOpen, Progress: h.Progress})
 		wanted := true // until the loop breaks
-		l := &listing{
-			ctx:    runCtx,
-			engine: fileengine.New(fileengine.Config{Workers: h.Workers, Progress: h.Progress}),
-			hashes: hashes,
-			report: func(r fileengine.Result) {
-				if wanted = ctx.Err() != nil || yield(Result(r)); !wanted {
-					stop()
-				}
-			},
+		report := func(r fileengine.Result) {
+			if wanted = yield(Result(r)); !wanted {
+				engine.Stop()
+			}
 		}
-		l.engine.Run(runCtx, func(submit func(fileengine.Job) bool) {
-			l.submit = submit
-			list(l)
-		})
-		if wanted && ctx.Err() != nil {
+		err := engine.Run(ctx, func(submit func(fileengine.Job) bool) { list(&listing{engine, hashes, report, submit}) })
+		if wanted && err != nil {
 			yield(Result{Err: contextError(ctx)})
 		}
 	}

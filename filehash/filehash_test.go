@@ -252,34 +252,6 @@ func TestZipArchive(t *testing.T) {
 	}
 }
 
-// A changingHash calls change at its first write, when its file is open and partly read.
-type changingHash struct {
-	hash.Hash
-	change func()
-}
-
-func (h *changingHash) Write(p []byte) (int, error) {
-	if h.change != nil {
-		h.change()
-		h.change = nil
-	}
-	return h.Hash.Write(p)
-}
-
-func TestFileThatShrinksOrGrows(t *testing.T) {
-	const size = 300_000
-	for _, newSize := range []int{200_000, size - 1, size + 1, 2 * size} {
-		_, paths := writeFiles(t, size)
-		change := func() {
-			if err := os.WriteFile(paths[0], content(0, newSize), 0o666); err != nil {
-				t.Error(err)
-			}
-		}
-		h := filehash.Hasher{Hashes: hashList{func() hash.Hash { return &changingHash{sha256.New(), change} }}, Workers: 1}
-		checkSHA256(t, slices.Collect(h.Files(t.Context(), slices.Values(paths)))[0], paths[0], content(0, newSize))
-	}
-}
-
 // A skippingFile has the ReadAt of its file, but its Read gives only half of the file.
 type skippingFile struct {
 	*os.File
@@ -372,6 +344,7 @@ func TestWorkersLimitsTheCoresThatHash(t *testing.T) {
 func TestMisusePanics(t *testing.T) {
 	shared := sha256.New()
 	for want, h := range map[string]filehash.Hasher{
+		"MaxOpen is -1":         {MaxOpen: -1},
 		"Workers is -1":         {Workers: -1},
 		"Hashes[1] is nil":      {Hashes: hashList{sha256.New, nil}},
 		"Hashes[0] returns nil": {Hashes: hashList{func() hash.Hash { return nil }}},

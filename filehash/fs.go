@@ -16,8 +16,9 @@ import (
 )
 
 // FS hashes every regular file under root in fsys, in the order of [fs.WalkDir] and with
-// its names. Symbolic links and special files under root are left out. A folder that
-// cannot be read is a Result with an error.
+// its names. Symbolic links and special files under root are left out, but
+// Windows' placeholders for files in the cloud are hashed. A folder that cannot be read is a
+// Result with an error.
 //
 // fsys is used from several goroutines at once.
 func (h Hasher) FS(ctx context.Context, fsys fs.FS, root string) iter.Seq[Result] {
@@ -26,13 +27,13 @@ func (h Hasher) FS(ctx context.Context, fsys fs.FS, root string) iter.Seq[Result
 		open := func(_ context.Context, name string) (io.ReadCloser, error) { return openRegular(fsys, name) }
 
 		fs.WalkDir(retryingFS{fsys, l.engine}, root, func(name string, entry fs.DirEntry, err error) error {
-			job := fileengine.Job{Name: name, Kind: fileengine.Custom, Open: open}
+			job := fileengine.Job{Name: name, Kind: fileengine.CustomFile, Open: open}
 			switch {
-			case l.ctx.Err() != nil:
+			case l.engine.Stopping():
 				return fs.SkipAll
 			case err != nil:
 				job = fileengine.Job{Name: name, Kind: fileengine.NoFile, Err: err}
-			case !entry.Type().IsRegular():
+			case !fileengine.IsFile(entry.Type()):
 				return nil
 			case isFolder:
 				if local, err := filepath.Localize(name); err == nil {
@@ -66,7 +67,7 @@ func pathPrefix(fsys fs.FS) (prefix string, ok bool) {
 
 // pathJob returns a job that reads the file at path and reports it as name.
 func (l *listing) pathJob(name, path string) fileengine.Job {
-	return fileengine.Job{Name: path, Kind: fileengine.RegularFile, Report: func(r fileengine.Result) {
+	return fileengine.Job{Name: path, Kind: fileengine.ListedFile, Report: func(r fileengine.Result) {
 		r.Name = name
 		if err, ok := r.Err.(*fs.PathError); ok {
 			err.Path = name
@@ -84,39 +85,23 @@ func (l *listing) reportNameNotUTF8(r fileengine.Result) {
 	l.report(r)
 }
 
-// openRegular opens a file of fsys that was regular when its folder was read, and checks
-// that it still is. It checks before opening too, because opening a FIFO blocks.
+// openRegular opens a file of fsys that was regular when its folder was read. It first checks
+// that it still is, if fsys can tell, because opening a FIFO blocks.
 func openRegular(fsys fs.FS, name string) (fs.File, error) {
-	check := func(info fs.FileInfo, err error) error {
-		if err != nil {
-			return err
-		}
-		if err := fileengine.CheckRegular(info.Mode()); err != nil {
-			return &fs.PathError{Op: "open", Path: name, Err: err}
-		}
-		return nil
-	}
+	var info fs.FileInfo
+	var err error
 	switch fsys := fsys.(type) {
 	case fs.StatFS:
-		if err := check(fsys.Stat(name)); err != nil {
-			return nil, err
-		}
+		info, err = fsys.Stat(name)
 	case fs.ReadLinkFS: // The result of fs.Sub has Lstat, but no Stat.
-		if info, err := fsys.Lstat(name); err == nil && info.Mode()&fs.ModeSymlink == 0 {
-			if err := check(info, nil); err != nil {
-				return nil, err
-			}
+		info, err = fsys.Lstat(name)
+	}
+	if err == nil && info != nil && info.Mode()&fs.ModeSymlink == 0 {
+		if err := fileengine.CheckRegular(info.Mode()); err != nil {
+			return nil, &fs.PathError{Op: "open", Path: name, Err: err}
 		}
 	}
-	f, err := fsys.Open(name)
-	if err != nil {
-		return nil, err
-	}
-	if err := check(f.Stat()); err != nil {
-		f.Close()
-		return nil, err
-	}
-	return f, nil
+	return fsys.Open(name)
 }
 
 // A retryingFS gives fs.WalkDir a Stat and a ReadDir that wait for a file descriptor when

@@ -130,14 +130,14 @@ func waitFor(t *testing.T, c <-chan struct{}, what string) {
 	}
 }
 
-// checkNoGoroutines fails the test if a goroutine is still at work in the engine. One that
-// has announced its end may still be returning from the function that started it.
+// checkNoGoroutines fails the test if a goroutine is still at work in the engine. The feeder
+// may still be returning after it has announced its end.
 func checkNoGoroutines(t *testing.T) {
 	t.Helper()
 	stacks := make([]byte, 128<<10)
 	stacks = stacks[:runtime.Stack(stacks, true)]
 	for line := range strings.Lines(string(stacks)) {
-		if strings.Contains(line, "internal/fileengine.") && !strings.Contains(line, ".spawn") && !strings.Contains(line, ".startFeeder") {
+		if strings.Contains(line, "internal/fileengine.") && !strings.HasPrefix(line, "created by") && !strings.Contains(line, ".Run.func") {
 			t.Fatalf("a goroutine is left:\n%s", stacks)
 		}
 	}

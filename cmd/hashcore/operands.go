@@ -80,7 +80,7 @@ func (s *sumRun) openList(path string) (io.ReadCloser, error) {
 	if path == resolve.Stdin {
 		return io.NopCloser(s.console.stdin), nil
 	}
-	return s.engine.Open(path)
+	return os.Open(path)
 }
 
 // canReadTwice reports whether the list at path can be opened again for the same bytes.
@@ -106,7 +106,7 @@ func (s *sumRun) forEachFile(yield func(fileengine.Job) bool, visit func(name st
 			}
 		default:
 			for name, err := range s.filesUnder(operand) {
-				if err == nil && !visit(name, fileengine.RegularFile) {
+				if err == nil && !visit(name, fileengine.ListedFile) {
 					return
 				}
 				if err != nil && !yield(inOrder(func() { s.reportNotHashed(name, err) })) {
@@ -119,7 +119,7 @@ func (s *sumRun) forEachFile(yield func(fileengine.Job) bool, visit func(name st
 
 // filesUnder yields the files under the folder root, as walk.Walker.Files does.
 func (s *sumRun) filesUnder(root string) iter.Seq2[string, error] {
-	return walk.Walker{Exclude: s.exclude, Path: s.base.Path, WithDescriptor: s.engine.WithDescriptor}.Files(root)
+	return walk.Walker{Exclude: s.exclude, Path: s.base.Path}.Files(root)
 }
 
 // checkIsFolder returns nil if path leads to a folder.

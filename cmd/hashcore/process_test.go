@@ -112,7 +112,7 @@ func TestFewFileDescriptors(t *testing.T) {
 	names := slices.Sorted(maps.Keys(files))
 	files["list"] = list
 	inFolder(t, files)
-	for _, limit := range []struct{ files, inherited int }{{6, 0}, {7, 0}, {8, 0}, {12, 0}, {32, 14}, {32, 23}} {
+	for _, limit := range []struct{ files, inherited int }{{12, 0}, {32, 14}, {32, 20}} {
 		for args, want := range map[string]string{
 			"sum -r d": list,
 			"sum " + strings.Join(names, " ") + " /dev/null": list + line("/dev/null", ""),

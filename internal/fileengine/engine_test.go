@@ -63,15 +63,15 @@ func runOne(e *Engine, job Job) (result Result) {
 
 func TestMixedSizesAndHashesComeInOrder(t *testing.T) {
 	dir, random := t.TempDir(), rand.New(rand.NewPCG(1, 2))
-	sizes := []int{0, 1, 64, cachedBytes + 1, 2*streamParts*partSize + 5}
-	for _, chunk := range []int{minChunkSize, maxChunkSize} {
+	sizes := []int{0, 1, 64, cachedBytes + 1, 2*minAloneSize + 5}
+	for _, chunk := range []int{minPieceSize, maxPieceSize} {
 		sizes = append(sizes, chunk-1, chunk, chunk+1, 2*chunk)
 	}
 	for range 30 {
 		sizes = append(sizes, random.IntN(1<<random.IntN(19)))
 	}
 	if testing.Short() {
-		sizes = []int{0, 1, 64, 1000, minChunkSize + 1, maxChunkSize + 1}
+		sizes = []int{0, 1, 64, 1000, minPieceSize + 1, maxPieceSize + 1}
 	}
 	var jobs []Job
 	var sums [][][]byte
@@ -81,7 +81,7 @@ func TestMixedSizesAndHashesComeInOrder(t *testing.T) {
 		shuffled := slices.Clone(allHashes)
 		random.Shuffle(len(shuffled), func(i, j int) { shuffled[i], shuffled[j] = shuffled[j], shuffled[i] })
 		for _, hashes := range []hashList{onlySHA256, onlySHA256, shuffled[:1], shuffled[1:4]} {
-			kind := []Kind{RegularFile, AnyFile}[random.IntN(2)]
+			kind := []Kind{RegularFile, ListedFile, AnyFile}[random.IntN(3)]
 			jobs, sums = append(jobs, Job{Name: path, Kind: kind, Hashes: hashes}), append(sums, sumsOf(hashes, content))
 			total += int64(size)
 		}
@@ -112,8 +112,8 @@ func TestMixedSizesAndHashesComeInOrder(t *testing.T) {
 }
 
 func TestLoneFile(t *testing.T) {
-	// The first chunk is read in an ordinary round, and the rest as a stream.
-	sizes := []int{maxChunkSize + streamParts*partSize, 3*streamParts*partSize + 1}
+	// With two workers, such a file is mapped or gets a reader.
+	sizes := []int{maxPieceSize + minAloneSize, 3*minAloneSize + 1}
 	if testing.Short() {
 		sizes = sizes[:1]
 	}
@@ -178,7 +178,7 @@ func TestStreamAndJobsTakeTurns(t *testing.T) {
 }
 
 func TestCancelEndsAnEndlessSequence(t *testing.T) {
-	path, _ := randomFile(t, t.TempDir(), 3*maxChunkSize)
+	path, _ := randomFile(t, t.TempDir(), 3*maxPieceSize)
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
 	reports, ended := 0, false
@@ -201,7 +201,7 @@ func TestBlockedJobsCanBeAbandonedFromBeforeWait(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
 	reported := false
-	e := New(Config{AbandonJobs: true, BeforeWait: func() {
+	e := New(Config{BeforeWait: func() {
 		if reported {
 			cancel()
 		}

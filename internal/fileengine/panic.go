@@ -3,7 +3,6 @@ package fileengine
 import (
 	"runtime"
 	"runtime/debug"
-	"sync"
 )
 
 // A failure is a panic, or a call of runtime.Goexit, on one of the run's goroutines.
@@ -30,15 +29,6 @@ type runtimeError struct {
 func (e *runtimeError) RuntimeError() {}
 func (e *runtimeError) Unwrap() error { return e.err }
 func (e *runtimeError) Error() string { return e.err.Error() + "\n\n" + string(e.stack) }
-
-// spawn runs f under recordFailure, on a new goroutine that belongs to group.
-func (e *Engine) spawn(group *sync.WaitGroup, f func()) {
-	group.Add(1)
-	go func() {
-		defer group.Done()
-		e.recordFailure(f)
-	}()
-}
 
 // recordFailure calls f. If f does not return normally, the run stops, and Run repeats the
 // failure on its own goroutine, where the caller can recover from it.

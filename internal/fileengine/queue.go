@@ -1,141 +1,148 @@
 package fileengine
 
 import (
-	"math"
 	"slices"
 	"sync"
-
-	"github.com/hashcore/hashcore/internal/cpu"
 )
 
-// maxLaneFiles limits the files that are open for lanes on a machine with very many
-// cores, so that the rest of the program is left with descriptors.
-const maxLaneFiles = 512
+// queues holds the work that is waiting for a worker or a reader.
+type queues struct {
+	workers, readers group
+	stopped          bool
 
-// A queue deals tasks to the workers. A file that outlasts a round returns to the queue,
-// so that long files are spread evenly over the cores again whenever one starts or ends.
-// The queue also limits how many files are open; see descriptors.go.
-type queue struct {
-	workers    int
-	lanes      int // how many long files fit in one round
-	laneFiles  int // how many files fill the lanes of all workers
-	maxStalled int // see watchdog.go
+	paths  []*task // local files that are yet to be opened, by a worker
+	inputs []*task // other inputs that are yet to be opened, by a reader
 
-	mu          sync.Mutex
-	workChanged sync.Cond // workers wait here
-	fileClosed  sync.Cond // borrowers wait here
-	stopped     bool
+	// A file or a sink returns to its queue after each round, so that the work is spread
+	// evenly over the cores again whenever a file starts or ends.
+	openFiles sharedQueue[*task]
+	sinks     sharedQueue[*sink] // those whose pipe has a buffer for them
+	splits    []*split           // trees with segments that no worker has taken
 
-	unopened []*task
-	waiting  []*task // open files that are waiting for their next round
-	trees    []*task // open files that are waiting for a worker to hash them by themselves
-	long     int     // the files in waiting, and those that workers have taken from there
-	stalled  int     // goroutines that have been left alone with a slow file
-
-	open      int // files of tasks that are open, or are being opened
-	borrowed  int // descriptors in use by borrowers
-	borrowers int // borrowers that are waiting for a descriptor
-	limit     int // how many descriptors are believed to be available in all
-	successes int // files that have been read since limit last changed
+	allReaders []*reader
+	buffers    int // how many buffers are in all the pipes
 }
 
-func newQueue(workers, lanes int) *queue {
-	q := &queue{
-		workers:    workers,
-		lanes:      lanes,
-		laneFiles:  max(workers, min(workers*lanes, maxLaneFiles)),
-		maxStalled: maxStalled,
-		limit:      math.MaxInt,
-	}
-	if cpu.Enclave {
-		q.maxStalled = maxEnclaveStalled
-	}
-	q.workChanged.L, q.fileClosed.L = &q.mu, &q.mu
-	return q
+// A sharedQueue is a queue from which each worker takes an equal share.
+type sharedQueue[T any] struct {
+	waiting []T
+	taken   int // how many items are with the workers
 }
 
-// add queues a task whose file has not been opened.
-func (q *queue) add(t *task) {
-	q.mu.Lock()
-	defer q.mu.Unlock()
-	q.unopened = append(q.unopened, t)
-	q.wakeWorker()
+// share returns how many of the waiting items are the share of one of the workers.
+func (q *sharedQueue[T]) share(workers int) int {
+	return min((len(q.waiting)+q.taken+workers-1)/workers, len(q.waiting))
 }
 
-// addTree queues an open file that has a tree among its hashes.
-func (q *queue) addTree(t *task) {
-	q.mu.Lock()
-	defer q.mu.Unlock()
-	q.trees = append(q.trees, t)
-	q.wakeWorker()
+// take moves the first count items to the end of dst.
+func (q *sharedQueue[T]) take(dst []T, count int) []T {
+	dst = append(dst, q.waiting[:count]...)
+	q.waiting, q.taken = slices.Delete(q.waiting, 0, count), q.taken+count
+	return dst
 }
 
-// An assignment is what a worker is to do next.
-type assignment struct {
-	long []*task // the worker's share of the long files, which may be empty
-	tree *task   // if not nil, the worker hashes this file in place of a round
-}
-
-// exchange takes back the files that a worker has not finished, and waits for its next
-// assignment, which reuses the memory of unfinished. taken is the number of long files in
-// the worker's previous assignment. exchange returns false if the run has stopped.
-func (q *queue) exchange(unfinished []*task, taken int) (next assignment, ok bool) {
-	q.mu.Lock()
-	defer q.mu.Unlock()
-	q.waiting = append(q.waiting, unfinished...)
-	q.long += len(unfinished) - taken
-	for !q.stopped && !q.hasWork() {
-		q.workChanged.Wait()
-	}
-	if q.stopped {
-		return assignment{}, false
-	}
-	next.long = unfinished[:0]
-	if len(q.trees) > 0 {
-		next.tree = popFirst(&q.trees)
-	} else {
-		share := min((q.long+q.workers-1)/q.workers, q.lanes, len(q.waiting))
-		next.long = append(next.long, q.waiting[:share]...)
-		q.waiting = slices.Delete(q.waiting, 0, share)
-	}
-	q.wakeWorker()
-	return next, true
-}
-
+// popFirst removes the first task of a queue and returns it.
 func popFirst(tasks *[]*task) *task {
 	t := (*tasks)[0]
 	(*tasks)[0], *tasks = nil, (*tasks)[1:]
 	return t
 }
 
-// wakeWorker wakes one idle worker if there is work for it. That worker wakes the next.
-func (q *queue) wakeWorker() {
-	if q.hasWork() {
-		q.workChanged.Signal()
+// A group is the goroutines that do one kind of work. They start only when there is work
+// for them, so that a call for a few small files starts few.
+type group struct {
+	run     func()
+	limit   int
+	started int
+	waiting int       // how many goroutines wait on idle
+	idle    sync.Cond // its lock is Engine.mu
+	waking  bool      // a goroutine has been woken or started, and has yet to look for work
+}
+
+// add queues t to be opened.
+func (e *Engine) add(t *task) {
+	e.mu.Lock()
+	defer e.unlock()
+	queue := e.queueOf(t)
+	*queue = append(*queue, t)
+}
+
+// queueOf returns the queue in which t waits to be opened.
+func (e *Engine) queueOf(t *task) *[]*task {
+	if t.Kind == Custom || t.Kind == CustomFile {
+		return &e.inputs
+	}
+	return &e.paths
+}
+
+// inputCount returns how many inputs are open or are waiting to be opened.
+func (e *Engine) inputCount() int {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	return e.open + len(e.paths) + len(e.inputs)
+}
+
+func (e *Engine) hasPathToOpen() bool { return len(e.paths) > 0 && e.hasSlot(false) }
+
+func (e *Engine) hasInputToOpen() bool { return len(e.inputs) > 0 && e.hasSlot(true) }
+
+func (e *Engine) hasWorkToHash() bool {
+	return len(e.openFiles.waiting)+len(e.sinks.waiting)+len(e.splits) > 0 || e.hasPathToOpen()
+}
+
+// unlock unlocks e.mu. First it wakes a worker and a reader, if there is work for them.
+// Each of those wakes the next in the same way.
+func (e *Engine) unlock() {
+	e.wakeForWork()
+	e.mu.Unlock()
+}
+
+func (e *Engine) wakeForWork() {
+	if e.workers.canWake() && e.hasWorkToHash() {
+		e.wake(&e.workers)
+	}
+	if e.readers.canWake() && e.hasInputToOpen() {
+		e.wake(&e.readers)
 	}
 }
 
-func (q *queue) hasWork() bool { return len(q.waiting) > 0 || len(q.trees) > 0 || q.mayOpen() }
+func (g *group) canWake() bool { return !g.waking && (g.waiting > 0 || g.started < g.limit) }
 
-func (q *queue) mayOpen() bool {
-	return len(q.unopened) > 0 &&
-		q.open-q.stalled < q.laneFiles &&
-		q.stalled < q.maxStalled &&
-		q.open+q.borrowed+q.borrowers < q.limit
+// wake wakes an idle goroutine of g, or else starts one.
+func (e *Engine) wake(g *group) {
+	switch g.waking = true; {
+	case e.stopped:
+	case g.waiting > 0:
+		g.idle.Signal()
+	default:
+		g.started++
+		e.goroutines.Go(func() {
+			e.mu.Lock()
+			g.waking = false
+			e.mu.Unlock()
+			e.recordFailure(g.run)
+		})
+	}
 }
 
-// hasSpareCores reports whether there are two cores for each open file.
-func (q *queue) hasSpareCores() bool {
-	q.mu.Lock()
-	defer q.mu.Unlock()
-	return !q.mayOpen() && 2*max(1, q.open-q.stalled) <= q.workers
-}
-
-// stop wakes all who wait on the queue, and ends the workers at their next exchange.
-func (q *queue) stop() {
-	q.mu.Lock()
-	defer q.mu.Unlock()
-	q.stopped = true
-	q.workChanged.Broadcast()
-	q.fileClosed.Broadcast()
+// awaitWork waits until hasWork returns true. It returns false if the calling goroutine,
+// which belongs to g and holds e.mu, is to end instead.
+func (e *Engine) awaitWork(g *group, hasWork func() bool) bool {
+	for !e.Stopping() {
+		if hasWork() {
+			return true
+		}
+		if e.open == 0 && e.allTaken.Load() {
+			break
+		}
+		e.wakeForWork()
+		g.waiting++
+		g.idle.Wait()
+		g.waiting--
+		g.waking = false
+	}
+	if !e.Stopping() {
+		g.started--
+	}
+	return false
 }

@@ -13,23 +13,25 @@ func (e *Engine) reportAll(ctx context.Context) {
 		if t == nil {
 			continue
 		}
-		e.awaited = t
-		if !e.await(t) {
-			return
-		}
-		if t.inTurn && e.prepareToWait() {
+		e.awaited.Store(t)
+		if e.await(t) && t.inTurn && e.prepareToWait() {
+			t.ready.Store(false)
 			e.readInTurn(t)
+			e.await(t)
 		}
 		e.reportProgress()
-		if ctx.Err() != nil || e.stopping() {
+		if ctx.Err() != nil || e.Stopping() {
 			return
 		}
-		if t.sums != nil {
+		result := Result{Name: t.Name, Size: t.size, Err: t.Err}
+		if t.Err == nil && t.Kind != NoFile {
+			result.Sums = t.sums
 			e.files.Add(1)
 		}
-		t.Report(Result{Name: t.Name, Size: t.offset, Sums: t.sums, Err: t.Err})
+		t.Report(result)
 		if t.Kind == Stream {
-			e.streamRead <- struct{}{}
+			t.reported.Store(true)
+			signal(e.wakeFeeder)
 		}
 	}
 }
@@ -48,35 +50,30 @@ func (e *Engine) nextTask() (t *task, ok bool) {
 	return t, ok
 }
 
-// await waits until the workers are done with t. It returns false if the run stops.
+// await waits until t is ready. It returns false if the run stops.
 func (e *Engine) await(t *task) bool {
-	if !t.state.CompareAndSwap(taskPending, taskAwaited) {
-		return true
-	}
-	for e.prepareToWait() {
-		select {
-		case <-e.wakeRun:
-		case <-e.ctx.Done():
-		}
-		if t.state.Load() == taskReady {
-			return true
+	for !t.ready.Load() {
+		if !e.prepareToWait() || !e.wait(e.wakeRun) {
+			return false
 		}
 		e.reportProgress()
 	}
-	return false
+	return true
 }
 
 // prepareToWait calls BeforeWait, and reports whether the run continues.
 func (e *Engine) prepareToWait() bool {
-	if e.config.BeforeWait != nil && !e.stopping() {
+	if e.config.BeforeWait != nil && !e.Stopping() {
 		e.config.BeforeWait()
 	}
-	return !e.stopping()
+	return !e.Stopping()
 }
 
 // markReady passes t to Run's goroutine. The caller must not use t afterwards.
 func (e *Engine) markReady(t *task) {
-	if t.state.Swap(taskReady) == taskAwaited {
+	t.sinks, t.pipe = nil, nil
+	t.ready.Store(true)
+	if e.awaited.Load() == t {
 		signal(e.wakeRun)
 	}
 }

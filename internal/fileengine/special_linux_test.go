@@ -5,71 +5,10 @@ package fileengine
 import (
 	"bytes"
 	"errors"
-	"io"
 	"os"
 	"syscall"
 	"testing"
 )
-
-// leaveOneDescriptor takes all of the process's free descriptors but one, until the test ends.
-func leaveOneDescriptor(t *testing.T) {
-	var old syscall.Rlimit
-	err := syscall.Getrlimit(syscall.RLIMIT_NOFILE, &old)
-	if err != nil || syscall.Setrlimit(syscall.RLIMIT_NOFILE, &syscall.Rlimit{Cur: min(old.Cur, 512), Max: old.Max}) != nil {
-		t.Skip("the limit on open files cannot be changed")
-	}
-	t.Cleanup(func() { syscall.Setrlimit(syscall.RLIMIT_NOFILE, &old) })
-	var last *os.File
-	for f, err := os.Open(os.DevNull); err == nil; f, err = os.Open(os.DevNull) {
-		t.Cleanup(func() { f.Close() })
-		last = f
-	}
-	last.Close()
-}
-
-func TestListLeavesTheLastDescriptorForItsFiles(t *testing.T) {
-	dir := t.TempDir()
-	listPath, listContent := randomFile(t, dir, 200_000)
-	path, content := randomFile(t, dir, 100)
-	e := New(Config{})
-	leaveOneDescriptor(t)
-	list, err := e.Open(listPath)
-	if err != nil {
-		t.Fatal(err)
-	}
-	defer list.Close()
-
-	var read bytes.Buffer
-	reports := 0
-	job := Job{Name: path, Kind: AnyFile, Hashes: onlySHA256, Report: func(r Result) {
-		if reports++; !equalSums(r.Sums, sumsOf(onlySHA256, content)) {
-			t.Errorf("got %+v", r)
-		}
-	}}
-	e.Run(t.Context(), func(yield func(Job) bool) {
-		for err == nil && yield(job) {
-			_, err = io.CopyN(&read, list, 30_000)
-		}
-	})
-	if reports != 7 || err != io.EOF || !bytes.Equal(read.Bytes(), listContent) {
-		t.Errorf("%d reports, %d bytes of the list, and %v", reports, read.Len(), err)
-	}
-}
-
-func TestReopenedListMustBeTheSameFile(t *testing.T) {
-	dir := t.TempDir()
-	path, _ := randomFile(t, dir, 10)
-	other, _ := randomFile(t, dir, 20)
-	e := New(Config{})
-	leaveOneDescriptor(t)
-	list, err := e.Open(path)
-	if err := errors.Join(err, os.Rename(other, path)); err != nil {
-		t.Fatal(err)
-	}
-	if _, err := io.ReadAll(list); err != errReplaced {
-		t.Errorf("reading gave %v", err)
-	}
-}
 
 func TestFIFOIsReadOnlyAsAnyFileAndInItsTurn(t *testing.T) {
 	path := t.TempDir() + "/fifo"

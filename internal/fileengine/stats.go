@@ -24,17 +24,15 @@ func (c *counters) Stats() Stats {
 	return s
 }
 
-// countSize adds the size of t, which a worker has just tried to open, to the total.
-func (c *counters) countSize(t *task) {
-	if t.size != unknownSize || t.Err != nil {
-		c.total.Add(max(t.size, 0))
-		c.unsized.Add(-1)
-	}
+// countSize adds the size of a job's file to the total.
+func (c *counters) countSize(size int64) {
+	c.total.Add(size)
+	c.unsized.Add(-1)
 }
 
-// announceProgress asks Run's goroutine to call reportProgress.
-func (e *Engine) announceProgress() {
-	if e.config.Progress != nil {
+// countBytes records that n more bytes have been read, and has Run's goroutine tell Progress.
+func (e *Engine) countBytes(n int64) {
+	if e.bytes.Add(n); e.config.Progress != nil {
 		signal(e.wakeRun)
 	}
 }
@@ -42,7 +40,7 @@ func (e *Engine) announceProgress() {
 // reportProgress calls Config.Progress with the bytes read since its previous call. Only
 // Run's goroutine calls it.
 func (e *Engine) reportProgress() {
-	if e.config.Progress == nil || e.stopping() {
+	if e.config.Progress == nil || e.Stopping() {
 		return
 	}
 	if more := e.bytes.Load() - e.progressBytes; more > 0 {

@@ -1,95 +1,90 @@
 package fileengine
 
 import (
+	"context"
 	"sync"
 	"time"
 )
 
-const (
-	// closeDelay is how long a stopping run waits for reads to return by themselves
-	// before it closes their readers. Few readers expect Close during a Read, so only
-	// a reader that is really blocked should get one.
-	closeDelay = 50 * time.Millisecond
+// stopDelay is how long a stopping run waits for a Read, or for the sequence of jobs, to
+// return by itself. Few readers expect Close during a Read, and few programs expect their
+// sequence to outlive the run, so both should happen only to one that is really blocked.
+const stopDelay = 50 * time.Millisecond
 
-	// panicDelay is how long a panic waits for a sequence of jobs that is blocked.
-	panicDelay = time.Second
-)
+// Stop ends the run early. It may be called from a job's Report. Run then waits for the
+// sequence of jobs to return, for as long as its context lasts.
+func (e *Engine) Stop() { e.cancel() }
 
-// stop ends the run's goroutines, closes the files that are still open, and repeats any
+// Stopping reports whether the run is ending, so that no more jobs are wanted.
+func (e *Engine) Stopping() bool { return e.ctx.Err() != nil }
+
+// shutDown ends the run's goroutines, closes the files that are still open, and repeats any
 // failure. panicking says that Run's own goroutine is in a panic or in runtime.Goexit.
-func (e *Engine) stop(panicking bool) {
+func (e *Engine) shutDown(ctx context.Context, feederEnded chan struct{}, panicking bool) {
 	e.cancel()
-	e.stopWorkersAndCloseFiles()
-	e.waitForFeeder(panicking || e.failure.Load() != nil)
+	e.mu.Lock()
+	e.stopped = true
+	e.workers.idle.Broadcast()
+	e.readers.idle.Broadcast()
+	mayBlock := e.open > 0 && len(e.allReaders) > 0
+	e.mu.Unlock()
+
+	if mayBlock {
+		e.waitClosingBlockedReaders()
+	}
+	e.goroutines.Wait()
+	e.closeLocalFiles()
+
+	// After a panic, the sequence may be blocked until a deferred call of the caller's has
+	// run. Waiting for it would hang the program without ever showing the panic.
+	if !panicking && e.failure.Load() == nil {
+		select {
+		case <-feederEnded:
+			e.failure.Load().raise()
+			return
+		case <-ctx.Done():
+		}
+	}
+	select {
+	case <-feederEnded:
+	case <-time.After(stopDelay):
+	}
 	e.failure.Load().raise()
 }
 
-// waitForFeeder waits for the sequence of jobs to return. A panic waits only for a while:
-// the sequence may be blocked until a deferred call of the caller's has run, and the
-// program would then hang without ever showing the panic.
-func (e *Engine) waitForFeeder(panicking bool) {
-	switch {
-	case e.config.AbandonJobs:
-	case panicking:
-		select {
-		case <-e.feederEnded:
-		case <-time.After(panicDelay):
+// waitClosingBlockedReaders waits for the workers and the readers. After stopDelay it closes
+// the inputs that are still open, each on a goroutine, in case Close blocks or panics.
+func (e *Engine) waitClosingBlockedReaders() {
+	var closing sync.WaitGroup
+	closing.Add(1)
+	timer := time.AfterFunc(stopDelay, func() {
+		defer closing.Done()
+		e.mu.Lock()
+		defer e.mu.Unlock()
+		for _, r := range e.allReaders {
+			closing.Go(func() { e.recordFailure(func() { r.closeInput() }) })
 		}
-	default:
-		<-e.feederEnded
+	})
+	e.goroutines.Wait()
+	if !timer.Stop() {
+		closing.Wait()
 	}
 }
 
-// stopWorkersAndCloseFiles waits for the workers of a cancelled run, and closes their files.
-func (e *Engine) stopWorkersAndCloseFiles() {
-	unreported := e.unreportedTasks()
-
-	// A reader may stay blocked until it is closed. One that is opened from now on is closed
-	// by openForRound, so a single pass over the tasks finds all that can block.
-	var interrupter sync.WaitGroup
-	ended := make(chan struct{})
-	if blockers := tasksWithCustomReaders(unreported); len(blockers) > 0 {
-		e.spawn(&interrupter, func() {
-			select {
-			case <-ended:
-			case <-time.After(closeDelay):
-				for _, t := range blockers {
-					e.spawn(&interrupter, func() { t.close() })
-				}
-			}
-		})
-	}
-	e.goroutines.Wait()
-	close(ended)
-	interrupter.Wait()
-
-	// Each Close gets a goroutine, so that one that is slow or panics affects no other.
-	for _, t := range unreported {
-		if t.isOpen() {
-			e.spawn(&e.goroutines, func() { t.close() })
-		}
-	}
-	e.goroutines.Wait()
-}
-
-// unreportedTasks returns every task that a worker may still hold in a stopping run.
-func (e *Engine) unreportedTasks() (tasks []*task) {
-	if e.awaited != nil {
-		tasks = append(tasks, e.awaited)
-	}
+// closeLocalFiles closes the local files of the tasks that were not reported, and gives back
+// all slots. The workers and the readers must have ended.
+func (e *Engine) closeLocalFiles() {
+	e.awaited.Load().closeFile()
 	for range len(e.order) {
-		if t := <-e.order; t != nil {
-			tasks = append(tasks, t)
-		}
+		(<-e.order).closeFile()
 	}
-	return tasks
+	openInProcess.Add(-int64(e.open))
 }
 
-func tasksWithCustomReaders(tasks []*task) (found []*task) {
-	for _, t := range tasks {
-		if t.Kind == Custom && t.isOpen() {
-			found = append(found, t)
-		}
+// closeFile closes t's local file, if there is such a task and file.
+func (t *task) closeFile() {
+	if t != nil && t.file != nil {
+		t.file.Close()
+		t.file = nil
 	}
-	return found
 }

@@ -1,188 +1,103 @@
 package fileengine
 
 import (
-	"errors"
 	"hash"
 	"io"
 	"io/fs"
-	"os"
 	"sync"
 	"sync/atomic"
-	"syscall"
+
+	"github.com/hashcore/hashcore/internal/digest"
+	"github.com/hashcore/hashcore/internal/kernel"
+	"github.com/hashcore/hashcore/internal/tree"
 )
 
-// The values of task.state.
-const (
-	taskPending = iota // the workers have the task
-	taskAwaited        // the workers have it, and Run's goroutine is waiting for it
-	taskReady          // Run's goroutine has it
-)
-
-const (
-	unknownSize = -1
-
-	// maxEmptyReads is how many times in a row a reader may return neither bytes nor an error.
-	maxEmptyReads = 100
-)
-
-var errImpossibleCount = errors.New("hashcore/filehash: the reader returned an impossible count")
-
-// A task is a job in progress. It belongs to one goroutine at a time, except for state
-// and closer.
+// A task is a job in progress.
 type task struct {
 	Job
-	state  atomic.Uint32
-	inTurn bool // Run's goroutine is to read the input when the task's turn comes
+	ready    atomic.Bool // Run's goroutine may have the task
+	reported atomic.Bool
+	inTurn   bool // Run's goroutine is to read the input when the task's turn comes
 
-	reader     io.Reader // nil unless there is more to read
-	size       int64     // the length that the file had when it was opened, or unknownSize
-	offset     int64     // how many bytes have been read
-	emptyReads int
-	hashes     []hash.Hash
-	chunk      []byte // what the current round has read
-	sums       [][]byte
+	size  int64 // how many bytes have been read
+	sinks []sink
+	sums  [][]byte
 
-	// A stopping run closes a blocked reader from another goroutine.
-	closerLock sync.Mutex
-	closer     io.Closer
+	file  *localFile // nil unless the engine has opened a regular file, and not yet closed it
+	piece []byte     // what the current round has taken from file
+	pipe  *pipe      // nil unless a reader hands the input to the workers
 }
 
-func newTask(job Job) *task {
-	t := &task{Job: job, size: unknownSize, inTurn: job.Kind == Stream}
-	if job.Kind == NoFile || job.Kind == Stream {
-		t.state.Store(taskReady)
+// A sink is one of a task's hashes.
+type sink struct {
+	hash   hash.Hash
+	digest *digest.Digest // takes the bytes in place of hash, so that they go into lanes; may be nil
+	joiner *tree.Joiner   // if not nil, digest is that of the current leaf of a tree
+	sum    *[]byte        // where the result goes
+
+	task *task
+	next *buffer // the first buffer of the task's pipe that the hash has yet to take
+}
+
+// mostLanes returns the number of lanes of the algorithm that has the most on this CPU.
+func mostLanes() int {
+	lanes := 1
+	for _, a := range kernel.Algorithms {
+		lanes = max(lanes, a.Lanes())
 	}
-	return t
+	return lanes
 }
 
-func (t *task) setReader(r io.ReadCloser) {
-	t.closerLock.Lock()
-	defer t.closerLock.Unlock()
-	t.reader, t.closer = r, r
-}
+// makeSinks calls the constructors of t's hashes.
+func (e *Engine) makeSinks(t *task) {
+	t.sinks, t.sums = make([]sink, len(t.Hashes)), make([][]byte, len(t.Hashes))
+	for i, newHash := range t.Hashes {
+		h := e.forLanes(newHash())
+		t.sinks[i] = sink{hash: h, digest: digest.Of(h), sum: &t.sums[i], task: t}
 
-func (t *task) isOpen() bool {
-	t.closerLock.Lock()
-	defer t.closerLock.Unlock()
-	return t.closer != nil
-}
-
-// close closes t's input, unless that has already been done.
-func (t *task) close() error {
-	t.closerLock.Lock()
-	closer := t.closer
-	t.closer = nil
-	t.closerLock.Unlock()
-	if closer == nil {
-		return nil
-	}
-	return closer.Close()
-}
-
-// open opens t's input for a worker. It sets one of t.reader, t.Err and t.inTurn.
-func (e *Engine) open(t *task) {
-	t.Err = nil // from an earlier attempt
-	if t.Kind == Custom {
-		r, err := t.Open(e.ctx, t.Name)
-		if t.Err = err; err == nil {
-			t.setReader(r)
-			if r == nil {
-				t.Err = &fs.PathError{Op: "open", Path: t.Name, Err: fs.ErrInvalid}
+		// A tree with long leaves would buffer one for each lane, which is too much memory for
+		// each of many files. Those files fill the lanes together, with one leaf each.
+		if tree.HasLongLeaves(h) && !t.inTurn && e.inputCount() > 1 {
+			if joiner := tree.NewJoiner(h); joiner != nil {
+				t.sinks[i].joiner, t.sinks[i].digest = joiner, joiner.Leaf()
 			}
 		}
-		return
-	}
-
-	if t.Kind == AnyFile {
-		// Merely opening a FIFO would release its writer out of turn, so look first.
-		info, err := os.Stat(t.Name)
-		if t.Err = err; err != nil {
-			return
-		}
-		if t.inTurn = !info.Mode().IsRegular() && !info.IsDir(); t.inTurn {
-			return
-		}
-	}
-	f, size, err := openRegular(t.Name, e.config.Skip)
-	switch {
-	case err == nil:
-		t.setReader(f)
-		t.size = size
-	case err == ErrNotRegular && t.Kind == AnyFile:
-		t.inTurn = true
-	default:
-		t.Err = &fs.PathError{Op: "open", Path: t.Name, Err: err}
 	}
 }
 
-// CheckRegular returns nil for the mode of a regular file, and otherwise the error with
-// which the engine refuses such a file.
-func CheckRegular(mode fs.FileMode) error {
-	switch {
-	case mode.IsDir():
-		return syscall.EISDIR
-	case !mode.IsRegular():
-		return ErrNotRegular
+var standardIsValidated = sync.OnceValue(digest.StandardIsValidated)
+
+// forLanes returns h or, if h is a standard digest that would gain from lanes, a digest of
+// ours with the same state. A digest that may come from a module that is validated under
+// FIPS 140 is never replaced.
+func (e *Engine) forLanes(h hash.Hash) hash.Hash {
+	if digest.Of(h) != nil || e.lanes == 1 || standardIsValidated() {
+		return h
 	}
-	return nil
+	if d, ok := digest.FromStandard(h); ok && digest.AlgorithmOf(&d).Lanes() > 1 {
+		own := d // Only this copy moves to the heap.
+		return &own
+	}
+	return h
 }
 
-// read calls t's reader once, and returns the part of buf that it filled. At the end of
-// the input, or after an error, it calls endInput.
-func (e *Engine) read(t *task, buf []byte) []byte {
-	n, err := t.reader.Read(buf)
-	switch {
-	case n < 0 || n > len(buf):
-		n, err = 0, errImpossibleCount
-	case n > 0 || err != nil:
-		t.emptyReads = 0
-	default:
-		if t.emptyReads++; t.emptyReads == maxEmptyReads {
-			err = io.ErrNoProgress
-		}
+// wrote is called when s has taken a piece of n bytes. After the last piece of an input
+// that was read without an error, it computes the digest.
+func (s *sink) wrote(n int, last bool) {
+	if s.joiner != nil {
+		s.joiner.WroteToLeaf(n, last)
 	}
-	t.offset += int64(n)
-	e.bytes.Add(int64(n))
-
-	// A short read that ends at the expected size saves asking again. The size alone
-	// proves nothing: files grow, and those under /proc claim to be empty.
-	if err != nil || n < len(buf) && t.offset == t.size {
-		e.endInput(t, err)
-	}
-	return buf[:n]
-}
-
-// endInput closes t's input and records err, unless that is io.EOF. An error from Close
-// counts too, because some readers, such as a child process's, report a failure only there.
-func (e *Engine) endInput(t *task, err error) {
-	closeErr := t.close()
-	if err == nil || err == io.EOF {
-		err = closeErr
-	}
-	if _, named := err.(*fs.PathError); err != nil && !named && t.Kind != Custom {
-		err = &fs.PathError{Op: "read", Path: t.Name, Err: err}
-	}
-	t.reader, t.Err = nil, err
-	if !t.inTurn {
-		e.queue.closed()
+	if last && s.task.Err == nil {
+		*s.sum = s.hash.Sum(nil)
 	}
 }
 
-// makeHashes calls the constructors of t's hashes.
-func (e *Engine) makeHashes(t *task) {
-	t.hashes = make([]hash.Hash, len(t.Hashes))
-	for i, newHash := range t.Hashes {
-		t.hashes[i] = e.forLanes(newHash())
+// setError records that the operation op on t's input has failed with err, unless that is
+// nil or io.EOF.
+func (t *task) setError(op string, err error) {
+	if _, named := err.(*fs.PathError); named {
+		t.Err = err
+	} else if err != nil && err != io.EOF {
+		t.Err = &fs.PathError{Op: op, Path: t.Name, Err: err}
 	}
-}
-
-// takeSums computes t's digests, unless it has failed, and drops what it no longer needs.
-func (t *task) takeSums() {
-	if t.Err == nil {
-		t.sums = make([][]byte, len(t.hashes))
-		for i, h := range t.hashes {
-			t.sums[i] = h.Sum(nil)
-		}
-	}
-	t.hashes, t.chunk = nil, nil
 }

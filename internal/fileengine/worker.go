@@ -1,8 +1,13 @@
 package fileengine
 
 import (
+	"math/bits"
 	"slices"
-	"sync/atomic"
+	"sync"
+
+	"github.com/hashcore/hashcore/internal/batch"
+	"github.com/hashcore/hashcore/internal/digest"
+	"github.com/hashcore/hashcore/internal/tree"
 )
 
 const (
@@ -10,184 +15,237 @@ const (
 	// when it comes to hash it.
 	cachedBytes = 512 << 10
 
-	// A round reads a chunk from each file. Below minChunkSize, the system calls cost more
+	// A round reads a piece of each file. Below minPieceSize, the system calls cost more
 	// than the cache saves.
-	minChunkSize = 32 << 10
-	maxChunkSize = 128 << 10
+	minPieceSize = 32 << 10
+	maxPieceSize = 128 << 10
 
 	// maxRoundFiles is the most files that a round reads or tries to open. It keeps one worker
 	// from taking all of a run of tiny files, and ends a round in which the opens fail.
 	maxRoundFiles = 64
+
+	// minAloneSize is the length from which it pays to give a local file a reader, if there
+	// are cores to spare.
+	minAloneSize = 1 << 20
 )
 
-// A worker is the state of one core's work. One goroutine runs it at a time, and the
-// watchdog passes it to a new goroutine if that one blocks.
+// A worker holds the work and the memory of one core.
 type worker struct {
-	call atomic.Uint64 // the open or read in progress; see watchdog.go
+	files      []*task // the local files of the round; after it, those that have not ended
+	filesTaken int     // how many of them came from the queue
+	sinks      []*sink // the sinks that take a buffer from their pipe in the round
+	segment    segment // if it has a split, the worker hashes this in place of a round
 
-	taken      int     // how many long files the queue has assigned
-	long       []*task // those of them that have not yet been read in this round
-	round      []*task // the files that have been read in this round
-	unfinished []*task // the files to give back to the queue
-
-	inRound   bool
-	opensLeft int    // how many more files the round may try to open
-	buf       []byte // holds the chunks of the round
-	used      int    // how many bytes of buf they take
-	streamBuf []byte
-	batch     batchBuilder
+	buf      []byte // holds the pieces of the round
+	batch    batchBuilder
+	segments tree.Worker
 }
 
-// A runner is a goroutine that opens and reads files.
-type runner struct {
-	*Engine
+// idleWorkers keeps the workers' memory from one run to the next.
+var idleWorkers = sync.Pool{New: func() any { return new(worker) }}
 
-	// worker is nil if the goroutine runs no worker. That is so for Run's goroutine, and
-	// for a stalled one, whose worker the watchdog has passed on.
-	worker *worker
-}
+// roundSize returns how many bytes a round takes from local files. Its last piece may go
+// beyond that.
+func (e *Engine) roundSize() int { return max(cachedBytes, e.lanes*minPieceSize) }
 
-// startWorker runs w on a new goroutine, from the point that w has reached.
-func (e *Engine) startWorker(w *worker) {
-	e.spawn(&e.goroutines, (&runner{e, w}).work)
-}
-
-// work runs r's worker until the run stops or r stalls. It does not call runtime.Gosched for
-// the sake of the feeder or Run's goroutine: beside busy goroutines, each call would give
-// away whole time slices. Those two run when a worker is preempted or has nothing to do.
-func (r *runner) work() {
-	for w := r.worker; r.worker != nil && !r.stopping(); {
-		if !w.inRound && !r.startRound() {
-			continue
-		}
-		if r.readRound(); r.worker != nil && !r.stopping() {
-			r.hashRound()
+// pieceSize returns how much a round takes from t's file. It is a power of two, with which
+// a round has room for a piece in each lane.
+func (e *Engine) pieceSize(t *task) int {
+	lanes := 1
+	for _, s := range t.sinks {
+		if s.digest != nil {
+			lanes = max(lanes, digest.AlgorithmOf(s.digest).Lanes())
 		}
 	}
+	return min(max(1<<(bits.Len(uint(e.roundSize()/lanes))-1), minPieceSize), maxPieceSize)
 }
 
-// startRound waits for an assignment, and reports whether that is a round. If it is a
-// single file that is better hashed by itself, startRound does so.
-func (r *runner) startRound() bool {
-	w := r.worker
-	next, ok := r.queue.exchange(w.unfinished, w.taken)
-	w.taken, w.unfinished = len(next.long), next.long[:0]
-	switch {
-	case !ok:
-		return false
-	case next.tree != nil:
-		r.hashTree(next.tree)
-		r.release(next.tree)
-		return false
-	case len(next.long) == 1 && next.long[0].isWorthStreaming() && r.queue.hasSpareCores():
-		t := next.long[0]
-		r.stream(t, r.queue.hasSpareCores)
-		r.release(t)
+// work is the goroutine of a worker.
+func (e *Engine) work() {
+	w := idleWorkers.Get().(*worker)
+	if size := e.roundSize() + maxPieceSize; len(w.buf) < size {
+		w.buf = make([]byte, size)
+	}
+	for e.exchange(w) {
+		if w.segment.split != nil {
+			e.hashSegment(w)
+		} else {
+			e.readRound(w)
+			e.hashRound(w)
+		}
+	}
+	idleWorkers.Put(w)
+}
+
+// exchange returns the files and sinks of w's last round to the queues, and waits for more
+// work. It returns false if the worker is to end.
+func (e *Engine) exchange(w *worker) bool {
+	e.mu.Lock()
+	defer e.unlock()
+	e.openFiles.waiting = append(e.openFiles.waiting, w.files...)
+	e.openFiles.taken -= w.filesTaken
+	e.sinks.taken -= len(w.sinks)
+	for _, s := range w.sinks {
+		e.advanceSink(s)
+	}
+	clear(w.files)
+	clear(w.sinks)
+	w.files, w.filesTaken, w.sinks, w.segment = w.files[:0], 0, w.sinks[:0], segment{}
+
+	if !e.awaitWork(&e.workers, e.hasWorkToHash) {
 		return false
 	}
-	w.long, w.inRound, w.opensLeft = next.long, true, maxRoundFiles-len(next.long)
+	w.sinks = e.sinks.take(w.sinks, min(e.sinks.share(e.workers.limit), maxRoundFiles))
+	for share, size := e.openFiles.share(e.workers.limit), 0; w.filesTaken < share && size < e.roundSize(); w.filesTaken++ {
+		size += e.openFiles.waiting[w.filesTaken].file.pieceSize
+	}
+	w.files = e.openFiles.take(w.files, w.filesTaken)
+	if len(w.sinks)+len(w.files) == 0 && len(e.splits) > 0 {
+		w.segment = e.takeSegment()
+	}
 	return true
 }
 
-// readRound reads the next chunk of each long file, and then fills the round with new
-// files. If r stalls on a file, readRound returns when r is done with that file.
-func (r *runner) readRound() {
-	w := r.worker
-	if w.buf == nil {
-		w.buf, w.used = make([]byte, r.roundSize), 0
+// readRound takes the next piece of each of w's files, and then fills the round with files
+// that it opens.
+func (e *Engine) readRound(w *worker) {
+	used, closed := 0, 0
+	takePiece := func(t *task) {
+		if t.takePiece(w.buf[used:]); t.file == nil {
+			closed++
+		}
+		used += len(t.piece)
 	}
-	for r.worker != nil && !r.stopping() {
-		var t *task
-		switch {
-		case len(w.long) > 0:
-			t, w.long = w.long[0], w.long[1:]
-		case w.used+r.chunkSize > r.roundSize || w.opensLeft <= 0:
+	for _, t := range w.files {
+		takePiece(t)
+	}
+	for tries := len(w.files); ; tries++ {
+		t, releases := e.nextPath(closed, used < e.roundSize() && tries < maxRoundFiles)
+		if closed = 0; t == nil {
 			return
-		default:
-			var p permit
-			if t, p = r.queue.take(); t == nil {
-				return
-			}
-			w.opensLeft--
-			if !r.openForRound(t, p) {
-				continue
-			}
 		}
-		r.readChunk(t)
+		if e.openPath(t, releases) {
+			w.files = append(w.files, t)
+			takePiece(t)
+		}
 	}
 }
 
-// openForRound opens t, and reports whether it is to be read in this round. If not, the
-// caller has no more to do with t.
-func (r *runner) openForRound(t *task, p permit) bool {
-	call := r.beginCall(t, callOpen)
-	r.open(t)
-	r.endCall(call)
+// nextPath gives back the slots of closed files. Then, if the round has room, it returns
+// the next local file to open, if any, and what [slots.takeSlot] returned for it.
+func (e *Engine) nextPath(closed int, hasRoom bool) (t *task, releases int) {
+	e.mu.Lock()
+	defer e.unlock()
+	for range closed {
+		e.releaseSlot()
+	}
+	// The trees that are open come first, since they fill the lanes by themselves.
+	if !hasRoom || e.Stopping() || len(e.splits) > 0 || !e.hasPathToOpen() {
+		return nil, 0
+	}
+	return popFirst(&e.paths), e.takeSlot()
+}
 
-	if r.stopping() {
-		// Engine.stop may have missed this file, and another open may be waiting for it to close.
-		t.close()
-		return false
-	}
-	if t.reader == nil {
-		if !r.queue.notOpened(t, p) {
-			r.countSize(t)
-			r.markReady(t)
+// openPath opens t's file, and reports whether it is to be read in this round. If not, the
+// caller has no more to do with t.
+func (e *Engine) openPath(t *task, releases int) bool {
+	f, err := openLocal(t.Name, t.Kind == ListedFile, e.config.Skip)
+	if err != nil {
+		if t.inTurn = err == ErrNotRegular && t.Kind == AnyFile; !t.inTurn {
+			t.setError("open", err)
 		}
-		r.endStall(nil)
+		e.notOpened(t, releases)
 		return false
 	}
-	r.countSize(t)
-	r.makeHashes(t)
-	switch {
-	case slices.ContainsFunc(t.hashes, isTree) && (t.size == unknownSize || t.size > int64(r.chunkSize)):
-		r.queue.addTree(t)
-		r.endStall(nil)
+	t.file = f
+	e.countSize(f.size)
+	e.makeSinks(t)
+	f.disk, f.pieceSize = &e.disk, e.pieceSize(t)
+	if f.size <= maxPieceSize {
+		return true
+	}
+
+	if e.startSplit(t, f, f.size, func() {
+		t.setError("seek", f.skipTo(t.size))
+		e.openFiles.waiting = append(e.openFiles.waiting, t)
+	}) {
 		return false
-	case r.worker == nil:
-		r.readSlowFile(t)
+	}
+	// Only plain digests of ours see mapped memory. Another hash might use it where a fault
+	// cannot be caught, and a fault in an HMAC would leave its key on the stack.
+	f.mayMap = f.mayMap && !slices.ContainsFunc(t.sinks, func(s sink) bool { return digest.Own(s.hash) == nil })
+
+	// With two cores for each file, one can read while the others hash.
+	if f.size >= minAloneSize && (!f.mayMap || len(t.sinks) > 1) && 2*e.inputCount() <= e.workers.limit {
+		e.goroutines.Go(func() { e.recordFailure(func() { e.pump(t, e.newReader(f)) }) })
 		return false
 	}
 	return true
 }
 
-// readChunk adds the next chunk of t to the round.
-func (r *runner) readChunk(t *task) {
-	w := r.worker
-	chunk := r.fill(t, w.buf[w.used:][:r.chunkSize])
-	if r.worker == nil {
-		r.hashWithoutLanes(t, chunk)
-		r.readSlowFile(t)
-		return
+// takePiece sets t.piece to the next piece of t's file, which is mapped memory or else the
+// start of buf. If that piece is the last, it closes the file.
+func (t *task) takePiece(buf []byte) {
+	err := t.Err
+	if err == nil {
+		t.piece, err = t.file.mappedPiece()
 	}
-	t.chunk, w.round, w.used = chunk, append(w.round, t), w.used+len(chunk)
+	if t.piece == nil && err == nil {
+		var n int
+		n, err = batch.Fill(t.file, buf[:t.file.pieceSize])
+		t.piece = buf[:n]
+	}
+	if err != nil {
+		t.setError("read", err)
+		t.closeFile()
+	}
 }
 
-// hashRound hashes the chunks of the round, and ends it.
-func (r *runner) hashRound() {
-	w := r.worker
-	r.cores.use(r.ctx, func(*corePermit) { w.batch.hashChunks(w.round) })
-	for _, t := range w.round {
-		r.release(t)
+// hashRound hashes the pieces of w's files and the buffers of its sinks. It passes the files
+// that have ended to Run's goroutine, and leaves the others in w.files.
+func (e *Engine) hashRound(w *worker) {
+	for !w.hashPieces() {
+		// A file has shrunk or failed under its mapping. Reading it will find out which.
+		for _, t := range w.files {
+			if t.file != nil && t.file.mapping != nil {
+				t.setError("seek", t.file.skipTo(t.size))
+				t.piece = nil
+			}
+		}
 	}
-	clear(w.round)
-	w.round, w.used, w.inRound = w.round[:0], 0, false
-	r.announceProgress()
+	for _, s := range w.sinks {
+		s.wrote(len(s.next.data), s.next.isLast)
+	}
+	var bytes int64
+	for _, t := range w.files {
+		for i := range t.sinks {
+			t.sinks[i].wrote(len(t.piece), t.file == nil)
+		}
+		t.size += int64(len(t.piece))
+		bytes += int64(len(t.piece))
+		t.piece = nil
+	}
+	e.countBytes(bytes)
+	w.files = slices.DeleteFunc(w.files, func(t *task) (ended bool) {
+		if ended = t.file == nil; ended {
+			e.markReady(t)
+		}
+		return ended
+	})
 }
 
-// release ends r's work on t, all of whose bytes so far have been hashed. If t's input
-// has ended, t goes to Run's goroutine. Otherwise it goes back to the queue.
-func (r *runner) release(t *task) {
-	switch {
-	case r.stopping(): // Some bytes may have gone unhashed, so t must never be reported.
-	case t.reader == nil:
-		t.takeSums()
-		r.markReady(t)
-		r.endStall(nil)
-	case r.worker == nil:
-		r.endStall(t)
-	default:
-		t.chunk = nil
-		r.worker.unfinished = append(r.worker.unfinished, t)
+// hashPieces writes the round's bytes to their hashes. If it meets a fault in mapped memory,
+// it returns false, and every hash is as it was before.
+func (w *worker) hashPieces() bool {
+	mapped := false
+	for _, s := range w.sinks {
+		w.batch.add(s, s.next.data)
 	}
+	for _, t := range w.files {
+		mapped = mapped || t.file != nil && t.file.mapping != nil
+		for i := range t.sinks {
+			w.batch.add(&t.sinks[i], t.piece)
+		}
+	}
+	return w.batch.run(mapped)
 }

@@ -5,6 +5,7 @@ import (
 	"io"
 
 	"github.com/hashcore/hashcore/internal/batch"
+	"github.com/hashcore/hashcore/internal/digest"
 )
 
 // A Segment is the leaves of a part of a file. No leaf depends on another, so different
@@ -15,10 +16,17 @@ type Segment struct {
 	leaves       []byte
 }
 
-// A Joiner adds segments to a hash of package treehash, in place of writing their bytes
-// to it. Afterwards the hash's Sum gives the file's digest. Nothing more may be written
-// to the hash until it is reset.
-type Joiner struct{ hash *FileHash }
+// Size returns how many bytes of the file s covers.
+func (s Segment) Size() int64 { return s.size }
+
+// A Joiner adds leaves to a hash of package treehash, in place of writing their bytes to
+// it. Afterwards the hash's Sum gives the file's digest. If the last leaf was short, nothing
+// more may be written to the hash until it is reset.
+type Joiner struct {
+	hash     *FileHash
+	leaf     digest.Digest // see [Joiner.Leaf]
+	leafSize int           // how many bytes leaf has taken
+}
 
 // NewJoiner returns a Joiner for h. It returns nil if h is not from package treehash,
 // or if h has already taken in some bytes.
@@ -27,7 +35,7 @@ func NewJoiner(h hash.Hash) *Joiner {
 	if file == nil || file.hashed > 0 || len(file.buffered) > 0 {
 		return nil
 	}
-	return &Joiner{file}
+	return &Joiner{hash: file}
 }
 
 // SegmentSize returns a good length for all segments but the last. It fills the lanes,
@@ -35,6 +43,35 @@ func NewJoiner(h hash.Hash) *Joiner {
 func (j *Joiner) SegmentSize() int64 {
 	format := j.hash.format
 	return int64(roundUp(4<<20, format.lanes()*format.chunkSize))
+}
+
+// WholeLeaves returns how many of the first size bytes of a file belong to whole leaves.
+func (j *Joiner) WholeLeaves(size int64) int64 { return size &^ int64(j.hash.format.chunkSize-1) }
+
+// HasLongLeaves reports whether h is a hash of package treehash that needs megabytes of
+// buffer to fill the lanes by itself.
+func HasLongLeaves(h hash.Hash) bool {
+	file := fileHashOf(h)
+	return file != nil && file.format.chunkSize > maxRead
+}
+
+// Leaf starts the digest of the next leaf, for a hash with long leaves, and returns it. The
+// caller writes the file's bytes to that digest, and calls WroteToLeaf after each write. No
+// write may cross the end of a leaf.
+func (j *Joiner) Leaf() *digest.Digest {
+	j.leaf, j.leafSize = *j.hash.format.rule.afterPrefix, 0
+	return &j.leaf
+}
+
+// WroteToLeaf records that the leaf's digest has taken n more bytes. If they end the leaf or
+// the file, it adds the leaf to the hash and starts the next.
+func (j *Joiner) WroteToLeaf(n int, endsFile bool) {
+	h := j.hash
+	if j.leafSize += n; j.leafSize == h.format.chunkSize || endsFile && j.leafSize > 0 {
+		var leaf [maxNodeSize]byte
+		j.Add(Segment{h.format, int64(h.hashed), int64(j.leafSize), j.leaf.Sum(leaf[:0])})
+		j.Leaf()
+	}
 }
 
 // Add appends s to the file. It panics unless s is the next segment.

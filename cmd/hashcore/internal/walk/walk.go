@@ -11,6 +11,8 @@ import (
 	"slices"
 	"strings"
 	"syscall"
+
+	"github.com/hashcore/hashcore/internal/fileengine"
 )
 
 // ErrNotRegular comes with each name that a walk skips. Reading a FIFO or a device might never end, and
@@ -22,8 +24,6 @@ type Walker struct {
 	Exclude []Pattern
 	// Path returns the path at which the system finds name.
 	Path func(name string) string
-	// WithDescriptor calls use, which needs a file descriptor for a moment, and returns its error.
-	WithDescriptor func(use func() error) error
 }
 
 // Files yields the regular files, and links to them, under root, in the byte order of their
@@ -43,11 +43,7 @@ func withSlash(dir string) string {
 
 // walkFolder walks dir, of which the first rootLen bytes name the root, and reports whether to go on.
 func (w Walker) walkFolder(dir string, rootLen int, yield func(string, error) bool) bool {
-	var entries []entry
-	err := w.WithDescriptor(func() (err error) {
-		entries, err = readFolder(w.Path(dir))
-		return err
-	})
+	entries, err := readFolder(w.Path(dir))
 	if err != nil {
 		return yield(dir, err)
 	}
@@ -60,7 +56,7 @@ func (w Walker) walkFolder(dir string, rootLen int, yield func(string, error) bo
 		case slices.ContainsFunc(w.Exclude, func(p Pattern) bool { return p.matches(name, name[rootLen:], e.kind.IsDir()) }):
 		case e.kind.IsDir():
 			more = w.walkFolder(name, rootLen, yield)
-		case e.kind.IsRegular():
+		case fileengine.IsFile(e.kind):
 			more = yield(name, nil)
 		default:
 			more = yield(name, checkLeadsToFile(w.Path(name)))
@@ -110,7 +106,7 @@ func readFolder(dir string) (entries []entry, err error) {
 func checkLeadsToFile(path string) error {
 	info, err := os.Stat(path)
 	switch {
-	case err == nil && info.Mode().IsRegular():
+	case err == nil && fileengine.IsFile(info.Mode()):
 		return nil
 	case err == nil:
 		return ErrNotRegular

@@ -23,11 +23,7 @@ func create(t *testing.T, paths ...string) {
 }
 
 func walker(exclude ...Pattern) Walker {
-	return Walker{
-		Exclude:        exclude,
-		Path:           func(name string) string { return name },
-		WithDescriptor: func(open func() error) error { return open() },
-	}
+	return Walker{Exclude: exclude, Path: func(name string) string { return name }}
 }
 
 func names(t *testing.T, root string, exclude ...Pattern) (found []string) {
@@ -113,9 +109,9 @@ func TestExcludedFolderIsNotEntered(t *testing.T) {
 	create(t, root+"/out/deep/x", root+"/in/x")
 	p, _ := NewPattern("out")
 	w := walker(p)
-	w.WithDescriptor = func(open func() error) error {
+	w.Path = func(name string) string {
 		opened++
-		return open()
+		return name
 	}
 	for range w.Files(root) {
 	}

@@ -11,7 +11,7 @@ import (
 func TestTreeInSegments(t *testing.T) {
 	for i, newHash := range treeHashes {
 		hashes, segment := hashList{newHash}, int(tree.NewJoiner(newHash()).SegmentSize())
-		sizes := []int{maxChunkSize + 1, segment, 3*segment + 1}
+		sizes := []int{maxPieceSize + 1, segment, 3*segment + 1}
 		if testing.Short() {
 			sizes = sizes[:1]
 		}
@@ -36,8 +36,6 @@ type faultyFile struct {
 
 var errBadSector = errors.New("bad sector")
 
-func (f faultyFile) Close() error { return nil }
-
 func (f faultyFile) ReadAt(p []byte, offset int64) (int, error) {
 	if offset <= f.badOffset && f.badOffset < offset+int64(len(p)) {
 		return 0, errBadSector
@@ -45,32 +43,28 @@ func (f faultyFile) ReadAt(p []byte, offset int64) (int, error) {
 	return f.Reader.ReadAt(p, offset)
 }
 
-func TestTreeOfAFileThatChangesOrFails(t *testing.T) {
+// The segments must stop before the first one that cannot be read, whatever the stated size.
+func TestSplitEndsAtTheFirstFailure(t *testing.T) {
 	if testing.Short() {
 		t.Skip("too slow for -short")
 	}
 	hashes := treeHashes[:1]
 	_, content := randomFile(t, t.TempDir(), 9<<20)
-	size, want := int64(len(content)), sumsOf(hashes, content)
-	hashFile := func(statedSize, badOffset int64) *task {
-		r := runner{Engine: newEngine(Config{}, 2, 4)}
-		r.ctx = t.Context()
-		file := newTask(Job{Kind: RegularFile, Hashes: hashes})
-		file.setReader(faultyFile{bytes.NewReader(content), badOffset})
-		file.size = statedSize
-		r.makeHashes(file)
-		r.hashTree(file)
-		file.takeSums()
-		return file
-	}
-	for _, stated := range []int64{size - 1, size + 1, size / 2, 2 * size} {
-		if got := hashFile(stated, -1); got.Err != nil || !equalSums(got.sums, want) || got.offset != size {
-			t.Errorf("%d bytes that were said to be %d gave %x, %d, %v", size, stated, got.sums, got.offset, got.Err)
-		}
-	}
-	for _, bad := range []int64{0, size / 2, size - 1, size} {
-		if got := hashFile(size, bad); got.sums != nil || !errors.Is(got.Err, errBadSector) {
-			t.Errorf("a fault at %d gave %x, %v", bad, got.sums, got.Err)
+	size, segment := int64(len(content)), tree.NewJoiner(hashes[0]()).SegmentSize()
+	for _, c := range []struct{ statedSize, badOffset, want int64 }{
+		{size, -1, size}, {size + 1, -1, size}, {size - 1, -1, size - 4096}, {2 * size, -1, 2 * segment},
+		{size, 0, 0}, {size, size / 2, segment}, {size, size - 1, 2 * segment},
+	} {
+		e, file, done := newEngine(Config{}, 2, 4), &task{Job: Job{Hashes: hashes}}, make(chan struct{})
+		e.Run(t.Context(), func(func(Job) bool) {
+			e.makeSinks(file)
+			e.startSplit(file, faultyFile{bytes.NewReader(content), c.badOffset}, c.statedSize, func() { close(done) })
+			<-done
+		})
+		h := file.sinks[0].hash
+		h.Write(content[file.size:])
+		if file.size != c.want || e.Stats().Bytes != c.want || !bytes.Equal(h.Sum(nil), sumsOf(hashes, content)[0]) {
+			t.Errorf("%+v: the segments cover %d bytes, count %d, and lead to %x", c, file.size, e.Stats().Bytes, h.Sum(nil))
 		}
 	}
 }

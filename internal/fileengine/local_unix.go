@@ -1,0 +1,143 @@
+//go:build unix
+
+package fileengine
+
+import (
+	"io"
+	"io/fs"
+	"math"
+	"sort"
+	"syscall"
+
+	"golang.org/x/sys/unix"
+
+	"github.com/hashcore/hashcore/internal/cpu"
+)
+
+// A handle is the descriptor of an open file. The engine does not use os.Open, which spends
+// more system calls on finding out that a file cannot be polled than a small file needs in all.
+type handle int
+
+// uninterrupted calls f again for as long as a signal interrupts it.
+func uninterrupted(f func() (int, error)) (int, error) {
+	for {
+		if n, err := f(); err != unix.EINTR {
+			return n, err
+		}
+	}
+}
+
+// openLocal opens a regular file that is not among skip. Merely opening a FIFO or a device
+// has effects, so it first looks at the file, unless isListed says that the caller has.
+func openLocal(path string, isListed bool, skip []fs.FileInfo) (*localFile, error) {
+	var stat unix.Stat_t
+	if !isListed {
+		if err := statRegular(path, &stat); err != nil {
+			return nil, err
+		}
+	}
+	// O_NONBLOCK keeps open from waiting if the path has just become a FIFO.
+	h, err := openHandle(path, unix.O_NONBLOCK)
+	if err == unix.EWOULDBLOCK && statRegular(path, &stat) == nil {
+		// A file server holds a lease on the file, and has now been asked to give it up.
+		h, err = openHandle(path, 0)
+	}
+	if err == unix.ENXIO { // a socket, or a device without hardware
+		err = ErrNotRegular
+	}
+	if err != nil {
+		return nil, err
+	}
+	if err = h.stat(&stat); err == nil {
+		err = checkStat(&stat, skip)
+	}
+	if err == nil {
+		_, err = unix.FcntlInt(uintptr(h), unix.F_SETFL, 0) // Some file systems obey O_NONBLOCK in reads.
+	}
+	if err != nil {
+		h.Close()
+		return nil, err
+	}
+	// A file with fewer blocks than bytes may be a device's memory under /sys, or have holes
+	// that a mapping would fill.
+	const blockSize = 512
+	mayMap := canMap() && stat.Size >= minMappingSize && int64(stat.Blocks)*blockSize >= stat.Size
+	return &localFile{handle: h, version: version{stat.Size, stat.Mtim.Nano()}, mayMap: mayMap}, nil
+}
+
+func openHandle(path string, flags int) (handle, error) {
+	fd, err := uninterrupted(func() (int, error) { return unix.Open(path, unix.O_RDONLY|unix.O_CLOEXEC|unix.O_NOCTTY|flags, 0) })
+	return handle(fd), err
+}
+
+// statRegular fills in stat, and returns nil if path leads to a regular file.
+func statRegular(path string, stat *unix.Stat_t) error {
+	if _, err := uninterrupted(func() (int, error) { return 0, unix.Stat(path, stat) }); err != nil {
+		return err
+	}
+	return checkStat(stat, nil)
+}
+
+// checkStat returns nil if stat is that of a regular file that is not among skip.
+func checkStat(stat *unix.Stat_t, skip []fs.FileInfo) error {
+	switch {
+	case stat.Mode&unix.S_IFMT == unix.S_IFDIR:
+		return unix.EISDIR
+	case stat.Mode&unix.S_IFMT != unix.S_IFREG:
+		return ErrNotRegular
+	}
+	for _, info := range skip {
+		if other, ok := info.Sys().(*syscall.Stat_t); ok && uint64(other.Dev) == uint64(stat.Dev) && other.Ino == stat.Ino {
+			return ErrSkipped
+		}
+	}
+	return nil
+}
+
+func (h handle) stat(stat *unix.Stat_t) error {
+	_, err := uninterrupted(func() (int, error) { return 0, unix.Fstat(int(h), stat) })
+	return err
+}
+
+func (h handle) currentVersion() (version, error) {
+	var stat unix.Stat_t
+	err := h.stat(&stat)
+	return version{stat.Size, stat.Mtim.Nano()}, err
+}
+
+func (h handle) Read(p []byte) (int, error) {
+	n, err := uninterrupted(func() (int, error) { return unix.Read(int(h), p) })
+	if n == 0 && err == nil {
+		err = io.EOF
+	}
+	return max(n, 0), err
+}
+
+// ReadAt fails after a short read. Its callers then go on with Read.
+func (h handle) ReadAt(p []byte, offset int64) (int, error) {
+	n, err := uninterrupted(func() (int, error) { return unix.Pread(int(h), p, offset) })
+	if n < len(p) && err == nil {
+		err = io.ErrUnexpectedEOF
+	}
+	return max(n, 0), err
+}
+
+func (h handle) Seek(offset int64, whence int) (int64, error) {
+	return unix.Seek(int(h), offset, whence)
+}
+
+func (h handle) Close() error { return unix.Close(int(h)) }
+
+// freeDescriptors returns about how many more files the process can open. The system hands
+// out the lowest free number, so it searches for where the numbers in use end.
+func freeDescriptors() int {
+	const plenty = 1 << 16
+	var limit unix.Rlimit
+	if cpu.Enclave || unix.Getrlimit(unix.RLIMIT_NOFILE, &limit) != nil || uint64(limit.Cur) >= plenty {
+		return math.MaxInt // An enclave invents its limit.
+	}
+	return int(limit.Cur) - sort.Search(int(limit.Cur), func(fd int) bool {
+		_, err := unix.FcntlInt(uintptr(fd), unix.F_GETFD, 0)
+		return err != nil
+	})
+}
