@@ -29,7 +29,6 @@
 package filehash
 
 import (
-	"bytes"
 	"context"
 	"fmt"
 	"hash"
@@ -37,6 +36,7 @@ import (
 	"iter"
 	"slices"
 
+	"github.com/hashcore/hashcore/internal/digest"
 	"github.com/hashcore/hashcore/internal/fileengine"
 	"github.com/hashcore/hashcore/sha256"
 )
@@ -170,19 +170,11 @@ func (h Hasher) checkedHashes() []func() hash.Hash {
 		switch first, second := newHash(), newHash(); {
 		case first == nil || second == nil:
 			panic(fmt.Sprintf("hashcore/filehash: Hashes[%d] returns nil", i))
-		case shareState(first, second):
+		case (digest.HashPair{first, second}).SharesState():
 			panic(fmt.Sprintf("hashcore/filehash: Hashes[%d] returns the same hash each time", i))
 		}
 	}
 	return slices.Clone(h.Hashes)
-}
-
-// shareState reports whether a write to first changes second's digest. Comparing the two
-// with == would miss a shared hash inside a new wrapper.
-func shareState(first, second hash.Hash) bool {
-	before := bytes.Clone(second.Sum(nil))
-	first.Write([]byte{1})
-	return !bytes.Equal(before, second.Sum(nil))
 }
 
 // contextError returns an error that matches both ctx's error and its cause.
