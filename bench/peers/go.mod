@@ -4,6 +4,7 @@ go 1.25.0
 
 require (
 	github.com/minio/sha256-simd v1.0.1
+	github.com/opencontainers/go-digest v1.0.0
 	github.com/prysmaticlabs/gohashtree v0.0.4-beta
 	github.com/hashcore/hashcore v0.0.0
 	github.com/transparency-dev/merkle v0.0.2

@@ -5,8 +5,11 @@
 package main
 
 import (
+	"io"
 	"os"
 	"strings"
+
+	godigest "github.com/opencontainers/go-digest"
 
 	"github.com/hashcore/hashcore/bench/internal/harness"
 	"github.com/hashcore/hashcore/bench/internal/rows"
@@ -23,4 +26,10 @@ var peers = []harness.Peer{
 // noSHA reports whether this process measures a row without SHA-NI.
 var noSHA = strings.Contains(os.Getenv("GODEBUG"), "cpu.sha=off")
 
-func main() { harness.Main(rows.All(), peers) }
+// goDigest measures the library on which the container tools build, with no change but an import.
+var goDigest = harness.Row{Name: "pool/go-digest's `FromReader` under `register/pooled`", Against: "go-digest alone", Env: rows.UnderRegisterPooled,
+	Cases: func(*harness.Setup) []harness.Case {
+		return rows.OnStreams(func(r io.Reader) []byte { return []byte(harness.Must(godigest.FromReader(r))) })
+	}}
+
+func main() { harness.Main(append(rows.All(), goDigest), peers) }
