@@ -3,6 +3,7 @@ package pool
 import (
 	"runtime"
 	"runtime/debug"
+	"slices"
 
 	"github.com/hashcore/hashcore/internal/batch"
 	"github.com/hashcore/hashcore/internal/digest"
@@ -36,12 +37,30 @@ func (g *group) gainsFromLanes() bool { return g.count >= g.algorithm().MinBatch
 // short write does not wait for a long one. run stops when half of the members have
 // left, since the others fill more lanes by joining a new group.
 func (g *group) run() {
-	for half := g.count / 2; g.count > half && g.gainsFromLanes() && g.tryBatch(); {
-		g.releaseFinished()
+	keyed := slices.ContainsFunc(g.members(), (*writer).isKeyed)
+	if keyed {
+		growStack[[keyedDepth]byte](false)
+	} else {
+		growStack[[plainDepth]byte](false)
 	}
-	for _, w := range g.members() {
+	for half := g.count / 2; g.count > half && g.gainsFromLanes(); g.releaseFinished() {
+		if !g.tryBatch() {
+			if keyed {
+				wipe.After(keyedDepth, func() {}) // The batch stopped before it could clear the HMACs' states.
+			}
+			break
+		}
+	}
+	g.releaseAll()
+}
+
+// releaseAll releases and removes every member.
+func (g *group) releaseAll() {
+	for i, w := range g.members() {
+		g.writers[i] = nil
 		w.released <- struct{}{}
 	}
+	g.count = 0
 }
 
 // releaseFinished releases and removes the members that have too little left for
@@ -65,18 +84,11 @@ func (g *group) releaseFinished() {
 // hashed for any member. Each then hashes its own chunk, so the fault occurs again on the
 // goroutine that owns the buffer, and on no other.
 func (g *group) tryBatch() (ok bool) {
-	size, keyed := maxChunk, false
+	size := maxChunk
 	for _, w := range g.members() {
-		size, keyed = min(size, len(w.unhashed())), keyed || digest.IsKeyed(&w.digest)
+		size = min(size, len(w.unhashed()))
 	}
-	if keyed {
-		growStack[[keyedDepth]byte](false)
-	} else {
-		growStack[[plainDepth]byte](false)
-	}
-	if ok = g.writeAndRecover(size); !ok && keyed {
-		wipe.After(keyedDepth, func() {}) // The batch stopped before it could clear the HMACs' states.
-	}
+	ok = g.writeAndRecover(size)
 	for _, w := range g.members() {
 		if w.hashed += size; !ok {
 			w.hashed = 0

@@ -24,10 +24,14 @@ const (
 	maxSaved = 100 * time.Millisecond
 	maxDebt  = 5 * time.Millisecond
 
-	// turnPerSaved and turnPerDebt set the length of a turn from the balance. With the
-	// second, sharing that never pays costs the writers about a 32nd of their time.
+	// A turn of sharing lasts turnPerSaved times the balance.
 	turnPerSaved = 10
-	turnPerDebt  = 32
+
+	// A turn alone lasts a multiple of the debt before it. One loss may be chance, so the
+	// multiple starts small and doubles with each loss in a row. In the end, sharing that
+	// never pays costs the writers a 64th of their time.
+	minTurnPerDebt = 4
+	maxTurnPerDebt = 64
 )
 
 // A meter decides whether the writers of a Pool may wait for each other, by measuring
@@ -49,13 +53,14 @@ type meter struct {
 
 	waited atomic.Int64 // the nanoseconds that yields have taken since the latest report
 
-	mu         sync.Mutex    // guards the fields below
-	lastReport time.Duration // a reading of [now], or zero before the first report
-	turnLength time.Duration // beyond minTurn
-	elapsed    time.Duration // in this turn
-	bytes      int64         // in this turn
-	aloneRate  float64       // the bytes per nanosecond of the latest turn alone
-	balance    time.Duration
+	mu          sync.Mutex    // guards the fields below
+	lastReport  time.Duration // a reading of [now], or zero before the first report
+	turnLength  time.Duration // beyond minTurn
+	elapsed     time.Duration // in this turn
+	bytes       int64         // in this turn
+	aloneRate   float64       // the bytes per nanosecond of the latest turn alone
+	balance     time.Duration
+	turnPerDebt int64 // zero if the latest turn of sharing left no debt
 }
 
 // noteYield tells m that a yield took the given time.
@@ -93,12 +98,15 @@ func (m *meter) count(n int, took time.Duration) {
 	if m.elapsed < minTurn+m.turnLength && m.balance > -maxDebt || m.bytes == 0 && !sharing {
 		return
 	}
-	if sharing {
-		m.turnLength = min(turnPerDebt*max(-m.balance, 0), maxTurn)
-		m.balance = max(m.balance, 0)
-	} else {
+	switch {
+	case !sharing:
 		m.aloneRate = float64(m.bytes) / float64(m.elapsed)
 		m.turnLength = minTurn + turnPerSaved*m.balance
+	case m.balance >= 0:
+		m.turnLength, m.turnPerDebt = 0, 0
+	default:
+		m.turnPerDebt = min(max(2*m.turnPerDebt, minTurnPerDebt), maxTurnPerDebt)
+		m.turnLength, m.balance = min(-m.balance*time.Duration(m.turnPerDebt), maxTurn), 0
 	}
 	m.bytes, m.elapsed = 0, 0
 	m.sharing.Store(!sharing)

@@ -103,6 +103,9 @@ func (p *Pool) finishWriter(w *writer, d *digest.Digest) (hashed int) {
 	return hashed
 }
 
+// isKeyed reports whether w writes to an HMAC.
+func (w *writer) isKeyed() bool { return digest.IsKeyed(&w.digest) }
+
 // unhashed returns what is left of w's chunk.
 func (w *writer) unhashed() []byte { return w.chunk[w.hashed:] }
 
@@ -126,7 +129,7 @@ func (w *writer) startGroup() {
 	case w.taken.gainsFromLanes():
 		go w.runTaken()
 	default:
-		w.runTaken() // This only releases the members.
+		w.taken.releaseAll()
 	}
 }
 
