@@ -5,6 +5,7 @@
 //
 // From the start of main, crypto.SHA1.New, crypto.SHA256.New and the same call for
 // the other SHA-2 hashes return hashcore's digests, whatever the order of imports.
+// Package register/pooled also lets those digests share lanes between goroutines.
 //
 // hashcore is not a validated module, so the package does nothing where the
 // standard hashes may come from one: in FIPS 140 mode, with BoringCrypto, with
