@@ -77,38 +77,52 @@ func (g *group) releaseFinished() {
 	}
 }
 
-// tryBatch hashes as many bytes of every member's chunk as the shortest chunk has,
-// and reports whether that succeeded.
+// tryBatch hashes the shortest chunk and about as much of every other, and reports
+// whether that succeeded.
 //
 // If the batch panics, as it does when a mapped file has shrunk, nothing counts as
 // hashed for any member. Each then hashes its own chunk, so the fault occurs again on the
 // goroutine that owns the buffer, and on no other.
 func (g *group) tryBatch() (ok bool) {
-	size := maxChunk
-	for _, w := range g.members() {
-		size = min(size, len(w.unhashed()))
-	}
-	ok = g.writeAndRecover(size)
-	for _, w := range g.members() {
-		if w.hashed += size; !ok {
+	var chunks [kernel.MaxLanes][]byte
+	g.cutChunks(chunks[:g.count])
+	ok = g.writeAndRecover(chunks[:g.count])
+	for i, w := range g.members() {
+		if w.hashed += len(chunks[i]); !ok {
 			w.hashed = 0
 		}
 	}
 	return ok
 }
 
-// writeAndRecover writes size bytes of each member's chunk to its digest. It
-// returns false if that panics or faults.
-func (g *group) writeAndRecover(size int) (ok bool) {
+// cutChunks sets chunks to each member's bytes for the next batch. They complete the
+// member's buffered block, and then have the same number of whole blocks, because a batch
+// is fastest, and needs the least stack, when all its lanes end together.
+func (g *group) cutChunks(chunks [][]byte) {
+	blockSize, size := g.algorithm().BlockSize(), maxChunk
+	for _, w := range g.members() {
+		size = min(size, len(w.unhashed())-w.bytesToBlockEnd())
+	}
+	size -= size % blockSize
+	for i, w := range g.members() {
+		chunks[i] = w.unhashed()
+		if end := w.bytesToBlockEnd() + size; len(chunks[i]) >= end+blockSize {
+			chunks[i] = chunks[i][:end]
+		}
+	}
+}
+
+// writeAndRecover writes chunks[i] to the digest of member i. It returns false if that
+// panics or faults.
+func (g *group) writeAndRecover(chunks [][]byte) (ok bool) {
 	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
 	defer func() { recover() }()
 	var digests [kernel.MaxLanes]*digest.Digest
-	var chunks [kernel.MaxLanes][]byte
 	var lanes [kernel.MaxLanes]kernel.Lane
 	for i, w := range g.members() {
-		digests[i], chunks[i] = &w.digest, w.unhashed()[:size]
+		digests[i] = &w.digest
 	}
-	batch.WriteDistinct(g.algorithm(), digests[:g.count], chunks[:g.count], lanes[:g.count])
+	batch.WriteDistinct(g.algorithm(), digests[:g.count], chunks, lanes[:g.count])
 	return true
 }
 

@@ -75,6 +75,27 @@ func TestGroupHashesEqualChunksWhole(t *testing.T) {
 	}
 }
 
+// aboutMinChunk reports whether n is minChunk, cut back to the end of a block.
+func aboutMinChunk(n int) bool { return minChunk-kernel.MaxBlockSize < n && n <= minChunk }
+
+func TestLanesEndTogetherWhateverIsBuffered(t *testing.T) {
+	a, newHash := laneAlgorithm(t)
+	g, _ := groupOf(new(Pool), newHash, chunksOf(kernel.MaxLanes, 5000)...)
+	for i, w := range g.members() {
+		w.digest.Write(testData[:i*17])
+		w.chunk = w.chunk[:5000-i*11]
+	}
+	chunks, blocks := make([][]byte, g.count), map[int]bool{}
+	g.cutChunks(chunks)
+	for i, w := range g.members() {
+		_, rest := digest.FillBlock(&w.digest, chunks[i])
+		blocks[a.WholeBlocks(len(rest))] = true
+	}
+	if len(blocks) != 1 {
+		t.Errorf("the lanes have these numbers of blocks: %v", blocks)
+	}
+}
+
 // A second short member has a full signal, which stops the group just after it has
 // released the first. The test can then see how far the long chunks have got.
 func TestShortMemberIsReleasedFirst(t *testing.T) {
@@ -88,8 +109,8 @@ func TestShortMemberIsReleasedFirst(t *testing.T) {
 	var running sync.WaitGroup
 	running.Go(g.run)
 	<-short.released
-	if got := long.hashed; got != minChunk {
-		t.Errorf("the short member waited for %d bytes of a long chunk, want %d", got, minChunk)
+	if got := long.hashed; !aboutMinChunk(got) {
+		t.Errorf("the short member waited for %d bytes of a long chunk, want about %d", got, minChunk)
 	}
 	<-blocker.released
 	running.Wait()
@@ -101,8 +122,8 @@ func TestShortMemberIsReleasedFirst(t *testing.T) {
 func TestGroupStopsWhenHalfOfItHasLeft(t *testing.T) {
 	_, newHash := laneAlgorithm(t)
 	chunks := append(chunksOf(kernel.MaxLanes/2, maxChunk), chunksOf(kernel.MaxLanes/2, minChunk)...)
-	if got := runAndCheck(t, newHash, chunks)[0]; got != minChunk {
-		t.Errorf("a long member had %d bytes hashed, want %d", got, minChunk)
+	if got := runAndCheck(t, newHash, chunks)[0]; !aboutMinChunk(got) {
+		t.Errorf("a long member had %d bytes hashed, want about %d", got, minChunk)
 	}
 }
 

@@ -106,6 +106,13 @@ func (p *Pool) finishWriter(w *writer, d *digest.Digest) (hashed int) {
 // isKeyed reports whether w writes to an HMAC.
 func (w *writer) isKeyed() bool { return digest.IsKeyed(&w.digest) }
 
+// bytesToBlockEnd returns how many bytes would complete the block that w's digest has
+// begun, or zero if it has begun none.
+func (w *writer) bytesToBlockEnd() int {
+	_, _, buffered := digest.Progress(&w.digest)
+	return -len(buffered) & (w.digest.BlockSize() - 1)
+}
+
 // unhashed returns what is left of w's chunk.
 func (w *writer) unhashed() []byte { return w.chunk[w.hashed:] }
 

@@ -53,13 +53,19 @@ func Own(h hash.Hash) *Digest {
 // Of returns the Digest that receives what is written to h: h itself if it is one of
 // our digests, or the inner hash if it is one of our HMACs. Otherwise it returns nil.
 func Of(h hash.Hash) *Digest {
-	if pooled, ok := h.(*PooledHMAC); ok {
-		h = pooled.HMAC
-	}
-	if mac, ok := h.(HMAC); ok {
+	if mac, ok := HMACOf(h); ok {
 		return mac.open().inner.digest()
 	}
 	return Own(h)
+}
+
+// HMACOf returns the HMAC that h is, pooled or not, and whether it is one of ours.
+func HMACOf(h hash.Hash) (HMAC, bool) {
+	if pooled, ok := h.(*PooledHMAC); ok {
+		return pooled.HMAC, true
+	}
+	mac, ok := h.(HMAC)
+	return mac, ok
 }
 
 // AlgorithmOf returns d's algorithm.

@@ -4,22 +4,29 @@ import (
 	"bytes"
 	"crypto"
 	"crypto/fips140"
+	stdhkdf "crypto/hkdf"
 	stdhmac "crypto/hmac"
 	"crypto/md5"
+	stdpbkdf2 "crypto/pbkdf2"
 	"crypto/sha1"
 	"crypto/sha256"
 	"crypto/sha512"
 	"hash"
 	"math/rand/v2"
 	"reflect"
+	"slices"
 	"sync"
 	"testing"
+	"testing/fstest"
 
+	"github.com/hashcore/hashcore/filehash"
+	"github.com/hashcore/hashcore/hkdf"
 	"github.com/hashcore/hashcore/hmac"
 	"github.com/hashcore/hashcore/internal/digest"
 	"github.com/hashcore/hashcore/internal/kernel"
 	"github.com/hashcore/hashcore/internal/testing/hashtest"
 	"github.com/hashcore/hashcore/internal/testing/shatest"
+	"github.com/hashcore/hashcore/pbkdf2"
 	_ "github.com/hashcore/hashcore/register/pooled"
 
 	_ "github.com/hashcore/hashcore/register" // This later import must not undo the one above.
@@ -94,6 +101,40 @@ func TestConcurrentStreamsAgreeWithTheStandardLibrary(t *testing.T) {
 		}
 		running.Wait()
 	})
+}
+
+func TestOtherPackagesTakeTheRegisteredHashes(t *testing.T) {
+	const secret, salt = "a password of sufficient length", "a salt of sufficient length"
+	data := bytes.Repeat([]byte("the bytes of a file "), 5000)
+	files := fstest.MapFS{"a": {Data: data}, "b": {Data: data[1:]}, "c": {Data: data[2:]}}
+	for _, a := range shatest.Algorithms {
+		check := func(name string, got, want []byte) {
+			if len(got) == 0 || !bytes.Equal(got, want) {
+				t.Errorf("%v: %s gives %x, want %x", a.Hash, name, got, want)
+			}
+		}
+		sum := func(parts ...[]byte) []byte {
+			h := a.NewStandard()
+			h.Write(slices.Concat(parts...))
+			return h.Sum(nil)
+		}
+
+		got, _ := hkdf.Key(a.Hash.New, []byte(secret), []byte(salt), "info", 100)
+		want, _ := stdhkdf.Key(a.NewStandard, []byte(secret), []byte(salt), "info", 100)
+		check("hkdf.Key", got, want)
+		got, _ = pbkdf2.Key(a.Hash.New, secret, []byte(salt), 3, 100)
+		want, _ = stdpbkdf2.Key(a.NewStandard, secret, []byte(salt), 3, 100)
+		check("pbkdf2.Key", got, want)
+
+		prefix := a.Hash.New()
+		prefix.Write(data[:5001])
+		check("AppendChunks", a.AppendChunks(nil, prefix, data[:200], 100),
+			append(sum(data[:5001], data[:100]), sum(data[:5001], data[100:200])...))
+
+		for r := range (filehash.Hasher{Hashes: []func() hash.Hash{a.Hash.New}}).FS(t.Context(), files, ".") {
+			check("filehash", slices.Concat(r.Sums...), sum(files[r.Name].Data))
+		}
+	}
 }
 
 func TestShortMessageTakesOneAllocation(t *testing.T) {
