@@ -90,6 +90,21 @@ func TestMACOddFactories(t *testing.T) {
 	shatest.WantPanic(t, "does not produce unique values", func() { hmac.New(func() hash.Hash { return shared }, nil) })
 }
 
+// hmac.New keeps its key in the memory of one of the factory's hashes, where a hash that
+// has been reset still has the bytes that it once buffered.
+func TestMACOfReusedHashes(t *testing.T) {
+	shatest.Algorithms.ForEach(t, func(t *testing.T, a shatest.Algorithm, r shatest.Random) {
+		reused := func() hash.Hash {
+			h := a.NewOurs()
+			h.Write(bytes.Repeat([]byte{1}, h.BlockSize()-1))
+			h.Reset()
+			return h
+		}
+		key, msg := r.Bytes(32), r.Bytes(100)
+		shatest.WantEqual(t, "Sum", shatest.WriteAll(hmac.New(reused, key), msg).Sum(nil), a.StandardMAC(key, msg))
+	})
+}
+
 func TestVerifyRefusesOtherTags(t *testing.T) {
 	shatest.Algorithms.ForEach(t, func(t *testing.T, a shatest.Algorithm, r shatest.Random) {
 		k, msg := a.NewKey(r.Bytes(32)), r.Bytes(50)

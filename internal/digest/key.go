@@ -22,13 +22,13 @@ func KeyDepth(a kernel.Algorithm) int { return 704 + a.StreamDepth() }
 
 // Set prepares key for HMAC over a.
 func (k *Key) Set(a kernel.Algorithm, key []byte) {
-	k.Alg = a
+	k.Alg, k.Wiped = a, false
 	k.Pads.SetKey(a, key)
 }
 
 // SetAndClear is [Key.Set], and leaves no other copy of key.
 func (k *Key) SetAndClear(a kernel.Algorithm, key []byte) {
-	k.Alg = a
+	k.Alg, k.Wiped = a, false
 	if a.StaysInRegisters(len(key)) {
 		k.Pads.SetKey(a, key)
 		wipe.Registers()
@@ -63,6 +63,8 @@ func (k *Key) SumAndClear(out, msg []byte) {
 }
 
 // SumParts is [Key.Sum] for the message that is first followed by each of more.
+//
+//go:noinline
 func (k *Key) SumParts(out, first []byte, more ...[]byte) {
 	length := uint64(len(first))
 	for _, part := range more {
@@ -83,6 +85,8 @@ func (k *Key) SumParts(out, first []byte, more ...[]byte) {
 }
 
 // sumLongParts is [Key.SumParts] for a message of any length.
+//
+//go:noinline
 func (k *Key) sumLongParts(out, first []byte, more [][]byte) {
 	var inner Digest
 	Resume(&inner, k.Alg, &k.Pads.Inner, uint64(k.Alg.BlockSize()))
