@@ -98,7 +98,7 @@ func callAndClear(a kernel.Algorithm, key []byte, derive func()) {
 		derive()
 		wipe.Registers()
 	} else {
-		wipe.After(512+digest.KeyDepth(a), derive)
+		wipe.After(640+digest.KeyDepth(a), derive)
 	}
 }
 
@@ -114,6 +114,8 @@ func checkLength(keyLength, digestSize int) error {
 }
 
 // expand fills out with T(1), T(2) and so on, where T(i) = HMAC(prk, T(i-1) | info | i).
+//
+//go:noinline
 func expand(out []byte, prk *digest.Key, info string) {
 	var previous []byte
 	for i, size := byte(1), prk.Alg.Size(); len(out) > 0; i++ {

@@ -68,10 +68,19 @@ func Append(dst []byte, h crypto.Hash, key, msg []byte) []byte {
 		panic(unsupported(h))
 	}
 	dst, out := digest.Extend(dst, a.Size())
-	wipe.Reserve()
 	var k digest.Key
-	k.SetAndClear(a, key)
-	k.SumAndClear(out, msg)
+	if a.StreamLeavesState() {
+		// A kernel in Go needs more stack than Reserve provides, and the stack must not
+		// grow once k is set.
+		wipe.After(digest.KeyDepth(a), func() {
+			k.Set(a, key)
+			k.Sum(out, msg)
+		})
+	} else {
+		wipe.Reserve()
+		k.SetAndClear(a, key)
+		k.SumAndClear(out, msg)
+	}
 	k.Wipe()
 	return dst
 }

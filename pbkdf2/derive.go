@@ -27,6 +27,8 @@ func derive(a kernel.Algorithm, keys [][]byte, passwords []string, salts [][]byt
 }
 
 // runChains is derive for keys of the given number of blocks. It works in chains.
+//
+//go:noinline
 func runChains(a kernel.Algorithm, chains *kernel.Chains, keys [][]byte, blocks int, passwords []string, salts [][]byte, iter int) {
 	size := a.Size()
 	var key digest.Key

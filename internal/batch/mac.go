@@ -118,6 +118,8 @@ func copyState(dst, src *kernel.State, isLarge bool) {
 
 // hashOwnDigests replaces each digest in p.out with its hash, which starts from p.starts.
 // A digest and its padding fill one block.
+//
+//go:noinline
 func (p *pass) hashOwnDigests() {
 	var digests [kernel.MaxLanes][]byte
 	size, out := p.alg.Size(), p.out

@@ -10,6 +10,8 @@ import (
 // what each of these jobs must compute.
 
 // macFromStream is the MAC job: see [FinishMAC].
+//
+//go:noinline
 func macFromStream(id ID, a Algorithm, out []byte, inner, outer *State, rest []byte, bytesHashed uint64) {
 	var innerDigest State
 	runStream(id, a, innerDigest[:a.StateSize()], inner, rest, bytesHashed)
@@ -19,6 +21,8 @@ func macFromStream(id ID, a Algorithm, out []byte, inner, outer *State, rest []b
 
 // padsFromStream is the Pads job: it compresses HMAC's two key blocks, for a key of
 // at most one block.
+//
+//go:noinline
 func padsFromStream(id ID, a Algorithm, p *Pads, key []byte) {
 	const innerPad, outerPad = 0x3636363636363636, 0x5c5c5c5c5c5c5c5c
 	var block [MaxBlockSize]byte
@@ -39,7 +43,7 @@ func chainsFromStream(id ID, a Algorithm, c *Chains, iterations int) {
 	chain := &c.Lanes[0]
 	u := chain.U[:a.Size()]
 	for range iterations {
-		macFromStream(id, a, u, &chain.Pads.Inner, &chain.Pads.Outer, u, uint64(a.BlockSize()))
+		runMAC(id, a, u, &chain.Pads.Inner, &chain.Pads.Outer, u, uint64(a.BlockSize()))
 		subtle.XORBytes(chain.T[:], chain.T[:], u)
 	}
 }

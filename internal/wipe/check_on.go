@@ -19,9 +19,9 @@ const checksDepth = true
 //go:noinline
 //go:nocheckptr
 func callAndCheckDepth(depth int, f func()) {
-	occupy[[MaxDepth + 1024]byte, none, none](fillWithZeros)
+	occupy[[MaxDepth + 1024]byte](fillWithZeros)
 	top := frameAddress[unsafe.Pointer]()
-	f()
+	callBelow(f)
 	// This loop reads frames that have returned, so it must make no call.
 	used := MaxDepth
 	for used > 0 && *(*byte)(unsafe.Add(top, -used)) == 0 {

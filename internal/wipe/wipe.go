@@ -7,6 +7,13 @@
 //
 // Callers state how deep to clear. The tests that use package keysearch fail if a key
 // is left. With the wipecheck tag, they also fail if any call goes deeper than stated.
+//
+// # Inlining
+//
+// A build with a profile may inline any function that allows it. The arrays of an inlined
+// function join its caller's frame, and then add to the depth of everything else that this
+// caller calls. So every function that runs under [After] and has an array or a large
+// struct in its frame is marked go:noinline. The stated depths leave room for the others.
 package wipe
 
 import "runtime"
@@ -19,86 +26,90 @@ const MaxDepth = 40 << 10
 //
 // It first grows the stack by that depth. If the stack grew while f was running, Go
 // would copy it and leave the old copy as it was.
+//
+// It is never inlined, because in another package the compiler cannot see that f does not
+// escape, and would move f's variables to the heap.
+//
+//go:noinline
 func After(depth int, f func()) {
 	if checksDepth {
 		afterLarge(MaxDepth, func() { callAndCheckDepth(depth, f) })
 		return
 	}
 	// A frame has a fixed size, so there is a function for each of several sizes.
-	// The compiler clears an array of up to 1 KiB with plain stores, and a larger
-	// one with an instruction that is slow to start. So small frames have several arrays.
 	switch (depth + 255) / 256 {
 	case 0, 1, 2:
-		after[[512]byte, none, none](f)
+		after[[512]byte](f)
 	case 3:
-		after[[768]byte, none, none](f)
+		after[[768]byte](f)
 	case 4:
-		after[kib, none, none](f)
+		after[[1024]byte](f)
 	case 5:
-		after[kib, [256]byte, none](f)
+		after[[1280]byte](f)
 	case 6:
-		after[kib, [512]byte, none](f)
+		after[[1536]byte](f)
 	case 7:
-		after[kib, [768]byte, none](f)
+		after[[1792]byte](f)
 	case 8:
-		after[kib, kib, none](f)
+		after[[2048]byte](f)
 	case 9:
-		after[kib, kib, [256]byte](f)
+		after[[2304]byte](f)
 	case 10:
-		after[kib, kib, [512]byte](f)
+		after[[2560]byte](f)
 	case 11:
-		after[kib, kib, [768]byte](f)
+		after[[2816]byte](f)
 	case 12:
-		after[kib, kib, kib](f)
+		after[[3072]byte](f)
 	default:
 		afterLarge(depth, f)
 	}
 }
 
-type (
-	kib  = [1 << 10]byte
-	none = struct{}
-)
-
 // afterLarge is [After] for a depth of more than 3 KiB.
 func afterLarge(depth int, f func()) {
 	switch {
 	case depth <= 4<<10:
-		after[[4]kib, none, none](f)
+		after[[4 << 10]byte](f)
 	case depth <= 5<<10:
-		after[[5]kib, none, none](f)
+		after[[5 << 10]byte](f)
 	case depth <= 5<<10+512: // With 6 KiB, a small batch of PBKDF2 would need a stack of 32 KiB.
-		after[[5]kib, [512]byte, none](f)
+		after[[5<<10 + 512]byte](f)
 	case depth <= 6<<10:
-		after[[6]kib, none, none](f)
+		after[[6 << 10]byte](f)
 	case depth <= 8<<10:
-		after[[8]kib, none, none](f)
+		after[[8 << 10]byte](f)
 	case depth <= 11<<10:
-		after[[11]kib, none, none](f)
+		after[[11 << 10]byte](f)
 	case depth <= 14<<10:
-		after[[14]kib, none, none](f)
+		after[[14 << 10]byte](f)
 	case depth <= 16<<10:
-		after[[16]kib, none, none](f)
+		after[[16 << 10]byte](f)
 	case depth <= 20<<10:
-		after[[20]kib, none, none](f)
+		after[[20 << 10]byte](f)
 	case depth <= 28<<10:
-		after[[28]kib, none, none](f)
+		after[[28 << 10]byte](f)
 	default:
-		after[[MaxDepth]byte, none, none](f)
+		after[[MaxDepth]byte](f)
 	}
 }
 
 // Reserve grows the stack enough for a MAC of one message on an assembly kernel. It is
 // for a caller that keeps a key in a local variable and clears that variable itself.
-func Reserve() { occupy[[3]kib, none, none](onlyGrow) }
+func Reserve() { occupy[[3 << 10]byte](onlyGrow) }
 
-// after is [After] for a depth that is the sum of the sizes of three array types.
-func after[A, B, C any](f func()) {
-	occupy[A, B, C](onlyGrow)
-	f()
-	occupy[A, B, C](fillWithZeros)
+// after is [After] for a depth that is the size of the array type Frame.
+func after[Frame any](f func()) {
+	occupy[Frame](onlyGrow)
+	callBelow(f)
+	occupy[Frame](fillWithZeros)
 	Registers()
 }
+
+// callBelow calls f. If the compiler inlines f, then f's variables join this frame,
+// which is cleared, and not the frame of the caller, which is not.
+//
+//go:noinline
+func callBelow(f func()) { f() }
 
 // An action says what occupy does with its frame.
 type action bool
@@ -108,16 +119,12 @@ const (
 	fillWithZeros action = true
 )
 
-// occupy has an A, a B and a C in its frame, so a call grows the stack to hold them.
+// occupy has a Frame in its frame, so a call grows the stack to hold one.
 //
 //go:noinline
-func occupy[A, B, C any](what action) {
+func occupy[Frame any](what action) {
 	if what == fillWithZeros {
-		var a A
-		var b B
-		var c C
-		runtime.KeepAlive(&a)
-		runtime.KeepAlive(&b)
-		runtime.KeepAlive(&c)
+		var zeros Frame
+		runtime.KeepAlive(&zeros)
 	}
 }
