@@ -81,6 +81,20 @@ func TestALongReadStopsAtItsFirstFailure(t *testing.T) {
 	}
 }
 
+// A test cannot choose the order in which real workers stop, so this one stands in for them.
+func TestTheLowestFailureCountsInAnyOrder(t *testing.T) {
+	const end = 4 * runSize
+	for _, order := range [][]int64{{0, runSize, end}, {end, runSize, 0}, {runSize, 0, end + runSize}} {
+		c := rangeCheck{rangeState: rangeState{end: end, passed: end}}
+		for _, offset := range order {
+			c.stopAt(offset, map[int64]error{0: errDisk}[offset])
+		}
+		if c.passed != 0 || c.err != errDisk {
+			t.Errorf("after stops at %v, %d bytes have passed and the error is %v", order, c.passed, c.err)
+		}
+	}
+}
+
 func TestSegmentsCannotTradePlaces(t *testing.T) {
 	s := newSample(crypto.SHA256, 3*segmentSize)
 	f, h := s.mustOpen(t)
