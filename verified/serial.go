@@ -6,12 +6,11 @@ import (
 )
 
 const (
-	// serialReadSize is how much the serial pass reads at a time.
-	serialReadSize = 256 << 10
-
 	// minReadAhead is the fewest bytes for which the serial pass reads on one core while it
-	// hashes on another, and readAheadDepth is the most reads that then wait to be hashed.
-	minReadAhead   = 2 << 20
+	// hashes on another.
+	minReadAhead = 4 * runSize
+
+	// readAheadDepth is the most runs that then wait to be hashed.
 	readAheadDepth = 2
 )
 
@@ -38,13 +37,13 @@ func (f *File) completeChain(ctx context.Context) error {
 }
 
 // readInOrder reads the file from offset to its end, and gives each buffer to use, which
-// then owns it. Every buffer but the last has serialReadSize bytes.
+// then owns it. Every buffer but the last has runSize bytes.
 func (f *File) readInOrder(ctx context.Context, offset int64, use func(*buffer)) error {
-	for ; offset < f.Size(); offset += serialReadSize {
+	for ; offset < f.Size(); offset += runSize {
 		if err := ctx.Err(); err != nil {
 			return err
 		}
-		b := newBuffer(int(min(serialReadSize, f.Size()-offset)))
+		b := newBuffer(int(min(runSize, f.Size()-offset)))
 		if err := b.readAt(f.source, offset); err != nil {
 			b.release()
 			return err
@@ -58,13 +57,13 @@ func (f *File) readInOrder(ctx context.Context, offset int64, use func(*buffer))
 // after the last such call.
 func (f *File) readAhead(ctx context.Context, offset int64, use func(*buffer)) error {
 	filled := make(chan *buffer, readAheadDepth)
-	var user sync.WaitGroup
-	user.Go(func() {
+	var consumer sync.WaitGroup
+	consumer.Go(func() {
 		for b := range filled {
 			use(b)
 		}
 	})
-	defer user.Wait()
+	defer consumer.Wait()
 	defer close(filled)
 	return f.readInOrder(ctx, offset, func(b *buffer) { filled <- b })
 }
