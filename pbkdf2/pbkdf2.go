@@ -2,6 +2,14 @@
 // replaces crypto/pbkdf2. With hashcore's hashes it takes a fast path, and with
 // any other hash it calls crypto/pbkdf2. The fast path clears its own copies of the
 // password, but not the caller's string or the result.
+//
+// A derivation takes long enough for the runtime to preempt it with a signal, which saves
+// states that are as secret as the password on the thread's signal stack. Only the runtime
+// can clear those. On Linux on amd64 and arm64, from Go 1.26, it does so in the next garbage
+// collection if you build with GOEXPERIMENT=runtimesecret and use package runtime/secret:
+//
+//	secret.Do(func() { key, err = pbkdf2.Key(sha256.New, password, salt, 600_000, 32) })
+//	runtime.GC() // only if you cannot wait for the next collection
 package pbkdf2
 
 import (

@@ -34,12 +34,8 @@ const (
 	NewStack
 )
 
-// Ready reports whether the calling test should search in this process. If it
-// should not, Ready has run the test in a child process that gets no preemption
-// signals, because a signal during a call saves registers that still hold the key.
-// Ready skips the test where a search cannot run. Tests start no child process under
-// the enclave tag, so there the search needs GODEBUG=asyncpreemptoff=1 from its caller.
-func Ready(t *testing.T) bool {
+// NeedSearch skips the test where a search cannot run.
+func NeedSearch(t *testing.T) {
 	t.Helper()
 	if _, err := os.Stat("/proc/self/mem"); err != nil || runtime.GOOS != "linux" {
 		t.Skip("the search reads /proc/self/mem, which only Linux has, and not in an enclave")
@@ -47,6 +43,16 @@ func Ready(t *testing.T) bool {
 	if hashtest.RaceDetector {
 		t.Skip("the race detector makes stack frames larger than the depth that is cleared")
 	}
+}
+
+// Ready calls [NeedSearch], and reports whether the calling test should search in this
+// process. If it should not, Ready has run the test in a child process that gets no
+// preemption signals, because a signal during a call saves registers that still hold the
+// key. Tests start no child process under the enclave tag, so there the search needs
+// GODEBUG=asyncpreemptoff=1 from its caller.
+func Ready(t *testing.T) bool {
+	t.Helper()
+	NeedSearch(t)
 	return hashtest.InChild(t, "asyncpreemptoff=1")
 }
 
