@@ -57,7 +57,7 @@ func (h *hasher) useLanes(first hash.Hash) (keepsHash bool) {
 		return false
 	}
 	var key *digest.Key
-	if mac, ok := macOf(first); ok {
+	if mac, ok := digest.HMACOf(first); ok {
 		key = digest.KeyOf(mac)
 	}
 	_, _, buffered := digest.Progress(prefix)
@@ -66,19 +66,10 @@ func (h *hasher) useLanes(first hash.Hash) (keepsHash bool) {
 	return keepsHash
 }
 
-// macOf returns the HMAC of ours that h is, pooled or not, and whether it is one.
-func macOf(h hash.Hash) (digest.HMAC, bool) {
-	if pooled, ok := h.(*digest.PooledHMAC); ok {
-		return pooled.HMAC, true
-	}
-	mac, ok := h.(digest.HMAC)
-	return mac, ok
-}
-
 // discard overwrites the state of used if it is one of our HMACs. That state comes from the
 // key, and the caller, who never sees the hash, could not clear it.
 func (h *hasher) discard(used hash.Hash) {
-	if mac, ok := macOf(used); ok {
+	if mac, ok := digest.HMACOf(used); ok {
 		h.noKey.Alg = digest.KeyOf(mac).Alg
 		digest.StartHMAC(mac, &h.noKey)
 	}

@@ -1,8 +1,8 @@
 package queue
 
 import (
-"errors"
-"unsafe"
+	"errors"
+	"unsafe"
 )
 
 // This file keeps the messages that wait for their results, within the limit on memory.
