@@ -35,6 +35,8 @@ func main() {
 		generateAll()
 	case "cpuid":
 		x86.GenerateCPUID()
+	case "prefetch":
+		x86.GeneratePrefetch()
 	default:
 		x86.GenerateKernels(kernelDir+"layout.go", kernelsOf(*unit))
 	}
@@ -70,7 +72,7 @@ func generateAll() {
 	}
 
 	// Avo can build only one file in a process, so each x86 unit gets a process.
-	running := map[string]*exec.Cmd{"cpuid": startUnit("cpuid", "cpu", cpuDir)}
+	running := map[string]*exec.Cmd{"cpuid": startUnit("cpuid", "cpu", cpuDir), "prefetch": startUnit("prefetch", "cpu", cpuDir)}
 	for _, unit := range unitsOf(spec.AMD64) {
 		running[unit] = startUnit(unit, "kernel", kernelDir)
 	}

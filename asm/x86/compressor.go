@@ -27,6 +27,14 @@ type narrowCompressor interface {
 	compressFrom(readers []blockReader, count Register)
 }
 
+// A groupCompressor has several lanes.
+type groupCompressor interface {
+	compressor
+	// compressMessages compresses count blocks of each lane's message, and calls
+	// ahead.prefetch for each block. It overwrites count, which must be at least one.
+	compressMessages(r laneRecords, count Register, ahead lookahead)
+}
+
 // A scheduledCompressor can also skip the message schedule of a SHA-256 block.
 type scheduledCompressor interface {
 	compressor

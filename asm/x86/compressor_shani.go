@@ -85,6 +85,15 @@ func (c *shaniCompressor) compressFrom(readers []blockReader, count Register) {
 	})
 }
 
+func (c *shaniCompressor) compressMessages(r laneRecords, count Register, ahead lookahead) {
+	readers, offset := r.readers(), inRegister(U32(0))
+	countDown(count, func() {
+		ahead.prefetch(offset)
+		ADDQ(U32(c.BlockSize()), offset)
+		c.compress(func(lane int) []Op { return readers[lane].nextRows() })
+	})
+}
+
 func (c *shaniCompressor) compress(block func(lane int) []Op) {
 	// The schedules of two lanes fit into the registers. With more lanes, each keeps
 	// only its newest row in a register, and the three before it on the stack.

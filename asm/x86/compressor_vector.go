@@ -68,7 +68,7 @@ func (v *vectorCompressor) getState(to func(lane, i int, row VecVirtual)) {
 
 // compressMessages compresses count blocks of each lane's message. All lanes share
 // one offset, so a lane costs only one load a block until some message runs short.
-func (v *vectorCompressor) compressMessages(r laneRecords, count Register) {
+func (v *vectorCompressor) compressMessages(r laneRecords, count Register, ahead lookahead) {
 	offset := inRegister(U32(0))
 	lastWholeOffset := onStack(inRegister(I32(-1)))
 	countDown(count, func() {
@@ -79,6 +79,7 @@ func (v *vectorCompressor) compressMessages(r laneRecords, count Register) {
 		placeLabel(located)
 		block := func(lane int) Mem { return at(inRegister(r.of(lane).blockBase)).Idx(offset, 1) }
 		v.loadBlocks(func(lane int) []Op { return rowsAt(block(lane), v.BlockRows()) })
+		ahead.prefetch(offset)
 		ADDQ(U32(v.BlockSize()), offset)
 		v.prefetch(block)
 		v.updateState(nil)
@@ -91,18 +92,13 @@ func (v *vectorCompressor) compressMessages(r laneRecords, count Register) {
 // first-level cache when they lie a multiple of 4 KiB apart, so the lanes of any further
 // group are asked only into the second level. A prefetch past the end cannot fault.
 func (v *vectorCompressor) prefetch(block func(lane int) Mem) {
-	const nearLanes, lineSize = 8, 64
-	request := func(instruction func(Op), lane int) {
-		for offset := 0; offset < v.BlockSize(); offset += lineSize {
-			instruction(block(lane).Offset(offset))
-		}
-	}
+	const nearLanes = 8
 	for lane := v.elements(); lane < v.lanes; lane++ {
-		request(PREFETCHT1, lane)
+		v.prefetchBlock(PREFETCHT1, block(lane))
 	}
 	for lane := range v.elements() {
 		if lane%v.RowWords()*v.elements() < nearLanes*v.RowWords() {
-			request(PREFETCHT0, lane)
+			v.prefetchBlock(PREFETCHT0, block(lane))
 		}
 	}
 }

@@ -12,15 +12,16 @@ import (
 // messages at a time as the kernel has lanes.
 func lanesJob(k kernel, c compressor) {
 	records := k.newLaneRecords()
-	compressBlocks := func(blocks Register) {
-		if v, ok := c.(*vectorCompressor); ok {
-			v.compressMessages(records, blocks)
-		} else {
-			c.(narrowCompressor).compressFrom(records.readers(), blocks)
-		}
+	compressBlocks := func(blocks Register) { c.(narrowCompressor).compressFrom(records.readers(), blocks) }
+	startGroup := func() {}
+	if k.lanes > 1 {
+		ahead := k.newLookahead()
+		compressBlocks = func(blocks Register) { c.(groupCompressor).compressMessages(records, blocks, ahead) }
+		startGroup = ahead.startGroup
 	}
 
 	nextMessages := labelHere("nextMessages")
+	startGroup()
 	fillRecords(records)
 	c.setState(func(lane int) Mem { return at(inRegister(records.of(lane).stateIn)) })
 	if s, ok := c.(scheduledCompressor); ok && k.Algorithm == spec.SHA256 {
@@ -47,7 +48,6 @@ func lanesJob(k kernel, c compressor) {
 // last one. They read the same bytes and write the same result to the same place, so they
 // need neither a mask nor a dummy input.
 func fillRecords(records laneRecords) {
-	const sliceHeaderSize, sliceLenOffset = 24, 8
 	outParam, lanesParam := memoryOf(Param("out")), memoryOf(Param("lanes"))
 	msgsParam, countParam := memoryOf(Param("msgs").Base()), memoryOf(Param("msgs").Len())
 	out, lane, msg, count := inRegister(outParam), inRegister(lanesParam), inRegister(msgsParam), inRegister(countParam)

@@ -174,6 +174,8 @@ func (b *Incremental) hashLong() {
 
 // runLanes compresses as many blocks in each busy lane as the shortest message has left,
 // and writes the results of the messages that end.
+//
+//go:noinline
 func (b *Incremental) runLanes() {
 	a, plan, lanes := b.alg, b.alg.Plan(), b.lanes
 	blocks := b.long[0].blocksLeft
@@ -189,7 +191,7 @@ func (b *Incremental) runLanes() {
 		}
 		for first := 0; first < len(lanes); {
 			id, n := plan.Next(len(lanes) - first)
-			kernel.AdvanceLanes(id, a, lanes[first:first+n], b.inputs[first:first+n], step)
+			kernel.AdvanceLanes(id, a, lanes[first:first+n], b.inputs[first:first+n:first+n], step)
 			first += n
 		}
 		for i := range lanes {
@@ -211,6 +213,8 @@ func (b *Incremental) runLanes() {
 }
 
 // freeLanes frees the lanes whose messages have ended, and keeps the busy ones in front.
+//
+//go:noinline
 func (b *Incremental) freeLanes() {
 	busy := len(b.lanes)
 	for i := busy - 1; i >= 0; i-- {

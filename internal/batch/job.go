@@ -89,6 +89,10 @@ func (j *job) lanesAreFaster() bool {
 		w.ExtraCycles += clearingCycles(&w)
 	case j.joined(): // preparing the stage costs as much as a pass
 		w.ExtraCycles = kernel.PassCycles
+		if w.LengthChanges > 0 && j.longest <= longestJoinedInLoop {
+			// A loop is slow on these, but lanes gain by that only once they have full groups.
+			w.ExtraCycles -= int64(max(0, j.count-kernel.MaxLanes)) * joinedLoopCycles
+		}
 	}
 	return plan.LanesAreFaster(&w)
 }

@@ -66,9 +66,12 @@ func (m *messages) joined() bool { return len(m.buffered) > 0 || len(m.parts) > 
 // length returns the length of message i. That may not fit an int, because several
 // parts can be the same memory.
 func (m *messages) length(i int) uint64 {
-	n := uint64(len(m.buffered)) + uint64(len(m.part(i, 0)))
-	for p := 1; p < len(m.parts); p++ {
-		n += uint64(len(m.parts[p][i]))
+	n := uint64(len(m.buffered))
+	if m.layout == inChunks {
+		return n + uint64(len(m.chunk(i)))
+	}
+	for _, part := range m.parts {
+		n += uint64(len(part[i]))
 	}
 	return n
 }
@@ -83,11 +86,17 @@ func (m *messages) paddedBlocks(length uint64) int {
 	return m.alg.PaddedBlocks(int(min(length, longestCounted)))
 }
 
-// join copies message i to the start of buffer, which is long enough, and returns the copy.
+// join copies message i to the start of buffer, as far as it fits, and returns the copy.
 func (m *messages) join(buffer []byte, i int) []byte {
-	n := copy(buffer, m.buffered)
-	for p := range m.partCount() {
-		n += copy(buffer[n:], m.part(i, p))
+	n := 0
+	if len(m.buffered) > 0 {
+		n = copy(buffer, m.buffered)
+	}
+	if m.layout == inChunks {
+		n += copy(buffer[n:], m.chunk(i))
+	}
+	for _, part := range m.parts {
+		n += copy(buffer[n:], part[i])
 	}
 	return buffer[:n]
 }

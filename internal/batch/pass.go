@@ -40,6 +40,8 @@ const (
 // run does the pass.
 func (p *pass) run() {
 	switch blocks, isUniform := p.uniformBlocks(); {
+	case p.joined() && p.hasShortHeads():
+		p.hashAfterShortHeads()
 	case p.joined():
 		p.runJoined(blocks, isUniform)
 	case isUniform:
@@ -64,6 +66,9 @@ func (p *pass) runJoined(blocks int, isUniform bool) {
 	switch {
 	case isUniform:
 		need = group * blocks * blockSize
+		if p.count > 2*maxSlots {
+			need = max(need, mediumStage) // So many messages repay the clearing of more slots.
+		}
 	case p.blocks(p.shortest) <= p.maxUniformBlocks():
 		// Some messages are staged. A group of them is no longer than all the messages
 		// together, and each has less than two blocks of padding.

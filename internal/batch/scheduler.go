@@ -33,6 +33,8 @@ func (p *pass) schedulerStageSize() int {
 
 // schedule hashes the message at index next, and then every message that waiting
 // has for the scheduler.
+//
+//go:noinline
 func (p *pass) schedule(next int, waiting *sorter, stage []byte) {
 	var s scheduler
 	var inputs [kernel.MaxLanes][]byte // not in s, where a store would make them escape
@@ -59,7 +61,7 @@ func (p *pass) schedule(next int, waiting *sorter, stage []byte) {
 		if n*blocks > a.MaxBlocks() {
 			blocks = a.MaxBlocks() / n
 		}
-		kernel.AdvanceLanes(id, a, s.lanes[:n], inputs[:n], blocks)
+		kernel.AdvanceLanes(id, a, s.lanes[:n], inputs[:n:n], blocks)
 
 		for i, bytes := n-1, blocks*a.BlockSize(); i >= 0; i-- {
 			lane, c := &s.lanes[i], &s.cursors[i]

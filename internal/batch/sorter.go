@@ -16,6 +16,8 @@ type sorter struct {
 	nextCheck int // the message at which to look for a run again
 	skip      int // how far nextCheck moves if that finds none
 
+	nextPrefetch int // the first message that has not been prefetched
+
 	// bins[b] holds the indexes of messages that take b blocks.
 	bins        [1 + maxBinnedBlocks]bin
 	emptiedBins int // counted from the last bin
@@ -32,6 +34,8 @@ type bin struct {
 const maxBinnedBlocks = 16
 
 // sortAndSchedule hashes messages of any lengths.
+//
+//go:noinline
 func (p *pass) sortAndSchedule(stage []byte) {
 	var s sorter
 	s.maxUniform = p.maxUniformBlocks()
@@ -48,6 +52,9 @@ func (s *sorter) nextForScheduler(p *pass, stage []byte) (int, bool) {
 		i := s.next
 		if i == s.nextCheck && s.hashRunFrom(p, i, stage) {
 			continue
+		}
+		if i >= s.nextPrefetch {
+			s.nextPrefetch = p.prefetchFrom(i)
 		}
 		s.next++
 		switch blocks := p.blocks(p.length(i)); {
@@ -98,13 +105,16 @@ func (s *sorter) hashRunFrom(p *pass, i int, stage []byte) bool {
 
 // hashBin hashes the messages in b, which take the given number of blocks, and
 // empties it.
+//
+//go:noinline
 func (s *sorter) hashBin(p *pass, b *bin, blocks int, stage []byte) {
 	var msgs [kernel.MaxLanes][]byte
 	members := b.members[:b.n]
 	b.n = 0
+	joined, slotSize := p.joined(), blocks*p.alg.BlockSize()
 	for k, i := range members {
-		if p.joined() {
-			msgs[k] = p.join(stage[k*blocks*p.alg.BlockSize():], int(i))
+		if joined {
+			msgs[k] = p.join(stage[k*slotSize:], int(i))
 		} else {
 			msgs[k] = p.part(int(i), 0)
 		}
@@ -112,7 +122,7 @@ func (s *sorter) hashBin(p *pass, b *bin, blocks int, stage []byte) {
 	}
 	for done := 0; done < len(members); {
 		id, n := p.alg.Plan().Next(len(members) - done)
-		kernel.AdvanceLanes(id, p.alg, s.lanes[done:done+n], msgs[done:done+n], blocks)
+		kernel.AdvanceLanes(id, p.alg, s.lanes[done:done+n], msgs[done:done+n:len(members)], blocks)
 		done += n
 	}
 	for k, i := range members {

@@ -110,6 +110,10 @@ func chunkCount(n int64, size int) int64 {
 // together. That takes less time than writing them to a digest one by one.
 const longestJoinedInLoop = 256
 
+// joinedLoopCycles is what a loop loses on each such message, because the kernel has to
+// wait for the copy that was made just before. Lanes read their copies later.
+const joinedLoopCycles = 60
+
 // digestsInLoop does a makeDigests job on the kernel for one stream, in order.
 func (j *job) digestsInLoop() {
 	a, size, out := j.alg, j.alg.Size(), j.out

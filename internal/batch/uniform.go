@@ -1,6 +1,9 @@
 package batch
 
-import "github.com/hashcore/hashcore/internal/kernel"
+import (
+	"github.com/hashcore/hashcore/internal/cpu"
+	"github.com/hashcore/hashcore/internal/kernel"
+)
 
 // The uniform path takes whole messages that have the same number of blocks. They
 // start and end together, so no lane needs a refill, and a kernel can go from one
@@ -24,6 +27,8 @@ type run struct {
 }
 
 // hashRun hashes the messages of r, in order.
+//
+//go:noinline
 func (p *pass) hashRun(r run, stage []byte) {
 	// If the last block of a SHA-256 message is all padding, it is the same in every
 	// message of that length, and its schedule needs to be computed only once. That
@@ -46,11 +51,13 @@ func (p *pass) hashRun(r run, stage []byte) {
 	case p.layout == inChunks:
 		p.hashRunOfChunks(r, lastBlock)
 	default:
-		p.hashNeighbours(r.first, p.parts[0][r.first:r.end], r.blocks, lastBlock)
+		p.hashNeighbours(r.first, p.parts[0][r.first:r.end:r.end], r.blocks, lastBlock)
 	}
 }
 
 // hashRunOfChunks is hashRun for chunks that need no joining.
+//
+//go:noinline
 func (p *pass) hashRunOfChunks(r run, lastBlock *kernel.Schedule) {
 	var msgs [kernel.MaxLanes][]byte
 	for i := r.first; i < r.end; i += len(msgs) {
@@ -58,80 +65,9 @@ func (p *pass) hashRunOfChunks(r run, lastBlock *kernel.Schedule) {
 		for k := range n {
 			msgs[k] = p.chunk(i + k)
 		}
-		p.hashNeighbours(i, msgs[:n], r.blocks, lastBlock)
+		p.hashNeighbours(i, msgs[:n:n], r.blocks, lastBlock)
 	}
 }
-
-// hashStagedRun is hashRun for messages of several slices. It copies each message
-// into a slot of the stage.
-func (p *pass) hashStagedRun(r run, stage []byte, lastBlock *kernel.Schedule) {
-	var slots, chunks [kernel.MaxLanes][]byte
-	slotSize, slotCount := r.blocks*p.alg.BlockSize(), min(len(slots), r.end-r.first)
-	if slotCount*slotSize > len(stage) {
-		slotCount = min(slotCount, p.groupSize())
-	}
-	if r.sameLengths {
-		// Every round fills the same bytes of each slot, so this is done only once.
-		for k := range slotCount {
-			slots[k] = stage[k*slotSize:][:p.length(r.first)]
-			copy(slots[k], p.buffered)
-		}
-	}
-	for i := r.first; i < r.end; i += slotCount {
-		n := min(slotCount, r.end-i)
-		switch {
-		case !r.sameLengths:
-			for k := range n {
-				slots[k] = p.join(stage[k*slotSize:], i+k)
-			}
-		case p.layout == inChunks:
-			for k := range n {
-				chunks[k] = p.chunk(i + k)
-			}
-			copyToSlots(stage[len(p.buffered):], slotSize, chunks[:n])
-		default:
-			offset := len(p.buffered)
-			for _, part := range p.parts {
-				copyToSlots(stage[offset:], slotSize, part[i:i+n])
-				offset += len(part[i])
-			}
-		}
-		p.hashNeighbours(i, slots[:n], r.blocks, lastBlock)
-	}
-}
-
-// copyToSlots copies sources[k] to stage[k*slotSize:] for each k. All the sources
-// have the same length. A call of the built-in copy takes longer than a short copy
-// itself, so short sources are copied by a few fixed moves that may overlap.
-func copyToSlots(stage []byte, slotSize int, sources [][]byte) {
-	switch n := len(sources[0]); {
-	case n > 64 || n < 8:
-		for k, src := range sources {
-			copy(stage[k*slotSize:], src)
-		}
-	case n > 32:
-		for k, src := range sources {
-			dst, src := stage[k*slotSize:][:n], src[:n]
-			move16(dst, src)
-			move16(dst[16:32], src[16:32])
-			move16(dst[n-32:n-16], src[n-32:n-16])
-			move16(dst[n-16:n], src[n-16:n])
-		}
-	case n >= 16:
-		for k, src := range sources {
-			dst, src := stage[k*slotSize:][:n], src[:n]
-			move16(dst, src)
-			move16(dst[n-16:n], src[n-16:n])
-		}
-	default:
-		for k, src := range sources {
-			dst, src := stage[k*slotSize:][:n], src[:n]
-			*(*[8]byte)(dst), *(*[8]byte)(dst[n-8 : n]) = [8]byte(src), [8]byte(src[n-8:n])
-		}
-	}
-}
-
-func move16(dst, src []byte) { *(*[16]byte)(dst) = [16]byte(src) }
 
 // hashNeighbours hashes msgs as the messages of the pass from index first on.
 func (p *pass) hashNeighbours(first int, msgs [][]byte, blocks int, lastBlock *kernel.Schedule) {
@@ -148,10 +84,13 @@ func (p *pass) hashNeighbours(first int, msgs [][]byte, blocks int, lastBlock *k
 			}
 			n, isLong = min(n, max(lanes, fitting-fitting%lanes)), fitting < min(n, lanes)
 		}
+		if blocks >= minPrefetchedBlocks && n > plan.Lanes && p.layout == inParts && !p.joined() {
+			cpu.Prefetch(msgs[:n], 1)
+		}
 		starts := p.starts[min(first, len(p.starts)-1):]
 		switch {
 		case isLong:
-			p.hashLongGroup(id, first, msgs[:n], blocks)
+			p.hashLongGroup(id, first, msgs[:n:n], blocks)
 		case p.goal == advanceStates:
 			kernel.AdvanceLanes(id, a, starts, msgs[:n], blocks)
 		case truncates:
@@ -165,6 +104,8 @@ func (p *pass) hashNeighbours(first int, msgs [][]byte, blocks int, lastBlock *k
 
 // hashLongGroup is hashNeighbours for one group of lanes of the kernel id, with more
 // blocks than one call of a kernel may take.
+//
+//go:noinline
 func (p *pass) hashLongGroup(id kernel.ID, first int, msgs [][]byte, blocks int) {
 	var room [kernel.MaxLanes]kernel.Lane
 	lanes, blocksPerCall := room[:len(msgs)], p.alg.MaxBlocks()/len(msgs)
@@ -184,6 +125,8 @@ func (p *pass) hashLongGroup(id kernel.ID, first int, msgs [][]byte, blocks int)
 
 // finishAndTruncate is [kernel.FinishLanes] for at most MaxLanes messages of an
 // algorithm whose digest is shorter than its state.
+//
+//go:noinline
 func finishAndTruncate(id kernel.ID, a kernel.Algorithm, out []byte, starts []kernel.Lane, msgs [][]byte, blocks int, lastBlock *kernel.Schedule) {
 	var states [kernel.MaxLanes * len(kernel.State{})]byte
 	kernel.FinishLanes(id, a, states[:], starts, msgs, blocks, lastBlock)

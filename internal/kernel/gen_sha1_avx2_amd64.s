@@ -5575,11 +5575,23 @@ wasInner2:
 
 // func sha1AVX2x8Lanes(out *byte, outStride int, lanes *Lane, laneStride int, msgs [][]byte, blocks int, lastBlock *Schedule)
 // Requires: AVX, AVX2, CMOV, MMX+
-TEXT ·sha1AVX2x8Lanes(SB), $1640-72
+TEXT ·sha1AVX2x8Lanes(SB), $1656-72
 	LEAQ 31(SP), AX
 	ANDQ $-32, AX
 
 nextMessages1:
+	MOVQ $0x00000000, 1096(SP)
+	CMPQ blocks+56(FP), $0x03
+	JLT  lookedAhead2
+	SUBQ $0x08, msgs_cap+48(FP)
+	CMPQ msgs_cap+48(FP), $0x08
+	JLT  lookedAhead2
+	MOVQ msgs_base+32(FP), CX
+	ADDQ $0x000000c0, CX
+	MOVQ CX, 1088(SP)
+	MOVQ $0x00000800, 1096(SP)
+
+lookedAhead2:
 	MOVQ out+0(FP), CX
 	MOVQ lanes+16(FP), DX
 	MOVQ msgs_base+32(FP), BX
@@ -5587,7 +5599,7 @@ nextMessages1:
 	LEAQ 704(SP), DI
 	LEAQ 1088(SP), R8
 
-lanes2:
+lanes3:
 	MOVQ DX, (DI)
 	MOVQ CX, 8(DI)
 	MOVQ (BX), R9
@@ -5601,15 +5613,15 @@ lanes2:
 	MOVQ R10, 24(DI)
 	MOVQ R11, 32(DI)
 	DECQ SI
-	JLE  wasLast3
+	JLE  wasLast4
 	ADDQ outStride+8(FP), CX
 	ADDQ laneStride+24(FP), DX
 	ADDQ $0x18, BX
 
-wasLast3:
+wasLast4:
 	ADDQ           $0x30, DI
 	CMPQ           DI, R8
-	JNE            lanes2
+	JNE            lanes3
 	MOVQ           CX, out+0(FP)
 	MOVQ           DX, lanes+16(FP)
 	MOVQ           BX, msgs_base+32(FP)
@@ -5665,25 +5677,25 @@ wasLast3:
 	MOVQ           blocks+56(FP), CX
 	MOVQ           $0x00000000, DX
 	MOVQ           $-1, BX
-	MOVQ           BX, 1088(SP)
+	MOVQ           BX, 1104(SP)
 
-loop4:
-	CMPQ DX, 1088(SP)
-	JLE  located5
-	LEAQ 1127(SP), BX
+loop5:
+	CMPQ DX, 1104(SP)
+	JLE  located6
+	LEAQ 1143(SP), BX
 	ANDQ $-32, BX
 	MOVQ 728(SP), SI
 	LEAQ 704(SP), DI
 	LEAQ 1088(SP), R8
 
-lanes6:
+lanes7:
 	MOVQ    16(DI), R9
 	MOVQ    24(DI), R10
 	CMPQ    R10, SI
 	CMOVQLT R10, SI
 	SUBQ    DX, R10
 	CMPQ    R10, $0x00000040
-	JGE     whole7
+	JGE     whole8
 	ADDQ    DX, R9
 	VPXOR   X2, X2, X2
 	VMOVDQU X2, (BX)
@@ -5691,63 +5703,63 @@ lanes6:
 	VMOVDQU X2, 32(BX)
 	VMOVDQU X2, 48(BX)
 	TESTQ   R10, R10
-	JLT     addLength9
+	JLT     addLength10
 	VPXOR   X2, X2, X2
 	MOVQ    R10, R11
 	ANDQ    $0x0f, R11
-	JZ      loaded11
+	JZ      loaded12
 	MOVQ    R10, R12
 	SUBQ    R11, R12
 	ADDQ    R9, R12
 	CMPQ    R11, $0x08
-	JLT     fewer12
+	JLT     fewer13
 	VPINSRQ $0x00, (R12), X2, X2
 	VPINSRQ $0x01, -8(R12)(R11*1), X2, X2
-	JMP     loaded11
-
-fewer12:
-	CMPQ    R11, $0x04
-	JLT     fewer13
-	VPINSRD $0x00, (R12), X2, X2
-	VPINSRD $0x01, -4(R12)(R11*1), X2, X2
-	JMP     loaded11
+	JMP     loaded12
 
 fewer13:
+	CMPQ    R11, $0x04
+	JLT     fewer14
+	VPINSRD $0x00, (R12), X2, X2
+	VPINSRD $0x01, -4(R12)(R11*1), X2, X2
+	JMP     loaded12
+
+fewer14:
 	VPINSRB $0x00, (R12), X2, X2
 	CMPQ    R11, $0x01
-	JEQ     loaded11
+	JEQ     loaded12
 	VPINSRB $0x01, 1(R12), X2, X2
 	CMPQ    R11, $0x02
-	JEQ     loaded11
+	JEQ     loaded12
 	VPINSRB $0x02, 2(R12), X2, X2
 
-loaded11:
+loaded12:
 	SHLQ    $0x05, R11
 	LEAQ    partialRow<>+0(SB), R12
 	VPSHUFB (R12)(R11*1), X2, X2
 	VPOR    16(R12)(R11*1), X2, X2
 	VMOVDQU X2, (BX)
 	CMPQ    R10, $0x10
-	JLT     markerPlaced8
+	JLT     markerPlaced9
 	VMOVDQU (R9), X5
 	VMOVDQU X5, (BX)
 	VMOVDQU X2, 16(BX)
 	CMPQ    R10, $0x20
-	JLT     markerPlaced8
+	JLT     markerPlaced9
 	VMOVDQU 16(R9), X5
 	VMOVDQU X5, 16(BX)
 	VMOVDQU X2, 32(BX)
 	CMPQ    R10, $0x30
-	JLT     markerPlaced8
+	JLT     markerPlaced9
 	VMOVDQU 32(R9), X5
 	VMOVDQU X5, 32(BX)
 	VMOVDQU X2, 48(BX)
 
-markerPlaced8:
+markerPlaced9:
 	CMPQ R10, $0x38
-	JGE  padded10
+	JGE  padded11
 
-addLength9:
+addLength10:
 	MOVQ    32(DI), R9
 	BSWAPQ  R9
 	VPXOR   X2, X2, X2
@@ -5755,20 +5767,20 @@ addLength9:
 	VPOR    48(BX), X2, X2
 	VMOVDQU X2, 48(BX)
 
-padded10:
+padded11:
 	MOVQ BX, R9
 	SUBQ DX, R9
 	ADDQ $0x00000040, BX
 
-whole7:
+whole8:
 	MOVQ R9, 40(DI)
 	ADDQ $0x30, DI
 	CMPQ DI, R8
-	JNE  lanes6
+	JNE  lanes7
 	SUBQ $0x00000040, SI
-	MOVQ SI, 1088(SP)
+	MOVQ SI, 1104(SP)
 
-located5:
+located6:
 	MOVQ           744(SP), BX
 	MOVQ           936(SP), SI
 	MOVQ           792(SP), DI
@@ -5873,28 +5885,49 @@ located5:
 	VMOVDQU        Y5, 416(AX)
 	VMOVDQU        Y9, 448(AX)
 	VMOVDQU        Y2, 480(AX)
-	ADDQ           $0x00000040, DX
-	MOVQ           744(SP), BX
-	PREFETCHT0     (BX)(DX*1)
-	MOVQ           792(SP), BX
-	PREFETCHT0     (BX)(DX*1)
-	MOVQ           840(SP), BX
-	PREFETCHT0     (BX)(DX*1)
-	MOVQ           888(SP), BX
-	PREFETCHT0     (BX)(DX*1)
-	MOVQ           936(SP), BX
-	PREFETCHT0     (BX)(DX*1)
-	MOVQ           984(SP), BX
-	PREFETCHT0     (BX)(DX*1)
-	MOVQ           1032(SP), BX
-	PREFETCHT0     (BX)(DX*1)
-	MOVQ           1080(SP), BX
-	PREFETCHT0     (BX)(DX*1)
-	VMOVDQU        Y3, 512(AX)
-	VMOVDQU        Y1, 544(AX)
-	VMOVDQU        Y4, 576(AX)
-	VMOVDQU        Y0, 608(AX)
-	VMOVDQU        Y7, 640(AX)
+	CMPQ           DX, 1096(SP)
+	JGE            prefetched15
+	MOVQ           1088(SP), BX
+	MOVQ           (BX), SI
+	PREFETCHT1     (SI)(DX*1)
+	MOVQ           24(BX), SI
+	PREFETCHT1     (SI)(DX*1)
+	MOVQ           48(BX), SI
+	PREFETCHT1     (SI)(DX*1)
+	MOVQ           72(BX), SI
+	PREFETCHT1     (SI)(DX*1)
+	MOVQ           96(BX), SI
+	PREFETCHT1     (SI)(DX*1)
+	MOVQ           120(BX), SI
+	PREFETCHT1     (SI)(DX*1)
+	MOVQ           144(BX), SI
+	PREFETCHT1     (SI)(DX*1)
+	MOVQ           168(BX), BX
+	PREFETCHT1     (BX)(DX*1)
+
+prefetched15:
+	ADDQ       $0x00000040, DX
+	MOVQ       744(SP), BX
+	PREFETCHT0 (BX)(DX*1)
+	MOVQ       792(SP), BX
+	PREFETCHT0 (BX)(DX*1)
+	MOVQ       840(SP), BX
+	PREFETCHT0 (BX)(DX*1)
+	MOVQ       888(SP), BX
+	PREFETCHT0 (BX)(DX*1)
+	MOVQ       936(SP), BX
+	PREFETCHT0 (BX)(DX*1)
+	MOVQ       984(SP), BX
+	PREFETCHT0 (BX)(DX*1)
+	MOVQ       1032(SP), BX
+	PREFETCHT0 (BX)(DX*1)
+	MOVQ       1080(SP), BX
+	PREFETCHT0 (BX)(DX*1)
+	VMOVDQU    Y3, 512(AX)
+	VMOVDQU    Y1, 544(AX)
+	VMOVDQU    Y4, 576(AX)
+	VMOVDQU    Y0, 608(AX)
+	VMOVDQU    Y7, 640(AX)
 
 	// Round 0
 	VMOVDQU k8<>+0(SB), Y2
@@ -7594,7 +7627,7 @@ located5:
 	VPADDD       608(AX), Y0, Y0
 	VPADDD       640(AX), Y5, Y7
 	DECQ         CX
-	JNZ          loop4
+	JNZ          loop5
 	VPUNPCKLDQ   Y1, Y3, Y2
 	VPUNPCKHDQ   Y1, Y3, Y1
 	VPUNPCKLDQ   Y0, Y4, Y3

@@ -6,11 +6,23 @@
 
 // func sha1AVX512x8Lanes(out *byte, outStride int, lanes *Lane, laneStride int, msgs [][]byte, blocks int, lastBlock *Schedule)
 // Requires: AVX, AVX2, AVX512BW, AVX512F, AVX512VL, BMI2, CMOV, MMX+
-TEXT ·sha1AVX512x8Lanes(SB), $1640-72
+TEXT ·sha1AVX512x8Lanes(SB), $1656-72
 	LEAQ 31(SP), AX
 	ANDQ $-32, AX
 
 nextMessages1:
+	MOVQ $0x00000000, 1096(SP)
+	CMPQ blocks+56(FP), $0x03
+	JLT  lookedAhead2
+	SUBQ $0x08, msgs_cap+48(FP)
+	CMPQ msgs_cap+48(FP), $0x08
+	JLT  lookedAhead2
+	MOVQ msgs_base+32(FP), CX
+	ADDQ $0x000000c0, CX
+	MOVQ CX, 1088(SP)
+	MOVQ $0x00000800, 1096(SP)
+
+lookedAhead2:
 	MOVQ out+0(FP), CX
 	MOVQ lanes+16(FP), DX
 	MOVQ msgs_base+32(FP), BX
@@ -18,7 +30,7 @@ nextMessages1:
 	LEAQ 704(SP), DI
 	LEAQ 1088(SP), R8
 
-lanes2:
+lanes3:
 	MOVQ DX, (DI)
 	MOVQ CX, 8(DI)
 	MOVQ (BX), R9
@@ -32,15 +44,15 @@ lanes2:
 	MOVQ R10, 24(DI)
 	MOVQ R11, 32(DI)
 	DECQ SI
-	JLE  wasLast3
+	JLE  wasLast4
 	ADDQ outStride+8(FP), CX
 	ADDQ laneStride+24(FP), DX
 	ADDQ $0x18, BX
 
-wasLast3:
+wasLast4:
 	ADDQ            $0x30, DI
 	CMPQ            DI, R8
-	JNE             lanes2
+	JNE             lanes3
 	MOVQ            CX, out+0(FP)
 	MOVQ            DX, lanes+16(FP)
 	MOVQ            BX, msgs_base+32(FP)
@@ -96,25 +108,25 @@ wasLast3:
 	MOVQ            blocks+56(FP), CX
 	MOVQ            $0x00000000, DX
 	MOVQ            $-1, BX
-	MOVQ            BX, 1088(SP)
+	MOVQ            BX, 1104(SP)
 
-loop4:
-	CMPQ DX, 1088(SP)
-	JLE  located5
-	LEAQ 1127(SP), BX
+loop5:
+	CMPQ DX, 1104(SP)
+	JLE  located6
+	LEAQ 1143(SP), BX
 	ANDQ $-32, BX
 	MOVQ 728(SP), SI
 	LEAQ 704(SP), DI
 	LEAQ 1088(SP), R8
 
-lanes6:
+lanes7:
 	MOVQ         16(DI), R9
 	MOVQ         24(DI), R10
 	CMPQ         R10, SI
 	CMOVQLT      R10, SI
 	SUBQ         DX, R10
 	CMPQ         R10, $0x00000040
-	JGE          whole7
+	JGE          whole8
 	ADDQ         DX, R9
 	LEAQ         markers<>+64(SB), R11
 	SUBQ         R10, R11
@@ -123,7 +135,7 @@ lanes6:
 	LEAQ         63(R9), R12
 	XORQ         R9, R12
 	TESTQ        $0x00001000, R12
-	JNZ          crossesPage8
+	JNZ          crossesPage9
 	MOVQ         R10, R12
 	SUBQ         $0x00, R12
 	CMOVQLT      zero<>+0(SB), R12
@@ -141,29 +153,29 @@ lanes6:
 	VPORD        32(R11), Y1, Y1
 	MOVQ         32(DI), R9
 	CMPQ         R10, $0x38
-	JGE          noRoomForLength10
+	JGE          noRoomForLength11
 	BSWAPQ       R9
 	MOVQ         $0x00000008, R10
 	KMOVQ        R10, K1
 	VPBROADCASTQ R9, K1, Y1
 
-noRoomForLength10:
+noRoomForLength11:
 	VMOVDQU64 Y1, 32(BX)
 
-resume9:
+resume10:
 	MOVQ BX, R9
 	SUBQ DX, R9
 	ADDQ $0x00000040, BX
 
-whole7:
+whole8:
 	MOVQ R9, 40(DI)
 	ADDQ $0x30, DI
 	CMPQ DI, R8
-	JNE  lanes6
+	JNE  lanes7
 	SUBQ $0x00000040, SI
-	MOVQ SI, 1088(SP)
+	MOVQ SI, 1104(SP)
 
-located5:
+located6:
 	MOVQ            744(SP), BX
 	MOVQ            936(SP), SI
 	VBROADCASTI32X4 (BX)(DX*1), Y1
@@ -252,28 +264,49 @@ located5:
 	VPUNPCKHQDQ     Y12, Y15, Y12
 	VPUNPCKLQDQ     Y16, Y5, Y15
 	VPUNPCKHQDQ     Y16, Y5, Y5
-	ADDQ            $0x00000040, DX
-	MOVQ            744(SP), BX
-	PREFETCHT0      (BX)(DX*1)
-	MOVQ            792(SP), BX
-	PREFETCHT0      (BX)(DX*1)
-	MOVQ            840(SP), BX
-	PREFETCHT0      (BX)(DX*1)
-	MOVQ            888(SP), BX
-	PREFETCHT0      (BX)(DX*1)
-	MOVQ            936(SP), BX
-	PREFETCHT0      (BX)(DX*1)
-	MOVQ            984(SP), BX
-	PREFETCHT0      (BX)(DX*1)
-	MOVQ            1032(SP), BX
-	PREFETCHT0      (BX)(DX*1)
-	MOVQ            1080(SP), BX
-	PREFETCHT0      (BX)(DX*1)
-	VMOVDQU64       Y6, 512(AX)
-	VMOVDQU64       Y2, 544(AX)
-	VMOVDQU64       Y8, 576(AX)
-	VMOVDQU64       Y0, 608(AX)
-	VMOVDQU64       Y7, 640(AX)
+	CMPQ            DX, 1096(SP)
+	JGE             prefetched12
+	MOVQ            1088(SP), BX
+	MOVQ            (BX), SI
+	PREFETCHT1      (SI)(DX*1)
+	MOVQ            24(BX), SI
+	PREFETCHT1      (SI)(DX*1)
+	MOVQ            48(BX), SI
+	PREFETCHT1      (SI)(DX*1)
+	MOVQ            72(BX), SI
+	PREFETCHT1      (SI)(DX*1)
+	MOVQ            96(BX), SI
+	PREFETCHT1      (SI)(DX*1)
+	MOVQ            120(BX), SI
+	PREFETCHT1      (SI)(DX*1)
+	MOVQ            144(BX), SI
+	PREFETCHT1      (SI)(DX*1)
+	MOVQ            168(BX), BX
+	PREFETCHT1      (BX)(DX*1)
+
+prefetched12:
+	ADDQ       $0x00000040, DX
+	MOVQ       744(SP), BX
+	PREFETCHT0 (BX)(DX*1)
+	MOVQ       792(SP), BX
+	PREFETCHT0 (BX)(DX*1)
+	MOVQ       840(SP), BX
+	PREFETCHT0 (BX)(DX*1)
+	MOVQ       888(SP), BX
+	PREFETCHT0 (BX)(DX*1)
+	MOVQ       936(SP), BX
+	PREFETCHT0 (BX)(DX*1)
+	MOVQ       984(SP), BX
+	PREFETCHT0 (BX)(DX*1)
+	MOVQ       1032(SP), BX
+	PREFETCHT0 (BX)(DX*1)
+	MOVQ       1080(SP), BX
+	PREFETCHT0 (BX)(DX*1)
+	VMOVDQU64  Y6, 512(AX)
+	VMOVDQU64  Y2, 544(AX)
+	VMOVDQU64  Y8, 576(AX)
+	VMOVDQU64  Y0, 608(AX)
+	VMOVDQU64  Y7, 640(AX)
 
 	// Round 0
 	VMOVDQU64  k8<>+0(SB), Y16
@@ -1196,7 +1229,7 @@ located5:
 	VPADDD        608(AX), Y1, Y0
 	VPADDD        640(AX), Y9, Y7
 	DECQ          CX
-	JNZ           loop4
+	JNZ           loop5
 	VPUNPCKLDQ    Y2, Y6, Y1
 	VPUNPCKHDQ    Y2, Y6, Y2
 	VPUNPCKLDQ    Y0, Y8, Y3
@@ -1282,70 +1315,70 @@ located5:
 	VZEROUPPER
 	RET
 
-crossesPage8:
+crossesPage9:
 	VPXORD    X1, X1, X1
 	VMOVDQU64 X1, (BX)
 	VMOVDQU64 X1, 16(BX)
 	VMOVDQU64 X1, 32(BX)
 	VMOVDQU64 X1, 48(BX)
 	TESTQ     R10, R10
-	JLT       addLength12
+	JLT       addLength14
 	VPXORD    X1, X1, X1
 	MOVQ      R10, R11
 	ANDQ      $0x0f, R11
-	JZ        loaded14
+	JZ        loaded16
 	MOVQ      R10, R12
 	SUBQ      R11, R12
 	ADDQ      R9, R12
 	CMPQ      R11, $0x08
-	JLT       fewer15
+	JLT       fewer17
 	VPINSRQ   $0x00, (R12), X1, X1
 	VPINSRQ   $0x01, -8(R12)(R11*1), X1, X1
-	JMP       loaded14
+	JMP       loaded16
 
-fewer15:
+fewer17:
 	CMPQ    R11, $0x04
-	JLT     fewer16
+	JLT     fewer18
 	VPINSRD $0x00, (R12), X1, X1
 	VPINSRD $0x01, -4(R12)(R11*1), X1, X1
-	JMP     loaded14
+	JMP     loaded16
 
-fewer16:
+fewer18:
 	VPINSRB $0x00, (R12), X1, X1
 	CMPQ    R11, $0x01
-	JEQ     loaded14
+	JEQ     loaded16
 	VPINSRB $0x01, 1(R12), X1, X1
 	CMPQ    R11, $0x02
-	JEQ     loaded14
+	JEQ     loaded16
 	VPINSRB $0x02, 2(R12), X1, X1
 
-loaded14:
+loaded16:
 	SHLQ      $0x05, R11
 	LEAQ      partialRow<>+0(SB), R12
 	VPSHUFB   (R12)(R11*1), X1, X1
 	VPORD     16(R12)(R11*1), X1, X1
 	VMOVDQU64 X1, (BX)
 	CMPQ      R10, $0x10
-	JLT       markerPlaced11
+	JLT       markerPlaced13
 	VMOVDQU64 (R9), X3
 	VMOVDQU64 X3, (BX)
 	VMOVDQU64 X1, 16(BX)
 	CMPQ      R10, $0x20
-	JLT       markerPlaced11
+	JLT       markerPlaced13
 	VMOVDQU64 16(R9), X3
 	VMOVDQU64 X3, 16(BX)
 	VMOVDQU64 X1, 32(BX)
 	CMPQ      R10, $0x30
-	JLT       markerPlaced11
+	JLT       markerPlaced13
 	VMOVDQU64 32(R9), X3
 	VMOVDQU64 X3, 32(BX)
 	VMOVDQU64 X1, 48(BX)
 
-markerPlaced11:
+markerPlaced13:
 	CMPQ R10, $0x38
-	JGE  padded13
+	JGE  padded15
 
-addLength12:
+addLength14:
 	MOVQ      32(DI), R9
 	BSWAPQ    R9
 	VPXORD    X1, X1, X1
@@ -1353,8 +1386,8 @@ addLength12:
 	VPORD     48(BX), X1, X1
 	VMOVDQU64 X1, 48(BX)
 
-padded13:
-	JMP resume9
+padded15:
+	JMP resume10
 
 DATA byteSwap32<>+0(SB)/8, $0x0405060700010203
 DATA byteSwap32<>+8(SB)/8, $0x0c0d0e0f08090a0b
@@ -2899,11 +2932,23 @@ wasInner2:
 
 // func sha1AVX512x16Lanes(out *byte, outStride int, lanes *Lane, laneStride int, msgs [][]byte, blocks int, lastBlock *Schedule)
 // Requires: AVX, AVX512BW, AVX512F, AVX512VL, BMI2, CMOV, MMX+
-TEXT ·sha1AVX512x16Lanes(SB), $3272-72
+TEXT ·sha1AVX512x16Lanes(SB), $3288-72
 	LEAQ 63(SP), AX
 	ANDQ $-64, AX
 
 nextMessages1:
+	MOVQ $0x00000000, 2184(SP)
+	CMPQ blocks+56(FP), $0x03
+	JLT  lookedAhead2
+	SUBQ $0x10, msgs_cap+48(FP)
+	CMPQ msgs_cap+48(FP), $0x10
+	JLT  lookedAhead2
+	MOVQ msgs_base+32(FP), CX
+	ADDQ $0x00000180, CX
+	MOVQ CX, 2176(SP)
+	MOVQ $0x00000800, 2184(SP)
+
+lookedAhead2:
 	MOVQ out+0(FP), CX
 	MOVQ lanes+16(FP), DX
 	MOVQ msgs_base+32(FP), BX
@@ -2911,7 +2956,7 @@ nextMessages1:
 	LEAQ 1408(SP), DI
 	LEAQ 2176(SP), R8
 
-lanes2:
+lanes3:
 	MOVQ DX, (DI)
 	MOVQ CX, 8(DI)
 	MOVQ (BX), R9
@@ -2925,15 +2970,15 @@ lanes2:
 	MOVQ R10, 24(DI)
 	MOVQ R11, 32(DI)
 	DECQ SI
-	JLE  wasLast3
+	JLE  wasLast4
 	ADDQ outStride+8(FP), CX
 	ADDQ laneStride+24(FP), DX
 	ADDQ $0x18, BX
 
-wasLast3:
+wasLast4:
 	ADDQ            $0x30, DI
 	CMPQ            DI, R8
-	JNE             lanes2
+	JNE             lanes3
 	MOVQ            CX, out+0(FP)
 	MOVQ            DX, lanes+16(FP)
 	MOVQ            BX, msgs_base+32(FP)
@@ -3013,25 +3058,25 @@ wasLast3:
 	MOVQ            blocks+56(FP), CX
 	MOVQ            $0x00000000, DX
 	MOVQ            $-1, BX
-	MOVQ            BX, 2176(SP)
+	MOVQ            BX, 2192(SP)
 
-loop4:
-	CMPQ DX, 2176(SP)
-	JLE  located5
-	LEAQ 2247(SP), BX
+loop5:
+	CMPQ DX, 2192(SP)
+	JLE  located6
+	LEAQ 2263(SP), BX
 	ANDQ $-64, BX
 	MOVQ 1432(SP), SI
 	LEAQ 1408(SP), DI
 	LEAQ 2176(SP), R8
 
-lanes6:
+lanes7:
 	MOVQ         16(DI), R9
 	MOVQ         24(DI), R10
 	CMPQ         R10, SI
 	CMOVQLT      R10, SI
 	SUBQ         DX, R10
 	CMPQ         R10, $0x00000040
-	JGE          whole7
+	JGE          whole8
 	ADDQ         DX, R9
 	LEAQ         markers<>+64(SB), R11
 	SUBQ         R10, R11
@@ -3040,7 +3085,7 @@ lanes6:
 	LEAQ         63(R9), R12
 	XORQ         R9, R12
 	TESTQ        $0x00001000, R12
-	JNZ          crossesPage8
+	JNZ          crossesPage9
 	MOVQ         R10, R12
 	SUBQ         $0x00, R12
 	CMOVQLT      zero<>+0(SB), R12
@@ -3050,29 +3095,29 @@ lanes6:
 	VPORD        (R11), Z1, Z1
 	MOVQ         32(DI), R9
 	CMPQ         R10, $0x38
-	JGE          noRoomForLength10
+	JGE          noRoomForLength11
 	BSWAPQ       R9
 	MOVQ         $0x00000080, R10
 	KMOVQ        R10, K1
 	VPBROADCASTQ R9, K1, Z1
 
-noRoomForLength10:
+noRoomForLength11:
 	VMOVDQU64 Z1, (BX)
 
-resume9:
+resume10:
 	MOVQ BX, R9
 	SUBQ DX, R9
 	ADDQ $0x00000040, BX
 
-whole7:
+whole8:
 	MOVQ R9, 40(DI)
 	ADDQ $0x30, DI
 	CMPQ DI, R8
-	JNE  lanes6
+	JNE  lanes7
 	SUBQ $0x00000040, SI
-	MOVQ SI, 2176(SP)
+	MOVQ SI, 2192(SP)
 
-located5:
+located6:
 	MOVQ            1448(SP), BX
 	MOVQ            1640(SP), SI
 	MOVQ            1832(SP), DI
@@ -3201,28 +3246,65 @@ located5:
 	VPUNPCKHQDQ     Z12, Z15, Z12
 	VPUNPCKLQDQ     Z16, Z5, Z15
 	VPUNPCKHQDQ     Z16, Z5, Z5
-	ADDQ            $0x00000040, DX
-	MOVQ            1448(SP), BX
-	PREFETCHT0      (BX)(DX*1)
-	MOVQ            1496(SP), BX
-	PREFETCHT0      (BX)(DX*1)
-	MOVQ            1640(SP), BX
-	PREFETCHT0      (BX)(DX*1)
-	MOVQ            1688(SP), BX
-	PREFETCHT0      (BX)(DX*1)
-	MOVQ            1832(SP), BX
-	PREFETCHT0      (BX)(DX*1)
-	MOVQ            1880(SP), BX
-	PREFETCHT0      (BX)(DX*1)
-	MOVQ            2024(SP), BX
-	PREFETCHT0      (BX)(DX*1)
-	MOVQ            2072(SP), BX
-	PREFETCHT0      (BX)(DX*1)
-	VMOVDQU64       Z6, 1024(AX)
-	VMOVDQU64       Z2, 1088(AX)
-	VMOVDQU64       Z8, 1152(AX)
-	VMOVDQU64       Z0, 1216(AX)
-	VMOVDQU64       Z7, 1280(AX)
+	CMPQ            DX, 2184(SP)
+	JGE             prefetched12
+	MOVQ            2176(SP), BX
+	MOVQ            (BX), SI
+	PREFETCHT1      (SI)(DX*1)
+	MOVQ            24(BX), SI
+	PREFETCHT1      (SI)(DX*1)
+	MOVQ            48(BX), SI
+	PREFETCHT1      (SI)(DX*1)
+	MOVQ            72(BX), SI
+	PREFETCHT1      (SI)(DX*1)
+	MOVQ            96(BX), SI
+	PREFETCHT1      (SI)(DX*1)
+	MOVQ            120(BX), SI
+	PREFETCHT1      (SI)(DX*1)
+	MOVQ            144(BX), SI
+	PREFETCHT1      (SI)(DX*1)
+	MOVQ            168(BX), SI
+	PREFETCHT1      (SI)(DX*1)
+	MOVQ            192(BX), SI
+	PREFETCHT1      (SI)(DX*1)
+	MOVQ            216(BX), SI
+	PREFETCHT1      (SI)(DX*1)
+	MOVQ            240(BX), SI
+	PREFETCHT1      (SI)(DX*1)
+	MOVQ            264(BX), SI
+	PREFETCHT1      (SI)(DX*1)
+	MOVQ            288(BX), SI
+	PREFETCHT1      (SI)(DX*1)
+	MOVQ            312(BX), SI
+	PREFETCHT1      (SI)(DX*1)
+	MOVQ            336(BX), SI
+	PREFETCHT1      (SI)(DX*1)
+	MOVQ            360(BX), BX
+	PREFETCHT1      (BX)(DX*1)
+
+prefetched12:
+	ADDQ       $0x00000040, DX
+	MOVQ       1448(SP), BX
+	PREFETCHT0 (BX)(DX*1)
+	MOVQ       1496(SP), BX
+	PREFETCHT0 (BX)(DX*1)
+	MOVQ       1640(SP), BX
+	PREFETCHT0 (BX)(DX*1)
+	MOVQ       1688(SP), BX
+	PREFETCHT0 (BX)(DX*1)
+	MOVQ       1832(SP), BX
+	PREFETCHT0 (BX)(DX*1)
+	MOVQ       1880(SP), BX
+	PREFETCHT0 (BX)(DX*1)
+	MOVQ       2024(SP), BX
+	PREFETCHT0 (BX)(DX*1)
+	MOVQ       2072(SP), BX
+	PREFETCHT0 (BX)(DX*1)
+	VMOVDQU64  Z6, 1024(AX)
+	VMOVDQU64  Z2, 1088(AX)
+	VMOVDQU64  Z8, 1152(AX)
+	VMOVDQU64  Z0, 1216(AX)
+	VMOVDQU64  Z7, 1280(AX)
 
 	// Round 0
 	VMOVDQU64  k16<>+0(SB), Z16
@@ -4145,7 +4227,7 @@ located5:
 	VPADDD        1216(AX), Z1, Z0
 	VPADDD        1280(AX), Z9, Z7
 	DECQ          CX
-	JNZ           loop4
+	JNZ           loop5
 	VPUNPCKLDQ    Z2, Z6, Z1
 	VPUNPCKHDQ    Z2, Z6, Z2
 	VPUNPCKLDQ    Z0, Z8, Z3
@@ -4279,70 +4361,70 @@ located5:
 	VZEROUPPER
 	RET
 
-crossesPage8:
+crossesPage9:
 	VPXORD    X1, X1, X1
 	VMOVDQU64 X1, (BX)
 	VMOVDQU64 X1, 16(BX)
 	VMOVDQU64 X1, 32(BX)
 	VMOVDQU64 X1, 48(BX)
 	TESTQ     R10, R10
-	JLT       addLength12
+	JLT       addLength14
 	VPXORD    X1, X1, X1
 	MOVQ      R10, R11
 	ANDQ      $0x0f, R11
-	JZ        loaded14
+	JZ        loaded16
 	MOVQ      R10, R12
 	SUBQ      R11, R12
 	ADDQ      R9, R12
 	CMPQ      R11, $0x08
-	JLT       fewer15
+	JLT       fewer17
 	VPINSRQ   $0x00, (R12), X1, X1
 	VPINSRQ   $0x01, -8(R12)(R11*1), X1, X1
-	JMP       loaded14
+	JMP       loaded16
 
-fewer15:
+fewer17:
 	CMPQ    R11, $0x04
-	JLT     fewer16
+	JLT     fewer18
 	VPINSRD $0x00, (R12), X1, X1
 	VPINSRD $0x01, -4(R12)(R11*1), X1, X1
-	JMP     loaded14
+	JMP     loaded16
 
-fewer16:
+fewer18:
 	VPINSRB $0x00, (R12), X1, X1
 	CMPQ    R11, $0x01
-	JEQ     loaded14
+	JEQ     loaded16
 	VPINSRB $0x01, 1(R12), X1, X1
 	CMPQ    R11, $0x02
-	JEQ     loaded14
+	JEQ     loaded16
 	VPINSRB $0x02, 2(R12), X1, X1
 
-loaded14:
+loaded16:
 	SHLQ      $0x05, R11
 	LEAQ      partialRow<>+0(SB), R12
 	VPSHUFB   (R12)(R11*1), X1, X1
 	VPORD     16(R12)(R11*1), X1, X1
 	VMOVDQU64 X1, (BX)
 	CMPQ      R10, $0x10
-	JLT       markerPlaced11
+	JLT       markerPlaced13
 	VMOVDQU64 (R9), X3
 	VMOVDQU64 X3, (BX)
 	VMOVDQU64 X1, 16(BX)
 	CMPQ      R10, $0x20
-	JLT       markerPlaced11
+	JLT       markerPlaced13
 	VMOVDQU64 16(R9), X3
 	VMOVDQU64 X3, 16(BX)
 	VMOVDQU64 X1, 32(BX)
 	CMPQ      R10, $0x30
-	JLT       markerPlaced11
+	JLT       markerPlaced13
 	VMOVDQU64 32(R9), X3
 	VMOVDQU64 X3, 32(BX)
 	VMOVDQU64 X1, 48(BX)
 
-markerPlaced11:
+markerPlaced13:
 	CMPQ R10, $0x38
-	JGE  padded13
+	JGE  padded15
 
-addLength12:
+addLength14:
 	MOVQ      32(DI), R9
 	BSWAPQ    R9
 	VPXORD    X1, X1, X1
@@ -4350,8 +4432,8 @@ addLength12:
 	VPORD     48(BX), X1, X1
 	VMOVDQU64 X1, 48(BX)
 
-padded13:
-	JMP resume9
+padded15:
+	JMP resume10
 
 DATA k16<>+0(SB)/8, $0x5a8279995a827999
 DATA k16<>+8(SB)/8, $0x5a8279995a827999
@@ -5980,11 +6062,23 @@ wasInner2:
 
 // func sha1AVX512x32Lanes(out *byte, outStride int, lanes *Lane, laneStride int, msgs [][]byte, blocks int, lastBlock *Schedule)
 // Requires: AVX, AVX512BW, AVX512F, AVX512VL, BMI2, CMOV, MMX+
-TEXT ·sha1AVX512x32Lanes(SB), $6408-72
+TEXT ·sha1AVX512x32Lanes(SB), $6424-72
 	LEAQ 63(SP), AX
 	ANDQ $-64, AX
 
 nextMessages1:
+	MOVQ $0x00000000, 4296(SP)
+	CMPQ blocks+56(FP), $0x03
+	JLT  lookedAhead2
+	SUBQ $0x20, msgs_cap+48(FP)
+	CMPQ msgs_cap+48(FP), $0x20
+	JLT  lookedAhead2
+	MOVQ msgs_base+32(FP), CX
+	ADDQ $0x00000300, CX
+	MOVQ CX, 4288(SP)
+	MOVQ $0x00000800, 4296(SP)
+
+lookedAhead2:
 	MOVQ out+0(FP), CX
 	MOVQ lanes+16(FP), DX
 	MOVQ msgs_base+32(FP), BX
@@ -5992,7 +6086,7 @@ nextMessages1:
 	LEAQ 2752(SP), DI
 	LEAQ 4288(SP), R8
 
-lanes2:
+lanes3:
 	MOVQ DX, (DI)
 	MOVQ CX, 8(DI)
 	MOVQ (BX), R9
@@ -6006,15 +6100,15 @@ lanes2:
 	MOVQ R10, 24(DI)
 	MOVQ R11, 32(DI)
 	DECQ SI
-	JLE  wasLast3
+	JLE  wasLast4
 	ADDQ outStride+8(FP), CX
 	ADDQ laneStride+24(FP), DX
 	ADDQ $0x18, BX
 
-wasLast3:
+wasLast4:
 	ADDQ            $0x30, DI
 	CMPQ            DI, R8
-	JNE             lanes2
+	JNE             lanes3
 	MOVQ            CX, out+0(FP)
 	MOVQ            DX, lanes+16(FP)
 	MOVQ            BX, msgs_base+32(FP)
@@ -6176,25 +6270,25 @@ wasLast3:
 	MOVQ            blocks+56(FP), CX
 	MOVQ            $0x00000000, DX
 	MOVQ            $-1, BX
-	MOVQ            BX, 4288(SP)
+	MOVQ            BX, 4304(SP)
 
-loop4:
-	CMPQ DX, 4288(SP)
-	JLE  located5
-	LEAQ 4359(SP), BX
+loop5:
+	CMPQ DX, 4304(SP)
+	JLE  located6
+	LEAQ 4375(SP), BX
 	ANDQ $-64, BX
 	MOVQ 2776(SP), SI
 	LEAQ 2752(SP), DI
 	LEAQ 4288(SP), R8
 
-lanes6:
+lanes7:
 	MOVQ         16(DI), R9
 	MOVQ         24(DI), R10
 	CMPQ         R10, SI
 	CMOVQLT      R10, SI
 	SUBQ         DX, R10
 	CMPQ         R10, $0x00000040
-	JGE          whole7
+	JGE          whole8
 	ADDQ         DX, R9
 	LEAQ         markers<>+64(SB), R11
 	SUBQ         R10, R11
@@ -6203,7 +6297,7 @@ lanes6:
 	LEAQ         63(R9), R12
 	XORQ         R9, R12
 	TESTQ        $0x00001000, R12
-	JNZ          crossesPage8
+	JNZ          crossesPage9
 	MOVQ         R10, R12
 	SUBQ         $0x00, R12
 	CMOVQLT      zero<>+0(SB), R12
@@ -6213,29 +6307,29 @@ lanes6:
 	VPORD        (R11), Z0, Z0
 	MOVQ         32(DI), R9
 	CMPQ         R10, $0x38
-	JGE          noRoomForLength10
+	JGE          noRoomForLength11
 	BSWAPQ       R9
 	MOVQ         $0x00000080, R10
 	KMOVQ        R10, K1
 	VPBROADCASTQ R9, K1, Z0
 
-noRoomForLength10:
+noRoomForLength11:
 	VMOVDQU64 Z0, (BX)
 
-resume9:
+resume10:
 	MOVQ BX, R9
 	SUBQ DX, R9
 	ADDQ $0x00000040, BX
 
-whole7:
+whole8:
 	MOVQ R9, 40(DI)
 	ADDQ $0x30, DI
 	CMPQ DI, R8
-	JNE  lanes6
+	JNE  lanes7
 	SUBQ $0x00000040, SI
-	MOVQ SI, 4288(SP)
+	MOVQ SI, 4304(SP)
 
-located5:
+located6:
 	MOVQ            2792(SP), BX
 	MOVQ            2984(SP), SI
 	MOVQ            3176(SP), DI
@@ -6524,65 +6618,134 @@ located5:
 	VMOVDQU64       Z0, 2176(AX)
 	VMOVDQU64       Z2, 2240(AX)
 	VMOVDQU64       Z1, 2304(AX)
-	ADDQ            $0x00000040, DX
-	MOVQ            3560(SP), BX
+	CMPQ            DX, 4296(SP)
+	JGE             prefetched12
+	MOVQ            4288(SP), BX
+	MOVQ            (BX), SI
+	PREFETCHT1      (SI)(DX*1)
+	MOVQ            24(BX), SI
+	PREFETCHT1      (SI)(DX*1)
+	MOVQ            48(BX), SI
+	PREFETCHT1      (SI)(DX*1)
+	MOVQ            72(BX), SI
+	PREFETCHT1      (SI)(DX*1)
+	MOVQ            96(BX), SI
+	PREFETCHT1      (SI)(DX*1)
+	MOVQ            120(BX), SI
+	PREFETCHT1      (SI)(DX*1)
+	MOVQ            144(BX), SI
+	PREFETCHT1      (SI)(DX*1)
+	MOVQ            168(BX), SI
+	PREFETCHT1      (SI)(DX*1)
+	MOVQ            192(BX), SI
+	PREFETCHT1      (SI)(DX*1)
+	MOVQ            216(BX), SI
+	PREFETCHT1      (SI)(DX*1)
+	MOVQ            240(BX), SI
+	PREFETCHT1      (SI)(DX*1)
+	MOVQ            264(BX), SI
+	PREFETCHT1      (SI)(DX*1)
+	MOVQ            288(BX), SI
+	PREFETCHT1      (SI)(DX*1)
+	MOVQ            312(BX), SI
+	PREFETCHT1      (SI)(DX*1)
+	MOVQ            336(BX), SI
+	PREFETCHT1      (SI)(DX*1)
+	MOVQ            360(BX), SI
+	PREFETCHT1      (SI)(DX*1)
+	MOVQ            384(BX), SI
+	PREFETCHT1      (SI)(DX*1)
+	MOVQ            408(BX), SI
+	PREFETCHT1      (SI)(DX*1)
+	MOVQ            432(BX), SI
+	PREFETCHT1      (SI)(DX*1)
+	MOVQ            456(BX), SI
+	PREFETCHT1      (SI)(DX*1)
+	MOVQ            480(BX), SI
+	PREFETCHT1      (SI)(DX*1)
+	MOVQ            504(BX), SI
+	PREFETCHT1      (SI)(DX*1)
+	MOVQ            528(BX), SI
+	PREFETCHT1      (SI)(DX*1)
+	MOVQ            552(BX), SI
+	PREFETCHT1      (SI)(DX*1)
+	MOVQ            576(BX), SI
+	PREFETCHT1      (SI)(DX*1)
+	MOVQ            600(BX), SI
+	PREFETCHT1      (SI)(DX*1)
+	MOVQ            624(BX), SI
+	PREFETCHT1      (SI)(DX*1)
+	MOVQ            648(BX), SI
+	PREFETCHT1      (SI)(DX*1)
+	MOVQ            672(BX), SI
+	PREFETCHT1      (SI)(DX*1)
+	MOVQ            696(BX), SI
+	PREFETCHT1      (SI)(DX*1)
+	MOVQ            720(BX), SI
+	PREFETCHT1      (SI)(DX*1)
+	MOVQ            744(BX), BX
 	PREFETCHT1      (BX)(DX*1)
-	MOVQ            3608(SP), BX
-	PREFETCHT1      (BX)(DX*1)
-	MOVQ            3656(SP), BX
-	PREFETCHT1      (BX)(DX*1)
-	MOVQ            3704(SP), BX
-	PREFETCHT1      (BX)(DX*1)
-	MOVQ            3752(SP), BX
-	PREFETCHT1      (BX)(DX*1)
-	MOVQ            3800(SP), BX
-	PREFETCHT1      (BX)(DX*1)
-	MOVQ            3848(SP), BX
-	PREFETCHT1      (BX)(DX*1)
-	MOVQ            3896(SP), BX
-	PREFETCHT1      (BX)(DX*1)
-	MOVQ            3944(SP), BX
-	PREFETCHT1      (BX)(DX*1)
-	MOVQ            3992(SP), BX
-	PREFETCHT1      (BX)(DX*1)
-	MOVQ            4040(SP), BX
-	PREFETCHT1      (BX)(DX*1)
-	MOVQ            4088(SP), BX
-	PREFETCHT1      (BX)(DX*1)
-	MOVQ            4136(SP), BX
-	PREFETCHT1      (BX)(DX*1)
-	MOVQ            4184(SP), BX
-	PREFETCHT1      (BX)(DX*1)
-	MOVQ            4232(SP), BX
-	PREFETCHT1      (BX)(DX*1)
-	MOVQ            4280(SP), BX
-	PREFETCHT1      (BX)(DX*1)
-	MOVQ            2792(SP), BX
-	PREFETCHT0      (BX)(DX*1)
-	MOVQ            2840(SP), BX
-	PREFETCHT0      (BX)(DX*1)
-	MOVQ            2984(SP), BX
-	PREFETCHT0      (BX)(DX*1)
-	MOVQ            3032(SP), BX
-	PREFETCHT0      (BX)(DX*1)
-	MOVQ            3176(SP), BX
-	PREFETCHT0      (BX)(DX*1)
-	MOVQ            3224(SP), BX
-	PREFETCHT0      (BX)(DX*1)
-	MOVQ            3368(SP), BX
-	PREFETCHT0      (BX)(DX*1)
-	MOVQ            3416(SP), BX
-	PREFETCHT0      (BX)(DX*1)
-	VMOVDQU64       1024(AX), Z0
-	VMOVDQU64       1088(AX), Z1
-	VMOVDQU64       1152(AX), Z2
-	VMOVDQU64       1216(AX), Z3
-	VMOVDQU64       1280(AX), Z4
-	VMOVDQU64       2368(AX), Z5
-	VMOVDQU64       2432(AX), Z6
-	VMOVDQU64       2496(AX), Z7
-	VMOVDQU64       2560(AX), Z8
-	VMOVDQU64       2624(AX), Z9
+
+prefetched12:
+	ADDQ       $0x00000040, DX
+	MOVQ       3560(SP), BX
+	PREFETCHT1 (BX)(DX*1)
+	MOVQ       3608(SP), BX
+	PREFETCHT1 (BX)(DX*1)
+	MOVQ       3656(SP), BX
+	PREFETCHT1 (BX)(DX*1)
+	MOVQ       3704(SP), BX
+	PREFETCHT1 (BX)(DX*1)
+	MOVQ       3752(SP), BX
+	PREFETCHT1 (BX)(DX*1)
+	MOVQ       3800(SP), BX
+	PREFETCHT1 (BX)(DX*1)
+	MOVQ       3848(SP), BX
+	PREFETCHT1 (BX)(DX*1)
+	MOVQ       3896(SP), BX
+	PREFETCHT1 (BX)(DX*1)
+	MOVQ       3944(SP), BX
+	PREFETCHT1 (BX)(DX*1)
+	MOVQ       3992(SP), BX
+	PREFETCHT1 (BX)(DX*1)
+	MOVQ       4040(SP), BX
+	PREFETCHT1 (BX)(DX*1)
+	MOVQ       4088(SP), BX
+	PREFETCHT1 (BX)(DX*1)
+	MOVQ       4136(SP), BX
+	PREFETCHT1 (BX)(DX*1)
+	MOVQ       4184(SP), BX
+	PREFETCHT1 (BX)(DX*1)
+	MOVQ       4232(SP), BX
+	PREFETCHT1 (BX)(DX*1)
+	MOVQ       4280(SP), BX
+	PREFETCHT1 (BX)(DX*1)
+	MOVQ       2792(SP), BX
+	PREFETCHT0 (BX)(DX*1)
+	MOVQ       2840(SP), BX
+	PREFETCHT0 (BX)(DX*1)
+	MOVQ       2984(SP), BX
+	PREFETCHT0 (BX)(DX*1)
+	MOVQ       3032(SP), BX
+	PREFETCHT0 (BX)(DX*1)
+	MOVQ       3176(SP), BX
+	PREFETCHT0 (BX)(DX*1)
+	MOVQ       3224(SP), BX
+	PREFETCHT0 (BX)(DX*1)
+	MOVQ       3368(SP), BX
+	PREFETCHT0 (BX)(DX*1)
+	MOVQ       3416(SP), BX
+	PREFETCHT0 (BX)(DX*1)
+	VMOVDQU64  1024(AX), Z0
+	VMOVDQU64  1088(AX), Z1
+	VMOVDQU64  1152(AX), Z2
+	VMOVDQU64  1216(AX), Z3
+	VMOVDQU64  1280(AX), Z4
+	VMOVDQU64  2368(AX), Z5
+	VMOVDQU64  2432(AX), Z6
+	VMOVDQU64  2496(AX), Z7
+	VMOVDQU64  2560(AX), Z8
+	VMOVDQU64  2624(AX), Z9
 
 	// Round 0
 	VMOVDQU64  k16<>+0(SB), Z10
@@ -8516,7 +8679,7 @@ located5:
 	VPADDD        2624(AX), Z9, Z0
 	VMOVDQU64     Z0, 2624(AX)
 	DECQ          CX
-	JNZ           loop4
+	JNZ           loop5
 	VMOVDQU64     1024(AX), Z0
 	VMOVDQU64     1088(AX), Z1
 	VMOVDQU64     1152(AX), Z2
@@ -8778,70 +8941,70 @@ located5:
 	VZEROUPPER
 	RET
 
-crossesPage8:
+crossesPage9:
 	VPXORD    X0, X0, X0
 	VMOVDQU64 X0, (BX)
 	VMOVDQU64 X0, 16(BX)
 	VMOVDQU64 X0, 32(BX)
 	VMOVDQU64 X0, 48(BX)
 	TESTQ     R10, R10
-	JLT       addLength12
+	JLT       addLength14
 	VPXORD    X0, X0, X0
 	MOVQ      R10, R11
 	ANDQ      $0x0f, R11
-	JZ        loaded14
+	JZ        loaded16
 	MOVQ      R10, R12
 	SUBQ      R11, R12
 	ADDQ      R9, R12
 	CMPQ      R11, $0x08
-	JLT       fewer15
+	JLT       fewer17
 	VPINSRQ   $0x00, (R12), X0, X0
 	VPINSRQ   $0x01, -8(R12)(R11*1), X0, X0
-	JMP       loaded14
+	JMP       loaded16
 
-fewer15:
+fewer17:
 	CMPQ    R11, $0x04
-	JLT     fewer16
+	JLT     fewer18
 	VPINSRD $0x00, (R12), X0, X0
 	VPINSRD $0x01, -4(R12)(R11*1), X0, X0
-	JMP     loaded14
+	JMP     loaded16
 
-fewer16:
+fewer18:
 	VPINSRB $0x00, (R12), X0, X0
 	CMPQ    R11, $0x01
-	JEQ     loaded14
+	JEQ     loaded16
 	VPINSRB $0x01, 1(R12), X0, X0
 	CMPQ    R11, $0x02
-	JEQ     loaded14
+	JEQ     loaded16
 	VPINSRB $0x02, 2(R12), X0, X0
 
-loaded14:
+loaded16:
 	SHLQ      $0x05, R11
 	LEAQ      partialRow<>+0(SB), R12
 	VPSHUFB   (R12)(R11*1), X0, X0
 	VPORD     16(R12)(R11*1), X0, X0
 	VMOVDQU64 X0, (BX)
 	CMPQ      R10, $0x10
-	JLT       markerPlaced11
+	JLT       markerPlaced13
 	VMOVDQU64 (R9), X1
 	VMOVDQU64 X1, (BX)
 	VMOVDQU64 X0, 16(BX)
 	CMPQ      R10, $0x20
-	JLT       markerPlaced11
+	JLT       markerPlaced13
 	VMOVDQU64 16(R9), X1
 	VMOVDQU64 X1, 16(BX)
 	VMOVDQU64 X0, 32(BX)
 	CMPQ      R10, $0x30
-	JLT       markerPlaced11
+	JLT       markerPlaced13
 	VMOVDQU64 32(R9), X1
 	VMOVDQU64 X1, 32(BX)
 	VMOVDQU64 X0, 48(BX)
 
-markerPlaced11:
+markerPlaced13:
 	CMPQ R10, $0x38
-	JGE  padded13
+	JGE  padded15
 
-addLength12:
+addLength14:
 	MOVQ      32(DI), R9
 	BSWAPQ    R9
 	VPXORD    X0, X0, X0
@@ -8849,8 +9012,8 @@ addLength12:
 	VPORD     48(BX), X0, X0
 	VMOVDQU64 X0, 48(BX)
 
-padded13:
-	JMP resume9
+padded15:
+	JMP resume10
 
 // func sha1AVX512x32Chains(c *Chains, steps int)
 // Requires: AVX, AVX512BW, AVX512F, AVX512VL

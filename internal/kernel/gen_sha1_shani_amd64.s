@@ -1284,12 +1284,24 @@ DATA digestPadding<>+56(SB)/8, $0xa002000000000000
 GLOBL digestPadding<>(SB), RODATA|NOPTR, $64
 
 // func sha1SHANIx2Lanes(out *byte, outStride int, lanes *Lane, laneStride int, msgs [][]byte, blocks int, lastBlock *Schedule)
-// Requires: SHA, SSE, SSE2, SSE4.1, SSSE3
-TEXT ·sha1SHANIx2Lanes(SB), $304-72
+// Requires: MMX+, SHA, SSE, SSE2, SSE4.1, SSSE3
+TEXT ·sha1SHANIx2Lanes(SB), $320-72
 	LEAQ 15(SP), AX
 	ANDQ $-16, AX
 
 nextMessages1:
+	MOVQ $0x00000000, 312(SP)
+	CMPQ blocks+56(FP), $0x03
+	JLT  lookedAhead2
+	SUBQ $0x02, msgs_cap+48(FP)
+	CMPQ msgs_cap+48(FP), $0x02
+	JLT  lookedAhead2
+	MOVQ msgs_base+32(FP), CX
+	ADDQ $0x00000030, CX
+	MOVQ CX, 304(SP)
+	MOVQ $0x00000800, 312(SP)
+
+lookedAhead2:
 	MOVQ out+0(FP), CX
 	MOVQ lanes+16(FP), DX
 	MOVQ msgs_base+32(FP), BX
@@ -1307,12 +1319,12 @@ nextMessages1:
 	MOVQ R8, 232(SP)
 	MOVQ R9, 240(SP)
 	DECQ SI
-	JLE  wasLast2
+	JLE  wasLast3
 	ADDQ outStride+8(FP), CX
 	ADDQ laneStride+24(FP), DX
 	ADDQ $0x18, BX
 
-wasLast2:
+wasLast3:
 	MOVQ DX, 256(SP)
 	MOVQ CX, 264(SP)
 	MOVQ (BX), DI
@@ -1326,12 +1338,12 @@ wasLast2:
 	MOVQ R8, 280(SP)
 	MOVQ R9, 288(SP)
 	DECQ SI
-	JLE  wasLast3
+	JLE  wasLast4
 	ADDQ outStride+8(FP), CX
 	ADDQ laneStride+24(FP), DX
 	ADDQ $0x18, BX
 
-wasLast3:
+wasLast4:
 	MOVQ   CX, out+0(FP)
 	MOVQ   DX, lanes+16(FP)
 	MOVQ   BX, msgs_base+32(FP)
@@ -1351,29 +1363,40 @@ wasLast3:
 	MOVQ   232(SP), BX
 	MOVQ   272(SP), SI
 	MOVQ   280(SP), DI
+	MOVQ   $0x00000000, R8
 
-loop4:
+loop5:
+	CMPQ       R8, 312(SP)
+	JGE        prefetched6
+	MOVQ       304(SP), R9
+	MOVQ       (R9), R10
+	PREFETCHT1 (R10)(R8*1)
+	MOVQ       24(R9), R9
+	PREFETCHT1 (R9)(R8*1)
+
+prefetched6:
+	ADDQ  $0x00000040, R8
 	SUBQ  $0x00000040, BX
-	JLT   lastBlocks5
+	JLT   lastBlocks7
 	MOVOU (DX), X4
 	MOVOU 16(DX), X5
 	MOVOU 32(DX), X6
 	MOVOU 48(DX), X7
 
-resume6:
+resume8:
 	ADDQ   $0x00000040, DX
 	PSHUFB byteSwap128<>+0(SB), X4
 	PSHUFB byteSwap128<>+0(SB), X5
 	PSHUFB byteSwap128<>+0(SB), X6
 	PSHUFB byteSwap128<>+0(SB), X7
 	SUBQ   $0x00000040, DI
-	JLT    lastBlocks7
+	JLT    lastBlocks9
 	MOVOU  (SI), X8
 	MOVOU  16(SI), X9
 	MOVOU  32(SI), X10
 	MOVOU  48(SI), X11
 
-resume8:
+resume10:
 	ADDQ   $0x00000040, SI
 	PSHUFB byteSwap128<>+0(SB), X8
 	PSHUFB byteSwap128<>+0(SB), X9
@@ -1646,7 +1669,7 @@ resume8:
 	SHA1NEXTE 176(AX), X4
 	MOVO      X4, X2
 	DECQ      CX
-	JNZ       loop4
+	JNZ       loop5
 	PSHUFB    byteSwap128<>+0(SB), X1
 	PSHUFB    byteSwap128<>+0(SB), X0
 	MOVQ      216(SP), CX
@@ -1663,151 +1686,151 @@ resume8:
 	JGT       nextMessages1
 	RET
 
-lastBlocks5:
-	MOVQ   BX, R8
-	ADDQ   $0x00000040, R8
+lastBlocks7:
+	MOVQ   BX, R9
+	ADDQ   $0x00000040, R9
 	PXOR   X7, X7
 	MOVOU  X7, X4
 	MOVOU  X7, X5
 	MOVOU  X7, X6
 	MOVOU  X7, X7
-	TESTQ  R8, R8
-	JLT    addLength10
+	TESTQ  R9, R9
+	JLT    addLength12
 	PXOR   X8, X8
-	MOVQ   R8, R9
-	ANDQ   $0x0f, R9
-	JZ     loaded12
-	MOVQ   R8, R10
-	SUBQ   R9, R10
-	ADDQ   DX, R10
-	CMPQ   R9, $0x08
-	JLT    fewer13
-	PINSRQ $0x00, (R10), X8
-	PINSRQ $0x01, -8(R10)(R9*1), X8
-	JMP    loaded12
+	MOVQ   R9, R10
+	ANDQ   $0x0f, R10
+	JZ     loaded14
+	MOVQ   R9, R11
+	SUBQ   R10, R11
+	ADDQ   DX, R11
+	CMPQ   R10, $0x08
+	JLT    fewer15
+	PINSRQ $0x00, (R11), X8
+	PINSRQ $0x01, -8(R11)(R10*1), X8
+	JMP    loaded14
 
-fewer13:
-	CMPQ   R9, $0x04
-	JLT    fewer14
-	PINSRD $0x00, (R10), X8
-	PINSRD $0x01, -4(R10)(R9*1), X8
-	JMP    loaded12
+fewer15:
+	CMPQ   R10, $0x04
+	JLT    fewer16
+	PINSRD $0x00, (R11), X8
+	PINSRD $0x01, -4(R11)(R10*1), X8
+	JMP    loaded14
 
-fewer14:
-	PINSRB $0x00, (R10), X8
-	CMPQ   R9, $0x01
-	JEQ    loaded12
-	PINSRB $0x01, 1(R10), X8
-	CMPQ   R9, $0x02
-	JEQ    loaded12
-	PINSRB $0x02, 2(R10), X8
+fewer16:
+	PINSRB $0x00, (R11), X8
+	CMPQ   R10, $0x01
+	JEQ    loaded14
+	PINSRB $0x01, 1(R11), X8
+	CMPQ   R10, $0x02
+	JEQ    loaded14
+	PINSRB $0x02, 2(R11), X8
 
-loaded12:
-	SHLQ   $0x05, R9
-	LEAQ   partialRow<>+0(SB), R10
-	PSHUFB (R10)(R9*1), X8
-	POR    16(R10)(R9*1), X8
+loaded14:
+	SHLQ   $0x05, R10
+	LEAQ   partialRow<>+0(SB), R11
+	PSHUFB (R11)(R10*1), X8
+	POR    16(R11)(R10*1), X8
 	MOVOU  X8, X4
-	CMPQ   R8, $0x10
-	JLT    markerPlaced9
+	CMPQ   R9, $0x10
+	JLT    markerPlaced11
 	MOVOU  (DX), X4
 	MOVOU  X8, X5
-	CMPQ   R8, $0x20
-	JLT    markerPlaced9
+	CMPQ   R9, $0x20
+	JLT    markerPlaced11
 	MOVOU  16(DX), X5
 	MOVOU  X8, X6
-	CMPQ   R8, $0x30
-	JLT    markerPlaced9
+	CMPQ   R9, $0x30
+	JLT    markerPlaced11
 	MOVOU  32(DX), X6
 	MOVOU  X8, X7
 
-markerPlaced9:
-	CMPQ R8, $0x38
-	JGE  padded11
+markerPlaced11:
+	CMPQ R9, $0x38
+	JGE  padded13
 
-addLength10:
-	MOVQ   240(SP), R8
-	BSWAPQ R8
+addLength12:
+	MOVQ   240(SP), R9
+	BSWAPQ R9
 	PXOR   X8, X8
-	PINSRQ $0x01, R8, X8
+	PINSRQ $0x01, R9, X8
 	POR    X7, X8
 	MOVOU  X8, X7
 
-padded11:
-	JMP resume6
+padded13:
+	JMP resume8
 
-lastBlocks7:
-	MOVQ   DI, R8
-	ADDQ   $0x00000040, R8
+lastBlocks9:
+	MOVQ   DI, R9
+	ADDQ   $0x00000040, R9
 	PXOR   X11, X11
 	MOVOU  X11, X8
 	MOVOU  X11, X9
 	MOVOU  X11, X10
 	MOVOU  X11, X11
-	TESTQ  R8, R8
-	JLT    addLength16
+	TESTQ  R9, R9
+	JLT    addLength18
 	PXOR   X12, X12
-	MOVQ   R8, R9
-	ANDQ   $0x0f, R9
-	JZ     loaded18
-	MOVQ   R8, R10
-	SUBQ   R9, R10
-	ADDQ   SI, R10
-	CMPQ   R9, $0x08
-	JLT    fewer19
-	PINSRQ $0x00, (R10), X12
-	PINSRQ $0x01, -8(R10)(R9*1), X12
-	JMP    loaded18
+	MOVQ   R9, R10
+	ANDQ   $0x0f, R10
+	JZ     loaded20
+	MOVQ   R9, R11
+	SUBQ   R10, R11
+	ADDQ   SI, R11
+	CMPQ   R10, $0x08
+	JLT    fewer21
+	PINSRQ $0x00, (R11), X12
+	PINSRQ $0x01, -8(R11)(R10*1), X12
+	JMP    loaded20
 
-fewer19:
-	CMPQ   R9, $0x04
-	JLT    fewer20
-	PINSRD $0x00, (R10), X12
-	PINSRD $0x01, -4(R10)(R9*1), X12
-	JMP    loaded18
+fewer21:
+	CMPQ   R10, $0x04
+	JLT    fewer22
+	PINSRD $0x00, (R11), X12
+	PINSRD $0x01, -4(R11)(R10*1), X12
+	JMP    loaded20
 
-fewer20:
-	PINSRB $0x00, (R10), X12
-	CMPQ   R9, $0x01
-	JEQ    loaded18
-	PINSRB $0x01, 1(R10), X12
-	CMPQ   R9, $0x02
-	JEQ    loaded18
-	PINSRB $0x02, 2(R10), X12
+fewer22:
+	PINSRB $0x00, (R11), X12
+	CMPQ   R10, $0x01
+	JEQ    loaded20
+	PINSRB $0x01, 1(R11), X12
+	CMPQ   R10, $0x02
+	JEQ    loaded20
+	PINSRB $0x02, 2(R11), X12
 
-loaded18:
-	SHLQ   $0x05, R9
-	LEAQ   partialRow<>+0(SB), R10
-	PSHUFB (R10)(R9*1), X12
-	POR    16(R10)(R9*1), X12
+loaded20:
+	SHLQ   $0x05, R10
+	LEAQ   partialRow<>+0(SB), R11
+	PSHUFB (R11)(R10*1), X12
+	POR    16(R11)(R10*1), X12
 	MOVOU  X12, X8
-	CMPQ   R8, $0x10
-	JLT    markerPlaced15
+	CMPQ   R9, $0x10
+	JLT    markerPlaced17
 	MOVOU  (SI), X8
 	MOVOU  X12, X9
-	CMPQ   R8, $0x20
-	JLT    markerPlaced15
+	CMPQ   R9, $0x20
+	JLT    markerPlaced17
 	MOVOU  16(SI), X9
 	MOVOU  X12, X10
-	CMPQ   R8, $0x30
-	JLT    markerPlaced15
+	CMPQ   R9, $0x30
+	JLT    markerPlaced17
 	MOVOU  32(SI), X10
 	MOVOU  X12, X11
 
-markerPlaced15:
-	CMPQ R8, $0x38
-	JGE  padded17
+markerPlaced17:
+	CMPQ R9, $0x38
+	JGE  padded19
 
-addLength16:
-	MOVQ   288(SP), R8
-	BSWAPQ R8
+addLength18:
+	MOVQ   288(SP), R9
+	BSWAPQ R9
 	PXOR   X12, X12
-	PINSRQ $0x01, R8, X12
+	PINSRQ $0x01, R9, X12
 	POR    X11, X12
 	MOVOU  X12, X11
 
-padded17:
-	JMP resume8
+padded19:
+	JMP resume10
 
 // func sha1SHANIx2Chains(c *Chains, steps int)
 // Requires: SHA, SSE, SSE2, SSSE3
@@ -2551,12 +2574,24 @@ DATA opad<>+8(SB)/8, $0x5c5c5c5c5c5c5c5c
 GLOBL opad<>(SB), RODATA|NOPTR, $16
 
 // func sha1SHANIx3Lanes(out *byte, outStride int, lanes *Lane, laneStride int, msgs [][]byte, blocks int, lastBlock *Schedule)
-// Requires: SHA, SSE, SSE2, SSE4.1, SSSE3
-TEXT ·sha1SHANIx3Lanes(SB), $448-72
+// Requires: MMX+, SHA, SSE, SSE2, SSE4.1, SSSE3
+TEXT ·sha1SHANIx3Lanes(SB), $464-72
 	LEAQ 15(SP), AX
 	ANDQ $-16, AX
 
 nextMessages1:
+	MOVQ $0x00000000, 456(SP)
+	CMPQ blocks+56(FP), $0x03
+	JLT  lookedAhead2
+	SUBQ $0x03, msgs_cap+48(FP)
+	CMPQ msgs_cap+48(FP), $0x03
+	JLT  lookedAhead2
+	MOVQ msgs_base+32(FP), CX
+	ADDQ $0x00000048, CX
+	MOVQ CX, 448(SP)
+	MOVQ $0x00000800, 456(SP)
+
+lookedAhead2:
 	MOVQ out+0(FP), CX
 	MOVQ lanes+16(FP), DX
 	MOVQ msgs_base+32(FP), BX
@@ -2574,12 +2609,12 @@ nextMessages1:
 	MOVQ R8, 328(SP)
 	MOVQ R9, 336(SP)
 	DECQ SI
-	JLE  wasLast2
+	JLE  wasLast3
 	ADDQ outStride+8(FP), CX
 	ADDQ laneStride+24(FP), DX
 	ADDQ $0x18, BX
 
-wasLast2:
+wasLast3:
 	MOVQ DX, 352(SP)
 	MOVQ CX, 360(SP)
 	MOVQ (BX), DI
@@ -2593,12 +2628,12 @@ wasLast2:
 	MOVQ R8, 376(SP)
 	MOVQ R9, 384(SP)
 	DECQ SI
-	JLE  wasLast3
+	JLE  wasLast4
 	ADDQ outStride+8(FP), CX
 	ADDQ laneStride+24(FP), DX
 	ADDQ $0x18, BX
 
-wasLast3:
+wasLast4:
 	MOVQ DX, 400(SP)
 	MOVQ CX, 408(SP)
 	MOVQ (BX), DI
@@ -2612,12 +2647,12 @@ wasLast3:
 	MOVQ R8, 424(SP)
 	MOVQ R9, 432(SP)
 	DECQ SI
-	JLE  wasLast4
+	JLE  wasLast5
 	ADDQ outStride+8(FP), CX
 	ADDQ laneStride+24(FP), DX
 	ADDQ $0x18, BX
 
-wasLast4:
+wasLast5:
 	MOVQ   CX, out+0(FP)
 	MOVQ   DX, lanes+16(FP)
 	MOVQ   BX, msgs_base+32(FP)
@@ -2641,16 +2676,29 @@ wasLast4:
 	MOVQ   320(SP), DX
 	MOVQ   368(SP), BX
 	MOVQ   416(SP), SI
+	MOVQ   $0x00000000, DI
 
-loop5:
+loop6:
+	CMPQ       DI, 456(SP)
+	JGE        prefetched7
+	MOVQ       448(SP), R8
+	MOVQ       (R8), R9
+	PREFETCHT1 (R9)(DI*1)
+	MOVQ       24(R8), R9
+	PREFETCHT1 (R9)(DI*1)
+	MOVQ       48(R8), R8
+	PREFETCHT1 (R8)(DI*1)
+
+prefetched7:
+	ADDQ  $0x00000040, DI
 	SUBQ  $0x00000040, 328(SP)
-	JLT   lastBlocks6
+	JLT   lastBlocks8
 	MOVOU (DX), X6
 	MOVOU 16(DX), X7
 	MOVOU 32(DX), X8
 	MOVOU 48(DX), X9
 
-resume7:
+resume9:
 	ADDQ   $0x00000040, DX
 	PSHUFB byteSwap128<>+0(SB), X6
 	MOVO   X6, (AX)
@@ -2660,13 +2708,13 @@ resume7:
 	MOVO   X8, 32(AX)
 	PSHUFB byteSwap128<>+0(SB), X9
 	SUBQ   $0x00000040, 376(SP)
-	JLT    lastBlocks8
+	JLT    lastBlocks10
 	MOVOU  (BX), X6
 	MOVOU  16(BX), X7
 	MOVOU  32(BX), X8
 	MOVOU  48(BX), X10
 
-resume9:
+resume11:
 	ADDQ   $0x00000040, BX
 	PSHUFB byteSwap128<>+0(SB), X6
 	MOVO   X6, 96(AX)
@@ -2676,13 +2724,13 @@ resume9:
 	MOVO   X8, 128(AX)
 	PSHUFB byteSwap128<>+0(SB), X10
 	SUBQ   $0x00000040, 424(SP)
-	JLT    lastBlocks10
+	JLT    lastBlocks12
 	MOVOU  (SI), X6
 	MOVOU  16(SI), X7
 	MOVOU  32(SI), X8
 	MOVOU  48(SI), X11
 
-resume11:
+resume13:
 	ADDQ   $0x00000040, SI
 	PSHUFB byteSwap128<>+0(SB), X6
 	MOVO   X6, 192(AX)
@@ -3164,7 +3212,7 @@ resume11:
 	SHA1NEXTE 272(AX), X6
 	MOVO      X6, X4
 	DECQ      CX
-	JNZ       loop5
+	JNZ       loop6
 	PSHUFB    byteSwap128<>+0(SB), X1
 	PSHUFB    byteSwap128<>+0(SB), X0
 	MOVQ      312(SP), CX
@@ -3187,224 +3235,224 @@ resume11:
 	JGT       nextMessages1
 	RET
 
-lastBlocks6:
-	MOVQ   328(SP), DI
-	ADDQ   $0x00000040, DI
+lastBlocks8:
+	MOVQ   328(SP), R8
+	ADDQ   $0x00000040, R8
 	PXOR   X9, X9
 	MOVOU  X9, X6
 	MOVOU  X9, X7
 	MOVOU  X9, X8
 	MOVOU  X9, X9
-	TESTQ  DI, DI
-	JLT    addLength13
+	TESTQ  R8, R8
+	JLT    addLength15
 	PXOR   X10, X10
-	MOVQ   DI, R8
-	ANDQ   $0x0f, R8
-	JZ     loaded15
-	MOVQ   DI, R9
-	SUBQ   R8, R9
-	ADDQ   DX, R9
-	CMPQ   R8, $0x08
-	JLT    fewer16
-	PINSRQ $0x00, (R9), X10
-	PINSRQ $0x01, -8(R9)(R8*1), X10
-	JMP    loaded15
+	MOVQ   R8, R9
+	ANDQ   $0x0f, R9
+	JZ     loaded17
+	MOVQ   R8, R10
+	SUBQ   R9, R10
+	ADDQ   DX, R10
+	CMPQ   R9, $0x08
+	JLT    fewer18
+	PINSRQ $0x00, (R10), X10
+	PINSRQ $0x01, -8(R10)(R9*1), X10
+	JMP    loaded17
 
-fewer16:
-	CMPQ   R8, $0x04
-	JLT    fewer17
-	PINSRD $0x00, (R9), X10
-	PINSRD $0x01, -4(R9)(R8*1), X10
-	JMP    loaded15
+fewer18:
+	CMPQ   R9, $0x04
+	JLT    fewer19
+	PINSRD $0x00, (R10), X10
+	PINSRD $0x01, -4(R10)(R9*1), X10
+	JMP    loaded17
 
-fewer17:
-	PINSRB $0x00, (R9), X10
-	CMPQ   R8, $0x01
-	JEQ    loaded15
-	PINSRB $0x01, 1(R9), X10
-	CMPQ   R8, $0x02
-	JEQ    loaded15
-	PINSRB $0x02, 2(R9), X10
+fewer19:
+	PINSRB $0x00, (R10), X10
+	CMPQ   R9, $0x01
+	JEQ    loaded17
+	PINSRB $0x01, 1(R10), X10
+	CMPQ   R9, $0x02
+	JEQ    loaded17
+	PINSRB $0x02, 2(R10), X10
 
-loaded15:
-	SHLQ   $0x05, R8
-	LEAQ   partialRow<>+0(SB), R9
-	PSHUFB (R9)(R8*1), X10
-	POR    16(R9)(R8*1), X10
+loaded17:
+	SHLQ   $0x05, R9
+	LEAQ   partialRow<>+0(SB), R10
+	PSHUFB (R10)(R9*1), X10
+	POR    16(R10)(R9*1), X10
 	MOVOU  X10, X6
-	CMPQ   DI, $0x10
-	JLT    markerPlaced12
+	CMPQ   R8, $0x10
+	JLT    markerPlaced14
 	MOVOU  (DX), X6
 	MOVOU  X10, X7
-	CMPQ   DI, $0x20
-	JLT    markerPlaced12
+	CMPQ   R8, $0x20
+	JLT    markerPlaced14
 	MOVOU  16(DX), X7
 	MOVOU  X10, X8
-	CMPQ   DI, $0x30
-	JLT    markerPlaced12
+	CMPQ   R8, $0x30
+	JLT    markerPlaced14
 	MOVOU  32(DX), X8
 	MOVOU  X10, X9
 
-markerPlaced12:
-	CMPQ DI, $0x38
-	JGE  padded14
+markerPlaced14:
+	CMPQ R8, $0x38
+	JGE  padded16
 
-addLength13:
-	MOVQ   336(SP), DI
-	BSWAPQ DI
+addLength15:
+	MOVQ   336(SP), R8
+	BSWAPQ R8
 	PXOR   X10, X10
-	PINSRQ $0x01, DI, X10
+	PINSRQ $0x01, R8, X10
 	POR    X9, X10
 	MOVOU  X10, X9
 
-padded14:
-	JMP resume7
+padded16:
+	JMP resume9
 
-lastBlocks8:
-	MOVQ   376(SP), DI
-	ADDQ   $0x00000040, DI
+lastBlocks10:
+	MOVQ   376(SP), R8
+	ADDQ   $0x00000040, R8
 	PXOR   X10, X10
 	MOVOU  X10, X6
 	MOVOU  X10, X7
 	MOVOU  X10, X8
 	MOVOU  X10, X10
-	TESTQ  DI, DI
-	JLT    addLength19
+	TESTQ  R8, R8
+	JLT    addLength21
 	PXOR   X11, X11
-	MOVQ   DI, R8
-	ANDQ   $0x0f, R8
-	JZ     loaded21
-	MOVQ   DI, R9
-	SUBQ   R8, R9
-	ADDQ   BX, R9
-	CMPQ   R8, $0x08
-	JLT    fewer22
-	PINSRQ $0x00, (R9), X11
-	PINSRQ $0x01, -8(R9)(R8*1), X11
-	JMP    loaded21
+	MOVQ   R8, R9
+	ANDQ   $0x0f, R9
+	JZ     loaded23
+	MOVQ   R8, R10
+	SUBQ   R9, R10
+	ADDQ   BX, R10
+	CMPQ   R9, $0x08
+	JLT    fewer24
+	PINSRQ $0x00, (R10), X11
+	PINSRQ $0x01, -8(R10)(R9*1), X11
+	JMP    loaded23
 
-fewer22:
-	CMPQ   R8, $0x04
-	JLT    fewer23
-	PINSRD $0x00, (R9), X11
-	PINSRD $0x01, -4(R9)(R8*1), X11
-	JMP    loaded21
+fewer24:
+	CMPQ   R9, $0x04
+	JLT    fewer25
+	PINSRD $0x00, (R10), X11
+	PINSRD $0x01, -4(R10)(R9*1), X11
+	JMP    loaded23
 
-fewer23:
-	PINSRB $0x00, (R9), X11
-	CMPQ   R8, $0x01
-	JEQ    loaded21
-	PINSRB $0x01, 1(R9), X11
-	CMPQ   R8, $0x02
-	JEQ    loaded21
-	PINSRB $0x02, 2(R9), X11
+fewer25:
+	PINSRB $0x00, (R10), X11
+	CMPQ   R9, $0x01
+	JEQ    loaded23
+	PINSRB $0x01, 1(R10), X11
+	CMPQ   R9, $0x02
+	JEQ    loaded23
+	PINSRB $0x02, 2(R10), X11
 
-loaded21:
-	SHLQ   $0x05, R8
-	LEAQ   partialRow<>+0(SB), R9
-	PSHUFB (R9)(R8*1), X11
-	POR    16(R9)(R8*1), X11
+loaded23:
+	SHLQ   $0x05, R9
+	LEAQ   partialRow<>+0(SB), R10
+	PSHUFB (R10)(R9*1), X11
+	POR    16(R10)(R9*1), X11
 	MOVOU  X11, X6
-	CMPQ   DI, $0x10
-	JLT    markerPlaced18
+	CMPQ   R8, $0x10
+	JLT    markerPlaced20
 	MOVOU  (BX), X6
 	MOVOU  X11, X7
-	CMPQ   DI, $0x20
-	JLT    markerPlaced18
+	CMPQ   R8, $0x20
+	JLT    markerPlaced20
 	MOVOU  16(BX), X7
 	MOVOU  X11, X8
-	CMPQ   DI, $0x30
-	JLT    markerPlaced18
+	CMPQ   R8, $0x30
+	JLT    markerPlaced20
 	MOVOU  32(BX), X8
 	MOVOU  X11, X10
 
-markerPlaced18:
-	CMPQ DI, $0x38
-	JGE  padded20
+markerPlaced20:
+	CMPQ R8, $0x38
+	JGE  padded22
 
-addLength19:
-	MOVQ   384(SP), DI
-	BSWAPQ DI
+addLength21:
+	MOVQ   384(SP), R8
+	BSWAPQ R8
 	PXOR   X11, X11
-	PINSRQ $0x01, DI, X11
+	PINSRQ $0x01, R8, X11
 	POR    X10, X11
 	MOVOU  X11, X10
 
-padded20:
-	JMP resume9
+padded22:
+	JMP resume11
 
-lastBlocks10:
-	MOVQ   424(SP), DI
-	ADDQ   $0x00000040, DI
+lastBlocks12:
+	MOVQ   424(SP), R8
+	ADDQ   $0x00000040, R8
 	PXOR   X11, X11
 	MOVOU  X11, X6
 	MOVOU  X11, X7
 	MOVOU  X11, X8
 	MOVOU  X11, X11
-	TESTQ  DI, DI
-	JLT    addLength25
+	TESTQ  R8, R8
+	JLT    addLength27
 	PXOR   X12, X12
-	MOVQ   DI, R8
-	ANDQ   $0x0f, R8
-	JZ     loaded27
-	MOVQ   DI, R9
-	SUBQ   R8, R9
-	ADDQ   SI, R9
-	CMPQ   R8, $0x08
-	JLT    fewer28
-	PINSRQ $0x00, (R9), X12
-	PINSRQ $0x01, -8(R9)(R8*1), X12
-	JMP    loaded27
+	MOVQ   R8, R9
+	ANDQ   $0x0f, R9
+	JZ     loaded29
+	MOVQ   R8, R10
+	SUBQ   R9, R10
+	ADDQ   SI, R10
+	CMPQ   R9, $0x08
+	JLT    fewer30
+	PINSRQ $0x00, (R10), X12
+	PINSRQ $0x01, -8(R10)(R9*1), X12
+	JMP    loaded29
 
-fewer28:
-	CMPQ   R8, $0x04
-	JLT    fewer29
-	PINSRD $0x00, (R9), X12
-	PINSRD $0x01, -4(R9)(R8*1), X12
-	JMP    loaded27
+fewer30:
+	CMPQ   R9, $0x04
+	JLT    fewer31
+	PINSRD $0x00, (R10), X12
+	PINSRD $0x01, -4(R10)(R9*1), X12
+	JMP    loaded29
 
-fewer29:
-	PINSRB $0x00, (R9), X12
-	CMPQ   R8, $0x01
-	JEQ    loaded27
-	PINSRB $0x01, 1(R9), X12
-	CMPQ   R8, $0x02
-	JEQ    loaded27
-	PINSRB $0x02, 2(R9), X12
+fewer31:
+	PINSRB $0x00, (R10), X12
+	CMPQ   R9, $0x01
+	JEQ    loaded29
+	PINSRB $0x01, 1(R10), X12
+	CMPQ   R9, $0x02
+	JEQ    loaded29
+	PINSRB $0x02, 2(R10), X12
 
-loaded27:
-	SHLQ   $0x05, R8
-	LEAQ   partialRow<>+0(SB), R9
-	PSHUFB (R9)(R8*1), X12
-	POR    16(R9)(R8*1), X12
+loaded29:
+	SHLQ   $0x05, R9
+	LEAQ   partialRow<>+0(SB), R10
+	PSHUFB (R10)(R9*1), X12
+	POR    16(R10)(R9*1), X12
 	MOVOU  X12, X6
-	CMPQ   DI, $0x10
-	JLT    markerPlaced24
+	CMPQ   R8, $0x10
+	JLT    markerPlaced26
 	MOVOU  (SI), X6
 	MOVOU  X12, X7
-	CMPQ   DI, $0x20
-	JLT    markerPlaced24
+	CMPQ   R8, $0x20
+	JLT    markerPlaced26
 	MOVOU  16(SI), X7
 	MOVOU  X12, X8
-	CMPQ   DI, $0x30
-	JLT    markerPlaced24
+	CMPQ   R8, $0x30
+	JLT    markerPlaced26
 	MOVOU  32(SI), X8
 	MOVOU  X12, X11
 
-markerPlaced24:
-	CMPQ DI, $0x38
-	JGE  padded26
+markerPlaced26:
+	CMPQ R8, $0x38
+	JGE  padded28
 
-addLength25:
-	MOVQ   432(SP), DI
-	BSWAPQ DI
+addLength27:
+	MOVQ   432(SP), R8
+	BSWAPQ R8
 	PXOR   X12, X12
-	PINSRQ $0x01, DI, X12
+	PINSRQ $0x01, R8, X12
 	POR    X11, X12
 	MOVOU  X12, X11
 
-padded26:
-	JMP resume11
+padded28:
+	JMP resume13
 
 // func sha1SHANIx3Chains(c *Chains, steps int)
 // Requires: SHA, SSE, SSE2, SSSE3
@@ -3993,12 +4041,24 @@ wasInner2:
 	RET
 
 // func sha1SHANIx4Lanes(out *byte, outStride int, lanes *Lane, laneStride int, msgs [][]byte, blocks int, lastBlock *Schedule)
-// Requires: SHA, SSE, SSE2, SSE4.1, SSSE3
-TEXT ·sha1SHANIx4Lanes(SB), $592-72
+// Requires: MMX+, SHA, SSE, SSE2, SSE4.1, SSSE3
+TEXT ·sha1SHANIx4Lanes(SB), $608-72
 	LEAQ 15(SP), AX
 	ANDQ $-16, AX
 
 nextMessages1:
+	MOVQ $0x00000000, 600(SP)
+	CMPQ blocks+56(FP), $0x03
+	JLT  lookedAhead2
+	SUBQ $0x04, msgs_cap+48(FP)
+	CMPQ msgs_cap+48(FP), $0x04
+	JLT  lookedAhead2
+	MOVQ msgs_base+32(FP), CX
+	ADDQ $0x00000060, CX
+	MOVQ CX, 592(SP)
+	MOVQ $0x00000800, 600(SP)
+
+lookedAhead2:
 	MOVQ out+0(FP), CX
 	MOVQ lanes+16(FP), DX
 	MOVQ msgs_base+32(FP), BX
@@ -4016,12 +4076,12 @@ nextMessages1:
 	MOVQ R8, 424(SP)
 	MOVQ R9, 432(SP)
 	DECQ SI
-	JLE  wasLast2
+	JLE  wasLast3
 	ADDQ outStride+8(FP), CX
 	ADDQ laneStride+24(FP), DX
 	ADDQ $0x18, BX
 
-wasLast2:
+wasLast3:
 	MOVQ DX, 448(SP)
 	MOVQ CX, 456(SP)
 	MOVQ (BX), DI
@@ -4035,12 +4095,12 @@ wasLast2:
 	MOVQ R8, 472(SP)
 	MOVQ R9, 480(SP)
 	DECQ SI
-	JLE  wasLast3
+	JLE  wasLast4
 	ADDQ outStride+8(FP), CX
 	ADDQ laneStride+24(FP), DX
 	ADDQ $0x18, BX
 
-wasLast3:
+wasLast4:
 	MOVQ DX, 496(SP)
 	MOVQ CX, 504(SP)
 	MOVQ (BX), DI
@@ -4054,12 +4114,12 @@ wasLast3:
 	MOVQ R8, 520(SP)
 	MOVQ R9, 528(SP)
 	DECQ SI
-	JLE  wasLast4
+	JLE  wasLast5
 	ADDQ outStride+8(FP), CX
 	ADDQ laneStride+24(FP), DX
 	ADDQ $0x18, BX
 
-wasLast4:
+wasLast5:
 	MOVQ DX, 544(SP)
 	MOVQ CX, 552(SP)
 	MOVQ (BX), DI
@@ -4073,12 +4133,12 @@ wasLast4:
 	MOVQ R8, 568(SP)
 	MOVQ R9, 576(SP)
 	DECQ SI
-	JLE  wasLast5
+	JLE  wasLast6
 	ADDQ outStride+8(FP), CX
 	ADDQ laneStride+24(FP), DX
 	ADDQ $0x18, BX
 
-wasLast5:
+wasLast6:
 	MOVQ   CX, out+0(FP)
 	MOVQ   DX, lanes+16(FP)
 	MOVQ   BX, msgs_base+32(FP)
@@ -4108,16 +4168,31 @@ wasLast5:
 	MOVQ   464(SP), BX
 	MOVQ   512(SP), SI
 	MOVQ   560(SP), DI
+	MOVQ   $0x00000000, R8
 
-loop6:
+loop7:
+	CMPQ       R8, 600(SP)
+	JGE        prefetched8
+	MOVQ       592(SP), R9
+	MOVQ       (R9), R10
+	PREFETCHT1 (R10)(R8*1)
+	MOVQ       24(R9), R10
+	PREFETCHT1 (R10)(R8*1)
+	MOVQ       48(R9), R10
+	PREFETCHT1 (R10)(R8*1)
+	MOVQ       72(R9), R9
+	PREFETCHT1 (R9)(R8*1)
+
+prefetched8:
+	ADDQ  $0x00000040, R8
 	SUBQ  $0x00000040, 424(SP)
-	JLT   lastBlocks7
+	JLT   lastBlocks9
 	MOVOU (DX), X8
 	MOVOU 16(DX), X9
 	MOVOU 32(DX), X10
 	MOVOU 48(DX), X11
 
-resume8:
+resume10:
 	ADDQ   $0x00000040, DX
 	PSHUFB byteSwap128<>+0(SB), X8
 	MOVO   X8, (AX)
@@ -4127,13 +4202,13 @@ resume8:
 	MOVO   X10, 32(AX)
 	PSHUFB byteSwap128<>+0(SB), X11
 	SUBQ   $0x00000040, 472(SP)
-	JLT    lastBlocks9
+	JLT    lastBlocks11
 	MOVOU  (BX), X8
 	MOVOU  16(BX), X9
 	MOVOU  32(BX), X10
 	MOVOU  48(BX), X12
 
-resume10:
+resume12:
 	ADDQ   $0x00000040, BX
 	PSHUFB byteSwap128<>+0(SB), X8
 	MOVO   X8, 96(AX)
@@ -4143,13 +4218,13 @@ resume10:
 	MOVO   X10, 128(AX)
 	PSHUFB byteSwap128<>+0(SB), X12
 	SUBQ   $0x00000040, 520(SP)
-	JLT    lastBlocks11
+	JLT    lastBlocks13
 	MOVOU  (SI), X8
 	MOVOU  16(SI), X9
 	MOVOU  32(SI), X10
 	MOVOU  48(SI), X13
 
-resume12:
+resume14:
 	ADDQ   $0x00000040, SI
 	PSHUFB byteSwap128<>+0(SB), X8
 	MOVO   X8, 192(AX)
@@ -4159,13 +4234,13 @@ resume12:
 	MOVO   X10, 224(AX)
 	PSHUFB byteSwap128<>+0(SB), X13
 	SUBQ   $0x00000040, 568(SP)
-	JLT    lastBlocks13
+	JLT    lastBlocks15
 	MOVOU  (DI), X8
 	MOVOU  16(DI), X9
 	MOVOU  32(DI), X10
 	MOVOU  48(DI), X14
 
-resume14:
+resume16:
 	ADDQ   $0x00000040, DI
 	PSHUFB byteSwap128<>+0(SB), X8
 	MOVO   X8, 288(AX)
@@ -4791,7 +4866,7 @@ resume14:
 	SHA1NEXTE 368(AX), X8
 	MOVO      X8, X6
 	DECQ      CX
-	JNZ       loop6
+	JNZ       loop7
 	PSHUFB    byteSwap128<>+0(SB), X1
 	PSHUFB    byteSwap128<>+0(SB), X0
 	MOVQ      408(SP), CX
@@ -4820,297 +4895,297 @@ resume14:
 	JGT       nextMessages1
 	RET
 
-lastBlocks7:
-	MOVQ   424(SP), R8
-	ADDQ   $0x00000040, R8
+lastBlocks9:
+	MOVQ   424(SP), R9
+	ADDQ   $0x00000040, R9
 	PXOR   X11, X11
 	MOVOU  X11, X8
 	MOVOU  X11, X9
 	MOVOU  X11, X10
 	MOVOU  X11, X11
-	TESTQ  R8, R8
-	JLT    addLength16
+	TESTQ  R9, R9
+	JLT    addLength18
 	PXOR   X12, X12
-	MOVQ   R8, R9
-	ANDQ   $0x0f, R9
-	JZ     loaded18
-	MOVQ   R8, R10
-	SUBQ   R9, R10
-	ADDQ   DX, R10
-	CMPQ   R9, $0x08
-	JLT    fewer19
-	PINSRQ $0x00, (R10), X12
-	PINSRQ $0x01, -8(R10)(R9*1), X12
-	JMP    loaded18
+	MOVQ   R9, R10
+	ANDQ   $0x0f, R10
+	JZ     loaded20
+	MOVQ   R9, R11
+	SUBQ   R10, R11
+	ADDQ   DX, R11
+	CMPQ   R10, $0x08
+	JLT    fewer21
+	PINSRQ $0x00, (R11), X12
+	PINSRQ $0x01, -8(R11)(R10*1), X12
+	JMP    loaded20
 
-fewer19:
-	CMPQ   R9, $0x04
-	JLT    fewer20
-	PINSRD $0x00, (R10), X12
-	PINSRD $0x01, -4(R10)(R9*1), X12
-	JMP    loaded18
+fewer21:
+	CMPQ   R10, $0x04
+	JLT    fewer22
+	PINSRD $0x00, (R11), X12
+	PINSRD $0x01, -4(R11)(R10*1), X12
+	JMP    loaded20
 
-fewer20:
-	PINSRB $0x00, (R10), X12
-	CMPQ   R9, $0x01
-	JEQ    loaded18
-	PINSRB $0x01, 1(R10), X12
-	CMPQ   R9, $0x02
-	JEQ    loaded18
-	PINSRB $0x02, 2(R10), X12
+fewer22:
+	PINSRB $0x00, (R11), X12
+	CMPQ   R10, $0x01
+	JEQ    loaded20
+	PINSRB $0x01, 1(R11), X12
+	CMPQ   R10, $0x02
+	JEQ    loaded20
+	PINSRB $0x02, 2(R11), X12
 
-loaded18:
-	SHLQ   $0x05, R9
-	LEAQ   partialRow<>+0(SB), R10
-	PSHUFB (R10)(R9*1), X12
-	POR    16(R10)(R9*1), X12
+loaded20:
+	SHLQ   $0x05, R10
+	LEAQ   partialRow<>+0(SB), R11
+	PSHUFB (R11)(R10*1), X12
+	POR    16(R11)(R10*1), X12
 	MOVOU  X12, X8
-	CMPQ   R8, $0x10
-	JLT    markerPlaced15
+	CMPQ   R9, $0x10
+	JLT    markerPlaced17
 	MOVOU  (DX), X8
 	MOVOU  X12, X9
-	CMPQ   R8, $0x20
-	JLT    markerPlaced15
+	CMPQ   R9, $0x20
+	JLT    markerPlaced17
 	MOVOU  16(DX), X9
 	MOVOU  X12, X10
-	CMPQ   R8, $0x30
-	JLT    markerPlaced15
+	CMPQ   R9, $0x30
+	JLT    markerPlaced17
 	MOVOU  32(DX), X10
 	MOVOU  X12, X11
 
-markerPlaced15:
-	CMPQ R8, $0x38
-	JGE  padded17
+markerPlaced17:
+	CMPQ R9, $0x38
+	JGE  padded19
 
-addLength16:
-	MOVQ   432(SP), R8
-	BSWAPQ R8
+addLength18:
+	MOVQ   432(SP), R9
+	BSWAPQ R9
 	PXOR   X12, X12
-	PINSRQ $0x01, R8, X12
+	PINSRQ $0x01, R9, X12
 	POR    X11, X12
 	MOVOU  X12, X11
 
-padded17:
-	JMP resume8
+padded19:
+	JMP resume10
 
-lastBlocks9:
-	MOVQ   472(SP), R8
-	ADDQ   $0x00000040, R8
+lastBlocks11:
+	MOVQ   472(SP), R9
+	ADDQ   $0x00000040, R9
 	PXOR   X12, X12
 	MOVOU  X12, X8
 	MOVOU  X12, X9
 	MOVOU  X12, X10
 	MOVOU  X12, X12
-	TESTQ  R8, R8
-	JLT    addLength22
+	TESTQ  R9, R9
+	JLT    addLength24
 	PXOR   X13, X13
-	MOVQ   R8, R9
-	ANDQ   $0x0f, R9
-	JZ     loaded24
-	MOVQ   R8, R10
-	SUBQ   R9, R10
-	ADDQ   BX, R10
-	CMPQ   R9, $0x08
-	JLT    fewer25
-	PINSRQ $0x00, (R10), X13
-	PINSRQ $0x01, -8(R10)(R9*1), X13
-	JMP    loaded24
+	MOVQ   R9, R10
+	ANDQ   $0x0f, R10
+	JZ     loaded26
+	MOVQ   R9, R11
+	SUBQ   R10, R11
+	ADDQ   BX, R11
+	CMPQ   R10, $0x08
+	JLT    fewer27
+	PINSRQ $0x00, (R11), X13
+	PINSRQ $0x01, -8(R11)(R10*1), X13
+	JMP    loaded26
 
-fewer25:
-	CMPQ   R9, $0x04
-	JLT    fewer26
-	PINSRD $0x00, (R10), X13
-	PINSRD $0x01, -4(R10)(R9*1), X13
-	JMP    loaded24
+fewer27:
+	CMPQ   R10, $0x04
+	JLT    fewer28
+	PINSRD $0x00, (R11), X13
+	PINSRD $0x01, -4(R11)(R10*1), X13
+	JMP    loaded26
 
-fewer26:
-	PINSRB $0x00, (R10), X13
-	CMPQ   R9, $0x01
-	JEQ    loaded24
-	PINSRB $0x01, 1(R10), X13
-	CMPQ   R9, $0x02
-	JEQ    loaded24
-	PINSRB $0x02, 2(R10), X13
+fewer28:
+	PINSRB $0x00, (R11), X13
+	CMPQ   R10, $0x01
+	JEQ    loaded26
+	PINSRB $0x01, 1(R11), X13
+	CMPQ   R10, $0x02
+	JEQ    loaded26
+	PINSRB $0x02, 2(R11), X13
 
-loaded24:
-	SHLQ   $0x05, R9
-	LEAQ   partialRow<>+0(SB), R10
-	PSHUFB (R10)(R9*1), X13
-	POR    16(R10)(R9*1), X13
+loaded26:
+	SHLQ   $0x05, R10
+	LEAQ   partialRow<>+0(SB), R11
+	PSHUFB (R11)(R10*1), X13
+	POR    16(R11)(R10*1), X13
 	MOVOU  X13, X8
-	CMPQ   R8, $0x10
-	JLT    markerPlaced21
+	CMPQ   R9, $0x10
+	JLT    markerPlaced23
 	MOVOU  (BX), X8
 	MOVOU  X13, X9
-	CMPQ   R8, $0x20
-	JLT    markerPlaced21
+	CMPQ   R9, $0x20
+	JLT    markerPlaced23
 	MOVOU  16(BX), X9
 	MOVOU  X13, X10
-	CMPQ   R8, $0x30
-	JLT    markerPlaced21
+	CMPQ   R9, $0x30
+	JLT    markerPlaced23
 	MOVOU  32(BX), X10
 	MOVOU  X13, X12
 
-markerPlaced21:
-	CMPQ R8, $0x38
-	JGE  padded23
+markerPlaced23:
+	CMPQ R9, $0x38
+	JGE  padded25
 
-addLength22:
-	MOVQ   480(SP), R8
-	BSWAPQ R8
+addLength24:
+	MOVQ   480(SP), R9
+	BSWAPQ R9
 	PXOR   X13, X13
-	PINSRQ $0x01, R8, X13
+	PINSRQ $0x01, R9, X13
 	POR    X12, X13
 	MOVOU  X13, X12
 
-padded23:
-	JMP resume10
+padded25:
+	JMP resume12
 
-lastBlocks11:
-	MOVQ   520(SP), R8
-	ADDQ   $0x00000040, R8
+lastBlocks13:
+	MOVQ   520(SP), R9
+	ADDQ   $0x00000040, R9
 	PXOR   X13, X13
 	MOVOU  X13, X8
 	MOVOU  X13, X9
 	MOVOU  X13, X10
 	MOVOU  X13, X13
-	TESTQ  R8, R8
-	JLT    addLength28
+	TESTQ  R9, R9
+	JLT    addLength30
 	PXOR   X14, X14
-	MOVQ   R8, R9
-	ANDQ   $0x0f, R9
-	JZ     loaded30
-	MOVQ   R8, R10
-	SUBQ   R9, R10
-	ADDQ   SI, R10
-	CMPQ   R9, $0x08
-	JLT    fewer31
-	PINSRQ $0x00, (R10), X14
-	PINSRQ $0x01, -8(R10)(R9*1), X14
-	JMP    loaded30
+	MOVQ   R9, R10
+	ANDQ   $0x0f, R10
+	JZ     loaded32
+	MOVQ   R9, R11
+	SUBQ   R10, R11
+	ADDQ   SI, R11
+	CMPQ   R10, $0x08
+	JLT    fewer33
+	PINSRQ $0x00, (R11), X14
+	PINSRQ $0x01, -8(R11)(R10*1), X14
+	JMP    loaded32
 
-fewer31:
-	CMPQ   R9, $0x04
-	JLT    fewer32
-	PINSRD $0x00, (R10), X14
-	PINSRD $0x01, -4(R10)(R9*1), X14
-	JMP    loaded30
+fewer33:
+	CMPQ   R10, $0x04
+	JLT    fewer34
+	PINSRD $0x00, (R11), X14
+	PINSRD $0x01, -4(R11)(R10*1), X14
+	JMP    loaded32
 
-fewer32:
-	PINSRB $0x00, (R10), X14
-	CMPQ   R9, $0x01
-	JEQ    loaded30
-	PINSRB $0x01, 1(R10), X14
-	CMPQ   R9, $0x02
-	JEQ    loaded30
-	PINSRB $0x02, 2(R10), X14
+fewer34:
+	PINSRB $0x00, (R11), X14
+	CMPQ   R10, $0x01
+	JEQ    loaded32
+	PINSRB $0x01, 1(R11), X14
+	CMPQ   R10, $0x02
+	JEQ    loaded32
+	PINSRB $0x02, 2(R11), X14
 
-loaded30:
-	SHLQ   $0x05, R9
-	LEAQ   partialRow<>+0(SB), R10
-	PSHUFB (R10)(R9*1), X14
-	POR    16(R10)(R9*1), X14
+loaded32:
+	SHLQ   $0x05, R10
+	LEAQ   partialRow<>+0(SB), R11
+	PSHUFB (R11)(R10*1), X14
+	POR    16(R11)(R10*1), X14
 	MOVOU  X14, X8
-	CMPQ   R8, $0x10
-	JLT    markerPlaced27
+	CMPQ   R9, $0x10
+	JLT    markerPlaced29
 	MOVOU  (SI), X8
 	MOVOU  X14, X9
-	CMPQ   R8, $0x20
-	JLT    markerPlaced27
+	CMPQ   R9, $0x20
+	JLT    markerPlaced29
 	MOVOU  16(SI), X9
 	MOVOU  X14, X10
-	CMPQ   R8, $0x30
-	JLT    markerPlaced27
+	CMPQ   R9, $0x30
+	JLT    markerPlaced29
 	MOVOU  32(SI), X10
 	MOVOU  X14, X13
 
-markerPlaced27:
-	CMPQ R8, $0x38
-	JGE  padded29
+markerPlaced29:
+	CMPQ R9, $0x38
+	JGE  padded31
 
-addLength28:
-	MOVQ   528(SP), R8
-	BSWAPQ R8
+addLength30:
+	MOVQ   528(SP), R9
+	BSWAPQ R9
 	PXOR   X14, X14
-	PINSRQ $0x01, R8, X14
+	PINSRQ $0x01, R9, X14
 	POR    X13, X14
 	MOVOU  X14, X13
 
-padded29:
-	JMP resume12
+padded31:
+	JMP resume14
 
-lastBlocks13:
-	MOVQ   568(SP), R8
-	ADDQ   $0x00000040, R8
+lastBlocks15:
+	MOVQ   568(SP), R9
+	ADDQ   $0x00000040, R9
 	PXOR   X14, X14
 	MOVOU  X14, X8
 	MOVOU  X14, X9
 	MOVOU  X14, X10
 	MOVOU  X14, X14
-	TESTQ  R8, R8
-	JLT    addLength34
+	TESTQ  R9, R9
+	JLT    addLength36
 	PXOR   X15, X15
-	MOVQ   R8, R9
-	ANDQ   $0x0f, R9
-	JZ     loaded36
-	MOVQ   R8, R10
-	SUBQ   R9, R10
-	ADDQ   DI, R10
-	CMPQ   R9, $0x08
-	JLT    fewer37
-	PINSRQ $0x00, (R10), X15
-	PINSRQ $0x01, -8(R10)(R9*1), X15
-	JMP    loaded36
+	MOVQ   R9, R10
+	ANDQ   $0x0f, R10
+	JZ     loaded38
+	MOVQ   R9, R11
+	SUBQ   R10, R11
+	ADDQ   DI, R11
+	CMPQ   R10, $0x08
+	JLT    fewer39
+	PINSRQ $0x00, (R11), X15
+	PINSRQ $0x01, -8(R11)(R10*1), X15
+	JMP    loaded38
 
-fewer37:
-	CMPQ   R9, $0x04
-	JLT    fewer38
-	PINSRD $0x00, (R10), X15
-	PINSRD $0x01, -4(R10)(R9*1), X15
-	JMP    loaded36
+fewer39:
+	CMPQ   R10, $0x04
+	JLT    fewer40
+	PINSRD $0x00, (R11), X15
+	PINSRD $0x01, -4(R11)(R10*1), X15
+	JMP    loaded38
 
-fewer38:
-	PINSRB $0x00, (R10), X15
-	CMPQ   R9, $0x01
-	JEQ    loaded36
-	PINSRB $0x01, 1(R10), X15
-	CMPQ   R9, $0x02
-	JEQ    loaded36
-	PINSRB $0x02, 2(R10), X15
+fewer40:
+	PINSRB $0x00, (R11), X15
+	CMPQ   R10, $0x01
+	JEQ    loaded38
+	PINSRB $0x01, 1(R11), X15
+	CMPQ   R10, $0x02
+	JEQ    loaded38
+	PINSRB $0x02, 2(R11), X15
 
-loaded36:
-	SHLQ   $0x05, R9
-	LEAQ   partialRow<>+0(SB), R10
-	PSHUFB (R10)(R9*1), X15
-	POR    16(R10)(R9*1), X15
+loaded38:
+	SHLQ   $0x05, R10
+	LEAQ   partialRow<>+0(SB), R11
+	PSHUFB (R11)(R10*1), X15
+	POR    16(R11)(R10*1), X15
 	MOVOU  X15, X8
-	CMPQ   R8, $0x10
-	JLT    markerPlaced33
+	CMPQ   R9, $0x10
+	JLT    markerPlaced35
 	MOVOU  (DI), X8
 	MOVOU  X15, X9
-	CMPQ   R8, $0x20
-	JLT    markerPlaced33
+	CMPQ   R9, $0x20
+	JLT    markerPlaced35
 	MOVOU  16(DI), X9
 	MOVOU  X15, X10
-	CMPQ   R8, $0x30
-	JLT    markerPlaced33
+	CMPQ   R9, $0x30
+	JLT    markerPlaced35
 	MOVOU  32(DI), X10
 	MOVOU  X15, X14
 
-markerPlaced33:
-	CMPQ R8, $0x38
-	JGE  padded35
+markerPlaced35:
+	CMPQ R9, $0x38
+	JGE  padded37
 
-addLength34:
-	MOVQ   576(SP), R8
-	BSWAPQ R8
+addLength36:
+	MOVQ   576(SP), R9
+	BSWAPQ R9
 	PXOR   X15, X15
-	PINSRQ $0x01, R8, X15
+	PINSRQ $0x01, R9, X15
 	POR    X14, X15
 	MOVOU  X15, X14
 
-padded35:
-	JMP resume14
+padded37:
+	JMP resume16
 
 // func sha1SHANIx4Chains(c *Chains, steps int)
 // Requires: SHA, SSE, SSE2, SSSE3

@@ -1609,13 +1609,25 @@ DATA digestPadding<>+56(SB)/8, $0xa002000000000000
 GLOBL digestPadding<>(SB), RODATA|NOPTR, $64
 
 // func sha1SHANIAVX512x2Lanes(out *byte, outStride int, lanes *Lane, laneStride int, msgs [][]byte, blocks int, lastBlock *Schedule)
-// Requires: AVX, AVX512F, AVX512VL, SHA, SSE, SSE2, SSE4.1, SSSE3
-TEXT ·sha1SHANIAVX512x2Lanes(SB), $304-72
+// Requires: AVX, AVX512F, AVX512VL, MMX+, SHA, SSE, SSE2, SSE4.1, SSSE3
+TEXT ·sha1SHANIAVX512x2Lanes(SB), $320-72
 	VZEROUPPER
 	LEAQ 15(SP), AX
 	ANDQ $-16, AX
 
 nextMessages1:
+	MOVQ $0x00000000, 312(SP)
+	CMPQ blocks+56(FP), $0x03
+	JLT  lookedAhead2
+	SUBQ $0x02, msgs_cap+48(FP)
+	CMPQ msgs_cap+48(FP), $0x02
+	JLT  lookedAhead2
+	MOVQ msgs_base+32(FP), CX
+	ADDQ $0x00000030, CX
+	MOVQ CX, 304(SP)
+	MOVQ $0x00000800, 312(SP)
+
+lookedAhead2:
 	MOVQ out+0(FP), CX
 	MOVQ lanes+16(FP), DX
 	MOVQ msgs_base+32(FP), BX
@@ -1633,12 +1645,12 @@ nextMessages1:
 	MOVQ R8, 232(SP)
 	MOVQ R9, 240(SP)
 	DECQ SI
-	JLE  wasLast2
+	JLE  wasLast3
 	ADDQ outStride+8(FP), CX
 	ADDQ laneStride+24(FP), DX
 	ADDQ $0x18, BX
 
-wasLast2:
+wasLast3:
 	MOVQ DX, 256(SP)
 	MOVQ CX, 264(SP)
 	MOVQ (BX), DI
@@ -1652,12 +1664,12 @@ wasLast2:
 	MOVQ R8, 280(SP)
 	MOVQ R9, 288(SP)
 	DECQ SI
-	JLE  wasLast3
+	JLE  wasLast4
 	ADDQ outStride+8(FP), CX
 	ADDQ laneStride+24(FP), DX
 	ADDQ $0x18, BX
 
-wasLast3:
+wasLast4:
 	MOVQ   CX, out+0(FP)
 	MOVQ   DX, lanes+16(FP)
 	MOVQ   BX, msgs_base+32(FP)
@@ -1677,29 +1689,40 @@ wasLast3:
 	MOVQ   232(SP), BX
 	MOVQ   272(SP), SI
 	MOVQ   280(SP), DI
+	MOVQ   $0x00000000, R8
 
-loop4:
+loop5:
+	CMPQ       R8, 312(SP)
+	JGE        prefetched6
+	MOVQ       304(SP), R9
+	MOVQ       (R9), R10
+	PREFETCHT1 (R10)(R8*1)
+	MOVQ       24(R9), R9
+	PREFETCHT1 (R9)(R8*1)
+
+prefetched6:
+	ADDQ  $0x00000040, R8
 	SUBQ  $0x00000040, BX
-	JLT   lastBlocks5
+	JLT   lastBlocks7
 	MOVOU (DX), X4
 	MOVOU 16(DX), X5
 	MOVOU 32(DX), X6
 	MOVOU 48(DX), X7
 
-resume6:
+resume8:
 	ADDQ   $0x00000040, DX
 	PSHUFB byteSwap128<>+0(SB), X4
 	PSHUFB byteSwap128<>+0(SB), X5
 	PSHUFB byteSwap128<>+0(SB), X6
 	PSHUFB byteSwap128<>+0(SB), X7
 	SUBQ   $0x00000040, DI
-	JLT    lastBlocks7
+	JLT    lastBlocks9
 	MOVOU  (SI), X8
 	MOVOU  16(SI), X9
 	MOVOU  32(SI), X10
 	MOVOU  48(SI), X11
 
-resume8:
+resume10:
 	ADDQ   $0x00000040, SI
 	PSHUFB byteSwap128<>+0(SB), X8
 	PSHUFB byteSwap128<>+0(SB), X9
@@ -2100,7 +2123,7 @@ resume8:
 	SHA1NEXTE 176(AX), X4
 	MOVO      X4, X2
 	DECQ      CX
-	JNZ       loop4
+	JNZ       loop5
 	PSHUFB    byteSwap128<>+0(SB), X1
 	PSHUFB    byteSwap128<>+0(SB), X0
 	MOVQ      216(SP), CX
@@ -2117,151 +2140,151 @@ resume8:
 	JGT       nextMessages1
 	RET
 
-lastBlocks5:
-	MOVQ   BX, R8
-	ADDQ   $0x00000040, R8
+lastBlocks7:
+	MOVQ   BX, R9
+	ADDQ   $0x00000040, R9
 	PXOR   X7, X7
 	MOVOU  X7, X4
 	MOVOU  X7, X5
 	MOVOU  X7, X6
 	MOVOU  X7, X7
-	TESTQ  R8, R8
-	JLT    addLength10
+	TESTQ  R9, R9
+	JLT    addLength12
 	PXOR   X8, X8
-	MOVQ   R8, R9
-	ANDQ   $0x0f, R9
-	JZ     loaded12
-	MOVQ   R8, R10
-	SUBQ   R9, R10
-	ADDQ   DX, R10
-	CMPQ   R9, $0x08
-	JLT    fewer13
-	PINSRQ $0x00, (R10), X8
-	PINSRQ $0x01, -8(R10)(R9*1), X8
-	JMP    loaded12
+	MOVQ   R9, R10
+	ANDQ   $0x0f, R10
+	JZ     loaded14
+	MOVQ   R9, R11
+	SUBQ   R10, R11
+	ADDQ   DX, R11
+	CMPQ   R10, $0x08
+	JLT    fewer15
+	PINSRQ $0x00, (R11), X8
+	PINSRQ $0x01, -8(R11)(R10*1), X8
+	JMP    loaded14
 
-fewer13:
-	CMPQ   R9, $0x04
-	JLT    fewer14
-	PINSRD $0x00, (R10), X8
-	PINSRD $0x01, -4(R10)(R9*1), X8
-	JMP    loaded12
+fewer15:
+	CMPQ   R10, $0x04
+	JLT    fewer16
+	PINSRD $0x00, (R11), X8
+	PINSRD $0x01, -4(R11)(R10*1), X8
+	JMP    loaded14
 
-fewer14:
-	PINSRB $0x00, (R10), X8
-	CMPQ   R9, $0x01
-	JEQ    loaded12
-	PINSRB $0x01, 1(R10), X8
-	CMPQ   R9, $0x02
-	JEQ    loaded12
-	PINSRB $0x02, 2(R10), X8
+fewer16:
+	PINSRB $0x00, (R11), X8
+	CMPQ   R10, $0x01
+	JEQ    loaded14
+	PINSRB $0x01, 1(R11), X8
+	CMPQ   R10, $0x02
+	JEQ    loaded14
+	PINSRB $0x02, 2(R11), X8
 
-loaded12:
-	SHLQ   $0x05, R9
-	LEAQ   partialRow<>+0(SB), R10
-	PSHUFB (R10)(R9*1), X8
-	POR    16(R10)(R9*1), X8
+loaded14:
+	SHLQ   $0x05, R10
+	LEAQ   partialRow<>+0(SB), R11
+	PSHUFB (R11)(R10*1), X8
+	POR    16(R11)(R10*1), X8
 	MOVOU  X8, X4
-	CMPQ   R8, $0x10
-	JLT    markerPlaced9
+	CMPQ   R9, $0x10
+	JLT    markerPlaced11
 	MOVOU  (DX), X4
 	MOVOU  X8, X5
-	CMPQ   R8, $0x20
-	JLT    markerPlaced9
+	CMPQ   R9, $0x20
+	JLT    markerPlaced11
 	MOVOU  16(DX), X5
 	MOVOU  X8, X6
-	CMPQ   R8, $0x30
-	JLT    markerPlaced9
+	CMPQ   R9, $0x30
+	JLT    markerPlaced11
 	MOVOU  32(DX), X6
 	MOVOU  X8, X7
 
-markerPlaced9:
-	CMPQ R8, $0x38
-	JGE  padded11
+markerPlaced11:
+	CMPQ R9, $0x38
+	JGE  padded13
 
-addLength10:
-	MOVQ   240(SP), R8
-	BSWAPQ R8
+addLength12:
+	MOVQ   240(SP), R9
+	BSWAPQ R9
 	PXOR   X8, X8
-	PINSRQ $0x01, R8, X8
+	PINSRQ $0x01, R9, X8
 	POR    X7, X8
 	MOVOU  X8, X7
 
-padded11:
-	JMP resume6
+padded13:
+	JMP resume8
 
-lastBlocks7:
-	MOVQ   DI, R8
-	ADDQ   $0x00000040, R8
+lastBlocks9:
+	MOVQ   DI, R9
+	ADDQ   $0x00000040, R9
 	PXOR   X11, X11
 	MOVOU  X11, X8
 	MOVOU  X11, X9
 	MOVOU  X11, X10
 	MOVOU  X11, X11
-	TESTQ  R8, R8
-	JLT    addLength16
+	TESTQ  R9, R9
+	JLT    addLength18
 	PXOR   X12, X12
-	MOVQ   R8, R9
-	ANDQ   $0x0f, R9
-	JZ     loaded18
-	MOVQ   R8, R10
-	SUBQ   R9, R10
-	ADDQ   SI, R10
-	CMPQ   R9, $0x08
-	JLT    fewer19
-	PINSRQ $0x00, (R10), X12
-	PINSRQ $0x01, -8(R10)(R9*1), X12
-	JMP    loaded18
+	MOVQ   R9, R10
+	ANDQ   $0x0f, R10
+	JZ     loaded20
+	MOVQ   R9, R11
+	SUBQ   R10, R11
+	ADDQ   SI, R11
+	CMPQ   R10, $0x08
+	JLT    fewer21
+	PINSRQ $0x00, (R11), X12
+	PINSRQ $0x01, -8(R11)(R10*1), X12
+	JMP    loaded20
 
-fewer19:
-	CMPQ   R9, $0x04
-	JLT    fewer20
-	PINSRD $0x00, (R10), X12
-	PINSRD $0x01, -4(R10)(R9*1), X12
-	JMP    loaded18
+fewer21:
+	CMPQ   R10, $0x04
+	JLT    fewer22
+	PINSRD $0x00, (R11), X12
+	PINSRD $0x01, -4(R11)(R10*1), X12
+	JMP    loaded20
 
-fewer20:
-	PINSRB $0x00, (R10), X12
-	CMPQ   R9, $0x01
-	JEQ    loaded18
-	PINSRB $0x01, 1(R10), X12
-	CMPQ   R9, $0x02
-	JEQ    loaded18
-	PINSRB $0x02, 2(R10), X12
+fewer22:
+	PINSRB $0x00, (R11), X12
+	CMPQ   R10, $0x01
+	JEQ    loaded20
+	PINSRB $0x01, 1(R11), X12
+	CMPQ   R10, $0x02
+	JEQ    loaded20
+	PINSRB $0x02, 2(R11), X12
 
-loaded18:
-	SHLQ   $0x05, R9
-	LEAQ   partialRow<>+0(SB), R10
-	PSHUFB (R10)(R9*1), X12
-	POR    16(R10)(R9*1), X12
+loaded20:
+	SHLQ   $0x05, R10
+	LEAQ   partialRow<>+0(SB), R11
+	PSHUFB (R11)(R10*1), X12
+	POR    16(R11)(R10*1), X12
 	MOVOU  X12, X8
-	CMPQ   R8, $0x10
-	JLT    markerPlaced15
+	CMPQ   R9, $0x10
+	JLT    markerPlaced17
 	MOVOU  (SI), X8
 	MOVOU  X12, X9
-	CMPQ   R8, $0x20
-	JLT    markerPlaced15
+	CMPQ   R9, $0x20
+	JLT    markerPlaced17
 	MOVOU  16(SI), X9
 	MOVOU  X12, X10
-	CMPQ   R8, $0x30
-	JLT    markerPlaced15
+	CMPQ   R9, $0x30
+	JLT    markerPlaced17
 	MOVOU  32(SI), X10
 	MOVOU  X12, X11
 
-markerPlaced15:
-	CMPQ R8, $0x38
-	JGE  padded17
+markerPlaced17:
+	CMPQ R9, $0x38
+	JGE  padded19
 
-addLength16:
-	MOVQ   288(SP), R8
-	BSWAPQ R8
+addLength18:
+	MOVQ   288(SP), R9
+	BSWAPQ R9
 	PXOR   X12, X12
-	PINSRQ $0x01, R8, X12
+	PINSRQ $0x01, R9, X12
 	POR    X11, X12
 	MOVOU  X12, X11
 
-padded17:
-	JMP resume8
+padded19:
+	JMP resume10
 
 // func sha1SHANIAVX512x2Chains(c *Chains, steps int)
 // Requires: AVX, AVX512F, AVX512VL, SHA, SSE, SSE2, SSSE3

@@ -3601,11 +3601,23 @@ wasInner4:
 
 // func sha256AVX2x8Lanes(out *byte, outStride int, lanes *Lane, laneStride int, msgs [][]byte, blocks int, lastBlock *Schedule)
 // Requires: AVX, AVX2, CMOV, MMX+
-TEXT ·sha256AVX2x8Lanes(SB), $1736-72
+TEXT ·sha256AVX2x8Lanes(SB), $1752-72
 	LEAQ 31(SP), AX
 	ANDQ $-32, AX
 
 nextMessages1:
+	MOVQ $0x00000000, 1192(SP)
+	CMPQ blocks+56(FP), $0x03
+	JLT  lookedAhead2
+	SUBQ $0x08, msgs_cap+48(FP)
+	CMPQ msgs_cap+48(FP), $0x08
+	JLT  lookedAhead2
+	MOVQ msgs_base+32(FP), CX
+	ADDQ $0x000000c0, CX
+	MOVQ CX, 1184(SP)
+	MOVQ $0x00000800, 1192(SP)
+
+lookedAhead2:
 	MOVQ out+0(FP), CX
 	MOVQ lanes+16(FP), DX
 	MOVQ msgs_base+32(FP), BX
@@ -3613,7 +3625,7 @@ nextMessages1:
 	LEAQ 800(SP), DI
 	LEAQ 1184(SP), R8
 
-lanes2:
+lanes3:
 	MOVQ DX, (DI)
 	MOVQ CX, 8(DI)
 	MOVQ (BX), R9
@@ -3627,15 +3639,15 @@ lanes2:
 	MOVQ R10, 24(DI)
 	MOVQ R11, 32(DI)
 	DECQ SI
-	JLE  wasLast3
+	JLE  wasLast4
 	ADDQ outStride+8(FP), CX
 	ADDQ laneStride+24(FP), DX
 	ADDQ $0x18, BX
 
-wasLast3:
+wasLast4:
 	ADDQ           $0x30, DI
 	CMPQ           DI, R8
-	JNE            lanes2
+	JNE            lanes3
 	MOVQ           CX, out+0(FP)
 	MOVQ           DX, lanes+16(FP)
 	MOVQ           BX, msgs_base+32(FP)
@@ -3693,25 +3705,25 @@ wasLast3:
 	ADCQ           $-1, CX
 	MOVQ           $0x00000000, DX
 	MOVQ           $-1, BX
-	MOVQ           BX, 1184(SP)
+	MOVQ           BX, 1200(SP)
 
-loop5:
-	CMPQ DX, 1184(SP)
-	JLE  located6
-	LEAQ 1223(SP), BX
+loop6:
+	CMPQ DX, 1200(SP)
+	JLE  located7
+	LEAQ 1239(SP), BX
 	ANDQ $-32, BX
 	MOVQ 824(SP), SI
 	LEAQ 800(SP), DI
 	LEAQ 1184(SP), R8
 
-lanes7:
+lanes8:
 	MOVQ    16(DI), R9
 	MOVQ    24(DI), R10
 	CMPQ    R10, SI
 	CMOVQLT R10, SI
 	SUBQ    DX, R10
 	CMPQ    R10, $0x00000040
-	JGE     whole8
+	JGE     whole9
 	ADDQ    DX, R9
 	VPXOR   X6, X6, X6
 	VMOVDQU X6, (BX)
@@ -3719,63 +3731,63 @@ lanes7:
 	VMOVDQU X6, 32(BX)
 	VMOVDQU X6, 48(BX)
 	TESTQ   R10, R10
-	JLT     addLength10
+	JLT     addLength11
 	VPXOR   X6, X6, X6
 	MOVQ    R10, R11
 	ANDQ    $0x0f, R11
-	JZ      loaded12
+	JZ      loaded13
 	MOVQ    R10, R12
 	SUBQ    R11, R12
 	ADDQ    R9, R12
 	CMPQ    R11, $0x08
-	JLT     fewer13
+	JLT     fewer14
 	VPINSRQ $0x00, (R12), X6, X6
 	VPINSRQ $0x01, -8(R12)(R11*1), X6, X6
-	JMP     loaded12
-
-fewer13:
-	CMPQ    R11, $0x04
-	JLT     fewer14
-	VPINSRD $0x00, (R12), X6, X6
-	VPINSRD $0x01, -4(R12)(R11*1), X6, X6
-	JMP     loaded12
+	JMP     loaded13
 
 fewer14:
+	CMPQ    R11, $0x04
+	JLT     fewer15
+	VPINSRD $0x00, (R12), X6, X6
+	VPINSRD $0x01, -4(R12)(R11*1), X6, X6
+	JMP     loaded13
+
+fewer15:
 	VPINSRB $0x00, (R12), X6, X6
 	CMPQ    R11, $0x01
-	JEQ     loaded12
+	JEQ     loaded13
 	VPINSRB $0x01, 1(R12), X6, X6
 	CMPQ    R11, $0x02
-	JEQ     loaded12
+	JEQ     loaded13
 	VPINSRB $0x02, 2(R12), X6, X6
 
-loaded12:
+loaded13:
 	SHLQ    $0x05, R11
 	LEAQ    partialRow<>+0(SB), R12
 	VPSHUFB (R12)(R11*1), X6, X6
 	VPOR    16(R12)(R11*1), X6, X6
 	VMOVDQU X6, (BX)
 	CMPQ    R10, $0x10
-	JLT     markerPlaced9
+	JLT     markerPlaced10
 	VMOVDQU (R9), X9
 	VMOVDQU X9, (BX)
 	VMOVDQU X6, 16(BX)
 	CMPQ    R10, $0x20
-	JLT     markerPlaced9
+	JLT     markerPlaced10
 	VMOVDQU 16(R9), X9
 	VMOVDQU X9, 16(BX)
 	VMOVDQU X6, 32(BX)
 	CMPQ    R10, $0x30
-	JLT     markerPlaced9
+	JLT     markerPlaced10
 	VMOVDQU 32(R9), X9
 	VMOVDQU X9, 32(BX)
 	VMOVDQU X6, 48(BX)
 
-markerPlaced9:
+markerPlaced10:
 	CMPQ R10, $0x38
-	JGE  padded11
+	JGE  padded12
 
-addLength10:
+addLength11:
 	MOVQ    32(DI), R9
 	BSWAPQ  R9
 	VPXOR   X6, X6, X6
@@ -3783,20 +3795,20 @@ addLength10:
 	VPOR    48(BX), X6, X6
 	VMOVDQU X6, 48(BX)
 
-padded11:
+padded12:
 	MOVQ BX, R9
 	SUBQ DX, R9
 	ADDQ $0x00000040, BX
 
-whole8:
+whole9:
 	MOVQ R9, 40(DI)
 	ADDQ $0x30, DI
 	CMPQ DI, R8
-	JNE  lanes7
+	JNE  lanes8
 	SUBQ $0x00000040, SI
-	MOVQ SI, 1184(SP)
+	MOVQ SI, 1200(SP)
 
-located6:
+located7:
 	MOVQ           840(SP), BX
 	MOVQ           1032(SP), SI
 	MOVQ           888(SP), DI
@@ -3901,36 +3913,57 @@ located6:
 	VMOVDQU        Y9, 416(AX)
 	VMOVDQU        Y12, 448(AX)
 	VMOVDQU        Y6, 480(AX)
-	ADDQ           $0x00000040, DX
-	MOVQ           840(SP), BX
-	PREFETCHT0     (BX)(DX*1)
-	MOVQ           888(SP), BX
-	PREFETCHT0     (BX)(DX*1)
-	MOVQ           936(SP), BX
-	PREFETCHT0     (BX)(DX*1)
-	MOVQ           984(SP), BX
-	PREFETCHT0     (BX)(DX*1)
-	MOVQ           1032(SP), BX
-	PREFETCHT0     (BX)(DX*1)
-	MOVQ           1080(SP), BX
-	PREFETCHT0     (BX)(DX*1)
-	MOVQ           1128(SP), BX
-	PREFETCHT0     (BX)(DX*1)
-	MOVQ           1176(SP), BX
-	PREFETCHT0     (BX)(DX*1)
-	VMOVDQU        Y3, 512(AX)
-	VMOVDQU        Y1, 544(AX)
-	VMOVDQU        Y4, 576(AX)
-	VMOVDQU        Y0, 608(AX)
-	VMOVDQU        Y7, 640(AX)
-	VMOVDQU        Y5, 672(AX)
-	VMOVDQU        Y8, 704(AX)
-	VMOVDQU        Y2, 736(AX)
-	LEAQ           vectorK<>+0(SB), BX
-	VPXOR          Y4, Y1, Y6
-	MOVQ           $0x00000003, SI
+	CMPQ           DX, 1192(SP)
+	JGE            prefetched16
+	MOVQ           1184(SP), BX
+	MOVQ           (BX), SI
+	PREFETCHT1     (SI)(DX*1)
+	MOVQ           24(BX), SI
+	PREFETCHT1     (SI)(DX*1)
+	MOVQ           48(BX), SI
+	PREFETCHT1     (SI)(DX*1)
+	MOVQ           72(BX), SI
+	PREFETCHT1     (SI)(DX*1)
+	MOVQ           96(BX), SI
+	PREFETCHT1     (SI)(DX*1)
+	MOVQ           120(BX), SI
+	PREFETCHT1     (SI)(DX*1)
+	MOVQ           144(BX), SI
+	PREFETCHT1     (SI)(DX*1)
+	MOVQ           168(BX), BX
+	PREFETCHT1     (BX)(DX*1)
 
-loop15:
+prefetched16:
+	ADDQ       $0x00000040, DX
+	MOVQ       840(SP), BX
+	PREFETCHT0 (BX)(DX*1)
+	MOVQ       888(SP), BX
+	PREFETCHT0 (BX)(DX*1)
+	MOVQ       936(SP), BX
+	PREFETCHT0 (BX)(DX*1)
+	MOVQ       984(SP), BX
+	PREFETCHT0 (BX)(DX*1)
+	MOVQ       1032(SP), BX
+	PREFETCHT0 (BX)(DX*1)
+	MOVQ       1080(SP), BX
+	PREFETCHT0 (BX)(DX*1)
+	MOVQ       1128(SP), BX
+	PREFETCHT0 (BX)(DX*1)
+	MOVQ       1176(SP), BX
+	PREFETCHT0 (BX)(DX*1)
+	VMOVDQU    Y3, 512(AX)
+	VMOVDQU    Y1, 544(AX)
+	VMOVDQU    Y4, 576(AX)
+	VMOVDQU    Y0, 608(AX)
+	VMOVDQU    Y7, 640(AX)
+	VMOVDQU    Y5, 672(AX)
+	VMOVDQU    Y8, 704(AX)
+	VMOVDQU    Y2, 736(AX)
+	LEAQ       vectorK<>+0(SB), BX
+	VPXOR      Y4, Y1, Y6
+	MOVQ       $0x00000003, SI
+
+loop17:
 	// Round 0 of 16
 	VPADDD  (BX), Y2, Y2
 	VPADDD  (AX), Y2, Y2
@@ -4909,10 +4942,10 @@ loop15:
 	VMOVDQU Y6, Y6
 	ADDQ    $0x00000200, BX
 	DECQ    SI
-	JNZ     loop15
+	JNZ     loop17
 	MOVQ    $0x00000001, SI
 
-loop16:
+loop18:
 	// Round 0 of 16
 	VPADDD (BX), Y2, Y2
 	VPADDD (AX), Y2, Y2
@@ -5507,7 +5540,7 @@ loop16:
 	VMOVDQU Y6, Y6
 	ADDQ    $0x00000200, BX
 	DECQ    SI
-	JNZ     loop16
+	JNZ     loop18
 	VPADDD  512(AX), Y3, Y3
 	VPADDD  544(AX), Y1, Y1
 	VPADDD  576(AX), Y4, Y4
@@ -5517,9 +5550,9 @@ loop16:
 	VPADDD  704(AX), Y8, Y8
 	VPADDD  736(AX), Y2, Y2
 	DECQ    CX
-	JNZ     loop5
+	JNZ     loop6
 	CMPQ    lastBlock+64(FP), $0x00
-	JEQ     done4
+	JEQ     done5
 	MOVQ    lastBlock+64(FP), CX
 	VMOVDQU Y3, 512(AX)
 	VMOVDQU Y1, 544(AX)
@@ -5532,7 +5565,7 @@ loop16:
 	VPXOR   Y4, Y1, Y6
 	MOVQ    $0x00000004, DX
 
-loop17:
+loop19:
 	// Round 0 of 16
 	VPBROADCASTD (CX), Y9
 	VPADDD       Y9, Y2, Y2
@@ -6127,7 +6160,7 @@ loop17:
 	VMOVDQU      Y6, Y6
 	ADDQ         $0x00000040, CX
 	DECQ         DX
-	JNZ          loop17
+	JNZ          loop19
 	VPADDD       512(AX), Y3, Y3
 	VPADDD       544(AX), Y1, Y1
 	VPADDD       576(AX), Y4, Y4
@@ -6137,7 +6170,7 @@ loop17:
 	VPADDD       704(AX), Y8, Y8
 	VPADDD       736(AX), Y2, Y2
 
-done4:
+done5:
 	VPUNPCKLDQ   Y1, Y3, Y6
 	VPUNPCKHDQ   Y1, Y3, Y1
 	VPUNPCKLDQ   Y0, Y4, Y3

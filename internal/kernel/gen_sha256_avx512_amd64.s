@@ -3767,11 +3767,23 @@ wasInner3:
 
 // func sha256AVX512x8Lanes(out *byte, outStride int, lanes *Lane, laneStride int, msgs [][]byte, blocks int, lastBlock *Schedule)
 // Requires: AVX, AVX2, AVX512BW, AVX512F, AVX512VL, BMI2, CMOV, MMX+
-TEXT ·sha256AVX512x8Lanes(SB), $1736-72
+TEXT ·sha256AVX512x8Lanes(SB), $1752-72
 	LEAQ 31(SP), AX
 	ANDQ $-32, AX
 
 nextMessages1:
+	MOVQ $0x00000000, 1192(SP)
+	CMPQ blocks+56(FP), $0x03
+	JLT  lookedAhead2
+	SUBQ $0x08, msgs_cap+48(FP)
+	CMPQ msgs_cap+48(FP), $0x08
+	JLT  lookedAhead2
+	MOVQ msgs_base+32(FP), CX
+	ADDQ $0x000000c0, CX
+	MOVQ CX, 1184(SP)
+	MOVQ $0x00000800, 1192(SP)
+
+lookedAhead2:
 	MOVQ out+0(FP), CX
 	MOVQ lanes+16(FP), DX
 	MOVQ msgs_base+32(FP), BX
@@ -3779,7 +3791,7 @@ nextMessages1:
 	LEAQ 800(SP), DI
 	LEAQ 1184(SP), R8
 
-lanes2:
+lanes3:
 	MOVQ DX, (DI)
 	MOVQ CX, 8(DI)
 	MOVQ (BX), R9
@@ -3793,15 +3805,15 @@ lanes2:
 	MOVQ R10, 24(DI)
 	MOVQ R11, 32(DI)
 	DECQ SI
-	JLE  wasLast3
+	JLE  wasLast4
 	ADDQ outStride+8(FP), CX
 	ADDQ laneStride+24(FP), DX
 	ADDQ $0x18, BX
 
-wasLast3:
+wasLast4:
 	ADDQ            $0x30, DI
 	CMPQ            DI, R8
-	JNE             lanes2
+	JNE             lanes3
 	MOVQ            CX, out+0(FP)
 	MOVQ            DX, lanes+16(FP)
 	MOVQ            BX, msgs_base+32(FP)
@@ -3859,25 +3871,25 @@ wasLast3:
 	ADCQ            $-1, CX
 	MOVQ            $0x00000000, DX
 	MOVQ            $-1, BX
-	MOVQ            BX, 1184(SP)
+	MOVQ            BX, 1200(SP)
 
-loop5:
-	CMPQ DX, 1184(SP)
-	JLE  located6
-	LEAQ 1223(SP), BX
+loop6:
+	CMPQ DX, 1200(SP)
+	JLE  located7
+	LEAQ 1239(SP), BX
 	ANDQ $-32, BX
 	MOVQ 824(SP), SI
 	LEAQ 800(SP), DI
 	LEAQ 1184(SP), R8
 
-lanes7:
+lanes8:
 	MOVQ         16(DI), R9
 	MOVQ         24(DI), R10
 	CMPQ         R10, SI
 	CMOVQLT      R10, SI
 	SUBQ         DX, R10
 	CMPQ         R10, $0x00000040
-	JGE          whole8
+	JGE          whole9
 	ADDQ         DX, R9
 	LEAQ         markers<>+64(SB), R11
 	SUBQ         R10, R11
@@ -3886,7 +3898,7 @@ lanes7:
 	LEAQ         63(R9), R12
 	XORQ         R9, R12
 	TESTQ        $0x00001000, R12
-	JNZ          crossesPage9
+	JNZ          crossesPage10
 	MOVQ         R10, R12
 	SUBQ         $0x00, R12
 	CMOVQLT      zero<>+0(SB), R12
@@ -3904,29 +3916,29 @@ lanes7:
 	VPORD        32(R11), Y5, Y5
 	MOVQ         32(DI), R9
 	CMPQ         R10, $0x38
-	JGE          noRoomForLength11
+	JGE          noRoomForLength12
 	BSWAPQ       R9
 	MOVQ         $0x00000008, R10
 	KMOVQ        R10, K1
 	VPBROADCASTQ R9, K1, Y5
 
-noRoomForLength11:
+noRoomForLength12:
 	VMOVDQU64 Y5, 32(BX)
 
-resume10:
+resume11:
 	MOVQ BX, R9
 	SUBQ DX, R9
 	ADDQ $0x00000040, BX
 
-whole8:
+whole9:
 	MOVQ R9, 40(DI)
 	ADDQ $0x30, DI
 	CMPQ DI, R8
-	JNE  lanes7
+	JNE  lanes8
 	SUBQ $0x00000040, SI
-	MOVQ SI, 1184(SP)
+	MOVQ SI, 1200(SP)
 
-located6:
+located7:
 	MOVQ            840(SP), BX
 	MOVQ            1032(SP), SI
 	VBROADCASTI32X4 (BX)(DX*1), Y5
@@ -4015,35 +4027,56 @@ located6:
 	VPUNPCKHQDQ     Y15, Y18, Y15
 	VPUNPCKLQDQ     Y19, Y11, Y18
 	VPUNPCKHQDQ     Y19, Y11, Y11
-	ADDQ            $0x00000040, DX
-	MOVQ            840(SP), BX
-	PREFETCHT0      (BX)(DX*1)
-	MOVQ            888(SP), BX
-	PREFETCHT0      (BX)(DX*1)
-	MOVQ            936(SP), BX
-	PREFETCHT0      (BX)(DX*1)
-	MOVQ            984(SP), BX
-	PREFETCHT0      (BX)(DX*1)
-	MOVQ            1032(SP), BX
-	PREFETCHT0      (BX)(DX*1)
-	MOVQ            1080(SP), BX
-	PREFETCHT0      (BX)(DX*1)
-	MOVQ            1128(SP), BX
-	PREFETCHT0      (BX)(DX*1)
-	MOVQ            1176(SP), BX
-	PREFETCHT0      (BX)(DX*1)
-	VMOVDQU64       Y6, 512(AX)
-	VMOVDQU64       Y2, 544(AX)
-	VMOVDQU64       Y8, 576(AX)
-	VMOVDQU64       Y0, 608(AX)
-	VMOVDQU64       Y7, 640(AX)
-	VMOVDQU64       Y3, 672(AX)
-	VMOVDQU64       Y4, 704(AX)
-	VMOVDQU64       Y1, 736(AX)
-	LEAQ            vectorK<>+0(SB), BX
-	MOVQ            $0x00000003, SI
+	CMPQ            DX, 1192(SP)
+	JGE             prefetched13
+	MOVQ            1184(SP), BX
+	MOVQ            (BX), SI
+	PREFETCHT1      (SI)(DX*1)
+	MOVQ            24(BX), SI
+	PREFETCHT1      (SI)(DX*1)
+	MOVQ            48(BX), SI
+	PREFETCHT1      (SI)(DX*1)
+	MOVQ            72(BX), SI
+	PREFETCHT1      (SI)(DX*1)
+	MOVQ            96(BX), SI
+	PREFETCHT1      (SI)(DX*1)
+	MOVQ            120(BX), SI
+	PREFETCHT1      (SI)(DX*1)
+	MOVQ            144(BX), SI
+	PREFETCHT1      (SI)(DX*1)
+	MOVQ            168(BX), BX
+	PREFETCHT1      (BX)(DX*1)
 
-loop12:
+prefetched13:
+	ADDQ       $0x00000040, DX
+	MOVQ       840(SP), BX
+	PREFETCHT0 (BX)(DX*1)
+	MOVQ       888(SP), BX
+	PREFETCHT0 (BX)(DX*1)
+	MOVQ       936(SP), BX
+	PREFETCHT0 (BX)(DX*1)
+	MOVQ       984(SP), BX
+	PREFETCHT0 (BX)(DX*1)
+	MOVQ       1032(SP), BX
+	PREFETCHT0 (BX)(DX*1)
+	MOVQ       1080(SP), BX
+	PREFETCHT0 (BX)(DX*1)
+	MOVQ       1128(SP), BX
+	PREFETCHT0 (BX)(DX*1)
+	MOVQ       1176(SP), BX
+	PREFETCHT0 (BX)(DX*1)
+	VMOVDQU64  Y6, 512(AX)
+	VMOVDQU64  Y2, 544(AX)
+	VMOVDQU64  Y8, 576(AX)
+	VMOVDQU64  Y0, 608(AX)
+	VMOVDQU64  Y7, 640(AX)
+	VMOVDQU64  Y3, 672(AX)
+	VMOVDQU64  Y4, 704(AX)
+	VMOVDQU64  Y1, 736(AX)
+	LEAQ       vectorK<>+0(SB), BX
+	MOVQ       $0x00000003, SI
+
+loop14:
 	// Round 0 of 16
 	VPADDD.BCST (BX), Y1, Y1
 	VPADDD      Y20, Y1, Y1
@@ -4557,10 +4590,10 @@ loop12:
 	VPADDD      Y25, Y11, Y11
 	ADDQ        $0x00000040, BX
 	DECQ        SI
-	JNZ         loop12
+	JNZ         loop14
 	MOVQ        $0x00000001, SI
 
-loop13:
+loop15:
 	// Round 0 of 16
 	VPADDD.BCST (BX), Y1, Y1
 	VPADDD      Y20, Y1, Y1
@@ -4898,7 +4931,7 @@ loop13:
 	VPADDD      Y19, Y6, Y6
 	ADDQ        $0x00000040, BX
 	DECQ        SI
-	JNZ         loop13
+	JNZ         loop15
 	VPADDD      512(AX), Y6, Y6
 	VPADDD      544(AX), Y2, Y2
 	VPADDD      576(AX), Y8, Y8
@@ -4908,9 +4941,9 @@ loop13:
 	VPADDD      704(AX), Y4, Y4
 	VPADDD      736(AX), Y1, Y1
 	DECQ        CX
-	JNZ         loop5
+	JNZ         loop6
 	CMPQ        lastBlock+64(FP), $0x00
-	JEQ         done4
+	JEQ         done5
 	MOVQ        lastBlock+64(FP), CX
 	VMOVDQU64   Y6, 512(AX)
 	VMOVDQU64   Y2, 544(AX)
@@ -4922,7 +4955,7 @@ loop13:
 	VMOVDQU64   Y1, 736(AX)
 	MOVQ        $0x00000004, DX
 
-loop14:
+loop16:
 	// Round 0 of 16
 	VPADDD.BCST (CX), Y1, Y1
 	VMOVDQU64   Y4, Y5
@@ -5244,7 +5277,7 @@ loop14:
 	VPADDD      Y6, Y5, Y6
 	ADDQ        $0x00000040, CX
 	DECQ        DX
-	JNZ         loop14
+	JNZ         loop16
 	VPADDD      512(AX), Y6, Y6
 	VPADDD      544(AX), Y2, Y2
 	VPADDD      576(AX), Y8, Y8
@@ -5254,7 +5287,7 @@ loop14:
 	VPADDD      704(AX), Y4, Y4
 	VPADDD      736(AX), Y1, Y1
 
-done4:
+done5:
 	VPUNPCKLDQ    Y2, Y6, Y5
 	VPUNPCKHDQ    Y2, Y6, Y2
 	VPUNPCKLDQ    Y0, Y8, Y6
@@ -5340,70 +5373,70 @@ done4:
 	VZEROUPPER
 	RET
 
-crossesPage9:
+crossesPage10:
 	VPXORD    X5, X5, X5
 	VMOVDQU64 X5, (BX)
 	VMOVDQU64 X5, 16(BX)
 	VMOVDQU64 X5, 32(BX)
 	VMOVDQU64 X5, 48(BX)
 	TESTQ     R10, R10
-	JLT       addLength16
+	JLT       addLength18
 	VPXORD    X5, X5, X5
 	MOVQ      R10, R11
 	ANDQ      $0x0f, R11
-	JZ        loaded18
+	JZ        loaded20
 	MOVQ      R10, R12
 	SUBQ      R11, R12
 	ADDQ      R9, R12
 	CMPQ      R11, $0x08
-	JLT       fewer19
+	JLT       fewer21
 	VPINSRQ   $0x00, (R12), X5, X5
 	VPINSRQ   $0x01, -8(R12)(R11*1), X5, X5
-	JMP       loaded18
+	JMP       loaded20
 
-fewer19:
+fewer21:
 	CMPQ    R11, $0x04
-	JLT     fewer20
+	JLT     fewer22
 	VPINSRD $0x00, (R12), X5, X5
 	VPINSRD $0x01, -4(R12)(R11*1), X5, X5
-	JMP     loaded18
+	JMP     loaded20
 
-fewer20:
+fewer22:
 	VPINSRB $0x00, (R12), X5, X5
 	CMPQ    R11, $0x01
-	JEQ     loaded18
+	JEQ     loaded20
 	VPINSRB $0x01, 1(R12), X5, X5
 	CMPQ    R11, $0x02
-	JEQ     loaded18
+	JEQ     loaded20
 	VPINSRB $0x02, 2(R12), X5, X5
 
-loaded18:
+loaded20:
 	SHLQ      $0x05, R11
 	LEAQ      partialRow<>+0(SB), R12
 	VPSHUFB   (R12)(R11*1), X5, X5
 	VPORD     16(R12)(R11*1), X5, X5
 	VMOVDQU64 X5, (BX)
 	CMPQ      R10, $0x10
-	JLT       markerPlaced15
+	JLT       markerPlaced17
 	VMOVDQU64 (R9), X9
 	VMOVDQU64 X9, (BX)
 	VMOVDQU64 X5, 16(BX)
 	CMPQ      R10, $0x20
-	JLT       markerPlaced15
+	JLT       markerPlaced17
 	VMOVDQU64 16(R9), X9
 	VMOVDQU64 X9, 16(BX)
 	VMOVDQU64 X5, 32(BX)
 	CMPQ      R10, $0x30
-	JLT       markerPlaced15
+	JLT       markerPlaced17
 	VMOVDQU64 32(R9), X9
 	VMOVDQU64 X9, 32(BX)
 	VMOVDQU64 X5, 48(BX)
 
-markerPlaced15:
+markerPlaced17:
 	CMPQ R10, $0x38
-	JGE  padded17
+	JGE  padded19
 
-addLength16:
+addLength18:
 	MOVQ      32(DI), R9
 	BSWAPQ    R9
 	VPXORD    X5, X5, X5
@@ -5411,8 +5444,8 @@ addLength16:
 	VPORD     48(BX), X5, X5
 	VMOVDQU64 X5, 48(BX)
 
-padded17:
-	JMP resume10
+padded19:
+	JMP resume11
 
 DATA vectorK<>+0(SB)/8, $0x71374491428a2f98
 DATA vectorK<>+8(SB)/8, $0xe9b5dba5b5c0fbcf
@@ -8255,11 +8288,23 @@ loop4:
 
 // func sha256AVX512x16Lanes(out *byte, outStride int, lanes *Lane, laneStride int, msgs [][]byte, blocks int, lastBlock *Schedule)
 // Requires: AVX, AVX512BW, AVX512F, AVX512VL, BMI2, CMOV, MMX+
-TEXT ·sha256AVX512x16Lanes(SB), $3464-72
+TEXT ·sha256AVX512x16Lanes(SB), $3480-72
 	LEAQ 63(SP), AX
 	ANDQ $-64, AX
 
 nextMessages1:
+	MOVQ $0x00000000, 2376(SP)
+	CMPQ blocks+56(FP), $0x03
+	JLT  lookedAhead2
+	SUBQ $0x10, msgs_cap+48(FP)
+	CMPQ msgs_cap+48(FP), $0x10
+	JLT  lookedAhead2
+	MOVQ msgs_base+32(FP), CX
+	ADDQ $0x00000180, CX
+	MOVQ CX, 2368(SP)
+	MOVQ $0x00000800, 2376(SP)
+
+lookedAhead2:
 	MOVQ out+0(FP), CX
 	MOVQ lanes+16(FP), DX
 	MOVQ msgs_base+32(FP), BX
@@ -8267,7 +8312,7 @@ nextMessages1:
 	LEAQ 1600(SP), DI
 	LEAQ 2368(SP), R8
 
-lanes2:
+lanes3:
 	MOVQ DX, (DI)
 	MOVQ CX, 8(DI)
 	MOVQ (BX), R9
@@ -8281,15 +8326,15 @@ lanes2:
 	MOVQ R10, 24(DI)
 	MOVQ R11, 32(DI)
 	DECQ SI
-	JLE  wasLast3
+	JLE  wasLast4
 	ADDQ outStride+8(FP), CX
 	ADDQ laneStride+24(FP), DX
 	ADDQ $0x18, BX
 
-wasLast3:
+wasLast4:
 	ADDQ            $0x30, DI
 	CMPQ            DI, R8
-	JNE             lanes2
+	JNE             lanes3
 	MOVQ            CX, out+0(FP)
 	MOVQ            DX, lanes+16(FP)
 	MOVQ            BX, msgs_base+32(FP)
@@ -8371,25 +8416,25 @@ wasLast3:
 	ADCQ            $-1, CX
 	MOVQ            $0x00000000, DX
 	MOVQ            $-1, BX
-	MOVQ            BX, 2368(SP)
+	MOVQ            BX, 2384(SP)
 
-loop5:
-	CMPQ DX, 2368(SP)
-	JLE  located6
-	LEAQ 2439(SP), BX
+loop6:
+	CMPQ DX, 2384(SP)
+	JLE  located7
+	LEAQ 2455(SP), BX
 	ANDQ $-64, BX
 	MOVQ 1624(SP), SI
 	LEAQ 1600(SP), DI
 	LEAQ 2368(SP), R8
 
-lanes7:
+lanes8:
 	MOVQ         16(DI), R9
 	MOVQ         24(DI), R10
 	CMPQ         R10, SI
 	CMOVQLT      R10, SI
 	SUBQ         DX, R10
 	CMPQ         R10, $0x00000040
-	JGE          whole8
+	JGE          whole9
 	ADDQ         DX, R9
 	LEAQ         markers<>+64(SB), R11
 	SUBQ         R10, R11
@@ -8398,7 +8443,7 @@ lanes7:
 	LEAQ         63(R9), R12
 	XORQ         R9, R12
 	TESTQ        $0x00001000, R12
-	JNZ          crossesPage9
+	JNZ          crossesPage10
 	MOVQ         R10, R12
 	SUBQ         $0x00, R12
 	CMOVQLT      zero<>+0(SB), R12
@@ -8408,29 +8453,29 @@ lanes7:
 	VPORD        (R11), Z5, Z5
 	MOVQ         32(DI), R9
 	CMPQ         R10, $0x38
-	JGE          noRoomForLength11
+	JGE          noRoomForLength12
 	BSWAPQ       R9
 	MOVQ         $0x00000080, R10
 	KMOVQ        R10, K1
 	VPBROADCASTQ R9, K1, Z5
 
-noRoomForLength11:
+noRoomForLength12:
 	VMOVDQU64 Z5, (BX)
 
-resume10:
+resume11:
 	MOVQ BX, R9
 	SUBQ DX, R9
 	ADDQ $0x00000040, BX
 
-whole8:
+whole9:
 	MOVQ R9, 40(DI)
 	ADDQ $0x30, DI
 	CMPQ DI, R8
-	JNE  lanes7
+	JNE  lanes8
 	SUBQ $0x00000040, SI
-	MOVQ SI, 2368(SP)
+	MOVQ SI, 2384(SP)
 
-located6:
+located7:
 	MOVQ            1640(SP), BX
 	MOVQ            1832(SP), SI
 	MOVQ            2024(SP), DI
@@ -8559,35 +8604,72 @@ located6:
 	VPUNPCKHQDQ     Z15, Z18, Z15
 	VPUNPCKLQDQ     Z19, Z11, Z18
 	VPUNPCKHQDQ     Z19, Z11, Z11
-	ADDQ            $0x00000040, DX
-	MOVQ            1640(SP), BX
-	PREFETCHT0      (BX)(DX*1)
-	MOVQ            1688(SP), BX
-	PREFETCHT0      (BX)(DX*1)
-	MOVQ            1832(SP), BX
-	PREFETCHT0      (BX)(DX*1)
-	MOVQ            1880(SP), BX
-	PREFETCHT0      (BX)(DX*1)
-	MOVQ            2024(SP), BX
-	PREFETCHT0      (BX)(DX*1)
-	MOVQ            2072(SP), BX
-	PREFETCHT0      (BX)(DX*1)
-	MOVQ            2216(SP), BX
-	PREFETCHT0      (BX)(DX*1)
-	MOVQ            2264(SP), BX
-	PREFETCHT0      (BX)(DX*1)
-	VMOVDQU64       Z6, 1024(AX)
-	VMOVDQU64       Z2, 1088(AX)
-	VMOVDQU64       Z8, 1152(AX)
-	VMOVDQU64       Z0, 1216(AX)
-	VMOVDQU64       Z7, 1280(AX)
-	VMOVDQU64       Z3, 1344(AX)
-	VMOVDQU64       Z4, 1408(AX)
-	VMOVDQU64       Z1, 1472(AX)
-	LEAQ            vectorK<>+0(SB), BX
-	MOVQ            $0x00000003, SI
+	CMPQ            DX, 2376(SP)
+	JGE             prefetched13
+	MOVQ            2368(SP), BX
+	MOVQ            (BX), SI
+	PREFETCHT1      (SI)(DX*1)
+	MOVQ            24(BX), SI
+	PREFETCHT1      (SI)(DX*1)
+	MOVQ            48(BX), SI
+	PREFETCHT1      (SI)(DX*1)
+	MOVQ            72(BX), SI
+	PREFETCHT1      (SI)(DX*1)
+	MOVQ            96(BX), SI
+	PREFETCHT1      (SI)(DX*1)
+	MOVQ            120(BX), SI
+	PREFETCHT1      (SI)(DX*1)
+	MOVQ            144(BX), SI
+	PREFETCHT1      (SI)(DX*1)
+	MOVQ            168(BX), SI
+	PREFETCHT1      (SI)(DX*1)
+	MOVQ            192(BX), SI
+	PREFETCHT1      (SI)(DX*1)
+	MOVQ            216(BX), SI
+	PREFETCHT1      (SI)(DX*1)
+	MOVQ            240(BX), SI
+	PREFETCHT1      (SI)(DX*1)
+	MOVQ            264(BX), SI
+	PREFETCHT1      (SI)(DX*1)
+	MOVQ            288(BX), SI
+	PREFETCHT1      (SI)(DX*1)
+	MOVQ            312(BX), SI
+	PREFETCHT1      (SI)(DX*1)
+	MOVQ            336(BX), SI
+	PREFETCHT1      (SI)(DX*1)
+	MOVQ            360(BX), BX
+	PREFETCHT1      (BX)(DX*1)
 
-loop12:
+prefetched13:
+	ADDQ       $0x00000040, DX
+	MOVQ       1640(SP), BX
+	PREFETCHT0 (BX)(DX*1)
+	MOVQ       1688(SP), BX
+	PREFETCHT0 (BX)(DX*1)
+	MOVQ       1832(SP), BX
+	PREFETCHT0 (BX)(DX*1)
+	MOVQ       1880(SP), BX
+	PREFETCHT0 (BX)(DX*1)
+	MOVQ       2024(SP), BX
+	PREFETCHT0 (BX)(DX*1)
+	MOVQ       2072(SP), BX
+	PREFETCHT0 (BX)(DX*1)
+	MOVQ       2216(SP), BX
+	PREFETCHT0 (BX)(DX*1)
+	MOVQ       2264(SP), BX
+	PREFETCHT0 (BX)(DX*1)
+	VMOVDQU64  Z6, 1024(AX)
+	VMOVDQU64  Z2, 1088(AX)
+	VMOVDQU64  Z8, 1152(AX)
+	VMOVDQU64  Z0, 1216(AX)
+	VMOVDQU64  Z7, 1280(AX)
+	VMOVDQU64  Z3, 1344(AX)
+	VMOVDQU64  Z4, 1408(AX)
+	VMOVDQU64  Z1, 1472(AX)
+	LEAQ       vectorK<>+0(SB), BX
+	MOVQ       $0x00000003, SI
+
+loop14:
 	// Round 0 of 16
 	VPADDD.BCST (BX), Z1, Z1
 	VPADDD      Z20, Z1, Z1
@@ -9101,10 +9183,10 @@ loop12:
 	VPADDD      Z25, Z11, Z11
 	ADDQ        $0x00000040, BX
 	DECQ        SI
-	JNZ         loop12
+	JNZ         loop14
 	MOVQ        $0x00000001, SI
 
-loop13:
+loop15:
 	// Round 0 of 16
 	VPADDD.BCST (BX), Z1, Z1
 	VPADDD      Z20, Z1, Z1
@@ -9442,7 +9524,7 @@ loop13:
 	VPADDD      Z19, Z6, Z6
 	ADDQ        $0x00000040, BX
 	DECQ        SI
-	JNZ         loop13
+	JNZ         loop15
 	VPADDD      1024(AX), Z6, Z6
 	VPADDD      1088(AX), Z2, Z2
 	VPADDD      1152(AX), Z8, Z8
@@ -9452,9 +9534,9 @@ loop13:
 	VPADDD      1408(AX), Z4, Z4
 	VPADDD      1472(AX), Z1, Z1
 	DECQ        CX
-	JNZ         loop5
+	JNZ         loop6
 	CMPQ        lastBlock+64(FP), $0x00
-	JEQ         done4
+	JEQ         done5
 	MOVQ        lastBlock+64(FP), CX
 	VMOVDQU64   Z6, 1024(AX)
 	VMOVDQU64   Z2, 1088(AX)
@@ -9466,7 +9548,7 @@ loop13:
 	VMOVDQU64   Z1, 1472(AX)
 	MOVQ        $0x00000004, DX
 
-loop14:
+loop16:
 	// Round 0 of 16
 	VPADDD.BCST (CX), Z1, Z1
 	VMOVDQU64   Z4, Z5
@@ -9788,7 +9870,7 @@ loop14:
 	VPADDD      Z6, Z5, Z6
 	ADDQ        $0x00000040, CX
 	DECQ        DX
-	JNZ         loop14
+	JNZ         loop16
 	VPADDD      1024(AX), Z6, Z6
 	VPADDD      1088(AX), Z2, Z2
 	VPADDD      1152(AX), Z8, Z8
@@ -9798,7 +9880,7 @@ loop14:
 	VPADDD      1408(AX), Z4, Z4
 	VPADDD      1472(AX), Z1, Z1
 
-done4:
+done5:
 	VPUNPCKLDQ    Z2, Z6, Z5
 	VPUNPCKHDQ    Z2, Z6, Z2
 	VPUNPCKLDQ    Z0, Z8, Z6
@@ -9932,70 +10014,70 @@ done4:
 	VZEROUPPER
 	RET
 
-crossesPage9:
+crossesPage10:
 	VPXORD    X5, X5, X5
 	VMOVDQU64 X5, (BX)
 	VMOVDQU64 X5, 16(BX)
 	VMOVDQU64 X5, 32(BX)
 	VMOVDQU64 X5, 48(BX)
 	TESTQ     R10, R10
-	JLT       addLength16
+	JLT       addLength18
 	VPXORD    X5, X5, X5
 	MOVQ      R10, R11
 	ANDQ      $0x0f, R11
-	JZ        loaded18
+	JZ        loaded20
 	MOVQ      R10, R12
 	SUBQ      R11, R12
 	ADDQ      R9, R12
 	CMPQ      R11, $0x08
-	JLT       fewer19
+	JLT       fewer21
 	VPINSRQ   $0x00, (R12), X5, X5
 	VPINSRQ   $0x01, -8(R12)(R11*1), X5, X5
-	JMP       loaded18
+	JMP       loaded20
 
-fewer19:
+fewer21:
 	CMPQ    R11, $0x04
-	JLT     fewer20
+	JLT     fewer22
 	VPINSRD $0x00, (R12), X5, X5
 	VPINSRD $0x01, -4(R12)(R11*1), X5, X5
-	JMP     loaded18
+	JMP     loaded20
 
-fewer20:
+fewer22:
 	VPINSRB $0x00, (R12), X5, X5
 	CMPQ    R11, $0x01
-	JEQ     loaded18
+	JEQ     loaded20
 	VPINSRB $0x01, 1(R12), X5, X5
 	CMPQ    R11, $0x02
-	JEQ     loaded18
+	JEQ     loaded20
 	VPINSRB $0x02, 2(R12), X5, X5
 
-loaded18:
+loaded20:
 	SHLQ      $0x05, R11
 	LEAQ      partialRow<>+0(SB), R12
 	VPSHUFB   (R12)(R11*1), X5, X5
 	VPORD     16(R12)(R11*1), X5, X5
 	VMOVDQU64 X5, (BX)
 	CMPQ      R10, $0x10
-	JLT       markerPlaced15
+	JLT       markerPlaced17
 	VMOVDQU64 (R9), X9
 	VMOVDQU64 X9, (BX)
 	VMOVDQU64 X5, 16(BX)
 	CMPQ      R10, $0x20
-	JLT       markerPlaced15
+	JLT       markerPlaced17
 	VMOVDQU64 16(R9), X9
 	VMOVDQU64 X9, 16(BX)
 	VMOVDQU64 X5, 32(BX)
 	CMPQ      R10, $0x30
-	JLT       markerPlaced15
+	JLT       markerPlaced17
 	VMOVDQU64 32(R9), X9
 	VMOVDQU64 X9, 32(BX)
 	VMOVDQU64 X5, 48(BX)
 
-markerPlaced15:
+markerPlaced17:
 	CMPQ R10, $0x38
-	JGE  padded17
+	JGE  padded19
 
-addLength16:
+addLength18:
 	MOVQ      32(DI), R9
 	BSWAPQ    R9
 	VPXORD    X5, X5, X5
@@ -10003,8 +10085,8 @@ addLength16:
 	VPORD     48(BX), X5, X5
 	VMOVDQU64 X5, 48(BX)
 
-padded17:
-	JMP resume10
+padded19:
+	JMP resume11
 
 // func sha256AVX512x16Chains(c *Chains, steps int)
 // Requires: AVX, AVX512BW, AVX512F, AVX512VL
@@ -13069,11 +13151,23 @@ loop4:
 
 // func sha256AVX512x32Lanes(out *byte, outStride int, lanes *Lane, laneStride int, msgs [][]byte, blocks int, lastBlock *Schedule)
 // Requires: AVX, AVX512BW, AVX512F, AVX512VL, BMI2, CMOV, MMX+
-TEXT ·sha256AVX512x32Lanes(SB), $6792-72
+TEXT ·sha256AVX512x32Lanes(SB), $6808-72
 	LEAQ 63(SP), AX
 	ANDQ $-64, AX
 
 nextMessages1:
+	MOVQ $0x00000000, 4680(SP)
+	CMPQ blocks+56(FP), $0x03
+	JLT  lookedAhead2
+	SUBQ $0x20, msgs_cap+48(FP)
+	CMPQ msgs_cap+48(FP), $0x20
+	JLT  lookedAhead2
+	MOVQ msgs_base+32(FP), CX
+	ADDQ $0x00000300, CX
+	MOVQ CX, 4672(SP)
+	MOVQ $0x00000800, 4680(SP)
+
+lookedAhead2:
 	MOVQ out+0(FP), CX
 	MOVQ lanes+16(FP), DX
 	MOVQ msgs_base+32(FP), BX
@@ -13081,7 +13175,7 @@ nextMessages1:
 	LEAQ 3136(SP), DI
 	LEAQ 4672(SP), R8
 
-lanes2:
+lanes3:
 	MOVQ DX, (DI)
 	MOVQ CX, 8(DI)
 	MOVQ (BX), R9
@@ -13095,15 +13189,15 @@ lanes2:
 	MOVQ R10, 24(DI)
 	MOVQ R11, 32(DI)
 	DECQ SI
-	JLE  wasLast3
+	JLE  wasLast4
 	ADDQ outStride+8(FP), CX
 	ADDQ laneStride+24(FP), DX
 	ADDQ $0x18, BX
 
-wasLast3:
+wasLast4:
 	ADDQ            $0x30, DI
 	CMPQ            DI, R8
-	JNE             lanes2
+	JNE             lanes3
 	MOVQ            CX, out+0(FP)
 	MOVQ            DX, lanes+16(FP)
 	MOVQ            BX, msgs_base+32(FP)
@@ -13273,25 +13367,25 @@ wasLast3:
 	ADCQ            $-1, CX
 	MOVQ            $0x00000000, DX
 	MOVQ            $-1, BX
-	MOVQ            BX, 4672(SP)
+	MOVQ            BX, 4688(SP)
 
-loop5:
-	CMPQ DX, 4672(SP)
-	JLE  located6
-	LEAQ 4743(SP), BX
+loop6:
+	CMPQ DX, 4688(SP)
+	JLE  located7
+	LEAQ 4759(SP), BX
 	ANDQ $-64, BX
 	MOVQ 3160(SP), SI
 	LEAQ 3136(SP), DI
 	LEAQ 4672(SP), R8
 
-lanes7:
+lanes8:
 	MOVQ         16(DI), R9
 	MOVQ         24(DI), R10
 	CMPQ         R10, SI
 	CMOVQLT      R10, SI
 	SUBQ         DX, R10
 	CMPQ         R10, $0x00000040
-	JGE          whole8
+	JGE          whole9
 	ADDQ         DX, R9
 	LEAQ         markers<>+64(SB), R11
 	SUBQ         R10, R11
@@ -13300,7 +13394,7 @@ lanes7:
 	LEAQ         63(R9), R12
 	XORQ         R9, R12
 	TESTQ        $0x00001000, R12
-	JNZ          crossesPage9
+	JNZ          crossesPage10
 	MOVQ         R10, R12
 	SUBQ         $0x00, R12
 	CMOVQLT      zero<>+0(SB), R12
@@ -13310,29 +13404,29 @@ lanes7:
 	VPORD        (R11), Z0, Z0
 	MOVQ         32(DI), R9
 	CMPQ         R10, $0x38
-	JGE          noRoomForLength11
+	JGE          noRoomForLength12
 	BSWAPQ       R9
 	MOVQ         $0x00000080, R10
 	KMOVQ        R10, K1
 	VPBROADCASTQ R9, K1, Z0
 
-noRoomForLength11:
+noRoomForLength12:
 	VMOVDQU64 Z0, (BX)
 
-resume10:
+resume11:
 	MOVQ BX, R9
 	SUBQ DX, R9
 	ADDQ $0x00000040, BX
 
-whole8:
+whole9:
 	MOVQ R9, 40(DI)
 	ADDQ $0x30, DI
 	CMPQ DI, R8
-	JNE  lanes7
+	JNE  lanes8
 	SUBQ $0x00000040, SI
-	MOVQ SI, 4672(SP)
+	MOVQ SI, 4688(SP)
 
-located6:
+located7:
 	MOVQ            3176(SP), BX
 	MOVQ            3368(SP), SI
 	MOVQ            3560(SP), DI
@@ -13621,75 +13715,144 @@ located6:
 	VMOVDQU64       Z0, 2368(AX)
 	VMOVDQU64       Z2, 2432(AX)
 	VMOVDQU64       Z1, 2496(AX)
-	ADDQ            $0x00000040, DX
-	MOVQ            3944(SP), BX
+	CMPQ            DX, 4680(SP)
+	JGE             prefetched13
+	MOVQ            4672(SP), BX
+	MOVQ            (BX), SI
+	PREFETCHT1      (SI)(DX*1)
+	MOVQ            24(BX), SI
+	PREFETCHT1      (SI)(DX*1)
+	MOVQ            48(BX), SI
+	PREFETCHT1      (SI)(DX*1)
+	MOVQ            72(BX), SI
+	PREFETCHT1      (SI)(DX*1)
+	MOVQ            96(BX), SI
+	PREFETCHT1      (SI)(DX*1)
+	MOVQ            120(BX), SI
+	PREFETCHT1      (SI)(DX*1)
+	MOVQ            144(BX), SI
+	PREFETCHT1      (SI)(DX*1)
+	MOVQ            168(BX), SI
+	PREFETCHT1      (SI)(DX*1)
+	MOVQ            192(BX), SI
+	PREFETCHT1      (SI)(DX*1)
+	MOVQ            216(BX), SI
+	PREFETCHT1      (SI)(DX*1)
+	MOVQ            240(BX), SI
+	PREFETCHT1      (SI)(DX*1)
+	MOVQ            264(BX), SI
+	PREFETCHT1      (SI)(DX*1)
+	MOVQ            288(BX), SI
+	PREFETCHT1      (SI)(DX*1)
+	MOVQ            312(BX), SI
+	PREFETCHT1      (SI)(DX*1)
+	MOVQ            336(BX), SI
+	PREFETCHT1      (SI)(DX*1)
+	MOVQ            360(BX), SI
+	PREFETCHT1      (SI)(DX*1)
+	MOVQ            384(BX), SI
+	PREFETCHT1      (SI)(DX*1)
+	MOVQ            408(BX), SI
+	PREFETCHT1      (SI)(DX*1)
+	MOVQ            432(BX), SI
+	PREFETCHT1      (SI)(DX*1)
+	MOVQ            456(BX), SI
+	PREFETCHT1      (SI)(DX*1)
+	MOVQ            480(BX), SI
+	PREFETCHT1      (SI)(DX*1)
+	MOVQ            504(BX), SI
+	PREFETCHT1      (SI)(DX*1)
+	MOVQ            528(BX), SI
+	PREFETCHT1      (SI)(DX*1)
+	MOVQ            552(BX), SI
+	PREFETCHT1      (SI)(DX*1)
+	MOVQ            576(BX), SI
+	PREFETCHT1      (SI)(DX*1)
+	MOVQ            600(BX), SI
+	PREFETCHT1      (SI)(DX*1)
+	MOVQ            624(BX), SI
+	PREFETCHT1      (SI)(DX*1)
+	MOVQ            648(BX), SI
+	PREFETCHT1      (SI)(DX*1)
+	MOVQ            672(BX), SI
+	PREFETCHT1      (SI)(DX*1)
+	MOVQ            696(BX), SI
+	PREFETCHT1      (SI)(DX*1)
+	MOVQ            720(BX), SI
+	PREFETCHT1      (SI)(DX*1)
+	MOVQ            744(BX), BX
 	PREFETCHT1      (BX)(DX*1)
-	MOVQ            3992(SP), BX
-	PREFETCHT1      (BX)(DX*1)
-	MOVQ            4040(SP), BX
-	PREFETCHT1      (BX)(DX*1)
-	MOVQ            4088(SP), BX
-	PREFETCHT1      (BX)(DX*1)
-	MOVQ            4136(SP), BX
-	PREFETCHT1      (BX)(DX*1)
-	MOVQ            4184(SP), BX
-	PREFETCHT1      (BX)(DX*1)
-	MOVQ            4232(SP), BX
-	PREFETCHT1      (BX)(DX*1)
-	MOVQ            4280(SP), BX
-	PREFETCHT1      (BX)(DX*1)
-	MOVQ            4328(SP), BX
-	PREFETCHT1      (BX)(DX*1)
-	MOVQ            4376(SP), BX
-	PREFETCHT1      (BX)(DX*1)
-	MOVQ            4424(SP), BX
-	PREFETCHT1      (BX)(DX*1)
-	MOVQ            4472(SP), BX
-	PREFETCHT1      (BX)(DX*1)
-	MOVQ            4520(SP), BX
-	PREFETCHT1      (BX)(DX*1)
-	MOVQ            4568(SP), BX
-	PREFETCHT1      (BX)(DX*1)
-	MOVQ            4616(SP), BX
-	PREFETCHT1      (BX)(DX*1)
-	MOVQ            4664(SP), BX
-	PREFETCHT1      (BX)(DX*1)
-	MOVQ            3176(SP), BX
-	PREFETCHT0      (BX)(DX*1)
-	MOVQ            3224(SP), BX
-	PREFETCHT0      (BX)(DX*1)
-	MOVQ            3368(SP), BX
-	PREFETCHT0      (BX)(DX*1)
-	MOVQ            3416(SP), BX
-	PREFETCHT0      (BX)(DX*1)
-	MOVQ            3560(SP), BX
-	PREFETCHT0      (BX)(DX*1)
-	MOVQ            3608(SP), BX
-	PREFETCHT0      (BX)(DX*1)
-	MOVQ            3752(SP), BX
-	PREFETCHT0      (BX)(DX*1)
-	MOVQ            3800(SP), BX
-	PREFETCHT0      (BX)(DX*1)
-	VMOVDQU64       1024(AX), Z0
-	VMOVDQU64       1088(AX), Z1
-	VMOVDQU64       1152(AX), Z2
-	VMOVDQU64       1216(AX), Z3
-	VMOVDQU64       1280(AX), Z4
-	VMOVDQU64       1344(AX), Z5
-	VMOVDQU64       1408(AX), Z6
-	VMOVDQU64       1472(AX), Z7
-	VMOVDQU64       2560(AX), Z8
-	VMOVDQU64       2624(AX), Z9
-	VMOVDQU64       2688(AX), Z10
-	VMOVDQU64       2752(AX), Z11
-	VMOVDQU64       2816(AX), Z12
-	VMOVDQU64       2880(AX), Z13
-	VMOVDQU64       2944(AX), Z14
-	VMOVDQU64       3008(AX), Z15
-	LEAQ            vectorK<>+0(SB), BX
-	MOVQ            $0x00000003, SI
 
-loop12:
+prefetched13:
+	ADDQ       $0x00000040, DX
+	MOVQ       3944(SP), BX
+	PREFETCHT1 (BX)(DX*1)
+	MOVQ       3992(SP), BX
+	PREFETCHT1 (BX)(DX*1)
+	MOVQ       4040(SP), BX
+	PREFETCHT1 (BX)(DX*1)
+	MOVQ       4088(SP), BX
+	PREFETCHT1 (BX)(DX*1)
+	MOVQ       4136(SP), BX
+	PREFETCHT1 (BX)(DX*1)
+	MOVQ       4184(SP), BX
+	PREFETCHT1 (BX)(DX*1)
+	MOVQ       4232(SP), BX
+	PREFETCHT1 (BX)(DX*1)
+	MOVQ       4280(SP), BX
+	PREFETCHT1 (BX)(DX*1)
+	MOVQ       4328(SP), BX
+	PREFETCHT1 (BX)(DX*1)
+	MOVQ       4376(SP), BX
+	PREFETCHT1 (BX)(DX*1)
+	MOVQ       4424(SP), BX
+	PREFETCHT1 (BX)(DX*1)
+	MOVQ       4472(SP), BX
+	PREFETCHT1 (BX)(DX*1)
+	MOVQ       4520(SP), BX
+	PREFETCHT1 (BX)(DX*1)
+	MOVQ       4568(SP), BX
+	PREFETCHT1 (BX)(DX*1)
+	MOVQ       4616(SP), BX
+	PREFETCHT1 (BX)(DX*1)
+	MOVQ       4664(SP), BX
+	PREFETCHT1 (BX)(DX*1)
+	MOVQ       3176(SP), BX
+	PREFETCHT0 (BX)(DX*1)
+	MOVQ       3224(SP), BX
+	PREFETCHT0 (BX)(DX*1)
+	MOVQ       3368(SP), BX
+	PREFETCHT0 (BX)(DX*1)
+	MOVQ       3416(SP), BX
+	PREFETCHT0 (BX)(DX*1)
+	MOVQ       3560(SP), BX
+	PREFETCHT0 (BX)(DX*1)
+	MOVQ       3608(SP), BX
+	PREFETCHT0 (BX)(DX*1)
+	MOVQ       3752(SP), BX
+	PREFETCHT0 (BX)(DX*1)
+	MOVQ       3800(SP), BX
+	PREFETCHT0 (BX)(DX*1)
+	VMOVDQU64  1024(AX), Z0
+	VMOVDQU64  1088(AX), Z1
+	VMOVDQU64  1152(AX), Z2
+	VMOVDQU64  1216(AX), Z3
+	VMOVDQU64  1280(AX), Z4
+	VMOVDQU64  1344(AX), Z5
+	VMOVDQU64  1408(AX), Z6
+	VMOVDQU64  1472(AX), Z7
+	VMOVDQU64  2560(AX), Z8
+	VMOVDQU64  2624(AX), Z9
+	VMOVDQU64  2688(AX), Z10
+	VMOVDQU64  2752(AX), Z11
+	VMOVDQU64  2816(AX), Z12
+	VMOVDQU64  2880(AX), Z13
+	VMOVDQU64  2944(AX), Z14
+	VMOVDQU64  3008(AX), Z15
+	LEAQ       vectorK<>+0(SB), BX
+	MOVQ       $0x00000003, SI
+
+loop14:
 	// Round 0 of 16
 	VPBROADCASTD (BX), Z16
 	VPADDD       Z16, Z7, Z7
@@ -14795,10 +14958,10 @@ loop12:
 	VMOVDQU64    Z16, 2496(AX)
 	ADDQ         $0x00000040, BX
 	DECQ         SI
-	JNZ          loop12
+	JNZ          loop14
 	MOVQ         $0x00000001, SI
 
-loop13:
+loop15:
 	// Round 0 of 16
 	VPBROADCASTD (BX), Z16
 	VPADDD       Z16, Z7, Z7
@@ -15456,7 +15619,7 @@ loop13:
 	VPADDD       Z16, Z8, Z8
 	ADDQ         $0x00000040, BX
 	DECQ         SI
-	JNZ          loop13
+	JNZ          loop15
 	VPADDD       1024(AX), Z0, Z0
 	VMOVDQU64    Z0, 1024(AX)
 	VPADDD       1088(AX), Z1, Z0
@@ -15490,9 +15653,9 @@ loop13:
 	VPADDD       3008(AX), Z15, Z0
 	VMOVDQU64    Z0, 3008(AX)
 	DECQ         CX
-	JNZ          loop5
+	JNZ          loop6
 	CMPQ         lastBlock+64(FP), $0x00
-	JEQ          done4
+	JEQ          done5
 	MOVQ         lastBlock+64(FP), CX
 	VMOVDQU64    1024(AX), Z0
 	VMOVDQU64    1088(AX), Z1
@@ -15512,7 +15675,7 @@ loop13:
 	VMOVDQU64    3008(AX), Z15
 	MOVQ         $0x00000004, DX
 
-loop14:
+loop16:
 	// Round 0 of 16
 	VPBROADCASTD (CX), Z16
 	VPADDD       Z16, Z7, Z7
@@ -16138,7 +16301,7 @@ loop14:
 	VPADDD       Z16, Z8, Z8
 	ADDQ         $0x00000040, CX
 	DECQ         DX
-	JNZ          loop14
+	JNZ          loop16
 	VPADDD       1024(AX), Z0, Z0
 	VMOVDQU64    Z0, 1024(AX)
 	VPADDD       1088(AX), Z1, Z0
@@ -16172,7 +16335,7 @@ loop14:
 	VPADDD       3008(AX), Z15, Z0
 	VMOVDQU64    Z0, 3008(AX)
 
-done4:
+done5:
 	VMOVDQU64     1024(AX), Z0
 	VMOVDQU64     1088(AX), Z1
 	VMOVDQU64     1152(AX), Z2
@@ -16434,70 +16597,70 @@ done4:
 	VZEROUPPER
 	RET
 
-crossesPage9:
+crossesPage10:
 	VPXORD    X0, X0, X0
 	VMOVDQU64 X0, (BX)
 	VMOVDQU64 X0, 16(BX)
 	VMOVDQU64 X0, 32(BX)
 	VMOVDQU64 X0, 48(BX)
 	TESTQ     R10, R10
-	JLT       addLength16
+	JLT       addLength18
 	VPXORD    X0, X0, X0
 	MOVQ      R10, R11
 	ANDQ      $0x0f, R11
-	JZ        loaded18
+	JZ        loaded20
 	MOVQ      R10, R12
 	SUBQ      R11, R12
 	ADDQ      R9, R12
 	CMPQ      R11, $0x08
-	JLT       fewer19
+	JLT       fewer21
 	VPINSRQ   $0x00, (R12), X0, X0
 	VPINSRQ   $0x01, -8(R12)(R11*1), X0, X0
-	JMP       loaded18
+	JMP       loaded20
 
-fewer19:
+fewer21:
 	CMPQ    R11, $0x04
-	JLT     fewer20
+	JLT     fewer22
 	VPINSRD $0x00, (R12), X0, X0
 	VPINSRD $0x01, -4(R12)(R11*1), X0, X0
-	JMP     loaded18
+	JMP     loaded20
 
-fewer20:
+fewer22:
 	VPINSRB $0x00, (R12), X0, X0
 	CMPQ    R11, $0x01
-	JEQ     loaded18
+	JEQ     loaded20
 	VPINSRB $0x01, 1(R12), X0, X0
 	CMPQ    R11, $0x02
-	JEQ     loaded18
+	JEQ     loaded20
 	VPINSRB $0x02, 2(R12), X0, X0
 
-loaded18:
+loaded20:
 	SHLQ      $0x05, R11
 	LEAQ      partialRow<>+0(SB), R12
 	VPSHUFB   (R12)(R11*1), X0, X0
 	VPORD     16(R12)(R11*1), X0, X0
 	VMOVDQU64 X0, (BX)
 	CMPQ      R10, $0x10
-	JLT       markerPlaced15
+	JLT       markerPlaced17
 	VMOVDQU64 (R9), X1
 	VMOVDQU64 X1, (BX)
 	VMOVDQU64 X0, 16(BX)
 	CMPQ      R10, $0x20
-	JLT       markerPlaced15
+	JLT       markerPlaced17
 	VMOVDQU64 16(R9), X1
 	VMOVDQU64 X1, 16(BX)
 	VMOVDQU64 X0, 32(BX)
 	CMPQ      R10, $0x30
-	JLT       markerPlaced15
+	JLT       markerPlaced17
 	VMOVDQU64 32(R9), X1
 	VMOVDQU64 X1, 32(BX)
 	VMOVDQU64 X0, 48(BX)
 
-markerPlaced15:
+markerPlaced17:
 	CMPQ R10, $0x38
-	JGE  padded17
+	JGE  padded19
 
-addLength16:
+addLength18:
 	MOVQ      32(DI), R9
 	BSWAPQ    R9
 	VPXORD    X0, X0, X0
@@ -16505,8 +16668,8 @@ addLength16:
 	VPORD     48(BX), X0, X0
 	VMOVDQU64 X0, 48(BX)
 
-padded17:
-	JMP resume10
+padded19:
+	JMP resume11
 
 // func sha256AVX512x32Chains(c *Chains, steps int)
 // Requires: AVX, AVX512BW, AVX512F, AVX512VL

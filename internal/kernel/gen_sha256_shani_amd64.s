@@ -2125,12 +2125,24 @@ DATA digestPadding<>+56(SB)/8, $0x0003000000000000
 GLOBL digestPadding<>(SB), RODATA|NOPTR, $64
 
 // func sha256SHANIx2Lanes(out *byte, outStride int, lanes *Lane, laneStride int, msgs [][]byte, blocks int, lastBlock *Schedule)
-// Requires: SHA, SSE2, SSE4.1, SSSE3
-TEXT ·sha256SHANIx2Lanes(SB), $304-72
+// Requires: MMX+, SHA, SSE2, SSE4.1, SSSE3
+TEXT ·sha256SHANIx2Lanes(SB), $320-72
 	LEAQ 15(SP), AX
 	ANDQ $-16, AX
 
 nextMessages1:
+	MOVQ $0x00000000, 312(SP)
+	CMPQ blocks+56(FP), $0x03
+	JLT  lookedAhead2
+	SUBQ $0x02, msgs_cap+48(FP)
+	CMPQ msgs_cap+48(FP), $0x02
+	JLT  lookedAhead2
+	MOVQ msgs_base+32(FP), CX
+	ADDQ $0x00000030, CX
+	MOVQ CX, 304(SP)
+	MOVQ $0x00000800, 312(SP)
+
+lookedAhead2:
 	MOVQ out+0(FP), CX
 	MOVQ lanes+16(FP), DX
 	MOVQ msgs_base+32(FP), BX
@@ -2148,12 +2160,12 @@ nextMessages1:
 	MOVQ R8, 232(SP)
 	MOVQ R9, 240(SP)
 	DECQ SI
-	JLE  wasLast2
+	JLE  wasLast3
 	ADDQ outStride+8(FP), CX
 	ADDQ laneStride+24(FP), DX
 	ADDQ $0x18, BX
 
-wasLast2:
+wasLast3:
 	MOVQ DX, 256(SP)
 	MOVQ CX, 264(SP)
 	MOVQ (BX), DI
@@ -2167,12 +2179,12 @@ wasLast2:
 	MOVQ R8, 280(SP)
 	MOVQ R9, 288(SP)
 	DECQ SI
-	JLE  wasLast3
+	JLE  wasLast4
 	ADDQ outStride+8(FP), CX
 	ADDQ laneStride+24(FP), DX
 	ADDQ $0x18, BX
 
-wasLast3:
+wasLast4:
 	MOVQ       CX, out+0(FP)
 	MOVQ       DX, lanes+16(FP)
 	MOVQ       BX, msgs_base+32(FP)
@@ -2200,29 +2212,40 @@ wasLast3:
 	MOVQ       232(SP), BX
 	MOVQ       272(SP), SI
 	MOVQ       280(SP), DI
+	MOVQ       $0x00000000, R8
 
-loop5:
+loop6:
+	CMPQ       R8, 312(SP)
+	JGE        prefetched7
+	MOVQ       304(SP), R9
+	MOVQ       (R9), R10
+	PREFETCHT1 (R10)(R8*1)
+	MOVQ       24(R9), R9
+	PREFETCHT1 (R9)(R8*1)
+
+prefetched7:
+	ADDQ  $0x00000040, R8
 	SUBQ  $0x00000040, BX
-	JLT   lastBlocks6
+	JLT   lastBlocks8
 	MOVOU (DX), X5
 	MOVOU 16(DX), X6
 	MOVOU 32(DX), X7
 	MOVOU 48(DX), X8
 
-resume7:
+resume9:
 	ADDQ   $0x00000040, DX
 	PSHUFB byteSwap32<>+0(SB), X5
 	PSHUFB byteSwap32<>+0(SB), X6
 	PSHUFB byteSwap32<>+0(SB), X7
 	PSHUFB byteSwap32<>+0(SB), X8
 	SUBQ   $0x00000040, DI
-	JLT    lastBlocks8
+	JLT    lastBlocks10
 	MOVOU  (SI), X9
 	MOVOU  16(SI), X10
 	MOVOU  32(SI), X11
 	MOVOU  48(SI), X12
 
-resume9:
+resume11:
 	ADDQ   $0x00000040, SI
 	PSHUFB byteSwap32<>+0(SB), X9
 	PSHUFB byteSwap32<>+0(SB), X10
@@ -2549,9 +2572,9 @@ resume9:
 	PADDD       160(AX), X4
 	PADDD       176(AX), X3
 	DECQ        CX
-	JNZ         loop5
+	JNZ         loop6
 	CMPQ        lastBlock+64(FP), $0x00
-	JEQ         done4
+	JEQ         done5
 	MOVQ        lastBlock+64(FP), CX
 	MOVO        X2, 64(AX)
 	MOVO        X1, 80(AX)
@@ -2658,7 +2681,7 @@ resume9:
 	PADDD       160(AX), X4
 	PADDD       176(AX), X3
 
-done4:
+done5:
 	MOVOU      X1, X0
 	PUNPCKHQDQ X2, X0
 	PUNPCKLQDQ X2, X1
@@ -2681,151 +2704,151 @@ done4:
 	JGT        nextMessages1
 	RET
 
-lastBlocks6:
-	MOVQ   BX, R8
-	ADDQ   $0x00000040, R8
+lastBlocks8:
+	MOVQ   BX, R9
+	ADDQ   $0x00000040, R9
 	PXOR   X0, X0
 	MOVOU  X0, X5
 	MOVOU  X0, X6
 	MOVOU  X0, X7
 	MOVOU  X0, X8
-	TESTQ  R8, R8
-	JLT    addLength11
+	TESTQ  R9, R9
+	JLT    addLength13
 	PXOR   X0, X0
-	MOVQ   R8, R9
-	ANDQ   $0x0f, R9
-	JZ     loaded13
-	MOVQ   R8, R10
-	SUBQ   R9, R10
-	ADDQ   DX, R10
-	CMPQ   R9, $0x08
-	JLT    fewer14
-	PINSRQ $0x00, (R10), X0
-	PINSRQ $0x01, -8(R10)(R9*1), X0
-	JMP    loaded13
+	MOVQ   R9, R10
+	ANDQ   $0x0f, R10
+	JZ     loaded15
+	MOVQ   R9, R11
+	SUBQ   R10, R11
+	ADDQ   DX, R11
+	CMPQ   R10, $0x08
+	JLT    fewer16
+	PINSRQ $0x00, (R11), X0
+	PINSRQ $0x01, -8(R11)(R10*1), X0
+	JMP    loaded15
 
-fewer14:
-	CMPQ   R9, $0x04
-	JLT    fewer15
-	PINSRD $0x00, (R10), X0
-	PINSRD $0x01, -4(R10)(R9*1), X0
-	JMP    loaded13
+fewer16:
+	CMPQ   R10, $0x04
+	JLT    fewer17
+	PINSRD $0x00, (R11), X0
+	PINSRD $0x01, -4(R11)(R10*1), X0
+	JMP    loaded15
 
-fewer15:
-	PINSRB $0x00, (R10), X0
-	CMPQ   R9, $0x01
-	JEQ    loaded13
-	PINSRB $0x01, 1(R10), X0
-	CMPQ   R9, $0x02
-	JEQ    loaded13
-	PINSRB $0x02, 2(R10), X0
+fewer17:
+	PINSRB $0x00, (R11), X0
+	CMPQ   R10, $0x01
+	JEQ    loaded15
+	PINSRB $0x01, 1(R11), X0
+	CMPQ   R10, $0x02
+	JEQ    loaded15
+	PINSRB $0x02, 2(R11), X0
 
-loaded13:
-	SHLQ   $0x05, R9
-	LEAQ   partialRow<>+0(SB), R10
-	PSHUFB (R10)(R9*1), X0
-	POR    16(R10)(R9*1), X0
+loaded15:
+	SHLQ   $0x05, R10
+	LEAQ   partialRow<>+0(SB), R11
+	PSHUFB (R11)(R10*1), X0
+	POR    16(R11)(R10*1), X0
 	MOVOU  X0, X5
-	CMPQ   R8, $0x10
-	JLT    markerPlaced10
+	CMPQ   R9, $0x10
+	JLT    markerPlaced12
 	MOVOU  (DX), X5
 	MOVOU  X0, X6
-	CMPQ   R8, $0x20
-	JLT    markerPlaced10
+	CMPQ   R9, $0x20
+	JLT    markerPlaced12
 	MOVOU  16(DX), X6
 	MOVOU  X0, X7
-	CMPQ   R8, $0x30
-	JLT    markerPlaced10
+	CMPQ   R9, $0x30
+	JLT    markerPlaced12
 	MOVOU  32(DX), X7
 	MOVOU  X0, X8
 
-markerPlaced10:
-	CMPQ R8, $0x38
-	JGE  padded12
+markerPlaced12:
+	CMPQ R9, $0x38
+	JGE  padded14
 
-addLength11:
-	MOVQ   240(SP), R8
-	BSWAPQ R8
+addLength13:
+	MOVQ   240(SP), R9
+	BSWAPQ R9
 	PXOR   X0, X0
-	PINSRQ $0x01, R8, X0
+	PINSRQ $0x01, R9, X0
 	POR    X8, X0
 	MOVOU  X0, X8
 
-padded12:
-	JMP resume7
+padded14:
+	JMP resume9
 
-lastBlocks8:
-	MOVQ   DI, R8
-	ADDQ   $0x00000040, R8
+lastBlocks10:
+	MOVQ   DI, R9
+	ADDQ   $0x00000040, R9
 	PXOR   X0, X0
 	MOVOU  X0, X9
 	MOVOU  X0, X10
 	MOVOU  X0, X11
 	MOVOU  X0, X12
-	TESTQ  R8, R8
-	JLT    addLength17
+	TESTQ  R9, R9
+	JLT    addLength19
 	PXOR   X0, X0
-	MOVQ   R8, R9
-	ANDQ   $0x0f, R9
-	JZ     loaded19
-	MOVQ   R8, R10
-	SUBQ   R9, R10
-	ADDQ   SI, R10
-	CMPQ   R9, $0x08
-	JLT    fewer20
-	PINSRQ $0x00, (R10), X0
-	PINSRQ $0x01, -8(R10)(R9*1), X0
-	JMP    loaded19
+	MOVQ   R9, R10
+	ANDQ   $0x0f, R10
+	JZ     loaded21
+	MOVQ   R9, R11
+	SUBQ   R10, R11
+	ADDQ   SI, R11
+	CMPQ   R10, $0x08
+	JLT    fewer22
+	PINSRQ $0x00, (R11), X0
+	PINSRQ $0x01, -8(R11)(R10*1), X0
+	JMP    loaded21
 
-fewer20:
-	CMPQ   R9, $0x04
-	JLT    fewer21
-	PINSRD $0x00, (R10), X0
-	PINSRD $0x01, -4(R10)(R9*1), X0
-	JMP    loaded19
+fewer22:
+	CMPQ   R10, $0x04
+	JLT    fewer23
+	PINSRD $0x00, (R11), X0
+	PINSRD $0x01, -4(R11)(R10*1), X0
+	JMP    loaded21
 
-fewer21:
-	PINSRB $0x00, (R10), X0
-	CMPQ   R9, $0x01
-	JEQ    loaded19
-	PINSRB $0x01, 1(R10), X0
-	CMPQ   R9, $0x02
-	JEQ    loaded19
-	PINSRB $0x02, 2(R10), X0
+fewer23:
+	PINSRB $0x00, (R11), X0
+	CMPQ   R10, $0x01
+	JEQ    loaded21
+	PINSRB $0x01, 1(R11), X0
+	CMPQ   R10, $0x02
+	JEQ    loaded21
+	PINSRB $0x02, 2(R11), X0
 
-loaded19:
-	SHLQ   $0x05, R9
-	LEAQ   partialRow<>+0(SB), R10
-	PSHUFB (R10)(R9*1), X0
-	POR    16(R10)(R9*1), X0
+loaded21:
+	SHLQ   $0x05, R10
+	LEAQ   partialRow<>+0(SB), R11
+	PSHUFB (R11)(R10*1), X0
+	POR    16(R11)(R10*1), X0
 	MOVOU  X0, X9
-	CMPQ   R8, $0x10
-	JLT    markerPlaced16
+	CMPQ   R9, $0x10
+	JLT    markerPlaced18
 	MOVOU  (SI), X9
 	MOVOU  X0, X10
-	CMPQ   R8, $0x20
-	JLT    markerPlaced16
+	CMPQ   R9, $0x20
+	JLT    markerPlaced18
 	MOVOU  16(SI), X10
 	MOVOU  X0, X11
-	CMPQ   R8, $0x30
-	JLT    markerPlaced16
+	CMPQ   R9, $0x30
+	JLT    markerPlaced18
 	MOVOU  32(SI), X11
 	MOVOU  X0, X12
 
-markerPlaced16:
-	CMPQ R8, $0x38
-	JGE  padded18
+markerPlaced18:
+	CMPQ R9, $0x38
+	JGE  padded20
 
-addLength17:
-	MOVQ   288(SP), R8
-	BSWAPQ R8
+addLength19:
+	MOVQ   288(SP), R9
+	BSWAPQ R9
 	PXOR   X0, X0
-	PINSRQ $0x01, R8, X0
+	PINSRQ $0x01, R9, X0
 	POR    X12, X0
 	MOVOU  X0, X12
 
-padded18:
-	JMP resume9
+padded20:
+	JMP resume11
 
 // func sha256SHANIx2Chains(c *Chains, steps int)
 // Requires: SHA, SSE2, SSSE3
@@ -4187,12 +4210,24 @@ DATA opad<>+8(SB)/8, $0x5c5c5c5c5c5c5c5c
 GLOBL opad<>(SB), RODATA|NOPTR, $16
 
 // func sha256SHANIx3Lanes(out *byte, outStride int, lanes *Lane, laneStride int, msgs [][]byte, blocks int, lastBlock *Schedule)
-// Requires: SHA, SSE2, SSE4.1, SSSE3
-TEXT ·sha256SHANIx3Lanes(SB), $448-72
+// Requires: MMX+, SHA, SSE2, SSE4.1, SSSE3
+TEXT ·sha256SHANIx3Lanes(SB), $464-72
 	LEAQ 15(SP), AX
 	ANDQ $-16, AX
 
 nextMessages1:
+	MOVQ $0x00000000, 456(SP)
+	CMPQ blocks+56(FP), $0x03
+	JLT  lookedAhead2
+	SUBQ $0x03, msgs_cap+48(FP)
+	CMPQ msgs_cap+48(FP), $0x03
+	JLT  lookedAhead2
+	MOVQ msgs_base+32(FP), CX
+	ADDQ $0x00000048, CX
+	MOVQ CX, 448(SP)
+	MOVQ $0x00000800, 456(SP)
+
+lookedAhead2:
 	MOVQ out+0(FP), CX
 	MOVQ lanes+16(FP), DX
 	MOVQ msgs_base+32(FP), BX
@@ -4210,12 +4245,12 @@ nextMessages1:
 	MOVQ R8, 328(SP)
 	MOVQ R9, 336(SP)
 	DECQ SI
-	JLE  wasLast2
+	JLE  wasLast3
 	ADDQ outStride+8(FP), CX
 	ADDQ laneStride+24(FP), DX
 	ADDQ $0x18, BX
 
-wasLast2:
+wasLast3:
 	MOVQ DX, 352(SP)
 	MOVQ CX, 360(SP)
 	MOVQ (BX), DI
@@ -4229,12 +4264,12 @@ wasLast2:
 	MOVQ R8, 376(SP)
 	MOVQ R9, 384(SP)
 	DECQ SI
-	JLE  wasLast3
+	JLE  wasLast4
 	ADDQ outStride+8(FP), CX
 	ADDQ laneStride+24(FP), DX
 	ADDQ $0x18, BX
 
-wasLast3:
+wasLast4:
 	MOVQ DX, 400(SP)
 	MOVQ CX, 408(SP)
 	MOVQ (BX), DI
@@ -4248,12 +4283,12 @@ wasLast3:
 	MOVQ R8, 424(SP)
 	MOVQ R9, 432(SP)
 	DECQ SI
-	JLE  wasLast4
+	JLE  wasLast5
 	ADDQ outStride+8(FP), CX
 	ADDQ laneStride+24(FP), DX
 	ADDQ $0x18, BX
 
-wasLast4:
+wasLast5:
 	MOVQ       CX, out+0(FP)
 	MOVQ       DX, lanes+16(FP)
 	MOVQ       BX, msgs_base+32(FP)
@@ -4288,16 +4323,29 @@ wasLast4:
 	MOVQ       320(SP), DX
 	MOVQ       368(SP), BX
 	MOVQ       416(SP), SI
+	MOVQ       $0x00000000, DI
 
-loop6:
+loop7:
+	CMPQ       DI, 456(SP)
+	JGE        prefetched8
+	MOVQ       448(SP), R8
+	MOVQ       (R8), R9
+	PREFETCHT1 (R9)(DI*1)
+	MOVQ       24(R8), R9
+	PREFETCHT1 (R9)(DI*1)
+	MOVQ       48(R8), R8
+	PREFETCHT1 (R8)(DI*1)
+
+prefetched8:
+	ADDQ  $0x00000040, DI
 	SUBQ  $0x00000040, 328(SP)
-	JLT   lastBlocks7
+	JLT   lastBlocks9
 	MOVOU (DX), X0
 	MOVOU 16(DX), X8
 	MOVOU 32(DX), X9
 	MOVOU 48(DX), X7
 
-resume8:
+resume10:
 	ADDQ   $0x00000040, DX
 	PSHUFB byteSwap32<>+0(SB), X0
 	MOVO   X0, (AX)
@@ -4307,13 +4355,13 @@ resume8:
 	MOVO   X9, 32(AX)
 	PSHUFB byteSwap32<>+0(SB), X7
 	SUBQ   $0x00000040, 376(SP)
-	JLT    lastBlocks9
+	JLT    lastBlocks11
 	MOVOU  (BX), X0
 	MOVOU  16(BX), X9
 	MOVOU  32(BX), X10
 	MOVOU  48(BX), X8
 
-resume10:
+resume12:
 	ADDQ   $0x00000040, BX
 	PSHUFB byteSwap32<>+0(SB), X0
 	MOVO   X0, 96(AX)
@@ -4323,13 +4371,13 @@ resume10:
 	MOVO   X10, 128(AX)
 	PSHUFB byteSwap32<>+0(SB), X8
 	SUBQ   $0x00000040, 424(SP)
-	JLT    lastBlocks11
+	JLT    lastBlocks13
 	MOVOU  (SI), X0
 	MOVOU  16(SI), X10
 	MOVOU  32(SI), X11
 	MOVOU  48(SI), X9
 
-resume12:
+resume14:
 	ADDQ   $0x00000040, SI
 	PSHUFB byteSwap32<>+0(SB), X0
 	MOVO   X0, 192(AX)
@@ -4872,9 +4920,9 @@ resume12:
 	PADDD       256(AX), X6
 	PADDD       272(AX), X5
 	DECQ        CX
-	JNZ         loop6
+	JNZ         loop7
 	CMPQ        lastBlock+64(FP), $0x00
-	JEQ         done5
+	JEQ         done6
 	MOVQ        lastBlock+64(FP), CX
 	MOVO        X2, 64(AX)
 	MOVO        X1, 80(AX)
@@ -5017,7 +5065,7 @@ resume12:
 	PADDD       256(AX), X6
 	PADDD       272(AX), X5
 
-done5:
+done6:
 	MOVOU      X1, X0
 	PUNPCKHQDQ X2, X0
 	PUNPCKLQDQ X2, X1
@@ -5049,224 +5097,224 @@ done5:
 	JGT        nextMessages1
 	RET
 
-lastBlocks7:
-	MOVQ   328(SP), DI
-	ADDQ   $0x00000040, DI
+lastBlocks9:
+	MOVQ   328(SP), R8
+	ADDQ   $0x00000040, R8
 	PXOR   X7, X7
 	MOVOU  X7, X0
 	MOVOU  X7, X8
 	MOVOU  X7, X9
 	MOVOU  X7, X7
-	TESTQ  DI, DI
-	JLT    addLength14
+	TESTQ  R8, R8
+	JLT    addLength16
 	PXOR   X10, X10
-	MOVQ   DI, R8
-	ANDQ   $0x0f, R8
-	JZ     loaded16
-	MOVQ   DI, R9
-	SUBQ   R8, R9
-	ADDQ   DX, R9
-	CMPQ   R8, $0x08
-	JLT    fewer17
-	PINSRQ $0x00, (R9), X10
-	PINSRQ $0x01, -8(R9)(R8*1), X10
-	JMP    loaded16
+	MOVQ   R8, R9
+	ANDQ   $0x0f, R9
+	JZ     loaded18
+	MOVQ   R8, R10
+	SUBQ   R9, R10
+	ADDQ   DX, R10
+	CMPQ   R9, $0x08
+	JLT    fewer19
+	PINSRQ $0x00, (R10), X10
+	PINSRQ $0x01, -8(R10)(R9*1), X10
+	JMP    loaded18
 
-fewer17:
-	CMPQ   R8, $0x04
-	JLT    fewer18
-	PINSRD $0x00, (R9), X10
-	PINSRD $0x01, -4(R9)(R8*1), X10
-	JMP    loaded16
+fewer19:
+	CMPQ   R9, $0x04
+	JLT    fewer20
+	PINSRD $0x00, (R10), X10
+	PINSRD $0x01, -4(R10)(R9*1), X10
+	JMP    loaded18
 
-fewer18:
-	PINSRB $0x00, (R9), X10
-	CMPQ   R8, $0x01
-	JEQ    loaded16
-	PINSRB $0x01, 1(R9), X10
-	CMPQ   R8, $0x02
-	JEQ    loaded16
-	PINSRB $0x02, 2(R9), X10
+fewer20:
+	PINSRB $0x00, (R10), X10
+	CMPQ   R9, $0x01
+	JEQ    loaded18
+	PINSRB $0x01, 1(R10), X10
+	CMPQ   R9, $0x02
+	JEQ    loaded18
+	PINSRB $0x02, 2(R10), X10
 
-loaded16:
-	SHLQ   $0x05, R8
-	LEAQ   partialRow<>+0(SB), R9
-	PSHUFB (R9)(R8*1), X10
-	POR    16(R9)(R8*1), X10
+loaded18:
+	SHLQ   $0x05, R9
+	LEAQ   partialRow<>+0(SB), R10
+	PSHUFB (R10)(R9*1), X10
+	POR    16(R10)(R9*1), X10
 	MOVOU  X10, X0
-	CMPQ   DI, $0x10
-	JLT    markerPlaced13
+	CMPQ   R8, $0x10
+	JLT    markerPlaced15
 	MOVOU  (DX), X0
 	MOVOU  X10, X8
-	CMPQ   DI, $0x20
-	JLT    markerPlaced13
+	CMPQ   R8, $0x20
+	JLT    markerPlaced15
 	MOVOU  16(DX), X8
 	MOVOU  X10, X9
-	CMPQ   DI, $0x30
-	JLT    markerPlaced13
+	CMPQ   R8, $0x30
+	JLT    markerPlaced15
 	MOVOU  32(DX), X9
 	MOVOU  X10, X7
 
-markerPlaced13:
-	CMPQ DI, $0x38
-	JGE  padded15
+markerPlaced15:
+	CMPQ R8, $0x38
+	JGE  padded17
 
-addLength14:
-	MOVQ   336(SP), DI
-	BSWAPQ DI
+addLength16:
+	MOVQ   336(SP), R8
+	BSWAPQ R8
 	PXOR   X10, X10
-	PINSRQ $0x01, DI, X10
+	PINSRQ $0x01, R8, X10
 	POR    X7, X10
 	MOVOU  X10, X7
 
-padded15:
-	JMP resume8
+padded17:
+	JMP resume10
 
-lastBlocks9:
-	MOVQ   376(SP), DI
-	ADDQ   $0x00000040, DI
+lastBlocks11:
+	MOVQ   376(SP), R8
+	ADDQ   $0x00000040, R8
 	PXOR   X8, X8
 	MOVOU  X8, X0
 	MOVOU  X8, X9
 	MOVOU  X8, X10
 	MOVOU  X8, X8
-	TESTQ  DI, DI
-	JLT    addLength20
+	TESTQ  R8, R8
+	JLT    addLength22
 	PXOR   X11, X11
-	MOVQ   DI, R8
-	ANDQ   $0x0f, R8
-	JZ     loaded22
-	MOVQ   DI, R9
-	SUBQ   R8, R9
-	ADDQ   BX, R9
-	CMPQ   R8, $0x08
-	JLT    fewer23
-	PINSRQ $0x00, (R9), X11
-	PINSRQ $0x01, -8(R9)(R8*1), X11
-	JMP    loaded22
+	MOVQ   R8, R9
+	ANDQ   $0x0f, R9
+	JZ     loaded24
+	MOVQ   R8, R10
+	SUBQ   R9, R10
+	ADDQ   BX, R10
+	CMPQ   R9, $0x08
+	JLT    fewer25
+	PINSRQ $0x00, (R10), X11
+	PINSRQ $0x01, -8(R10)(R9*1), X11
+	JMP    loaded24
 
-fewer23:
-	CMPQ   R8, $0x04
-	JLT    fewer24
-	PINSRD $0x00, (R9), X11
-	PINSRD $0x01, -4(R9)(R8*1), X11
-	JMP    loaded22
+fewer25:
+	CMPQ   R9, $0x04
+	JLT    fewer26
+	PINSRD $0x00, (R10), X11
+	PINSRD $0x01, -4(R10)(R9*1), X11
+	JMP    loaded24
 
-fewer24:
-	PINSRB $0x00, (R9), X11
-	CMPQ   R8, $0x01
-	JEQ    loaded22
-	PINSRB $0x01, 1(R9), X11
-	CMPQ   R8, $0x02
-	JEQ    loaded22
-	PINSRB $0x02, 2(R9), X11
+fewer26:
+	PINSRB $0x00, (R10), X11
+	CMPQ   R9, $0x01
+	JEQ    loaded24
+	PINSRB $0x01, 1(R10), X11
+	CMPQ   R9, $0x02
+	JEQ    loaded24
+	PINSRB $0x02, 2(R10), X11
 
-loaded22:
-	SHLQ   $0x05, R8
-	LEAQ   partialRow<>+0(SB), R9
-	PSHUFB (R9)(R8*1), X11
-	POR    16(R9)(R8*1), X11
+loaded24:
+	SHLQ   $0x05, R9
+	LEAQ   partialRow<>+0(SB), R10
+	PSHUFB (R10)(R9*1), X11
+	POR    16(R10)(R9*1), X11
 	MOVOU  X11, X0
-	CMPQ   DI, $0x10
-	JLT    markerPlaced19
+	CMPQ   R8, $0x10
+	JLT    markerPlaced21
 	MOVOU  (BX), X0
 	MOVOU  X11, X9
-	CMPQ   DI, $0x20
-	JLT    markerPlaced19
+	CMPQ   R8, $0x20
+	JLT    markerPlaced21
 	MOVOU  16(BX), X9
 	MOVOU  X11, X10
-	CMPQ   DI, $0x30
-	JLT    markerPlaced19
+	CMPQ   R8, $0x30
+	JLT    markerPlaced21
 	MOVOU  32(BX), X10
 	MOVOU  X11, X8
 
-markerPlaced19:
-	CMPQ DI, $0x38
-	JGE  padded21
+markerPlaced21:
+	CMPQ R8, $0x38
+	JGE  padded23
 
-addLength20:
-	MOVQ   384(SP), DI
-	BSWAPQ DI
+addLength22:
+	MOVQ   384(SP), R8
+	BSWAPQ R8
 	PXOR   X11, X11
-	PINSRQ $0x01, DI, X11
+	PINSRQ $0x01, R8, X11
 	POR    X8, X11
 	MOVOU  X11, X8
 
-padded21:
-	JMP resume10
+padded23:
+	JMP resume12
 
-lastBlocks11:
-	MOVQ   424(SP), DI
-	ADDQ   $0x00000040, DI
+lastBlocks13:
+	MOVQ   424(SP), R8
+	ADDQ   $0x00000040, R8
 	PXOR   X9, X9
 	MOVOU  X9, X0
 	MOVOU  X9, X10
 	MOVOU  X9, X11
 	MOVOU  X9, X9
-	TESTQ  DI, DI
-	JLT    addLength26
+	TESTQ  R8, R8
+	JLT    addLength28
 	PXOR   X12, X12
-	MOVQ   DI, R8
-	ANDQ   $0x0f, R8
-	JZ     loaded28
-	MOVQ   DI, R9
-	SUBQ   R8, R9
-	ADDQ   SI, R9
-	CMPQ   R8, $0x08
-	JLT    fewer29
-	PINSRQ $0x00, (R9), X12
-	PINSRQ $0x01, -8(R9)(R8*1), X12
-	JMP    loaded28
+	MOVQ   R8, R9
+	ANDQ   $0x0f, R9
+	JZ     loaded30
+	MOVQ   R8, R10
+	SUBQ   R9, R10
+	ADDQ   SI, R10
+	CMPQ   R9, $0x08
+	JLT    fewer31
+	PINSRQ $0x00, (R10), X12
+	PINSRQ $0x01, -8(R10)(R9*1), X12
+	JMP    loaded30
 
-fewer29:
-	CMPQ   R8, $0x04
-	JLT    fewer30
-	PINSRD $0x00, (R9), X12
-	PINSRD $0x01, -4(R9)(R8*1), X12
-	JMP    loaded28
+fewer31:
+	CMPQ   R9, $0x04
+	JLT    fewer32
+	PINSRD $0x00, (R10), X12
+	PINSRD $0x01, -4(R10)(R9*1), X12
+	JMP    loaded30
 
-fewer30:
-	PINSRB $0x00, (R9), X12
-	CMPQ   R8, $0x01
-	JEQ    loaded28
-	PINSRB $0x01, 1(R9), X12
-	CMPQ   R8, $0x02
-	JEQ    loaded28
-	PINSRB $0x02, 2(R9), X12
+fewer32:
+	PINSRB $0x00, (R10), X12
+	CMPQ   R9, $0x01
+	JEQ    loaded30
+	PINSRB $0x01, 1(R10), X12
+	CMPQ   R9, $0x02
+	JEQ    loaded30
+	PINSRB $0x02, 2(R10), X12
 
-loaded28:
-	SHLQ   $0x05, R8
-	LEAQ   partialRow<>+0(SB), R9
-	PSHUFB (R9)(R8*1), X12
-	POR    16(R9)(R8*1), X12
+loaded30:
+	SHLQ   $0x05, R9
+	LEAQ   partialRow<>+0(SB), R10
+	PSHUFB (R10)(R9*1), X12
+	POR    16(R10)(R9*1), X12
 	MOVOU  X12, X0
-	CMPQ   DI, $0x10
-	JLT    markerPlaced25
+	CMPQ   R8, $0x10
+	JLT    markerPlaced27
 	MOVOU  (SI), X0
 	MOVOU  X12, X10
-	CMPQ   DI, $0x20
-	JLT    markerPlaced25
+	CMPQ   R8, $0x20
+	JLT    markerPlaced27
 	MOVOU  16(SI), X10
 	MOVOU  X12, X11
-	CMPQ   DI, $0x30
-	JLT    markerPlaced25
+	CMPQ   R8, $0x30
+	JLT    markerPlaced27
 	MOVOU  32(SI), X11
 	MOVOU  X12, X9
 
-markerPlaced25:
-	CMPQ DI, $0x38
-	JGE  padded27
+markerPlaced27:
+	CMPQ R8, $0x38
+	JGE  padded29
 
-addLength26:
-	MOVQ   432(SP), DI
-	BSWAPQ DI
+addLength28:
+	MOVQ   432(SP), R8
+	BSWAPQ R8
 	PXOR   X12, X12
-	PINSRQ $0x01, DI, X12
+	PINSRQ $0x01, R8, X12
 	POR    X9, X12
 	MOVOU  X12, X9
 
-padded27:
-	JMP resume12
+padded29:
+	JMP resume14
 
 // func sha256SHANIx3Chains(c *Chains, steps int)
 // Requires: SHA, SSE2, SSSE3
@@ -6700,12 +6748,24 @@ loop1:
 	RET
 
 // func sha256SHANIx4Lanes(out *byte, outStride int, lanes *Lane, laneStride int, msgs [][]byte, blocks int, lastBlock *Schedule)
-// Requires: SHA, SSE2, SSE4.1, SSSE3
-TEXT ·sha256SHANIx4Lanes(SB), $592-72
+// Requires: MMX+, SHA, SSE2, SSE4.1, SSSE3
+TEXT ·sha256SHANIx4Lanes(SB), $608-72
 	LEAQ 15(SP), AX
 	ANDQ $-16, AX
 
 nextMessages1:
+	MOVQ $0x00000000, 600(SP)
+	CMPQ blocks+56(FP), $0x03
+	JLT  lookedAhead2
+	SUBQ $0x04, msgs_cap+48(FP)
+	CMPQ msgs_cap+48(FP), $0x04
+	JLT  lookedAhead2
+	MOVQ msgs_base+32(FP), CX
+	ADDQ $0x00000060, CX
+	MOVQ CX, 592(SP)
+	MOVQ $0x00000800, 600(SP)
+
+lookedAhead2:
 	MOVQ out+0(FP), CX
 	MOVQ lanes+16(FP), DX
 	MOVQ msgs_base+32(FP), BX
@@ -6723,12 +6783,12 @@ nextMessages1:
 	MOVQ R8, 424(SP)
 	MOVQ R9, 432(SP)
 	DECQ SI
-	JLE  wasLast2
+	JLE  wasLast3
 	ADDQ outStride+8(FP), CX
 	ADDQ laneStride+24(FP), DX
 	ADDQ $0x18, BX
 
-wasLast2:
+wasLast3:
 	MOVQ DX, 448(SP)
 	MOVQ CX, 456(SP)
 	MOVQ (BX), DI
@@ -6742,12 +6802,12 @@ wasLast2:
 	MOVQ R8, 472(SP)
 	MOVQ R9, 480(SP)
 	DECQ SI
-	JLE  wasLast3
+	JLE  wasLast4
 	ADDQ outStride+8(FP), CX
 	ADDQ laneStride+24(FP), DX
 	ADDQ $0x18, BX
 
-wasLast3:
+wasLast4:
 	MOVQ DX, 496(SP)
 	MOVQ CX, 504(SP)
 	MOVQ (BX), DI
@@ -6761,12 +6821,12 @@ wasLast3:
 	MOVQ R8, 520(SP)
 	MOVQ R9, 528(SP)
 	DECQ SI
-	JLE  wasLast4
+	JLE  wasLast5
 	ADDQ outStride+8(FP), CX
 	ADDQ laneStride+24(FP), DX
 	ADDQ $0x18, BX
 
-wasLast4:
+wasLast5:
 	MOVQ DX, 544(SP)
 	MOVQ CX, 552(SP)
 	MOVQ (BX), DI
@@ -6780,12 +6840,12 @@ wasLast4:
 	MOVQ R8, 568(SP)
 	MOVQ R9, 576(SP)
 	DECQ SI
-	JLE  wasLast5
+	JLE  wasLast6
 	ADDQ outStride+8(FP), CX
 	ADDQ laneStride+24(FP), DX
 	ADDQ $0x18, BX
 
-wasLast5:
+wasLast6:
 	MOVQ       CX, out+0(FP)
 	MOVQ       DX, lanes+16(FP)
 	MOVQ       BX, msgs_base+32(FP)
@@ -6829,16 +6889,31 @@ wasLast5:
 	MOVQ       464(SP), BX
 	MOVQ       512(SP), SI
 	MOVQ       560(SP), DI
+	MOVQ       $0x00000000, R8
 
-loop7:
+loop8:
+	CMPQ       R8, 600(SP)
+	JGE        prefetched9
+	MOVQ       592(SP), R9
+	MOVQ       (R9), R10
+	PREFETCHT1 (R10)(R8*1)
+	MOVQ       24(R9), R10
+	PREFETCHT1 (R10)(R8*1)
+	MOVQ       48(R9), R10
+	PREFETCHT1 (R10)(R8*1)
+	MOVQ       72(R9), R9
+	PREFETCHT1 (R9)(R8*1)
+
+prefetched9:
+	ADDQ  $0x00000040, R8
 	SUBQ  $0x00000040, 424(SP)
-	JLT   lastBlocks8
+	JLT   lastBlocks10
 	MOVOU (DX), X0
 	MOVOU 16(DX), X10
 	MOVOU 32(DX), X11
 	MOVOU 48(DX), X9
 
-resume9:
+resume11:
 	ADDQ   $0x00000040, DX
 	PSHUFB byteSwap32<>+0(SB), X0
 	MOVO   X0, (AX)
@@ -6848,13 +6923,13 @@ resume9:
 	MOVO   X11, 32(AX)
 	PSHUFB byteSwap32<>+0(SB), X9
 	SUBQ   $0x00000040, 472(SP)
-	JLT    lastBlocks10
+	JLT    lastBlocks12
 	MOVOU  (BX), X0
 	MOVOU  16(BX), X11
 	MOVOU  32(BX), X12
 	MOVOU  48(BX), X10
 
-resume11:
+resume13:
 	ADDQ   $0x00000040, BX
 	PSHUFB byteSwap32<>+0(SB), X0
 	MOVO   X0, 96(AX)
@@ -6864,13 +6939,13 @@ resume11:
 	MOVO   X12, 128(AX)
 	PSHUFB byteSwap32<>+0(SB), X10
 	SUBQ   $0x00000040, 520(SP)
-	JLT    lastBlocks12
+	JLT    lastBlocks14
 	MOVOU  (SI), X0
 	MOVOU  16(SI), X12
 	MOVOU  32(SI), X13
 	MOVOU  48(SI), X11
 
-resume13:
+resume15:
 	ADDQ   $0x00000040, SI
 	PSHUFB byteSwap32<>+0(SB), X0
 	MOVO   X0, 192(AX)
@@ -6880,13 +6955,13 @@ resume13:
 	MOVO   X13, 224(AX)
 	PSHUFB byteSwap32<>+0(SB), X11
 	SUBQ   $0x00000040, 568(SP)
-	JLT    lastBlocks14
+	JLT    lastBlocks16
 	MOVOU  (DI), X0
 	MOVOU  16(DI), X13
 	MOVOU  32(DI), X14
 	MOVOU  48(DI), X12
 
-resume15:
+resume17:
 	ADDQ   $0x00000040, DI
 	PSHUFB byteSwap32<>+0(SB), X0
 	MOVO   X0, 288(AX)
@@ -7596,9 +7671,9 @@ resume15:
 	PADDD       352(AX), X8
 	PADDD       368(AX), X7
 	DECQ        CX
-	JNZ         loop7
+	JNZ         loop8
 	CMPQ        lastBlock+64(FP), $0x00
-	JEQ         done6
+	JEQ         done7
 	MOVQ        lastBlock+64(FP), CX
 	MOVO        X2, 64(AX)
 	MOVO        X1, 80(AX)
@@ -7777,7 +7852,7 @@ resume15:
 	PADDD       352(AX), X8
 	PADDD       368(AX), X7
 
-done6:
+done7:
 	MOVOU      X1, X0
 	PUNPCKHQDQ X2, X0
 	PUNPCKLQDQ X2, X1
@@ -7818,297 +7893,297 @@ done6:
 	JGT        nextMessages1
 	RET
 
-lastBlocks8:
-	MOVQ   424(SP), R8
-	ADDQ   $0x00000040, R8
+lastBlocks10:
+	MOVQ   424(SP), R9
+	ADDQ   $0x00000040, R9
 	PXOR   X9, X9
 	MOVOU  X9, X0
 	MOVOU  X9, X10
 	MOVOU  X9, X11
 	MOVOU  X9, X9
-	TESTQ  R8, R8
-	JLT    addLength17
+	TESTQ  R9, R9
+	JLT    addLength19
 	PXOR   X12, X12
-	MOVQ   R8, R9
-	ANDQ   $0x0f, R9
-	JZ     loaded19
-	MOVQ   R8, R10
-	SUBQ   R9, R10
-	ADDQ   DX, R10
-	CMPQ   R9, $0x08
-	JLT    fewer20
-	PINSRQ $0x00, (R10), X12
-	PINSRQ $0x01, -8(R10)(R9*1), X12
-	JMP    loaded19
+	MOVQ   R9, R10
+	ANDQ   $0x0f, R10
+	JZ     loaded21
+	MOVQ   R9, R11
+	SUBQ   R10, R11
+	ADDQ   DX, R11
+	CMPQ   R10, $0x08
+	JLT    fewer22
+	PINSRQ $0x00, (R11), X12
+	PINSRQ $0x01, -8(R11)(R10*1), X12
+	JMP    loaded21
 
-fewer20:
-	CMPQ   R9, $0x04
-	JLT    fewer21
-	PINSRD $0x00, (R10), X12
-	PINSRD $0x01, -4(R10)(R9*1), X12
-	JMP    loaded19
+fewer22:
+	CMPQ   R10, $0x04
+	JLT    fewer23
+	PINSRD $0x00, (R11), X12
+	PINSRD $0x01, -4(R11)(R10*1), X12
+	JMP    loaded21
 
-fewer21:
-	PINSRB $0x00, (R10), X12
-	CMPQ   R9, $0x01
-	JEQ    loaded19
-	PINSRB $0x01, 1(R10), X12
-	CMPQ   R9, $0x02
-	JEQ    loaded19
-	PINSRB $0x02, 2(R10), X12
+fewer23:
+	PINSRB $0x00, (R11), X12
+	CMPQ   R10, $0x01
+	JEQ    loaded21
+	PINSRB $0x01, 1(R11), X12
+	CMPQ   R10, $0x02
+	JEQ    loaded21
+	PINSRB $0x02, 2(R11), X12
 
-loaded19:
-	SHLQ   $0x05, R9
-	LEAQ   partialRow<>+0(SB), R10
-	PSHUFB (R10)(R9*1), X12
-	POR    16(R10)(R9*1), X12
+loaded21:
+	SHLQ   $0x05, R10
+	LEAQ   partialRow<>+0(SB), R11
+	PSHUFB (R11)(R10*1), X12
+	POR    16(R11)(R10*1), X12
 	MOVOU  X12, X0
-	CMPQ   R8, $0x10
-	JLT    markerPlaced16
+	CMPQ   R9, $0x10
+	JLT    markerPlaced18
 	MOVOU  (DX), X0
 	MOVOU  X12, X10
-	CMPQ   R8, $0x20
-	JLT    markerPlaced16
+	CMPQ   R9, $0x20
+	JLT    markerPlaced18
 	MOVOU  16(DX), X10
 	MOVOU  X12, X11
-	CMPQ   R8, $0x30
-	JLT    markerPlaced16
+	CMPQ   R9, $0x30
+	JLT    markerPlaced18
 	MOVOU  32(DX), X11
 	MOVOU  X12, X9
 
-markerPlaced16:
-	CMPQ R8, $0x38
-	JGE  padded18
+markerPlaced18:
+	CMPQ R9, $0x38
+	JGE  padded20
 
-addLength17:
-	MOVQ   432(SP), R8
-	BSWAPQ R8
+addLength19:
+	MOVQ   432(SP), R9
+	BSWAPQ R9
 	PXOR   X12, X12
-	PINSRQ $0x01, R8, X12
+	PINSRQ $0x01, R9, X12
 	POR    X9, X12
 	MOVOU  X12, X9
 
-padded18:
-	JMP resume9
+padded20:
+	JMP resume11
 
-lastBlocks10:
-	MOVQ   472(SP), R8
-	ADDQ   $0x00000040, R8
+lastBlocks12:
+	MOVQ   472(SP), R9
+	ADDQ   $0x00000040, R9
 	PXOR   X10, X10
 	MOVOU  X10, X0
 	MOVOU  X10, X11
 	MOVOU  X10, X12
 	MOVOU  X10, X10
-	TESTQ  R8, R8
-	JLT    addLength23
+	TESTQ  R9, R9
+	JLT    addLength25
 	PXOR   X13, X13
-	MOVQ   R8, R9
-	ANDQ   $0x0f, R9
-	JZ     loaded25
-	MOVQ   R8, R10
-	SUBQ   R9, R10
-	ADDQ   BX, R10
-	CMPQ   R9, $0x08
-	JLT    fewer26
-	PINSRQ $0x00, (R10), X13
-	PINSRQ $0x01, -8(R10)(R9*1), X13
-	JMP    loaded25
+	MOVQ   R9, R10
+	ANDQ   $0x0f, R10
+	JZ     loaded27
+	MOVQ   R9, R11
+	SUBQ   R10, R11
+	ADDQ   BX, R11
+	CMPQ   R10, $0x08
+	JLT    fewer28
+	PINSRQ $0x00, (R11), X13
+	PINSRQ $0x01, -8(R11)(R10*1), X13
+	JMP    loaded27
 
-fewer26:
-	CMPQ   R9, $0x04
-	JLT    fewer27
-	PINSRD $0x00, (R10), X13
-	PINSRD $0x01, -4(R10)(R9*1), X13
-	JMP    loaded25
+fewer28:
+	CMPQ   R10, $0x04
+	JLT    fewer29
+	PINSRD $0x00, (R11), X13
+	PINSRD $0x01, -4(R11)(R10*1), X13
+	JMP    loaded27
 
-fewer27:
-	PINSRB $0x00, (R10), X13
-	CMPQ   R9, $0x01
-	JEQ    loaded25
-	PINSRB $0x01, 1(R10), X13
-	CMPQ   R9, $0x02
-	JEQ    loaded25
-	PINSRB $0x02, 2(R10), X13
+fewer29:
+	PINSRB $0x00, (R11), X13
+	CMPQ   R10, $0x01
+	JEQ    loaded27
+	PINSRB $0x01, 1(R11), X13
+	CMPQ   R10, $0x02
+	JEQ    loaded27
+	PINSRB $0x02, 2(R11), X13
 
-loaded25:
-	SHLQ   $0x05, R9
-	LEAQ   partialRow<>+0(SB), R10
-	PSHUFB (R10)(R9*1), X13
-	POR    16(R10)(R9*1), X13
+loaded27:
+	SHLQ   $0x05, R10
+	LEAQ   partialRow<>+0(SB), R11
+	PSHUFB (R11)(R10*1), X13
+	POR    16(R11)(R10*1), X13
 	MOVOU  X13, X0
-	CMPQ   R8, $0x10
-	JLT    markerPlaced22
+	CMPQ   R9, $0x10
+	JLT    markerPlaced24
 	MOVOU  (BX), X0
 	MOVOU  X13, X11
-	CMPQ   R8, $0x20
-	JLT    markerPlaced22
+	CMPQ   R9, $0x20
+	JLT    markerPlaced24
 	MOVOU  16(BX), X11
 	MOVOU  X13, X12
-	CMPQ   R8, $0x30
-	JLT    markerPlaced22
+	CMPQ   R9, $0x30
+	JLT    markerPlaced24
 	MOVOU  32(BX), X12
 	MOVOU  X13, X10
 
-markerPlaced22:
-	CMPQ R8, $0x38
-	JGE  padded24
+markerPlaced24:
+	CMPQ R9, $0x38
+	JGE  padded26
 
-addLength23:
-	MOVQ   480(SP), R8
-	BSWAPQ R8
+addLength25:
+	MOVQ   480(SP), R9
+	BSWAPQ R9
 	PXOR   X13, X13
-	PINSRQ $0x01, R8, X13
+	PINSRQ $0x01, R9, X13
 	POR    X10, X13
 	MOVOU  X13, X10
 
-padded24:
-	JMP resume11
+padded26:
+	JMP resume13
 
-lastBlocks12:
-	MOVQ   520(SP), R8
-	ADDQ   $0x00000040, R8
+lastBlocks14:
+	MOVQ   520(SP), R9
+	ADDQ   $0x00000040, R9
 	PXOR   X11, X11
 	MOVOU  X11, X0
 	MOVOU  X11, X12
 	MOVOU  X11, X13
 	MOVOU  X11, X11
-	TESTQ  R8, R8
-	JLT    addLength29
+	TESTQ  R9, R9
+	JLT    addLength31
 	PXOR   X14, X14
-	MOVQ   R8, R9
-	ANDQ   $0x0f, R9
-	JZ     loaded31
-	MOVQ   R8, R10
-	SUBQ   R9, R10
-	ADDQ   SI, R10
-	CMPQ   R9, $0x08
-	JLT    fewer32
-	PINSRQ $0x00, (R10), X14
-	PINSRQ $0x01, -8(R10)(R9*1), X14
-	JMP    loaded31
+	MOVQ   R9, R10
+	ANDQ   $0x0f, R10
+	JZ     loaded33
+	MOVQ   R9, R11
+	SUBQ   R10, R11
+	ADDQ   SI, R11
+	CMPQ   R10, $0x08
+	JLT    fewer34
+	PINSRQ $0x00, (R11), X14
+	PINSRQ $0x01, -8(R11)(R10*1), X14
+	JMP    loaded33
 
-fewer32:
-	CMPQ   R9, $0x04
-	JLT    fewer33
-	PINSRD $0x00, (R10), X14
-	PINSRD $0x01, -4(R10)(R9*1), X14
-	JMP    loaded31
+fewer34:
+	CMPQ   R10, $0x04
+	JLT    fewer35
+	PINSRD $0x00, (R11), X14
+	PINSRD $0x01, -4(R11)(R10*1), X14
+	JMP    loaded33
 
-fewer33:
-	PINSRB $0x00, (R10), X14
-	CMPQ   R9, $0x01
-	JEQ    loaded31
-	PINSRB $0x01, 1(R10), X14
-	CMPQ   R9, $0x02
-	JEQ    loaded31
-	PINSRB $0x02, 2(R10), X14
+fewer35:
+	PINSRB $0x00, (R11), X14
+	CMPQ   R10, $0x01
+	JEQ    loaded33
+	PINSRB $0x01, 1(R11), X14
+	CMPQ   R10, $0x02
+	JEQ    loaded33
+	PINSRB $0x02, 2(R11), X14
 
-loaded31:
-	SHLQ   $0x05, R9
-	LEAQ   partialRow<>+0(SB), R10
-	PSHUFB (R10)(R9*1), X14
-	POR    16(R10)(R9*1), X14
+loaded33:
+	SHLQ   $0x05, R10
+	LEAQ   partialRow<>+0(SB), R11
+	PSHUFB (R11)(R10*1), X14
+	POR    16(R11)(R10*1), X14
 	MOVOU  X14, X0
-	CMPQ   R8, $0x10
-	JLT    markerPlaced28
+	CMPQ   R9, $0x10
+	JLT    markerPlaced30
 	MOVOU  (SI), X0
 	MOVOU  X14, X12
-	CMPQ   R8, $0x20
-	JLT    markerPlaced28
+	CMPQ   R9, $0x20
+	JLT    markerPlaced30
 	MOVOU  16(SI), X12
 	MOVOU  X14, X13
-	CMPQ   R8, $0x30
-	JLT    markerPlaced28
+	CMPQ   R9, $0x30
+	JLT    markerPlaced30
 	MOVOU  32(SI), X13
 	MOVOU  X14, X11
 
-markerPlaced28:
-	CMPQ R8, $0x38
-	JGE  padded30
+markerPlaced30:
+	CMPQ R9, $0x38
+	JGE  padded32
 
-addLength29:
-	MOVQ   528(SP), R8
-	BSWAPQ R8
+addLength31:
+	MOVQ   528(SP), R9
+	BSWAPQ R9
 	PXOR   X14, X14
-	PINSRQ $0x01, R8, X14
+	PINSRQ $0x01, R9, X14
 	POR    X11, X14
 	MOVOU  X14, X11
 
-padded30:
-	JMP resume13
+padded32:
+	JMP resume15
 
-lastBlocks14:
-	MOVQ   568(SP), R8
-	ADDQ   $0x00000040, R8
+lastBlocks16:
+	MOVQ   568(SP), R9
+	ADDQ   $0x00000040, R9
 	PXOR   X12, X12
 	MOVOU  X12, X0
 	MOVOU  X12, X13
 	MOVOU  X12, X14
 	MOVOU  X12, X12
-	TESTQ  R8, R8
-	JLT    addLength35
+	TESTQ  R9, R9
+	JLT    addLength37
 	PXOR   X15, X15
-	MOVQ   R8, R9
-	ANDQ   $0x0f, R9
-	JZ     loaded37
-	MOVQ   R8, R10
-	SUBQ   R9, R10
-	ADDQ   DI, R10
-	CMPQ   R9, $0x08
-	JLT    fewer38
-	PINSRQ $0x00, (R10), X15
-	PINSRQ $0x01, -8(R10)(R9*1), X15
-	JMP    loaded37
+	MOVQ   R9, R10
+	ANDQ   $0x0f, R10
+	JZ     loaded39
+	MOVQ   R9, R11
+	SUBQ   R10, R11
+	ADDQ   DI, R11
+	CMPQ   R10, $0x08
+	JLT    fewer40
+	PINSRQ $0x00, (R11), X15
+	PINSRQ $0x01, -8(R11)(R10*1), X15
+	JMP    loaded39
 
-fewer38:
-	CMPQ   R9, $0x04
-	JLT    fewer39
-	PINSRD $0x00, (R10), X15
-	PINSRD $0x01, -4(R10)(R9*1), X15
-	JMP    loaded37
+fewer40:
+	CMPQ   R10, $0x04
+	JLT    fewer41
+	PINSRD $0x00, (R11), X15
+	PINSRD $0x01, -4(R11)(R10*1), X15
+	JMP    loaded39
 
-fewer39:
-	PINSRB $0x00, (R10), X15
-	CMPQ   R9, $0x01
-	JEQ    loaded37
-	PINSRB $0x01, 1(R10), X15
-	CMPQ   R9, $0x02
-	JEQ    loaded37
-	PINSRB $0x02, 2(R10), X15
+fewer41:
+	PINSRB $0x00, (R11), X15
+	CMPQ   R10, $0x01
+	JEQ    loaded39
+	PINSRB $0x01, 1(R11), X15
+	CMPQ   R10, $0x02
+	JEQ    loaded39
+	PINSRB $0x02, 2(R11), X15
 
-loaded37:
-	SHLQ   $0x05, R9
-	LEAQ   partialRow<>+0(SB), R10
-	PSHUFB (R10)(R9*1), X15
-	POR    16(R10)(R9*1), X15
+loaded39:
+	SHLQ   $0x05, R10
+	LEAQ   partialRow<>+0(SB), R11
+	PSHUFB (R11)(R10*1), X15
+	POR    16(R11)(R10*1), X15
 	MOVOU  X15, X0
-	CMPQ   R8, $0x10
-	JLT    markerPlaced34
+	CMPQ   R9, $0x10
+	JLT    markerPlaced36
 	MOVOU  (DI), X0
 	MOVOU  X15, X13
-	CMPQ   R8, $0x20
-	JLT    markerPlaced34
+	CMPQ   R9, $0x20
+	JLT    markerPlaced36
 	MOVOU  16(DI), X13
 	MOVOU  X15, X14
-	CMPQ   R8, $0x30
-	JLT    markerPlaced34
+	CMPQ   R9, $0x30
+	JLT    markerPlaced36
 	MOVOU  32(DI), X14
 	MOVOU  X15, X12
 
-markerPlaced34:
-	CMPQ R8, $0x38
-	JGE  padded36
+markerPlaced36:
+	CMPQ R9, $0x38
+	JGE  padded38
 
-addLength35:
-	MOVQ   576(SP), R8
-	BSWAPQ R8
+addLength37:
+	MOVQ   576(SP), R9
+	BSWAPQ R9
 	PXOR   X15, X15
-	PINSRQ $0x01, R8, X15
+	PINSRQ $0x01, R9, X15
 	POR    X12, X15
 	MOVOU  X15, X12
 
-padded36:
-	JMP resume15
+padded38:
+	JMP resume17
 
 // func sha256SHANIx4Chains(c *Chains, steps int)
 // Requires: SHA, SSE2, SSSE3

@@ -2887,13 +2887,25 @@ DATA digestPadding<>+56(SB)/8, $0x0003000000000000
 GLOBL digestPadding<>(SB), RODATA|NOPTR, $64
 
 // func sha256SHANIAVXx2Lanes(out *byte, outStride int, lanes *Lane, laneStride int, msgs [][]byte, blocks int, lastBlock *Schedule)
-// Requires: AVX, SHA, SSE2, SSE4.1, SSSE3
-TEXT ·sha256SHANIAVXx2Lanes(SB), $304-72
+// Requires: AVX, MMX+, SHA, SSE2, SSE4.1, SSSE3
+TEXT ·sha256SHANIAVXx2Lanes(SB), $320-72
 	VZEROUPPER
 	LEAQ 15(SP), AX
 	ANDQ $-16, AX
 
 nextMessages1:
+	MOVQ $0x00000000, 312(SP)
+	CMPQ blocks+56(FP), $0x03
+	JLT  lookedAhead2
+	SUBQ $0x02, msgs_cap+48(FP)
+	CMPQ msgs_cap+48(FP), $0x02
+	JLT  lookedAhead2
+	MOVQ msgs_base+32(FP), CX
+	ADDQ $0x00000030, CX
+	MOVQ CX, 304(SP)
+	MOVQ $0x00000800, 312(SP)
+
+lookedAhead2:
 	MOVQ out+0(FP), CX
 	MOVQ lanes+16(FP), DX
 	MOVQ msgs_base+32(FP), BX
@@ -2911,12 +2923,12 @@ nextMessages1:
 	MOVQ R8, 232(SP)
 	MOVQ R9, 240(SP)
 	DECQ SI
-	JLE  wasLast2
+	JLE  wasLast3
 	ADDQ outStride+8(FP), CX
 	ADDQ laneStride+24(FP), DX
 	ADDQ $0x18, BX
 
-wasLast2:
+wasLast3:
 	MOVQ DX, 256(SP)
 	MOVQ CX, 264(SP)
 	MOVQ (BX), DI
@@ -2930,12 +2942,12 @@ wasLast2:
 	MOVQ R8, 280(SP)
 	MOVQ R9, 288(SP)
 	DECQ SI
-	JLE  wasLast3
+	JLE  wasLast4
 	ADDQ outStride+8(FP), CX
 	ADDQ laneStride+24(FP), DX
 	ADDQ $0x18, BX
 
-wasLast3:
+wasLast4:
 	MOVQ       CX, out+0(FP)
 	MOVQ       DX, lanes+16(FP)
 	MOVQ       BX, msgs_base+32(FP)
@@ -2963,29 +2975,40 @@ wasLast3:
 	MOVQ       232(SP), BX
 	MOVQ       272(SP), SI
 	MOVQ       280(SP), DI
+	MOVQ       $0x00000000, R8
 
-loop5:
+loop6:
+	CMPQ       R8, 312(SP)
+	JGE        prefetched7
+	MOVQ       304(SP), R9
+	MOVQ       (R9), R10
+	PREFETCHT1 (R10)(R8*1)
+	MOVQ       24(R9), R9
+	PREFETCHT1 (R9)(R8*1)
+
+prefetched7:
+	ADDQ  $0x00000040, R8
 	SUBQ  $0x00000040, BX
-	JLT   lastBlocks6
+	JLT   lastBlocks8
 	MOVOU (DX), X5
 	MOVOU 16(DX), X6
 	MOVOU 32(DX), X7
 	MOVOU 48(DX), X8
 
-resume7:
+resume9:
 	ADDQ   $0x00000040, DX
 	PSHUFB byteSwap32<>+0(SB), X5
 	PSHUFB byteSwap32<>+0(SB), X6
 	PSHUFB byteSwap32<>+0(SB), X7
 	PSHUFB byteSwap32<>+0(SB), X8
 	SUBQ   $0x00000040, DI
-	JLT    lastBlocks8
+	JLT    lastBlocks10
 	MOVOU  (SI), X9
 	MOVOU  16(SI), X10
 	MOVOU  32(SI), X11
 	MOVOU  48(SI), X12
 
-resume9:
+resume11:
 	ADDQ   $0x00000040, SI
 	PSHUFB byteSwap32<>+0(SB), X9
 	PSHUFB byteSwap32<>+0(SB), X10
@@ -3528,9 +3551,9 @@ resume9:
 	PADDD       160(AX), X4
 	PADDD       176(AX), X3
 	DECQ        CX
-	JNZ         loop5
+	JNZ         loop6
 	CMPQ        lastBlock+64(FP), $0x00
-	JEQ         done4
+	JEQ         done5
 	MOVQ        lastBlock+64(FP), CX
 	MOVO        X2, 64(AX)
 	MOVO        X1, 80(AX)
@@ -3637,7 +3660,7 @@ resume9:
 	PADDD       160(AX), X4
 	PADDD       176(AX), X3
 
-done4:
+done5:
 	MOVOU      X1, X0
 	PUNPCKHQDQ X2, X0
 	PUNPCKLQDQ X2, X1
@@ -3660,151 +3683,151 @@ done4:
 	JGT        nextMessages1
 	RET
 
-lastBlocks6:
-	MOVQ   BX, R8
-	ADDQ   $0x00000040, R8
+lastBlocks8:
+	MOVQ   BX, R9
+	ADDQ   $0x00000040, R9
 	PXOR   X0, X0
 	MOVOU  X0, X5
 	MOVOU  X0, X6
 	MOVOU  X0, X7
 	MOVOU  X0, X8
-	TESTQ  R8, R8
-	JLT    addLength11
+	TESTQ  R9, R9
+	JLT    addLength13
 	PXOR   X0, X0
-	MOVQ   R8, R9
-	ANDQ   $0x0f, R9
-	JZ     loaded13
-	MOVQ   R8, R10
-	SUBQ   R9, R10
-	ADDQ   DX, R10
-	CMPQ   R9, $0x08
-	JLT    fewer14
-	PINSRQ $0x00, (R10), X0
-	PINSRQ $0x01, -8(R10)(R9*1), X0
-	JMP    loaded13
+	MOVQ   R9, R10
+	ANDQ   $0x0f, R10
+	JZ     loaded15
+	MOVQ   R9, R11
+	SUBQ   R10, R11
+	ADDQ   DX, R11
+	CMPQ   R10, $0x08
+	JLT    fewer16
+	PINSRQ $0x00, (R11), X0
+	PINSRQ $0x01, -8(R11)(R10*1), X0
+	JMP    loaded15
 
-fewer14:
-	CMPQ   R9, $0x04
-	JLT    fewer15
-	PINSRD $0x00, (R10), X0
-	PINSRD $0x01, -4(R10)(R9*1), X0
-	JMP    loaded13
+fewer16:
+	CMPQ   R10, $0x04
+	JLT    fewer17
+	PINSRD $0x00, (R11), X0
+	PINSRD $0x01, -4(R11)(R10*1), X0
+	JMP    loaded15
 
-fewer15:
-	PINSRB $0x00, (R10), X0
-	CMPQ   R9, $0x01
-	JEQ    loaded13
-	PINSRB $0x01, 1(R10), X0
-	CMPQ   R9, $0x02
-	JEQ    loaded13
-	PINSRB $0x02, 2(R10), X0
+fewer17:
+	PINSRB $0x00, (R11), X0
+	CMPQ   R10, $0x01
+	JEQ    loaded15
+	PINSRB $0x01, 1(R11), X0
+	CMPQ   R10, $0x02
+	JEQ    loaded15
+	PINSRB $0x02, 2(R11), X0
 
-loaded13:
-	SHLQ   $0x05, R9
-	LEAQ   partialRow<>+0(SB), R10
-	PSHUFB (R10)(R9*1), X0
-	POR    16(R10)(R9*1), X0
+loaded15:
+	SHLQ   $0x05, R10
+	LEAQ   partialRow<>+0(SB), R11
+	PSHUFB (R11)(R10*1), X0
+	POR    16(R11)(R10*1), X0
 	MOVOU  X0, X5
-	CMPQ   R8, $0x10
-	JLT    markerPlaced10
+	CMPQ   R9, $0x10
+	JLT    markerPlaced12
 	MOVOU  (DX), X5
 	MOVOU  X0, X6
-	CMPQ   R8, $0x20
-	JLT    markerPlaced10
+	CMPQ   R9, $0x20
+	JLT    markerPlaced12
 	MOVOU  16(DX), X6
 	MOVOU  X0, X7
-	CMPQ   R8, $0x30
-	JLT    markerPlaced10
+	CMPQ   R9, $0x30
+	JLT    markerPlaced12
 	MOVOU  32(DX), X7
 	MOVOU  X0, X8
 
-markerPlaced10:
-	CMPQ R8, $0x38
-	JGE  padded12
+markerPlaced12:
+	CMPQ R9, $0x38
+	JGE  padded14
 
-addLength11:
-	MOVQ   240(SP), R8
-	BSWAPQ R8
+addLength13:
+	MOVQ   240(SP), R9
+	BSWAPQ R9
 	PXOR   X0, X0
-	PINSRQ $0x01, R8, X0
+	PINSRQ $0x01, R9, X0
 	POR    X8, X0
 	MOVOU  X0, X8
 
-padded12:
-	JMP resume7
+padded14:
+	JMP resume9
 
-lastBlocks8:
-	MOVQ   DI, R8
-	ADDQ   $0x00000040, R8
+lastBlocks10:
+	MOVQ   DI, R9
+	ADDQ   $0x00000040, R9
 	PXOR   X0, X0
 	MOVOU  X0, X9
 	MOVOU  X0, X10
 	MOVOU  X0, X11
 	MOVOU  X0, X12
-	TESTQ  R8, R8
-	JLT    addLength17
+	TESTQ  R9, R9
+	JLT    addLength19
 	PXOR   X0, X0
-	MOVQ   R8, R9
-	ANDQ   $0x0f, R9
-	JZ     loaded19
-	MOVQ   R8, R10
-	SUBQ   R9, R10
-	ADDQ   SI, R10
-	CMPQ   R9, $0x08
-	JLT    fewer20
-	PINSRQ $0x00, (R10), X0
-	PINSRQ $0x01, -8(R10)(R9*1), X0
-	JMP    loaded19
+	MOVQ   R9, R10
+	ANDQ   $0x0f, R10
+	JZ     loaded21
+	MOVQ   R9, R11
+	SUBQ   R10, R11
+	ADDQ   SI, R11
+	CMPQ   R10, $0x08
+	JLT    fewer22
+	PINSRQ $0x00, (R11), X0
+	PINSRQ $0x01, -8(R11)(R10*1), X0
+	JMP    loaded21
 
-fewer20:
-	CMPQ   R9, $0x04
-	JLT    fewer21
-	PINSRD $0x00, (R10), X0
-	PINSRD $0x01, -4(R10)(R9*1), X0
-	JMP    loaded19
+fewer22:
+	CMPQ   R10, $0x04
+	JLT    fewer23
+	PINSRD $0x00, (R11), X0
+	PINSRD $0x01, -4(R11)(R10*1), X0
+	JMP    loaded21
 
-fewer21:
-	PINSRB $0x00, (R10), X0
-	CMPQ   R9, $0x01
-	JEQ    loaded19
-	PINSRB $0x01, 1(R10), X0
-	CMPQ   R9, $0x02
-	JEQ    loaded19
-	PINSRB $0x02, 2(R10), X0
+fewer23:
+	PINSRB $0x00, (R11), X0
+	CMPQ   R10, $0x01
+	JEQ    loaded21
+	PINSRB $0x01, 1(R11), X0
+	CMPQ   R10, $0x02
+	JEQ    loaded21
+	PINSRB $0x02, 2(R11), X0
 
-loaded19:
-	SHLQ   $0x05, R9
-	LEAQ   partialRow<>+0(SB), R10
-	PSHUFB (R10)(R9*1), X0
-	POR    16(R10)(R9*1), X0
+loaded21:
+	SHLQ   $0x05, R10
+	LEAQ   partialRow<>+0(SB), R11
+	PSHUFB (R11)(R10*1), X0
+	POR    16(R11)(R10*1), X0
 	MOVOU  X0, X9
-	CMPQ   R8, $0x10
-	JLT    markerPlaced16
+	CMPQ   R9, $0x10
+	JLT    markerPlaced18
 	MOVOU  (SI), X9
 	MOVOU  X0, X10
-	CMPQ   R8, $0x20
-	JLT    markerPlaced16
+	CMPQ   R9, $0x20
+	JLT    markerPlaced18
 	MOVOU  16(SI), X10
 	MOVOU  X0, X11
-	CMPQ   R8, $0x30
-	JLT    markerPlaced16
+	CMPQ   R9, $0x30
+	JLT    markerPlaced18
 	MOVOU  32(SI), X11
 	MOVOU  X0, X12
 
-markerPlaced16:
-	CMPQ R8, $0x38
-	JGE  padded18
+markerPlaced18:
+	CMPQ R9, $0x38
+	JGE  padded20
 
-addLength17:
-	MOVQ   288(SP), R8
-	BSWAPQ R8
+addLength19:
+	MOVQ   288(SP), R9
+	BSWAPQ R9
 	PXOR   X0, X0
-	PINSRQ $0x01, R8, X0
+	PINSRQ $0x01, R9, X0
 	POR    X12, X0
 	MOVOU  X0, X12
 
-padded18:
-	JMP resume9
+padded20:
+	JMP resume11
 
 // func sha256SHANIAVXx2Chains(c *Chains, steps int)
 // Requires: AVX, SHA, SSE2, SSSE3

@@ -4067,11 +4067,23 @@ wasInner4:
 
 // func sha512AVX2x4Lanes(out *byte, outStride int, lanes *Lane, laneStride int, msgs [][]byte, blocks int, lastBlock *Schedule)
 // Requires: AVX, AVX2, CMOV, MMX+
-TEXT ·sha512AVX2x4Lanes(SB), $1544-72
+TEXT ·sha512AVX2x4Lanes(SB), $1560-72
 	LEAQ 31(SP), AX
 	ANDQ $-32, AX
 
 nextMessages1:
+	MOVQ $0x00000000, 1000(SP)
+	CMPQ blocks+56(FP), $0x03
+	JLT  lookedAhead2
+	SUBQ $0x04, msgs_cap+48(FP)
+	CMPQ msgs_cap+48(FP), $0x04
+	JLT  lookedAhead2
+	MOVQ msgs_base+32(FP), CX
+	ADDQ $0x00000060, CX
+	MOVQ CX, 992(SP)
+	MOVQ $0x00000800, 1000(SP)
+
+lookedAhead2:
 	MOVQ out+0(FP), CX
 	MOVQ lanes+16(FP), DX
 	MOVQ msgs_base+32(FP), BX
@@ -4089,12 +4101,12 @@ nextMessages1:
 	MOVQ R8, 824(SP)
 	MOVQ R9, 832(SP)
 	DECQ SI
-	JLE  wasLast2
+	JLE  wasLast3
 	ADDQ outStride+8(FP), CX
 	ADDQ laneStride+24(FP), DX
 	ADDQ $0x18, BX
 
-wasLast2:
+wasLast3:
 	MOVQ DX, 848(SP)
 	MOVQ CX, 856(SP)
 	MOVQ (BX), DI
@@ -4108,12 +4120,12 @@ wasLast2:
 	MOVQ R8, 872(SP)
 	MOVQ R9, 880(SP)
 	DECQ SI
-	JLE  wasLast3
+	JLE  wasLast4
 	ADDQ outStride+8(FP), CX
 	ADDQ laneStride+24(FP), DX
 	ADDQ $0x18, BX
 
-wasLast3:
+wasLast4:
 	MOVQ DX, 896(SP)
 	MOVQ CX, 904(SP)
 	MOVQ (BX), DI
@@ -4127,12 +4139,12 @@ wasLast3:
 	MOVQ R8, 920(SP)
 	MOVQ R9, 928(SP)
 	DECQ SI
-	JLE  wasLast4
+	JLE  wasLast5
 	ADDQ outStride+8(FP), CX
 	ADDQ laneStride+24(FP), DX
 	ADDQ $0x18, BX
 
-wasLast4:
+wasLast5:
 	MOVQ DX, 944(SP)
 	MOVQ CX, 952(SP)
 	MOVQ (BX), DI
@@ -4146,12 +4158,12 @@ wasLast4:
 	MOVQ R8, 968(SP)
 	MOVQ R9, 976(SP)
 	DECQ SI
-	JLE  wasLast5
+	JLE  wasLast6
 	ADDQ outStride+8(FP), CX
 	ADDQ laneStride+24(FP), DX
 	ADDQ $0x18, BX
 
-wasLast5:
+wasLast6:
 	MOVQ           CX, out+0(FP)
 	MOVQ           DX, lanes+16(FP)
 	MOVQ           BX, msgs_base+32(FP)
@@ -4195,12 +4207,12 @@ wasLast5:
 	MOVQ           blocks+56(FP), CX
 	MOVQ           $0x00000000, DX
 	MOVQ           $-1, BX
-	MOVQ           BX, 992(SP)
+	MOVQ           BX, 1008(SP)
 
-loop6:
-	CMPQ    DX, 992(SP)
-	JLE     located7
-	LEAQ    1031(SP), BX
+loop7:
+	CMPQ    DX, 1008(SP)
+	JLE     located8
+	LEAQ    1047(SP), BX
 	ANDQ    $-32, BX
 	MOVQ    824(SP), SI
 	MOVQ    816(SP), DI
@@ -4209,7 +4221,7 @@ loop6:
 	CMOVQLT R8, SI
 	SUBQ    DX, R8
 	CMPQ    R8, $0x00000080
-	JGE     whole8
+	JGE     whole9
 	ADDQ    DX, DI
 	VPXOR   X7, X7, X7
 	VMOVDQU X7, (BX)
@@ -4221,83 +4233,83 @@ loop6:
 	VMOVDQU X7, 96(BX)
 	VMOVDQU X7, 112(BX)
 	TESTQ   R8, R8
-	JLT     addLength10
+	JLT     addLength11
 	VPXOR   X7, X7, X7
 	MOVQ    R8, R9
 	ANDQ    $0x0f, R9
-	JZ      loaded12
+	JZ      loaded13
 	MOVQ    R8, R10
 	SUBQ    R9, R10
 	ADDQ    DI, R10
 	CMPQ    R9, $0x08
-	JLT     fewer13
+	JLT     fewer14
 	VPINSRQ $0x00, (R10), X7, X7
 	VPINSRQ $0x01, -8(R10)(R9*1), X7, X7
-	JMP     loaded12
-
-fewer13:
-	CMPQ    R9, $0x04
-	JLT     fewer14
-	VPINSRD $0x00, (R10), X7, X7
-	VPINSRD $0x01, -4(R10)(R9*1), X7, X7
-	JMP     loaded12
+	JMP     loaded13
 
 fewer14:
+	CMPQ    R9, $0x04
+	JLT     fewer15
+	VPINSRD $0x00, (R10), X7, X7
+	VPINSRD $0x01, -4(R10)(R9*1), X7, X7
+	JMP     loaded13
+
+fewer15:
 	VPINSRB $0x00, (R10), X7, X7
 	CMPQ    R9, $0x01
-	JEQ     loaded12
+	JEQ     loaded13
 	VPINSRB $0x01, 1(R10), X7, X7
 	CMPQ    R9, $0x02
-	JEQ     loaded12
+	JEQ     loaded13
 	VPINSRB $0x02, 2(R10), X7, X7
 
-loaded12:
+loaded13:
 	SHLQ    $0x05, R9
 	LEAQ    partialRow<>+0(SB), R10
 	VPSHUFB (R10)(R9*1), X7, X7
 	VPOR    16(R10)(R9*1), X7, X7
 	VMOVDQU X7, (BX)
 	CMPQ    R8, $0x10
-	JLT     markerPlaced9
+	JLT     markerPlaced10
 	VMOVDQU (DI), X9
 	VMOVDQU X9, (BX)
 	VMOVDQU X7, 16(BX)
 	CMPQ    R8, $0x20
-	JLT     markerPlaced9
+	JLT     markerPlaced10
 	VMOVDQU 16(DI), X9
 	VMOVDQU X9, 16(BX)
 	VMOVDQU X7, 32(BX)
 	CMPQ    R8, $0x30
-	JLT     markerPlaced9
+	JLT     markerPlaced10
 	VMOVDQU 32(DI), X9
 	VMOVDQU X9, 32(BX)
 	VMOVDQU X7, 48(BX)
 	CMPQ    R8, $0x40
-	JLT     markerPlaced9
+	JLT     markerPlaced10
 	VMOVDQU 48(DI), X9
 	VMOVDQU X9, 48(BX)
 	VMOVDQU X7, 64(BX)
 	CMPQ    R8, $0x50
-	JLT     markerPlaced9
+	JLT     markerPlaced10
 	VMOVDQU 64(DI), X9
 	VMOVDQU X9, 64(BX)
 	VMOVDQU X7, 80(BX)
 	CMPQ    R8, $0x60
-	JLT     markerPlaced9
+	JLT     markerPlaced10
 	VMOVDQU 80(DI), X9
 	VMOVDQU X9, 80(BX)
 	VMOVDQU X7, 96(BX)
 	CMPQ    R8, $0x70
-	JLT     markerPlaced9
+	JLT     markerPlaced10
 	VMOVDQU 96(DI), X9
 	VMOVDQU X9, 96(BX)
 	VMOVDQU X7, 112(BX)
 
-markerPlaced9:
+markerPlaced10:
 	CMPQ R8, $0x70
-	JGE  padded11
+	JGE  padded12
 
-addLength10:
+addLength11:
 	MOVQ    832(SP), DI
 	BSWAPQ  DI
 	VPXOR   X7, X7, X7
@@ -4305,12 +4317,12 @@ addLength10:
 	VPOR    112(BX), X7, X7
 	VMOVDQU X7, 112(BX)
 
-padded11:
+padded12:
 	MOVQ BX, DI
 	SUBQ DX, DI
 	ADDQ $0x00000080, BX
 
-whole8:
+whole9:
 	MOVQ    DI, 840(SP)
 	MOVQ    864(SP), DI
 	MOVQ    872(SP), R8
@@ -4318,7 +4330,7 @@ whole8:
 	CMOVQLT R8, SI
 	SUBQ    DX, R8
 	CMPQ    R8, $0x00000080
-	JGE     whole15
+	JGE     whole16
 	ADDQ    DX, DI
 	VPXOR   X7, X7, X7
 	VMOVDQU X7, (BX)
@@ -4330,83 +4342,83 @@ whole8:
 	VMOVDQU X7, 96(BX)
 	VMOVDQU X7, 112(BX)
 	TESTQ   R8, R8
-	JLT     addLength17
+	JLT     addLength18
 	VPXOR   X7, X7, X7
 	MOVQ    R8, R9
 	ANDQ    $0x0f, R9
-	JZ      loaded19
+	JZ      loaded20
 	MOVQ    R8, R10
 	SUBQ    R9, R10
 	ADDQ    DI, R10
 	CMPQ    R9, $0x08
-	JLT     fewer20
+	JLT     fewer21
 	VPINSRQ $0x00, (R10), X7, X7
 	VPINSRQ $0x01, -8(R10)(R9*1), X7, X7
-	JMP     loaded19
-
-fewer20:
-	CMPQ    R9, $0x04
-	JLT     fewer21
-	VPINSRD $0x00, (R10), X7, X7
-	VPINSRD $0x01, -4(R10)(R9*1), X7, X7
-	JMP     loaded19
+	JMP     loaded20
 
 fewer21:
+	CMPQ    R9, $0x04
+	JLT     fewer22
+	VPINSRD $0x00, (R10), X7, X7
+	VPINSRD $0x01, -4(R10)(R9*1), X7, X7
+	JMP     loaded20
+
+fewer22:
 	VPINSRB $0x00, (R10), X7, X7
 	CMPQ    R9, $0x01
-	JEQ     loaded19
+	JEQ     loaded20
 	VPINSRB $0x01, 1(R10), X7, X7
 	CMPQ    R9, $0x02
-	JEQ     loaded19
+	JEQ     loaded20
 	VPINSRB $0x02, 2(R10), X7, X7
 
-loaded19:
+loaded20:
 	SHLQ    $0x05, R9
 	LEAQ    partialRow<>+0(SB), R10
 	VPSHUFB (R10)(R9*1), X7, X7
 	VPOR    16(R10)(R9*1), X7, X7
 	VMOVDQU X7, (BX)
 	CMPQ    R8, $0x10
-	JLT     markerPlaced16
+	JLT     markerPlaced17
 	VMOVDQU (DI), X9
 	VMOVDQU X9, (BX)
 	VMOVDQU X7, 16(BX)
 	CMPQ    R8, $0x20
-	JLT     markerPlaced16
+	JLT     markerPlaced17
 	VMOVDQU 16(DI), X9
 	VMOVDQU X9, 16(BX)
 	VMOVDQU X7, 32(BX)
 	CMPQ    R8, $0x30
-	JLT     markerPlaced16
+	JLT     markerPlaced17
 	VMOVDQU 32(DI), X9
 	VMOVDQU X9, 32(BX)
 	VMOVDQU X7, 48(BX)
 	CMPQ    R8, $0x40
-	JLT     markerPlaced16
+	JLT     markerPlaced17
 	VMOVDQU 48(DI), X9
 	VMOVDQU X9, 48(BX)
 	VMOVDQU X7, 64(BX)
 	CMPQ    R8, $0x50
-	JLT     markerPlaced16
+	JLT     markerPlaced17
 	VMOVDQU 64(DI), X9
 	VMOVDQU X9, 64(BX)
 	VMOVDQU X7, 80(BX)
 	CMPQ    R8, $0x60
-	JLT     markerPlaced16
+	JLT     markerPlaced17
 	VMOVDQU 80(DI), X9
 	VMOVDQU X9, 80(BX)
 	VMOVDQU X7, 96(BX)
 	CMPQ    R8, $0x70
-	JLT     markerPlaced16
+	JLT     markerPlaced17
 	VMOVDQU 96(DI), X9
 	VMOVDQU X9, 96(BX)
 	VMOVDQU X7, 112(BX)
 
-markerPlaced16:
+markerPlaced17:
 	CMPQ R8, $0x70
-	JGE  padded18
+	JGE  padded19
 
-addLength17:
+addLength18:
 	MOVQ    880(SP), DI
 	BSWAPQ  DI
 	VPXOR   X7, X7, X7
@@ -4414,12 +4426,12 @@ addLength17:
 	VPOR    112(BX), X7, X7
 	VMOVDQU X7, 112(BX)
 
-padded18:
+padded19:
 	MOVQ BX, DI
 	SUBQ DX, DI
 	ADDQ $0x00000080, BX
 
-whole15:
+whole16:
 	MOVQ    DI, 888(SP)
 	MOVQ    912(SP), DI
 	MOVQ    920(SP), R8
@@ -4427,7 +4439,7 @@ whole15:
 	CMOVQLT R8, SI
 	SUBQ    DX, R8
 	CMPQ    R8, $0x00000080
-	JGE     whole22
+	JGE     whole23
 	ADDQ    DX, DI
 	VPXOR   X7, X7, X7
 	VMOVDQU X7, (BX)
@@ -4439,83 +4451,83 @@ whole15:
 	VMOVDQU X7, 96(BX)
 	VMOVDQU X7, 112(BX)
 	TESTQ   R8, R8
-	JLT     addLength24
+	JLT     addLength25
 	VPXOR   X7, X7, X7
 	MOVQ    R8, R9
 	ANDQ    $0x0f, R9
-	JZ      loaded26
+	JZ      loaded27
 	MOVQ    R8, R10
 	SUBQ    R9, R10
 	ADDQ    DI, R10
 	CMPQ    R9, $0x08
-	JLT     fewer27
+	JLT     fewer28
 	VPINSRQ $0x00, (R10), X7, X7
 	VPINSRQ $0x01, -8(R10)(R9*1), X7, X7
-	JMP     loaded26
-
-fewer27:
-	CMPQ    R9, $0x04
-	JLT     fewer28
-	VPINSRD $0x00, (R10), X7, X7
-	VPINSRD $0x01, -4(R10)(R9*1), X7, X7
-	JMP     loaded26
+	JMP     loaded27
 
 fewer28:
+	CMPQ    R9, $0x04
+	JLT     fewer29
+	VPINSRD $0x00, (R10), X7, X7
+	VPINSRD $0x01, -4(R10)(R9*1), X7, X7
+	JMP     loaded27
+
+fewer29:
 	VPINSRB $0x00, (R10), X7, X7
 	CMPQ    R9, $0x01
-	JEQ     loaded26
+	JEQ     loaded27
 	VPINSRB $0x01, 1(R10), X7, X7
 	CMPQ    R9, $0x02
-	JEQ     loaded26
+	JEQ     loaded27
 	VPINSRB $0x02, 2(R10), X7, X7
 
-loaded26:
+loaded27:
 	SHLQ    $0x05, R9
 	LEAQ    partialRow<>+0(SB), R10
 	VPSHUFB (R10)(R9*1), X7, X7
 	VPOR    16(R10)(R9*1), X7, X7
 	VMOVDQU X7, (BX)
 	CMPQ    R8, $0x10
-	JLT     markerPlaced23
+	JLT     markerPlaced24
 	VMOVDQU (DI), X9
 	VMOVDQU X9, (BX)
 	VMOVDQU X7, 16(BX)
 	CMPQ    R8, $0x20
-	JLT     markerPlaced23
+	JLT     markerPlaced24
 	VMOVDQU 16(DI), X9
 	VMOVDQU X9, 16(BX)
 	VMOVDQU X7, 32(BX)
 	CMPQ    R8, $0x30
-	JLT     markerPlaced23
+	JLT     markerPlaced24
 	VMOVDQU 32(DI), X9
 	VMOVDQU X9, 32(BX)
 	VMOVDQU X7, 48(BX)
 	CMPQ    R8, $0x40
-	JLT     markerPlaced23
+	JLT     markerPlaced24
 	VMOVDQU 48(DI), X9
 	VMOVDQU X9, 48(BX)
 	VMOVDQU X7, 64(BX)
 	CMPQ    R8, $0x50
-	JLT     markerPlaced23
+	JLT     markerPlaced24
 	VMOVDQU 64(DI), X9
 	VMOVDQU X9, 64(BX)
 	VMOVDQU X7, 80(BX)
 	CMPQ    R8, $0x60
-	JLT     markerPlaced23
+	JLT     markerPlaced24
 	VMOVDQU 80(DI), X9
 	VMOVDQU X9, 80(BX)
 	VMOVDQU X7, 96(BX)
 	CMPQ    R8, $0x70
-	JLT     markerPlaced23
+	JLT     markerPlaced24
 	VMOVDQU 96(DI), X9
 	VMOVDQU X9, 96(BX)
 	VMOVDQU X7, 112(BX)
 
-markerPlaced23:
+markerPlaced24:
 	CMPQ R8, $0x70
-	JGE  padded25
+	JGE  padded26
 
-addLength24:
+addLength25:
 	MOVQ    928(SP), DI
 	BSWAPQ  DI
 	VPXOR   X7, X7, X7
@@ -4523,12 +4535,12 @@ addLength24:
 	VPOR    112(BX), X7, X7
 	VMOVDQU X7, 112(BX)
 
-padded25:
+padded26:
 	MOVQ BX, DI
 	SUBQ DX, DI
 	ADDQ $0x00000080, BX
 
-whole22:
+whole23:
 	MOVQ    DI, 936(SP)
 	MOVQ    960(SP), DI
 	MOVQ    968(SP), R8
@@ -4536,7 +4548,7 @@ whole22:
 	CMOVQLT R8, SI
 	SUBQ    DX, R8
 	CMPQ    R8, $0x00000080
-	JGE     whole29
+	JGE     whole30
 	ADDQ    DX, DI
 	VPXOR   X7, X7, X7
 	VMOVDQU X7, (BX)
@@ -4548,83 +4560,83 @@ whole22:
 	VMOVDQU X7, 96(BX)
 	VMOVDQU X7, 112(BX)
 	TESTQ   R8, R8
-	JLT     addLength31
+	JLT     addLength32
 	VPXOR   X7, X7, X7
 	MOVQ    R8, R9
 	ANDQ    $0x0f, R9
-	JZ      loaded33
+	JZ      loaded34
 	MOVQ    R8, R10
 	SUBQ    R9, R10
 	ADDQ    DI, R10
 	CMPQ    R9, $0x08
-	JLT     fewer34
+	JLT     fewer35
 	VPINSRQ $0x00, (R10), X7, X7
 	VPINSRQ $0x01, -8(R10)(R9*1), X7, X7
-	JMP     loaded33
-
-fewer34:
-	CMPQ    R9, $0x04
-	JLT     fewer35
-	VPINSRD $0x00, (R10), X7, X7
-	VPINSRD $0x01, -4(R10)(R9*1), X7, X7
-	JMP     loaded33
+	JMP     loaded34
 
 fewer35:
+	CMPQ    R9, $0x04
+	JLT     fewer36
+	VPINSRD $0x00, (R10), X7, X7
+	VPINSRD $0x01, -4(R10)(R9*1), X7, X7
+	JMP     loaded34
+
+fewer36:
 	VPINSRB $0x00, (R10), X7, X7
 	CMPQ    R9, $0x01
-	JEQ     loaded33
+	JEQ     loaded34
 	VPINSRB $0x01, 1(R10), X7, X7
 	CMPQ    R9, $0x02
-	JEQ     loaded33
+	JEQ     loaded34
 	VPINSRB $0x02, 2(R10), X7, X7
 
-loaded33:
+loaded34:
 	SHLQ    $0x05, R9
 	LEAQ    partialRow<>+0(SB), R10
 	VPSHUFB (R10)(R9*1), X7, X7
 	VPOR    16(R10)(R9*1), X7, X7
 	VMOVDQU X7, (BX)
 	CMPQ    R8, $0x10
-	JLT     markerPlaced30
+	JLT     markerPlaced31
 	VMOVDQU (DI), X9
 	VMOVDQU X9, (BX)
 	VMOVDQU X7, 16(BX)
 	CMPQ    R8, $0x20
-	JLT     markerPlaced30
+	JLT     markerPlaced31
 	VMOVDQU 16(DI), X9
 	VMOVDQU X9, 16(BX)
 	VMOVDQU X7, 32(BX)
 	CMPQ    R8, $0x30
-	JLT     markerPlaced30
+	JLT     markerPlaced31
 	VMOVDQU 32(DI), X9
 	VMOVDQU X9, 32(BX)
 	VMOVDQU X7, 48(BX)
 	CMPQ    R8, $0x40
-	JLT     markerPlaced30
+	JLT     markerPlaced31
 	VMOVDQU 48(DI), X9
 	VMOVDQU X9, 48(BX)
 	VMOVDQU X7, 64(BX)
 	CMPQ    R8, $0x50
-	JLT     markerPlaced30
+	JLT     markerPlaced31
 	VMOVDQU 64(DI), X9
 	VMOVDQU X9, 64(BX)
 	VMOVDQU X7, 80(BX)
 	CMPQ    R8, $0x60
-	JLT     markerPlaced30
+	JLT     markerPlaced31
 	VMOVDQU 80(DI), X9
 	VMOVDQU X9, 80(BX)
 	VMOVDQU X7, 96(BX)
 	CMPQ    R8, $0x70
-	JLT     markerPlaced30
+	JLT     markerPlaced31
 	VMOVDQU 96(DI), X9
 	VMOVDQU X9, 96(BX)
 	VMOVDQU X7, 112(BX)
 
-markerPlaced30:
+markerPlaced31:
 	CMPQ R8, $0x70
-	JGE  padded32
+	JGE  padded33
 
-addLength31:
+addLength32:
 	MOVQ    976(SP), DI
 	BSWAPQ  DI
 	VPXOR   X7, X7, X7
@@ -4632,17 +4644,17 @@ addLength31:
 	VPOR    112(BX), X7, X7
 	VMOVDQU X7, 112(BX)
 
-padded32:
+padded33:
 	MOVQ BX, DI
 	SUBQ DX, DI
 	ADDQ $0x00000080, BX
 
-whole29:
+whole30:
 	MOVQ DI, 984(SP)
 	SUBQ $0x00000080, SI
-	MOVQ SI, 992(SP)
+	MOVQ SI, 1008(SP)
 
-located7:
+located8:
 	MOVQ           840(SP), BX
 	MOVQ           936(SP), SI
 	MOVQ           888(SP), DI
@@ -4727,36 +4739,49 @@ located7:
 	VPUNPCKHQDQ    Y9, Y7, Y7
 	VMOVDQU        Y10, 448(AX)
 	VMOVDQU        Y7, 480(AX)
-	ADDQ           $0x00000080, DX
-	MOVQ           840(SP), BX
-	PREFETCHT0     (BX)(DX*1)
-	MOVQ           840(SP), BX
-	PREFETCHT0     64(BX)(DX*1)
-	MOVQ           888(SP), BX
-	PREFETCHT0     (BX)(DX*1)
-	MOVQ           888(SP), BX
-	PREFETCHT0     64(BX)(DX*1)
-	MOVQ           936(SP), BX
-	PREFETCHT0     (BX)(DX*1)
-	MOVQ           936(SP), BX
-	PREFETCHT0     64(BX)(DX*1)
-	MOVQ           984(SP), BX
-	PREFETCHT0     (BX)(DX*1)
-	MOVQ           984(SP), BX
-	PREFETCHT0     64(BX)(DX*1)
-	VMOVDQU        Y2, 512(AX)
-	VMOVDQU        Y0, 544(AX)
-	VMOVDQU        Y4, 576(AX)
-	VMOVDQU        Y1, 608(AX)
-	VMOVDQU        Y6, 640(AX)
-	VMOVDQU        Y3, 672(AX)
-	VMOVDQU        Y8, 704(AX)
-	VMOVDQU        Y5, 736(AX)
-	LEAQ           vectorK<>+0(SB), BX
-	VPXOR          Y4, Y0, Y7
-	MOVQ           $0x00000004, SI
+	CMPQ           DX, 1000(SP)
+	JGE            prefetched37
+	MOVQ           992(SP), BX
+	MOVQ           (BX), SI
+	PREFETCHT1     (SI)(DX*1)
+	PREFETCHT1     64(SI)(DX*1)
+	MOVQ           24(BX), SI
+	PREFETCHT1     (SI)(DX*1)
+	PREFETCHT1     64(SI)(DX*1)
+	MOVQ           48(BX), SI
+	PREFETCHT1     (SI)(DX*1)
+	PREFETCHT1     64(SI)(DX*1)
+	MOVQ           72(BX), BX
+	PREFETCHT1     (BX)(DX*1)
+	PREFETCHT1     64(BX)(DX*1)
 
-loop36:
+prefetched37:
+	ADDQ       $0x00000080, DX
+	MOVQ       840(SP), BX
+	PREFETCHT0 (BX)(DX*1)
+	PREFETCHT0 64(BX)(DX*1)
+	MOVQ       888(SP), BX
+	PREFETCHT0 (BX)(DX*1)
+	PREFETCHT0 64(BX)(DX*1)
+	MOVQ       936(SP), BX
+	PREFETCHT0 (BX)(DX*1)
+	PREFETCHT0 64(BX)(DX*1)
+	MOVQ       984(SP), BX
+	PREFETCHT0 (BX)(DX*1)
+	PREFETCHT0 64(BX)(DX*1)
+	VMOVDQU    Y2, 512(AX)
+	VMOVDQU    Y0, 544(AX)
+	VMOVDQU    Y4, 576(AX)
+	VMOVDQU    Y1, 608(AX)
+	VMOVDQU    Y6, 640(AX)
+	VMOVDQU    Y3, 672(AX)
+	VMOVDQU    Y8, 704(AX)
+	VMOVDQU    Y5, 736(AX)
+	LEAQ       vectorK<>+0(SB), BX
+	VPXOR      Y4, Y0, Y7
+	MOVQ       $0x00000004, SI
+
+loop38:
 	// Round 0 of 16
 	VPADDQ  (BX), Y5, Y5
 	VPADDQ  (AX), Y5, Y5
@@ -5703,10 +5728,10 @@ loop36:
 	VMOVDQU Y7, Y7
 	ADDQ    $0x00000200, BX
 	DECQ    SI
-	JNZ     loop36
+	JNZ     loop38
 	MOVQ    $0x00000001, SI
 
-loop37:
+loop39:
 	// Round 0 of 16
 	VPADDQ (BX), Y5, Y5
 	VPADDQ (AX), Y5, Y5
@@ -6301,7 +6326,7 @@ loop37:
 	VMOVDQU      Y7, Y7
 	ADDQ         $0x00000200, BX
 	DECQ         SI
-	JNZ          loop37
+	JNZ          loop39
 	VPADDQ       512(AX), Y2, Y2
 	VPADDQ       544(AX), Y0, Y0
 	VPADDQ       576(AX), Y4, Y4
@@ -6311,7 +6336,7 @@ loop37:
 	VPADDQ       704(AX), Y8, Y8
 	VPADDQ       736(AX), Y5, Y5
 	DECQ         CX
-	JNZ          loop6
+	JNZ          loop7
 	VPUNPCKLQDQ  Y0, Y2, Y7
 	VPUNPCKHQDQ  Y0, Y2, Y0
 	VPSHUFB      byteSwap64<>+0(SB), Y7, Y2

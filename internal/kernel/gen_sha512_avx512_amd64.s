@@ -4171,11 +4171,23 @@ wasInner3:
 
 // func sha512AVX512x4Lanes(out *byte, outStride int, lanes *Lane, laneStride int, msgs [][]byte, blocks int, lastBlock *Schedule)
 // Requires: AVX, AVX2, AVX512BW, AVX512F, AVX512VL, BMI2, CMOV, MMX+
-TEXT ·sha512AVX512x4Lanes(SB), $1544-72
+TEXT ·sha512AVX512x4Lanes(SB), $1560-72
 	LEAQ 31(SP), AX
 	ANDQ $-32, AX
 
 nextMessages1:
+	MOVQ $0x00000000, 1000(SP)
+	CMPQ blocks+56(FP), $0x03
+	JLT  lookedAhead2
+	SUBQ $0x04, msgs_cap+48(FP)
+	CMPQ msgs_cap+48(FP), $0x04
+	JLT  lookedAhead2
+	MOVQ msgs_base+32(FP), CX
+	ADDQ $0x00000060, CX
+	MOVQ CX, 992(SP)
+	MOVQ $0x00000800, 1000(SP)
+
+lookedAhead2:
 	MOVQ out+0(FP), CX
 	MOVQ lanes+16(FP), DX
 	MOVQ msgs_base+32(FP), BX
@@ -4193,12 +4205,12 @@ nextMessages1:
 	MOVQ R8, 824(SP)
 	MOVQ R9, 832(SP)
 	DECQ SI
-	JLE  wasLast2
+	JLE  wasLast3
 	ADDQ outStride+8(FP), CX
 	ADDQ laneStride+24(FP), DX
 	ADDQ $0x18, BX
 
-wasLast2:
+wasLast3:
 	MOVQ DX, 848(SP)
 	MOVQ CX, 856(SP)
 	MOVQ (BX), DI
@@ -4212,12 +4224,12 @@ wasLast2:
 	MOVQ R8, 872(SP)
 	MOVQ R9, 880(SP)
 	DECQ SI
-	JLE  wasLast3
+	JLE  wasLast4
 	ADDQ outStride+8(FP), CX
 	ADDQ laneStride+24(FP), DX
 	ADDQ $0x18, BX
 
-wasLast3:
+wasLast4:
 	MOVQ DX, 896(SP)
 	MOVQ CX, 904(SP)
 	MOVQ (BX), DI
@@ -4231,12 +4243,12 @@ wasLast3:
 	MOVQ R8, 920(SP)
 	MOVQ R9, 928(SP)
 	DECQ SI
-	JLE  wasLast4
+	JLE  wasLast5
 	ADDQ outStride+8(FP), CX
 	ADDQ laneStride+24(FP), DX
 	ADDQ $0x18, BX
 
-wasLast4:
+wasLast5:
 	MOVQ DX, 944(SP)
 	MOVQ CX, 952(SP)
 	MOVQ (BX), DI
@@ -4250,12 +4262,12 @@ wasLast4:
 	MOVQ R8, 968(SP)
 	MOVQ R9, 976(SP)
 	DECQ SI
-	JLE  wasLast5
+	JLE  wasLast6
 	ADDQ outStride+8(FP), CX
 	ADDQ laneStride+24(FP), DX
 	ADDQ $0x18, BX
 
-wasLast5:
+wasLast6:
 	MOVQ            CX, out+0(FP)
 	MOVQ            DX, lanes+16(FP)
 	MOVQ            BX, msgs_base+32(FP)
@@ -4299,12 +4311,12 @@ wasLast5:
 	MOVQ            blocks+56(FP), CX
 	MOVQ            $0x00000000, DX
 	MOVQ            $-1, BX
-	MOVQ            BX, 992(SP)
+	MOVQ            BX, 1008(SP)
 
-loop6:
-	CMPQ         DX, 992(SP)
-	JLE          located7
-	LEAQ         1031(SP), BX
+loop7:
+	CMPQ         DX, 1008(SP)
+	JLE          located8
+	LEAQ         1047(SP), BX
 	ANDQ         $-32, BX
 	MOVQ         824(SP), SI
 	MOVQ         816(SP), DI
@@ -4313,7 +4325,7 @@ loop6:
 	CMOVQLT      R8, SI
 	SUBQ         DX, R8
 	CMPQ         R8, $0x00000080
-	JGE          whole8
+	JGE          whole9
 	ADDQ         DX, DI
 	LEAQ         markers<>+128(SB), R9
 	SUBQ         R8, R9
@@ -4322,7 +4334,7 @@ loop6:
 	LEAQ         127(DI), R10
 	XORQ         DI, R10
 	TESTQ        $0x00001000, R10
-	JNZ          crossesPage9
+	JNZ          crossesPage10
 	MOVQ         R8, R10
 	SUBQ         $0x00, R10
 	CMOVQLT      zero<>+0(SB), R10
@@ -4356,21 +4368,21 @@ loop6:
 	VPORD        96(R9), Y7, Y7
 	MOVQ         832(SP), DI
 	CMPQ         R8, $0x70
-	JGE          noRoomForLength11
+	JGE          noRoomForLength12
 	BSWAPQ       DI
 	MOVQ         $0x00000008, R8
 	KMOVQ        R8, K1
 	VPBROADCASTQ DI, K1, Y7
 
-noRoomForLength11:
+noRoomForLength12:
 	VMOVDQU64 Y7, 96(BX)
 
-resume10:
+resume11:
 	MOVQ BX, DI
 	SUBQ DX, DI
 	ADDQ $0x00000080, BX
 
-whole8:
+whole9:
 	MOVQ         DI, 840(SP)
 	MOVQ         864(SP), DI
 	MOVQ         872(SP), R8
@@ -4378,7 +4390,7 @@ whole8:
 	CMOVQLT      R8, SI
 	SUBQ         DX, R8
 	CMPQ         R8, $0x00000080
-	JGE          whole12
+	JGE          whole13
 	ADDQ         DX, DI
 	LEAQ         markers<>+128(SB), R9
 	SUBQ         R8, R9
@@ -4387,7 +4399,7 @@ whole8:
 	LEAQ         127(DI), R10
 	XORQ         DI, R10
 	TESTQ        $0x00001000, R10
-	JNZ          crossesPage13
+	JNZ          crossesPage14
 	MOVQ         R8, R10
 	SUBQ         $0x00, R10
 	CMOVQLT      zero<>+0(SB), R10
@@ -4421,21 +4433,21 @@ whole8:
 	VPORD        96(R9), Y7, Y7
 	MOVQ         880(SP), DI
 	CMPQ         R8, $0x70
-	JGE          noRoomForLength15
+	JGE          noRoomForLength16
 	BSWAPQ       DI
 	MOVQ         $0x00000008, R8
 	KMOVQ        R8, K1
 	VPBROADCASTQ DI, K1, Y7
 
-noRoomForLength15:
+noRoomForLength16:
 	VMOVDQU64 Y7, 96(BX)
 
-resume14:
+resume15:
 	MOVQ BX, DI
 	SUBQ DX, DI
 	ADDQ $0x00000080, BX
 
-whole12:
+whole13:
 	MOVQ         DI, 888(SP)
 	MOVQ         912(SP), DI
 	MOVQ         920(SP), R8
@@ -4443,7 +4455,7 @@ whole12:
 	CMOVQLT      R8, SI
 	SUBQ         DX, R8
 	CMPQ         R8, $0x00000080
-	JGE          whole16
+	JGE          whole17
 	ADDQ         DX, DI
 	LEAQ         markers<>+128(SB), R9
 	SUBQ         R8, R9
@@ -4452,7 +4464,7 @@ whole12:
 	LEAQ         127(DI), R10
 	XORQ         DI, R10
 	TESTQ        $0x00001000, R10
-	JNZ          crossesPage17
+	JNZ          crossesPage18
 	MOVQ         R8, R10
 	SUBQ         $0x00, R10
 	CMOVQLT      zero<>+0(SB), R10
@@ -4486,21 +4498,21 @@ whole12:
 	VPORD        96(R9), Y7, Y7
 	MOVQ         928(SP), DI
 	CMPQ         R8, $0x70
-	JGE          noRoomForLength19
+	JGE          noRoomForLength20
 	BSWAPQ       DI
 	MOVQ         $0x00000008, R8
 	KMOVQ        R8, K1
 	VPBROADCASTQ DI, K1, Y7
 
-noRoomForLength19:
+noRoomForLength20:
 	VMOVDQU64 Y7, 96(BX)
 
-resume18:
+resume19:
 	MOVQ BX, DI
 	SUBQ DX, DI
 	ADDQ $0x00000080, BX
 
-whole16:
+whole17:
 	MOVQ         DI, 936(SP)
 	MOVQ         960(SP), DI
 	MOVQ         968(SP), R8
@@ -4508,7 +4520,7 @@ whole16:
 	CMOVQLT      R8, SI
 	SUBQ         DX, R8
 	CMPQ         R8, $0x00000080
-	JGE          whole20
+	JGE          whole21
 	ADDQ         DX, DI
 	LEAQ         markers<>+128(SB), R9
 	SUBQ         R8, R9
@@ -4517,7 +4529,7 @@ whole16:
 	LEAQ         127(DI), R10
 	XORQ         DI, R10
 	TESTQ        $0x00001000, R10
-	JNZ          crossesPage21
+	JNZ          crossesPage22
 	MOVQ         R8, R10
 	SUBQ         $0x00, R10
 	CMOVQLT      zero<>+0(SB), R10
@@ -4551,26 +4563,26 @@ whole16:
 	VPORD        96(R9), Y7, Y7
 	MOVQ         976(SP), DI
 	CMPQ         R8, $0x70
-	JGE          noRoomForLength23
+	JGE          noRoomForLength24
 	BSWAPQ       DI
 	MOVQ         $0x00000008, R8
 	KMOVQ        R8, K1
 	VPBROADCASTQ DI, K1, Y7
 
-noRoomForLength23:
+noRoomForLength24:
 	VMOVDQU64 Y7, 96(BX)
 
-resume22:
+resume23:
 	MOVQ BX, DI
 	SUBQ DX, DI
 	ADDQ $0x00000080, BX
 
-whole20:
+whole21:
 	MOVQ DI, 984(SP)
 	SUBQ $0x00000080, SI
-	MOVQ SI, 992(SP)
+	MOVQ SI, 1008(SP)
 
-located7:
+located8:
 	MOVQ            840(SP), BX
 	MOVQ            936(SP), SI
 	VBROADCASTI32X4 (BX)(DX*1), Y7
@@ -4639,35 +4651,48 @@ located7:
 	VPUNPCKHQDQ     Y22, Y14, Y14
 	VPUNPCKLQDQ     Y23, Y15, Y22
 	VPUNPCKHQDQ     Y23, Y15, Y15
-	ADDQ            $0x00000080, DX
-	MOVQ            840(SP), BX
-	PREFETCHT0      (BX)(DX*1)
-	MOVQ            840(SP), BX
-	PREFETCHT0      64(BX)(DX*1)
-	MOVQ            888(SP), BX
-	PREFETCHT0      (BX)(DX*1)
-	MOVQ            888(SP), BX
-	PREFETCHT0      64(BX)(DX*1)
-	MOVQ            936(SP), BX
-	PREFETCHT0      (BX)(DX*1)
-	MOVQ            936(SP), BX
-	PREFETCHT0      64(BX)(DX*1)
-	MOVQ            984(SP), BX
-	PREFETCHT0      (BX)(DX*1)
-	MOVQ            984(SP), BX
-	PREFETCHT0      64(BX)(DX*1)
-	VMOVDQU64       Y8, 512(AX)
-	VMOVDQU64       Y0, 544(AX)
-	VMOVDQU64       Y4, 576(AX)
-	VMOVDQU64       Y1, 608(AX)
-	VMOVDQU64       Y5, 640(AX)
-	VMOVDQU64       Y2, 672(AX)
-	VMOVDQU64       Y6, 704(AX)
-	VMOVDQU64       Y3, 736(AX)
-	LEAQ            vectorK<>+0(SB), BX
-	MOVQ            $0x00000004, SI
+	CMPQ            DX, 1000(SP)
+	JGE             prefetched25
+	MOVQ            992(SP), BX
+	MOVQ            (BX), SI
+	PREFETCHT1      (SI)(DX*1)
+	PREFETCHT1      64(SI)(DX*1)
+	MOVQ            24(BX), SI
+	PREFETCHT1      (SI)(DX*1)
+	PREFETCHT1      64(SI)(DX*1)
+	MOVQ            48(BX), SI
+	PREFETCHT1      (SI)(DX*1)
+	PREFETCHT1      64(SI)(DX*1)
+	MOVQ            72(BX), BX
+	PREFETCHT1      (BX)(DX*1)
+	PREFETCHT1      64(BX)(DX*1)
 
-loop24:
+prefetched25:
+	ADDQ       $0x00000080, DX
+	MOVQ       840(SP), BX
+	PREFETCHT0 (BX)(DX*1)
+	PREFETCHT0 64(BX)(DX*1)
+	MOVQ       888(SP), BX
+	PREFETCHT0 (BX)(DX*1)
+	PREFETCHT0 64(BX)(DX*1)
+	MOVQ       936(SP), BX
+	PREFETCHT0 (BX)(DX*1)
+	PREFETCHT0 64(BX)(DX*1)
+	MOVQ       984(SP), BX
+	PREFETCHT0 (BX)(DX*1)
+	PREFETCHT0 64(BX)(DX*1)
+	VMOVDQU64  Y8, 512(AX)
+	VMOVDQU64  Y0, 544(AX)
+	VMOVDQU64  Y4, 576(AX)
+	VMOVDQU64  Y1, 608(AX)
+	VMOVDQU64  Y5, 640(AX)
+	VMOVDQU64  Y2, 672(AX)
+	VMOVDQU64  Y6, 704(AX)
+	VMOVDQU64  Y3, 736(AX)
+	LEAQ       vectorK<>+0(SB), BX
+	MOVQ       $0x00000004, SI
+
+loop26:
 	// Round 0 of 16
 	VPADDQ.BCST (BX), Y3, Y3
 	VPADDQ      Y24, Y3, Y3
@@ -5181,10 +5206,10 @@ loop24:
 	VPADDQ      Y25, Y15, Y15
 	ADDQ        $0x00000080, BX
 	DECQ        SI
-	JNZ         loop24
+	JNZ         loop26
 	MOVQ        $0x00000001, SI
 
-loop25:
+loop27:
 	// Round 0 of 16
 	VPADDQ.BCST (BX), Y3, Y3
 	VPADDQ      Y24, Y3, Y3
@@ -5522,7 +5547,7 @@ loop25:
 	VPADDQ        Y23, Y8, Y8
 	ADDQ          $0x00000080, BX
 	DECQ          SI
-	JNZ           loop25
+	JNZ           loop27
 	VPADDQ        512(AX), Y8, Y8
 	VPADDQ        544(AX), Y0, Y0
 	VPADDQ        576(AX), Y4, Y4
@@ -5532,7 +5557,7 @@ loop25:
 	VPADDQ        704(AX), Y6, Y6
 	VPADDQ        736(AX), Y3, Y3
 	DECQ          CX
-	JNZ           loop6
+	JNZ           loop7
 	VPUNPCKLQDQ   Y0, Y8, Y7
 	VPUNPCKHQDQ   Y0, Y8, Y0
 	VPSHUFB       byteSwap64<>+0(SB), Y7, Y7
@@ -5610,7 +5635,7 @@ loop25:
 	VZEROUPPER
 	RET
 
-crossesPage9:
+crossesPage10:
 	VPXORD    X7, X7, X7
 	VMOVDQU64 X7, (BX)
 	VMOVDQU64 X7, 16(BX)
@@ -5621,83 +5646,83 @@ crossesPage9:
 	VMOVDQU64 X7, 96(BX)
 	VMOVDQU64 X7, 112(BX)
 	TESTQ     R8, R8
-	JLT       addLength27
+	JLT       addLength29
 	VPXORD    X7, X7, X7
 	MOVQ      R8, R9
 	ANDQ      $0x0f, R9
-	JZ        loaded29
+	JZ        loaded31
 	MOVQ      R8, R10
 	SUBQ      R9, R10
 	ADDQ      DI, R10
 	CMPQ      R9, $0x08
-	JLT       fewer30
+	JLT       fewer32
 	VPINSRQ   $0x00, (R10), X7, X7
 	VPINSRQ   $0x01, -8(R10)(R9*1), X7, X7
-	JMP       loaded29
+	JMP       loaded31
 
-fewer30:
+fewer32:
 	CMPQ    R9, $0x04
-	JLT     fewer31
+	JLT     fewer33
 	VPINSRD $0x00, (R10), X7, X7
 	VPINSRD $0x01, -4(R10)(R9*1), X7, X7
-	JMP     loaded29
+	JMP     loaded31
 
-fewer31:
+fewer33:
 	VPINSRB $0x00, (R10), X7, X7
 	CMPQ    R9, $0x01
-	JEQ     loaded29
+	JEQ     loaded31
 	VPINSRB $0x01, 1(R10), X7, X7
 	CMPQ    R9, $0x02
-	JEQ     loaded29
+	JEQ     loaded31
 	VPINSRB $0x02, 2(R10), X7, X7
 
-loaded29:
+loaded31:
 	SHLQ      $0x05, R9
 	LEAQ      partialRow<>+0(SB), R10
 	VPSHUFB   (R10)(R9*1), X7, X7
 	VPORD     16(R10)(R9*1), X7, X7
 	VMOVDQU64 X7, (BX)
 	CMPQ      R8, $0x10
-	JLT       markerPlaced26
+	JLT       markerPlaced28
 	VMOVDQU64 (DI), X9
 	VMOVDQU64 X9, (BX)
 	VMOVDQU64 X7, 16(BX)
 	CMPQ      R8, $0x20
-	JLT       markerPlaced26
+	JLT       markerPlaced28
 	VMOVDQU64 16(DI), X9
 	VMOVDQU64 X9, 16(BX)
 	VMOVDQU64 X7, 32(BX)
 	CMPQ      R8, $0x30
-	JLT       markerPlaced26
+	JLT       markerPlaced28
 	VMOVDQU64 32(DI), X9
 	VMOVDQU64 X9, 32(BX)
 	VMOVDQU64 X7, 48(BX)
 	CMPQ      R8, $0x40
-	JLT       markerPlaced26
+	JLT       markerPlaced28
 	VMOVDQU64 48(DI), X9
 	VMOVDQU64 X9, 48(BX)
 	VMOVDQU64 X7, 64(BX)
 	CMPQ      R8, $0x50
-	JLT       markerPlaced26
+	JLT       markerPlaced28
 	VMOVDQU64 64(DI), X9
 	VMOVDQU64 X9, 64(BX)
 	VMOVDQU64 X7, 80(BX)
 	CMPQ      R8, $0x60
-	JLT       markerPlaced26
+	JLT       markerPlaced28
 	VMOVDQU64 80(DI), X9
 	VMOVDQU64 X9, 80(BX)
 	VMOVDQU64 X7, 96(BX)
 	CMPQ      R8, $0x70
-	JLT       markerPlaced26
+	JLT       markerPlaced28
 	VMOVDQU64 96(DI), X9
 	VMOVDQU64 X9, 96(BX)
 	VMOVDQU64 X7, 112(BX)
 
-markerPlaced26:
+markerPlaced28:
 	CMPQ R8, $0x70
-	JGE  padded28
+	JGE  padded30
 
-addLength27:
+addLength29:
 	MOVQ      832(SP), DI
 	BSWAPQ    DI
 	VPXORD    X7, X7, X7
@@ -5705,10 +5730,10 @@ addLength27:
 	VPORD     112(BX), X7, X7
 	VMOVDQU64 X7, 112(BX)
 
-padded28:
-	JMP resume10
+padded30:
+	JMP resume11
 
-crossesPage13:
+crossesPage14:
 	VPXORD    X7, X7, X7
 	VMOVDQU64 X7, (BX)
 	VMOVDQU64 X7, 16(BX)
@@ -5719,83 +5744,83 @@ crossesPage13:
 	VMOVDQU64 X7, 96(BX)
 	VMOVDQU64 X7, 112(BX)
 	TESTQ     R8, R8
-	JLT       addLength33
+	JLT       addLength35
 	VPXORD    X7, X7, X7
 	MOVQ      R8, R9
 	ANDQ      $0x0f, R9
-	JZ        loaded35
+	JZ        loaded37
 	MOVQ      R8, R10
 	SUBQ      R9, R10
 	ADDQ      DI, R10
 	CMPQ      R9, $0x08
-	JLT       fewer36
+	JLT       fewer38
 	VPINSRQ   $0x00, (R10), X7, X7
 	VPINSRQ   $0x01, -8(R10)(R9*1), X7, X7
-	JMP       loaded35
+	JMP       loaded37
 
-fewer36:
+fewer38:
 	CMPQ    R9, $0x04
-	JLT     fewer37
+	JLT     fewer39
 	VPINSRD $0x00, (R10), X7, X7
 	VPINSRD $0x01, -4(R10)(R9*1), X7, X7
-	JMP     loaded35
+	JMP     loaded37
 
-fewer37:
+fewer39:
 	VPINSRB $0x00, (R10), X7, X7
 	CMPQ    R9, $0x01
-	JEQ     loaded35
+	JEQ     loaded37
 	VPINSRB $0x01, 1(R10), X7, X7
 	CMPQ    R9, $0x02
-	JEQ     loaded35
+	JEQ     loaded37
 	VPINSRB $0x02, 2(R10), X7, X7
 
-loaded35:
+loaded37:
 	SHLQ      $0x05, R9
 	LEAQ      partialRow<>+0(SB), R10
 	VPSHUFB   (R10)(R9*1), X7, X7
 	VPORD     16(R10)(R9*1), X7, X7
 	VMOVDQU64 X7, (BX)
 	CMPQ      R8, $0x10
-	JLT       markerPlaced32
+	JLT       markerPlaced34
 	VMOVDQU64 (DI), X9
 	VMOVDQU64 X9, (BX)
 	VMOVDQU64 X7, 16(BX)
 	CMPQ      R8, $0x20
-	JLT       markerPlaced32
+	JLT       markerPlaced34
 	VMOVDQU64 16(DI), X9
 	VMOVDQU64 X9, 16(BX)
 	VMOVDQU64 X7, 32(BX)
 	CMPQ      R8, $0x30
-	JLT       markerPlaced32
+	JLT       markerPlaced34
 	VMOVDQU64 32(DI), X9
 	VMOVDQU64 X9, 32(BX)
 	VMOVDQU64 X7, 48(BX)
 	CMPQ      R8, $0x40
-	JLT       markerPlaced32
+	JLT       markerPlaced34
 	VMOVDQU64 48(DI), X9
 	VMOVDQU64 X9, 48(BX)
 	VMOVDQU64 X7, 64(BX)
 	CMPQ      R8, $0x50
-	JLT       markerPlaced32
+	JLT       markerPlaced34
 	VMOVDQU64 64(DI), X9
 	VMOVDQU64 X9, 64(BX)
 	VMOVDQU64 X7, 80(BX)
 	CMPQ      R8, $0x60
-	JLT       markerPlaced32
+	JLT       markerPlaced34
 	VMOVDQU64 80(DI), X9
 	VMOVDQU64 X9, 80(BX)
 	VMOVDQU64 X7, 96(BX)
 	CMPQ      R8, $0x70
-	JLT       markerPlaced32
+	JLT       markerPlaced34
 	VMOVDQU64 96(DI), X9
 	VMOVDQU64 X9, 96(BX)
 	VMOVDQU64 X7, 112(BX)
 
-markerPlaced32:
+markerPlaced34:
 	CMPQ R8, $0x70
-	JGE  padded34
+	JGE  padded36
 
-addLength33:
+addLength35:
 	MOVQ      880(SP), DI
 	BSWAPQ    DI
 	VPXORD    X7, X7, X7
@@ -5803,10 +5828,10 @@ addLength33:
 	VPORD     112(BX), X7, X7
 	VMOVDQU64 X7, 112(BX)
 
-padded34:
-	JMP resume14
+padded36:
+	JMP resume15
 
-crossesPage17:
+crossesPage18:
 	VPXORD    X7, X7, X7
 	VMOVDQU64 X7, (BX)
 	VMOVDQU64 X7, 16(BX)
@@ -5817,83 +5842,83 @@ crossesPage17:
 	VMOVDQU64 X7, 96(BX)
 	VMOVDQU64 X7, 112(BX)
 	TESTQ     R8, R8
-	JLT       addLength39
+	JLT       addLength41
 	VPXORD    X7, X7, X7
 	MOVQ      R8, R9
 	ANDQ      $0x0f, R9
-	JZ        loaded41
+	JZ        loaded43
 	MOVQ      R8, R10
 	SUBQ      R9, R10
 	ADDQ      DI, R10
 	CMPQ      R9, $0x08
-	JLT       fewer42
+	JLT       fewer44
 	VPINSRQ   $0x00, (R10), X7, X7
 	VPINSRQ   $0x01, -8(R10)(R9*1), X7, X7
-	JMP       loaded41
+	JMP       loaded43
 
-fewer42:
+fewer44:
 	CMPQ    R9, $0x04
-	JLT     fewer43
+	JLT     fewer45
 	VPINSRD $0x00, (R10), X7, X7
 	VPINSRD $0x01, -4(R10)(R9*1), X7, X7
-	JMP     loaded41
+	JMP     loaded43
 
-fewer43:
+fewer45:
 	VPINSRB $0x00, (R10), X7, X7
 	CMPQ    R9, $0x01
-	JEQ     loaded41
+	JEQ     loaded43
 	VPINSRB $0x01, 1(R10), X7, X7
 	CMPQ    R9, $0x02
-	JEQ     loaded41
+	JEQ     loaded43
 	VPINSRB $0x02, 2(R10), X7, X7
 
-loaded41:
+loaded43:
 	SHLQ      $0x05, R9
 	LEAQ      partialRow<>+0(SB), R10
 	VPSHUFB   (R10)(R9*1), X7, X7
 	VPORD     16(R10)(R9*1), X7, X7
 	VMOVDQU64 X7, (BX)
 	CMPQ      R8, $0x10
-	JLT       markerPlaced38
+	JLT       markerPlaced40
 	VMOVDQU64 (DI), X9
 	VMOVDQU64 X9, (BX)
 	VMOVDQU64 X7, 16(BX)
 	CMPQ      R8, $0x20
-	JLT       markerPlaced38
+	JLT       markerPlaced40
 	VMOVDQU64 16(DI), X9
 	VMOVDQU64 X9, 16(BX)
 	VMOVDQU64 X7, 32(BX)
 	CMPQ      R8, $0x30
-	JLT       markerPlaced38
+	JLT       markerPlaced40
 	VMOVDQU64 32(DI), X9
 	VMOVDQU64 X9, 32(BX)
 	VMOVDQU64 X7, 48(BX)
 	CMPQ      R8, $0x40
-	JLT       markerPlaced38
+	JLT       markerPlaced40
 	VMOVDQU64 48(DI), X9
 	VMOVDQU64 X9, 48(BX)
 	VMOVDQU64 X7, 64(BX)
 	CMPQ      R8, $0x50
-	JLT       markerPlaced38
+	JLT       markerPlaced40
 	VMOVDQU64 64(DI), X9
 	VMOVDQU64 X9, 64(BX)
 	VMOVDQU64 X7, 80(BX)
 	CMPQ      R8, $0x60
-	JLT       markerPlaced38
+	JLT       markerPlaced40
 	VMOVDQU64 80(DI), X9
 	VMOVDQU64 X9, 80(BX)
 	VMOVDQU64 X7, 96(BX)
 	CMPQ      R8, $0x70
-	JLT       markerPlaced38
+	JLT       markerPlaced40
 	VMOVDQU64 96(DI), X9
 	VMOVDQU64 X9, 96(BX)
 	VMOVDQU64 X7, 112(BX)
 
-markerPlaced38:
+markerPlaced40:
 	CMPQ R8, $0x70
-	JGE  padded40
+	JGE  padded42
 
-addLength39:
+addLength41:
 	MOVQ      928(SP), DI
 	BSWAPQ    DI
 	VPXORD    X7, X7, X7
@@ -5901,10 +5926,10 @@ addLength39:
 	VPORD     112(BX), X7, X7
 	VMOVDQU64 X7, 112(BX)
 
-padded40:
-	JMP resume18
+padded42:
+	JMP resume19
 
-crossesPage21:
+crossesPage22:
 	VPXORD    X7, X7, X7
 	VMOVDQU64 X7, (BX)
 	VMOVDQU64 X7, 16(BX)
@@ -5915,83 +5940,83 @@ crossesPage21:
 	VMOVDQU64 X7, 96(BX)
 	VMOVDQU64 X7, 112(BX)
 	TESTQ     R8, R8
-	JLT       addLength45
+	JLT       addLength47
 	VPXORD    X7, X7, X7
 	MOVQ      R8, R9
 	ANDQ      $0x0f, R9
-	JZ        loaded47
+	JZ        loaded49
 	MOVQ      R8, R10
 	SUBQ      R9, R10
 	ADDQ      DI, R10
 	CMPQ      R9, $0x08
-	JLT       fewer48
+	JLT       fewer50
 	VPINSRQ   $0x00, (R10), X7, X7
 	VPINSRQ   $0x01, -8(R10)(R9*1), X7, X7
-	JMP       loaded47
+	JMP       loaded49
 
-fewer48:
+fewer50:
 	CMPQ    R9, $0x04
-	JLT     fewer49
+	JLT     fewer51
 	VPINSRD $0x00, (R10), X7, X7
 	VPINSRD $0x01, -4(R10)(R9*1), X7, X7
-	JMP     loaded47
+	JMP     loaded49
 
-fewer49:
+fewer51:
 	VPINSRB $0x00, (R10), X7, X7
 	CMPQ    R9, $0x01
-	JEQ     loaded47
+	JEQ     loaded49
 	VPINSRB $0x01, 1(R10), X7, X7
 	CMPQ    R9, $0x02
-	JEQ     loaded47
+	JEQ     loaded49
 	VPINSRB $0x02, 2(R10), X7, X7
 
-loaded47:
+loaded49:
 	SHLQ      $0x05, R9
 	LEAQ      partialRow<>+0(SB), R10
 	VPSHUFB   (R10)(R9*1), X7, X7
 	VPORD     16(R10)(R9*1), X7, X7
 	VMOVDQU64 X7, (BX)
 	CMPQ      R8, $0x10
-	JLT       markerPlaced44
+	JLT       markerPlaced46
 	VMOVDQU64 (DI), X9
 	VMOVDQU64 X9, (BX)
 	VMOVDQU64 X7, 16(BX)
 	CMPQ      R8, $0x20
-	JLT       markerPlaced44
+	JLT       markerPlaced46
 	VMOVDQU64 16(DI), X9
 	VMOVDQU64 X9, 16(BX)
 	VMOVDQU64 X7, 32(BX)
 	CMPQ      R8, $0x30
-	JLT       markerPlaced44
+	JLT       markerPlaced46
 	VMOVDQU64 32(DI), X9
 	VMOVDQU64 X9, 32(BX)
 	VMOVDQU64 X7, 48(BX)
 	CMPQ      R8, $0x40
-	JLT       markerPlaced44
+	JLT       markerPlaced46
 	VMOVDQU64 48(DI), X9
 	VMOVDQU64 X9, 48(BX)
 	VMOVDQU64 X7, 64(BX)
 	CMPQ      R8, $0x50
-	JLT       markerPlaced44
+	JLT       markerPlaced46
 	VMOVDQU64 64(DI), X9
 	VMOVDQU64 X9, 64(BX)
 	VMOVDQU64 X7, 80(BX)
 	CMPQ      R8, $0x60
-	JLT       markerPlaced44
+	JLT       markerPlaced46
 	VMOVDQU64 80(DI), X9
 	VMOVDQU64 X9, 80(BX)
 	VMOVDQU64 X7, 96(BX)
 	CMPQ      R8, $0x70
-	JLT       markerPlaced44
+	JLT       markerPlaced46
 	VMOVDQU64 96(DI), X9
 	VMOVDQU64 X9, 96(BX)
 	VMOVDQU64 X7, 112(BX)
 
-markerPlaced44:
+markerPlaced46:
 	CMPQ R8, $0x70
-	JGE  padded46
+	JGE  padded48
 
-addLength45:
+addLength47:
 	MOVQ      976(SP), DI
 	BSWAPQ    DI
 	VPXORD    X7, X7, X7
@@ -5999,8 +6024,8 @@ addLength45:
 	VPORD     112(BX), X7, X7
 	VMOVDQU64 X7, 112(BX)
 
-padded46:
-	JMP resume22
+padded48:
+	JMP resume23
 
 DATA vectorK<>+0(SB)/8, $0x428a2f98d728ae22
 DATA vectorK<>+8(SB)/8, $0x7137449123ef65cd
@@ -7404,11 +7429,23 @@ wasInner4:
 
 // func sha512AVX512x8Lanes(out *byte, outStride int, lanes *Lane, laneStride int, msgs [][]byte, blocks int, lastBlock *Schedule)
 // Requires: AVX, AVX512BW, AVX512F, AVX512VL, BMI2, CMOV, MMX+
-TEXT ·sha512AVX512x8Lanes(SB), $3080-72
+TEXT ·sha512AVX512x8Lanes(SB), $3096-72
 	LEAQ 63(SP), AX
 	ANDQ $-64, AX
 
 nextMessages1:
+	MOVQ $0x00000000, 1992(SP)
+	CMPQ blocks+56(FP), $0x03
+	JLT  lookedAhead2
+	SUBQ $0x08, msgs_cap+48(FP)
+	CMPQ msgs_cap+48(FP), $0x08
+	JLT  lookedAhead2
+	MOVQ msgs_base+32(FP), CX
+	ADDQ $0x000000c0, CX
+	MOVQ CX, 1984(SP)
+	MOVQ $0x00000800, 1992(SP)
+
+lookedAhead2:
 	MOVQ out+0(FP), CX
 	MOVQ lanes+16(FP), DX
 	MOVQ msgs_base+32(FP), BX
@@ -7416,7 +7453,7 @@ nextMessages1:
 	LEAQ 1600(SP), DI
 	LEAQ 1984(SP), R8
 
-lanes2:
+lanes3:
 	MOVQ DX, (DI)
 	MOVQ CX, 8(DI)
 	MOVQ (BX), R9
@@ -7430,15 +7467,15 @@ lanes2:
 	MOVQ R10, 24(DI)
 	MOVQ R11, 32(DI)
 	DECQ SI
-	JLE  wasLast3
+	JLE  wasLast4
 	ADDQ outStride+8(FP), CX
 	ADDQ laneStride+24(FP), DX
 	ADDQ $0x18, BX
 
-wasLast3:
+wasLast4:
 	ADDQ            $0x30, DI
 	CMPQ            DI, R8
-	JNE             lanes2
+	JNE             lanes3
 	MOVQ            CX, out+0(FP)
 	MOVQ            DX, lanes+16(FP)
 	MOVQ            BX, msgs_base+32(FP)
@@ -7502,25 +7539,25 @@ wasLast3:
 	MOVQ            blocks+56(FP), CX
 	MOVQ            $0x00000000, DX
 	MOVQ            $-1, BX
-	MOVQ            BX, 1984(SP)
+	MOVQ            BX, 2000(SP)
 
-loop4:
-	CMPQ DX, 1984(SP)
-	JLE  located5
-	LEAQ 2055(SP), BX
+loop5:
+	CMPQ DX, 2000(SP)
+	JLE  located6
+	LEAQ 2071(SP), BX
 	ANDQ $-64, BX
 	MOVQ 1624(SP), SI
 	LEAQ 1600(SP), DI
 	LEAQ 1984(SP), R8
 
-lanes6:
+lanes7:
 	MOVQ         16(DI), R9
 	MOVQ         24(DI), R10
 	CMPQ         R10, SI
 	CMOVQLT      R10, SI
 	SUBQ         DX, R10
 	CMPQ         R10, $0x00000080
-	JGE          whole7
+	JGE          whole8
 	ADDQ         DX, R9
 	LEAQ         markers<>+128(SB), R11
 	SUBQ         R10, R11
@@ -7529,7 +7566,7 @@ lanes6:
 	LEAQ         127(R9), R12
 	XORQ         R9, R12
 	TESTQ        $0x00001000, R12
-	JNZ          crossesPage8
+	JNZ          crossesPage9
 	MOVQ         R10, R12
 	SUBQ         $0x00, R12
 	CMOVQLT      zero<>+0(SB), R12
@@ -7547,29 +7584,29 @@ lanes6:
 	VPORD        64(R11), Z7, Z7
 	MOVQ         32(DI), R9
 	CMPQ         R10, $0x70
-	JGE          noRoomForLength10
+	JGE          noRoomForLength11
 	BSWAPQ       R9
 	MOVQ         $0x00000080, R10
 	KMOVQ        R10, K1
 	VPBROADCASTQ R9, K1, Z7
 
-noRoomForLength10:
+noRoomForLength11:
 	VMOVDQU64 Z7, 64(BX)
 
-resume9:
+resume10:
 	MOVQ BX, R9
 	SUBQ DX, R9
 	ADDQ $0x00000080, BX
 
-whole7:
+whole8:
 	MOVQ R9, 40(DI)
 	ADDQ $0x30, DI
 	CMPQ DI, R8
-	JNE  lanes6
+	JNE  lanes7
 	SUBQ $0x00000080, SI
-	MOVQ SI, 1984(SP)
+	MOVQ SI, 2000(SP)
 
-located5:
+located6:
 	MOVQ            1640(SP), BX
 	MOVQ            1736(SP), SI
 	MOVQ            1832(SP), DI
@@ -7674,51 +7711,72 @@ located5:
 	VPUNPCKHQDQ     Z22, Z14, Z14
 	VPUNPCKLQDQ     Z23, Z15, Z22
 	VPUNPCKHQDQ     Z23, Z15, Z15
-	ADDQ            $0x00000080, DX
-	MOVQ            1640(SP), BX
-	PREFETCHT0      (BX)(DX*1)
-	MOVQ            1640(SP), BX
-	PREFETCHT0      64(BX)(DX*1)
-	MOVQ            1688(SP), BX
-	PREFETCHT0      (BX)(DX*1)
-	MOVQ            1688(SP), BX
-	PREFETCHT0      64(BX)(DX*1)
-	MOVQ            1736(SP), BX
-	PREFETCHT0      (BX)(DX*1)
-	MOVQ            1736(SP), BX
-	PREFETCHT0      64(BX)(DX*1)
-	MOVQ            1784(SP), BX
-	PREFETCHT0      (BX)(DX*1)
-	MOVQ            1784(SP), BX
-	PREFETCHT0      64(BX)(DX*1)
-	MOVQ            1832(SP), BX
-	PREFETCHT0      (BX)(DX*1)
-	MOVQ            1832(SP), BX
-	PREFETCHT0      64(BX)(DX*1)
-	MOVQ            1880(SP), BX
-	PREFETCHT0      (BX)(DX*1)
-	MOVQ            1880(SP), BX
-	PREFETCHT0      64(BX)(DX*1)
-	MOVQ            1928(SP), BX
-	PREFETCHT0      (BX)(DX*1)
-	MOVQ            1928(SP), BX
-	PREFETCHT0      64(BX)(DX*1)
-	MOVQ            1976(SP), BX
-	PREFETCHT0      (BX)(DX*1)
-	MOVQ            1976(SP), BX
-	PREFETCHT0      64(BX)(DX*1)
-	VMOVDQU64       Z8, 1024(AX)
-	VMOVDQU64       Z0, 1088(AX)
-	VMOVDQU64       Z4, 1152(AX)
-	VMOVDQU64       Z1, 1216(AX)
-	VMOVDQU64       Z5, 1280(AX)
-	VMOVDQU64       Z2, 1344(AX)
-	VMOVDQU64       Z6, 1408(AX)
-	VMOVDQU64       Z3, 1472(AX)
-	LEAQ            vectorK<>+0(SB), BX
-	MOVQ            $0x00000004, SI
+	CMPQ            DX, 1992(SP)
+	JGE             prefetched12
+	MOVQ            1984(SP), BX
+	MOVQ            (BX), SI
+	PREFETCHT1      (SI)(DX*1)
+	PREFETCHT1      64(SI)(DX*1)
+	MOVQ            24(BX), SI
+	PREFETCHT1      (SI)(DX*1)
+	PREFETCHT1      64(SI)(DX*1)
+	MOVQ            48(BX), SI
+	PREFETCHT1      (SI)(DX*1)
+	PREFETCHT1      64(SI)(DX*1)
+	MOVQ            72(BX), SI
+	PREFETCHT1      (SI)(DX*1)
+	PREFETCHT1      64(SI)(DX*1)
+	MOVQ            96(BX), SI
+	PREFETCHT1      (SI)(DX*1)
+	PREFETCHT1      64(SI)(DX*1)
+	MOVQ            120(BX), SI
+	PREFETCHT1      (SI)(DX*1)
+	PREFETCHT1      64(SI)(DX*1)
+	MOVQ            144(BX), SI
+	PREFETCHT1      (SI)(DX*1)
+	PREFETCHT1      64(SI)(DX*1)
+	MOVQ            168(BX), BX
+	PREFETCHT1      (BX)(DX*1)
+	PREFETCHT1      64(BX)(DX*1)
 
-loop11:
+prefetched12:
+	ADDQ       $0x00000080, DX
+	MOVQ       1640(SP), BX
+	PREFETCHT0 (BX)(DX*1)
+	PREFETCHT0 64(BX)(DX*1)
+	MOVQ       1688(SP), BX
+	PREFETCHT0 (BX)(DX*1)
+	PREFETCHT0 64(BX)(DX*1)
+	MOVQ       1736(SP), BX
+	PREFETCHT0 (BX)(DX*1)
+	PREFETCHT0 64(BX)(DX*1)
+	MOVQ       1784(SP), BX
+	PREFETCHT0 (BX)(DX*1)
+	PREFETCHT0 64(BX)(DX*1)
+	MOVQ       1832(SP), BX
+	PREFETCHT0 (BX)(DX*1)
+	PREFETCHT0 64(BX)(DX*1)
+	MOVQ       1880(SP), BX
+	PREFETCHT0 (BX)(DX*1)
+	PREFETCHT0 64(BX)(DX*1)
+	MOVQ       1928(SP), BX
+	PREFETCHT0 (BX)(DX*1)
+	PREFETCHT0 64(BX)(DX*1)
+	MOVQ       1976(SP), BX
+	PREFETCHT0 (BX)(DX*1)
+	PREFETCHT0 64(BX)(DX*1)
+	VMOVDQU64  Z8, 1024(AX)
+	VMOVDQU64  Z0, 1088(AX)
+	VMOVDQU64  Z4, 1152(AX)
+	VMOVDQU64  Z1, 1216(AX)
+	VMOVDQU64  Z5, 1280(AX)
+	VMOVDQU64  Z2, 1344(AX)
+	VMOVDQU64  Z6, 1408(AX)
+	VMOVDQU64  Z3, 1472(AX)
+	LEAQ       vectorK<>+0(SB), BX
+	MOVQ       $0x00000004, SI
+
+loop13:
 	// Round 0 of 16
 	VPADDQ.BCST (BX), Z3, Z3
 	VPADDQ      Z24, Z3, Z3
@@ -8232,10 +8290,10 @@ loop11:
 	VPADDQ      Z25, Z15, Z15
 	ADDQ        $0x00000080, BX
 	DECQ        SI
-	JNZ         loop11
+	JNZ         loop13
 	MOVQ        $0x00000001, SI
 
-loop12:
+loop14:
 	// Round 0 of 16
 	VPADDQ.BCST (BX), Z3, Z3
 	VPADDQ      Z24, Z3, Z3
@@ -8573,7 +8631,7 @@ loop12:
 	VPADDQ        Z23, Z8, Z8
 	ADDQ          $0x00000080, BX
 	DECQ          SI
-	JNZ           loop12
+	JNZ           loop14
 	VPADDQ        1024(AX), Z8, Z8
 	VPADDQ        1088(AX), Z0, Z0
 	VPADDQ        1152(AX), Z4, Z4
@@ -8583,7 +8641,7 @@ loop12:
 	VPADDQ        1408(AX), Z6, Z6
 	VPADDQ        1472(AX), Z3, Z3
 	DECQ          CX
-	JNZ           loop4
+	JNZ           loop5
 	VPUNPCKLQDQ   Z0, Z8, Z7
 	VPUNPCKHQDQ   Z0, Z8, Z0
 	VPSHUFB       byteSwap64<>+0(SB), Z7, Z7
@@ -8709,7 +8767,7 @@ loop12:
 	VZEROUPPER
 	RET
 
-crossesPage8:
+crossesPage9:
 	VPXORD    X7, X7, X7
 	VMOVDQU64 X7, (BX)
 	VMOVDQU64 X7, 16(BX)
@@ -8720,83 +8778,83 @@ crossesPage8:
 	VMOVDQU64 X7, 96(BX)
 	VMOVDQU64 X7, 112(BX)
 	TESTQ     R10, R10
-	JLT       addLength14
+	JLT       addLength16
 	VPXORD    X7, X7, X7
 	MOVQ      R10, R11
 	ANDQ      $0x0f, R11
-	JZ        loaded16
+	JZ        loaded18
 	MOVQ      R10, R12
 	SUBQ      R11, R12
 	ADDQ      R9, R12
 	CMPQ      R11, $0x08
-	JLT       fewer17
+	JLT       fewer19
 	VPINSRQ   $0x00, (R12), X7, X7
 	VPINSRQ   $0x01, -8(R12)(R11*1), X7, X7
-	JMP       loaded16
+	JMP       loaded18
 
-fewer17:
+fewer19:
 	CMPQ    R11, $0x04
-	JLT     fewer18
+	JLT     fewer20
 	VPINSRD $0x00, (R12), X7, X7
 	VPINSRD $0x01, -4(R12)(R11*1), X7, X7
-	JMP     loaded16
+	JMP     loaded18
 
-fewer18:
+fewer20:
 	VPINSRB $0x00, (R12), X7, X7
 	CMPQ    R11, $0x01
-	JEQ     loaded16
+	JEQ     loaded18
 	VPINSRB $0x01, 1(R12), X7, X7
 	CMPQ    R11, $0x02
-	JEQ     loaded16
+	JEQ     loaded18
 	VPINSRB $0x02, 2(R12), X7, X7
 
-loaded16:
+loaded18:
 	SHLQ      $0x05, R11
 	LEAQ      partialRow<>+0(SB), R12
 	VPSHUFB   (R12)(R11*1), X7, X7
 	VPORD     16(R12)(R11*1), X7, X7
 	VMOVDQU64 X7, (BX)
 	CMPQ      R10, $0x10
-	JLT       markerPlaced13
+	JLT       markerPlaced15
 	VMOVDQU64 (R9), X9
 	VMOVDQU64 X9, (BX)
 	VMOVDQU64 X7, 16(BX)
 	CMPQ      R10, $0x20
-	JLT       markerPlaced13
+	JLT       markerPlaced15
 	VMOVDQU64 16(R9), X9
 	VMOVDQU64 X9, 16(BX)
 	VMOVDQU64 X7, 32(BX)
 	CMPQ      R10, $0x30
-	JLT       markerPlaced13
+	JLT       markerPlaced15
 	VMOVDQU64 32(R9), X9
 	VMOVDQU64 X9, 32(BX)
 	VMOVDQU64 X7, 48(BX)
 	CMPQ      R10, $0x40
-	JLT       markerPlaced13
+	JLT       markerPlaced15
 	VMOVDQU64 48(R9), X9
 	VMOVDQU64 X9, 48(BX)
 	VMOVDQU64 X7, 64(BX)
 	CMPQ      R10, $0x50
-	JLT       markerPlaced13
+	JLT       markerPlaced15
 	VMOVDQU64 64(R9), X9
 	VMOVDQU64 X9, 64(BX)
 	VMOVDQU64 X7, 80(BX)
 	CMPQ      R10, $0x60
-	JLT       markerPlaced13
+	JLT       markerPlaced15
 	VMOVDQU64 80(R9), X9
 	VMOVDQU64 X9, 80(BX)
 	VMOVDQU64 X7, 96(BX)
 	CMPQ      R10, $0x70
-	JLT       markerPlaced13
+	JLT       markerPlaced15
 	VMOVDQU64 96(R9), X9
 	VMOVDQU64 X9, 96(BX)
 	VMOVDQU64 X7, 112(BX)
 
-markerPlaced13:
+markerPlaced15:
 	CMPQ R10, $0x70
-	JGE  padded15
+	JGE  padded17
 
-addLength14:
+addLength16:
 	MOVQ      32(DI), R9
 	BSWAPQ    R9
 	VPXORD    X7, X7, X7
@@ -8804,8 +8862,8 @@ addLength14:
 	VPORD     112(BX), X7, X7
 	VMOVDQU64 X7, 112(BX)
 
-padded15:
-	JMP resume9
+padded17:
+	JMP resume10
 
 // func sha512AVX512x8Chains(c *Chains, steps int)
 // Requires: AVX, AVX512BW, AVX512F, AVX512VL
@@ -10303,11 +10361,23 @@ wasInner4:
 
 // func sha512AVX512x16Lanes(out *byte, outStride int, lanes *Lane, laneStride int, msgs [][]byte, blocks int, lastBlock *Schedule)
 // Requires: AVX, AVX512BW, AVX512F, AVX512VL, BMI2, CMOV, MMX+
-TEXT ·sha512AVX512x16Lanes(SB), $6024-72
+TEXT ·sha512AVX512x16Lanes(SB), $6040-72
 	LEAQ 63(SP), AX
 	ANDQ $-64, AX
 
 nextMessages1:
+	MOVQ $0x00000000, 3912(SP)
+	CMPQ blocks+56(FP), $0x03
+	JLT  lookedAhead2
+	SUBQ $0x10, msgs_cap+48(FP)
+	CMPQ msgs_cap+48(FP), $0x10
+	JLT  lookedAhead2
+	MOVQ msgs_base+32(FP), CX
+	ADDQ $0x00000180, CX
+	MOVQ CX, 3904(SP)
+	MOVQ $0x00000800, 3912(SP)
+
+lookedAhead2:
 	MOVQ out+0(FP), CX
 	MOVQ lanes+16(FP), DX
 	MOVQ msgs_base+32(FP), BX
@@ -10315,7 +10385,7 @@ nextMessages1:
 	LEAQ 3136(SP), DI
 	LEAQ 3904(SP), R8
 
-lanes2:
+lanes3:
 	MOVQ DX, (DI)
 	MOVQ CX, 8(DI)
 	MOVQ (BX), R9
@@ -10329,15 +10399,15 @@ lanes2:
 	MOVQ R10, 24(DI)
 	MOVQ R11, 32(DI)
 	DECQ SI
-	JLE  wasLast3
+	JLE  wasLast4
 	ADDQ outStride+8(FP), CX
 	ADDQ laneStride+24(FP), DX
 	ADDQ $0x18, BX
 
-wasLast3:
+wasLast4:
 	ADDQ            $0x30, DI
 	CMPQ            DI, R8
-	JNE             lanes2
+	JNE             lanes3
 	MOVQ            CX, out+0(FP)
 	MOVQ            DX, lanes+16(FP)
 	MOVQ            BX, msgs_base+32(FP)
@@ -10473,25 +10543,25 @@ wasLast3:
 	MOVQ            blocks+56(FP), CX
 	MOVQ            $0x00000000, DX
 	MOVQ            $-1, BX
-	MOVQ            BX, 3904(SP)
+	MOVQ            BX, 3920(SP)
 
-loop4:
-	CMPQ DX, 3904(SP)
-	JLE  located5
-	LEAQ 3975(SP), BX
+loop5:
+	CMPQ DX, 3920(SP)
+	JLE  located6
+	LEAQ 3991(SP), BX
 	ANDQ $-64, BX
 	MOVQ 3160(SP), SI
 	LEAQ 3136(SP), DI
 	LEAQ 3904(SP), R8
 
-lanes6:
+lanes7:
 	MOVQ         16(DI), R9
 	MOVQ         24(DI), R10
 	CMPQ         R10, SI
 	CMOVQLT      R10, SI
 	SUBQ         DX, R10
 	CMPQ         R10, $0x00000080
-	JGE          whole7
+	JGE          whole8
 	ADDQ         DX, R9
 	LEAQ         markers<>+128(SB), R11
 	SUBQ         R10, R11
@@ -10500,7 +10570,7 @@ lanes6:
 	LEAQ         127(R9), R12
 	XORQ         R9, R12
 	TESTQ        $0x00001000, R12
-	JNZ          crossesPage8
+	JNZ          crossesPage9
 	MOVQ         R10, R12
 	SUBQ         $0x00, R12
 	CMOVQLT      zero<>+0(SB), R12
@@ -10518,29 +10588,29 @@ lanes6:
 	VPORD        64(R11), Z0, Z0
 	MOVQ         32(DI), R9
 	CMPQ         R10, $0x70
-	JGE          noRoomForLength10
+	JGE          noRoomForLength11
 	BSWAPQ       R9
 	MOVQ         $0x00000080, R10
 	KMOVQ        R10, K1
 	VPBROADCASTQ R9, K1, Z0
 
-noRoomForLength10:
+noRoomForLength11:
 	VMOVDQU64 Z0, 64(BX)
 
-resume9:
+resume10:
 	MOVQ BX, R9
 	SUBQ DX, R9
 	ADDQ $0x00000080, BX
 
-whole7:
+whole8:
 	MOVQ R9, 40(DI)
 	ADDQ $0x30, DI
 	CMPQ DI, R8
-	JNE  lanes6
+	JNE  lanes7
 	SUBQ $0x00000080, SI
-	MOVQ SI, 3904(SP)
+	MOVQ SI, 3920(SP)
 
-located5:
+located6:
 	MOVQ            3176(SP), BX
 	MOVQ            3272(SP), SI
 	MOVQ            3368(SP), DI
@@ -10781,91 +10851,128 @@ located5:
 	VPUNPCKHQDQ     Z15, Z7, Z1
 	VMOVDQU64       Z0, 2432(AX)
 	VMOVDQU64       Z1, 2496(AX)
-	ADDQ            $0x00000080, DX
-	MOVQ            3560(SP), BX
+	CMPQ            DX, 3912(SP)
+	JGE             prefetched12
+	MOVQ            3904(SP), BX
+	MOVQ            (BX), SI
+	PREFETCHT1      (SI)(DX*1)
+	PREFETCHT1      64(SI)(DX*1)
+	MOVQ            24(BX), SI
+	PREFETCHT1      (SI)(DX*1)
+	PREFETCHT1      64(SI)(DX*1)
+	MOVQ            48(BX), SI
+	PREFETCHT1      (SI)(DX*1)
+	PREFETCHT1      64(SI)(DX*1)
+	MOVQ            72(BX), SI
+	PREFETCHT1      (SI)(DX*1)
+	PREFETCHT1      64(SI)(DX*1)
+	MOVQ            96(BX), SI
+	PREFETCHT1      (SI)(DX*1)
+	PREFETCHT1      64(SI)(DX*1)
+	MOVQ            120(BX), SI
+	PREFETCHT1      (SI)(DX*1)
+	PREFETCHT1      64(SI)(DX*1)
+	MOVQ            144(BX), SI
+	PREFETCHT1      (SI)(DX*1)
+	PREFETCHT1      64(SI)(DX*1)
+	MOVQ            168(BX), SI
+	PREFETCHT1      (SI)(DX*1)
+	PREFETCHT1      64(SI)(DX*1)
+	MOVQ            192(BX), SI
+	PREFETCHT1      (SI)(DX*1)
+	PREFETCHT1      64(SI)(DX*1)
+	MOVQ            216(BX), SI
+	PREFETCHT1      (SI)(DX*1)
+	PREFETCHT1      64(SI)(DX*1)
+	MOVQ            240(BX), SI
+	PREFETCHT1      (SI)(DX*1)
+	PREFETCHT1      64(SI)(DX*1)
+	MOVQ            264(BX), SI
+	PREFETCHT1      (SI)(DX*1)
+	PREFETCHT1      64(SI)(DX*1)
+	MOVQ            288(BX), SI
+	PREFETCHT1      (SI)(DX*1)
+	PREFETCHT1      64(SI)(DX*1)
+	MOVQ            312(BX), SI
+	PREFETCHT1      (SI)(DX*1)
+	PREFETCHT1      64(SI)(DX*1)
+	MOVQ            336(BX), SI
+	PREFETCHT1      (SI)(DX*1)
+	PREFETCHT1      64(SI)(DX*1)
+	MOVQ            360(BX), BX
 	PREFETCHT1      (BX)(DX*1)
-	MOVQ            3560(SP), BX
 	PREFETCHT1      64(BX)(DX*1)
-	MOVQ            3608(SP), BX
-	PREFETCHT1      (BX)(DX*1)
-	MOVQ            3608(SP), BX
-	PREFETCHT1      64(BX)(DX*1)
-	MOVQ            3656(SP), BX
-	PREFETCHT1      (BX)(DX*1)
-	MOVQ            3656(SP), BX
-	PREFETCHT1      64(BX)(DX*1)
-	MOVQ            3704(SP), BX
-	PREFETCHT1      (BX)(DX*1)
-	MOVQ            3704(SP), BX
-	PREFETCHT1      64(BX)(DX*1)
-	MOVQ            3752(SP), BX
-	PREFETCHT1      (BX)(DX*1)
-	MOVQ            3752(SP), BX
-	PREFETCHT1      64(BX)(DX*1)
-	MOVQ            3800(SP), BX
-	PREFETCHT1      (BX)(DX*1)
-	MOVQ            3800(SP), BX
-	PREFETCHT1      64(BX)(DX*1)
-	MOVQ            3848(SP), BX
-	PREFETCHT1      (BX)(DX*1)
-	MOVQ            3848(SP), BX
-	PREFETCHT1      64(BX)(DX*1)
-	MOVQ            3896(SP), BX
-	PREFETCHT1      (BX)(DX*1)
-	MOVQ            3896(SP), BX
-	PREFETCHT1      64(BX)(DX*1)
-	MOVQ            3176(SP), BX
-	PREFETCHT0      (BX)(DX*1)
-	MOVQ            3176(SP), BX
-	PREFETCHT0      64(BX)(DX*1)
-	MOVQ            3224(SP), BX
-	PREFETCHT0      (BX)(DX*1)
-	MOVQ            3224(SP), BX
-	PREFETCHT0      64(BX)(DX*1)
-	MOVQ            3272(SP), BX
-	PREFETCHT0      (BX)(DX*1)
-	MOVQ            3272(SP), BX
-	PREFETCHT0      64(BX)(DX*1)
-	MOVQ            3320(SP), BX
-	PREFETCHT0      (BX)(DX*1)
-	MOVQ            3320(SP), BX
-	PREFETCHT0      64(BX)(DX*1)
-	MOVQ            3368(SP), BX
-	PREFETCHT0      (BX)(DX*1)
-	MOVQ            3368(SP), BX
-	PREFETCHT0      64(BX)(DX*1)
-	MOVQ            3416(SP), BX
-	PREFETCHT0      (BX)(DX*1)
-	MOVQ            3416(SP), BX
-	PREFETCHT0      64(BX)(DX*1)
-	MOVQ            3464(SP), BX
-	PREFETCHT0      (BX)(DX*1)
-	MOVQ            3464(SP), BX
-	PREFETCHT0      64(BX)(DX*1)
-	MOVQ            3512(SP), BX
-	PREFETCHT0      (BX)(DX*1)
-	MOVQ            3512(SP), BX
-	PREFETCHT0      64(BX)(DX*1)
-	VMOVDQU64       1024(AX), Z0
-	VMOVDQU64       1088(AX), Z1
-	VMOVDQU64       1152(AX), Z2
-	VMOVDQU64       1216(AX), Z3
-	VMOVDQU64       1280(AX), Z4
-	VMOVDQU64       1344(AX), Z5
-	VMOVDQU64       1408(AX), Z6
-	VMOVDQU64       1472(AX), Z7
-	VMOVDQU64       2560(AX), Z8
-	VMOVDQU64       2624(AX), Z9
-	VMOVDQU64       2688(AX), Z10
-	VMOVDQU64       2752(AX), Z11
-	VMOVDQU64       2816(AX), Z12
-	VMOVDQU64       2880(AX), Z13
-	VMOVDQU64       2944(AX), Z14
-	VMOVDQU64       3008(AX), Z15
-	LEAQ            vectorK<>+0(SB), BX
-	MOVQ            $0x00000004, SI
 
-loop11:
+prefetched12:
+	ADDQ       $0x00000080, DX
+	MOVQ       3560(SP), BX
+	PREFETCHT1 (BX)(DX*1)
+	PREFETCHT1 64(BX)(DX*1)
+	MOVQ       3608(SP), BX
+	PREFETCHT1 (BX)(DX*1)
+	PREFETCHT1 64(BX)(DX*1)
+	MOVQ       3656(SP), BX
+	PREFETCHT1 (BX)(DX*1)
+	PREFETCHT1 64(BX)(DX*1)
+	MOVQ       3704(SP), BX
+	PREFETCHT1 (BX)(DX*1)
+	PREFETCHT1 64(BX)(DX*1)
+	MOVQ       3752(SP), BX
+	PREFETCHT1 (BX)(DX*1)
+	PREFETCHT1 64(BX)(DX*1)
+	MOVQ       3800(SP), BX
+	PREFETCHT1 (BX)(DX*1)
+	PREFETCHT1 64(BX)(DX*1)
+	MOVQ       3848(SP), BX
+	PREFETCHT1 (BX)(DX*1)
+	PREFETCHT1 64(BX)(DX*1)
+	MOVQ       3896(SP), BX
+	PREFETCHT1 (BX)(DX*1)
+	PREFETCHT1 64(BX)(DX*1)
+	MOVQ       3176(SP), BX
+	PREFETCHT0 (BX)(DX*1)
+	PREFETCHT0 64(BX)(DX*1)
+	MOVQ       3224(SP), BX
+	PREFETCHT0 (BX)(DX*1)
+	PREFETCHT0 64(BX)(DX*1)
+	MOVQ       3272(SP), BX
+	PREFETCHT0 (BX)(DX*1)
+	PREFETCHT0 64(BX)(DX*1)
+	MOVQ       3320(SP), BX
+	PREFETCHT0 (BX)(DX*1)
+	PREFETCHT0 64(BX)(DX*1)
+	MOVQ       3368(SP), BX
+	PREFETCHT0 (BX)(DX*1)
+	PREFETCHT0 64(BX)(DX*1)
+	MOVQ       3416(SP), BX
+	PREFETCHT0 (BX)(DX*1)
+	PREFETCHT0 64(BX)(DX*1)
+	MOVQ       3464(SP), BX
+	PREFETCHT0 (BX)(DX*1)
+	PREFETCHT0 64(BX)(DX*1)
+	MOVQ       3512(SP), BX
+	PREFETCHT0 (BX)(DX*1)
+	PREFETCHT0 64(BX)(DX*1)
+	VMOVDQU64  1024(AX), Z0
+	VMOVDQU64  1088(AX), Z1
+	VMOVDQU64  1152(AX), Z2
+	VMOVDQU64  1216(AX), Z3
+	VMOVDQU64  1280(AX), Z4
+	VMOVDQU64  1344(AX), Z5
+	VMOVDQU64  1408(AX), Z6
+	VMOVDQU64  1472(AX), Z7
+	VMOVDQU64  2560(AX), Z8
+	VMOVDQU64  2624(AX), Z9
+	VMOVDQU64  2688(AX), Z10
+	VMOVDQU64  2752(AX), Z11
+	VMOVDQU64  2816(AX), Z12
+	VMOVDQU64  2880(AX), Z13
+	VMOVDQU64  2944(AX), Z14
+	VMOVDQU64  3008(AX), Z15
+	LEAQ       vectorK<>+0(SB), BX
+	MOVQ       $0x00000004, SI
+
+loop13:
 	// Round 0 of 16
 	VPBROADCASTQ (BX), Z16
 	VPADDQ       Z16, Z7, Z7
@@ -11971,10 +12078,10 @@ loop11:
 	VMOVDQU64    Z16, 2496(AX)
 	ADDQ         $0x00000080, BX
 	DECQ         SI
-	JNZ          loop11
+	JNZ          loop13
 	MOVQ         $0x00000001, SI
 
-loop12:
+loop14:
 	// Round 0 of 16
 	VPBROADCASTQ (BX), Z16
 	VPADDQ       Z16, Z7, Z7
@@ -12632,7 +12739,7 @@ loop12:
 	VPADDQ        Z16, Z8, Z8
 	ADDQ          $0x00000080, BX
 	DECQ          SI
-	JNZ           loop12
+	JNZ           loop14
 	VPADDQ        1024(AX), Z0, Z0
 	VMOVDQU64     Z0, 1024(AX)
 	VPADDQ        1088(AX), Z1, Z0
@@ -12666,7 +12773,7 @@ loop12:
 	VPADDQ        3008(AX), Z15, Z0
 	VMOVDQU64     Z0, 3008(AX)
 	DECQ          CX
-	JNZ           loop4
+	JNZ           loop5
 	VMOVDQU64     1024(AX), Z0
 	VMOVDQU64     1088(AX), Z1
 	VPUNPCKLQDQ   Z1, Z0, Z2
@@ -12912,7 +13019,7 @@ loop12:
 	VZEROUPPER
 	RET
 
-crossesPage8:
+crossesPage9:
 	VPXORD    X0, X0, X0
 	VMOVDQU64 X0, (BX)
 	VMOVDQU64 X0, 16(BX)
@@ -12923,83 +13030,83 @@ crossesPage8:
 	VMOVDQU64 X0, 96(BX)
 	VMOVDQU64 X0, 112(BX)
 	TESTQ     R10, R10
-	JLT       addLength14
+	JLT       addLength16
 	VPXORD    X0, X0, X0
 	MOVQ      R10, R11
 	ANDQ      $0x0f, R11
-	JZ        loaded16
+	JZ        loaded18
 	MOVQ      R10, R12
 	SUBQ      R11, R12
 	ADDQ      R9, R12
 	CMPQ      R11, $0x08
-	JLT       fewer17
+	JLT       fewer19
 	VPINSRQ   $0x00, (R12), X0, X0
 	VPINSRQ   $0x01, -8(R12)(R11*1), X0, X0
-	JMP       loaded16
+	JMP       loaded18
 
-fewer17:
+fewer19:
 	CMPQ    R11, $0x04
-	JLT     fewer18
+	JLT     fewer20
 	VPINSRD $0x00, (R12), X0, X0
 	VPINSRD $0x01, -4(R12)(R11*1), X0, X0
-	JMP     loaded16
+	JMP     loaded18
 
-fewer18:
+fewer20:
 	VPINSRB $0x00, (R12), X0, X0
 	CMPQ    R11, $0x01
-	JEQ     loaded16
+	JEQ     loaded18
 	VPINSRB $0x01, 1(R12), X0, X0
 	CMPQ    R11, $0x02
-	JEQ     loaded16
+	JEQ     loaded18
 	VPINSRB $0x02, 2(R12), X0, X0
 
-loaded16:
+loaded18:
 	SHLQ      $0x05, R11
 	LEAQ      partialRow<>+0(SB), R12
 	VPSHUFB   (R12)(R11*1), X0, X0
 	VPORD     16(R12)(R11*1), X0, X0
 	VMOVDQU64 X0, (BX)
 	CMPQ      R10, $0x10
-	JLT       markerPlaced13
+	JLT       markerPlaced15
 	VMOVDQU64 (R9), X1
 	VMOVDQU64 X1, (BX)
 	VMOVDQU64 X0, 16(BX)
 	CMPQ      R10, $0x20
-	JLT       markerPlaced13
+	JLT       markerPlaced15
 	VMOVDQU64 16(R9), X1
 	VMOVDQU64 X1, 16(BX)
 	VMOVDQU64 X0, 32(BX)
 	CMPQ      R10, $0x30
-	JLT       markerPlaced13
+	JLT       markerPlaced15
 	VMOVDQU64 32(R9), X1
 	VMOVDQU64 X1, 32(BX)
 	VMOVDQU64 X0, 48(BX)
 	CMPQ      R10, $0x40
-	JLT       markerPlaced13
+	JLT       markerPlaced15
 	VMOVDQU64 48(R9), X1
 	VMOVDQU64 X1, 48(BX)
 	VMOVDQU64 X0, 64(BX)
 	CMPQ      R10, $0x50
-	JLT       markerPlaced13
+	JLT       markerPlaced15
 	VMOVDQU64 64(R9), X1
 	VMOVDQU64 X1, 64(BX)
 	VMOVDQU64 X0, 80(BX)
 	CMPQ      R10, $0x60
-	JLT       markerPlaced13
+	JLT       markerPlaced15
 	VMOVDQU64 80(R9), X1
 	VMOVDQU64 X1, 80(BX)
 	VMOVDQU64 X0, 96(BX)
 	CMPQ      R10, $0x70
-	JLT       markerPlaced13
+	JLT       markerPlaced15
 	VMOVDQU64 96(R9), X1
 	VMOVDQU64 X1, 96(BX)
 	VMOVDQU64 X0, 112(BX)
 
-markerPlaced13:
+markerPlaced15:
 	CMPQ R10, $0x70
-	JGE  padded15
+	JGE  padded17
 
-addLength14:
+addLength16:
 	MOVQ      32(DI), R9
 	BSWAPQ    R9
 	VPXORD    X0, X0, X0
@@ -13007,8 +13114,8 @@ addLength14:
 	VPORD     112(BX), X0, X0
 	VMOVDQU64 X0, 112(BX)
 
-padded15:
-	JMP resume9
+padded17:
+	JMP resume10
 
 // func sha512AVX512x16Chains(c *Chains, steps int)
 // Requires: AVX, AVX512BW, AVX512F, AVX512VL

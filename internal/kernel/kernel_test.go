@@ -203,8 +203,17 @@ func TestLanesOfWholeMessages(t *testing.T) {
 				}
 				msgs[i] = r.bytes(n)
 			}
+			inputs := slices.Clone(msgs)
+			if r.IntN(4) == 0 {
+				for i, msg := range msgs {
+					room := r.bytes(blocks * a.BlockSize())
+					inputs[i] = a.AppendPadding(room[:copy(room, msg)], bytesHashed)
+				}
+			}
+			// The messages beyond the length are only prefetched, so they may be anything.
+			inputs = slices.Grow(inputs, r.IntN(2*MaxLanes))
 			out := make([]byte, count*a.StateSize()+1)
-			FinishLanes(id, a, out[:len(out)-1], in, msgs, blocks, last)
+			FinishLanes(id, a, out[:len(out)-1], in, inputs, blocks, last)
 			for i, msg := range msgs {
 				if !bytes.Equal(out[i*a.StateSize():][:a.Size()], standardSum(a, &in[min(i, len(in)-1)].State, bytesHashed, msg)) || out[len(out)-1] != 0 {
 					t.Fatalf("%v: message %d of %d, of %d bytes after %d", a.Hash(), i, count, len(msg), bytesHashed)

@@ -40,6 +40,10 @@ func batchRows() []Row {
 	}
 	for _, f := range Families {
 		rows = append(rows, Row{Name: "counts/" + f.Hash.String() + ", worst of 2 to 40 messages of 1 or 4 KiB", Cases: f.anyCount, AgainstPeers: true})
+		for stride, order := range []string{"end to end", "scattered"} {
+			rows = append(rows, Row{Name: "uncached/" + f.Hash.String() + ", " + order + ", worst of 256 x 600 to 4,096 bytes",
+				Against: "the same in the cache", Cases: func(*Setup) []Case { return f.uncached(stride * 101) }, Heavy: true})
+		}
 	}
 	return rows
 }
@@ -58,6 +62,31 @@ func (f Family) anyCount(*Setup) (cases []Case) {
 		for _, count := range []int{2, 3, 4, 5, 6, 7, 8, 9, 12, 15, 16, 17, 24, 32, 40} {
 			cases = append(cases, f.batch(equal(count, size)))
 		}
+	}
+	return cases
+}
+
+// uncached returns batches of messages from more memory than a cache holds. That memory has
+// many copies of one batch, so that both sides give the same digests. From one message to the
+// next, a batch moves on by stride copies.
+func (f Family) uncached(stride int) (cases []Case) {
+	for _, length := range []int{600, 1500, 4096} {
+		msgs := equal(256, length)
+		memory, turn := bytes.Repeat(joined(msgs), 400<<20/len(joined(msgs))), 0
+		_, _, batch := f.sums(msgs)
+		copies := split(memory, len(joined(msgs)))
+		from := func(copies [][]byte) Side {
+			return func(n int) (sums []byte) {
+				for range n {
+					for i := range msgs {
+						msgs[i] = copies[(turn+i*stride)%len(copies)][i*length:][:length]
+					}
+					sums, turn = batch(1), turn+1
+				}
+				return sums
+			}
+		}
+		cases = append(cases, onMessages(msgs, from(copies[:1]), from(copies)))
 	}
 	return cases
 }

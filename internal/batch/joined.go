@@ -1,0 +1,135 @@
+package batch
+
+import (
+	"unsafe"
+
+	"github.com/hashcore/hashcore/internal/kernel"
+)
+
+// This file has the uniform path for messages that consist of several slices.
+
+// maxSlots is the most messages that are staged at once. With more, each has a smaller share
+// of the cost of starting the copies and the kernel.
+const maxSlots = 2 * kernel.MaxLanes
+
+// hashStagedRun is hashRun for messages of several slices. It copies each message
+// into a slot of the stage.
+//
+//go:noinline
+func (p *pass) hashStagedRun(r run, stage []byte, lastBlock *kernel.Schedule) {
+	var slots [maxSlots][]byte
+	slotSize, slotCount := r.blocks*p.alg.BlockSize(), min(len(slots), r.end-r.first)
+	for slotCount*slotSize > len(stage) {
+		slotCount = (slotCount - 1) / p.groupSize() * p.groupSize() // The stage has room for one group.
+	}
+	if r.sameLengths {
+		// Every round fills the same bytes of each slot, so this is done only once.
+		for k := range slotCount {
+			slots[k] = stage[k*slotSize:][:p.length(r.first)]
+			copy(slots[k], p.buffered)
+		}
+		if r.end-r.first >= 2*slotCount {
+			// The padding is the same too. The kernel would otherwise build it in every round.
+			for k := range slotCount {
+				slots[k] = p.alg.AppendPadding(slots[k], p.starts[0].BytesHashed)
+			}
+		}
+	}
+	for i := r.first; i < r.end; i += slotCount {
+		n := min(slotCount, r.end-i)
+		switch {
+		case !r.sameLengths:
+			for k := range n {
+				slots[k] = p.join(stage[k*slotSize:], i+k)
+			}
+		case p.layout == inChunks:
+			var chunks [maxSlots][]byte
+			for k := range n {
+				chunks[k] = p.chunk(i + k)
+			}
+			copyToSlots(stage[len(p.buffered):], slotSize, chunks[:n])
+		default:
+			offset := len(p.buffered)
+			for _, part := range p.parts {
+				copyToSlots(stage[offset:], slotSize, part[i:i+n])
+				offset += len(part[i])
+			}
+		}
+		p.hashNeighbours(i, slots[:n:n], r.blocks, lastBlock)
+	}
+}
+
+// copyToSlots copies sources[k] to stage[k*slotSize:] for each k. All the sources have the
+// same length. A call of the built-in copy takes longer than a short copy itself, so short
+// sources are copied by a few fixed moves that may overlap.
+func copyToSlots(stage []byte, slotSize int, sources [][]byte) {
+	switch n := len(sources[0]); {
+	case n > 64 || n < 4:
+		for k, src := range sources {
+			copy(stage[k*slotSize:], src)
+		}
+	case n > 32:
+		copyTwoPieces[[16]byte](stage, slotSize, sources, 0, 16)
+		copyTwoPieces[[16]byte](stage, slotSize, sources, n-32, n-16)
+	case n >= 16:
+		copyTwoPieces[[16]byte](stage, slotSize, sources, 0, n-16)
+	case n >= 8:
+		copyTwoPieces[[8]byte](stage, slotSize, sources, 0, n-8)
+	default:
+		copyTwoPieces[[4]byte](stage, slotSize, sources, 0, n-4)
+	}
+}
+
+// copyTwoPieces copies the Pieces at the offsets i and j of each source, with i <= j, to the same
+// offsets of its slot. It uses unsafe so that each source needs one check of bounds and not
+// six, which would take longer than the copying.
+//
+//go:noinline
+func copyTwoPieces[Piece [4]byte | [8]byte | [16]byte](stage []byte, slotSize int, sources [][]byte, i, j int) {
+	var piece Piece
+	end := j + int(unsafe.Sizeof(piece))
+	_ = stage[(len(sources)-1)*slotSize:][:end]
+	slots, at := unsafe.Pointer(&stage[0]), 0
+	for _, source := range sources {
+		dst, src := unsafe.Add(slots, at), unsafe.Pointer(unsafe.SliceData(source[:end]))
+		*(*Piece)(unsafe.Add(dst, i)) = *(*Piece)(unsafe.Add(src, i))
+		*(*Piece)(unsafe.Add(dst, j)) = *(*Piece)(unsafe.Add(src, j))
+		at += slotSize
+	}
+}
+
+func move16(dst, src []byte) { *(*[16]byte)(dst) = [16]byte(src) }
+
+// hasShortHeads reports whether the pass suits [pass.hashAfterShortHeads]: its messages are
+// equally long and too long for the stage, and all of each but the last part lies within
+// the first block.
+func (p *pass) hasShortHeads() bool {
+	return p.shortest == p.longest && p.longest <= longestCounted && p.blocks(p.longest) > p.maxUniformBlocks() &&
+		p.longest-uint64(len(p.part(0, p.partCount()-1))) <= uint64(p.alg.BlockSize())
+}
+
+// hashAfterShortHeads hashes the messages in two steps. It copies the first block of each to
+// the stage and compresses that, and then hashes the rest of the last part where it lies.
+//
+//go:noinline
+func (p *pass) hashAfterShortHeads() {
+	var stage [kernel.MaxLanes * kernel.MaxBlockSize]byte
+	var lanes [kernel.MaxLanes]kernel.Lane
+	var heads, rests [kernel.MaxLanes][]byte
+	blockSize, last := p.alg.BlockSize(), p.partCount()-1
+	for first := 0; first < p.count; first += len(lanes) {
+		p.prefetchFrom(first)
+		n := min(len(lanes), p.count-first)
+		for k := range n {
+			heads[k] = p.join(stage[k*blockSize:][:blockSize], first+k)
+			part := p.part(first+k, last)
+			rests[k] = part[len(part)-(int(p.longest)-blockSize):]
+			lanes[k] = *p.start(first + k)
+			lanes[k].BytesHashed += uint64(blockSize) // The first step adds no padding, so it ignores this.
+		}
+		step := pass{messages: p.messages, goal: advanceStates, starts: lanes[:n]}
+		step.hashNeighbours(0, heads[:n:n], 1, nil)
+		step.goal, step.out = finishMessages, p.out[first*p.alg.Size():]
+		step.hashNeighbours(0, rests[:n:n], p.blocks(p.longest)-1, nil)
+	}
+}
