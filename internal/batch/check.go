@@ -83,7 +83,13 @@ func scan(out []byte, msgs [][]byte) (l lengths, overlaps bool) {
 	}
 	previous := len(msgs[0])
 	shortest, longest := previous, previous
-	for _, msg := range msgs {
+	// Most batches have one length, and this loop does less for each message than the next.
+	equal := 0
+	for equal < len(msgs) && len(msgs[equal]) == previous && !digest.Overlaps(out, msgs[equal][:previous]) {
+		equal++
+	}
+	l.total = uint64(equal) * uint64(previous)
+	for _, msg := range msgs[equal:] {
 		if digest.Overlaps(out, msg) {
 			overlaps = true
 		}

@@ -45,7 +45,7 @@ type job struct {
 	digests []*digest.Digest // for writeToDigests: one for each message
 }
 
-// run does the job. It is the one place that chooses between a loop and lanes.
+// run does the job, in a loop or in lanes, whichever the plan finds faster.
 func (j *job) run() {
 	inLanes := j.alg.Plan().LanesMayBeFaster(j.count, j.longest) && j.lanesAreFaster()
 	switch {
