@@ -13,28 +13,30 @@ import (
 
 // chunkRows returns the rows for AppendChunksAt and AppendChunksFrom.
 func chunkRows() (rows []Row) {
-	const size = 256 << 10
-	add := func(name string, count int64, call func(dst []byte, r io.ReaderAt, n int64) ([]byte, error)) {
-		n := count * size
-		rows = append(rows, Row{Name: fmt.Sprintf("chunks/%s, %d x 256 KiB", name, count), Against: "Go's loop, buffer reused",
+	add := func(name string, n, size int64, call func(dst []byte, r io.ReaderAt, n int64, size int) ([]byte, error)) {
+		rows = append(rows, Row{Name: "chunks/" + name, Against: "Go's loop, buffer reused",
 			Heavy: true, Slice: longSlice, Cases: func(s *Setup) (cases []Case) {
 				file := harness.Must(os.Open(randomFiles(s, 1, n)[0]))
 				s.Cleanup(func() { file.Close() })
 				for name, r := range map[string]io.ReaderAt{"from memory": bytes.NewReader(randomBytes(int(n))), "from a file": file} {
-					ours := harness.Appending(func(dst []byte) []byte { return harness.Must(call(dst, r, n)) })
+					ours := harness.Appending(func(dst []byte) []byte { return harness.Must(call(dst, r, n, int(size))) })
 					cases = append(cases, Case{Name: name, Baseline: chunkLoop(r, n, size), Ours: ours, Bytes: n})
 				}
 				return cases
 			}})
 	}
-	for _, count := range []int64{1, 2, 3, 4, 256} {
-		add("`AppendChunksAt`", count, func(dst []byte, r io.ReaderAt, n int64) ([]byte, error) {
-			return sha256.AppendChunksAt(dst, sha256.New(), r, n, size)
-		})
-		add("`AppendChunksFrom`", count, func(dst []byte, r io.ReaderAt, n int64) ([]byte, error) {
-			return sha256.AppendChunksFrom(dst, sha256.New(), io.NewSectionReader(r, 0, n), size)
-		})
+	at := func(dst []byte, r io.ReaderAt, n int64, size int) ([]byte, error) {
+		return sha256.AppendChunksAt(dst, sha256.New(), r, n, size)
 	}
+	from := func(dst []byte, r io.ReaderAt, n int64, size int) ([]byte, error) {
+		return sha256.AppendChunksFrom(dst, sha256.New(), io.NewSectionReader(r, 0, n), size)
+	}
+	for _, count := range []int64{1, 2, 3, 4, 256} {
+		add(fmt.Sprintf("`AppendChunksAt`, %d x 256 KiB", count), count*256<<10, 256<<10, at)
+		add(fmt.Sprintf("`AppendChunksFrom`, %d x 256 KiB", count), count*256<<10, 256<<10, from)
+	}
+	add("`AppendChunksFrom`, 5 KB in chunks of 128 KiB", 5000, 128<<10, from)
+	add("`AppendChunksFrom`, 100 bytes in chunks of 128 KiB", 100, 128<<10, from)
 	return rows
 }
 

@@ -8,6 +8,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/hashcore/hashcore/bench/internal/harness"
 )
@@ -50,6 +51,19 @@ func commandRows() (rows []Row) {
 		c.Baseline = func(n int) []byte { return bytes.Repeat(once(10*n), 10) }
 		return c
 	})
+	// This program runs a command in a folder on a model of a disk, and prints the disk's busy seconds.
+	if model := os.Getenv("HASHCORE_DISK_MODEL"); model != "" {
+		add("a spinning disk's busy time, with `-r`", "sha256sum", func(_ *Setup, sum []string) Case {
+			var busy time.Duration
+			side := func(args ...string) Side {
+				return harness.Repeat(nil, func() {
+					seconds := strings.Fields(string(harness.Must(exec.Command(model, args...).Output())))[0]
+					busy += harness.Must(time.ParseDuration(seconds + "s"))
+				})
+			}
+			return Case{Baseline: side("sh", "-c", "sha256sum *"), Ours: side(append(sum, "-r")...), Clock: func() time.Duration { return busy }}
+		})
+	}
 	return rows
 }
 

@@ -15,10 +15,13 @@ import (
 	"slices"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"github.com/hashcore/hashcore/bench/internal/harness"
 	"github.com/hashcore/hashcore/filehash"
 	"github.com/hashcore/hashcore/internal/preempt"
+	oursha1 "github.com/hashcore/hashcore/sha1"
+	oursha256 "github.com/hashcore/hashcore/sha256"
 )
 
 // baselineBufferSize is the size of the buffers that the baselines reuse.
@@ -42,7 +45,7 @@ func fileRows() (rows []Row) {
 				}})
 		}
 		files := func(_ *Setup, _ string, paths []string) (baseline, ours Side) {
-			return onEveryCore(paths), givesSums(func() iter.Seq[filehash.Result] { return hasher.Files(ctx, slices.Values(paths)) })
+			return onEveryCore(paths), filesSide(hasher, paths)
 		}
 		add("`Files`", everyCore, true, files)
 		add("`Files` beside busy goroutines", everyCore, false, func(s *Setup, dir string, paths []string) (baseline, ours Side) {
@@ -56,7 +59,64 @@ func fileRows() (rows []Row) {
 			return manifestSide(os.DirFS(dir), writeStandardManifest), manifestSide(os.DirFS(dir), writeManifest)
 		})
 	}
+	add := func(name, against string, makeCase func(s *Setup) Case) {
+		rows = append(rows, Row{Name: "files/" + name, Against: against, Heavy: true, Slice: longSlice,
+			Cases: func(s *Setup) []Case { return []Case{makeCase(s)} }})
+	}
+	for _, count := range []int{1, 5, 20} {
+		add(fmt.Sprintf("%d of 3 to 20 KB", count), "`io.Copy` into Go's hash", func(s *Setup) Case {
+			var paths []string
+			for dir, i := s.TempDir(), 0; i < count; i++ {
+				paths = append(paths, randomFile(dir, i, int64(3000+i*7919%17_001)))
+			}
+			return Case{Items: count, Ours: filesSide(hasher, paths), Baseline: harness.Appending(func(dst []byte) []byte {
+				for _, path := range paths {
+					h := sha256.New()
+					harness.Must(hashAndClose(h, harness.Must(os.Open(path)), nil))
+					dst = h.Sum(dst)
+				}
+				return dst
+			})}
+		})
+	}
+	inMemory := func(name string, newHash func() hash.Hash, writeBatch func([]hash.Hash, [][]byte)) {
+		add("64 of 6 MiB, "+name, "`WriteBatch` in memory, on every core", func(s *Setup) Case {
+			paths, cores := randomFiles(s, 64, 6<<20), runtime.GOMAXPROCS(0)
+			var contents [][]byte
+			for _, path := range paths {
+				contents = append(contents, harness.Must(os.ReadFile(path)))
+			}
+			baseline := onGoroutines(cores, func(core int) (sums []byte) {
+				part := contents[core*len(paths)/cores : (core+1)*len(paths)/cores]
+				hashes := make([]hash.Hash, len(part))
+				for i := range hashes {
+					hashes[i] = newHash()
+				}
+				writeBatch(hashes, part)
+				for _, h := range hashes {
+					sums = h.Sum(sums)
+				}
+				return sums
+			})
+			return Case{Baseline: baseline, Ours: filesSide(filehash.Hasher{Hashes: []func() hash.Hash{newHash}}, paths), Bytes: 64 * 6 << 20}
+		})
+	}
+	inMemory("SHA-256", oursha256.New, oursha256.WriteBatch)
+	inMemory("SHA-1", oursha1.New, oursha1.WriteBatch)
+	add("`Readers` whose open takes 3 ms", "32 goroutines on Go's hash", func(*Setup) Case {
+		names, content := make([]string, 640), randomBytes(64<<10)
+		open := func(context.Context, string) (io.ReadCloser, error) {
+			time.Sleep(3 * time.Millisecond)
+			return io.NopCloser(bytes.NewReader(content)), nil
+		}
+		ours := givesSums(func() iter.Seq[filehash.Result] { return hasher.Readers(ctx, slices.Values(names), open) })
+		return Case{Baseline: inParallel(32, names, open), Ours: ours, Items: len(names)}
+	})
 	return rows
+}
+
+func filesSide(hasher filehash.Hasher, paths []string) Side {
+	return givesSums(func() iter.Seq[filehash.Result] { return hasher.Files(context.Background(), slices.Values(paths)) })
 }
 
 func openFile(_ context.Context, path string) (io.ReadCloser, error) { return os.Open(path) }
@@ -82,16 +142,18 @@ func givesSums(results func() iter.Seq[filehash.Result]) Side {
 
 // onEveryCore is what a careful programmer would write without hashcore: a goroutine
 // for each core, with a hash and a buffer that it reuses.
-func onEveryCore(paths []string) Side {
+func onEveryCore(paths []string) Side { return inParallel(runtime.GOMAXPROCS(0), paths, openFile) }
+
+func inParallel(goroutines int, paths []string, open func(context.Context, string) (io.ReadCloser, error)) Side {
 	sums := make([]byte, len(paths)*sha256.Size)
 	return harness.Repeat(sums, func() {
 		var taken atomic.Int64
 		var running sync.WaitGroup
-		for range runtime.GOMAXPROCS(0) {
+		for range goroutines {
 			running.Go(func() {
 				h, buf := sha256.New(), make([]byte, baselineBufferSize)
 				for i := int(taken.Add(1) - 1); i < len(paths); i = int(taken.Add(1) - 1) {
-					harness.Must(hashAndClose(h, harness.Must(os.Open(paths[i])), buf))
+					harness.Must(hashAndClose(h, harness.Must(open(context.Background(), paths[i])), buf))
 					h.Sum(sums[i*sha256.Size:][:0])
 				}
 			})
