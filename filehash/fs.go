@@ -104,24 +104,17 @@ func openRegular(fsys fs.FS, name string) (fs.File, error) {
 	return fsys.Open(name)
 }
 
-// A retryingFS gives fs.WalkDir a Stat and a ReadDir that wait for a file descriptor when
-// the engine's files have taken them all.
+// A retryingFS has a ReadDir that waits for a descriptor if the engine's files have them all.
 type retryingFS struct {
 	fs.FS
 	engine *fileengine.Engine
 }
 
-func (p retryingFS) Stat(name string) (info fs.FileInfo, err error) {
-	err = p.engine.WithDescriptor(func() (err error) {
-		info, err = fs.Stat(p.FS, name)
-		return err
-	})
-	return info, err
-}
+func (r retryingFS) Stat(name string) (fs.FileInfo, error) { return fs.Stat(r.FS, name) }
 
-func (p retryingFS) ReadDir(name string) (entries []fs.DirEntry, err error) {
-	err = p.engine.WithDescriptor(func() (err error) {
-		entries, err = fs.ReadDir(p.FS, name)
+func (r retryingFS) ReadDir(name string) (entries []fs.DirEntry, err error) {
+	err = r.engine.WithDescriptor(func() (err error) {
+		entries, err = fs.ReadDir(r.FS, name)
 		return err
 	})
 	return entries, err

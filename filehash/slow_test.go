@@ -141,7 +141,7 @@ func liveHeap() int64 {
 // so the memory also shows whether closed readers are kept.
 func TestEndlessNamesTakeBoundedMemory(t *testing.T) {
 	skipIfShort(t)
-	const lookahead = 4000
+	const lookahead = 4095
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(2))
 	before := liveHeap()
 	var taken, closed atomic.Int64

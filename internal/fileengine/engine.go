@@ -1,17 +1,12 @@
-// Package fileengine hashes many files at once, and reports on them in order. It uses
-// every core, and on each core it hashes several files in the lanes of one kernel. The
-// package filehash and the hashcore command both run on it.
-//
-// These goroutines take part in a run:
+// Package fileengine hashes many files at once, and reports on them in order. The package
+// filehash and the hashcore command both run on it. These goroutines take part in a run:
 //
 //   - The feeder takes jobs from the caller's sequence and queues them.
-//   - Workers, one for each core, do all the hashing. A worker reads a piece of each of
-//     several local files, and hashes the pieces as one batch. That is one round.
-//   - Readers open and read the inputs that may block, one input each. They hand their
-//     pieces to the workers' rounds.
-//   - The caller's goroutine reports the results. It also reads streams and FIFOs when
-//     their turn comes, because reading those has effects outside the process, which must
-//     happen in the order of the jobs.
+//   - Workers, at most one for each core, do all the hashing. A worker reads a piece of each
+//     of several local files, and hashes the pieces as one batch. That is one round.
+//   - Each other input has a reader, which opens it and hands its pieces to the rounds.
+//   - The caller's goroutine reports the results. It also reads streams and FIFOs when their
+//     turn comes, because that has effects outside the process, which must happen in order.
 package fileengine
 
 import (
@@ -24,86 +19,51 @@ import (
 	"github.com/hashcore/hashcore/internal/cpu"
 )
 
-const (
-	// lookahead is how many jobs the feeder may take beyond the next one to be reported.
-	// A channel with room for more would be a large object, which is slow to allocate.
-	lookahead = 4000
-
-	// A job counts once more against lookahead for every nameBytesPerSlot bytes of its
-	// name, so that long names cannot multiply the memory of the waiting jobs.
-	nameBytesPerSlot = 512
-)
+// lookahead is how many jobs may be waiting to be reported. A job counts once more for every
+// nameBytesPerJob bytes of its name, so that long names cannot multiply their memory.
+const lookahead, nameBytesPerJob = 4096, 512
 
 // A Config holds the settings of an Engine. Every field is optional.
 type Config struct {
-	// Workers is how many cores may hash at once, within the limits of [cpu.Workers].
-	Workers int
+	Workers int           // how many cores may hash at once; see [cpu.Workers]
+	MaxOpen int           // the most inputs that are open at once; see [Engine.hasSlot]
+	Skip    []fs.FileInfo // a path that leads to one of these files gives ErrSkipped
 
-	// MaxOpen is the most inputs that are open at once, apart from one that is read in its
-	// turn. Zero chooses by the lanes, the workers and the free file descriptors.
-	MaxOpen int
-
-	// Skip lists files that must not be hashed. A path that leads to one of them gives
-	// ErrSkipped.
-	Skip []fs.FileInfo
-
-	// BeforeWait is called on Run's goroutine before Run waits for a result, so that the
-	// caller can flush its output.
+	// These are called on Run's goroutine. BeforeWait lets the caller flush its output before
+	// Run waits for a result. Progress gets the bytes that were read since its previous call.
 	BeforeWait func()
-
-	// Progress is called on Run's goroutine with the number of bytes that have been
-	// read since its previous call.
-	Progress func(bytes int64)
+	Progress   func(bytes int64)
 }
 
 // An Engine runs one sequence of jobs.
 type Engine struct {
 	config Config
 	lanes  int // the most lanes that any algorithm has on this CPU
-	counters
 
-	ctx        context.Context // ends when the run stops, for any reason
-	cancel     context.CancelFunc
-	goroutines sync.WaitGroup          // the workers and the readers
-	failure    atomic.Pointer[failure] // the first panic on any goroutine but Run's
+	ctx                 context.Context // ends when the run stops, for any reason
+	cancel              context.CancelFunc
+	goroutines          sync.WaitGroup         // the workers and the readers
+	failure             atomic.Pointer[func()] // repeats the first panic on any goroutine but Run's
+	wakeRun, wakeFeeder chan struct{}
 
-	order         chan *task           // from the feeder to Run's goroutine; a long name adds nil entries
-	awaited       atomic.Pointer[task] // the task that Run's goroutine last took from order
-	wakeRun       chan struct{}        // wakes Run's goroutine, for the awaited task or for Progress
-	wakeFeeder    chan struct{}        // says that a Stream job was reported, or a descriptor may be free
-	progressBytes int64                // the sum of the amounts given to Progress
+	files, bytes, total atomic.Int64 // see Stats
+	unsized             atomic.Int64 // how many jobs' sizes are not in total, and 1 until all are taken
+	progressBytes       int64        // the sum of the amounts given to Progress
 
-	disk sync.Mutex // is held while a file is read ahead; see localFile.readAhead
-
-	mu sync.Mutex // guards queues and slots
+	disk sync.Mutex // is held while a file is read ahead
+	mu   sync.Mutex // guards queues, and the fields of a task that say so
 	queues
-	slots
 }
 
 // New returns an Engine with the given settings.
-func New(config Config) *Engine { return newEngine(config, cpu.Workers(config.Workers), mostLanes()) }
-
-func newEngine(config Config, workers, lanes int) *Engine {
-	e := &Engine{
-		config:     config,
-		lanes:      lanes,
-		order:      make(chan *task, lookahead),
-		wakeRun:    make(chan struct{}, 1),
-		wakeFeeder: make(chan struct{}, 1),
-		slots:      newSlots(config.MaxOpen, workers*lanes),
-	}
-	e.workers = group{limit: workers, run: e.work}
-	e.readers = group{limit: e.maxOpen, run: e.readInputs}
-	e.workers.idle.L, e.readers.idle.L = &e.mu, &e.mu
-	return e
+func New(config Config) *Engine {
+	config.Workers = cpu.Workers(config.Workers)
+	return &Engine{config: config, lanes: mostLanes(), wakeRun: make(chan struct{}, 1), wakeFeeder: make(chan struct{}, 1)}
 }
 
-// Run hashes the jobs and calls each one's Report, in order, on the calling goroutine.
-// The sequence of jobs runs on another goroutine.
-//
-// Once ctx has ended, Run calls no further Report, and it returns ctx's error. If one of
-// the caller's functions panics on another goroutine, Run stops and panics with the same
-// value.
+// Run hashes the jobs and calls each one's Report, in order, on the calling goroutine. The
+// sequence of jobs runs on another goroutine. Once ctx has ended, Run calls no further Report,
+// and returns ctx's error. A panic on another goroutine stops the run, and Run repeats it.
 //
 // When Run ends, every file is closed and every goroutine has ended, with one exception:
 // after a panic, or once ctx has ended, a sequence of jobs that is blocked is left behind.
@@ -118,69 +78,100 @@ func (e *Engine) Run(ctx context.Context, jobs iter.Seq[Job]) error {
 		defer close(feederEnded)
 		e.recordFailure(func() { e.feed(jobs) })
 	}()
-	e.reportAll(ctx)
+	// The caller's ctx may know of a cancellation a moment before e.ctx does.
+	for t := e.awaitResult(); t != nil && ctx.Err() == nil; t = e.awaitResult() {
+		if t.Err != nil {
+			t.sums = nil
+		} else if t.Kind != NoFile {
+			e.files.Add(1)
+		}
+		t.Report(Result{t.Name, t.size, t.sums, t.Err})
+		e.mu.Lock()
+		if e.ahead -= popFirst(&e.order).weight(); e.ahead < lookahead {
+			signal(e.wakeFeeder)
+		}
+		e.mu.Unlock()
+	}
 	panicking = false
 	return ctx.Err()
 }
 
-// feed makes a task of each job, and passes it to Run's goroutine and to the queues.
+// feed queues a task for each job.
 func (e *Engine) feed(jobs iter.Seq[Job]) {
+	e.unsized.Add(1)
 	for job := range jobs {
-		t := &task{Job: job, inTurn: job.Kind == Stream}
-		t.ready.Store(job.Kind == NoFile || job.Kind == Stream)
+		t := &task{Job: job, ready: job.Kind == NoFile || job.Kind == Stream, inTurn: job.Kind == Stream}
 		if job.Kind != NoFile {
 			e.unsized.Add(1)
 		}
-		if !e.addToOrder(t) {
-			return
+		e.mu.Lock()
+		if e.order, e.ahead = append(e.order, t), e.ahead+t.weight(); !t.ready {
+			*e.queueOf(t) = append(*e.queueOf(t), t)
 		}
-		switch job.Kind {
-		case NoFile:
-		case Stream:
-			// The next jobs may be read from the same stream, so the two must take turns.
-			for !t.reported.Load() && e.wait(e.wakeFeeder) {
-			}
-		default:
-			e.add(t)
-		}
-		for range len(job.Name) / nameBytesPerSlot {
-			e.addToOrder(nil)
-		}
-		if e.Stopping() {
+		if !e.unlockAndAwait(e.wakeFeeder, func() bool { return e.ahead < lookahead }) {
 			return
 		}
 	}
-	e.allTaken.Store(true)
-	close(e.order)
+	e.unsized.Add(-1)
+	e.mu.Lock()
+	e.allTaken = true
+	e.unlock()
 }
 
-// addToOrder waits for room in e.order and puts t there. It returns false if the run stops.
-func (e *Engine) addToOrder(t *task) bool {
-	if len(e.order) < cap(e.order) {
-		e.order <- t // This is much cheaper than a select.
-		return true
+// weight returns how much t counts against lookahead. A Stream takes all of it, because the
+// next jobs may be read from the same stream.
+func (t *task) weight() int {
+	if t.Kind == Stream {
+		return lookahead
 	}
-	select {
-	case e.order <- t:
-		return true
-	case <-e.ctx.Done():
-		return false
-	}
+	return 1 + len(t.Name)/nameBytesPerJob
 }
 
-// signal leaves a wake-up in c, which has room for one, unless one is already there.
-func signal(c chan struct{}) {
-	select {
-	case c <- struct{}{}:
-	default:
+// awaitResult waits until the first task in e.order has its result, and returns it. It returns
+// nil if no task is left or the run stops.
+func (e *Engine) awaitResult() *task {
+	for !e.Stopping() {
+		e.mu.Lock()
+		t, noneLeft := e.firstIfReady()
+		e.mu.Unlock()
+		if more := e.bytes.Load() - e.progressBytes; more > 0 && e.config.Progress != nil {
+			e.progressBytes += more
+			e.config.Progress(more)
+		}
+		if noneLeft || t != nil && !t.inTurn && !e.Stopping() {
+			return t
+		}
+		if e.config.BeforeWait != nil {
+			e.config.BeforeWait()
+		}
+		if t == nil {
+			e.wait(e.wakeRun)
+		} else if !e.Stopping() {
+			e.readInTurn(t)
+		}
 	}
+	return nil
 }
 
-// wait waits for a wake-up in c. It returns false if the run stops.
-func (e *Engine) wait(c chan struct{}) bool {
-	select {
-	case <-c:
-	case <-e.ctx.Done():
+// Stats says how far a run has come.
+type Stats struct {
+	Files int64 // how many files have been reported with their digests
+	Bytes int64 // how many bytes have been read
+	Total int64 // how many bytes there are in all, or 0 until the size of every file is known
+}
+
+// Stats returns the progress of the run. Any goroutine may call it at any time.
+func (e *Engine) Stats() Stats {
+	s := Stats{Files: e.files.Load(), Bytes: e.bytes.Load()}
+	if e.unsized.Load() == 0 {
+		s.Total = e.total.Load()
 	}
-	return !e.Stopping()
+	return s
+}
+
+// countBytes records that n more bytes have been read, and has Run's goroutine tell Progress.
+func (e *Engine) countBytes(n int64) {
+	if e.bytes.Add(n); e.config.Progress != nil {
+		signal(e.wakeRun)
+	}
 }

@@ -54,6 +54,13 @@ func sumsOf(hashes hashList, content []byte) (sums [][]byte) {
 
 func equalSums(a, b [][]byte) bool { return slices.EqualFunc(a, b, bytes.Equal) }
 
+// newEngine returns an Engine for a machine with the given cores and lanes.
+func newEngine(config Config, workers, lanes int) *Engine {
+	e := New(config)
+	e.config.Workers, e.lanes = workers, lanes
+	return e
+}
+
 // runOne runs job on e and returns its result.
 func runOne(e *Engine, job Job) (result Result) {
 	job.Report = func(r Result) { result = r }
@@ -217,7 +224,7 @@ func TestBlockedJobsCanBeAbandonedFromBeforeWait(t *testing.T) {
 
 func TestLongNamesShortenTheLookahead(t *testing.T) {
 	const slotsPerJob = 100
-	name := strings.Repeat("x", slotsPerJob*nameBytesPerSlot)
+	name := strings.Repeat("x", slotsPerJob*nameBytesPerJob)
 	var reported atomic.Int64
 	New(Config{}).Run(t.Context(), func(yield func(Job) bool) {
 		for taken := range int64(1000) {

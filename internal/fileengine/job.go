@@ -13,34 +13,13 @@ import (
 type Kind uint8
 
 const (
-	// NoFile reads nothing. The job's Report is still called in its turn, which keeps a
-	// message in its place among the results.
-	NoFile Kind = iota
-
-	// RegularFile reads the file whose path is the job's Name. It never waits for a
-	// FIFO or a device: those give ErrNotRegular. A file whose size or modification time
-	// changes while it is open gives ErrChanged.
-	RegularFile
-
-	// ListedFile is like RegularFile, for a path that a folder's listing has shown to be
-	// a regular file. That saves looking at the file before it is opened.
-	ListedFile
-
-	// AnyFile is like RegularFile, but it opens and reads a FIFO or a device when all
-	// earlier jobs have been reported. Cancelling the run does not interrupt a call
-	// that is blocked on such a file.
-	AnyFile
-
-	// Stream reads the job's Reader as AnyFile reads a FIFO, and does not close it. The
-	// next job is not taken from the sequence until this one has been reported.
-	Stream
-
-	// Custom reads the reader that the job's Open returns.
-	Custom
-
-	// CustomFile is like Custom, for an Open that returns an fs.File. That file must be
-	// regular and must not change, as a RegularFile.
-	CustomFile
+	NoFile      Kind = iota // nothing; Report is still called in its turn, which keeps a message in its place
+	RegularFile             // the file whose path is Name; a FIFO or a device gives ErrNotRegular
+	ListedFile              // a RegularFile that a folder's listing has shown to be regular, which saves a look
+	AnyFile                 // a RegularFile, or a FIFO or device that is opened when all earlier jobs are reported
+	Stream                  // Reader, which is read in its turn and not closed; the next job is taken after that
+	Custom                  // what Open returns
+	CustomFile              // the fs.File that Open returns, which is checked as a RegularFile is
 )
 
 // These errors are reported inside an *fs.PathError.
@@ -50,27 +29,15 @@ var (
 	ErrSkipped    = errors.New("skipped: the output is being written to it")
 )
 
-// A Job is one file to hash.
+// A Job is one file to hash. Stopping the run does not interrupt a blocked call on a Stream or
+// a path. The reader from Open must return from Read when ctx ends or when it is closed.
 type Job struct {
-	Name string
-	Kind Kind
-
-	// Hashes makes the file's hashes, of which there is at least one. The file is read once
-	// for all of them.
-	Hashes []func() hash.Hash
-
-	// Reader is the input of a Stream job.
+	Name   string
+	Kind   Kind
+	Hashes []func() hash.Hash // at least one, unless Kind is NoFile; the file is read once for all
 	Reader io.Reader
-
-	// Open opens the input of a Custom or CustomFile job. Its reader must return from a
-	// blocked Read when ctx ends or when it is closed. If Open fails because the process has
-	// no free file descriptor, it may be called again.
-	Open func(ctx context.Context, name string) (io.ReadCloser, error)
-
-	// Err is the error in the Result of a NoFile job. Other jobs leave it nil.
-	Err error
-
-	// Report receives the result.
+	Open   func(ctx context.Context, name string) (io.ReadCloser, error) // called again if descriptors ran out
+	Err    error                                                         // the error in the Result of a NoFile job
 	Report func(Result)
 }
 
@@ -86,8 +53,7 @@ type Result struct {
 // file, or an irregular one, as Windows calls the placeholder of a file in the cloud.
 func IsFile(mode fs.FileMode) bool { return mode.Type()&^fs.ModeIrregular == 0 }
 
-// CheckRegular returns nil if [IsFile] accepts mode, and otherwise the error with which the
-// engine refuses such a file.
+// CheckRegular returns nil if [IsFile] accepts mode, and otherwise the engine's error for it.
 func CheckRegular(mode fs.FileMode) error {
 	switch {
 	case mode.IsDir():

@@ -2,7 +2,10 @@ package fileengine
 
 import (
 	"io"
-	"sync"
+	"math/bits"
+
+	"github.com/hashcore/hashcore/internal/batch"
+	"github.com/hashcore/hashcore/internal/digest"
 )
 
 const (
@@ -10,124 +13,134 @@ const (
 	// spinning disk takes about ten times as long for this as for a seek.
 	readAheadSize = 16 << 20
 
-	// A file is mapped mappingSize bytes at a time, and only while minMappingSize bytes are
-	// left. Mapping less costs more than copying it does.
-	mappingSize    = 2 << 20
-	minMappingSize = 512 << 10
+	// A file is mapped mappingSize bytes at a time, while minMappingSize bytes are left.
+	// Mapping less costs more than copying it does.
+	mappingSize, minMappingSize = 2 << 20, 512 << 10
+
+	// minAloneSize is the length from which a local file gets a reader, if cores are to spare.
+	minAloneSize = 1 << 20
 )
 
-// A version is what the engine compares to see whether a file has changed.
-type version struct {
-	size    int64
-	modTime int64 // in nanoseconds
+// A localFile is a regular file of the operating system.
+type localFile interface {
+	io.ReadSeekCloser
+	io.ReaderAt
+	Fd() uintptr
 }
 
-// A localFile is a regular file that the engine has opened by its path.
-type localFile struct {
-	handle
-	version         // as it was when the file was opened
-	offset    int64 // where the next piece starts
-	pieceSize int
+// local holds the fields of a task whose input is a local file.
+type local struct {
+	file      localFile
+	pieceSize int    // a power of two, with which a round has room for a piece in each lane
+	piece     []byte // what the current round has taken
+	requested int64  // where the bytes end that the system has been asked to read ahead
+	mustSeek  bool   // the file's own offset is behind the task's size
 
-	disk      *sync.Mutex
-	requested int64 // where the bytes end that the system has been asked to read ahead
-
-	mayMap   bool
-	mapping  []byte // nil, or the mapped part of the file
-	unhashed []byte // the end of mapping, from offset on
+	mayMap            bool
+	mapping, unhashed []byte // nil, or the mapped part of the file and what is left of that
 }
 
-// Read reads the next bytes. Only a read of no bytes is the end, since some file systems
-// understate a file's size. If the file has changed, the error there is ErrChanged.
-func (f *localFile) Read(p []byte) (int, error) {
-	f.readAhead()
-	n, err := f.handle.Read(p)
-	f.offset += int64(n)
-	if err != io.EOF {
-		return n, err
+// openPath opens t's file. It returns what startLocal does, or false if it has failed.
+func (e *Engine) openPath(t *task, releases int) bool {
+	if err := t.openLocal(e.config.Skip); err != nil {
+		if t.inTurn = err == ErrNotRegular && t.Kind == AnyFile; !t.inTurn {
+			t.setError("open", err)
+		}
+		t.close()
+		e.notOpened(t, releases)
+		return false
 	}
-	now, err := f.currentVersion()
-	switch {
-	case err != nil:
-		return n, err
-	case now != f.version:
-		return n, ErrChanged
-	}
-	return n, io.EOF
+	return e.startLocal(t)
 }
 
-// readAhead asks the system for the next readAheadSize bytes, once f has used up those that
-// it asked for before. Otherwise a disk would seek for each piece of a round. For bytes that
-// are already cached, asking costs next to nothing.
-func (f *localFile) readAhead() {
-	if f.offset >= f.requested && f.size-f.offset > maxPieceSize {
-		f.requested = min(f.offset+readAheadSize, f.size)
-		f.request(f.offset, f.requested)
+// startLocal prepares t, whose file has just been opened, and reports whether it is to be read
+// in rounds. If not, the caller has no more to do with t.
+func (e *Engine) startLocal(t *task) bool {
+	e.total.Add(t.opened.size)
+	e.unsized.Add(-1)
+	e.makeSinks(t)
+	t.pieceSize = maxPieceSize
+	for _, s := range t.sinks {
+		if s.digest != nil {
+			forEachLane := uint(e.roundSize() / digest.AlgorithmOf(s.digest).Lanes())
+			t.pieceSize = min(t.pieceSize, max(1<<(bits.Len(forEachLane)-1), minPieceSize))
+		}
+		// Another hash might use mapped memory where a fault cannot be caught, and a fault in
+		// an HMAC would leave its key on the stack.
+		t.mayMap = t.mayMap && digest.Own(s.hash) != nil
+	}
+	if e.startSplit(t) {
+		return false
+	}
+	// With two cores for each file, one can read while the others hash.
+	if t.opened.size >= minAloneSize && (!t.mayMap || len(t.sinks) > 1) && 2*e.inputCount() <= e.config.Workers {
+		e.spawn(&e.goroutines, func() { e.pump(t) })
+		return false
+	}
+	return true
+}
+
+// takePiece sets t.piece to the next piece of t's file, which is mapped memory or else the
+// start of buf. Only a read of no bytes ends the file, since some file systems understate sizes.
+func (e *Engine) takePiece(t *task, buf []byte) {
+	e.readAhead(t)
+	if t.mayMap && len(t.unhashed) == 0 && !t.mapNext() {
+		t.stopMapping()
+	}
+	var err error
+	if t.isMapped() {
+		t.piece, t.unhashed, t.mustSeek = t.unhashed[:t.pieceSize], t.unhashed[t.pieceSize:], true
+	} else if t.mustSeek {
+		_, err = t.file.Seek(t.size, io.SeekStart)
+		t.mustSeek = false
+	}
+	if !t.isMapped() && err == nil {
+		var n int
+		n, err = batch.Fill(t.file, buf[:t.pieceSize])
+		t.piece = buf[:n]
+	}
+	if t.size += int64(len(t.piece)); err != nil {
+		t.endInput(err)
 	}
 }
 
-// request asks the system to read the bytes from start to end into its cache. It holds the
-// run's lock, so that no other file's requests come between them.
-func (f *localFile) request(start, end int64) {
-	f.disk.Lock()
-	defer f.disk.Unlock()
-	f.willNeed(start, end)
+// readAhead asks the system for the next readAheadSize bytes of a local file, once t has used up
+// those that it asked for before. Otherwise a disk would seek for each piece of a round.
+func (e *Engine) readAhead(t *task) {
+	if t.file != nil && t.size >= t.requested && t.opened.size-t.size > maxPieceSize {
+		t.requested = min(t.size+readAheadSize, t.opened.size)
+		e.request(t.file, t.size, t.requested)
+	}
 }
 
-// mappedPiece returns the next piece as mapped memory, which is valid until the next call.
-// It returns nil if the rest of the file is to be read instead.
-func (f *localFile) mappedPiece() ([]byte, error) {
-	if !f.mayMap {
-		return nil, nil
-	}
-	if len(f.unhashed) == 0 && !f.mapNext() {
-		return nil, f.skipTo(f.offset)
-	}
-	piece := f.unhashed[:f.pieceSize]
-	f.unhashed, f.offset = f.unhashed[f.pieceSize:], f.offset+int64(f.pieceSize)
-	return piece, nil
+// request asks the system to read the bytes of f from start to end into its cache, with no other
+// file's requests between them. For bytes that are already there, it costs next to nothing.
+func (e *Engine) request(f localFile, start, end int64) {
+	e.disk.Lock()
+	defer e.disk.Unlock()
+	willNeed(f, start, end)
 }
+
+func (t *task) isMapped() bool { return t.mapping != nil }
 
 // mapNext maps the next whole pieces in place of the last, and reports whether it could.
-func (f *localFile) mapNext() bool {
-	f.unmap()
-	length := int(min(f.size-f.offset, mappingSize)) &^ (f.pieceSize - 1)
-	if length < minMappingSize {
-		return false
+func (t *task) mapNext() bool {
+	t.unmap()
+	if length := int(min(t.opened.size-t.size, mappingSize)) &^ (t.pieceSize - 1); length >= minMappingSize {
+		t.mapping = mapRange(t.file, t.size, length)
+		t.unhashed = t.mapping
 	}
-	// A goroutine that waits for the disk in a page fault holds up the garbage collector,
-	// and with it the whole program. So wait in a system call, for the last byte.
-	f.readAhead()
-	var last [1]byte
-	if _, err := f.handle.ReadAt(last[:], f.offset+int64(length)-1); err != nil {
-		return false
-	}
-	f.mapping = f.mapRange(f.offset, length)
-	f.unhashed = f.mapping
-	return f.mapping != nil
+	return t.isMapped()
 }
 
-func (f *localFile) unmap() {
-	if f.mapping != nil {
-		unmapRange(f.mapping)
-		f.mapping, f.unhashed = nil, nil
-	}
+func (t *task) stopMapping() {
+	t.unmap()
+	t.mayMap = false
 }
 
-// skipTo makes f go on from offset, with plain reads.
-func (f *localFile) skipTo(offset int64) error {
-	f.unmap()
-	f.mayMap, f.offset = false, offset
-	if offset == 0 { // Nothing has been read yet, and some files cannot seek.
-		return nil
+func (t *task) unmap() {
+	if t.isMapped() {
+		unmapRange(t.mapping)
+		t.mapping, t.unhashed = nil, nil
 	}
-	_, err := f.Seek(offset, io.SeekStart)
-	return err
-}
-
-// Close never fails, because closing a file that was only read cannot lose anything.
-func (f *localFile) Close() error {
-	f.unmap()
-	f.handle.Close()
-	return nil
 }

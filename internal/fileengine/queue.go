@@ -1,148 +1,216 @@
 package fileengine
 
 import (
+	"errors"
 	"slices"
-	"sync"
+	"sync/atomic"
+	"syscall"
+	"time"
+
+	"github.com/hashcore/hashcore/internal/cpu"
 )
 
-// queues holds the work that is waiting for a worker or a reader.
+const (
+	// By default a run may open a file for each lane, up to maxLaneFiles, and spareSlots more,
+	// so that blocked readers leave no lane empty.
+	maxLaneFiles, spareSlots = 512, 32
+
+	// A blocked reader may hold one of an enclave's few threads. So a run there starts a
+	// further reader only while the process has fewer inputs open than this.
+	maxEnclaveInputs = 8
+
+	// retryDelay is how long a run opens nothing after the system has refused it a
+	// descriptor, unless one of its files closes sooner.
+	retryDelay = 10 * time.Millisecond
+)
+
+// openInProcess counts the slots of all runs, which share half of the descriptors.
+var openInProcess atomic.Int64
+
+// queues holds the work that is waiting. A file or a sink returns to its queue after each
+// round, so that the work is spread evenly over the cores again whenever a file starts or ends.
 type queues struct {
-	workers, readers group
-	stopped          bool
+	order    []*task // the tasks that have not been reported
+	ahead    int     // the sum of their weights
+	allTaken bool    // the sequence of jobs has ended
+	ended    bool    // so has the run
 
-	paths  []*task // local files that are yet to be opened, by a worker
-	inputs []*task // other inputs that are yet to be opened, by a reader
+	paths, inputs []*task  // yet to be opened, by a worker or by a reader
+	openFiles     []*task  // local files that wait for their next round
+	sinks         []*sink  // those for which a reader has a piece
+	splits        []*split // trees with segments that no worker has taken
+	workers       int      // how many are running
+	buffers       int      // how many hold a reader's piece
 
-	// A file or a sink returns to its queue after each round, so that the work is spread
-	// evenly over the cores again whenever a file starts or ends.
-	openFiles sharedQueue[*task]
-	sinks     sharedQueue[*sink] // those whose pipe has a buffer for them
-	splits    []*split           // trees with segments that no worker has taken
-
-	allReaders []*reader
-	buffers    int // how many buffers are in all the pipes
+	// The slots are the semaphore that bounds what is open. An input holds one from just
+	// before it is opened until it is closed and no buffer holds a piece of it.
+	slots        int
+	releases     int   // how many slots have been given back
+	refused      bool  // the system has refused a descriptor; see retryDelay
+	maxInProcess int64 // the limit on openInProcess, or 0 until it is needed
 }
 
-// A sharedQueue is a queue from which each worker takes an equal share.
-type sharedQueue[T any] struct {
-	waiting []T
-	taken   int // how many items are with the workers
-}
-
-// share returns how many of the waiting items are the share of one of the workers.
-func (q *sharedQueue[T]) share(workers int) int {
-	return min((len(q.waiting)+q.taken+workers-1)/workers, len(q.waiting))
-}
-
-// take moves the first count items to the end of dst.
-func (q *sharedQueue[T]) take(dst []T, count int) []T {
-	dst = append(dst, q.waiting[:count]...)
-	q.waiting, q.taken = slices.Delete(q.waiting, 0, count), q.taken+count
-	return dst
-}
-
-// popFirst removes the first task of a queue and returns it.
-func popFirst(tasks *[]*task) *task {
-	t := (*tasks)[0]
-	(*tasks)[0], *tasks = nil, (*tasks)[1:]
-	return t
-}
-
-// A group is the goroutines that do one kind of work. They start only when there is work
-// for them, so that a call for a few small files starts few.
-type group struct {
-	run     func()
-	limit   int
-	started int
-	waiting int       // how many goroutines wait on idle
-	idle    sync.Cond // its lock is Engine.mu
-	waking  bool      // a goroutine has been woken or started, and has yet to look for work
-}
-
-// add queues t to be opened.
-func (e *Engine) add(t *task) {
-	e.mu.Lock()
-	defer e.unlock()
-	queue := e.queueOf(t)
-	*queue = append(*queue, t)
+// popFirst removes the first item of a queue and returns it.
+func popFirst[T any](queue *[]*T) (first *T) {
+	first, (*queue)[0], *queue = (*queue)[0], nil, (*queue)[1:]
+	return first
 }
 
 // queueOf returns the queue in which t waits to be opened.
 func (e *Engine) queueOf(t *task) *[]*task {
-	if t.Kind == Custom || t.Kind == CustomFile {
+	if t.isCustom() {
 		return &e.inputs
 	}
 	return &e.paths
+}
+
+// firstIfReady returns the next task to report if it is ready, and whether none is left.
+func (e *Engine) firstIfReady() (t *task, noneLeft bool) {
+	if len(e.order) > 0 && e.order[0].ready {
+		t = e.order[0]
+	}
+	return t, len(e.order) == 0 && e.allTaken
 }
 
 // inputCount returns how many inputs are open or are waiting to be opened.
 func (e *Engine) inputCount() int {
 	e.mu.Lock()
 	defer e.mu.Unlock()
-	return e.open + len(e.paths) + len(e.inputs)
+	return e.slots + len(e.paths) + len(e.inputs)
 }
-
-func (e *Engine) hasPathToOpen() bool { return len(e.paths) > 0 && e.hasSlot(false) }
-
-func (e *Engine) hasInputToOpen() bool { return len(e.inputs) > 0 && e.hasSlot(true) }
 
 func (e *Engine) hasWorkToHash() bool {
-	return len(e.openFiles.waiting)+len(e.sinks.waiting)+len(e.splits) > 0 || e.hasPathToOpen()
+	return len(e.openFiles)+len(e.sinks)+len(e.splits) > 0 || len(e.paths) > 0 && e.hasSlot()
 }
 
-// unlock unlocks e.mu. First it wakes a worker and a reader, if there is work for them.
-// Each of those wakes the next in the same way.
+// unlock unlocks e.mu, after it has started or woken the goroutines for which there is work.
+// Workers and readers end when they have none, so a call for a few small files starts few.
 func (e *Engine) unlock() {
-	e.wakeForWork()
-	e.mu.Unlock()
+	defer e.mu.Unlock()
+	if e.Stopping() {
+		return
+	}
+	if e.workers < e.config.Workers && e.hasWorkToHash() {
+		e.workers++
+		e.spawn(&e.goroutines, e.work)
+	}
+	for len(e.inputs) > 0 && e.hasSlot() && (!cpu.Enclave || e.slots == 0 || openInProcess.Load() < maxEnclaveInputs) {
+		t, releases := popFirst(&e.inputs), e.takeSlot()
+		e.spawn(&e.goroutines, func() { e.readCustom(t, releases) })
+	}
+	if t, noneLeft := e.firstIfReady(); t != nil || noneLeft {
+		signal(e.wakeRun)
+	}
 }
 
-func (e *Engine) wakeForWork() {
-	if e.workers.canWake() && e.hasWorkToHash() {
-		e.wake(&e.workers)
-	}
-	if e.readers.canWake() && e.hasInputToOpen() {
-		e.wake(&e.readers)
+// unlockAndAwait unlocks e.mu and waits until isDone, which it calls with the lock held, returns
+// true. It checks after each wake-up in c. It returns false if the run stops.
+func (e *Engine) unlockAndAwait(c chan struct{}, isDone func() bool) bool {
+	for {
+		done := isDone()
+		if e.unlock(); done || !e.wait(c) {
+			return !e.Stopping()
+		}
+		e.mu.Lock()
 	}
 }
 
-func (g *group) canWake() bool { return !g.waking && (g.waiting > 0 || g.started < g.limit) }
+// wait waits for a wake-up in c. It returns false if the run stops.
+func (e *Engine) wait(c chan struct{}) bool {
+	select {
+	case <-c:
+	case <-e.ctx.Done():
+	}
+	return !e.Stopping()
+}
 
-// wake wakes an idle goroutine of g, or else starts one.
-func (e *Engine) wake(g *group) {
-	switch g.waking = true; {
-	case e.stopped:
-	case g.waiting > 0:
-		g.idle.Signal()
+// signal leaves a wake-up in c, which has room for one, unless one is already there.
+func signal(c chan struct{}) {
+	select {
+	case c <- struct{}{}:
 	default:
-		g.started++
-		e.goroutines.Go(func() {
+	}
+}
+
+// hasSlot reports whether one more input may be opened. A run can always have one. Without
+// Config.MaxOpen, all runs together take at most half of the free descriptors.
+func (e *Engine) hasSlot() bool {
+	switch {
+	case e.slots == 0 || e.refused:
+		return e.slots == 0
+	case e.config.MaxOpen > 0:
+		return e.slots < e.config.MaxOpen
+	case e.maxInProcess == 0:
+		const forRuntime = 2 // The runtime opens these for its first timer, and dies without them.
+		e.maxInProcess = int64(max(1, (freeDescriptors()-forRuntime)/2))
+	}
+	return e.slots < min(e.config.Workers*e.lanes, maxLaneFiles)+spareSlots && openInProcess.Load() < e.maxInProcess
+}
+
+// addSlots changes the count of slots. Those of a run that has ended are not in openInProcess.
+func (e *Engine) addSlots(count int) {
+	if e.slots += count; !e.ended {
+		openInProcess.Add(int64(count))
+	}
+}
+
+// takeSlot takes a slot, and returns e.releases for [Engine.releaseOrRetry].
+func (e *Engine) takeSlot() (releases int) {
+	e.addSlots(1)
+	return e.releases
+}
+
+// releaseSlots gives back count slots.
+func (e *Engine) releaseSlots(count int) {
+	if count > 0 {
+		e.addSlots(-count)
+		e.releases, e.refused = e.releases+1, false
+	}
+}
+
+// releaseOrRetry gives back a slot whose use has ended with err. It returns true if that use
+// failed for lack of descriptors while the run held others, and so is to be tried again.
+func (e *Engine) releaseOrRetry(err error, releases int) bool {
+	isShort := errors.Is(err, syscall.EMFILE) || errors.Is(err, syscall.ENFILE)
+	if !isShort || e.slots == 1 && e.releases == releases {
+		e.releaseSlots(1)
+		return false
+	}
+	if e.addSlots(-1); e.releases == releases && !e.refused {
+		e.refused = true
+		time.AfterFunc(retryDelay, func() {
 			e.mu.Lock()
-			g.waking = false
-			e.mu.Unlock()
-			e.recordFailure(g.run)
+			e.refused = false
+			e.unlock()
 		})
 	}
+	return true
 }
 
-// awaitWork waits until hasWork returns true. It returns false if the calling goroutine,
-// which belongs to g and holds e.mu, is to end instead.
-func (e *Engine) awaitWork(g *group, hasWork func() bool) bool {
-	for !e.Stopping() {
-		if hasWork() {
-			return true
-		}
-		if e.open == 0 && e.allTaken.Load() {
-			break
-		}
-		e.wakeForWork()
-		g.waiting++
-		g.idle.Wait()
-		g.waiting--
-		g.waking = false
+// notOpened queues t again, or else passes it to Run's goroutine with its error.
+func (e *Engine) notOpened(t *task, releases int) {
+	e.mu.Lock()
+	defer e.unlock()
+	if e.releaseOrRetry(t.Err, releases) {
+		t.Err, *e.queueOf(t) = nil, slices.Insert(*e.queueOf(t), 0, t)
+	} else if t.ready = true; !t.inTurn {
+		e.unsized.Add(-1)
 	}
-	if !e.Stopping() {
-		g.started--
+}
+
+// WithDescriptor lets the sequence of jobs call use, which needs a descriptor for a moment, and
+// returns its error. It calls use again while that fails because the run holds the descriptors.
+func (e *Engine) WithDescriptor(use func() error) error {
+	for ; !e.Stopping(); time.Sleep(retryDelay) {
+		e.mu.Lock()
+		releases := e.takeSlot()
+		e.mu.Unlock()
+		err := use()
+		e.mu.Lock()
+		retry := e.releaseOrRetry(err, releases)
+		if e.unlock(); !retry {
+			return err
+		}
 	}
-	return false
+	return e.ctx.Err()
 }

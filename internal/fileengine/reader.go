@@ -1,108 +1,106 @@
 package fileengine
 
 import (
+	"context"
 	"io"
 	"io/fs"
-	"math"
 	"os"
 	"sync"
 
-	"github.com/hashcore/hashcore/internal/tree"
+	"github.com/hashcore/hashcore/internal/batch"
 )
 
-// A reader is the state of a goroutine that reads one input at a time, and does not hash.
-type reader struct {
-	engine *Engine
-	wake   chan struct{}
-	input  io.Reader
-	file   fs.File // the input of a CustomFile job
-	opened version // of file, as it was when it was opened
+// A reader may always have readerBuffers buffers, so that one is filled while another is
+// hashed. It may have more while the whole run has fewer than runBuffers.
+const readerBuffers, runBuffers = 2, 8
 
-	// A stopping run closes a blocked input from another goroutine.
-	closerLock sync.Mutex
-	closer     io.Closer
+// A buffer holds one piece of an input on its way from a reader to the workers.
+type buffer struct {
+	piece  []byte
+	isLast bool
+	users  int     // how many sinks have yet to hash it
+	next   *buffer // the following piece, once that has been read
 }
 
-func (e *Engine) newReader(input io.Reader) *reader {
-	return &reader{engine: e, wake: make(chan struct{}, 1), input: input}
+var idleBuffers = sync.Pool{New: func() any { return &buffer{piece: make([]byte, maxPieceSize)} }}
+
+// pipe holds the fields of a task that has a reader. Engine.mu guards them. Each sink goes
+// through the pieces at its own pace, so the hashes of one file can run on several cores.
+type pipe struct {
+	buffers    int     // how many wait for a sink
+	lastBuffer *buffer // the newest of those
+	wakeReader chan struct{}
 }
 
-// readInputs is the goroutine of a reader for Custom and CustomFile jobs.
-func (e *Engine) readInputs() {
-	r := e.newReader(nil)
-	defer r.closeInput()
-	e.mu.Lock()
-	e.allReaders = append(e.allReaders, r)
-	for e.awaitWork(&e.readers, e.hasInputToOpen) {
-		t, releases := popFirst(&e.inputs), e.takeSlot()
-		e.unlock()
-		if t.Err = r.open(t); t.Err != nil {
-			r.closeInput()
-			e.notOpened(t, releases)
-		} else if e.makeSinks(t); r.skipSegments(t) {
-			e.pump(t, r)
-		}
+// readCustom is the goroutine that opens and reads the input of a Custom or CustomFile job.
+func (e *Engine) readCustom(t *task, releases int) {
+	if t.Err = t.openCustom(e.ctx); t.Err != nil || e.Stopping() {
+		t.close()
+		e.notOpened(t, releases)
+	} else if t.file == nil {
+		e.makeSinks(t)
+		e.pump(t)
+	} else if e.startLocal(t) {
 		e.mu.Lock()
+		e.openFiles = append(e.openFiles, t)
+		e.unlock()
 	}
-	e.unlock()
 }
 
-// open opens the input of t.
-func (r *reader) open(t *task) error {
-	input, err := t.Open(r.engine.ctx, t.Name)
+// openCustom opens t's input, and sets t.file if that is a local file at its start. Only an
+// *os.File will do: a reader that decrypts an embedded file inherits that file's ReadAt.
+func (t *task) openCustom(ctx context.Context) error {
+	input, err := t.Open(ctx, t.Name)
 	if err != nil {
 		return err
-	}
-	if input == nil {
+	} else if input == nil {
 		return &fs.PathError{Op: "open", Path: t.Name, Err: fs.ErrInvalid}
 	}
-	r.closerLock.Lock()
-	r.input, r.closer = input, input
-	r.closerLock.Unlock()
-	if t.Kind != CustomFile {
+	t.setInput(input)
+	f, isOSFile := input.(*os.File)
+	if !isOSFile && t.Kind == Custom {
 		return nil
 	}
-	r.file = input.(fs.File)
-	info, err := r.file.Stat()
+	info, err := input.(fs.File).Stat()
 	if err != nil {
 		return err
 	}
-	if err := CheckRegular(info.Mode()); err != nil {
+	if err := CheckRegular(info.Mode()); err != nil && t.Kind == CustomFile {
 		return &fs.PathError{Op: "open", Path: t.Name, Err: err}
 	}
-	r.opened = versionOf(info)
+	if t.opened = versionOf(info); isOSFile && info.Mode().IsRegular() {
+		if offset, err := f.Seek(0, io.SeekCurrent); err == nil && offset == 0 {
+			t.file = f
+		}
+	}
 	return nil
 }
 
-func versionOf(info fs.FileInfo) version { return version{info.Size(), info.ModTime().UnixNano()} }
-
-// skipSegments has the workers hash the input as a split if they can, and moves past the part
-// that they have hashed. It returns false if the run stops.
-//
-// Only an *os.File will do. A reader that decrypts an embedded file inherits that file's
-// ReadAt, which gives other bytes than its Read.
-func (r *reader) skipSegments(t *task) bool {
-	f, ok := r.input.(*os.File)
-	if !ok || !tree.IsFileHash(t.sinks[0].hash) {
-		return true
+// readInTurn reads a stream, a FIFO or a device on Run's goroutine.
+func (e *Engine) readInTurn(t *task) {
+	if t.input = t.Reader; t.Kind != Stream {
+		f, err := os.Open(t.Name)
+		if err != nil {
+			t.Err, t.inTurn = err, false
+			return
+		}
+		t.setInput(f)
 	}
-	info, err := f.Stat()
-	if offset, seekErr := f.Seek(0, io.SeekCurrent); err != nil || seekErr != nil || offset != 0 || !info.Mode().IsRegular() {
-		return true
-	}
-	hashed := make(chan struct{})
-	if !r.engine.startSplit(t, f, info.Size(), func() { close(hashed) }) {
-		return true
-	}
-	if !r.engine.wait(hashed) {
-		return false
-	}
-	r.input = io.NewSectionReader(f, t.size, math.MaxInt64-t.size)
-	return true
+	e.makeSinks(t)
+	e.mu.Lock()
+	t.ready, t.inTurn = false, false
+	e.takeSlot()
+	e.mu.Unlock()
+	e.pump(t)
 }
 
-// Read reads from the input, unless the run is stopping, and counts the bytes.
-func (r *reader) Read(p []byte) (int, error) {
+// A countingReader reads an input unless the run is stopping, and counts the bytes.
+type countingReader struct {
+	engine *Engine
+	input  io.Reader
+}
+
+func (r *countingReader) Read(p []byte) (int, error) {
 	if err := r.engine.ctx.Err(); err != nil {
 		return 0, err
 	}
@@ -113,51 +111,50 @@ func (r *reader) Read(p []byte) (int, error) {
 	return n, err
 }
 
-// finish closes the input of t, whose last read has returned err, and sets t.Err. An error from
-// Close counts too, because some inputs, such as a child process, report a failure only there.
-func (r *reader) finish(t *task, err error) {
-	if err == io.EOF && t.Kind == CustomFile {
-		var info fs.FileInfo
-		if info, err = r.file.Stat(); err == nil && versionOf(info) != r.opened {
-			err = &fs.PathError{Op: "read", Path: t.Name, Err: ErrChanged}
+// pump reads t's input until it ends or the run stops, and hands the pieces to t's sinks.
+func (e *Engine) pump(t *task) {
+	r := &countingReader{e, t.input}
+	t.wakeReader = make(chan struct{}, 1)
+	for {
+		e.readAhead(t)
+		b := idleBuffers.Get().(*buffer)
+		n, err := batch.Fill(r, b.piece[:maxPieceSize])
+		*b = buffer{piece: b.piece[:n], isLast: err != nil, users: len(t.sinks)}
+		if t.size += int64(n); err != nil {
+			t.endInput(err)
 		}
-	}
-	t.closeFile()
-	if closeErr := r.closeInput(); err == nil || err == io.EOF {
-		err = closeErr
-	}
-	if t.Kind == Custom || t.Kind == CustomFile {
-		t.Err = err // The caller's own errors stay as they are.
-	} else {
-		t.setError("read", err)
-	}
-	r.input, r.file = nil, nil
-}
-
-// closeInput closes the input, unless that has already been done.
-func (r *reader) closeInput() error {
-	r.closerLock.Lock()
-	closer := r.closer
-	r.closer = nil
-	r.closerLock.Unlock()
-	if closer == nil {
-		return nil
-	}
-	return closer.Close()
-}
-
-// readInTurn reads a stream, a FIFO or a device on Run's goroutine.
-func (e *Engine) readInTurn(t *task) {
-	r := e.newReader(t.Reader)
-	defer r.closeInput()
-	if t.Kind != Stream {
-		f, err := os.Open(t.Name)
-		if t.Err = err; err != nil {
-			e.markReady(t)
+		e.mu.Lock()
+		if t.buffers > 0 {
+			t.lastBuffer.next = b
+		}
+		t.lastBuffer, t.buffers, e.buffers = b, t.buffers+1, e.buffers+1
+		for i := range t.sinks {
+			if s := &t.sinks[i]; s.next == nil {
+				s.next, e.sinks = b, append(e.sinks, s)
+			}
+		}
+		// After a stop, the next read fails and so closes the input.
+		e.unlockAndAwait(t.wakeReader, func() bool { return err != nil || t.buffers < readerBuffers || e.buffers < runBuffers })
+		if err != nil {
 			return
 		}
-		r.input, r.closer = f, f
 	}
-	e.makeSinks(t)
-	e.pump(t, r)
+}
+
+// advanceSink moves s past the piece that it has hashed. If every sink has now hashed the last
+// piece, it passes their task to Run's goroutine. The caller holds e.mu.
+func (e *Engine) advanceSink(s *sink) {
+	t, b := s.task, s.next
+	if s.next = b.next; s.next != nil {
+		e.sinks = append(e.sinks, s)
+	}
+	if b.users--; b.users > 0 {
+		return
+	}
+	t.buffers, e.buffers = t.buffers-1, e.buffers-1
+	if signal(t.wakeReader); b.isLast {
+		e.releaseSlots(1)
+		t.sinks, t.lastBuffer, t.ready = nil, nil, true
+	}
+	idleBuffers.Put(b)
 }

@@ -1,86 +1,57 @@
 package fileengine
 
 import (
-	"io"
 	"slices"
 
 	"github.com/hashcore/hashcore/internal/tree"
 )
 
-// A split is a file whose only hash is a tree. No leaf depends on another, so all workers
-// hash segments of it at once. The segments cover the file's whole leaves, up to the first
-// segment that fails. The rest is then read in order like any other file, which finds the
-// true end, or the error.
+// A split is a local file whose only hash is a tree. No leaf depends on another, so all workers
+// hash segments of it at once. The segments cover its whole leaves, up to the first segment
+// that fails. The rest then goes through the rounds, which find the true end, or the error.
 type split struct {
-	task   *task
-	joiner *tree.Joiner
-	source io.ReaderAt
-
-	// resume is called with Engine.mu held, when the hash has the first task.size bytes.
-	resume func()
-
+	*task
+	joiner    *tree.Joiner
 	next, end int64                  // the range that no worker has taken
 	running   int                    // how many segments are being hashed
 	early     map[int64]tree.Segment // those that wait for an earlier one, by their offsets
 }
 
-// A segment is a part of a split.
-type segment struct {
-	split        *split
-	offset, size int64
-}
-
-// startSplit queues the segments of source, which is t's input and has size bytes. It
-// returns false if t is not worth splitting or has other hashes than one tree.
-func (e *Engine) startSplit(t *task, source io.ReaderAt, size int64, resume func()) bool {
+// startSplit queues t as a split, and reports whether it is one that is worth it.
+func (e *Engine) startSplit(t *task) bool {
 	joiner := tree.NewJoiner(t.sinks[0].hash)
-	if joiner == nil || len(t.sinks) > 1 || joiner.WholeLeaves(size) < maxPieceSize {
+	if joiner == nil || len(t.sinks) > 1 || joiner.WholeLeaves(t.opened.size) < maxPieceSize {
 		return false
 	}
 	e.mu.Lock()
 	defer e.unlock()
-	e.splits = append(e.splits, &split{
-		task: t, joiner: joiner, source: source, resume: resume,
-		end: joiner.WholeLeaves(size), early: make(map[int64]tree.Segment),
-	})
+	e.splits = append(e.splits, &split{t, joiner, 0, joiner.WholeLeaves(t.opened.size), 0, map[int64]tree.Segment{}})
 	return true
 }
 
-// takeSegment returns the next segment of the first split in the queue.
-func (e *Engine) takeSegment() segment {
-	s := e.splits[0]
-	taken := segment{s, s.next, min(s.joiner.SegmentSize(), s.end-s.next)}
-	s.running++
-	if s.next += taken.size; s.next == s.end {
-		e.splits = slices.Delete(e.splits, 0, 1)
-	}
-	return taken
-}
-
-// hashSegment hashes w's segment, and adds to the file's hash all segments that are next.
+// hashSegment hashes the next segment of the first split, and adds to its hash all segments
+// that are next in order. It unlocks e.mu meanwhile.
 func (e *Engine) hashSegment(w *worker) {
-	s, offset, size := w.segment.split, w.segment.offset, w.segment.size
-	if f, ok := s.source.(*localFile); ok {
-		f.request(offset, offset+size)
+	s := e.splits[0]
+	offset, size := s.next, min(s.joiner.SegmentSize(), s.end-s.next)
+	if s.next, s.running = s.next+size, s.running+1; s.next == s.end {
+		popFirst(&e.splits)
 	}
-	hashed, err := w.segments.Hash(s.joiner, s.source, offset, size)
-
+	e.unlock()
+	e.request(s.file, offset, offset+size)
+	hashed, err := w.trees.Hash(s.joiner, s.file, offset, size)
 	e.mu.Lock()
-	defer e.unlock()
-	if err == nil {
-		s.early[offset] = hashed
-	} else {
-		s.next = s.end
-		e.splits = slices.DeleteFunc(e.splits, func(other *split) bool { return other == s })
+
+	if s.early[offset] = hashed; err != nil {
+		s.next, e.splits = s.end, slices.DeleteFunc(e.splits, func(other *split) bool { return other == s })
 	}
-	for t := s.task; s.early[t.size].Size() > 0; {
-		next := s.early[t.size]
-		delete(s.early, t.size)
+	for next := s.early[s.size]; next.Size() > 0; next = s.early[s.size] {
+		delete(s.early, s.size)
 		s.joiner.Add(next)
-		t.size += next.Size()
+		s.size, s.mustSeek = s.size+next.Size(), true
 		e.countBytes(next.Size())
 	}
 	if s.running--; s.running == 0 && s.next == s.end {
-		s.resume()
+		e.openFiles = append(e.openFiles, s.task)
 	}
 }

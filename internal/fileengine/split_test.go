@@ -28,10 +28,10 @@ func TestTreeInSegments(t *testing.T) {
 	}
 }
 
-// A faultyFile cannot be read at one offset.
+// A faultyFile has a read that ends early at shortAt, and cannot be read at badOffset.
 type faultyFile struct {
 	*bytes.Reader
-	badOffset int64
+	shortAt, badOffset int64
 }
 
 var errBadSector = errors.New("bad sector")
@@ -43,28 +43,67 @@ func (f faultyFile) ReadAt(p []byte, offset int64) (int, error) {
 	return f.Reader.ReadAt(p, offset)
 }
 
-// The segments must stop before the first one that cannot be read, whatever the stated size.
-func TestSplitEndsAtTheFirstFailure(t *testing.T) {
+func (f faultyFile) Read(p []byte) (int, error) {
+	offset := f.Size() - int64(f.Len())
+	if offset < f.shortAt {
+		p = p[:min(int64(len(p)), f.shortAt-offset)]
+	}
+	if _, err := f.ReadAt(p, offset); err == errBadSector {
+		return 0, err
+	}
+	return f.Reader.Read(p)
+}
+
+func (faultyFile) Close() error { return nil }
+func (faultyFile) Fd() uintptr  { return ^uintptr(0) }
+
+// hashAsLocal hashes f as if it were a local file for which stat had given statedSize.
+func hashAsLocal(t *testing.T, f faultyFile, statedSize int64, hashes hashList) (result Result, counted int64) {
+	e := newEngine(Config{}, 2, 4)
+	file := &task{Job: Job{Kind: Custom, Hashes: hashes, Report: func(r Result) { result = r }}, opened: version{size: statedSize}}
+	file.setInput(f)
+	file.file = f
+	e.Run(t.Context(), func(func(Job) bool) {
+		e.mu.Lock()
+		e.order = append(e.order, file)
+		e.takeSlot()
+		e.mu.Unlock()
+		if e.startLocal(file) {
+			e.mu.Lock()
+			e.openFiles = append(e.openFiles, file)
+			e.unlock()
+		}
+	})
+	return result, e.Stats().Bytes
+}
+
+// Some file systems state a wrong size, and end a read exactly there.
+func TestFileWhoseStatedSizeIsWrong(t *testing.T) {
+	size := int64(9 << 20)
+	if testing.Short() {
+		size = 300_000
+	}
+	_, content := randomFile(t, t.TempDir(), int(size))
+	for _, hashes := range []hashList{onlySHA256, treeHashes[:1], treeHashes[2:]} {
+		want := sumsOf(hashes, content)
+		for _, stated := range []int64{0, 1000, size - 1, size + 1, size / 2, 2 * size} {
+			got, counted := hashAsLocal(t, faultyFile{bytes.NewReader(content), stated, -1}, stated, hashes)
+			if got.Err != nil || !equalSums(got.Sums, want) || got.Size != size || counted != size {
+				t.Errorf("%d bytes that were said to be %d gave %+v, and %d were counted", size, stated, got, counted)
+			}
+		}
+	}
+}
+
+func TestTreeOfAFileThatFails(t *testing.T) {
 	if testing.Short() {
 		t.Skip("too slow for -short")
 	}
-	hashes := treeHashes[:1]
-	_, content := randomFile(t, t.TempDir(), 9<<20)
-	size, segment := int64(len(content)), tree.NewJoiner(hashes[0]()).SegmentSize()
-	for _, c := range []struct{ statedSize, badOffset, want int64 }{
-		{size, -1, size}, {size + 1, -1, size}, {size - 1, -1, size - 4096}, {2 * size, -1, 2 * segment},
-		{size, 0, 0}, {size, size / 2, segment}, {size, size - 1, 2 * segment},
-	} {
-		e, file, done := newEngine(Config{}, 2, 4), &task{Job: Job{Hashes: hashes}}, make(chan struct{})
-		e.Run(t.Context(), func(func(Job) bool) {
-			e.makeSinks(file)
-			e.startSplit(file, faultyFile{bytes.NewReader(content), c.badOffset}, c.statedSize, func() { close(done) })
-			<-done
-		})
-		h := file.sinks[0].hash
-		h.Write(content[file.size:])
-		if file.size != c.want || e.Stats().Bytes != c.want || !bytes.Equal(h.Sum(nil), sumsOf(hashes, content)[0]) {
-			t.Errorf("%+v: the segments cover %d bytes, count %d, and lead to %x", c, file.size, e.Stats().Bytes, h.Sum(nil))
+	const size = 9 << 20
+	for _, bad := range []int64{0, size / 2, size - 1, size} {
+		got, _ := hashAsLocal(t, faultyFile{bytes.NewReader(make([]byte, size)), size, bad}, size, treeHashes[:1])
+		if got.Sums != nil || !errors.Is(got.Err, errBadSector) {
+			t.Errorf("a fault at %d gave %+v", bad, got)
 		}
 	}
 }

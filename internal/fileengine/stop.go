@@ -2,6 +2,9 @@ package fileengine
 
 import (
 	"context"
+	"runtime"
+	"runtime/debug"
+	"slices"
 	"sync"
 	"time"
 )
@@ -11,8 +14,7 @@ import (
 // sequence to outlive the run, so both should happen only to one that is really blocked.
 const stopDelay = 50 * time.Millisecond
 
-// Stop ends the run early. It may be called from a job's Report. Run then waits for the
-// sequence of jobs to return, for as long as its context lasts.
+// Stop ends the run early. Run then waits for the sequence of jobs while its context lasts.
 func (e *Engine) Stop() { e.cancel() }
 
 // Stopping reports whether the run is ending, so that no more jobs are wanted.
@@ -23,68 +25,93 @@ func (e *Engine) Stopping() bool { return e.ctx.Err() != nil }
 func (e *Engine) shutDown(ctx context.Context, feederEnded chan struct{}, panicking bool) {
 	e.cancel()
 	e.mu.Lock()
-	e.stopped = true
-	e.workers.idle.Broadcast()
-	e.readers.idle.Broadcast()
-	mayBlock := e.open > 0 && len(e.allReaders) > 0
+	openInProcess.Add(-int64(e.slots))
+	unreported := slices.Clone(e.order)
+	e.ended = true
 	e.mu.Unlock()
-
-	if mayBlock {
-		e.waitClosingBlockedReaders()
+	if len(unreported) > 0 {
+		e.closeInputs(unreported)
 	}
 	e.goroutines.Wait()
-	e.closeLocalFiles()
 
 	// After a panic, the sequence may be blocked until a deferred call of the caller's has
 	// run. Waiting for it would hang the program without ever showing the panic.
 	if !panicking && e.failure.Load() == nil {
 		select {
 		case <-feederEnded:
-			e.failure.Load().raise()
-			return
 		case <-ctx.Done():
 		}
 	}
+	awaitBriefly(feederEnded)
+	if repeat := e.failure.Load(); repeat != nil {
+		(*repeat)()
+	}
+}
+
+// awaitBriefly reports whether c is closed within stopDelay.
+func awaitBriefly(c chan struct{}) bool {
 	select {
-	case <-feederEnded:
+	case <-c:
 	case <-time.After(stopDelay):
+		return false
 	}
-	e.failure.Load().raise()
+	return true
 }
 
-// waitClosingBlockedReaders waits for the workers and the readers. After stopDelay it closes
-// the inputs that are still open, each on a goroutine, in case Close blocks or panics.
-func (e *Engine) waitClosingBlockedReaders() {
+// closeInputs closes the inputs of tasks once the workers and the readers have ended, but the
+// custom ones sooner if that takes long. Each Close gets a goroutine, in case it blocks or panics.
+func (e *Engine) closeInputs(tasks []*task) {
 	var closing sync.WaitGroup
-	closing.Add(1)
-	timer := time.AfterFunc(stopDelay, func() {
-		defer closing.Done()
-		e.mu.Lock()
-		defer e.mu.Unlock()
-		for _, r := range e.allReaders {
-			closing.Go(func() { e.recordFailure(func() { r.closeInput() }) })
+	defer closing.Wait()
+	ended := make(chan struct{})
+	closing.Go(func() { e.goroutines.Wait(); close(ended) })
+	if !awaitBriefly(ended) {
+		for _, t := range tasks {
+			if t.isCustom() && t.isOpen.Load() {
+				e.spawn(&closing, func() { t.close() })
+			}
 		}
-	})
-	e.goroutines.Wait()
-	if !timer.Stop() {
-		closing.Wait()
+		<-ended
+	}
+	for _, t := range tasks {
+		if t.unmap(); t.isOpen.Load() {
+			e.spawn(&closing, func() { t.close() })
+		}
 	}
 }
 
-// closeLocalFiles closes the local files of the tasks that were not reported, and gives back
-// all slots. The workers and the readers must have ended.
-func (e *Engine) closeLocalFiles() {
-	e.awaited.Load().closeFile()
-	for range len(e.order) {
-		(<-e.order).closeFile()
-	}
-	openInProcess.Add(-int64(e.open))
+// spawn runs f under recordFailure, on a new goroutine that belongs to group.
+func (e *Engine) spawn(group *sync.WaitGroup, f func()) { group.Go(func() { e.recordFailure(f) }) }
+
+// recordFailure calls f. If f panics or calls runtime.Goexit, the run stops, and Run does the
+// same on its own goroutine. The value of a panic stays as it is, so that the program can
+// recognise it. A runtime error gains its stack, without which nobody could find the bug.
+func (e *Engine) recordFailure(f func()) {
+	returned := false
+	defer func() {
+		if returned {
+			return
+		}
+		value, repeat := recover(), runtime.Goexit
+		if err, ok := value.(runtime.Error); ok {
+			value = &runtimeError{err, debug.Stack()}
+		}
+		if value != nil {
+			repeat = func() { panic(value) }
+		}
+		e.failure.CompareAndSwap(nil, &repeat)
+		e.cancel()
+	}()
+	f()
+	returned = true
 }
 
-// closeFile closes t's local file, if there is such a task and file.
-func (t *task) closeFile() {
-	if t != nil && t.file != nil {
-		t.file.Close()
-		t.file = nil
-	}
+// A runtimeError is a runtime.Error together with the stack on which it occurred.
+type runtimeError struct {
+	err   runtime.Error
+	stack []byte
 }
+
+func (e *runtimeError) RuntimeError() {}
+func (e *runtimeError) Unwrap() error { return e.err }
+func (e *runtimeError) Error() string { return e.err.Error() + "\n\n" + string(e.stack) }

@@ -1,103 +1,80 @@
 package fileengine
 
 import (
-	"hash"
 	"io"
 	"io/fs"
-	"sync"
 	"sync/atomic"
-
-	"github.com/hashcore/hashcore/internal/digest"
-	"github.com/hashcore/hashcore/internal/kernel"
-	"github.com/hashcore/hashcore/internal/tree"
 )
 
-// A task is a job in progress.
+// A task is a job in progress. It belongs to one goroutine at a time, except for ready, which
+// Engine.mu guards, and for isOpen, since a stopping run closes a blocked input from elsewhere.
 type task struct {
 	Job
-	ready    atomic.Bool // Run's goroutine may have the task
-	reported atomic.Bool
-	inTurn   bool // Run's goroutine is to read the input when the task's turn comes
+	ready  bool // Run's goroutine may have the task
+	inTurn bool // that goroutine has yet to read the input
 
-	size  int64 // how many bytes have been read
-	sinks []sink
-	sums  [][]byte
-
-	file  *localFile // nil unless the engine has opened a regular file, and not yet closed it
-	piece []byte     // what the current round has taken from file
-	pipe  *pipe      // nil unless a reader hands the input to the workers
+	input  io.Reader // nil unless there is more to read
+	closer io.Closer
+	isOpen atomic.Bool
+	opened version // of a regular file, as it was when it was opened
+	size   int64   // how many bytes have been read
+	sinks  []sink
+	sums   [][]byte
+	local
+	pipe
 }
 
-// A sink is one of a task's hashes.
-type sink struct {
-	hash   hash.Hash
-	digest *digest.Digest // takes the bytes in place of hash, so that they go into lanes; may be nil
-	joiner *tree.Joiner   // if not nil, digest is that of the current leaf of a tree
-	sum    *[]byte        // where the result goes
+// A version is what the engine compares to see whether a file has changed.
+type version struct{ size, modTime int64 }
 
-	task *task
-	next *buffer // the first buffer of the task's pipe that the hash has yet to take
-}
+func versionOf(info fs.FileInfo) version { return version{info.Size(), info.ModTime().UnixNano()} }
 
-// mostLanes returns the number of lanes of the algorithm that has the most on this CPU.
-func mostLanes() int {
-	lanes := 1
-	for _, a := range kernel.Algorithms {
-		lanes = max(lanes, a.Lanes())
+func statVersion(f fs.File) (version, error) {
+	info, err := f.Stat()
+	if err != nil {
+		return version{}, err
 	}
-	return lanes
+	return versionOf(info), nil
 }
 
-// makeSinks calls the constructors of t's hashes.
-func (e *Engine) makeSinks(t *task) {
-	t.sinks, t.sums = make([]sink, len(t.Hashes)), make([][]byte, len(t.Hashes))
-	for i, newHash := range t.Hashes {
-		h := e.forLanes(newHash())
-		t.sinks[i] = sink{hash: h, digest: digest.Of(h), sum: &t.sums[i], task: t}
+func (t *task) isCustom() bool { return t.Kind == Custom || t.Kind == CustomFile }
 
-		// A tree with long leaves would buffer one for each lane, which is too much memory for
-		// each of many files. Those files fill the lanes together, with one leaf each.
-		if tree.HasLongLeaves(h) && !t.inTurn && e.inputCount() > 1 {
-			if joiner := tree.NewJoiner(h); joiner != nil {
-				t.sinks[i].joiner, t.sinks[i].digest = joiner, joiner.Leaf()
-			}
+func (t *task) setInput(input io.ReadCloser) {
+	t.input, t.closer = input, input
+	t.isOpen.Store(true)
+}
+
+// close closes t's input, unless that has already been done.
+func (t *task) close() error {
+	if !t.isOpen.Swap(false) {
+		return nil
+	}
+	closer := t.closer
+	t.closer = nil
+	return closer.Close()
+}
+
+// endInput closes t's input, whose last read has returned err, and sets t.Err. An error from
+// Close counts too, because some inputs, such as a child process, report a failure only there.
+func (t *task) endInput(err error) {
+	if err == io.EOF && t.Kind != Custom && (t.file != nil || t.Kind == CustomFile) {
+		var now version
+		if now, err = currentVersion(t.input); err == nil && now != t.opened {
+			err = &fs.PathError{Op: "read", Path: t.Name, Err: ErrChanged}
 		}
 	}
+	t.unmap()
+	if closeErr := t.close(); err == nil || err == io.EOF {
+		err = closeErr
+	}
+	t.input, t.file = nil, nil
+	t.setError("read", err)
 }
 
-var standardIsValidated = sync.OnceValue(digest.StandardIsValidated)
-
-// forLanes returns h or, if h is a standard digest that would gain from lanes, a digest of
-// ours with the same state. A digest that may come from a module that is validated under
-// FIPS 140 is never replaced.
-func (e *Engine) forLanes(h hash.Hash) hash.Hash {
-	if digest.Of(h) != nil || e.lanes == 1 || standardIsValidated() {
-		return h
-	}
-	if d, ok := digest.FromStandard(h); ok && digest.AlgorithmOf(&d).Lanes() > 1 {
-		own := d // Only this copy moves to the heap.
-		return &own
-	}
-	return h
-}
-
-// wrote is called when s has taken a piece of n bytes. After the last piece of an input
-// that was read without an error, it computes the digest.
-func (s *sink) wrote(n int, last bool) {
-	if s.joiner != nil {
-		s.joiner.WroteToLeaf(n, last)
-	}
-	if last && s.task.Err == nil {
-		*s.sum = s.hash.Sum(nil)
-	}
-}
-
-// setError records that the operation op on t's input has failed with err, unless that is
-// nil or io.EOF.
+// setError sets t.Err to the outcome of the operation op. It adds the name to the system's errors.
 func (t *task) setError(op string, err error) {
-	if _, named := err.(*fs.PathError); named {
-		t.Err = err
-	} else if err != nil && err != io.EOF {
-		t.Err = &fs.PathError{Op: op, Path: t.Name, Err: err}
+	if _, named := err.(*fs.PathError); err != nil && !named && !t.isCustom() {
+		err = &fs.PathError{Op: op, Path: t.Name, Err: err}
 	}
+	t.Err = err
 }

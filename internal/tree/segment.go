@@ -48,12 +48,8 @@ func (j *Joiner) SegmentSize() int64 {
 // WholeLeaves returns how many of the first size bytes of a file belong to whole leaves.
 func (j *Joiner) WholeLeaves(size int64) int64 { return size &^ int64(j.hash.format.chunkSize-1) }
 
-// HasLongLeaves reports whether h is a hash of package treehash that needs megabytes of
-// buffer to fill the lanes by itself.
-func HasLongLeaves(h hash.Hash) bool {
-	file := fileHashOf(h)
-	return file != nil && file.format.chunkSize > maxRead
-}
+// HasLongLeaves reports whether the hash needs megabytes of buffer to fill the lanes by itself.
+func (j *Joiner) HasLongLeaves() bool { return j.hash.format.chunkSize > maxRead }
 
 // Leaf starts the digest of the next leaf, for a hash with long leaves, and returns it. The
 // caller writes the file's bytes to that digest, and calls WroteToLeaf after each write. No

@@ -12,12 +12,11 @@ import (
 
 func TestStandardDigestsAreReplacedOnlyForLanes(t *testing.T) {
 	hashtest.EachPlan(t, func(t *testing.T) {
-		e := New(Config{})
 		want := kernel.SHA256.Lanes() > 1 && !digest.StandardIsValidated()
-		if got := digest.Of(e.forLanes(stdsha256.New())) != nil; got != want {
+		if got := digest.Of(forLanes(stdsha256.New())) != nil; got != want {
 			t.Errorf("replaced: %v, want %v", got, want)
 		}
-		if other := md5.New(); e.forLanes(other) != other {
+		if other := md5.New(); forLanes(other) != other {
 			t.Error("MD5 was replaced")
 		}
 	})
@@ -27,7 +26,7 @@ func TestValidatedDigestsAreKept(t *testing.T) {
 	if !hashtest.InChild(t, "fips140=on") {
 		return
 	}
-	if h := stdsha256.New(); New(Config{}).forLanes(h) != h {
+	if h := stdsha256.New(); forLanes(h) != h {
 		t.Error("a digest of the validated module was replaced")
 	}
 }

@@ -27,42 +27,36 @@ func uninterrupted(f func() (int, error)) (int, error) {
 	}
 }
 
-// openLocal opens a regular file that is not among skip. Merely opening a FIFO or a device
-// has effects, so it first looks at the file, unless isListed says that the caller has.
-func openLocal(path string, isListed bool, skip []fs.FileInfo) (*localFile, error) {
+// openLocal opens t's path, which must lead to a regular file that is not among skip. Merely
+// opening a FIFO or a device has effects, so it looks first, unless a listing has done that.
+func (t *task) openLocal(skip []fs.FileInfo) error {
 	var stat unix.Stat_t
-	if !isListed {
-		if err := statRegular(path, &stat); err != nil {
-			return nil, err
+	if t.Kind != ListedFile {
+		if err := statRegular(t.Name, &stat); err != nil {
+			return err
 		}
 	}
 	// O_NONBLOCK keeps open from waiting if the path has just become a FIFO.
-	h, err := openHandle(path, unix.O_NONBLOCK)
-	if err == unix.EWOULDBLOCK && statRegular(path, &stat) == nil {
+	h, err := openHandle(t.Name, unix.O_NONBLOCK)
+	if err == unix.EWOULDBLOCK && statRegular(t.Name, &stat) == nil {
 		// A file server holds a lease on the file, and has now been asked to give it up.
-		h, err = openHandle(path, 0)
-	}
-	if err == unix.ENXIO { // a socket, or a device without hardware
-		err = ErrNotRegular
+		h, err = openHandle(t.Name, 0)
 	}
 	if err != nil {
-		return nil, err
+		return err
 	}
-	if err = h.stat(&stat); err == nil {
-		err = checkStat(&stat, skip)
+	t.setInput(h)
+	if t.opened, err = h.stat(&stat); err != nil {
+		return err
 	}
-	if err == nil {
-		_, err = unix.FcntlInt(uintptr(h), unix.F_SETFL, 0) // Some file systems obey O_NONBLOCK in reads.
+	if err := checkStat(&stat, skip); err != nil {
+		return err
 	}
-	if err != nil {
-		h.Close()
-		return nil, err
-	}
-	// A file with fewer blocks than bytes may be a device's memory under /sys, or have holes
-	// that a mapping would fill.
-	const blockSize = 512
-	mayMap := canMap() && stat.Size >= minMappingSize && int64(stat.Blocks)*blockSize >= stat.Size
-	return &localFile{handle: h, version: version{stat.Size, stat.Mtim.Nano()}, mayMap: mayMap}, nil
+	// A file with fewer 512-byte blocks than it needs may be a device's memory under /sys, or
+	// have holes that a mapping would fill.
+	t.file, t.mayMap = h, canMap() && int64(stat.Blocks)*512 >= stat.Size
+	_, err = unix.FcntlInt(h.Fd(), unix.F_SETFL, 0) // Some file systems obey O_NONBLOCK in reads.
+	return err
 }
 
 func openHandle(path string, flags int) (handle, error) {
@@ -94,15 +88,17 @@ func checkStat(stat *unix.Stat_t, skip []fs.FileInfo) error {
 	return nil
 }
 
-func (h handle) stat(stat *unix.Stat_t) error {
+func (h handle) stat(stat *unix.Stat_t) (version, error) {
 	_, err := uninterrupted(func() (int, error) { return 0, unix.Fstat(int(h), stat) })
-	return err
+	return version{stat.Size, stat.Mtim.Nano()}, err
 }
 
-func (h handle) currentVersion() (version, error) {
-	var stat unix.Stat_t
-	err := h.stat(&stat)
-	return version{stat.Size, stat.Mtim.Nano()}, err
+// currentVersion returns the version of input, which is a handle or an fs.File.
+func currentVersion(input io.Reader) (version, error) {
+	if h, ok := input.(handle); ok {
+		return h.stat(new(unix.Stat_t))
+	}
+	return statVersion(input.(fs.File))
 }
 
 func (h handle) Read(p []byte) (int, error) {
@@ -122,11 +118,14 @@ func (h handle) ReadAt(p []byte, offset int64) (int, error) {
 	return max(n, 0), err
 }
 
-func (h handle) Seek(offset int64, whence int) (int64, error) {
-	return unix.Seek(int(h), offset, whence)
-}
+func (h handle) Seek(to int64, whence int) (int64, error) { return unix.Seek(int(h), to, whence) }
+func (h handle) Fd() uintptr                              { return uintptr(h) }
 
-func (h handle) Close() error { return unix.Close(int(h)) }
+// Close never fails, because closing a file that was only read cannot lose anything.
+func (h handle) Close() error {
+	unix.Close(int(h))
+	return nil
+}
 
 // freeDescriptors returns about how many more files the process can open. The system hands
 // out the lowest free number, so it searches for where the numbers in use end.
