@@ -15,8 +15,7 @@ type dispatcher struct {
 	name     string
 	params   string
 	job      spec.Job
-	notIn    *spec.Build // a build in which the function is written by hand
-	prologue string      // statements before the switch; the kernel's ID is then in id
+	prologue string // statements before the switch; the kernel's ID is then in id
 
 	assemblyPrologue string // further statements, in a build with assembly
 	assemblyArgs     string // the arguments of the job's assembly function
@@ -36,7 +35,6 @@ func hasOneLane(k spec.Kernel) bool { return k.Lanes == 1 }
 var dispatchers = []dispatcher{{
 	doc:    "// Sum writes the digest of msg to out, which has a.Size() bytes and may overlap msg.\n//\n",
 	name:   "Sum",
-	notIn:  spec.Standard,
 	params: "a Algorithm, out, msg []byte",
 	job:    spec.Stream,
 	prologue: `id, iv := a.Plan().Stream, a.IV()
@@ -47,6 +45,7 @@ var dispatchers = []dispatcher{{
 	raceStream(out, iv, msg)`,
 	assemblyArgs: "unsafe.SliceData(out), iv, msg, 0, Pad",
 	portableCall: "portableStream(a, out, iv, msg, 0)",
+	stdlibCall:   "stdlibStream(a, out, iv, msg, 0, Pad)",
 }, {
 	name:   "runStream",
 	params: "id ID, a Algorithm, out []byte, state *State, rest []byte, bytesHashed uint64",
@@ -58,7 +57,7 @@ var dispatchers = []dispatcher{{
 	raceStream(out, state, rest)`,
 	assemblyArgs: "unsafe.SliceData(out), state, rest, bytesHashed, Pad",
 	portableCall: "portableStream(a, out, state, rest, bytesHashed)",
-	stdlibCall:   "stdlibStream(a, out, state, rest, bytesHashed)",
+	stdlibCall:   "stdlibStream(a, out, state, rest, bytesHashed, Pad)",
 }, {
 	name:   "runBlocks",
 	params: "id ID, a Algorithm, state *State, blocks []byte",
@@ -70,7 +69,7 @@ var dispatchers = []dispatcher{{
 	raceStream(state[:], state, blocks)`,
 	assemblyArgs: "&state[0], state, blocks, 0, DoNotPad",
 	portableCall: "portableBlocks(a, state, blocks)",
-	stdlibCall:   "stdlibBlocks(a, state, blocks)",
+	stdlibCall:   "stdlibStream(a, state[:a.StateSize()], state, blocks, 0, DoNotPad)",
 }, {
 	name:             "runLanes",
 	params:           "id ID, a Algorithm, to destination, out []byte, lanes []Lane, msgs [][]byte, blocks int, lastBlock *Schedule",
@@ -90,6 +89,7 @@ var dispatchers = []dispatcher{{
 	}
 	raceStream(out, inner, rest)`,
 	assemblyArgs: "unsafe.SliceData(out), inner, outer, rest, bytesHashed",
+	stdlibCall:   "stdlibMAC(a, out, inner, outer, rest, bytesHashed)",
 	fallbackCall: "macFromStream(id, a, out, inner, outer, rest, bytesHashed)",
 	canFallBack:  hasOneLane,
 }, {
@@ -105,7 +105,6 @@ var dispatchers = []dispatcher{{
 	params:       "id ID, a Algorithm, c *Chains, iterations int",
 	job:          spec.Chains,
 	assemblyArgs: "c, 2*iterations",
-	stdlibCall:   "stdlibChains(a, &c.Lanes[0], iterations)",
 	fallbackCall: "chainsFromStream(id, a, c, iterations)",
 	canFallBack:  hasOneLane,
 }, {
@@ -124,9 +123,6 @@ func switches(b *spec.Build) (t source) {
 		t.line("import \"unsafe\" // SliceData stands for &s[0] where the length has been checked\n")
 	}
 	for _, d := range dispatchers {
-		if d.notIn == b {
-			continue
-		}
 		if b.Assembly {
 			d.prologue += "\n" + d.assemblyPrologue
 		}

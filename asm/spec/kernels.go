@@ -46,7 +46,7 @@ var (
 		return []Offer{{Lanes: 1, Needs: "0"}}
 	}}
 	Stdlib = &ISA{"Stdlib", "Stdlib", Standard, func(a *Algorithm) []Offer {
-		return []Offer{{Lanes: 1, Needs: "cpu.Stdlib" + a.Name, ExtraJobs: []Job{Chains}}}
+		return []Offer{{Lanes: 1, Needs: "cpu.Stdlib" + a.Name, ExtraJobs: []Job{MAC}}}
 	}}
 )
 

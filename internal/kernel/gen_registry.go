@@ -55,7 +55,7 @@ const (
 
 var registry = [endOfIDs]Info{
 	SHA1Portable:        {"SHA1Portable", FamilySHA1, Portable, 1, StreamJob | LanesJob, 0},
-	SHA1Stdlib:          {"SHA1Stdlib", FamilySHA1, Stdlib, 1, StreamJob | LanesJob | ChainsJob, cpu.StdlibSHA1},
+	SHA1Stdlib:          {"SHA1Stdlib", FamilySHA1, Stdlib, 1, StreamJob | LanesJob | MACJob, cpu.StdlibSHA1},
 	SHA1ARMSHAx1:        {"SHA1ARMSHAx1", FamilySHA1, ARMSHA, 1, StreamJob | LanesJob | ChainsJob | MACJob, cpu.ARMSHA1},
 	SHA1ARMSHAx2:        {"SHA1ARMSHAx2", FamilySHA1, ARMSHA, 2, LanesJob | ChainsJob | PadsJob, cpu.ARMSHA1},
 	SHA1AVX2x1:          {"SHA1AVX2x1", FamilySHA1, AVX2, 1, StreamJob | LanesJob | ChainsJob, cpu.AVX | cpu.AVX2 | cpu.BMI1 | cpu.BMI2},
@@ -70,7 +70,7 @@ var registry = [endOfIDs]Info{
 	SHA1SHANIAVX512x1:   {"SHA1SHANIAVX512x1", FamilySHA1, SHANI, 1, StreamJob | LanesJob | ChainsJob | MACJob, cpu.SHA | cpu.SSSE3 | cpu.SSE41 | cpu.AVX | cpu.AVX2 | cpu.BMI1 | cpu.BMI2 | cpu.AVX512F | cpu.AVX512VL | cpu.AVX512BW | cpu.AVX512DQ},
 	SHA1SHANIAVX512x2:   {"SHA1SHANIAVX512x2", FamilySHA1, SHANI, 2, LanesJob | ChainsJob | PadsJob, cpu.SHA | cpu.SSSE3 | cpu.SSE41 | cpu.AVX | cpu.AVX2 | cpu.BMI1 | cpu.BMI2 | cpu.AVX512F | cpu.AVX512VL | cpu.AVX512BW | cpu.AVX512DQ},
 	SHA256Portable:      {"SHA256Portable", FamilySHA256, Portable, 1, StreamJob | LanesJob, 0},
-	SHA256Stdlib:        {"SHA256Stdlib", FamilySHA256, Stdlib, 1, StreamJob | LanesJob | ChainsJob, cpu.StdlibSHA256},
+	SHA256Stdlib:        {"SHA256Stdlib", FamilySHA256, Stdlib, 1, StreamJob | LanesJob | MACJob, cpu.StdlibSHA256},
 	SHA256ARMSHAx1:      {"SHA256ARMSHAx1", FamilySHA256, ARMSHA, 1, StreamJob | LanesJob | ChainsJob | PairsJob | MACJob, cpu.ARMSHA256},
 	SHA256ARMSHAx2:      {"SHA256ARMSHAx2", FamilySHA256, ARMSHA, 2, LanesJob | ChainsJob | PairsJob | PadsJob, cpu.ARMSHA256},
 	SHA256AVX2x1:        {"SHA256AVX2x1", FamilySHA256, AVX2, 1, StreamJob | LanesJob | ChainsJob, cpu.AVX | cpu.AVX2 | cpu.BMI1 | cpu.BMI2},
@@ -88,7 +88,7 @@ var registry = [endOfIDs]Info{
 	SHA256SHANIAVX512x1: {"SHA256SHANIAVX512x1", FamilySHA256, SHANI, 1, StreamJob | LanesJob | ChainsJob | PairsJob | MACJob, cpu.SHA | cpu.SSSE3 | cpu.SSE41 | cpu.AVX | cpu.AVX2 | cpu.BMI1 | cpu.BMI2 | cpu.AVX512F | cpu.AVX512VL | cpu.AVX512BW | cpu.AVX512DQ},
 	SHA256SHANIAVX512x2: {"SHA256SHANIAVX512x2", FamilySHA256, SHANI, 2, LanesJob | ChainsJob | PairsJob | PadsJob, cpu.SHA | cpu.SSSE3 | cpu.SSE41 | cpu.AVX | cpu.AVX2 | cpu.BMI1 | cpu.BMI2 | cpu.AVX512F | cpu.AVX512VL | cpu.AVX512BW | cpu.AVX512DQ},
 	SHA512Portable:      {"SHA512Portable", FamilySHA512, Portable, 1, StreamJob | LanesJob, 0},
-	SHA512Stdlib:        {"SHA512Stdlib", FamilySHA512, Stdlib, 1, StreamJob | LanesJob | ChainsJob, cpu.StdlibSHA512},
+	SHA512Stdlib:        {"SHA512Stdlib", FamilySHA512, Stdlib, 1, StreamJob | LanesJob | MACJob, cpu.StdlibSHA512},
 	SHA512ARMSHAx1:      {"SHA512ARMSHAx1", FamilySHA512, ARMSHA, 1, StreamJob | LanesJob | ChainsJob | MACJob, cpu.ARMSHA512},
 	SHA512ARMSHAx2:      {"SHA512ARMSHAx2", FamilySHA512, ARMSHA, 2, LanesJob | ChainsJob | PadsJob, cpu.ARMSHA512},
 	SHA512AVX2x1:        {"SHA512AVX2x1", FamilySHA512, AVX2, 1, StreamJob | LanesJob | ChainsJob, cpu.AVX | cpu.AVX2 | cpu.BMI1 | cpu.BMI2},

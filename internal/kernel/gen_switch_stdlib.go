@@ -4,6 +4,34 @@
 
 package kernel
 
+// Sum writes the digest of msg to out, which has a.Size() bytes and may overlap msg.
+//
+//go:noinline
+func Sum(a Algorithm, out, msg []byte) {
+	id, iv := a.Plan().Stream, a.IV()
+	if len(msg) > MaxCallBytes || len(out) != a.StateSize() {
+		finishInSteps(id, a, out, iv, msg, 0)
+		return
+	}
+	raceStream(out, iv, msg)
+	switch id {
+	case SHA1Portable:
+		portableStream(a, out, iv, msg, 0)
+	case SHA1Stdlib:
+		stdlibStream(a, out, iv, msg, 0, Pad)
+	case SHA256Portable:
+		portableStream(a, out, iv, msg, 0)
+	case SHA256Stdlib:
+		stdlibStream(a, out, iv, msg, 0, Pad)
+	case SHA512Portable:
+		portableStream(a, out, iv, msg, 0)
+	case SHA512Stdlib:
+		stdlibStream(a, out, iv, msg, 0, Pad)
+	default:
+		panic(MissingKernel{id, StreamJob})
+	}
+}
+
 //go:noinline
 func runStream(id ID, a Algorithm, out []byte, state *State, rest []byte, bytesHashed uint64) {
 	if len(rest) > MaxCallBytes || len(out) != a.StateSize() {
@@ -15,15 +43,15 @@ func runStream(id ID, a Algorithm, out []byte, state *State, rest []byte, bytesH
 	case SHA1Portable:
 		portableStream(a, out, state, rest, bytesHashed)
 	case SHA1Stdlib:
-		stdlibStream(a, out, state, rest, bytesHashed)
+		stdlibStream(a, out, state, rest, bytesHashed, Pad)
 	case SHA256Portable:
 		portableStream(a, out, state, rest, bytesHashed)
 	case SHA256Stdlib:
-		stdlibStream(a, out, state, rest, bytesHashed)
+		stdlibStream(a, out, state, rest, bytesHashed, Pad)
 	case SHA512Portable:
 		portableStream(a, out, state, rest, bytesHashed)
 	case SHA512Stdlib:
-		stdlibStream(a, out, state, rest, bytesHashed)
+		stdlibStream(a, out, state, rest, bytesHashed, Pad)
 	default:
 		panic(MissingKernel{id, StreamJob})
 	}
@@ -40,15 +68,15 @@ func runBlocks(id ID, a Algorithm, state *State, blocks []byte) {
 	case SHA1Portable:
 		portableBlocks(a, state, blocks)
 	case SHA1Stdlib:
-		stdlibBlocks(a, state, blocks)
+		stdlibStream(a, state[:a.StateSize()], state, blocks, 0, DoNotPad)
 	case SHA256Portable:
 		portableBlocks(a, state, blocks)
 	case SHA256Stdlib:
-		stdlibBlocks(a, state, blocks)
+		stdlibStream(a, state[:a.StateSize()], state, blocks, 0, DoNotPad)
 	case SHA512Portable:
 		portableBlocks(a, state, blocks)
 	case SHA512Stdlib:
-		stdlibBlocks(a, state, blocks)
+		stdlibStream(a, state[:a.StateSize()], state, blocks, 0, DoNotPad)
 	default:
 		panic(MissingKernel{id, StreamJob})
 	}
@@ -83,7 +111,13 @@ func runMAC(id ID, a Algorithm, out []byte, inner, outer *State, rest []byte, by
 	}
 	raceStream(out, inner, rest)
 	switch id {
-	case SHA1Portable, SHA1Stdlib, SHA256Portable, SHA256Stdlib, SHA512Portable, SHA512Stdlib:
+	case SHA1Stdlib:
+		stdlibMAC(a, out, inner, outer, rest, bytesHashed)
+	case SHA256Stdlib:
+		stdlibMAC(a, out, inner, outer, rest, bytesHashed)
+	case SHA512Stdlib:
+		stdlibMAC(a, out, inner, outer, rest, bytesHashed)
+	case SHA1Portable, SHA256Portable, SHA512Portable:
 		macFromStream(id, a, out, inner, outer, rest, bytesHashed)
 	default:
 		panic(MissingKernel{id, MACJob})
@@ -104,13 +138,7 @@ func runPads(id ID, a Algorithm, out *Pads, key []byte) {
 //go:noinline
 func runChains(id ID, a Algorithm, c *Chains, iterations int) {
 	switch id {
-	case SHA1Stdlib:
-		stdlibChains(a, &c.Lanes[0], iterations)
-	case SHA256Stdlib:
-		stdlibChains(a, &c.Lanes[0], iterations)
-	case SHA512Stdlib:
-		stdlibChains(a, &c.Lanes[0], iterations)
-	case SHA1Portable, SHA256Portable, SHA512Portable:
+	case SHA1Portable, SHA1Stdlib, SHA256Portable, SHA256Stdlib, SHA512Portable, SHA512Stdlib:
 		chainsFromStream(id, a, c, iterations)
 	default:
 		panic(MissingKernel{id, ChainsJob})

@@ -15,14 +15,10 @@ func (p *Pads) SetKey(a Algorithm, key []byte) {
 // setLongKey is [Pads.SetKey] for a key of more than a block, which HMAC replaces with
 // its digest.
 //
-// The caller afterwards clears the stack to a fixed depth, so no copy of the key may go
-// deeper than that. In the builds that forward to the standard library (stdlib.go), [Sum]
-// has a very large frame, and [Finish] calls Sum when it starts from the initial state.
-// Compressing the first block separately avoids that call.
+//go:noinline
 func (p *Pads) setLongKey(a Algorithm, key []byte) {
-	state, hashedKey := *a.IV(), State{}
-	Blocks(a, &state, key[:a.BlockSize()])
-	Finish(a, hashedKey[:a.Size()], &state, key[a.BlockSize():], uint64(a.BlockSize()))
+	var hashedKey State
+	Sum(a, hashedKey[:a.Size()], key)
 	runPads(a.Plan().Pads, a, p, hashedKey[:a.Size()])
 }
 

@@ -6,6 +6,8 @@ import "encoding/binary"
 // tests compare the assembly with it.
 
 // portableStream does the work of [Finish], but writes the whole state to out.
+//
+//go:noinline
 func portableStream(a Algorithm, out []byte, state *State, rest []byte, bytesHashed uint64) {
 	lane := Lane{State: *state, BytesHashed: bytesHashed}
 	portableAdvance(a, &lane, rest, a.PaddedBlocks(len(rest)))
@@ -13,6 +15,8 @@ func portableStream(a Algorithm, out []byte, state *State, rest []byte, bytesHas
 }
 
 // portableLanes does the work of [FinishLanes] or [AdvanceLanes], one message at a time.
+//
+//go:noinline
 func portableLanes(a Algorithm, to destination, out []byte, lanes []Lane, msgs [][]byte, blocks int, _ *Schedule) {
 	for i, msg := range msgs {
 		lane := lanes[min(i, len(lanes)-1)]
@@ -27,6 +31,8 @@ func portableLanes(a Algorithm, to destination, out []byte, lanes []Lane, msgs [
 
 // portableAdvance compresses the given number of blocks into lane's state. They are
 // the blocks of msg and its padding, from lane.Offset on.
+//
+//go:noinline
 func portableAdvance(a Algorithm, lane *Lane, msg []byte, blocks int) {
 	size, lengthSize := a.BlockSize(), algorithms[a].lengthSize
 	rest := msg[min(lane.Offset, len(msg)):]

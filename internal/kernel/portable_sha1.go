@@ -8,6 +8,8 @@ import (
 // sha1Blocks compresses the whole blocks in p into s (FIPS 180-4, section 6.1.2). Each loop
 // runs five rounds at a time, after which the variables are back in their places, so no
 // variable has to be moved.
+//
+//go:noinline
 func sha1Blocks(s *State, p []byte) {
 	var w [80]uint32
 	for ; len(p) >= 64; p = p[64:] {

@@ -10,6 +10,8 @@ import (
 // counts. Their loops run four rounds at a time, which saves most moves of the variables.
 
 // sha256Blocks compresses the whole blocks in p into s (FIPS 180-4, section 6.2.2).
+//
+//go:noinline
 func sha256Blocks(s *State, p []byte) {
 	var w [64]uint32
 	word := func(b []byte, i int) uint32 { return binary.BigEndian.Uint32(b[4*i:]) }
@@ -50,6 +52,8 @@ func sha256T2(a, b, c uint32) uint32 {
 }
 
 // sha512Blocks compresses the whole blocks in p into s (FIPS 180-4, section 6.4.2).
+//
+//go:noinline
 func sha512Blocks(s *State, p []byte) {
 	var w [80]uint64
 	word := func(b []byte, i int) uint64 { return binary.BigEndian.Uint64(b[8*i:]) }

@@ -20,9 +20,12 @@ const (
 	padsFallbackDepth = 768  // the same by way of padsFromStream
 	fallbackDepth     = 896  // the same by way of macFromStream and finishInSteps
 	longKeyDepth      = 256  // setLongKey
-	portableDepth     = 1152 // the portable kernel
-	stdlibDepth       = 1792 // the stdlib kernel, with the standard library's own frames
+	portableDepth     = 1408 // the portable kernel
 )
+
+// stdlibDepths are such bounds for the stdlib kernel of each family. They include the frames
+// of the standard library's deepest code, which is its AVX2 assembly for SHA-1 and SHA-256.
+var stdlibDepths = [FamilyCount]int{FamilySHA1: 2688, FamilySHA256: 1664, FamilySHA512: 1920}
 
 // depth returns the bytes of stack that the kernel needs for the job j.
 func (id ID) depth(j Job) int {
@@ -30,7 +33,7 @@ func (id ID) depth(j Job) int {
 	case info.ISA == Portable:
 		return fallbackDepth + portableDepth
 	case info.ISA == Stdlib:
-		return fallbackDepth + stdlibDepth
+		return fallbackDepth + stdlibDepths[info.Family]
 	case info.Jobs&j == 0 && j == PadsJob:
 		return padsFallbackDepth + id.FrameSize(StreamJob)
 	case info.Jobs&j == 0 || j == StreamJob:

@@ -6,153 +6,132 @@ import (
 	"crypto/sha1"
 	"crypto/sha256"
 	"crypto/sha512"
-	"crypto/subtle"
 	"encoding"
+	"encoding/binary"
 )
 
-// In a build without our assembly, the stdlib kernel forwards each job to the
-// standard library. It moves a state in and out by marshalling. The plan has this
-// kernel only if cpu.Detect found that the standard hash offers the methods for that.
+// In a build without our assembly, the stdlib kernel has the standard library compress
+// its blocks. It moves a state in and out by marshalling. The plan has this kernel only
+// if cpu.Detect found that the standard hash offers the methods for that.
+
+// stdlibBuffers is the working memory of the stdlib kernel.
+type stdlibBuffers struct {
+	padded    [2 * MaxBlockSize]byte // the end of a message, with its padding
+	marshaled [MaxMarshaledSize]byte
+}
+
+// stdlibStream is the Stream job. It continues a hash from state with msg, and writes the
+// whole new state to out. padding is [Pad] or [DoNotPad].
 //
-// Each function names the constructors in a switch. A constructor from a table
-// would hide the hash's type from the compiler, which would then move the hash and
-// the caller's buffers to the heap.
-
-// Sum writes the digest of msg to out, which has a.Size() bytes and may overlap msg.
-func Sum(a Algorithm, out, msg []byte) {
-	id := a.Plan().Stream
-	if len(msg) > MaxCallBytes || registry[id].ISA != Stdlib {
-		runStream(id, a, out, a.IV(), msg, 0)
-		return
-	}
-	switch a {
-	case SHA1:
-		h := sha1.New()
-		h.Write(msg)
-		h.Sum(out[:0])
-	case SHA224:
-		h := sha256.New224()
-		h.Write(msg)
-		h.Sum(out[:0])
-	case SHA256:
-		h := sha256.New()
-		h.Write(msg)
-		h.Sum(out[:0])
-	case SHA384:
-		h := sha512.New384()
-		h.Write(msg)
-		h.Sum(out[:0])
-	case SHA512:
-		h := sha512.New()
-		h.Write(msg)
-		h.Sum(out[:0])
-	case SHA512_224:
-		h := sha512.New512_224()
-		h.Write(msg)
-		h.Sum(out[:0])
-	case SHA512_256:
-		h := sha512.New512_256()
-		h.Write(msg)
-		h.Sum(out[:0])
-	}
+//go:noinline
+func stdlibStream(a Algorithm, out []byte, state *State, msg []byte, bytesHashed uint64, padding int) {
+	var b stdlibBuffers
+	copy(out, b.hash(a, state, msg, bytesHashed, padding))
 }
 
-// stdlibStream is [Finish] with the whole state as its output.
-func stdlibStream(a Algorithm, out []byte, state *State, rest []byte, bytesHashed uint64) {
-	a = a.Family().Untruncated()
-	if bytesHashed == 0 && *state == *a.IV() {
-		Sum(a, out, rest)
-		return
-	}
-	marshaled := make([]byte, MaxMarshaledSize)[:a.MarshaledSize()]
-	a.Marshal(marshaled, state, nil, bytesHashed)
-	switch a.Family() {
-	case FamilySHA1:
-		h := sha1.New()
-		mustSucceed(h.(encoding.BinaryUnmarshaler).UnmarshalBinary(marshaled))
-		h.Write(rest)
-		h.Sum(out[:0])
-	case FamilySHA256:
-		h := sha256.New()
-		mustSucceed(h.(encoding.BinaryUnmarshaler).UnmarshalBinary(marshaled))
-		h.Write(rest)
-		h.Sum(out[:0])
-	case FamilySHA512:
-		h := sha512.New()
-		mustSucceed(h.(encoding.BinaryUnmarshaler).UnmarshalBinary(marshaled))
-		h.Write(rest)
-		h.Sum(out[:0])
-	}
+// stdlibMAC is [FinishMAC] for an algorithm whose digest is its whole state.
+//
+//go:noinline
+func stdlibMAC(a Algorithm, out []byte, inner, outer *State, rest []byte, bytesHashed uint64) {
+	var b stdlibBuffers
+	innerDigest := b.hash(a, inner, rest, bytesHashed, Pad)
+	clear(b.padded[:MaxBlockSize])
+	copy(out, b.hash(a, outer, innerDigest, uint64(a.BlockSize()), Pad))
 }
 
-// stdlibBlocks is [Blocks].
-func stdlibBlocks(a Algorithm, state *State, blocks []byte) {
-	a = a.Family().Untruncated()
-	marshaled := make([]byte, MaxMarshaledSize)[:a.MarshaledSize()]
-	a.Marshal(marshaled, state, nil, 0)
-	var err error
+// hash does the work of stdlibStream, and returns the new state in b's memory. msg may be
+// the result of the call before. b.padded must hold zeros as far as the padding reaches.
+// Padding the message here takes less time and less stack than the standard Sum does.
+func (b *stdlibBuffers) hash(a Algorithm, state *State, msg []byte, bytesHashed uint64, padding int) []byte {
+	first, last := msg[:0], msg
+	if padding == Pad {
+		first = msg[:len(msg)&^(a.BlockSize()-1)]
+		end := msg[len(first):]
+		last = b.padded[:a.PaddedBlocks(len(end))*a.BlockSize()]
+		last[copy(last, end)] = 0x80
+		binary.BigEndian.PutUint64(last[len(last)-8:], (bytesHashed+uint64(len(msg)))<<3)
+	}
+
+	marshaled := b.marshaled[:0]
+	if untruncated := a.Family().Untruncated(); state != untruncated.IV() {
+		// The length at the end is that of whole blocks, so the standard hash ignores the
+		// bytes between the state and that length.
+		marshaled = b.marshaled[:a.MarshaledSize()]
+		copy(b.marshaled[:IdentifierSize], untruncated.Identifier()[:IdentifierSize])
+		*(*State)(b.marshaled[IdentifierSize:]) = *state
+	}
 	switch a.Family() {
 	case FamilySHA1:
-		h := sha1.New()
-		mustSucceed(h.(encoding.BinaryUnmarshaler).UnmarshalBinary(marshaled))
-		h.Write(blocks)
-		marshaled, err = h.(encoding.BinaryAppender).AppendBinary(marshaled[:0])
+		marshaled = stdlibSHA1(marshaled, first, last)
 	case FamilySHA256:
-		h := sha256.New()
-		mustSucceed(h.(encoding.BinaryUnmarshaler).UnmarshalBinary(marshaled))
-		h.Write(blocks)
-		marshaled, err = h.(encoding.BinaryAppender).AppendBinary(marshaled[:0])
+		marshaled = stdlibSHA256(marshaled, first, last)
 	case FamilySHA512:
-		h := sha512.New()
-		mustSucceed(h.(encoding.BinaryUnmarshaler).UnmarshalBinary(marshaled))
-		h.Write(blocks)
-		marshaled, err = h.(encoding.BinaryAppender).AppendBinary(marshaled[:0])
+		marshaled = stdlibSHA512(marshaled, first, last)
 	}
+	return marshaled[IdentifierSize:][:a.StateSize()]
+}
+
+// The next three functions compress the blocks in first, if any, and then those in last. They
+// start from the state in marshaled or, if that is empty, from the initial state. They return
+// the new marshalled state in the same memory. Each names its constructor, because a func
+// value would hide the hash's type from the compiler, which would then move the hash and the
+// caller's buffers to the heap.
+
+//go:noinline
+func stdlibSHA1(marshaled, first, last []byte) []byte {
+	h := sha1.New()
+	if len(marshaled) > 0 {
+		mustSucceed(h.(encoding.BinaryUnmarshaler).UnmarshalBinary(marshaled))
+	}
+	if len(first) > 0 {
+		h.Write(first)
+	}
+	h.Write(last)
+	marshaled, err := h.(encoding.BinaryAppender).AppendBinary(marshaled[:0])
 	mustSucceed(err)
-	copy(state[:a.StateSize()], marshaled[IdentifierSize:])
+	return marshaled
 }
 
-// stdlibChains is [Chains.Iterate] for one chain. Unlike chainsFromStream, it marshals
-// the key's two states only once.
-func stdlibChains(a Algorithm, chain *Chain, iterations int) {
-	u, t, whole := chain.U[:a.Size()], chain.T[:], a.Family().Untruncated()
-	var buffers [2][MaxMarshaledSize]byte
-	innerAndOuter := [2][]byte{buffers[0][:whole.MarshaledSize()], buffers[1][:whole.MarshaledSize()]}
-	whole.Marshal(innerAndOuter[0], &chain.Pads.Inner, nil, uint64(a.BlockSize()))
-	whole.Marshal(innerAndOuter[1], &chain.Pads.Outer, nil, uint64(a.BlockSize()))
-	h1, h256, h512 := sha1.New(), sha256.New(), sha512.New()
-	for range iterations {
-		for _, marshaled := range innerAndOuter {
-			switch a.Family() {
-			case FamilySHA1:
-				mustSucceed(h1.(encoding.BinaryUnmarshaler).UnmarshalBinary(marshaled))
-				h1.Write(u)
-				h1.Sum(u[:0])
-			case FamilySHA256:
-				mustSucceed(h256.(encoding.BinaryUnmarshaler).UnmarshalBinary(marshaled))
-				h256.Write(u)
-				h256.Sum(u[:0])
-			case FamilySHA512:
-				mustSucceed(h512.(encoding.BinaryUnmarshaler).UnmarshalBinary(marshaled))
-				h512.Write(u)
-				h512.Sum(u[:0])
-			}
-		}
-		subtle.XORBytes(t, t, u)
+//go:noinline
+func stdlibSHA256(marshaled, first, last []byte) []byte {
+	h := sha256.New()
+	if len(marshaled) > 0 {
+		mustSucceed(h.(encoding.BinaryUnmarshaler).UnmarshalBinary(marshaled))
 	}
+	if len(first) > 0 {
+		h.Write(first)
+	}
+	h.Write(last)
+	marshaled, err := h.(encoding.BinaryAppender).AppendBinary(marshaled[:0])
+	mustSucceed(err)
+	return marshaled
 }
 
-// stdlibLanes forwards whole messages, one after another. The standard library
-// cannot stop in the middle of the padding, so anything else goes to the portable
-// kernel. No plan asks a kernel with one lane for that.
+//go:noinline
+func stdlibSHA512(marshaled, first, last []byte) []byte {
+	h := sha512.New()
+	if len(marshaled) > 0 {
+		mustSucceed(h.(encoding.BinaryUnmarshaler).UnmarshalBinary(marshaled))
+	}
+	if len(first) > 0 {
+		h.Write(first)
+	}
+	h.Write(last)
+	marshaled, err := h.(encoding.BinaryAppender).AppendBinary(marshaled[:0])
+	mustSucceed(err)
+	return marshaled
+}
+
+// stdlibLanes hashes whole messages that need padding, one after another. Anything else
+// goes to the portable kernel, since no plan asks a kernel with one lane for it.
 func stdlibLanes(a Algorithm, to destination, out []byte, lanes []Lane, msgs [][]byte, blocks int, lastBlock *Schedule) {
-	if to == toLanes {
+	if to == toLanes || blocks != a.PaddedBlocks(len(msgs[0])) {
 		portableLanes(a, to, out, lanes, msgs, blocks, lastBlock)
 		return
 	}
 	for i, msg := range msgs {
 		lane := &lanes[min(i, len(lanes)-1)]
-		stdlibStream(a, out[i*a.StateSize():][:a.StateSize()], &lane.State, msg, lane.BytesHashed)
+		stdlibStream(a, out[i*a.StateSize():][:a.StateSize()], &lane.State, msg, lane.BytesHashed, Pad)
 	}
 }
 

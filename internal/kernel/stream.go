@@ -27,12 +27,14 @@ func blocksInSteps(id ID, a Algorithm, state *State, blocks []byte) {
 
 // finishInSteps is [Finish] for the two cases that a kernel does not handle by
 // itself: more input than one call takes, and a digest that is shorter than the state.
+//
+//go:noinline
 func finishInSteps(id ID, a Algorithm, out []byte, state *State, rest []byte, bytesHashed uint64) {
 	var s State
 	if len(rest) > MaxCallBytes {
 		n := (len(rest) - 1) &^ (MaxCallBytes - 1)
 		s = *state
-		runBlocks(id, a, &s, rest[:n])
+		blocksInSteps(id, a, &s, rest[:n])
 		state, rest, bytesHashed = &s, rest[n:], bytesHashed+uint64(n)
 	}
 	runStream(id, a, s[:a.StateSize()], state, rest, bytesHashed)
