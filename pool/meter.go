@@ -15,7 +15,7 @@ const (
 	// have been idle. That says nothing about its speed, so it is not counted.
 	maxGap = 10 * time.Millisecond
 
-	// A turn is at least one time slice of Go's scheduler, and at most two seconds.
+	// A turn lasts from one time slice of Go's scheduler to about two seconds.
 	minTurn = 10 * time.Millisecond
 	maxTurn = 2 * time.Second
 
@@ -27,9 +27,9 @@ const (
 	// A turn of sharing lasts turnPerSaved times the balance.
 	turnPerSaved = 10
 
-	// A turn alone lasts a multiple of the debt before it. One loss may be chance, so the
-	// multiple starts small and doubles with each loss in a row. In the end, sharing that
-	// never pays costs the writers a 64th of their time.
+	// A turn alone lasts a multiple of the debt before it. One small loss may be chance, so
+	// the multiple starts small. It doubles with each loss in a row, and with each minTurn
+	// of debt. In the end, sharing that never pays costs the writers a 64th of their time.
 	minTurnPerDebt = 4
 	maxTurnPerDebt = 64
 )
@@ -105,8 +105,9 @@ func (m *meter) count(n int, took time.Duration) {
 	case m.balance >= 0:
 		m.turnLength, m.turnPerDebt = 0, 0
 	default:
-		m.turnPerDebt = min(max(2*m.turnPerDebt, minTurnPerDebt), maxTurnPerDebt)
-		m.turnLength, m.balance = min(-m.balance*time.Duration(m.turnPerDebt), maxTurn), 0
+		debt := min(-m.balance, maxTurn)
+		m.turnPerDebt = min(max(2*m.turnPerDebt, minTurnPerDebt)<<min(debt/minTurn, 4), maxTurnPerDebt)
+		m.turnLength, m.balance = min(debt*time.Duration(m.turnPerDebt), maxTurn), 0
 	}
 	m.bytes, m.elapsed = 0, 0
 	m.sharing.Store(!sharing)

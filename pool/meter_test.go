@@ -36,6 +36,13 @@ func TestMeterFindsTheFasterKindOfTurn(t *testing.T) {
 	}
 }
 
+// A lone stream beside busy goroutines waits for several time slices at its first yield.
+func TestLongStallIsNotSoonRepeated(t *testing.T) {
+	if got := (load{millisecond, 35 * millisecond}).run(new(meter), time.Second); got < 0.96 {
+		t.Errorf("the first second runs at %.2f of the speed alone", got)
+	}
+}
+
 func TestMeterFollowsAChangeOfLoad(t *testing.T) {
 	gains, loses := load{millisecond, millisecond / 2}, load{millisecond, 10 * millisecond}
 	// After this load the rate alone is out of date, and makes loses look like a gain.
