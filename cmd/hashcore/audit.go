@@ -2,8 +2,6 @@ package main
 
 import (
 	"bytes"
-	"errors"
-	"io/fs"
 	"slices"
 
 	"github.com/hashcore/hashcore/cmd/hashcore/internal/algo"
@@ -15,7 +13,6 @@ import (
 
 // An audit finds the files under some folders that no list has accounted for. The checks of the
 // lists tell it which files they have read and which are missing. Its run method then walks the folders.
-// The methods whose names start with "add" do nothing on a nil audit.
 type audit struct {
 	*sumRun
 
@@ -33,10 +30,10 @@ type audit struct {
 
 // A missingFile is a listed file that does not exist, with all the digests that the lists give for it.
 type missingFile struct {
-	name    string
-	err     error
-	digests []checklist.Digest
-	moved   bool
+	name, hint string
+	err        error
+	digests    []checklist.Digest
+	moved      bool
 }
 
 func newAudit(s *sumRun) *audit {
@@ -48,7 +45,7 @@ func newAudit(s *sumRun) *audit {
 	return a
 }
 
-// addList accounts for a list itself. Its path may be empty, standard input or a link.
+// addList accounts for a list itself. Its path may be empty, standard input or a link, and a may be nil.
 func (a *audit) addList(path string) {
 	switch {
 	case a == nil || path == "":
@@ -59,19 +56,11 @@ func (a *audit) addList(path string) {
 	}
 }
 
-// addReported accounts for a file that was read, or that failed the check by being unreadable.
-// If it did not match, the check has failed already, and to call it unlisted would mislead.
-func (a *audit) addReported(file resolve.File, readErr error) {
-	if a != nil && file.Name != resolve.Stdin && (readErr == nil || errors.Is(readErr, fs.ErrPermission)) {
-		a.accounted.Add(file.Path)
-	}
-}
-
 // addMissing records an entry whose file does not exist.
-func (a *audit) addMissing(line checklist.Line, file resolve.File) {
+func (a *audit) addMissing(line checklist.Line, file resolve.File, hint string) {
 	m := a.missingByPath[file.Path]
 	if m == nil {
-		m = &missingFile{name: file.Name, err: file.Absent}
+		m = &missingFile{name: file.Name, hint: hint, err: file.Absent}
 		firstSum := string(line.Digests[0].Sum)
 		a.missing, a.missingByPath[file.Path] = append(a.missing, m), m
 		a.missingBySum[firstSum] = append(a.missingBySum[firstSum], m)
@@ -92,7 +81,7 @@ func (a *audit) run() {
 	}
 	var gone int64
 	for _, m := range a.missing {
-		if !m.moved && a.printUnreadable(m.name, m.err) {
+		if !m.moved && a.printUnreadable(m.name, m.err, m.hint) {
 			gone++
 		}
 	}
@@ -112,17 +101,15 @@ func (a *audit) jobs(yield func(fileengine.Job) bool) {
 			root = "./" + root
 		}
 		for name, err := range a.filesUnder(root) {
-			path := a.base.Path(name)
-			if (err == nil || err == walk.ErrNotRegular) && seen.Contains(path) {
+			if (err == nil || err == walk.ErrNotRegular) && !seen.Add(a.base.Path(name), nil) {
 				continue
 			}
-			seen.Add(path)
-			report := func(result fileengine.Result) { a.reportUnlisted(name, result.Sums) }
+			report := func(result fileengine.Result) { a.reportUnlisted(name, result) }
 			job := fileengine.Job{Report: report}
 			if err != nil {
 				job = inOrder(func() { a.reportSkipped(name, err) })
 			} else if len(hashes) > 0 {
-				job = a.hashJob(name, fileengine.RegularFile, hashes, report)
+				job = a.hashJob(name, fileengine.ListedFile, hashes, report)
 			}
 			if !yield(job) {
 				return
@@ -131,16 +118,28 @@ func (a *audit) jobs(yield func(fileengine.Job) bool) {
 	}
 }
 
-// reportSkipped reports on a name that the walk skipped or could not list.
+// reportSkipped reports on a name that the walk skipped or could not list. A link to a folder
+// fails unless that folder is audited too, since any number of unlisted files could be behind it.
 func (a *audit) reportSkipped(name string, err error) {
+	path := a.base.Path(name)
+	isAudited := func(root string) bool { return resolve.IsUnder(path, a.base.Path(root)) }
+	if err == walk.ErrNotRegular && checkIsFolder(path) == nil && !slices.ContainsFunc(a.audit, isAudited) {
+		a.console.fail(quote(name) + ": it leads to a folder outside the audit; give it to --audit or to --exclude")
+		return
+	}
 	a.reportNotHashed(name, err)
 	a.console.failed = a.console.failed || a.strict
 }
 
-// reportUnlisted reports on a file that no list names. sums holds its digest in each of
-// a.algorithms, or is nil if the file was not read.
-func (a *audit) reportUnlisted(name string, sums [][]byte) {
-	if m := a.takeMissing(sums); m != nil {
+// reportUnlisted reports on a file that no list names. result has its digest in each of a.algorithms, if it was read.
+func (a *audit) reportUnlisted(name string, result fileengine.Result) {
+	if result.Err != nil {
+		a.console.fail(describe(name, result.Err))
+	}
+	if result.Size == 0 { // All empty files have one digest, so it is no sign of a move.
+		result.Sums = nil
+	}
+	if m := a.takeMissing(result.Sums); m != nil {
 		a.moved++
 		a.printResult(m.name, "MOVED to "+name)
 	} else {

@@ -78,6 +78,12 @@ func TestAMoveAloneFailsTheAudit(t *testing.T) {
 	command(list, "sum", "-c", "--audit", ".", "--exclude", "new").expectMessage(t, 1, "a: OK\nold: FAILED open or read\n", notFound())
 }
 
+func TestEmptyFilesAreNotMoves(t *testing.T) {
+	inFolder(t, map[string]string{"a": "1", "new": ""})
+	command(line("a", "1")+line("old", ""), "sum", "-c", "--audit", ".").
+		expectMessage(t, 1, "a: OK\n./new: NOT LISTED\nold: FAILED open or read\n", "in no list")
+}
+
 func TestAuditCountsOnlyFilesThatWereRead(t *testing.T) {
 	inFolder(t, map[string]string{"a": "1", "d/new": "2"})
 	good := line("a", "1")

@@ -1,16 +1,24 @@
 package main
 
 import (
+	"errors"
+	"fmt"
 	"io"
+	"io/fs"
 	"iter"
+	"math"
+	"os"
+	"path/filepath"
+	"strings"
+	"unicode/utf8"
 
 	"github.com/hashcore/hashcore/cmd/hashcore/internal/checklist"
+	"github.com/hashcore/hashcore/cmd/hashcore/internal/resolve"
 	"github.com/hashcore/hashcore/internal/fileengine"
 )
 
-// Checking a list has three steps. Package checklist parses its text into lines. A decider, with the
-// help of package resolve, finds each line's file and decides what the line requires. A listCheck
-// compares the digests, prints the results and gives the list's verdict.
+// Checking a list has three steps. Package checklist parses its text into lines. Package resolve finds
+// each line's file. A listCheck compares the digests, prints the results and gives the list's verdict.
 
 // runCheck verifies each list, and then audits the folders that --audit names.
 func (s *sumRun) runCheck() {
@@ -43,57 +51,65 @@ func (s *sumRun) checkJobs(a *audit) iter.Seq[fileengine.Job] {
 }
 
 // yieldListJobs yields the jobs that verify one list, and reports whether to go on.
-//
-// The decider needs to know the whole list for some lines, so a list in a regular file is read twice.
-// Any other list is checked as it arrives, up to the first such line. That line and the following
-// ones wait for the end of the list.
 func (s *sumRun) yieldListJobs(check *listCheck, yield func(fileengine.Job) bool) bool {
-	options, decider := s.listOptions(check.path), newDecider(s.sumOptions, check.path)
-	if canReadTwice(check.path) {
-		list, err := s.openList(check.path)
-		if err != nil {
-			return yield(s.failureJob(describe(check.path, err)))
-		}
-		decider.learnAll(options.Parse(list))
-		list.Close()
-	}
-
 	list, err := s.openList(check.path)
 	if err != nil {
 		return yield(s.failureJob(describe(check.path, err)))
 	}
 	defer list.Close()
-	queue, more := lineQueue{decider: decider}, true
-	yieldDecided := func() bool {
-		more = more && queue.takeDecided(func(d decision) bool { return yield(check.job(d)) })
-		return more
+	options := s.listOptions(check.path)
+	resolver := resolve.Resolver{Base: s.base, MissingInAnyOrder: s.ignoreMissing}
+	if regularFileInfo(list) != nil {
+		resolver.Again = options.Parse(io.NewSectionReader(list.(io.ReaderAt), 0, math.MaxInt64))
 	}
-	// Lines wait until the parser needs more bytes, so that the decider knows all that has arrived.
-	for line := range options.Parse(&hookedReader{list, yieldDecided}) {
-		if !decider.knowsWholeList {
-			decider.learn(line)
-		}
-		queue.add(line)
-		if decider.knowsWholeList || line.Kind == checklist.Damaged {
-			yieldDecided()
-		}
-		if !more {
+	for line, file := range resolver.Files(options.Parse(list)) {
+		if !yield(check.job(line, file)) {
 			return false
 		}
 	}
-	decider.finishLearning()
-	return yieldDecided() && yield(inOrder(check.giveVerdict))
+	return yield(inOrder(check.giveVerdict))
 }
 
-// A hookedReader calls beforeRead before each read, and ends early if that returns false.
-type hookedReader struct {
-	reader     io.Reader
-	beforeRead func() bool
-}
+var (
+	errStdinTwice      = errors.New("standard input cannot be both a list and a file in it")
+	errJoinedToComment = errors.New("no file has this name, but one has its start; a comment may have been joined to the line")
+	errOutsideBase     = errors.New("with -C, a name must not be absolute or lead out of the folder")
+)
 
-func (r *hookedReader) Read(p []byte) (int, error) {
-	if !r.beforeRead() {
-		return 0, io.ErrClosedPipe
+// faultOf returns the cause for which line, of the list at listPath, fails whatever file holds, or nil.
+func (o *sumOptions) faultOf(listPath string, line checklist.Line, file resolve.File) error {
+	switch {
+	case line.Kind == checklist.Damaged || line.Kind == checklist.ReadError:
+		return line.Cause
+	case line.Name == resolve.Stdin && (listPath == resolve.Stdin || o.filesFrom == resolve.Stdin):
+		return errStdinTwice
+	case file.OutsideBase:
+		return fmt.Errorf("%s: %w", quote(file.Name), errOutsideBase)
+	case file.JoinedToComment:
+		return fmt.Errorf("%s: %w", quote(file.Name), errJoinedToComment)
+	case file.Absent != nil:
+		return line.DamageIfAbsent()
 	}
-	return r.reader.Read(p)
+	return nil
 }
+
+// hintForAbsent returns what to add to the message that file is absent, or "". line is from the list at listPath.
+func (o *sumOptions) hintForAbsent(listPath string, line checklist.Line, file resolve.File) string {
+	if !isMissing(file.Absent) {
+		return ""
+	}
+	dir, _ := filepath.Split(listPath)
+	beside := dir + file.Name[strings.LastIndexAny(file.Name, `/\`)+1:]
+	switch info, err := os.Stat(beside); {
+	case err == nil && !info.IsDir(): // Publishers often leave their build path in a list.
+		return "; but " + quote(beside) + " lies beside the list"
+	case !utf8.ValidString(file.Name):
+		return "; if the list is in another encoding, save it as UTF-8"
+	case line.NameComesFirst() && !o.ignoreMissing:
+		return "; if the line is a remark, it needs # and a blank before it"
+	}
+	return ""
+}
+
+// isMissing reports whether err says that a file does not exist, which --ignore-missing allows.
+func isMissing(err error) bool { return errors.Is(err, fs.ErrNotExist) }

@@ -38,8 +38,6 @@ func (c *console) Write(p []byte) (int, error) {
 	return len(p), nil
 }
 
-func (c *console) print(s string) { c.Write([]byte(s)) }
-
 // flush writes the buffered output.
 func (c *console) flush() {
 	if len(c.buffered) > 0 && c.writeErr == nil {
@@ -66,12 +64,6 @@ func (c *console) warn(message string) {
 func (c *console) fail(message string) {
 	c.warn(message)
 	c.failed = true
-}
-
-// usageError reports err, and points to the help for command.
-func (c *console) usageError(command string, err error) {
-	c.fail(err.Error())
-	fmt.Fprintf(c.stderr, "Try '%s --help' for more information.\n", command)
 }
 
 // showProgress keeps output and messages clear of display, which may be nil, until stop is called.
@@ -103,10 +95,9 @@ func (c *console) close() int {
 // outputFiles describes the regular files that standard output and standard error go to.
 func (c *console) outputFiles() (files []fs.FileInfo) {
 	for _, w := range []io.Writer{c.stdout, c.stderr} {
-		if file, ok := w.(*os.File); ok {
-			if info := regularFileInfo(file); info != nil {
-				files = append(files, info)
-			}
+		file, _ := w.(*os.File)
+		if info := regularFileInfo(file); info != nil {
+			files = append(files, info)
 		}
 	}
 	return files

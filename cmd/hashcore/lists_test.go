@@ -108,30 +108,44 @@ func TestDashIsStandardInputWhateverFilesThereAre(t *testing.T) {
 }
 
 func TestProseThatLooksLikeAnEntry(t *testing.T) {
-	inFolder(t, map[string]string{"a": "1", "a.bin": "1", "src/x": ""})
-	id := hexOf("")[:40]
-	for _, prose := range []string{
-		"commit " + id, "src: " + id, "- " + id, "Built from " + id + " on Monday.", "https://example.com/tree/" + id,
-		"Key fingerprint =" + gpgGroups(sumOf(crypto.SHA1, ""), 10), "Fingerprint:" + gpgGroups(sumOf(crypto.SHA1, ""), 10),
-	} {
-		for _, list := range []string{prose + "\n" + line("a", "1"), line("a", "1") + prose + "\n"} {
-			command(list, "sum", "-c").expectMessage(t, 0, "a: OK\n", "taken for a remark")
-			command(list, "sum", "-c", "--strict").expectMessage(t, 1, "a: OK\n", "1 line could not be checked")
-		}
-		command(prose+"\na.bin "+hexOf("1"), "sum", "-c").expectMessage(t, 0, "a.bin: OK\n", "taken for a remark")
-		// With a digest of the list's own algorithm, the same words may be what is left of an entry.
-		if r := command(fmt.Sprintf("%x  a\n%s\n", sumOf(crypto.SHA1, "1"), prose), "sum", "-c"); r.status != 1 {
-			t.Errorf("%q in a SHA-1 list: %+v", prose, r)
+	inFolder(t, map[string]string{"a": "1", "src/x": ""})
+	id, groups := hexOf("")[:40], gpgGroups(sumOf(crypto.SHA1, ""), 10)
+	// The algorithm, the form and the place of the other line make no difference.
+	for _, other := range []string{line("a", "1"), fmt.Sprintf("a %x\n", sumOf(crypto.SHA1, "1"))} {
+		for prose, message := range map[string]string{
+			"commit " + id: "remark, it needs #", "Makefile " + id: "Makefile: " + notFound(), "Fingerprint:" + groups: "remark, it needs #",
+			"src: " + id: "src: ", "- " + id: "without a name", "Key fingerprint =" + groups: "remark needs #",
+			"Built from " + id + " on Monday.": "", "https://example.com/tree/" + id: "",
+		} {
+			for _, list := range []string{prose + "\n" + other, other + prose + "\n"} {
+				if message == "" {
+					command(list, "sum", "-c").expectMessage(t, 0, "a: OK\n", "1 line is improperly formatted")
+				} else if r := command(list, "sum", "-c"); r.status != 1 || !strings.Contains(r.stdout, "a: OK\n") || !strings.Contains(r.stderr, message) {
+					t.Errorf("%q: %+v, want %q", list, r, message)
+				}
+				command(list, "sum", "-c", "--strict", "--status").expectMessage(t, 1, "", "")
+				command(strings.Replace(list, prose, "# "+prose, 1), "sum", "-c", "--strict").expect(t, result{stdout: "a: OK\n"})
+			}
 		}
 	}
-	// Among its own kind it is a missing file, and so is a name that looks like a file's.
+	command(line("a", "1")+"commit "+id, "sum", "-c", "-a", "sha256").expectMessage(t, 1, "a: OK\n", "remark, it needs #")
 	list := "gone " + hexOf("") + "\na " + hexOf("1") + "\n"
-	command(list, "sum", "-c").expectMessage(t, 1, "gone: FAILED open or read\na: OK\n", "gone: "+notFound())
 	command(list, "sum", "-c", "--ignore-missing").expect(t, result{stdout: "a: OK\n"})
 	command(strings.TrimSpace(list)+list, "sum", "-c", "--ignore-missing").expectMessage(t, 1, "a: OK\n", "line 2: two entries")
-	command(line("a", "1")+"gone.bin "+id, "sum", "-c").expectMessage(t, 1, "a: OK\ngone.bin: FAILED open or read\n", notFound())
-	// A file that is there is checked in any list.
 	command(line("a", "1")+"a "+id, "sum", "-c").expectMessage(t, 1, "a: OK\na: FAILED\n", "did NOT match")
+}
+
+func TestFileBesideTheListIsPointedOut(t *testing.T) {
+	inFolder(t, map[string]string{"a": "1", "d/app.tar": "2"})
+	for _, name := range []string{"/home/builder/out/app.tar", `C:\out\app.tar`, "out/app.tar", "app.tar"} {
+		writeFile(t, "d/SUMS", line("a", "1")+line(name, "2"))
+		const hint = "; but d/app.tar lies beside the list"
+		failed := name + ": FAILED open or read\n"
+		command("", "sum", "-c", "--quiet", "d/SUMS").expectMessage(t, 1, failed, hint)
+		command("", "sum", "-c", "--quiet", "d/SUMS", "--audit", "d", "--exclude", "*.tar").expectMessage(t, 1, failed, hint)
+		command("", "sum", "-c", "--quiet", "d/SUMS", "--ignore-missing").expectMessage(t, 0, "", hint)
+		command("", "sum", "-c", "--status", "d/SUMS", "--ignore-missing").expect(t, result{})
+	}
 }
 
 func TestCauseIsGivenOnce(t *testing.T) {
@@ -150,7 +164,7 @@ func TestClearsignedList(t *testing.T) {
 	list := "-----BEGIN PGP SIGNED MESSAGE-----\nHash: SHA512\n\n" + line("a", "1") +
 		"-----BEGIN PGP SIGNATURE-----\n\nAAAA\n=AAAA\n-----END PGP SIGNATURE-----\n"
 	command(list, "sum", "-c", "--strict").expect(t, result{
-		"a: OK\n", "hashcore: 'standard input': its PGP signature was not checked; use gpg --verify for that\n", 0,
+		"a: OK\n", "hashcore: 'standard input': its PGP signature was not checked; check the output of gpg --decrypt for that\n", 0,
 	})
 	command(list, "sum", "-c", "--status").expect(t, result{})
 }

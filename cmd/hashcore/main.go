@@ -13,6 +13,7 @@ package main
 
 import (
 	"errors"
+	"fmt"
 	"os"
 
 	"github.com/spf13/cobra"
@@ -32,9 +33,10 @@ func run(c *console, args []string) int {
 		cmd, err = root.ExecuteC()
 	}
 	if err == errVersionRequested {
-		c.print(versionLine())
+		fmt.Fprint(c, versionLine())
 	} else if err != nil {
-		c.usageError(cmd.CommandPath(), err)
+		c.fail(err.Error())
+		fmt.Fprintf(c.stderr, "Try '%s --help' for more information.\n", cmd.CommandPath())
 	}
 	return c.close()
 }

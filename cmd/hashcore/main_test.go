@@ -146,6 +146,8 @@ func TestUsageErrors(t *testing.T) {
 		"sum --algorithm=":              "unknown algorithm ''",
 		"sum -c --quiet=no":             "takes no value",
 		"sum -c -r":                     "--recursive option is meaningless",
+		"sum --trust-size":              "--trust-size option is meaningful only",
+		"sum -r --ignore-missing":       "--ignore-missing option is meaningful only",
 		"sum --strict":                  "--strict option is meaningful only",
 		"sum -a sha1,":                  "unknown algorithm ''",
 		"sum -a sha1,sha256 -t":         "several algorithms imply --tag",

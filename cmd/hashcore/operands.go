@@ -2,12 +2,12 @@ package main
 
 import (
 	"bufio"
-	"bytes"
 	"errors"
 	"fmt"
 	"io"
 	"iter"
 	"os"
+	"slices"
 	"strings"
 	"syscall"
 
@@ -19,60 +19,37 @@ import (
 // operands yields each FILE, from the command line or from --files0-from. In place of one that is
 // not valid, it yields an error whose text is a whole message.
 func (s *sumRun) operands(yield func(string, error) bool) {
-	if s.filesFrom != "" {
-		s.readOperands(yield)
+	if s.filesFrom == "" {
+		slices.Values(s.files)(func(name string) bool { return yield(name, nil) })
 		return
 	}
-	for _, name := range s.files {
-		if !yield(name, nil) {
-			return
-		}
-	}
-}
-
-// readOperands yields the names in the list that --files0-from gives.
-func (s *sumRun) readOperands(yield func(string, error) bool) {
 	list, err := s.openList(s.filesFrom)
 	if err != nil {
 		yield("", errors.New(describe(s.filesFrom, err)))
 		return
 	}
 	defer list.Close()
-	names, number := bufio.NewScanner(list), 1
-	names.Split(scanThroughNUL)
+	names, number := bufio.NewReaderSize(list, 64<<10), 1
 	refuse := func(why string) bool { return yield("", fmt.Errorf("%s: %d: %s", quoteList(s.filesFrom), number, why)) }
-	for more := true; names.Scan(); number++ {
-		switch name, endsInNUL := strings.CutSuffix(names.Text(), "\x00"); {
-		case !endsInNUL && names.Err() != nil: // A failed read has left only part of a name.
+	for more := true; more && err == nil; number++ {
+		var text []byte
+		text, err = names.ReadSlice(0)
+		switch name := strings.TrimSuffix(string(text), "\x00"); {
+		case err == bufio.ErrBufferFull:
+			refuse("no NUL within 64 KiB; names must end in NUL, and the rest was not read")
+		case err != nil && err != io.EOF: // A failed read leaves only part of a name.
+			refuse(reason(err))
+		case len(text) == 0:
 		case name == "":
 			more = refuse("invalid zero-length file name")
 		case name == resolve.Stdin && s.filesFrom == resolve.Stdin:
 			more = refuse("standard input cannot be both the list of files and one of them")
-		case !endsInNUL && strings.Contains(name, "\n") && !s.base.Exists(name):
-			more = refuse("names must end in NUL, not in newline")
+		case err == io.EOF && strings.Contains(name, "\n") && !s.base.Exists(name):
+			refuse("names must end in NUL, not in newline")
 		default:
 			more = yield(name, nil)
 		}
-		if !more {
-			return
-		}
 	}
-	if err := names.Err(); err == bufio.ErrTooLong {
-		refuse("no NUL within 64 KiB; names must end in NUL, and the rest was not read")
-	} else if err != nil {
-		refuse(reason(err))
-	}
-}
-
-// scanThroughNUL is a bufio.SplitFunc whose tokens end in NUL, except perhaps the last.
-func scanThroughNUL(data []byte, atEOF bool) (advance int, token []byte, err error) {
-	if i := bytes.IndexByte(data, 0); i >= 0 {
-		return i + 1, data[:i+1], nil
-	}
-	if atEOF && len(data) > 0 {
-		return len(data), data, nil
-	}
-	return 0, nil, nil
 }
 
 // openList opens a list of checksums or of names. -C does not apply to the paths of lists.
@@ -81,14 +58,6 @@ func (s *sumRun) openList(path string) (io.ReadCloser, error) {
 		return io.NopCloser(s.console.stdin), nil
 	}
 	return os.Open(path)
-}
-
-// canReadTwice reports whether the list at path can be opened again for the same bytes.
-// On some systems, the names under /dev for files that are already open share their offsets.
-func canReadTwice(path string) bool {
-	info, err := os.Stat(path)
-	return path != resolve.Stdin && !strings.HasPrefix(path, "/dev/std") && !strings.HasPrefix(path, "/dev/fd/") &&
-		err == nil && info.Mode().IsRegular()
 }
 
 // forEachFile calls visit for each FILE and, with -r, for each file under a FILE that is a folder.

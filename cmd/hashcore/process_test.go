@@ -139,25 +139,83 @@ func TestUpdateOnAFullDisk(t *testing.T) {
 	}
 	cmd := limitedChild(t, "-f 1", "sum", "-r", "--update", "SUMS", "d")
 	inFolder(t, files)
-	finish(t, cmd).expectMessage(t, 1, "", "the list was not updated")
-	if entries, _ := os.ReadDir("."); readFile(t, "SUMS") != files["SUMS"] || len(entries) != 2 {
-		t.Errorf("the list is %q, and the folder holds %v", readFile(t, "SUMS"), entries)
+	r := finish(t, cmd)
+	want := files["SUMS"]
+	for added := range strings.Lines(r.stdout) {
+		want += line(strings.TrimSuffix(added, ": ADDED\n"), "")
+	}
+	if expectList(t, want); r.status != 1 || r.stdout == "" || strings.Count(r.stderr, "the update stopped at d/new") != 1 {
+		t.Errorf("got %+v, want some files added and then one message", r)
+	}
+	update("d", "--quiet").expect(t, result{})
+	command("", "sum", "-c", "--quiet", "--strict", "--audit", "d", "SUMS").expect(t, result{})
+}
+
+// startUpdate starts an update that adds the file "new", and then waits for the FIFO that it returns.
+func startUpdate(t *testing.T) (cmd *exec.Cmd, stderr *strings.Builder, fifo *os.File) {
+	t.Helper()
+	cmd, stderr = child(t, "sum", "-r", "--quiet", "--update", "SUMS", "new", "fifo"), new(strings.Builder)
+	inFolder(t, map[string]string{"a": "1", "new": "2", "other": "3", "SUMS": line("a", "1")})
+	must(t, exec.Command("mkfifo", "fifo").Run())
+	cmd.Stderr = stderr
+	start(t, cmd)
+	for deadline := time.Now().Add(time.Minute); ; time.Sleep(time.Millisecond) {
+		// This succeeds once the update has opened the FIFO, which it does when the file before it is done.
+		fifo, err := os.OpenFile("fifo", os.O_WRONLY|syscall.O_NONBLOCK, 0)
+		if err == nil {
+			t.Cleanup(func() { fifo.Close() })
+			return cmd, stderr, fifo
+		}
+		if time.Now().After(deadline) {
+			t.Fatal(err)
+		}
 	}
 }
 
-func TestInterruptedUpdate(t *testing.T) {
-	cmd := child(t, "sum", "-r", "--update", "SUMS", "new", "fifo")
-	inFolder(t, map[string]string{"new": "2", "SUMS": line("a", "1")})
-	must(t, exec.Command("mkfifo", "fifo").Run())
-	start(t, cmd)
-	fifo, err := os.OpenFile("fifo", os.O_WRONLY, 0) // This returns once the file before it is done.
-	must(t, err)
-	defer fifo.Close()
-	must(t, cmd.Process.Signal(syscall.SIGTERM))
+func TestInterruptedUpdateKeepsItsWork(t *testing.T) {
+	cmd, _, _ := startUpdate(t)
+	must(t, cmd.Process.Kill())
 	cmd.Wait()
-	if entries, _ := os.ReadDir("."); readFile(t, "SUMS") != line("a", "1") || len(entries) != 3 {
-		t.Errorf("the list is %q, and the folder holds %v", readFile(t, "SUMS"), entries)
+	expectList(t, line("a", "1")+line("new", "2"))
+	update("new", "other").expect(t, result{stdout: "other: ADDED\n"})
+}
+
+func TestTwoUpdatesAtOnce(t *testing.T) {
+	first, _, fifo := startUpdate(t)
+	var stdout, stderr strings.Builder
+	letFirstFinish := writerFunc(func(p []byte) (int, error) {
+		fifo.Close()
+		return stderr.Write(p)
+	})
+	status := run(&console{stdout: &stdout, stderr: letFirstFinish}, []string{"sum", "-r", "--update", "SUMS", "new", "other"})
+	result{stdout.String(), stderr.String(), status}.expect(t, result{"other: ADDED\n", "hashcore: SUMS: waiting for another update of this list\n", 0})
+	fifo.Close()
+	must(t, first.Wait())
+	expectList(t, line("a", "1")+line("new", "2")+line("fifo", "")+line("other", "3"))
+}
+
+func TestListThatIsEditedDuringAnUpdate(t *testing.T) {
+	const edited = "# edited\n"
+	for path, message := range map[string]string{"SUMS": "has changed it", "SUMS.tmp": "has replaced or removed it"} {
+		t.Run(path, func(t *testing.T) {
+			cmd, stderr, fifo := startUpdate(t)
+			writeFile(t, path, edited)
+			must(t, os.Rename(path, "SUMS"))
+			fifo.Close()
+			cmd.Wait()
+			result{"", stderr.String(), cmd.ProcessState.ExitCode()}.expectMessage(t, 1, "", message)
+			expectList(t, edited)
+		})
 	}
+}
+
+func TestUnwritableListIsNoticedAtOnce(t *testing.T) {
+	if os.Geteuid() == 0 || hashcore.Enclave {
+		t.Skip("permissions stop neither root nor an enclave's own files")
+	}
+	inFolder(t, map[string]string{"a": "1", "SUMS": ""})
+	must(t, os.Chmod("SUMS", 0o444))
+	update("gone").expect(t, result{"", "hashcore: SUMS: Permission denied\n", 1})
 }
 
 func TestNoPermission(t *testing.T) {

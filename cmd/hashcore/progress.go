@@ -5,11 +5,13 @@ import (
 	"fmt"
 	"iter"
 	"os"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
 
 	"github.com/hashcore/hashcore/cmd/hashcore/internal/progress"
+	"github.com/hashcore/hashcore/cmd/hashcore/internal/resolve"
 	"github.com/hashcore/hashcore/internal/fileengine"
 )
 
@@ -69,12 +71,17 @@ func (s *sumRun) showProgress(jobs iter.Seq[fileengine.Job]) (stop func()) {
 
 // canRepeatJobs reports whether the run's jobs can be listed a second time without consuming input.
 func (s *sumRun) canRepeatJobs() bool {
-	if s.filesFrom != "" && !canReadTwice(s.filesFrom) {
+	// On some systems, the names under /dev for files that are already open share their offsets.
+	readsOnce := func(path string) bool {
+		info, err := os.Stat(path)
+		return path == resolve.Stdin || strings.HasPrefix(path, "/dev/std") || strings.HasPrefix(path, "/dev/fd/") || err != nil || !info.Mode().IsRegular()
+	}
+	if s.filesFrom != "" && readsOnce(s.filesFrom) {
 		return false
 	}
 	if s.check {
 		for path, err := range s.operands {
-			if err == nil && !canReadTwice(path) {
+			if err == nil && readsOnce(path) {
 				return false
 			}
 		}

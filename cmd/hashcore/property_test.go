@@ -91,13 +91,10 @@ func newRandomList(t *testing.T, random *rand.Rand) randomList {
 	random.Shuffle(len(unused), func(i, j int) { unused[i], unused[j] = unused[j], unused[i] })
 	forms, parts := listForms(), 1+random.IntN(3)
 	tag := pick("SHA1", "SHA224", "SHA256", "SHA384", "SHA512")
-	hasNameFirst := false
 	for part := range parts {
 		form := forms[random.IntN(len(forms))]
-		hasNameFirst = hasNameFirst || form.name == "name first"
-		// A name-first line of another algorithm whose file is gone would be a remark.
 		tag := tag
-		if !hasNameFirst && part > 0 && random.IntN(2) == 0 {
+		if part > 0 && random.IntN(2) == 0 {
 			tag = pick("SHA1", "SHA256", "SHA512")
 		}
 		text := strings.ReplaceAll(form.header, "<tag>", strings.ToLower(tag))

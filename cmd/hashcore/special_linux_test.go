@@ -196,6 +196,30 @@ func TestStrictAuditFailsOnWhatItSkips(t *testing.T) {
 	}
 }
 
+func TestAuditFailsOnALinkToAFolderOutsideIt(t *testing.T) {
+	needProcesses(t)
+	inFolder(t, map[string]string{"d/a": "1", "d2/b": "2"})
+	for _, target := range []string{"../d2", ".."} {
+		os.Remove("d/linked")
+		must(t, os.Symlink(target, "d/linked"))
+		audit := func(flags string) result {
+			return command(line("d/a", "1")+line("d2/b", "2"), strings.Fields("sum -c --quiet --audit d "+flags)...)
+		}
+		audit("").expectMessage(t, 1, "", "d/linked: it leads to a folder outside the audit")
+		audit("--exclude linked").expect(t, result{})
+		audit("--audit .").expectMessage(t, 0, "", "d/linked: Skipped")
+	}
+}
+
+func TestReadErrorUnderAudit(t *testing.T) {
+	needProcesses(t)
+	inFolder(t, map[string]string{"a": "1"})
+	must(t, os.Symlink("/proc/self/mem", "bad")) // It opens, even for root, and then fails.
+	const message = "bad: Input/output error"
+	command(line("a", "1")+line("bad", ""), "sum", "-c", "--quiet", "--audit", ".").expectMessage(t, 1, "bad: FAILED open or read\n", message)
+	command(line("a", "1")+line("gone", "2"), "sum", "-c", "--quiet", "--audit", ".", "--ignore-missing").expectMessage(t, 1, "./bad: NOT LISTED\n", message)
+}
+
 // newTerminal returns the two ends of a pseudo-terminal.
 func newTerminal(t *testing.T) (screen, terminal *os.File) {
 	t.Helper()

@@ -3,9 +3,12 @@ package main
 import (
 	"context"
 	"hash"
+	"io"
 	"iter"
+	"os"
 	"runtime"
 
+	"github.com/hashcore/hashcore"
 	"github.com/hashcore/hashcore/cmd/hashcore/internal/algo"
 	"github.com/hashcore/hashcore/cmd/hashcore/internal/checklist"
 	"github.com/hashcore/hashcore/cmd/hashcore/internal/progress"
@@ -42,7 +45,8 @@ func runSum(c *console, o *sumOptions) {
 	if o.cores > 0 {
 		defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(min(int(o.cores), cores())))
 	}
-	o.format.Terminal = progress.IsTerminal(c.stdout)
+	// An enclave's output passes through a pipe on its way, so it cannot tell whether a terminal shows it.
+	o.format.Terminal = progress.IsTerminal(c.stdout) || hashcore.Enclave && c.stdout == io.Writer(os.Stdout)
 
 	s := &sumRun{sumOptions: o, console: c}
 	s.ctx, s.stop = context.WithCancel(context.Background())
@@ -96,7 +100,10 @@ func (s *sumRun) hashJob(name string, kind fileengine.Kind, hashes []func() hash
 
 // printJobs yields the jobs that print the checksums of each file.
 func (s *sumRun) printJobs(yield func(fileengine.Job) bool) {
-	algorithms := s.algorithmsOrDefault()
+	algorithms := s.algorithms
+	if algorithms == nil {
+		algorithms = []*algo.Algorithm{algo.SHA256}
+	}
 	hashes := algo.Constructors(algorithms)
 	var line []byte
 	s.forEachFile(yield, func(name string, kind fileengine.Kind) bool {

@@ -21,11 +21,16 @@ const sumHelp = `Print or check checksums, as sha256sum does. A FILE of -, or no
 To keep an archive, add its new files to a list, and check it from time to time:
   hashcore sum -r --update SUMS photos
   hashcore sum -c --quiet --audit photos SUMS
+--update adds nothing while a listed file is missing, since that file may have moved.
+
+To check a signed list, with "set -o pipefail":
+  gpg --decrypt SUMS.asc | hashcore sum -c
 
 Algorithms: %s.
 The default is sha256. With -c or --update, each line's tag or length gives its algorithm.
 With -a as well, only the algorithms that it names are accepted. Untagged lines in a
-tree algorithm, sha512-224 or sha512-256 need -a.`
+tree algorithm, sha512-224 or sha512-256 need -a. A new list with a name such as
+SHA512SUMS gets that algorithm.`
 
 // A verbosity says how much a check prints.
 type verbosity int
@@ -50,9 +55,9 @@ type sumOptions struct {
 	progress   bool
 	update     string // the list to add to, or empty
 
-	check, ignoreMissing, strict bool
-	verbosity                    verbosity
-	audit                        []string
+	check, ignoreMissing, strict, trustSize bool
+	verbosity                               verbosity
+	audit                                   []string
 }
 
 func sumCommand(c *console) *cobra.Command {
@@ -66,7 +71,7 @@ func sumCommand(c *console) *cobra.Command {
 	flags := cmd.Flags()
 	algorithmNames := flags.StringP("algorithm", "a", "", "use the algorithm `NAME`, or several with commas between")
 	flags.BoolVarP(&o.recursive, "recursive", "r", false, "hash the files under each folder (default .), sorted")
-	flags.StringVar(&o.update, "update", "", "with -r: add to `LIST` the files that it lacks, and keep its other lines")
+	flags.StringVar(&o.update, "update", "", "with -r: append to `LIST` the files that it lacks")
 	globs := flags.StringArray("exclude", nil, "with -r or --audit: leave out what matches `GLOB`; may be repeated")
 	flags.StringVarP((*string)(&o.base), "directory", "C", "", "look for the files to hash or check in `DIR`")
 	flags.StringVar(&o.filesFrom, "files0-from", "", "read the FILEs from `LIST`, each ended by NUL")
@@ -79,10 +84,11 @@ func sumCommand(c *console) *cobra.Command {
 	flags.BoolVarP(&o.format.Zero, "zero", "z", false, "end lines with NUL, and do not escape names; with -c, read such lines")
 	flags.BoolVarP(&o.check, "check", "c", false, "take each FILE as a checksum list, and verify it")
 	flags.StringArrayVar(&o.audit, "audit", nil, "with -c: fail on unlisted or moved files under `DIR`; may be repeated")
-	flags.BoolVar(&o.ignoreMissing, "ignore-missing", false, "with -c: skip listed files that do not exist")
+	flags.BoolVar(&o.ignoreMissing, "ignore-missing", false, "with -c or --update: go on although listed files do not exist")
+	flags.BoolVar(&o.trustSize, "trust-size", false, "with -c: accept a glacier or bittorrent-v2 match whose last leaf has 64 bytes")
 	addSwitch(flags, "quiet", "", "with -c or --update: print only failures", func() { o.verbosity = printFailures })
 	addSwitch(flags, "status", "", "with -c: print no results; the exit status tells", func() { o.verbosity = printErrors })
-	flags.BoolVar(&o.strict, "strict", false, "with -c: also fail on malformed lines, remarks, what --audit skips and doubtful matches")
+	flags.BoolVar(&o.strict, "strict", false, "with -c: also fail on malformed or unsupported lines, and on what --audit skips")
 	addSwitch(flags, "warn", "w", "with -c: report every line that is malformed or cannot be checked", func() { o.verbosity = printEveryLine })
 
 	// These calls fail only for a flag that does not exist.
@@ -149,11 +155,11 @@ func (o *sumOptions) setFiles(flags *pflag.FlagSet) error {
 
 // validate refuses values and combinations that can only be mistakes.
 func (o *sumOptions) validate(flags *pflag.FlagSet) error {
-	misplaced, why := []string{"ignore-missing", "status", "warn", "strict", "audit"}, "meaningful only"
+	misplaced, why := []string{"trust-size", "status", "warn", "strict", "audit"}, "meaningful only"
 	if o.check {
 		misplaced, why = []string{"tag", "binary", "text", "recursive", "update"}, "meaningless"
 	} else if o.update == "" {
-		misplaced = append(misplaced, "quiet")
+		misplaced = append(misplaced, "quiet", "ignore-missing")
 	}
 	for _, name := range misplaced {
 		if flags.Changed(name) {
@@ -177,14 +183,6 @@ func (o *sumOptions) validate(flags *pflag.FlagSet) error {
 		return errors.New("--jobs must be at least 1")
 	}
 	return nil
-}
-
-// algorithmsOrDefault returns the algorithms in which to print new checksums.
-func (o *sumOptions) algorithmsOrDefault() []*algo.Algorithm {
-	if o.algorithms == nil {
-		return []*algo.Algorithm{algo.SHA256}
-	}
-	return o.algorithms
 }
 
 // listOptions returns the options for parsing the checksum list at path.

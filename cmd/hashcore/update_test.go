@@ -2,10 +2,13 @@ package main
 
 import (
 	"crypto"
+	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
 	"runtime"
 	"strings"
+	"sync"
 	"testing"
 )
 
@@ -30,7 +33,9 @@ func TestUpdateNeverAcceptsAChangedFile(t *testing.T) {
 	writeFile(t, "d/c", "corrupt")
 	writeFile(t, "d/a", "4")
 	must(t, os.Remove("gone"))
-	update("d", "./d/", ".").expect(t, result{stdout: "d/a: ADDED\n"})
+	update("d", "./d/", ".").expectMessage(t, 1, "", "1 listed file is missing, such as ./gone;")
+	expectList(t, first)
+	update("d", "./d/", ".", "--ignore-missing").expect(t, result{stdout: "d/a: ADDED\n"})
 	expectList(t, first+line("d/a", "4"))
 	command("", "sum", "-c", "--quiet", "--ignore-missing", "--audit", ".", "SUMS").expectMessage(t, 1, "./d/c: FAILED\n", "did NOT match")
 }
@@ -125,13 +130,125 @@ func TestUpdateRefusals(t *testing.T) {
 		{good, "-z", "leave out -z"},
 		{good, "-", "standard input cannot be added"},
 		{good, "gone", notFound()},
+		{good + ";" + line("b", "1")[1:], "--ignore-missing", "line 2: the line is an entry whose first"},
 	} {
 		inFolder(t, map[string]string{"a": "1", "b": "2", "SUMS": c.list})
 		update(strings.Fields(c.flags)...).expectMessage(t, 1, "", c.message)
 		expectList(t, c.list)
 	}
-	command("", "sum", "-r", "--update", ".").expectMessage(t, 1, "", "Not a regular file")
+	command("", "sum", "-r", "--update", ".").expectMessage(t, 1, "", "hashcore: .: ")
 	command("", "sum", "-r", "--update", "none/SUMS").expectMessage(t, 1, "", notFound())
+}
+
+func TestUpdateAddsNothingWhileAFileIsMissing(t *testing.T) {
+	list := line("t/old/x", "1") + line("t/old/y", "2")
+	inFolder(t, map[string]string{"t/new/x": "rotten", "t/new/y": "2", "empty/.keep": "", "SUMS": list})
+	for _, args := range []string{"t", "-C t .", "-C t new/y"} {
+		r := update(strings.Fields(args)...)
+		r.expectMessage(t, 1, "", "2 listed files are missing, such as t/old/x, t/old/y;")
+		r.expectMessage(t, 1, "", "-c --audit")
+	}
+	update("empty", "--exclude", ".keep").expect(t, result{}) // With nothing to add, nothing can go wrong.
+	expectList(t, list)
+	update("t", "--ignore-missing", "--quiet").expect(t, result{})
+	expectList(t, list+line("t/new/x", "rotten")+line("t/new/y", "2"))
+
+	writeFile(t, "SUMS", line("t/new/y", "2")+"MD5 (gone) = c4ca4238a0b923820dcc509a6f75849b\n")
+	update("t").expectMessage(t, 1, "", "such as gone;")
+	writeFile(t, "SUMS", line("t/new/y", "2")+line("link", "1"))
+	if err := os.Symlink("t/old/x", "link"); err != nil {
+		t.Skip("this file system has no links: ", err)
+	}
+	update("t").expectMessage(t, 1, "", "such as link;")
+}
+
+func TestUpdateDoesNotGuessTheAlgorithm(t *testing.T) {
+	// Glacier and BitTorrent v2 agree with SHA-256 on all of these but the largest.
+	files := map[string]string{"d/large": randomText(1<<20 + 1), "d/medium": randomText(20_000)}
+	for i := range maxSmallSamples + 1 {
+		files[fmt.Sprint("d/", i)] = randomText(i)
+	}
+	inFolder(t, files)
+	lists := map[string]string{"": strings.Repeat("b2", 64) + "  d/1\n"} // as from b2sum
+	for _, name := range []string{"sha512-224", "sha512-256", "fs-verity", "fs-verity-sha512", "glacier", "bittorrent-v2"} {
+		lists[name] = command("", "sum", "-r", "-a", name, "d").stdout
+	}
+	plain := command("", "sum", "-r", "d").stdout
+	writeFile(t, "d/new", "1")
+	for name, list := range lists {
+		writeFile(t, "SUMS", list)
+		update("d").expectMessage(t, 1, "", "name its algorithm with -a")
+		if expectList(t, list); name != "" {
+			update("d", "-a", name).expect(t, result{stdout: "d/new: ADDED\n"})
+			command("", "sum", "-c", "--quiet", "-a", name, "SUMS").expect(t, result{})
+		}
+	}
+
+	// Some changed files are no sign of another algorithm.
+	for _, name := range []string{"d/0", "d/1", "d/large"} {
+		writeFile(t, name, strings.Repeat("x", len(files[name])+1))
+	}
+	writeFile(t, "SUMS", plain)
+	update("d").expect(t, result{stdout: "d/new: ADDED\n"})
+}
+
+func TestNewListTakesTheAlgorithmInItsName(t *testing.T) {
+	inFolder(t, map[string]string{"d/a": "1"})
+	for args, flags := range map[string]string{
+		"SHA512SUMS": "-a sha512", "x.sha512": "-a sha512", "manifest-sha512.txt": "-a sha512", "sha1sum.txt": "-a sha1",
+		"app_1.0_SHA384SUMS": "-a sha384", "sha1-tool.sha224": "-a sha224", "SHA512-256SUMS": "-a sha512-256 --tag", "x.fs-verity": "-a fs-verity --tag",
+		"glacier.txt": "", "misha1": "", "sha12": "", "SHA1SUMS -a sha512": "-a sha512",
+	} {
+		command("", strings.Fields("sum -r --quiet d --update "+args)...).expect(t, result{})
+		if got, want := readFile(t, strings.Fields(args)[0]), command("", strings.Fields("sum d/a "+flags)...).stdout; got != want {
+			t.Errorf("%s holds %q, want %q", args, got, want)
+		}
+	}
+	command("", "sum", "-r", "d", "--update", "MD5SUMS").expectMessage(t, 1, "", "md5, which is not supported")
+	if _, err := os.Stat("MD5SUMS"); err == nil {
+		t.Error("a failed update has left an empty list")
+	}
+}
+
+func TestUpdateKeepsNamesRelativeOrAbsolute(t *testing.T) {
+	inFolder(t, map[string]string{"d/a": "1", "d/b": "2"})
+	absolute, err := filepath.Abs("d")
+	must(t, err)
+	for _, c := range []struct{ listed, other, message string }{{"d", absolute, "are relative"}, {absolute, "d", "are absolute"}} {
+		list := command("", "sum", c.listed+"/a").stdout
+		writeFile(t, "SUMS", list)
+		update(c.other).expectMessage(t, 1, "", c.message)
+		expectList(t, list)
+		update(c.listed).expect(t, result{stdout: c.listed + "/b: ADDED\n"})
+	}
+}
+
+func TestUpdateOfABagItManifest(t *testing.T) {
+	needAnyFileName(t)
+	const manifest = "manifest-sha256.txt"
+	inFolder(t, map[string]string{"data/a": "1", "data/50%": "2", `data/b\c`: "3", "data/d\r\ne": "4", manifest: line("data/a", "1")})
+	want := line("data/a", "1") + line("data/50%25", "2") + line(`data/b\c`, "3") + line("data/d%0D%0Ae", "4")
+	for range 2 {
+		command("", "sum", "-r", "--quiet", "--update", manifest, "./data").expect(t, result{})
+	}
+	command("", "sum", "-c", "--quiet", "--strict", "--audit", "data", manifest).expect(t, result{})
+	writeFile(t, "data/x%", "")
+	writeFile(t, "data/x%25", "")
+	command("", "sum", "-r", "--update", manifest, "data").expectMessage(t, 1, "", "the name of another file")
+	if got := readFile(t, manifest); got != want {
+		t.Errorf("the manifest is %q, want %q", got, want)
+	}
+}
+
+func TestUpdateKeepsTheListTheSameFile(t *testing.T) {
+	inFolder(t, map[string]string{"a": "1", "b": "2", "SUMS": line("./a", "1")})
+	if err := errors.Join(os.Link("SUMS", "hard"), os.Symlink("SUMS", "soft")); err != nil {
+		t.Skip("this file system has no links: ", err)
+	}
+	update().expect(t, result{stdout: "./b: ADDED\n"})
+	if got := readFile(t, "hard"); got != line("./a", "1")+line("./b", "2") {
+		t.Errorf("the list's other name holds %q", got)
+	}
 }
 
 func TestUpdateThroughALink(t *testing.T) {
@@ -146,5 +263,27 @@ func TestUpdateThroughALink(t *testing.T) {
 	update().expect(t, result{stdout: "./a: ADDED\n"})
 	if info, err := os.Stat("lists/real"); err != nil || info.Mode().Perm() != 0o660 || readFile(t, "lists/real") != line("./a", "1") {
 		t.Errorf("the list behind the link is %v, %v, and holds %q", info, err, readFile(t, "lists/real"))
+	}
+}
+
+func TestFileThatChangesWhileItIsRead(t *testing.T) {
+	inFolder(t, map[string]string{"log": randomText(8 << 20)})
+	log, err := os.OpenFile("log", os.O_WRONLY|os.O_APPEND, 0)
+	must(t, err)
+	var writer sync.WaitGroup
+	defer writer.Wait()
+	defer log.Close() // This ends the writer.
+	writer.Go(func() {
+		for _, err := log.WriteString("x"); err == nil; _, err = log.WriteString("x") {
+		}
+	})
+	for _, args := range []string{"sum log", "sum -r --update SUMS log"} {
+		var r result
+		for tries := 0; tries < 200 && r.status == 0; tries++ { // The writer may not get to run during one read.
+			writeFile(t, "SUMS", "")
+			r = command("", strings.Fields(args)...)
+		}
+		r.expectMessage(t, 1, "", "log: File changed while it was being read")
+		expectList(t, "")
 	}
 }

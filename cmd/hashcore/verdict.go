@@ -14,72 +14,70 @@ import (
 // maxLineMessages keeps a file that is no list at all from filling the screen. -w lifts the limit.
 const maxLineMessages = 20
 
-// A listCheck carries out the decisions on one list, and gives its verdict.
+// A listCheck checks the lines of one list, and gives its verdict.
 type listCheck struct {
 	*sumRun
 	path    string
 	auditor *audit // nil without --audit
 
-	matched, mismatched, inDoubt, unreadable, missing int64 // entries; inDoubt only under --strict
+	matched, mismatched, inDoubt, unreadable, missing int64 // entries
 	malformed, unchecked, failedLines                 int64 // other lines
 
 	compared     []resolve.ID    // the files whose digests have been compared
 	uncheckable  []uncheckedFile // the files that another line must verify
 	causesGiven  []error
 	lineMessages int
-	isSigned     bool
 }
 
 // An uncheckedFile is one that a line names with a digest that cannot be checked.
 type uncheckedFile struct {
 	id         resolve.ID
-	name       string
+	name, hint string
 	lineNumber int
 }
 
-// job returns the job that carries out d.
-func (c *listCheck) job(d decision) fileengine.Job {
-	if d.action != compareDigests {
-		job := inOrder(func() { c.report(d) })
-		job.Name = d.line.Name // The engine lets fewer jobs wait if their names are long.
+// job returns the job that checks line, which names file.
+func (c *listCheck) job(line checklist.Line, file resolve.File) fileengine.Job {
+	if fault := c.faultOf(c.path, line, file); fault != nil || line.Kind != checklist.Entry || file.Absent != nil {
+		job := inOrder(func() { c.report(line, file, fault) })
+		job.Name = line.Name // The engine lets fewer jobs wait if their names are long.
 		return job
 	}
-	hashes := make([]func() hash.Hash, len(d.line.Digests))
-	for i, digest := range d.line.Digests {
+	hashes := make([]func() hash.Hash, len(line.Digests))
+	for i, digest := range line.Digests {
 		hashes[i] = digest.Algorithm.New
 	}
 	kind := fileengine.AnyFile
-	if d.file.Regular {
-		kind = fileengine.RegularFile
+	if file.Info != nil && file.Info.Mode().IsRegular() {
+		kind = fileengine.ListedFile
 	}
-	return c.hashJob(d.file.Name, kind, hashes, func(result fileengine.Result) { c.compare(d.line, d.file, result) })
+	return c.hashJob(file.Name, kind, hashes, func(result fileengine.Result) { c.compare(line, file, result) })
 }
 
-// report carries out a decision that needs no file to be read.
-func (c *listCheck) report(d decision) {
-	switch d.action {
-	case countRemark:
-		c.unchecked++
-		if c.verbosity != printErrors {
-			c.warnAtLine(d.line.Number, "taken for a remark, since it names no file")
-		}
-	case countMalformed:
-		if c.malformed++; c.verbosity == printEveryLine { // The wording is coreutils'.
-			c.console.warn(fmt.Sprintf("%s: %d: %v", quoteList(c.path), d.line.Number, d.line.Cause))
-		}
-	case noteSignedText:
-		c.noteSignedText(d.line)
-	case reportAbsent:
-		c.reportAbsent(d.line, d.file, d.file.Absent)
-	case requireOtherLine:
-		c.requireOtherLine(d.line, d.file)
-	case failLine:
+// report reports on a line for which no file is read. fault is the result of faultOf.
+func (c *listCheck) report(line checklist.Line, file resolve.File, fault error) {
+	switch {
+	case line.Kind == checklist.ReadError:
 		c.failedLines++
-		if d.line.Kind == checklist.ReadError {
-			c.console.warn(quoteList(c.path) + ": " + reason(d.cause))
-		} else {
-			c.warnAtLine(d.line.Number, d.cause.Error())
+		c.console.warn(quoteList(c.path) + ": " + reason(fault))
+	case fault != nil:
+		c.failedLines++
+		c.warnAtLine(line.Number, fault.Error())
+	case line.Kind == checklist.Malformed:
+		if c.malformed++; c.verbosity == printEveryLine { // The wording is coreutils'.
+			c.console.warn(fmt.Sprintf("%s: %d: %v", quoteList(c.path), line.Number, line.Cause))
 		}
+	case line.Kind == checklist.StartOfSignedText:
+		if c.verbosity != printErrors {
+			c.console.warn(quoteList(c.path) + ": its PGP signature was not checked; check the output of gpg --decrypt for that")
+		}
+	case line.Kind == checklist.Unchecked:
+		c.requireOtherLine(line, file)
+	case c.auditor != nil && isMissing(file.Absent): // The file may yet turn up under another name.
+		c.missing++
+		c.auditor.addMissing(line, file, c.hintForAbsent(c.path, line, file))
+	default:
+		c.reportUnreadable(file.Name, file.Absent, c.hintForAbsent(c.path, line, file))
 	}
 }
 
@@ -90,29 +88,13 @@ func (c *listCheck) warnAtLine(number int, message string) {
 	}
 }
 
-// noteSignedText says that the signature is not checked. line starts a signed message.
-func (c *listCheck) noteSignedText(line checklist.Line) {
-	if !c.isSigned && c.verbosity != printErrors {
-		c.console.warn(quoteList(c.path) + ": its PGP signature was not checked; use gpg --verify for that")
-	}
-	// In a list that came through a pipe, the decider could not know that this line would follow.
-	switch {
-	case c.isSigned:
-		c.report(decision{action: failLine, line: line, cause: errSeveralSigned})
-	case c.entries() > 0:
-		c.failedLines++
-		c.warnAtLine(line.Number, "the entries before this line are outside the signed text, so their results do not count")
-	}
-	c.isSigned = true
-}
-
 // requireOtherLine says why line cannot be checked, and records file for reportUnverified.
 func (c *listCheck) requireOtherLine(line checklist.Line, file resolve.File) {
 	if c.ignoreMissing && isMissing(file.Absent) && !c.strict {
 		c.missing++
 	} else {
 		c.unchecked++
-		c.uncheckable = append(c.uncheckable, uncheckedFile{file.ID, file.Name, line.Number})
+		c.uncheckable = append(c.uncheckable, uncheckedFile{file.ID, file.Name, c.hintForAbsent(c.path, line, file), line.Number})
 	}
 	isNew := len(c.causesGiven) < maxLineMessages && !slices.Contains(c.causesGiven, line.Cause)
 	if isNew {
@@ -125,29 +107,28 @@ func (c *listCheck) requireOtherLine(line checklist.Line, file resolve.File) {
 
 // compare reports on a file that the engine has tried to hash.
 func (c *listCheck) compare(line checklist.Line, file resolve.File, result fileengine.Result) {
+	if c.auditor != nil && file.Name != resolve.Stdin && !isMissing(result.Err) {
+		// If the file cannot be read or does not match, the check has failed already, and to call it unlisted would mislead.
+		c.auditor.accounted.Add(file.Path, file.Info)
+	}
 	if result.Err != nil {
-		c.auditor.addReported(file, result.Err)
-		c.reportUnreadable(file.Name, result.Err)
+		c.reportUnreadable(file.Name, result.Err, "")
 		return
 	}
 	c.compared = append(c.compared, file.ID)
-	c.auditor.addReported(file, nil)
 	matches := !line.HasFileSize || line.FileSize == result.Size
 	for i, d := range line.Digests {
 		matches = matches && bytes.Equal(d.Sum, result.Sums[i])
 	}
-	isInDoubt := matches && slices.ContainsFunc(line.Digests, func(d checklist.Digest) bool {
-		return d.Algorithm.LastLeafCouldBeNode(result.Size)
-	})
-	if isInDoubt && (c.strict || c.verbosity != printErrors) {
-		c.console.warn(quote(file.Name) + ": its last leaf has exactly 64 bytes, so a longer file could have the same digest; compare the size too")
-	}
+	needsSize := func(d checklist.Digest) bool { return d.Algorithm.LastLeafCouldBeNode(result.Size) }
 	switch {
 	case !matches:
 		c.mismatched++
 		c.printResult(file.Name, "FAILED")
-	case isInDoubt && c.strict:
+	case !c.trustSize && !line.HasFileSize && slices.ContainsFunc(line.Digests, needsSize):
 		c.inDoubt++
+		c.console.warn(fmt.Sprintf("%s: its last leaf has exactly 64 bytes, so a longer file could have the same digest; "+
+			"if its size should be %d, give --trust-size", quote(file.Name), result.Size))
 		c.printResult(file.Name, "FAILED")
 	default:
 		c.matched++
@@ -157,20 +138,9 @@ func (c *listCheck) compare(line checklist.Line, file resolve.File, result filee
 	}
 }
 
-// reportAbsent reports on an entry whose file was not found. An audit takes that over, because the
-// file may yet turn up under another name.
-func (c *listCheck) reportAbsent(line checklist.Line, file resolve.File, err error) {
-	if c.auditor == nil || !isMissing(err) {
-		c.reportUnreadable(file.Name, err)
-		return
-	}
-	c.missing++
-	c.auditor.addMissing(line, file)
-}
-
-// reportUnreadable reports and counts a listed file that could not be read because of err.
-func (c *listCheck) reportUnreadable(name string, err error) {
-	if c.printUnreadable(name, err) {
+// reportUnreadable reports and counts a listed file that could not be read. The parameters are those of printUnreadable.
+func (c *listCheck) reportUnreadable(name string, err error, hint string) {
+	if c.printUnreadable(name, err, hint) {
 		c.unreadable++
 	} else {
 		c.missing++
@@ -218,7 +188,7 @@ func (c *listCheck) reportUnverified() (n int64) {
 			continue
 		}
 		if n++; c.entries() > 0 { // Otherwise the cause that was given holds for the whole list.
-			c.warnAtLine(file.lineNumber, quote(file.name)+": no line that can be checked names this file")
+			c.warnAtLine(file.lineNumber, quote(file.name)+": no line that can be checked names this file"+file.hint)
 		}
 	}
 	return n

@@ -11,7 +11,6 @@ import (
 	"runtime"
 	"strings"
 	"testing"
-	"testing/iotest"
 )
 
 // clearsign wraps text as "gpg --clearsign" does, with a signature that nothing checks.
@@ -72,17 +71,19 @@ func TestEveryDigestIsAccountedFor(t *testing.T) {
 		"tag joined to a comment":            {good + "# endSHA256 (b) = " + b, skip, 1, ok, "line 2: two entries"},
 		"a comment joined to it":             {good + b + "  b# made on Monday\n", skip, 1, ok, "line 2: 'b# made on Monday': no file has this name"},
 		"the same, with a mark":              {good + b + "  .\\b\uFEFF;made on Monday\n", skip, 1, ok, "a comment may have been joined"},
-		"joined to a name with a CR":         {good + b + "  bcr\rin " + b + "\n", skip, 1, ok, "line 2: no file has this name, and a CR"},
-		"joined after a name like a comment": {nameFirst + ";x " + b + b + " b\n", skip, 1, ok, "line 2: two entries"},
+		"joined to a name with a CR":         {good + b + "  bcr\rin " + b + "\n", skip, 1, ok, "line 2: two entries"},
+		"joined after a name like a comment": {nameFirst + ";x " + b + b + " b\n", skip, 1, ok, "line 2: the line holds a digest"},
 		"base64 joined to a hex name":        {good + b + "  " + b + base64B + "  b\n", skip, 1, ok, "line 2: two entries"},
-		"joined to certutil":                 {good + trailer + line("b", "1"), skip, 1, ok, "line 2: two entries"},
+		"joined to certutil":                 {good + trailer + line("b", "1"), skip, 1, ok, "line 2: the line holds a digest"},
 		"gone, with a CR":                    {good + "SHA256 (Icon\r) = " + b + "\n", "--status", 1, "", `Icon\r`},
 		"gone, with a mark":                  {good + "SHA256 (x\uFEFFy) = " + b + "\n", "", 1, ok + "x\uFEFFy: FAILED open or read\n", ""},
 		"gone, from certutil":                {good + "SHA1 hash of gone:\n" + b[:40], "", 1, ok + "gone: FAILED open or read\n", ""},
 		"gone, from gpg":                     {good + "gone:" + gpgGroups(sumOf(crypto.SHA1, ""), 10), "", 1, ok + "gone: FAILED open or read\n", ""},
 		"name like a comment":                {nameFirst + ";x " + b, "", 1, ok + ";x: FAILED\n", ""},
 		"the same, gone":                     {nameFirst + "#gone " + b, "", 1, ok + "#gone: FAILED open or read\n", ""},
-		"the same, with a blank":             {nameFirst + "# y " + b, "", 1, ok + "# y: FAILED\n", ""},
+		"first digit became a mark":          {good + ";" + line("b", "1")[1:], skip, 1, ok, "line 2: the line is an entry whose first character"},
+		"rclone could not read it":           {good + fmt.Sprintf("%64s  b\n", "ERROR"), skip, 1, ok, "line 2: the line has the layout of an entry"},
+		"absent, after a listed name":        {line("a#1", "") + good, skip, 1, ok, "a comment may have been joined"},
 		"only MD5":                           {good + md5Line("b"), "", 1, ok, "line 2: b: no line that can be checked"},
 		"base32":                             {good + base32B + "  b\n", skip, 1, ok, "line 2: digests in base32"},
 		"base32, name first":                 {good + "b " + strings.ToLower(base32B) + "\n", skip, 1, ok, "line 2: digests in base32"},
@@ -90,11 +91,13 @@ func TestEveryDigestIsAccountedFor(t *testing.T) {
 		"PowerShell":                         {good + "SHA256  " + b + "  b\n", skip, 1, ok, "line 2: PowerShell"},
 
 		"comments":                       {"# " + line("old", "") + "#" + line("old", "")[2:] + "; SHA256 (old) = " + b + "\n# built from " + b + "\n" + good, "--strict", 0, ok, ""},
-		"a comment that could be a name": {nameFirst + "# old " + b, "", 0, ok, "line 2: taken for a remark"},
+		"a comment that could be a name": {nameFirst + "# old " + b + "\n# y " + b, "--strict", 0, ok, ""},
+		"IDs in comments":                {"# built from v1.2-7-g" + b[:40] + " by the release job\n# key 0x" + b[:40] + " is ours\n" + good, "--strict", 0, ok, ""},
+		"absent, with years":             {good + line("Taxes 2019 2020 2021 2022 2023.pdf", ""), skip + " --strict", 0, ok, ""},
 		"MD5 beside SHA-256":             {md5Line("./a") + good, "", 0, ok, "MD5 is not supported"},
 		"Tiger beside SHA-256":           {tigerLine("a") + good, "", 0, ok, "TTH is not supported"},
 		"MD5 of a missing file":          {good + md5Line("gone"), skip, 0, ok, ""},
-		"absent, with comment marks":     {line("a#1", "") + good + line("C# in depth", ""), skip + " --strict", 0, ok, ""},
+		"absent, with comment marks":     {line("c#1", "") + good + line("C# in depth", ""), skip + " --strict", 0, ok, ""},
 		"named after digests":            {good + line("blobs/"+b, "") + line("My Page "+b[:32]+".md", ""), skip + " --strict", 0, ok, ""},
 		"signify":                        {"untrusted comment: key\n" + base64.StdEncoding.EncodeToString([]byte(randomText(74))) + "\n" + good, "", 0, ok, "2 lines"},
 	})
@@ -145,25 +148,25 @@ func TestOnlySignedLinesCount(t *testing.T) {
 	good, added := line("a", "1"), line("b", "2")
 	signed := clearsign(good)
 	insertAfter := func(mark, text string) string { return strings.Replace(signed, mark, mark+text, 1) }
-	const ok, outside = "a: OK\n", "outside the signed text"
+	const ok, outside, broken = "a: OK\n", "outside the signed text", "frame around the PGP signed text"
 	checkLists(t, map[string]listCase{
-		"before":                {added + signed, "", 1, ok, "line 1: the entry is " + outside},
+		"before":                {added + signed, "", 1, "b: OK\n" + ok, "line 2: the entries before this line are " + outside},
+		"missing, before":       {line("gone", "") + signed, "--ignore-missing", 1, ok, outside},
 		"after":                 {signed + added, "", 1, ok, outside},
 		"missing, after":        {signed + line("gone", ""), "--ignore-missing", 1, ok, outside},
-		"among the headers":     {insertAfter("SHA512\n", added), "", 1, ok, outside},
-		"after CRs in a header": {insertAfter("SHA512", "\r\r"+strings.TrimSpace(added)), "", 0, ok, ""},
-		"in the signature":      {insertAfter("=AAAA\n", added), "", 1, ok, outside},
-		"in a second message":   {clearsign(added) + signed, "", 1, "", "more than one signed message"},
-		"no signature":          {strings.Split(signed, "-----BEGIN PGP SIGNATURE")[0], "", 1, ok, "damaged or incomplete"},
+		"among the headers":     {insertAfter("SHA512\n", added), "", 1, ok, broken},
+		"after CRs in a header": {insertAfter("SHA512", "\r\r"+strings.TrimSpace(added)), "", 1, ok, broken},
+		"in the signature":      {insertAfter("=AAAA\n", added), "", 1, ok, broken},
+		"in a second message":   {signed + clearsign(added), "", 1, ok, broken},
+		"no signature":          {strings.Split(signed, "-----BEGIN PGP SIGNATURE")[0], "", 1, ok, broken},
+		"after a mark":          {"\uFEFF" + signed, "", 1, ok, broken},
+		"after a lone CR":       {"text\r" + signed, "", 1, ok, broken},
+		"five dashes":           {insertAfter(good, "-----x\n"+added), "", 1, ok + "b: OK\n", "line 5: the " + broken},
+		"a line that gpg cuts":  {insertAfter("  a", strings.Repeat(" ", 20_000)), "", 1, "", broken},
 		"blank added":           {clearsign(line("b ", "1")), "", 1, "b: FAILED\n", ""},
 		"CR added":              {clearsign(line("b\r ", "1")), "", 1, "b: FAILED\n", ""},
 		"prose around it":       {"Release 1.2\n" + signed + "# the end\n", "", 0, ok, ""},
 	})
-
-	// From a slow pipe, the first entry is checked before the armor arrives. The list still fails.
-	var stdout, stderr strings.Builder
-	status := run(&console{stdin: iotest.OneByteReader(strings.NewReader(added + signed)), stdout: &stdout, stderr: &stderr}, []string{"sum", "-c"})
-	result{stdout.String(), stderr.String(), status}.expectMessage(t, 1, "b: OK\n"+ok, "their results do not count")
 }
 
 func TestAlgorithmOptionBinds(t *testing.T) {
@@ -218,14 +221,17 @@ func TestLastLeafOf64Bytes(t *testing.T) {
 		list := command("", "sum", "--tag", "-a", algorithm, "f").stdout
 		command(list, "sum", "-c", "--strict").expect(t, result{stdout: "f: OK\n"})
 		writeFile(t, "f", string(sumOf(crypto.SHA256, content[:leafSize]))+string(sumOf(crypto.SHA256, content[leafSize:])))
-		command(list, "sum", "-c").expectMessage(t, 0, "f: OK\n", "exactly 64 bytes")
-		command(list, "sum", "-c", "--strict").expectMessage(t, 1, "f: FAILED\n", "exactly 64 bytes")
-		command(list, "sum", "-c", "--strict").expectMessage(t, 1, "f: FAILED\n", "1 file matched, but")
+		for _, message := range []string{"exactly 64 bytes", "should be 64, give --trust-size", "1 file matched, but"} {
+			command(list, "sum", "-c").expectMessage(t, 1, "f: FAILED\n", message)
+		}
+		command(list, "sum", "-c", "--strict", "--trust-size").expect(t, result{stdout: "f: OK\n"})
+		sized := "%%%% size," + algorithm + ",filename\n64," + strings.Fields(list)[3] + ",f\n"
+		command(sized, "sum", "-c").expect(t, result{stdout: "f: OK\n"})
 
 		for size, status := range map[int]int{0: 0, 63: 0, 65: 0, leafSize/2 + 64: 0, leafSize + 64: 1, 3*leafSize + 64: 1} {
 			writeFile(t, "f", randomText(size))
 			list := command("", "sum", "--tag", "-a", algorithm, "f").stdout
-			if r := command(list, "sum", "-c", "--strict"); r.status != status {
+			if r := command(list, "sum", "-c"); r.status != status {
 				t.Errorf("%s, %d bytes: %+v, want status %d", algorithm, size, r, status)
 			}
 		}

@@ -1,6 +1,7 @@
 package checklist
 
 import (
+	"cmp"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -21,25 +22,20 @@ func (o Options) chooseName(line *Line, f fields) *algo.Algorithm {
 		}
 	case name == "" || isNameFirst && name == "-": // Here "-" is a bullet, not standard input.
 		if beside, a := nameBesideList(o.Path); beside != "" {
-			line.Name, line.BesideList, line.Ambiguity = beside, true, Unambiguous
+			line.Name, line.BesideList = beside, true
 			return a
 		}
-		if isNameFirst {
+		if line.damageIfAbsent = errNoName; isNameFirst {
 			line.Name = ""
-		} else {
-			line.CauseIfAbsent = errNoName
 		}
 	case isNameFirst && f.tag == "" && isKnownTag(name): // as in "SHA256: 98ea6e4f…"
 		if beside, _ := nameBesideList(o.Path); beside != "" {
-			line.Name, line.BesideList, line.Ambiguity = beside, true, Unambiguous
-			f.digests[0].tag = name
+			line.Name, line.BesideList, f.digests[0].tag = beside, true, name
 		} else {
-			line.CauseIfAbsent = errNoName
+			line.damageIfAbsent = errNoName
 		}
 	case f.layout == gpgLayout && f.groupSize == 0:
 		line.otherName = f.name + ":"
-	case f.digestFirst && line.form.lineEnd == "\r\n":
-		line.mayEndInCR = true
 	}
 	return nil
 }
@@ -64,6 +60,20 @@ func nameBesideList(path string) (name string, a *algo.Algorithm) {
 	return name, algo.ByName(tag)
 }
 
+// tagInListName returns the last algorithm that the name of the list at path mentions, as SHA512SUMS,
+// x.sha512 and manifest-sha512.txt do, or "". The names of trees are ordinary words, so they count only as a suffix.
+func tagInListName(path string) (tag string) {
+	if _, a := nameBesideList(path); a != nil {
+		return a.Name
+	}
+	if found := algorithmInName().FindStringSubmatch(strings.ToLower(filepath.Base(path))); found != nil {
+		return strings.ReplaceAll(found[2], "_", "-")
+	}
+	return ""
+}
+
+var algorithmInName = anyOf(`^(.*[-_. ])?(md5|sha-?(1|224|256|384|512([-_]2(24|56))?))(sums?)?([-_. ]|$)`)
+
 // chooseAlgorithms sets line.Digests to those of digests that can be checked.
 // If none can, or one is damaged, it changes line.Kind and gives the cause.
 func (o Options) chooseAlgorithms(line *Line, digests []writtenDigest, suffixAlgorithm *algo.Algorithm) {
@@ -75,7 +85,7 @@ func (o Options) chooseAlgorithms(line *Line, digests []writtenDigest, suffixAlg
 		case o.Algorithms == nil && suffixAlgorithm != nil:
 			a = suffixAlgorithm
 		default:
-			a = algo.BySize(slices.Concat(o.Algorithms, algo.All), len(d.sum))
+			a, line.Untagged = cmp.Or(algo.BySize(o.Algorithms, len(d.sum)), algo.BySize(algo.All, len(d.sum))), true
 		}
 		switch {
 		case a == nil && d.tag == "":
@@ -83,7 +93,7 @@ func (o Options) chooseAlgorithms(line *Line, digests []writtenDigest, suffixAlg
 		case a == nil:
 			unchecked = cause(d.tag + " is not supported")
 		case a.Size != len(d.sum):
-			line.Kind, line.Cause = Damaged, cause("the digest does not have the length of "+a.Tag)
+			*line = Line{Kind: Damaged, Cause: cause("the digest does not have the length of " + a.Tag)}
 			return
 		case line.form.layout == fsverityLayout && !slices.Contains(o.Algorithms, a):
 			unchecked = cause("this is a line of fsverity digest; use -a " + a.Name + " to read it")

@@ -1,7 +1,6 @@
 package checklist
 
 import (
-	"encoding/base32"
 	"encoding/base64"
 	"encoding/hex"
 	"strings"
@@ -11,7 +10,8 @@ import (
 
 const (
 	hexDigits    = "0123456789abcdefABCDEF"
-	base64Digits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/"
+	letters      = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz"
+	base64Digits = letters + "0123456789+/"
 
 	md5Size = 16
 	// maxHexDigits is the length of the longest digest in hex.
@@ -40,38 +40,15 @@ func decode(s string) []byte {
 	return sum
 }
 
-// decodeDigest is like decode, but returns nil unless the result has the size of a known digest.
+// decodeDigest is like decode, but returns nil unless the result has the size of an MD5 or of a supported digest.
 func decodeDigest(s string) []byte {
-	if sum := decode(s); isDigestSize(len(sum)) {
+	if sum := decode(s); len(sum) == md5Size || algo.BySize(algo.All, len(sum)) != nil {
 		return sum
 	}
 	return nil
 }
 
-// decodeBase32 returns the digest that s spells in base32, as RHash can write it, or nil if it spells
-// none. Such digests are never checked, but a line that has one must not be dropped.
-func decodeBase32(s string) []byte {
-	const tigerSize = 24
-	sum, err := base32.StdEncoding.WithPadding(base32.NoPadding).DecodeString(strings.ToUpper(strings.TrimRight(s, "=")))
-	hasOneCase := s == strings.ToLower(s) || s == strings.ToUpper(s)
-	if err != nil || !hasOneCase || !isDigestSize(len(sum)) && len(sum) != tigerSize {
-		return nil
-	}
-	return sum
-}
+func isHex(s string) bool { return consistsOf(s, hexDigits) }
 
-// isDigestSize reports whether size is that of MD5's digests or of a supported algorithm's.
-func isDigestSize(size int) bool { return size == md5Size || algo.BySize(algo.All, size) != nil }
-
-func isHex(s string) bool { return s != "" && strings.TrimLeft(s, hexDigits) == "" }
-
-// joinGroups returns the digits of text, if text holds only short groups of hex digits.
-func joinGroups(text string) (digits string, ok bool) {
-	for group := range strings.FieldsSeq(text) {
-		if len(group) > maxGroupSize || !isHex(group) {
-			return "", false
-		}
-	}
-	digits = strings.Join(strings.Fields(text), "")
-	return digits, digits != ""
-}
+// consistsOf reports whether s is not empty and has only characters from set.
+func consistsOf(s, set string) bool { return s != "" && strings.TrimLeft(s, set) == "" }

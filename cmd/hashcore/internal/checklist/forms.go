@@ -38,7 +38,6 @@ type form struct {
 	base64, upperCase bool
 	groupSize         int      // hex digits between blanks, or 0 if there are no blanks
 	columns           []string // of a hashdeep list: the algorithms' names
-	lineEnd           string
 }
 
 // A writtenDigest is a digest whose algorithm has not been chosen yet.
@@ -53,6 +52,7 @@ type fields struct {
 	name, otherName string
 	digests         []writtenDigest
 	fileSize        int64
+	damageIfAbsent  error
 
 	// In the layouts of gpg and certutil, digests may still be empty, and the next line may add to these.
 	tag, digits string
@@ -100,6 +100,12 @@ func splitDistinctive(line string, hashdeepColumns []string) (f fields, ok bool)
 	return f, ok && f.name != ""
 }
 
+// isDistinctive reports whether splitDistinctive can take line apart.
+func (p *parser) isDistinctive(line string) bool {
+	_, ok := splitDistinctive(line, p.hashdeepColumns)
+	return ok
+}
+
 // splitGNU splits "digest  name". One blank follows the digest, and then perhaps a space for text
 // mode or a star for binary mode. Any further blanks belong to the name.
 func splitGNU(line string) (f fields, ok bool) {
@@ -134,8 +140,8 @@ func splitTagged(line string) (f fields, ok bool) {
 	if sum == nil && !isHex(digest) { // The padding of base64 may have been left out.
 		sum = decode(digest + strings.Repeat("=", (4-len(digest)%4)%4))
 	}
-	if sum == nil && algo.ByName(tag) == nil {
-		sum = decodeBase32(digest)
+	if sum == nil && algo.ByName(tag) == nil && inBase32().MatchString(digest) {
+		sum = []byte(digest) // It is never checked.
 	}
 	ok = f.addDigest(tag, digest, sum)
 	return f, ok
@@ -143,33 +149,25 @@ func splitTagged(line string) (f fields, ok bool) {
 
 // splitFSVerity splits "sha256:digest name", as "fsverity digest" prints it.
 func splitFSVerity(line string) (f fields, ok bool) {
-	var a *algo.Algorithm
-	switch {
-	case strings.HasPrefix(line, "sha256:"):
-		a = algo.FSVerity
-	case strings.HasPrefix(line, "sha512:"):
-		a = algo.FSVeritySHA512
-	default:
+	hash, rest, _ := strings.Cut(line, ":")
+	if hash != "sha256" && hash != "sha512" {
 		return fields{}, false
 	}
-	start := len("sha256:")
-	f, ok = splitGNU(line[start:])
-	if !ok || f.name == "" {
-		return fields{}, false
+	if f, ok = splitGNU(rest); ok {
+		f.layout, f.prefix, f.digests[0].tag = fsverityLayout, hash+":", algo.FSVerity.Tag
+		if hash == "sha512" {
+			f.digests[0].tag = algo.FSVeritySHA512.Tag
+		}
 	}
-	f.layout, f.prefix, f.digests[0].tag = fsverityLayout, line[:start], a.Tag
-	return f, true
+	return f, f.name != ""
 }
 
 // splitHashdeepHeader returns the algorithms that a line such as "%%%% size,md5,sha256,filename" names.
 func splitHashdeepHeader(line string) (columns []string, ok bool) {
 	line, hasSize := strings.CutPrefix(line, hashdeepHeader+"size,")
 	line, hasName := strings.CutSuffix(line, ",filename")
-	if !hasSize || !hasName {
-		return nil, false
-	}
 	columns = strings.Split(line, ",")
-	return columns, !slices.ContainsFunc(columns, func(column string) bool { return !isTag(column) })
+	return columns, hasSize && hasName && !slices.ContainsFunc(columns, func(column string) bool { return !isTag(column) })
 }
 
 // splitHashdeep splits "size,digest,digest,name", with a digest for each of columns.
@@ -226,12 +224,13 @@ func (f *fields) continueWith(text string) bool {
 	if f.digits == "" && f.addDigest(f.tag, text, decodeDigest(text)) {
 		return true
 	}
-	digits, ok := joinGroups(text)
-	if !ok || len(f.digits)+len(digits) > maxHexDigits {
+	groups := strings.Fields(text)
+	digits := strings.Join(groups, "")
+	if !isHex(digits) || len(f.digits)+len(digits) > maxHexDigits || slices.ContainsFunc(groups, func(g string) bool { return len(g) > maxGroupSize }) {
 		return false
 	}
 	if f.digits == "" {
-		f.groupSize = len(strings.Fields(text)[0])
+		f.groupSize = len(groups[0])
 	}
 	f.digits += digits
 	return true
@@ -261,7 +260,7 @@ func splitNameFirst(line string) (f fields, ok bool) {
 
 // isTag reports whether s could name an algorithm, ours or not. If so, it is safe to print.
 func isTag(s string) bool {
-	return s != "" && len(s) <= maxTagLength && strings.TrimLeft(s, base64Digits+"-_") == ""
+	return len(s) <= maxTagLength && consistsOf(s, base64Digits+"-_")
 }
 
 // isKnownTag reports whether s names an algorithm of ours, or another that gpg or certutil print.
@@ -282,14 +281,5 @@ func isPlainComment(line string) bool {
 	return ok && (body == "" || strings.ContainsAny(line[len(line)-len(body)-1:][:1], blanks))
 }
 
-// isPowerShell reports whether line is from Get-FileHash, shown as a table, a list or CSV.
-func isPowerShell(line string) bool {
-	words := strings.FieldsFunc(line, func(r rune) bool { return strings.ContainsRune(blanks+`",`, r) })
-	switch {
-	case len(words) < 2:
-		return false
-	case slices.Contains([]string{"Algorithm", "Hash", "Path"}, words[0]):
-		return slices.Contains([]string{":", "Hash", "Path"}, words[1])
-	}
-	return len(words) > 2 && isKnownTag(words[0]) && len(words[1]) >= 2*md5Size && isHex(words[1][:2*md5Size])
-}
+// powerShellLine matches a line of Get-FileHash, shown as a table, a list or CSV.
+var powerShellLine = anyOf(`^"?(Algorithm|Hash|Path)[ \t",]+(:|Hash|Path)([ \t",]|$)`, `^"?(SHA\d+|MD5)[ \t",]+`+hexDigit+`{32}[^ \t",]*[ \t",]+[^ \t",]`)

@@ -35,10 +35,10 @@ func FuzzLines(f *testing.F) {
 		}
 
 		more := read(list + "\n" + digest + "  last\n")
-		if !slices.ContainsFunc(more, func(l Line) bool { return l.Name == "last" || l.Kind == Damaged || l.CauseIfAbsent != nil }) {
+		if !slices.ContainsFunc(more, func(l Line) bool { return l.Name == "last" || l.Kind == Damaged || l.DamageIfAbsent() != nil }) {
 			t.Fatalf("an entry after %q is lost: %s", list, show(more))
 		}
-		if utf8.ValidString(list) && !strings.HasPrefix(list, byteOrderMark) {
+		if utf8.ValidString(list) && !strings.HasPrefix(list, byteOrderMark) && !strings.Contains(list, beginMessage) { // gpg reads no UTF-16.
 			entries := func(list string) []Line {
 				return slices.DeleteFunc(read(list), func(l Line) bool { return l.Kind != Entry })
 			}
@@ -61,7 +61,7 @@ func checkEntry(t *testing.T, l Line) {
 			text := string(format.AppendEntry(nil, l.Name, d))
 			got := Options{Algorithms: []*algo.Algorithm{d.Algorithm}, Zero: format.Zero}.read(text)
 			for i := range got {
-				got[i].CauseIfAbsent = nil
+				got[i].damageIfAbsent = nil
 			}
 			expect(t, text, got, Line{Number: 1, Name: l.Name, Digests: []Digest{d}})
 		}

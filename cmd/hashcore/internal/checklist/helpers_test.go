@@ -24,7 +24,7 @@ var (
 // fill writes the digest into a form: in hex, in upper case, in base64, and half of it in gpg's groups.
 var fill = strings.NewReplacer(
 	"<h>", digest, "<H>", strings.ToUpper(digest), "<b>", base64.StdEncoding.EncodeToString(sum),
-	"<g>", "AB01AB01 AB01AB01 AB01AB01 AB01AB01", "<md5>", digest[:32],
+	"<g>", "AB01AB01 AB01AB01 AB01AB01 AB01AB01", "<md5>", digest[:32], "<id>", digest[:40],
 ).Replace
 
 // collect parses a list, and keeps of each line the fields that most tests compare.
@@ -32,7 +32,7 @@ func (o Options) collect(r io.Reader) (lines []Line) {
 	for l := range o.Parse(r) {
 		lines = append(lines, Line{
 			Number: l.Number, Kind: l.Kind, Cause: l.Cause, Name: l.Name, Digests: l.Digests,
-			CauseIfAbsent: l.CauseIfAbsent, BesideList: l.BesideList, Signed: l.Signed,
+			damageIfAbsent: l.DamageIfAbsent(), BesideList: l.BesideList,
 		})
 	}
 	return lines
@@ -65,7 +65,7 @@ func entry(number int, name string) Line {
 // suspect returns an entry that counts as damaged for this cause, unless its file exists.
 func suspect(number int, name string, cause error) Line {
 	l := entry(number, name)
-	l.CauseIfAbsent = cause
+	l.damageIfAbsent = cause
 	return l
 }
 
@@ -82,7 +82,7 @@ func expect(t *testing.T, what string, got []Line, want ...Line) {
 
 func show(lines []Line) (s string) {
 	for _, l := range lines {
-		s += fmt.Sprintf("{line %d, kind %d, %.80q, %d digests, %v, %v, signed %v} ", l.Number, l.Kind, l.Name, len(l.Digests), l.Cause, l.CauseIfAbsent, l.Signed)
+		s += fmt.Sprintf("{line %d, kind %d, %.80q, %d digests, %v, %v} ", l.Number, l.Kind, l.Name, len(l.Digests), l.Cause, l.DamageIfAbsent())
 	}
 	return s
 }

@@ -1,9 +1,9 @@
 package checklist
 
 import (
-	"encoding/hex"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -33,30 +33,27 @@ func EscapeControls(s string) string {
 	return b.String()
 }
 
-// unescape undoes the work of escaper and EscapeControls. It refuses any other escape sequence.
+// unescape undoes the work of escaper and EscapeControls. It refuses any other escape sequence, and NUL.
 func unescape(s string) (name string, ok bool) {
-	var b strings.Builder
+	var b []byte
 	for {
 		before, after, found := strings.Cut(s, `\`)
-		b.WriteString(before)
-		switch {
-		case !found:
-			return b.String(), true
-		case len(after) >= 3 && after[0] == 'x' && isHex(after[1:3]) && after[1:3] != "00":
-			c, _ := hex.DecodeString(after[1:3])
-			b.Write(c)
-			s = after[3:]
-		case after != "" && strings.Contains(`\nr`, after[:1]):
-			b.WriteByte("\\\n\r"[strings.Index(`\nr`, after[:1])])
-			s = after[1:]
-		default:
+		if b = append(b, before...); !found {
+			return string(b), true
+		}
+		c, _, rest, err := strconv.UnquoteChar(s[len(before):], 0)
+		if err != nil || c == 0 || !strings.Contains(`\nrx`, after[:1]) {
 			return "", false
 		}
+		b, s = append(b, byte(c)), rest
 	}
 }
 
-// bagItDecoder undoes the only three escapes that a BagIt manifest has (RFC 8493, section 2.1.3).
-var bagItDecoder = strings.NewReplacer("%25", "%", "%0A", "\n", "%0a", "\n", "%0D", "\r", "%0d", "\r")
+// A BagIt manifest has only three escapes (RFC 8493, section 2.1.3).
+var (
+	bagItEncoder = strings.NewReplacer("%", "%25", "\n", "%0A", "\r", "%0D")
+	bagItDecoder = strings.NewReplacer("%25", "%", "%0A", "\n", "%0a", "\n", "%0D", "\r", "%0d", "\r")
+)
 
 // OtherReadings returns the names other than l.Name that the line may have meant, the most likely
 // first. They undo what tools, editors and other systems do to a name: blanks or a star at its
@@ -76,7 +73,7 @@ func (l Line) OtherReadings() []string {
 		add(strings.TrimRight(name, blanks))
 		add(strings.TrimRight(name, blanks+"*"))
 	}
-	if l.mayEndInCR && !l.Signed {
+	if l.mayEndInCR {
 		add(l.Name + "\r")
 	}
 	for _, name := range names {

@@ -24,28 +24,19 @@ type Options struct {
 // It asks r for more bytes only when it needs them to complete the next line.
 func (o Options) Parse(r io.Reader) iter.Seq[Line] {
 	return func(yield func(Line) bool) {
-		text, isUTF16, err := decodeText(r)
+		text, start, err := decodeText(r)
 		if err != nil {
 			yield(Line{Number: 1, Kind: ReadError, Cause: err})
 			return
 		}
-		p := parser{Options: o, utf16: isUTF16}
+		p := parser{Options: o, yield: yield, utf16: start == littleEndianMark || start == bigEndianMark}
+		p.frame.startsInASCII = start != "" && start[0] <= unicode.MaxASCII
 		segments := bufio.NewScanner(text)
 		segments.Buffer(nil, 2*maxSegment)
 		segments.Split(o.scanSegment)
-		splitter := lineSplitter{parser: &p}
-		for more := true; more; {
-			more = segments.Scan() && splitter.addSegment(segments.Text(), segments.Err() != nil)
-			if !more {
-				p.finish(segments.Err())
-			}
-			for _, line := range p.output {
-				if !yield(line) {
-					return
-				}
-			}
-			p.output = p.output[:0]
+		for !p.stopped && segments.Scan() && p.addSegment(segments.Text(), segments.Err() != nil) {
 		}
+		p.finish(segments.Err())
 	}
 }
 
@@ -53,22 +44,23 @@ func (o Options) Parse(r io.Reader) iter.Seq[Line] {
 type parser struct {
 	Options
 	utf16 bool
+	yield func(Line) bool
 
-	armor           armor
+	stopped         bool // yield has returned false
+	sawLF           bool
+	skipped         int // bytes so far of a line that is too long, and whose end has not come yet
+	frame           frame
+	hasEntries      bool
 	hashdeepColumns []string      // from the last hashdeep header
 	position        position      // of the current line of text
 	unfinished      *partialEntry // nil unless the next line may continue an entry
-	output          []Line        // not yet passed to the caller
 }
 
 // A position says where in its list a line of text stands.
 type position struct {
 	number  int
-	signed  bool
+	section section
 	lineEnd string // empty for a last line that has none
-	// crMayBeInName says that the CR that ends the line may really be part of a name, in two lines
-	// that have been joined: other lines end in LF, and the text after it could be the rest of a name.
-	crMayBeInName bool
 }
 
 // A partialEntry is an entry of gpg or certutil whose digest may continue in the next line.
@@ -78,35 +70,31 @@ type partialEntry struct {
 	text     string // its first line
 }
 
-// addLine takes the next line of text, without its line end. The other parameters are as in position.
-func (p *parser) addLine(text, lineEnd string, crMayBeInName bool) {
-	p.position = position{number: p.position.number + 1, lineEnd: lineEnd, crMayBeInName: crMayBeInName}
+// addLine takes the next line of text, and its line end.
+func (p *parser) addLine(text, lineEnd string) {
+	p.position = position{number: p.position.number + 1, section: p.frame.section, lineEnd: lineEnd}
+	inner, fitsFrame := p.frame.unwrap(text, lineEnd)
 	switch {
 	case len(text) > MaxLine:
 		p.addDamaged(errTooLong)
-		return
 	case strings.Contains(text, "\x00"):
 		p.addDamaged(errNUL)
-		return
 	case p.Zero && lineEnd == "" && strings.Contains(text, "\n"):
 		p.addDamaged(errNotZero)
-		return
-	}
-
-	section := p.armor.section
-	text, err := p.armor.unwrap(text)
-	p.position.signed = p.armor.section == signedText
-	switch {
-	case err != nil:
-		p.addDamaged(err)
-	case p.armor.section != section:
+	case !fitsFrame, p.utf16 && strings.Contains(text, "\u2d2d\u2d2d"): // In those bytes gpg sees the dashes of a frame.
+		p.addDamaged(errBrokenFrame)
+	case p.frame.section != p.position.section:
 		p.finishEntry()
-		if p.armor.section == armorHeaders {
+		p.hashdeepColumns = nil // A header that is not signed must not change how signed lines are read.
+		if p.frame.section == messageHeaders {
 			p.emit(p.position, Line{Kind: StartOfSignedText})
 		}
-	case !p.continueEntry(strings.Trim(text, blanks)):
+		if p.frame.section == messageHeaders && p.hasEntries {
+			p.addDamaged(errNotSignedAbove)
+		}
+	case !p.continueEntry(strings.Trim(inner, blanks)):
 		p.finishEntry()
-		p.parseLine(text)
+		p.parseLine(inner)
 	}
 }
 
@@ -115,15 +103,15 @@ func (p *parser) finish(readErr error) {
 	p.finishEntry()
 	if readErr != nil {
 		p.emit(position{number: p.position.number + 1}, Line{Kind: ReadError, Cause: readErr})
-	} else if p.armor.section != outsideArmor {
-		p.addDamaged(errBrokenArmor)
+	} else if p.frame.isInside() {
+		p.addDamaged(errBrokenFrame)
 	}
 }
 
 // parseLine classifies a line of text that does not continue an entry.
 func (p *parser) parseLine(text string) {
 	if f, ok := splitDistinctive(text, p.hashdeepColumns); ok {
-		p.addEntry(p.position, f, Unambiguous)
+		p.addEntry(p.position, f)
 		return
 	}
 	trimmed := strings.TrimRight(strings.TrimLeft(text, byteOrderMark+blanks), blanks)
@@ -132,49 +120,26 @@ func (p *parser) parseLine(text string) {
 		return
 	}
 	body, isComment := cutCommentMarks(text)
+	isOneWord := !strings.ContainsAny(trimmed, blanks) && !strings.HasSuffix(trimmed, ":")
 	switch {
 	case trimmed == "" || trimmed == hashdeepHeader+"HASHDEEP-1.0":
-	case isComment:
-		p.parseComment(text, body)
-	case strings.HasPrefix(trimmed, certutilTrailer) && holdsDigest(trimmed):
-		p.addDamaged(errRunTogether)
-	case strings.HasPrefix(trimmed, certutilTrailer) && !strings.Contains(trimmed, "FAILED") && !p.mayBeMisdecoded(p.position, text):
-	case isPowerShell(trimmed):
+	case !isComment && powerShellLine().MatchString(trimmed):
 		p.addDamaged(errPowerShell)
-	default:
-		if f, ok := p.splitLine(text); ok {
-			p.startEntry(text, f)
-		} else {
-			p.addNonEntry(p.position, trimmed)
+	case isComment && (isPlainComment(text) || isOneWord || p.isDistinctive(body)), strings.HasPrefix(trimmed, certutilTrailer):
+		p.addNonEntry(p.position, text)
+	default: // In the forms that put the name first, a name may start with a comment mark.
+		f, ok := p.splitLine(text)
+		if isComment && p.markReplacesDigit(text) {
+			f.damageIfAbsent = errMarkForDigit
 		}
-	}
-}
-
-// parseComment classifies a line that starts with a comment mark. body is the text after the marks.
-// In the forms that put the name first, such a line may be the entry of a file whose name starts so.
-func (p *parser) parseComment(text, body string) {
-	_, isCommentedOut := splitDistinctive(body, p.hashdeepColumns)
-	f, isNameFirst := p.splitLine(text)
-	mayStartWithName := !isPlainComment(text) && !isCommentedOut
-	switch {
-	case commentHidesEntry(body), mayStartWithName && (holdsDigestJoinedToWord(body) || !isNameFirst && mayHoldJoinedDigests(body)):
-		p.addDamaged(errRunTogether)
-	case p.mayBeMisdecoded(p.position, text):
-		p.addDamaged(errBadUTF16)
-	case isCommentedOut || !isNameFirst:
-	case !isPlainComment(text):
-		p.startEntry(text, f)
-	case f.digests != nil || f.addDigest(f.tag, f.digits, decodeDigest(f.digits)):
-		p.addEntry(p.position, f, MayBeComment)
-	}
-}
-
-// startEntry adds the entry that has the fields f, or keeps it for the next line to continue.
-func (p *parser) startEntry(text string, f fields) {
-	if f.digests == nil {
-		p.unfinished = &partialEntry{f, p.position, text}
-	} else {
-		p.addEntry(p.position, f, f.ambiguity())
+		switch {
+		case !ok:
+			p.addNonEntry(p.position, text)
+		case f.digests == nil:
+			p.unfinished = &partialEntry{f, p.position, text}
+		default:
+			p.addEntry(p.position, f)
+		}
 	}
 }
 
@@ -201,31 +166,14 @@ func (p *parser) finishEntry() {
 		return
 	}
 	p.unfinished = nil
-	_, isComment := cutCommentMarks(u.text)
 	switch {
 	case u.digests != nil || u.addDigest(u.tag, u.digits, decodeDigest(u.digits)):
-		p.addEntry(u.position, u.fields, u.ambiguity())
+		p.addEntry(u.position, u.fields)
 	case u.tag != "" || len(u.digits) > maxGroupSize:
 		p.emit(u.position, Line{Kind: Damaged, Cause: errNotAnEntry})
-	case !isComment:
-		p.addNonEntry(u.position, strings.Trim(u.text, blanks))
+	default:
+		p.addNonEntry(u.position, u.text)
 	}
-}
-
-// ambiguity returns MayBeRemark if prose could have these fields, as "commit 98ea6e4f…" does.
-// It could not if the form is one of gpg's or certutil's own, or if the name looks like a file's.
-func (f fields) ambiguity() Ambiguity {
-	words := strings.Fields(f.name)
-	if f.layout == certutilLayout || f.tag != "" || len(words) == 0 || f.groupSize > 0 && !strings.Contains(strings.ToLower(f.name), "fingerprint") {
-		return Unambiguous
-	}
-	lastWord := words[len(words)-1]
-	dot := strings.LastIndexByte(lastWord, '.')
-	hasExtension := dot >= 0 && strings.ContainsFunc(lastWord[dot:], unicode.IsLetter)
-	if !strings.Contains(lastWord, "://") && (hasExtension || strings.ContainsAny(lastWord, `/\`)) {
-		return Unambiguous
-	}
-	return MayBeRemark
 }
 
 // mayBeMisdecoded reports whether text could end in a list that is not UTF-16 and was appended to
@@ -234,13 +182,24 @@ func (p *parser) mayBeMisdecoded(at position, text string) bool {
 	return p.utf16 && at.lineEnd == "" && strings.ContainsFunc(text, func(r rune) bool { return r > unicode.MaxLatin1 })
 }
 
-// addNonEntry adds text, which has none of the forms of an entry.
+// addNonEntry adds text, which has none of the forms of an entry, unless it is a harmless comment.
 func (p *parser) addNonEntry(at position, text string) {
-	line := classifyNonEntry(text, at.lineEnd)
-	if p.utf16 && (line.Kind == Malformed || line.Ambiguity == MayBeRemark) {
-		line = Line{Kind: Damaged, Cause: errBadUTF16}
+	var damage error
+	_, isComment := cutCommentMarks(text)
+	if isComment {
+		damage = p.damageInComment(text)
+	} else {
+		damage = damageInOtherLine(text, at.lineEnd)
 	}
-	p.emit(at, line)
+	isSilent := isComment || strings.HasPrefix(strings.TrimLeft(text, blanks), certutilTrailer) && !strings.Contains(text, "FAILED")
+	switch {
+	case damage != nil:
+		p.emit(at, Line{Kind: Damaged, Cause: damage})
+	case p.utf16 && !isSilent || p.mayBeMisdecoded(at, text):
+		p.emit(at, Line{Kind: Damaged, Cause: errBadUTF16})
+	case !isSilent:
+		p.emit(at, Line{Kind: Malformed, Cause: ErrMalformed})
+	}
 }
 
 // addDamaged refuses the current line of text for this cause.
@@ -250,39 +209,27 @@ func (p *parser) addDamaged(cause error) {
 }
 
 // addEntry chooses the name and the algorithms for an entry that has the fields f.
-func (p *parser) addEntry(at position, f fields, ambiguity Ambiguity) {
-	line := Line{Name: f.name, otherName: f.otherName, form: f.form, Ambiguity: ambiguity}
-	line.form.lineEnd = at.lineEnd
+func (p *parser) addEntry(at position, f fields) {
+	line := Line{Name: f.name, otherName: f.otherName, form: f.form, damageIfAbsent: f.damageIfAbsent}
 	line.FileSize, line.HasFileSize = f.fileSize, f.layout == hashdeepLayout
-	for _, d := range f.digests {
-		line.DigestSize = max(line.DigestSize, len(d.sum))
-	}
+	line.mayEndInCR = f.digestFirst && at.lineEnd == "\r\n" && at.section != signedText
 	suffixAlgorithm := p.chooseName(&line, f)
-	switch {
+	if f.digestFirst && p.mayBeMisdecoded(at, f.name) {
+		line.damageIfAbsent = errBadUTF16
+	}
+	switch p.hasEntries = true; {
+	case at.section == afterFrame:
+		line = Line{Kind: Damaged, Cause: errNotSigned}
 	case line.Name == "":
-		line.Kind, line.Cause = Damaged, errNoName
-	case line.BesideList:
-	case nameHidesEntry(line.Name):
-		line.CauseIfAbsent = errRunTogether
-	case p.mayBeMisdecoded(at, line.Name) && f.digestFirst:
-		line.CauseIfAbsent = errBadUTF16
-	case at.crMayBeInName && f.digestFirst:
-		line.CauseIfAbsent = errMixedLineEnds
-	}
-	if line.CauseIfAbsent != nil && ambiguity == MayBeRemark {
-		line.Ambiguity = Unambiguous
-	}
-	if line.Kind == Entry {
+		line = Line{Kind: Damaged, Cause: errNoName}
+	default:
 		p.chooseAlgorithms(&line, f.digests, suffixAlgorithm)
-	}
-	if line.Kind == Damaged {
-		line.Name, line.Digests = "", nil
 	}
 	p.emit(at, line)
 }
 
-// emit adds line, which starts at this position, to the output.
+// emit passes on line, which starts at this position.
 func (p *parser) emit(at position, line Line) {
-	line.Number, line.Signed = at.number, at.signed
-	p.output = append(p.output, line)
+	line.Number = at.number
+	p.stopped = p.stopped || !p.yield(line)
 }

@@ -3,6 +3,8 @@ package checklist
 import (
 	"bytes"
 	"encoding/base64"
+	"fmt"
+	"math/rand/v2"
 	"strings"
 	"testing"
 	"testing/iotest"
@@ -31,7 +33,7 @@ func TestEveryFormInEveryEncoding(t *testing.T) {
 					list := save(strings.ReplaceAll(text+"\n\n# comment\n \t\n  # indented\n; another\n"+text+last, "\n", end))
 					want := []Line{entry(1, name), entry(second, name)}
 					if strings.Contains(encoding, "UTF-16") && last == "" && strings.HasSuffix(form, "N") {
-						want[1].CauseIfAbsent = errBadUTF16
+						want[1].damageIfAbsent = errBadUTF16
 					}
 					expect(t, list, read(list), want...)
 					expect(t, list, Options{}.collect(iotest.DataErrReader(iotest.OneByteReader(strings.NewReader(list)))), want...)
@@ -50,7 +52,7 @@ func TestEntriesRunTogether(t *testing.T) {
 			list := strings.ReplaceAll(fill(first), "N", "x") + strings.ReplaceAll(fill(second), "N", "y") + "\n"
 			isNoticed, names := false, ""
 			for l := range (Options{}).Parse(strings.NewReader(list)) {
-				isNoticed = isNoticed || l.Kind == Damaged && (l.Ambiguity == Unambiguous || l.DigestSize == len(sum)) || l.CauseIfAbsent != nil
+				isNoticed = isNoticed || l.Kind == Damaged || l.DamageIfAbsent() != nil
 				names += l.Name
 			}
 			if !isNoticed && names != "xy" {
@@ -78,29 +80,80 @@ func TestLinesWithTwoMeanings(t *testing.T) {
 	}
 }
 
-func TestAmbiguity(t *testing.T) {
-	for list, want := range map[string]Ambiguity{
-		"commit <h>": MayBeRemark, "Git commit: <h>": MayBeRemark, "v1.2 <h>": MayBeRemark, "built from <h> today": MayBeRemark,
-		"# old <h>": MayBeComment, "; old: <g> <g>": MayBeComment,
-		"a.bin <h>": Unambiguous, "d/a <h>": Unambiguous, "a: <g> <g>": Unambiguous, "<h>  commit": Unambiguous, "<h>": Unambiguous,
-		"SHA256 hash of a:\n<h>": Unambiguous, "a <h><h>  b": Unambiguous,
+func TestWhatHasTheFormOfAnEntryIsOne(t *testing.T) {
+	for list, name := range map[string]string{
+		"commit <h>": "commit", "Git commit: <h>": "Git commit", "v1.2 <h>": "v1.2", "Makefile <h>": "Makefile", ";x <h>": ";x",
+		"#x: <g> <g>": "#x", "Key fingerprint: <g> <g>": "Key fingerprint", "<h>  # a": "# a", "<h>  Taxes 2019 2020 2021 2022 2023.pdf": "Taxes 2019 2020 2021 2022 2023.pdf",
+		"<h>  My Page <md5>.md": "My Page <md5>.md", "<h>  My data/warehouse/events/table/year=2020/part": "My data/warehouse/events/table/year=2020/part",
 	} {
-		var got []Ambiguity
-		for l := range (Options{}).Parse(strings.NewReader(fill(list))) {
-			got = append(got, l.Ambiguity)
-		}
-		if len(got) != 1 || got[0] != want {
-			t.Errorf("%q: got %v, want %v", list, got, want)
+		expect(t, list, read(fill(list)), entry(1, fill(name)))
+	}
+}
+
+func TestHarmlessComments(t *testing.T) {
+	for _, text := range []string{
+		"#", ";;", "# old <h>", "; old: <g> <g>", "# <h>  old", "#<h>  old", ";<b> *old", `# \<h>  a\\b`, "#SHA256 (old) = <h>", "# old: <h>  a",
+		"# " + digest[1:] + "  a", "#" + digest[2:] + "  a", "# HMAC-SHA256(a)= <h>", "# RSA-SHA256(a)= <h>", "# uses myHashSHA256(x)",
+		"# built from v1.2-7-g<id> by the release job", "# key 0x<id> is ours", "# key 0x<h> is ours", "# r<id> was first", "#commit=<id>",
+		"#sha256:<h>", "# image sha256:<h> is ours", "#from <id>, on Monday", "# https://example.com/<h> has it", "#Files:",
+	} {
+		expect(t, text, read(fill(text+"\n<h>  a\n")), entry(2, "a"))
+	}
+}
+
+func TestCommentsThatHideAnEntry(t *testing.T) {
+	for text, want := range map[string]error{
+		";" + digest[1:] + "  b":       errMarkForDigit,
+		"#" + digest[1:40] + " b":      errMarkForDigit,
+		"#" + fill("<b>")[1:] + " *b":  errMarkForDigit,
+		";HA256 (b) = <h>":             errMarkForDigit,
+		"# the end<h>  b":              errRunTogether,
+		"# made in 2024<h> b":          errRunTogether,
+		"# made on Monday<h> b":        errRunTogether,
+		"# Files:<h>  b":               errRunTogether,
+		"# -----<id> *b":               errRunTogether,
+		`# the end\<h>  b\\c`:          errRunTogether,
+		"# the end<b>  b":              errRunTogether,
+		"#<h>  old<h>  b":              errRunTogether,
+		"#end<h>  b:":                  errRunTogether,
+		"# (today)SHA256 (b) = <b>":    errRunTogether,
+		"# -----SHA2-256(b)= <h>":      errRunTogether,
+		";x <h># made on Monday":       errNotAnEntry,
+		";x <h><h> b":                  errNotAnEntry,
+		";x " + digest[:50]:            errNotAnEntry,
+		";x: <g> <g>%%%% HASHDEEP-1.0": errNotAnEntry,
+	} {
+		expect(t, text, read(fill(text+"\n")), damaged(1, want))
+	}
+	list := fill(";" + digest[1:] + "  <h>")
+	expect(t, list, read(list), suspect(1, ";"+digest[1:], errMarkForDigit))
+}
+
+func TestSomethingElseInPlaceOfTheDigest(t *testing.T) {
+	for _, width := range []int{32, 40, 64, 128} {
+		for _, column := range []string{"ERROR", "UNSUPPORTED", "", strings.Repeat("?", width)} {
+			text := fmt.Sprintf("%*s  b.bin\n", width, column)
+			expect(t, text, read(text), damaged(1, errNoDigest))
 		}
 	}
+}
+
+func TestListThatEndsInDigits(t *testing.T) {
+	for _, text := range []string{"a", `\ab0`, "b.bin ab01", "SHA256"} {
+		expect(t, text, read(text), damaged(1, errNotAnEntry))
+		expect(t, text, read(text+"\n"), malformed(1))
+	}
+	expect(t, "prose", read("Release 1.2"), malformed(1))
 }
 
 func TestMalformed(t *testing.T) {
 	for _, text := range []string{
 		`\`, "junk", "a: AB01 AB01", "Files:", "SHA256:", "2024", "Signed with key 0123456789ABCDEF.", "-----END PGP SIGNATURE-----",
 		"CertUtil: -hashfile command FAILED: 0x80070002", "See /usr/share/doc/SomePackage/ReleaseNotes2024 for more",
+		"SHA256 checksums of release 1.2", "Note:  read this", "------------------------  ----", "Built from <id> on Monday.", "Built from v1-7-g<id>.",
+		"https://example.com/tree/<id>", "See https://example.com/commit/<id> for the source", "The source (commit `<id>`) is signed",
 	} {
-		expect(t, text, read("\n\n"+text+"\n"), malformed(3))
+		expect(t, text, read("\n\n"+fill(text)+"\n"), malformed(3))
 	}
 }
 
@@ -108,6 +161,7 @@ func TestDamaged(t *testing.T) {
 	for _, text := range []string{
 		"<h>0  a", "<h>00  a", "x<h>  a", "<h>*a", `\<h>  a\`, `\<h>  a\t`, `\<h>  a\x00`, `\<h>  a\x1`, "a: AB01 AB01 AB01",
 		"SHA256 () = <h>", "SHA256 (a) <h>", "SHA256 (a = <h>", "SHA256 a) = <h>", "SHA256 (a) = <h> junk", "SHA256 (a) =", "(a) = <h>",
+		"Built from <h> today", "> <id>  a", "> <id> a", "x <id>  a", "a <id># remark", "a <id> # remark", "Key fingerprint = <g>",
 		"g" + digest[1:] + "  a",                                                      // This is a typing error, and not SHA-384 in base64.
 		strings.Repeat("x", 25) + " (a) = <h>",                                        // This is too long to print as a tag.
 		"SHA256 (a) = " + strings.Repeat("0", 43),                                     // This is cut short, and not base64.
@@ -181,15 +235,41 @@ func TestDigestAloneNamesTheFileBesideTheList(t *testing.T) {
 
 func TestClearsigned(t *testing.T) {
 	list := fill("-----BEGIN PGP SIGNED MESSAGE-----\nHash: SHA512\n\n<h>  a \t\n- -b <h>\n" +
-		"-----BEGIN PGP SIGNATURE-----\nVersion: 2\n\n" + strings.Repeat("iQ+z", 16) + "\n<h>  within\n<h>\n=AAAA\n" +
+		"-----BEGIN PGP SIGNATURE-----\nVersion: 2\n\n" + strings.Repeat("iQ+z", 16) + "\n<h>  within\n=AAAA\n" +
 		"-----END PGP SIGNATURE-----\n<h>  after\njunk\n-----BEGIN PGP SIGNATURE-----\n")
-	signed := func(l Line) Line {
-		l.Signed = true
-		return l
-	}
-	for _, end := range []string{"\n", "\r\n", "\r"} {
+	for _, end := range []string{"\n", "\r\n"} {
 		expect(t, list, read(strings.ReplaceAll(list, "\n", end)), Line{Number: 1, Kind: StartOfSignedText},
-			signed(entry(4, "a")), signed(entry(5, "-b")), entry(10, "within"), damaged(11, errNoName),
-			entry(14, "after"), malformed(15), damaged(16, errBrokenArmor))
+			entry(4, "a"), entry(5, "-b"), damaged(10, errBrokenFrame), damaged(13, errNotSigned), malformed(14), damaged(15, errBrokenFrame))
+	}
+}
+
+// One wrong, lost or added byte must leave an entry or a failure, and never only a warning or a comment.
+func TestOneDamagedByte(t *testing.T) {
+	random := rand.NewChaCha8([32]byte{})
+	for _, a := range []*algo.Algorithm{algo.SHA1, algo.SHA224, algo.SHA256, algo.SHA384} {
+		sum := make([]byte, a.Size)
+		random.Read(sum)
+		fill := strings.NewReplacer("<t>", a.Tag, "<h>", fmt.Sprintf("%x", sum), "<b>", base64.StdEncoding.EncodeToString(sum)).Replace
+		for _, form := range []string{"<h>  b.bin", "<h> *b.bin", "<h> b.bin", "<b>  b.bin", "<t> (b.bin) = <h>", "<t>(b.bin)= <b>", "b.bin <h>", "b.bin: <h>", "<t> hash of b.bin:\n<h>"} {
+			text := fill(form)
+			for i := range len(text) {
+				for _, damage := range []string{"", "g", "0", " ", ".", "/", "#", ";", "(", ":", "\n", "\r", "\xff"} {
+					for _, list := range []string{text[:i] + damage + text[i+1:], text[:i+1] + damage + text[i+1:]} {
+						isNoticed := false // Parse would spend most of the time on its buffers.
+						p := parser{yield: func(l Line) bool {
+							isNoticed = isNoticed || l.Kind != Malformed
+							return true
+						}}
+						for line := range strings.Lines(list + "\n") {
+							p.addSegment(line, false)
+						}
+						p.finish(nil)
+						if !isNoticed {
+							t.Errorf("%q passes", list)
+						}
+					}
+				}
+			}
+		}
 	}
 }

@@ -25,16 +25,15 @@ const (
 	bigEndianMark    = "\xfe\xff"
 )
 
-// decodeText returns the text of the list in r, and whether a byte-order mark says that it is UTF-16.
-// A Unix file name need not be in any encoding, so a list without a mark passes unchanged.
-func decodeText(r io.Reader) (text io.Reader, isUTF16 bool, err error) {
+// decodeText returns the text of the list in r, and the list's first two bytes as they are.
+// A Unix file name need not be in any encoding, so a list without a byte-order mark passes unchanged.
+func decodeText(r io.Reader) (text io.Reader, start string, err error) {
 	raw := bufio.NewReaderSize(r, MaxLine)
-	start, err := raw.Peek(len(littleEndianMark))
+	first, err := raw.Peek(len(littleEndianMark))
 	if err != nil && err != io.EOF {
-		return nil, false, err
+		return nil, "", err
 	}
-	isUTF16 = string(start) == littleEndianMark || string(start) == bigEndianMark
-	return transform.NewReader(raw, unicode.BOMOverride(transform.Nop)), isUTF16, nil
+	return transform.NewReader(raw, unicode.BOMOverride(transform.Nop)), string(first), nil
 }
 
 // scanSegment is a bufio.SplitFunc. A segment runs through the next LF, or the next NUL if o.Zero
@@ -59,45 +58,35 @@ func (o Options) scanSegment(data []byte, atEOF bool) (advance int, segment []by
 	return end, data[:end], nil
 }
 
-// A lineSplitter divides segments into lines for a parser, and refuses the lines that are too long.
-type lineSplitter struct {
-	parser  *parser
-	sawLF   bool
-	skipped int // bytes so far of a line that is too long, and whose end has not come yet
-}
-
-// addSegment passes the lines of segment to the parser, and reports whether to go on reading.
-func (s *lineSplitter) addSegment(segment string, readFailed bool) bool {
-	p := s.parser
+// addSegment takes the lines of segment, refuses those that are too long, and reports whether to go on reading.
+func (p *parser) addSegment(segment string, readFailed bool) bool {
 	text, lineEnd := p.cutLineEnd(segment)
 	switch {
 	case lineEnd == "" && readFailed:
 		return false // What a failed read leaves of a line must not pass for all of it.
 	case len(segment) == maxSegment && (lineEnd == "" || lineEnd == "\r"):
-		if s.skipped == 0 {
-			p.addLine(text, "", false)
+		if p.skipped == 0 {
+			p.addLine(text, "")
 		}
-		if s.skipped += len(segment); s.skipped > maxSkip {
+		if p.skipped += len(segment); p.skipped > maxSkip {
 			p.addDamaged(errEndless)
 		}
-		return s.skipped <= maxSkip
+		return p.skipped <= maxSkip
 	}
 
 	lines := []string{text}
-	if !p.Zero && strings.Contains(text, "\r") && (s.skipped > 0 || s.carriageReturnsEndLines(text, lineEnd)) {
+	if !p.Zero && strings.Contains(text, "\r") && (p.skipped > 0 || p.carriageReturnsEndLines(text, lineEnd)) {
 		lines = strings.Split(text, "\r")
 	}
-	if s.skipped > 0 {
-		lines, s.skipped = lines[1:], 0
+	if p.skipped > 0 {
+		lines, p.skipped = lines[1:], 0
 	}
-	s.sawLF = s.sawLF || strings.HasSuffix(lineEnd, "\n")
-	for i, line := range lines {
-		if i < len(lines)-1 {
-			_, nextIsEntry := splitDistinctive(lines[i+1], p.hashdeepColumns)
-			p.addLine(line, "\r", s.sawLF && !nextIsEntry)
-		} else {
-			p.addLine(line, lineEnd, false)
-		}
+	p.sawLF = p.sawLF || strings.HasSuffix(lineEnd, "\n")
+	for _, line := range lines[:max(0, len(lines)-1)] {
+		p.addLine(line, "\r")
+	}
+	if len(lines) > 0 {
+		p.addLine(lines[len(lines)-1], lineEnd)
 	}
 	return true
 }
@@ -114,19 +103,17 @@ func (o Options) cutLineEnd(segment string) (text, lineEnd string) {
 
 // carriageReturnsEndLines reports whether the CRs inside text end lines. Otherwise they are part
 // of a file's name, which is so if the list's lines end in LF and text is a single entry.
-func (s *lineSplitter) carriageReturnsEndLines(text, lineEnd string) bool {
+func (p *parser) carriageReturnsEndLines(text, lineEnd string) bool {
 	endsInLF := strings.HasSuffix(lineEnd, "\n")
-	if endsInLF && s.parser.armor.section != outsideArmor {
+	if endsInLF && p.frame.isInside() {
 		return false // The lines must be the ones that gpg sees.
 	}
-	if !endsInLF && (lineEnd != "" || !s.sawLF) {
+	if !endsInLF && (lineEnd != "" || !p.sawLF) {
 		return true
 	}
-	parts := strings.Split(text, "\r")
-	first := slices.IndexFunc(parts, holdsDigest)
-	if first >= 0 && slices.ContainsFunc(parts[first+1:], holdsDigest) {
-		return true
+	f, ok := p.splitLine(text)
+	if ok && f.digestFirst {
+		return slices.ContainsFunc(strings.Split(text, "\r")[1:], p.isDistinctive)
 	}
-	f, ok := s.parser.splitLine(text)
-	return !ok || f.name == "" || isPlainComment(text)
+	return !ok || f.name == "" || isPlainComment(text) || partOfDigest().MatchString(f.name)
 }

@@ -1,75 +1,79 @@
 package resolve
 
 import (
+	"hash/maphash"
 	"io/fs"
 	"os"
 	"slices"
 	"strings"
 
 	"golang.org/x/text/unicode/norm"
+
+	"github.com/hashcore/hashcore/cmd/hashcore/internal/platform"
 )
 
 // A FileSet is a set of files, each of which may be added and found by any path that leads to it.
-// The zero FileSet is empty and ready to use.
+// It keeps hashes in place of paths, to save memory. The zero FileSet is empty and ready to use.
 type FileSet struct {
 	folders folderCache
-	paths   map[string][]string // canonical paths, by their form in lower case and NFC
-	open    []fs.FileInfo       // files whose paths are not known
-	parent  *FileSet            // may be nil; its paths count too
+	keys    map[fileKey]struct{}
+	open    []fs.FileInfo        // files whose paths are not known
+	below   map[fileKey]struct{} // the keys of the set that this one is a layer of
+}
+
+// A fileKey is a keyed hash of a path and a file's number. Each file has a key for its canonical path
+// alone. Some file systems take names that differ in case or in normal form for the same name, so it
+// has a second key for its number, with that path in lower case and NFC.
+type fileKey [2]uint64
+
+func newFileKey(path string, number uint64) fileKey {
+	return fileKey{maphash.String(seeds[0], path), maphash.String(seeds[1], path) ^ number}
 }
 
 // Layer returns a set that starts with the files of s, and that can grow without changing s.
 // Several goroutines may each use a layer of s, as long as s itself does not change.
-func (s *FileSet) Layer() *FileSet { return &FileSet{open: slices.Clip(s.open), parent: s} }
+func (s *FileSet) Layer() *FileSet { return &FileSet{open: slices.Clip(s.open), below: s.keys} }
 
-// Add adds the file at path.
-func (s *FileSet) Add(path string) {
-	if s.paths == nil {
-		s.paths = make(map[string][]string)
+// Add adds the file at path, and reports whether it is new to s. info is from os.Lstat, or nil if the caller has none.
+func (s *FileSet) Add(path string, info fs.FileInfo) (isNew bool) {
+	canonical := s.folders.canonicalPath(path)
+	if !s.addKey(newFileKey(canonical, 0)) {
+		return false
 	}
-	if canonical, folded := s.keys(path); !slices.Contains(s.paths[folded], canonical) {
-		s.paths[folded] = append(s.paths[folded], canonical)
+	if info == nil {
+		if info, _ = os.Lstat(path); info == nil {
+			return true
+		}
 	}
+	if number := platform.FileNumber(path, info); number != 0 && !s.addKey(newFileKey(strings.ToLower(norm.NFC.String(canonical)), number)) {
+		return false
+	}
+	if s.open != nil && info.Mode().Type() == fs.ModeSymlink {
+		info, _ = os.Stat(path)
+	}
+	return !slices.ContainsFunc(s.open, func(other fs.FileInfo) bool { return os.SameFile(info, other) })
+}
+
+func (s *FileSet) addKey(key fileKey) (isNew bool) {
+	if s.keys == nil {
+		s.keys = make(map[fileKey]struct{})
+	}
+	before := len(s.keys)
+	if _, isBelow := s.below[key]; !isBelow {
+		s.keys[key] = struct{}{}
+	}
+	return len(s.keys) > before
 }
 
 // AddWithTarget adds the file at path and, if that is a link, the file that it leads to.
 func (s *FileSet) AddWithTarget(path string) {
-	s.Add(path)
-	s.Add(realPath(path))
+	s.Add(path, nil)
+	s.Add(realPath(path), nil)
 }
 
-// AddOpen adds the open file that info describes, under all its names. It ignores a nil info.
+// AddOpen adds the open file that info describes, under all its names and links. It ignores a nil info.
 func (s *FileSet) AddOpen(info fs.FileInfo) {
 	if info != nil {
 		s.open = append(s.open, info)
 	}
-}
-
-// Contains reports whether the file at path is in s.
-func (s *FileSet) Contains(path string) bool {
-	canonical, folded := s.keys(path)
-	var spellings []string
-	for layer := s; layer != nil; layer = layer.parent {
-		spellings = append(spellings, layer.paths[folded]...)
-	}
-	if slices.Contains(spellings, canonical) {
-		return true
-	}
-	if s.open == nil && spellings == nil {
-		return false
-	}
-	info, err := os.Lstat(path)
-	isSameFile := func(other fs.FileInfo) bool { return os.SameFile(info, other) }
-	// Some file systems take names that differ in case or in normal form for the same name.
-	isOtherSpelling := func(path string) bool {
-		other, err := os.Lstat(path)
-		return err == nil && isSameFile(other)
-	}
-	return err == nil && (slices.ContainsFunc(s.open, isSameFile) || slices.ContainsFunc(spellings, isOtherSpelling))
-}
-
-// keys returns the canonical form of path, and that form in lower case and NFC.
-func (s *FileSet) keys(path string) (canonical, folded string) {
-	canonical = s.folders.canonicalPath(path)
-	return canonical, strings.ToLower(norm.NFC.String(canonical))
 }

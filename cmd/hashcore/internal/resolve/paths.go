@@ -1,11 +1,77 @@
+// Package resolve finds the files that names stand for, and tells when two paths are one file.
 package resolve
 
 import (
+	"errors"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
+
+	"github.com/hashcore/hashcore/cmd/hashcore/internal/checklist"
 )
+
+// Stdin is the name that stands for standard input.
+const Stdin = "-"
+
+// A Base is the folder that names are relative to. The empty Base is the working directory.
+type Base string
+
+// Path returns the path at which the system finds name.
+func (b Base) Path(name string) string {
+	switch {
+	case name == "" || name == Stdin:
+		return name
+	case b != "" && IsAbsolute(name):
+		return Base("").Path(name)
+	case runtime.GOOS == "windows":
+		// After \\?\, Windows takes neither a slash nor a dot. And "C:" needs no separator after it.
+		return filepath.Join(string(b), name)
+	case b == "":
+		return name
+	}
+	return string(b) + "/" + name // Join would shorten "link/.." to ".", although the two are different folders here.
+}
+
+// IsAbsolute reports whether name, which is not empty, starts at a root or names a drive, as C:name does.
+func IsAbsolute(name string) bool {
+	return os.IsPathSeparator(name[0]) || filepath.VolumeName(name) != ""
+}
+
+// IsUnder reports whether path leads to the folder dir or to something in it.
+func IsUnder(path, dir string) bool {
+	relative, err := filepath.Rel(realPath(dir), realPath(path))
+	return err == nil && filepath.IsLocal(relative)
+}
+
+// Exists reports whether a file has this name, or may have it in a folder that cannot be searched.
+func (b Base) Exists(name string) bool {
+	_, err := os.Lstat(b.Path(name))
+	return mayExist(err)
+}
+
+func mayExist(lstatErr error) bool { return lstatErr == nil || errors.Is(lstatErr, fs.ErrPermission) }
+
+// Contains reports whether name, as it is written, stays inside b. The empty Base contains every name.
+func (b Base) Contains(name string) bool { return b == "" || filepath.IsLocal(name) }
+
+// writtenName returns line's name as written, relative to b. If the name was made from the path of
+// a list outside b, it returns the name of the file that is called the same in b, because to
+// verify another copy than the one that the user asked for would be a false success.
+func (b Base) writtenName(line checklist.Line) string {
+	if b == "" || !line.BesideList {
+		return line.Name
+	}
+	dir, name := filepath.Split(line.Name)
+	if relative, err := filepath.Rel(realPath(string(b)), realPath(dir+".")); err == nil && filepath.IsLocal(relative) {
+		name = filepath.Join(relative, name)
+	}
+	if name == Stdin {
+		return "./" + name
+	}
+	return name
+}
 
 // realPath returns path from the root and without links, as far as that can be found out.
 func realPath(path string) string {

@@ -1,6 +1,9 @@
 package resolve
 
 import (
+	"errors"
+	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -24,33 +27,34 @@ func newBase(t *testing.T, names ...string) Base {
 	return base
 }
 
-func TestOtherReadingsWaitForTheWholeList(t *testing.T) {
-	r := NewResolver(newBase(t, "10%", "20%"))
-	cases := []struct {
-		written, found string // found is empty if no file is
-		waits          bool
-	}{
-		{"10%25", "10%", true},
-		{"20%25", "", true},
-		{"./20%", "./20%", false},
-		{"30%25", "", false},
-	}
+func TestOtherReadingsNeedTheWholeList(t *testing.T) {
+	base := newBase(t, "10%", "20%")
 	var list string
-	for _, c := range cases {
-		list += strings.Repeat("0", 64) + "  " + c.written + "\n"
+	for _, name := range []string{"./10%x", "10%25", "20%25", "./20%", "30%25"} {
+		list += strings.Repeat("0", 64) + "  " + name + "\n"
 	}
 	lines := slices.Collect(checklist.Options{}.Parse(strings.NewReader(list)))
-	for i, c := range cases {
-		r.Learn(lines[i])
-		if _, ok := r.Resolve(lines[i]); ok == c.waits {
-			t.Errorf("%s: waiting is %v, want %v", c.written, !ok, c.waits)
+	// Each result is the number of lines that have been read, and the name that was found.
+	for want, r := range map[string]*Resolver{
+		"1: 2:10% 3: 4:./20% 5:": {Base: base, Again: slices.Values(lines)},
+		"1: 5:10% 5: 5:./20% 5:": {Base: base},
+		"1: 5: 5:10% 5: 5:./20%": {Base: base, MissingInAnyOrder: true},
+	} {
+		read := 0
+		var got []string
+		for _, file := range r.Files(func(yield func(checklist.Line) bool) {
+			for _, line := range lines {
+				read++
+				yield(line)
+			}
+		}) {
+			if file.Absent != nil {
+				file.Name = ""
+			}
+			got = append(got, fmt.Sprint(read, ":", file.Name))
 		}
-	}
-	r.FinishLearning()
-	for i, c := range cases {
-		file, ok := r.Resolve(lines[i])
-		if isFound := file.Absent == nil; !ok || isFound != (c.found != "") || isFound && file.Name != c.found {
-			t.Errorf("%s: got %+v and %v, want %q", c.written, file, ok, c.found)
+		if strings.Join(got, " ") != want {
+			t.Errorf("got %q, want %q", got, want)
 		}
 	}
 }
@@ -58,15 +62,32 @@ func TestOtherReadingsWaitForTheWholeList(t *testing.T) {
 func TestFileSetKnowsAFileByAnyPath(t *testing.T) {
 	base := newBase(t, "d/a", "d/b", "e/a")
 	var set FileSet
-	set.Add(base.Path("d/a"))
-	layer := set.Layer()
-	layer.Add(base.Path("e/a"))
-	for name, want := range map[string]bool{"d/a": true, "./d//a": true, "e/../d/a": true, "d/b": false, "e/a": false} {
-		if got := set.Contains(base.Path(name)); got != want {
-			t.Errorf("the set has %s: %v, want %v", name, got, want)
+	set.Add(base.Path("d/a"), nil)
+	for name, isNew := range map[string]bool{"d/a": false, "./d//a": false, "e/../d/a": false, "d/b": true, "e/a": true} {
+		for range 2 { // A layer leaves the set as it was.
+			if layer := set.Layer(); layer.Add(base.Path(name), nil) != isNew || layer.Add(base.Path(name), nil) {
+				t.Errorf("%s: want new to be %v at first, and then false", name, isNew)
+			}
 		}
-		if got, want := layer.Contains(base.Path(name)), want || name == "e/a"; got != want {
-			t.Errorf("the layer has %s: %v, want %v", name, got, want)
+	}
+}
+
+// Where a file system tells such names apart, a hard link stands in for the second spelling.
+func TestFileSetKnowsOtherSpellings(t *testing.T) {
+	base := newBase(t, "caf\u00e9", "b", "B")
+	var set FileSet
+	set.Add(base.Path("caf\u00e9"), nil)
+	for _, name := range []string{"CAF\u00c9", "cafe\u0301"} {
+		if err := os.Link(base.Path("caf\u00e9"), base.Path(name)); err != nil && !errors.Is(err, fs.ErrExist) {
+			t.Skip("this file system has no hard links: ", err)
 		}
+		if set.Add(base.Path(name), nil) {
+			t.Errorf("%q is taken for another file", name)
+		}
+	}
+	lower, _ := os.Stat(base.Path("b"))
+	upper, _ := os.Stat(base.Path("B"))
+	if set.Add(base.Path("b"), nil); set.Add(base.Path("B"), nil) == os.SameFile(lower, upper) {
+		t.Error("the set and the file system disagree on whether b and B are one file")
 	}
 }

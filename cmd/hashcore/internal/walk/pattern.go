@@ -19,16 +19,14 @@ var (
 	errSyntax      = errors.New("it is empty, or a bracket, brace or backslash is not complete")
 	errNamedClass  = errors.New("named classes such as [:digit:] are not supported; write a range such as [0-9]")
 	errBadRange    = errors.New("a range in brackets must ascend, and brackets cannot match a slash")
-	errBraces      = errors.New(`braces must hold a comma; write \{ for a brace itself`)
+	errBraces      = errors.New(`braces must hold a comma; write [{] for a brace itself`)
 	errParent      = errors.New(`".." cannot follow a folder's name`)
 	errTooManyAlts = errors.New("its braces have more than 1,024 combinations")
 )
 
 // A Pattern selects files and folders to leave out. It means what it means to a shell, except that
 // a wildcard also matches a dot at the start of a name.
-type Pattern struct {
-	globs []glob // one for each combination of the alternatives in braces
-}
+type Pattern []glob // one for each combination of the alternatives in braces
 
 // A glob is a pattern without braces.
 type glob struct {
@@ -41,42 +39,35 @@ type glob struct {
 // matches a path. A slash at the end does not count for that, and limits the pattern to folders.
 // NewPattern refuses the syntax to which package doublestar gives another meaning than a shell does.
 func NewPattern(text string) (Pattern, error) {
-	text = normalize(text)
+	text = normalize(filepath.ToSlash(text)) // On Windows a backslash is a separator, as it is for filepath.Match.
 	if !doublestar.ValidatePattern(text) {
-		return Pattern{}, errSyntax
+		return nil, errSyntax
 	}
 	alternatives, err := expand(text)
 	if err != nil {
-		return Pattern{}, err
+		return nil, err
 	}
 	var p Pattern
 	for _, text := range alternatives {
 		folderOnly := strings.HasSuffix(text, "/")
 		text = strings.TrimRight(text, "/")
 		if text == "" {
-			return Pattern{}, errSyntax
+			return nil, errSyntax
 		}
-		if returnsToParent(text) {
-			return Pattern{}, errParent
+		// Where ".." leads after a folder's name depends on links, so it cannot be decided by comparing names.
+		elements := strings.Split(text, "/")
+		if i := slices.IndexFunc(elements, func(e string) bool { return e != "" && e != "." && e != ".." }); i >= 0 && slices.Contains(elements[i:], "..") {
+			return nil, errParent
 		}
 		// The paths that it is compared with are clean too.
-		p.globs = append(p.globs, glob{path.Clean(text), !strings.Contains(text, "/"), folderOnly})
+		p = append(p, glob{path.Clean(text), !strings.Contains(text, "/"), folderOnly})
 	}
 	return p, nil
 }
 
-// returnsToParent reports whether ".." follows a folder's name in text. Where that leads depends on
-// links, so it cannot be decided by comparing names.
-func returnsToParent(text string) bool {
-	elements := strings.Split(text, "/")
-	firstName := slices.IndexFunc(elements, func(e string) bool { return e != "" && e != "." && e != ".." })
-	return firstName >= 0 && slices.Contains(elements[firstName:], "..")
-}
-
 // expand returns the globs that the valid pattern text stands for, with their brackets checked.
 func expand(text string) (globs []string, err error) {
-	var depth int
-	var marks []int // the positions of the first opening brace, and of its commas
+	var marks []int // the positions of the innermost opening brace, and of its commas
 	for i := 0; i < len(text); i++ {
 		switch c := text[i]; {
 		case c == '\\':
@@ -87,15 +78,13 @@ func expand(text string) (globs []string, err error) {
 				return nil, err
 			}
 			i += length - 1
-		case c == '{' && depth == 0:
-			depth, marks = 1, []int{i}
 		case c == '{':
-			depth++
-		case c == ',' && depth == 1:
+			marks = []int{i}
+		case c == ',' && marks != nil:
 			marks = append(marks, i)
-		case c == '}' && depth > 1:
-			depth--
-		case c == '}' && depth == 1:
+		case c == '}' && len(marks) == 1:
+			return nil, errBraces // A shell takes {a} literally, and {1..3} for a sequence.
+		case c == '}' && marks != nil:
 			return expandBraces(text, append(marks, i))
 		}
 	}
@@ -104,9 +93,6 @@ func expand(text string) (globs []string, err error) {
 
 // expandBraces is expand for a text in which marks are the positions of two braces and their commas.
 func expandBraces(text string, marks []int) (globs []string, err error) {
-	if len(marks) == 2 {
-		return nil, errBraces // A shell takes {a} literally, and {1..3} for a sequence.
-	}
 	before, after := text[:marks[0]], text[marks[len(marks)-1]+1:]
 	for i := range len(marks) - 1 {
 		more, err := expand(before + text[marks[i]+1:marks[i+1]] + after)
@@ -166,7 +152,7 @@ func normalize(s string) string {
 // from the root of the walk, because people write patterns for either.
 func (p Pattern) matches(printed, fromRoot string, isFolder bool) bool {
 	fromRoot = normalize(fromRoot)
-	return slices.ContainsFunc(p.globs, func(g glob) bool {
+	return slices.ContainsFunc(p, func(g glob) bool {
 		switch {
 		case g.folderOnly && !isFolder:
 			return false
@@ -182,11 +168,7 @@ func (p Pattern) matches(printed, fromRoot string, isFolder bool) bool {
 // matches reports whether g matches the path name. It compares one element at a time, so that only
 // "**" crosses a slash.
 func (g glob) matches(name string, isFolder bool) bool {
-	return matchElements(strings.Split(g.text, "/"), strings.Split(name, "/"), isFolder)
-}
-
-// matchElements reports whether the path elements in names match globs, one by one.
-func matchElements(globs, names []string, isFolder bool) bool {
+	globs, names := strings.Split(g.text, "/"), strings.Split(name, "/")
 	// matched[i] says whether the globs so far match names[:i].
 	matched := make([]bool, len(names)+1)
 	matched[0] = true

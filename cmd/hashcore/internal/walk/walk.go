@@ -12,6 +12,7 @@ import (
 	"strings"
 	"syscall"
 
+	"github.com/hashcore/hashcore/cmd/hashcore/internal/platform"
 	"github.com/hashcore/hashcore/internal/fileengine"
 )
 
@@ -35,7 +36,7 @@ func (w Walker) Files(root string) iter.Seq2[string, error] {
 // withSlash returns dir with a slash at its end. Unlike filepath.Join, it keeps the spelling that
 // the user gave, and it uses the forward slash, so that a list can be checked on every system.
 func withSlash(dir string) string {
-	if os.IsPathSeparator(dir[len(dir)-1]) {
+	if os.IsPathSeparator(dir[len(dir)-1]) || len(dir) == 2 && filepath.VolumeName(dir) == dir { // On Windows, C: and C:/ differ.
 		return dir
 	}
 	return dir + "/"
@@ -56,9 +57,9 @@ func (w Walker) walkFolder(dir string, rootLen int, yield func(string, error) bo
 		case slices.ContainsFunc(w.Exclude, func(p Pattern) bool { return p.matches(name, name[rootLen:], e.kind.IsDir()) }):
 		case e.kind.IsDir():
 			more = w.walkFolder(name, rootLen, yield)
-		case fileengine.IsFile(e.kind):
+		case e.kind.IsRegular():
 			more = yield(name, nil)
-		default:
+		default: // On Windows, a file in the cloud and a junction to a folder have the same kind.
 			more = yield(name, checkLeadsToFile(w.Path(name)))
 		}
 		if !more {
@@ -78,7 +79,7 @@ type entry struct {
 
 // readFolder returns the entries of dir, unsorted. It needs a third of os.ReadDir's memory.
 func readFolder(dir string) (entries []entry, err error) {
-	f, err := openFolder(dir)
+	f, err := os.OpenFile(dir, platform.FolderFlags, 0)
 	if err != nil {
 		return nil, err
 	}
