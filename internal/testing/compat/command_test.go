@@ -157,3 +157,34 @@ func TestReleasedFlags(t *testing.T) {
 		}
 	}
 }
+
+// Commit 4a3d30f wrote these lists with --update. Those whose names start with "new" it made from
+// nothing, and each of the others from one entry in another tool's form, encoding or line end.
+func TestStoredUpdatedLists(t *testing.T) {
+	linesPerFile := map[string]int{"new": 1, "new-tagged": 2, "utf16": 1, "cr": 1, "name-first": 1, "gpg": 1, "certutil": 1, "hashdeep": 1}
+	all := append([]string{"#hash", "# note", ";semi", "commit"}, names...)
+	c := newCommand(t)
+	for name, lines := range linesPerFile {
+		stored, err := os.ReadFile("testdata/updated/" + name + ".txt")
+		if err != nil {
+			t.Fatal(err)
+		}
+		c.write("SUMS", string(stored))
+		expect := func(args, result string, want, wantStatus int) {
+			if out, status := c.run("", args); status != wantStatus || strings.Count(out, result) != want {
+				t.Errorf("%s, %s: status %d, want %d and %q %d times:\n%s", name, args, status, wantStatus, result, want, out)
+			}
+		}
+		for _, file := range all {
+			c.write(file, file)
+		}
+		expect("sum -c --strict SUMS", ": OK\n", lines*len(all), 0)
+		c.write("added", "")
+		expect("sum -r --update SUMS", ": ADDED\n", 1, 0)
+		expect("sum -c --strict --audit . SUMS", ": OK\n", lines*(len(all)+1), 0)
+		for _, file := range all {
+			c.write(file, "altered")
+		}
+		expect("sum -c SUMS", ": FAILED\n", lines*len(all), 1)
+	}
+}
