@@ -39,8 +39,11 @@ var (
 
 	// partOfDigest matches 20 digits or more; a PGP key ID has 16. Base64 counts only where a digest
 	// would stand, since paths have the same characters, and not if it is as long as a signature.
-	partOfDigest = anyOf(hexDigit+`{20}`, groupsOf20, `(^|[^[:alnum:]+/])`+base64Digit+`{20,86}=`, afterTag, `=`+gnuMode,
+	partOfDigest = anyOf(hexDigit+`{20}`, groupsOf20, `(^|[^[:alnum:]+/])`+base64Digit+`{20,86}=`, afterTag, `(=|`+base64Digit+`{64})`+gnuMode,
 		`^\\?`+base64Digit+`{20,88}(`+gnuMode+`|$)`, `^`+base64Digit+`{64,88}[^[:alnum:]+/]`)
+
+	// joinedToTrailer matches certutil's closing line, in any language, with something in it that is too long for a word.
+	joinedToTrailer = anyOf(`^` + certutilTrailer + `.*` + base64Digit + `{20}`)
 
 	// commitID matches 40 hex digits in an address, or in a sentence: between two words, or at the end after two.
 	commitID = anyOf(`(-g|://\S*[/=@])`+hexDigit+`{40}["')\x60.,]*([/ ]|$)`, wordAndID+` \(?\pL*`+wordLetter, ` \S*`+wordAndID+`$`)
@@ -128,6 +131,8 @@ func damageInOtherLine(line, lineEnd string) error {
 		return errNotAnEntry
 	case lineEnd == "" && (isHex(lastWord) || isKnownTag(text)):
 		return errNotAnEntry
+	case joinedToTrailer().MatchString(text):
+		return errRunTogether
 	case inBase32().MatchString(firstWord) || inBase32().MatchString(lastWord):
 		return errBase32
 	case partOfDigest().MatchString(commitID().ReplaceAllString(text, " ")):
