@@ -81,9 +81,7 @@ func poolRows() []Row {
 			return []Case{newLoad(12, 32<<10, 192<<20).againstUnwrapped()}
 		}},
 		{Name: "pool/48 writers, each on a locked thread", Against: unwrapped, Cases: one(func() Case {
-			l := newLoad(48, 32<<10, 96<<20)
-			l.onLockedThreads = true
-			return l.againstUnwrapped()
+			return load{buffers: separate(48, 32<<10), messages: 1, writesPerMessage: 64, onLockedThreads: true}.againstUnwrapped()
 		})},
 		{Name: "pool/beside a busy process on each core, in CPU time", Cases: func(s *Setup) (cases []Case) {
 			for range runtime.NumCPU() {

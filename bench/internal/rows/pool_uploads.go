@@ -13,21 +13,14 @@ import (
 	"github.com/hashcore/hashcore/bench/internal/harness"
 )
 
-const (
-	uploadClients = 64
-	uploadSize    = 4 << 20
-)
+const uploadClients, uploadSize = 64, 4 << 20
 
 // uploadHandler is the handler of package pool's Example, on hashes from newHash.
 func uploadHandler(newHash func() hash.Hash) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
 		h := newHash()
-		if _, err := io.Copy(h, r.Body); err != nil {
-			http.Error(w, "the upload is incomplete", http.StatusBadRequest)
-			return
-		}
-		if hex.EncodeToString(h.Sum(nil)) != path.Base(r.URL.Path) {
-			http.Error(w, "the upload does not match its digest", http.StatusBadRequest)
+		if _, err := io.Copy(h, r.Body); err != nil || hex.EncodeToString(h.Sum(nil)) != path.Base(r.URL.Path) {
+			http.Error(w, "the upload is incomplete, or does not match its digest", http.StatusBadRequest)
 			return
 		}
 		w.WriteHeader(http.StatusCreated)
