@@ -7,6 +7,7 @@ import (
 	"github.com/hashcore/hashcore/internal/digest"
 	"github.com/hashcore/hashcore/internal/kernel"
 	"github.com/hashcore/hashcore/internal/preempt"
+	"github.com/hashcore/hashcore/internal/wipe"
 )
 
 // AppendBatch appends to dst the MAC of each msgs[i] under keys[i], computing
@@ -65,6 +66,7 @@ func VerifyBatch(ok []bool, keys []*Key, tags, msgs [][]byte) bool {
 
 // verifyInLoop is [VerifyBatch] for checked arguments, without lanes.
 func verifyInLoop(ok []bool, keys []*Key, tags, msgs [][]byte) bool {
+	wipe.Reserve() // A later message may need more stack, while buffer holds a tag.
 	var buffer kernel.State
 	all := 1
 	for i, k := range keys {

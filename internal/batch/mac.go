@@ -46,6 +46,7 @@ func (j *job) macsInLoop() {
 	if j.alg.StreamLeavesState() {
 		wipe.After(digest.KeyDepth(j.alg), j.sumEachMAC)
 	} else {
+		wipe.Reserve()
 		j.sumEachMAC()
 		wipe.Registers()
 	}

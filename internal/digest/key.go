@@ -113,7 +113,9 @@ func (k *Key) SumPartsAndClear(out, first []byte, more ...[]byte) {
 // finishAndClear is [kernel.FinishMAC] with k's outer state, and leaves no copy
 // of a keyed state.
 func (k *Key) finishAndClear(out []byte, inner *kernel.State, rest []byte, bytesHashed uint64) {
-	if k.Alg.StreamLeavesState() {
+	// A long message keeps a state on the stack between the calls of any kernel, and the
+	// stack must not grow then.
+	if k.Alg.StreamLeavesState() || len(rest) > kernel.MaxCallBytes {
 		wipe.After(k.Alg.StreamDepth(), func() { kernel.FinishMAC(k.Alg, out, inner, &k.Pads.Outer, rest, bytesHashed) })
 	} else {
 		kernel.FinishMAC(k.Alg, out, inner, &k.Pads.Outer, rest, bytesHashed)

@@ -18,14 +18,14 @@ type stackUse struct {
 const (
 	switchDepth       = 320  // from an exported function to the assembly
 	padsFallbackDepth = 768  // the same by way of padsFromStream
-	fallbackDepth     = 896  // the same by way of macFromStream and finishInSteps
+	fallbackDepth     = 1024 // the same by way of macFromStream and finishInSteps
 	longKeyDepth      = 256  // setLongKey
-	portableDepth     = 1408 // the portable kernel
+	portableDepth     = 1280 // the portable kernel
 )
 
 // stdlibDepths are such bounds for the stdlib kernel of each family. They include the frames
 // of the standard library's deepest code, which is its AVX2 assembly for SHA-1 and SHA-256.
-var stdlibDepths = [FamilyCount]int{FamilySHA1: 2688, FamilySHA256: 1664, FamilySHA512: 1920}
+var stdlibDepths = [FamilyCount]int{FamilySHA1: 2560, FamilySHA256: 1536, FamilySHA512: 1792}
 
 // depth returns the bytes of stack that the kernel needs for the job j.
 func (id ID) depth(j Job) int {

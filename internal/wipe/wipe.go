@@ -93,9 +93,15 @@ func afterLarge(depth int, f func()) {
 	}
 }
 
-// Reserve grows the stack enough for a MAC of one message on an assembly kernel. It is
-// for a caller that keeps a key in a local variable and clears that variable itself.
-func Reserve() { occupy[[3 << 10]byte](onlyGrow) }
+// Reserve grows the stack enough for a MAC of one message on an assembly kernel, with any
+// call of [After] in it. It is for a caller that keeps a key in a local variable and clears
+// that variable itself.
+func Reserve() {
+	if checksDepth { // After then needs more than MaxDepth for every call.
+		occupy[[MaxDepth + 4<<10]byte](onlyGrow)
+	}
+	occupy[[4 << 10]byte](onlyGrow)
+}
 
 // after is [After] for a depth that is the size of the array type Frame.
 func after[Frame any](f func()) {
