@@ -12,8 +12,9 @@ import (
 // A hasher is the part of a Queue that depends on the kind of hash.
 type hasher struct {
 	newHash func() hash.Hash
-	sumSize int
-	sums    []byte // room for the next few digests
+
+	sumSize, sumsPerAllocation int
+	sums                       []byte // room for the next few digests
 
 	// lanes is nil if the hash gains nothing from lanes. No message waits then.
 	lanes     *batch.Incremental
@@ -78,9 +79,9 @@ func (h *hasher) discard(used hash.Hash) {
 // newSum returns room for one digest. One allocation serves several digests, but only a
 // few, since a caller who keeps one of them keeps the memory of all.
 func (h *hasher) newSum() []byte {
-	const sumsPerAllocation = 16
 	if len(h.sums) < h.sumSize {
-		h.sums = make([]byte, sumsPerAllocation*h.sumSize)
+		h.sumsPerAllocation = min(2*h.sumsPerAllocation+1, 32)
+		h.sums = make([]byte, h.sumsPerAllocation*h.sumSize)
 	}
 	sum := h.sums[:h.sumSize:h.sumSize]
 	h.sums = h.sums[h.sumSize:]

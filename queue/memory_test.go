@@ -95,6 +95,13 @@ func TestAQueueLeavesNoKey(t *testing.T) {
 		add("New", ignore, func(*Queue[int]) {})
 		add("short messages", ignore, fill(150))
 		add("long messages", ignore, fill(len(long)))
+		add("hashing while copying", ignore, func(q *Queue[int]) {
+			for i := range q.laneCount {
+				q.Add(i, long)
+			}
+			q.Add(0, testData[:q.laneCount*kernel.PrefetchedBytes])
+			q.Flush()
+		})
 		add("an error from done", func(Result[int]) error { return errTest }, fill(len(long)))
 		add("AddFrom", ignore, func(q *Queue[int]) {
 			q.AddFrom(0, bytes.NewReader(long))

@@ -50,8 +50,8 @@ type Queue[T any] struct {
 // calls the queue, that call panics.
 //
 // newHash must return a new hash each time, and always in the same state. That may be the
-// state after a prefix, which then comes before every message. New checks newHash by
-// writing a byte to a hash that it then drops, and panics if the hashes are nil or shared.
+// state after a prefix, which then comes before every message. New panics if the hashes
+// are nil or shared. To find that out, it may write a byte to a hash that it then drops.
 //
 // hashcore's digests and HMACs, and the standard library's SHA-1 and SHA-2 digests, go
 // into lanes. Any other hash works without lanes. After Flush, a queue over the New method
@@ -81,32 +81,37 @@ func (q *Queue[T]) Add(tag T, parts ...[]byte) error {
 	if input == nil {
 		return q.err
 	}
-	input = join(input, q.head, parts)
-	return q.enqueue(Result[T]{Tag: tag, Message: input[len(q.head):], Size: int64(size)}, input)
+	n := copy(input, q.head)
+	for _, part := range parts {
+		q.lanes.Copy(input[n:], part)
+		n += len(part)
+	}
+	q.copies.take(n)
+	return q.enqueue(tag, input[:n], input[len(q.head):n:n])
 }
 
 // addWithoutWaiting is Add for a message that is not to be kept in the ring. It delivers
 // all results, and copies the message only if it must be joined.
 func (q *Queue[T]) addWithoutWaiting(tag T, parts [][]byte, size int) error {
 	var input []byte
-	if len(parts) == 1 && len(q.head) == 0 && size > 0 {
+	switch {
+	case len(parts) == 1 && len(q.head) == 0 && size > 0:
 		input = parts[0][:size:size]
-	} else if size > maxCopied {
+	case size > maxCopied:
 		input = join(make([]byte, len(q.head)+size), q.head, parts)
-	} else {
+	default: // There are no lanes, and so there is no head.
 		input = join(q.scratch(size), nil, parts)
 	}
-	result := Result[T]{Tag: tag, Message: input[len(q.head):], Size: int64(size)}
 	if q.lanes == nil {
-		var err error
-		if result.Sum, _, err = q.hashAlone(input, nil, nil); err != nil {
+		sum, _, err := q.hashAlone(input, nil, nil)
+		if err != nil {
 			return err
 		}
-		return q.deliver(&result)
+		return q.deliver(&Result[T]{Tag: tag, Message: input, Size: int64(size), Sum: sum})
 	}
 	// The message takes a lane, so that it runs beside those that are waiting.
-	if q.reserve(0) != nil {
-		q.enqueueOutside(result, input)
+	if q.reserve(0) == nil || q.enqueue(tag, input, input[len(q.head):]) != nil {
+		return q.err
 	}
 	return q.drain()
 }
@@ -130,7 +135,8 @@ func (q *Queue[T]) AddFrom(tag T, r io.Reader) error {
 		}
 		n, err := batch.Fill(r, room[len(input):min(len(room), maxCopied)])
 		if input = room[:len(input)+n]; err == io.EOF {
-			return q.enqueue(Result[T]{Tag: tag, Size: int64(len(input) - len(q.head))}, input)
+			q.copies.take(len(input))
+			return q.enqueue(tag, input, nil)
 		} else if err != nil {
 			return err
 		}

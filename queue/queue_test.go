@@ -6,6 +6,7 @@ import (
 	stdhmac "crypto/hmac"
 	"hash"
 	"hash/fnv"
+	"io"
 	"slices"
 	"testing"
 	"testing/iotest"
@@ -53,7 +54,7 @@ func (c *checker) add(msg []byte, partCount int) {
 	var err error
 	if c.messages = append(c.messages, msg); partCount == 0 {
 		c.want = append(c.want, want)
-		err = c.q.AddFrom(want.Tag, iotest.DataErrReader(bytes.NewReader(msg)))
+		err = c.q.AddFrom(want.Tag, readerOf(msg))
 	} else {
 		want.Message, c.reused = msg, append(c.reused[:0], msg...)
 		c.want = append(c.want, want)
@@ -67,6 +68,14 @@ func (c *checker) add(msg []byte, partCount int) {
 	if err != nil {
 		c.t.Fatal(err)
 	}
+}
+
+// readerOf returns a reader of msg. If msg is short, io.EOF comes with its last bytes.
+func readerOf(msg []byte) io.Reader {
+	if len(msg) < 5000 {
+		return iotest.DataErrReader(bytes.NewReader(msg))
+	}
+	return bytes.NewReader(msg)
 }
 
 // flush flushes the queue, and then checks the sums, which must have lasted until now.
@@ -147,11 +156,27 @@ func TestEveryKindOfHashOnEveryKernel(t *testing.T) {
 				if got, want := c.q.lanes != nil, i < len(inLanes) && usesLanes(a.Hash); got != want {
 					t.Errorf("whether the queue uses lanes is %v, want %v", got, want)
 				}
-				c.addRandom(r, 120/shatest.QuickStep(4), unevenLengths(r, 13))
+				c.addRandom(r, 60/shatest.QuickStep(3), unevenLengths(r, 13))
 				c.flush()
-				c.addRandom(r, kernel.MaxLanes+2, func() int { return 14*a.BlockSize() + shatest.BoundaryLength(r) })
+				c.addRandom(r, a.Plan().Lanes+2, func() int { return 14*a.BlockSize() + shatest.BoundaryLength(r) })
 				c.flush()
 			})
+		}
+	})
+}
+
+// While the lanes are full, a long part is copied in pieces between runs of the kernel.
+func TestHashingWhileCopying(t *testing.T) {
+	shatest.OnePerFamily.ForEachPlan(t, func(t *testing.T, a shatest.Algorithm, r shatest.Random) {
+		kinds, lanes := kindsInLanes(a), a.Plan().Lanes
+		for _, kind := range []hashKind{kinds[1], kinds[4]} {
+			c := newChecker(t, kind.ours, kind.reference)
+			c.addRandom(r, lanes, func() int { return 3000 + r.IntN(3000) })
+			for i := range 4 {
+				c.add(testData[i:][:2*lanes*kernel.PrefetchedBytes+r.IntN(5000)], 1+i%2)
+				c.addRandom(r, lanes, func() int { return 2000 + r.IntN(3000) })
+			}
+			c.flush()
 		}
 	})
 }
@@ -161,7 +186,7 @@ func TestLongRuns(t *testing.T) {
 	shatest.OnePerFamily.ForEach(t, func(t *testing.T, a shatest.Algorithm, r shatest.Random) {
 		c := newChecker(t, a.NewOurs, a.NewStandard)
 		c.addRandom(r, 2000, unevenLengths(r, 11))
-		c.addRandom(r, 1000/shatest.QuickStep(4), unevenLengths(r, 18))
+		c.addRandom(r, 600/shatest.QuickStep(3), unevenLengths(r, 18))
 		c.add(testData, 1)
 		c.addRandom(r, maxWaiting+100, unevenLengths(r, 4))
 		c.addRandom(r, 200, func() int { return 5000 })

@@ -8,9 +8,9 @@ import (
 // This file keeps the messages that wait for their results, within the limit on memory.
 
 const (
-	// maxRing is the most bytes that the copies of messages may take. That leaves 2 MiB of
+	// maxRing is the most bytes that the copies of messages may take. That leaves 3 MiB of
 	// the documented limit for the waiting list, the digests and the batch.
-	maxRing = 30 << 20
+	maxRing = 29 << 20
 	// maxCopied is the longest message that waits in the ring. Too few longer ones
 	// would fit there to repay the copying.
 	maxCopied = 8 << 20
@@ -81,11 +81,12 @@ func (q *Queue[T]) reserve(n int) []byte {
 }
 
 // growRing gives the ring a larger buffer, with room for n bytes, and reports whether it
-// did. A small ring stays in the cache, so it grows only until it can hold enough other
-// messages to keep the lanes full while the longest one runs.
+// did. A small ring stays in the cache, so it grows only until it holds the longest message
+// once for each lane, and three times more: for the batch's backlog, for the message that
+// is being added, and for the gap that may be left at the end.
 func (q *Queue[T]) growRing(n int) bool {
 	size := len(q.copies.buf)
-	if size >= min(maxRing, max(minFullRing, (q.laneCount+2)*q.longest)) {
+	if size >= min(maxRing, max(minFullRing, (q.laneCount+3)*q.longest)) {
 		return false
 	}
 	// Waiting messages stay in the earlier buffers. Each of those was at least twice as
@@ -107,28 +108,24 @@ func (q *Queue[T]) scratch(n int) []byte {
 }
 
 // enqueue adds a message to the lanes, and delivers the results that are ready then. input
-// is the hash's buffered bytes and the message, at the start of what reserve returned.
-func (q *Queue[T]) enqueue(result Result[T], input []byte) error {
-	q.copies.take(len(input))
-	return q.enqueueOutside(result, input)
-}
-
-// enqueueOutside is enqueue for an input that takes no room in the ring.
-func (q *Queue[T]) enqueueOutside(result Result[T], input []byte) error {
-	e := q.waiting.at(q.waiting.end)
-	e.Result, e.end = result, q.copies.taken
-	e.Sum = q.newSum()
+// is the hash's buffered bytes and the message, and message is what its result shows. The
+// caller has called reserve, and has taken any room that input needs.
+func (q *Queue[T]) enqueue(tag T, input, message []byte) error {
+	e, sum := q.waiting.at(q.waiting.end), q.newSum()
+	e.Tag, e.Message, e.Size, e.Sum, e.end = tag, message, int64(len(input)-len(q.head)), sum, q.copies.taken
 	q.waiting.end++
-	if q.lanes.Add(input, e.Sum) {
+	if q.lanes.Add(input, sum) {
 		q.deliverFinished()
 	}
 	return q.err
 }
 
-// advance hashes toward the oldest result, and delivers those that are ready then. A message
-// must be waiting.
+// advance hashes toward the oldest result, unless it is ready, and then delivers those that
+// are. A message must be waiting.
 func (q *Queue[T]) advance() {
-	q.lanes.Advance()
+	if q.lanes.Finished() == q.waiting.first {
+		q.lanes.Advance()
+	}
 	q.deliverFinished()
 }
 
@@ -144,13 +141,12 @@ func (q *Queue[T]) drain() error {
 func (q *Queue[T]) deliverFinished() {
 	for finished := q.lanes.Finished(); q.waiting.first < finished; {
 		e := q.waiting.at(q.waiting.first)
-		result := e.Result
+		if q.deliver(&e.Result) != nil {
+			return
+		}
 		q.copies.release(e.end)
 		*e = entry[T]{}
 		q.waiting.first++
-		if q.deliver(&result) != nil {
-			return
-		}
 	}
 }
 

@@ -7,6 +7,10 @@ import "encoding/binary"
 // in every lane beyond [MaxCallBytes].
 func (a Algorithm) MaxBlocks() int { return a.WholeBlocks(MaxCallBytes) + MaxLanes }
 
+// PrefetchedBytes is how much of each of the next messages a kernel prefetches, at most.
+// The generator has the same number as maxLookaheadBytes. See [FinishLanes].
+const PrefetchedBytes = 2 << 10
+
 // A destination says where the Lanes job puts the new states.
 type destination bool
 
