@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"hash"
 	"io"
+	"unsafe"
 
 	"github.com/hashcore/hashcore/internal/batch"
 	"github.com/hashcore/hashcore/internal/digest"
@@ -16,8 +17,9 @@ type hasher struct {
 	sumSize, sumsPerAllocation int
 	sums                       []byte // room for the next few digests
 
-	// lanes is nil if the hash gains nothing from lanes. No message waits then.
-	lanes     *batch.Incremental
+	// batch is the result of [hasher.lanes]. It is an unsafe.Pointer only because loggers
+	// that use reflection follow every other kind of pointer, and would print an HMAC's key.
+	batch     unsafe.Pointer
 	laneCount int
 	// head is the end of the hash's prefix, which fills no block. The lanes get it in
 	// front of each message.
@@ -25,6 +27,9 @@ type hasher struct {
 
 	noKey digest.Key // all zeros but for its algorithm; see [hasher.discard]
 }
+
+// lanes returns nil if the hash gains nothing from lanes. No message waits then.
+func (h *hasher) lanes() *batch.Incremental { return (*batch.Incremental)(h.batch) }
 
 // init checks newHash, and prepares lanes for its hashes if they gain from them.
 func (h *hasher) init(newHash func() hash.Hash) {
@@ -63,7 +68,8 @@ func (h *hasher) useLanes(first hash.Hash) (keepsHash bool) {
 	}
 	_, _, buffered := digest.Progress(prefix)
 	h.head, h.laneCount = bytes.Clone(buffered), digest.AlgorithmOf(prefix).Lanes()
-	h.lanes, keepsHash = batch.NewIncremental(prefix, key)
+	lanes, keepsHash := batch.NewIncremental(prefix, key)
+	h.batch = unsafe.Pointer(lanes)
 	return keepsHash
 }
 

@@ -55,7 +55,7 @@ func TestAQueueStartsSmallAndThenAllocatesOnlyDigests(t *testing.T) {
 	}); n > 16<<10 {
 		t.Errorf("a new queue allocates %d bytes for one message", n)
 	}
-	if q.lanes == nil {
+	if q.lanes() == nil {
 		t.Skip("without lanes, each message gets a new hash")
 	}
 	const count = 1024

@@ -55,7 +55,8 @@ type Queue[T any] struct {
 //
 // hashcore's digests and HMACs, and the standard library's SHA-1 and SHA-2 digests, go
 // into lanes. Any other hash works without lanes. After Flush, a queue over the New method
-// of an hmac.Key holds no copy of that key.
+// of an hmac.Key holds no copy of that key, and after the key's Wipe it panics and gives
+// no result.
 func New[T any](newHash func() hash.Hash, done func(Result[T]) error) *Queue[T] {
 	if done == nil {
 		panic("hashcore/queue: done is nil")
@@ -74,7 +75,7 @@ func (q *Queue[T]) Add(tag T, parts ...[]byte) error {
 		return q.err
 	}
 	size := totalLength(parts)
-	if q.lanes == nil || size > maxCopied {
+	if q.lanes() == nil || size > maxCopied {
 		return q.addWithoutWaiting(tag, parts, size)
 	}
 	input := q.reserve(len(q.head) + size)
@@ -83,7 +84,7 @@ func (q *Queue[T]) Add(tag T, parts ...[]byte) error {
 	}
 	n := copy(input, q.head)
 	for _, part := range parts {
-		q.lanes.Copy(input[n:], part)
+		q.lanes().Copy(input[n:], part)
 		n += len(part)
 	}
 	q.copies.take(n)
@@ -102,7 +103,7 @@ func (q *Queue[T]) addWithoutWaiting(tag T, parts [][]byte, size int) error {
 	default: // There are no lanes, and so there is no head.
 		input = join(q.scratch(size), nil, parts)
 	}
-	if q.lanes == nil {
+	if q.lanes() == nil {
 		sum, _, err := q.hashAlone(input, nil, nil)
 		if err != nil {
 			return err
@@ -125,7 +126,7 @@ func (q *Queue[T]) AddFrom(tag T, r io.Reader) error {
 		return q.err
 	}
 	input := q.head
-	for q.lanes != nil && len(input) < maxCopied {
+	for q.lanes() != nil && len(input) < maxCopied {
 		room := q.reserve(len(input) + minRead + len(input)/4)
 		if room == nil {
 			return q.err
@@ -175,8 +176,8 @@ func (q *Queue[T]) enter() {
 func (q *Queue[T]) leave() {
 	if q.inCall = false; q.err != nil {
 		q.waiting, q.copies = waitingList[T]{}, ring{}
-		if q.lanes != nil {
-			q.lanes.Abandon()
+		if q.lanes() != nil {
+			q.lanes().Abandon()
 		}
 	}
 }

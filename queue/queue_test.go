@@ -153,7 +153,7 @@ func TestEveryKindOfHashOnEveryKernel(t *testing.T) {
 		for i, kind := range slices.Concat(inLanes, foreignKinds(a)) {
 			t.Run(kind.name, func(t *testing.T) {
 				c := newChecker(t, kind.ours, kind.reference)
-				if got, want := c.q.lanes != nil, i < len(inLanes) && usesLanes(a.Hash); got != want {
+				if got, want := c.q.lanes() != nil, i < len(inLanes) && usesLanes(a.Hash); got != want {
 					t.Errorf("whether the queue uses lanes is %v, want %v", got, want)
 				}
 				c.addRandom(r, 60/shatest.QuickStep(3), unevenLengths(r, 13))
@@ -239,6 +239,20 @@ func TestALongMessageWaitsForTheLanesToFill(t *testing.T) {
 		}
 		c.flush()
 	})
+}
+
+// The ring must reach the size that fills the lanes, although it is never empty by itself.
+func TestTheRingGrowsWhileMessagesWait(t *testing.T) {
+	q, msg := New(shatest.SHA1.NewOurs, ignore), make([]byte, 3<<20)
+	if q.lanes() == nil || shatest.IsQuickRun() {
+		t.Skip("it needs lanes, and hashes 120 MB")
+	}
+	for i := range 40 {
+		q.Add(i, msg[i*10_000:])
+	}
+	if got, want := len(q.copies.buf), min(maxRing, q.laneCount*len(msg)); got < want {
+		t.Errorf("the ring has %d bytes, want %d", got, want)
+	}
 }
 
 func FuzzQueue(f *testing.F) {

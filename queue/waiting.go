@@ -92,8 +92,8 @@ func (q *Queue[T]) growRing(n int) bool {
 	// Waiting messages stay in the earlier buffers. Each of those was at least twice as
 	// large as the one before, so together they take less than twice the present size.
 	larger := min(maxRing, max(firstRing, 2*size, n))
-	if larger+2*size > maxRing && !q.waiting.isEmpty() {
-		return false
+	if larger+2*size > maxRing {
+		q.drain() // The caller sees any error.
 	}
 	q.copies.restart(make([]byte, larger))
 	return true
@@ -114,7 +114,7 @@ func (q *Queue[T]) enqueue(tag T, input, message []byte) error {
 	e, sum := q.waiting.at(q.waiting.end), q.newSum()
 	e.Tag, e.Message, e.Size, e.Sum, e.end = tag, message, int64(len(input)-len(q.head)), sum, q.copies.taken
 	q.waiting.end++
-	if q.lanes.Add(input, sum) {
+	if q.lanes().Add(input, sum) {
 		q.deliverFinished()
 	}
 	return q.err
@@ -123,8 +123,8 @@ func (q *Queue[T]) enqueue(tag T, input, message []byte) error {
 // advance hashes toward the oldest result, unless it is ready, and then delivers those that
 // are. A message must be waiting.
 func (q *Queue[T]) advance() {
-	if q.lanes.Finished() == q.waiting.first {
-		q.lanes.Advance()
+	if q.lanes().Finished() == q.waiting.first {
+		q.lanes().Advance()
 	}
 	q.deliverFinished()
 }
@@ -139,7 +139,7 @@ func (q *Queue[T]) drain() error {
 
 // deliverFinished delivers the results up to the first one that is not ready.
 func (q *Queue[T]) deliverFinished() {
-	for finished := q.lanes.Finished(); q.waiting.first < finished; {
+	for finished := q.lanes().Finished(); q.waiting.first < finished; {
 		e := q.waiting.at(q.waiting.first)
 		if q.deliver(&e.Result) != nil {
 			return
