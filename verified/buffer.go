@@ -37,17 +37,21 @@ func newBuffer(length int) *buffer {
 // release makes b available for reuse. The caller must not use it afterwards.
 func (b *buffer) release() { freeBuffers[bits.Len(uint(cap(b.data)-1))].Put(b) }
 
-// readAt fills b.data with the bytes of source at offset, or returns the reason why it
-// could not. The error never matches io.EOF.
-func (b *buffer) readAt(source io.ReaderAt, offset int64) error {
-	b.section = *io.NewSectionReader(source, offset, int64(len(b.data)))
+// readBuffer returns a buffer with the length bytes of source at offset, or the reason why
+// it could not. The error never matches io.EOF.
+//
+// The buffer of a failed read is never reused. A source that gives up after a timeout may
+// still write to it later, when it would hold bytes that have already been checked.
+func readBuffer(source io.ReaderAt, offset int64, length int) (*buffer, error) {
+	b := newBuffer(length)
+	b.section = *io.NewSectionReader(source, offset, int64(length))
 	n, err := batch.Fill(&b.section, b.data)
 	b.section = io.SectionReader{}
 	switch {
 	case err != nil && err != io.EOF:
-		return fmt.Errorf("verified: reading at offset %d: %w", offset+int64(n), mask(err, io.EOF))
-	case n < len(b.data):
-		return fmt.Errorf("%w: it has no byte at offset %d", ErrMismatch, offset+int64(n))
+		return nil, fmt.Errorf("verified: reading at offset %d: %w", offset+int64(n), mask(err, io.EOF))
+	case n < length:
+		return nil, fmt.Errorf("%w: it has no byte at offset %d", ErrMismatch, offset+int64(n))
 	}
-	return nil
+	return b, nil
 }

@@ -95,12 +95,12 @@ func (s *sequentialSource) move(from, to int64) error {
 		s.file, from = again, 0
 	}
 	skipped := newBuffer(segmentSize)
-	defer skipped.release()
 	for ; from < to; from += segmentSize {
 		if _, err := batch.Fill(s.file, skipped.data[:min(segmentSize, to-from)]); err != nil {
-			return err
+			return err // The buffer is not reused, for the reason that [readBuffer] gives.
 		}
 	}
+	skipped.release()
 	return nil
 }
 

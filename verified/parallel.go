@@ -118,11 +118,11 @@ func (c *rangeCheck) checkRun(offset int64, length int) (passed int, err error) 
 	if err := c.ctx.Err(); err != nil {
 		return 0, err
 	}
-	b := newBuffer(length)
-	defer b.release()
-	if err := b.readAt(c.file.source, offset); err != nil {
+	b, err := readBuffer(c.file.source, offset, length)
+	if err != nil {
 		return 0, err
 	}
+	defer b.release()
 	good := c.file.chain.matchingPrefix(offset, b.data)
 	if from := max(offset, c.start); c.dst != nil && len(good) > 0 {
 		copy(c.dst[from-c.start:], good[from-offset:])

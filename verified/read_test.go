@@ -9,6 +9,7 @@ import (
 	"io/fs"
 	"math"
 	"math/rand/v2"
+	"os"
 	"runtime"
 	"strings"
 	"sync"
@@ -121,6 +122,45 @@ func TestTheSourceNeverHasTheCallersBuffer(t *testing.T) {
 		t.Errorf("got %v, or changed bytes", err)
 	}
 }
+
+// A source with a timeout may give up on a read that goes on, and that later writes to the
+// buffer. By then, the buffer must not hold checked bytes of any file.
+func TestTheBufferOfAFailedReadIsNotReused(t *testing.T) {
+	s := newSample(crypto.SHA256, segmentSize)
+	var abandoned [][]byte
+	timingOut := readerFunc(func(p []byte, _ int64) (int, error) {
+		abandoned = append(abandoned, p)
+		return 0, os.ErrDeadlineExceeded
+	})
+	other, _ := s.mustOpen(t)
+	failures := map[string]func(){
+		"Open":               func() { s.open(t, timingOut, nil) },
+		"Open with an index": func() { s.open(t, timingOut, s.index) },
+		"skipping bytes": func() {
+			source := sequentialSource{file: fileWithReader{Reader: io.NewSectionReader(timingOut, 0, 2*segmentSize)}}
+			source.ReadAt(make([]byte, 1), segmentSize)
+		},
+	}
+	for what, fail := range failures {
+		fail()
+		r := other.Reader()
+		r.Read(make([]byte, 1))
+		for _, p := range abandoned {
+			clear(p)
+		}
+		if got, err := io.ReadAll(r); err != nil || !bytes.Equal(got, s.data[1:]) {
+			t.Errorf("after a timeout in %s, another file gave %v or changed bytes", what, err)
+		}
+	}
+}
+
+// A fileWithReader is an fs.File that can only read.
+type fileWithReader struct {
+	fs.File
+	Reader io.Reader
+}
+
+func (f fileWithReader) Read(p []byte) (int, error) { return f.Reader.Read(p) }
 
 var errDisk = errors.New("the disk has failed")
 

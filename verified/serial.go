@@ -43,9 +43,8 @@ func (f *File) readInOrder(ctx context.Context, offset int64, use func(*buffer))
 		if err := ctx.Err(); err != nil {
 			return err
 		}
-		b := newBuffer(int(min(runSize, f.Size()-offset)))
-		if err := b.readAt(f.source, offset); err != nil {
-			b.release()
+		b, err := readBuffer(f.source, offset, int(min(runSize, f.Size()-offset)))
+		if err != nil {
 			return err
 		}
 		use(b)
