@@ -18,20 +18,24 @@ import (
 )
 
 // NewFS returns a file system with the files of fsys that digests names, and no others. Each
-// is read through a [File]. h is as [Options.Hash]. NewFS reads nothing and keeps no reference
-// to digests. It fails if a name is not valid for [fs.ValidPath] or is also the folder of
-// another, or if a digest has the wrong length.
+// is read through a [File]. h is the hash of the digests, as in [Options.Hash]. NewFS reads
+// nothing and keeps no reference to digests. It fails if a name is not valid for [fs.ValidPath]
+// or is also the folder of another, or if a digest has the wrong length.
 //
-// Whoever controls fsys can make a call fail, but controls nothing else that the program sees:
+// The host, which is whoever controls fsys, can make a call fail. It controls nothing else that
+// the program sees:
 //
-//   - The folders come from the names in digests. Every mode is read-only, and every time is zero.
+//   - The folders, and the results of [fs.Glob], come from the names in digests. Every mode is
+//     read-only, and every time is zero.
 //   - Open, Stat and an entry's Info check the whole file before they succeed. That happens
 //     only at a file's first use, since the file system keeps the checked index.
 //   - A listed file that is absent gives [ErrMismatch]. No failure of a listed file matches
-//     [fs.ErrNotExist] or [io.EOF], which a program could take for "optional" or "complete".
+//     [fs.ErrNotExist], [io.EOF] or [io.ErrUnexpectedEOF], which a program could take for
+//     "optional" or "complete".
 //
 // The files have the methods Seek and ReadAt. If those of fsys have neither, as in a zip
-// archive, each read that goes backward starts the file again.
+// archive, read them in order with Read. A ReadAt, or a Read after a Seek, may then have to
+// read the file again from its start.
 func NewFS(fsys fs.FS, digests map[string][]byte, h crypto.Hash) (fs.FS, error) {
 	alg, err := algorithmFor(h)
 	if err != nil {
@@ -132,7 +136,26 @@ func (v *fileSystem) openListed(name string, listed *listedFile) (*openFile, err
 	return &openFile{name: name, source: source, reader: reader{file: f}}, nil
 }
 
-// failure returns the error to report if err has made op fail on the listed file name.
+// Glob implements [fs.GlobFS]. Without it, [fs.Glob] would open listed files and ignore their
+// errors, so the host could remove a name from the result by damaging its file.
+func (v *fileSystem) Glob(pattern string) ([]string, error) { return fs.Glob(namesOnly{v}, pattern) }
+
+// namesOnly has the names of a fileSystem, and never calls the host. It shows each listed
+// file as an empty folder, which makes no difference to [fs.Glob].
+type namesOnly struct{ fsys *fileSystem }
+
+func (n namesOnly) Open(name string) (fs.File, error) {
+	if n.fsys.files[name] != nil {
+		return &openFolder{name: name}, nil
+	}
+	return n.fsys.Open(name)
+}
+
+// failure returns the error to report if err has made op fail on the listed file name. It
+// matches none of the errors that a program could take for "optional" or "complete".
 func failure(op, name string, err error) error {
-	return &fs.PathError{Op: op, Path: name, Err: mask(mask(err, fs.ErrNotExist), io.EOF)}
+	for _, hidden := range []error{fs.ErrNotExist, io.EOF, io.ErrUnexpectedEOF} {
+		err = mask(err, hidden)
+	}
+	return &fs.PathError{Op: op, Path: name, Err: err}
 }

@@ -6,6 +6,7 @@ import (
 	"io"
 	"io/fs"
 	"sync"
+	"syscall"
 
 	"github.com/hashcore/hashcore/internal/batch"
 )
@@ -38,7 +39,7 @@ func openOnHost(host fs.FS, name string) (hostFile, int64, error) {
 
 // openError returns the error to report if the host has refused a listed file with err.
 func openError(err error) error {
-	if errors.Is(err, fs.ErrNotExist) {
+	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) {
 		return fmt.Errorf("%w: it is absent", ErrMismatch)
 	}
 	return err

@@ -86,7 +86,7 @@ func eachUse(t *testing.T, fsys fs.FS, name string) map[string]error {
 // wantFailure fails the test if a program could take err for success, an end or an absent file.
 func wantFailure(t *testing.T, what string, err error) {
 	t.Helper()
-	if err == nil || errors.Is(err, io.EOF) || errors.Is(err, fs.ErrNotExist) || os.IsNotExist(err) {
+	if err == nil || errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, fs.ErrNotExist) || os.IsNotExist(err) {
 		t.Errorf("%s: got %v", what, err)
 	}
 }
@@ -165,6 +165,57 @@ func TestAFileThatCannotSeekIsReadInOrder(t *testing.T) {
 	if workers := f.(*openFile).reader.file.workers; workers != 1 {
 		t.Errorf("%d workers may read the file, in any order", workers)
 	}
+}
+
+// Each new start of such a file costs all the bytes before the offset, so the time would be
+// quadratic in the file's size.
+func TestReadsInOrderNeverStartAFileAgain(t *testing.T) {
+	s := newSample(crypto.SHA256, 2*maxWindow+largeSize)
+	files, opens := fstest.MapFS{"a": {Data: s.data}}, 0
+	fsys := listAll(t, s.hash, files, wrapFiles(files, func(f fs.File) fs.File {
+		opens++
+		return readOnlyFile{f}
+	}))
+	for _, length := range []int{5000, maxWindow - 1, maxWindow, maxWindow + 1, 3_000_000} {
+		f := must(fsys.Open("a"))
+		opens = 0
+		buffer := make([]byte, length)
+		for want := range slices.Chunk(s.data, length) {
+			if n, _ := io.ReadFull(f, buffer); !bytes.Equal(buffer[:n], want) {
+				t.Fatalf("a read of %d bytes gave wrong bytes", length)
+			}
+		}
+		if f.Close(); opens > 1 { // The first check has left the host's file at its end.
+			t.Errorf("reads of %d bytes opened the file %d times", length, opens)
+		}
+	}
+}
+
+func TestGlobDoesNotAskTheHost(t *testing.T) {
+	files := fstest.MapFS{"deny.txt": {}, "rules/a.txt": {}, "rules/b[1].txt": {}, "rules/old/a.txt": {}}
+	fsys := listAll(t, crypto.SHA256, files, fsFunc(func(name string) (fs.File, error) {
+		t.Errorf("the host was asked for %s", name)
+		return nil, fs.ErrNotExist
+	}))
+	patterns := []string{"deny.txt", "rules/a.txt", "rules", "absent", "*", "*/a.txt", "*/*/*", "deny.txt/*", "rules/b[1].txt", `rules/b\[1].txt`, "["}
+	for _, pattern := range patterns {
+		want, wantErr := fs.Glob(files, pattern)
+		if got, err := fs.Glob(fsys, pattern); err != wantErr || !slices.Equal(got, want) {
+			t.Errorf("%s: got %q and %v, want %q and %v", pattern, got, err, want, wantErr)
+		}
+	}
+	if got, err := fs.Glob(must(fs.Sub(fsys, "rules")), "a.txt"); err != nil || len(got) != 1 {
+		t.Errorf("in a folder: got %q and %v", got, err)
+	}
+}
+
+func TestAFileIsAbsentIfItsFolderHasBecomeAFile(t *testing.T) {
+	top := t.TempDir()
+	if err := os.WriteFile(filepath.Join(top, "rules"), nil, 0o600); err != nil {
+		t.Fatal(err)
+	}
+	_, err := listAll(t, crypto.SHA256, fstest.MapFS{"rules/a": {}}, os.DirFS(top)).Open("rules/a")
+	wantMismatch(t, "Open", err)
 }
 
 func TestNewFSRefusesBadArguments(t *testing.T) {
@@ -294,7 +345,7 @@ func (f faultyFile) Close() error {
 func TestNoFailureLooksLikeAnEndOrAnAbsentFile(t *testing.T) {
 	files := fstest.MapFS{"a": {Data: newSample(crypto.SHA256, 100).data}}
 	causes := []error{
-		io.EOF, fs.ErrNotExist, fmt.Errorf("get: %w", io.EOF), &fs.PathError{Op: "read", Path: "a", Err: fs.ErrNotExist},
+		io.EOF, io.ErrUnexpectedEOF, fs.ErrNotExist, fmt.Errorf("get: %w", io.EOF), &fs.PathError{Op: "read", Path: "a", Err: fs.ErrNotExist},
 		errors.Join(io.EOF, fs.ErrNotExist, errDisk), errDisk, fs.ErrPermission,
 	}
 	for _, cause := range causes {

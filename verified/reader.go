@@ -25,7 +25,11 @@ func (r *reader) Read(p []byte) (int, error) {
 		return 0, nil
 	}
 	if len(p) >= maxWindow && len(r.unread()) == 0 {
-		// So long a read needs no window, and may then use more workers.
+		// So long a read needs no window, and may then use more workers. It stops at the end
+		// of a segment, because the next read would otherwise have to fetch that segment again.
+		if int64(len(p)) < r.file.Size()-r.offset {
+			p = p[:segmentStart(r.offset+int64(len(p)))-r.offset]
+		}
 		n, err := r.file.ReadAt(p, r.offset)
 		r.offset += int64(n)
 		return n, err
