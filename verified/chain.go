@@ -25,17 +25,23 @@ func segmentEnd(offset int64) int64 { return segmentStart(offset + segmentSize -
 type chain struct {
 	alg    kernel.Algorithm
 	size   int64
-	digest []byte
+	digest [64]byte // the first alg.Size() bytes are used
 
 	// states holds the algorithm's initial value, and then the state after each whole
 	// segment. These are whole states even if the digest is a truncated one.
 	states []byte
+
+	// complete is set once [chain.extend] has reached the end of the file and found the digest.
+	complete bool
 }
 
 // newChain returns a chain of the initial value and a copy of recorded, which has at most
 // one state for each whole segment. The caller has yet to check those states.
-func newChain(alg kernel.Algorithm, size int64, digest, recorded []byte) *chain {
-	return &chain{alg, size, digest, slices.Concat(alg.IV()[:alg.StateSize()], recorded)}
+func newChain(alg kernel.Algorithm, size int64, digest, recorded []byte) chain {
+	// The initial value is shared. It has no spare capacity, so any append copies it.
+	c := chain{alg: alg, size: size, states: append(slices.Clip(alg.IV()[:alg.StateSize()]), recorded...)}
+	copy(c.digest[:], digest)
+	return c
 }
 
 // recordedStates returns the states that follow the initial value.
@@ -57,16 +63,16 @@ func (c *chain) truncate(offset int64) {
 }
 
 // extend hashes data as the file's bytes after c's last state, and records the state after
-// each whole segment. data ends with a whole segment or with the file. extend reports whether
-// it ends with the file and leads to the digest.
-func (c *chain) extend(data []byte) (matches bool) {
+// each whole segment. data ends with a whole segment or with the file. If it ends with the
+// file and leads to the digest, c is then complete.
+func (c *chain) extend(data []byte) {
 	var state kernel.State
 	copy(state[:], c.stateAt(c.covered()))
 	for ; len(data) >= segmentSize; data = data[segmentSize:] {
 		kernel.Blocks(c.alg, &state, data[:segmentSize])
 		c.states = append(c.states, state[:c.alg.StateSize()]...)
 	}
-	return c.covered()+int64(len(data)) == c.size && c.tailMatches(data)
+	c.complete = c.covered()+int64(len(data)) == c.size && c.tailMatches(data)
 }
 
 // tailMatches reports whether tail, with the padding for c's size, leads from the state
@@ -76,7 +82,7 @@ func (c *chain) tailMatches(tail []byte) bool {
 	offset := segmentStart(c.size)
 	copy(state[:], c.stateAt(offset))
 	kernel.Finish(c.alg, sum[:c.alg.Size()], &state, tail, uint64(offset))
-	return equal(sum[:c.alg.Size()], c.digest)
+	return equal(sum[:c.alg.Size()], c.digest[:c.alg.Size()])
 }
 
 // matchingPrefix hashes data as the file's bytes at offset, where a segment starts. data

@@ -76,7 +76,7 @@ type fileSystem struct {
 type listedFile struct {
 	digest []byte
 	mutex  sync.Mutex // is held during the first check, so that other users wait for its result
-	chain  *chain     // nil until a check has succeeded
+	chain  chain      // is complete once a check has succeeded
 }
 
 // addToFolder lists name in its folder, and adds that folder if it is new. The names come in
@@ -124,7 +124,7 @@ func (v *fileSystem) openListed(name string, listed *listedFile) (*openFile, err
 	}
 	listed.mutex.Lock()
 	defer listed.mutex.Unlock()
-	if listed.chain == nil {
+	if !listed.chain.complete {
 		f, err := Open(context.Background(), source, size, listed.digest, Options{Hash: v.hash})
 		if err != nil {
 			source.Close()

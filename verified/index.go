@@ -12,14 +12,11 @@ import (
 //
 // It has no initial value, size or digest, so nothing can take those from it. It needs no
 // checksum either, because Open checks each state against the file.
-const (
-	indexMagic   = "hcvi"
-	indexVersion = 1
-)
+const indexVersion = 1
 
 // indexHeader returns the bytes that begin an index for alg.
 func indexHeader(alg kernel.Algorithm) []byte {
-	return append([]byte(indexMagic), indexVersion, byte(alg.Hash()))
+	return []byte{'h', 'c', 'v', 'i', indexVersion, byte(alg.Hash())}
 }
 
 // marshalIndex returns the index that holds the given states of alg.

@@ -17,23 +17,25 @@ const (
 // completeChain is the serial pass. It hashes the file from the last state of f's chain to
 // the end, records the states on the way, and returns nil only if it arrives at the digest.
 func (f *File) completeChain(ctx context.Context) error {
-	c := f.chain
-	matches := c.extend(nil) // There may be nothing left to read.
-	hash := func(b *buffer) {
-		matches = c.extend(b.data)
-		b.release()
+	var err error
+	switch left := f.Size() - f.chain.covered(); {
+	case left == 0:
+		f.chain.extend(nil)
+	case left < minReadAhead || f.workers == 1:
+		err = f.readInOrder(ctx, f.chain.covered(), f.hashAndRelease)
+	default:
+		err = f.readAhead(ctx, f.chain.covered())
 	}
-	read := f.readInOrder
-	if f.workers > 1 && c.size-c.covered() >= minReadAhead {
-		read = f.readAhead
-	}
-	if err := read(ctx, c.covered(), hash); err != nil {
-		return err
-	}
-	if !matches {
+	if err == nil && !f.chain.complete {
 		return ErrMismatch
 	}
-	return nil
+	return err
+}
+
+// hashAndRelease extends f's chain with the bytes of b, and releases b.
+func (f *File) hashAndRelease(b *buffer) {
+	f.chain.extend(b.data)
+	b.release()
 }
 
 // readInOrder reads the file from offset to its end, and gives each buffer to use, which
@@ -52,14 +54,14 @@ func (f *File) readInOrder(ctx context.Context, offset int64, use func(*buffer))
 	return nil
 }
 
-// readAhead is [File.readInOrder], except that it calls use on another goroutine. It returns
-// after the last such call.
-func (f *File) readAhead(ctx context.Context, offset int64, use func(*buffer)) error {
+// readAhead reads the file from offset to its end, while another goroutine extends f's chain
+// with those bytes. It waits for that goroutine, which never calls the source.
+func (f *File) readAhead(ctx context.Context, offset int64) error {
 	filled := make(chan *buffer, readAheadDepth)
 	var consumer sync.WaitGroup
 	consumer.Go(func() {
 		for b := range filled {
-			use(b)
+			f.hashAndRelease(b)
 		}
 	})
 	defer consumer.Wait()

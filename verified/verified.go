@@ -14,7 +14,6 @@
 package verified
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"crypto"
@@ -49,7 +48,7 @@ type Options struct {
 // does not close its source.
 type File struct {
 	source  io.ReaderAt
-	chain   *chain
+	chain   chain
 	workers int
 }
 
@@ -74,15 +73,14 @@ func Open(ctx context.Context, r io.ReaderAt, size int64, digest []byte, o Optio
 	case ctx.Err() != nil:
 		return nil, ctx.Err()
 	}
-	c := newChain(alg, size, bytes.Clone(digest), statesInIndex(o.Index, alg, size))
-	f := &File{source: r, chain: c, workers: cpu.Workers(o.Workers)}
+	f := &File{source: r, chain: newChain(alg, size, digest, statesInIndex(o.Index, alg, size)), workers: cpu.Workers(o.Workers)}
 
 	// Keep the index's states as far as the file confirms them, and compute the others.
-	confirmed, err := f.checkRange(ctx, 0, c.covered(), nil)
+	confirmed, err := f.checkRange(ctx, 0, f.chain.covered(), nil)
 	if err != nil {
 		return nil, err
 	}
-	c.truncate(confirmed)
+	f.chain.truncate(confirmed)
 	if err := f.completeChain(ctx); err != nil {
 		return nil, err
 	}
