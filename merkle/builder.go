@@ -22,7 +22,10 @@ type Builder struct {
 // builderNodes is the part of a Builder that changes.
 type builderNodes struct {
 	frontier tree.Frontier
-	merge    sync.Once // Add resets it, and the first reader after that merges for all
+
+	// merge lets the first reader after an Add hash the buffered leaves, while other readers
+	// wait. Add may reset it, because no reader runs during Add.
+	merge sync.Once
 }
 
 // NewBuilder returns a Builder without leaves.

@@ -26,11 +26,14 @@ type Proof struct {
 // For SSZ, a record is padded with zeros to 32 bytes, and a longer one gives false.
 //
 // For Bitcoin, a record is a transaction serialized without its witness. One of 64 bytes
-// gives false, because it could be two nodes. A header has no count, so a light client
-// passes 2 to the power of the number of nodes in the coinbase's path, and verifies the
-// coinbase too, as the light client example does. With a longer path, half of a real
-// transaction of 64 bytes could pose as a leaf. A path through two equal siblings is refused
+// gives false, because it could be two nodes. A path through two equal siblings is refused
 // unless the right one can be padding, so a transaction verifies only at its true position.
+//
+// A Bitcoin header has no count. A light client verifies the block's first transaction, the
+// coinbase, and passes 2 to the power of the number of nodes in that path as the count for
+// every transaction, as the light client example does. If it took the count from the path that
+// it is checking, a path with one more node could make half of a real transaction of 64 bytes
+// pose as a leaf.
 func (s Scheme) VerifyRecord(root [32]byte, count, index uint64, record, path []byte) bool {
 	if s.rule == tree.Bitcoin && len(record) == pairSize || s.rule == tree.SSZ && len(record) > nodeSize {
 		return false

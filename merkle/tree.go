@@ -11,7 +11,7 @@ import (
 
 // A Tree keeps every node, which takes about 64 bytes for each leaf, so that it can make
 // proofs and change leaves. Goroutines may share a Tree, except that nothing else may use
-// it during [Tree.Add] or [Tree.Set].
+// it during [Tree.Add] or [Tree.Set]. A copy of a Tree value is the same tree, not a snapshot.
 type Tree struct {
 	_ [0]func() // keeps == from comparing Trees, which would not compare their leaves
 
@@ -21,8 +21,11 @@ type Tree struct {
 
 // treeNodes is the part of a Tree that changes.
 type treeNodes struct {
-	levels      tree.Levels
-	hashPending sync.Once // Add resets it, and the first reader after that hashes for all
+	levels tree.Levels
+
+	// hashPending lets the first reader after an Add hash the pending leaves, while other
+	// readers wait. Add may reset it, because no reader runs during Add.
+	hashPending sync.Once
 }
 
 // NewTree returns the tree over leaves, which may be empty. With any error but
@@ -52,8 +55,8 @@ func (t *Tree) Count() uint64 {
 
 // Add appends leaves, at a cost of about one hash for each. So that leaves fill the lanes
 // even if they arrive one by one, the hashing for up to 1,023 of them may wait until
-// a root or a proof is needed. That call also hashes one node on each level. After it, the
-// root and the proofs take no hashing.
+// a root or a proof is needed. The first call that needs one does that hashing, and one more
+// hash for each level. After it, [Tree.Root] and [Tree.Prove] hash nothing.
 //
 // It returns [ErrMutated] if the tree then has equal siblings anywhere, and the leaves
 // have been added all the same. After any other error, t is as it was.
@@ -96,9 +99,9 @@ func (t *Tree) Root() [32]byte {
 }
 
 // RootAt returns what [Scheme.Root] would return for the first count of t's present
-// leaves, at a cost of at most one hash for each level. That is the root that t had at
-// that size, unless [Tree.Set] has changed one of those leaves since. A count above
-// [Tree.Count] is an error.
+// leaves. That is the root that t had at that size, unless [Tree.Set] has changed one of
+// those leaves since. Beyond any hashing that [Tree.Add] has put off, it costs at most one
+// hash for each level. A count above [Tree.Count] is an error.
 func (t *Tree) RootAt(count uint64) ([32]byte, error) {
 	if err := t.checkCount(count); err != nil {
 		return [32]byte{}, err

@@ -95,13 +95,13 @@ func (t *TorrentFile) Clone() (hash.Cloner, error) {
 }
 
 // JoinPieceLayer returns the "pieces root" of a file of size bytes from its piece layer,
-// which is as [TorrentFile.AppendPieceLayer] gives it. A client that was sent a layer may
-// trust it if this is the root in the torrent. The piece length and the size must come from
-// the torrent too.
+// in the form that [TorrentFile.AppendPieceLayer] gives. A client that was sent a layer may
+// trust it if the result equals the root in the torrent. The piece length and the size must
+// come from the torrent too.
 //
 // A layer with another number of pieces than size needs is an error, because a higher level
-// of the tree could have the same root. So is a file of at most one piece, which has no
-// layer, and a piece length that [NewTorrentFile] refuses.
+// of the tree could have the same root. It is also an error if the file has at most one piece,
+// and so no layer, or if [NewTorrentFile] would refuse the piece length.
 func JoinPieceLayer(layer []byte, pieceLength int, size int64) ([32]byte, error) {
 	var root tree.Node
 	level, err := pieceLevel(pieceLength)

@@ -9,8 +9,8 @@ var ErrMismatch = errors.New("verified: the file does not match its digest")
 var errNegativeOffset = errors.New("verified: the offset is negative")
 
 // mask returns an error that has the text and the causes of err, except that it does not
-// match hidden. Programs take some errors for good news, such as io.EOF for "complete", and
-// an untrusted source must not be able to send those.
+// match hidden. Programs treat some errors as normal results, such as io.EOF as "complete",
+// and an untrusted source must not be able to send those.
 func mask(err, hidden error) error {
 	if !errors.Is(err, hidden) {
 		return err

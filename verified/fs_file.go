@@ -68,8 +68,8 @@ func (f *openFile) Close() error {
 	return nil
 }
 
-// report adds op and f's name to an error of its File or reader. Their io.EOF is always the
-// true end of the file, and stays as it is.
+// report adds op and f's name to an error of f's File or reader. It returns io.EOF unchanged,
+// because those two give it only at the true end of the file.
 func (f *openFile) report(op string, err error) error {
 	if err == nil || err == io.EOF {
 		return err

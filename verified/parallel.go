@@ -10,14 +10,15 @@ import (
 )
 
 // runSize is the length of a run: the segments that a worker reads and hashes at a time. They
-// fill the lanes of every kernel, and take long enough to repay the waking of another core.
+// fill the lanes of every kernel, and take much longer than starting a goroutine on another core.
 const runSize = kernel.MaxLanes * segmentSize
 
 // checkRange reads the segments that hold the bytes from start up to end, and checks them
-// against f's chain. Unless dst is nil, it copies those bytes to dst once they have passed.
+// against f's chain. Unless dst is nil, it copies those bytes to dst once they have passed
+// that check.
 //
-// It returns the offset up to which every byte has passed. If that is less than end, err says
-// why the next one could not be read, or is nil if its segment does not match.
+// It returns the offset up to which every byte has passed. If that is less than end, either err
+// says why the next byte could not be read, or err is nil and its segment does not match.
 func (f *File) checkRange(ctx context.Context, start, end int64, dst []byte) (passed int64, err error) {
 	if start == end {
 		return end, nil
@@ -37,8 +38,8 @@ func (f *File) checkRange(ctx context.Context, start, end int64, dst []byte) (pa
 }
 
 // A rangeCheck is one call of [File.checkRange]. Its workers claim runs in ascending order,
-// and each goes on until it has claimed one that it cannot pass. So every byte before the
-// lowest offset at which a worker stopped has passed.
+// and each finishes the run that it has claimed, or stops at the offset where that run fails.
+// So every byte before the lowest offset at which a worker stopped has passed the check.
 type rangeCheck struct {
 	rangeState
 	helpers sync.WaitGroup
@@ -91,6 +92,7 @@ func (c *rangeCheck) workAsHelper() {
 	c.work()
 }
 
+// errNoReturn is the error of a run whose source panicked or called [runtime.Goexit].
 var errNoReturn = errors.New("verified: the reader did not return")
 
 // work claims and checks runs until none is left or one fails.

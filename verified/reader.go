@@ -17,7 +17,7 @@ type reader struct {
 
 	window    *buffer // nil if there is none
 	windowEnd int64   // the offset after the last byte of the latest window
-	inOrder   int64   // how many bytes before windowEnd were read without a jump
+	inOrder   int64   // how many bytes before windowEnd were read with no seek between them
 }
 
 func (r *reader) Read(p []byte) (int, error) {

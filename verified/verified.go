@@ -5,8 +5,8 @@
 // The digest is the ordinary one that sha256sum prints. The first [Open] of a file hashes
 // it from start to end, about as fast as the standard library does, and records the hash's
 // state after each segment of 16 KiB. Those states are the file's index. With an index,
-// each segment can be hashed by itself, so later calls use every lane and core on one
-// file. Nobody needs to trust an index: a wrong one costs only time.
+// each segment can be hashed by itself, so later calls hash many segments at once: one in
+// each SIMD lane of each core. Nobody needs to trust an index: a wrong one costs only time.
 //
 // The package gives integrity and not secrecy. Whoever stores a file can read it, and sees
 // which segments the program reads. docs/verified.md explains why the check is sound, and
@@ -45,7 +45,7 @@ type Options struct {
 
 // A File gives the bytes of a file that has a known digest, and checks them on every read.
 // Any number of goroutines may use it at once. It holds nothing that needs closing, and
-// does not close its source.
+// does not close its source, which is the reader that [Open] was given.
 type File struct {
 	source  io.ReaderAt
 	chain   chain
@@ -53,9 +53,12 @@ type File struct {
 }
 
 // Open reads the first size bytes of r, and returns a File only if they have the given
-// digest. If they do not, or r ends before them, the error matches [ErrMismatch]. An error
-// of r's own keeps its cause. r may be called from several goroutines at once, as
-// [io.ReaderAt] allows. ctx applies to Open alone, and not to later reads.
+// digest. If they do not, or r ends before them, the error matches [ErrMismatch]. If r
+// fails, the error wraps that of r, except that it never matches [io.EOF]. r may be called
+// from several goroutines at once, as [io.ReaderAt] allows.
+//
+// ctx applies to Open alone, and not to later reads. Each worker looks at it after at most
+// 512 KiB. Open cannot interrupt a call of r, and returns only when every such call has.
 //
 // size need not be trusted. Memory grows only with the bytes that r really gives and with
 // the index, and a size above 1 TiB is refused at once.
@@ -97,9 +100,9 @@ func algorithmFor(h crypto.Hash) (kernel.Algorithm, error) {
 }
 
 // ReadAt implements [io.ReaderAt]. It reads and hashes each segment of 16 KiB that the range
-// touches, and copies only checked bytes into p, even beyond the count that it returns. If
-// the file has changed since [Open], the error matches [ErrMismatch]. The error matches
-// [io.EOF] only at the true end of the file.
+// touches. It never writes an unchecked byte to p, not even beyond the count that it returns.
+// If one of those segments has changed since [Open], the error matches [ErrMismatch]. The
+// error matches [io.EOF] only at the true end of the file.
 //
 // Long reads are the fastest, because their segments share lanes and cores. For short reads
 // in order, use [File.Reader].

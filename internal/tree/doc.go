@@ -14,8 +14,8 @@
 //     no parent yet.
 //   - [Levels] keeps every node, for proofs and for changes to leaves.
 //
-// Nothing here locks. Package merkle sees to it that only one of the goroutines that read a
-// Frontier or a Levels hashes its newest leaves.
+// Nothing here locks. When several goroutines read a Frontier or a Levels, package merkle
+// makes one of them hash the newest leaves while the others wait.
 //
 // A [FileHash] cuts a file into leaves, as its [Format] says, and adds them to a
 // Frontier. With a [Joiner], several goroutines can hash the leaves of one file.

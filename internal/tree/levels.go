@@ -26,9 +26,9 @@ func NewLevels(rule *Rule) Levels { return Levels{rule: rule} }
 // Count returns the number of leaves. It may run at the same time as [Levels.HashPending].
 func (t *Levels) Count() uint64 { return t.count }
 
-// Add appends leaves, and gives the tree the height, which must be enough for all the leaves
-// and no less than in earlier calls. Fewer than [BatchLeaves] leaves stay pending, and none
-// if the tree was empty.
+// Add appends leaves. height is the tree's new height, which must be enough for all the leaves
+// and no less than in earlier calls. Add hashes the pending leaves if the tree was empty, if
+// the count reaches or passes a multiple of [BatchLeaves], or if they might make it mutated.
 func (t *Levels) Add(leaves []byte, height int) {
 	if len(leaves) == 0 {
 		return

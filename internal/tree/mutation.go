@@ -28,7 +28,7 @@ func hasEqualSiblings(nodes []byte) bool {
 // if it has equal siblings anywhere below it. That depends only on its children and their
 // marks, so a mark is updated whenever its node is. The marks of incomplete nodes mean nothing.
 //
-// A level's bits end after the last one that was ever set.
+// A level's slice grows only when a bit is set, and the bits beyond its end count as clear.
 type marks [MaxHeight + 1][]uint64
 
 func (m *marks) get(level int, index uint64) bool {
@@ -45,8 +45,8 @@ func (m *marks) set(level int, index uint64, marked bool) {
 	m[level][index/64] ^= 1 << (index % 64)
 }
 
-// needsMarks reports whether the parents of nodes need [Levels.updateMark]. The first equal
-// siblings give the tree its marks, so a tree that never has any pays nothing for them.
+// needsMarks reports whether the parents of nodes need [Levels.updateMark]. It allocates
+// t.marks when it first sees equal siblings, so a tree that never has any keeps no marks.
 func (t *Levels) needsMarks(nodes []byte) bool {
 	if t.marks == nil && t.rule.isMutated(nodes) {
 		t.marks = new(marks)
@@ -67,8 +67,9 @@ func (t *Levels) Mutated(count uint64) bool {
 	if t.marks == nil {
 		return false
 	}
-	// Pending leaves never make the first equal siblings, because Add hashes any that might.
-	// Each set bit of the count stands for one subtree, and those hold all complete nodes.
+	// Pending leaves cannot change the answer, because Add hashes them at once if they might.
+	// The leaves form one complete subtree for each set bit of their count. Every complete
+	// node is in one of those subtrees, so only their roots' marks are needed.
 	for count = min(count, t.hashed); count > 0; count &= count - 1 {
 		if level := bits.TrailingZeros64(count); t.marks.get(level, count>>level-1) {
 			return true
@@ -85,7 +86,8 @@ func (t *Levels) mayMutate(first uint64) bool {
 	}
 	leaves := &t.levels[0]
 	for index := first; index < t.count; index++ {
-		// The leaf ends a right sibling of each of these widths.
+		// For each of these widths, the leaf is the last of a subtree of that many leaves that
+		// is a right child. The last leaf of that subtree's sibling is width places earlier.
 		for width := uint64(1); index&width != 0; width *= 2 {
 			if Equal(leaves.at(index), leaves.at(index-width)) {
 				return true
