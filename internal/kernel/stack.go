@@ -25,7 +25,7 @@ const (
 
 // stdlibDepths are such bounds for the stdlib kernel of each family. They include the frames
 // of the standard library's deepest code, which is its AVX2 assembly for SHA-1 and SHA-256.
-var stdlibDepths = [FamilyCount]int{FamilySHA1: 2560, FamilySHA256: 1536, FamilySHA512: 1792}
+var stdlibDepths = [FamilyCount]int{FamilySHA1: 2816, FamilySHA256: 1792, FamilySHA512: 1792}
 
 // depth returns the bytes of stack that the kernel needs for the job j.
 func (id ID) depth(j Job) int {

@@ -75,7 +75,8 @@ func (b *stdlibBuffers) hash(a Algorithm, state *State, msg []byte, bytesHashed 
 // start from the state in marshaled or, if that is empty, from the initial state. They return
 // the new marshalled state in the same memory. Each names its constructor, because a func
 // value would hide the hash's type from the compiler, which would then move the hash and the
-// caller's buffers to the heap.
+// caller's buffers to the heap. A profile can still put the hash there, by making its
+// constructor too large to inline, so each ends by resetting the state, which may be keyed.
 
 //go:noinline
 func stdlibSHA1(marshaled, first, last []byte) []byte {
@@ -89,6 +90,7 @@ func stdlibSHA1(marshaled, first, last []byte) []byte {
 	h.Write(last)
 	marshaled, err := h.(encoding.BinaryAppender).AppendBinary(marshaled[:0])
 	mustSucceed(err)
+	h.Reset()
 	return marshaled
 }
 
@@ -104,6 +106,7 @@ func stdlibSHA256(marshaled, first, last []byte) []byte {
 	h.Write(last)
 	marshaled, err := h.(encoding.BinaryAppender).AppendBinary(marshaled[:0])
 	mustSucceed(err)
+	h.Reset()
 	return marshaled
 }
 
@@ -119,6 +122,7 @@ func stdlibSHA512(marshaled, first, last []byte) []byte {
 	h.Write(last)
 	marshaled, err := h.(encoding.BinaryAppender).AppendBinary(marshaled[:0])
 	mustSucceed(err)
+	h.Reset()
 	return marshaled
 }
 
