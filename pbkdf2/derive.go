@@ -20,7 +20,7 @@ func derive(a kernel.Algorithm, keys [][]byte, passwords []string, salts [][]byt
 	// chains is large and often mostly unused. So it is declared outside the call whose
 	// stack is cleared, and only its used lanes are cleared.
 	var chains kernel.Chains
-	wipe.After(640+max(digest.KeyDepth(a), a.ChainsDepth(chainCount)), func() {
+	wipe.After(512+max(digest.KeyDepth(a), a.ChainsDepth(chainCount)), func() {
 		runChains(a, &chains, keys, blocks, passwords, salts, iter)
 	})
 	clear(chains.Lanes[:min(chainCount, a.Lanes())])
