@@ -7,7 +7,6 @@ import (
 	"io"
 	"iter"
 	"os"
-	"slices"
 	"strings"
 	"syscall"
 
@@ -20,7 +19,8 @@ import (
 // not valid, it yields an error whose text is a whole message.
 func (s *sumRun) operands(yield func(string, error) bool) {
 	if s.filesFrom == "" {
-		slices.Values(s.files)(func(name string) bool { return yield(name, nil) })
+		for i := 0; i < len(s.files) && yield(s.files[i], nil); i++ {
+		}
 		return
 	}
 	list, err := s.openList(s.filesFrom)
@@ -64,23 +64,15 @@ func (s *sumRun) openList(path string) (io.ReadCloser, error) {
 // It yields a job with a message for everything else. It stops when either function returns false.
 func (s *sumRun) forEachFile(yield func(fileengine.Job) bool, visit func(name string, kind fileengine.Kind) bool) {
 	for operand, err := range s.operands {
-		switch {
-		case err != nil:
-			if !yield(s.failureJob(err.Error())) {
+		if err != nil || !s.recursive || operand == resolve.Stdin || checkIsFolder(s.base.Path(operand)) != nil {
+			if err == nil && !visit(operand, fileengine.AnyFile) || err != nil && !yield(s.failureJob(err.Error())) {
 				return
 			}
-		case !s.recursive || operand == resolve.Stdin || checkIsFolder(s.base.Path(operand)) != nil:
-			if !visit(operand, fileengine.AnyFile) {
+			continue
+		}
+		for name, err := range s.filesUnder(operand) {
+			if err == nil && !visit(name, fileengine.ListedFile) || err != nil && !yield(inOrder(func() { s.reportNotHashed(name, err) })) {
 				return
-			}
-		default:
-			for name, err := range s.filesUnder(operand) {
-				if err == nil && !visit(name, fileengine.ListedFile) {
-					return
-				}
-				if err != nil && !yield(inOrder(func() { s.reportNotHashed(name, err) })) {
-					return
-				}
 			}
 		}
 	}

@@ -142,8 +142,7 @@ func (o *sumOptions) setFiles(flags *pflag.FlagSet) error {
 	switch {
 	case flags.NArg() > 0 && o.filesFrom != "":
 		return fmt.Errorf("extra operand %s; --files0-from gives all the files", quote(flags.Arg(0)))
-	case o.filesFrom != "":
-	case flags.NArg() > 0:
+	case flags.NArg() > 0 || o.filesFrom != "":
 		o.files = flags.Args()
 	case o.recursive:
 		o.files = []string{"."}

@@ -88,19 +88,17 @@ func BySize(candidates []*Algorithm, size int) *Algorithm {
 }
 
 // Names returns the names of all algorithms.
-func Names() []string {
-	names := make([]string, len(All))
-	for i, a := range All {
-		names[i] = a.Name
+func Names() (names []string) {
+	for _, a := range All {
+		names = append(names, a.Name)
 	}
 	return names
 }
 
 // Constructors returns the New function of each of algorithms.
-func Constructors(algorithms []*Algorithm) []func() hash.Hash {
-	constructors := make([]func() hash.Hash, len(algorithms))
-	for i, a := range algorithms {
-		constructors[i] = a.New
+func Constructors(algorithms []*Algorithm) (constructors []func() hash.Hash) {
+	for _, a := range algorithms {
+		constructors = append(constructors, a.New)
 	}
 	return constructors
 }

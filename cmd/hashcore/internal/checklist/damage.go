@@ -35,7 +35,7 @@ var (
 	digestBesideBlank = anyOf(
 		`(`+hexDigit+`{32}|`+paddedBase64+`)[ \t]`, base64Digit+`{64}`+gnuMode,
 		`[ \t](`+hexDigit+`{40}|`+paddedBase64+`|(`+hexDigit+`{32}|`+base64Digit+`{64})$)`, afterTag,
-		groupsOf32, `,`+hexDigit+`{32,},`, hashdeepHeader)
+		groupsOf32, `,`+hexDigit+`{32,},`)
 
 	// partOfDigest matches 20 digits or more; a PGP key ID has 16. Base64 counts only where a digest
 	// would stand, since paths have the same characters, and not if it is as long as a signature.
@@ -58,6 +58,7 @@ var (
 	// inBase32 matches a digest in base32, which RHash can write.
 	inBase32 = anyOf(`(?i)^([a-z2-7]{26}|[a-z2-7]{32}|[a-z2-7]{39}|[a-z2-7]{45}|[a-z2-7]{52}|[a-z2-7]{77}|[a-z2-7]{103})=*$`)
 
+	// gnuColumn matches up to two words before a mode, and endsInDigest a word that ends in a whole digest.
 	gnuColumn    = anyOf(`^( *\S*( \S+)?)` + gnuMode + `\S`)
 	endsInDigest = anyOf(`(` + hexDigit + `{32}|` + paddedBase64 + `|` + base64Digit + `{64})$`)
 )
@@ -70,10 +71,23 @@ func anyOf(alternatives ...string) func() *regexp.Regexp {
 // DamageIfAbsent returns an error if l.Name looks like the result of damage to the list.
 // Unless a file really has that name, the line fails for this cause.
 func (l Line) DamageIfAbsent() error {
-	if !l.BesideList && strings.ContainsAny(l.Name, blanks+",=") && digestBesideBlank().MatchString(l.Name) {
+	// The pattern takes longer than looking for the file, so it sees only the names that could match.
+	mayMatch := strings.ContainsAny(l.Name, blanks+",=") && (hasRun(l.Name, base64Digits) || hasRun(l.Name, hexDigits+" "))
+	if !l.BesideList && (mayMatch && digestBesideBlank().MatchString(l.Name) || strings.Contains(l.Name, hashdeepHeader)) {
 		return errRunTogether
 	}
 	return l.damageIfAbsent
+}
+
+// hasRun reports whether 20 bytes in a row of text are from set.
+func hasRun(text, set string) bool {
+	run := 0
+	for i := 0; i < len(text) && run < 20; i++ {
+		if run++; strings.IndexByte(set, text[i]) < 0 {
+			run = 0
+		}
+	}
+	return run == 20
 }
 
 // damageInComment returns the cause for which the comment in line fails, or nil.
@@ -127,9 +141,8 @@ func damageInOtherLine(line, lineEnd string) error {
 	firstWord, _, _ := strings.Cut(text, " ")
 	lastWord := text[strings.LastIndexAny(text, blanks+`\`)+1:]
 	switch {
-	case hasParenthesis && isKnownTag(strings.TrimRight(tag, blanks)) && !strings.HasSuffix(text, ":"):
-		return errNotAnEntry
-	case lineEnd == "" && (isHex(lastWord) || isKnownTag(text)):
+	case hasParenthesis && isKnownTag(strings.TrimRight(tag, blanks)) && !strings.HasSuffix(text, ":"),
+		lineEnd == "" && (isHex(lastWord) || isKnownTag(text)):
 		return errNotAnEntry
 	case joinedToTrailer().MatchString(text):
 		return errRunTogether

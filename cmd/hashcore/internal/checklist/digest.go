@@ -31,10 +31,7 @@ func decode(s string) []byte {
 	if !strings.HasSuffix(s, "=") && (s == strings.ToLower(s) || s == strings.ToUpper(s)) {
 		return nil
 	}
-	if strings.ContainsAny(s, "\r\n") { // The decoder would skip these.
-		return nil
-	}
-	if sum, err = base64.StdEncoding.Strict().DecodeString(s); err != nil {
+	if sum, err = base64.StdEncoding.Strict().DecodeString(s); err != nil || strings.ContainsAny(s, "\r\n") { // The decoder skips line ends.
 		return nil
 	}
 	return sum

@@ -259,9 +259,7 @@ func splitNameFirst(line string) (f fields, ok bool) {
 }
 
 // isTag reports whether s could name an algorithm, ours or not. If so, it is safe to print.
-func isTag(s string) bool {
-	return len(s) <= maxTagLength && consistsOf(s, base64Digits+"-_")
-}
+func isTag(s string) bool { return len(s) <= maxTagLength && consistsOf(s, base64Digits+"-_") }
 
 // isKnownTag reports whether s names an algorithm of ours, or another that gpg or certutil print.
 func isKnownTag(s string) bool {

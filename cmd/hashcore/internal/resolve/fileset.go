@@ -1,6 +1,7 @@
 package resolve
 
 import (
+	"encoding/binary"
 	"hash/maphash"
 	"io/fs"
 	"os"
@@ -24,10 +25,12 @@ type FileSet struct {
 // A fileKey is a keyed hash of a path and a file's number. Each file has a key for its canonical path
 // alone. Some file systems take names that differ in case or in normal form for the same name, so it
 // has a second key for its number, with that path in lower case and NFC.
-type fileKey [2]uint64
+type fileKey [12]byte
 
-func newFileKey(path string, number uint64) fileKey {
-	return fileKey{maphash.String(seeds[0], path), maphash.String(seeds[1], path) ^ number}
+func newFileKey(path string, number uint64) (key fileKey) {
+	binary.LittleEndian.PutUint64(key[:], maphash.String(seeds[0], path)^number)
+	binary.LittleEndian.PutUint32(key[8:], uint32(maphash.String(seeds[1], path)))
+	return key
 }
 
 // Layer returns a set that starts with the files of s, and that can grow without changing s.
