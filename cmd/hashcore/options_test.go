@@ -127,10 +127,11 @@ func TestJobsLimitsCores(t *testing.T) {
 	before := runtime.GOMAXPROCS(0)
 	for jobs, want := range map[string]int{"1": 1, "100000": cores()} {
 		got := 0
-		run(&console{stdout: writerFunc(func(p []byte) (int, error) {
+		// A message comes during the run. Output may wait until after it.
+		run(&console{stdout: io.Discard, stderr: writerFunc(func(p []byte) (int, error) {
 			got = runtime.GOMAXPROCS(0)
 			return len(p), nil
-		})}, []string{"sum", "-j", jobs, "a"})
+		})}, []string{"sum", "-j", jobs, "a", "gone"})
 		if got != want || runtime.GOMAXPROCS(0) != before {
 			t.Errorf("-j %s ran on %d cores, want %d", jobs, got, want)
 		}
