@@ -273,3 +273,18 @@ func TestOneDamagedByte(t *testing.T) {
 		}
 	}
 }
+
+// The bytes a second must not fall as a comment grows.
+func BenchmarkLongComment(b *testing.B) {
+	for name, piece := range map[string]string{"words": "some word ", "digits": fill("x<h>y "), "groups": "ab 01 ", "tags": "xSHA256 ("} {
+		for _, size := range []int{MaxLine / 16, MaxLine - 8} {
+			b.Run(fmt.Sprint(name, "/", size), func(b *testing.B) {
+				list := "#x " + strings.Repeat(piece, size/len(piece)) + "z\n"
+				b.SetBytes(int64(len(list)))
+				for b.Loop() {
+					read(list)
+				}
+			})
+		}
+	}
+}

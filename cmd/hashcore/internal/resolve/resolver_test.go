@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -90,4 +91,28 @@ func TestFileSetKnowsOtherSpellings(t *testing.T) {
 	if set.Add(base.Path("b"), nil); set.Add(base.Path("B"), nil) == os.SameFile(lower, upper) {
 		t.Error("the set and the file system disagree on whether b and B are one file")
 	}
+}
+
+// --update keeps a FileSet of a million names, and the collector doubles what that takes.
+func TestFileSetTakesLittleMemoryForLongNames(t *testing.T) {
+	base := newBase(t, "a")
+	info, err := os.Lstat(base.Path("a"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	liveBytes := func() int64 {
+		var stats runtime.MemStats
+		runtime.GC()
+		runtime.ReadMemStats(&stats)
+		return int64(stats.HeapAlloc)
+	}
+	const files = 20_000
+	set, before := new(FileSet), liveBytes()
+	for i := range files {
+		set.Add(base.Path(fmt.Sprintf("Photo %0200d", i)), info)
+	}
+	if each := (liveBytes() - before) / files; each > 100 {
+		t.Errorf("a file takes %d bytes", each)
+	}
+	runtime.KeepAlive(set)
 }
