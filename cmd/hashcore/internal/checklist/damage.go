@@ -96,7 +96,7 @@ func (p *parser) damageInComment(line string) error {
 	switch {
 	case p.markReplacesDigit(line):
 		return errMarkForDigit
-	case hasJoinedDigest(body) || joinedTag().MatchString(body):
+	case hasJoinedDigest(body) || strings.Contains(body, "=") && joinedTag().MatchString(body):
 		return errRunTogether
 	case !isPlainComment(line) && !p.isDistinctive(body) && brokenLastField().MatchString(body):
 		return errNotAnEntry

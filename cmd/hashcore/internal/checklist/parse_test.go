@@ -245,14 +245,17 @@ func TestClearsigned(t *testing.T) {
 
 // One wrong, lost or added byte must leave an entry or a failure, and never only a warning or a comment.
 func TestOneDamagedByte(t *testing.T) {
-	random := rand.NewChaCha8([32]byte{})
+	random, step := rand.NewChaCha8([32]byte{}), 1
+	if testing.Short() {
+		step = 11
+	}
 	for _, a := range []*algo.Algorithm{algo.SHA1, algo.SHA224, algo.SHA256, algo.SHA384} {
 		sum := make([]byte, a.Size)
 		random.Read(sum)
 		fill := strings.NewReplacer("<t>", a.Tag, "<h>", fmt.Sprintf("%x", sum), "<b>", base64.StdEncoding.EncodeToString(sum)).Replace
 		for _, form := range []string{"<h>  b.bin", "<h> *b.bin", "<h> b.bin", "<b>  b.bin", "<t> (b.bin) = <h>", "<t>(b.bin)= <b>", "b.bin <h>", "b.bin: <h>", "<t> hash of b.bin:\n<h>"} {
 			text := fill(form)
-			for i := range len(text) {
+			for i := 0; i < len(text); i += step {
 				for _, damage := range []string{"", "g", "0", " ", ".", "/", "#", ";", "(", ":", "\n", "\r", "\xff"} {
 					for _, list := range []string{text[:i] + damage + text[i+1:], text[:i+1] + damage + text[i+1:]} {
 						isNoticed := false // Parse would spend most of the time on its buffers.
