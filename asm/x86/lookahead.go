@@ -26,7 +26,8 @@ const (
 	// Shorter messages are not prefetched. They could be nil, and a prefetch of unmapped
 	// memory is slow.
 	minLookaheadBlocks = 3
-	// After this many bytes of a message, the CPU prefetches the rest by itself.
+	// After this many bytes of a message, the CPU prefetches the rest by itself. Package
+	// kernel has the same number as PrefetchedBytes.
 	maxLookaheadBytes = 2 << 10
 )
 

@@ -45,7 +45,7 @@ const (
 // If key is not nil, prefix is the inner hash of an HMAC under key, and the results are MACs.
 //
 // The batch keeps a pointer to prefix only if prefix's state cannot be read from key.
-// keepsPrefix says whether it does.
+// keepsPrefix says whether it does. [LanesRepayCopy] must be true of prefix's algorithm.
 func NewIncremental(prefix *digest.Digest, key *digest.Key) (b *Incremental, keepsPrefix bool) {
 	a := digest.AlgorithmOf(prefix)
 	b = &Incremental{alg: a, key: key, maxShort: (maxBinnedBlocks - 1) * a.BlockSize()}

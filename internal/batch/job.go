@@ -5,6 +5,7 @@
 // passes, and a pass has two paths to the kernels. Messages with equal numbers of
 // blocks start and end together on the uniform path (uniform.go). The others go
 // through the scheduler (scheduler.go), which refills a lane when its message ends.
+// An [Incremental] is a batch whose messages arrive one at a time, for package queue.
 //
 // The types here hold slices and not interfaces or func values, and a caller's slice
 // is stored only in local variables. Otherwise the compiler would move the caller's

@@ -71,10 +71,9 @@ func (f Family) anyCount(*Setup) (cases []Case) {
 // next, a batch moves on by stride copies.
 func (f Family) uncached(stride int) (cases []Case) {
 	for _, length := range []int{600, 1500, 4096} {
-		msgs := equal(256, length)
-		memory, turn := bytes.Repeat(joined(msgs), 400<<20/len(joined(msgs))), 0
+		msgs, size, turn := equal(256, length), 256*length, 0
+		copies := split(bytes.Repeat(joined(msgs), 400<<20/size), size)
 		_, _, batch := f.sums(msgs)
-		copies := split(memory, len(joined(msgs)))
 		from := func(copies [][]byte) Side {
 			return func(n int) (sums []byte) {
 				for range n {

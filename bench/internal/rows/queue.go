@@ -17,7 +17,19 @@ func queueRows() []Row {
 			for i := range lengths {
 				lengths[i] = int(shortest * math.Pow(longest/shortest, random.Float64()))
 			}
-			return f.queued(messages(lengths...))
+			msgs := messages(lengths...)
+			loop, _, _ := f.sums(msgs)
+			out := f.output(msgs)
+			q := queue.New(f.newHash, func(r queue.Result[int]) error {
+				copy(out[r.Tag*len(r.Sum):], r.Sum)
+				return nil
+			})
+			return onMessages(msgs, loop, harness.Repeat(out, func() {
+				for i, msg := range msgs {
+					harness.Check(q.Add(i, msg))
+				}
+				harness.Check(q.Flush())
+			}))
 		})}
 	}
 	return []Row{
@@ -27,20 +39,4 @@ func queueRows() []Row {
 		row("10,000 messages of 30 to 300 bytes", sha256Family, 10_000, 30, 300),
 		row("one message of 9 KB, then `Flush`", sha256Family, 1, 9e3, 9e3),
 	}
-}
-
-// queued returns the case that adds msgs to a queue and flushes it.
-func (f Family) queued(msgs [][]byte) Case {
-	loop, _, _ := f.sums(msgs)
-	out := f.output(msgs)
-	q := queue.New(f.newHash, func(r queue.Result[int]) error {
-		copy(out[r.Tag*len(r.Sum):], r.Sum)
-		return nil
-	})
-	return onMessages(msgs, loop, harness.Repeat(out, func() {
-		for i, msg := range msgs {
-			harness.Check(q.Add(i, msg))
-		}
-		harness.Check(q.Flush())
-	}))
 }
