@@ -4,7 +4,7 @@ package fileengine
 
 // On other systems, and in an enclave, files are neither mapped nor read ahead.
 
-func canMap() bool                          { return false }
-func mapRange(localFile, int64, int) []byte { return nil }
-func unmapRange([]byte)                     {}
-func willNeed(localFile, int64, int64)      {}
+func canMap() bool                                   { return false }
+func mapRange(localFile, int64, int) []byte          { return nil }
+func unmapRange([]byte)                              {}
+func (*Engine) request(localFile, int64, int64) bool { return false }

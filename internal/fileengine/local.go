@@ -13,9 +13,12 @@ const (
 	// spinning disk takes about ten times as long for this as for a seek.
 	readAheadSize = 16 << 20
 
+	// After every checkInterval bytes of a file, the engine checks whether the next are cached.
+	checkInterval = 1 << 20
+
 	// A file is mapped mappingSize bytes at a time, while minMappingSize bytes are left.
 	// Mapping less costs more than copying it does.
-	mappingSize, minMappingSize = 2 << 20, 512 << 10
+	mappingSize, minMappingSize = 8 << 20, 512 << 10
 
 	// minAloneSize is the length from which a local file gets a reader, if cores are to spare.
 	minAloneSize = 1 << 20
@@ -30,11 +33,11 @@ type localFile interface {
 
 // local holds the fields of a task whose input is a local file.
 type local struct {
-	file      localFile
-	pieceSize int    // a power of two, with which a round has room for a piece in each lane
-	piece     []byte // what the current round has taken
-	requested int64  // where the bytes end that the system has been asked to read ahead
-	mustSeek  bool   // the file's own offset is behind the task's size
+	file               localFile
+	pieceSize          int    // a power of two, with which a round has room for a piece in each lane
+	piece              []byte // what the current round has taken
+	checked, requested int64  // where the bytes end that have been checked, and asked of the disk
+	mustSeek           bool   // the file's own offset is behind the task's size
 
 	mayMap            bool
 	mapping, unhashed []byte // nil, or the mapped part of the file and what is left of that
@@ -46,7 +49,6 @@ func (e *Engine) openPath(t *task, releases int) bool {
 		if t.inTurn = err == ErrNotRegular && t.Kind == AnyFile; !t.inTurn {
 			t.setError("open", err)
 		}
-		t.close()
 		e.notOpened(t, releases)
 		return false
 	}
@@ -104,21 +106,22 @@ func (e *Engine) takePiece(t *task, buf []byte) {
 	}
 }
 
-// readAhead asks the system for the next readAheadSize bytes of a local file, once t has used up
-// those that it asked for before. Otherwise a disk would seek for each piece of a round.
+// readAhead prepares the next bytes of a local file, unless they are cached. Asking for many at
+// once keeps a disk from seeking for each piece of a round.
 func (e *Engine) readAhead(t *task) {
-	if t.file != nil && t.size >= t.requested && t.opened.size-t.size > maxPieceSize {
-		t.requested = min(t.size+readAheadSize, t.opened.size)
-		e.request(t.file, t.size, t.requested)
+	if t.file == nil || t.size < t.checked || t.opened.size-t.size <= maxPieceSize {
+		return
 	}
-}
-
-// request asks the system to read the bytes of f from start to end into its cache, with no other
-// file's requests between them. For bytes that are already there, it costs next to nothing.
-func (e *Engine) request(f localFile, start, end int64) {
-	e.disk.Lock()
-	defer e.disk.Unlock()
-	willNeed(f, start, end)
+	if t.checked = min(t.size+checkInterval, t.opened.size); t.checked > t.requested {
+		if !e.request(t.file, t.size, min(t.size+readAheadSize, t.opened.size)) {
+			return
+		}
+		t.requested = t.size + readAheadSize
+	}
+	// A goroutine that waits for the disk in a page fault would hold up the garbage collector.
+	if t.mayMap {
+		t.file.ReadAt(make([]byte, 1), t.checked-1)
+	}
 }
 
 func (t *task) isMapped() bool { return t.mapping != nil }

@@ -35,12 +35,13 @@ type queues struct {
 	allTaken bool    // the sequence of jobs has ended
 	ended    bool    // so has the run
 
-	paths, inputs []*task  // yet to be opened, by a worker or by a reader
-	openFiles     []*task  // local files that wait for their next round
-	sinks         []*sink  // those for which a reader has a piece
-	splits        []*split // trees with segments that no worker has taken
-	workers       int      // how many are running
-	buffers       int      // how many hold a reader's piece
+	paths, inputs  []*task  // yet to be opened, by a worker or by a reader
+	openFiles      []*task  // local files that wait for their next round
+	sinks          []*sink  // those for which a reader has a piece
+	splits         []*split // trees with segments that no worker has taken
+	workers        int      // how many are running
+	readerStarting bool     // a new reader has yet to take an input; it then starts the next
+	buffers        int      // how many hold a reader's piece
 
 	// The slots are the semaphore that bounds what is open. An input holds one from just
 	// before it is opened until it is closed and no buffer holds a piece of it.
@@ -83,6 +84,10 @@ func (e *Engine) hasWorkToHash() bool {
 	return len(e.openFiles)+len(e.sinks)+len(e.splits) > 0 || len(e.paths) > 0 && e.hasSlot()
 }
 
+func (e *Engine) hasInputToOpen() bool {
+	return len(e.inputs) > 0 && e.hasSlot() && (!cpu.Enclave || e.slots == 0 || openInProcess.Load() < maxEnclaveInputs)
+}
+
 // unlock unlocks e.mu, after it has started or woken the goroutines for which there is work.
 // Workers and readers end when they have none, so a call for a few small files starts few.
 func (e *Engine) unlock() {
@@ -94,9 +99,9 @@ func (e *Engine) unlock() {
 		e.workers++
 		e.spawn(&e.goroutines, e.work)
 	}
-	for len(e.inputs) > 0 && e.hasSlot() && (!cpu.Enclave || e.slots == 0 || openInProcess.Load() < maxEnclaveInputs) {
-		t, releases := popFirst(&e.inputs), e.takeSlot()
-		e.spawn(&e.goroutines, func() { e.readCustom(t, releases) })
+	if !e.readerStarting && e.hasInputToOpen() {
+		e.readerStarting = true
+		e.spawn(&e.goroutines, e.readInputs)
 	}
 	if t, noneLeft := e.firstIfReady(); t != nil || noneLeft {
 		signal(e.wakeRun)
@@ -189,6 +194,7 @@ func (e *Engine) releaseOrRetry(err error, releases int) bool {
 
 // notOpened queues t again, or else passes it to Run's goroutine with its error.
 func (e *Engine) notOpened(t *task, releases int) {
+	t.close()
 	e.mu.Lock()
 	defer e.unlock()
 	if e.releaseOrRetry(t.Err, releases) {

@@ -32,19 +32,26 @@ type pipe struct {
 	wakeReader chan struct{}
 }
 
-// readCustom is the goroutine that opens and reads the input of a Custom or CustomFile job.
-func (e *Engine) readCustom(t *task, releases int) {
-	if t.Err = t.openCustom(e.ctx); t.Err != nil || e.Stopping() {
-		t.close()
-		e.notOpened(t, releases)
-	} else if t.file == nil {
-		e.makeSinks(t)
-		e.pump(t)
-	} else if e.startLocal(t) {
-		e.mu.Lock()
-		e.openFiles = append(e.openFiles, t)
+// readInputs is the goroutine of a reader, which does one Custom or CustomFile job at a time.
+func (e *Engine) readInputs() {
+	e.mu.Lock()
+	for e.readerStarting = false; !e.Stopping() && e.hasInputToOpen(); {
+		t, releases := popFirst(&e.inputs), e.takeSlot()
 		e.unlock()
+		inRounds := false
+		if t.Err = t.openCustom(e.ctx); t.Err != nil {
+			e.notOpened(t, releases)
+		} else if t.file != nil {
+			inRounds = e.startLocal(t)
+		} else {
+			e.makeSinks(t)
+			e.pump(t)
+		}
+		if e.mu.Lock(); inRounds {
+			e.openFiles = append(e.openFiles, t)
+		}
 	}
+	e.unlock()
 }
 
 // openCustom opens t's input, and sets t.file if that is a local file at its start. Only an
@@ -62,18 +69,23 @@ func (t *task) openCustom(ctx context.Context) error {
 		return nil
 	}
 	info, err := input.(fs.File).Stat()
-	if err != nil {
-		return err
+	if err == nil {
+		t.opened, err = versionOf(info), CheckRegular(info.Mode())
 	}
-	if err := CheckRegular(info.Mode()); err != nil && t.Kind == CustomFile {
+	if err != nil && t.Kind == CustomFile {
 		return &fs.PathError{Op: "open", Path: t.Name, Err: err}
 	}
-	if t.opened = versionOf(info); isOSFile && info.Mode().IsRegular() {
-		if offset, err := f.Seek(0, io.SeekCurrent); err == nil && offset == 0 {
-			t.file = f
-		}
+	// A file that claims to be empty may block, as some under /proc do. A short one is only ever
+	// read in order, so its offset does not matter.
+	if size := t.opened.size; isOSFile && err == nil && size > 0 && (size < maxPieceSize || isAtStart(f)) {
+		t.file = f
 	}
 	return nil
+}
+
+func isAtStart(f *os.File) bool {
+	offset, err := f.Seek(0, io.SeekCurrent)
+	return err == nil && offset == 0
 }
 
 // readInTurn reads a stream, a FIFO or a device on Run's goroutine.

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"crypto/sha256"
+	"errors"
 	"fmt"
 	"hash"
 	"io"
@@ -79,12 +80,16 @@ func fileRows() (rows []Row) {
 			})}
 		})
 	}
-	inMemory := func(name string, newHash func() hash.Hash, writeBatch func([]hash.Hash, [][]byte)) {
-		add("64 of 6 MiB, "+name, "`WriteBatch` in memory, on every core", func(s *Setup) Case {
-			paths, cores := randomFiles(s, 64, 6<<20), runtime.GOMAXPROCS(0)
-			var contents [][]byte
-			for _, path := range paths {
-				contents = append(contents, harness.Must(os.ReadFile(path)))
+	// Linux caches a file that was written at once in larger pages, which cost less to map.
+	inMemory := func(name string, newHash func() hash.Hash, writeBatch func([]hash.Hash, [][]byte), writeSize int) {
+		add(fmt.Sprintf("64 of 6 MiB from writes of %d KiB, %s", writeSize>>10, name), "`WriteBatch` in memory, on every core", func(s *Setup) Case {
+			paths, contents, cores := randomFiles(s, 64, 0), equal(64, 6<<20), runtime.GOMAXPROCS(0)
+			for i, path := range paths {
+				f := harness.Must(os.OpenFile(path, os.O_WRONLY, 0))
+				for part := range slices.Chunk(contents[i], writeSize) {
+					harness.Must(f.Write(part))
+				}
+				harness.Check(errors.Join(f.Sync(), f.Close()))
 			}
 			baseline := onGoroutines(cores, func(core int) (sums []byte) {
 				part := contents[core*len(paths)/cores : (core+1)*len(paths)/cores]
@@ -101,8 +106,10 @@ func fileRows() (rows []Row) {
 			return Case{Baseline: baseline, Ours: filesSide(filehash.Hasher{Hashes: []func() hash.Hash{newHash}}, paths), Bytes: 64 * 6 << 20}
 		})
 	}
-	inMemory("SHA-256", oursha256.New, oursha256.WriteBatch)
-	inMemory("SHA-1", oursha1.New, oursha1.WriteBatch)
+	for _, writeSize := range []int{6 << 20, 32 << 10} {
+		inMemory("SHA-256", oursha256.New, oursha256.WriteBatch, writeSize)
+		inMemory("SHA-1", oursha1.New, oursha1.WriteBatch, writeSize)
+	}
 	add("`Readers` whose open takes 3 ms", "32 goroutines on Go's hash", func(*Setup) Case {
 		names, content := make([]string, 640), randomBytes(64<<10)
 		open := func(context.Context, string) (io.ReadCloser, error) {
