@@ -15,6 +15,9 @@ const (
 	// firstBufferSize is about the size of the first buffer for short chunks. The length
 	// of the input is unknown, so larger buffers come only when it has proved long.
 	firstBufferSize = 16 << 10
+
+	// These are the sizes of the buffers for the start of an input; see readStart.
+	firstReadSize, secondReadSize = 512, 8 << 10
 )
 
 // AppendChunksFrom is [AppendChunks] for all that r gives. If a read fails, it returns dst
@@ -23,9 +26,15 @@ func AppendChunksFrom(family kernel.Family, dst []byte, prefix hash.Hash, r io.R
 	d := copyPrefix(family, prefix, size)
 	in := input{reader: r}
 	var sums []byte
-	if size <= laneReadSize {
+	switch in.readStart(); {
+	case in.err == io.EOF && 0 < len(in.ahead) && len(in.ahead) <= size:
+		d.Write(in.ahead)
+		sums = d.Sum(dst)
+	case in.err == io.EOF:
+		sums = AppendChunks(family, dst, &d, in.ahead, size)
+	case size <= laneReadSize:
 		sums = appendShortChunksFrom(dst, &d, &in, size)
-	} else {
+	default:
 		sums = appendLongChunksFrom(dst, &d, &in, size)
 	}
 	if in.err != io.EOF {
@@ -105,17 +114,29 @@ func appendOneChunkFrom(sums []byte, prefix *digest.Digest, in *input, size int,
 type input struct {
 	reader io.Reader
 	err    error  // io.EOF at a normal end
-	ahead  []byte // empty, or one byte that hasMore has read and fill has not returned
+	ahead  []byte // what has been read, and fill has not returned
+}
+
+// readStart reads the first few KiB of in into in.ahead. Allocating a buffer takes longer than
+// hashing a short input, so it starts with a small one, or one that just fits the input.
+func (in *input) readStart() {
+	size := int64(firstReadSize)
+	switch r := in.reader.(type) {
+	case interface{ Len() int }:
+		size = int64(r.Len()) + 1
+	case *io.SectionReader:
+		size = min(r.Size(), secondReadSize) + 1
+	}
+	for size = min(max(size, 1), secondReadSize); in.err == nil && len(in.ahead) < secondReadSize; size = secondReadSize {
+		in.ahead = in.fill(make([]byte, size))
+	}
 }
 
 // hasMore reports whether in has another byte. Asking saves allocating a buffer for a chunk
 // that turns out not to exist.
 func (in *input) hasMore() bool {
 	if len(in.ahead) == 0 && in.err == nil {
-		if in.ahead == nil {
-			in.ahead = make([]byte, 0, 1)
-		}
-		in.ahead = in.fill(in.ahead[:1])
+		in.ahead = in.fill(make([]byte, 1))
 	}
 	return len(in.ahead) > 0
 }
@@ -123,7 +144,7 @@ func (in *input) hasMore() bool {
 // fill reads into buf until that is full or in has ended, and returns the part that it filled.
 func (in *input) fill(buf []byte) []byte {
 	filled, n := copy(buf, in.ahead), 0
-	in.ahead = in.ahead[:0]
+	in.ahead = in.ahead[filled:]
 	if in.err == nil {
 		n, in.err = Fill(in.reader, buf[filled:])
 	}

@@ -198,6 +198,31 @@ func TestChunksFromRefusesMisuseBeforeReading(t *testing.T) {
 	}
 }
 
+func TestChunksFromAShortInput(t *testing.T) {
+	data := readerInput(secondReadSize + 1)
+	for _, length := range []int{0, 1, 100, firstReadSize, firstReadSize + 1, 5000, secondReadSize, len(data)} {
+		for _, size := range []int{100, 128 << 10} {
+			src := data[:length]
+			section := io.NewSectionReader(bytes.NewReader(src), 0, math.MaxInt64)
+			for _, r := range []io.Reader{bytes.NewReader(src), iotest.HalfReader(bytes.NewReader(src)), section} {
+				if got, err := chunksFrom(nil, r, size); err != nil || !bytes.Equal(got, standardChunkSums(kernel.SHA256, nil, src, size)) {
+					t.Errorf("%d bytes from a %T, in chunks of %d, gave %x, %v", length, r, size, got, err)
+				}
+			}
+		}
+	}
+}
+
+func TestChunksFromAllocatesLittleForAShortInput(t *testing.T) {
+	hashtest.NeedNoAllocations(t)
+	data, dst := readerInput(100), make([]byte, 0, 64)
+	for _, size := range []int{64, 128 << 10} {
+		if got := hashtest.Allocated(func() { chunksFrom(dst, io.LimitReader(bytes.NewReader(data), 100), size) }); got > 1<<10 {
+			t.Errorf("100 bytes in chunks of %d allocated %d bytes", size, got)
+		}
+	}
+}
+
 func TestReadersAllocateInProportion(t *testing.T) {
 	hashtest.NeedNoAllocations(t)
 	const slack, piece = laneReadSize + 16<<10, 256 << 10
