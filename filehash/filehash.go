@@ -10,10 +10,9 @@
 //   - A file's error is in its own Result, and does not stop the rest. A regular file that
 //     changes while Files or FS reads it gives [ErrChanged].
 //   - A slow reader holds up the results after it, but not the hashing of the other open
-//     files. A local file that hangs also holds up the files that share its lanes.
-//   - Unless MaxOpen is set, all loops together take at most half of the free file
-//     descriptors. If the process runs out all the same, the Hasher waits for one of its
-//     own files to close, and tries again.
+//     files. A local file that hangs, even as an *os.File from Readers, may hold up others.
+//   - All loops together take at most half of the free file descriptors. If the process runs
+//     out all the same, the Hasher waits for one of its own files to close, and tries again.
 //   - If the context ends, the last Result has no name and carries the context's error,
 //     so a short run cannot be mistaken for a whole one.
 //   - When the loop ends, by break or by a panic too, every file has been closed and every
@@ -85,13 +84,7 @@ type Result struct {
 // a regular file gives an error, so a FIFO or a device never blocks the loop. Use
 // [Hasher.Readers] to read those.
 func (h Hasher) Files(ctx context.Context, paths iter.Seq[string]) iter.Seq[Result] {
-	return h.run(ctx, func(l *listing) {
-		for path := range paths {
-			if !l.add(fileengine.Job{Name: path, Kind: fileengine.RegularFile}) {
-				return
-			}
-		}
-	})
+	return h.run(ctx, jobsFor(paths, fileengine.Job{Kind: fileengine.RegularFile}))
 }
 
 // Readers hashes the reader that open returns for each of names, and closes it. It suits
@@ -106,40 +99,28 @@ func (h Hasher) Readers(ctx context.Context, names iter.Seq[string], open func(c
 	if open == nil {
 		panic("hashcore/filehash: the open function is nil")
 	}
-	return h.run(ctx, func(l *listing) {
+	return h.run(ctx, jobsFor(names, fileengine.Job{Kind: fileengine.Custom, Open: open}))
+}
+
+// jobsFor returns the jobs that are like model, with each of names.
+func jobsFor(names iter.Seq[string], model fileengine.Job) jobSource {
+	return func(_ *fileengine.Engine, add func(fileengine.Job) bool) {
 		for name := range names {
-			if !l.add(fileengine.Job{Name: name, Kind: fileengine.Custom, Open: open}) {
+			job := model
+			if job.Name = name; !add(job) {
 				return
 			}
 		}
-	})
-}
-
-// A listing is what the code that lists the files needs of one loop over the results.
-type listing struct {
-	engine *fileengine.Engine
-	hashes []func() hash.Hash
-	report func(fileengine.Result) // passes a result to the loop
-	submit func(fileengine.Job) bool
-}
-
-// add gives job to the engine, and reports whether more jobs are wanted. It supplies the
-// job's Hashes, and its Report unless it has one.
-func (l *listing) add(job fileengine.Job) bool {
-	job.Hashes = l.hashes
-	if job.Report == nil {
-		job.Report = l.report
 	}
-	return l.submit(job)
 }
 
-// run returns the results of the jobs that list adds to its listing.
-func (h Hasher) run(ctx context.Context, list func(*listing)) iter.Seq[Result] {
-	if h.Workers < 0 {
-		panic(fmt.Sprintf("hashcore/filehash: Workers is %d, which is negative", h.Workers))
-	}
-	if h.MaxOpen < 0 {
-		panic(fmt.Sprintf("hashcore/filehash: MaxOpen is %d, which is negative", h.MaxOpen))
+// A jobSource passes jobs to add until that returns false. They need no Hashes or Report.
+type jobSource func(engine *fileengine.Engine, add func(fileengine.Job) bool)
+
+// run returns the results of jobs.
+func (h Hasher) run(ctx context.Context, jobs jobSource) iter.Seq[Result] {
+	if h.Workers < 0 || h.MaxOpen < 0 {
+		panic(fmt.Sprintf("hashcore/filehash: Workers is %d and MaxOpen is %d, but neither may be negative", h.Workers, h.MaxOpen))
 	}
 	hashes := h.checkedHashes()
 	return func(yield func(Result) bool) {
@@ -150,7 +131,12 @@ func (h Hasher) run(ctx context.Context, list func(*listing)) iter.Seq[Result] {
 				engine.Stop()
 			}
 		}
-		err := engine.Run(ctx, func(submit func(fileengine.Job) bool) { list(&listing{engine, hashes, report, submit}) })
+		err := engine.Run(ctx, func(submit func(fileengine.Job) bool) {
+			jobs(engine, func(job fileengine.Job) bool {
+				job.Hashes, job.Report = hashes, report
+				return submit(job)
+			})
+		})
 		if wanted && err != nil {
 			yield(Result{Err: contextError(ctx)})
 		}

@@ -22,28 +22,22 @@ import (
 //
 // fsys is used from several goroutines at once.
 func (h Hasher) FS(ctx context.Context, fsys fs.FS, root string) iter.Seq[Result] {
-	return h.run(ctx, func(l *listing) {
-		prefix, isFolder := pathPrefix(fsys)
-		open := func(_ context.Context, name string) (io.ReadCloser, error) { return openRegular(fsys, name) }
-
-		fs.WalkDir(retryingFS{fsys, l.engine}, root, func(name string, entry fs.DirEntry, err error) error {
+	prefix, isFolder := pathPrefix(fsys)
+	open := func(_ context.Context, name string) (io.ReadCloser, error) { return openRegular(fsys, name) }
+	return h.run(ctx, func(engine *fileengine.Engine, add func(fileengine.Job) bool) {
+		fs.WalkDir(retryingFS{fsys, engine}, root, func(name string, entry fs.DirEntry, err error) error {
 			job := fileengine.Job{Name: name, Kind: fileengine.CustomFile, Open: open}
 			switch {
-			case l.engine.Stopping():
-				return fs.SkipAll
 			case err != nil:
-				job = fileengine.Job{Name: name, Kind: fileengine.NoFile, Err: err}
+				job.Kind, job.Err = fileengine.NoFile, explainInvalid(name, err)
 			case !fileengine.IsFile(entry.Type()):
 				return nil
 			case isFolder:
 				if local, err := filepath.Localize(name); err == nil {
-					job = l.pathJob(name, prefix+local)
+					job.Kind, job.Path = fileengine.ListedFile, prefix+local
 				}
 			}
-			if !utf8.ValidString(name) {
-				job.Report = l.reportNameNotUTF8
-			}
-			if !l.add(job) {
+			if !add(job) {
 				return fs.SkipAll
 			}
 			return nil
@@ -65,24 +59,13 @@ func pathPrefix(fsys fs.FS) (prefix string, ok bool) {
 	return prefix, true
 }
 
-// pathJob returns a job that reads the file at path and reports it as name.
-func (l *listing) pathJob(name, path string) fileengine.Job {
-	return fileengine.Job{Name: path, Kind: fileengine.ListedFile, Report: func(r fileengine.Result) {
-		r.Name = name
-		if err, ok := r.Err.(*fs.PathError); ok {
-			err.Path = name
-		}
-		l.report(r)
-	}}
-}
-
-// reportNameNotUTF8 reports a file or folder whose name is not UTF-8. Most file systems
-// refuse such a name with no more than "invalid argument", so it adds the cause.
-func (l *listing) reportNameNotUTF8(r fileengine.Result) {
-	if errors.Is(r.Err, fs.ErrInvalid) {
-		r.Err = fmt.Errorf("%w: an fs.FS cannot open a name that is not UTF-8; use Hasher.Files", r.Err)
+// explainInvalid adds the cause to err if name is not UTF-8. Most file systems refuse such a
+// name with no more than "invalid argument".
+func explainInvalid(name string, err error) error {
+	if errors.Is(err, fs.ErrInvalid) && !utf8.ValidString(name) {
+		return fmt.Errorf("%w: an fs.FS cannot open a name that is not UTF-8; use Hasher.Files", err)
 	}
-	l.report(r)
+	return err
 }
 
 // openRegular opens a file of fsys that was regular when its folder was read. It first checks
@@ -101,7 +84,8 @@ func openRegular(fsys fs.FS, name string) (fs.File, error) {
 			return nil, &fs.PathError{Op: "open", Path: name, Err: err}
 		}
 	}
-	return fsys.Open(name)
+	f, err := fsys.Open(name)
+	return f, explainInvalid(name, err)
 }
 
 // A retryingFS has a ReadDir that waits for a descriptor if the engine's files have them all.

@@ -74,3 +74,13 @@ func TestOnlyDirFSIsReadByPath(t *testing.T) {
 		t.Errorf("an empty folder name gave %+v", r)
 	}
 }
+
+// Windows gives this mode to a file whose content is in the cloud.
+func TestIrregularFilesAreHashed(t *testing.T) {
+	fsys := fstest.MapFS{"placeholder": {Mode: fs.ModeIrregular, Data: []byte("content")}}
+	all := slices.Collect(filehash.Hasher{}.FS(t.Context(), fsys, "."))
+	if len(all) != 1 {
+		t.Fatalf("got %+v", all)
+	}
+	checkSHA256(t, all[0], "placeholder", []byte("content"))
+}

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"hash"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -16,6 +17,7 @@ import (
 	"sync/atomic"
 	"syscall"
 	"testing"
+	"time"
 
 	"github.com/hashcore/hashcore/filehash"
 	"github.com/hashcore/hashcore/sha256"
@@ -179,4 +181,65 @@ func TestStoppingLeavesNoDescriptorOpen(t *testing.T) {
 			}
 		}
 	})
+}
+
+func TestFileThatOverstatesItsSize(t *testing.T) {
+	const path = "/sys/devices/system/cpu/online"
+	data, err := os.ReadFile(path)
+	if err != nil {
+		t.Skip("this system has no /sys: ", err)
+	}
+	checkSHA256(t, slices.Collect(filehash.Hasher{}.Files(t.Context(), slices.Values([]string{path})))[0], path, data)
+}
+
+func TestAFIFOIsNotOpened(t *testing.T) {
+	path := t.TempDir() + "/fifo"
+	must(t, syscall.Mkfifo(path, 0o666))
+	events, err := syscall.InotifyInit1(syscall.IN_NONBLOCK)
+	if err != nil {
+		t.Skip("this system has no inotify: ", err)
+	}
+	defer syscall.Close(events)
+	_, err = syscall.InotifyAddWatch(events, path, syscall.IN_OPEN)
+	must(t, err)
+	r := slices.Collect(filehash.Hasher{}.Files(t.Context(), slices.Values([]string{path})))[0]
+	if _, err := syscall.Read(events, make([]byte, 4096)); r.Err == nil || err != syscall.EAGAIN {
+		t.Errorf("got %+v, and the watch for opens gave %v", r, err)
+	}
+}
+
+// Several loops run inside each other, and the innermost opens files of its own.
+func TestLoopsLeaveHalfOfTheDescriptors(t *testing.T) {
+	skipIfShort(t)
+	const free, loops = 30, 3
+	h := filehash.Hasher{Workers: 1}
+	// The first file is empty. The others stay open and blocked until the loop ends.
+	open := func(ctx context.Context, name string) (io.ReadCloser, error) {
+		f, err := os.Open(os.DevNull)
+		if err != nil || name == "0" {
+			return f, err
+		}
+		return struct {
+			io.Reader
+			io.Closer
+		}{readFunc(func([]byte) (int, error) { <-ctx.Done(); return 0, ctx.Err() }), f}, nil
+	}
+	defer leaveDescriptors(t, free)()
+	var nest func(depth int)
+	nest = func(depth int) {
+		for range h.Readers(t.Context(), numbers(-1), open) {
+			time.Sleep(20 * time.Millisecond) // The loop opens all that it may.
+			if depth < loops {
+				nest(depth + 1)
+				break
+			}
+			for range free/2 - loops { // Every loop may have one file, whatever the others hold.
+				f, err := os.Open(os.DevNull)
+				must(t, err)
+				defer f.Close()
+			}
+			break
+		}
+	}
+	nest(1)
 }

@@ -10,6 +10,7 @@
 package fileengine
 
 import (
+	"cmp"
 	"context"
 	"io/fs"
 	"iter"
@@ -26,7 +27,7 @@ const lookahead, nameBytesPerJob = 4096, 512
 // A Config holds the settings of an Engine. Every field is optional.
 type Config struct {
 	Workers int           // how many cores may hash at once; see [cpu.Workers]
-	MaxOpen int           // the most inputs that are open at once; see [Engine.hasSlot]
+	MaxOpen int           // the most inputs that are open at once; zero chooses by the lanes
 	Skip    []fs.FileInfo // a path that leads to one of these files gives ErrSkipped
 
 	// These are called on Run's goroutine. BeforeWait lets the caller flush its output before
@@ -58,6 +59,7 @@ type Engine struct {
 // New returns an Engine with the given settings.
 func New(config Config) *Engine {
 	config.Workers = cpu.Workers(config.Workers)
+	config.MaxOpen = cmp.Or(config.MaxOpen, min(config.Workers*mostLanes(), maxLaneFiles)+spareSlots)
 	return &Engine{config: config, lanes: mostLanes(), wakeRun: make(chan struct{}, 1), wakeFeeder: make(chan struct{}, 1)}
 }
 
@@ -130,7 +132,7 @@ func (t *task) weight() int {
 // awaitResult waits until the first task in e.order has its result, and returns it. It returns
 // nil if no task is left or the run stops.
 func (e *Engine) awaitResult() *task {
-	for !e.Stopping() {
+	for !e.stopping() {
 		e.mu.Lock()
 		t, noneLeft := e.firstIfReady()
 		e.mu.Unlock()
@@ -138,7 +140,7 @@ func (e *Engine) awaitResult() *task {
 			e.progressBytes += more
 			e.config.Progress(more)
 		}
-		if noneLeft || t != nil && !t.inTurn && !e.Stopping() {
+		if noneLeft || t != nil && !t.inTurn && !e.stopping() {
 			return t
 		}
 		if e.config.BeforeWait != nil {
@@ -146,7 +148,7 @@ func (e *Engine) awaitResult() *task {
 		}
 		if t == nil {
 			e.wait(e.wakeRun)
-		} else if !e.Stopping() {
+		} else if !e.stopping() {
 			e.readInTurn(t)
 		}
 	}

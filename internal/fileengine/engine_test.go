@@ -57,7 +57,7 @@ func equalSums(a, b [][]byte) bool { return slices.EqualFunc(a, b, bytes.Equal) 
 // newEngine returns an Engine for a machine with the given cores and lanes.
 func newEngine(config Config, workers, lanes int) *Engine {
 	e := New(config)
-	e.config.Workers, e.lanes = workers, lanes
+	e.config.Workers, e.config.MaxOpen, e.lanes = workers, workers*lanes+spareSlots, lanes
 	return e
 }
 

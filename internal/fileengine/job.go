@@ -33,6 +33,7 @@ var (
 // a path. The reader from Open must return from Read when ctx ends or when it is closed.
 type Job struct {
 	Name   string
+	Path   string // where the file is, if that is not Name
 	Kind   Kind
 	Hashes []func() hash.Hash // at least one, unless Kind is NoFile; the file is read once for all
 	Reader io.Reader

@@ -1,6 +1,7 @@
 package fileengine
 
 import (
+	"cmp"
 	"io"
 	"math/bits"
 
@@ -9,12 +10,9 @@ import (
 )
 
 const (
-	// readAheadSize is how much of one file the disk reads before it turns to another. A
-	// spinning disk takes about ten times as long for this as for a seek.
-	readAheadSize = 16 << 20
-
 	// After every checkInterval bytes of a file, the engine checks whether the next are cached.
-	checkInterval = 1 << 20
+	// If not, it asks for readAheadSize bytes, which take a spinning disk as long as ten seeks.
+	checkInterval, readAheadSize = 1 << 20, 16 << 20
 
 	// A file is mapped mappingSize bytes at a time, while minMappingSize bytes are left.
 	// Mapping less costs more than copying it does.
@@ -45,7 +43,7 @@ type local struct {
 
 // openPath opens t's file. It returns what startLocal does, or false if it has failed.
 func (e *Engine) openPath(t *task, releases int) bool {
-	if err := t.openLocal(e.config.Skip); err != nil {
+	if err := t.openLocal(cmp.Or(t.Path, t.Name), e.config.Skip); err != nil {
 		if t.inTurn = err == ErrNotRegular && t.Kind == AnyFile; !t.inTurn {
 			t.setError("open", err)
 		}
@@ -86,17 +84,16 @@ func (e *Engine) startLocal(t *task) bool {
 // start of buf. Only a read of no bytes ends the file, since some file systems understate sizes.
 func (e *Engine) takePiece(t *task, buf []byte) {
 	e.readAhead(t)
-	if t.mayMap && len(t.unhashed) == 0 && !t.mapNext() {
-		t.stopMapping()
+	if t.mayMap && len(t.unhashed) == 0 {
+		t.mapNext()
 	}
 	var err error
-	if t.isMapped() {
-		t.piece, t.unhashed, t.mustSeek = t.unhashed[:t.pieceSize], t.unhashed[t.pieceSize:], true
-	} else if t.mustSeek {
+	if t.mustSeek && !t.isMapped() {
 		_, err = t.file.Seek(t.size, io.SeekStart)
-		t.mustSeek = false
 	}
-	if !t.isMapped() && err == nil {
+	if t.mustSeek = t.isMapped(); t.isMapped() {
+		t.piece, t.unhashed = t.unhashed[:t.pieceSize], t.unhashed[t.pieceSize:]
+	} else if err == nil {
 		var n int
 		n, err = batch.Fill(t.file, buf[:t.pieceSize])
 		t.piece = buf[:n]
@@ -126,19 +123,13 @@ func (e *Engine) readAhead(t *task) {
 
 func (t *task) isMapped() bool { return t.mapping != nil }
 
-// mapNext maps the next whole pieces in place of the last, and reports whether it could.
-func (t *task) mapNext() bool {
+// mapNext maps the next whole pieces in place of the last, or else gives up mapping.
+func (t *task) mapNext() {
 	t.unmap()
 	if length := int(min(t.opened.size-t.size, mappingSize)) &^ (t.pieceSize - 1); length >= minMappingSize {
 		t.mapping = mapRange(t.file, t.size, length)
-		t.unhashed = t.mapping
 	}
-	return t.isMapped()
-}
-
-func (t *task) stopMapping() {
-	t.unmap()
-	t.mayMap = false
+	t.unhashed, t.mayMap = t.mapping, t.isMapped()
 }
 
 func (t *task) unmap() {

@@ -3,16 +3,15 @@
 package fileengine
 
 import (
-	"io"
 	"io/fs"
 	"math"
 	"os"
 	"slices"
 )
 
-// openLocal opens t's path, which must lead to a regular file that is not among skip.
-func (t *task) openLocal(skip []fs.FileInfo) error {
-	info, err := os.Stat(t.Name)
+// openLocal opens path for t, which must lead to a regular file that is not among skip.
+func (t *task) openLocal(path string, skip []fs.FileInfo) error {
+	info, err := os.Stat(path)
 	if err == nil {
 		err = CheckRegular(info.Mode())
 	}
@@ -22,7 +21,7 @@ func (t *task) openLocal(skip []fs.FileInfo) error {
 	if slices.ContainsFunc(skip, func(other fs.FileInfo) bool { return os.SameFile(info, other) }) {
 		return ErrSkipped
 	}
-	f, err := os.Open(t.Name)
+	f, err := os.Open(path)
 	if err == nil {
 		t.setInput(f)
 		t.file = f
@@ -30,8 +29,6 @@ func (t *task) openLocal(skip []fs.FileInfo) error {
 	}
 	return err
 }
-
-func currentVersion(input io.Reader) (version, error) { return statVersion(input.(fs.File)) }
 
 // freeDescriptors returns a large number, because these systems have no small limit.
 func freeDescriptors() int { return math.MaxInt }

@@ -27,20 +27,20 @@ func uninterrupted(f func() (int, error)) (int, error) {
 	}
 }
 
-// openLocal opens t's path, which must lead to a regular file that is not among skip. Merely
+// openLocal opens path for t, which must lead to a regular file that is not among skip. Merely
 // opening a FIFO or a device has effects, so it looks first, unless a listing has done that.
-func (t *task) openLocal(skip []fs.FileInfo) error {
+func (t *task) openLocal(path string, skip []fs.FileInfo) error {
 	var stat unix.Stat_t
 	if t.Kind != ListedFile {
-		if err := statRegular(t.Name, &stat); err != nil {
+		if err := statRegular(path, &stat); err != nil {
 			return err
 		}
 	}
 	// O_NONBLOCK keeps open from waiting if the path has just become a FIFO.
-	h, err := openHandle(t.Name, unix.O_NONBLOCK)
-	if err == unix.EWOULDBLOCK && statRegular(t.Name, &stat) == nil {
+	h, err := openHandle(path, unix.O_NONBLOCK)
+	if err == unix.EWOULDBLOCK && statRegular(path, &stat) == nil {
 		// A file server holds a lease on the file, and has now been asked to give it up.
-		h, err = openHandle(t.Name, 0)
+		h, err = openHandle(path, 0)
 	}
 	if err != nil {
 		return err
@@ -49,8 +49,13 @@ func (t *task) openLocal(skip []fs.FileInfo) error {
 	if t.opened, err = h.stat(&stat); err != nil {
 		return err
 	}
-	if err := checkStat(&stat, skip); err != nil {
+	if err := checkRegular(&stat); err != nil {
 		return err
+	}
+	for _, info := range skip {
+		if other, ok := info.Sys().(*syscall.Stat_t); ok && uint64(other.Dev) == uint64(stat.Dev) && other.Ino == stat.Ino {
+			return ErrSkipped
+		}
 	}
 	// A file with fewer 512-byte blocks than it needs may be a device's memory under /sys, or
 	// have holes that a mapping would fill.
@@ -69,36 +74,22 @@ func statRegular(path string, stat *unix.Stat_t) error {
 	if _, err := uninterrupted(func() (int, error) { return 0, unix.Stat(path, stat) }); err != nil {
 		return err
 	}
-	return checkStat(stat, nil)
+	return checkRegular(stat)
 }
 
-// checkStat returns nil if stat is that of a regular file that is not among skip.
-func checkStat(stat *unix.Stat_t, skip []fs.FileInfo) error {
-	switch {
-	case stat.Mode&unix.S_IFMT == unix.S_IFDIR:
+func checkRegular(stat *unix.Stat_t) error {
+	switch stat.Mode & unix.S_IFMT {
+	case unix.S_IFREG:
+		return nil
+	case unix.S_IFDIR:
 		return unix.EISDIR
-	case stat.Mode&unix.S_IFMT != unix.S_IFREG:
-		return ErrNotRegular
 	}
-	for _, info := range skip {
-		if other, ok := info.Sys().(*syscall.Stat_t); ok && uint64(other.Dev) == uint64(stat.Dev) && other.Ino == stat.Ino {
-			return ErrSkipped
-		}
-	}
-	return nil
+	return ErrNotRegular
 }
 
 func (h handle) stat(stat *unix.Stat_t) (version, error) {
 	_, err := uninterrupted(func() (int, error) { return 0, unix.Fstat(int(h), stat) })
 	return version{stat.Size, stat.Mtim.Nano()}, err
-}
-
-// currentVersion returns the version of input, which is a handle or an fs.File.
-func currentVersion(input io.Reader) (version, error) {
-	if h, ok := input.(handle); ok {
-		return h.stat(new(unix.Stat_t))
-	}
-	return statVersion(input.(fs.File))
 }
 
 func (h handle) Read(p []byte) (int, error) {
@@ -119,6 +110,7 @@ func (h handle) ReadAt(p []byte, offset int64) (int, error) {
 }
 
 func (h handle) Seek(to int64, whence int) (int64, error) { return unix.Seek(int(h), to, whence) }
+func (h handle) version() (version, error)                { return h.stat(new(unix.Stat_t)) }
 func (h handle) Fd() uintptr                              { return uintptr(h) }
 
 // Close never fails, because closing a file that was only read cannot lose anything.

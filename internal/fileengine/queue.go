@@ -92,7 +92,7 @@ func (e *Engine) hasInputToOpen() bool {
 // Workers and readers end when they have none, so a call for a few small files starts few.
 func (e *Engine) unlock() {
 	defer e.mu.Unlock()
-	if e.Stopping() {
+	if e.stopping() {
 		return
 	}
 	if e.workers < e.config.Workers && e.hasWorkToHash() {
@@ -114,7 +114,7 @@ func (e *Engine) unlockAndAwait(c chan struct{}, isDone func() bool) bool {
 	for {
 		done := isDone()
 		if e.unlock(); done || !e.wait(c) {
-			return !e.Stopping()
+			return !e.stopping()
 		}
 		e.mu.Lock()
 	}
@@ -126,7 +126,7 @@ func (e *Engine) wait(c chan struct{}) bool {
 	case <-c:
 	case <-e.ctx.Done():
 	}
-	return !e.Stopping()
+	return !e.stopping()
 }
 
 // signal leaves a wake-up in c, which has room for one, unless one is already there.
@@ -137,19 +137,17 @@ func signal(c chan struct{}) {
 	}
 }
 
-// hasSlot reports whether one more input may be opened. A run can always have one. Without
-// Config.MaxOpen, all runs together take at most half of the free descriptors.
+// hasSlot reports whether one more input may be opened. A run can always have one. Beyond that,
+// all runs together take at most half of the free descriptors.
 func (e *Engine) hasSlot() bool {
-	switch {
-	case e.slots == 0 || e.refused:
+	if e.slots == 0 || e.refused || e.slots >= e.config.MaxOpen {
 		return e.slots == 0
-	case e.config.MaxOpen > 0:
-		return e.slots < e.config.MaxOpen
-	case e.maxInProcess == 0:
+	}
+	if e.maxInProcess == 0 {
 		const forRuntime = 2 // The runtime opens these for its first timer, and dies without them.
 		e.maxInProcess = int64(max(1, (freeDescriptors()-forRuntime)/2))
 	}
-	return e.slots < min(e.config.Workers*e.lanes, maxLaneFiles)+spareSlots && openInProcess.Load() < e.maxInProcess
+	return openInProcess.Load() < e.maxInProcess
 }
 
 // addSlots changes the count of slots. Those of a run that has ended are not in openInProcess.
@@ -207,7 +205,7 @@ func (e *Engine) notOpened(t *task, releases int) {
 // WithDescriptor lets the sequence of jobs call use, which needs a descriptor for a moment, and
 // returns its error. It calls use again while that fails because the run holds the descriptors.
 func (e *Engine) WithDescriptor(use func() error) error {
-	for ; !e.Stopping(); time.Sleep(retryDelay) {
+	for ; !e.stopping(); time.Sleep(retryDelay) {
 		e.mu.Lock()
 		releases := e.takeSlot()
 		e.mu.Unlock()

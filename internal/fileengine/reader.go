@@ -35,7 +35,7 @@ type pipe struct {
 // readInputs is the goroutine of a reader, which does one Custom or CustomFile job at a time.
 func (e *Engine) readInputs() {
 	e.mu.Lock()
-	for e.readerStarting = false; !e.Stopping() && e.hasInputToOpen(); {
+	for e.readerStarting = false; !e.stopping() && e.hasInputToOpen(); {
 		t, releases := popFirst(&e.inputs), e.takeSlot()
 		e.unlock()
 		inRounds := false
@@ -77,15 +77,14 @@ func (t *task) openCustom(ctx context.Context) error {
 	}
 	// A file that claims to be empty may block, as some under /proc do. A short one is only ever
 	// read in order, so its offset does not matter.
-	if size := t.opened.size; isOSFile && err == nil && size > 0 && (size < maxPieceSize || isAtStart(f)) {
+	var offset int64
+	if isOSFile && err == nil && t.opened.size >= maxPieceSize {
+		offset, err = f.Seek(0, io.SeekCurrent)
+	}
+	if isOSFile && err == nil && t.opened.size > 0 && offset == 0 {
 		t.file = f
 	}
 	return nil
-}
-
-func isAtStart(f *os.File) bool {
-	offset, err := f.Seek(0, io.SeekCurrent)
-	return err == nil && offset == 0
 }
 
 // readInTurn reads a stream, a FIFO or a device on Run's goroutine.
@@ -145,9 +144,9 @@ func (e *Engine) pump(t *task) {
 				s.next, e.sinks = b, append(e.sinks, s)
 			}
 		}
-		// After a stop, the next read fails and so closes the input.
-		e.unlockAndAwait(t.wakeReader, func() bool { return err != nil || t.buffers < readerBuffers || e.buffers < runBuffers })
-		if err != nil {
+		// After a stop, the next read fails, which closes the input.
+		hasRoom := func() bool { return err != nil || t.buffers < readerBuffers || e.buffers < runBuffers }
+		if e.unlockAndAwait(t.wakeReader, hasRoom); err != nil {
 			return
 		}
 	}

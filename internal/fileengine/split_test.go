@@ -79,7 +79,7 @@ func hashAsLocal(t *testing.T, f faultyFile, statedSize int64, hashes hashList) 
 
 // Some file systems state a wrong size, and end a read exactly there.
 func TestFileWhoseStatedSizeIsWrong(t *testing.T) {
-	size := int64(9 << 20)
+	size := int64(5 << 20)
 	if testing.Short() {
 		size = 300_000
 	}

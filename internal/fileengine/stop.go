@@ -17,8 +17,7 @@ const stopDelay = 50 * time.Millisecond
 // Stop ends the run early. Run then waits for the sequence of jobs while its context lasts.
 func (e *Engine) Stop() { e.cancel() }
 
-// Stopping reports whether the run is ending, so that no more jobs are wanted.
-func (e *Engine) Stopping() bool { return e.ctx.Err() != nil }
+func (e *Engine) stopping() bool { return e.ctx.Err() != nil }
 
 // shutDown ends the run's goroutines, closes the files that are still open, and repeats any
 // failure. panicking says that Run's own goroutine is in a panic or in runtime.Goexit.
@@ -36,13 +35,15 @@ func (e *Engine) shutDown(ctx context.Context, feederEnded chan struct{}, panick
 
 	// After a panic, the sequence may be blocked until a deferred call of the caller's has
 	// run. Waiting for it would hang the program without ever showing the panic.
-	if !panicking && e.failure.Load() == nil {
-		select {
-		case <-feederEnded:
-		case <-ctx.Done():
-		}
+	giveUp := ctx.Done()
+	if panicking || e.failure.Load() != nil {
+		giveUp = e.ctx.Done()
 	}
-	awaitBriefly(feederEnded)
+	select {
+	case <-feederEnded:
+	case <-giveUp:
+		awaitBriefly(feederEnded)
+	}
 	if repeat := e.failure.Load(); repeat != nil {
 		(*repeat)()
 	}
@@ -52,10 +53,10 @@ func (e *Engine) shutDown(ctx context.Context, feederEnded chan struct{}, panick
 func awaitBriefly(c chan struct{}) bool {
 	select {
 	case <-c:
+		return true
 	case <-time.After(stopDelay):
 		return false
 	}
-	return true
 }
 
 // closeInputs closes the inputs of tasks once the workers and the readers have ended, but the

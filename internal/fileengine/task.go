@@ -29,8 +29,12 @@ type version struct{ size, modTime int64 }
 
 func versionOf(info fs.FileInfo) version { return version{info.Size(), info.ModTime().UnixNano()} }
 
-func statVersion(f fs.File) (version, error) {
-	info, err := f.Stat()
+// currentVersion returns the version of input, which is a handle or an fs.File.
+func currentVersion(input io.Reader) (version, error) {
+	if h, ok := input.(interface{ version() (version, error) }); ok {
+		return h.version()
+	}
+	info, err := input.(fs.File).Stat()
 	if err != nil {
 		return version{}, err
 	}
@@ -71,10 +75,12 @@ func (t *task) endInput(err error) {
 	t.setError("read", err)
 }
 
-// setError sets t.Err to the outcome of the operation op. It adds the name to the system's errors.
+// setError sets t.Err to the outcome of the operation op. The system's errors get t's name.
 func (t *task) setError(op string, err error) {
-	if _, named := err.(*fs.PathError); err != nil && !named && !t.isCustom() {
-		err = &fs.PathError{Op: op, Path: t.Name, Err: err}
+	if t.Err = err; err != nil && !t.isCustom() {
+		if named, ok := err.(*fs.PathError); ok {
+			err = named.Err
+		}
+		t.Err = &fs.PathError{Op: op, Path: t.Name, Err: err}
 	}
-	t.Err = err
 }

@@ -43,7 +43,7 @@ func (e *Engine) work() {
 		w.buf = make([]byte, size)
 	}
 	e.mu.Lock()
-	for !e.Stopping() && e.hasWorkToHash() {
+	for !e.stopping() && e.hasWorkToHash() {
 		if len(e.splits) > 0 && len(e.openFiles)+len(e.sinks) == 0 {
 			e.hashSegment(w)
 			continue
@@ -66,7 +66,7 @@ func (e *Engine) gatherRound(w *worker) {
 	for len(w.sinks) < share && len(e.sinks) > 0 {
 		w.sinks = append(w.sinks, popFirst(&e.sinks))
 	}
-	for used, tries := 0, 0; used < e.roundSize() && tries < maxRoundFiles && !e.Stopping(); tries++ {
+	for used, tries := 0, 0; used < e.roundSize() && tries < maxRoundFiles && !e.stopping(); tries++ {
 		var t *task
 		switch mayOpen := len(e.paths) > 0 && e.hasSlot(); {
 		case len(e.openFiles) > 0 && (mayOpen || len(w.files) < share):
@@ -110,8 +110,8 @@ func (e *Engine) hashRound(w *worker) {
 	// A file has shrunk or failed under its mapping. Plain reads will find out which.
 	for _, t := range w.files {
 		if t.isMapped() {
-			t.size, t.piece = t.size-int64(len(t.piece)), nil
-			t.stopMapping()
+			t.size, t.piece, t.mayMap = t.size-int64(len(t.piece)), nil, false
+			t.unmap()
 		}
 	}
 	e.hashRound(w)

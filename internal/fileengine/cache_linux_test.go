@@ -1,0 +1,101 @@
+//go:build !enclave
+
+package fileengine
+
+import (
+	"crypto/md5"
+	"errors"
+	"hash"
+	"os"
+	"slices"
+	"testing"
+
+	"golang.org/x/sys/unix"
+
+	"github.com/hashcore/hashcore/hmac"
+	"github.com/hashcore/hashcore/internal/testing/hashtest"
+	"github.com/hashcore/hashcore/sha256"
+)
+
+// startRound opens the paths on an engine that starts no goroutine, so that the test can be
+// its worker, and takes the first piece of each.
+func startRound(t *testing.T, hashes hashList, paths ...string) (*Engine, *worker, []*task) {
+	e, w := newEngine(Config{}, 1, 32), &worker{buf: make([]byte, 2<<20)}
+	e.ctx, e.workers = t.Context(), 1
+	for _, path := range paths {
+		e.paths = append(e.paths, &task{Job: Job{Name: path, Kind: RegularFile, Hashes: hashes}})
+	}
+	tasks := slices.Clone(e.paths)
+	e.mu.Lock()
+	e.gatherRound(w)
+	e.mu.Unlock()
+	return e, w, tasks
+}
+
+// finishRounds hashes the round that startRound has begun, and all that follow.
+func finishRounds(e *Engine, w *worker) {
+	e.hashRound(w)
+	e.endRound(w)
+	e.work()
+}
+
+func TestTruncatingAMappedFileAffectsOnlyThatFile(t *testing.T) {
+	dir := t.TempDir()
+	mapped, mappedContent := randomFile(t, dir, minMappingSize+1)
+	small, smallContent := randomFile(t, dir, 20_000)
+	hashtest.EachPlan(t, func(t *testing.T) {
+		for _, hashes := range []hashList{allHashes[:1], onlySHA256, allHashes[3:4]} {
+			doomed, _ := randomFile(t, dir, minMappingSize+2)
+			e, w, tasks := startRound(t, hashes, mapped, small, doomed)
+			if !tasks[2].isMapped() {
+				finishRounds(e, w)
+				t.Skip("files are not mapped in this build or on this file system")
+			}
+			if err := os.Truncate(doomed, 10_000); err != nil {
+				t.Fatal(err)
+			}
+			finishRounds(e, w)
+			if !equalSums(tasks[0].sums, sumsOf(hashes, mappedContent)) || !equalSums(tasks[1].sums, sumsOf(hashes, smallContent)) {
+				t.Errorf("the other files gave %x, %v and %x, %v", tasks[0].sums, tasks[0].Err, tasks[1].sums, tasks[1].Err)
+			}
+			if !errors.Is(tasks[2].Err, ErrChanged) || e.Stats().Bytes != int64(len(mappedContent)+len(smallContent)+10_000) {
+				t.Errorf("the truncated file gave %v, and %d bytes were counted", tasks[2].Err, e.Stats().Bytes)
+			}
+		}
+	})
+}
+
+func TestOtherHashesGetPlainBlockingReads(t *testing.T) {
+	path, content := randomFile(t, t.TempDir(), minMappingSize+1)
+	mac := func() hash.Hash { return hmac.New(sha256.New, []byte("key")) }
+	for _, hashes := range []hashList{{md5.New}, {sha256.New, md5.New}, {mac}, {sha256.New, treeHashes[0]}} {
+		e, w, tasks := startRound(t, hashes, path)
+		flags, err := unix.FcntlInt(tasks[0].file.Fd(), unix.F_GETFL, 0)
+		if tasks[0].isMapped() || err != nil || flags&unix.O_NONBLOCK != 0 {
+			t.Errorf("mapped: %v, flags %#x, %v", tasks[0].isMapped(), flags, err)
+		}
+		if finishRounds(e, w); !equalSums(tasks[0].sums, sumsOf(hashes, content)) {
+			t.Errorf("got %x, %v", tasks[0].sums, tasks[0].Err)
+		}
+	}
+}
+
+func TestFileThatIsNotCachedIsReadAhead(t *testing.T) {
+	if testing.Short() {
+		t.Skip("too slow for -short")
+	}
+	path, content := randomFile(t, t.TempDir(), mappingSize+minMappingSize+5)
+	f, err := os.Open(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer f.Close()
+	if err := errors.Join(f.Sync(), unix.Fadvise(int(f.Fd()), 0, 0, unix.FADV_DONTNEED)); err != nil {
+		t.Skip("this file system cannot drop a file from its cache: ", err)
+	}
+	e, w, tasks := startRound(t, onlySHA256, path)
+	requested := tasks[0].requested
+	if finishRounds(e, w); requested < int64(len(content)) || !equalSums(tasks[0].sums, sumsOf(onlySHA256, content)) {
+		t.Errorf("%d bytes were asked for at the start, and the result is %x, %v", requested, tasks[0].sums, tasks[0].Err)
+	}
+}
