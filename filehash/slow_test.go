@@ -132,6 +132,7 @@ func TestNextNameMayWaitForThePreviousResult(t *testing.T) {
 
 func liveHeap() int64 {
 	runtime.GC()
+	runtime.GC() // This frees what a sync.Pool held, and what was allocated during the first.
 	var stats runtime.MemStats
 	runtime.ReadMemStats(&stats)
 	return int64(stats.HeapAlloc)
@@ -170,7 +171,7 @@ func TestEndlessNamesTakeBoundedMemory(t *testing.T) {
 		}
 	}
 	var results int64
-	for range (filehash.Hasher{}).Readers(t.Context(), names, s.Open) {
+	for range (filehash.Hasher{MaxOpen: 8}).Readers(t.Context(), names, s.Open) {
 		if results++; taken.Load()-results > lookahead+1 {
 			t.Fatalf("%d names were taken for %d results", taken.Load(), results)
 		}

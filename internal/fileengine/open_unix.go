@@ -60,8 +60,9 @@ func (t *task) openLocal(path string, skip []fs.FileInfo) error {
 	// A file with fewer 512-byte blocks than it needs may be a device's memory under /sys, or
 	// have holes that a mapping would fill.
 	t.file, t.mayMap = h, canMap() && int64(stat.Blocks)*512 >= stat.Size
-	_, err = unix.FcntlInt(h.Fd(), unix.F_SETFL, 0) // Some file systems obey O_NONBLOCK in reads.
-	return err
+	// Some file systems obey O_NONBLOCK in reads. An enclave's own does not, and refuses this call.
+	unix.FcntlInt(h.Fd(), unix.F_SETFL, 0)
+	return nil
 }
 
 func openHandle(path string, flags int) (handle, error) {
