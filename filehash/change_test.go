@@ -7,12 +7,14 @@ import (
 	"hash"
 	"io/fs"
 	"os"
+	"runtime"
 	"slices"
 	"sync"
 	"testing"
 	"time"
 
 	"github.com/hashcore/hashcore/filehash"
+	"github.com/hashcore/hashcore/internal/cpu"
 	"github.com/hashcore/hashcore/sha1"
 	"github.com/hashcore/hashcore/sha256"
 	"github.com/hashcore/hashcore/treehash"
@@ -54,7 +56,10 @@ func TestFileThatChanges(t *testing.T) {
 				for _, way := range []string{"Files", "FS", "other FS", "Readers"} {
 					dir, paths := writeFiles(t, int(size))
 					// The file system's clock may be too coarse to tell two writes in a row apart.
-					must(t, os.Chtimes(paths[0], time.Time{}, time.Unix(1e9, 0)))
+					if err := os.Chtimes(paths[0], time.Time{}, time.Unix(1e9, 0)); err != nil && what == "rewritten" {
+						t.Log("a rewrite is not tried, because times cannot be set: ", err)
+						continue
+					}
 					h, arm := changedAtOpening(hashes, func() {
 						if err := change(paths[0], size); err != nil {
 							t.Error(err)
@@ -82,6 +87,9 @@ func TestFileThatChanges(t *testing.T) {
 }
 
 func TestReplacingAFileDoesNotChangeTheOpenOne(t *testing.T) {
+	if cpu.Enclave || runtime.GOOS == "windows" {
+		t.Skip("an open file cannot be replaced here")
+	}
 	_, paths := writeFiles(t, 200_000, 10)
 	h, arm := changedAtOpening(hashList{sha256.New}, func() {
 		if err := os.Rename(paths[1], paths[0]); err != nil {

@@ -132,7 +132,6 @@ func TestNextNameMayWaitForThePreviousResult(t *testing.T) {
 
 func liveHeap() int64 {
 	runtime.GC()
-	runtime.GC() // This frees what a sync.Pool held, and what was allocated during the first.
 	var stats runtime.MemStats
 	runtime.ReadMemStats(&stats)
 	return int64(stats.HeapAlloc)
@@ -171,11 +170,14 @@ func TestEndlessNamesTakeBoundedMemory(t *testing.T) {
 		}
 	}
 	var results int64
-	for range (filehash.Hasher{MaxOpen: 8}).Readers(t.Context(), names, s.Open) {
+	for range (filehash.Hasher{MaxOpen: 16}).Readers(t.Context(), names, s.Open) {
 		if results++; taken.Load()-results > lookahead+1 {
 			t.Fatalf("%d names were taken for %d results", taken.Load(), results)
 		}
 		if results%20_000 == 1 {
+			for closed.Load() < results+lookahead { // What a busy engine allocates would count as live.
+				time.Sleep(time.Millisecond)
+			}
 			if grown := liveHeap() - before; grown > 8<<20 {
 				t.Fatalf("the heap has grown by %d KiB after %d results", grown>>10, results)
 			}
