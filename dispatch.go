@@ -2,7 +2,8 @@
 // runs on in this process. The hashes themselves are in the packages sha1,
 // sha256, sha512, hmac, hkdf and pbkdf2, which replace their namesakes under
 // crypto/, and in merkle and treehash. Package pool speeds up servers that hash many
-// streams, and package filehash hashes many files.
+// streams, queue one goroutine's messages, filehash many files, and verified one large
+// file that must have a known digest.
 //
 // A kernel is one implementation of a hash's compression function. Some kernels hash
 // several messages at once, each in a lane of its own.
