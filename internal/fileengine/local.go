@@ -73,7 +73,8 @@ func (e *Engine) startLocal(t *task) bool {
 		return false
 	}
 	// With two cores for each file, one can read while the others hash.
-	if t.opened.size >= minAloneSize && (!t.mayMap || len(t.sinks) > 1) && 2*e.inputCount() <= e.config.Workers {
+	if t.opened.size >= minAloneSize && 2*e.inputCount() <= e.config.Workers {
+		t.mayMap = false
 		e.spawn(&e.goroutines, func() { e.pump(t) })
 		return false
 	}
