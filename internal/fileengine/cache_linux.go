@@ -30,8 +30,7 @@ func (e *Engine) request(f localFile, start, end int64) bool {
 		return false
 	}
 	// Linux cuts a request short at the device's read-ahead, so ask in steps of the usual one.
-	const step = 128 << 10
-	for start < end && unix.Fadvise(fd, start, step, unix.FADV_WILLNEED) == nil {
+	for step := int64(128 << 10); start < end && unix.Fadvise(fd, start, step, unix.FADV_WILLNEED) == nil; {
 		start += step
 	}
 	return true

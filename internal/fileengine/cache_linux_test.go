@@ -93,7 +93,7 @@ func TestFileThatIsNotCachedIsReadAhead(t *testing.T) {
 	if err := errors.Join(f.Sync(), unix.Fadvise(int(f.Fd()), 0, 0, unix.FADV_DONTNEED)); err != nil {
 		t.Skip("this file system cannot drop a file from its cache: ", err)
 	}
-	e, w, tasks := startRound(t, onlySHA256, path)
+	e, w, tasks := startRound(t, onlySHA256, path, path)
 	requested := tasks[0].requested
 	if finishRounds(e, w); requested < int64(len(content)) || !equalSums(tasks[0].sums, sumsOf(onlySHA256, content)) {
 		t.Errorf("%d bytes were asked for at the start, and the result is %x, %v", requested, tasks[0].sums, tasks[0].Err)

@@ -91,10 +91,8 @@ func (w *worker) hashWrites(anyMapped bool) bool {
 
 // writeDigests does the writes that go into lanes, as one batch for each family.
 func (w *worker) writeDigests() {
-	var digestsArray [maxRoundFiles]*digest.Digest
-	var piecesArray [maxRoundFiles][]byte
 	for family := range kernel.Family(kernel.FamilyCount) {
-		digests, pieces := digestsArray[:0], piecesArray[:0]
+		digests, pieces := make([]*digest.Digest, 0, maxRoundFiles), make([][]byte, 0, maxRoundFiles)
 		for _, write := range w.writes {
 			if write.digest != nil && digest.AlgorithmOf(write.digest).Family() == family {
 				digests, pieces = append(digests, write.digest), append(pieces, write.piece)

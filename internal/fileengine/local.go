@@ -111,7 +111,8 @@ func (e *Engine) readAhead(t *task) {
 		return
 	}
 	if t.checked = min(t.size+checkInterval, t.opened.size); t.checked > t.requested {
-		if !e.request(t.file, t.size, min(t.size+readAheadSize, t.opened.size)) {
+		// A lone file that is read in order does best with the system's own read-ahead.
+		if !t.mayMap && e.inputCount() == 1 || !e.request(t.file, t.size, min(t.size+readAheadSize, t.opened.size)) {
 			return
 		}
 		t.requested = t.size + readAheadSize

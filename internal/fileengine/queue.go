@@ -68,9 +68,9 @@ func (e *Engine) queueOf(t *task) *[]*task {
 // firstIfReady returns the next task to report if it is ready, and whether none is left.
 func (e *Engine) firstIfReady() (t *task, noneLeft bool) {
 	if len(e.order) > 0 && e.order[0].ready {
-		t = e.order[0]
+		return e.order[0], false
 	}
-	return t, len(e.order) == 0 && e.allTaken
+	return nil, len(e.order) == 0 && e.allTaken
 }
 
 // inputCount returns how many inputs are open or are waiting to be opened.

@@ -34,6 +34,7 @@ type pipe struct {
 
 // readInputs is the goroutine of a reader, which does one Custom or CustomFile job at a time.
 func (e *Engine) readInputs() {
+	growStack(0)
 	e.mu.Lock()
 	for e.readerStarting = false; !e.stopping() && e.hasInputToOpen(); {
 		t, releases := popFirst(&e.inputs), e.takeSlot()

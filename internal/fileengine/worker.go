@@ -9,11 +9,9 @@ import (
 )
 
 const (
-	// cachedBytes is about how much a round can read and still find in the core's cache.
-	cachedBytes = 512 << 10
-
-	// Below minPieceSize, the system calls cost more than the cache saves.
-	minPieceSize, maxPieceSize = 32 << 10, 128 << 10
+	// cachedBytes is about how much a round can read and still find in the core's cache. It reads
+	// a piece of each file. Below minPieceSize, the system calls cost more than the cache saves.
+	cachedBytes, minPieceSize, maxPieceSize = 512 << 10, 32 << 10, 128 << 10
 
 	// maxRoundFiles is the most files that a round reads or tries to open. It keeps one worker
 	// from taking all of a run of tiny files, and ends a round in which the opens fail.
@@ -36,8 +34,14 @@ var idleWorkers = sync.Pool{New: func() any { return new(worker) }}
 // roundSize returns how many bytes a round takes from local files, before its last piece.
 func (e *Engine) roundSize() int { return max(cachedBytes, e.lanes*minPieceSize) }
 
+// growStack enlarges a new stack in one step, which costs less than several steps deep in a round.
+//
+//go:noinline
+func growStack(index int) byte { return new([10 << 10]byte)[index] }
+
 // work is the goroutine of a worker. It holds e.mu only between the steps that take time.
 func (e *Engine) work() {
+	growStack(0)
 	w := idleWorkers.Get().(*worker)
 	if size := e.roundSize() + maxPieceSize; len(w.buf) < size {
 		w.buf = make([]byte, size)
