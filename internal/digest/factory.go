@@ -24,8 +24,8 @@ func (p HashPair) Algorithm() (kernel.Algorithm, bool) {
 // with the algorithm a. The first hash of the pair becomes its inner hash.
 func (p HashPair) NewHMAC(a kernel.Algorithm, key []byte) HMAC {
 	s := p.newHMACState()
-	s.key().SetAndClear(a, key)
-	s.inner.restart(s.key())
+	s.key.SetAndClear(a, key)
+	s.inner.restart(s.key)
 	return HMAC{unsafe.Pointer(s)}
 }
 
