@@ -30,8 +30,8 @@ func (g *group) algorithm() kernel.Algorithm { return digest.AlgorithmOf(&g.writ
 // gainsFromLanes reports whether g has enough members for a batch to be faster than a loop.
 func (g *group) gainsFromLanes() bool { return g.count >= g.algorithm().MinBatch() }
 
-// run hashes the members' chunks, and releases every member. It may leave part or all
-// of any chunk unhashed, for its writer to finish.
+// run hashes the members' chunks, and releases every member, which lets its Write go on.
+// It may leave part or all of any chunk unhashed, for its writer to finish.
 //
 // Each batch ends with the shortest chunk, whose writer is released at once, so a
 // short write does not wait for a long one. run stops when half of the members have

@@ -103,7 +103,7 @@ func eachProcessorCount(t *testing.T, test func(t *testing.T)) {
 	}
 }
 
-// sharingPool returns a Pool whose turn of sharing never ends, because no report can
+// sharingPool returns a Pool whose sharing phase never ends, because no report can
 // reach its meter. Tests then do not depend on the speed of the machine.
 func sharingPool() *Pool {
 	p := new(Pool)

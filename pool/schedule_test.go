@@ -174,8 +174,8 @@ func TestRandomSchedulesOnEveryPlan(t *testing.T) {
 	})
 }
 
-// A turn may end while writers wait in their queues.
-func TestRandomSchedulesWhileTurnsChange(t *testing.T) {
+// A phase may end while writers wait in their queues.
+func TestRandomSchedulesWhilePhasesChange(t *testing.T) {
 	p, _ := poolWithOneShard()
 	var done atomic.Bool
 	var changer sync.WaitGroup

@@ -32,12 +32,12 @@ type cacheLinePad [128]byte
 type queue struct {
 	waiting group
 
-	// A yield is of no use when no other writers are ready. After one that brought too
-	// few, writers hash backoff bytes alone, of which backoffLeft remain.
+	// A yield is of no use when no other writers are ready. After a yield during which too
+	// few joined the queue, writers hash backoff bytes alone, of which backoffLeft remain.
 	backoff, backoffLeft int
 }
 
-// A queue's backoff doubles between these limits, until a yield brings enough writers.
+// A queue's backoff doubles between these limits, until enough writers join during a yield.
 const (
 	minBackoff = 16 << 10
 	maxBackoff = 8 << 20
@@ -113,7 +113,7 @@ func (s *shard) takeIfQueued(w *writer) {
 }
 
 // backingOff reports whether a chunk of the given size must be hashed alone because
-// the latest yield brought too few writers, and counts that chunk toward the next yield.
+// too few writers joined during the latest yield. If so, it deducts size from backoffLeft.
 func (q *queue) backingOff(size int) bool {
 	if q.backoffLeft <= 0 {
 		return false
@@ -122,7 +122,8 @@ func (q *queue) backingOff(size int) bool {
 	return true
 }
 
-// take moves the waiting writers to g. The caller holds the shard's lock.
+// take moves the waiting writers to g, and sets the backoff by their number. The caller
+// holds the shard's lock.
 func (q *queue) take(g *group) {
 	*g, q.waiting = q.waiting, group{}
 	g.writers[0].firstInQueue.Store(false)

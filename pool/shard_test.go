@@ -57,7 +57,7 @@ func TestLoneStreamYieldsEverMoreRarely(t *testing.T) {
 	}
 }
 
-func TestNobodyQueuesInATurnAlone(t *testing.T) {
+func TestNobodyQueuesInABaselinePhase(t *testing.T) {
 	a, _ := laneAlgorithm(t)
 	p, s := poolWithOneShard()
 	p.meter.sharing.Store(false)

@@ -1,7 +1,6 @@
 package pool
 
 import (
-	"runtime"
 	"sync/atomic"
 	"time"
 	"unsafe"
@@ -19,9 +18,10 @@ const (
 	maxChunk = 64 << 10
 )
 
-// A handle is a Pool as a [digest.Pool], whose method users are not to see. Its pointer is
-// an unsafe.Pointer only because fmt, and loggers that use reflection, follow every other
-// kind. To print one hash, they would read the Pool while other goroutines write to it.
+// A handle implements [digest.Pool] for a Pool, which thus needs no exported WriteLong.
+// Its pointer is an unsafe.Pointer only because fmt, and loggers that use reflection, follow
+// every other kind. To print one hash, they would read the Pool while other goroutines
+// write to it.
 type handle struct{ pool unsafe.Pointer }
 
 func (p *Pool) handle() handle { return handle{unsafe.Pointer(p)} }
@@ -53,9 +53,7 @@ func (p *Pool) offer(d *digest.Digest, chunk []byte) (hashed int) {
 		return 0
 	}
 	if isFirst {
-		start := now()
-		runtime.Gosched()
-		p.meter.noteYield(now() - start)
+		p.meter.yield()
 		s.takeIfQueued(w)
 	}
 	w.startGroup()
