@@ -88,8 +88,10 @@ func (g *group) tryBatch() (ok bool) {
 	g.cutChunks(chunks[:g.count])
 	ok = g.writeAndRecover(chunks[:g.count])
 	for i, w := range g.members() {
-		if w.hashed += len(chunks[i]); !ok {
-			w.hashed = 0
+		if ok {
+			w.hashed += len(chunks[i])
+		} else {
+			w.hashed = 0 // The copy of the digest is spoilt, and the earlier batches are lost with it.
 		}
 	}
 	return ok
@@ -97,7 +99,8 @@ func (g *group) tryBatch() (ok bool) {
 
 // cutChunks sets chunks to each member's bytes for the next batch. They complete the
 // member's buffered block, and then have the same number of whole blocks, because a batch
-// is fastest, and needs the least stack, when all its lanes end together.
+// is fastest, and needs the least stack, when all its lanes end together. If less than a
+// block would then be left of a member's chunk, those bytes are included too.
 func (g *group) cutChunks(chunks [][]byte) {
 	blockSize, size := g.algorithm().BlockSize(), maxChunk
 	for _, w := range g.members() {

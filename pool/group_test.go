@@ -96,7 +96,7 @@ func TestLanesEndTogetherWhateverIsBuffered(t *testing.T) {
 	}
 }
 
-// A second short member has a full signal, which stops the group just after it has
+// A second short member has a full channel, which stops the group just after it has
 // released the first. The test can then see how far the long chunks have got.
 func TestShortMemberIsReleasedFirst(t *testing.T) {
 	_, newHash := laneAlgorithm(t)

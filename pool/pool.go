@@ -24,7 +24,7 @@ import (
 )
 
 // A Pool lets hashes on different goroutines share lanes. The zero Pool is ready
-// to use. No goroutine of a Pool runs between writes, so there is nothing to close,
+// to use. It keeps no goroutine while it is idle, so there is nothing to close,
 // and a hash may be dropped at any time. A Pool must not be copied after its first use.
 type Pool struct {
 	shards  sync.Pool // holds one *shard for each of the runtime's GOMAXPROCS processors

@@ -68,8 +68,8 @@ func minChunkFor(processors, refillBytes int) int {
 }
 
 // enter puts a writer for d and chunk in the queue of d's family, and reports whether it
-// is the first there. If the writer fills the last lane, it takes the group. If the
-// caller is to hash chunk itself, enter returns nil.
+// is the first there. If the writer fills the last lane, enter moves the group to w.taken,
+// for the caller to start. If the caller is to hash chunk itself, enter returns nil.
 func (s *shard) enter(d *digest.Digest, chunk []byte) (w *writer, isFirst bool) {
 	a := digest.AlgorithmOf(d)
 	// The runtime may have preempted the goroutine that holds the lock. Every writer on

@@ -60,9 +60,9 @@ func (p *Pool) offer(d *digest.Digest, chunk []byte) (hashed int) {
 	return p.finishWriter(w, d)
 }
 
-// A writer stands for one call of Write while that call is in a queue or a group. From
-// the moment it enters a queue until it is released, its first three fields belong to
-// the group.
+// A writer stands for one chunk of a Write while that chunk is in a queue or a group. From
+// the moment it enters a queue until it is released, only the group may change digest,
+// chunk and hashed.
 type writer struct {
 	digest digest.Digest // a copy, so that a batch that fails leaves the hash as it was
 	chunk  []byte
@@ -75,7 +75,8 @@ type writer struct {
 	runTaken func() // runs that group; a go statement with arguments would allocate
 }
 
-// borrowWriter returns a writer for chunk with a copy of d, or nil if it cannot make one.
+// borrowWriter returns a writer for chunk with a copy of d. It returns nil if no writer is
+// free and the caller runs under testing/synctest, where it must not make one.
 func (p *Pool) borrowWriter(d *digest.Digest, chunk []byte) *writer {
 	w, ok := p.writers.Get().(*writer)
 	if !ok {
