@@ -51,17 +51,18 @@ func commandRows() (rows []Row) {
 		c.Baseline = func(n int) []byte { return bytes.Repeat(once(10*n), 10) }
 		return c
 	})
-	// This program runs a command in a folder on a model of a disk, and prints the disk's busy seconds.
+	// This program runs a command in a folder on a model of a disk, and then prints "1.5 s busy".
 	if model := os.Getenv("HASHCORE_DISK_MODEL"); model != "" {
 		add("a spinning disk's busy time, with `-r`", "sha256sum", func(_ *Setup, sum []string) Case {
 			var busy time.Duration
-			side := func(args ...string) Side {
-				return harness.Repeat(nil, func() {
-					seconds := strings.Fields(string(harness.Must(exec.Command(model, args...).Output())))[0]
-					busy += harness.Must(time.ParseDuration(seconds + "s"))
+			side := func(script string) Side {
+				return harness.Appending(func(dst []byte) []byte {
+					out := harness.Must(exec.Command(model, "sh", "-c", script+" >&2", sum[0]).CombinedOutput())
+					busy += harness.Must(time.ParseDuration(string(regexp.MustCompile(`([\d.]+) s busy`).FindSubmatch(out)[1]) + "s"))
+					return append(dst, bytes.Join(firstDigestOfLine.FindAll(out, -1), nil)...)
 				})
 			}
-			return Case{Baseline: side("sh", "-c", "sha256sum *"), Ours: side(append(sum, "-r")...), Clock: func() time.Duration { return busy }}
+			return Case{Baseline: side("sha256sum *"), Ours: side(`"$0" sum -r`), Clock: func() time.Duration { return busy }}
 		})
 	}
 	return rows
