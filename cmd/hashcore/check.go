@@ -60,7 +60,7 @@ func (s *sumRun) yieldListJobs(check *listCheck, yield func(fileengine.Job) bool
 	options := s.listOptions(check.path)
 	resolver := resolve.Resolver{Base: s.base, MissingInAnyOrder: s.ignoreMissing}
 	if regularFileInfo(list) != nil {
-		resolver.Again = options.Parse(io.NewSectionReader(list.(io.ReaderAt), 0, math.MaxInt64))
+		resolver.Reread = options.Parse(io.NewSectionReader(list.(io.ReaderAt), 0, math.MaxInt64))
 	}
 	for line, file := range resolver.Files(options.Parse(list)) {
 		if !yield(check.job(line, file)) {
@@ -72,7 +72,7 @@ func (s *sumRun) yieldListJobs(check *listCheck, yield func(fileengine.Job) bool
 
 var (
 	errStdinTwice      = errors.New("standard input cannot be both a list and a file in it")
-	errJoinedToComment = errors.New("no file has this name, but one has its start; a comment may have been joined to the line")
+	errJoinedToComment = errors.New("no file has this name, but one has the part before # or ;, so a comment may have been joined to the line")
 	errOutsideBase     = errors.New("with -C, a name must not be absolute or lead out of the folder")
 )
 
@@ -83,7 +83,7 @@ func (o *sumOptions) faultOf(listPath string, line checklist.Line, file resolve.
 		return line.Cause
 	case line.Name == resolve.Stdin && (listPath == resolve.Stdin || o.filesFrom == resolve.Stdin):
 		return errStdinTwice
-	case file.OutsideBase:
+	case file.Name != "" && !o.base.Contains(file.Name):
 		return fmt.Errorf("%s: %w", quote(file.Name), errOutsideBase)
 	case file.JoinedToComment:
 		return fmt.Errorf("%s: %w", quote(file.Name), errJoinedToComment)

@@ -57,5 +57,3 @@ func version() string {
 	}
 	return "(devel)"
 }
-
-func versionLine() string { return "hashcore " + version() + "\n" }

@@ -33,7 +33,7 @@ func run(c *console, args []string) int {
 		cmd, err = root.ExecuteC()
 	}
 	if err == errVersionRequested {
-		fmt.Fprint(c, versionLine())
+		fmt.Fprintln(c, "hashcore", version())
 	} else if err != nil {
 		c.fail(err.Error())
 		fmt.Fprintf(c.stderr, "Try '%s --help' for more information.\n", cmd.CommandPath())

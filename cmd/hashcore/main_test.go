@@ -112,8 +112,8 @@ func TestHelpAndVersion(t *testing.T) {
 		"info --help":     "  hashcore info\n",
 		"bench --help":    "--threads LIST",
 		"completion bash": "__start_hashcore",
-		"--version":       versionLine(),
-		"sum --version":   versionLine(),
+		"--version":       "hashcore " + version() + "\n",
+		"sum --version":   "hashcore " + version() + "\n",
 	} {
 		r := command("", strings.Fields(args)...)
 		if r.status != 0 || r.stderr != "" || !strings.Contains(r.stdout, want) {

@@ -62,7 +62,7 @@ func (u *listUpdate) readList() error {
 	lines := func(yield func(checklist.Line) bool) { options.Parse(u.list.Content())(yield) }
 	lastByAlgorithm, lastName := make(map[*algo.Algorithm]checklist.Line), ""
 	var firstUnusable error
-	for line, file := range (&resolve.Resolver{Base: u.base, Again: lines}).Files(lines) {
+	for line, file := range (&resolve.Resolver{Base: u.base, Reread: lines}).Files(lines) {
 		switch fault := u.faultOf(u.update, line, file); {
 		case fault != nil:
 			return errors.New(atLine(u.update, line.Number, fault.Error()))

@@ -20,8 +20,8 @@ type listCheck struct {
 	path    string
 	auditor *audit // nil without --audit
 
-	matched, mismatched, inDoubt, unreadable, missing int64 // entries
-	malformed, unchecked, failedLines                 int64 // other lines
+	matched, mismatched, needTrustSize, unreadable, missing int64 // entries
+	malformed, unchecked, failedLines                       int64 // other lines
 
 	compared     []resolve.ID    // the files whose digests have been compared
 	uncheckable  []uncheckedFile // the files that another line must verify
@@ -126,7 +126,7 @@ func (c *listCheck) compare(line checklist.Line, file resolve.File, result filee
 		c.mismatched++
 		c.printResult(file.Name, "FAILED")
 	case !c.trustSize && !line.HasFileSize && slices.ContainsFunc(line.Digests, needsSize):
-		c.inDoubt++
+		c.needTrustSize++
 		c.console.warn(fmt.Sprintf("%s: its last leaf has exactly 64 bytes, so a longer file could have the same digest; "+
 			"if its size should be %d, give --trust-size", quote(file.Name), result.Size))
 		c.printResult(file.Name, "FAILED")
@@ -149,14 +149,14 @@ func (c *listCheck) reportUnreadable(name string, err error, hint string) {
 
 // entries returns the number of entries that have had a result so far.
 func (c *listCheck) entries() int64 {
-	return c.matched + c.mismatched + c.inDoubt + c.unreadable + c.missing
+	return c.matched + c.mismatched + c.needTrustSize + c.unreadable + c.missing
 }
 
 // giveVerdict prints the list's totals, and sets the exit status if the list fails.
 func (c *listCheck) giveVerdict() {
 	c.auditor.addList(c.path)
 	unverified := c.reportUnverified()
-	failures := c.mismatched + c.inDoubt + c.unreadable + c.failedLines + unverified
+	failures := c.mismatched + c.needTrustSize + c.unreadable + c.failedLines + unverified
 	if c.strict {
 		failures += c.malformed + c.unchecked
 	}
@@ -172,7 +172,7 @@ func (c *listCheck) giveVerdict() {
 	c.warnOfCount(c.unchecked+c.failedLines, "line", "lines", "could not be checked")
 	c.warnOfCount(c.unreadable, "listed file", "listed files", "could not be read")
 	c.warnOfCount(c.mismatched, "computed checksum", "computed checksums", "did NOT match")
-	c.warnOfCount(c.inDoubt, "file", "files", "matched, but a longer file could match too")
+	c.warnOfCount(c.needTrustSize, "file", "files", "matched, but a longer file could match too")
 	if c.ignoreMissing && c.matched == 0 && c.verbosity != printErrors {
 		c.console.warn(quoteList(c.path) + ": no file was verified")
 	}

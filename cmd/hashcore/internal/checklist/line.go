@@ -73,7 +73,7 @@ const (
 	errNotZero        cause = "lines end in newline, not NUL; leave out -z"
 	errBadUTF16       cause = "a malformed line in a UTF-16 list may hide entries in another encoding; save the list as UTF-8"
 	errRunTogether    cause = "two entries on one line, as when a list without a last line end is joined to another"
-	errNotAnEntry     cause = "the line holds a digest or part of one, but is no entry; it may be cut short, mistyped or joined to another line, and a remark needs # and a blank before it"
+	errNotAnEntry     cause = "the line holds a digest or part of one, but is not an entry; it may be cut short, mistyped or joined to another line, and a remark needs # and a blank before it"
 	errNoDigest       cause = "the line has the layout of an entry, with something else in place of the digest"
 	errMarkForDigit   cause = "the line is an entry whose first character has become a comment mark"
 	errNoName         cause = "a digest without a name, or a line cut short; add the name, or call the list NAME.sha256 or the like"

@@ -217,7 +217,8 @@ func (p *parser) addEntry(at position, f fields) {
 	if f.digestFirst && p.mayBeMisdecoded(at, f.name) {
 		line.damageIfAbsent = errBadUTF16
 	}
-	switch p.hasEntries = true; {
+	p.hasEntries = true
+	switch {
 	case at.section == afterFrame:
 		line = Line{Kind: Damaged, Cause: errNotSigned}
 	case line.Name == "":

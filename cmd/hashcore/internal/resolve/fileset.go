@@ -74,9 +74,5 @@ func (s *FileSet) AddWithTarget(path string) {
 	s.Add(realPath(path), nil)
 }
 
-// AddOpen adds the open file that info describes, under all its names and links. It ignores a nil info.
-func (s *FileSet) AddOpen(info fs.FileInfo) {
-	if info != nil {
-		s.open = append(s.open, info)
-	}
-}
+// AddOpen adds the open file that info describes, under all its names and links. A nil info matches no file.
+func (s *FileSet) AddOpen(info fs.FileInfo) { s.open = append(s.open, info) }

@@ -29,8 +29,6 @@ type File struct {
 	Absent error
 	// JoinedToComment says that no file has the name, but that one has the part of it before a comment mark.
 	JoinedToComment bool
-	// OutsideBase says that Name is absolute or leads out of a Base that is not empty.
-	OutsideBase bool
 }
 
 // A Resolver finds the files of one list.
@@ -41,34 +39,34 @@ type File struct {
 // a copy of it has a similar name.
 type Resolver struct {
 	Base Base
-	// Again yields the list's lines from the start. It is nil if the list can be read only once.
-	Again iter.Seq[checklist.Line]
-	// MissingInAnyOrder lets the lines of missing files pass those that wait, so that they take no memory.
+	// Reread yields the list's lines from the start. It is nil if the list can be read only once.
+	Reread iter.Seq[checklist.Line]
+	// MissingInAnyOrder lets Files yield a missing file ahead of lines that wait, so that it takes no memory.
 	MissingInAnyOrder bool
 
-	folders        folderCache
-	named          []ID      // of each name as written; sorted once knowsWholeList is set
-	knowsWholeList bool      // named holds the whole list
-	foundFor       map[ID]ID // for a file that was found by another reading: the name as written
+	folders     folderCache
+	named       []ID      // of each name as written; sorted once hasAllNames is set
+	hasAllNames bool      // named holds the whole list
+	foundFor    map[ID]ID // for a file that was found by another reading: the name as written
 }
 
 // Files yields each of lines with its file, which is the zero File for a line without a name.
-// The first name that needs another reading needs all names of the list. If r.Again is nil, that
+// The first name that needs another reading needs all names of the list. If r.Reread is nil, that
 // line and those after it therefore wait in memory for the end of the list.
 func (r *Resolver) Files(lines iter.Seq[checklist.Line]) iter.Seq2[checklist.Line, File] {
 	return func(yield func(checklist.Line, File) bool) {
 		var waiting []checklist.Line
 		for line := range lines {
 			file, ok := r.resolve(line)
-			if r.Again == nil {
-				r.learn(line)
+			if r.Reread == nil {
+				r.addName(line)
 			} else if !ok {
-				for other := range r.Again {
-					if r.learn(other); other.Kind == checklist.ReadError && !yield(other, File{}) {
+				for other := range r.Reread {
+					if r.addName(other); other.Kind == checklist.ReadError && !yield(other, File{}) {
 						return
 					}
 				}
-				r.finishLearning()
+				r.finishNames()
 				file, ok = r.resolve(line)
 			}
 			if !ok || waiting != nil && !(r.MissingInAnyOrder && errors.Is(file.Absent, fs.ErrNotExist)) {
@@ -77,7 +75,7 @@ func (r *Resolver) Files(lines iter.Seq[checklist.Line]) iter.Seq2[checklist.Lin
 				return
 			}
 		}
-		r.finishLearning()
+		r.finishNames()
 		for _, line := range waiting {
 			if file, _ := r.resolve(line); !yield(line, file) {
 				return
@@ -86,26 +84,27 @@ func (r *Resolver) Files(lines iter.Seq[checklist.Line]) iter.Seq2[checklist.Lin
 	}
 }
 
-// learn records that the list names line's file.
-func (r *Resolver) learn(line checklist.Line) {
+// addName records that the list names line's file.
+func (r *Resolver) addName(line checklist.Line) {
 	if line.Name != "" {
 		r.named = append(r.named, r.id(r.Base.writtenName(line)))
 	}
 }
 
-func (r *Resolver) finishLearning() {
+// finishNames records that r has been given every name of the list.
+func (r *Resolver) finishNames() {
 	slices.Sort(r.named)
-	r.knowsWholeList, r.foundFor = true, make(map[ID]ID)
+	r.hasAllNames, r.foundFor = true, make(map[ID]ID)
 }
 
-// resolve returns line's file. ok is false if the answer depends on lines that r has not learnt yet.
+// resolve returns line's file. ok is false if the answer depends on names that r has not been given yet.
 func (r *Resolver) resolve(line checklist.Line) (file File, ok bool) {
 	if line.Name == "" {
 		return File{}, true
 	}
 	line.Name = r.Base.writtenName(line)
 	written := r.lookUp(line.Name)
-	if written.Absent == nil || written.OutsideBase {
+	if written.Absent == nil || !r.Base.Contains(line.Name) {
 		return written, true
 	}
 	for _, name := range line.OtherReadings() {
@@ -113,7 +112,7 @@ func (r *Resolver) resolve(line checklist.Line) (file File, ok bool) {
 		if other.Absent != nil {
 			continue
 		}
-		if !r.knowsWholeList {
+		if !r.hasAllNames {
 			return File{}, false
 		}
 		_, isNamed := slices.BinarySearch(r.named, other.ID)
@@ -131,7 +130,7 @@ func (r *Resolver) resolve(line checklist.Line) (file File, ok bool) {
 
 // lookUp looks for the file that has exactly this name.
 func (r *Resolver) lookUp(name string) File {
-	file := File{Name: name, Path: r.Base.Path(name), ID: r.id(name), OutsideBase: !r.Base.Contains(name)}
+	file := File{Name: name, Path: r.Base.Path(name), ID: r.id(name)}
 	if name != Stdin {
 		if file.Info, file.Absent = os.Lstat(file.Path); mayExist(file.Absent) {
 			file.Absent = nil

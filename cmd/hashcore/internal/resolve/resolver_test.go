@@ -37,7 +37,7 @@ func TestOtherReadingsNeedTheWholeList(t *testing.T) {
 	lines := slices.Collect(checklist.Options{}.Parse(strings.NewReader(list)))
 	// Each result is the number of lines that have been read, and the name that was found.
 	for want, r := range map[string]*Resolver{
-		"1: 2:10% 3: 4:./20% 5:": {Base: base, Again: slices.Values(lines)},
+		"1: 2:10% 3: 4:./20% 5:": {Base: base, Reread: slices.Values(lines)},
 		"1: 5:10% 5: 5:./20% 5:": {Base: base},
 		"1: 5: 5:10% 5: 5:./20%": {Base: base, MissingInAnyOrder: true},
 	} {
