@@ -36,11 +36,15 @@ var (
 		`(`+hexDigit+`{32}|`+paddedBase64+`)[ \t]`, base64Digit+`{64}`+gnuMode,
 		`[ \t](`+hexDigit+`{40}|`+paddedBase64+`|(`+hexDigit+`{32}|`+base64Digit+`{64})$)`, afterTag,
 		groupsOf32, `,`+hexDigit+`{32,},`)
+	// digestAfterBlank also matches "Title 32-DIGITS.ext", which is what two joined lines of "name DIGEST" look like.
+	digestAfterBlank = anyOf(`[ \t](` + hexDigit + `{32}|` + base64Digit + `{64})`)
 
 	// partOfDigest matches 20 digits or more; a PGP key ID has 16. Base64 counts only where a digest
 	// would stand, since paths have the same characters, and not if it is as long as a signature.
-	partOfDigest = anyOf(hexDigit+`{20}`, groupsOf20, `(^|[^[:alnum:]+/])`+base64Digit+`{20,86}=`, afterTag, `(=|`+base64Digit+`{64})`+gnuMode,
+	partOfDigest = anyOf(hexDigit+`{20}`, groupsOf20, `(^|[^[:alnum:]+/])`+base64Digit+`{20,86}=`, afterTag, base64Digit+`{64}=*`+gnuMode,
 		`^\\?`+base64Digit+`{20,88}(`+gnuMode+`|$)`, `^`+base64Digit+`{64,88}[^[:alnum:]+/]`)
+	// endOfBase64 matches the second half of an entry whose digest in base64 was broken across two lines.
+	endOfBase64 = anyOf(`^` + base64Digit + `{7,}==?` + gnuMode)
 
 	// joinedToTrailer matches certutil's closing line, in any language, with something in it that is too long for a word.
 	joinedToTrailer = anyOf(`^` + certutilTrailer + `.*` + base64Digit + `{20}`)
@@ -71,16 +75,21 @@ func anyOf(alternatives ...string) func() *regexp.Regexp {
 // DamageIfAbsent returns an error if l.Name looks like the result of damage to the list.
 // Unless a file really has that name, the line fails for this cause.
 func (l Line) DamageIfAbsent() error {
-	// The pattern takes longer than looking for the file, so it sees only the names that could match.
-	mayMatch := strings.ContainsAny(l.Name, blanks+",=") && (hasRun(l.Name, base64Digits) || hasRun(l.Name, hexDigits+" "))
-	if !l.BesideList && (mayMatch && digestBesideBlank().MatchString(l.Name) || strings.Contains(l.Name, hashdeepHeader)) {
+	hasDigest := strings.ContainsAny(l.Name, blanks+",=") && mayHoldDigest(l.Name) &&
+		(digestBesideBlank().MatchString(l.Name) || l.NameComesFirst() && digestAfterBlank().MatchString(l.Name))
+	if !l.BesideList && (hasDigest || strings.Contains(l.Name, hashdeepHeader)) {
 		return errRunTogether
 	}
 	return l.damageIfAbsent
 }
 
-// hasRun reports whether 20 bytes in a row of text are from set.
-func hasRun(text, set string) bool {
+// mayHoldDigest reports whether text has 20 digits in a row or in groups. It spares most text the patterns, which are slow.
+func mayHoldDigest(text string) bool {
+	return has20InARow(text, base64Digits) || has20InARow(text, hexDigits+" ")
+}
+
+// has20InARow reports whether 20 bytes in a row of text are from set.
+func has20InARow(text, set string) bool {
 	run := 0
 	for i := 0; i < len(text) && run < 20; i++ {
 		if run++; strings.IndexByte(set, text[i]) < 0 {
@@ -96,6 +105,7 @@ func (p *parser) damageInComment(line string) error {
 	switch {
 	case p.markReplacesDigit(line):
 		return errMarkForDigit
+	case !mayHoldDigest(body):
 	case hasJoinedDigest(body) || strings.Contains(body, "=") && joinedTag().MatchString(body):
 		return errRunTogether
 	case !isPlainComment(line) && !p.isDistinctive(body) && brokenLastField().MatchString(body):
@@ -140,15 +150,15 @@ func damageInOtherLine(line, lineEnd string) error {
 	tag, _, hasParenthesis := strings.Cut(strings.TrimPrefix(text, `\`), "(")
 	firstWord, _, _ := strings.Cut(text, " ")
 	lastWord := text[strings.LastIndexAny(text, blanks+`\`)+1:]
+	isCutShort := lineEnd == "" && (isHex(lastWord[strings.LastIndexAny(lastWord, ":,=")+1:]) || isKnownTag(strings.TrimPrefix(firstWord, `\`)))
 	switch {
-	case hasParenthesis && isKnownTag(strings.TrimRight(tag, blanks)) && !strings.HasSuffix(text, ":"),
-		lineEnd == "" && (isHex(lastWord) || isKnownTag(text)):
+	case isCutShort, hasParenthesis && isKnownTag(strings.TrimRight(tag, blanks)) && (lineEnd == "" || !strings.HasSuffix(text, ":")):
 		return errNotAnEntry
 	case joinedToTrailer().MatchString(text):
 		return errRunTogether
 	case inBase32().MatchString(firstWord) || inBase32().MatchString(lastWord):
 		return errBase32
-	case partOfDigest().MatchString(commitID().ReplaceAllString(text, " ")):
+	case endOfBase64().MatchString(text), mayHoldDigest(text) && partOfDigest().MatchString(commitID().ReplaceAllString(text, " ")):
 		return errNotAnEntry
 	case hasGNULayout(strings.TrimLeft(line, byteOrderMark+`\`)):
 		return errNoDigest

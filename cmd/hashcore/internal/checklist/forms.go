@@ -280,4 +280,4 @@ func isPlainComment(line string) bool {
 }
 
 // powerShellLine matches a line of Get-FileHash, shown as a table, a list or CSV.
-var powerShellLine = anyOf(`^"?(Algorithm|Hash|Path)[ \t",]+(:|Hash|Path)([ \t",]|$)`, `^"?(SHA\d+|MD5)[ \t",]+`+hexDigit+`{32}[^ \t",]*[ \t",]+[^ \t",]`)
+var powerShellLine = anyOf(`^"?((Algorithm|Hash|Path)[ \t",]+(:|Hash|Path)([ \t",]|$)|(SHA\d+|MD5)[ \t",]+` + hexDigit + `{32}[^ \t",]*[ \t",]+[^ \t",])`)

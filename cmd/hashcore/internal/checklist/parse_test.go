@@ -46,7 +46,8 @@ func TestEveryFormInEveryEncoding(t *testing.T) {
 // Whichever two forms run together, the result must not pass for entries that may be skipped.
 func TestEntriesRunTogether(t *testing.T) {
 	longBase64 := base64.StdEncoding.EncodeToString(bytes.Repeat([]byte{0xff}, 64))
-	all := append(forms, base64.StdEncoding.EncodeToString(sum[:20])+"  N", "SHA512 (N) = "+longBase64)
+	all := append(forms, base64.StdEncoding.EncodeToString(sum[:20])+"  N", "SHA512 (N) = "+longBase64,
+		"N <md5>", "N: <md5>", "<md5>  N", "N "+strings.Repeat("Zz", 32)) // The last has the length of SHA-384 in base64.
 	for _, first := range all {
 		for _, second := range all {
 			list := strings.ReplaceAll(fill(first), "N", "x") + strings.ReplaceAll(fill(second), "N", "y") + "\n"
@@ -139,7 +140,7 @@ func TestSomethingElseInPlaceOfTheDigest(t *testing.T) {
 }
 
 func TestListThatEndsInDigits(t *testing.T) {
-	for _, text := range []string{"a", `\ab0`, "b.bin ab01", "SHA256"} {
+	for _, text := range []string{"a", `\ab0`, "b.bin ab01", "SHA256", "sha256:ab01", "4,ab01", "SHA256 hash of b.bin", "SHA256 (C:", `\SHA256(C:`} {
 		expect(t, text, read(text), damaged(1, errNotAnEntry))
 		expect(t, text, read(text+"\n"), malformed(1))
 	}
@@ -150,7 +151,7 @@ func TestMalformed(t *testing.T) {
 	for _, text := range []string{
 		`\`, "junk", "a: AB01 AB01", "Files:", "SHA256:", "2024", "Signed with key 0123456789ABCDEF.", "-----END PGP SIGNATURE-----",
 		"CertUtil: -hashfile command FAILED: 0x80070002", "See /usr/share/doc/SomePackage/ReleaseNotes2024 for more",
-		"SHA256 checksums of release 1.2", "Note:  read this", "------------------------  ----", "Built from <id> on Monday.", "Built from v1-7-g<id>.",
+		"SHA256 checksums of release 1.2", "Note:  read this", "Size =  1234", "SHA-256 (in hex):", "------------------------  ----", "Built from <id> on Monday.", "Built from v1-7-g<id>.",
 		"https://example.com/tree/<id>", "See https://example.com/commit/<id> for the source", "The source (commit `<id>`) is signed",
 	} {
 		expect(t, text, read("\n\n"+fill(text)+"\n"), malformed(3))
