@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/hashcore/hashcore/cmd/hashcore/internal/algo"
+	"github.com/hashcore/hashcore/internal/fileengine"
 )
 
 const (
@@ -32,8 +33,12 @@ type sample struct {
 	sum  []byte
 }
 
-// offer keeps s if it is one of the files to read.
-func (c *algorithmCheck) offer(s sample) {
+// withFile returns c with a listed file in it, if that is one of the files to read. info is nil for a missing file.
+func (c algorithmCheck) withFile(path string, info os.FileInfo, sum []byte) algorithmCheck {
+	if info == nil || !fileengine.IsFile(info.Mode()) {
+		return c
+	}
+	s := sample{path, info.Size(), sum}
 	c.smallest = append(c.smallest, s)
 	slices.SortStableFunc(c.smallest, func(a, b sample) int { return cmp.Compare(a.size, b.size) })
 	c.smallest = c.smallest[:min(len(c.smallest), maxSmallSamples)]
@@ -44,10 +49,11 @@ func (c *algorithmCheck) offer(s sample) {
 	if isBetter && s.size <= maxLargeSample {
 		c.large = s
 	}
+	return c
 }
 
 // confirms reports whether some small file matches in a, and the large one does not show that the list is of trees.
-func (c *algorithmCheck) confirms(a *algo.Algorithm) bool {
+func (c algorithmCheck) confirms(a *algo.Algorithm) bool {
 	isTree := a == algo.SHA256 && !c.large.matches(a) && (c.large.matches(algo.Glacier) || c.large.matches(algo.BitTorrentV2))
 	return !isTree && slices.ContainsFunc(c.smallest, func(s sample) bool { return s.matches(a) })
 }

@@ -27,9 +27,9 @@ type listUpdate struct {
 	known                    resolve.FileSet // the files that the list names, and the list itself
 	hasAbsolute, hasRelative bool            // the kinds of name that the list has
 	missing                  int64
-	missingNames             []string // of the first few, quoted
-	samples                  map[*algo.Algorithm]*algorithmCheck
-	refusal                  func() error // calls findRefusal once
+	missingNames             []string                           // of the first few, quoted
+	samples                  map[*algo.Algorithm]algorithmCheck // for the algorithms that only a digest's length suggests
+	refusal                  func() error                       // calls findRefusal once
 }
 
 // runUpdate carries out --update. It appends each file's lines as soon as they are known, so that
@@ -40,7 +40,7 @@ func (s *sumRun) runUpdate() {
 		s.console.fail(describe(s.update, err))
 		return
 	}
-	u := &listUpdate{sumRun: s, list: list, samples: make(map[*algo.Algorithm]*algorithmCheck)}
+	u := &listUpdate{sumRun: s, list: list, samples: make(map[*algo.Algorithm]algorithmCheck)}
 	u.refusal = sync.OnceValue(u.findRefusal)
 	if err := u.readList(); err != nil {
 		s.console.fail(err.Error() + "; the list was not updated")
@@ -103,30 +103,31 @@ func (u *listUpdate) addListed(line checklist.Line, file resolve.File) {
 	if info != nil && info.Mode().Type() == fs.ModeSymlink {
 		info, err = os.Stat(file.Path)
 	}
-	if err != nil && !errors.Is(err, fs.ErrPermission) && !u.ignoreMissing {
+	isGone := err != nil && !errors.Is(err, fs.ErrPermission) || info != nil && info.IsDir()
+	if isGone && !u.ignoreMissing {
 		if u.missing++; u.missing <= maxLineMessages {
 			u.missingNames = append(u.missingNames, quote(file.Name))
 		}
 	}
 	for _, d := range line.Digests {
-		if line.Untagged && u.algorithms == nil && info != nil && fileengine.IsFile(info.Mode()) {
-			if u.samples[d.Algorithm] == nil {
-				u.samples[d.Algorithm] = new(algorithmCheck)
-			}
-			u.samples[d.Algorithm].offer(sample{file.Path, info.Size(), d.Sum})
+		if line.Untagged && u.algorithms == nil {
+			u.samples[d.Algorithm] = u.samples[d.Algorithm].withFile(file.Path, info, d.Sum)
 		}
 	}
 }
 
 // findRefusal returns an error if nothing may be added to the list.
 func (u *listUpdate) findRefusal() error {
+	if slices.ContainsFunc(u.console.outputFiles(), func(output fs.FileInfo) bool { return os.SameFile(output, u.list.Info) }) {
+		return errors.New("nothing was added, because the output goes to the list too; leave out > and >>")
+	}
 	if u.missing > 0 { // A file that seems new may be a listed one that has moved, and has been corrupted too.
 		return fmt.Errorf("nothing was added, because %s missing, such as %s; check the working folder and -C, find moved files with -c --audit, "+
 			"or go on with --ignore-missing", count(u.missing, "listed file is", "listed files are"), strings.Join(u.missingNames, ", "))
 	}
 	for _, a := range u.extender.Algorithms() {
-		if check := u.samples[a]; check != nil && !check.confirms(a) {
-			return fmt.Errorf("nothing was added, because its lines have no tag, and the files that were tried do not match in %s; name its algorithm with -a", a.Name)
+		if check, isGuessed := u.samples[a]; isGuessed && !check.confirms(a) {
+			return fmt.Errorf("nothing was added, because its lines have no tag, and a sample of its files does not confirm %s; name its algorithm with -a", a.Name)
 		}
 	}
 	return nil

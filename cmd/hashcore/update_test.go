@@ -150,11 +150,13 @@ func TestUpdateAddsNothingWhileAFileIsMissing(t *testing.T) {
 	}
 	update("empty", "--exclude", ".keep").expect(t, result{}) // With nothing to add, nothing can go wrong.
 	expectList(t, list)
-	update("t", "--ignore-missing", "--quiet").expect(t, result{})
+	update("t", "--ignore-missing", "--quiet", "-a", "sha256").expect(t, result{})
 	expectList(t, list+line("t/new/x", "rotten")+line("t/new/y", "2"))
 
 	writeFile(t, "SUMS", line("t/new/y", "2")+"MD5 (gone) = c4ca4238a0b923820dcc509a6f75849b\n")
 	update("t").expectMessage(t, 1, "", "such as gone;")
+	writeFile(t, "SUMS", line("t/new/y", "2")+line("t/new", "1")) // The file may have moved into the folder that has its name.
+	update("t").expectMessage(t, 1, "", "such as t/new;")
 	writeFile(t, "SUMS", line("t/new/y", "2")+line("link", "1"))
 	if err := os.Symlink("t/old/x", "link"); err != nil {
 		t.Skip("this file system has no links: ", err)
@@ -184,6 +186,11 @@ func TestUpdateDoesNotGuessTheAlgorithm(t *testing.T) {
 		}
 	}
 
+	// Without any listed file, nothing confirms the algorithm.
+	writeFile(t, "SUMS", line("gone", "1"))
+	update("d/new", "--ignore-missing").expectMessage(t, 1, "", "name its algorithm with -a")
+	update("d/new", "--ignore-missing", "-a", "sha256").expect(t, result{stdout: "d/new: ADDED\n"})
+
 	// Some changed files are no sign of another algorithm.
 	for _, name := range []string{"d/0", "d/1", "d/large"} {
 		writeFile(t, name, strings.Repeat("x", len(files[name])+1))
@@ -197,7 +204,7 @@ func TestNewListTakesTheAlgorithmInItsName(t *testing.T) {
 	for args, flags := range map[string]string{
 		"SHA512SUMS": "-a sha512", "x.sha512": "-a sha512", "manifest-sha512.txt": "-a sha512", "sha1sum.txt": "-a sha1",
 		"app_1.0_SHA384SUMS": "-a sha384", "sha1-tool.sha224": "-a sha224", "SHA512-256SUMS": "-a sha512-256 --tag", "x.fs-verity": "-a fs-verity --tag",
-		"glacier.txt": "", "misha1": "", "sha12": "", "SHA1SUMS -a sha512": "-a sha512",
+		"SHASUMS512.txt": "-a sha512", "glacier.txt": "", "misha1": "", "sha12": "", "SHA1SUMS -a sha512": "-a sha512",
 	} {
 		command("", strings.Fields("sum -r --quiet d --update "+args)...).expect(t, result{})
 		if got, want := readFile(t, strings.Fields(args)[0]), command("", strings.Fields("sum d/a "+flags)...).stdout; got != want {
@@ -238,6 +245,16 @@ func TestUpdateOfABagItManifest(t *testing.T) {
 	if got := readFile(t, manifest); got != want {
 		t.Errorf("the manifest is %q, want %q", got, want)
 	}
+}
+
+func TestUpdateDoesNotPrintIntoTheList(t *testing.T) {
+	inFolder(t, map[string]string{"d/a": "1", "d/b": "2", "SUMS": line("d/a", "1")})
+	list, err := os.OpenFile("SUMS", os.O_WRONLY|os.O_APPEND, 0) // as for >>, and closed by run
+	must(t, err)
+	var stderr strings.Builder
+	status := run(&console{stdout: list, stderr: &stderr}, strings.Fields("sum -r --update SUMS d"))
+	result{stderr: stderr.String(), status: status}.expectMessage(t, 1, "", "the output goes to the list")
+	expectList(t, line("d/a", "1"))
 }
 
 func TestUpdateKeepsTheListTheSameFile(t *testing.T) {

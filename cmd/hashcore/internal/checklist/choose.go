@@ -67,12 +67,12 @@ func tagInListName(path string) (tag string) {
 		return a.Name
 	}
 	if found := algorithmInName().FindStringSubmatch(strings.ToLower(filepath.Base(path))); found != nil {
-		return strings.ReplaceAll(found[2], "_", "-")
+		return strings.NewReplacer("_", "-", "sums", "").Replace(found[2])
 	}
 	return ""
 }
 
-var algorithmInName = anyOf(`^(.*[-_. ])?(md5|sha-?(1|224|256|384|512([-_]2(24|56))?))(sums?)?([-_. ]|$)`)
+var algorithmInName = anyOf(`^(.*[-_. ])?(md5|sha(sums|-)?(1|224|256|384|512([-_]2(24|56))?))(sums?)?([-_. ]|$)`)
 
 // chooseAlgorithms sets line.Digests to those of digests that can be checked.
 // If none can, or one is damaged, it changes line.Kind and gives the cause.

@@ -84,14 +84,14 @@ func (f *File) seekEnd() error {
 }
 
 // Close writes the list to the disk and unlocks it. It fails unless the list's path still names it.
-// If hasFailed is set, Close removes a list that Open created and that is still empty.
+// If hasFailed is set, Close removes a list that Open created and that is still empty, before another update can add to it.
 func (f *File) Close(hasFailed bool) error {
 	err := cmp.Or(f.file.Sync(), f.seekEnd())
 	if now, statErr := os.Stat(f.file.Name()); statErr != nil || !os.SameFile(now, f.Info) {
 		err = errReplaced
 	}
-	if err = cmp.Or(err, f.file.Close()); err == nil && hasFailed && f.isNew && f.size == 0 {
-		return os.Remove(f.file.Name())
+	if err == nil && hasFailed && f.isNew && f.size == 0 && os.Remove(f.file.Name()) != nil {
+		defer os.Remove(f.file.Name()) // Windows removes only a file that nobody has open.
 	}
-	return err
+	return cmp.Or(err, f.file.Close())
 }
