@@ -52,7 +52,8 @@ func (a *audit) addList(path string) {
 	case path == resolve.Stdin:
 		a.accounted.AddOpen(regularFileInfo(a.console.stdin))
 	default:
-		a.accounted.AddWithTarget(path)
+		a.accounted.Add(path, nil)
+		a.accounted.Add(resolve.RealPath(path), nil)
 	}
 }
 

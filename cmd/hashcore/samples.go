@@ -13,7 +13,6 @@ import (
 
 const (
 	maxSmallSamples = 5
-	glacierLeafSize = 1 << 20
 	maxLargeSample  = 64 << 20 // An update should not spend long on files that are listed already.
 )
 
@@ -43,8 +42,8 @@ func (c algorithmCheck) withFile(path string, info os.FileInfo, sum []byte) algo
 	slices.SortStableFunc(c.smallest, func(a, b sample) int { return cmp.Compare(a.size, b.size) })
 	c.smallest = c.smallest[:min(len(c.smallest), maxSmallSamples)]
 	isBetter := s.size > c.large.size
-	if c.large.size > glacierLeafSize {
-		isBetter = s.size > glacierLeafSize && s.size < c.large.size
+	if c.large.size > algo.Glacier.LeafSize {
+		isBetter = s.size > algo.Glacier.LeafSize && s.size < c.large.size
 	}
 	if isBetter && s.size <= maxLargeSample {
 		c.large = s

@@ -19,8 +19,8 @@ type Algorithm struct {
 	Size int    // of a digest, in bytes
 	New  func() hash.Hash
 
-	// leafSize is set for a tree whose root does not depend on the length of the file.
-	leafSize int64
+	// LeafSize is set for a tree whose root does not depend on the length of the file.
+	LeafSize int64
 }
 
 // The algorithms. Coreutils has no tag for the truncated forms of SHA-512, so they take shasum's.
@@ -35,8 +35,8 @@ var (
 
 	FSVerity       = &Algorithm{Name: "fs-verity", Tag: "FS-VERITY", Size: sha256.Size, New: treehash.NewFSVerity}
 	FSVeritySHA512 = &Algorithm{Name: "fs-verity-sha512", Tag: "FS-VERITY-SHA512", Size: sha512.Size, New: newFSVeritySHA512}
-	BitTorrentV2   = &Algorithm{Name: "bittorrent-v2", Tag: "BITTORRENT-V2", Size: sha256.Size, New: treehash.NewBitTorrentV2, leafSize: 16 << 10}
-	Glacier        = &Algorithm{Name: "glacier", Tag: "GLACIER", Size: sha256.Size, New: treehash.NewGlacier, leafSize: 1 << 20}
+	BitTorrentV2   = &Algorithm{Name: "bittorrent-v2", Tag: "BITTORRENT-V2", Size: sha256.Size, New: treehash.NewBitTorrentV2, LeafSize: 16 << 10}
+	Glacier        = &Algorithm{Name: "glacier", Tag: "GLACIER", Size: sha256.Size, New: treehash.NewGlacier, LeafSize: 1 << 20}
 )
 
 // All holds every algorithm. Of two with the same digest size, the more common one comes first.
@@ -54,7 +54,7 @@ func newFSVeritySHA512() hash.Hash {
 // file. Glacier and BitTorrent v2 hash leaves and inner nodes alike, so a last leaf of 64 bytes
 // cannot be told from the two child hashes of the data that it replaced.
 func (a *Algorithm) LastLeafCouldBeNode(size int64) bool {
-	return a.leafSize > 0 && size%a.leafSize == 2*sha256.Size
+	return a.LeafSize > 0 && size%a.LeafSize == 2*sha256.Size
 }
 
 // otherSpellings turns the names that other tools use, in lower case, into ours.

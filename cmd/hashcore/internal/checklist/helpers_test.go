@@ -71,7 +71,7 @@ func suspect(number int, name string, cause error) Line {
 
 func damaged(number int, cause error) Line { return Line{Number: number, Kind: Damaged, Cause: cause} }
 
-func malformed(number int) Line { return Line{Number: number, Kind: Malformed, Cause: ErrMalformed} }
+func malformed(number int) Line { return Line{Number: number, Kind: Malformed, Cause: errMalformed} }
 
 func expect(t *testing.T, what string, got []Line, want ...Line) {
 	t.Helper()

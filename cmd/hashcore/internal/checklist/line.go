@@ -63,10 +63,8 @@ type cause string
 
 func (c cause) Error() string { return string(c) }
 
-// ErrMalformed is the Cause of every Malformed line.
-const ErrMalformed cause = "improperly formatted checksum line"
-
 const (
+	errMalformed      cause = "improperly formatted checksum line"
 	errTooLong        cause = "the line is longer than 64 KiB"
 	errEndless        cause = "no line end within 16 MiB; the rest was not read"
 	errNUL            cause = "the line holds NUL; a list made with -z needs -c -z, and UTF-16 needs a byte-order mark at the start of the list; otherwise save the list as UTF-8"

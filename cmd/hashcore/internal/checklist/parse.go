@@ -198,7 +198,7 @@ func (p *parser) addNonEntry(at position, text string) {
 	case p.utf16 && !isSilent || p.mayBeMisdecoded(at, text):
 		p.emit(at, Line{Kind: Damaged, Cause: errBadUTF16})
 	case !isSilent:
-		p.emit(at, Line{Kind: Malformed, Cause: ErrMalformed})
+		p.emit(at, Line{Kind: Malformed, Cause: errMalformed})
 	}
 }
 

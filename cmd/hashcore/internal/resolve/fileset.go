@@ -68,11 +68,5 @@ func (s *FileSet) addKey(key fileKey) (isNew bool) {
 	return len(s.keys) > before
 }
 
-// AddWithTarget adds the file at path and, if that is a link, the file that it leads to.
-func (s *FileSet) AddWithTarget(path string) {
-	s.Add(path, nil)
-	s.Add(realPath(path), nil)
-}
-
 // AddOpen adds the open file that info describes, under all its names and links. A nil info matches no file.
 func (s *FileSet) AddOpen(info fs.FileInfo) { s.open = append(s.open, info) }

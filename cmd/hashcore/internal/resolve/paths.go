@@ -41,7 +41,7 @@ func IsAbsolute(name string) bool {
 
 // IsUnder reports whether path leads to the folder dir or to something in it.
 func IsUnder(path, dir string) bool {
-	relative, err := filepath.Rel(realPath(dir), realPath(path))
+	relative, err := filepath.Rel(RealPath(dir), RealPath(path))
 	return err == nil && filepath.IsLocal(relative)
 }
 
@@ -64,7 +64,7 @@ func (b Base) writtenName(line checklist.Line) string {
 		return line.Name
 	}
 	dir, name := filepath.Split(line.Name)
-	if relative, err := filepath.Rel(realPath(string(b)), realPath(dir+".")); err == nil && filepath.IsLocal(relative) {
+	if relative, err := filepath.Rel(RealPath(string(b)), RealPath(dir+".")); err == nil && filepath.IsLocal(relative) {
 		name = filepath.Join(relative, name)
 	}
 	if name == Stdin {
@@ -73,8 +73,8 @@ func (b Base) writtenName(line checklist.Line) string {
 	return name
 }
 
-// realPath returns path from the root and without links, as far as that can be found out.
-func realPath(path string) string {
+// RealPath returns path from the root and without links, as far as that can be found out.
+func RealPath(path string) string {
 	if !filepath.IsAbs(path) {
 		if workingDir, err := os.Getwd(); err == nil {
 			path = Base(workingDir).Path(path)
@@ -118,7 +118,7 @@ func (c *folderCache) realFolder(dir string) string {
 	case name != "" && err != nil:
 		real = dir
 	default:
-		real = strings.TrimSuffix(realPath(dir+"."), separator) + separator
+		real = strings.TrimSuffix(RealPath(dir+"."), separator) + separator
 	}
 	if c.real == nil || c.bytes > maxCachedBytes {
 		c.real, c.bytes = make(map[string]string), 0
