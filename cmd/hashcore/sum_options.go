@@ -24,7 +24,7 @@ To keep an archive, add its new files to a list, and check it from time to time:
 --update adds nothing while a listed file is missing, since that file may have moved.
 
 To check a signed list, with "set -o pipefail":
-  gpg --decrypt SUMS.asc | hashcore sum -c
+  gpg --verify SUMS.asc && gpg --decrypt SUMS.asc | hashcore sum -c
 
 Algorithms: %s.
 The default is sha256. With -c or --update, each line's tag or length gives its algorithm.
