@@ -18,6 +18,7 @@ import (
 	"github.com/hashcore/hashcore/internal/testing/shatest"
 	"github.com/hashcore/hashcore/merkle"
 	"github.com/hashcore/hashcore/pbkdf2"
+	"github.com/hashcore/hashcore/queue"
 	"github.com/hashcore/hashcore/sha256"
 	"github.com/hashcore/hashcore/treehash"
 )
@@ -71,6 +72,13 @@ var longCalls = []struct {
 	{"Key", func(a shatest.Algorithm, data []byte) { pbkdf2.Key(a.NewOurs, "", nil, len(data)/128, 1) }},
 	{"KeyBatch", func(a shatest.Algorithm, data []byte) {
 		pbkdf2.KeyBatch(a.NewOurs, make([]string, lanes), oneForEachLane(nil), len(data)/128/lanes, 1)
+	}},
+	{"a queue", func(a shatest.Algorithm, data []byte) {
+		q := queue.New(a.NewOurs, func(queue.Result[int]) error { return nil })
+		for _, msg := range oneForEachLane(data) {
+			q.Add(0, msg)
+		}
+		q.Flush()
 	}},
 	{"SumPairs", func(_ shatest.Algorithm, data []byte) { sha256.SumPairs(data, data) }},
 	{"merkle", func(_ shatest.Algorithm, data []byte) { merkle.RFC6962().Root(data) }},

@@ -5,6 +5,7 @@ package contract
 import (
 	"bytes"
 	"crypto"
+	"hash"
 	"math"
 	"runtime"
 	"runtime/debug"
@@ -18,6 +19,7 @@ import (
 	"github.com/hashcore/hashcore/internal/testing/shatest"
 	"github.com/hashcore/hashcore/merkle"
 	"github.com/hashcore/hashcore/pbkdf2"
+	"github.com/hashcore/hashcore/queue"
 	"github.com/hashcore/hashcore/sha256"
 	"github.com/hashcore/hashcore/treehash"
 )
@@ -68,6 +70,8 @@ func callsOn(a shatest.Algorithm, msgs [][]byte) map[string]func() {
 		"hkdf.Key":         func() { hkdf.Key(a.NewOurs, joined, nil, "", len(out)) },
 		"pbkdf2.Key":       func() { pbkdf2.Key(a.NewOurs, "", msgs[0], 2, len(out)) },
 		"pbkdf2.KeyBatch":  func() { pbkdf2.KeyBatch(a.NewOurs, make([]string, len(msgs)), msgs, 2, 1) },
+		"a queue":          func() { queueAll(a.NewOurs, msgs) },
+		"a queue of MACs":  func() { queueAll(key.New, msgs) },
 	}
 	if a.Hash == crypto.SHA256 {
 		pairs := joined[:len(joined)/64*64]
@@ -78,6 +82,14 @@ func callsOn(a shatest.Algorithm, msgs [][]byte) map[string]func() {
 		calls["fs-verity"] = func() { shatest.WriteAll(treehash.NewFSVerity(), joined).Sum(nil) }
 	}
 	return calls
+}
+
+func queueAll(newHash func() hash.Hash, msgs [][]byte) {
+	q := queue.New(newHash, func(queue.Result[int]) error { return nil })
+	for i, msg := range msgs {
+		q.Add(i, msg)
+	}
+	q.Flush()
 }
 
 // A server has a goroutine for each request, and each keeps the stack that it grew.
@@ -112,6 +124,7 @@ func TestStackLimits(t *testing.T) {
 		{"three short, uneven messages", [][]byte{r.Bytes(20), r.Bytes(100), r.Bytes(60)}, 16 << 10},
 		{"eight tiny, uneven messages", tiny, 16 << 10},
 		{"many equal messages", slices.Repeat([][]byte{r.Bytes(200)}, 70), 64 << 10},
+		{"many equal, long messages", slices.Repeat([][]byte{r.Bytes(2100)}, 33), 64 << 10},
 		{"many uneven messages", uneven, 64 << 10},
 	}
 	hashtest.EachPlan(t, func(t *testing.T) {
