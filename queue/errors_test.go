@@ -131,6 +131,9 @@ func TestMisuse(t *testing.T) {
 	}
 	shatest.WantPanic(t, "done is nil", func() { New[int](sha256.New, nil) })
 	shatest.WantPanic(t, "must come from New", func() { new(Queue[int]).Flush() })
+	withAndWithoutLanes(t, func(t *testing.T, newHash func() hash.Hash) {
+		shatest.WantPanic(t, "the reader is nil", func() { New(newHash, ignore).AddFrom(0, nil) })
+	})
 }
 
 func TestAWipedKeyGivesNoMAC(t *testing.T) {

@@ -122,6 +122,9 @@ func (q *Queue[T]) addWithoutWaiting(tag T, parts [][]byte, size int) error {
 func (q *Queue[T]) AddFrom(tag T, r io.Reader) error {
 	q.enter()
 	defer q.leave()
+	if r == nil {
+		panic("hashcore/queue: the reader is nil")
+	}
 	if q.err != nil {
 		return q.err
 	}
