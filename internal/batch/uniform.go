@@ -84,8 +84,8 @@ func (p *pass) hashNeighbours(first int, msgs [][]byte, blocks int, lastBlock *k
 			}
 			n, isLong = min(n, max(lanes, fitting-fitting%lanes)), fitting < min(n, lanes)
 		}
-		if blocks >= minPrefetchedBlocks && n > plan.Lanes && p.layout == inParts && !p.joined() {
-			cpu.Prefetch(msgs[:n], 1)
+		if blocks >= minPrefetchedBlocks && len(msgs) > plan.Lanes && p.layout == inParts && !p.joined() {
+			cpu.Prefetch(msgs[:min(len(msgs), n+plan.Lanes)], 1) // The kernel prefetches one group beyond its n messages.
 		}
 		starts := p.starts[min(first, len(p.starts)-1):]
 		switch {
