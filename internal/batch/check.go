@@ -83,11 +83,7 @@ func scan(out []byte, msgs [][]byte) (l lengths, overlaps bool) {
 	}
 	previous := len(msgs[0])
 	shortest, longest := previous, previous
-	// Most batches have one length, and this loop does less for each message than the next.
-	equal := 0
-	for equal < len(msgs) && len(msgs[equal]) == previous && !digest.Overlaps(out, msgs[equal][:previous]) {
-		equal++
-	}
+	equal := equalAndOutside(out, msgs) // In most batches, that is all of them.
 	l.total = uint64(equal) * uint64(previous)
 	for _, msg := range msgs[equal:] {
 		if digest.Overlaps(out, msg) {
@@ -100,6 +96,20 @@ func scan(out []byte, msgs [][]byte) (l lengths, overlaps bool) {
 	}
 	l.shortest, l.longest = uint64(shortest), uint64(longest)
 	return l, overlaps
+}
+
+// equalAndOutside counts the messages at the front of msgs that are as long as the first and
+// do not overlap out. It may stop early if they or out are empty. Its test is that of
+// [digest.Overlaps], but with the sums outside the loop, where the compiler would not move them.
+func equalAndOutside(out []byte, msgs [][]byte) int {
+	length := len(msgs[0])
+	lastByte, span := length-1, uintptr(len(out)+length-1)
+	for i, msg := range msgs {
+		if len(msg) != length || uintptr(digest.Offset(out, msg)+lastByte) < span {
+			return i
+		}
+	}
+	return len(msgs)
 }
 
 func checkChunkSize(pkg string, size int) {

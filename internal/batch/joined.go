@@ -24,9 +24,11 @@ func (p *pass) hashStagedRun(r run, stage []byte, lastBlock *kernel.Schedule) {
 	}
 	if r.sameLengths {
 		// Every round fills the same bytes of each slot, so this is done only once.
+		length := p.length(r.first)
 		for k := range slotCount {
-			slots[k] = stage[k*slotSize:][:p.length(r.first)]
-			copy(slots[k], p.buffered)
+			if slots[k] = stage[k*slotSize:][:length]; len(p.buffered) > 0 {
+				copy(slots[k], p.buffered)
+			}
 		}
 		if r.end-r.first >= 2*slotCount {
 			// The padding is the same too. The kernel would otherwise build it in every round.
@@ -87,13 +89,13 @@ func copyToSlots(stage []byte, slotSize int, sources [][]byte) {
 //go:noinline
 func copyTwoPieces[Piece [4]byte | [8]byte | [16]byte](stage []byte, slotSize int, sources [][]byte, i, j int) {
 	var piece Piece
-	end := j + int(unsafe.Sizeof(piece))
+	distance, end := j-i, j+int(unsafe.Sizeof(piece))
 	_ = stage[(len(sources)-1)*slotSize:][:end]
-	slots, at := unsafe.Pointer(&stage[0]), 0
+	slots, at := unsafe.Pointer(&stage[i]), 0
 	for _, source := range sources {
-		dst, src := unsafe.Add(slots, at), unsafe.Pointer(unsafe.SliceData(source[:end]))
-		*(*Piece)(unsafe.Add(dst, i)) = *(*Piece)(unsafe.Add(src, i))
-		*(*Piece)(unsafe.Add(dst, j)) = *(*Piece)(unsafe.Add(src, j))
+		dst, src := unsafe.Add(slots, at), unsafe.Add(unsafe.Pointer(unsafe.SliceData(source[:end])), i)
+		*(*Piece)(dst) = *(*Piece)(src)
+		*(*Piece)(unsafe.Add(dst, distance)) = *(*Piece)(unsafe.Add(src, distance))
 		at += slotSize
 	}
 }
