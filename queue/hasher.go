@@ -21,14 +21,15 @@ type hasher struct {
 	// that use reflection follow every other kind of pointer, and would print an HMAC's key.
 	batch     unsafe.Pointer
 	laneCount int
-	// head is the end of the hash's prefix, which fills no block. The lanes get it in
-	// front of each message.
-	head []byte
+	// buffered is what is left of the hash's prefix after its whole blocks. The lanes get
+	// it in front of each message.
+	buffered []byte
 
-	noKey digest.Key // all zeros but for its algorithm; see [hasher.discard]
+	zeroKey digest.Key // what [hasher.discard] puts in place of a key
 }
 
-// lanes returns nil if the hash gains nothing from lanes. No message waits then.
+// lanes returns the batch that hashes the messages, or nil if the hash gains nothing from
+// lanes. Each message is then hashed during the call that adds it.
 func (h *hasher) lanes() *batch.Incremental { return (*batch.Incremental)(h.batch) }
 
 // init checks newHash, and prepares lanes for its hashes if they gain from them.
@@ -50,8 +51,8 @@ func (h *hasher) init(newHash func() hash.Hash) {
 	}
 }
 
-// useLanes prepares lanes that start from the state of first, if it gains from them. It
-// reports whether they go on reading that state from first.
+// useLanes prepares lanes that start from the state of first, unless that kind of hash gains
+// nothing from lanes. It reports whether the lanes keep a pointer to that state.
 func (h *hasher) useLanes(first hash.Hash) (keepsHash bool) {
 	prefix := digest.Of(first)
 	if prefix == nil && !digest.StandardIsValidated() {
@@ -67,7 +68,7 @@ func (h *hasher) useLanes(first hash.Hash) (keepsHash bool) {
 		key = digest.KeyOf(mac)
 	}
 	_, _, buffered := digest.Progress(prefix)
-	h.head, h.laneCount = bytes.Clone(buffered), digest.AlgorithmOf(prefix).Lanes()
+	h.buffered, h.laneCount = bytes.Clone(buffered), digest.AlgorithmOf(prefix).Lanes()
 	lanes, keepsHash := batch.NewIncremental(prefix, key)
 	h.batch = unsafe.Pointer(lanes)
 	return keepsHash
@@ -77,8 +78,8 @@ func (h *hasher) useLanes(first hash.Hash) (keepsHash bool) {
 // key, and the caller, who never sees the hash, could not clear it.
 func (h *hasher) discard(used hash.Hash) {
 	if mac, ok := digest.HMACOf(used); ok {
-		h.noKey.Alg = digest.KeyOf(mac).Alg
-		digest.StartHMAC(mac, &h.noKey)
+		h.zeroKey.Alg = digest.KeyOf(mac).Alg
+		digest.StartHMAC(mac, &h.zeroKey)
 	}
 }
 

@@ -54,9 +54,11 @@ type Queue[T any] struct {
 // are nil or shared. To find that out, it may write a byte to a hash that it then drops.
 //
 // hashcore's digests and HMACs, and the standard library's SHA-1 and SHA-2 digests, go
-// into lanes. Any other hash works without lanes. After Flush, a queue over the New method
-// of an hmac.Key holds no copy of that key, and after the key's Wipe it panics and gives
-// no result.
+// into lanes. Any other hash works without lanes. If its Write fails, the call that adds
+// the message returns that error, and the queue stays usable.
+//
+// If newHash is the New method of an hmac.Key, the queue holds no copy of that key after
+// Flush. Once the key has been wiped, a call that would deliver a result panics instead.
 func New[T any](newHash func() hash.Hash, done func(Result[T]) error) *Queue[T] {
 	if done == nil {
 		panic("hashcore/queue: done is nil")
@@ -76,31 +78,31 @@ func (q *Queue[T]) Add(tag T, parts ...[]byte) error {
 	}
 	size := totalLength(parts)
 	if q.lanes() == nil || size > maxCopied {
-		return q.addWithoutWaiting(tag, parts, size)
+		return q.addAndFlush(tag, parts, size)
 	}
-	input := q.reserve(len(q.head) + size)
+	input := q.reserve(len(q.buffered) + size)
 	if input == nil {
 		return q.err
 	}
-	n := copy(input, q.head)
+	n := copy(input, q.buffered)
 	for _, part := range parts {
 		q.lanes().Copy(input[n:], part)
 		n += len(part)
 	}
 	q.copies.take(n)
-	return q.enqueue(tag, input[:n], input[len(q.head):n:n])
+	return q.enqueue(tag, input[:n], input[len(q.buffered):n:n])
 }
 
-// addWithoutWaiting is Add for a message that is not to be kept in the ring. It delivers
-// all results, and copies the message only if it must be joined.
-func (q *Queue[T]) addWithoutWaiting(tag T, parts [][]byte, size int) error {
+// addAndFlush is Add for a message that is too long for the ring, or for a queue without
+// lanes. It delivers all results, and copies the message only if it must be joined.
+func (q *Queue[T]) addAndFlush(tag T, parts [][]byte, size int) error {
 	var input []byte
 	switch {
-	case len(parts) == 1 && len(q.head) == 0 && size > 0:
+	case len(parts) == 1 && len(q.buffered) == 0 && size > 0:
 		input = parts[0][:size:size]
 	case size > maxCopied:
-		input = join(make([]byte, len(q.head)+size), q.head, parts)
-	default: // There are no lanes, and so there is no head.
+		input = join(make([]byte, len(q.buffered)+size), q.buffered, parts)
+	default: // There are no lanes, and so q.buffered is empty.
 		input = join(q.scratch(size), nil, parts)
 	}
 	if q.lanes() == nil {
@@ -111,7 +113,7 @@ func (q *Queue[T]) addWithoutWaiting(tag T, parts [][]byte, size int) error {
 		return q.deliver(&Result[T]{Tag: tag, Message: input, Size: int64(size), Sum: sum})
 	}
 	// The message takes a lane, so that it runs beside those that are waiting.
-	if q.reserve(0) == nil || q.enqueue(tag, input, input[len(q.head):]) != nil {
+	if q.reserve(0) == nil || q.enqueue(tag, input, input[len(q.buffered):]) != nil {
 		return q.err
 	}
 	return q.drain()
@@ -128,7 +130,7 @@ func (q *Queue[T]) AddFrom(tag T, r io.Reader) error {
 	if q.err != nil {
 		return q.err
 	}
-	input := q.head
+	input := q.buffered
 	for q.lanes() != nil && len(input) < maxCopied {
 		room := q.reserve(len(input) + minRead + len(input)/4)
 		if room == nil {
@@ -150,7 +152,7 @@ func (q *Queue[T]) AddFrom(tag T, r io.Reader) error {
 	if q.drain() != nil {
 		return q.err
 	}
-	sum, size, err := q.hashAlone(input[len(q.head):], r, q.scratch(streamRead))
+	sum, size, err := q.hashAlone(input[len(q.buffered):], r, q.scratch(streamRead))
 	if err != nil {
 		return err
 	}
@@ -197,9 +199,9 @@ func totalLength(parts [][]byte) (total int) {
 	return total
 }
 
-// join copies head and parts to the start of room, and returns the copy with no spare capacity.
-func join(room, head []byte, parts [][]byte) []byte {
-	n := copy(room, head)
+// join copies start and parts to the front of room, and returns the copy with no spare capacity.
+func join(room, start []byte, parts [][]byte) []byte {
+	n := copy(room, start)
 	for _, part := range parts {
 		n += preempt.Copy(room[n:], part)
 	}

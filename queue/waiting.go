@@ -15,8 +15,8 @@ const (
 	// would fit there to repay the copying.
 	maxCopied = 8 << 20
 
-	firstRing   = 4 << 10   // the least that the ring starts with
-	minFullRing = 256 << 10 // the ring grows at least this far before a message has to wait
+	firstRing   = 4 << 10   // the least size of the ring's first buffer
+	minFullRing = 256 << 10 // the ring grows at least this far before a lack of room forces hashing
 
 	maxWaiting      = 8192    // messages
 	maxWaitingBytes = 1 << 20 // for their entries, which hold their tags
@@ -81,9 +81,9 @@ func (q *Queue[T]) reserve(n int) []byte {
 }
 
 // growRing gives the ring a larger buffer, with room for n bytes, and reports whether it
-// did. A small ring stays in the cache, so it grows only until it holds the longest message
-// once for each lane, and three times more: for the batch's backlog, for the message that
-// is being added, and for the gap that may be left at the end.
+// did. A small ring stays in the cache, so it grows only until the longest message fits once
+// for each lane, with room for three more: one that waits for a lane, one that is being
+// added, and one for the gap that may be left at the end of the buffer.
 func (q *Queue[T]) growRing(n int) bool {
 	size := len(q.copies.buf)
 	if size >= min(maxRing, max(minFullRing, (q.laneCount+3)*q.longest)) {
@@ -112,7 +112,7 @@ func (q *Queue[T]) scratch(n int) []byte {
 // caller has called reserve, and has taken any room that input needs.
 func (q *Queue[T]) enqueue(tag T, input, message []byte) error {
 	e, sum := q.waiting.at(q.waiting.end), q.newSum()
-	e.Tag, e.Message, e.Size, e.Sum, e.end = tag, message, int64(len(input)-len(q.head)), sum, q.copies.taken
+	e.Tag, e.Message, e.Size, e.Sum, e.end = tag, message, int64(len(input)-len(q.buffered)), sum, q.copies.taken
 	q.waiting.end++
 	if q.lanes().Add(input, sum) {
 		q.deliverFinished()
@@ -120,8 +120,8 @@ func (q *Queue[T]) enqueue(tag T, input, message []byte) error {
 	return q.err
 }
 
-// advance hashes toward the oldest result, unless it is ready, and then delivers those that
-// are. A message must be waiting.
+// advance works on the oldest message, unless its result is ready, and then delivers the
+// results that are ready. A message must be waiting.
 func (q *Queue[T]) advance() {
 	if q.lanes().Finished() == q.waiting.first {
 		q.lanes().Advance()

@@ -33,8 +33,9 @@ const (
 
 func (k kernel) newLookahead() lookahead { return lookahead{k, AllocLocal(8), AllocLocal(8)} }
 
-// startGroup finds the group after the one that starts at msgs, and takes one group from
-// the capacity of msgs. If there is no full group there, nothing will be prefetched.
+// startGroup finds the group after the one that starts at msgs, and subtracts one group from
+// the capacity of msgs. Unless a full group is left within that capacity, no slice header
+// will be read and nothing will be prefetched.
 func (l lookahead) startGroup() {
 	capacity, done := memoryOf(Param("msgs").Cap()), newLabel("lookedAhead")
 	MOVQ(U32(0), l.limit)

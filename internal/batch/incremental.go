@@ -21,7 +21,7 @@ type Incremental struct {
 
 	maxShort int    // the length of the longest message that counts as short
 	added    uint64 // the number of messages so far
-	anyEnded bool   // the result of [Incremental.Add]
+	anyEnded bool   // whether a result has been written since [Incremental.Finished]
 
 	longMessages
 

@@ -17,8 +17,8 @@ type longMessages struct {
 	long   []longMessage
 
 	// The messages that wait for a lane are backlog[next:]. There are some only while all
-	// lanes are busy. They give [Incremental.Copy] enough to hash while it copies a further
-	// message, so they may have as many bytes as the longest that it has copied.
+	// lanes are busy. They keep the lanes full while [Incremental.Copy] copies a further
+	// message, so maxBacklogBytes is the length of the longest slice that it has copied.
 	backlog                       []longMessage
 	next                          int
 	backlogBytes, maxBacklogBytes int
@@ -47,8 +47,9 @@ func (b *Incremental) addLong(number uint64, msg, sum []byte) {
 	}
 }
 
-// fillLanes gives the free lanes to messages of the backlog. A lane gets its state only
-// when it first runs, since the stack is cleared after that.
+// fillLanes gives the free lanes to messages of the backlog. It leaves their states to
+// runLanes, because copying a keyed state can leave it on the stack, and only the callers
+// of runLanes clear the stack.
 func (b *Incremental) fillLanes() {
 	for ; b.next < len(b.backlog) && !b.lanesAreFull(); b.next++ {
 		m := &b.backlog[b.next]
@@ -76,16 +77,16 @@ func (b *Incremental) Copy(dst, src []byte) {
 	b.maxBacklogBytes = max(b.maxBacklogBytes, len(src))
 	copied := 0
 	if b.lanesAreFull() {
-		b.clearingStack(func() { copied = b.copyBetweenRuns(dst, src) })
+		b.clearingStack(func() { copied = b.copyWhileHashing(dst, src) })
 	}
 	preempt.Copy(dst[copied:], src[copied:])
 }
 
-// copyBetweenRuns does the start of [Incremental.Copy], for as long as the lanes are full.
+// copyWhileHashing does the start of [Incremental.Copy], for as long as the lanes are full.
 // It returns the number of bytes that it has copied.
 //
 //go:noinline
-func (b *Incremental) copyBetweenRuns(dst, src []byte) (copied int) {
+func (b *Incremental) copyWhileHashing(dst, src []byte) (copied int) {
 	a, count := b.alg, len(b.lanes)
 	nextGroup := b.inputs[count : 2*count]
 	for len(src)-copied >= count*kernel.PrefetchedBytes && b.lanesAreFull() {

@@ -8,8 +8,8 @@ import (
 
 // This file has the uniform path for messages that consist of several slices.
 
-// maxSlots is the most messages that are staged at once. With more, each has a smaller share
-// of the cost of starting the copies and the kernel.
+// maxSlots is the most messages that are staged at once. They share the cost of starting
+// the copies and the kernel, so it is more than one group.
 const maxSlots = 2 * kernel.MaxLanes
 
 // hashStagedRun is hashRun for messages of several slices. It copies each message
@@ -100,37 +100,35 @@ func copyTwoPieces[Piece [4]byte | [8]byte | [16]byte](stage []byte, slotSize in
 	}
 }
 
-func move16(dst, src []byte) { *(*[16]byte)(dst) = [16]byte(src) }
-
-// hasShortHeads reports whether the pass suits [pass.hashAfterShortHeads]: its messages are
-// equally long and too long for the stage, and all of each but the last part lies within
-// the first block.
-func (p *pass) hasShortHeads() bool {
+// joinsOnlyFirstBlock reports whether the pass suits [pass.hashFirstBlocksThenRests]. Its
+// messages must be equally long and too long for the stage, and whatever comes before their
+// last part must fit in one block.
+func (p *pass) joinsOnlyFirstBlock() bool {
 	return p.shortest == p.longest && p.longest <= longestCounted && p.blocks(p.longest) > p.maxUniformBlocks() &&
 		p.longest-uint64(len(p.part(0, p.partCount()-1))) <= uint64(p.alg.BlockSize())
 }
 
-// hashAfterShortHeads hashes the messages in two steps. It copies the first block of each to
-// the stage and compresses that, and then hashes the rest of the last part where it lies.
+// hashFirstBlocksThenRests hashes the messages in two steps. It copies the first block of each
+// to the stage and compresses that, and then hashes the rest of the last part where it lies.
 //
 //go:noinline
-func (p *pass) hashAfterShortHeads() {
+func (p *pass) hashFirstBlocksThenRests() {
 	var stage [kernel.MaxLanes * kernel.MaxBlockSize]byte
 	var lanes [kernel.MaxLanes]kernel.Lane
-	var heads, rests [kernel.MaxLanes][]byte
+	var firstBlocks, rests [kernel.MaxLanes][]byte
 	blockSize, last := p.alg.BlockSize(), p.partCount()-1
 	for first := 0; first < p.count; first += len(lanes) {
 		p.prefetchFrom(first)
 		n := min(len(lanes), p.count-first)
 		for k := range n {
-			heads[k] = p.join(stage[k*blockSize:][:blockSize], first+k)
+			firstBlocks[k] = p.join(stage[k*blockSize:][:blockSize], first+k)
 			part := p.part(first+k, last)
 			rests[k] = part[len(part)-(int(p.longest)-blockSize):]
 			lanes[k] = *p.start(first + k)
 			lanes[k].BytesHashed += uint64(blockSize) // The first step adds no padding, so it ignores this.
 		}
 		step := pass{messages: p.messages, goal: advanceStates, starts: lanes[:n]}
-		step.hashNeighbours(0, heads[:n:n], 1, nil)
+		step.hashNeighbours(0, firstBlocks[:n:n], 1, nil)
 		step.goal, step.out = finishMessages, p.out[first*p.alg.Size():]
 		step.hashNeighbours(0, rests[:n:n], p.blocks(p.longest)-1, nil)
 	}

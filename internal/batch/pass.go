@@ -40,8 +40,8 @@ const (
 // run does the pass.
 func (p *pass) run() {
 	switch blocks, isUniform := p.uniformBlocks(); {
-	case p.joined() && p.hasShortHeads():
-		p.hashAfterShortHeads()
+	case p.joined() && p.joinsOnlyFirstBlock():
+		p.hashFirstBlocksThenRests()
 	case p.joined():
 		p.runJoined(blocks, isUniform)
 	case isUniform:
@@ -137,3 +137,5 @@ func (p *pass) deliver(i int, state []byte) {
 	}
 	move16(out[size-16:], state[size-16:])
 }
+
+func move16(dst, src []byte) { *(*[16]byte)(dst) = [16]byte(src) }

@@ -7,8 +7,8 @@ import "github.com/hashcore/hashcore/internal/cpu"
 // at a prefetch until it has translated the address, so Go code first touches the two ends
 // of many messages at once, whose translations then overlap.
 
-// minPrefetchedBlocks is the length from which the uniform path does so. Shorter messages
-// that are in the cache would lose more than 3% by it.
+// minPrefetchedBlocks is the fewest blocks in a message whose two ends the uniform path
+// touches. Shorter messages that are in the cache would lose more than 3% by it.
 const minPrefetchedBlocks = 4
 
 // prefetchFrom prefetches the starts of some messages from number first on, and returns the

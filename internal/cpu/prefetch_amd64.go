@@ -3,8 +3,8 @@
 package cpu
 
 // Prefetch asks the CPU to bring into its cache the last byte of each of msgs, and the given
-// number of cache lines from its start, which is at least one. Those may reach past the end
-// of a message, since a prefetch cannot fault.
+// number of cache lines from its start. lines must be at least one. The lines may reach past
+// the end of a message, since a prefetch cannot fault.
 func Prefetch(msgs [][]byte, lines int) {
 	if len(msgs) > 0 {
 		prefetch(msgs, lines)

@@ -31,8 +31,9 @@ const (
 // lastBlock is optional. If all the messages take two blocks or more and end in the
 // same block of padding, it may be that block's [PaddingSchedule], which saves work.
 //
-// The capacity of msgs should end with the messages that the caller hashes next, because
-// a kernel prefetches the start of those. They have no effect on the result.
+// A kernel may read the slice headers between the length and the capacity of msgs, and
+// prefetches the starts of those messages. So they should be the ones that the caller hashes
+// next, and no other goroutine may write them. They have no effect on the result.
 func FinishLanes(id ID, a Algorithm, out []byte, starts []Lane, msgs [][]byte, blocks int, lastBlock *Schedule) {
 	runLanes(id, a, toOutput, out, starts, msgs, blocks, lastBlock)
 }

@@ -55,8 +55,8 @@ const typicalBlocks = 8
 
 func (id ID) lanes() int { return registry[id].Lanes }
 
-// requiredSavingPercent returns how much cheaper than a narrower kernel id must be to become
-// the Bulk kernel, since more lanes are harder to keep busy. A kernel whose lanes take two
+// requiredSavingPercent returns how much id must save over a narrower kernel to become the
+// Bulk kernel, since more lanes are harder to keep busy. A kernel whose lanes take two
 // 512-bit vectors for each word also needs twice the stack and cache. On Zen 4 such kernels
 // are 3 to 4% cheaper by themselves, and whole batches gain nothing from them.
 func (id ID) requiredSavingPercent() int {
