@@ -154,3 +154,20 @@ func TestAWipedKeyGivesNoMAC(t *testing.T) {
 		}
 	}
 }
+
+// A queue overwrites the state of each HMAC that it has finished with. If newHash has kept
+// one, it must not give a MAC that anyone could compute.
+func TestADiscardedHashGivesNoMAC(t *testing.T) {
+	key := shatest.SHA256.NewKey(testData[:32])
+	var kept []hash.Hash
+	q := New(func() hash.Hash {
+		kept = append(kept, key.New())
+		return kept[len(kept)-1]
+	}, ignore)
+	q.Add(0, testData[:10])
+	q.Flush()
+	key.Wipe()
+	for _, h := range kept {
+		shatest.WantPanic(t, "wiped Key", func() { h.Sum(nil) })
+	}
+}

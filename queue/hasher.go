@@ -78,8 +78,9 @@ func (h *hasher) useLanes(first hash.Hash) (keepsHash bool) {
 // key, and the caller, who never sees the hash, could not clear it.
 func (h *hasher) discard(used hash.Hash) {
 	if mac, ok := digest.HMACOf(used); ok {
-		h.zeroKey.Alg = digest.KeyOf(mac).Alg
+		h.zeroKey = digest.Key{Alg: digest.KeyOf(mac).Alg}
 		digest.StartHMAC(mac, &h.zeroKey)
+		h.zeroKey.Wipe() // If newHash has kept the hash, its Sum must panic and not give a MAC under zeros.
 	}
 }
 
