@@ -17,8 +17,8 @@ type Build struct {
 var (
 	AMD64    = &Build{"amd64", "amd64 && gc && !purego && !noasm", true}
 	ARM64    = &Build{"arm64", "arm64 && gc && !purego && !noasm", true}
-	Standard = &Build{"stdlib", "gc && !purego && (noasm || !(amd64 || arm64))", false}
-	PureGo   = &Build{"purego", "!gc || purego", false}
+	Standard = &Build{"stdlib", "gc && !purego && ((noasm && !boringcrypto) || !(amd64 || arm64))", false}
+	PureGo   = &Build{"purego", "!gc || purego || (noasm && boringcrypto && (amd64 || arm64))", false}
 
 	Builds = []*Build{AMD64, ARM64, Standard, PureGo}
 )

@@ -1,4 +1,4 @@
-//go:build gc && !purego && (noasm || !(amd64 || arm64))
+//go:build gc && !purego && ((noasm && !boringcrypto) || !(amd64 || arm64))
 
 package kernel
 
@@ -12,7 +12,11 @@ import (
 
 // In a build without our assembly, the stdlib kernel has the standard library compress
 // its blocks. It moves a state in and out by marshalling. The plan has this kernel only
-// if cpu.Detect found that the standard hash offers the methods for that.
+// if cpu.Detect found that the standard hash can do that.
+//
+// The build constraint leaves out BoringCrypto, which exists only on amd64 and arm64. It runs
+// in C, where a fault in a mapped file ends the process. Its calls also move every buffer to
+// the heap, where package wipe cannot clear a key. That build uses the portable kernel.
 
 // stdlibBuffers is the working memory of the stdlib kernel.
 type stdlibBuffers struct {
@@ -54,8 +58,9 @@ func (b *stdlibBuffers) hash(a Algorithm, state *State, msg []byte, bytesHashed 
 
 	marshaled := b.marshaled[:0]
 	if untruncated := a.Family().Untruncated(); state != untruncated.IV() {
-		// The length at the end is that of whole blocks, so the standard hash ignores the
-		// bytes between the state and that length.
+		// A marshalled state ends with a buffer and a length. The length that is already there
+		// is zero or that of whole blocks, so the standard hash ignores the buffer. It may
+		// therefore hold old bytes, and the unused end of *state.
 		marshaled = b.marshaled[:a.MarshaledSize()]
 		copy(b.marshaled[:IdentifierSize], untruncated.Identifier()[:IdentifierSize])
 		*(*State)(b.marshaled[IdentifierSize:]) = *state
@@ -85,9 +90,9 @@ func stdlibSHA1(marshaled, first, last []byte) []byte {
 		mustSucceed(h.(encoding.BinaryUnmarshaler).UnmarshalBinary(marshaled))
 	}
 	if len(first) > 0 {
-		h.Write(first)
+		mustWrite(h.Write(first))
 	}
-	h.Write(last)
+	mustWrite(h.Write(last))
 	marshaled, err := h.(encoding.BinaryAppender).AppendBinary(marshaled[:0])
 	mustSucceed(err)
 	h.Reset()
@@ -101,9 +106,9 @@ func stdlibSHA256(marshaled, first, last []byte) []byte {
 		mustSucceed(h.(encoding.BinaryUnmarshaler).UnmarshalBinary(marshaled))
 	}
 	if len(first) > 0 {
-		h.Write(first)
+		mustWrite(h.Write(first))
 	}
-	h.Write(last)
+	mustWrite(h.Write(last))
 	marshaled, err := h.(encoding.BinaryAppender).AppendBinary(marshaled[:0])
 	mustSucceed(err)
 	h.Reset()
@@ -117,17 +122,18 @@ func stdlibSHA512(marshaled, first, last []byte) []byte {
 		mustSucceed(h.(encoding.BinaryUnmarshaler).UnmarshalBinary(marshaled))
 	}
 	if len(first) > 0 {
-		h.Write(first)
+		mustWrite(h.Write(first))
 	}
-	h.Write(last)
+	mustWrite(h.Write(last))
 	marshaled, err := h.(encoding.BinaryAppender).AppendBinary(marshaled[:0])
 	mustSucceed(err)
 	h.Reset()
 	return marshaled
 }
 
-// stdlibLanes hashes whole messages that need padding, one after another. Anything else
-// goes to the portable kernel, since no plan asks a kernel with one lane for it.
+// stdlibLanes is the Lanes job. It pads and finishes the messages one after another. It
+// leaves a job that stops before a message's end to the portable kernel, whose speed does
+// not matter here, since no plan gives such a job to a kernel with one lane.
 func stdlibLanes(a Algorithm, to destination, out []byte, lanes []Lane, msgs [][]byte, blocks int, lastBlock *Schedule) {
 	if to == toLanes || blocks != a.PaddedBlocks(len(msgs[0])) {
 		portableLanes(a, to, out, lanes, msgs, blocks, lastBlock)
@@ -138,6 +144,10 @@ func stdlibLanes(a Algorithm, to destination, out []byte, lanes []Lane, msgs [][
 		stdlibStream(a, out[i*a.StateSize():][:a.StateSize()], &lane.State, msg, lane.BytesHashed, Pad)
 	}
 }
+
+// mustWrite is mustSucceed for the results of Write. The standard SHA-1 can refuse input
+// and still marshal its state.
+func mustWrite(_ int, err error) { mustSucceed(err) }
 
 // mustSucceed panics on an error, because going on would give a wrong digest.
 func mustSucceed(err error) {
