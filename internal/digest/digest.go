@@ -51,7 +51,8 @@ func Own(h hash.Hash) *Digest {
 }
 
 // Of returns the Digest that receives what is written to h: h itself if it is one of
-// our digests, or the inner hash if it is one of our HMACs. Otherwise it returns nil.
+// our digests, or the inner hash if it is one of our HMACs. It returns nil for any other
+// hash, and for an HMAC in a build that forwards to the standard library.
 func Of(h hash.Hash) *Digest {
 	if mac, ok := HMACOf(h); ok {
 		return mac.open().inner.digest()

@@ -10,6 +10,7 @@ import (
 	"github.com/hashcore/hashcore/hmac"
 	"github.com/hashcore/hashcore/internal/digest"
 	"github.com/hashcore/hashcore/internal/kernel"
+	"github.com/hashcore/hashcore/internal/testing/hashtest"
 	"github.com/hashcore/hashcore/internal/testing/shatest"
 )
 
@@ -63,6 +64,19 @@ func TestFromStandard(t *testing.T) {
 		for _, h := range []hash.Hash{nil, md5.New(), shatest.Wrapper{Hash: a.NewStandard()}, stdhmac.New(a.NewStandard, nil)} {
 			if _, ok := digest.FromStandard(h); ok {
 				t.Errorf("a %T was taken for a standard SHA digest", h)
+			}
+		}
+	})
+}
+
+// Whoever writes to the result of Of clears the stack only if that Digest is marked as keyed.
+func TestOfGivesNoUnmarkedInnerHash(t *testing.T) {
+	hashtest.EachPlan(t, func(t *testing.T) {
+		for _, a := range shatest.Algorithms {
+			for _, mac := range []hash.Hash{hmac.New(a.NewOurs, nil), a.NewKey(nil).New()} {
+				if d := digest.Of(mac); d != nil && !digest.IsKeyed(d) {
+					t.Errorf("the inner hash of an HMAC over %v is not marked as keyed", a)
+				}
 			}
 		}
 	})

@@ -15,7 +15,7 @@ import (
 type HMAC struct{ state unsafe.Pointer }
 
 // An hmacState is what an [HMAC] points to. It holds no copy of the key, so that
-// [Key.Wipe] ends every HMAC that was started from that key, and their clones.
+// [Key.Wipe] makes every HMAC that was started from that key unusable, and their clones too.
 type hmacState struct {
 	inner innerHash
 	key   *Key

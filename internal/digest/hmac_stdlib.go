@@ -27,8 +27,9 @@ func newInnerHash() innerHash { return innerHash{} }
 // has accepted. The first hash becomes the inner hash.
 func (p HashPair) newHMACState() *hmacState { return &hmacState{innerHash{p[0]}, new(Key)} }
 
-// digest returns the Digest that h is, or nil if h is from the standard library.
-func (h innerHash) digest() *Digest { return Own(h.Hash) }
+// digest returns nil, so that all input goes through write, which clears the stack. This
+// build has no lanes, so no caller gains from reaching the Digest that h may be.
+func (innerHash) digest() *Digest { return nil }
 
 // restart sets h to the state after k's inner key block.
 func (h *innerHash) restart(k *Key) {
@@ -41,8 +42,9 @@ func (h *innerHash) restart(k *Key) {
 	k.Alg.Marshal(state, &k.Pads.Inner, nil, uint64(k.Alg.BlockSize()))
 	if inner, ok := h.Hash.(encoding.BinaryUnmarshaler); !ok || inner.UnmarshalBinary(state) != nil {
 		// The toolchain's digest cannot take a state, so one of ours takes its place.
-		h.Hash = new(Digest)
-		k.startInnerHash(h.digest())
+		own := new(Digest)
+		k.startInnerHash(own)
+		h.Hash = own
 	}
 	clear(state)
 	wipe.Registers()
