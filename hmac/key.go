@@ -91,8 +91,8 @@ func (k *Key) Size() int { return k.open().Alg.Size() }
 // To replace a key that other goroutines may be using, drop the pointer instead. Wiping a
 // zero or wiped Key does nothing.
 //
-// Calls on a Key clear their own temporary copies. Wipe does not reach the slice that
-// was given to [NewKey].
+// The other methods clear their own temporary copies. Wipe does not clear the slice
+// that was given to [NewKey].
 func (k *Key) Wipe() {
 	if k != nil && k.prepared != nil {
 		(*k.prepared).Wipe()

@@ -13,7 +13,8 @@
 // A build with a profile may inline any function that allows it. The arrays of an inlined
 // function join its caller's frame, and then add to the depth of everything else that this
 // caller calls. So every function that runs under [After] and has an array or a large
-// struct in its frame is marked go:noinline. The stated depths leave room for the others.
+// struct in its frame is marked go:noinline. The stated depths leave room for the
+// variables of the remaining functions.
 package wipe
 
 import "runtime"
@@ -125,7 +126,8 @@ const (
 	fillWithZeros action = true
 )
 
-// occupy has a Frame in its frame, so a call grows the stack to hold one.
+// occupy has a local variable of the array type Frame, so every call grows the stack to hold
+// one. Only with fillWithZeros does it also write to that variable.
 //
 //go:noinline
 func occupy[Frame any](what action) {
