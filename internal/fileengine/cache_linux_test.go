@@ -99,3 +99,25 @@ func TestFileThatIsNotCachedIsReadAhead(t *testing.T) {
 		t.Errorf("%d bytes were asked for at the start, and the result is %x, %v", requested, tasks[0].sums, tasks[0].Err)
 	}
 }
+
+// An overstatedFile keeps reporting one version, as a file system does that only estimates sizes.
+type overstatedFile struct {
+	localFile
+	stated version
+}
+
+func (f overstatedFile) version() (version, error) { return f.stated, nil }
+
+// Mapped memory shows zeros, with no fault, from the true end of a file to the end of that page.
+func TestMappingAddsNoZerosToAFileWhoseSizeIsOverstated(t *testing.T) {
+	for _, stated := range []int{checkInterval + maxPieceSize, 2 * checkInterval} {
+		path, content := randomFile(t, t.TempDir(), stated)
+		e, w, tasks := startRound(t, onlySHA256, path)
+		file := tasks[0]
+		file.input, content = overstatedFile{file.file, file.opened}, content[:stated-9]
+		err := os.Truncate(path, int64(len(content)))
+		if finishRounds(e, w); err != nil || !equalSums(file.sums, sumsOf(onlySHA256, content)) {
+			t.Errorf("%d of %d bytes were hashed, with the errors %v and %v", file.size, len(content), err, file.Err)
+		}
+	}
+}

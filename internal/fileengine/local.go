@@ -104,22 +104,26 @@ func (e *Engine) takePiece(t *task, buf []byte) {
 	}
 }
 
-// readAhead prepares the next bytes of a local file, unless they are cached. Asking for many at
-// once keeps a disk from seeking for each piece of a round.
+// readAhead prepares the next checkInterval bytes of a local file, once the last have been taken.
+// Asking for many at once keeps a disk from seeking for each piece of a round.
 func (e *Engine) readAhead(t *task) {
-	if t.file == nil || t.size < t.checked || t.opened.size-t.size <= maxPieceSize {
+	if t.file == nil || t.size < t.checked || t.opened.size-t.size <= maxPieceSize && len(t.unhashed) == 0 {
 		return
 	}
-	if t.checked = min(t.size+checkInterval, t.opened.size); t.checked > t.requested {
-		// A lone file that is read in order does best with the system's own read-ahead.
-		if !t.mayMap && e.inputCount() == 1 || !e.request(t.file, t.size, min(t.size+readAheadSize, t.opened.size)) {
-			return
-		}
-		t.requested = t.size + readAheadSize
+	t.checked = min(t.size+checkInterval, t.opened.size)
+	// A lone file that is read in order does best with the system's own read-ahead.
+	if end := t.size + readAheadSize; t.checked > t.requested && (t.mayMap || e.inputCount() > 1) &&
+		e.request(t.file, t.size, min(end, t.opened.size)) {
+		t.requested = end
 	}
-	// A goroutine that waits for the disk in a page fault would hold up the garbage collector.
+	// Mapped bytes are used only after a read has shown that they exist, because a file whose size
+	// is overstated ends in zeros there. This read also waits for the disk, which in a page fault
+	// would hold up the garbage collector.
 	if t.mayMap {
-		t.file.ReadAt(make([]byte, 1), t.checked-1)
+		if _, err := t.file.ReadAt(make([]byte, 1), t.checked-1); err != nil {
+			t.mayMap = false
+			t.unmap()
+		}
 	}
 }
 
