@@ -4,6 +4,7 @@ package fileengine
 
 import (
 	"math/bits"
+	"sync"
 
 	"golang.org/x/sys/unix"
 )
@@ -20,11 +21,11 @@ func mapRange(f localFile, offset int64, length int) []byte {
 
 func unmapRange(mapping []byte) { unix.Munmap(mapping) }
 
-// request starts reading the bytes of f from start to end into the page cache, with no other
+// prefetch starts reading the bytes of f from start to end into the page cache, with no other
 // file's requests between them. If the first checkInterval bytes seem cached, it returns false.
-func (e *Engine) request(f localFile, start, end int64) bool {
-	e.disk.Lock()
-	defer e.disk.Unlock()
+func prefetch(disk *sync.Mutex, f localFile, start, end int64) bool {
+	disk.Lock()
+	defer disk.Unlock()
 	fd, last := int(f.Fd()), min(start+checkInterval, end)-1
 	if _, err := unix.Preadv2(fd, [][]byte{{0}}, last, unix.RWF_NOWAIT); err == nil {
 		return false

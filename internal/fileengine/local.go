@@ -113,7 +113,7 @@ func (e *Engine) readAhead(t *task) {
 	t.checked = min(t.size+checkInterval, t.opened.size)
 	// A lone file that is read in order does best with the system's own read-ahead.
 	if end := t.size + readAheadSize; t.checked > t.requested && (t.mayMap || e.inputCount() > 1) &&
-		e.request(t.file, t.size, min(end, t.opened.size)) {
+		prefetch(&e.disk, t.file, t.size, min(end, t.opened.size)) {
 		t.requested = end
 	}
 	// Mapped bytes are used only after a read has shown that they exist, because a file whose size
