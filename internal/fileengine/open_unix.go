@@ -5,7 +5,6 @@ package fileengine
 import (
 	"io"
 	"io/fs"
-	"math"
 	"sort"
 	"syscall"
 
@@ -126,7 +125,7 @@ func freeDescriptors() int {
 	const plenty = 1 << 16
 	var limit unix.Rlimit
 	if cpu.Enclave || unix.Getrlimit(unix.RLIMIT_NOFILE, &limit) != nil || uint64(limit.Cur) >= plenty {
-		return math.MaxInt // An enclave invents its limit.
+		return plenty // An enclave invents its limit.
 	}
 	return int(limit.Cur) - sort.Search(int(limit.Cur), func(fd int) bool {
 		_, err := unix.FcntlInt(uintptr(fd), unix.F_GETFD, 0)
