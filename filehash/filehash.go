@@ -1,14 +1,10 @@
-// Package filehash hashes many files at once, on every core and in every lane, and gives
-// the results in order. It is what "hashcore sum" does, as a library call.
-//
-// The files may be named by paths ([Hasher.Files]), lie in a file system ([Hasher.FS]), or
-// come from any readers ([Hasher.Readers]). Each method returns a sequence, and hashes the
-// files while a loop ranges over it. These rules hold for all three:
+// Package filehash hashes many files at once, on every core and in every SIMD lane. The files may
+// be named by paths ([Hasher.Files]), lie in a file system ([Hasher.FS]), or come from any readers
+// ([Hasher.Readers]). Each method returns a sequence, and hashes while a loop ranges over it:
 //
 //   - Results come in the order of the names, while later files are being hashed. The
 //     names may be endless: memory and the number of open files are bounded.
-//   - A file's error is in its own Result, and does not stop the rest. A regular file that
-//     changes while Files or FS reads it gives [ErrChanged].
+//   - A file's error, such as [ErrChanged], is in its own Result, and does not stop the rest.
 //   - A slow reader holds up the results after it, but not the hashing of the other open
 //     files. A local file that hangs, even as an *os.File from Readers, may hold up others.
 //   - All loops together take at most half of the free file descriptors. If the process runs
@@ -17,14 +13,11 @@
 //     so a short run cannot be mistaken for a whole one.
 //   - When the loop ends, by break or by a panic too, every file has been closed and every
 //     goroutine has ended, except for a sequence of names that is blocked.
-//   - A panic in one of the caller's functions, on any goroutine, is repeated on the
-//     loop's goroutine.
+//   - A panic in one of your functions, on any goroutine, is repeated on the loop's goroutine.
 //
-// A sequence of names runs on another goroutine than the loop, and up to 4,096 names ahead
-// of it. After a break, the loop waits for that sequence to return. Once the context has
-// ended, or after a panic, it waits only 50 ms and then leaves the sequence behind. So a
-// sequence that waits for its names should also watch the context, which the loop cancels
-// before it breaks.
+// The sequence of names runs on a goroutine of its own, up to 4,096 names ahead of the loop. After
+// a break, the loop waits for it to return, so cancel the context first if it may be blocked. Once
+// the context has ended, or after a panic, the loop waits only 50 ms and then leaves it behind.
 package filehash
 
 import (
@@ -48,18 +41,16 @@ var ErrChanged = fileengine.ErrChanged
 // A Hasher holds the settings for hashing files. The zero Hasher computes SHA-256 on every
 // core. A Hasher has no state, so several goroutines may use one at the same time.
 type Hasher struct {
-	// Hashes makes the hashes of a file, which is read once for all of them. If it is
-	// empty, it means SHA-256. The functions are called from several goroutines, and must
-	// return a new hash each time. Each method checks that first, by writing a byte to a
-	// hash that it then drops.
+	// Hashes makes the hashes of a file, which is read once for all of them. Empty means SHA-256.
+	// The functions are called from several goroutines, and must return a new hash each time.
+	// Each method checks that first, by writing a byte to a hash that it then drops.
 	//
 	// hashcore's digests and HMACs, and the standard library's SHA-1 and SHA-2 digests, go
 	// into lanes. A hash from package treehash, if it is the only one, spreads a large
 	// file of the operating system over the cores. Any other hash works without lanes.
 	Hashes []func() hash.Hash
 
-	// Workers is how many cores hash at once. Zero means GOMAXPROCS, which is also the
-	// upper limit. In an enclave, the limit is 8.
+	// Workers is how many cores hash at once. Zero means the limit: GOMAXPROCS, up to 8 in an enclave.
 	Workers int
 
 	// MaxOpen is the most files or readers that are open at once. Zero chooses by the lanes,
@@ -80,9 +71,8 @@ type Result struct {
 	Err  error
 }
 
-// Files hashes the files at paths, following symbolic links. A path that does not lead to
-// a regular file gives an error, so a FIFO or a device never blocks the loop. Use
-// [Hasher.Readers] to read those.
+// Files hashes the files at paths, following symbolic links. Anything but a regular file gives an
+// error, so a FIFO or a device never blocks the loop. Use [Hasher.Readers] to read those.
 func (h Hasher) Files(ctx context.Context, paths iter.Seq[string]) iter.Seq[Result] {
 	return h.run(ctx, jobsFor(paths, fileengine.Job{Kind: fileengine.RegularFile}))
 }

@@ -89,7 +89,8 @@ func (e *Engine) Run(ctx context.Context, jobs iter.Seq[Job]) error {
 		}
 		t.Report(Result{t.Name, t.size, t.sums, t.Err})
 		e.mu.Lock()
-		if e.ahead -= popFirst(&e.order).weight(); e.ahead < lookahead {
+		popFirst(&e.order)
+		if e.ahead -= t.weight(); e.ahead < lookahead {
 			signal(e.wakeFeeder)
 		}
 		e.mu.Unlock()
@@ -107,7 +108,9 @@ func (e *Engine) feed(jobs iter.Seq[Job]) {
 			e.unsized.Add(1)
 		}
 		e.mu.Lock()
-		if e.order, e.ahead = append(e.order, t), e.ahead+t.weight(); !t.ready {
+		e.order = append(e.order, t)
+		e.ahead += t.weight()
+		if !t.ready {
 			*e.queueOf(t) = append(*e.queueOf(t), t)
 		}
 		if !e.unlockAndAwait(e.wakeFeeder, func() bool { return e.ahead < lookahead }) {

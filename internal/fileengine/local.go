@@ -34,14 +34,14 @@ type local struct {
 	file               localFile
 	pieceSize          int    // a power of two, with which a round has room for a piece in each lane
 	piece              []byte // what the current round has taken
-	checked, requested int64  // where the bytes end that have been checked, and asked of the disk
-	mustSeek           bool   // the file's own offset is behind the task's size
+	checked, requested int64  // how far readAhead has checked the file, and asked the disk for it
+	mustSeek           bool   // bytes were taken without Read, so the file's offset is behind
 
 	mayMap            bool
 	mapping, unhashed []byte // nil, or the mapped part of the file and what is left of that
 }
 
-// openPath opens t's file. It returns what startLocal does, or false if it has failed.
+// openPath opens t's file, and reports whether the caller is to read it in rounds.
 func (e *Engine) openPath(t *task, releases int) bool {
 	if err := t.openLocal(cmp.Or(t.Path, t.Name), e.config.Skip); err != nil {
 		if t.inTurn = err == ErrNotRegular && t.Kind == AnyFile; !t.inTurn {
@@ -89,12 +89,13 @@ func (e *Engine) takePiece(t *task, buf []byte) {
 		t.mapNext()
 	}
 	var err error
-	if t.mustSeek && !t.isMapped() {
+	if t.isMapped() {
+		t.piece, t.unhashed, t.mustSeek = t.unhashed[:t.pieceSize], t.unhashed[t.pieceSize:], true
+	} else if t.mustSeek {
+		t.mustSeek = false
 		_, err = t.file.Seek(t.size, io.SeekStart)
 	}
-	if t.mustSeek = t.isMapped(); t.isMapped() {
-		t.piece, t.unhashed = t.unhashed[:t.pieceSize], t.unhashed[t.pieceSize:]
-	} else if err == nil {
+	if !t.isMapped() && err == nil {
 		var n int
 		n, err = batch.Fill(t.file, buf[:t.pieceSize])
 		t.piece = buf[:n]
@@ -121,8 +122,7 @@ func (e *Engine) readAhead(t *task) {
 	// would hold up the garbage collector.
 	if t.mayMap {
 		if _, err := t.file.ReadAt(make([]byte, 1), t.checked-1); err != nil {
-			t.mayMap = false
-			t.unmap()
+			t.stopMapping()
 		}
 	}
 }
@@ -131,16 +131,16 @@ func (t *task) isMapped() bool { return t.mapping != nil }
 
 // mapNext maps the next whole pieces in place of the last, or else gives up mapping.
 func (t *task) mapNext() {
-	t.unmap()
+	t.stopMapping()
 	if length := int(min(t.opened.size-t.size, mappingSize)) &^ (t.pieceSize - 1); length >= minMappingSize {
 		t.mapping = mapRange(t.file, t.size, length)
 	}
 	t.unhashed, t.mayMap = t.mapping, t.isMapped()
 }
 
-func (t *task) unmap() {
+func (t *task) stopMapping() {
 	if t.isMapped() {
 		unmapRange(t.mapping)
-		t.mapping, t.unhashed = nil, nil
 	}
+	t.mayMap, t.mapping, t.unhashed = false, nil, nil
 }

@@ -100,7 +100,7 @@ func (h handle) Read(p []byte) (int, error) {
 	return max(n, 0), err
 }
 
-// ReadAt fails after a short read. Its callers then go on with Read.
+// ReadAt does not try again after a short read, because its callers then go on with Read.
 func (h handle) ReadAt(p []byte, offset int64) (int, error) {
 	n, err := uninterrupted(func() (int, error) { return unix.Pread(int(h), p, offset) })
 	if n < len(p) && err == nil {

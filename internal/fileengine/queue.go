@@ -27,8 +27,8 @@ const (
 // openInProcess counts the slots of all runs, which share half of the descriptors.
 var openInProcess atomic.Int64
 
-// queues holds the work that is waiting. A file or a sink returns to its queue after each
-// round, so that the work is spread evenly over the cores again whenever a file starts or ends.
+// queues holds the work that is waiting. A file or a sink returns to its queue after each round, so
+// that the cores share the work evenly. The methods that use it need e.mu held, unless they lock it.
 type queues struct {
 	order    []*task // the tasks that have not been reported
 	ahead    int     // the sum of their weights
@@ -140,8 +140,8 @@ func signal(c chan struct{}) {
 // hasSlot reports whether one more input may be opened. A run can always have one. Beyond that,
 // all runs together take at most half of the free descriptors.
 func (e *Engine) hasSlot() bool {
-	if e.slots == 0 || e.refused || e.slots >= e.config.MaxOpen {
-		return e.slots == 0
+	if isFirst := e.slots == 0; isFirst || e.refused || e.slots >= e.config.MaxOpen {
+		return isFirst
 	}
 	if e.maxInProcess == 0 {
 		const forRuntime = 2 // The runtime opens these for its first timer, and dies without them.
@@ -163,23 +163,22 @@ func (e *Engine) takeSlot() (releases int) {
 	return e.releases
 }
 
-// releaseSlots gives back count slots.
-func (e *Engine) releaseSlots(count int) {
-	if count > 0 {
-		e.addSlots(-count)
-		e.releases, e.refused = e.releases+1, false
-	}
+// releaseSlot gives back a slot, and with it a descriptor, so that opening may be tried again.
+func (e *Engine) releaseSlot() {
+	e.addSlots(-1)
+	e.releases, e.refused = e.releases+1, false
 }
 
 // releaseOrRetry gives back a slot whose use has ended with err. It returns true if that use
 // failed for lack of descriptors while the run held others, and so is to be tried again.
 func (e *Engine) releaseOrRetry(err error, releases int) bool {
-	isShort := errors.Is(err, syscall.EMFILE) || errors.Is(err, syscall.ENFILE)
-	if !isShort || e.slots == 1 && e.releases == releases {
-		e.releaseSlots(1)
+	noDescriptor := errors.Is(err, syscall.EMFILE) || errors.Is(err, syscall.ENFILE)
+	noneClosed := e.releases == releases // since the slot was taken
+	if !noDescriptor || e.slots == 1 && noneClosed {
+		e.releaseSlot()
 		return false
 	}
-	if e.addSlots(-1); e.releases == releases && !e.refused {
+	if e.addSlots(-1); noneClosed && !e.refused {
 		e.refused = true
 		time.AfterFunc(retryDelay, func() {
 			e.mu.Lock()
@@ -190,13 +189,14 @@ func (e *Engine) releaseOrRetry(err error, releases int) bool {
 	return true
 }
 
-// notOpened queues t again, or else passes it to Run's goroutine with its error.
+// notOpened queues t again, or else passes it to Run's goroutine, to report or to read in turn.
 func (e *Engine) notOpened(t *task, releases int) {
 	t.close()
 	e.mu.Lock()
 	defer e.unlock()
 	if e.releaseOrRetry(t.Err, releases) {
-		t.Err, *e.queueOf(t) = nil, slices.Insert(*e.queueOf(t), 0, t)
+		queue := e.queueOf(t)
+		t.Err, *queue = nil, slices.Insert(*queue, 0, t)
 	} else if t.ready = true; !t.inTurn {
 		e.unsized.Add(-1)
 	}

@@ -36,7 +36,8 @@ type pipe struct {
 func (e *Engine) readInputs() {
 	growStack(0)
 	e.mu.Lock()
-	for e.readerStarting = false; !e.stopping() && e.hasInputToOpen(); {
+	e.readerStarting = false
+	for !e.stopping() && e.hasInputToOpen() {
 		t, releases := popFirst(&e.inputs), e.takeSlot()
 		e.unlock()
 		inRounds := false
@@ -55,7 +56,7 @@ func (e *Engine) readInputs() {
 	e.unlock()
 }
 
-// openCustom opens t's input, and sets t.file if that is a local file at its start. Only an
+// openCustom opens t's input, and sets t.file if it can be read as a local file. Only an
 // *os.File will do: a reader that decrypts an embedded file inherits that file's ReadAt.
 func (t *task) openCustom(ctx context.Context) error {
 	input, err := t.Open(ctx, t.Name)
@@ -76,8 +77,8 @@ func (t *task) openCustom(ctx context.Context) error {
 	if err != nil && t.Kind == CustomFile {
 		return &fs.PathError{Op: "open", Path: t.Name, Err: err}
 	}
-	// A file that claims to be empty may block, as some under /proc do. A short one is only ever
-	// read in order, so its offset does not matter.
+	// A file that claims to be empty may block, as some under /proc do, so it keeps its reader.
+	// A short one is only ever read in order, so its offset does not matter.
 	var offset int64
 	if isOSFile && err == nil && t.opened.size >= maxPieceSize {
 		offset, err = f.Seek(0, io.SeekCurrent)
@@ -165,7 +166,7 @@ func (e *Engine) advanceSink(s *sink) {
 	}
 	t.buffers, e.buffers = t.buffers-1, e.buffers-1
 	if signal(t.wakeReader); b.isLast {
-		e.releaseSlots(1)
+		e.releaseSlot()
 		t.sinks, t.lastBuffer, t.ready = nil, nil, true
 	}
 	idleBuffers.Put(b)

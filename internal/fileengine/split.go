@@ -17,7 +17,7 @@ type split struct {
 	early     map[int64]tree.Segment // those that wait for an earlier one, by their offsets
 }
 
-// startSplit queues t as a split, and reports whether it is one that is worth it.
+// startSplit queues t as a split if its only hash is a tree and it is long, and reports that.
 func (e *Engine) startSplit(t *task) bool {
 	joiner := tree.NewJoiner(t.sinks[0].hash)
 	if joiner == nil || len(t.sinks) > 1 || joiner.WholeLeaves(t.opened.size) < maxPieceSize {
@@ -25,7 +25,7 @@ func (e *Engine) startSplit(t *task) bool {
 	}
 	e.mu.Lock()
 	defer e.unlock()
-	e.splits = append(e.splits, &split{t, joiner, 0, joiner.WholeLeaves(t.opened.size), 0, map[int64]tree.Segment{}})
+	e.splits = append(e.splits, &split{task: t, joiner: joiner, end: joiner.WholeLeaves(t.opened.size), early: map[int64]tree.Segment{}})
 	return true
 }
 
@@ -42,7 +42,7 @@ func (e *Engine) hashSegment(w *worker) {
 	hashed, err := w.trees.Hash(s.joiner, s.file, offset, size)
 	e.mu.Lock()
 
-	if s.early[offset] = hashed; err != nil {
+	if s.early[offset] = hashed; err != nil { // No worker is to take a further segment.
 		s.next, e.splits = s.end, slices.DeleteFunc(e.splits, func(other *split) bool { return other == s })
 	}
 	for next := s.early[s.size]; next.Size() > 0; next = s.early[s.size] {

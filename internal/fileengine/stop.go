@@ -75,7 +75,7 @@ func (e *Engine) closeInputs(tasks []*task) {
 		<-ended
 	}
 	for _, t := range tasks {
-		if t.unmap(); t.isOpen.Load() {
+		if t.stopMapping(); t.isOpen.Load() {
 			e.spawn(&closing, func() { t.close() })
 		}
 	}

@@ -61,13 +61,14 @@ func (t *task) close() error {
 // endInput closes t's input, whose last read has returned err, and sets t.Err. An error from
 // Close counts too, because some inputs, such as a child process, report a failure only there.
 func (t *task) endInput(err error) {
-	if err == io.EOF && t.Kind != Custom && (t.file != nil || t.Kind == CustomFile) {
+	mustNotChange := t.Kind == CustomFile || t.file != nil && t.Kind != Custom
+	if err == io.EOF && mustNotChange {
 		var now version
 		if now, err = currentVersion(t.input); err == nil && now != t.opened {
 			err = &fs.PathError{Op: "read", Path: t.Name, Err: ErrChanged}
 		}
 	}
-	t.unmap()
+	t.stopMapping()
 	if closeErr := t.close(); err == nil || err == io.EOF {
 		err = closeErr
 	}

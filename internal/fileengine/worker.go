@@ -9,8 +9,8 @@ import (
 )
 
 const (
-	// cachedBytes is about how much a round can read and still find in the core's cache. It reads
-	// a piece of each file. Below minPieceSize, the system calls cost more than the cache saves.
+	// cachedBytes is about how much a round can read and still find in the core's cache. It is
+	// divided into a piece for each file. Below minPieceSize, system calls cost more than that saves.
 	cachedBytes, minPieceSize, maxPieceSize = 512 << 10, 32 << 10, 128 << 10
 
 	// maxRoundFiles is the most files that a round reads or tries to open. It keeps one worker
@@ -79,7 +79,8 @@ func (e *Engine) gatherRound(w *worker) {
 		case mayOpen && len(e.splits) == 0: // A split fills the lanes by itself.
 			t = popFirst(&e.paths)
 			releases := e.takeSlot()
-			if e.unlock(); !e.openPath(t, releases) {
+			e.unlock()
+			if !e.openPath(t, releases) {
 				e.mu.Lock()
 				continue
 			}
@@ -89,7 +90,7 @@ func (e *Engine) gatherRound(w *worker) {
 		e.takePiece(t, w.buf[used:])
 		w.files, used = append(w.files, t), used+len(t.piece)
 		if e.mu.Lock(); t.input == nil {
-			e.releaseSlots(1)
+			e.releaseSlot()
 		}
 	}
 }
@@ -114,8 +115,8 @@ func (e *Engine) hashRound(w *worker) {
 	// A file has shrunk or failed under its mapping. Plain reads will find out which.
 	for _, t := range w.files {
 		if t.isMapped() {
-			t.size, t.piece, t.mayMap = t.size-int64(len(t.piece)), nil, false
-			t.unmap()
+			t.size, t.piece = t.size-int64(len(t.piece)), nil
+			t.stopMapping()
 		}
 	}
 	e.hashRound(w)
