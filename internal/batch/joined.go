@@ -45,11 +45,7 @@ func (p *pass) hashStagedRun(r run, stage []byte, lastBlock *kernel.Schedule) {
 				slots[k] = p.join(stage[k*slotSize:], i+k)
 			}
 		case p.layout == inChunks:
-			var chunks [maxSlots][]byte
-			for k := range n {
-				chunks[k] = p.chunk(i + k)
-			}
-			copyToSlots(stage[len(p.buffered):], slotSize, chunks[:n])
+			p.copyChunksToSlots(stage[len(p.buffered):], slotSize, i, n)
 		default:
 			offset := len(p.buffered)
 			for _, part := range p.parts {
@@ -59,6 +55,18 @@ func (p *pass) hashStagedRun(r run, stage []byte, lastBlock *kernel.Schedule) {
 		}
 		p.hashNeighbours(i, slots[:n:n], r.blocks, lastBlock)
 	}
+}
+
+// copyChunksToSlots is [copyToSlots] for count chunks, from the one with the index first.
+// It is never inlined, so that its array is off the stack by the time that a kernel runs.
+//
+//go:noinline
+func (p *pass) copyChunksToSlots(stage []byte, slotSize, first, count int) {
+	var chunks [maxSlots][]byte
+	for k := range count {
+		chunks[k] = p.chunk(first + k)
+	}
+	copyToSlots(stage, slotSize, chunks[:count])
 }
 
 // copyToSlots copies sources[k] to stage[k*slotSize:] for each k. All the sources have the
