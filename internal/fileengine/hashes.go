@@ -114,10 +114,9 @@ func (w *worker) writeDigestsOrUndo() (ok bool) {
 	}
 	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
 	defer func() {
-		recovered := recover()
-		if _, isFault := recovered.(interface{ Addr() uintptr }); !ok && !isFault {
-			panic(recovered)
-		}
+		// Not every system says where a fault was, so any panic counts as one. If it is a bug
+		// instead, it recurs when the round is repeated without mapped memory.
+		recover()
 		for i, write := range w.writes {
 			if !ok && write.digest != nil {
 				*write.digest = w.before[i]
