@@ -74,7 +74,7 @@ type Result struct {
 // Files hashes the files at paths, following symbolic links. Anything but a regular file gives an
 // error, so a FIFO or a device never blocks the loop. Use [Hasher.Readers] to read those.
 func (h Hasher) Files(ctx context.Context, paths iter.Seq[string]) iter.Seq[Result] {
-	return h.run(ctx, jobsFor(paths, fileengine.Job{Kind: fileengine.RegularFile}))
+	return h.run(ctx, jobsFor(paths, fileengine.RegularFile, nil))
 }
 
 // Readers hashes the reader that open returns for each of names, and closes it. It suits
@@ -89,15 +89,14 @@ func (h Hasher) Readers(ctx context.Context, names iter.Seq[string], open func(c
 	if open == nil {
 		panic("hashcore/filehash: the open function is nil")
 	}
-	return h.run(ctx, jobsFor(names, fileengine.Job{Kind: fileengine.Custom, Open: open}))
+	return h.run(ctx, jobsFor(names, fileengine.Custom, open))
 }
 
-// jobsFor returns the jobs that are like model, with each of names.
-func jobsFor(names iter.Seq[string], model fileengine.Job) jobSource {
+// jobsFor returns a job of the given kind for each of names.
+func jobsFor(names iter.Seq[string], kind fileengine.Kind, open func(context.Context, string) (io.ReadCloser, error)) jobSource {
 	return func(_ *fileengine.Engine, add func(fileengine.Job) bool) {
 		for name := range names {
-			job := model
-			if job.Name = name; !add(job) {
+			if !add(fileengine.Job{Name: name, Kind: kind, Open: open}) {
 				return
 			}
 		}

@@ -16,10 +16,9 @@ import (
 )
 
 // FS hashes every regular file under root in fsys, in the order of [fs.WalkDir] and with its
-// names. Symbolic links and special files under root are left out, but Windows' placeholders for
-// files in the cloud are hashed. A folder that cannot be read is a Result with an error.
-//
-// fsys is used from several goroutines at once.
+// names. It leaves out symbolic links and special files, but hashes Windows' placeholders for
+// files in the cloud. A folder that cannot be read is a Result with an error. fsys is used from
+// several goroutines at once.
 func (h Hasher) FS(ctx context.Context, fsys fs.FS, root string) iter.Seq[Result] {
 	prefix, isFolder := pathPrefix(fsys)
 	open := func(_ context.Context, name string) (io.ReadCloser, error) { return openRegular(fsys, name) }

@@ -1,7 +1,6 @@
 package pool
 
 import (
-	"runtime"
 	"runtime/debug"
 	"slices"
 
@@ -39,14 +38,14 @@ func (g *group) gainsFromLanes() bool { return g.count >= g.algorithm().MinBatch
 func (g *group) run() {
 	keyed := slices.ContainsFunc(g.members(), (*writer).isKeyed)
 	if keyed {
-		growStack[[keyedDepth]byte](false)
+		batch.GrowStack[batch.KeyedRoom](false)
 	} else {
-		growStack[[plainDepth]byte](false)
+		batch.GrowStack[batch.PlainRoom](false)
 	}
 	for half := g.count / 2; g.count > half && g.gainsFromLanes(); g.releaseFinished() {
 		if !g.tryBatch() {
 			if keyed {
-				wipe.After(keyedDepth, func() {}) // The batch stopped before it could clear the HMACs' states.
+				wipe.After(len(batch.KeyedRoom{}), func() {}) // The batch stopped before it could clear the HMACs' states.
 			}
 			break
 		}
@@ -127,24 +126,4 @@ func (g *group) writeAndRecover(chunks [][]byte) (ok bool) {
 	}
 	batch.WriteDistinct(g.algorithm(), digests[:g.count], chunks, lanes[:g.count])
 	return true
-}
-
-// A group's goroutine grows its stack once, before the first batch, since growing it in
-// several steps would take as long as hashing 30 KiB. These depths give stacks of 16 and
-// 32 KiB. keyedDepth also has room for a panic and for the clearing that follows it,
-// because a stack that moved then would leave HMAC states behind in its old place.
-const (
-	plainDepth = 12 << 10
-	keyedDepth = 28 << 10
-)
-
-// growStack makes room on the stack for a Frame. Callers pass false, so that no time is
-// spent on clearing that room.
-//
-//go:noinline
-func growStack[Frame [plainDepth]byte | [keyedDepth]byte](use bool) {
-	if use {
-		var frame Frame
-		runtime.KeepAlive(&frame)
-	}
 }

@@ -5,6 +5,8 @@ package fileengine
 import (
 	"math/bits"
 	"sync"
+	"sync/atomic"
+	"time"
 
 	"golang.org/x/sys/unix"
 )
@@ -21,18 +23,35 @@ func mapRange(f localFile, offset int64, length int) []byte {
 
 func unmapRange(mapping []byte) { unix.Munmap(mapping) }
 
+// A disk is the storage that a run reads from.
+type disk struct {
+	turn   sync.Mutex  // is held while a file is read ahead
+	isSlow atomic.Bool // a read has taken 5 ms, about as long as a seek
+}
+
 // prefetch starts reading the bytes of f from start to end into the page cache, with no other
-// file's requests between them. If the first checkInterval bytes seem cached, it returns false.
-func prefetch(disk *sync.Mutex, f localFile, start, end int64) bool {
-	disk.Lock()
-	defer disk.Unlock()
-	fd, last := int(f.Fd()), min(start+checkInterval, end)-1
-	if _, err := unix.Preadv2(fd, [][]byte{{0}}, last, unix.RWF_NOWAIT); err == nil {
-		return false
+// file's requests between them, unless the first checkInterval bytes seem cached. Until a read
+// has been slow it leaves that to Linux, which is faster, and reports whether start was uncached.
+func (d *disk) prefetch(f localFile, start, end int64) (started, uncached bool) {
+	fd, oneByte := int(f.Fd()), [][]byte{{0}}
+	if began := time.Now(); !d.isSlow.Load() {
+		_, err := unix.Preadv2(fd, oneByte, start, unix.RWF_NOWAIT)
+		if err != nil {
+			f.ReadAt(oneByte[0], start)
+		}
+		if err == nil || time.Since(began) < 5*time.Millisecond {
+			return false, err == unix.EAGAIN
+		}
+		d.isSlow.Store(true)
+	}
+	d.turn.Lock()
+	defer d.turn.Unlock()
+	if _, err := unix.Preadv2(fd, oneByte, min(start+checkInterval, end)-1, unix.RWF_NOWAIT); err == nil {
+		return false, false
 	}
 	// Linux cuts a request short at the device's read-ahead, so ask in steps of the usual one.
 	for step := int64(128 << 10); start < end && unix.Fadvise(fd, start, step, unix.FADV_WILLNEED) == nil; {
 		start += step
 	}
-	return true
+	return true, false
 }

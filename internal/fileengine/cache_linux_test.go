@@ -9,6 +9,8 @@ import (
 	"os"
 	"slices"
 	"testing"
+	"testing/synctest"
+	"time"
 
 	"golang.org/x/sys/unix"
 
@@ -20,7 +22,11 @@ import (
 // startRound opens the paths on an engine that starts no goroutine, so that the test can be
 // its worker, and takes the first piece of each.
 func startRound(t *testing.T, hashes hashList, paths ...string) (*Engine, *worker, []*task) {
-	e, w := newEngine(Config{}, 1, 32), &worker{buf: make([]byte, 2<<20)}
+	return startRoundOn(newEngine(Config{}, 1, 32), t, hashes, paths...)
+}
+
+func startRoundOn(e *Engine, t *testing.T, hashes hashList, paths ...string) (*Engine, *worker, []*task) {
+	w := &worker{buf: make([]byte, 2<<20)}
 	e.ctx, e.workers = t.Context(), 1
 	for _, path := range paths {
 		e.paths = append(e.paths, &task{Job: Job{Name: path, Kind: RegularFile, Hashes: hashes}})
@@ -80,7 +86,7 @@ func TestOtherHashesGetPlainBlockingReads(t *testing.T) {
 	}
 }
 
-func TestFileThatIsNotCachedIsReadAhead(t *testing.T) {
+func TestFileThatIsNotCachedIsReadAheadOnASlowDisk(t *testing.T) {
 	if testing.Short() {
 		t.Skip("too slow for -short")
 	}
@@ -90,14 +96,27 @@ func TestFileThatIsNotCachedIsReadAhead(t *testing.T) {
 		t.Fatal(err)
 	}
 	defer f.Close()
-	if err := errors.Join(f.Sync(), unix.Fadvise(int(f.Fd()), 0, 0, unix.FADV_DONTNEED)); err != nil {
-		t.Skip("this file system cannot drop a file from its cache: ", err)
+	hashUncached := func(isSlow bool) (requested int64) {
+		if err := errors.Join(f.Sync(), unix.Fadvise(int(f.Fd()), 0, 0, unix.FADV_DONTNEED)); err != nil {
+			t.Skip("this file system cannot drop a file from its cache: ", err)
+		}
+		e := newEngine(Config{}, 1, 32)
+		e.disk.isSlow.Store(isSlow)
+		_, w, tasks := startRoundOn(e, t, onlySHA256, path, path)
+		requested = tasks[0].requested
+		if finishRounds(e, w); !equalSums(tasks[0].sums, sumsOf(onlySHA256, content)) {
+			t.Errorf("the result is %x, %v", tasks[0].sums, tasks[0].Err)
+		}
+		return requested
 	}
-	e, w, tasks := startRound(t, onlySHA256, path, path)
-	requested := tasks[0].requested
-	if finishRounds(e, w); requested < int64(len(content)) || !equalSums(tasks[0].sums, sumsOf(onlySHA256, content)) {
-		t.Errorf("%d bytes were asked for at the start, and the result is %x, %v", requested, tasks[0].sums, tasks[0].Err)
+	hashUncached(false)
+	// The check for cached bytes starts a read, which a fast disk sometimes finishes in time.
+	for range 30 {
+		if hashUncached(true) >= int64(len(content)) {
+			return
+		}
 	}
+	t.Error("the whole file was never asked for at the start")
 }
 
 // An overstatedFile keeps reporting one version, as a file system does that only estimates sizes.
@@ -120,4 +139,32 @@ func TestMappingAddsNoZerosToAFileWhoseSizeIsOverstated(t *testing.T) {
 			t.Errorf("%d of %d bytes were hashed, with the errors %v and %v", file.size, len(content), err, file.Err)
 		}
 	}
+}
+
+// A delayedFile takes a given time for each read. Its descriptor is invalid, so none of its
+// bytes seem cached.
+type delayedFile struct {
+	localFile
+	delay time.Duration
+}
+
+func (delayedFile) Fd() uintptr { return ^uintptr(0) }
+
+func (f delayedFile) ReadAt(p []byte, _ int64) (int, error) {
+	time.Sleep(f.delay)
+	return len(p), nil
+}
+
+func TestFilesTakeTurnsAtTheDiskFromTheFirstSlowRead(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		var d disk
+		for i, read := range []struct {
+			delay     time.Duration
+			takesTurn bool
+		}{{0, false}, {time.Millisecond, false}, {8 * time.Millisecond, true}, {0, true}} {
+			if started, _ := d.prefetch(delayedFile{delay: read.delay}, 0, readAheadSize); started != read.takesTurn {
+				t.Errorf("read %d takes %v: prefetch returns %v", i, read.delay, started)
+			}
+		}
+	})
 }

@@ -51,7 +51,7 @@ type Engine struct {
 	unsized             atomic.Int64 // how many jobs' sizes are not in total, and 1 until all are taken
 	progressBytes       int64        // the sum of the amounts given to Progress
 
-	disk sync.Mutex // is held while a file is read ahead
+	disk disk
 	mu   sync.Mutex // guards queues, and the fields of a task that say so
 	queues
 }

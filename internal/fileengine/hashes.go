@@ -25,12 +25,7 @@ type sink struct {
 var standardIsValidated = sync.OnceValue(digest.StandardIsValidated)
 
 // mostLanes returns the number of lanes of the algorithm that has the most on this CPU.
-func mostLanes() (lanes int) {
-	for _, a := range kernel.Algorithms {
-		lanes = max(lanes, a.Lanes())
-	}
-	return lanes
-}
+func mostLanes() int { return max(kernel.SHA1.Lanes(), kernel.SHA256.Lanes(), kernel.SHA512.Lanes()) }
 
 // makeSinks calls the constructors of t's hashes.
 func (e *Engine) makeSinks(t *task) {

@@ -113,9 +113,12 @@ func (e *Engine) readAhead(t *task) {
 	}
 	t.checked = min(t.size+checkInterval, t.opened.size)
 	// A lone file that is read in order does best with the system's own read-ahead.
-	if end := t.size + readAheadSize; t.checked > t.requested && (t.mayMap || e.inputCount() > 1) &&
-		prefetch(&e.disk, t.file, t.size, min(end, t.opened.size)) {
-		t.requested = end
+	if t.checked > t.requested && (t.mayMap || e.inputCount() > 1) {
+		if started, uncached := e.disk.prefetch(t.file, t.size, min(t.size+readAheadSize, t.opened.size)); started {
+			t.requested = t.size + readAheadSize
+		} else if uncached {
+			t.stopMapping() // Reading brings a file into the cache faster than page faults do.
+		}
 	}
 	// Mapped bytes are used only after a read has shown that they exist, because a file whose size
 	// is overstated ends in zeros there. This read also waits for the disk, which in a page fault

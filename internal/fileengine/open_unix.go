@@ -3,6 +3,7 @@
 package fileengine
 
 import (
+	"cmp"
 	"io"
 	"io/fs"
 	"sort"
@@ -48,9 +49,6 @@ func (t *task) openLocal(path string, skip []fs.FileInfo) error {
 	if t.opened, err = h.stat(&stat); err != nil {
 		return err
 	}
-	if err := checkRegular(&stat); err != nil {
-		return err
-	}
 	for _, info := range skip {
 		if other, ok := info.Sys().(*syscall.Stat_t); ok && uint64(other.Dev) == uint64(stat.Dev) && other.Ino == stat.Ino {
 			return ErrSkipped
@@ -71,10 +69,8 @@ func openHandle(path string, flags int) (handle, error) {
 
 // statRegular fills in stat, and returns nil if path leads to a regular file.
 func statRegular(path string, stat *unix.Stat_t) error {
-	if _, err := uninterrupted(func() (int, error) { return 0, unix.Stat(path, stat) }); err != nil {
-		return err
-	}
-	return checkRegular(stat)
+	_, err := uninterrupted(func() (int, error) { return 0, unix.Stat(path, stat) })
+	return cmp.Or(err, checkRegular(stat))
 }
 
 func checkRegular(stat *unix.Stat_t) error {
@@ -87,9 +83,10 @@ func checkRegular(stat *unix.Stat_t) error {
 	return ErrNotRegular
 }
 
+// stat fills in stat and returns the version, or an error unless h is a regular file.
 func (h handle) stat(stat *unix.Stat_t) (version, error) {
 	_, err := uninterrupted(func() (int, error) { return 0, unix.Fstat(int(h), stat) })
-	return version{stat.Size, stat.Mtim.Nano()}, err
+	return version{stat.Size, stat.Mtim.Nano()}, cmp.Or(err, checkRegular(stat))
 }
 
 func (h handle) Read(p []byte) (int, error) {

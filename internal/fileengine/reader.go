@@ -34,7 +34,7 @@ type pipe struct {
 
 // readInputs is the goroutine of a reader, which does one Custom or CustomFile job at a time.
 func (e *Engine) readInputs() {
-	growStack(0)
+	batch.GrowStack[batch.PlainRoom](false)
 	e.mu.Lock()
 	e.readerStarting = false
 	for !e.stopping() && e.hasInputToOpen() {
@@ -107,26 +107,20 @@ func (e *Engine) readInTurn(t *task) {
 	e.pump(t)
 }
 
-// A countingReader reads an input unless the run is stopping, and counts the bytes.
-type countingReader struct {
-	engine *Engine
-	input  io.Reader
-}
+type readerFunc func(p []byte) (int, error)
 
-func (r *countingReader) Read(p []byte) (int, error) {
-	if err := r.engine.ctx.Err(); err != nil {
-		return 0, err
-	}
-	n, err := r.input.Read(p)
-	if 0 < n && n <= len(p) {
-		r.engine.countBytes(int64(n))
-	}
-	return n, err
-}
+func (f readerFunc) Read(p []byte) (int, error) { return f(p) }
 
 // pump reads t's input until it ends or the run stops, and hands the pieces to t's sinks.
 func (e *Engine) pump(t *task) {
-	r := &countingReader{e, t.input}
+	r := readerFunc(func(p []byte) (int, error) {
+		if err := e.ctx.Err(); err != nil {
+			return 0, err
+		}
+		n, err := t.input.Read(p)
+		e.countBytes(int64(min(max(n, 0), len(p))))
+		return n, err
+	})
 	t.wakeReader = make(chan struct{}, 1)
 	for {
 		e.readAhead(t)

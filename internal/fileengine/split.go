@@ -38,7 +38,7 @@ func (e *Engine) hashSegment(w *worker) {
 		popFirst(&e.splits)
 	}
 	e.unlock()
-	prefetch(&e.disk, s.file, offset, offset+size)
+	e.disk.prefetch(s.file, offset, offset+size)
 	hashed, err := w.trees.Hash(s.joiner, s.file, offset, size)
 	e.mu.Lock()
 

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/hashcore/hashcore/internal/batch"
 	"github.com/hashcore/hashcore/internal/digest"
 	"github.com/hashcore/hashcore/internal/tree"
 )
@@ -34,14 +35,9 @@ var idleWorkers = sync.Pool{New: func() any { return new(worker) }}
 // roundSize returns how many bytes a round takes from local files, before its last piece.
 func (e *Engine) roundSize() int { return max(cachedBytes, e.lanes*minPieceSize) }
 
-// growStack enlarges a new stack in one step, which costs less than several steps deep in a round.
-//
-//go:noinline
-func growStack(index int) byte { return new([10 << 10]byte)[index] }
-
 // work is the goroutine of a worker. It holds e.mu only between the steps that take time.
 func (e *Engine) work() {
-	growStack(0)
+	batch.GrowStack[batch.PlainRoom](false)
 	w := idleWorkers.Get().(*worker)
 	if size := e.roundSize() + maxPieceSize; len(w.buf) < size {
 		w.buf = make([]byte, size)
