@@ -32,4 +32,4 @@ var goDigest = harness.Row{Name: "pool/go-digest's `FromReader` under `register/
 		return rows.OnStreams(func(r io.Reader) []byte { return []byte(harness.Must(godigest.FromReader(r))) })
 	}}
 
-func main() { harness.Main(append(rows.All(), goDigest), peers) }
+func main() { harness.Main(append(rows.All(), goDigest), rows.InREADME, peers) }

@@ -11,4 +11,4 @@ import (
 	"github.com/hashcore/hashcore/bench/internal/rows"
 )
 
-func main() { harness.Main(rows.All(), nil) }
+func main() { harness.Main(rows.All(), rows.InREADME, nil) }

@@ -18,12 +18,12 @@ import (
 )
 
 // Main parses the command line, measures the rows that it selects, and prints each
-// as it finishes. Each peer adds a column.
-func Main(rows []Row, peers []Peer) {
+// as it finishes. byDefault is the pattern that applies without -run. Each peer adds a column.
+func Main(rows []Row, byDefault string, peers []Peer) {
 	log.SetFlags(0)
-	pattern := flag.String("run", "", "measure the rows whose names match this `regexp`, in place of the README's")
+	pattern := flag.String("run", byDefault, "measure the rows whose names match this `regexp`")
 	list := flag.Bool("list", false, "print the names of all rows")
-	total := flag.Duration("time", 2*time.Second, "how long to measure a row")
+	total := flag.Duration("time", 1500*time.Millisecond, "how long to measure a row")
 	everyCase := flag.Bool("cases", false, "print every case of a row, not only the worst")
 	profile := flag.String("cpuprofile", "", "write a CPU profile to this `file`")
 	child := flag.Bool("child", false, "internal: print no heading, and take a row's variables as set")
@@ -38,7 +38,7 @@ func Main(rows []Row, peers []Peer) {
 		}
 		return
 	}
-	rows = slices.DeleteFunc(rows, func(r Row) bool { return !wanted.MatchString(r.Name) || *pattern == "" && !r.InREADME })
+	rows = slices.DeleteFunc(rows, func(r Row) bool { return !wanted.MatchString(r.Name) })
 	if len(rows) == 0 || flag.NArg() > 0 {
 		log.Fatal("select rows with -run REGEXP; -list prints their names")
 	}

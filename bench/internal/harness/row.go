@@ -19,7 +19,6 @@ type Row struct {
 	// about the given time, and returns its findings.
 	Report func(total time.Duration) string
 
-	InREADME     bool          // the README shows the row, and it runs by default
 	Heavy        bool          // it needs files, other programs or seconds, so the tests leave it out
 	AgainstPeers bool          // the worst case is that against the fastest peer, if there are peers
 	Slice        time.Duration // the length of a side's turn; zero means a quarter of a millisecond

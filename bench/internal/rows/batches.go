@@ -18,7 +18,7 @@ func batchRows() []Row {
 	}
 	rows := []Row{
 		{Name: "batch/SHA-1, 64 x 4 KiB", Cases: batch(sha1Family, 64, 4<<10)},
-		{Name: "batch/SHA-256, 64 x 4 KiB", Cases: batch(sha256Family, 64, 4<<10), InREADME: true},
+		{Name: "batch/SHA-256, 64 x 4 KiB", Cases: batch(sha256Family, 64, 4<<10)},
 		{Name: "batch/SHA-512, 64 x 4 KiB", Cases: batch(sha512Family, 64, 4<<10)},
 		{Name: "batch/SHA-1, 64 x 4 KiB, no SHA-NI", Cases: batch(sha1Family, 64, 4<<10), Env: noSHANI},
 		{Name: "batch/SHA-256, 64 x 4 KiB, no SHA-NI", Cases: batch(sha256Family, 64, 4<<10), Env: noSHANI},
@@ -34,8 +34,8 @@ func batchRows() []Row {
 		{Name: "batch/SHA-256, 256 KiB among 63 x 64 bytes", Cases: one(func() Case {
 			return sha256Family.batch(slices.Insert(equal(63, 64), 31, randomBytes(256<<10)))
 		})},
-		{Name: "batch/HMAC-SHA-256, 256 x 64 bytes", Cases: one(func() Case { return preparedMAC(equal(256, 64)) }), InREADME: true},
-		{Name: "batch/`SumPairs`, 1,024 pairs", Cases: one(pairs), InREADME: true},
+		{Name: "batch/HMAC-SHA-256, 256 x 64 bytes", Cases: one(func() Case { return preparedMAC(equal(256, 64)) })},
+		{Name: "batch/`SumPairs`, 1,024 pairs", Cases: one(pairs)},
 		{Name: "plan/worst choice of a kernel with one feature off", Against: "the best kernel left", Cases: featureOff},
 	}
 	for _, f := range Families {

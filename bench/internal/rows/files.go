@@ -36,9 +36,9 @@ func fileRows() (rows []Row) {
 		name   string
 		create func(*Setup) string
 	}{{"Go's source tree", goSourceTree}, {"100 files of 1 to 4 MiB", largeFiles}} {
-		add := func(name, against string, inREADME bool, sides func(s *Setup, dir string, paths []string) (baseline, ours Side)) {
+		add := func(name, against string, sides func(s *Setup, dir string, paths []string) (baseline, ours Side)) {
 			rows = append(rows, Row{Name: "files/" + name + ", " + folder.name, Against: against, Heavy: true, Slice: longSlice,
-				InREADME: inREADME && folder.name == "Go's source tree", Cases: func(s *Setup) []Case {
+				Cases: func(s *Setup) []Case {
 					dir := folder.create(s)
 					paths, size := listFiles(dir)
 					baseline, ours := sides(s, dir, paths)
@@ -48,15 +48,15 @@ func fileRows() (rows []Row) {
 		files := func(_ *Setup, _ string, paths []string) (baseline, ours Side) {
 			return onEveryCore(paths), filesSide(hasher, paths)
 		}
-		add("`Files`", everyCore, true, files)
-		add("`Files` beside busy goroutines", everyCore, false, func(s *Setup, dir string, paths []string) (baseline, ours Side) {
+		add("`Files`", everyCore, files)
+		add("`Files` beside busy goroutines", everyCore, func(s *Setup, dir string, paths []string) (baseline, ours Side) {
 			keepBusy(s, runtime.GOMAXPROCS(0), preempt.Point)
 			return files(s, dir, paths)
 		})
-		add("`Readers` with `os.Open`", everyCore, false, func(_ *Setup, _ string, paths []string) (baseline, ours Side) {
+		add("`Readers` with `os.Open`", everyCore, func(_ *Setup, _ string, paths []string) (baseline, ours Side) {
 			return onEveryCore(paths), givesSums(func() iter.Seq[filehash.Result] { return hasher.Readers(ctx, slices.Values(paths), openFile) })
 		})
-		add("the manifest Example", "the same on Go, on one core", false, func(_ *Setup, dir string, _ []string) (baseline, ours Side) {
+		add("the manifest Example", "the same on Go, on one core", func(_ *Setup, dir string, _ []string) (baseline, ours Side) {
 			return manifestSide(os.DirFS(dir), writeStandardManifest), manifestSide(os.DirFS(dir), writeManifest)
 		})
 	}

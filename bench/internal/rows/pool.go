@@ -41,7 +41,7 @@ func poolRows() []Row {
 	}
 	writers64 := one(func() Case { return newLoad(64, 32<<10, 128<<20).againstUnwrapped() })
 	rows := []Row{
-		{Name: "pool/64 HTTP uploads on loopback, client included", Cases: uploads, InREADME: true},
+		{Name: "pool/64 HTTP uploads on loopback, client included", Cases: uploads},
 		{Name: "pool/128 writers", Cases: manyWriters(func(l load) Side { return l.with(stdsha256.New) })},
 		{Name: "pool/128 writers against a batch", Against: "`WriteBatch` on every core", Cases: manyWriters(load.batchedByHand)},
 		{Name: "pool/worst of 1 to 5 writers", Against: unwrapped, Cases: func(*Setup) (cases []Case) {

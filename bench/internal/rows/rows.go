@@ -17,6 +17,10 @@ type (
 	Setup = harness.Setup
 )
 
+// InREADME matches the names of the rows whose figures the README shows.
+const InREADME = "`Sum256`, .. bytes|`Key.Append`|batch/SHA-256, 64 x 4 KiB$|batch/HMAC|batch/`SumPairs`|HTTP uploads|" +
+	"`Files`, Go|`Files`, 100|index, two cores|queue/1,000|queue/10,000|RFC 6962 root"
+
 // All returns the rows in the order of the table.
 func All() []Row {
 	return slices.Concat(

@@ -1,6 +1,8 @@
 package rows
 
 import (
+	"regexp"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -33,5 +35,13 @@ func TestEachRowHasItsOwnName(t *testing.T) {
 			t.Errorf("%q is taken, or has no section", r.Name)
 		}
 		seen[r.Name] = true
+	}
+}
+
+func TestEachPartOfTheREADMEsPatternMatchesARow(t *testing.T) {
+	for part := range strings.SplitSeq(InREADME, "|") {
+		if !slices.ContainsFunc(All(), func(r Row) bool { return regexp.MustCompile(part).MatchString(r.Name) }) {
+			t.Errorf("no row matches %q", part)
+		}
 	}
 }
