@@ -10,6 +10,8 @@
 // holds them one after another. [Scheme.AppendLeaves] makes leaves from records. No call
 // changes the leaves or keeps a reference to them. A length that is not a multiple of
 // 32, or more leaves than the scheme allows, is an error.
+//
+// The package hashes several nodes at once, each in a lane of the CPU.
 package merkle
 
 import (

@@ -1,5 +1,6 @@
-// Package pool lets hashes on different goroutines share the CPU's lanes. It is
-// for servers, where each request hashes its own stream on its own goroutine:
+// Package pool lets hashes on different goroutines share the CPU's lanes, in which
+// several messages are hashed at once. It is for servers, where each request hashes its
+// own stream on its own goroutine:
 //
 //	var hashes pool.Pool
 //

@@ -1,6 +1,6 @@
 // Package treehash computes file digests that are hash trees: fs-verity, BitTorrent v2
 // and Amazon Glacier. Each cuts the file into chunks and hashes every chunk by itself,
-// so one file can use every lane.
+// so one file can use every lane. A CPU hashes several messages at once, one in each lane.
 //
 // The digest does not depend on how the file is split among writes, and Sum does not
 // change a hash. BlockSize returns the length of a chunk. A hash buffers bytes until it
