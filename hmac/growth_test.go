@@ -4,6 +4,7 @@ import (
 	"crypto"
 	stdhmac "crypto/hmac"
 	"fmt"
+	"strings"
 	"testing"
 
 	"github.com/hashcore/hashcore/hmac"
@@ -36,6 +37,7 @@ func TestGrowingStacksLeaveNoKey(t *testing.T) {
 		"Key.Append":          func(_ crypto.Hash, _ []byte, key *hmac.Key) { key.Append(nil, long) },
 		"Key.Append in parts": func(_ crypto.Hash, _ []byte, key *hmac.Key) { key.Append(nil, short, long) },
 		"Key.AppendBatch":     func(_ crypto.Hash, _ []byte, key *hmac.Key) { key.AppendBatch(nil, msgs) },
+		"Verify":              func(_ crypto.Hash, _ []byte, key *hmac.Key) { key.Verify(zeros[:key.Size()], short) },
 		"VerifyBatch": func(_ crypto.Hash, _ []byte, key *hmac.Key) {
 			hmac.VerifyBatch(make([]bool, 2), []*hmac.Key{key, key}, msgs, msgs)
 		},
@@ -44,7 +46,7 @@ func TestGrowingStacksLeaveNoKey(t *testing.T) {
 		for name, use := range uses {
 			values := func(s *keysearch.Secrets) []keysearch.Value {
 				values := keysearch.StateValues(h, "key", s.Key(0, 32), nil)
-				if name == "VerifyBatch" {
+				if strings.HasPrefix(name, "Verify") {
 					mac := stdhmac.New(h.New, s.Key(0, 32))
 					mac.Write(short)
 					values = append(values, keysearch.Value{Name: "right tag", Bytes: mac.Sum(nil)})

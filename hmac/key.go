@@ -7,6 +7,7 @@ import (
 	"github.com/hashcore/hashcore/internal/batch"
 	"github.com/hashcore/hashcore/internal/digest"
 	"github.com/hashcore/hashcore/internal/kernel"
+	"github.com/hashcore/hashcore/internal/wipe"
 )
 
 // A Key is an HMAC key whose two padded blocks have been hashed in advance, which
@@ -53,6 +54,7 @@ func (k *Key) Append(dst, msg []byte, more ...[]byte) []byte {
 // Verify reports, in constant time, whether tag is the MAC of msg followed by
 // more, joined as in [Key.Append]. It returns false for a tag of the wrong length.
 func (k *Key) Verify(tag, msg []byte, more ...[]byte) bool {
+	wipe.Reserve() // A stack that grew while want holds the tag would leave a copy behind.
 	var want kernel.State
 	equal := compareTag(tag, k.Append(want[:0], msg, more...)) == 1
 	clear(want[:]) // It is the right tag for a message that may be forged.
