@@ -124,8 +124,9 @@ func pooled() func() hash.Hash {
 
 // separate returns count random buffers of size bytes, each from an allocation of its own.
 func separate(count, size int) (buffers [][]byte) {
-	for _, buffer := range equal(count, size) {
-		buffers = append(buffers, append([]byte(nil), buffer...))
+	data := randomBytes(count + size)
+	for i := range count {
+		buffers = append(buffers, append([]byte(nil), data[i:][:size]...))
 	}
 	return buffers
 }
