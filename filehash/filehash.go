@@ -139,14 +139,8 @@ func (h Hasher) checkedHashes() []func() hash.Hash {
 		return []func() hash.Hash{sha256.New}
 	}
 	for i, newHash := range h.Hashes {
-		if newHash == nil {
-			panic(fmt.Sprintf("hashcore/filehash: Hashes[%d] is nil", i))
-		}
-		switch first, second := newHash(), newHash(); {
-		case first == nil || second == nil:
-			panic(fmt.Sprintf("hashcore/filehash: Hashes[%d] returns nil", i))
-		case (digest.HashPair{first, second}).SharesState():
-			panic(fmt.Sprintf("hashcore/filehash: Hashes[%d] returns the same hash each time", i))
+		if _, fault := digest.CheckFactory(newHash); fault != "" {
+			panic(fmt.Sprintf("hashcore/filehash: Hashes[%d] %s", i, fault))
 		}
 	}
 	return slices.Clone(h.Hashes)

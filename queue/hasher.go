@@ -34,15 +34,9 @@ func (h *hasher) lanes() *batch.Incremental { return (*batch.Incremental)(h.batc
 
 // init checks newHash, and prepares lanes for its hashes if they gain from them.
 func (h *hasher) init(newHash func() hash.Hash) {
-	if newHash == nil {
-		panic("hashcore/queue: newHash is nil")
-	}
-	pair := digest.HashPair{newHash(), newHash()}
-	switch {
-	case pair[0] == nil || pair[1] == nil:
-		panic("hashcore/queue: newHash returns nil")
-	case pair.SharesState():
-		panic("hashcore/queue: newHash returns the same hash each time")
+	pair, fault := digest.CheckFactory(newHash)
+	if fault != "" {
+		panic("hashcore/queue: newHash " + fault)
 	}
 	h.discard(pair[0])
 	h.newHash, h.sumSize = newHash, pair[1].Size()

@@ -1,11 +1,30 @@
 package digest
 
-import "bytes"
+import (
+	"bytes"
+	"hash"
+)
 
-// SharesState reports whether the two hashes of p are really one, so that their factory
+// CheckFactory returns the first two hashes from newHash. If newHash cannot give each message
+// a hash of its own, fault says why, in words that follow its name. The first hash may have
+// taken a byte.
+func CheckFactory(newHash func() hash.Hash) (p HashPair, fault string) {
+	if newHash == nil {
+		return p, "is nil"
+	}
+	switch p = (HashPair{newHash(), newHash()}); {
+	case p[0] == nil || p[1] == nil:
+		return p, "returns nil"
+	case p.sharesState():
+		return p, "returns the same hash each time"
+	}
+	return p, ""
+}
+
+// sharesState reports whether the two hashes of p are really one, so that their factory
 // would mix the input of different messages. It may write a byte to the first hash to
 // find out, since comparing the two with == would miss one hash inside two wrappers.
-func (p HashPair) SharesState() bool {
+func (p HashPair) sharesState() bool {
 	if first, second := Own(p[0]), Own(p[1]); first != nil && second != nil {
 		return first == second
 	}
