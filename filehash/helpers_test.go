@@ -19,6 +19,7 @@ import (
 	"time"
 
 	"github.com/hashcore/hashcore/filehash"
+	"github.com/hashcore/hashcore/internal/testing/hashtest"
 )
 
 // patience is how long a test waits for something that should happen at once.
@@ -134,11 +135,11 @@ func waitFor(t *testing.T, c <-chan struct{}, what string) {
 // may still be returning after it has announced its end.
 func checkNoGoroutines(t *testing.T) {
 	t.Helper()
-	stacks := make([]byte, 128<<10)
-	stacks = stacks[:runtime.Stack(stacks, true)]
-	for line := range strings.Lines(string(stacks)) {
-		if strings.Contains(line, "internal/fileengine.") && !strings.HasPrefix(line, "created by") && !strings.Contains(line, ".Run.func") {
-			t.Fatalf("a goroutine is left:\n%s", stacks)
+	for _, stack := range hashtest.Stacks() {
+		for line := range strings.Lines(stack) {
+			if strings.Contains(line, "internal/fileengine.") && !strings.HasPrefix(line, "created by") && !strings.Contains(line, ".Run.func") {
+				t.Fatalf("a goroutine is left:\n%s", stack)
+			}
 		}
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"runtime"
 	"runtime/debug"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"testing"
@@ -148,9 +149,8 @@ func TestGroupIsTakenWhileItsFirstWriterWaitsForTheLock(t *testing.T) {
 	s.mu.Lock()
 	var resumed sync.WaitGroup
 	resumed.Go(func() { s.takeIfQueued(first) })
-	stacks := make([]byte, 1<<20)
 	waitUntil(t, "the first writer waits for the lock", func() bool {
-		return waitsInTakeIfQueued.Match(stacks[:runtime.Stack(stacks, true)])
+		return slices.ContainsFunc(hashtest.Stacks(), waitsInTakeIfQueued.MatchString)
 	})
 	q.take(new(group))
 	q.waiting.add(p.borrowWriter(digest.New(a), chunk))
@@ -161,7 +161,7 @@ func TestGroupIsTakenWhileItsFirstWriterWaitsForTheLock(t *testing.T) {
 	}
 }
 
-// waitsInTakeIfQueued finds such a goroutine in the text from runtime.Stack.
+// waitsInTakeIfQueued finds such a goroutine by its stack trace.
 var waitsInTakeIfQueued = regexp.MustCompile(`\[sync.Mutex.Lock.*\n(.+\n)*.*takeIfQueued`)
 
 func TestMinChunkGrowsWithMoreProcessorsAndWithLessGain(t *testing.T) {

@@ -323,10 +323,9 @@ func TestASmallFileTakesNoGoroutineAndNoLargeBuffer(t *testing.T) {
 	for _, size := range []int{0, 1, 3000, 100_000} {
 		s := newSample(crypto.SHA256, size)
 		for _, index := range [][]byte{nil, s.index} {
-			goroutines := runtime.NumGoroutine()
 			source := readerFunc(func(p []byte, offset int64) (int, error) {
-				if now := runtime.NumGoroutine(); now > goroutines || cap(p) > 2*size {
-					t.Errorf("%d bytes: %d more goroutines, and a buffer of %d bytes", size, now-goroutines, cap(p))
+				if started := hashtest.StartedByCaller(); len(started) > 0 || cap(p) > 2*size {
+					t.Errorf("%d bytes: a buffer of %d bytes, and these goroutines: %s", size, cap(p), started)
 				}
 				return bytes.NewReader(s.data).ReadAt(p, offset)
 			})
