@@ -76,10 +76,7 @@ func (e *Engine) Run(ctx context.Context, jobs iter.Seq[Job]) error {
 	e.ctx, e.cancel = context.WithCancel(ctx)
 	feederEnded, panicking := make(chan struct{}), true
 	defer func() { e.shutDown(ctx, feederEnded, panicking) }()
-	go func() {
-		defer close(feederEnded)
-		e.recordFailure(func() { e.feed(jobs) })
-	}()
+	go e.guard(func() { e.feed(jobs) }, func() { close(feederEnded) })
 	// The caller's ctx may know of a cancellation a moment before e.ctx does.
 	for t := e.awaitResult(); t != nil && ctx.Err() == nil; t = e.awaitResult() {
 		if t.Err != nil {

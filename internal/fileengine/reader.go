@@ -34,7 +34,6 @@ type pipe struct {
 
 // readInputs is the goroutine of a reader, which does one Custom or CustomFile job at a time.
 func (e *Engine) readInputs() {
-	batch.GrowStack[batch.PlainRoom](false)
 	e.mu.Lock()
 	e.readerStarting = false
 	for !e.stopping() && e.hasInputToOpen() {

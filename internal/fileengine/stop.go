@@ -7,6 +7,8 @@ import (
 	"slices"
 	"sync"
 	"time"
+
+	"github.com/hashcore/hashcore/internal/batch"
 )
 
 // stopDelay is how long a stopping run waits for a Read, or for the sequence of jobs, to
@@ -81,14 +83,19 @@ func (e *Engine) closeInputs(tasks []*task) {
 	}
 }
 
-// spawn runs f under recordFailure, on a new goroutine that belongs to group.
-func (e *Engine) spawn(group *sync.WaitGroup, f func()) { group.Go(func() { e.recordFailure(f) }) }
+// spawn runs f on a new goroutine that belongs to group.
+func (e *Engine) spawn(group *sync.WaitGroup, f func()) {
+	group.Add(1)
+	go e.guard(f, group.Done)
+}
 
-// recordFailure calls f. If f panics or calls runtime.Goexit, the run stops, and Run does the
-// same on its own goroutine. The value of a panic stays as it is, so that the program can
-// recognise it. A runtime error gains its stack, without which nobody could find the bug.
-func (e *Engine) recordFailure(f func()) {
+// guard is the first function of each goroutine. It calls f and then done. If f panics or calls
+// runtime.Goexit, the run stops, and Run does the same on its own goroutine. A panic keeps its value,
+// so that the program can recognise it. A runtime error gains its stack, which shows the bug.
+func (e *Engine) guard(f, done func()) {
+	batch.GrowStack[batch.PlainRoom](false) // It takes longer with more frames to move.
 	returned := false
+	defer done()
 	defer func() {
 		if returned {
 			return

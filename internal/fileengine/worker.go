@@ -4,7 +4,6 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/hashcore/hashcore/internal/batch"
 	"github.com/hashcore/hashcore/internal/digest"
 	"github.com/hashcore/hashcore/internal/tree"
 )
@@ -37,7 +36,6 @@ func (e *Engine) roundSize() int { return max(cachedBytes, e.lanes*minPieceSize)
 
 // work is the goroutine of a worker. It holds e.mu only between the steps that take time.
 func (e *Engine) work() {
-	batch.GrowStack[batch.PlainRoom](false)
 	w := idleWorkers.Get().(*worker)
 	if size := e.roundSize() + maxPieceSize; len(w.buf) < size {
 		w.buf = make([]byte, size)
