@@ -7,70 +7,35 @@ import (
 	"sync"
 )
 
-// This file has the rules that find what is left of an entry that was cut short, was mistyped, or
-// lost its line end. They look at an entry's name, at a comment, and at any other line.
-// docs/command.md lists them for users.
+// This file finds what is left of an entry that was cut short, was mistyped, or lost its line end.
+// It follows the three rules in docs/command.md: for an entry's name, a comment, and any other line.
 
-// The parts of the patterns below.
-const (
-	hexDigit    = `[[:xdigit:]]`
-	base64Digit = `[[:alnum:]+/]`
-	// paddedBase64 is a digest in base64. Only SHA-384, with 64 digits, has no padding.
-	paddedBase64 = `((` + base64Digit + `{27}|` + base64Digit + `{43})=|(` + base64Digit + `{22}|` + base64Digit + `{38}|` + base64Digit + `{86})==)`
-	// These are 20 and 32 hex digits in groups, as gpg and certutil print them.
-	groupsOf20 = `((` + hexDigit + `{2} +){9}` + hexDigit + `{2}|(` + hexDigit + `{4} +){4}` + hexDigit + `{4}|(` + hexDigit + `{8} +){2}` + hexDigit + `{8})`
-	groupsOf32 = `((` + hexDigit + `{2} +){15}` + hexDigit + `{2}|(` + hexDigit + `{4} +){7}` + hexDigit + `{4}|(` + hexDigit + `{8} +){3}` + hexDigit + `{8})`
-	// afterTag is the end of "TAG (name) = digest", in hex or base64.
-	afterTag = `\) *= *` + base64Digit + `{20}`
-	// wordAndID is a word and a commit ID with its punctuation. A word has a letter that is no hex digit.
-	wordLetter = `[^[:xdigit:]\PL]`
-	wordAndID  = wordLetter + `[^ =]* ["'(\x60]?` + hexDigit + `{40}["')\x60.,]*`
-	// gnuMode stands between the digest and the name in a line of coreutils.
-	gnuMode = `(  | \*)`
-)
-
-var (
-	// digestBesideBlank matches a name that seems to include another line. A digest alone is no sign
-	// of that, since files are often named after one. Some programs name files "Title 32-DIGITS.ext".
-	digestBesideBlank = anyOf(
-		`(`+hexDigit+`{32}|`+paddedBase64+`)[ \t]`, base64Digit+`{64}`+gnuMode,
-		`[ \t](`+hexDigit+`{40}|`+paddedBase64+`|(`+hexDigit+`{32}|`+base64Digit+`{64})$)`, afterTag,
-		groupsOf32, `,`+hexDigit+`{32,},`)
-	// digestAfterBlank also matches "Title 32-DIGITS.ext", which is what two joined lines of "name DIGEST" look like.
-	digestAfterBlank = anyOf(`[ \t](` + hexDigit + `{32}|` + base64Digit + `{64})`)
-
-	// partOfDigest matches 20 digits or more; a PGP key ID has 16. Base64 counts only where a digest
-	// would stand, since paths have the same characters, and not if it is as long as a signature.
-	partOfDigest = anyOf(hexDigit+`{20}`, groupsOf20, `(^|[^[:alnum:]+/])`+base64Digit+`{20,86}=`, afterTag, base64Digit+`{64}=*`+gnuMode,
-		`^\\?`+base64Digit+`{20,88}(`+gnuMode+`|$)`, `^`+base64Digit+`{64,88}[^[:alnum:]+/]`)
-	// endOfBase64 matches the second half of an entry whose digest in base64 was broken across two lines.
-	endOfBase64 = anyOf(`^` + base64Digit + `{7,}==?` + gnuMode)
-
-	// joinedToTrailer matches certutil's closing line, in any language, with something in it that is too long for a word.
-	joinedToTrailer = anyOf(`^` + certutilTrailer + `.*` + base64Digit + `{20}`)
-
-	// commitID matches 40 hex digits in an address, or in a sentence: between two words, or at the end after two.
-	commitID = anyOf(`(-g|://\S*[/=@])`+hexDigit+`{40}["')\x60.,]*([/ ]|$)`, wordAndID+` \(?\pL*`+wordLetter, ` \S*`+wordAndID+`$`)
-
-	// brokenLastField matches what becomes of "name DIGEST" if it is cut short or more text is joined to it.
-	brokenLastField = anyOf(`[ \t]`+hexDigit+`{20,}$`, `[ \t]`+hexDigit+`{65}`,
-		`[ \t](`+hexDigit+`{20,}|`+paddedBase64+`|`+groupsOf20+`)[^[:xdigit:] \t"')\x60.,/]`)
-
-	// joinedTag matches a word that runs into the tag of an entry. A hyphen may be part of the tag, as in HMAC-SHA256.
-	joinedTag = anyOf(`([^ \t\\-]|--)\\?(?i:SHA[-/0-9t]+|MD5|FS-VERITY[-A-Z0-9]*|BITTORRENT-V2|GLACIER) *\(.*` + afterTag)
-
-	// inBase32 matches a digest in base32, which RHash can write.
-	inBase32 = anyOf(`(?i)^([a-z2-7]{26}|[a-z2-7]{32}|[a-z2-7]{39}|[a-z2-7]{45}|[a-z2-7]{52}|[a-z2-7]{77}|[a-z2-7]{103})=*$`)
-
-	// gnuColumn matches up to two words before a mode, and endsInDigest a word that ends in a whole digest.
-	gnuColumn    = anyOf(`^( *\S*( \S+)?)` + gnuMode + `\S`)
-	endsInDigest = anyOf(`(` + hexDigit + `{32}|` + paddedBase64 + `|` + base64Digit + `{64})$`)
-)
-
-// anyOf returns a pattern that matches any of alternatives. It is compiled at its first use, since most runs need none.
+// anyOf returns a pattern that matches any of alternatives, which may use the names in angle
+// brackets below. It is compiled at its first use, since most runs need none.
 func anyOf(alternatives ...string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(strings.Join(alternatives, "|")) })
+	return sync.OnceValue(func() *regexp.Regexp {
+		names := strings.NewReplacer(
+			"<hex>", `[[:xdigit:]]`, "<b64>", `[[:alnum:]+/]`, // one digit
+			"<padded>", `((<b64>{27}|<b64>{43})=|(<b64>{22}|<b64>{38}|<b64>{86})==)`, // a digest in base64, except SHA-384, which has 64 digits
+			"<20 in groups>", `((<hex>{2} +){9}<hex>{2}|(<hex>{4} +){4}<hex>{4}|(<hex>{8} +){2}<hex>{8})`, // as gpg and certutil print digits
+			"<32 in groups>", `((<hex>{2} +){15}<hex>{2}|(<hex>{4} +){7}<hex>{4}|(<hex>{8} +){3}<hex>{8})`,
+			"<mode>", `(  | \*)`, // what stands between the digest and the name in GNU's layout
+			"<end of tagged>", `\) *= *<b64>{20}`, // the end of "TAG (name) = digest", in hex or base64
+			"<letter>", `[^[:xdigit:]\PL]`, // a letter that is no hex digit, and so belongs to a word
+			"<commit>", `<hex>{40}["')\x60.,]*`) // a commit ID with the punctuation that closes it
+		return regexp.MustCompile(names.Replace(names.Replace(strings.Join(alternatives, "|")))) // Some names use others.
+	})
 }
+
+// Rule 1: digestBesideBlank matches a name that seems to include another line. A digest alone is no
+// sign of that, since files are often named after one. Some programs name files "Title 32-DIGITS.ext".
+var digestBesideBlank = anyOf(
+	`(<hex>{32}|<padded>)[ \t]`, `<b64>{64}<mode>`, // "digest  name"
+	`[ \t](<hex>{40}|<padded>|(<hex>{32}|<b64>{64})$)`, // "name digest"
+	`<end of tagged>`, `<32 in groups>`, `,<hex>{32,},`) // the lines of BSD, gpg and hashdeep
+
+// digestAfterBlank also matches "Title 32-DIGITS.ext", which is what two joined lines of "name DIGEST" look like.
+var digestAfterBlank = anyOf(`[ \t](<hex>{32}|<b64>{64})`)
 
 // DamageIfAbsent returns an error if l.Name looks like the result of damage to the list.
 // Unless a file really has that name, the line fails for this cause.
@@ -98,6 +63,17 @@ func has20InARow(text, set string) bool {
 	}
 	return run == 20
 }
+
+// Rule 2: these patterns find an entry in a comment.
+var (
+	// joinedTag matches a word that runs into the tag of an entry. A hyphen may be part of the tag, as in HMAC-SHA256.
+	joinedTag    = anyOf(`([^ \t\\-]|--)\\?(?i:SHA[-/0-9t]+|MD5|FS-VERITY[-A-Z0-9]*|BITTORRENT-V2|GLACIER) *\(.*<end of tagged>`)
+	endsInDigest = anyOf(`(<hex>{32}|<padded>|<b64>{64})$`)
+	// brokenLastField matches what damage makes of the digest in ";name DIGEST".
+	brokenLastField = anyOf(
+		`[ \t]<hex>{20,}$`, `[ \t]<hex>{65}`, // It is cut short, or another digest is joined to it.
+		`[ \t](<hex>{20,}|<padded>|<20 in groups>)[^[:xdigit:] \t"')\x60.,/]`) // Other text is joined to it.
+)
 
 // damageInComment returns the cause for which the comment in line fails, or nil.
 func (p *parser) damageInComment(line string) error {
@@ -142,6 +118,27 @@ func hasJoinedDigest(body string) bool {
 	}
 	return false
 }
+
+// Rule 3: these patterns find the remains of an entry in any other line.
+var (
+	// partOfDigest matches 20 digits or more; a PGP key ID has 16. Base64 counts only where a digest
+	// would stand, since paths have the same characters, and not if it is as long as a signature.
+	partOfDigest = anyOf(
+		`<hex>{20}`, `<20 in groups>`, // hex, anywhere
+		`(^|[^[:alnum:]+/])<b64>{20,86}=`,      // base64 with its padding
+		`<end of tagged>`, `<b64>{64}=*<mode>`, // base64 in its place in an entry
+		`^\\?<b64>{20,88}(<mode>|$)`, `^<b64>{64,88}[^[:alnum:]+/]`) // base64 that starts the line
+	// commitID matches the 40 hex digits that partOfDigest is not to see.
+	commitID = anyOf(
+		`(-g|://\S*[/=@])<commit>([/ ]|$)`,                  // in an address, or as "git describe" prints them
+		`<letter>[^ =]* ["'(\x60]?<commit> \(?\pL*<letter>`, // between two words
+		` \S*<letter>[^ =]* ["'(\x60]?<commit>$`)            // at the end, after two words
+	endOfBase64     = anyOf(`^<b64>{7,}==?<mode>`)                 // the rest of an entry that has a line end in its digest
+	joinedToTrailer = anyOf(`^` + certutilTrailer + `.*<b64>{20}`) // certutil's last line, with something too long for a word
+	gnuColumn       = anyOf(`^( *\S*( \S+)?)<mode>\S`)             // up to two words where a digest would stand
+	// inBase32 matches a digest in base32, which RHash can write.
+	inBase32 = anyOf(`(?i)^([a-z2-7]{26}|[a-z2-7]{32}|[a-z2-7]{39}|[a-z2-7]{45}|[a-z2-7]{52}|[a-z2-7]{77}|[a-z2-7]{103})=*$`)
+)
 
 // damageInOtherLine returns the cause for which line fails, which is neither an entry nor a comment.
 // It returns nil if the line only deserves a warning.

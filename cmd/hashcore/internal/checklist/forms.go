@@ -147,17 +147,16 @@ func splitTagged(line string) (f fields, ok bool) {
 	return f, ok
 }
 
+var fsverityTags = map[string]string{"sha256": algo.FSVerity.Tag, "sha512": algo.FSVeritySHA512.Tag}
+
 // splitFSVerity splits "sha256:digest name", as "fsverity digest" prints it.
 func splitFSVerity(line string) (f fields, ok bool) {
 	hash, rest, _ := strings.Cut(line, ":")
-	if hash != "sha256" && hash != "sha512" {
+	if fsverityTags[hash] == "" {
 		return fields{}, false
 	}
 	if f, ok = splitGNU(rest); ok {
-		f.layout, f.prefix, f.digests[0].tag = fsverityLayout, hash+":", algo.FSVerity.Tag
-		if hash == "sha512" {
-			f.digests[0].tag = algo.FSVeritySHA512.Tag
-		}
+		f.layout, f.prefix, f.digests[0].tag = fsverityLayout, hash+":", fsverityTags[hash]
 	}
 	return f, f.name != ""
 }
@@ -280,4 +279,4 @@ func isPlainComment(line string) bool {
 }
 
 // powerShellLine matches a line of Get-FileHash, shown as a table, a list or CSV.
-var powerShellLine = anyOf(`^"?((Algorithm|Hash|Path)[ \t",]+(:|Hash|Path)([ \t",]|$)|(SHA\d+|MD5)[ \t",]+` + hexDigit + `{32}[^ \t",]*[ \t",]+[^ \t",])`)
+var powerShellLine = anyOf(`^"?((Algorithm|Hash|Path)[ \t",]+(:|Hash|Path)([ \t",]|$)|(SHA\d+|MD5)[ \t",]+<hex>{32}[^ \t",]*[ \t",]+[^ \t",])`)
