@@ -8,6 +8,7 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"sync"
 	"time"
 
 	"github.com/hashcore/hashcore/cmd/hashcore/internal/platform"
@@ -31,31 +32,38 @@ type File struct {
 // Open opens the regular file at path, which must be writable, or creates it.
 // If another File has it open, Open calls onWait once, and waits until that one is closed.
 func Open(path string, onWait func()) (*File, error) {
-	for hasWaited := false; ; hasWaited = true {
+	for onWait, absences := sync.OnceFunc(onWait), 0; ; time.Sleep(50 * time.Millisecond) {
 		file, err := os.OpenFile(path, platform.AppendFlags|os.O_CREATE|os.O_EXCL, 0o666)
 		isNew := err == nil
 		if errors.Is(err, fs.ErrExist) {
 			file, err = os.OpenFile(path, platform.AppendFlags, 0)
+			if errors.Is(err, fs.ErrNotExist) && absences < 3 {
+				absences++ // Another update has just removed the file or, if this goes on, it is a dangling link.
+				continue
+			}
 		}
 		if err != nil {
 			return nil, err
 		}
-		isLocked := platform.TryLock(file)
-		info, err := file.Stat()
-		if err == nil && !fileengine.IsFile(info.Mode()) {
+		isLocked, f := platform.TryLock(file), &File{file: file, isNew: isNew}
+		if f.Info, err = file.Stat(); err == nil && !fileengine.IsFile(f.Info.Mode()) {
 			err = fileengine.ErrNotRegular
 		}
-		if isLocked && err == nil {
-			return &File{Info: info, file: file, size: info.Size(), isNew: isNew}, nil
+		if isLocked && err == nil && f.isAtItsPath() { // The lock's last holder may have removed it.
+			f.size = f.Info.Size()
+			return f, nil
 		}
 		if file.Close(); err != nil {
 			return nil, err
 		}
-		if !hasWaited {
-			onWait()
-		}
-		time.Sleep(50 * time.Millisecond)
+		onWait()
 	}
+}
+
+// isAtItsPath reports whether the path by which f was opened still names it.
+func (f *File) isAtItsPath() bool {
+	now, err := os.Stat(f.file.Name())
+	return err == nil && os.SameFile(now, f.Info)
 }
 
 // Content returns a new reader of the bytes that the list had when it was locked.
@@ -87,7 +95,7 @@ func (f *File) seekEnd() error {
 // If hasFailed is set, Close removes a list that Open created and that is still empty, before another update can add to it.
 func (f *File) Close(hasFailed bool) error {
 	err := cmp.Or(f.file.Sync(), f.seekEnd())
-	if now, statErr := os.Stat(f.file.Name()); statErr != nil || !os.SameFile(now, f.Info) {
+	if !f.isAtItsPath() {
 		err = errReplaced
 	}
 	if err == nil && hasFailed && f.isNew && f.size == 0 && os.Remove(f.file.Name()) != nil {
