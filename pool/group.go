@@ -38,9 +38,9 @@ func (g *group) gainsFromLanes() bool { return g.count >= g.algorithm().MinBatch
 func (g *group) run() {
 	keyed := slices.ContainsFunc(g.members(), (*writer).isKeyed)
 	if keyed {
-		batch.GrowStack[batch.KeyedRoom](false)
+		batch.GrowStack[batch.KeyedRoom]()
 	} else {
-		batch.GrowStack[batch.PlainRoom](false)
+		batch.GrowStack[batch.PlainRoom]()
 	}
 	for half := g.count / 2; g.count > half && g.gainsFromLanes(); g.releaseFinished() {
 		if !g.tryBatch() {

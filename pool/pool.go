@@ -69,8 +69,8 @@ func (p *Pool) wrapStandard(h hash.Hash) hash.Hash {
 	if _, canClone := h.(hash.Cloner); !canClone || !anyFamilyHasLanes() {
 		return h
 	}
-	d, ok := digest.FromStandard(h)
-	if !ok || digest.AlgorithmOf(&d).Lanes() == 1 || digest.StandardIsValidated() {
+	d, ok := digest.Substitute(h)
+	if !ok || digest.AlgorithmOf(&d).Lanes() == 1 {
 		return h
 	}
 	return digest.NewPooled(p.handle(), &d)

@@ -49,8 +49,8 @@ func (h *hasher) init(newHash func() hash.Hash) {
 // nothing from lanes. It reports whether the lanes keep a pointer to that state.
 func (h *hasher) useLanes(first hash.Hash) (keepsHash bool) {
 	prefix := digest.Of(first)
-	if prefix == nil && !digest.StandardIsValidated() {
-		if d, ok := digest.FromStandard(first); ok {
+	if prefix == nil {
+		if d, ok := digest.Substitute(first); ok {
 			prefix = &d
 		}
 	}

@@ -1,6 +1,6 @@
 package batch
 
-import "runtime"
+import "github.com/hashcore/hashcore/internal/wipe"
 
 // These are the sizes that [GrowStack] takes. They give stacks of 16 and 32 KiB. KeyedRoom also
 // has room for a panic and for the clearing that follows it, because a stack that moved then
@@ -11,13 +11,5 @@ type (
 )
 
 // GrowStack makes room on the stack of a new goroutine before its first batch, since growing
-// it in several steps would take as long as hashing 30 KiB. Callers pass false, so that no
-// time is spent on clearing that room.
-//
-//go:noinline
-func GrowStack[Room PlainRoom | KeyedRoom](use bool) {
-	if use {
-		var room Room
-		runtime.KeepAlive(&room)
-	}
-}
+// it in several steps would take as long as hashing 30 KiB.
+func GrowStack[Room PlainRoom | KeyedRoom]() { wipe.Grow[Room]() }

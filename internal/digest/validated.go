@@ -14,6 +14,15 @@ func StandardIsValidated() bool {
 	return ValidatedBuild || fips140.Enabled() || !isGoImplementation(sha256.New())
 }
 
+// Substitute returns a Digest that can take the place of h, if h is a standard digest that
+// cannot come from a validated module. It does not change h.
+func Substitute(h hash.Hash) (d Digest, ok bool) {
+	if d, ok = FromStandard(h); !ok || StandardIsValidated() {
+		return Digest{}, false
+	}
+	return d, true
+}
+
 // isGoImplementation reports whether h is Go's own SHA-2. Red Hat's toolchain sets no
 // build tag and turns to OpenSSL at run time, which shows only in the hash's type.
 func isGoImplementation(h hash.Hash) bool {

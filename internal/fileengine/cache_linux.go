@@ -9,11 +9,13 @@ import (
 	"time"
 
 	"golang.org/x/sys/unix"
+
+	"github.com/hashcore/hashcore/internal/digest"
 )
 
 // canMap reports whether files may be mapped. A 32-bit process has too little address space,
 // and a validated module may hash in C, where a fault cannot be caught.
-func canMap() bool { return bits.UintSize == 64 && !standardIsValidated() }
+var canMap = sync.OnceValue(func() bool { return bits.UintSize == 64 && !digest.StandardIsValidated() })
 
 // mapRange maps length bytes of f from offset, or returns nil.
 func mapRange(f localFile, offset int64, length int) []byte {

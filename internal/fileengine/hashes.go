@@ -4,7 +4,6 @@ import (
 	"hash"
 	"runtime/debug"
 	"slices"
-	"sync"
 
 	"github.com/hashcore/hashcore/internal/batch"
 	"github.com/hashcore/hashcore/internal/digest"
@@ -21,8 +20,6 @@ type sink struct {
 	joiner *tree.Joiner   // if not nil, digest is that of the current leaf of a tree
 	next   *buffer        // the first of a reader's pieces that the hash has yet to take
 }
-
-var standardIsValidated = sync.OnceValue(digest.StandardIsValidated)
 
 // mostLanes returns the number of lanes of the algorithm that has the most on this CPU.
 func mostLanes() int { return max(kernel.SHA1.Lanes(), kernel.SHA256.Lanes(), kernel.SHA512.Lanes()) }
@@ -45,8 +42,8 @@ func (e *Engine) makeSinks(t *task) {
 // forLanes returns h or, if h is a standard digest that would gain from lanes, a digest of
 // ours with the same state. One that may come from a validated module is never replaced.
 func forLanes(h hash.Hash) hash.Hash {
-	if digest.Of(h) == nil && !standardIsValidated() {
-		if d, ok := digest.FromStandard(h); ok && digest.AlgorithmOf(&d).Lanes() > 1 {
+	if digest.Of(h) == nil {
+		if d, ok := digest.Substitute(h); ok && digest.AlgorithmOf(&d).Lanes() > 1 {
 			own := d // Only this copy moves to the heap.
 			return &own
 		}

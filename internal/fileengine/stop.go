@@ -93,7 +93,7 @@ func (e *Engine) spawn(group *sync.WaitGroup, f func()) {
 // runtime.Goexit, the run stops, and Run does the same on its own goroutine. A panic keeps its value,
 // so that the program can recognise it. A runtime error gains its stack, which shows the bug.
 func (e *Engine) guard(f, done func()) {
-	batch.GrowStack[batch.PlainRoom](false) // It takes longer with more frames to move.
+	batch.GrowStack[batch.PlainRoom]() // It takes longer with more frames to move.
 	returned := false
 	defer done()
 	defer func() {

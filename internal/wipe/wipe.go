@@ -104,6 +104,9 @@ func Reserve() {
 	occupy[[4 << 10]byte](onlyGrow)
 }
 
+// Grow grows the stack until it has room for the array type Frame. It clears nothing.
+func Grow[Frame any]() { occupy[Frame](onlyGrow) }
+
 // after is [After] for a depth that is the size of the array type Frame.
 func after[Frame any](f func()) {
 	occupy[Frame](onlyGrow)
