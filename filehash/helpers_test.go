@@ -10,6 +10,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"regexp"
 	"runtime"
 	"strconv"
 	"strings"
@@ -131,13 +132,20 @@ func waitFor(t *testing.T, c <-chan struct{}, what string) {
 	}
 }
 
-// checkNoGoroutines fails the test if a goroutine is still at work in the engine. The feeder
-// may still be returning after it has announced its end.
+// outerFrame matches the functions in which one of the engine's goroutines may still be
+// returning after it has announced its end.
+var outerFrame = regexp.MustCompile(`\.\(\*Engine\)\.(guard\(|spawn\.|Run\.)`)
+
+// checkNoGoroutines fails the test if a goroutine is still at work in the engine.
 func checkNoGoroutines(t *testing.T) {
 	t.Helper()
 	for _, stack := range hashtest.Stacks() {
-		for line := range strings.Lines(stack) {
-			if strings.Contains(line, "internal/fileengine.") && !strings.HasPrefix(line, "created by") && !strings.Contains(line, ".Run.func") {
+		frames, creator, _ := strings.Cut(stack, "\ncreated by ")
+		if strings.HasPrefix(creator, "time.") {
+			continue // The timer that follows a lack of descriptors may fire after its run, to no effect.
+		}
+		for line := range strings.Lines(frames) {
+			if strings.Contains(line, "internal/fileengine.") && !outerFrame.MatchString(line) {
 				t.Fatalf("a goroutine is left:\n%s", stack)
 			}
 		}
