@@ -17,6 +17,7 @@ import (
 	"sync"
 	"sync/atomic"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"github.com/hashcore/hashcore/filehash"
@@ -165,6 +166,17 @@ func forEachCoreCount(t *testing.T, test func(t *testing.T)) {
 			checkNoGoroutines(t)
 		})
 	}
+}
+
+// forEachCoreCountInBubble is forEachCoreCount on package synctest's clock. After a panic or a
+// cancellation, a loop waits only briefly for its names, and load could use up that time on a real one.
+func forEachCoreCountInBubble(t *testing.T, test func(t *testing.T)) {
+	forEachCoreCount(t, func(t *testing.T) {
+		synctest.Test(t, func(t *testing.T) {
+			test(t)
+			checkNoGoroutines(t) // The bubble's end would wait for them.
+		})
+	})
 }
 
 func skipIfShort(t *testing.T) {

@@ -162,7 +162,7 @@ func TestStoppingLeavesNoDescriptorOpen(t *testing.T) {
 		must(t, os.Truncate(path, 1<<36)) // These files are sparse, and take minutes to hash.
 	}
 	before := openDescriptors(t)
-	forEachCoreCount(t, func(t *testing.T) {
+	forEachCoreCountInBubble(t, func(t *testing.T) {
 		const workers = 3 // Each has a segment or two to finish when the loop ends.
 		for _, hashes := range []hashList{nil, {treehash.NewFSVerity}} {
 			for way := range everyWay(t.Context(), filehash.Hasher{}, dir, paths) {

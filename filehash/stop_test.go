@@ -14,6 +14,7 @@ import (
 	"sync"
 	"sync/atomic"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"github.com/hashcore/hashcore/filehash"
@@ -80,7 +81,7 @@ func atEveryPoint(t *testing.T, try func(t *testing.T, s *store, extra hashList,
 	case os.Getenv("HASHCORE_LONG") != "":
 		step = 1
 	}
-	forEachCoreCount(t, func(t *testing.T) {
+	forEachCoreCountInBubble(t, func(t *testing.T) {
 		for _, extra := range []hashList{nil, {treehash.NewFSVerity}} {
 			for point := 1; !t.Failed(); point += step {
 				var calls atomic.Int64
@@ -142,18 +143,22 @@ func TestRuntimeErrorKeepsItsStack(t *testing.T) {
 	}
 }
 
+// A goroutine keeps all its frames during runtime.Goexit, so a later checkNoGoroutines would
+// take it for one at work. The bubble waits until it is gone.
 func TestGoexitInAReaderEndsTheLoopsGoroutine(t *testing.T) {
-	s := &store{t: t, newReader: func(context.Context, int) io.Reader {
-		return readFunc(func([]byte) (int, error) { runtime.Goexit(); return 0, nil })
-	}}
-	ended := make(chan struct{})
-	go func() {
-		defer close(ended)
-		all := slices.Collect(filehash.Hasher{}.Readers(t.Context(), numbers(3), s.Open))
-		t.Errorf("the loop ended normally, with %+v", all)
-	}()
-	waitFor(t, ended, "the goroutine to end")
-	s.checkAllClosed()
+	synctest.Test(t, func(t *testing.T) {
+		s := &store{t: t, newReader: func(context.Context, int) io.Reader {
+			return readFunc(func([]byte) (int, error) { runtime.Goexit(); return 0, nil })
+		}}
+		ended := make(chan struct{})
+		go func() {
+			defer close(ended)
+			all := slices.Collect(filehash.Hasher{}.Readers(t.Context(), numbers(3), s.Open))
+			t.Errorf("the loop ended normally, with %+v", all)
+		}()
+		waitFor(t, ended, "the goroutine to end")
+		s.checkAllClosed()
+	})
 }
 
 func TestBreakAfterEveryResult(t *testing.T) {
@@ -200,7 +205,7 @@ func TestContextThatHasAlreadyEnded(t *testing.T) {
 }
 
 func TestProgressCanCancelAnEndlessFile(t *testing.T) {
-	forEachCoreCount(t, func(t *testing.T) {
+	forEachCoreCountInBubble(t, func(t *testing.T) {
 		ctx, cancel := context.WithCancel(t.Context())
 		defer cancel()
 		var total int64

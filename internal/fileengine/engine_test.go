@@ -17,6 +17,7 @@ import (
 	"syscall"
 	"testing"
 	"testing/iotest"
+	"testing/synctest"
 
 	"github.com/hashcore/hashcore/sha1"
 	"github.com/hashcore/hashcore/sha256"
@@ -184,24 +185,27 @@ func TestStreamAndJobsTakeTurns(t *testing.T) {
 	}
 }
 
+// Run waits only stopDelay for the sequence. On synctest's clock, load cannot use that time up.
 func TestCancelEndsAnEndlessSequence(t *testing.T) {
-	path, _ := randomFile(t, t.TempDir(), 3*maxPieceSize)
-	ctx, cancel := context.WithCancel(t.Context())
-	defer cancel()
-	reports, ended := 0, false
-	job := Job{Name: path, Kind: AnyFile, Hashes: onlySHA256, Report: func(Result) {
-		if reports++; reports == 5 {
-			cancel()
+	synctest.Test(t, func(t *testing.T) {
+		path, _ := randomFile(t, t.TempDir(), 3*maxPieceSize)
+		ctx, cancel := context.WithCancel(t.Context())
+		defer cancel()
+		reports, ended := 0, false
+		job := Job{Name: path, Kind: AnyFile, Hashes: onlySHA256, Report: func(Result) {
+			if reports++; reports == 5 {
+				cancel()
+			}
+		}}
+		err := New(Config{}).Run(ctx, func(yield func(Job) bool) {
+			for yield(job) {
+			}
+			ended = true
+		})
+		if reports != 5 || !ended || err != context.Canceled {
+			t.Errorf("%d reports, sequence ended: %v, error %v", reports, ended, err)
 		}
-	}}
-	err := New(Config{}).Run(ctx, func(yield func(Job) bool) {
-		for yield(job) {
-		}
-		ended = true
 	})
-	if reports != 5 || !ended || err != context.Canceled {
-		t.Errorf("%d reports, sequence ended: %v, error %v", reports, ended, err)
-	}
 }
 
 func TestBlockedJobsCanBeAbandonedFromBeforeWait(t *testing.T) {
