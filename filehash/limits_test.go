@@ -108,30 +108,32 @@ func TestSlowReadersTakeBoundedMemory(t *testing.T) {
 	hashtest.NeedNoAllocations(t)
 	const count, size = 8, 3<<20 + 100
 	for _, newHash := range (hashList{treehash.NewGlacier, treehash.NewFSVerity, sha256.New}) {
-		var arrived sync.WaitGroup
-		arrived.Add(count)
-		s := &store{t: t, newReader: func(_ context.Context, id int) io.Reader {
-			time.Sleep(20 * time.Millisecond) // The other names are queued meanwhile.
-			return io.MultiReader(bytes.NewReader(content(id, size)), readFunc(func([]byte) (int, error) {
-				arrived.Done()
-				arrived.Wait()
-				return 0, io.EOF
-			}))
-		}}
-		noise()
-		var before, after runtime.MemStats
-		runtime.ReadMemStats(&before)
-		all := slices.Collect(filehash.Hasher{Hashes: hashList{newHash}, Workers: 2}.Readers(t.Context(), numbers(count), s.Open))
-		runtime.ReadMemStats(&after)
-		if allocated := after.TotalAlloc - before.TotalAlloc; allocated > 8<<20 {
-			t.Errorf("%d readers of a %T allocated %d KiB", count, newHash(), allocated>>10)
-		}
-		for id, r := range all {
-			want := newHash()
-			if want.Write(content(id, size)); r.Err != nil || !bytes.Equal(r.Sums[0], want.Sum(nil)) {
-				t.Errorf("a %T gave %+v", want, r)
+		synctest.Test(t, func(t *testing.T) {
+			var arrived sync.WaitGroup
+			arrived.Add(count)
+			s := &store{t: t, newReader: func(_ context.Context, id int) io.Reader {
+				time.Sleep(20 * time.Millisecond) // The other names are queued meanwhile.
+				return io.MultiReader(bytes.NewReader(content(id, size)), readFunc(func([]byte) (int, error) {
+					arrived.Done()
+					arrived.Wait()
+					return 0, io.EOF
+				}))
+			}}
+			noise()
+			var before, after runtime.MemStats
+			runtime.ReadMemStats(&before)
+			all := slices.Collect(filehash.Hasher{Hashes: hashList{newHash}, Workers: 2}.Readers(t.Context(), numbers(count), s.Open))
+			runtime.ReadMemStats(&after)
+			if allocated := after.TotalAlloc - before.TotalAlloc; allocated > 8<<20 {
+				t.Errorf("%d readers of a %T allocated %d KiB", count, newHash(), allocated>>10)
 			}
-		}
+			for id, r := range all {
+				want := newHash()
+				if want.Write(content(id, size)); r.Err != nil || !bytes.Equal(r.Sums[0], want.Sum(nil)) {
+					t.Errorf("a %T gave %+v", want, r)
+				}
+			}
+		})
 	}
 }
 
