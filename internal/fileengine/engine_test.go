@@ -18,6 +18,7 @@ import (
 	"testing"
 	"testing/iotest"
 	"testing/synctest"
+	"time"
 
 	"github.com/hashcore/hashcore/sha1"
 	"github.com/hashcore/hashcore/sha256"
@@ -200,6 +201,7 @@ func TestCancelEndsAnEndlessSequence(t *testing.T) {
 		err := New(Config{}).Run(ctx, func(yield func(Job) bool) {
 			for yield(job) {
 			}
+			time.Sleep(stopDelay / 2)
 			ended = true
 		})
 		if reports != 5 || !ended || err != context.Canceled {
