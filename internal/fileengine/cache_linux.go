@@ -4,6 +4,7 @@ package fileengine
 
 import (
 	"math/bits"
+	"os"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -35,6 +36,11 @@ type disk struct {
 // file's requests between them, unless the first checkInterval bytes seem cached. Until a read
 // has been slow it leaves that to Linux, which is faster, and reports whether start was uncached.
 func (d *disk) prefetch(f localFile, start, end int64) (started, uncached bool) {
+	if file, ok := f.(*os.File); ok { // A stopping run may close it. Control keeps its descriptor open.
+		conn, _ := file.SyscallConn()
+		conn.Control(func(fd uintptr) { started, uncached = d.prefetch(handle(fd), start, end) })
+		return started, uncached
+	}
 	fd, oneByte := int(f.Fd()), [][]byte{{0}}
 	if began := time.Now(); !d.isSlow.Load() {
 		_, err := unix.Preadv2(fd, oneByte, start, unix.RWF_NOWAIT)

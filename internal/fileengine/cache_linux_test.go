@@ -7,7 +7,10 @@ import (
 	"errors"
 	"hash"
 	"os"
+	"runtime"
 	"slices"
+	"strings"
+	"sync"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -167,4 +170,28 @@ func TestFilesTakeTurnsAtTheDiskFromTheFirstSlowRead(t *testing.T) {
 			}
 		}
 	})
+}
+
+// A stopping run closes a custom input at any moment, and the program may then be given the same descriptor.
+func TestClosingAFileKeepsItsDescriptorUntilPrefetchReturns(t *testing.T) {
+	path, _ := randomFile(t, t.TempDir(), 1)
+	f, err := os.Open(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	fd := f.Fd()
+	var d disk
+	d.isSlow.Store(true)
+	d.turn.Lock()
+	var prefetching sync.WaitGroup
+	prefetching.Go(func() { d.prefetch(f, 0, 1) })
+	for !strings.Contains(strings.Join(hashtest.StartedByCaller(), ""), "[sync.Mutex.Lock") {
+		runtime.Gosched()
+	}
+	f.Close()
+	if _, err := unix.FcntlInt(fd, unix.F_GETFD, 0); err != nil {
+		t.Error("the descriptor was given back while prefetch still had it:", err)
+	}
+	d.turn.Unlock()
+	prefetching.Wait()
 }
