@@ -45,25 +45,20 @@ func Open(path string, onWait func()) (*File, error) {
 		if err != nil {
 			return nil, err
 		}
-		isLocked, f := platform.TryLock(file), &File{file: file, isNew: isNew}
-		if f.Info, err = file.Stat(); err == nil && !fileengine.IsFile(f.Info.Mode()) {
+		isLocked := platform.TryLock(file)
+		info, err := file.Stat()
+		if err == nil && !fileengine.IsFile(info.Mode()) {
 			err = fileengine.ErrNotRegular
 		}
-		if isLocked && err == nil && f.isAtItsPath() { // The lock's last holder may have removed it.
-			f.size = f.Info.Size()
-			return f, nil
+		// The update that held the lock until just now may have removed the file.
+		if _, statErr := os.Stat(path); isLocked && err == nil && !errors.Is(statErr, fs.ErrNotExist) {
+			return &File{Info: info, file: file, size: info.Size(), isNew: isNew}, nil
 		}
 		if file.Close(); err != nil {
 			return nil, err
 		}
 		onWait()
 	}
-}
-
-// isAtItsPath reports whether the path by which f was opened still names it.
-func (f *File) isAtItsPath() bool {
-	now, err := os.Stat(f.file.Name())
-	return err == nil && os.SameFile(now, f.Info)
 }
 
 // Content returns a new reader of the bytes that the list had when it was locked.
@@ -95,7 +90,7 @@ func (f *File) seekEnd() error {
 // If hasFailed is set, Close removes a list that Open created and that is still empty, before another update can add to it.
 func (f *File) Close(hasFailed bool) error {
 	err := cmp.Or(f.file.Sync(), f.seekEnd())
-	if !f.isAtItsPath() {
+	if now, statErr := os.Stat(f.file.Name()); statErr != nil || !os.SameFile(now, f.Info) {
 		err = errReplaced
 	}
 	if err == nil && hasFailed && f.isNew && f.size == 0 && os.Remove(f.file.Name()) != nil {
