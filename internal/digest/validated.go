@@ -17,10 +17,10 @@ func StandardIsValidated() bool {
 // Substitute returns a Digest that can take the place of h, if h is a standard digest that
 // cannot come from a validated module. It does not change h.
 func Substitute(h hash.Hash) (d Digest, ok bool) {
-	if d, ok = FromStandard(h); !ok || StandardIsValidated() {
-		return Digest{}, false
+	if StandardIsValidated() {
+		return d, false
 	}
-	return d, true
+	return FromStandard(h)
 }
 
 // isGoImplementation reports whether h is Go's own SHA-2. Red Hat's toolchain sets no
