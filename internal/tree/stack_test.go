@@ -4,7 +4,6 @@ import (
 	"crypto"
 	"hash"
 	"runtime"
-	"runtime/debug"
 	"testing"
 	"unsafe"
 
@@ -27,7 +26,6 @@ func use([]byte) {}
 // outgrows reports whether call needs a larger stack than grow leaves. A stack moves
 // when it grows, which changes the address of a local variable.
 func outgrows(grow, call func()) bool {
-	defer debug.SetGCPercent(debug.SetGCPercent(-1)) // A collection could shrink the stack.
 	moved := make(chan bool)
 	go func() {
 		var local byte
@@ -75,6 +73,11 @@ func TestStackSize(t *testing.T) {
 	}
 	if hashtest.RaceDetector || runtime.GOARCH != "amd64" && runtime.GOARCH != "arm64" {
 		t.Skip("the limits are stated for amd64 and arm64, without the race detector")
+	}
+	// A stack also moves when it shrinks. Turning the collector off does not prevent that, since a
+	// new goroutine can inherit an earlier collection's order to shrink from one that has ended.
+	if !hashtest.InChild(t, "gcshrinkstackoff=1") {
+		return
 	}
 	if !outgrows(growTo16KiB, growTo64KiB) {
 		t.Fatal("the test cannot see a stack grow")

@@ -47,13 +47,13 @@ func NeedSearch(t *testing.T) {
 
 // Ready calls [NeedSearch], and reports whether the calling test should search in this
 // process. If it should not, Ready has run the test in a child process that gets no
-// preemption signals, because a signal during a call saves registers that still hold the
-// key. Tests start no child process under the enclave tag, so there the search needs
-// GODEBUG=asyncpreemptoff=1 from its caller.
+// preemption signals and shrinks no stack. During a call, a signal saves registers that still
+// hold the key, and a stack that shrinks leaves a copy behind. Tests start no child process
+// under the enclave tag, so there the caller must put the settings below in GODEBUG.
 func Ready(t *testing.T) bool {
 	t.Helper()
 	NeedSearch(t)
-	return hashtest.InChild(t, "asyncpreemptoff=1")
+	return hashtest.InChild(t, "asyncpreemptoff=1,gcshrinkstackoff=1")
 }
 
 // Check runs the calls on both kinds of stack, and fails the test for each value
