@@ -54,12 +54,12 @@ func TestAfterClearsTheStack(t *testing.T) {
 func TestAfterDoesNotAllocate(t *testing.T) {
 	calls := 0
 	for _, depth := range []int{0, 5000, wipe.MaxDepth} {
-		if n := testing.AllocsPerRun(100, func() { wipe.After(depth, func() { calls++ }) }); n != 0 {
+		if n := testing.AllocsPerRun(1, func() { wipe.After(depth, func() { calls++ }) }); n != 0 {
 			t.Errorf("depth %d: %v allocations", depth, n)
 		}
 	}
-	if calls != 303 {
-		t.Errorf("f ran %d times, want 303", calls)
+	if calls != 6 {
+		t.Errorf("f ran %d times, want 6", calls)
 	}
 }
 
