@@ -66,7 +66,8 @@ func runSum(c *console, o *sumOptions) {
 // newEngine returns an engine for one sequence of jobs.
 func (s *sumRun) newEngine() *fileengine.Engine {
 	config := fileengine.Config{Workers: maxWorkers, BeforeWait: s.console.flush}
-	if !s.check { // Otherwise "sum * > SUMS" would list SUMS with a digest that can never match.
+	if !s.check {
+		// Otherwise "sum * > SUMS" would list SUMS with a digest that can never match.
 		config.Skip = s.console.outputFiles()
 	}
 	return fileengine.New(config)

@@ -47,8 +47,11 @@ func nameBesideList(path string) (name string, a *algo.Algorithm) {
 		path = strings.TrimSuffix(path, ext)
 	}
 	ext := filepath.Ext(path)
-	tag := strings.TrimSuffix(strings.TrimSuffix(strings.ToLower(strings.TrimPrefix(ext, ".")), "sums"), "sum")
-	if ext == filepath.Base(path) || !isKnownTag(tag) && tag != "sha" && tag != "sha2" {
+	if ext == "" || ext == filepath.Base(path) {
+		return "", nil
+	}
+	tag := strings.TrimSuffix(strings.TrimSuffix(strings.ToLower(ext[1:]), "sums"), "sum")
+	if !isKnownTag(tag) && tag != "sha" && tag != "sha2" {
 		return "", nil
 	}
 	if name = strings.TrimSuffix(path, ext); name == "-" {

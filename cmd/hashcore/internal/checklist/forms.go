@@ -147,16 +147,17 @@ func splitTagged(line string) (f fields, ok bool) {
 	return f, ok
 }
 
-var fsverityTags = map[string]string{"sha256": algo.FSVerity.Tag, "sha512": algo.FSVeritySHA512.Tag}
-
 // splitFSVerity splits "sha256:digest name", as "fsverity digest" prints it.
 func splitFSVerity(line string) (f fields, ok bool) {
 	hash, rest, _ := strings.Cut(line, ":")
-	if fsverityTags[hash] == "" {
+	if hash != "sha256" && hash != "sha512" {
 		return fields{}, false
 	}
 	if f, ok = splitGNU(rest); ok {
-		f.layout, f.prefix, f.digests[0].tag = fsverityLayout, hash+":", fsverityTags[hash]
+		f.layout, f.prefix, f.digests[0].tag = fsverityLayout, hash+":", algo.FSVerity.Tag
+		if hash == "sha512" {
+			f.digests[0].tag = algo.FSVeritySHA512.Tag
+		}
 	}
 	return f, f.name != ""
 }
